@@ -1,0 +1,168 @@
+#include "base/pool.h"
+
+#include "base/float_mode.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64,
+    JOB_SLOTS = 16, /* callers beyond this many work alone */
+    /* The stages of a step follow each other within microseconds, so an idle thread polls before it sleeps. */
+    POLLS_BEFORE_YIELDING = 200,
+    POLLS_BEFORE_SLEEPING = 1200,
+};
+
+typedef struct {
+    /* The unclaimed chunks: the first in the low half, one past the last in the high half. The caller takes them from
+     * the front and workers from the back, so that a core tends to meet the same data in stage after stage. */
+    _Alignas(CACHE_LINE) _Atomic uint64_t unclaimed;
+    atomic_int unfinished;
+    atomic_bool taken;
+    /* Written before `unclaimed`, and read only by a thread that holds a chunk. */
+    pool_task *task;
+    void *context;
+    int count, grain;
+} job;
+
+struct pool {
+    job jobs[JOB_SLOTS];
+    atomic_int sleepers;
+    atomic_bool stopping;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    int started;
+    pthread_t threads[POOL_MAX_THREADS];
+};
+
+static bool holds_chunks(uint64_t range) { return (uint32_t)range < (uint32_t)(range >> 32); }
+
+static void run_chunk(pool_task *task, void *context, int count, int grain, int chunk) {
+    int begin = chunk * grain;
+    task(context, begin, count - begin < grain ? count : begin + grain);
+}
+
+/* Returns false if the job had no chunk left. */
+static bool claim_and_run(job *work, bool from_back) {
+    uint64_t range = atomic_load(&work->unclaimed);
+    do {
+        if (!holds_chunks(range)) return false;
+    } while (!atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (1ULL << 32) : range + 1));
+    int chunk = from_back ? (int)(range >> 32) - 1 : (int)(uint32_t)range;
+    run_chunk(work->task, work->context, work->count, work->grain, chunk);
+    atomic_fetch_sub(&work->unfinished, 1);
+    return true;
+}
+
+static void idle(int polls) {
+    if (polls >= POLLS_BEFORE_YIELDING) sched_yield();
+#ifdef __x86_64__
+    else
+        _mm_pause();
+#endif
+}
+
+static bool any_work(pool *workers) {
+    for (int slot = 0; slot < JOB_SLOTS; slot++)
+        if (holds_chunks(atomic_load(&workers->jobs[slot].unclaimed))) return true;
+    return false;
+}
+
+/* A caller posts its job and then reads `sleepers`; a worker does the reverse, so one of them sees the other. */
+static void sleep_until_work(pool *workers) {
+    pthread_mutex_lock(&workers->lock);
+    atomic_fetch_add(&workers->sleepers, 1);
+    if (!any_work(workers) && !atomic_load(&workers->stopping)) pthread_cond_wait(&workers->wake, &workers->lock);
+    atomic_fetch_sub(&workers->sleepers, 1);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+static void wake_all(pool *workers) {
+    pthread_mutex_lock(&workers->lock);
+    pthread_cond_broadcast(&workers->wake);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+/* One chunk from each job in turn, so that worlds share the workers evenly. */
+static void *worker_main(void *argument) {
+    pool *workers = argument;
+    (void)float_mode_enter();
+    for (int polls = 0; !atomic_load(&workers->stopping); polls++) {
+        for (int slot = 0; slot < JOB_SLOTS; slot++)
+            if (claim_and_run(&workers->jobs[slot], true)) polls = 0;
+        if (polls == POLLS_BEFORE_SLEEPING) {
+            sleep_until_work(workers);
+            polls = 0;
+        } else if (polls > 0) {
+            idle(polls);
+        }
+    }
+    return NULL;
+}
+
+static int usable_cores(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+    return CPU_COUNT(&cores) < POOL_MAX_THREADS ? CPU_COUNT(&cores) : POOL_MAX_THREADS;
+}
+
+drench_status pool_create(int threads, pool **out, fault *why) {
+    *out = NULL;
+    if (threads < 0 || threads > POOL_MAX_THREADS)
+        return fault_set(why, DRENCH_INVALID, "the number of threads must be at most %d", POOL_MAX_THREADS);
+    if (threads == 0) threads = usable_cores();
+    pool *workers = aligned_alloc(CACHE_LINE, sizeof *workers);
+    if (!workers) return fault_no_memory(why, "the thread pool");
+    memset(workers, 0, sizeof *workers);
+    pthread_mutex_init(&workers->lock, NULL);
+    pthread_cond_init(&workers->wake, NULL);
+    for (; workers->started < threads - 1; workers->started++) {
+        if (pthread_create(&workers->threads[workers->started], NULL, worker_main, workers) == 0) continue;
+        pool_destroy(workers);
+        return fault_set(why, DRENCH_FAILED, "the system refused to start %d threads", threads);
+    }
+    *out = workers;
+    return DRENCH_OK;
+}
+
+void pool_destroy(pool *workers) {
+    if (!workers) return;
+    atomic_store(&workers->stopping, true);
+    wake_all(workers);
+    for (int i = 0; i < workers->started; i++) pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->wake);
+    pthread_mutex_destroy(&workers->lock);
+    free(workers);
+}
+
+int pool_threads(const pool *workers) { return workers ? workers->started + 1 : 1; }
+
+static job *take_slot(pool *workers) {
+    for (int slot = 0; slot < JOB_SLOTS; slot++)
+        if (!atomic_exchange(&workers->jobs[slot].taken, true)) return &workers->jobs[slot];
+    return NULL;
+}
+
+void pool_for(pool *workers, int count, int grain, pool_task *task, void *context) {
+    int chunks = pool_chunks(count, grain);
+    job *work = chunks > 1 && pool_threads(workers) > 1 ? take_slot(workers) : NULL;
+    if (!work) {
+        for (int chunk = 0; chunk < chunks; chunk++) run_chunk(task, context, count, grain, chunk);
+        return;
+    }
+    work->task = task;
+    work->context = context;
+    work->count = count;
+    work->grain = grain;
+    atomic_store_explicit(&work->unfinished, chunks, memory_order_relaxed);
+    atomic_store(&work->unclaimed, (uint64_t)chunks << 32);
+    if (atomic_load(&workers->sleepers) > 0) wake_all(workers);
+    while (claim_and_run(work, false)) continue;
+    for (int polls = 0; atomic_load(&work->unfinished) > 0; polls += polls < POLLS_BEFORE_YIELDING) idle(polls);
+    atomic_store_explicit(&work->taken, false, memory_order_release);
+}

@@ -1,0 +1,30 @@
+/* Worker threads, shared by any number of worlds. */
+#ifndef BASE_POOL_H
+#define BASE_POOL_H
+
+#include "base/fault.h"
+
+enum { POOL_MAX_THREADS = 256 };
+
+typedef struct pool pool;
+
+/* Works on items begin to end - 1. It must not call pool_for. */
+typedef void pool_task(void *context, int begin, int end);
+
+/* `threads` counts the caller, so 1 starts no thread; 0 means every core that the process may use. */
+drench_status pool_create(int threads, pool **out, fault *why);
+
+/* Accepts NULL. No pool_for may be in progress. */
+void pool_destroy(pool *workers);
+
+/* 1 for NULL. */
+int pool_threads(const pool *workers);
+
+/* Cuts `count` items into chunks of `grain`, and returns once `task` has run on each. The chunks do not depend on the
+ * number of threads, so a task may keep a partial result at begin / grain. The caller works too, and alone if
+ * `workers` is NULL. Several threads may call this at once. */
+void pool_for(pool *workers, int count, int grain, pool_task *task, void *context);
+
+static inline int pool_chunks(int count, int grain) { return (count + grain - 1) / grain; }
+
+#endif

@@ -1,0 +1,91 @@
+#include "cloth/cloth_def.h"
+
+#include "geometry/point.h"
+
+#include <string.h>
+
+static double polyline_length(const cloth_shape *shape) {
+    double length = 0;
+    for (int i = 1; i < shape->point_count; i++) length += point_distance(shape->points[i], shape->points[i - 1]);
+    return length;
+}
+
+double cloth_def_spacing(const cloth_def *def, int direction) {
+    const cloth_shape *shape = &def->shape;
+    if (shape->type == CLOTH_STRIP) return polyline_length(shape) / (shape->resolution[0] - 1);
+    return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
+}
+
+static void lay_sheet(const cloth_shape *shape, double (*out)[3]) {
+    int columns = shape->resolution[0], rows = shape->resolution[1];
+    for (int j = 0; j < rows; j++)
+        for (int i = 0; i < columns; i++)
+            for (int axis = 0; axis < 3; axis++)
+                out[j * columns + i][axis] =
+                    shape->origin[axis] + shape->u[axis] * i / (columns - 1) + shape->v[axis] * j / (rows - 1);
+}
+
+static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]) {
+    int segment = 0;
+    double before = 0; /* m of polyline ahead of `segment` */
+    for (int i = 0; i < shape->resolution[0]; i++) {
+        double length = point_distance(shape->points[segment + 1], shape->points[segment]);
+        while (before + length < i * spacing && segment + 2 < shape->point_count) {
+            before += length;
+            segment++;
+            length = point_distance(shape->points[segment + 1], shape->points[segment]);
+        }
+        double share = length > 0 ? fmin((i * spacing - before) / length, 1) : 0;
+        for (int axis = 0; axis < 3; axis++)
+            out[i][axis] = (1 - share) * shape->points[segment][axis] + share * shape->points[segment + 1][axis];
+    }
+}
+
+void cloth_def_start_positions(const cloth_def *def, double (*out)[3]) {
+    if (def->positions)
+        memcpy(out, def->positions, (size_t)cloth_def_vertex_count(def) * sizeof *out);
+    else if (def->shape.type == CLOTH_SHEET)
+        lay_sheet(&def->shape, out);
+    else
+        lay_strip(&def->shape, cloth_def_spacing(def, 0), out);
+}
+
+/* The PIN_AT places that a vertex belongs to. */
+static unsigned places_of(const cloth_shape *shape, int vertex) {
+    int columns = shape->resolution[0], rows = shape->resolution[1], i = vertex % columns, j = vertex / columns;
+    unsigned u_end = (i == 0 ? PIN_AT_U_LOW : 0) | (i == columns - 1 ? PIN_AT_U_HIGH : 0);
+    unsigned v_end = rows == 1 ? 0 : (j == 0 ? PIN_AT_V_LOW : 0) | (j == rows - 1 ? PIN_AT_V_HIGH : 0);
+    return PIN_AT_ALL | u_end | v_end | (u_end || v_end ? PIN_AT_BORDER : 0) | (u_end && v_end ? PIN_AT_CORNERS : 0);
+}
+
+/* A vertex that was typed to lie on a region's surface may miss it by rounding, so the region is grown a hair. */
+static volume with_tolerance(volume region, double spacing) {
+    double hair = 1e-9 * spacing;
+    region.radius += hair;
+    for (int axis = 0; axis < 3; axis++) {
+        double onward = copysign(hair, region.to[axis] - region.from[axis]) * (region.to[axis] != region.from[axis]);
+        region.min[axis] -= hair;
+        region.max[axis] += hair;
+        region.from[axis] -= onward;
+        region.to[axis] += onward;
+    }
+    return region;
+}
+
+void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex) {
+    int count = cloth_def_vertex_count(def);
+    double spacing = cloth_def_spacing(def, 0);
+    for (int vertex = 0; vertex < count; vertex++) pin_of_vertex[vertex] = -1;
+    for (int index = def->pin_count - 1; index >= 0; index--) { /* backwards, so that the first pin wins */
+        const pin_def *pin = &def->pins[index];
+        if (pin->selector == PIN_BY_INDEX) {
+            for (int i = 0; i < pin->vertex_count; i++) pin_of_vertex[pin->vertices[i]] = index;
+            continue;
+        }
+        volume region = with_tolerance(pin->region, spacing);
+        for (int vertex = 0; vertex < count; vertex++)
+            if (pin->selector == PIN_BY_PLACE ? (places_of(&def->shape, vertex) & pin->at) != 0
+                                              : volume_contains(&region, start[vertex]))
+                pin_of_vertex[vertex] = index;
+    }
+}

@@ -1,0 +1,83 @@
+/* What a scene says about a cloth, and the vertices and pins that follow from it. */
+#ifndef CLOTH_CLOTH_DEF_H
+#define CLOTH_CLOTH_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/volume.h"
+
+typedef struct {
+    double density;    /* kg/m², dry */
+    double thickness;  /* m */
+    double stretch;    /* N/m */
+    double shear;      /* N/m */
+    double bend;       /* N m */
+    double max_strain; /* above 0 */
+    double damping;    /* 1/s */
+    double friction;
+    double permittivity; /* 1/s */
+    double leak_strain;
+    double leak_permittivity; /* 1/s */
+    double absorbency;        /* litres/m² */
+    double wicking;           /* m²/s */
+} cloth_material;
+
+typedef enum { CLOTH_SHEET, CLOTH_STRIP } cloth_type;
+
+typedef struct {
+    cloth_type type;
+    double origin[3], u[3], v[3]; /* sheet (3D only); u and v are not parallel */
+    const double (*points)[3];    /* strip (2D only): a polyline of some length */
+    int point_count;
+    int resolution[2]; /* vertices along u and v, at least 2 each; a strip has [n, 1] */
+} cloth_shape;
+
+/* The places that a pin can name. A strip's start and end are its low and high u. */
+enum {
+    PIN_AT_U_LOW = 1 << 0,
+    PIN_AT_U_HIGH = 1 << 1,
+    PIN_AT_V_LOW = 1 << 2,
+    PIN_AT_V_HIGH = 1 << 3,
+    PIN_AT_CORNERS = 1 << 4,
+    PIN_AT_BORDER = 1 << 5,
+    PIN_AT_ALL = 1 << 6,
+};
+
+typedef enum { PIN_BY_PLACE, PIN_BY_INDEX, PIN_BY_REGION } pin_selector;
+
+typedef struct {
+    char name[NAME_SIZE];
+    pin_selector selector;
+    unsigned at;         /* PIN_BY_PLACE */
+    const int *vertices; /* PIN_BY_INDEX, each in range */
+    int vertex_count;
+    volume region; /* PIN_BY_REGION */
+    motion_def motion;
+    double release; /* s; INFINITY for never */
+} pin_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    cloth_shape shape;
+    cloth_material material;
+    double prestrain;             /* of the shape as given; above -1 */
+    const double (*positions)[3]; /* NULL, or a starting place for each vertex */
+    const pin_def *pins;          /* sorted by name */
+    int pin_count;
+} cloth_def;
+
+/* A strip counts its front row alone. */
+static inline int cloth_def_vertex_count(const cloth_def *def) {
+    return def->shape.resolution[0] * def->shape.resolution[1];
+}
+
+/* m: the length of an edge along u (0) or v (1), in the shape as given. */
+double cloth_def_spacing(const cloth_def *def, int direction);
+
+/* Where each vertex starts, in scene coordinates. */
+void cloth_def_start_positions(const cloth_def *def, double (*out)[3]);
+
+/* For each vertex, the first pin that selects it, or -1. `start` is from cloth_def_start_positions. */
+void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex);
+
+#endif

@@ -1,0 +1,36 @@
+/* The box of cells that a scene takes place in. */
+#ifndef GEOMETRY_DOMAIN_H
+#define GEOMETRY_DOMAIN_H
+
+#include <stdbool.h>
+
+/* A side of the domain or of a cell: 2 x axis, plus 1 for the high one. */
+enum { SIDE_X_LOW, SIDE_X_HIGH, SIDE_Y_LOW, SIDE_Y_HIGH, SIDE_Z_LOW, SIDE_Z_HIGH, SIDES };
+
+/* Positions on the grid are floats, in cells: this bounds their rounding at a 4000th of a cell. */
+enum { DOMAIN_MAX_CELLS_A_SIDE = 4096 };
+
+typedef struct {
+    int dimensions;      /* 2 or 3 */
+    int cells[3];        /* at least 1 each; cells[2] is 1 in 2D */
+    double cell;         /* m */
+    double origin[3];    /* m, the lowest corner; z is 0 in 2D */
+    unsigned open_sides; /* a bit for each side that is no wall */
+    double friction;     /* of cloth on the walls */
+} domain;
+
+static inline bool domain_is_open(const domain *box, int side) { return box->open_sides >> side & 1U; }
+
+/* m. The engine gives a 2D scene the depth of one cell, and divides what it reports by that. */
+static inline double domain_depth(const domain *box) { return box->dimensions == 2 ? box->cell : 1; }
+
+/* From scene coordinates to cells from the lowest corner. A 2D scene lies in the middle of its one layer. */
+static inline double domain_to_cells(const domain *box, int axis, double metres) {
+    return axis < box->dimensions ? (metres - box->origin[axis]) / box->cell : 0.5;
+}
+
+static inline double domain_to_metres(const domain *box, int axis, double cells) {
+    return axis < box->dimensions ? box->origin[axis] + cells * box->cell : 0;
+}
+
+#endif

@@ -1,0 +1,75 @@
+#include "geometry/volume.h"
+
+#include "geometry/point.h"
+
+static bool cylinder_contains(const volume *shape, const double point[3]) {
+    double along[3], offset[3], across[3];
+    point_subtract(shape->to, shape->from, along);
+    point_subtract(point, shape->from, offset);
+    point_cross(offset, along, across);
+    double length_squared = point_dot(along, along), reach = point_dot(offset, along);
+    return reach >= 0 && reach <= length_squared &&
+           point_dot(across, across) <= shape->radius * shape->radius * length_squared;
+}
+
+bool volume_contains(const volume *shape, const double point[3]) {
+    if (shape->type == VOLUME_SPHERE) return point_distance(point, shape->center) <= shape->radius;
+    if (shape->type == VOLUME_CYLINDER) return cylinder_contains(shape, point);
+    for (int axis = 0; axis < 3; axis++)
+        if (point[axis] < shape->min[axis] || point[axis] > shape->max[axis]) return false;
+    return true;
+}
+
+void volume_bounds(const volume *shape, double low[3], double high[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (shape->type == VOLUME_BOX) {
+            low[axis] = shape->min[axis];
+            high[axis] = shape->max[axis];
+        } else if (shape->type == VOLUME_SPHERE) {
+            low[axis] = shape->center[axis] - shape->radius;
+            high[axis] = shape->center[axis] + shape->radius;
+        } else {
+            double cosine = (shape->to[axis] - shape->from[axis]) / point_distance(shape->to, shape->from);
+            double rim = shape->radius * sqrt(fmax(1 - cosine * cosine, 0));
+            low[axis] = fmin(shape->from[axis], shape->to[axis]) - rim;
+            high[axis] = fmax(shape->from[axis], shape->to[axis]) + rim;
+        }
+    }
+}
+
+double volume_measure(const volume *shape, int dimensions) {
+    double disc = M_PI * shape->radius * shape->radius;
+    if (shape->type == VOLUME_SPHERE) return dimensions == 2 ? disc : 4.0 / 3 * disc * shape->radius;
+    if (shape->type == VOLUME_CYLINDER)
+        return point_distance(shape->to, shape->from) * (dimensions == 2 ? 2 * shape->radius : disc);
+    double measure = 1;
+    for (int axis = 0; axis < dimensions; axis++) measure *= shape->max[axis] - shape->min[axis];
+    return measure;
+}
+
+static bool cylinder_sample(const volume *shape, int dimensions, const double unit[3], double point[3]) {
+    double along[3], first[3], second[3];
+    point_subtract(shape->to, shape->from, along);
+    /* In 2D this makes `first` lie in the plane. */
+    bool upright = fabs(along[2]) > 0.5 * point_length(along);
+    point_cross(along, (double[3]){upright, 0, !upright}, first);
+    point_cross(along, first, second);
+    point_normalise(first);
+    point_normalise(second);
+    double a = 2 * unit[1] - 1, b = dimensions == 2 ? 0 : 2 * unit[2] - 1;
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = shape->from[axis] + unit[0] * along[axis] + shape->radius * (a * first[axis] + b * second[axis]);
+    return a * a + b * b <= 1;
+}
+
+bool volume_sample(const volume *shape, int dimensions, const double unit[3], double point[3]) {
+    if (shape->type == VOLUME_CYLINDER) return cylinder_sample(shape, dimensions, unit, point);
+    double low[3], high[3], from_middle = 0;
+    volume_bounds(shape, low, high);
+    point[2] = 0;
+    for (int axis = 0; axis < dimensions; axis++) {
+        point[axis] = low[axis] + unit[axis] * (high[axis] - low[axis]);
+        from_middle += (2 * unit[axis] - 1) * (2 * unit[axis] - 1);
+    }
+    return shape->type == VOLUME_BOX || from_middle <= 1;
+}

@@ -1,0 +1,42 @@
+/* What a scene says about its liquid. In 2D, volumes and rates are per metre of depth. */
+#ifndef LIQUID_LIQUID_DEF_H
+#define LIQUID_LIQUID_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/volume.h"
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double velocity[3]; /* m/s */
+} fill_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double rate;        /* m³/s */
+    double velocity[3]; /* m/s, turned and carried by the motion */
+    double start, stop; /* s; `stop` is INFINITY for never */
+    motion_def motion;
+} source_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+} sink_def;
+
+typedef struct {
+    double density;         /* kg/m³ */
+    double viscosity;       /* Pa s */
+    double surface_tension; /* N/m */
+    int particles_per_cell; /* 4 to 64 */
+    int max_particles;      /* a run that needs more fails */
+    /* Each list is sorted by name. */
+    const fill_def *fills;
+    const source_def *sources;
+    const sink_def *sinks;
+    int fill_count, source_count, sink_count;
+} liquid_def;
+
+#endif

@@ -1,0 +1,58 @@
+/* A scene read from JSON and checked. Once made it never changes, so threads may share it. */
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "world/world.h"
+
+#include <cjson/cJSON.h>
+
+enum { SCENE_MAX_BYTES = 32 << 20 };
+
+typedef struct scene scene;
+
+typedef struct {
+    char *pointer; /* a JSON Pointer to the place; "" for the whole scene */
+    char *detail;  /* valid UTF-8 */
+} scene_problem;
+
+/* What was wrong with a scene. Start it zeroed, and clear it afterwards whatever the status. */
+typedef struct {
+    scene_problem *errors, *warnings;
+    int error_count, warning_count;
+    int line, column; /* from 1, after DRENCH_SYNTAX */
+} scene_report;
+
+void scene_report_clear(scene_report *report);
+
+/* Reads `length` bytes of JSON, which need no terminator. Each of `settings` is PATH=JSON, applied before the check.
+ * Answers DRENCH_SYNTAX (one error), DRENCH_INVALID (every error) or DRENCH_NO_MEMORY, and then *out is NULL. */
+drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
+                          scene_report *report);
+
+/* Accepts NULL. */
+void scene_destroy(scene *parsed);
+
+/* These belong to the scene. */
+const world_def *scene_definition(const scene *parsed);
+const char *scene_name(const scene *parsed); /* "" if it has none */
+
+/* The resolved scene as compact JSON: every default and preset value written out, keys in a fixed order, and numbers
+ * that read back to the same bits. Parsing it gives the same definition and the same text. */
+const char *scene_resolved_json(const scene *parsed);
+
+/* round(duration x fps), or -1 for a scene without a duration. */
+int64_t scene_last_frame(const scene *parsed);
+
+/* Whether `next` differs from `first` in nothing but a duration that is no shorter. */
+bool scene_continues(const scene *first, const scene *next);
+
+/* The JSON Schema of a scene, from the field table. The caller frees it; NULL if memory ran out. */
+char *scene_schema_json(void);
+
+/* The current frame's stats as compact JSON. The caller frees it; NULL if memory ran out. */
+char *scene_stats_json(const world *sim);
+
+/* A number that prints with the fewest digits that read back to the same bits, which cJSON's own do not. */
+cJSON *scene_json_number(double value);
+
+#endif

@@ -1,0 +1,95 @@
+/* A running simulation. One caller at a time; any thread count and either instruction set give the same bits. */
+#ifndef WORLD_WORLD_H
+#define WORLD_WORLD_H
+
+#include "base/fault.h"
+#include "base/pool.h"
+#include "world/world_def.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+typedef struct world world;
+
+typedef struct {
+    pool *workers;             /* borrowed; NULL for one thread */
+    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, world_advance gives up between steps */
+    bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
+} world_options;
+
+/* Builds the world at frame 0. `def` is borrowed, and must outlive it. *out is NULL on failure. */
+drench_status world_create(const world_def *def, const world_options *options, world **out, fault *why);
+
+/* Accepts NULL. */
+void world_destroy(world *sim);
+
+/* Advances to the next frame, past the scene's duration if asked. After any failure, DRENCH_CANCELLED included, the
+ * world is only good for world_profile_of and world_destroy. */
+drench_status world_advance(world *sim, fault *why);
+
+const world_def *world_definition(const world *sim);
+
+/* ---- The current frame's statistics. In 2D, volumes and forces are per metre of depth. ---- */
+
+typedef struct {
+    int64_t frame;
+    double time; /* s: frame / fps */
+    int particles;
+    /* m³: initial + emitted = free + absorbed + drained */
+    double particle_volume, initial, emitted, free, absorbed, drained;
+} world_stats;
+
+typedef struct {
+    double max_strain;
+    double absorbed; /* m³ */
+} world_cloth_stats;
+
+typedef struct {
+    int vertices;    /* 0 once released */
+    double force[3]; /* N: the load on the pin, averaged over the frame */
+} world_pin_stats;
+
+world_stats world_stats_of(const world *sim);
+
+/* Cloths and pins are numbered as in the definition. */
+world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index);
+world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index);
+
+/* ---- The current frame's tensors. Their number, names and order are the same in every frame. ---- */
+
+typedef enum { TENSOR_F32, TENSOR_I32, TENSOR_I64 } tensor_type;
+
+enum { TENSOR_NAME_SIZE = NAME_SIZE + 32 };
+
+typedef struct {
+    char name[TENSOR_NAME_SIZE]; /* such as "cloths.tarp.position" */
+    tensor_type type;
+    int rank; /* 1 or 2 */
+    int64_t shape[2];
+    size_t bytes;
+} tensor_info;
+
+int world_tensor_count(const world *sim);
+tensor_info world_tensor_info(const world *sim, int index);
+
+/* Writes the tensor's `bytes` to `out`, which is aligned for its type. Every value is finite. */
+void world_tensor_read(world *sim, int index, void *out);
+
+/* ---- Where the time has gone since the world was created. None of this is in a frame. ---- */
+
+enum { WORLD_STAGES = 12 };
+
+typedef struct {
+    const char *kernels; /* "avx2" or "baseline" */
+    int64_t steps, particle_steps, cloth_substeps;
+    int64_t pressure_iterations, shift_iterations;
+    int64_t pinched_particles; /* had no clear path between layers of cloth, and were moved beside a neighbour */
+    double stage_seconds[WORLD_STAGES];
+} world_profile;
+
+world_profile world_profile_of(const world *sim);
+
+/* Such as "pressure". */
+const char *world_stage_name(int stage);
+
+#endif

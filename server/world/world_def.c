@@ -1,0 +1,47 @@
+#include "world/world_def.h"
+
+#include <math.h>
+
+/* Bytes, with the arrays of a step and one frame. Measured as peak resident memory; see docs/performance.md. */
+enum { BYTES_A_PARTICLE = 170, BYTES_A_VERTEX = 1200, BYTES_AT_LEAST = 8 << 20 };
+
+/* The directories of the sparse grids, of which only the pages in use are ever resident. */
+static const double BYTES_A_CELL = 0.1;
+
+/* m³ (m² in 2D) of the shape in the domain, taking it to fill its bounding box evenly. */
+static double measure_inside(const volume *shape, const domain *box) {
+    double low[3], high[3], measure = volume_measure(shape, box->dimensions);
+    volume_bounds(shape, low, high);
+    for (int axis = 0; axis < box->dimensions && measure > 0; axis++) {
+        double end = box->origin[axis] + box->cells[axis] * box->cell;
+        measure *= fmax(fmin(high[axis], end) - fmax(low[axis], box->origin[axis]), 0) / (high[axis] - low[axis]);
+    }
+    return measure;
+}
+
+world_size world_def_estimate(const world_def *def) {
+    const domain *box = &def->domain;
+    const liquid_def *liquid = &def->liquid;
+    world_size size = {.cells = (double)box->cells[0] * box->cells[1] * box->cells[2]};
+    double filled = 0, poured = 0;
+    for (int i = 0; i < liquid->fill_count; i++) filled += measure_inside(&liquid->fills[i].shape, box);
+    for (int i = 0; i < liquid->source_count && isfinite(def->duration); i++) {
+        const source_def *source = &liquid->sources[i];
+        poured += source->rate * fmax(fmin(source->stop, def->duration) - source->start, 0);
+    }
+    double particles_a_unit = liquid->particles_per_cell * domain_depth(box) / (box->cell * box->cell * box->cell);
+    double full = size.cells * liquid->particles_per_cell;
+    size.starting_particles = round(fmin(filled * particles_a_unit, full));
+    size.particles = round(fmin((filled + poured) * particles_a_unit, full));
+    for (int i = 0; i < def->cloth_count; i++)
+        size.cloth_vertices += (double)def->cloths[i].shape.resolution[0] * def->cloths[i].shape.resolution[1];
+    size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
+                              BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_CELL * size.cells);
+    return size;
+}
+
+double world_def_substep_rate(const cloth_def *def) {
+    double edge = fmin(cloth_def_spacing(def, 0), cloth_def_spacing(def, 1));
+    const cloth_material *fabric = &def->material;
+    return 1.35 * sqrt((fabric->stretch + fabric->shear + 16 * fabric->bend / (edge * edge)) / fabric->density) / edge;
+}

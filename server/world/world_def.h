@@ -1,0 +1,45 @@
+/* A scene as C data: checked, with every default filled in. SI units. */
+#ifndef WORLD_WORLD_DEF_H
+#define WORLD_WORLD_DEF_H
+
+#include "cloth/cloth_def.h"
+#include "geometry/domain.h"
+#include "liquid/liquid_def.h"
+
+#include <stdint.h>
+
+typedef struct {
+    double density; /* kg/m³; 0 turns drag off */
+    double wind[3]; /* m/s */
+    double gusts;   /* the fluctuation, as a share of the wind */
+} air_def;
+
+typedef struct {
+    domain domain;
+    double fps;
+    double duration; /* s; INFINITY for a run without end */
+    double gravity[3];
+    uint64_t seed;
+    double cfl; /* the most cells that a particle may cross in a step: 0.1 to 4 */
+    air_def air;
+    liquid_def liquid;
+    const cloth_def *cloths; /* sorted by name */
+    int cloth_count;
+} world_def;
+
+/* The size of a run, in doubles so that nothing overflows however large the scene. */
+typedef struct {
+    double cells;
+    double starting_particles;
+    double particles; /* with all that sources give within the duration (none, without one), up to a full domain */
+    double cloth_vertices;
+    double memory_bytes;
+} world_size;
+
+/* Quick, and allocates nothing. */
+world_size world_def_estimate(const world_def *def);
+
+/* About how many substeps a simulated second this cloth takes, below its stretch limit. */
+double world_def_substep_rate(const cloth_def *def);
+
+#endif
