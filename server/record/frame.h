@@ -1,0 +1,30 @@
+/* One frame as a safetensors buffer (docs/formats.md). It never changes once made, so threads may share it. */
+#ifndef RECORD_FRAME_H
+#define RECORD_FRAME_H
+
+#include "world/world.h"
+
+typedef struct frame frame;
+
+/* The world's current frame in the `full` encoding, with `stats_json` copied into it. The caller holds the one
+ * reference to *out, which is NULL on failure. */
+drench_status frame_capture(world *sim, const char *stats_json, frame **out, fault *why);
+
+/* For a reader of stored frames: room for `size` bytes, to be written through *bytes before the frame is shared.
+ * NULL if memory ran out. */
+frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsigned char **bytes);
+
+/* Takes another reference, and returns `shared`. */
+frame *frame_retain(frame *shared);
+
+/* Drops a reference. Accepts NULL. */
+void frame_release(frame *shared);
+
+int64_t frame_number(const frame *shared);
+size_t frame_size(const frame *shared);
+
+/* These last as long as the reference. */
+const unsigned char *frame_bytes(const frame *shared);
+const char *frame_stats(const frame *shared);
+
+#endif
