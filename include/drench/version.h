@@ -1,0 +1,7 @@
+/* The release that these headers belong to. */
+#ifndef DRENCH_VERSION_H
+#define DRENCH_VERSION_H
+
+#define DRENCH_VERSION "0.1.0"
+
+#endif
