@@ -1,40 +1,48 @@
+# `make help` lists the targets; docs/building.md says more.
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := libmicrohttpd libwebsockets libcjson sqlite3 libzstd
 
-# Equal bytes on every machine: no fused multiply-add, no fast math, no -march=native.
-EXACT := -ffp-contract=off -fno-math-errno
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Wno-psabi
-COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Iserver -Itests $(EXACT) $(WARNINGS) $(CFLAGS) -MMD -MP
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-SOURCES := $(filter-out server/cli/main.c,$(wildcard server/*/*.c))
-# A *.wide.c file is built twice: for any processor, and for AVX2 (see server/base/wide.h).
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(patsubst %.c,$(BUILD)/%.avx2.o,$(filter %.wide.c,$(SOURCES)))
-SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+# Each step prints one short line; V=1 prints the commands too.
+ifneq ($(V),1)
+.SILENT:
+endif
+step = printf '  %-6s %s\n' '$1' '$(or $2,$@)'; mkdir -p $(@D)
 
-$(BUILD)/drench: $(BUILD)/server/cli/main.o $(BUILD)/server.a
-	$(CC) $(CFLAGS) $^ $(LIBS) -o $@
+# The targets that people type first install what is missing, and then build in a second make, which sees what was
+# installed and uses every core unless -j says otherwise.
+SET_UP = SETUP='$(SETUP)' CC='$(CC)' sh deploy/setup.sh
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-$(BUILD)/server.a: $(OBJECTS)
-$(BUILD)/support.a: $(SUPPORT)
-$(BUILD)/%.a:
-	rm -f $@ && $(AR) qcs $@ $^
+# $(BUILD)/values/NAME holds the variable NAME and is rewritten only when that changes, so that a target can depend
+# on its flags or on the list of its inputs.
+value_of = $(BUILD)/values/$1
+.PRECIOUS: $(call value_of,%)
+$(call value_of,%): export VALUE = $($*)
+$(call value_of,%): FORCE
+	mkdir -p $(@D)
+	printf '%s\n' "$$VALUE" | cmp -s - $@ || printf '%s\n' "$$VALUE" >$@
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+include clients/web/web.mk server/server.mk tests/tests.mk .ci/lint.mk
 
-$(BUILD)/%.avx2.o: %.c
-	@mkdir -p $(@D)
-	$(COMPILE) -mavx2 -DWIDE_AVX2 -c $< -o $@
+all: ## build the program, build/drench
+	$(SET_UP) build
+	$(MAKE) $(JOBS) $(BUILD)/drench
 
-$(TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a
-	$(CC) $(CFLAGS) $^ $(LIBS) -lcmocka -o $@
+run: ## build, then start the daemon (ARGS go to `drench serve`)
+	$(SET_UP) build run
+	$(MAKE) $(JOBS) $(BUILD)/drench
+	exec $(BUILD)/drench serve $(ARGS)
 
-test: $(TESTS)
-	set -e; for test in $(TESTS); do $$test; done
+clean: ## remove what was built
+	rm -rf $(BUILD)
 
-.PHONY: test
+help: ## list the targets
+	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile $(filter %.mk,$(MAKEFILE_LIST))
+
+.PHONY: all run clean help FORCE
 -include $(wildcard $(BUILD)/*/*/*.d)

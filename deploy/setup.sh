@@ -1,0 +1,93 @@
+#!/bin/sh
+# Usage: setup.sh GROUP...    where a group is build, run, test, browser or lint
+# Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
+# or with SETUP=no, it names what is missing and fails.
+set -eu
+
+missing=
+
+# need PACKAGE COMMAND...: the Debian package is missing unless the command succeeds. Asking for the thing itself, and
+# not the package manager, accepts a tool however it was installed.
+need() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+compile() {
+    # shellcheck disable=SC2086 # CC may hold several words, as in "ccache gcc"
+    ${CC:-cc} "$@"
+}
+
+has_c_headers() { echo '#include <stdio.h>' | compile -E -; }
+
+has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)'; }
+
+find_missing() {
+    missing=
+    for group; do
+        case $group in
+        build)
+            need gcc compile --version
+            need libc6-dev has_c_headers
+            need pkg-config command -v pkg-config
+            need libmicrohttpd-dev pkg-config --exists libmicrohttpd
+            need libwebsockets-dev pkg-config --exists libwebsockets
+            need libcjson-dev pkg-config --exists libcjson
+            need libsqlite3-dev pkg-config --exists sqlite3
+            need libzstd-dev pkg-config --exists libzstd
+            need nodejs has_node
+            need npm command -v npm
+            ;;
+        run) need curl command -v curl ;;
+        test) need libcmocka-dev pkg-config --exists cmocka ;;
+        browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
+        lint)
+            need clang-format command -v clang-format
+            need clang-tidy command -v clang-tidy
+            need shellcheck command -v shellcheck
+            ;;
+        *)
+            echo "setup.sh: there is no group called $group" >&2
+            exit 2
+            ;;
+        esac
+    done
+}
+
+give_up() {
+    echo "Drench needs these packages, by their Debian names:$missing" >&2
+    echo "$1" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300 "$@" >>"$log" 2>&1 </dev/null
+}
+
+find_missing "$@"
+[ -n "$missing" ] || exit 0
+
+[ "${SETUP:-}" != no ] || give_up "SETUP=no leaves it to you to install them."
+grep -Eqsx 'ID="?debian"?' /etc/os-release ||
+    give_up "Install them with this system's package manager (Node.js must be 18 or later), then try again."
+[ "$(id -u)" = 0 ] || command -v sudo >/dev/null ||
+    give_up "There is no sudo here. As root, run: apt-get update && apt-get install$missing"
+
+echo "Installing with apt-get, which can take a few minutes:$missing" >&2
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+# One unreachable source fails the update, though the others may have all that is needed.
+apt_get update || true
+# shellcheck disable=SC2086 # one word for each package
+apt_get install --no-install-recommends $missing || {
+    tail -n 20 "$log" >&2
+    give_up "They could not be installed. As root, run: apt-get update && apt-get install$missing"
+}
+
+find_missing "$@"
+[ -z "$missing" ] || give_up "apt-get installed them, but they still do not work: check PATH, CC and PKG_CONFIG_PATH."

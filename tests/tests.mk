@@ -1,0 +1,37 @@
+# Every test program prints TAP, and tests/run.sh adds them up.
+
+SUPPORT_OBJECTS := $(call objects_of,$(wildcard tests/support/*.c))
+$(BUILD)/support.a: $(SUPPORT_OBJECTS) $(call value_of,SUPPORT_OBJECTS)
+
+C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+$(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
+	$(call step,LINK)
+	$(LINK) $(filter %.o %.a,$^) $(LIBS) -lcmocka -o $@
+
+# ONLY="scene net" narrows a run to those folders of tests/.
+chosen = $(if $(ONLY),$(foreach folder,$(ONLY),$(filter $(BUILD)/tests/$(folder)/% tests/$(folder)/%,$1)),$1)
+
+# $(call run_tests,PROGRAMS)
+define run_tests
++$(MAKE) $(JOBS) $(BUILD)/drench $(call chosen,$1)
+DRENCH=$(abspath $(BUILD)/drench) sh tests/run.sh $(call chosen,$1)
+endef
+
+test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
+	$(SET_UP) build test
+	$(call run_tests,$(C_TESTS))
+
+# Each sanitizer has a build folder of its own.
+SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+
+test-asan: ## run the C tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c
+
+test-tsan: ## run the threaded C tests under ThreadSanitizer
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT=physics test-c
+
+test-c:
+	$(SET_UP) build test
+	$(call run_tests,$(filter-out $(BUILD)/tests/$(WITHOUT)/%,$(C_TESTS)))
+
+.PHONY: test test-asan test-tsan test-c
