@@ -27,11 +27,11 @@ $(call value_of,%): FORCE
 	mkdir -p $(@D)
 	printf '%s\n' "$$VALUE" | cmp -s - $@ || printf '%s\n' "$$VALUE" >$@
 
-include clients/web/web.mk server/server.mk tests/tests.mk .ci/lint.mk
+include clients/web/web.mk server/server.mk deploy/install.mk tests/tests.mk .ci/lint.mk
 
-all: ## build the program, build/drench
+all: ## build the program, build/drench, and the library
 	$(SET_UP) build
-	$(MAKE) $(JOBS) $(BUILD)/drench
+	$(MAKE) $(JOBS) $(BUILD)/drench $(LIBRARIES)
 
 run: ## build, then start the daemon (ARGS go to `drench serve`)
 	$(SET_UP) build run

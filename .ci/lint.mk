@@ -9,7 +9,7 @@ BIOME := $(NODE_TOOLS)/biome check --config-path=biome.json --error-on-warnings
 
 lint: ## run the linters and type checkers (FILES="server/net tests/net" narrows them)
 	$(SET_UP) build test lint
-	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web \
+	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-layers \
 	    $(patsubst %.c,$(BUILD)/%.linted,$(filter %.c,$(LINTED_C)))
 
 format: ## lay the code out as `make lint` wants it (FILES narrows it)
@@ -21,10 +21,14 @@ lint-format:
 	$(if $(LINTED_C),clang-format --dry-run --Werror $(LINTED_C))
 
 lint-shell:
-	$(if $(LINTED_SHELL),shellcheck $(LINTED_SHELL))
+	$(if $(LINTED_SHELL),shellcheck --external-sources $(LINTED_SHELL))
 
 lint-web: $(NODE_MODULES)
 	$(if $(LINTED_WEB),$(BIOME) $(LINTED_WEB) && $(NODE_TOOLS)/tsc --project $(WEB))
+
+lint-layers: $(ENGINE_OBJECTS)
+	sh .ci/check-includes.sh
+	sh .ci/check-symbols.sh $^
 
 # A file that passed is not looked at again until it or one of its headers changes. It is compiled in full, since
 # some warnings come from the optimiser.
@@ -34,4 +38,4 @@ $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of
 	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics
 	touch $@
 
-.PHONY: lint format lint-format lint-shell lint-web
+.PHONY: lint format lint-format lint-shell lint-web lint-layers

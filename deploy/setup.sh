@@ -73,7 +73,7 @@ find_missing "$@"
 [ -n "$missing" ] || exit 0
 
 [ "${SETUP:-}" != no ] || give_up "SETUP=no leaves it to you to install them."
-grep -Eqsx 'ID="?debian"?' /etc/os-release ||
+grep -Eqsx 'ID="?debian"?' "${OS_RELEASE:-/etc/os-release}" ||
     give_up "Install them with this system's package manager (Node.js must be 18 or later), then try again."
 [ "$(id -u)" = 0 ] || command -v sudo >/dev/null ||
     give_up "There is no sudo here. As root, run: apt-get update && apt-get install$missing"

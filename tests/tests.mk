@@ -19,7 +19,11 @@ endef
 
 test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
 	$(SET_UP) build test
-	$(call run_tests,$(C_TESTS))
+	$(call run_tests,$(C_TESTS) $(wildcard tests/build/test_*.sh))
+
+test-install: ## test the source tarball and what it installs
+	$(SET_UP) build run
+	sh tests/run.sh tests/install/test_install.sh
 
 # Each sanitizer has a build folder of its own.
 SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
@@ -34,4 +38,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(BUILD)/tests/$(WITHOUT)/%,$(C_TESTS)))
 
-.PHONY: test test-asan test-tsan test-c
+.PHONY: test test-install test-asan test-tsan test-c

@@ -1,0 +1,41 @@
+#!/bin/sh
+# The checks of the layers accept what is allowed, and catch each thing that is not.
+. tests/support/tap.sh
+
+# includes FILE HEADER: checks a tree in which that file includes that header.
+includes() {
+    tree=$(mktemp -d -p "$scratch")
+    mkdir -p "$tree/include" "$tree/server" "$tree/$(dirname "$1")"
+    echo "#include $2" >"$tree/$1"
+    sh .ci/check-includes.sh "$tree"
+}
+
+compiles() {
+    printf '#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n%s\n' "$1" |
+        cc -fPIC -x c -c - -o "$scratch/engine.o"
+    sh .ci/check-symbols.sh "$scratch/engine.o"
+}
+
+check "a lower layer" includes server/world/a.c '"cloth/cloth.h"'
+check "its own layer" includes server/cloth/a.c '"cloth/cloth.h"'
+check "a public header" includes server/base/a.h '<drench/status.h>'
+check "a higher layer" refuses "base may not include world/world.h" includes server/base/a.c '"world/world.h"'
+check "in angle brackets" refuses "may not include" includes server/base/a.c '<world/world.h>'
+check "cloth from liquid" refuses "may not include" includes server/liquid/a.c '"cloth/cloth.h"'
+check "liquid from cloth" refuses "may not include" includes server/cloth/a.c '"liquid/liquid.h"'
+check "scene from record" refuses "may not include" includes server/record/a.c '"scene/scene.h"'
+check "record from scene" refuses "may not include" includes server/scene/a.c '"record/frame.h"'
+check "a layer from a public header" refuses "may not include" includes include/drench/a.h '"base/fault.h"'
+check "a relative path" refuses "layer/file.h" includes server/base/a.c '"base/../net/http.h"'
+check "an unknown layer" refuses "util is not a layer" includes server/util/a.c '<stdio.h>'
+
+check "exact functions" compiles 'float f(float x) { return floorf(sqrtf(x)); }'
+check "a constant table" compiles 'const char *const names[] = {"a", "b"};'
+check "a sine" refuses "may not use sinf" compiles 'float f(float x) { return sinf(x); }'
+check "a power" refuses "may not use pow" compiles 'double f(double x) { return pow(x, x); }'
+check "printing" refuses "may not use puts" compiles 'void f(const char *text) { puts(text); }'
+check "the library's random numbers" refuses "may not use rand" compiles 'int f(void) { return rand(); }'
+check "a global" refuses "count is a mutable global" compiles 'int count = 1;'
+check "a static in a function" refuses "mutable global" compiles 'int f(void) { static int n; return n++; }'
+check "a thread's global" refuses "mutable global" compiles '_Thread_local int count;'
+finish
