@@ -1,0 +1,139 @@
+#include "record/database.h"
+
+#include "record/schema.h"
+#include "record/whole_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* How long to wait for another process, such as an export, to let go of the file. */
+enum { BUSY_MILLISECONDS = 60000 };
+
+static drench_status not_a_recording(const database *db, fault *why) {
+    return fault_set(why, DRENCH_INVALID, "%s is not a Drench recording", db->path);
+}
+
+drench_status database_fault(const database *db, int code, fault *why) {
+    int cause = sqlite3_system_errno(db->sql);
+    switch (code) {
+    case SQLITE_NOMEM:
+        return fault_no_memory(why, "the recording");
+    case SQLITE_NOTADB:
+        return not_a_recording(db, why);
+    case SQLITE_CORRUPT:
+        return fault_set(why, DRENCH_INVALID, "%s is damaged or cut short", db->path);
+    case SQLITE_ERROR:
+    case SQLITE_CONSTRAINT: /* our statements are fixed, so the tables are not as we left them */
+        return fault_set(why, DRENCH_INVALID, "%s is damaged: %s", db->path, sqlite3_errmsg(db->sql));
+    case SQLITE_FULL:
+        return fault_set(why, DRENCH_IO, "cannot write %s: the disk is full", db->path);
+    case SQLITE_TOOBIG:
+        return fault_set(why, DRENCH_FAILED, "cannot write %s: a packed frame is over the limit of %d bytes", db->path,
+                         sqlite3_limit(db->sql, SQLITE_LIMIT_LENGTH, -1));
+    case SQLITE_BUSY:
+        return fault_set(why, DRENCH_IO, "another program has kept %s locked for %d s", db->path,
+                         BUSY_MILLISECONDS / 1000);
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+        if (cause) return fault_set(why, DRENCH_IO, "cannot use %s: %s", db->path, strerror(cause));
+        break;
+    default:
+        break;
+    }
+    return fault_set(why, DRENCH_IO, "cannot use %s: %s", db->path, sqlite3_errstr(code));
+}
+
+drench_status database_write(database *db, database_work *work, void *context, fault *why) {
+    int code = sqlite3_exec(db->sql, "BEGIN IMMEDIATE", NULL, NULL, NULL);
+    if (code == SQLITE_OK) code = work(db->sql, context);
+    if (code == SQLITE_OK) code = sqlite3_exec(db->sql, "COMMIT", NULL, NULL, NULL);
+    if (code == SQLITE_OK) return DRENCH_OK;
+    drench_status status = database_fault(db, code, why);
+    sqlite3_exec(db->sql, "ROLLBACK", NULL, NULL, NULL);
+    return status;
+}
+
+static int migrate(sqlite3 *sql, void *unused) {
+    (void)unused;
+    return schema_migrate(sql, &RECORDING_SCHEMA);
+}
+
+/* Even a reader asks for write access, which it needs to undo what a killed writer left half done; SQLite settles for
+ * less on a read-only file. The path is made absolute, or a name such as "file:x" would be taken for a URI. */
+static drench_status connect_to_file(database *db, fault *why) {
+    char absolute[PATH_MAX];
+    struct stat found;
+    if (!realpath(db->path, absolute) || stat(absolute, &found) != 0) {
+        drench_status status = errno == ENOENT ? DRENCH_NOT_FOUND : DRENCH_IO;
+        return fault_set(why, status, "cannot open %s: %s", db->path, strerror(errno));
+    }
+    if (!S_ISREG(found.st_mode)) return not_a_recording(db, why);
+    int code = sqlite3_open_v2(absolute, &db->sql, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    if (code != SQLITE_OK) return database_fault(db, code, why);
+    sqlite3_busy_timeout(db->sql, BUSY_MILLISECONDS);
+    /* A recording may come from anyone: run no SQL that it holds. */
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(db->sql, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    return DRENCH_OK;
+}
+
+drench_status database_open(database *db, const char *path, bool writable, fault *why) {
+    *db = (database){.path = strdup(path)};
+    if (!db->path) return fault_no_memory(why, "the recording");
+    drench_status status = connect_to_file(db, why);
+    if (status != DRENCH_OK) return status;
+
+    int application_id = 0;
+    int version = 0;
+    int code = schema_identify(db->sql, &application_id, &version);
+    if (code != SQLITE_OK) return database_fault(db, code, why);
+    if (application_id != SCHEMA_APPLICATION_ID || version < 1) return not_a_recording(db, why);
+    if (version > RECORDING_SCHEMA.version)
+        return fault_set(why, DRENCH_INVALID, "%s needs a newer Drench: its format is %d, and this one reads up to %d",
+                         path, version, RECORDING_SCHEMA.version);
+
+    /* Frames pass through once, so a small cache will do. EXTRA makes a commit outlast a power cut. */
+    code = sqlite3_exec(db->sql, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -256", NULL, NULL, NULL);
+    if (code == SQLITE_OK)
+        code =
+            sqlite3_exec(db->sql, writable ? "PRAGMA synchronous = EXTRA" : "PRAGMA query_only = ON", NULL, NULL, NULL);
+    if (code != SQLITE_OK) return database_fault(db, code, why);
+    return writable && version < RECORDING_SCHEMA.version ? database_write(db, migrate, NULL, why) : DRENCH_OK;
+}
+
+void database_close(database *db) {
+    sqlite3_close(db->sql);
+    free(db->path);
+}
+
+/* The caller frees it with sqlite3_free. NULL if memory ran out. */
+static unsigned char *build_image(database_work *work, void *context, sqlite3_int64 *size) {
+    sqlite3 *sql = NULL;
+    int code = sqlite3_open(":memory:", &sql);
+    if (code == SQLITE_OK) code = sqlite3_exec(sql, "PRAGMA page_size = 8192", NULL, NULL, NULL);
+    if (code == SQLITE_OK) code = migrate(sql, NULL);
+    if (code == SQLITE_OK) code = work(sql, context);
+    unsigned char *image = code == SQLITE_OK ? sqlite3_serialize(sql, "main", size, 0) : NULL;
+    sqlite3_close(sql);
+    return image;
+}
+
+drench_status database_create(const char *path, database_work *work, void *context, fault *why) {
+    struct stat found;
+    if (lstat(path, &found) == 0) return fault_set(why, DRENCH_INVALID, "%s already exists", path);
+    /* The journal of a recording that was deleted after a crash would be played into the new one. */
+    char journal[PATH_MAX];
+    if (snprintf(journal, sizeof journal, "%s-journal", path) < PATH_MAX) unlink(journal);
+
+    sqlite3_int64 size = 0;
+    unsigned char *image = build_image(work, context, &size);
+    if (!image) return fault_no_memory(why, "the recording");
+    drench_status status = whole_file_write(path, image, (size_t)size, WHOLE_FILE_DURABLE, why);
+    sqlite3_free(image);
+    return status;
+}

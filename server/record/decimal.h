@@ -1,0 +1,23 @@
+/* Numbers as text that loses nothing. */
+#ifndef RECORD_DECIMAL_H
+#define RECORD_DECIMAL_H
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    char text[32];
+} decimal;
+
+/* The fewest digits that read back to the same bits. */
+static inline decimal decimal_of(double value) {
+    decimal out;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+        if (strtod(out.text, NULL) == value) break;
+    }
+    return out;
+}
+
+#endif

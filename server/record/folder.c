@@ -1,0 +1,87 @@
+#include "record/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The lock is on a file, since a network disk shares no lock on a folder. */
+static const char LOCK_NAME[] = ".drench-lock";
+
+struct folder_lock {
+    int descriptor;
+    char path[PATH_MAX];
+};
+
+drench_status folder_join(char out[PATH_MAX], const char *folder, const char *name, fault *why) {
+    size_t length = strlen(folder);
+    const char *separator = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    if (snprintf(out, PATH_MAX, "%s%s%s", folder, separator, name) < PATH_MAX) return DRENCH_OK;
+    return fault_set(why, DRENCH_INVALID, "a path is longer than %d bytes: %s", PATH_MAX - 1, folder);
+}
+
+static drench_status create_one(const char *path, fault *why) {
+    if (mkdir(path, 0777) == 0) return DRENCH_OK;
+    int cause = errno;
+    struct stat found;
+    if (stat(path, &found) != 0)
+        return fault_set(why, DRENCH_IO, "cannot make the folder %s: %s", path, strerror(cause));
+    return S_ISDIR(found.st_mode) ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is not a folder", path);
+}
+
+drench_status folder_create(const char *path, fault *why) {
+    char partial[PATH_MAX];
+    drench_status status = folder_join(partial, path, "", why);
+    for (char *at = partial; status == DRENCH_OK && *at; at++) {
+        if (*at != '/' || at == partial) continue;
+        *at = '\0';
+        status = create_one(partial, why);
+        *at = '/';
+    }
+    return status;
+}
+
+static bool is_still_named(const folder_lock *lock) {
+    struct stat held;
+    struct stat named;
+    return fstat(lock->descriptor, &held) == 0 && stat(lock->path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+/* A holder removes the file as it leaves, so a lock counts only on the file that has the name now. */
+static drench_status acquire(folder_lock *lock, const char *folder, fault *why) {
+    for (;;) {
+        lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (lock->descriptor < 0) return fault_set(why, DRENCH_IO, "cannot write in %s: %s", folder, strerror(errno));
+        int cause = flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+        if (cause == 0 && is_still_named(lock)) return DRENCH_OK;
+        close(lock->descriptor);
+        if (cause == EWOULDBLOCK) return fault_set(why, DRENCH_INVALID, "another drench process is using %s", folder);
+        if (cause != 0) return fault_set(why, DRENCH_IO, "cannot lock %s: %s", folder, strerror(cause));
+    }
+}
+
+drench_status folder_lock_take(const char *path, folder_lock **out, fault *why) {
+    *out = NULL;
+    folder_lock *lock = malloc(sizeof *lock);
+    if (!lock) return fault_no_memory(why, "a lock");
+    drench_status status = folder_join(lock->path, path, LOCK_NAME, why);
+    if (status == DRENCH_OK) status = folder_create(path, why);
+    if (status == DRENCH_OK) status = acquire(lock, path, why);
+    if (status == DRENCH_OK)
+        *out = lock;
+    else
+        free(lock);
+    return status;
+}
+
+void folder_unlock(folder_lock *lock) {
+    if (!lock) return;
+    unlink(lock->path);
+    close(lock->descriptor);
+    free(lock);
+}

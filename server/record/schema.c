@@ -1,0 +1,47 @@
+#include "record/schema.h"
+
+#include <stdio.h>
+
+/* A released step never changes. A new one only adds tables or columns, so that an older file, which is migrated only
+ * when it is opened for writing, can be read as it is. Each version has a file in tests/fixtures. */
+static const char *const STEPS[] = {
+    "CREATE TABLE run (\n"
+    "  id INTEGER PRIMARY KEY CHECK (id = 1),\n"
+    "  release TEXT NOT NULL,\n"
+    "  scene TEXT NOT NULL,\n"
+    "  state TEXT NOT NULL,\n"
+    "  error TEXT\n"
+    ");"
+    "CREATE TABLE stats (frame INTEGER PRIMARY KEY, json TEXT NOT NULL);"
+    "CREATE TABLE frames (frame INTEGER PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);",
+};
+
+const schema RECORDING_SCHEMA = {STEPS, sizeof STEPS / sizeof *STEPS};
+
+static int read_pragma(sqlite3 *db, const char *sql, int *value) {
+    sqlite3_stmt *query = NULL;
+    int code = sqlite3_prepare_v2(db, sql, -1, &query, NULL);
+    if (code != SQLITE_OK) return code;
+    if (sqlite3_step(query) == SQLITE_ROW) *value = sqlite3_column_int(query, 0);
+    return sqlite3_finalize(query);
+}
+
+int schema_identify(sqlite3 *db, int *application_id, int *version) {
+    *application_id = *version = 0;
+    int code = read_pragma(db, "PRAGMA application_id", application_id);
+    return code == SQLITE_OK ? read_pragma(db, "PRAGMA user_version", version) : code;
+}
+
+int schema_migrate(sqlite3 *db, const schema *target) {
+    int application_id = 0;
+    int version = 0;
+    int code = schema_identify(db, &application_id, &version);
+    for (; code == SQLITE_OK && version < target->version; version++) {
+        char stamp[96];
+        (void)snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                       SCHEMA_APPLICATION_ID, version + 1);
+        code = sqlite3_exec(db, target->steps[version], NULL, NULL, NULL);
+        if (code == SQLITE_OK) code = sqlite3_exec(db, stamp, NULL, NULL, NULL);
+    }
+    return code;
+}

@@ -1,0 +1,116 @@
+#include "record/stats_csv.h"
+
+#include "record/decimal.h"
+
+#include <cjson/cJSON.h>
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { PATH_SIZE = 256, MAX_COLUMNS = 1 << 16 };
+
+/* Nothing that needs quotes, and with a letter first, nothing that a spreadsheet would take for a formula. */
+static const char KEY_ALPHABET[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+
+typedef struct {
+    char path[PATH_SIZE];
+    double value; /* in the current frame; NAN if it has none */
+} column;
+
+typedef struct {
+    column *columns; /* in order of first appearance */
+    int count, room;
+    int expected; /* the column after the last one found: frames mostly list the same stats in the same order */
+    char path[PATH_SIZE];
+} table;
+
+static column *find_column(table *sheet) {
+    for (int tried = 0; tried < sheet->count; tried++) {
+        int at = (sheet->expected + tried) % sheet->count;
+        if (strcmp(sheet->columns[at].path, sheet->path) != 0) continue;
+        sheet->expected = at + 1;
+        return &sheet->columns[at];
+    }
+    return NULL;
+}
+
+/* Sets the column that has the current path, adding it if it is new. */
+static drench_status set_cell(table *sheet, double value) {
+    column *cell = find_column(sheet);
+    if (!cell && sheet->count == MAX_COLUMNS) return DRENCH_FAILED;
+    if (!cell && sheet->count == sheet->room) {
+        int room = sheet->room ? 2 * sheet->room : 32;
+        column *grown = realloc(sheet->columns, (size_t)room * sizeof *grown);
+        if (!grown) return DRENCH_NO_MEMORY;
+        sheet->columns = grown;
+        sheet->room = room;
+    }
+    if (!cell) {
+        cell = &sheet->columns[sheet->count++];
+        memcpy(cell->path, sheet->path, PATH_SIZE);
+    }
+    cell->value = value;
+    return DRENCH_OK;
+}
+
+/* Sets a cell for each number in `node`, whose path is the first `length` bytes of sheet->path. */
+static drench_status take_numbers(table *sheet, const cJSON *node, int length) { // NOLINT(misc-no-recursion): PATH_SIZE
+    static const char *const AXES[] = {"x", "y", "z"};
+    if (cJSON_IsNumber(node)) return isfinite(node->valuedouble) ? set_cell(sheet, node->valuedouble) : DRENCH_INVALID;
+    int index = 0;
+    for (const cJSON *child = node->child; child; child = child->next, index++) {
+        if (!child->string && index >= 3) return DRENCH_INVALID;
+        const char *key = child->string ? child->string : AXES[index];
+        if (key[strspn(key, KEY_ALPHABET)] != '\0' || (length == 0 && !isalpha((unsigned char)key[0])))
+            return DRENCH_INVALID;
+        int end = length + snprintf(sheet->path + length, (size_t)(PATH_SIZE - length), "%s%s", length ? "." : "", key);
+        drench_status status = end < PATH_SIZE ? take_numbers(sheet, child, end) : DRENCH_INVALID;
+        if (status != DRENCH_OK) return status;
+    }
+    return DRENCH_OK;
+}
+
+static drench_status load_row(table *sheet, recording *file, int64_t number, fault *why) {
+    char *text = NULL;
+    drench_status status = recording_read_stats(file, number, &text, why);
+    if (status != DRENCH_OK) return status;
+    cJSON *stats = cJSON_ParseWithOpts(text, NULL, true);
+    free(text);
+    for (int i = 0; i < sheet->count; i++) sheet->columns[i].value = NAN;
+    status = cJSON_IsObject(stats) ? take_numbers(sheet, stats, 0) : DRENCH_INVALID;
+    cJSON_Delete(stats);
+    if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the table of stats");
+    if (status == DRENCH_FAILED) return fault_set(why, status, "the stats need more than %d columns", MAX_COLUMNS);
+    if (status != DRENCH_OK)
+        return fault_set(why, status, "the recorded stats of frame %" PRId64 " are damaged", number);
+    return DRENCH_OK;
+}
+
+static void write_header(const table *sheet, FILE *out) {
+    for (int i = 0; i < sheet->count; i++)
+        (void)fprintf(out, "%s%c", sheet->columns[i].path, i + 1 < sheet->count ? ',' : '\n');
+}
+
+static void write_row(const table *sheet, FILE *out) {
+    for (int i = 0; i < sheet->count; i++) {
+        if (!isnan(sheet->columns[i].value)) (void)fputs(decimal_of(sheet->columns[i].value).text, out);
+        (void)fputc(i + 1 < sheet->count ? ',' : '\n', out);
+    }
+}
+
+/* Two passes, so that a stat that only some frames have gets a column, in memory that does not grow with the run. */
+drench_status stats_csv_write(recording *file, FILE *out, fault *why) {
+    int64_t frames = recording_progress_of(file).frames;
+    table sheet = {0};
+    drench_status status = DRENCH_OK;
+    for (int64_t number = 0; status == DRENCH_OK && number < frames; number++)
+        status = load_row(&sheet, file, number, why);
+    if (status == DRENCH_OK) write_header(&sheet, out);
+    for (int64_t number = 0; status == DRENCH_OK && number < frames && !ferror(out); number++) {
+        status = load_row(&sheet, file, number, why);
+        if (status == DRENCH_OK) write_row(&sheet, out);
+    }
+    free(sheet.columns);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* A file that appears whole or not at all: it is written under a hidden name beside its own, then renamed. */
+#ifndef RECORD_WHOLE_FILE_H
+#define RECORD_WHOLE_FILE_H
+
+#include "base/fault.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+/* Whether to wait until the file would outlast a power cut. */
+typedef enum { WHOLE_FILE_CACHED, WHOLE_FILE_DURABLE } whole_file_safety;
+
+typedef struct {
+    FILE *stream; /* write to this; whole_file_finish looks for errors */
+    const char *path;
+    char folder[PATH_MAX], draft[PATH_MAX];
+} whole_file;
+
+/* `path` is borrowed, and has one writer at a time. Follow success with whole_file_finish or whole_file_abandon. */
+drench_status whole_file_begin(whole_file *file, const char *path, fault *why);
+
+/* Replaces whatever has the name. */
+drench_status whole_file_finish(whole_file *file, whole_file_safety safety, fault *why);
+
+void whole_file_abandon(whole_file *file);
+
+/* All of the above, for bytes that are at hand. */
+drench_status whole_file_write(const char *path, const void *bytes, size_t size, whole_file_safety safety, fault *why);
+
+#endif
