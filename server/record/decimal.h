@@ -14,7 +14,7 @@ typedef struct {
 static inline decimal decimal_of(double value) {
     decimal out;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        (void)snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+        snprintf(out.text, sizeof out.text, "%.*g", digits, value);
         if (strtod(out.text, NULL) == value) break;
     }
     return out;

@@ -17,7 +17,7 @@ static bool holds(const char *path, const unsigned char *bytes, size_t size) {
         if (got == 0 || got > size - matched || memcmp(piece, bytes + matched, got) != 0) break;
         matched += got;
     }
-    (void)fclose(in);
+    fclose(in);
     return matched == size;
 }
 
@@ -25,7 +25,7 @@ static bool holds(const char *path, const unsigned char *bytes, size_t size) {
 drench_status export_safetensors_frame(const char *folder, const frame *next, fault *why) {
     char name[64];
     char path[PATH_MAX];
-    (void)snprintf(name, sizeof name, "frame_%05" PRId64 ".safetensors", frame_number(next));
+    snprintf(name, sizeof name, "frame_%05" PRId64 ".safetensors", frame_number(next));
     drench_status status = folder_join(path, folder, name, why);
     if (status != DRENCH_OK) return status;
 

@@ -64,7 +64,7 @@ static int take_run(sqlite3_stmt *row, void *context) {
     file->progress.frames = last + 1;
     if (strcmp(state, STATES[RECORDING_FINISHED]) == 0) file->progress.state = RECORDING_FINISHED;
     if (strcmp(state, STATES[RECORDING_FAILED]) == 0) file->progress.state = RECORDING_FAILED;
-    (void)snprintf(file->progress.error, sizeof file->progress.error, "%s", error ? error : "");
+    snprintf(file->progress.error, sizeof file->progress.error, "%s", error ? error : "");
     int code = copy_text(row, 0, &file->release);
     return code == SQLITE_OK ? copy_text(row, 1, &file->scene) : code;
 }
@@ -221,7 +221,7 @@ static drench_status set_state(recording *file, recording_state state, const cha
     if (status != DRENCH_OK) return status;
     pthread_mutex_lock(&file->progress_lock);
     file->progress.state = state;
-    (void)snprintf(file->progress.error, sizeof file->progress.error, "%s", error ? error : "");
+    snprintf(file->progress.error, sizeof file->progress.error, "%s", error ? error : "");
     pthread_mutex_unlock(&file->progress_lock);
     return DRENCH_OK;
 }

@@ -38,8 +38,8 @@ int schema_migrate(sqlite3 *db, const schema *target) {
     int code = schema_identify(db, &application_id, &version);
     for (; code == SQLITE_OK && version < target->version; version++) {
         char stamp[96];
-        (void)snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                       SCHEMA_APPLICATION_ID, version + 1);
+        snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", SCHEMA_APPLICATION_ID,
+                 version + 1);
         code = sqlite3_exec(db, target->steps[version], NULL, NULL, NULL);
         if (code == SQLITE_OK) code = sqlite3_exec(db, stamp, NULL, NULL, NULL);
     }

@@ -55,7 +55,7 @@ static drench_status set_cell(table *sheet, double value) {
 }
 
 /* Sets a cell for each number in `node`, whose path is the first `length` bytes of sheet->path. */
-static drench_status take_numbers(table *sheet, const cJSON *node, int length) { // NOLINT(misc-no-recursion): PATH_SIZE
+static drench_status take_numbers(table *sheet, const cJSON *node, int length) {
     static const char *const AXES[] = {"x", "y", "z"};
     if (cJSON_IsNumber(node)) return isfinite(node->valuedouble) ? set_cell(sheet, node->valuedouble) : DRENCH_INVALID;
     int index = 0;
@@ -89,13 +89,13 @@ static drench_status load_row(table *sheet, recording *file, int64_t number, fau
 
 static void write_header(const table *sheet, FILE *out) {
     for (int i = 0; i < sheet->count; i++)
-        (void)fprintf(out, "%s%c", sheet->columns[i].path, i + 1 < sheet->count ? ',' : '\n');
+        fprintf(out, "%s%c", sheet->columns[i].path, i + 1 < sheet->count ? ',' : '\n');
 }
 
 static void write_row(const table *sheet, FILE *out) {
     for (int i = 0; i < sheet->count; i++) {
-        if (!isnan(sheet->columns[i].value)) (void)fputs(decimal_of(sheet->columns[i].value).text, out);
-        (void)fputc(i + 1 < sheet->count ? ',' : '\n', out);
+        if (!isnan(sheet->columns[i].value)) fputs(decimal_of(sheet->columns[i].value).text, out);
+        fputc(i + 1 < sheet->count ? ',' : '\n', out);
     }
 }
 

@@ -17,7 +17,7 @@ drench_status whole_file_begin(whole_file *file, const char *path, fault *why) {
     file->stream = NULL;
     if (snprintf(file->draft, PATH_MAX, "%.*s.%s.drench-draft", folder_length, path, name) >= PATH_MAX)
         return cannot_write(path, ENAMETOOLONG, why);
-    (void)snprintf(file->folder, PATH_MAX, "%.*s.", folder_length, path);
+    snprintf(file->folder, PATH_MAX, "%.*s.", folder_length, path);
     unlink(file->draft); /* left by a process that was killed */
     file->stream = fopen(file->draft, "wxe");
     return file->stream ? DRENCH_OK : cannot_write(path, errno, why);
@@ -27,7 +27,7 @@ drench_status whole_file_begin(whole_file *file, const char *path, fault *why) {
 static void sync_folder(const char *path) {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) return;
-    fsync(descriptor);
+    (void)fsync(descriptor);
     close(descriptor);
 }
 
@@ -49,7 +49,7 @@ drench_status whole_file_finish(whole_file *file, whole_file_safety safety, faul
 }
 
 void whole_file_abandon(whole_file *file) {
-    (void)fclose(file->stream);
+    fclose(file->stream);
     unlink(file->draft);
 }
 
@@ -57,6 +57,6 @@ drench_status whole_file_write(const char *path, const void *bytes, size_t size,
     whole_file file;
     drench_status status = whole_file_begin(&file, path, why);
     if (status != DRENCH_OK) return status;
-    (void)fwrite(bytes, 1, size, file.stream);
+    fwrite(bytes, 1, size, file.stream);
     return whole_file_finish(&file, safety, why);
 }

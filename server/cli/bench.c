@@ -1,0 +1,83 @@
+#include "base/clock.h"
+#include "cli/progress.h"
+#include "cli/scene_input.h"
+
+#include <drench/version.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From /proc, since getrusage counts the memory of the program that started this one too. */
+static long long peak_memory_bytes(void) {
+    static const char LABEL[] = "VmHWM:";
+    FILE *status = fopen("/proc/self/status", "re");
+    if (!status) return 0;
+    long long kibibytes = 0;
+    char line[256];
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, LABEL, strlen(LABEL)) == 0) kibibytes = strtoll(line + strlen(LABEL), NULL, 10);
+    fclose(status);
+    return 1024 * kibibytes;
+}
+
+static void print_count(const char *key, int64_t value) { printf("  \"%s\": %" PRId64 ",\n", key, value); }
+
+static void print_figures(const world *sim, int threads, double setup_seconds, double wall_seconds) {
+    world_stats end = world_stats_of(sim);
+    world_profile profile = world_profile_of(sim);
+    printf("{\n  \"release\": \"%s\",\n  \"kernels\": \"%s\",\n", DRENCH_VERSION, profile.kernels);
+    print_count("threads", threads);
+    printf("  \"wall_seconds\": %.6f,\n  \"simulated_seconds\": %.15g,\n", wall_seconds, end.time);
+    print_count("steps", profile.steps);
+    print_count("particles", end.particles);
+    print_count("particle_steps", profile.particle_steps);
+    print_count("particle_steps_per_second", (int64_t)((double)profile.particle_steps / wall_seconds));
+    print_count("pressure_iterations", profile.pressure_iterations);
+    print_count("shift_iterations", profile.shift_iterations);
+    print_count("cloth_substeps", profile.cloth_substeps);
+    print_count("pinched_particles", profile.pinched_particles);
+    print_count("peak_memory_bytes", peak_memory_bytes());
+    printf("  \"phases\": {\n    \"setup\": %.6f", setup_seconds);
+    for (int stage = 0; stage < WORLD_STAGES; stage++)
+        printf(",\n    \"%s\": %.6f", world_stage_name(stage), profile.stage_seconds[stage]);
+    printf("\n  }\n}\n");
+}
+
+static int time_scene(const cli_arguments *arguments, const scene *parsed, pool *workers) {
+    world_options options = {.workers = workers, .baseline_kernels = cli_value(arguments, "--baseline") != NULL};
+    world *sim = NULL;
+    fault why;
+    double began = clock_seconds();
+    if (world_create(scene_definition(parsed), &options, &sim, &why) != DRENCH_OK) return cli_fail_with(&why);
+    double setup_seconds = clock_seconds() - began;
+
+    int64_t frames = scene_last_frame(parsed) + 1;
+    progress meter = progress_begin(stderr, "simulating", 1, frames, clock_seconds());
+    drench_status status = DRENCH_OK;
+    for (int64_t number = 1; status == DRENCH_OK && number < frames; number++) {
+        status = world_advance(sim, &why);
+        progress_report(&meter, number + 1, clock_seconds());
+    }
+    progress_end(&meter);
+    if (status == DRENCH_OK) print_figures(sim, pool_threads(workers), setup_seconds, clock_seconds() - began);
+    world_destroy(sim);
+    return status == DRENCH_OK ? CLI_DONE : cli_fail(CLI_FAILED, "the run failed: %s", why.message);
+}
+
+static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, time_scene); }
+
+static const cli_flag FLAGS[] = {
+    SET_FLAG,
+    THREADS_FLAG,
+    {.name = "--baseline", .help = "use the baseline kernels, even where the processor has AVX2"},
+    {0},
+};
+
+const cli_command bench_command = {
+    .name = "bench",
+    .operand = "SCENE",
+    .summary = "Time a scene, recording nothing, and print the figures as JSON",
+    .details = "SCENE is a JSON file, or - for standard input. It needs a time.duration.\n",
+    .flags = FLAGS,
+    .run = bench,
+};

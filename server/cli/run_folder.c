@@ -1,0 +1,153 @@
+#include "cli/run_folder.h"
+
+#include "cli/export.h"
+#include "record/stats_csv.h"
+#include "record/whole_file.h"
+
+#include <dirent.h>
+#include <drench/version.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static drench_status want_export(run_folder *folder, const export_format *format, fault *why) {
+    for (int i = 0; i < folder->export_count; i++)
+        if (folder->exports[i].format == format) return DRENCH_OK;
+    run_export *added = &folder->exports[folder->export_count++];
+    added->format = format;
+    return folder_join(added->path, folder->path, format->name, why);
+}
+
+drench_status run_folder_want_exports(run_folder *folder, const char *names, fault *why) {
+    static const char SEPARATORS[] = ", ";
+    drench_status status = DRENCH_OK;
+    while (status == DRENCH_OK && *names) {
+        size_t length = strcspn(names, SEPARATORS);
+        const export_format *format = NULL;
+        status = export_format_find(names, length, &format, why);
+        if (status == DRENCH_OK) status = want_export(folder, format, why);
+        names += length + strspn(names + length, SEPARATORS);
+    }
+    return status;
+}
+
+int64_t run_folder_frames(const run_folder *folder) {
+    return folder->file ? recording_progress_of(folder->file).frames : 0;
+}
+
+static bool is_complete(const run_folder *folder) {
+    return run_folder_frames(folder) > scene_last_frame(folder->wanted);
+}
+
+static bool is_taken(const run_export *output) {
+    DIR *listing = opendir(output->path);
+    if (!listing) return errno == ENOTDIR;
+    const struct dirent *entry = readdir(listing);
+    while (entry && fnmatch(output->format->files, entry->d_name, 0) != 0) entry = readdir(listing);
+    bool found = entry != NULL;
+    closedir(listing);
+    return found;
+}
+
+/* Without a recording, a file with one of our names is not ours to replace. */
+static drench_status check_free(const run_folder *folder, fault *why) {
+    struct stat found;
+    const char *taken = lstat(folder->stats_path, &found) == 0 ? folder->stats_path : NULL;
+    for (int i = 0; !taken && i < folder->export_count; i++)
+        if (is_taken(&folder->exports[i])) taken = folder->exports[i].path;
+    if (!taken) return DRENCH_OK;
+    return fault_set(why, DRENCH_INVALID,
+                     "%s is in the way, and is not from this run: move it, or choose another --out", taken);
+}
+
+static drench_status check_same_run(const run_folder *folder, fault *why) {
+    const char *text = recording_scene(folder->file);
+    scene *recorded = NULL;
+    scene_report report = {0};
+    drench_status status = scene_parse(text, strlen(text), NULL, 0, &recorded, &report);
+    bool continues = recorded && scene_continues(recorded, folder->wanted);
+    scene_report_clear(&report);
+    scene_destroy(recorded);
+    if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
+
+    const char *release = recording_release(folder->file);
+    if (strcmp(release, DRENCH_VERSION) != 0 && !(continues && is_complete(folder)))
+        return fault_set(why, DRENCH_INVALID,
+                         "%s holds a run by Drench %s, which %s cannot carry on: choose another --out", folder->path,
+                         release, DRENCH_VERSION);
+    if (continues) return DRENCH_OK;
+    return fault_set(
+        why, DRENCH_INVALID,
+        "%s holds a run of a different scene, and only a longer duration can be added to it: choose another --out",
+        folder->path);
+}
+
+drench_status run_folder_claim(run_folder *folder, fault *why) {
+    drench_status status = folder_join(folder->recording_path, folder->path, "recording.drench", why);
+    if (status == DRENCH_OK) status = folder_join(folder->stats_path, folder->path, "stats.csv", why);
+    if (status == DRENCH_OK) status = folder_lock_take(folder->path, &folder->lock, why);
+    if (status != DRENCH_OK) return status;
+    status = recording_open(folder->recording_path, RECORDING_READ, &folder->file, why);
+    if (status == DRENCH_NOT_FOUND) return check_free(folder, why);
+    return status == DRENCH_OK ? check_same_run(folder, why) : status;
+}
+
+static drench_status open_for_writing(run_folder *folder, fault *why) {
+    const char *text = scene_resolved_json(folder->wanted);
+    if (!folder->file) return recording_create(folder->recording_path, text, &folder->file, why);
+    recording *writable = NULL;
+    drench_status status = recording_open(folder->recording_path, RECORDING_WRITE, &writable, why);
+    if (status != DRENCH_OK) return status;
+    recording_close(folder->file);
+    folder->file = writable;
+    return recording_continue(folder->file, text, why);
+}
+
+drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why) {
+    drench_status status = DRENCH_OK;
+    for (int i = 0; status == DRENCH_OK && i < folder->export_count; i++) {
+        run_export *output = &folder->exports[i];
+        status = folder_lock_take(output->path, &output->lock, why);
+        if (status == DRENCH_OK && folder->file)
+            status = export_stored_frames(folder->file, output->format, output->path, stop, why);
+    }
+    if (status != DRENCH_OK) return status;
+    if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
+    status = open_for_writing(folder, why);
+    return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
+}
+
+drench_status run_folder_add(run_folder *folder, frame *next, fault *why) {
+    drench_status status = recorder_append(folder->writer, next, why);
+    for (int i = 0; status == DRENCH_OK && i < folder->export_count; i++)
+        status = folder->exports[i].format->write_frame(folder->exports[i].path, next, why);
+    return status;
+}
+
+static drench_status write_stats(const run_folder *folder, fault *why) {
+    whole_file table;
+    drench_status status = whole_file_begin(&table, folder->stats_path, why);
+    if (status != DRENCH_OK) return status;
+    status = stats_csv_write(folder->file, table.stream, why);
+    if (status == DRENCH_OK) return whole_file_finish(&table, WHOLE_FILE_DURABLE, why);
+    whole_file_abandon(&table);
+    return status;
+}
+
+drench_status run_folder_end(run_folder *folder, const char *failure, fault *why) {
+    drench_status status = folder->writer ? recorder_flush(folder->writer, why) : DRENCH_OK;
+    if (status == DRENCH_OK && folder->writer && (failure || is_complete(folder)))
+        status = recording_end(folder->file, failure, why);
+    if (status == DRENCH_OK) return write_stats(folder, why);
+    fault ignored; /* the table is worth trying for, but the first cause is the one to tell */
+    write_stats(folder, &ignored);
+    return status;
+}
+
+void run_folder_close(run_folder *folder) {
+    recorder_destroy(folder->writer);
+    recording_close(folder->file);
+    for (int i = 0; i < folder->export_count; i++) folder_unlock(folder->exports[i].lock);
+    folder_unlock(folder->lock);
+}

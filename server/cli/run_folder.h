@@ -1,0 +1,49 @@
+/* The output folder of `drench run`: its recording, stats.csv and exports, and what may be done to those already there.
+ */
+#ifndef CLI_RUN_FOLDER_H
+#define CLI_RUN_FOLDER_H
+
+#include "record/export.h"
+#include "record/folder.h"
+#include "record/recorder.h"
+#include "scene/scene.h"
+
+typedef struct {
+    const export_format *format;
+    char path[PATH_MAX];
+    folder_lock *lock;
+} run_export;
+
+/* Set `path` and `wanted`, and zero the rest. Call run_folder_close whatever happens. */
+typedef struct {
+    const char *path;
+    const scene *wanted;
+    run_export exports[EXPORT_FORMAT_COUNT];
+    int export_count;
+    folder_lock *lock;
+    char recording_path[PATH_MAX], stats_path[PATH_MAX];
+    recording *file; /* NULL while the folder has none */
+    recorder *writer;
+} run_folder;
+
+/* `names` is a list of formats, with commas between them. */
+drench_status run_folder_want_exports(run_folder *folder, const char *names, fault *why);
+
+/* Locks the folder, and checks that it is free for this run or holds an earlier part of it. Changes nothing in it. */
+drench_status run_folder_claim(run_folder *folder, fault *why);
+
+/* The number of frames that are safely stored. */
+int64_t run_folder_frames(const run_folder *folder);
+
+/* Exports whichever stored frames lack their files, and gets ready for the rest of the run, if there is any. */
+drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why);
+
+drench_status run_folder_add(run_folder *folder, frame *next, fault *why);
+
+/* After run_folder_begin: stores what is queued, marks the run failed with `failure` or else finished if it is, and
+ * writes stats.csv. */
+drench_status run_folder_end(run_folder *folder, const char *failure, fault *why);
+
+void run_folder_close(run_folder *folder);
+
+#endif
