@@ -4,6 +4,7 @@
 #include "cli/run_folder.h"
 #include "cli/scene_input.h"
 #include "cli/stop.h"
+#include "record/replay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,30 +41,17 @@ static drench_status capture(world *sim, frame **out, fault *why) {
     return status;
 }
 
-static bool are_equal(const frame *a, const frame *b) {
-    return frame_size(a) == frame_size(b) && memcmp(frame_bytes(a), frame_bytes(b), frame_size(a)) == 0;
-}
+static void show_replayed(void *meter, int64_t number) { progress_report(meter, number + 1, clock_seconds()); }
 
-/* Brings the world to the last recorded frame. One release always gives the same bytes, so this checks for them. */
-static drench_status replay(run_state *run, int64_t frames, fault *why) {
-    frame *recorded = NULL;
-    frame *replayed = NULL;
-    drench_status status = recording_read_frame(run->folder.file, frames - 1, &recorded, why);
-    if (status != DRENCH_OK) return status;
-    message_line(stderr, "resuming %s: replaying its %" PRId64 " recorded frames", run->folder.path, frames);
-    progress meter = progress_begin(stderr, "replaying", 0, frames, clock_seconds());
-    for (int64_t number = 0; status == DRENCH_OK && number < frames; number++) {
-        status = advance_to(run, number, why);
-        progress_report(&meter, number + 1, clock_seconds());
-    }
+/* The world at the last recorded frame, or at frame 0. */
+static drench_status make_world(run_state *run, int64_t recorded, fault *why) {
+    const world_def *def = scene_definition(run->folder.wanted);
+    if (recorded == 0) return world_create(def, &run->options, &run->sim, why);
+    message_line(stderr, "resuming %s: replaying its %" PRId64 " recorded frames", run->folder.path, recorded);
+    progress meter = progress_begin(stderr, "replaying", 0, recorded, clock_seconds());
+    replay_watcher watcher = {show_replayed, &meter};
+    drench_status status = replay_restore(run->folder.file, def, &run->options, &watcher, &run->sim, why);
     progress_end(&meter);
-    if (status == DRENCH_OK) status = capture(run->sim, &replayed, why);
-    if (status == DRENCH_OK && !are_equal(recorded, replayed))
-        status = fault_set(why, DRENCH_INVALID,
-                           "this build does not reproduce frame %" PRId64 " of %s: choose another --out", frames - 1,
-                           run->folder.path);
-    frame_release(recorded);
-    frame_release(replayed);
     return status;
 }
 
@@ -84,16 +72,10 @@ static drench_status simulate(run_state *run, int64_t first, int64_t frames, fau
 
 /* Nothing in the folder changes until the run is known to be able to carry on from what it holds. */
 static drench_status produce(run_state *run, fault *why) {
-    const scene *parsed = run->folder.wanted;
     int64_t recorded = run_folder_frames(&run->folder);
-    int64_t frames = scene_last_frame(parsed) + 1;
-    drench_status status = DRENCH_OK;
-    if (recorded < frames) {
-        status = world_create(scene_definition(parsed), &run->options, &run->sim, why);
-        if (status == DRENCH_OK && recorded > 0) status = replay(run, recorded, why);
-    } else {
-        message_line(stderr, "%s already holds the whole run", run->folder.path);
-    }
+    int64_t frames = scene_last_frame(run->folder.wanted) + 1;
+    if (recorded >= frames) message_line(stderr, "%s already holds the whole run", run->folder.path);
+    drench_status status = recorded < frames ? make_world(run, recorded, why) : DRENCH_OK;
     if (status == DRENCH_OK) status = run_folder_begin(&run->folder, run->options.cancel, why);
     if (status != DRENCH_OK) return status;
 

@@ -1,11 +1,11 @@
 #include "cli/run_folder.h"
 
 #include "cli/export.h"
+#include "record/replay.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
 
 #include <dirent.h>
-#include <drench/version.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -71,12 +71,9 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     scene_destroy(recorded);
     if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
 
-    const char *release = recording_release(folder->file);
-    if (strcmp(release, DRENCH_VERSION) != 0 && !(continues && is_complete(folder)))
-        return fault_set(why, DRENCH_INVALID,
-                         "%s holds a run by Drench %s, which %s cannot carry on: choose another --out", folder->path,
-                         release, DRENCH_VERSION);
-    if (continues) return DRENCH_OK;
+    if (continues && is_complete(folder)) return DRENCH_OK;
+    status = replay_check_release(folder->file, why);
+    if (status != DRENCH_OK || continues) return status;
     return fault_set(
         why, DRENCH_INVALID,
         "%s holds a run of a different scene, and only a longer duration can be added to it: choose another --out",
