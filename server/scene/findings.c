@@ -1,0 +1,117 @@
+#include "scene/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool write_pointer(FILE *out, const place *at) {
+    if (!at) return true;
+    if (!write_pointer(out, at->parent) || fputc('/', out) < 0) return false;
+    if (!at->key) return fprintf(out, "%d", at->index) >= 0;
+    for (const char *c = at->key; *c; c++)
+        if ((*c == '~' ? fputs("~0", out) : *c == '/' ? fputs("~1", out) : fputc(*c, out)) < 0) return false;
+    return true;
+}
+
+/* The caller frees it; NULL if memory ran out. */
+static char *pointer_to(const place *at) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    if (!out) return NULL;
+    bool written = write_pointer(out, at);
+    if (fclose(out) == 0 && written) return text;
+    free(text);
+    return NULL;
+}
+
+__attribute__((format(printf, 5, 0))) static void add(findings *found, scene_problem **list, int *count,
+                                                      const place *at, const char *format, va_list arguments) {
+    if (!*list) *list = calloc(FINDINGS_MAX + 1, sizeof **list);
+    scene_problem problem = {.pointer = pointer_to(at)};
+    if (vasprintf(&problem.detail, format, arguments) < 0) problem.detail = NULL;
+    if (*list && problem.pointer && problem.detail) {
+        (*list)[(*count)++] = problem;
+        return;
+    }
+    free(problem.pointer);
+    free(problem.detail);
+    findings_allocated(found, NULL);
+}
+
+void findings_error(findings *found, const place *at, const char *format, ...) {
+    if (found->closed) return;
+    scene_report *report = found->report;
+    found->closed = report->error_count == FINDINGS_MAX;
+    va_list arguments;
+    va_start(arguments, format);
+    if (found->closed)
+        add(found, &report->errors, &report->error_count, NULL, "there are more mistakes: fix these first", arguments);
+    else
+        add(found, &report->errors, &report->error_count, at, format, arguments);
+    va_end(arguments);
+}
+
+void findings_warn(findings *found, const place *at, const char *format, ...) {
+    scene_report *report = found->report;
+    if (found->closed || report->warning_count == FINDINGS_MAX) return;
+    va_list arguments;
+    va_start(arguments, format);
+    add(found, &report->warnings, &report->warning_count, at, format, arguments);
+    va_end(arguments);
+}
+
+bool findings_allocated(findings *found, const void *allocation) {
+    if (!allocation) found->out_of_memory = found->closed = true;
+    return allocation != NULL;
+}
+
+static bool leads_to(const char *outer, const char *inner) {
+    size_t length = strlen(outer);
+    return strncmp(outer, inner, length) == 0 && (inner[length] == '\0' || inner[length] == '/');
+}
+
+bool findings_sound(findings *found, const place *at) {
+    if (found->closed) return false;
+    if (found->report->error_count == 0) return true;
+    char *pointer = pointer_to(at);
+    if (!pointer) return findings_allocated(found, NULL);
+    bool sound = true;
+    for (int i = 0; sound && i < found->report->error_count; i++) {
+        const char *other = found->report->errors[i].pointer;
+        sound = !leads_to(pointer, other) && !leads_to(other, pointer);
+    }
+    free(pointer);
+    return sound;
+}
+
+drench_status findings_status(const findings *found) {
+    if (found->out_of_memory) return DRENCH_NO_MEMORY;
+    if (found->report->line > 0) return DRENCH_SYNTAX;
+    return found->report->error_count > 0 ? DRENCH_INVALID : DRENCH_OK;
+}
+
+excerpt excerpt_of(const char *text) {
+    excerpt result = {{0}};
+    size_t room = sizeof result.text - sizeof "...", length = strnlen(text, room);
+    while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+    for (size_t i = 0; i < length; i++)
+        result.text[i] = (char)((unsigned char)text[i] < ' ' || text[i] == 0x7F ? '?' : text[i]);
+    if (text[length]) memcpy(result.text + length, "...", sizeof "...");
+    return result;
+}
+
+static void free_problems(scene_problem *list, int count) {
+    for (int i = 0; i < count; i++) {
+        free(list[i].pointer);
+        free(list[i].detail);
+    }
+    free(list);
+}
+
+void scene_report_clear(scene_report *report) {
+    free_problems(report->errors, report->error_count);
+    free_problems(report->warnings, report->warning_count);
+    *report = (scene_report){0};
+}

@@ -1,0 +1,38 @@
+/* JSON text to trees and back, around cJSON's traps. Call these in the C locale. */
+#ifndef SCENE_JSON_H
+#define SCENE_JSON_H
+
+#include "scene/findings.h"
+#include "scene/json_lint.h"
+
+/* A tree of the text, which needs no terminator; or NULL, and *flaw says why. */
+cJSON *json_read(const char *text, size_t length, json_flaw *flaw);
+
+/* A tree of the program's own text; NULL if memory ran out. */
+cJSON *json_literal(const char *text);
+
+/* The line and column, from 1 and in characters, of a flaw in this text. */
+void json_locate(const char *text, const json_flaw *flaw, int *line, int *column);
+
+/* Sorts every object's members by key, so that their order cannot matter. A repeated key is reported and dropped. */
+void json_sort(cJSON *node, const place *at, findings *found);
+
+/* Compact or indented text with exact numbers, which are left in the tree as raw items. NULL if memory ran out. */
+char *json_print(cJSON *node, bool indented);
+
+typedef struct {
+    char text[32];
+} json_digits;
+
+/* The fewest digits that read back to the same bits. */
+json_digits json_digits_of(double value);
+
+static inline cJSON *json_member(const cJSON *object, const char *key) {
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+/* Adds `value` under `key`, or to a list if that is NULL, and returns it. Either node may be NULL, from a failed
+ * allocation. On failure `value` is freed, *ok is cleared and the result is NULL. */
+cJSON *json_add(cJSON *parent, const char *key, cJSON *value, bool *ok);
+
+#endif

@@ -1,0 +1,39 @@
+/* What a scene must satisfy beyond the type and range of each value. The table names these, and each runs once its
+ * part of the scene has been read. The domain is read first. */
+#ifndef SCENE_RULES_H
+#define SCENE_RULES_H
+
+#include "scene/reading.h"
+
+enum {
+    RULES_MAX_CELLS = 1 << 30,
+    RULES_MAX_PARTICLES = 50000000,
+    RULES_MAX_CLOTH_VERTICES = 1000000,
+    RULES_MAX_MOTION_KEYS = 100000,
+    RULES_MAX_FRAMES = 2000000000,
+};
+
+/* rules_scene.c */
+field_derivation rules_default_cell;
+field_rule rules_domain, rules_time, rules_motion, rules_scene;
+
+/* Completes a motion_def from the object that has its "motion" and "pivot". */
+void rules_note_pivot(const cJSON *object, motion_def *motion);
+
+/* rules_liquid.c */
+field_rule rules_box, rules_cylinder, rules_fill, rules_source, rules_sink;
+void rules_particles(reading *state);
+
+/* rules_cloth.c */
+field_rule rules_sheet, rules_strip, rules_pin, rules_cloth;
+void rules_cloth_vertices(reading *state);
+
+/* Whether the member `key` of the object at `at` can be relied on. */
+static inline bool rules_sound(reading *state, const place *at, const char *key) {
+    return findings_sound(state->found, PLACE_KEY(at, key));
+}
+
+/* m, along one axis. */
+static inline double rules_domain_length(const domain *box, int axis) { return box->cells[axis] * box->cell; }
+
+#endif

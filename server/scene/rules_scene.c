@@ -1,0 +1,134 @@
+/* Rules for the domain, time, motion, and the scene as a whole. */
+#include "scene/rules.h"
+
+#include "scene/json.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_CELLS_A_SIDE = 64 };
+
+static double largest_of(const cJSON *list) {
+    double largest = NAN;
+    for (const cJSON *item = cJSON_IsArray(list) ? list->child : NULL; item; item = item->next)
+        largest = fmax(largest, fabs(cJSON_GetNumberValue(item)));
+    return largest;
+}
+
+double rules_default_cell(const cJSON *object, const char *key) {
+    (void)key;
+    double longest = largest_of(json_member(object, "size"));
+    return longest > 0 && isfinite(longest) ? longest / DEFAULT_CELLS_A_SIDE : NAN;
+}
+
+/* So that 35 cells of 0.02 are 0.7, and not 0.7000000000000001. */
+static double without_rounding_noise(double value) {
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%.15g", value);
+    return strtod(digits, NULL);
+}
+
+static bool count_cells(reading *state, const cJSON *size, domain *box, const place *at) {
+    double cells[3] = {1, 1, 1};
+    for (int axis = 0; axis < state->dimensions; axis++) {
+        double length = cJSON_GetArrayItem(size, axis)->valuedouble;
+        cells[axis] = round(length / box->cell);
+        if (cells[axis] < 1)
+            findings_error(state->found, PLACE_ITEM(PLACE_KEY(at, "size"), axis),
+                           "%g m is less than half a cell of %g m: make the domain larger, or domain.cell smaller",
+                           length, box->cell);
+    }
+    if (fmax(fmax(cells[0], cells[1]), cells[2]) > DOMAIN_MAX_CELLS_A_SIDE ||
+        cells[0] * cells[1] * cells[2] > RULES_MAX_CELLS)
+        findings_error(state->found, PLACE_KEY(at, "cell"),
+                       "the domain would be %.0f x %.0f x %.0f cells, and the limit is %d a side and %d in all: "
+                       "use a larger cell or a smaller domain",
+                       cells[0], cells[1], cells[2], DOMAIN_MAX_CELLS_A_SIDE, RULES_MAX_CELLS);
+    if (!rules_sound(state, at, "size") || !rules_sound(state, at, "cell")) return false;
+    for (int axis = 0; axis < 3; axis++) box->cells[axis] = (int)cells[axis];
+    return true;
+}
+
+static void round_size(reading *state, cJSON *size, const domain *box, const place *at) {
+    static const double NOTICEABLE = 0.05;
+    int axis = 0;
+    for (cJSON *side = size->child; side; side = side->next, axis++) {
+        double rounded = without_rounding_noise(rules_domain_length(box, axis));
+        if (fabs(rounded - side->valuedouble) > NOTICEABLE * side->valuedouble)
+            findings_warn(state->found, PLACE_ITEM(at, axis), "%g m becomes %g m, the nearest whole number of cells",
+                          side->valuedouble, rounded);
+        side->valuedouble = rounded;
+    }
+}
+
+void rules_domain(reading *state, cJSON *node, void *target, const place *at) {
+    static const double FAR_IN_CELLS = 1e6; /* where a float's steps reach a tenth of a cell */
+    domain *box = target;
+    cJSON *size = json_member(node, "size");
+    box->dimensions = state->dimensions;
+    if (!rules_sound(state, at, "size") || !rules_sound(state, at, "cell") || !count_cells(state, size, box, at))
+        return;
+    round_size(state, size, box, PLACE_KEY(at, "size"));
+    state->has_domain = rules_sound(state, at, "origin");
+    if (state->has_domain && largest_of(json_member(node, "origin")) > FAR_IN_CELLS * box->cell)
+        findings_warn(
+            state->found, PLACE_KEY(at, "origin"),
+            "this far from 0, the 32-bit positions in a frame are coarse beside a cell: move the scene nearer");
+}
+
+void rules_time(reading *state, cJSON *node, void *target, const place *at) {
+    (void)node;
+    const world_def *def = target;
+    if (!rules_sound(state, at, "duration") || !rules_sound(state, at, "fps") || isinf(def->duration)) return;
+    double frames = round(def->duration * def->fps);
+    if (frames > RULES_MAX_FRAMES)
+        findings_error(state->found, PLACE_KEY(at, "duration"),
+                       "%g s at %g fps is %.0f frames, and the limit is %d: shorten it, or lower time.fps",
+                       def->duration, def->fps, frames, RULES_MAX_FRAMES);
+    else if (frames == 0)
+        findings_warn(state->found, PLACE_KEY(at, "duration"),
+                      "this is less than half a frame at %g fps, so the run ends at frame 0", def->fps);
+}
+
+static void check_key_times(reading *state, const cJSON *keys, const place *at) {
+    double before = -INFINITY;
+    int index = 0;
+    for (const cJSON *key = keys->child; key; key = key->next, index++) {
+        const place *time_at = PLACE_KEY(PLACE_ITEM(at, index), "time");
+        const cJSON *time = json_member(key, "time");
+        if (!time && cJSON_IsObject(key))
+            findings_error(state->found, time_at, "\"time\" is missing: only a lone key can do without one");
+        if (!cJSON_IsNumber(time)) continue;
+        if (time->valuedouble <= before)
+            findings_error(state->found, time_at, "must be later than the key before, which is at %g s", before);
+        before = time->valuedouble;
+    }
+}
+
+void rules_motion(reading *state, cJSON *node, void *target, const place *at) {
+    (void)target;
+    int count = cJSON_IsArray(node) ? cJSON_GetArraySize(node) : 0;
+    if (count > RULES_MAX_MOTION_KEYS) return; /* refused by its row, and not read */
+    if (count > 1) check_key_times(state, node, at);
+    state->motion_keys += count;
+    if (state->motion_keys <= RULES_MAX_MOTION_KEYS) return;
+    findings_error(state->found, at, "the scene has more than %d motion keys in all", RULES_MAX_MOTION_KEYS);
+    state->found->closed = true; /* each key that is read costs memory for its defaults */
+}
+
+void rules_note_pivot(const cJSON *object, motion_def *motion) {
+    motion->has_pivot = json_member(object, "pivot") != NULL;
+}
+
+void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
+    (void)node;
+    world_def *def = target;
+    def->liquid.max_particles = RULES_MAX_PARTICLES;
+    if (def->cloth_count > 1)
+        findings_warn(state->found, PLACE_KEY(at, "cloths"),
+                      "cloth does not collide with cloth in this release: these %d will pass through each other",
+                      def->cloth_count);
+    rules_particles(state);
+    rules_cloth_vertices(state);
+}

@@ -1,0 +1,119 @@
+#include "scene/scene.h"
+
+#include "scene/c_locale.h"
+#include "scene/json.h"
+#include "scene/reading.h"
+#include "scene/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct scene {
+    world_def def;
+    reading_block *blocks;
+    char *name;
+    char *resolved;
+    char *timeless; /* the resolved scene without its duration */
+};
+
+static cJSON *read_tree(const char *text, size_t length, findings *found) {
+    if (length > SCENE_MAX_BYTES) {
+        findings_error(found, NULL, "the scene is larger than the limit of %d MiB", SCENE_MAX_BYTES >> 20);
+        return NULL;
+    }
+    json_flaw flaw;
+    cJSON *tree = json_read(text, length, &flaw);
+    if (tree) return tree;
+    int line = 0, column = 0;
+    if (flaw.status == DRENCH_NO_MEMORY) {
+        findings_allocated(found, NULL);
+    } else if (flaw.status == DRENCH_SYNTAX) {
+        json_locate(text, &flaw, &found->report->line, &found->report->column);
+        findings_error(found, NULL, "%s", flaw.cause);
+    } else {
+        json_locate(text, &flaw, &line, &column);
+        findings_error(found, NULL, "%s, at line %d, column %d", flaw.cause, line, column);
+    }
+    return NULL;
+}
+
+/* The resolved scene is stored and read again, so it must be within the limits too. */
+static void check_resolved(const char *resolved, findings *found) {
+    size_t length = strlen(resolved);
+    if (length > SCENE_MAX_BYTES) {
+        findings_error(found, NULL, "with its defaults written out, the scene is larger than the limit of %d MiB",
+                       SCENE_MAX_BYTES >> 20);
+        return;
+    }
+    json_flaw flaw = json_lint(resolved, length);
+    if (flaw.status == DRENCH_NO_MEMORY)
+        findings_allocated(found, NULL);
+    else if (flaw.status != DRENCH_OK)
+        findings_error(found, NULL, "with its settings and defaults written out, %s", flaw.cause);
+}
+
+static void keep_text(scene *parsed, cJSON *tree, findings *found) {
+    const char *name = cJSON_GetStringValue(json_member(tree, "name"));
+    parsed->name = strdup(name ? name : "");
+    parsed->resolved = json_print(tree, false);
+    cJSON_DeleteItemFromObjectCaseSensitive(json_member(tree, "time"), "duration");
+    parsed->timeless = json_print(tree, false);
+    if (parsed->name && parsed->resolved && parsed->timeless)
+        check_resolved(parsed->resolved, found);
+    else
+        findings_allocated(found, NULL);
+}
+
+static void read_scene(scene *parsed, cJSON *tree, const char *const *settings, int setting_count, findings *found) {
+    json_sort(tree, NULL, found);
+    for (int i = 0; i < setting_count; i++) settings_apply(tree, settings[i], found);
+    if (setting_count > 0) json_sort(tree, NULL, found);
+    reading state = {.found = found, .def = &parsed->def};
+    reading_run(&state, tree);
+    parsed->blocks = state.blocks;
+    if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
+}
+
+drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
+                          scene_report *report) {
+    *out = NULL;
+    scene_report_clear(report);
+    scene *parsed = calloc(1, sizeof *parsed);
+    if (!parsed) return DRENCH_NO_MEMORY;
+    findings found = {.report = report};
+    locale_t before = c_locale_enter();
+    cJSON *tree = read_tree(text, length, &found);
+    if (tree) read_scene(parsed, tree, settings, setting_count, &found);
+    cJSON_Delete(tree);
+    c_locale_restore(before);
+    drench_status status = findings_status(&found);
+    if (status == DRENCH_OK)
+        *out = parsed;
+    else
+        scene_destroy(parsed);
+    return status;
+}
+
+void scene_destroy(scene *parsed) {
+    if (!parsed) return;
+    reading_free_blocks(parsed->blocks);
+    free(parsed->name);
+    cJSON_free(parsed->resolved);
+    cJSON_free(parsed->timeless);
+    free(parsed);
+}
+
+const world_def *scene_definition(const scene *parsed) { return &parsed->def; }
+
+const char *scene_name(const scene *parsed) { return parsed->name; }
+
+const char *scene_resolved_json(const scene *parsed) { return parsed->resolved; }
+
+int64_t scene_last_frame(const scene *parsed) {
+    return isinf(parsed->def.duration) ? -1 : llround(parsed->def.duration * parsed->def.fps);
+}
+
+bool scene_continues(const scene *first, const scene *next) {
+    return next->def.duration >= first->def.duration && strcmp(first->timeless, next->timeless) == 0;
+}
