@@ -23,8 +23,7 @@ drench_status whole_file_begin(whole_file *file, const char *path, fault *why) {
     return file->stream ? DRENCH_OK : cannot_write(path, errno, why);
 }
 
-/* Some file systems cannot sync a folder, and the file is in place whatever this does. */
-static void sync_folder(const char *path) {
+void whole_file_sync_folder(const char *path) {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) return;
     (void)fsync(descriptor);
@@ -44,7 +43,7 @@ drench_status whole_file_finish(whole_file *file, whole_file_safety safety, faul
         unlink(file->draft);
         return cannot_write(file->path, cause, why);
     }
-    if (safety == WHOLE_FILE_DURABLE) sync_folder(file->folder);
+    if (safety == WHOLE_FILE_DURABLE) whole_file_sync_folder(file->folder);
     return DRENCH_OK;
 }
 

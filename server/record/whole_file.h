@@ -27,4 +27,7 @@ void whole_file_abandon(whole_file *file);
 /* All of the above, for bytes that are at hand. */
 drench_status whole_file_write(const char *path, const void *bytes, size_t size, whole_file_safety safety, fault *why);
 
+/* Makes the names in a folder outlast a power cut, on the file systems that can. */
+void whole_file_sync_folder(const char *path);
+
 #endif
