@@ -80,7 +80,7 @@ static const field_group SHEET = {"sheet", .rule = rules_sheet, .fields = ROWS(
     {"origin", POINT, REQUIRED, .at = AT(cloth_shape, origin), .about = "the corner where vertex 0 is"},
     {"u", POINT, REQUIRED, .at = AT(cloth_shape, u), .about = "one whole side, from the origin, along the weave"},
     {"v", POINT, REQUIRED, .at = AT(cloth_shape, v), .about = "the other side, which need not be square to `u`"},
-    {"resolution", FIXED(2, INTEGER(2, RULES_MAX_CLOTH_VERTICES / 2)), REQUIRED, .at = AT(cloth_shape, resolution),
+    {"resolution", FIXED(2, INTEGER(2, 0.5 * RULES_MAX_CLOTH_VERTICES)), REQUIRED, .at = AT(cloth_shape, resolution),
      .about = "[nu, nv], the vertices along `u` and `v`; vertex (i, j) has the index j × nu + i"})};
 
 static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(

@@ -37,7 +37,7 @@ __attribute__((format(printf, 5, 0))) static void add(findings *found, scene_pro
     }
     free(problem.pointer);
     free(problem.detail);
-    findings_allocated(found, NULL);
+    findings_out_of_memory(found);
 }
 
 void findings_error(findings *found, const place *at, const char *format, ...) {
@@ -62,11 +62,6 @@ void findings_warn(findings *found, const place *at, const char *format, ...) {
     va_end(arguments);
 }
 
-bool findings_allocated(findings *found, const void *allocation) {
-    if (!allocation) found->out_of_memory = found->closed = true;
-    return allocation != NULL;
-}
-
 static bool leads_to(const char *outer, const char *inner) {
     size_t length = strlen(outer);
     return strncmp(outer, inner, length) == 0 && (inner[length] == '\0' || inner[length] == '/');
@@ -76,8 +71,8 @@ bool findings_sound(findings *found, const place *at) {
     if (found->closed) return false;
     if (found->report->error_count == 0) return true;
     char *pointer = pointer_to(at);
-    if (!pointer) return findings_allocated(found, NULL);
-    bool sound = true;
+    if (!pointer) findings_out_of_memory(found);
+    bool sound = pointer != NULL;
     for (int i = 0; sound && i < found->report->error_count; i++) {
         const char *other = found->report->errors[i].pointer;
         sound = !leads_to(pointer, other) && !leads_to(other, pointer);

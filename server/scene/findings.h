@@ -26,8 +26,7 @@ typedef struct {
 void findings_error(findings *found, const place *at, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void findings_warn(findings *found, const place *at, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
-/* Returns whether `allocation` succeeded, and closes the findings if it did not. */
-bool findings_allocated(findings *found, const void *allocation);
+static inline void findings_out_of_memory(findings *found) { found->out_of_memory = found->closed = true; }
 
 /* Whether the value at this place can be relied on: no error lies at it, inside it, or on the way to it. */
 bool findings_sound(findings *found, const place *at);

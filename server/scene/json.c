@@ -81,7 +81,7 @@ static void sort_members(cJSON *object, const place *at, findings *found) {
     if (count < 2) return;
     member *members = calloc((size_t)count, sizeof *members);
     if (!members) {
-        findings_allocated(found, NULL);
+        findings_out_of_memory(found);
         return;
     }
     for (int i = 0; i < count; i++) members[i] = (member){cJSON_DetachItemViaPointer(object, object->child), i};

@@ -35,7 +35,7 @@ static char *make_items(reading *state, const field *row, int count, void *targe
     if (count == 0) return NULL;
     reading_block *block = calloc(1, sizeof *block + (size_t)count * item_size(row->item));
     if (!block) {
-        findings_allocated(state->found, NULL);
+        findings_out_of_memory(state->found);
         return NULL;
     }
     block->next = state->blocks;
@@ -113,8 +113,8 @@ static cJSON *add_default(reading *state, const field *row, cJSON *object) {
     double derived = row->derive ? row->derive(object, row->key) : NAN;
     if (!text && isnan(derived)) return NULL;
     cJSON *value = json_add(object, row->key, text ? json_literal(text) : cJSON_CreateNumber(derived), &ok);
-    if (findings_allocated(state->found, value) && flat && row->type == FIELD_VECTOR)
-        cJSON_DeleteItemFromArray(value, 2);
+    if (!ok) findings_out_of_memory(state->found);
+    if (flat && row->type == FIELD_VECTOR) cJSON_DeleteItemFromArray(value, 2);
     return value;
 }
 
@@ -166,8 +166,11 @@ static void read_members(reading *state, const field_group *group, cJSON *object
 }
 
 void reading_expand_shorthand(cJSON *node, const char *key, findings *found) {
-    if (!cJSON_IsString(node) || !findings_allocated(found, cJSON_AddStringToObject(node, key, node->valuestring)))
+    if (!cJSON_IsString(node)) return;
+    if (!cJSON_AddStringToObject(node, key, node->valuestring)) {
+        findings_out_of_memory(found);
         return;
+    }
     cJSON_free(node->valuestring);
     node->valuestring = NULL;
     node->type = cJSON_Object;

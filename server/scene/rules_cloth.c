@@ -160,7 +160,7 @@ static void check_pins(reading *state, const cloth_def *cloth, const double (*st
                                "this pin holds no vertex: it selects %s",
                                pin == 0 ? "none" : "none, or only those of pins that come before it by name");
     } else {
-        findings_allocated(state->found, NULL);
+        findings_out_of_memory(state->found);
     }
     free(pin_of_vertex);
     free(holds);
@@ -168,7 +168,10 @@ static void check_pins(reading *state, const cloth_def *cloth, const double (*st
 
 static void check_vertices(reading *state, const cloth_def *cloth, const place *at) {
     double(*start)[3] = calloc((size_t)cloth_def_vertex_count(cloth), sizeof *start);
-    if (!findings_allocated(state->found, start)) return;
+    if (!start) {
+        findings_out_of_memory(state->found);
+        return;
+    }
     cloth_def_start_positions(cloth, start);
     if (state->has_domain && rules_sound(state, PLACE_KEY(NULL, "domain"), "open"))
         check_pose(state, cloth, (const double(*)[3])start, at);

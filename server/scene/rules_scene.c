@@ -99,7 +99,7 @@ static void check_key_times(reading *state, const cJSON *keys, const place *at) 
         const cJSON *time = json_member(key, "time");
         if (!time && cJSON_IsObject(key))
             findings_error(state->found, time_at, "\"time\" is missing: only a lone key can do without one");
-        if (!cJSON_IsNumber(time)) continue;
+        if (!time || !cJSON_IsNumber(time)) continue;
         if (time->valuedouble <= before)
             findings_error(state->found, time_at, "must be later than the key before, which is at %g s", before);
         before = time->valuedouble;

@@ -27,7 +27,7 @@ static cJSON *read_tree(const char *text, size_t length, findings *found) {
     if (tree) return tree;
     int line = 0, column = 0;
     if (flaw.status == DRENCH_NO_MEMORY) {
-        findings_allocated(found, NULL);
+        findings_out_of_memory(found);
     } else if (flaw.status == DRENCH_SYNTAX) {
         json_locate(text, &flaw, &found->report->line, &found->report->column);
         findings_error(found, NULL, "%s", flaw.cause);
@@ -48,7 +48,7 @@ static void check_resolved(const char *resolved, findings *found) {
     }
     json_flaw flaw = json_lint(resolved, length);
     if (flaw.status == DRENCH_NO_MEMORY)
-        findings_allocated(found, NULL);
+        findings_out_of_memory(found);
     else if (flaw.status != DRENCH_OK)
         findings_error(found, NULL, "with its settings and defaults written out, %s", flaw.cause);
 }
@@ -62,7 +62,7 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
     if (parsed->name && parsed->resolved && parsed->timeless)
         check_resolved(parsed->resolved, found);
     else
-        findings_allocated(found, NULL);
+        findings_out_of_memory(found);
 }
 
 static void read_scene(scene *parsed, cJSON *tree, const char *const *settings, int setting_count, findings *found) {

@@ -21,7 +21,7 @@ static cJSON *read_json(const setting_walk *walk, const place *at) {
     json_flaw flaw;
     cJSON *value = json_read(walk->json, strlen(walk->json), &flaw);
     if (flaw.status == DRENCH_NO_MEMORY)
-        findings_allocated(walk->found, NULL);
+        findings_out_of_memory(walk->found);
     else if (!value && !strchr("[{\"+-.0123456789", walk->json[0]))
         refuse(walk, at,
                "the value is JSON, so text needs double quotes that the shell leaves on, as in name='\"Rain\"'");
@@ -42,7 +42,7 @@ static void put(const setting_walk *walk, cJSON *parent, cJSON *old, const place
         cJSON_ReplaceItemViaPointer(parent, old, value);
     } else {
         cJSON_Delete(cJSON_DetachItemViaPointer(parent, old));
-        findings_allocated(walk->found, json_add(parent, at->key, value, &ok));
+        if (!json_add(parent, at->key, value, &ok)) findings_out_of_memory(walk->found);
     }
 }
 
@@ -70,15 +70,17 @@ static void descend(setting_walk *walk, cJSON *node, const field *row, const pla
         put(walk, node, child, PLACE_KEY(at, step));
     } else if (child || strcmp(walk->json, "null") != 0) {
         if (!child) child = cJSON_AddObjectToObject(node, step);
-        if (findings_allocated(walk->found, child))
+        if (child)
             descend(walk, child, row_after(row, step), PLACE_KEY(at, step), depth + 1);
+        else
+            findings_out_of_memory(walk->found);
     }
 }
 
 void settings_apply(cJSON *tree, const char *setting, findings *found) {
     drench_status encoding = json_lint_encoding(setting, strlen(setting)).status;
     if (encoding != DRENCH_OK) {
-        if (encoding == DRENCH_NO_MEMORY) findings_allocated(found, NULL);
+        if (encoding == DRENCH_NO_MEMORY) findings_out_of_memory(found);
         findings_error(found, NULL, "a setting is not UTF-8 text");
         return;
     }
@@ -91,6 +93,9 @@ void settings_apply(cJSON *tree, const char *setting, findings *found) {
     char *path = strndup(setting, (size_t)(equals - setting));
     walk.path = path;
     walk.json = equals + 1;
-    if (findings_allocated(found, path)) descend(&walk, tree, &FIELD_SCENE, NULL, 0);
+    if (path)
+        descend(&walk, tree, &FIELD_SCENE, NULL, 0);
+    else
+        findings_out_of_memory(found);
     free(path);
 }
