@@ -1,21 +1,24 @@
 # Formatters, linters and type checkers. FILES narrows them to some files or folders.
 
-FILES ?= .ci clients deploy include server tests
+FILES ?= .ci api clients deploy include server tests
 files_like = $(sort $(shell find $(FILES:./%=%) -name node_modules -prune -o -type f \( $1 \) -print))
 LINTED_C = $(call files_like,-name '*.[ch]')
 LINTED_SHELL = $(call files_like,-name '*.sh' -o -path .ci/run)
 LINTED_WEB = $(call files_like,-name '*.ts' -o -name '*.css' -o -path '$(WEB)/*.json' ! -name package-lock.json)
-BIOME := $(NODE_TOOLS)/biome check --config-path=biome.json --error-on-warnings
+
+# These have a package.json of their own, so that a plain build does not install them.
+LINTERS := $(call node_modules,.ci)
+BIOME := .ci/node_modules/.bin/biome check --config-path=biome.json --error-on-warnings
 
 lint: ## run the linters and type checkers (FILES="server/net tests/net" narrows them)
 	$(SET_UP) build test lint
-	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-layers \
+	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-api lint-layers \
 	    $(patsubst %.c,$(BUILD)/%.linted,$(filter %.c,$(LINTED_C)))
 
 format: ## lay the code out as `make lint` wants it (FILES narrows it)
 	$(SET_UP) build lint
 	$(if $(LINTED_C),clang-format -i $(LINTED_C))
-	$(if $(LINTED_WEB),$(MAKE) -s $(NODE_MODULES) && $(BIOME) --write --linter-enabled=false $(LINTED_WEB))
+	$(if $(LINTED_WEB),$(MAKE) $(LINTERS) && $(BIOME) --write --linter-enabled=false $(LINTED_WEB))
 
 lint-format:
 	$(if $(LINTED_C),clang-format --dry-run --Werror $(LINTED_C))
@@ -23,8 +26,12 @@ lint-format:
 lint-shell:
 	$(if $(LINTED_SHELL),shellcheck --external-sources $(LINTED_SHELL))
 
-lint-web: $(NODE_MODULES)
-	$(if $(LINTED_WEB),$(BIOME) $(LINTED_WEB) && $(NODE_TOOLS)/tsc --project $(WEB))
+lint-web: $(LINTERS) $(WEB_PACKAGES)
+	$(if $(LINTED_WEB),$(BIOME) $(LINTED_WEB) && $(WEB_TOOLS)/tsc --project $(WEB))
+
+lint-api: $(LINTERS)
+	$(if $(call files_like,-path api/openapi.json),REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true \
+	    .ci/node_modules/.bin/redocly lint --config=.ci/redocly.yaml --format=stylish api/openapi.json)
 
 lint-layers: $(ENGINE_OBJECTS)
 	sh .ci/check-includes.sh
@@ -38,4 +45,4 @@ $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of
 	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics
 	touch $@
 
-.PHONY: lint format lint-format lint-shell lint-web lint-layers
+.PHONY: lint format lint-format lint-shell lint-web lint-api lint-layers

@@ -8,6 +8,15 @@ $(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
 	$(call step,LINK)
 	$(LINK) $(filter %.o %.a,$^) $(LIBS) -lcmocka -o $@
 
+# A test in TypeScript is bundled into a program for Node.js.
+WEB_TESTS := $(patsubst %.ts,$(BUILD)/%.cjs,$(wildcard tests/web/test_*.ts))
+BROWSER_TESTS := $(patsubst %.ts,$(BUILD)/%.cjs,$(wildcard tests/web/browser/test_*.ts))
+$(BUILD)/%.cjs: %.ts $(shell find tests/web -name '*.ts') $(WEB_SOURCES) $(WEB_PACKAGES)
+	$(call step,BUNDLE,$<)
+	$(WEB_TOOLS)/esbuild $< --outfile=$@ --bundle --platform=node --external:playwright-core --sourcemap=inline \
+	    --banner:js='#!/usr/bin/env -S node --test-reporter=tap --enable-source-maps' --log-level=warning
+	chmod +x $@
+
 # ONLY="scene net" narrows a run to those folders of tests/.
 chosen = $(if $(ONLY),$(foreach folder,$(ONLY),$(filter $(BUILD)/tests/$(folder)/% tests/$(folder)/%,$1)),$1)
 
@@ -19,7 +28,12 @@ endef
 
 test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
 	$(SET_UP) build test
-	$(call run_tests,$(C_TESTS) $(wildcard tests/build/test_*.sh))
+	$(call run_tests,$(C_TESTS) $(WEB_TESTS) $(wildcard tests/build/test_*.sh))
+
+test-browser: export NODE_PATH := $(abspath $(WEB)/node_modules)
+test-browser: ## test the dashboard in Chromium, against the daemon
+	$(SET_UP) build browser
+	$(call run_tests,$(BROWSER_TESTS))
 
 test-install: ## test the source tarball and what it installs
 	$(SET_UP) build run
@@ -38,4 +52,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(BUILD)/tests/$(WITHOUT)/%,$(C_TESTS)))
 
-.PHONY: test test-install test-asan test-tsan test-c
+.PHONY: test test-browser test-install test-asan test-tsan test-c

@@ -1,19 +1,23 @@
-# The dashboard: three files, which are built into the program.
+# The dashboard: a few static files, which are built into the program.
 
-WEB := clients/web
-NODE_MODULES := $(WEB)/node_modules/.package-lock.json
-NODE_TOOLS := $(WEB)/node_modules/.bin
-WEB_SOURCES := $(shell find $(WEB)/src -type f)
-WEB_FILES := $(addprefix $(BUILD)/web/,index.html app.js app.css)
-
-$(NODE_MODULES): $(WEB)/package.json $(WEB)/package-lock.json
+# $(call node_modules,FOLDER) is up to date once the packages of that folder's lock file are installed.
+node_modules = $1/node_modules/.package-lock.json
+$(call node_modules,%): %/package.json %/package-lock.json
 	$(call step,NPM,installing the packages of $<)
-	cd $(WEB) && npm ci --include=dev --loglevel=error >/dev/null
+	cd $* && npm ci --include=dev --no-audit --no-fund --no-update-notifier --loglevel=error >/dev/null
 	touch $@
 
-$(WEB_FILES) &: $(WEB_SOURCES) $(WEB)/web.mk $(NODE_MODULES)
+WEB := clients/web
+WEB_PACKAGES := $(call node_modules,$(WEB))
+WEB_TOOLS := $(WEB)/node_modules/.bin
+WEB_SOURCES := $(shell find $(WEB)/src -type f)
+WEB_ENTRIES := index.html icon.svg app.ts app.css
+WEB_FILES := $(addprefix $(BUILD)/web/,$(WEB_ENTRIES:.ts=.js))
+
+$(WEB_FILES) &: $(WEB_SOURCES) $(WEB)/web.mk $(WEB_PACKAGES)
 	$(call step,BUNDLE,$(WEB)/src)
-	$(NODE_TOOLS)/esbuild $(addprefix $(WEB)/src/,index.html app.ts app.css) --outdir=$(BUILD)/web --bundle --minify \
-	    --format=esm --target=es2022 --loader:.html=copy --loader:.glsl=text --loader:.svg=dataurl \
-	    --legal-comments=eof --log-level=warning
+	$(WEB_TOOLS)/esbuild $(addprefix $(WEB)/src/,$(WEB_ENTRIES)) --outdir=$(BUILD)/web --bundle --minify --format=esm \
+	    --target=chrome110,firefox115,safari16.4 --loader:.html=copy --loader:.svg=copy --asset-names='[name]' \
+	    --loader:.glsl=text --log-level=warning --legal-comments=none \
+	    --banner:js="/*! Includes three.js. $$(cat $(WEB)/node_modules/three/LICENSE) */"
 	touch $(WEB_FILES)

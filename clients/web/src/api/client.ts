@@ -1,0 +1,66 @@
+import { Frame } from "./frame";
+import type { Example, Session } from "./types";
+
+/** The daemon answered, and said no. The message is its own. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Paths are relative to the page, so that the daemon can sit under a prefix. */
+export function urlOf(path: string): URL {
+  return new URL(path, document.baseURI);
+}
+
+export function sessionPath(id: string): string {
+  return `v1/sessions/${encodeURIComponent(id)}`;
+}
+
+export function examplePath(name: string): string {
+  return `v1/scenes/${encodeURIComponent(name)}`;
+}
+
+async function request(path: string, options: RequestInit): Promise<Response> {
+  const response = await fetch(urlOf(path), options).catch(() => {
+    throw new Error("The daemon does not answer. Check that it is still running.");
+  });
+  if (response.ok) return response;
+  const problem: { detail?: string } = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, problem.detail ?? `The daemon answered with status ${response.status}.`);
+}
+
+async function list<T>(path: string, signal: AbortSignal): Promise<T[]> {
+  const items: T[] = [];
+  for (let next: string | null = path; next; ) {
+    const page: { items: T[]; next: string | null } = await (await request(next, { signal })).json();
+    items.push(...page.items);
+    next = page.next;
+  }
+  return items;
+}
+
+export function listSessions(signal: AbortSignal): Promise<Session[]> {
+  return list("v1/sessions", signal);
+}
+
+export function listExamples(signal: AbortSignal): Promise<Example[]> {
+  return list("v1/scenes", signal);
+}
+
+export async function getSession(id: string, signal: AbortSignal): Promise<Session> {
+  return (await request(sessionPath(id), { signal })).json();
+}
+
+export async function getFrame(id: string, index: number, signal: AbortSignal): Promise<Frame> {
+  return new Frame(await (await request(`${sessionPath(id)}/frames/${index}`, { signal })).arrayBuffer());
+}
+
+export async function runExample(name: string, signal: AbortSignal): Promise<Session> {
+  const body = await (await request(examplePath(name), { signal })).text();
+  const headers = { "Content-Type": "application/json" };
+  return (await request("v1/sessions", { method: "POST", headers, body, signal })).json();
+}

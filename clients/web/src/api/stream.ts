@@ -1,0 +1,49 @@
+import { sessionPath, urlOf } from "./client";
+import { Frame } from "./frame";
+import type { Scene, Session } from "./types";
+
+export interface Ending {
+  state: string;
+  frame: number;
+  error?: string;
+}
+
+export interface Watcher {
+  hello(session: Session, scene: Scene): void;
+  frame(frame: Frame): void;
+  state(state: string): void;
+}
+
+/** The stream closed before its `end` event. A browser is not told why; the REST routes can say. */
+export class StreamLost extends Error {
+  constructor() {
+    super("The connection to the daemon was lost. Reload the page to try again.");
+  }
+}
+
+/** Follows a session's stream (api/stream.md) to its end. An error that the watcher throws ends it too. */
+export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promise<Ending> {
+  const url = urlOf(`${sessionPath(id)}/stream`);
+  url.protocol = url.protocol.replace("http", "ws");
+  const socket = new WebSocket(url);
+  socket.binaryType = "arraybuffer";
+  signal.addEventListener("abort", () => socket.close());
+
+  return new Promise<Ending>((resolve, reject) => {
+    const receiveEvent = (text: string): void => {
+      const event = JSON.parse(text);
+      if (event.type === "hello") watcher.hello(event.session, event.scene);
+      else if (event.type === "state") watcher.state(event.state);
+      else if (event.type === "end") resolve(event);
+    };
+    socket.onmessage = ({ data }) => {
+      try {
+        if (typeof data === "string") receiveEvent(data);
+        else watcher.frame(new Frame(data));
+      } catch (error) {
+        reject(error);
+      }
+    };
+    socket.onclose = () => reject(new StreamLost());
+  }).finally(() => socket.close());
+}

@@ -1,0 +1,59 @@
+/** The parts of the daemon's JSON that the dashboard reads. api/ describes the whole. */
+
+/** Three numbers, or two in a 2D scene. */
+export type Vector = number[];
+
+export interface Session {
+  id: string;
+  name: string;
+  state: string;
+  frame: number;
+  time: number;
+  record: boolean;
+  /** null for a scene without a duration. */
+  last_frame: number | null;
+  error?: string;
+}
+
+export interface Example {
+  name: string;
+  title?: string;
+  description?: string;
+}
+
+/** A resolved scene, in which defaults are written out. */
+export interface Scene {
+  domain: { size: Vector; origin: Vector };
+  time: { fps: number };
+  cloths?: Record<string, { shape: ClothShape }>;
+  view?: {
+    camera?: { position?: Vector; target?: Vector };
+    colors?: { liquid?: string; cloth?: string; background?: string };
+  };
+}
+
+export interface ClothShape {
+  type: string;
+  u?: Vector;
+  v?: Vector;
+}
+
+/** Volumes are m³ and forces N; in 2D, per metre of depth. */
+export interface Stats {
+  frame: number;
+  time: number;
+  liquid: Ledger & { particles: number; particle_volume: number };
+  cloths: Record<string, { pins: Record<string, { vertices: number; force: Vector }> }>;
+}
+
+export interface Ledger {
+  initial: number;
+  emitted: number;
+  free: number;
+  absorbed: number;
+  drained: number;
+}
+
+export function isFlat(scene: Scene): boolean {
+  return scene.domain.size.length === 2;
+}

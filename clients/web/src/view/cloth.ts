@@ -1,0 +1,74 @@
+import {
+  BufferAttribute,
+  type BufferGeometry,
+  DataTexture,
+  DoubleSide,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  Mesh,
+  MeshStandardMaterial,
+  RepeatWrapping,
+  type Texture,
+} from "three";
+import type { Frame } from "../api/frame";
+import type { ClothShape } from "../api/types";
+import { setTriples } from "./attributes";
+import { CLOTH_LAYER } from "./cloth-depth";
+import type { Actor, Setting } from "./setting";
+
+const SQUARES_ON_LONGER_SIDE = 14;
+const TEXELS = 64;
+
+/** Squares ruled along the weave, which show how the cloth sags and stretches. */
+function weave({ u = [1], v = [1] }: ClothShape): Texture {
+  const onLine = (texel: number): boolean => texel < 2 || texel >= TEXELS - 2;
+  const texels = new Uint8Array(4 * TEXELS * TEXELS);
+  for (let y = 0; y < TEXELS; y++) {
+    for (let x = 0; x < TEXELS; x++) {
+      const thread = ((x >> 2) ^ (y >> 2)) & 1 ? 255 : 232;
+      const at = 4 * (y * TEXELS + x);
+      texels.fill(onLine(x) || onLine(y) ? 140 : thread, at, at + 4);
+    }
+  }
+  const texture = new DataTexture(texels, TEXELS, TEXELS);
+  const [width, height] = [Math.hypot(...u), Math.hypot(...v)];
+  const square = Math.max(width, height) / SQUARES_ON_LONGER_SIDE;
+  texture.repeat.set(width, height).divideScalar(square).round().clampScalar(1, SQUARES_ON_LONGER_SIDE);
+  texture.wrapS = texture.wrapT = RepeatWrapping;
+  texture.magFilter = LinearFilter;
+  texture.minFilter = LinearMipmapLinearFilter;
+  texture.generateMipmaps = true;
+  texture.anisotropy = 8;
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/** A cloth in 3D, lit on both sides. */
+export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements Actor {
+  constructor(
+    private readonly path: string,
+    shape: ClothShape,
+    setting: Setting,
+  ) {
+    super();
+    this.material = new MeshStandardMaterial({
+      color: setting.cloth,
+      map: weave(shape),
+      roughness: 0.7,
+      side: DoubleSide,
+    });
+    this.castShadow = this.receiveShadow = true;
+    this.frustumCulled = false;
+    this.layers.enable(CLOTH_LAYER);
+  }
+
+  update(frame: Frame): void {
+    const { geometry, path } = this;
+    if (!geometry.index) {
+      geometry.setIndex(new BufferAttribute(Uint32Array.from(frame.integers(`${path}.triangles`)), 1));
+      geometry.setAttribute("uv", new BufferAttribute(frame.floats(`${path}.uv`).slice(), 2));
+    }
+    setTriples(geometry, "position", frame.floats(`${path}.position`));
+    geometry.computeVertexNormals();
+  }
+}
