@@ -37,4 +37,5 @@ for (const dimensions of [2, 3]) {
 
 test("tiny particles in a large domain do not make a large grid", () => {
   assert.ok(new Fullness([0, 0, 0], [40, 10, 40], 1e-9).bytes.length < 4e6);
+  assert.ok(new Fullness([0, 0], [40, 0.1], 1e-9).cells[0] < 1024);
 });

@@ -1,5 +1,5 @@
 import { Frame } from "./frame";
-import type { Example, Session } from "./types";
+import type { Example, List, Session } from "./types";
 
 /** The daemon answered, and said no. The message is its own. */
 export class Refusal extends Error {
@@ -33,22 +33,13 @@ async function request(path: string, options: RequestInit): Promise<Response> {
   throw new Refusal(response.status, problem.detail ?? `The daemon answered with status ${response.status}.`);
 }
 
-async function list<T>(path: string, signal: AbortSignal): Promise<T[]> {
-  const items: T[] = [];
-  for (let next: string | null = path; next; ) {
-    const page: { items: T[]; next: string | null } = await (await request(next, { signal })).json();
-    items.push(...page.items);
-    next = page.next;
-  }
-  return items;
+/** The first page, which has the newest. */
+export async function listSessions(signal: AbortSignal): Promise<List<Session>> {
+  return (await request("v1/sessions", { signal })).json();
 }
 
-export function listSessions(signal: AbortSignal): Promise<Session[]> {
-  return list("v1/sessions", signal);
-}
-
-export function listExamples(signal: AbortSignal): Promise<Example[]> {
-  return list("v1/scenes", signal);
+export async function listExamples(signal: AbortSignal): Promise<List<Example>> {
+  return (await request("v1/scenes", { signal })).json();
 }
 
 export async function getSession(id: string, signal: AbortSignal): Promise<Session> {

@@ -3,6 +3,11 @@
 /** Three numbers, or two in a 2D scene. */
 export type Vector = number[];
 
+export interface List<T> {
+  items: T[];
+  next: string | null;
+}
+
 export interface Session {
   id: string;
   name: string;

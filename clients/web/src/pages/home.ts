@@ -1,5 +1,5 @@
 import { examplePath, listExamples, listSessions, runExample, urlOf } from "../api/client";
-import type { Example, Session } from "../api/types";
+import type { Example, List, Session } from "../api/types";
 import { button, element, link } from "../dom";
 import { seconds, shellWord } from "../format";
 import { Notice, stateBadge, titleOf, topBar } from "./parts";
@@ -36,6 +36,12 @@ function sessionRow(session: Session): HTMLElement {
   return element("li", "", link(sessionHash(session), "", ...cells));
 }
 
+function sessionRows({ items, next }: List<Session>): HTMLElement[] {
+  if (items.length === 0) return [element("li", "remark", "None yet. Run an example, or post a scene.")];
+  const rows = items.map(sessionRow);
+  return next ? [...rows, element("li", "remark", `These are the newest ${items.length}.`)] : rows;
+}
+
 function curlLines(): string {
   const at = (path: string): string => shellWord(urlOf(path).href);
   return `curl -o scene.json ${at(examplePath("tarp"))}\ncurl -d @scene.json ${at("v1/sessions")}`;
@@ -48,10 +54,7 @@ async function followSessions(list: HTMLElement, notice: Notice, signal: AbortSi
     try {
       const sessions = await listSessions(signal);
       const latest = JSON.stringify(sessions);
-      if (latest !== shown) {
-        list.replaceChildren(...sessions.map(sessionRow));
-        if (sessions.length === 0) list.append(element("li", "empty", "None yet. Run an example, or post a scene."));
-      }
+      if (latest !== shown) list.replaceChildren(...sessionRows(sessions));
       shown = latest;
       notice.clear();
     } catch (error) {
@@ -84,7 +87,7 @@ export function showHome(body: HTMLElement, signal: AbortSignal): void {
   body.replaceChildren(topBar(link("v1/openapi.json", "aside", "API")), main);
 
   listExamples(signal).then(
-    (found) => examples.append(...found.map((example) => exampleCard(example, examplesNotice, signal))),
+    ({ items }) => examples.append(...items.map((example) => exampleCard(example, examplesNotice, signal))),
     (error) => examplesNotice.show(error),
   );
   void followSessions(sessions, sessionsNotice, signal);

@@ -1,6 +1,7 @@
 /** Cells are this many particle spacings wide, or wider where there would be too many. */
 const CELL_SPACINGS = 1.6;
 const MOST_CELLS = 400_000;
+const MOST_CELLS_A_SIDE = 1000;
 /** Empty cells around the domain, so that liquid at a wall has a surface there. */
 const MARGIN = 3;
 
@@ -23,7 +24,8 @@ export class Fullness {
   constructor(origin: number[], size: number[], particleVolume: number) {
     const root = 1 / size.length;
     const volume = size.reduce((product, side) => product * side);
-    this.cell = Math.max(CELL_SPACINGS * particleVolume ** root, (volume / MOST_CELLS) ** root);
+    const smallest = Math.max((volume / MOST_CELLS) ** root, Math.max(...size) / MOST_CELLS_A_SIDE);
+    this.cell = Math.max(CELL_SPACINGS * particleVolume ** root, smallest);
     this.share = particleVolume / this.cell ** size.length;
     const [wide = 1, high = 1, deep = 1] = size.map((side) => Math.ceil(side / this.cell) + 2 * MARGIN);
     this.cells = [wide, high, deep];
