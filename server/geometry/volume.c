@@ -20,6 +20,51 @@ bool volume_contains(const volume *shape, const double point[3]) {
     return true;
 }
 
+/* A part of a path, as shares of its length. It is empty if first > last. */
+typedef struct {
+    double first, last;
+} span;
+
+/* The part of `within` where start + share x change lies between `low` and `high`. */
+static span clip(span within, double start, double change, double low, double high) {
+    if (change == 0) return start >= low && start <= high ? within : (span){1, 0};
+    double at_low = (low - start) / change, at_high = (high - start) / change;
+    return (span){fmax(within.first, fmin(at_low, at_high)), fmin(within.last, fmax(at_low, at_high))};
+}
+
+/* Whether start + share x change comes within `radius` of zero. */
+static bool passes_within(span within, const double start[3], const double change[3], double radius) {
+    double nearest[3], squared = point_dot(change, change);
+    double share = fmin(fmax(squared > 0 ? -point_dot(start, change) / squared : 0, within.first), within.last);
+    for (int axis = 0; axis < 3; axis++) nearest[axis] = start[axis] + share * change[axis];
+    return within.first <= within.last && point_length(nearest) <= radius;
+}
+
+static bool cylinder_meets_path(const volume *shape, const double start[3], const double change[3]) {
+    double along[3], offset[3], offset_across[3], change_across[3], length = point_distance(shape->to, shape->from);
+    point_subtract(shape->to, shape->from, along);
+    point_normalise(along);
+    point_subtract(start, shape->from, offset);
+    point_cross(offset, along, offset_across);
+    point_cross(change, along, change_across);
+    span between_ends = clip((span){0, 1}, point_dot(offset, along), point_dot(change, along), 0, length);
+    return passes_within(between_ends, offset_across, change_across, shape->radius);
+}
+
+bool volume_meets_path(const volume *shape, const double start[3], const double end[3]) {
+    double change[3], offset[3];
+    span within = {0, 1};
+    point_subtract(end, start, change);
+    if (shape->type == VOLUME_CYLINDER) return cylinder_meets_path(shape, start, change);
+    if (shape->type == VOLUME_SPHERE) {
+        point_subtract(start, shape->center, offset);
+        return passes_within(within, offset, change, shape->radius);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        within = clip(within, start[axis], change[axis], shape->min[axis], shape->max[axis]);
+    return within.first <= within.last;
+}
+
 void volume_bounds(const volume *shape, double low[3], double high[3]) {
     for (int axis = 0; axis < 3; axis++) {
         if (shape->type == VOLUME_BOX) {
@@ -35,6 +80,12 @@ void volume_bounds(const volume *shape, double low[3], double high[3]) {
             high[axis] = fmax(shape->from[axis], shape->to[axis]) + rim;
         }
     }
+}
+
+void volume_center(const volume *shape, double center[3]) {
+    double low[3], high[3];
+    volume_bounds(shape, low, high);
+    for (int axis = 0; axis < 3; axis++) center[axis] = (low[axis] + high[axis]) / 2;
 }
 
 double volume_measure(const volume *shape, int dimensions) {

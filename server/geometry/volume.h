@@ -18,7 +18,13 @@ typedef struct {
 /* The surface counts as inside. */
 bool volume_contains(const volume *shape, const double point[3]);
 
+/* Whether any point of the straight path from `start` to `end` is inside. */
+bool volume_meets_path(const volume *shape, const double start[3], const double end[3]);
+
 void volume_bounds(const volume *shape, double low[3], double high[3]);
+
+/* Of its bounding box. */
+void volume_center(const volume *shape, double center[3]);
 
 /* m³, or m² if `dimensions` is 2. */
 double volume_measure(const volume *shape, int dimensions);

@@ -1,0 +1,47 @@
+/* Four floats, on the compiler's vector extensions: + - * / work lane by lane, and with a plain float. */
+#ifndef BASE_QUAD_H
+#define BASE_QUAD_H
+
+#include <math.h>
+#include <stdint.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* For the small functions of an inner loop, which must be inlined for their vectors to stay in registers. */
+#define INLINE static inline __attribute__((always_inline))
+
+typedef float quad __attribute__((vector_size(16)));
+typedef int32_t quad_int __attribute__((vector_size(16))); /* as a mask, each lane is 0 or all ones */
+
+INLINE quad quad_splat(float value) { return (quad){value, value, value, value}; }
+
+INLINE quad quad_select(quad_int mask, quad yes, quad no) {
+    return (quad)(((quad_int)yes & mask) | ((quad_int)no & ~mask));
+}
+
+/* Where either is not a number, min and max give their second argument. */
+#ifdef __x86_64__
+INLINE quad quad_min(quad a, quad b) { return _mm_min_ps(a, b); }
+INLINE quad quad_max(quad a, quad b) { return _mm_max_ps(a, b); }
+INLINE quad quad_sqrt(quad a) { return _mm_sqrt_ps(a); }
+INLINE unsigned quad_bits(quad_int mask) { return (unsigned)_mm_movemask_ps((quad)mask); }
+#else
+INLINE quad quad_min(quad a, quad b) { return quad_select(a < b, a, b); }
+INLINE quad quad_max(quad a, quad b) { return quad_select(a > b, a, b); }
+INLINE quad quad_sqrt(quad a) { return (quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+INLINE unsigned quad_bits(quad_int mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+#endif
+
+INLINE quad quad_clamp(quad a, quad low, quad high) { return quad_min(quad_max(a, low), high); }
+
+/* Unlike fminf and fmaxf, these are one instruction. */
+INLINE float float_min(float a, float b) { return a < b ? a : b; }
+INLINE float float_max(float a, float b) { return a > b ? a : b; }
+INLINE float float_clamp(float a, float low, float high) { return float_min(float_max(a, low), high); }
+INLINE int int_min(int a, int b) { return a < b ? a : b; }
+INLINE int int_max(int a, int b) { return a > b ? a : b; }
+INLINE int int_clamp(int a, int low, int high) { return int_min(int_max(a, low), high); }
+
+#endif

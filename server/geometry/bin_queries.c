@@ -1,0 +1,57 @@
+#include "geometry/bins.h"
+
+bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, bin_touch *out) {
+    float earliest = INFINITY;
+    bin_search search = bins_search(bins, bounds_of_path(from, to));
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        const moving_triangle *sweep = &bins->triangles[index];
+        triangle_crossing crossing;
+        if (!triangle_crossed(sweep, from, to, &crossing) || crossing.time >= earliest) continue;
+        earliest = crossing.time;
+        vec3 normal = crossing.from_front ? sweep->end.normal : -sweep->end.normal;
+        *out = (bin_touch){index, crossing.weights, normal, vec3_dot(to - sweep->end.corner[0], normal)};
+    }
+    return earliest < INFINITY;
+}
+
+bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, bin_touch *out) {
+    float least = within;
+    bin_search search = bins_search(bins, bounds_of_path(point, point));
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        const triangle *shape = &bins->triangles[index].end;
+        if (fabsf(triangle_height(shape, point)) >= least) continue;
+        vec3 weights = triangle_nearest(shape, point), away = point - triangle_point(shape, weights);
+        float distance = vec3_length(away);
+        if (distance >= least) continue;
+        least = distance;
+        *out = (bin_touch){index, weights, vec3_unit(away), distance};
+    }
+    return least < within;
+}
+
+float bins_distance_at_start(const triangle_bins *bins, vec3 point, float within) {
+    float nearest = within;
+    bin_search search = bins_search(bins, bounds_grown(bounds_of_path(point, point), within - bins->margin));
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        const triangle *shape = &bins->triangles[index].start;
+        float height = triangle_height(shape, point);
+        if (fabsf(height) >= fabsf(nearest)) continue;
+        float distance = vec3_length(point - triangle_point(shape, triangle_nearest(shape, point)));
+        if (distance < fabsf(nearest)) nearest = copysignf(distance, height);
+    }
+    return nearest;
+}
+
+bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to) {
+    bin_search search = bins_search(bins, bounds_of_path(from, to));
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search))
+        if (triangle_blocks(&bins->triangles[index].start, from, to)) return true;
+    return false;
+}
+
+bool bins_block_sight_in_cube(const triangle_bins *bins, quad_int cube, vec3 from, vec3 to) {
+    const int32_t *first = &bins->first.at[line_map_cell(&bins->map, cube[0], cube[1], cube[2])];
+    for (int item = first[0]; item < first[1]; item++)
+        if (triangle_blocks(&bins->triangles[bins->items.at[item]].start, from, to)) return true;
+    return false;
+}

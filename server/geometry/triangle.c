@@ -1,0 +1,158 @@
+#include "geometry/triangle.h"
+
+#include "geometry/point.h"
+
+/* How far outside a triangle, in weights, still counts as in it. Neighbours overlap by this much, which is far more
+ * than rounding, so that nothing slips between them. */
+static const float SIGHT_MARGIN = 1e-4F;
+static const double SWEEP_MARGIN = 1e-3;
+
+static const float TINY = 1e-30F;
+
+/* The corners' weights at the foot of `point` on the triangle's plane. */
+static vec3 weights_in_plane(const triangle *shape, vec3 point) {
+    vec3 first = shape->corner[1] - shape->corner[0], second = shape->corner[2] - shape->corner[0];
+    vec3 offset = point - shape->corner[0], area = vec3_cross(first, second);
+    float squared = vec3_dot(area, area);
+    if (squared < TINY) return vec3_all(-1);
+    float along_first = vec3_dot(vec3_cross(offset, second), area) / squared;
+    float along_second = vec3_dot(vec3_cross(first, offset), area) / squared;
+    return (vec3){1 - along_first - along_second, along_first, along_second, 0};
+}
+
+vec3 triangle_nearest(const triangle *shape, vec3 point) {
+    vec3 in_plane = weights_in_plane(shape, point), weights = in_plane;
+    float least = INFINITY;
+    for (int opposite = 0; opposite < 3; opposite++) {
+        if (in_plane[opposite] >= 0) continue;
+        int from = (opposite + 1) % 3, to = (opposite + 2) % 3;
+        vec3 edge = shape->corner[to] - shape->corner[from], offset = point - shape->corner[from];
+        float share = float_clamp(vec3_dot(offset, edge) / (vec3_dot(edge, edge) + TINY), 0, 1);
+        vec3 gap = offset - edge * share;
+        if (vec3_dot(gap, gap) >= least) continue;
+        least = vec3_dot(gap, gap);
+        weights = vec3_all(0);
+        weights[from] = 1 - share;
+        weights[to] = share;
+    }
+    return weights;
+}
+
+bool triangle_blocks(const triangle *shape, vec3 from, vec3 to) {
+    float before = triangle_height(shape, from), after = triangle_height(shape, to);
+    if ((before > 0) == (after > 0)) return false;
+    vec3 weights = weights_in_plane(shape, from + (to - from) * (before / (before - after)));
+    return quad_bits(weights < -SIGHT_MARGIN) == 0;
+}
+
+bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights) {
+    int first = (axis + 1) % 3, second = (axis + 2) % 3;
+    double areas[3];
+    for (int corner = 0; corner < 3; corner++) {
+        vec3 from = shape->corner[(corner + 1) % 3] - point, to = shape->corner[(corner + 2) % 3] - point;
+        areas[corner] = (double)from[first] * to[second] - (double)from[second] * to[first];
+    }
+    double whole = areas[0] + areas[1] + areas[2];
+    if (whole == 0 || areas[0] * whole < 0 || areas[1] * whole < 0 || areas[2] * whole < 0) return false;
+    *weights = vec3_of((double[3]){areas[0] / whole, areas[1] / whole, areas[2] / whole});
+    return true;
+}
+
+/* Two edges and the point, from corner 0. Doubles hold these differences exactly. */
+typedef struct {
+    double first[3], second[3], point[3];
+} relative_pose;
+
+static relative_pose relative(const triangle *shape, vec3 point) {
+    relative_pose at;
+    for (int axis = 0; axis < 3; axis++) {
+        at.first[axis] = (double)shape->corner[1][axis] - shape->corner[0][axis];
+        at.second[axis] = (double)shape->corner[2][axis] - shape->corner[0][axis];
+        at.point[axis] = (double)point[axis] - shape->corner[0][axis];
+    }
+    return at;
+}
+
+/* The volume that the point spans with the triangle is a cubic in time (Provot 1997). These are its Bernstein
+ * coefficients. One step's last is the next step's first, to the bit, so no point changes sides between steps. */
+static void coplanarity_cubic(const relative_pose *start, const relative_pose *end, double cubic[4]) {
+    double area_start[3], area_end[3], mixed[3], other_mixed[3];
+    point_cross(start->first, start->second, area_start);
+    point_cross(end->first, end->second, area_end);
+    point_cross(start->first, end->second, mixed);
+    point_cross(end->first, start->second, other_mixed);
+    for (int axis = 0; axis < 3; axis++) mixed[axis] += other_mixed[axis];
+    cubic[0] = point_dot(area_start, start->point);
+    cubic[1] = (point_dot(mixed, start->point) + point_dot(area_start, end->point)) / 3;
+    cubic[2] = (point_dot(area_end, start->point) + point_dot(mixed, end->point)) / 3;
+    cubic[3] = point_dot(area_end, end->point);
+}
+
+static bool in_front_at(const double cubic[4], double time) {
+    double rest = 1 - time;
+    return rest * rest * (rest * cubic[0] + 3 * time * cubic[1]) +
+               time * time * (3 * rest * cubic[2] + time * cubic[3]) >
+           0;
+}
+
+/* Cuts the step at the cubic's turning points, so that each of the three pieces has one root at most. */
+static void monotone_pieces(const double cubic[4], double cuts[4]) {
+    double constant = cubic[1] - cubic[0], half_linear = cubic[2] - 2 * cubic[1] + cubic[0];
+    double square = cubic[3] - 3 * cubic[2] + 3 * cubic[1] - cubic[0];
+    double discriminant = half_linear * half_linear - square * constant;
+    cuts[0] = 0;
+    cuts[1] = cuts[2] = cuts[3] = 1;
+    if (discriminant <= 0) return;
+    double larger = -(half_linear + copysign(sqrt(discriminant), half_linear));
+    double one = square != 0 ? larger / square : 1, other = constant / larger;
+    cuts[1] = fmin(fmax(fmin(one, other), 0), 1);
+    cuts[2] = fmin(fmax(fmax(one, other), 0), 1);
+}
+
+static double root_between(const double cubic[4], double early, double late, bool starts_in_front) {
+    enum { HALVINGS = 26 };
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (early + late) / 2;
+        if (in_front_at(cubic, middle) == starts_in_front)
+            early = middle;
+        else
+            late = middle;
+    }
+    return early;
+}
+
+static bool inside_at(const relative_pose *start, const relative_pose *end, double time, vec3 *weights) {
+    relative_pose at;
+    for (int axis = 0; axis < 3; axis++) {
+        at.first[axis] = start->first[axis] + time * (end->first[axis] - start->first[axis]);
+        at.second[axis] = start->second[axis] + time * (end->second[axis] - start->second[axis]);
+        at.point[axis] = start->point[axis] + time * (end->point[axis] - start->point[axis]);
+    }
+    double area[3], facing_first[3], facing_second[3];
+    point_cross(at.first, at.second, area);
+    point_cross(at.point, at.second, facing_first);
+    point_cross(at.first, at.point, facing_second);
+    double squared = point_dot(area, area);
+    if (squared == 0) return false;
+    double first = point_dot(facing_first, area) / squared, second = point_dot(facing_second, area) / squared;
+    if (first < -SWEEP_MARGIN || second < -SWEEP_MARGIN || first + second > 1 + SWEEP_MARGIN) return false;
+    *weights = vec3_of((double[3]){1 - first - second, first, second});
+    return true;
+}
+
+bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle_crossing *out) {
+    relative_pose start = relative(&sweep->start, from), end = relative(&sweep->end, to);
+    double cubic[4], cuts[4];
+    coplanarity_cubic(&start, &end, cubic);
+    int in_front = (cubic[0] > 0) + (cubic[1] > 0) + (cubic[2] > 0) + (cubic[3] > 0);
+    if (in_front == 0 || in_front == 4) return false;
+    monotone_pieces(cubic, cuts);
+    for (int piece = 0; piece < 3; piece++) {
+        out->from_front = in_front_at(cubic, cuts[piece]);
+        if (out->from_front == in_front_at(cubic, cuts[piece + 1])) continue;
+        double time = root_between(cubic, cuts[piece], cuts[piece + 1], out->from_front);
+        out->time = (float)time;
+        if (inside_at(&start, &end, time, &out->weights)) return true;
+    }
+    return false;
+}
