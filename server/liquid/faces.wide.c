@@ -1,0 +1,55 @@
+/* From the particles' sums to each cell's fill and each face's velocity. */
+#include "liquid/kernels.h"
+
+static const float LEAST_WEIGHT = 1e-20F;
+
+void KERNEL(faces_measure_fill)(void *context, int begin, int end) {
+    const liquid_pass *pass = context;
+    const liquid_grid *grid = &pass->water->grid;
+    float share_of_cell = 1.0F / (float)pass->water->def->particles_per_cell;
+    for (int index = begin; index < end; index++) {
+        transfer_line *sums = &grid->transfers.at[index];
+        wide_transpose(sums->momentum);
+        wide_transpose(sums->weight);
+        grid->lines.at[index].fill = sums->weight[LANE_CENTRE] * share_of_cell;
+        grid->lines.at[index].touched = (uint8_t)wide_bits(wide_positive(sums->weight[LANE_CENTRE]));
+    }
+}
+
+/* The sums of a cell's low and high face on an axis, each with what the cell beyond has for the same face. */
+INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide momentum[2], wide weight[2]) {
+    const grid_line *line = &grid->lines.at[index];
+    const transfer_line *own = &grid->transfers.at[index];
+    UNROLLED for (int high = 0; high < 2; high++) {
+        int side = 2 * axis + high, lane = grid_face_lane(side), facing = grid_face_lane(side ^ 1);
+        const transfer_line *other = &grid->transfers.at[line->next[side]];
+        wide_int joined = wide_mask(grid_joined(line, side));
+        momentum[high] =
+            own->momentum[lane] + wide_keep(joined, line_beside(side, own->momentum[facing], other->momentum[facing]));
+        weight[high] =
+            own->weight[lane] + wide_keep(joined, line_beside(side, own->weight[facing], other->weight[facing]));
+    }
+}
+
+void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
+    const liquid_pass *pass = context;
+    const liquid_grid *grid = &pass->water->grid;
+    vec3 gained = pass->water->gravity * pass->step->dt;
+    for (int index = int_max(begin, 1); index < end; index++) {
+        grid_line *line = &grid->lines.at[index];
+        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(0.5F), line->fill));
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            wide momentum[2], weight[2];
+            join_faces(grid, index, axis, momentum, weight);
+            UNROLLED for (int high = 0; high < 2; high++) {
+                int side = 2 * axis + high;
+                wide_int reached = wide_positive(weight[high]); /* a face that no particle reached copies the other */
+                wide velocity = wide_select(reached, momentum[high], momentum[!high]) /
+                                wide_max(wide_select(reached, weight[high], weight[!high]), wide_splat(LEAST_WEIGHT));
+                unsigned walled = grid_walled(grid, line, side);
+                velocity = faces_stop_at_wall(velocity + gained[axis], walled, side);
+                line->velocity[side] = wide_keep(~wide_mask(walled & line->liquid), velocity);
+            }
+        }
+    }
+}

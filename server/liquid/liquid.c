@@ -1,0 +1,116 @@
+#include "geometry/point.h"
+#include "liquid/kernels.h"
+#include "liquid/supply.h"
+
+static const double EARTH_GRAVITY = 9.81; /* m/s² */
+static const float WALL_GAP = 0.05F;      /* cells between a particle and a wall */
+static const float FAR_OUTSIDE = 1e6F;    /* cells */
+
+static bounds room_between_walls(const domain *box) {
+    bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        inside.low[axis] = domain_is_open(box, 2 * axis) ? -FAR_OUTSIDE : WALL_GAP;
+        inside.high[axis] = domain_is_open(box, 2 * axis + 1) ? FAR_OUTSIDE : (float)box->cells[axis] - WALL_GAP;
+    }
+    return inside;
+}
+
+static drench_status sort_particles(liquid *water, const compute *cpu, fault *why) {
+    particles *all = &water->particles;
+    int before = all->count;
+    if (!particles_sort(all, water->grid.box.cells, cpu, &water->fastest))
+        return fault_no_memory(why, "sorting particles");
+    water->drained += before - all->count;
+    /* However long a frame is, the ids of particles that have gone never outnumber those that remain. */
+    if (all->ids.count > 2 * all->count && !particles_close_rows(all)) return fault_no_memory(why, "particle ids");
+    return DRENCH_OK;
+}
+
+drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting, const compute *cpu,
+                          fault *why) {
+    const domain *box = setting->box;
+    *water = (liquid){
+        .def = def,
+        .seed = setting->seed,
+        .frame_seconds = setting->frame_seconds,
+        .gravity = vec3_of(setting->gravity),
+        .fall_time = (float)sqrt(box->cell / fmax(point_length(setting->gravity), EARTH_GRAVITY)),
+        .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
+        .inside = room_between_walls(box),
+        .sources = calloc((size_t)def->source_count + 1, sizeof *water->sources),
+    };
+    if (!water->sources || !grid_init(&water->grid, box) || !solver_init(&water->solver, box->cells))
+        return fault_no_memory(why, "the liquid's grid");
+    drench_status status = fills_seed(water, why);
+    water->initial = water->particles.count;
+    return status == DRENCH_OK ? sort_particles(water, cpu, why) : status;
+}
+
+void liquid_free(liquid *water) {
+    particles_free(&water->particles);
+    grid_free(&water->grid);
+    solver_free(&water->solver);
+    list_free(&water->liquid_lines);
+    list_free(&water->tiles_by_colour);
+    free(water->sources);
+}
+
+bool liquid_cover(liquid *water, const liquid_step *step) {
+    return grid_cover(&water->grid, &water->particles, step->cpu);
+}
+
+static int colour_of(const particle_tile *tile) {
+    quad_int odd = tile->origin / TILE_EDGE & 1;
+    return odd[0] | odd[1] << 1 | odd[2] << 2;
+}
+
+/* Tiles of one colour share no cell, so they are scattered side by side, and every sum has one order. */
+bool liquid_scatter(liquid *water, const liquid_step *step) {
+    enum { COLOURS = 8 };
+    const particles *all = &water->particles;
+    if (!list_renew(&water->tiles_by_colour, all->tiles.count)) return false;
+    liquid_pass pass = {.water = water, .step = step, .tiles = water->tiles_by_colour.at};
+    for (int colour = 0; colour < COLOURS; colour++) {
+        int count = 0;
+        for (int tile = 0; tile < all->tiles.count; tile++)
+            if (colour_of(&all->tiles.at[tile]) == colour) water->tiles_by_colour.at[count++] = tile;
+        kernel_for(step->cpu, count, 1, scatter_tiles, &pass);
+    }
+    kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, faces_measure_fill, &pass);
+    return true;
+}
+
+static void find_rows(void *context, int begin, int end) {
+    liquid *water = context;
+    for (int line = int_max(begin, 1); line < end; line++) {
+        const int *at = water->grid.map.places.at[line].at;
+        water->grid.lines.at[line].row = *line_map_entry(&solver_finest(&water->solver)->map, at[0], at[1], at[2]);
+    }
+}
+
+bool liquid_classify(liquid *water, const liquid_step *step) {
+    const liquid_grid *grid = &water->grid;
+    int lines = grid_line_count(grid), count = 0;
+    kernel_for(step->cpu, lines, GRID_GRAIN, faces_take_velocity, (&(liquid_pass){.water = water, .step = step}));
+    if (!list_renew(&water->liquid_lines, lines)) return false;
+    for (int line = 1; line < lines; line++)
+        if (grid->lines.at[line].liquid) water->liquid_lines.at[count++] = grid->map.places.at[line];
+    if (!solver_lay_out(&water->solver, water->liquid_lines.at, count, step->cpu)) return false;
+    pool_for(step->cpu->workers, lines, GRID_GRAIN, find_rows, water);
+    return true;
+}
+
+void liquid_gather(liquid *water, const liquid_step *step) {
+    liquid_pass pass = {.water = water, .step = step};
+    int lines = grid_line_count(&water->grid);
+    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
+    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_commit, &pass);
+    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
+    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
+    kernel_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass);
+}
+
+drench_status liquid_move(liquid *water, const liquid_step *step, fault *why) {
+    sinks_drain(water, step->cpu);
+    return sort_particles(water, step->cpu, why);
+}

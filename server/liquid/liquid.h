@@ -1,0 +1,119 @@
+/* Particle-in-cell liquid on a staggered grid, as the stages of a step. It knows nothing of cloth: it is handed blocked
+ * faces, the corners that each particle sees, and one more term for its pressure. */
+#ifndef LIQUID_LIQUID_H
+#define LIQUID_LIQUID_H
+
+#include "liquid/grid.h"
+#include "liquid/liquid_def.h"
+#include "liquid/solver.h"
+
+typedef struct {
+    const compute *cpu;
+    uint64_t number;
+    double time; /* s, at its start */
+    float dt;    /* s */
+} liquid_step;
+
+typedef struct {
+    int64_t emitted; /* particles */
+    uint64_t tries;  /* points taken from its sequence */
+} source_state;
+
+typedef struct {
+    const liquid_def *def;
+    uint64_t seed;
+    double frame_seconds;
+    vec3 gravity;
+    /* s: the square root of cell / gravity, with gravity no less than the Earth's. The solver's rates are given in this
+     * unit, so that a scene and a scale model of it behave alike. */
+    float fall_time;
+    double particle_volume; /* m³, with a 2D scene one cell deep */
+    bounds inside;          /* where walls let particles be, in cells */
+    particles particles;
+    liquid_grid grid;
+    solver solver;
+    LIST(line_place) liquid_lines;
+    LIST(int32_t) tiles_by_colour;
+    source_state *sources;
+    float fastest;            /* m/s */
+    int64_t initial, drained; /* particles; those emitted are the rest of the ids */
+} liquid;
+
+/* What the world says about the liquid's surroundings. */
+typedef struct {
+    const domain *box;
+    const double *gravity;
+    uint64_t seed;
+    double frame_seconds;
+} liquid_setting;
+
+/* Seeds the fills. `def` is borrowed. Free the liquid whether or not this succeeds. */
+drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting, const compute *cpu,
+                          fault *why);
+void liquid_free(liquid *water);
+
+/* A face that something other than the liquid moves, and that gives way to the pressure across it. */
+typedef struct {
+    int32_t cell[2]; /* the liquid cell below it and the one above; 0 for a side that is dry */
+    int axis;
+    float compliance; /* about how much `response` is for each unit of this face's own `jump` */
+    /* In m/s: the difference of p dt / (density x cell) from below to above, and the velocity that the face gains. */
+    float jump, response;
+} yielding_face;
+
+/* `respond` writes every face's response from all of the jumps. It must be linear, symmetric and not negative. */
+typedef struct {
+    yielding_face *faces;
+    int count;
+    void (*respond)(void *context);
+    void *context;
+} yielding_faces;
+
+/* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
+
+/* Lays an empty grid under the particles. Faces may then be blocked, and corners hidden. */
+bool liquid_cover(liquid *water, const liquid_step *step);
+
+/* Adds up the particles on the grid, and measures each cell's fill, which may then be corrected. */
+bool liquid_scatter(liquid *water, const liquid_step *step);
+
+/* Decides which cells are liquid, and gives faces their velocity, with gravity. Blocked ones may then be set. */
+bool liquid_classify(liquid *water, const liquid_step *step);
+
+/* Finds the displacement that evens out the particles. Returns the solver's iterations. */
+int liquid_shift(liquid *water, const liquid_step *step);
+
+/* Makes the flow incompressible, and leaves the final jump in each yielding face. Returns the solver's iterations. */
+int liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding);
+
+/* Gives each particle its new velocity and its target. */
+void liquid_gather(liquid *water, const liquid_step *step);
+
+/* Adds the particles that are born during the step, with their targets. Targets may then be changed. */
+drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why);
+
+/* Moves the particles to their targets, less those that reach a sink or leave by an open side. */
+drench_status liquid_move(liquid *water, const liquid_step *step, fault *why);
+
+/* m/s: the greatest speed of a particle, or of one that a source gives between two times. */
+double liquid_fastest(const liquid *water, double from, double to);
+
+/* ---- For those who work on the liquid between its stages ---- */
+
+/* Adds each face's response to its velocity, on its wet sides. */
+void liquid_push_faces(liquid *water, const yielding_face *faces, int count);
+
+/* The pressure for each m/s of a jump. */
+INLINE float liquid_pascals(const liquid *water, const liquid_step *step) {
+    return (float)(water->def->density * water->grid.box.cell) / step->dt;
+}
+
+/* Stops a particle that wants to be in a wall. */
+INLINE vec3 liquid_keep_inside(bounds inside, vec3 wanted, vec3 *velocity) {
+    vec3 allowed = quad_clamp(wanted, inside.low, inside.high);
+    quad_int into_wall = (wanted - allowed) * *velocity > 0;
+    *velocity = (vec3)((quad_int)*velocity & ~into_wall);
+    return allowed;
+}
+
+#endif

@@ -1,0 +1,113 @@
+#include "liquid/multigrid.h"
+
+enum { SWEEPS = 1, COARSEST_SWEEPS = 4, COARSEST_CELLS = 2 };
+
+bool multigrid_init(multigrid *grids, const int cells[3]) {
+    *grids = (multigrid){0};
+    int size[3] = {cells[0], cells[1], cells[2]};
+    for (;;) {
+        if (!line_map_init(&grids->levels[grids->level_count++].map, size)) return false;
+        if (int_max(size[0], int_max(size[1], size[2])) <= COARSEST_CELLS) return true;
+        for (int axis = 0; axis < 3; axis++) size[axis] = (size[axis] + 1) / 2;
+    }
+}
+
+void multigrid_free(multigrid *grids) {
+    for (multigrid_level *level = grids->levels; level < grids->levels + grids->level_count; level++) {
+        line_map_free(&level->map);
+        list_free(&level->system);
+        list_free(&level->family);
+        list_free(&level->children);
+        list_free(&level->wanted);
+        list_free(&level->found);
+    }
+}
+
+/* Adds the lines at these places, each halved `halvings` times: the red ones, then the black. */
+static bool number_lines(multigrid_level *level, const line_place *places, int count, int halvings) {
+    line_map_clear(&level->map);
+    for (int black = 0; black < 2; black++) {
+        level->first_black = multigrid_line_count(level);
+        for (const line_place *place = places; place < places + count; place++) {
+            int x = place->at[0] >> halvings, y = place->at[1] >> halvings, z = place->at[2] >> halvings;
+            if (((x + y + z) & 1) == black && line_map_add(&level->map, x, y, z) == 0) return false;
+        }
+    }
+    return true;
+}
+
+static bool make_room(multigrid_level *level, bool has_children) {
+    int count = multigrid_line_count(level), parents = has_children ? count : 1;
+    if (!list_renew(&level->system, count) || !list_renew(&level->family, count) ||
+        !list_renew(&level->children, parents) || !list_renew(&level->wanted, count) ||
+        !list_renew(&level->found, count))
+        return false;
+    memset(level->children.at, 0, (size_t)parents * sizeof *level->children.at);
+    level->system.at[0] = (system_line){0};
+    level->family.at[0] = (line_family){0};
+    level->wanted.at[0] = level->found.at[0] = wide_zero();
+    return true;
+}
+
+static void find_neighbours(void *context, int begin, int end) {
+    multigrid_level *level = context;
+    for (int line = int_max(begin, 1); line < end; line++)
+        line_map_neighbours(&level->map, line, level->family.at[line].next);
+}
+
+static void find_parents(void *context, int begin, int end) {
+    multigrid_level *level = context, *coarse = level + 1;
+    for (int line = int_max(begin, 1); line < end; line++) {
+        const int *at = level->map.places.at[line].at;
+        int parent = *line_map_entry(&coarse->map, at[0] / 2, at[1] / 2, at[2] / 2);
+        level->family.at[line].parent = 2 * parent + at[0] % 2;
+        coarse->children.at[parent].line[at[2] % 2][at[1] % 2][at[0] % 2] = line;
+    }
+}
+
+bool multigrid_lay_out(multigrid *grids, const line_place *places, int count, const compute *cpu) {
+    for (int depth = 0; depth < grids->level_count; depth++) {
+        multigrid_level *level = &grids->levels[depth];
+        if (!number_lines(level, places, count, depth > 0) || !make_room(level, depth > 0)) return false;
+        if (depth > 0) pool_for(cpu->workers, count + 1, SOLVER_GRAIN, find_parents, level - 1);
+        pool_for(cpu->workers, multigrid_line_count(level), SOLVER_GRAIN, find_neighbours, level);
+        places = level->map.places.at + 1;
+        count = multigrid_line_count(level) - 1;
+    }
+    return true;
+}
+
+void multigrid_prepare(multigrid *grids, const compute *cpu) {
+    for (int depth = 0; depth < grids->level_count; depth++) {
+        multigrid_pass pass = {.level = &grids->levels[depth], .first = 1};
+        int count = multigrid_line_count(pass.level) - 1;
+        if (depth > 0) kernel_for(cpu, count, SOLVER_GRAIN / 4, multigrid_coarsen, &pass);
+        kernel_for(cpu, count, SOLVER_GRAIN, multigrid_invert, &pass);
+    }
+}
+
+/* Gauss-Seidel. Going back in exactly the opposite order keeps the cycle symmetric. */
+static void smooth(multigrid_level *level, int sweeps, bool backwards, const compute *cpu) {
+    for (int half = 0; half < 2 * sweeps; half++) {
+        bool black = (half & 1) != backwards;
+        multigrid_pass pass = {.level = level, .first = black ? level->first_black : 1, .backwards = backwards};
+        int end = black ? multigrid_line_count(level) : level->first_black;
+        kernel_for(cpu, end - pass.first, SOLVER_GRAIN, multigrid_smooth, &pass);
+    }
+}
+
+void multigrid_cycle(multigrid *grids, const compute *cpu) {
+    multigrid_level *coarsest = &grids->levels[grids->level_count - 1];
+    for (multigrid_level *level = grids->levels; level < coarsest; level++) {
+        smooth(level, SWEEPS, false, cpu);
+        multigrid_pass pass = {.level = level + 1, .first = 1};
+        kernel_for(cpu, multigrid_line_count(level + 1) - 1, SOLVER_GRAIN / 4, multigrid_restrict, &pass);
+    }
+    smooth(coarsest, COARSEST_SWEEPS, false, cpu);
+    smooth(coarsest, COARSEST_SWEEPS, true, cpu);
+    for (int depth = grids->level_count - 2; depth >= 0; depth--) {
+        multigrid_pass pass = {.level = &grids->levels[depth], .first = 1};
+        kernel_for(cpu, multigrid_line_count(pass.level) - 1, 2 * SOLVER_GRAIN, multigrid_prolong, &pass);
+        smooth(pass.level, SWEEPS, true, cpu);
+    }
+}

@@ -1,0 +1,92 @@
+/* A 7-point system on sparse lines of cells, and a multigrid cycle that roughly inverts it.
+ *
+ * A coarse cell is 2 x 2 x 2 fine ones added together, which keeps the stencil and carries the weights of the surface
+ * and of cloth to every level. The sums are halved, since piecewise constant interpolation makes a coarse level twice
+ * too stiff (Shao, Huang and Michels 2022). */
+#ifndef LIQUID_MULTIGRID_H
+#define LIQUID_MULTIGRID_H
+
+#include "base/compute.h"
+#include "geometry/line_map.h"
+
+/* (A x) of a cell = leak x + the sum, over its six neighbours, of link (x - their x). A cell with no leak and no link
+ * is not in the system, and its x is 0. */
+typedef struct {
+    wide link[3]; /* to the lower neighbour on each axis */
+    wide leak;
+    wide inverse; /* of the diagonal; multigrid_prepare works it out */
+} system_line;
+
+typedef struct {
+    int32_t next[SIDES];
+    int32_t parent; /* 2 x the coarse line, plus 1 in its upper half */
+} line_family;
+
+typedef struct {
+    int32_t line[2][2][2]; /* by z, y and x */
+} line_children;
+
+/* Lines are coloured like a chessboard, and numbered with the red ones first. */
+typedef struct {
+    line_map map;
+    int first_black;
+    LIST(system_line) system;
+    LIST(line_family) family;
+    LIST(line_children) children;
+    LIST(wide) wanted, found; /* the cycle approximates `found` = A⁻¹ `wanted` */
+} multigrid_level;
+
+enum { MULTIGRID_MOST_LEVELS = 13, SOLVER_GRAIN = 512 };
+
+typedef struct {
+    multigrid_level levels[MULTIGRID_MOST_LEVELS];
+    int level_count;
+} multigrid;
+
+bool multigrid_init(multigrid *grids, const int cells[3]);
+void multigrid_free(multigrid *grids);
+
+/* Lays out every level for these lines, in any order, which the finest level's map then numbers. The caller goes on to
+ * write the link and leak of each. False if memory ran out. */
+bool multigrid_lay_out(multigrid *grids, const line_place *places, int count, const compute *cpu);
+
+/* Makes the coarse systems from the finest. */
+void multigrid_prepare(multigrid *grids, const compute *cpu);
+
+/* One V-cycle on the finest level's `wanted`, from a `found` of zero. It is symmetric and positive. */
+void multigrid_cycle(multigrid *grids, const compute *cpu);
+
+/* Line 0, which stands for all that are absent, is counted. */
+INLINE int multigrid_line_count(const multigrid_level *level) { return level->map.places.count; }
+
+/* The links of a line's cells to their neighbours on one side. */
+INLINE wide multigrid_link(const multigrid_level *level, int line, int side) {
+    const system_line *system = level->system.at;
+    wide own = system[line].link[side / 2];
+    return side & 1 ? line_beside(side, own, system[level->family.at[line].next[side]].link[side / 2]) : own;
+}
+
+/* One line of A x. Written in differences, so that a large pressure does not round away a small gradient. */
+INLINE wide multigrid_product(const multigrid_level *level, const wide *x, int line) {
+    const int32_t *next = level->family.at[line].next;
+    wide own = x[line], sum = level->system.at[line].leak * own;
+    UNROLLED for (int side = 0; side < SIDES; side++) sum +=
+        multigrid_link(level, line, side) * (own - line_beside(side, own, x[next[side]]));
+    return sum;
+}
+
+/* ---- Kernels, over the lines of `level` from `first` on ---- */
+
+typedef struct {
+    multigrid_level *level; /* the finer one is at level - 1, and the coarser at level + 1 */
+    int first;
+    bool backwards;
+} multigrid_pass;
+
+KERNEL_DECLARE(multigrid_coarsen);
+KERNEL_DECLARE(multigrid_invert);
+KERNEL_DECLARE(multigrid_smooth);
+KERNEL_DECLARE(multigrid_restrict);
+KERNEL_DECLARE(multigrid_prolong);
+
+#endif

@@ -1,0 +1,86 @@
+/* The shift and the pressure. project.wide.c has their equations. */
+#include "liquid/kernels.h"
+
+/* The shift only has to keep up with the particles' drift, so it is solved roughly. */
+static const float SHIFT_TOLERANCE = 1e-3F; /* cells */
+enum { MOST_SHIFT_ITERATIONS = 20 };
+
+/* The share of a cell's volume that may be gained or lost in a fall time. */
+static const float PRESSURE_TOLERANCE = 2.25e-4F;
+enum { MOST_PRESSURE_ITERATIONS = 200 };
+
+int liquid_shift(liquid *water, const liquid_step *step) {
+    liquid_pass pass = {.water = water, .step = step, .for_shift = true};
+    int lines = grid_line_count(&water->grid);
+    kernel_for(step->cpu, lines, GRID_GRAIN, project_assemble, &pass);
+    int iterations = solver_solve(&water->solver, NULL, SHIFT_TOLERANCE, MOST_SHIFT_ITERATIONS, step->cpu);
+    kernel_for(step->cpu, lines, GRID_GRAIN, project_apply, &pass);
+    return iterations;
+}
+
+typedef struct {
+    const liquid_grid *grid;
+    const yielding_faces *yielding;
+} yielding_term;
+
+/* Where a cell's value is in one of the solver's vectors, taken as floats. A dry side is in line 0, which is zero. */
+static int place_of(const liquid_grid *grid, int cell) {
+    return grid_line_of(grid, cell)->row * LANES + grid_lane_of(cell);
+}
+
+static void respond_to(const yielding_term *term, const wide *x) {
+    const float *potential = (const float *)x;
+    for (int i = 0; i < term->yielding->count; i++) {
+        yielding_face *face = &term->yielding->faces[i];
+        face->jump = potential[place_of(term->grid, face->cell[0])] - potential[place_of(term->grid, face->cell[1])];
+    }
+    term->yielding->respond(term->yielding->context);
+}
+
+/* The 7-point system, which is all that the preconditioner sees, has each face yield by its compliance alone. */
+static void add_compliance(liquid *water, const yielding_face *face) {
+    system_line *system = solver_finest(&water->solver)->system.at;
+    int place = place_of(&water->grid, face->cell[1] ? face->cell[1] : face->cell[0]);
+    system_line *line = &system[place / LANES];
+    wide *coefficient = face->cell[0] && face->cell[1] ? &line->link[face->axis] : &line->leak;
+    (*coefficient)[place % LANES] += face->compliance;
+}
+
+/* Trades that for the true response. */
+static double add_true_response(void *context, const wide *x, wide *product) {
+    const yielding_term *term = context;
+    float *outflow = (float *)product;
+    double work = 0;
+    respond_to(term, x);
+    for (int i = 0; i < term->yielding->count; i++) {
+        const yielding_face *face = &term->yielding->faces[i];
+        float missing = face->response - face->compliance * face->jump;
+        if (face->cell[0]) outflow[place_of(term->grid, face->cell[0])] += missing;
+        if (face->cell[1]) outflow[place_of(term->grid, face->cell[1])] -= missing;
+        work += (double)missing * face->jump;
+    }
+    return work;
+}
+
+void liquid_push_faces(liquid *water, const yielding_face *faces, int count) {
+    for (int i = 0; i < count; i++)
+        for (int above = 0; above < 2; above++) {
+            int cell = faces[i].cell[above], side = 2 * faces[i].axis + !above;
+            if (cell) grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] += faces[i].response;
+        }
+}
+
+int liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding) {
+    liquid_pass pass = {.water = water, .step = step};
+    yielding_term term = {&water->grid, yielding};
+    int lines = grid_line_count(&water->grid);
+    kernel_for(step->cpu, lines, GRID_GRAIN, project_assemble, &pass);
+    for (int i = 0; i < yielding->count; i++) add_compliance(water, &yielding->faces[i]);
+    float tolerance = PRESSURE_TOLERANCE * (float)water->grid.box.cell / water->fall_time;
+    int iterations = solver_solve(&water->solver, yielding->count > 0 ? &(solver_term){add_true_response, &term} : NULL,
+                                  tolerance, MOST_PRESSURE_ITERATIONS, step->cpu);
+    kernel_for(step->cpu, lines, GRID_GRAIN, project_apply, &pass);
+    if (yielding->count > 0) respond_to(&term, water->solver.solution.at);
+    liquid_push_faces(water, yielding->faces, yielding->count);
+    return iterations;
+}

@@ -1,0 +1,32 @@
+#include "liquid/sort.h"
+
+#include "base/wide.h"
+
+#include <float.h>
+
+INLINE wide_int keys_of(const particle_sort *sort, wide3 target) {
+    wide_int tile = {0}, cube = {0}, inside = wide_mask(ALL_LANES);
+    UNROLLED for (int axis = 2; axis >= 0; axis--) {
+        float size = (float)sort->cells[axis];
+        inside &= wide_positive(target.along[axis]) & wide_less(target.along[axis], wide_splat(size));
+        wide_int along = wide_truncate(wide_clamp(target.along[axis], 0, size) + 0.5F);
+        tile = tile * sort->tiles_along[axis] + (along >> 3);
+        cube = cube << 3 | (along & (TILE_EDGE - 1));
+    }
+    return ((tile * TILE_CUBES + cube) & inside) | (sort->gone * TILE_CUBES & ~inside);
+}
+
+void KERNEL(sort_make_keys)(void *context, int begin, int end) {
+    particle_sort *sort = context;
+    particles *all = sort->all;
+    wide fastest = wide_zero();
+    for (int i = begin; i < end; i += LANES) {
+        wide_store_int(all->key + i, keys_of(sort, wide3_load(all->target, i)));
+        wide3 velocity = wide3_load(all->velocity, i);
+        wide squared = wide3_dot(velocity, velocity);
+        squared = wide_select(wide_less(squared, wide_splat(FLT_MAX)), squared, wide_splat(INFINITY));
+        if (end - i < LANES) squared = wide_keep(wide_mask((1U << (end - i)) - 1), squared);
+        fastest = wide_max(fastest, squared);
+    }
+    sort->fastest_squared[begin / sort->grain] = wide_largest(fastest);
+}
