@@ -66,6 +66,12 @@ typedef struct {
     int pin_count;
 } cloth_def;
 
+typedef struct {
+    double density; /* kg/m³; 0 turns drag off */
+    double wind[3]; /* m/s */
+    double gusts;   /* the fluctuation, as a share of the wind */
+} air_def;
+
 /* A strip counts its front row alone. */
 static inline int cloth_def_vertex_count(const cloth_def *def) {
     return def->shape.resolution[0] * def->shape.resolution[1];

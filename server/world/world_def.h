@@ -9,12 +9,6 @@
 #include <stdint.h>
 
 typedef struct {
-    double density; /* kg/m³; 0 turns drag off */
-    double wind[3]; /* m/s */
-    double gusts;   /* the fluctuation, as a share of the wind */
-} air_def;
-
-typedef struct {
     domain domain;
     double fps;
     double duration; /* s; INFINITY for a run without end */

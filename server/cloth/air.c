@@ -1,0 +1,50 @@
+/* Air is not simulated: each vertex feels the drag of a flat plate, along its normal, in a given wind. */
+#include "base/random.h"
+#include "cloth/parts.h"
+#include "geometry/point.h"
+
+static const float PLATE_DRAG = 1.2F; /* the drag coefficient of a flat plate, face on */
+static const double GUST_SECONDS = 0.25;
+
+/* m²: the vertex's share of the surface, along its normal. */
+static vec3 area_at(const cloth *fabric, int i, int j) {
+    int row = j * fabric->columns;
+    vec3 along_u = cloth_edge(fabric, row + int_max(i - 1, 0), row + int_min(i + 1, fabric->columns - 1)) / 2;
+    if (cloth_is_strip(fabric)) return vec3_cross((vec3){0, 0, -fabric->springs.length[1], 0}, along_u);
+    int before = int_max(j - 1, 0) * fabric->columns + i,
+        after = int_min(j + 1, fabric->rows - 1) * fabric->columns + i;
+    return vec3_cross(cloth_edge(fabric, before, after) / 2, along_u);
+}
+
+/* Smooth noise in time, with a root mean square of about 1 along each axis. */
+static vec3 gust_at(uint64_t key, double time) {
+    const float to_unit_spread = 4;
+    double ticks = time / GUST_SECONDS, whole = floor(ticks);
+    float share = (float)(ticks - whole);
+    vec3 before = random_offset(random_at(key, (uint64_t)(int64_t)whole));
+    vec3 after = random_offset(random_at(key, (uint64_t)((int64_t)whole + 1)));
+    return (before + (after - before) * (share * share * (3 - 2 * share))) * to_unit_spread;
+}
+
+/* Gusts are carried along by the wind (Taylor's frozen turbulence), so they travel across a cloth. */
+static vec3 wind_at(const cloth *fabric, int vertex, double time) {
+    const air_def *air = fabric->setting.air;
+    double squared = point_dot(air->wind, air->wind), downwind = 0;
+    if (squared < 1e-6 || air->gusts == 0) return vec3_of(air->wind);
+    for (int axis = 0; axis < 3; axis++) downwind += cloth_coordinate(fabric, vertex, axis) * air->wind[axis];
+    vec3 gust = gust_at(random_at(fabric->setting.seed, RANDOM_GUST), time - downwind / squared);
+    return vec3_of(air->wind) + gust * (float)(air->gusts * sqrt(squared));
+}
+
+void air_meet(cloth *fabric, double time) {
+    const float half_density = PLATE_DRAG * (float)fabric->setting.air->density / 2;
+    for (int j = 0, vertex = 0; j < fabric->rows; j++)
+        for (int i = 0; i < fabric->columns; i++, vertex++) {
+            vec3 area = area_at(fabric, i, j), normal = vec3_unit(area);
+            float wind = vec3_dot(wind_at(fabric, vertex, time), normal);
+            float speed = vec3_dot(vec3_load(fabric->velocity, vertex), normal);
+            vec3_store(fabric->normal, vertex, normal);
+            fabric->wind[vertex] = wind;
+            fabric->air_drag[vertex] = half_density * vec3_dot(area, normal) * fabsf(wind - speed);
+        }
+}

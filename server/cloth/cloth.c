@@ -1,0 +1,96 @@
+/* Making a cloth. */
+#include "base/list.h"
+#include "cloth/parts.h"
+
+typedef struct {
+    char *next; /* NULL while the arrays are only being counted */
+    size_t stride, margin, count;
+} carver;
+
+static void *carve_one(carver *block) {
+    block->count++;
+    if (!block->next) return NULL;
+    char *array = block->next + block->margin;
+    block->next += block->stride;
+    return array;
+}
+
+static void carve(carver *block, float **arrays, int count) {
+    for (int i = 0; i < count; i++) arrays[i] = carve_one(block);
+}
+
+static void carve_arrays(cloth *fabric, carver *block) {
+    for (int axis = 0; axis < 3; axis++) fabric->position[axis] = carve_one(block);
+    float **triples[] = {fabric->velocity,   fabric->last_extension, fabric->pull[0],   fabric->pull[1],
+                         fabric->pull[2],    fabric->moment[0],      fabric->moment[1], fabric->wrinkle[0],
+                         fabric->wrinkle[1], fabric->steady,         fabric->drag,      fabric->normal,
+                         fabric->impulse};
+    float **pairs[] = {fabric->stretch_share, fabric->flex_share, fabric->drop_drag, fabric->drop_push};
+    float **singles[] = {&fabric->mass, &fabric->loose, &fabric->cell_share, &fabric->air_drag, &fabric->wind};
+    for (size_t i = 0; i < sizeof triples / sizeof *triples; i++) carve(block, triples[i], 3);
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) carve(block, pairs[i], 2);
+    for (size_t i = 0; i < sizeof singles / sizeof *singles; i++) carve(block, singles[i], 1);
+}
+
+static bool allocate_arrays(cloth *fabric) {
+    enum { CACHE_LINE = 64 };
+    size_t margin_lines = ((size_t)fabric->columns + 2 * (size_t)LANES) * sizeof(float) / CACHE_LINE + 1;
+    size_t lines = (size_t)fabric->count * sizeof(float) / CACHE_LINE + 1 + 2 * margin_lines;
+    /* An odd number of cache lines apart, or the arrays could all fall in one set of the cache. */
+    carver block = {.stride = (lines | 1) * CACHE_LINE, .margin = margin_lines * CACHE_LINE};
+    carve_arrays(fabric, &block);
+    fabric->block = block.next = list_allocate(block.count, block.stride);
+    fabric->partials = calloc((size_t)pool_chunks(fabric->count, CLOTH_GRAIN), sizeof *fabric->partials);
+    if (!fabric->block || !fabric->partials) return false;
+    memset(fabric->block, 0, block.count * block.stride);
+    carve_arrays(fabric, &block);
+    return true;
+}
+
+static int32_t to_counts(const cloth *fabric, double metres) { return (int32_t)round(metres / fabric->unit); }
+
+/* A cloth can be up to a domain's length outside on either side, and the difference of any two places must fit. */
+static void measure_room(cloth *fabric) {
+    const domain *box = fabric->setting.box;
+    double longest = int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell;
+    for (fabric->unit = 0x1p-80; fabric->unit * INT32_MAX < 3.25 * longest;) fabric->unit *= 2;
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        double size = box->cells[axis] * box->cell;
+        double gap = fmin(fmax(fabric->setting.least_wall_gap, fabric->def->material.thickness / 2), size / 2);
+        bool open_low = domain_is_open(box, 2 * axis), open_high = domain_is_open(box, 2 * axis + 1);
+        fabric->pin_low[axis] = to_counts(fabric, open_low ? -longest : 0);
+        fabric->pin_high[axis] = to_counts(fabric, size + (open_high ? longest : 0));
+        fabric->low[axis] = fabric->pin_low[axis] + (open_low ? 0 : to_counts(fabric, gap));
+        fabric->high[axis] = fabric->pin_high[axis] - (open_high ? 0 : to_counts(fabric, gap));
+    }
+    fabric->wall_friction = (float)sqrt(box->friction * fabric->def->material.friction);
+}
+
+bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
+    *fabric = (cloth){.def = def,
+                      .setting = *setting,
+                      .columns = def->shape.resolution[0],
+                      .rows = def->shape.resolution[1],
+                      .count = cloth_def_vertex_count(def)};
+    double(*start)[3] = malloc((size_t)fabric->count * sizeof *start);
+    bool made = start && allocate_arrays(fabric);
+    if (made) {
+        measure_room(fabric);
+        weave_lay_out(fabric);
+        cloth_def_start_positions(def, start);
+        for (int vertex = 0; vertex < fabric->count; vertex++)
+            for (int axis = 0; axis < setting->box->dimensions; axis++)
+                fabric->position[axis][vertex] = to_counts(fabric, start[vertex][axis] - setting->box->origin[axis]);
+        made = pins_take_hold(fabric, (const double(*)[3])start);
+    }
+    free(start);
+    return made;
+}
+
+void cloth_free(cloth *fabric) {
+    free(fabric->block);
+    free(fabric->partials);
+    free(fabric->held);
+    free(fabric->pin_centers);
+    free(fabric->pin_poses);
+}

@@ -1,0 +1,144 @@
+/* One sheet or strip of Provot's (1995) structural, shear and flex springs, in measured units. It is integrated
+ * explicitly, at the limit of stability, so that it is exactly as stiff as its material says. It knows nothing of
+ * liquid: it is handed a force and dashpots for each vertex. */
+#ifndef CLOTH_CLOTH_H
+#define CLOTH_CLOTH_H
+
+#include "base/compute.h"
+#include "cloth/cloth_def.h"
+#include "geometry/domain.h"
+#include "geometry/vec3.h"
+
+/* What the world says about a cloth's surroundings. */
+typedef struct {
+    const domain *box;
+    const air_def *air;
+    const double *gravity;
+    uint64_t seed;
+    double frame_seconds;
+    double least_wall_gap; /* m; half the cloth's thickness is kept in any case */
+} cloth_setting;
+
+/* The springs of a vertex that is not on the border. Index 0 is along u, and 1 along v. */
+typedef struct {
+    float length[2];    /* m, at rest */
+    float stretch[2];   /* N/m */
+    float flex[2];      /* N/m, on the second difference */
+    float shear, twist; /* N/m, on the difference of a cell's diagonals, and on its warp */
+    float skew;         /* m: that difference at rest */
+    float mass;         /* kg */
+    float knee, room;   /* strains: where the stretch limit starts to act, and from there to the limit */
+    float most_stiffening;
+} weave;
+
+typedef struct {
+    int vertex, pin;
+    double origin[3];  /* m: where the pin took hold of it */
+    double impulse[3]; /* N s: its load so far in this frame */
+    int32_t target[3]; /* where it will be when the step ends */
+} held_vertex;
+
+/* What a chunk of vertices found, for the thread that adds the chunks up. */
+typedef struct {
+    float strain, openness, slant; /* the worst of each */
+    double sums[16];
+} cloth_partial;
+
+enum { ALONG_U, ALONG_V, ALONG_DIAGONAL };
+
+typedef struct {
+    const cloth_def *def;
+    cloth_setting setting;
+    int columns, rows, count;
+    weave springs;
+    /* Positions are integers, counted from the domain's origin, so that an edge is as exact far out as near in. */
+    double unit;                     /* m */
+    int32_t low[3], high[3];         /* where walls stop it; on an open side, where it is frozen */
+    int32_t pin_low[3], pin_high[3]; /* the same for its pins, which may go right up to a wall */
+    float wall_friction;
+
+    /* Arrays by vertex, all in one block, with zeros for a row and a vector beyond each end. A spring belongs to its
+     * lowest vertex, and one that is not there has a share of 0. */
+    void *block;
+    int32_t *position[3];
+    float *velocity[3]; /* m/s */
+    float *mass;        /* kg */
+    float *loose;       /* 1, or 0 while a pin holds it */
+    float *stretch_share[2], *flex_share[2], *cell_share;
+    float *last_extension[3]; /* m: of the springs along u and v, and the cell's skew, a substep ago */
+    float *pull[3][3];        /* N: on the vertex, from the next one along u, v and the diagonal */
+    float *moment[2][3];      /* N: the part of that pull that is flex, which the vertex before feels too */
+    float *wrinkle[2][3];     /* N s: what damps each flex term */
+    /* The loads of one step. */
+    float *steady[3];                   /* N */
+    float *drag[3];                     /* kg/s, along each axis */
+    float *normal[3];                   /* unit */
+    float *air_drag, *wind;             /* kg/s and m/s, along the normal */
+    float *drop_drag[2], *drop_push[2]; /* kg/s and N along the normal, from the front and from the back */
+    float *impulse[3];                  /* N s: on a held vertex in this step */
+
+    held_vertex *held;
+    int held_count;
+    double (*pin_centers)[3];
+    pose *pin_poses;
+    cloth_partial *partials;
+    float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
+    float last_substep; /* s */
+    bool frozen;
+} cloth;
+
+/* Forces from outside, constant through a step. The dashpots are implicit, so any strength is stable. */
+typedef struct {
+    vec3 force; /* N, on the vertex at rest */
+    vec3 drag;  /* kg/s: each axis loses this times the velocity. A vertex that has any is out of the air. */
+    /* Dashpots along the normal that push and never pull: push - drag x speed, from the front and from the back. */
+    float drop_push[2], drop_drag[2];
+} cloth_load;
+
+/* `def` and what `setting` points to are borrowed. Free the cloth whether or not this succeeds. */
+bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting);
+void cloth_free(cloth *fabric);
+
+/* Starts the averages of the pins' loads. */
+void cloth_begin_frame(cloth *fabric);
+
+/* Aims the pins, and sets the normals, the weight and the air. Loads may then be added. */
+void cloth_begin_step(cloth *fabric, double time, float dt);
+
+void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
+
+/* Returns the number of substeps, or -1 if the cloth's state is no longer finite. */
+int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu);
+
+/* m, from the domain's origin. */
+static inline double cloth_coordinate(const cloth *fabric, int vertex, int axis) {
+    return fabric->position[axis][vertex] * fabric->unit;
+}
+
+/* m, from one vertex to another. */
+INLINE vec3 cloth_edge(const cloth *fabric, int from, int to) {
+    quad_int counts = {0};
+    for (int axis = 0; axis < 3; axis++) counts[axis] = fabric->position[axis][to] - fabric->position[axis][from];
+    return __builtin_convertvector(counts, vec3) * (float)fabric->unit;
+}
+
+/* ---- Its surface. A strip's is a ribbon, whose back row is numbered on from the front row that it follows. ---- */
+
+static inline bool cloth_is_strip(const cloth *fabric) { return fabric->rows == 1; }
+static inline int cloth_surface_rows(const cloth *fabric) { return int_max(fabric->rows, 2); }
+static inline int cloth_surface_vertices(const cloth *fabric) { return fabric->columns * cloth_surface_rows(fabric); }
+
+static inline int cloth_triangle_count(const cloth *fabric) {
+    return 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
+}
+
+/* The middle corner is the one between the triangle's u and v edges. */
+void cloth_triangle(const cloth *fabric, int index, int corners[3]);
+
+/* N/m: the larger principal tension. */
+float cloth_triangle_tension(const cloth *fabric, int index);
+
+/* The greatest strain of a structural spring. */
+double cloth_max_strain(const cloth *fabric);
+
+#endif

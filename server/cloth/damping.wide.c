@@ -1,0 +1,93 @@
+#include "cloth/parts.h"
+
+/* Wrinkles at the scale of the mesh fade at this rate, in 1/s. Undamped, they crinkle a drape. */
+static const float WRINKLE_DAMPING = 200;
+
+INLINE wide3 from_first_vertex(const cloth *fabric, int first) {
+    wide3 offset;
+    UNROLLED for (int axis = 0; axis < 3; axis++) offset.along[axis] =
+        wide_from_int(wide_load_int(fabric->position[axis] + first) - fabric->position[axis][0]) * (float)fabric->unit;
+    return offset;
+}
+
+INLINE wide3 splat3(vec3 a) { return (wide3){{wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])}}; }
+
+void KERNEL(cloth_sum_motion)(void *context, int begin, int end) {
+    const cloth *fabric = ((const cloth_pass *)context)->fabric;
+    wide sums[SUMS] = {0};
+    for (int first = begin; first < end; first += LANES) {
+        wide mass = wide_load(fabric->mass + first) * wide_load(fabric->loose + first);
+        wide3 offset = from_first_vertex(fabric, first), velocity = wide3_load(fabric->velocity, first);
+        wide3 spin = wide3_cross(offset, velocity);
+        sums[SUM_MASS] += mass;
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            sums[SUM_POSITION + axis] += mass * offset.along[axis];
+            sums[SUM_VELOCITY + axis] += mass * velocity.along[axis];
+            sums[SUM_SPIN + axis] += mass * spin.along[axis];
+            sums[SUM_SQUARES + axis] += mass * offset.along[axis] * offset.along[axis];
+            sums[SUM_PRODUCTS + axis] += mass * offset.along[(axis + 1) % 3] * offset.along[(axis + 2) % 3];
+        }
+    }
+    for (int i = 0; i < SUMS; i++) fabric->partials[begin / CLOTH_GRAIN].sums[i] = wide_sum(sums[i]);
+}
+
+void KERNEL(cloth_relax)(void *context, int begin, int end) {
+    const cloth_pass *pass = context;
+    const cloth *fabric = pass->fabric;
+    const float decay = (float)fabric->def->material.damping * pass->span,
+                share = float_min(decay / (1 + decay / 2), 1);
+    wide3 taken = splat3(vec3_all(0));
+    for (int first = begin; first < end; first += LANES) {
+        wide3 offset = wide3_subtract(from_first_vertex(fabric, first), splat3(pass->rigid.center));
+        wide3 turning = wide3_cross(splat3(pass->rigid.spin), offset), velocity = wide3_load(fabric->velocity, first);
+        wide shares = share * wide_load(fabric->loose + first);
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            wide lost = shares * (velocity.along[axis] - (pass->rigid.mean[axis] + turning.along[axis]));
+            velocity.along[axis] -= lost;
+            taken.along[axis] += lost * wide_load(fabric->mass + first);
+        }
+        wide3_store(fabric->velocity, first, velocity);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        fabric->partials[begin / CLOTH_GRAIN].sums[SUM_VELOCITY + axis] = wide_sum(taken.along[axis]);
+}
+
+/* The damping acts on the rate of each second difference's length, which no rigid motion changes. */
+void KERNEL(cloth_find_wrinkles)(void *context, int begin, int end) {
+    const cloth_pass *pass = context;
+    const cloth *fabric = pass->fabric;
+    const float strength = float_min(WRINKLE_DAMPING * pass->span, 0.5F) / 16 * fabric->springs.mass;
+    for (int along = 0; along < 2; along++) {
+        const int step = along == ALONG_U ? 1 : fabric->columns;
+        const float flat = 1e-8F * fabric->springs.length[along] * fabric->springs.length[along];
+        for (int first = begin; first < end; first += LANES) {
+            wide3 bow = cloth_edges(fabric, first, step), behind = cloth_edges(fabric, first, -step), rate;
+            UNROLLED for (int axis = 0; axis < 3; axis++) {
+                const float *velocity = fabric->velocity[axis] + first;
+                bow.along[axis] += behind.along[axis];
+                rate.along[axis] = wide_load(velocity + step) - 2 * wide_load(velocity) + wide_load(velocity - step);
+            }
+            wide amount = strength * wide_load(fabric->flex_share[along] + first) * wide3_dot(bow, rate) /
+                          (wide3_dot(bow, bow) + flat);
+            UNROLLED for (int axis = 0; axis < 3; axis++)
+                wide_store(fabric->wrinkle[along][axis] + first, amount * bow.along[axis]);
+        }
+    }
+}
+
+void KERNEL(cloth_smooth_wrinkles)(void *context, int begin, int end) {
+    const cloth *fabric = ((const cloth_pass *)context)->fabric;
+    for (int first = begin; first < end; first += LANES) {
+        wide_int loose = wide_positive(wide_load(fabric->loose + first));
+        wide lightness = wide_keep(loose, 1 / wide_load(fabric->mass + first));
+        wide3 impulse, velocity = wide3_load(fabric->velocity, first);
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            const float *u = fabric->wrinkle[ALONG_U][axis] + first, *v = fabric->wrinkle[ALONG_V][axis] + first;
+            impulse.along[axis] = (2 * wide_load(u) - wide_load(u - 1) - wide_load(u + 1)) +
+                                  (2 * wide_load(v) - wide_load(v - fabric->columns) - wide_load(v + fabric->columns));
+            velocity.along[axis] += lightness * impulse.along[axis];
+        }
+        cloth_load_pins(fabric, first, loose, impulse);
+        wide3_store(fabric->velocity, first, velocity);
+    }
+}

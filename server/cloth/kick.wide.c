@@ -1,0 +1,86 @@
+/* Symplectic Euler, with implicit dashpots and the walls. */
+#include "cloth/parts.h"
+
+INLINE wide elastic_force(const cloth *fabric, int first, int axis) {
+    const int row = fabric->columns;
+    const float *u = fabric->pull[ALONG_U][axis] + first, *v = fabric->pull[ALONG_V][axis] + first;
+    const float *diagonal = fabric->pull[ALONG_DIAGONAL][axis] + first;
+    const float *moment_u = fabric->moment[ALONG_U][axis] + first, *moment_v = fabric->moment[ALONG_V][axis] + first;
+    return (wide_load(u) - wide_load(u - 1)) + (wide_load(v) - wide_load(v - row)) +
+           (wide_load(diagonal) - wide_load(diagonal - row - 1)) +
+           ((wide_load(moment_u) - wide_load(moment_u + 1)) + (wide_load(moment_v) - wide_load(moment_v + row)));
+}
+
+/* The force along the normal from air and drops, and the strength of the dashpots that are at work. */
+INLINE wide normal_force(const cloth *fabric, int first, wide speed, wide *drag) {
+    *drag = wide_load(fabric->air_drag + first);
+    wide force = *drag * (wide_load(fabric->wind + first) - speed);
+    UNROLLED for (int back = 0; back < 2; back++) {
+        wide drop_drag = wide_load(fabric->drop_drag[back] + first);
+        wide push = wide_load(fabric->drop_push[back] + first) - drop_drag * speed;
+        wide_int pushing = wide_positive(back ? push : -push);
+        force += wide_keep(pushing, push);
+        *drag += wide_keep(pushing, drop_drag);
+    }
+    return force;
+}
+
+/* Solves (mass + span (diag(drag) + normal_drag n nᵀ)) change = span force: a division by axis, then a rank-one
+ * update. The dashpots divide the elastic force too, or the pins would not carry the whole of a load. */
+INLINE wide3 kicked(const cloth *fabric, int first, float span, wide_int loose) {
+    wide3 velocity = wide3_load(fabric->velocity, first), normal = wide3_load(fabric->normal, first), impulse, change,
+          give;
+    wide mass = wide_load(fabric->mass + first), normal_drag;
+    wide along_normal = normal_force(fabric, first, wide3_dot(velocity, normal), &normal_drag);
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        wide drag = wide_load(fabric->drag[axis] + first), lightness = wide_keep(loose, 1 / (mass + span * drag));
+        wide outside =
+            wide_load(fabric->steady[axis] + first) - drag * velocity.along[axis] + along_normal * normal.along[axis];
+        impulse.along[axis] = span * (elastic_force(fabric, first, axis) + outside);
+        change.along[axis] = lightness * impulse.along[axis];
+        give.along[axis] = lightness * normal.along[axis];
+    }
+    cloth_load_pins(fabric, first, loose, impulse);
+    normal_drag *= span;
+    wide held_back = normal_drag * wide3_dot(change, normal) / (1 + normal_drag * wide3_dot(give, normal));
+    UNROLLED for (int axis = 0; axis < 3; axis++) velocity.along[axis] +=
+        change.along[axis] - held_back * give.along[axis];
+    return velocity;
+}
+
+/* No vertex moves into a wall, or deeper into its gap. Coulomb friction acts on the speed that it had to lose. */
+INLINE void meet_walls(const cloth *fabric, int first, float drift, wide_int loose, wide3 *velocity) {
+    const float to_speed = (float)fabric->unit / drift;
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        wide_int at = wide_load_int(fabric->position[axis] + first);
+        wide least = wide_min(wide_from_int(fabric->low[axis] - at) * to_speed, wide_zero());
+        wide most = wide_max(wide_from_int(fabric->high[axis] - at) * to_speed, wide_zero());
+        wide allowed = wide_min(wide_max(velocity->along[axis], least), most);
+        wide lost = wide_keep(loose, wide_abs(allowed - velocity->along[axis]));
+        if (!wide_bits(wide_positive(lost))) continue;
+        wide *first_way = &velocity->along[(axis + 1) % 3], *second_way = &velocity->along[(axis + 2) % 3];
+        wide sliding = wide_sqrt(*first_way * *first_way + *second_way * *second_way + 1e-30F);
+        wide kept = 1 - wide_min(fabric->wall_friction * lost / sliding, wide_splat(1));
+        *first_way *= kept;
+        *second_way *= kept;
+        velocity->along[axis] = wide_select(loose, allowed, velocity->along[axis]);
+    }
+}
+
+void KERNEL(cloth_kick)(void *context, int begin, int end) {
+    const cloth_pass pass = *(const cloth_pass *)context;
+    const cloth fabric = *pass.fabric; /* a copy, whose members no store can change */
+    const float to_counts = pass.drift / (float)fabric.unit;
+    for (int first = begin; first < end; first += LANES) {
+        wide_int loose = wide_positive(wide_load(fabric.loose + first));
+        wide3 velocity = kicked(&fabric, first, pass.span, loose);
+        if (pass.drift > 0) {
+            meet_walls(&fabric, first, pass.drift, loose, &velocity);
+            UNROLLED for (int axis = 0; axis < 3; axis++) {
+                int32_t *at = fabric.position[axis] + first;
+                wide_store_int(at, wide_load_int(at) + wide_round(velocity.along[axis] * to_counts));
+            }
+        }
+        wide3_store(fabric.velocity, first, velocity);
+    }
+}

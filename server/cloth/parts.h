@@ -1,0 +1,92 @@
+/* What the files of this folder share. */
+#ifndef CLOTH_PARTS_H
+#define CLOTH_PARTS_H
+
+#include "base/wide.h"
+#include "cloth/cloth.h"
+
+/* Vertices in a chunk of work. A substep of a smaller cloth is over before a second thread could help. */
+enum { CLOTH_GRAIN = 2048 };
+
+/* ---- weave.c ---- */
+
+/* Sets the springs, the masses and the shares. */
+void weave_lay_out(cloth *fabric);
+
+/* s: the longest substep that is stable, given what cloth_find_forces has left in `partials`. */
+float weave_stable_substep(cloth *fabric);
+
+/* ---- pins.c ---- */
+
+/* `start` is in scene coordinates. False if memory ran out. */
+bool pins_take_hold(cloth *fabric, const double (*start)[3]);
+
+/* Lets go of vertices whose time has come, and gives the rest the velocity that reaches their targets. */
+void pins_aim(cloth *fabric, double time, float dt);
+
+/* Puts held vertices exactly on their targets, and adds up their loads. */
+void pins_arrive(cloth *fabric);
+
+/* ---- air.c ---- */
+
+/* Sets each vertex's normal, and the air's dashpot along it. */
+void air_meet(cloth *fabric, double time);
+
+/* ---- damping.c ---- */
+
+void damping_apply(cloth *fabric, float span, const compute *cpu);
+
+/* ---- Kernels, over vertices ---- */
+
+/* velocity = mean + spin x (position - center), with positions in metres from vertex 0. */
+typedef struct {
+    vec3 center, mean, spin;
+} rigid_motion;
+
+/* Places in a cloth_partial's sums. Each is weighted by mass, and all but the first are three long. */
+enum { SUM_MASS = 0, SUM_POSITION = 1, SUM_VELOCITY = 4, SUM_SPIN = 7, SUM_SQUARES = 10, SUM_PRODUCTS = 13, SUMS = 16 };
+
+typedef struct {
+    cloth *fabric;
+    float span;         /* s: of a kick, or of damping */
+    float drift;        /* s: cloth_kick then moves the vertices for this long, unless it is 0 */
+    rigid_motion rigid; /* cloth_relax */
+} cloth_pass;
+
+KERNEL_DECLARE(cloth_find_forces);
+KERNEL_DECLARE(cloth_kick);
+KERNEL_DECLARE(cloth_sum_motion); /* of the vertices that no pin holds */
+KERNEL_DECLARE(cloth_relax);      /* leaves the momentum that it takes in SUM_VELOCITY */
+KERNEL_DECLARE(cloth_find_wrinkles);
+KERNEL_DECLARE(cloth_smooth_wrinkles);
+
+/* m: from eight vertices to those `offset` further on. */
+INLINE wide3 cloth_edges(const cloth *fabric, int first, int offset) {
+    wide3 edges;
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        const int32_t *at = fabric->position[axis] + first;
+        edges.along[axis] = wide_from_int(wide_load_int(at + offset) - wide_load_int(at)) * (float)fabric->unit;
+    }
+    return edges;
+}
+
+/* Adds the impulse on those of eight vertices that are held to their loads. */
+INLINE void cloth_load_pins(const cloth *fabric, int first, wide_int loose, wide3 impulse) {
+    if (wide_bits(loose) == ALL_LANES) return;
+    UNROLLED for (int axis = 0; axis < 3; axis++)
+        wide_store(fabric->impulse[axis] + first,
+                   wide_load(fabric->impulse[axis] + first) + wide_keep(~loose, impulse.along[axis]));
+}
+
+/* Provot's limit as a barrier: the strain that a linear spring would need, to pull as hard as ours does at `strain`.
+ * It is linear to the knee, then goes as 1 / (limit - strain), and carries on along its tangent once it has reached
+ * the most stiffening. *stiffening is the square root of its slope. */
+INLINE wide weave_effective_strain(const weave *springs, wide strain, wide *stiffening) {
+    wide over = wide_max(strain - springs->knee, wide_zero()) / springs->room;
+    wide curved = wide_min(over, wide_splat(1 - 1 / springs->most_stiffening));
+    *stiffening = 1 / (1 - curved);
+    return wide_min(strain, wide_splat(springs->knee)) +
+           springs->room * *stiffening * (curved + (over - curved) * *stiffening);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* A cloth as triangles, and how hard they are pulled. */
+#include "cloth/parts.h"
+
+void cloth_triangle(const cloth *fabric, int index, int corners[3]) {
+    int cell = index / 2, lowest = cell + cell / (fabric->columns - 1), highest = lowest + fabric->columns + 1;
+    corners[0] = index % 2 ? highest : lowest;
+    corners[1] = index % 2 ? lowest + 1 : highest - 1;
+    corners[2] = index % 2 ? lowest : highest;
+}
+
+static float strain_of(const cloth *fabric, vec3 edge, int along) {
+    return vec3_length(edge) / fabric->springs.length[along] - 1;
+}
+
+/* N/m. */
+static float thread_tension(const cloth *fabric, vec3 edge, int along) {
+    wide stiffening;
+    wide strain = weave_effective_strain(&fabric->springs, wide_splat(strain_of(fabric, edge, along)), &stiffening);
+    return (float)fabric->def->material.stretch * strain[0];
+}
+
+float cloth_triangle_tension(const cloth *fabric, int index) {
+    if (cloth_is_strip(fabric)) return thread_tension(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
+    int corners[3];
+    cloth_triangle(fabric, index, corners);
+    /* In every other triangle both edges run backwards, which changes nothing here. */
+    vec3 v = cloth_edge(fabric, corners[0], corners[1]), u = cloth_edge(fabric, corners[1], corners[2]);
+    float along_u = thread_tension(fabric, u, ALONG_U), along_v = thread_tension(fabric, v, ALONG_V);
+    float skew = vec3_length(u + v) - vec3_length(u - v) - fabric->springs.skew;
+    float area = fabric->springs.mass / (float)fabric->def->material.density;
+    float shear = skew * sqrtf(fabric->springs.shear * (float)fabric->def->material.shear / area);
+    float half_difference = (along_u - along_v) / 2;
+    return (along_u + along_v) / 2 + sqrtf(half_difference * half_difference + shear * shear);
+}
+
+double cloth_max_strain(const cloth *fabric) {
+    float most = -1;
+    for (int along = 0; along < 2; along++)
+        for (int vertex = 0, step = along == ALONG_U ? 1 : fabric->columns; vertex < fabric->count; vertex++)
+            if (fabric->stretch_share[along][vertex] > 0)
+                most = float_max(most, strain_of(fabric, cloth_edge(fabric, vertex, vertex + step), along));
+    return most;
+}

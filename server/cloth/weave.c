@@ -1,0 +1,103 @@
+/* From a material in measured units to springs that mean the same at any resolution. */
+#include "cloth/parts.h"
+#include "geometry/point.h"
+
+static const double KNEE = 0.8; /* of max_strain */
+
+/* N/m. The limit stiffens a spring to about this, or fourfold if that is more: stiffer costs more substeps. */
+static const double STIFFEST = 2e5;
+
+/* The substep is 2 / (SAFETY x the highest frequency). The damping of ringing needs 1.18, and the rest allows for
+ * threads that are this far from square (as a cosine) or stretched, after which the substep shortens. */
+static const float SAFETY = 1.35F, SLANT_ALLOWED = 0.25F;
+
+/* How fast the substep may lengthen again once the limit lets go. */
+static const float STIFFENING_KEPT = 0.995F;
+
+/* The cosine of the angle between u and v at rest. */
+static double rest_slant(const cloth_shape *shape) {
+    return shape->type == CLOTH_SHEET
+               ? point_dot(shape->u, shape->v) / (point_length(shape->u) * point_length(shape->v))
+               : 0;
+}
+
+static weave weave_of(const cloth_def *def, double depth) {
+    const cloth_material *material = &def->material;
+    bool strip = def->shape.type == CLOTH_STRIP;
+    double length[2] = {cloth_def_spacing(def, 0) / (1 + def->prestrain),
+                        strip ? depth : cloth_def_spacing(def, 1) / (1 + def->prestrain)};
+    double slant = rest_slant(&def->shape), product = length[0] * length[1], area = product * sqrt(1 - slant * slant);
+    double squares = length[0] * length[0] + length[1] * length[1];
+    double diagonal = sqrt(squares + 2 * product * slant), other_diagonal = sqrt(squares - 2 * product * slant);
+    double skew_a_radian = area / diagonal + area / other_diagonal;
+    weave springs = {
+        .shear = (float)(material->shear * area / (skew_a_radian * skew_a_radian)),
+        .twist = (float)(2 * material->bend * area / (product * product)),
+        .skew = (float)(diagonal - other_diagonal),
+        .mass = (float)(material->density * area),
+        .knee = (float)(KNEE * material->max_strain),
+        .room = (float)((1 - KNEE) * material->max_strain),
+        .most_stiffening = (float)fmax(2, sqrt(STIFFEST / material->stretch)),
+    };
+    for (int along = 0; along < 2; along++) {
+        double squared = length[along] * length[along];
+        springs.length[along] = (float)length[along];
+        springs.stretch[along] = (float)(material->stretch * area / squared);
+        springs.flex[along] = (float)(material->bend * area / (squared * squared));
+    }
+    return springs;
+}
+
+/* A row or a column on the border stands for half the width of the others. */
+static float width_share(int index, int count) { return count > 1 && (index == 0 || index == count - 1) ? 0.5F : 1; }
+
+static void share_out(cloth *fabric, int i, int j) {
+    int vertex = j * fabric->columns + i;
+    const int index[2] = {i, j}, count[2] = {fabric->columns, fabric->rows};
+    fabric->mass[vertex] = fabric->springs.mass * width_share(i, count[0]) * width_share(j, count[1]);
+    fabric->cell_share[vertex] = (float)(i + 1 < count[0] && j + 1 < count[1]);
+    for (int along = 0; along < 2; along++) {
+        if (index[along] + 1 == count[along]) continue;
+        float width = width_share(index[!along], count[!along]);
+        fabric->stretch_share[along][vertex] = width;
+        fabric->flex_share[along][vertex] = index[along] > 0 ? width : 0;
+    }
+}
+
+void weave_lay_out(cloth *fabric) {
+    fabric->springs = weave_of(fabric->def, domain_depth(fabric->setting.box));
+    fabric->stiffening = 1;
+    for (int j = 0; j < fabric->rows; j++)
+        for (int i = 0; i < fabric->columns; i++) share_out(fabric, i, j);
+}
+
+static cloth_partial worst_of_chunks(const cloth *fabric) {
+    cloth_partial worst = {.openness = 1};
+    for (int chunk = 0; chunk < pool_chunks(fabric->count, CLOTH_GRAIN); chunk++) {
+        worst.strain = float_max(worst.strain, fabric->partials[chunk].strain);
+        worst.openness = float_min(worst.openness, fabric->partials[chunk].openness);
+        worst.slant = float_max(worst.slant, fabric->partials[chunk].slant);
+    }
+    return worst;
+}
+
+/* The highest frequency is that of the chessboard mode, in which each term has a known multiple of its stiffness. */
+float weave_stable_substep(cloth *fabric) {
+    const weave *springs = &fabric->springs;
+    cloth_partial worst = worst_of_chunks(fabric);
+    float now = 1 / float_max(1 - (worst.strain - springs->knee) / springs->room, 1 / springs->most_stiffening);
+    fabric->stiffening = float_max(float_max(1, STIFFENING_KEPT * fabric->stiffening), now);
+    float tangent = fabric->stiffening * fabric->stiffening, open = worst.openness;
+    float stretching = 4 * springs->stretch[0] * tangent, shearing = 0, flexing = 16 * springs->flex[0];
+    if (!cloth_is_strip(fabric)) {
+        float longer = float_max(springs->length[0], springs->length[1]);
+        float squares = springs->length[0] * springs->length[0] + springs->length[1] * springs->length[1];
+        float sideways = worst.strain / (1 + worst.strain); /* a taut thread is stiff across itself too */
+        stretching = 4 * float_max(springs->stretch[0], springs->stretch[1]) * tangent *
+                     float_max(1, (1 + worst.slant + sideways) / (1 + SLANT_ALLOWED));
+        shearing = 16 * springs->shear * longer * longer / squares * (1 + worst.slant);
+        flexing += 16 * (springs->flex[1] + springs->twist);
+    }
+    float stiffness = stretching + shearing + flexing * (4 - 3 * open) / (open * open * open);
+    return 2 / (SAFETY * sqrtf(stiffness / springs->mass));
+}
