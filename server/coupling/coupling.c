@@ -1,0 +1,126 @@
+/* The cloths as one surface in the liquid's units, and the loads that pass between the two. */
+#include "coupling/coupling.h"
+
+enum { TRIANGLE_GRAIN = 1024 };
+
+/* How far a strip's ribbon reaches to either side of the layer, in cells. Unequal, so that its diagonals do not cross
+ * the layer at round coordinates. */
+static const float RIBBON_FRONT = 1.6F, RIBBON_BACK = -1.4F;
+
+static vec3 position_in_cells(const cloth *fabric, int vertex) {
+    const domain *box = fabric->setting.box;
+    vec3 cells = vec3_all(0.5F);
+    for (int axis = 0; axis < box->dimensions; axis++)
+        cells[axis] = (float)(cloth_coordinate(fabric, vertex, axis) / box->cell);
+    return cells;
+}
+
+static bool add_cloth(coupling *link, const cloth *fabric) {
+    int first = link->vertices.count;
+    for (int vertex = 0; vertex < fabric->count; vertex++) {
+        vec3 at = position_in_cells(fabric, vertex);
+        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at, .mass = fabric->mass[vertex]})))
+            return false;
+    }
+    for (int index = 0; index < cloth_triangle_count(fabric); index++) {
+        int corners[3];
+        coupled_triangle shape = {0};
+        cloth_triangle(fabric, index, corners);
+        for (int corner = 0; corner < 3; corner++) {
+            shape.vertex[corner] = first + corners[corner] % fabric->count;
+            if (cloth_is_strip(fabric)) shape.z[corner] = corners[corner] < fabric->count ? RIBBON_FRONT : RIBBON_BACK;
+        }
+        if (!list_push(&link->triangles, shape)) return false;
+    }
+    return true;
+}
+
+bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count) {
+    *link = (coupling){.water = water, .cloths = cloths, .cloth_count = cloth_count};
+    for (int i = 0; i < cloth_count; i++)
+        if (!add_cloth(link, &cloths[i])) return false;
+    return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box);
+}
+
+void coupling_free(coupling *link) {
+    list_free(&link->vertices);
+    list_free(&link->triangles);
+    list_free(&link->sweeps);
+    bins_free(&link->bins);
+    list_free(&link->faces);
+    list_free(&link->hits);
+    list_free(&link->first_face);
+    list_free(&link->wet_faces);
+    list_free(&link->ties);
+}
+
+static void sweep_triangles(void *context, int begin, int end) {
+    const coupling *link = context;
+    for (int index = begin; index < end; index++) {
+        const coupled_triangle *shape = &link->triangles.at[index];
+        vec3 from[3], to[3];
+        bounds reach = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+        for (int corner = 0; corner < 3; corner++) {
+            const coupled_vertex *vertex = &link->vertices.at[shape->vertex[corner]];
+            from[corner] = vertex->start + (vec3){0, 0, shape->z[corner], 0};
+            to[corner] = vertex->end + (vec3){0, 0, shape->z[corner], 0};
+            reach = bounds_with(bounds_with(reach, from[corner]), to[corner]);
+        }
+        link->sweeps.at[index] =
+            (moving_triangle){bounds_grown(reach, COUPLING_SKIN), triangle_of(from[0], from[1], from[2]),
+                              triangle_of(to[0], to[1], to[2])};
+    }
+}
+
+bool coupling_bin(coupling *link, const compute *cpu) {
+    pool_for(cpu->workers, link->sweeps.count, TRIANGLE_GRAIN, sweep_triangles, link);
+    return bins_build(&link->bins, link->sweeps.at, link->sweeps.count, COUPLING_SKIN);
+}
+
+bool coupling_bin_expected(coupling *link, const liquid_step *step) {
+    const float cells_a_speed = step->dt / (float)link->water->grid.box.cell;
+    coupled_vertex *vertex = link->vertices.at;
+    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
+        for (int i = 0; i < fabric->count; i++, vertex++) {
+            *vertex = (coupled_vertex){
+                .start = vertex->end,
+                .end = vertex->end + vertex->mean * cells_a_speed,
+                .mean = vertex->mean,
+                .normal = vec3_load(fabric->normal, i),
+                .lightness = vec3_all(fabric->loose[i] / vertex->mass),
+                .resisted = vertex->resisted,
+                .owed = vertex->owed,
+                .mass = vertex->mass,
+            };
+        }
+    return coupling_bin(link, step->cpu);
+}
+
+/* The liquid that a vertex carries is a dashpot to the velocity that both had in the last step. */
+void coupling_load_cloth(coupling *link, const liquid_step *step) {
+    const float rate = 1 / step->dt;
+    const coupled_vertex *vertex = link->vertices.at;
+    for (cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
+        for (int i = 0; i < fabric->count; i++, vertex++) {
+            cloth_load load = {.force = vertex->force + vertex->carried * vertex->mean * rate,
+                               .drag = vertex->carried * rate};
+            for (int back = 0; back < 2; back++) {
+                load.drop_push[back] = vertex->drop_momentum[back] * rate;
+                load.drop_drag[back] = vertex->drop_mass[back] * rate;
+            }
+            cloth_add_load(fabric, i, &load);
+        }
+}
+
+void coupling_follow_cloth(coupling *link, const liquid_step *step) {
+    const float speed_a_cell = (float)link->water->grid.box.cell / step->dt;
+    coupled_vertex *vertex = link->vertices.at;
+    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
+        for (int i = 0; i < fabric->count; i++, vertex++) {
+            vertex->end = position_in_cells(fabric, i);
+            vec3 mean = (vertex->end - vertex->start) * speed_a_cell;
+            vertex->resisted =
+                vertex->force - (vertex->carried + vec3_all(vertex->mass)) * (mean - vertex->mean) / step->dt;
+            vertex->mean = mean;
+        }
+}

@@ -1,0 +1,129 @@
+/* Liquid and cloth acting on each other, as stages between those of the liquid.
+ *
+ * Pressure acts across the cloth inside the pressure solve, with the operator of Robinson-Mosher et al. (2008), in
+ * which a vertex's mass includes the half cells of liquid that touch it. The solve expects the cloth to push back as it
+ * did in the last step. The cloth then takes its own substeps against the resulting force, and a dashpot that stands
+ * for that liquid's inertia. Last, a swept test keeps every particle on its side. */
+#ifndef COUPLING_COUPLING_H
+#define COUPLING_COUPLING_H
+
+#include "cloth/cloth.h"
+#include "geometry/bins.h"
+#include "liquid/liquid.h"
+
+/* In cells. Particles are kept this far from cloth, and cloth this far from walls, which leaves them room between. */
+#define COUPLING_SKIN 0.2F
+#define COUPLING_WALL_GAP 0.3
+
+typedef struct {
+    vec3 start, end; /* cells: where it is when the step starts, and where it is expected or known to end */
+    vec3 mean;       /* m/s, over the last step that the cloth has taken */
+    vec3 normal;
+    vec3 carried;   /* kg of liquid on its faces, by axis */
+    vec3 lightness; /* 1/kg, with that liquid; 0 if it is pinned */
+    vec3 force;     /* N, from the liquid */
+    vec3 resisted;  /* N: the mean force with which it pushed back in the last step */
+    vec3 owed;      /* N s that the liquid has lost on its faces, and not yet handed over */
+    vec3 gain;      /* scratch: a change of velocity */
+    float mass;     /* kg, dry */
+    /* kg and N s of the loose particles about to land, in front and behind */
+    float drop_mass[2], drop_momentum[2];
+} coupled_vertex;
+
+typedef struct {
+    int32_t vertex[3];
+    float z[3]; /* cells: a strip's ribbon is its one row of vertices, moved to either side of the layer */
+} coupled_triangle;
+
+/* A face whose two cell centres have cloth between them. Several layers in one face act as one. */
+typedef struct {
+    int32_t cell[2]; /* below and above; 0 for one that the grid lacks, as beyond a wall */
+    int axis, hits;
+    int32_t next_in_line;  /* another face of the same line, or -1 */
+    float reach[2];        /* cells, from each centre to the nearest cloth */
+    vec3 velocity, normal; /* of the cloth; the normal points up the axis */
+    int32_t wet;           /* its index among the faces that have liquid on a side, or -1 */
+    float mass;            /* kg: half a cell for each wet side */
+    float weight;          /* N along the axis, of the liquid between the wet centres and the cloth */
+    float brought;         /* N s along the axis, which particles lose in taking the cloth's velocity */
+} cloth_face;
+
+/* Where the line between two centres meets a triangle. */
+typedef struct {
+    int32_t face, triangle;
+    vec3 weights;
+} face_hit;
+
+/* How much of a wet face's velocity is one vertex's, and so how much of its load. */
+typedef struct {
+    int32_t wet_face, vertex, axis;
+    float weight;
+} face_tie;
+
+typedef struct {
+    liquid *water;
+    cloth *cloths;
+    int cloth_count;
+    LIST(coupled_vertex) vertices; /* of every cloth in turn */
+    LIST(coupled_triangle) triangles;
+    LIST(moving_triangle) sweeps;
+    triangle_bins bins;
+    LIST(cloth_face) faces;
+    LIST(face_hit) hits;
+    LIST(int32_t) first_face; /* by line of the grid */
+    LIST(yielding_face) wet_faces;
+    LIST(face_tie) ties;
+    int64_t pinched; /* particles, so far */
+} coupling;
+
+/* The liquid and the cloths are borrowed. Free the coupling whether or not this succeeds. */
+bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count);
+void coupling_free(coupling *link);
+
+/* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
+
+/* After cloth_begin_step: sorts the triangles into the grid's voxels, expecting each vertex to keep its velocity. */
+bool coupling_bin_expected(coupling *link, const liquid_step *step);
+
+/* After liquid_cover: blocks the faces that cloth crosses, and hides from each particle the cells beyond cloth. */
+bool coupling_block_faces(coupling *link);
+void coupling_hide_corners(coupling *link, const liquid_step *step);
+
+/* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth. */
+void coupling_correct_fill(coupling *link, const liquid_step *step);
+
+/* After liquid_classify: gives wet faces the velocity that the cloth is expected to have, and says how they yield. */
+bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out);
+
+/* After liquid_project: adds the pressure to the force on each vertex. */
+void coupling_take_pressure(coupling *link, const liquid_step *step);
+
+/* After liquid_emit: finds the loose particles that are about to land, which the grid does not carry. */
+void coupling_find_drops(coupling *link, const liquid_step *step);
+
+/* Before and after cloth_advance. */
+void coupling_load_cloth(coupling *link, const liquid_step *step);
+void coupling_follow_cloth(coupling *link, const liquid_step *step);
+
+/* Before liquid_move: changes each particle's target to one that it can reach without passing through cloth. */
+bool coupling_stop_particles(coupling *link, const liquid_step *step);
+
+/* ---- For the files of this folder ---- */
+
+/* Bins the triangles as they go from their vertices' `start` to their `end`. */
+bool coupling_bin(coupling *link, const compute *cpu);
+
+/* m/s: the cloth's mean velocity at a point of a triangle. */
+INLINE vec3 coupling_velocity_at(const coupling *link, int index, vec3 weights) {
+    const int32_t *corners = link->triangles.at[index].vertex;
+    const coupled_vertex *vertices = link->vertices.at;
+    return vertices[corners[0]].mean * weights[0] + vertices[corners[1]].mean * weights[1] +
+           vertices[corners[2]].mean * weights[2];
+}
+
+/* A particle whose path crosses no cloth is in contact if it ends inside the skin. */
+INLINE bool coupling_in_skin(const coupling *link, vec3 point, bin_touch *touch) {
+    return bins_nearest_at_end(&link->bins, point, 0.99F * COUPLING_SKIN, touch);
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* The cloth's part in the pressure solve. A wet face moves as the weighted mean of some vertices, and loads them with
+ * the same weights, which makes the term symmetric and keeps it from adding energy. */
+#include "coupling/coupling.h"
+
+/* Faces make a staircase of a slanted cloth, on which liquid would stick. So a face lets through the liquid's motion
+ * along the cloth, less this share in each fall time, which brings a pond to rest. */
+static const float SLIP_DRAG = 0.225F;
+
+/* The share of what a vertex is owed that it gets in each step. All at once, a pond would buzz. */
+static const float INSTALMENT = 0.1F;
+
+static float cell_mass(const liquid *water) {
+    double cell = water->grid.box.cell;
+    return (float)(water->def->density * cell * cell * cell);
+}
+
+/* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
+ * particles, which belongs to the cloth. */
+static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
+    const int cell = face->cell[above], lane = grid_lane_of(cell), axis = face->axis, side = 2 * axis + !above;
+    const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
+    grid_line *line = grid_line_of(&water->grid, cell);
+    vec3 relative = -face->velocity;
+    for (int along = 0; along < 3; along++) {
+        int low = grid_face_lane(2 * along), high = grid_face_lane(2 * along + 1);
+        relative[along] += (sums->momentum[low][lane] + sums->momentum[high][lane]) /
+                           (sums->weight[low][lane] + sums->weight[high][lane] + 1e-20F);
+    }
+    float slip = (relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal)) /
+                 (1 + SLIP_DRAG * step->dt / water->fall_time);
+    float velocity = line->velocity[side][lane] = face->velocity[axis] + slip;
+    float particle_mass = cell_mass(water) / (float)water->def->particles_per_cell;
+    return particle_mass *
+           (sums->momentum[grid_face_lane(side)][lane] - sums->weight[grid_face_lane(side)][lane] * velocity);
+}
+
+static bool drive_wet_faces(coupling *link, const liquid_step *step) {
+    const liquid *water = link->water;
+    link->wet_faces.count = 0;
+    for (int index = 0; index < link->faces.count; index++) {
+        cloth_face *face = &link->faces.at[index];
+        bool below = grid_is_liquid(&water->grid, face->cell[0]), above = grid_is_liquid(&water->grid, face->cell[1]);
+        face->wet = below || above ? link->wet_faces.count : -1;
+        if (face->wet < 0) continue;
+        face->mass = cell_mass(water) * (float)(below + above) / 2;
+        face->weight = cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
+        if (below) face->brought += drive_side(water, step, face, 0);
+        if (above) face->brought += drive_side(water, step, face, 1);
+        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
+        if (!list_push(&link->wet_faces, wet)) return false;
+    }
+    return true;
+}
+
+static bool tie_faces_to_vertices(coupling *link) {
+    link->ties.count = 0;
+    for (int index = 0; index < link->hits.count; index++) {
+        const face_hit *hit = &link->hits.at[index];
+        const cloth_face *face = &link->faces.at[hit->face];
+        for (int corner = 0; corner < 3 && face->wet >= 0; corner++) {
+            face_tie tie = {face->wet, link->triangles.at[hit->triangle].vertex[corner], face->axis,
+                            hit->weights[corner] / (float)face->hits};
+            if (!list_push(&link->ties, tie)) return false;
+            coupled_vertex *vertex = &link->vertices.at[tie.vertex];
+            vertex->carried[tie.axis] += tie.weight * face->mass;
+            vertex->force[tie.axis] += tie.weight * face->weight;
+            vertex->owed[tie.axis] += tie.weight * face->brought;
+        }
+    }
+    return true;
+}
+
+/* Sets each face's response to its mean of the vertices' gains. */
+static void gather_gains(coupling *link) {
+    for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].response = 0;
+    for (int i = 0; i < link->ties.count; i++) {
+        const face_tie *tie = &link->ties.at[i];
+        link->wet_faces.at[tie->wet_face].response += tie->weight * link->vertices.at[tie->vertex].gain[tie->axis];
+    }
+}
+
+/* B M⁻¹ Bᵀ, without a matrix: scatter the jumps to the vertices as impulses, divide by their masses, and gather. */
+static void respond(void *context) {
+    coupling *link = context;
+    const float impulse_a_jump = cell_mass(link->water);
+    for (int i = 0; i < link->ties.count; i++) link->vertices.at[link->ties.at[i].vertex].gain = vec3_all(0);
+    for (int i = 0; i < link->ties.count; i++) {
+        const face_tie *tie = &link->ties.at[i];
+        coupled_vertex *vertex = &link->vertices.at[tie->vertex];
+        vertex->gain[tie->axis] +=
+            tie->weight * link->wet_faces.at[tie->wet_face].jump * impulse_a_jump * vertex->lightness[tie->axis];
+    }
+    gather_gains(link);
+}
+
+/* Apart from the pressure, the cloth is expected to push back as it did in the last step. Without that, liquid would
+ * flow through the grid's cloth until the real one had stretched. */
+static void expect_resistance(coupling *link, const liquid_step *step) {
+    for (int i = 0; i < link->vertices.count; i++) {
+        coupled_vertex *vertex = &link->vertices.at[i];
+        vertex->lightness /= 1 + vertex->lightness * vertex->carried;
+        /* A vertex that has dried is too light to take what it is owed. */
+        vertex->force += quad_select(vertex->carried > 0, vertex->owed * (INSTALMENT / step->dt), vec3_all(0));
+        vertex->owed *= 1 - INSTALMENT;
+        vertex->gain = (vertex->force - vertex->resisted) * vertex->lightness * step->dt;
+    }
+    gather_gains(link);
+    liquid_push_faces(link->water, link->wet_faces.at, link->wet_faces.count);
+}
+
+/* The preconditioner has each face yield as it would if all had the same jump. */
+static void measure_compliance(coupling *link) {
+    for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].jump = 1;
+    respond(link);
+    for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].compliance = link->wet_faces.at[i].response;
+}
+
+bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out) {
+    if (!drive_wet_faces(link, step) || !tie_faces_to_vertices(link)) return false;
+    expect_resistance(link, step);
+    measure_compliance(link);
+    *out = (yielding_faces){link->wet_faces.at, link->wet_faces.count, respond, link};
+    return true;
+}
+
+void coupling_take_pressure(coupling *link, const liquid_step *step) {
+    const float force_a_jump = cell_mass(link->water) / step->dt;
+    for (int i = 0; i < link->ties.count; i++) {
+        const face_tie *tie = &link->ties.at[i];
+        link->vertices.at[tie->vertex].force[tie->axis] +=
+            tie->weight * link->wet_faces.at[tie->wet_face].jump * force_a_jump;
+    }
+}

@@ -1,0 +1,28 @@
+/* What a world is made of. For this folder, and for tests. */
+#ifndef WORLD_STATE_H
+#define WORLD_STATE_H
+
+#include "coupling/coupling.h"
+#include "world/world.h"
+
+struct world {
+    const world_def *def;
+    const atomic_bool *cancel;
+    compute cpu;
+    int64_t frame;
+    liquid water;
+    cloth *cloths;
+    coupling link;
+    bool has_liquid, coupled; /* now or later; and cloth too */
+    world_profile profile;
+};
+
+/* Advances everything by `dt` from `time`. */
+drench_status world_step(world *sim, double time, float dt, fault *why);
+
+/* N, or N/m in 2D: the load on a held vertex, averaged over the frame. */
+static inline double world_pin_force(const world *sim, const held_vertex *held, int axis) {
+    return held->impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
+}
+
+#endif

@@ -1,0 +1,31 @@
+#include "world/state.h"
+
+world_stats world_stats_of(const world *sim) {
+    const liquid *water = &sim->water;
+    double each = water->particle_volume / domain_depth(&sim->def->domain);
+    return (world_stats){
+        .frame = sim->frame,
+        .time = (double)sim->frame / sim->def->fps,
+        .particles = water->particles.count,
+        .particle_volume = each,
+        .initial = each * (double)water->initial,
+        .emitted = each * (double)(water->particles.next_id - water->initial),
+        .free = each * water->particles.count,
+        .drained = each * (double)water->drained,
+    };
+}
+
+world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
+    return (world_cloth_stats){.max_strain = cloth_max_strain(&sim->cloths[cloth_index])};
+}
+
+world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index) {
+    const cloth *fabric = &sim->cloths[cloth_index];
+    world_pin_stats stats = {0};
+    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++) {
+        if (held->pin != pin_index) continue;
+        stats.vertices++;
+        for (int axis = 0; axis < 3; axis++) stats.force[axis] += world_pin_force(sim, held, axis);
+    }
+    return stats;
+}

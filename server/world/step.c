@@ -1,0 +1,119 @@
+/* One step, as a list of stages. Each times itself. */
+#include "base/clock.h"
+#include "world/state.h"
+
+typedef struct {
+    world *sim;
+    liquid *water;
+    coupling *link; /* NULL without cloth */
+    liquid_step step;
+    fault *why;
+} stepping;
+
+static drench_status enough_memory(const stepping *now, bool enough) {
+    return enough ? DRENCH_OK : fault_no_memory(now->why, "the liquid's grid");
+}
+
+static drench_status prepare_cloth(const stepping *now) {
+    for (int i = 0; i < now->sim->def->cloth_count; i++)
+        cloth_begin_step(&now->sim->cloths[i], now->step.time, now->step.dt);
+    return DRENCH_OK;
+}
+
+static drench_status cover(const stepping *now) { return enough_memory(now, liquid_cover(now->water, &now->step)); }
+
+static drench_status place_cloth(const stepping *now) {
+    if (!coupling_bin_expected(now->link, &now->step) || !coupling_block_faces(now->link))
+        return enough_memory(now, false);
+    coupling_hide_corners(now->link, &now->step);
+    return DRENCH_OK;
+}
+
+static drench_status to_grid(const stepping *now) {
+    if (!liquid_scatter(now->water, &now->step)) return enough_memory(now, false);
+    if (now->link) coupling_correct_fill(now->link, &now->step);
+    return enough_memory(now, liquid_classify(now->water, &now->step));
+}
+
+static drench_status shift(const stepping *now) {
+    now->sim->profile.shift_iterations += liquid_shift(now->water, &now->step);
+    return DRENCH_OK;
+}
+
+static drench_status project(const stepping *now) {
+    yielding_faces wet_cloth = {0};
+    if (now->link && !coupling_drive_faces(now->link, &now->step, &wet_cloth)) return enough_memory(now, false);
+    now->sim->profile.pressure_iterations += liquid_project(now->water, &now->step, &wet_cloth);
+    if (now->link) coupling_take_pressure(now->link, &now->step);
+    return DRENCH_OK;
+}
+
+static drench_status to_particles(const stepping *now) {
+    liquid_gather(now->water, &now->step);
+    return DRENCH_OK;
+}
+
+static drench_status emit(const stepping *now) { return liquid_emit(now->water, &now->step, now->why); }
+
+static drench_status load_cloth(const stepping *now) {
+    coupling_find_drops(now->link, &now->step);
+    coupling_load_cloth(now->link, &now->step);
+    return DRENCH_OK;
+}
+
+static drench_status move_cloth(const stepping *now) {
+    for (int i = 0; i < now->sim->def->cloth_count; i++) {
+        int64_t substeps = cloth_advance(&now->sim->cloths[i], now->step.dt, now->step.cpu);
+        if (substeps < 0)
+            return fault_set(now->why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s",
+                             now->sim->def->cloths[i].name, now->step.time);
+        now->sim->profile.cloth_substeps += substeps;
+    }
+    return DRENCH_OK;
+}
+
+static drench_status stop_particles(const stepping *now) {
+    coupling_follow_cloth(now->link, &now->step);
+    return enough_memory(now, coupling_stop_particles(now->link, &now->step));
+}
+
+static drench_status move_particles(const stepping *now) { return liquid_move(now->water, &now->step, now->why); }
+
+typedef enum { ALWAYS, WITH_LIQUID, WITH_BOTH } stage_need;
+
+static const struct {
+    const char *name;
+    drench_status (*run)(const stepping *now);
+    stage_need need;
+} STAGES[WORLD_STAGES] = {
+    {"pins_and_air", prepare_cloth, ALWAYS},
+    {"grid", cover, WITH_LIQUID},
+    {"cloth_on_grid", place_cloth, WITH_BOTH},
+    {"to_grid", to_grid, WITH_LIQUID},
+    {"shift", shift, WITH_LIQUID},
+    {"pressure", project, WITH_LIQUID},
+    {"to_particles", to_particles, WITH_LIQUID},
+    {"sources", emit, WITH_LIQUID},
+    {"drops", load_cloth, WITH_BOTH},
+    {"cloth", move_cloth, ALWAYS},
+    {"barrier", stop_particles, WITH_BOTH},
+    {"sort", move_particles, WITH_LIQUID},
+};
+
+const char *world_stage_name(int stage) { return STAGES[stage].name; }
+
+drench_status world_step(world *sim, double time, float dt, fault *why) {
+    stepping now = {
+        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->profile.steps, time, dt}, why};
+    stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
+    sim->profile.steps++;
+    sim->profile.particle_steps += sim->water.particles.count;
+    for (int stage = 0; stage < WORLD_STAGES; stage++) {
+        if (STAGES[stage].need > met) continue;
+        double began = clock_seconds();
+        drench_status status = STAGES[stage].run(&now);
+        sim->profile.stage_seconds[stage] += clock_seconds() - began;
+        if (status != DRENCH_OK) return status;
+    }
+    return DRENCH_OK;
+}

@@ -1,0 +1,177 @@
+/* The tensors of a frame: the liquid's, and then each cloth's. */
+#include "base/float_mode.h"
+#include "world/state.h"
+
+#include <stdio.h>
+
+enum { PARTICLE_GRAIN = 1 << 15 };
+
+/* Particles are kept in order of place, and written in order of id. */
+typedef struct {
+    const int32_t *row;
+    float *const *from;
+    double offset[3], scale[3];
+    float (*out)[3];
+} particle_copy;
+
+static void copy_particles(void *context, int begin, int end) {
+    const particle_copy copy = *(const particle_copy *)context;
+    for (int i = begin; i < end; i++)
+        for (int axis = 0; axis < 3; axis++)
+            copy.out[copy.row[i]][axis] = (float)(copy.offset[axis] + copy.scale[axis] * copy.from[axis][i]);
+}
+
+static void read_liquid_position(const world *sim, const cloth *none, void *out) {
+    (void)none;
+    const domain *box = &sim->def->domain;
+    particle_copy copy = {.row = sim->water.particles.row, .from = sim->water.particles.position, .out = out};
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        copy.offset[axis] = box->origin[axis];
+        copy.scale[axis] = box->cell;
+    }
+    pool_for(sim->cpu.workers, sim->water.particles.count, PARTICLE_GRAIN, copy_particles, &copy);
+}
+
+static void read_liquid_velocity(const world *sim, const cloth *none, void *out) {
+    (void)none;
+    const particles *all = &sim->water.particles;
+    particle_copy copy = {
+        .row = all->row, .from = all->velocity, .scale = {1, 1, sim->def->domain.dimensions == 3}, .out = out};
+    pool_for(sim->cpu.workers, all->count, PARTICLE_GRAIN, copy_particles, &copy);
+}
+
+static void read_liquid_id(const world *sim, const cloth *none, void *out) {
+    (void)none;
+    memcpy(out, sim->water.particles.ids.at, (size_t)sim->water.particles.count * sizeof(int64_t));
+}
+
+/* A strip's ribbon is one cell wide, with the liquid in its middle. */
+static void read_position(const world *sim, const cloth *fabric, void *out) {
+    const domain *box = &sim->def->domain;
+    float(*position)[3] = out;
+    for (int vertex = 0; vertex < cloth_surface_vertices(fabric); vertex++) {
+        position[vertex][2] = (float)(vertex < fabric->count ? box->cell / 2 : -box->cell / 2);
+        for (int axis = 0; axis < box->dimensions; axis++)
+            position[vertex][axis] =
+                (float)(box->origin[axis] + cloth_coordinate(fabric, vertex % fabric->count, axis));
+    }
+}
+
+static void read_velocity(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    float(*velocity)[3] = out;
+    for (int vertex = 0; vertex < cloth_surface_vertices(fabric); vertex++)
+        for (int axis = 0; axis < 3; axis++) velocity[vertex][axis] = fabric->velocity[axis][vertex % fabric->count];
+}
+
+/* No material absorbs, and wetness is 0 where the absorbency is. */
+static void read_wetness(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    memset(out, 0, (size_t)cloth_surface_vertices(fabric) * sizeof(float));
+}
+
+static void read_triangles(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    int32_t(*corners)[3] = out;
+    for (int index = 0; index < cloth_triangle_count(fabric); index++) cloth_triangle(fabric, index, corners[index]);
+}
+
+static void read_uv(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    float(*uv)[2] = out;
+    for (int j = 0, rows = cloth_surface_rows(fabric); j < rows; j++)
+        for (int i = 0; i < fabric->columns; i++, uv++) {
+            (*uv)[0] = (float)i / (float)(fabric->columns - 1);
+            (*uv)[1] = (float)j / (float)(rows - 1);
+        }
+}
+
+static void read_tension(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    float *tension = out;
+    for (int index = 0; index < cloth_triangle_count(fabric); index++)
+        tension[index] = cloth_triangle_tension(fabric, index);
+}
+
+static void read_pin(const world *sim, const cloth *fabric, void *out) {
+    (void)sim;
+    int32_t *pin = out;
+    for (int vertex = 0; vertex < fabric->count; vertex++) pin[vertex] = -1;
+    for (int i = 0; i < fabric->held_count; i++) pin[fabric->held[i].vertex] = fabric->held[i].pin;
+    for (int vertex = fabric->count; vertex < cloth_surface_vertices(fabric); vertex++)
+        pin[vertex] = pin[vertex - fabric->count];
+}
+
+/* A strip's front row carries the whole load. */
+static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
+    float(*force)[3] = out;
+    memset(force, 0, (size_t)cloth_surface_vertices(fabric) * sizeof *force);
+    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
+        for (int axis = 0; axis < 3; axis++) force[held->vertex][axis] = (float)world_pin_force(sim, held, axis);
+}
+
+typedef enum { BY_PARTICLE, BY_VERTEX, BY_TRIANGLE } tensor_rows;
+
+typedef struct {
+    const char *name;
+    tensor_type type;
+    tensor_rows rows;
+    int columns; /* 0 for a tensor of rank 1 */
+    void (*read)(const world *sim, const cloth *fabric, void *out);
+} tensor_kind;
+
+static const tensor_kind LIQUID_TENSORS[] = {
+    {"position", TENSOR_F32, BY_PARTICLE, 3, read_liquid_position},
+    {"velocity", TENSOR_F32, BY_PARTICLE, 3, read_liquid_velocity},
+    {"id", TENSOR_I64, BY_PARTICLE, 0, read_liquid_id},
+};
+
+static const tensor_kind CLOTH_TENSORS[] = {
+    {"position", TENSOR_F32, BY_VERTEX, 3, read_position},
+    {"velocity", TENSOR_F32, BY_VERTEX, 3, read_velocity},
+    {"wetness", TENSOR_F32, BY_VERTEX, 0, read_wetness},
+    {"triangles", TENSOR_I32, BY_TRIANGLE, 3, read_triangles},
+    {"uv", TENSOR_F32, BY_VERTEX, 2, read_uv},
+    {"tension", TENSOR_F32, BY_TRIANGLE, 0, read_tension},
+    {"pin", TENSOR_I32, BY_VERTEX, 0, read_pin},
+    {"pin_force", TENSOR_F32, BY_VERTEX, 3, read_pin_force},
+};
+
+enum {
+    FOR_LIQUID = sizeof LIQUID_TENSORS / sizeof *LIQUID_TENSORS,
+    FOR_A_CLOTH = sizeof CLOTH_TENSORS / sizeof *CLOTH_TENSORS
+};
+
+static const tensor_kind *kind_of(int index) {
+    return index < FOR_LIQUID ? &LIQUID_TENSORS[index] : &CLOTH_TENSORS[(index - FOR_LIQUID) % FOR_A_CLOTH];
+}
+
+static const cloth *cloth_of(const world *sim, int index) {
+    return index < FOR_LIQUID ? NULL : &sim->cloths[(index - FOR_LIQUID) / FOR_A_CLOTH];
+}
+
+int world_tensor_count(const world *sim) { return FOR_LIQUID + FOR_A_CLOTH * sim->def->cloth_count; }
+
+tensor_info world_tensor_info(const world *sim, int index) {
+    const tensor_kind *kind = kind_of(index);
+    const cloth *fabric = cloth_of(sim, index);
+    tensor_info info = {
+        .type = kind->type, .rank = kind->columns ? 2 : 1, .shape = {sim->water.particles.count, kind->columns}};
+    if (fabric) {
+        (void)snprintf(info.name, sizeof info.name, "cloths.%s.%s", fabric->def->name, kind->name);
+        info.shape[0] = kind->rows == BY_VERTEX ? cloth_surface_vertices(fabric) : cloth_triangle_count(fabric);
+    } else {
+        (void)snprintf(info.name, sizeof info.name, "liquid.%s", kind->name);
+    }
+    info.bytes = (size_t)info.shape[0] * int_max(kind->columns, 1) *
+                 (kind->type == TENSOR_I64 ? sizeof(int64_t) : sizeof(float));
+    return info;
+}
+
+void world_tensor_read(world *sim, int index, void *out) {
+    const tensor_kind *kind = kind_of(index);
+    if (kind->rows == BY_PARTICLE && sim->water.particles.count == 0) return;
+    float_mode before = float_mode_enter();
+    kind->read(sim, cloth_of(sim, index), out);
+    float_mode_restore(before);
+}

@@ -1,0 +1,101 @@
+#include "base/float_mode.h"
+#include "world/state.h"
+
+/* The longest step with liquid, in fall times. The cloth's resistance is a step late, and liquid sinks into it by the
+ * square of this: much longer, and a bag loses volume. */
+static const double LONGEST_LIQUID_STEP = 0.18;
+
+/* s: the longest step with cloth, which is how often its normals and the air are renewed. */
+static const double LONGEST_CLOTH_STEP = 1.0 / 120;
+
+/* m/s. Nothing that a scene can ask for comes near it. */
+static const double RUNAWAY_SPEED = 1e5;
+
+static drench_status make_cloths(world *sim, fault *why) {
+    const world_def *def = sim->def;
+    cloth_setting setting = {
+        .box = &def->domain,
+        .air = &def->air,
+        .gravity = def->gravity,
+        .seed = def->seed,
+        .frame_seconds = 1 / def->fps,
+        .least_wall_gap = sim->coupled ? COUPLING_WALL_GAP * def->domain.cell : 0,
+    };
+    sim->cloths = calloc((size_t)def->cloth_count + 1, sizeof *sim->cloths);
+    bool made = sim->cloths != NULL;
+    for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &setting);
+    if (made && sim->coupled) made = coupling_init(&sim->link, &sim->water, sim->cloths, def->cloth_count);
+    return made ? DRENCH_OK : fault_no_memory(why, "the cloth");
+}
+
+drench_status world_create(const world_def *def, const world_options *options, world **out, fault *why) {
+    *out = NULL;
+    world *sim = calloc(1, sizeof *sim);
+    if (!sim) return fault_no_memory(why, "a world");
+    sim->def = def;
+    sim->cancel = options->cancel;
+    sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
+    sim->has_liquid = def->liquid.fill_count > 0 || def->liquid.source_count > 0;
+    sim->coupled = sim->has_liquid && def->cloth_count > 0;
+    float_mode before = float_mode_enter();
+    liquid_setting setting = {&def->domain, def->gravity, def->seed, 1 / def->fps};
+    drench_status status = liquid_init(&sim->water, &def->liquid, &setting, &sim->cpu, why);
+    if (status == DRENCH_OK) status = make_cloths(sim, why);
+    float_mode_restore(before);
+    if (status == DRENCH_OK)
+        *out = sim;
+    else
+        world_destroy(sim);
+    return status;
+}
+
+void world_destroy(world *sim) {
+    if (!sim) return;
+    coupling_free(&sim->link);
+    for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
+    free(sim->cloths);
+    liquid_free(&sim->water);
+    free(sim);
+}
+
+/* s: the longest that the step from `time` may be. */
+static double longest_step(const world *sim, double time) {
+    double longest = sim->def->cloth_count > 0 ? LONGEST_CLOTH_STEP : INFINITY;
+    if (!sim->has_liquid) return longest;
+    longest = fmin(longest, LONGEST_LIQUID_STEP * sim->water.fall_time);
+    double fastest = liquid_fastest(&sim->water, time, time + longest), reach = sim->def->cfl * sim->def->domain.cell;
+    return fastest * longest > reach ? reach / fastest : longest;
+}
+
+/* What is left of the frame is always cut into equal steps, so that none is much shorter than the one before. */
+static drench_status advance(world *sim, fault *why) {
+    const double start = (double)sim->frame / sim->def->fps, length = 1 / sim->def->fps;
+    for (int i = 0; i < sim->def->cloth_count; i++) cloth_begin_frame(&sim->cloths[i]);
+    for (double left = length; left > 0;) {
+        if (sim->cancel && atomic_load(sim->cancel)) return fault_set(why, DRENCH_CANCELLED, "the run was stopped");
+        double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - 1e-3), 1);
+        drench_status status = world_step(sim, time, (float)(left / steps), why);
+        if (status != DRENCH_OK) return status;
+        if (sim->water.fastest > RUNAWAY_SPEED)
+            return fault_set(why, DRENCH_FAILED, "the liquid became unstable at %.4g s", time);
+        left -= left / steps;
+    }
+    sim->frame++;
+    return particles_close_rows(&sim->water.particles) ? DRENCH_OK : fault_no_memory(why, "particle ids");
+}
+
+drench_status world_advance(world *sim, fault *why) {
+    float_mode before = float_mode_enter();
+    drench_status status = advance(sim, why);
+    float_mode_restore(before);
+    return status;
+}
+
+const world_def *world_definition(const world *sim) { return sim->def; }
+
+world_profile world_profile_of(const world *sim) {
+    world_profile profile = sim->profile;
+    profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
+    profile.pinched_particles = sim->link.pinched;
+    return profile;
+}
