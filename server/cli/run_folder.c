@@ -65,15 +65,17 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     const char *text = recording_scene(folder->file);
     scene *recorded = NULL;
     scene_report report = {0};
-    drench_status status = scene_parse(text, strlen(text), NULL, 0, &recorded, &report);
+    drench_status parsing = scene_parse(text, strlen(text), NULL, 0, &recorded, &report);
     bool continues = recorded && scene_continues(recorded, folder->wanted);
     scene_report_clear(&report);
     scene_destroy(recorded);
-    if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
+    if (parsing == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
 
     if (continues && is_complete(folder)) return DRENCH_OK;
-    status = replay_check_release(folder->file, why);
+    drench_status status = replay_check_release(folder->file, why);
     if (status != DRENCH_OK || continues) return status;
+    if (parsing != DRENCH_OK)
+        return fault_set(why, DRENCH_INVALID, "the scene in %s is damaged", folder->recording_path);
     return fault_set(
         why, DRENCH_INVALID,
         "%s holds a run of a different scene, and only a longer duration can be added to it: choose another --out",
@@ -123,6 +125,7 @@ drench_status run_folder_add(run_folder *folder, frame *next, fault *why) {
 }
 
 static drench_status write_stats(const run_folder *folder, fault *why) {
+    if (run_folder_frames(folder) == 0) return DRENCH_OK;
     whole_file table;
     drench_status status = whole_file_begin(&table, folder->stats_path, why);
     if (status != DRENCH_OK) return status;

@@ -143,6 +143,8 @@ static void a_run_that_cannot_be_reproduced_is_not_carried_on(void **state) {
     workspace_sql(RECORDING,
                   "UPDATE frames SET (size, data) = (SELECT size, data FROM frames WHERE frame = 1) WHERE frame = 2");
     assert_refused_untouched(WORDS(RUN("out"), LONGER), "does not reproduce the recorded frame 2");
+    workspace_sql(RECORDING, "UPDATE run SET scene = substr(scene, 2)");
+    assert_refused_untouched(WORDS(RUN("out"), LONGER), "the scene in out/recording.drench is damaged");
     workspace_copy("good", RECORDING);
     workspace_sql(RECORDING, "UPDATE run SET release = '0.0.1'");
     assert_refused_untouched(WORDS(RUN("out"), LONGER), "Drench 0.0.1");
