@@ -6,27 +6,30 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-/* ROW is part of the stored format. It is a row of three floats, so that each plane gathers one byte of one axis. */
-enum { ROW = 12, LEVEL = 1 };
+/* Level 3 saves less than 1% more on the example scenes. */
+enum { LEVEL = 1 };
 
-/* Transposes a matrix of bytes, a band at a time so that both sides stay in the cache. */
-static void transpose(const unsigned char *restrict from, unsigned char *restrict to, size_t rows, bool to_planes) {
-    enum { BAND = 1024 };
-    for (size_t first = 0; first < rows; first += BAND) {
-        size_t end = first + BAND < rows ? first + BAND : rows;
-        for (size_t plane = 0; plane < ROW; plane++) {
-            if (to_planes)
-                for (size_t row = first; row < end; row++) to[plane * rows + row] = from[row * ROW + plane];
-            else
-                for (size_t row = first; row < end; row++) to[row * ROW + plane] = from[plane * rows + row];
-        }
+/* Gathers the bytes of 4-byte words into planes, where the slowly changing ones (signs and exponents) lie together. */
+static void shuffle(const unsigned char *restrict plain, unsigned char *restrict planes, size_t size) {
+    size_t words = size / 4;
+    for (size_t i = 0; i < words; i++) {
+        planes[i] = plain[4 * i];
+        planes[words + i] = plain[4 * i + 1];
+        planes[2 * words + i] = plain[4 * i + 2];
+        planes[3 * words + i] = plain[4 * i + 3];
     }
+    memcpy(planes + 4 * words, plain + 4 * words, size % 4);
 }
 
-static void shuffle(const unsigned char *from, unsigned char *to, size_t size, bool to_planes) {
-    size_t rows = size / ROW;
-    transpose(from, to, rows, to_planes);
-    memcpy(to + rows * ROW, from + rows * ROW, size % ROW);
+static void unshuffle(const unsigned char *restrict planes, unsigned char *restrict plain, size_t size) {
+    size_t words = size / 4;
+    for (size_t i = 0; i < words; i++) {
+        plain[4 * i] = planes[i];
+        plain[4 * i + 1] = planes[words + i];
+        plain[4 * i + 2] = planes[2 * words + i];
+        plain[4 * i + 3] = planes[3 * words + i];
+    }
+    memcpy(plain + 4 * words, planes + 4 * words, size % 4);
 }
 
 drench_status pack_bytes(const unsigned char *plain, size_t size, packed *out) {
@@ -36,7 +39,7 @@ drench_status pack_bytes(const unsigned char *plain, size_t size, packed *out) {
     ZSTD_CCtx *context = ZSTD_createCCtx();
     bool done = out->bytes && planes && context;
     if (done) {
-        shuffle(plain, planes, size, true);
+        shuffle(plain, planes, size);
         ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, LEVEL);
         ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
         out->size = ZSTD_compress2(context, out->bytes, room, planes, size);
@@ -55,7 +58,7 @@ drench_status pack_restore(const packed *stored, unsigned char *plain, size_t si
     unsigned char *planes = malloc(size);
     if (!planes) return DRENCH_NO_MEMORY;
     size_t result = ZSTD_decompress(planes, size, stored->bytes, stored->size);
-    if (result == size) shuffle(planes, plain, size, false);
+    if (result == size) unshuffle(planes, plain, size);
     free(planes);
     if (result == size) return DRENCH_OK;
     return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? DRENCH_NO_MEMORY : DRENCH_INVALID;

@@ -222,6 +222,22 @@ static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
     assert_as_if_unbroken(301);
 }
 
+static void a_failed_run_keeps_its_frames_and_its_cause(void **state) {
+    (void)state;
+    workspace_write("a.json", /* the tap opens in the third frame, and gives more than the domain can hold */
+                    "{\"domain\": {\"size\": [1, 1], \"cell\": 0.125}, \"time\": {\"duration\": 1, \"fps\": 10},"
+                    " \"sources\": {\"tap\": {\"rate\": 1000, \"start\": 0.25,"
+                    "   \"shape\": {\"type\": \"sphere\", \"center\": [0.5, 0.5], \"radius\": 0.2}}}}");
+    for (int again = 0; again < 2; again++) {
+        assert_mentions(drench_exits(1, RUN("out"))->err, "the run failed: the source \"tap\"");
+        assert_mentions(workspace_sql(RECORDING, "SELECT state || ': ' || error FROM run"),
+                        "failed: the source \"tap\"");
+        assert_int_equal(stored_frames(), 3);
+        assert_true(workspace_has("out/stats.csv"));
+    }
+    assert_string_equal(drench_exits(1, "bench", "a.json")->out, "");
+}
+
 #define scene_test(test) cmocka_unit_test_setup_teardown(test, enter_with_scene, workspace_leave)
 
 int main(void) {
@@ -237,6 +253,7 @@ int main(void) {
         scene_test(other_files_in_the_folder_are_safe),
         scene_test(a_signal_stops_it_cleanly_and_it_holds_its_folder_until_then),
         scene_test(killed_again_and_again_it_ends_as_if_unbroken),
+        scene_test(a_failed_run_keeps_its_frames_and_its_cause),
         scene_test(a_full_disk_fails_the_run_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,7 +49,7 @@ static void assert_refused_untouched(const char *cause) {
 
 static void frames_of_any_size_come_back_after_reopening(void **state) {
     (void)state;
-    static const size_t SIZES[] = {1, 11, 12, 13, 12287, 12288, 12300, 300007};
+    static const size_t SIZES[] = {1, 3, 4, 5, 8192, 300007};
     enum { COUNT = sizeof SIZES / sizeof *SIZES };
     recording *file = sample_recording(PATH, 0, 0);
     for (int i = 0; i < COUNT; i++) assert_int_equal(append(file, i, SIZES[i]), DRENCH_OK);

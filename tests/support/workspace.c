@@ -82,8 +82,7 @@ int workspace_count(const char *folder) {
     return count - 2;
 }
 
-/* FNV-1a. */
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+uint64_t workspace_hash(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
     return hash;
 }
@@ -92,11 +91,11 @@ static uint64_t fingerprint;
 
 static int add_to_fingerprint(const char *path, const struct stat *found, int kind, struct FTW *place) {
     (void)place;
-    uint64_t hash = hash_bytes(0xcbf29ce484222325, path, strlen(path));
+    uint64_t hash = workspace_hash(WORKSPACE_HASH_START, path, strlen(path));
     if (kind == FTW_F) {
         size_t size = 0;
         char *bytes = workspace_read(path, &size);
-        hash = hash_bytes(hash_bytes(hash, bytes, size), &found->st_mtim, sizeof found->st_mtim);
+        hash = workspace_hash(workspace_hash(hash, bytes, size), &found->st_mtim, sizeof found->st_mtim);
         free(bytes);
     }
     fingerprint += hash;

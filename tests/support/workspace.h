@@ -35,6 +35,10 @@ bool workspace_same(const char *path, const char *other);
 /* The number of names in a folder, hidden ones too. */
 int workspace_count(const char *folder);
 
+/* 64-bit FNV-1a, carried on from `hash`. */
+#define WORKSPACE_HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t workspace_hash(uint64_t hash, const void *bytes, size_t size);
+
 /* A hash of the names, contents and modification times of all files at or below a path. */
 uint64_t workspace_fingerprint(const char *path);
 
