@@ -30,7 +30,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define FIXED(count, ...)     .type = FIELD_LIST, .length = (count), .item = &(const field){__VA_ARGS__}
 #define NAMED(most, group)    .type = FIELD_NAMED, .max = (most), .item = &(const field){OBJECT(group)}, .fallback = "{}"
 #define POINT                 VECTOR(1e8, "m")
-#define VELOCITY              VECTOR(1000, "m/s"), ZERO
+#define VELOCITY              VECTOR(RULES_MAX_SPEED, "m/s"), ZERO
 #define ROTATION              .type = FIELD_ROTATION, .min = -1e7, .max = 1e7, .unit = "degrees", ZERO, .fallback_2d = "0"
 #define RADIUS                NUMBER(1e-9, 1e8, "m")
 #define SECONDS               NUMBER(0, 1e9, "s")

@@ -139,7 +139,9 @@ static void end_value(cursor *c) { c->want = c->depth > 0 ? WANT_COMMA : WANT_EN
 
 static void begin_entry(cursor *c) { c->want = c->closers[c->depth - 1] == '}' ? WANT_KEY : WANT_VALUE; }
 
-static void skip_space(cursor *c) { c->at += strspn(c->at, " \t\r\n"); }
+static void skip_space(cursor *c) {
+    while (*c->at == ' ' || *c->at == '\n' || *c->at == '\r' || *c->at == '\t') c->at++;
+}
 
 static const char *pass_closer(cursor *c) {
     c->at++;

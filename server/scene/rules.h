@@ -11,6 +11,7 @@ enum {
     RULES_MAX_CLOTH_VERTICES = 1000000,
     RULES_MAX_MOTION_KEYS = 100000,
     RULES_MAX_FRAMES = 2000000000,
+    RULES_MAX_SPEED = 1000, /* m/s */
 };
 
 /* rules_scene.c */

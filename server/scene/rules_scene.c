@@ -1,6 +1,7 @@
 /* Rules for the domain, time, motion, and the scene as a whole. */
 #include "scene/rules.h"
 
+#include "geometry/point.h"
 #include "scene/json.h"
 
 #include <math.h>
@@ -106,11 +107,30 @@ static void check_key_times(reading *state, const cJSON *keys, const place *at) 
     }
 }
 
+/* Follows motion_pose: from rest at time 0, through the keys that lie ahead. */
+static void check_key_speeds(reading *state, const motion_key *keys, int count, const place *at) {
+    static const motion_key REST = {0};
+    const motion_key *before = &REST;
+    int first = count > 1 && keys[0].time == 0;
+    if (first && point_length(keys[0].offset) + point_length(keys[0].rotation) > 0)
+        findings_warn(state->found, PLACE_ITEM(at, 0),
+                      "nothing jumps, so this pose at time 0 is passed over: move the shape to where it should start");
+    for (int i = first; i < count; before = &keys[i++]) {
+        double seconds = keys[i].time > 0 ? keys[i].time - before->time : 1 / state->def->fps;
+        double speed = point_distance(keys[i].offset, before->offset) / seconds;
+        if (speed > RULES_MAX_SPEED)
+            findings_error(state->found, PLACE_KEY(PLACE_ITEM(at, i), "offset"),
+                           "getting here takes %.4g m/s, and the limit is %d: give it more time", speed,
+                           RULES_MAX_SPEED);
+    }
+}
+
 void rules_motion(reading *state, cJSON *node, void *target, const place *at) {
-    (void)target;
     int count = cJSON_IsArray(node) ? cJSON_GetArraySize(node) : 0;
     if (count > RULES_MAX_MOTION_KEYS) return; /* refused by its row, and not read */
     if (count > 1) check_key_times(state, node, at);
+    if (count > 0 && target && findings_sound(state->found, at) && rules_sound(state, NULL, "time"))
+        check_key_speeds(state, *(const motion_key **)target, count, at);
     state->motion_keys += count;
     if (state->motion_keys <= RULES_MAX_MOTION_KEYS) return;
     findings_error(state->found, at, "the scene has more than %d motion keys in all", RULES_MAX_MOTION_KEYS);
