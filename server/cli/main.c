@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const cli_command *const COMMANDS[] = {
-    &validate_command, &run_command, &export_command, &bench_command, NULL,
+    &serve_command, &validate_command, &run_command, &export_command, &bench_command, NULL,
 };
 
 static bool is(const char *word, const char *known) { return strcmp(word, known) == 0; }

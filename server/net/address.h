@@ -1,0 +1,29 @@
+/* HOST:PORT, as in a flag or a Host header. No name is ever looked up. */
+#ifndef NET_ADDRESS_H
+#define NET_ADDRESS_H
+
+#include "base/fault.h"
+
+#include <netinet/in.h>
+#include <stdbool.h>
+
+enum { ADDRESS_SIZE = 64 };
+
+typedef struct {
+    bool is_loopback; /* localhost, 127.x.x.x or [::1] */
+    int port;         /* -1 if none is given */
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } socket; /* if it is loopback */
+} address;
+
+/* False unless `text` is a host, and perhaps a colon and a port from 0 to 65535. */
+bool address_parse(const char *text, address *out);
+
+/* Listens on a loopback HOST:PORT, and writes where to `bound`, with the port that was picked for 0. The caller closes
+ * *descriptor. DRENCH_INVALID for any other address. */
+drench_status address_listen(const char *text, int *descriptor, char bound[ADDRESS_SIZE], fault *why);
+
+#endif

@@ -1,0 +1,29 @@
+/* One request on a libmicrohttpd connection, from its head to its reply. */
+#ifndef NET_EXCHANGE_H
+#define NET_EXCHANGE_H
+
+#include "net/address.h"
+#include "net/http.h"
+#include "net/server.h"
+
+#include <microhttpd.h>
+
+/* What a server's exchanges share. */
+typedef struct {
+    server_options limits;
+    char address[ADDRESS_SIZE];
+    registry *sessions;
+    hub *streams;
+    int null_device;
+    atomic_int connections, exchanges;
+    atomic_size_t bodies_bytes;
+} exchange_host;
+
+/* The library's callbacks. `host` is an exchange_host. */
+enum MHD_Result exchange_advance(void *host, struct MHD_Connection *connection, const char *path, const char *method,
+                                 const char *version, const char *upload, size_t *upload_size, void **state);
+void exchange_count_connection(void *host, struct MHD_Connection *connection, void **state,
+                               enum MHD_ConnectionNotificationCode what);
+void exchange_end(void *host, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode how);
+
+#endif

@@ -1,0 +1,76 @@
+#include "net/http.h"
+
+#include "net/document.h"
+#include "session/log.h"
+
+#include <microhttpd.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char PROBLEM_TYPE[] = "application/problem+json";
+
+static http_reply out_of_memory(void) {
+    static const char PROBLEM[] =
+        "{\"title\": \"Service Unavailable\", \"status\": 503, \"detail\": \"out of memory\"}\n";
+    return (http_reply){.status = 503, .content_type = PROBLEM_TYPE, .body = PROBLEM, .size = sizeof PROBLEM - 1};
+}
+
+http_reply http_text(unsigned status, const char *content_type, char *text, size_t size) {
+    http_reply reply = {.status = status, .content_type = content_type, .body = text, .size = size, .release = free};
+    reply.owner = text;
+    return reply;
+}
+
+http_reply http_json_text(unsigned status, char *text) {
+    if (!text) return out_of_memory();
+    size_t length = strlen(text);
+    text[length] = '\n';
+    return http_text(status, "application/json", text, length + 1);
+}
+
+http_reply http_json(unsigned status, cJSON *value) {
+    char *text = cJSON_Print(value);
+    cJSON_Delete(value);
+    return http_json_text(status, text);
+}
+
+cJSON *http_problem_json(unsigned status, const char *detail) {
+    cJSON *problem = cJSON_CreateObject();
+    return document_finish(problem, cJSON_AddStringToObject(problem, "title", MHD_get_reason_phrase_for(status)) &&
+                                        document_add_number(problem, "status", status) &&
+                                        document_add_text(problem, "detail", "%s", detail));
+}
+
+http_reply http_problem_reply(unsigned status, cJSON *problem) {
+    http_reply reply = http_json(status, problem);
+    reply.content_type = PROBLEM_TYPE;
+    return reply;
+}
+
+http_reply http_problem(unsigned status, const char *format, ...) {
+    char detail[FAULT_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    return http_problem_reply(status, http_problem_json(status, detail));
+}
+
+http_reply http_fault(const fault *why) {
+    if (why->status == DRENCH_NOT_FOUND) return http_problem(404, "%s", why->message);
+    if (why->status == DRENCH_NO_MEMORY) return http_problem(503, "%s", why->message);
+    log_event("error", NULL, "%s", why->message);
+    return http_problem(500, "%s", why->message);
+}
+
+http_reply http_with_header(http_reply reply, const char *name, const char *value) {
+    reply.header_name = name;
+    (void)snprintf(reply.header_value, sizeof reply.header_value, "%s", value);
+    return reply;
+}
+
+void http_reply_discard(http_reply *reply) {
+    if (reply->release) reply->release(reply->owner);
+    *reply = (http_reply){0};
+}

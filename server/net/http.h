@@ -1,0 +1,71 @@
+/* A request and its reply, apart from the library that carries them. */
+#ifndef NET_HTTP_H
+#define NET_HTTP_H
+
+#include "session/registry.h"
+
+enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 128 };
+
+typedef struct hub hub;
+typedef struct route route;
+
+typedef struct {
+    const char *name, *value; /* decoded; the value is "" if there is none */
+} http_parameter;
+
+/* Its strings are borrowed from the connection. */
+typedef struct {
+    registry *sessions;
+    hub *streams;
+    int socket;
+
+    const char *method, *path;
+    http_parameter query[HTTP_MAX_PARAMETERS];
+    int query_count;  /* may pass the limit, and then the router refuses the request */
+    const char *host; /* the daemon's own address if the client named none */
+    const char *origin, *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* NULL if absent */
+    const char *body;
+    size_t body_size;
+
+    /* The router fills these in. */
+    const route *matched;
+    char id[HTTP_MAX_SEGMENT], name[HTTP_MAX_SEGMENT]; /* what stood for {id}, and for any other {name} */
+    session *subject;                                  /* the session that `id` names; borrowed by the handler */
+} http_request;
+
+typedef struct {
+    unsigned status; /* 101 once the socket has been given to the hub */
+    const char *content_type;
+    const void *body;
+    size_t size;
+    void (*release)(void *owner); /* called once the body has been sent; or NULL */
+    void *owner;
+    const char *header_name; /* one more header, or NULL */
+    char header_value[64];
+} http_reply;
+
+/* Takes over `text`, which is from malloc. */
+http_reply http_text(unsigned status, const char *content_type, char *text, size_t size);
+
+/* The same, for JSON or NULL; it adds a newline. */
+http_reply http_json_text(unsigned status, char *text);
+
+/* Deletes `value`. If it is NULL, the reply says that memory ran out. */
+http_reply http_json(unsigned status, cJSON *value);
+
+/* A problem (RFC 9457) to which the caller may add, and then its reply. The detail may hold any bytes. */
+cJSON *http_problem_json(unsigned status, const char *detail);
+http_reply http_problem_reply(unsigned status, cJSON *problem);
+
+/* Both of those at once. */
+http_reply http_problem(unsigned status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* 404 for DRENCH_NOT_FOUND, 503 for DRENCH_NO_MEMORY, and otherwise 500, which is logged. */
+http_reply http_fault(const fault *why);
+
+http_reply http_with_header(http_reply reply, const char *name, const char *value);
+
+/* For a reply that will not be sent. Accepts a zeroed one. */
+void http_reply_discard(http_reply *reply);
+
+#endif

@@ -1,0 +1,66 @@
+#include "net/router.h"
+
+#include "net/access.h"
+
+#include <string.h>
+
+/* Fills in the request's `id` and `name`. */
+static bool path_matches(const route *candidate, http_request *request) {
+    const char *pattern = candidate->pattern, *path = request->path;
+    request->id[0] = request->name[0] = '\0';
+    while (*pattern) {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++) return false;
+            continue;
+        }
+        size_t length = strcspn(path, "/");
+        if (length == 0 || length >= HTTP_MAX_SEGMENT) return false;
+        char *word = strncmp(pattern, "{id}", 4) == 0 ? request->id : request->name;
+        memcpy(word, path, length);
+        word[length] = '\0';
+        path += length;
+        pattern = strchr(pattern, '}') + 1;
+    }
+    return *path == '\0' && (!candidate->exists || candidate->exists(request->name));
+}
+
+static http_reply refuse_unmatched(http_request *request) {
+    char allowed[64] = "";
+    for (const route *candidate = ROUTES; candidate->method; candidate++) {
+        if (!path_matches(candidate, request) || strstr(allowed, candidate->method)) continue;
+        if (!candidate->handle && *allowed) continue; /* built routes come first */
+        if (!candidate->handle) return http_problem(501, "%s is not in this release", candidate->pattern);
+        size_t used = strlen(allowed);
+        (void)snprintf(allowed + used, sizeof allowed - used, "%s%s%s", used ? ", " : "", candidate->method,
+                       strcmp(candidate->method, "GET") == 0 ? ", HEAD" : "");
+    }
+    if (!*allowed)
+        return http_problem(404, "there is nothing at %.200s; /v1/openapi.json lists the routes", request->path);
+    return http_with_header(http_problem(405, "%.200s takes %s, not %.20s", request->path, allowed, request->method),
+                            "Allow", allowed);
+}
+
+bool router_accepts(http_request *request, http_reply *refusal) {
+    if (!access_allows(request, refusal)) return false;
+    const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
+    const route *found = ROUTES;
+    while (found->method && !(strcmp(found->method, method) == 0 && path_matches(found, request))) found++;
+    if (!found->handle) {
+        *refusal = found->method ? http_problem(501, "%s %s is not in this release", found->method, found->pattern)
+                                 : refuse_unmatched(request);
+        return false;
+    }
+    request->matched = found;
+    return query_check(request, found->query, refusal);
+}
+
+http_reply router_answer(http_request *request) {
+    if (*request->id) {
+        request->subject = registry_find(request->sessions, request->id);
+        if (!request->subject) return http_problem(404, "there is no session \"%s\"", request->id);
+    }
+    http_reply reply = request->matched->handle(request);
+    session_release(request->subject);
+    request->subject = NULL;
+    return reply;
+}

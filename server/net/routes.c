@@ -1,0 +1,67 @@
+#include "net/routes.h"
+
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const query_rule CREATE_QUERY[] = {
+    {.name = "pace", .choices = SESSION_PACES},
+    {.name = "record", .choices = CHOICES("true", "false")},
+    {.name = "paused", .choices = CHOICES("false"), .unbuilt_choice = "true"},
+    {0},
+};
+
+static const query_rule LIST_QUERY[] = {
+    {.name = "limit", .low = 1, .high = ROUTES_MAX_PAGE},
+    {.name = "cursor", .high = QUERY_MAX_NUMBER},
+    {0},
+};
+
+static const query_rule STATS_QUERY[] = {
+    {.name = "format", .choices = CHOICES("json", "csv")},
+    {0},
+};
+
+static const query_rule STREAM_QUERY[] = {
+    {.name = "from", .high = QUERY_MAX_NUMBER},
+    {.name = "delivery", .choices = CHOICES("latest", "all")},
+    {.name = "encoding", .choices = CHOICES("full"), .unbuilt_choice = "compact"},
+    {.name = "max_particles", .unbuilt = true},
+    {0},
+};
+
+const route ROUTES[] = {
+    {"POST", "/v1/sessions", .handle = sessions_create, .query = CREATE_QUERY, .takes_body = true},
+    {"GET", "/v1/sessions", .handle = sessions_list, .query = LIST_QUERY},
+    {"GET", "/v1/sessions/{id}", .handle = sessions_get},
+    {"DELETE", "/v1/sessions/{id}", .handle = sessions_delete},
+    {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame},
+    {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame},
+    {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
+    {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
+    {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY},
+    {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
+    {"GET", "/v1/scenes", .handle = builtin_scenes},
+    {"GET", "/v1/scenes/{name}", .handle = builtin_scene},
+    {"GET", "/v1/openapi.json", .handle = builtin_api_file},
+    {"GET", "/v1/scene.schema.json", .handle = builtin_api_file},
+    {"GET", "/healthz", .handle = builtin_health},
+    {"GET", "/", .handle = builtin_web_file},
+    {"GET", "/{file}", .handle = builtin_web_file, .exists = builtin_has_web_file},
+
+    {"POST", "/v1/sessions/{id}/pause", .handle = NULL},
+    {"POST", "/v1/sessions/{id}/resume", .handle = NULL},
+    {"POST", "/v1/sessions/{id}/step", .handle = NULL},
+    {"POST", "/v1/sessions/{id}/fork", .handle = NULL},
+    {"PATCH", "/v1/sessions/{id}/scene", .handle = NULL},
+    {"GET", "/v1/sessions/{id}/edits", .handle = NULL},
+    {"GET", "/v1/sessions/{id}/export", .handle = NULL},
+    {"PUT", "/v1/assets/{name}", .handle = NULL},
+    {"GET", "/v1/assets/{name}", .handle = NULL},
+    {"DELETE", "/v1/assets/{name}", .handle = NULL},
+    {"POST", "/v1/jobs", .handle = NULL},
+    {"GET", "/v1/jobs", .handle = NULL},
+    {"GET", "/v1/jobs/{job}", .handle = NULL},
+    {"DELETE", "/v1/jobs/{job}", .handle = NULL},
+    {"GET", "/v1/materials", .handle = NULL},
+    {"GET", "/metrics", .handle = NULL},
+    {0},
+};

@@ -1,0 +1,31 @@
+/* The API as a table, which a test holds to api/openapi.json, and the handlers that it names. */
+#ifndef NET_ROUTES_H
+#define NET_ROUTES_H
+
+#include "net/query.h"
+
+enum { ROUTES_MAX_PAGE = 1000 };
+
+typedef http_reply route_handler(const http_request *request);
+
+struct route {
+    const char *method;
+    const char *pattern;     /* a {word} stands for one segment of the path; {id} must name a session */
+    route_handler *handle;   /* NULL for a route that this release lacks, and refuses by name */
+    const query_rule *query; /* or NULL */
+    bool takes_body;
+    bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
+};
+
+/* The first match counts. Ends with a row that has no method. */
+extern const route ROUTES[];
+
+route_handler sessions_create, sessions_list, sessions_get, sessions_delete;
+route_handler results_newest_frame, results_frame, results_scene, results_stats;
+route_handler stream_open;
+route_handler validation_run;
+route_handler builtin_scenes, builtin_scene, builtin_api_file, builtin_web_file, builtin_health;
+
+bool builtin_has_web_file(const char *name);
+
+#endif

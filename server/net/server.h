@@ -1,0 +1,34 @@
+/* REST, WebSockets and the dashboard on one port. libmicrohttpd owns the port, with a thread for each connection so
+ * that a handler may wait, and gives the socket of a stream away to net/hub.h. */
+#ifndef NET_SERVER_H
+#define NET_SERVER_H
+
+#include "session/registry.h"
+
+typedef struct server server;
+
+typedef struct {
+    const char *listen;      /* HOST:PORT, on loopback */
+    int max_connections;     /* not counting viewers */
+    int max_viewers;         /* of all sessions */
+    size_t max_body_bytes;   /* of one request */
+    size_t max_bodies_bytes; /* of all the requests in progress */
+} server_options;
+
+/* Everything but the address. */
+server_options server_defaults(void);
+
+/* Takes the port, but answers nobody yet. DRENCH_INVALID for an address that is not allowed. *out is NULL on failure.
+ */
+drench_status server_create(const server_options *options, server **out, fault *why);
+
+/* `sessions` is borrowed, and must outlive the server. */
+drench_status server_start(server *self, registry *sessions, fault *why);
+
+/* HOST:PORT, with the port that was picked for 0. */
+const char *server_address(const server *self);
+
+/* Closes the streams, and gives answers in progress a moment to finish. Accepts NULL. */
+void server_destroy(server *self);
+
+#endif

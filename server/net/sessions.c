@@ -1,0 +1,74 @@
+/* Creating, listing and deleting sessions. */
+#include "net/document.h"
+#include "net/routes.h"
+#include "net/session_json.h"
+#include "net/validation.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_PAGE = 100 };
+
+static cJSON *describe(const http_request *request, session *subject) {
+    session_status status = session_status_of(subject, NULL);
+    return session_json(session_manifest(subject), &status, request->host);
+}
+
+/* Takes over `warnings`. */
+static http_reply announce(const http_request *request, session *made, cJSON *warnings) {
+    cJSON *out = describe(request, made);
+    if (cJSON_GetArraySize(warnings) > 0)
+        out = document_finish(out, document_add(out, "warnings", warnings));
+    else
+        cJSON_Delete(warnings);
+    /* Relative to the request's own path, so that it holds under a proxy's prefix. */
+    char location[32];
+    (void)snprintf(location, sizeof location, "sessions/%s", session_manifest(made)->id);
+    return http_with_header(http_json(201, out), "Location", location);
+}
+
+http_reply sessions_create(const http_request *request) {
+    http_reply reply;
+    cJSON *warnings = NULL;
+    scene *parsed = validation_parse(request, &warnings, &reply);
+    if (!parsed) return reply;
+    session_pace pace = query_is(request, "pace", SESSION_PACES[PACE_FAST]) ? PACE_FAST : PACE_REALTIME;
+    bool recorded =
+        query_value(request, "record") ? query_is(request, "record", "true") : scene_last_frame(parsed) >= 0;
+    session *made = NULL;
+    fault why;
+    if (registry_create(request->sessions, parsed, pace, recorded, &made, &why) != DRENCH_OK) {
+        cJSON_Delete(warnings);
+        return why.status == DRENCH_INVALID ? validation_refuse(&why) : http_fault(&why);
+    }
+    session_await_frame(made, 0);
+    reply = announce(request, made, warnings);
+    session_release(made);
+    return reply;
+}
+
+http_reply sessions_list(const http_request *request) {
+    int limit = (int)query_number(request, "limit", DEFAULT_PAGE);
+    int64_t cursor = query_number(request, "cursor", INT64_MAX);
+    session *page[ROUTES_MAX_PAGE];
+    int count = registry_list(request->sessions, &cursor, page, limit);
+    cJSON *out = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(out, "items");
+    bool whole = items != NULL;
+    for (int i = 0; i < count; i++) {
+        whole = whole && document_add(items, NULL, describe(request, page[i]));
+        session_release(page[i]);
+    }
+    if (cursor < 0)
+        whole = whole && cJSON_AddNullToObject(out, "next");
+    else
+        whole = whole && document_add_text(out, "next", "v1/sessions?limit=%d&cursor=%" PRId64, limit, cursor);
+    return http_json(200, document_finish(out, whole));
+}
+
+http_reply sessions_get(const http_request *request) { return http_json(200, describe(request, request->subject)); }
+
+http_reply sessions_delete(const http_request *request) {
+    fault why;
+    if (registry_delete(request->sessions, request->subject, &why) != DRENCH_OK) return http_fault(&why);
+    return (http_reply){.status = 204};
+}

@@ -1,0 +1,86 @@
+#include "net/validation.h"
+
+#include "net/document.h"
+#include "net/routes.h"
+
+#include <string.h>
+
+static cJSON *problems_json(const scene_problem *problems, int count) {
+    cJSON *list = cJSON_CreateArray();
+    bool whole = true;
+    for (int i = 0; whole && i < count; i++) {
+        cJSON *item = cJSON_CreateObject();
+        whole = document_add(list, NULL, item) && cJSON_AddStringToObject(item, "pointer", problems[i].pointer) &&
+                cJSON_AddStringToObject(item, "detail", problems[i].detail);
+    }
+    return document_finish(list, whole);
+}
+
+static http_reply refuse_mistakes(const scene_problem *errors, int count) {
+    char detail[64];
+    (void)snprintf(detail, sizeof detail, "the scene has %d %s", count, count == 1 ? "mistake" : "mistakes");
+    cJSON *problem = http_problem_json(422, detail);
+    return http_problem_reply(422,
+                              document_finish(problem, document_add(problem, "errors", problems_json(errors, count))));
+}
+
+/* What curl sends when it is given a file's name without an @. */
+static bool is_file_name(const http_request *request) {
+    size_t size = request->body_size;
+    return size > 5 && request->body[0] != '{' && memcmp(request->body + size - 5, ".json", 5) == 0;
+}
+
+static http_reply refuse_syntax(const http_request *request, const scene_report *report) {
+    const char *detail = report->errors[0].detail;
+    if (is_file_name(request)) detail = "the body is a file's name; curl sends the file itself with --json @FILE";
+    cJSON *problem = http_problem_json(400, detail);
+    return http_problem_reply(400,
+                              document_finish(problem, document_add_number(problem, "line", report->line) &&
+                                                           document_add_number(problem, "column", report->column)));
+}
+
+http_reply validation_refuse(const fault *why) {
+    fault copy = *why;
+    char whole_scene[] = "";
+    return refuse_mistakes(&(scene_problem){.pointer = whole_scene, .detail = copy.message}, 1);
+}
+
+scene *validation_parse(const http_request *request, cJSON **warnings, http_reply *refusal) {
+    scene *parsed = NULL;
+    scene_report report = {0};
+    drench_status status = scene_parse(request->body, request->body_size, NULL, 0, &parsed, &report);
+    if (status == DRENCH_OK)
+        *warnings = problems_json(report.warnings, report.warning_count);
+    else if (status == DRENCH_SYNTAX)
+        *refusal = refuse_syntax(request, &report);
+    else if (status == DRENCH_INVALID)
+        *refusal = refuse_mistakes(report.errors, report.error_count);
+    else
+        *refusal = http_problem(503, "out of memory for the scene");
+    scene_report_clear(&report);
+    return parsed;
+}
+
+static cJSON *size_json(const scene *parsed) {
+    world_size size = world_def_estimate(scene_definition(parsed));
+    int64_t last = scene_last_frame(parsed);
+    cJSON *out = cJSON_CreateObject();
+    return document_finish(
+        out, document_add_number(out, "cells", size.cells) &&
+                 document_add_number(out, "starting_particles", size.starting_particles) &&
+                 document_add_number(out, "particles", size.particles) &&
+                 document_add_number(out, "cloth_vertices", size.cloth_vertices) &&
+                 document_add_number(out, "memory_bytes", size.memory_bytes) &&
+                 document_add(out, "frames", last < 0 ? cJSON_CreateNull() : scene_json_number((double)last + 1)));
+}
+
+http_reply validation_run(const http_request *request) {
+    http_reply refusal;
+    cJSON *warnings = NULL;
+    scene *parsed = validation_parse(request, &warnings, &refusal);
+    if (!parsed) return refusal;
+    cJSON *out = cJSON_CreateObject();
+    bool whole = document_add(out, "warnings", warnings) && document_add(out, "size", size_json(parsed));
+    scene_destroy(parsed);
+    return http_json(200, document_finish(out, whole));
+}

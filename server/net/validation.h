@@ -1,0 +1,13 @@
+/* The scene in a request's body, and what a client is told about its mistakes. */
+#ifndef NET_VALIDATION_H
+#define NET_VALIDATION_H
+
+#include "net/http.h"
+
+/* The caller owns the scene and *warnings, an array. NULL, with the refusal, if the scene is wrong. */
+scene *validation_parse(const http_request *request, cJSON **warnings, http_reply *refusal);
+
+/* 422, for a fault of the scene as a whole. */
+http_reply validation_refuse(const fault *why);
+
+#endif

@@ -1,0 +1,32 @@
+/* Where a daemon keeps its recorded sessions; docs/daemon.md gives the layout. For any thread. */
+#ifndef SESSION_DATA_FOLDER_H
+#define SESSION_DATA_FOLDER_H
+
+#include "record/folder.h"
+#include "session/manifest.h"
+
+typedef struct data_folder data_folder;
+
+/* Makes the folder if need be, and locks it. DRENCH_INVALID if another process has it, or its layout is newer. */
+drench_status data_folder_open(const char *path, data_folder **out, fault *why);
+
+/* Accepts NULL. */
+void data_folder_close(data_folder *data);
+
+/* Stores a session with no frames. It appears whole or not at all, and then outlasts a power cut. */
+drench_status data_folder_add(const data_folder *data, const manifest *about, const char *scene_json, fault *why);
+
+/* The session's recording must be closed. */
+drench_status data_folder_remove(const data_folder *data, const char *id, fault *why);
+
+typedef drench_status data_folder_visitor(void *context, const char *id, fault *why);
+
+/* Visits each stored session until a visit fails, and clears away what a crash left half added or half removed. */
+drench_status data_folder_scan(const data_folder *data, data_folder_visitor *visit, void *context, fault *why);
+
+/* Even a failure leaves in *out a manifest by which to list the session. Follow either with manifest_clear. */
+drench_status data_folder_read_manifest(const data_folder *data, const char *id, manifest *out, fault *why);
+
+drench_status data_folder_recording_path(const data_folder *data, const char *id, char out[PATH_MAX], fault *why);
+
+#endif

@@ -1,0 +1,70 @@
+/* Reading what a session has made, from memory or from its recording. */
+#include "session/owner.h"
+
+#include "record/stats_csv.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static drench_status read_recorded(archive *stored, int64_t number, frame **out, fault *why) {
+    archive_handles open;
+    drench_status status = archive_enter(stored, RECORDING_READ, &open, why);
+    if (status != DRENCH_OK) return status;
+    status = open.writer ? recorder_read_frame(open.writer, number, out, why)
+                         : recording_read_frame(open.file, number, out, why);
+    archive_leave(stored);
+    return status;
+}
+
+drench_status session_read_frame(session *shared, int64_t number, frame **out, fault *why) {
+    int64_t newest = session_status_of(shared, out).frames - 1;
+    if (number == SESSION_NEWEST) number = newest;
+    if (*out && number == newest) return DRENCH_OK;
+    frame_release(*out);
+    *out = NULL;
+    if (newest < 0) return fault_set(why, DRENCH_NOT_FOUND, "the session has no frames");
+    if (number > newest || !shared->stored)
+        return fault_set(why, DRENCH_NOT_FOUND, "there is no frame %" PRId64 ": the newest is %" PRId64, number,
+                         newest);
+    return read_recorded(shared->stored, number, out, why);
+}
+
+drench_status session_read_scene(session *shared, char **out, fault *why) {
+    *out = NULL;
+    if (shared->stored) {
+        archive_handles open;
+        drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+        if (status != DRENCH_OK) return status;
+        *out = strdup(recording_scene(open.file));
+        archive_leave(shared->stored);
+    } else {
+        *out = strdup(shared->scene_json);
+    }
+    return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+}
+
+static drench_status write_stats_array(recording *file, FILE *out, fault *why) {
+    int64_t frames = recording_progress_of(file).frames;
+    (void)fputc('[', out);
+    for (int64_t number = 0; number < frames; number++) {
+        char *stats = NULL;
+        drench_status status = recording_read_stats(file, number, &stats, why);
+        if (status != DRENCH_OK) return status;
+        (void)fprintf(out, "%s\n%s", number ? "," : "", stats);
+        free(stats);
+    }
+    (void)fputs("\n]\n", out);
+    return DRENCH_OK;
+}
+
+drench_status session_write_stats(session *shared, stats_format format, FILE *out, fault *why) {
+    archive_handles open;
+    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    if (status != DRENCH_OK) return status;
+    /* If this fails, the run reports why; what was stored before can still be read. */
+    if (open.writer) recorder_flush(open.writer, why);
+    status = format == STATS_CSV ? stats_csv_write(open.file, out, why) : write_stats_array(open.file, out, why);
+    archive_leave(shared->stored);
+    return status;
+}
