@@ -206,20 +206,30 @@ static void killed_again_and_again_it_ends_as_if_unbroken(void **state) {
     assert_as_if_unbroken(301);
 }
 
-static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
-    (void)state;
-    drench_exits(0, RUN("whole"), BRIEF);
-    drench_exits(0, RUN("out"), "--set", "time.fps=1000", "--set", "time.duration=0.002");
+static void run_out_of_room(size_t bytes) {
     invocation run;
-    sample_disk_limit(100000);
+    sample_disk_limit(bytes);
     invocation_start(&run, NULL, WORDS(RUN("out"), BRIEF));
     sample_disk_limit(0);
     invocation_wait(&run);
     assert_int_equal(run.status, 1);
     assert_mentions(run.err, "recording.drench: File too large");
+}
+
+static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
+    (void)state;
+    drench_exits(0, RUN("whole"), BRIEF);
+    drench_exits(0, RUN("out"), "--set", "time.fps=1000", "--set", "time.duration=0.002");
+    run_out_of_room(100000);
     assert_true(stored_frames() >= 3);
     drench_exits(0, RUN("out"), BRIEF);
     assert_as_if_unbroken(301);
+}
+
+static void a_run_that_stored_no_frame_writes_no_table(void **state) {
+    (void)state;
+    run_out_of_room(32768); /* the size of an empty recording */
+    assert_int_equal(workspace_has("out/stats.csv"), stored_frames() > 0);
 }
 
 static void a_failed_run_keeps_its_frames_and_its_cause(void **state) {
@@ -254,6 +264,7 @@ int main(void) {
         scene_test(a_signal_stops_it_cleanly_and_it_holds_its_folder_until_then),
         scene_test(killed_again_and_again_it_ends_as_if_unbroken),
         scene_test(a_failed_run_keeps_its_frames_and_its_cause),
+        scene_test(a_run_that_stored_no_frame_writes_no_table),
         scene_test(a_full_disk_fails_the_run_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
