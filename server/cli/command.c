@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/help.h"
-#include "cli/spelling.h"
+#include "scene/spelling.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -35,13 +35,13 @@ static int refuse_unknown_flag(const cli_command *command, const char *word, siz
     char doubled[64]; /* with two dashes, even if it was typed with one */
     size_t dashes = strspn(word, "-");
     snprintf(doubled, sizeof doubled, "--%.*s", (int)(length - dashes), word + dashes);
-    spelling guess = {.typed = doubled, .length = strlen(doubled)};
+    spelling guess = {.typed = doubled};
     for (const cli_flag *flag = command->flags; flag->name; flag++)
-        if (flag->help) spelling_consider(&guess, flag->name);
-    spelling_consider(&guess, "--help");
-    if (guess.nearest)
+        if (flag->help) spelling_offer(&guess, flag->name);
+    spelling_offer(&guess, "--help");
+    if (guess.best)
         return cli_fail(CLI_BAD_INPUT, "%s has no flag %.*s: did you mean %s?", command->name, (int)length, word,
-                        guess.nearest);
+                        guess.best);
     return cli_fail(CLI_BAD_INPUT, "%s has no flag %.*s: see `drench %s --help`", command->name, (int)length, word,
                     command->name);
 }

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/help.h"
-#include "cli/spelling.h"
+#include "scene/spelling.h"
 
 #include <drench/version.h>
 #include <errno.h>
@@ -15,11 +15,11 @@ static bool is(const char *word, const char *known) { return strcmp(word, known)
 
 static int refuse_command(const char *word) {
     if (is(word, "submit")) return cli_fail(CLI_BAD_INPUT, "the command submit is not in this release");
-    spelling guess = {.typed = word, .length = strlen(word)};
-    for (const cli_command *const *command = COMMANDS; *command; command++) spelling_consider(&guess, (*command)->name);
-    spelling_consider(&guess, "--help");
-    spelling_consider(&guess, "--version");
-    if (guess.nearest) return cli_fail(CLI_BAD_INPUT, "no command \"%s\": did you mean %s?", word, guess.nearest);
+    spelling guess = {.typed = word};
+    for (const cli_command *const *command = COMMANDS; *command; command++) spelling_offer(&guess, (*command)->name);
+    spelling_offer(&guess, "--help");
+    spelling_offer(&guess, "--version");
+    if (guess.best) return cli_fail(CLI_BAD_INPUT, "no command \"%s\": did you mean %s?", word, guess.best);
     return cli_fail(CLI_BAD_INPUT, "no command \"%s\": see `drench --help`", word);
 }
 
