@@ -93,7 +93,7 @@ void rules_sink(reading *state, cJSON *node, void *target, const place *at) {
 static void check_rate(reading *state, const source_def *source) {
     const world_def *def = state->def;
     const place *at = PLACE_KEY(PLACE_KEY(NULL, "sources"), source->name);
-    double seconds = fmin(1 / def->fps, source->stop - source->start);
+    double seconds = fmin(1 / def->fps, fmin(source->stop, def->duration) - source->start);
     double particles =
         source->rate * seconds * def->liquid.particles_per_cell / pow(def->domain.cell, state->dimensions);
     if (particles > RULES_MAX_PARTICLES && findings_sound(state->found, at))

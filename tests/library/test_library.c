@@ -174,6 +174,26 @@ static void warnings_come_with_a_world(void **state) {
     drench_report_destroy(report);
 }
 
+static void a_world_that_fails_stays_failed(void **state) {
+    (void)state;
+    /* A closed box of 1 m² that is given 0.3 m² in each frame. */
+    drench_world *handle = create("{\"domain\":{\"size\":[1,1],\"cell\":0.25},\"sources\":{\"tap\":{\"rate\":9,"
+                                  "\"shape\":{\"type\":\"box\",\"min\":[0,0],\"max\":[1,1]}}}}",
+                                  1);
+    assert_int_equal(drench_world_last_frame(handle), -1);
+    int completed = 0;
+    while (completed < 10 && drench_world_advance(handle) == DRENCH_OK) completed++;
+    assert_in_range(completed, 2, 9);
+    assert_non_null(strstr(drench_world_failure(handle), "\"tap\""));
+    assert_int_equal(drench_world_advance(handle), DRENCH_FAILED);
+    assert_int_equal(drench_world_frame(handle), completed);
+    const char *stats = "";
+    assert_int_equal(drench_world_stats(handle, &stats), DRENCH_FAILED);
+    assert_null(stats);
+    assert_null(drench_world_find_tensor(handle, "liquid.position"));
+    drench_world_destroy(handle);
+}
+
 /* ---- Nothing around a world changes what it gives. ---- */
 
 typedef struct {
@@ -257,15 +277,11 @@ static void a_comma_locale_changes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_version_is_that_of_the_headers),
-        cmocka_unit_test(water_falls_at_g),
-        cmocka_unit_test(stats_have_a_force_for_each_pin),
-        cmocka_unit_test(tensors_are_listed_and_described),
-        cmocka_unit_test(a_refusal_comes_with_its_reasons),
-        cmocka_unit_test(warnings_come_with_a_world),
-        cmocka_unit_test(worlds_may_run_at_once),
-        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),
-        cmocka_unit_test(a_comma_locale_changes_nothing),
+        cmocka_unit_test(the_version_is_that_of_the_headers),      cmocka_unit_test(water_falls_at_g),
+        cmocka_unit_test(stats_have_a_force_for_each_pin),         cmocka_unit_test(tensors_are_listed_and_described),
+        cmocka_unit_test(a_refusal_comes_with_its_reasons),        cmocka_unit_test(warnings_come_with_a_world),
+        cmocka_unit_test(a_world_that_fails_stays_failed),         cmocka_unit_test(worlds_may_run_at_once),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing), cmocka_unit_test(a_comma_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,6 +153,7 @@ static void fills_sources_and_sinks(void **state) {
         "sources.tap.shape.center=[-0.03,-0.03,0.5]",
         "sources.tap.shape.center=[2,0.5,0.5];sources.tap.motion=[{\"time\":1,\"offset\":[-1.5,0,0]}]",
         "sources.tap.motion=[{\"time\":0},{\"time\":1,\"offset\":[1000,0,0]}]",
+        "sources.tap.rate=1e5;sources.tap.start=2",
         "sources.tap.rate=0;sources.tap.stop=0");
 }
 
