@@ -75,6 +75,8 @@ static drench_status serve(const server_options *web, const registry_options *wo
 }
 
 static int run_serve(const cli_arguments *arguments) {
+    if (cli_value(arguments, "--token"))
+        return cli_fail(CLI_BAD_INPUT, "DRENCH_TOKEN is set, but this release has no access tokens: unset it");
     server_options web = server_defaults();
     registry_options work = registry_defaults();
     web.listen = cli_value(arguments, "--listen");

@@ -1,0 +1,116 @@
+/* drench serve: starting, stopping and starting again. */
+#include "support/service.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void the_line_to_try_suits_the_working_folder(void **state) {
+    (void)state;
+    int port = service_start(NULL);
+    assert_mentions(service_welcome(), web_format("  curl -s http://127.0.0.1:%d/v1/scenes/tarp | curl -sS --json @- "
+                                                  "http://127.0.0.1:%d/v1/sessions\n",
+                                                  port, port));
+    service_signal(SIGTERM);
+    service_wait();
+    assert_int_equal(mkdir("scenes", 0777), 0);
+    workspace_write("scenes/tarp.json", SHORT_SCENE);
+    port = service_start(NULL);
+    assert_mentions(service_welcome(),
+                    web_format("  curl --json @scenes/tarp.json http://127.0.0.1:%d/v1/sessions\n", port));
+}
+
+static void a_port_or_a_folder_in_use_is_named(void **state) {
+    (void)state;
+    const char *taken = web_format("127.0.0.1:%d", service_start(NULL));
+    assert_mentions(drench_exits(1, "serve", "--listen", taken, "--data", "other")->err, "the port is in use");
+    assert_false(workspace_has("other"));
+    assert_mentions(drench_exits(2, "serve", "--listen", "127.0.0.1:0", "--data", "data")->err,
+                    "another drench process");
+}
+
+/* The data folder is a file, so that no daemon could start even if a refusal were missing. */
+static void tokens_and_other_networks_are_refused(void **state) {
+    (void)state;
+    workspace_write("file", "");
+    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "other.example:0")->err, "SSH tunnel");
+    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "8080")->err, "HOST:PORT");
+    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "127.0.0.1:0", "--token", "t")->err,
+                    "--token");
+    setenv("DRENCH_TOKEN", "secret", 1);
+    const invocation *refused = drench_exits(2, "serve", "--data", "file", "--listen", "127.0.0.1:0");
+    unsetenv("DRENCH_TOKEN");
+    assert_mentions(refused->err, "DRENCH_TOKEN");
+    assert_null(strstr(refused->err, "secret"));
+}
+
+static void variables_choose_the_port_and_the_folder(void **state) {
+    (void)state;
+    char *here = getcwd(NULL, 0);
+    const char *const cases[][3] = {{"HOME", here, ".local/share/drench"},
+                                    {"XDG_DATA_HOME", web_format("%s/shared", here), "shared/drench"},
+                                    {"DRENCH_DATA", "chosen", "chosen"}};
+    unsetenv("XDG_DATA_HOME");
+    unsetenv("DRENCH_DATA");
+    setenv("DRENCH_LISTEN", "127.0.0.1:0", 1);
+    for (int i = 0; i < 3; i++) {
+        setenv(cases[i][0], cases[i][1], 1);
+        assert_int_not_equal(service_start(WORDS("serve")), 8080);
+        assert_true(workspace_has(web_format("%s/drench-data.json", cases[i][2])));
+        service_signal(SIGTERM);
+        service_wait();
+    }
+    free(here);
+}
+
+static void either_signal_closes_streams_and_exits_cleanly(void **state) {
+    (void)state;
+    const int signals[] = {SIGINT, SIGTERM};
+    for (int i = 0; i < 2; i++) {
+        service_start(NULL);
+        const char *path = service_create(ENDLESS_SCENE, "pace=fast");
+        int stream = web_open_stream(web_format("%s/stream", path));
+        service_signal(signals[i]);
+        const web_answer *message = web_message(stream);
+        while (message->status != WEB_CLOSE) message = web_message(stream);
+        assert_int_equal(web_close_code(message), 1001);
+        const invocation *stopped = service_wait();
+        assert_int_equal(stopped->status, 0);
+        assert_mentions(stopped->err, web_format("event=created session=%s ", strrchr(path, '/') + 1));
+        assert_null(strstr(stopped->err, "event=http"));
+        assert_null(strstr(stopped->err, "event=websocket"));
+    }
+}
+
+static void sessions_survive_kills_and_reach_the_same_bytes(void **state) {
+    (void)state;
+    static const char SCENE[] = SAMPLE_SCENE("{\"duration\": 1.5, \"fps\": 20}");
+    service_start(NULL);
+    const char *whole = service_create(SCENE, "pace=fast"), *unrecorded = service_create(SLOW_SCENE, "record=false");
+    const char *created = web_string(service_outcome(whole), "created"), *broken = service_create(SCENE, "");
+    for (int reached = 0; reached <= 15; reached += 15) {
+        eventually(web_number(web_expect(200, "GET", broken, NULL), "frame") >= reached);
+        service_signal(SIGKILL);
+        service_wait();
+        service_start(NULL);
+    }
+    web_expect(404, "GET", unrecorded, NULL);
+    assert_string_equal(web_string(service_outcome(whole), "created"), created);
+    assert_string_equal(web_string(service_outcome(broken), "state"), "finished");
+    for (int number = 0; number <= 30; number++)
+        service_check_frame(broken, number, web_expect(200, "GET", web_format("%s/frames/%d", whole, number), NULL));
+}
+
+#define serve_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, service_leave)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        serve_test(the_line_to_try_suits_the_working_folder),
+        serve_test(a_port_or_a_folder_in_use_is_named),
+        serve_test(tokens_and_other_networks_are_refused),
+        serve_test(variables_choose_the_port_and_the_folder),
+        serve_test(either_signal_closes_streams_and_exits_cleanly),
+        serve_test(sessions_survive_kills_and_reach_the_same_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

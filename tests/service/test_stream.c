@@ -1,0 +1,133 @@
+/* The WebSocket of the real daemon. */
+#include "support/service.h"
+
+#include <signal.h>
+
+/* Frames 0 to 5 of 16,384 particles: 512 KiB each, which is several fragments, and more than a socket holds. */
+static const char WIDE_SCENE[] =
+    "{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.0625}, \"time\": {\"duration\": 0.005, \"fps\": 1000},"
+    " \"fills\": {\"pool\": {\"shape\": {\"type\": \"box\", \"min\": [0, 0, 0], \"max\": [1, 0.5, 1]}}}}";
+
+static int watch(const char *session_path, const char *query) {
+    int stream = web_open_stream(web_format("%s/stream?%s", session_path, query));
+    assert_string_equal(web_string(web_message(stream), "type"), "hello");
+    return stream;
+}
+
+/* The next message but for `state` events, whose place among the frames depends on timing. */
+static const web_answer *next(int stream) {
+    for (;;) {
+        const web_answer *message = web_message(stream);
+        if (message->status != WEB_TEXT || strcmp(web_string(message, "type"), "state") != 0) return message;
+    }
+}
+
+static void expect_end(int stream, const char *state, int last_frame) {
+    const web_answer *end = next(stream);
+    assert_string_equal(web_string(end, "type"), "end");
+    assert_string_equal(web_string(end, "state"), state);
+    assert_int_equal(web_number(end, "frame"), last_frame);
+    assert_int_equal(web_close_code(web_message(stream)), 1000);
+}
+
+static void expect_frames_to_the_end(int stream, const char *session_path, int first, int last) {
+    for (int number = first; number <= last; number++) service_check_frame(session_path, number, next(stream));
+    expect_end(stream, "finished", last);
+}
+
+static void hello_has_the_session_and_its_scene(void **state) {
+    (void)state;
+    const char *path = service_create(SLOW_SCENE, "");
+    const web_answer *hello = web_message(web_open_stream(web_format("%s/stream", path)));
+    assert_true(cJSON_Compare(web_value(hello, "session"), web_expect(200, "GET", path, NULL)->json, true));
+    assert_true(cJSON_Compare(web_value(hello, "scene"),
+                              web_expect(200, "GET", web_format("%s/scene", path), NULL)->json, true));
+    assert_true(cJSON_IsObject(web_value(hello, "obstacles")));
+}
+
+static void every_frame_comes_live_and_afterwards(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "");
+    expect_frames_to_the_end(watch(path, "from=0&delivery=all&encoding=full"), path, 0, 10);
+    expect_frames_to_the_end(watch(path, "from=4&delivery=all"), path, 4, 10);
+    expect_frames_to_the_end(watch(path, ""), path, 10, 10);
+}
+
+static void stalled_viewers_hold_up_neither_the_run_nor_each_other(void **state) {
+    (void)state;
+    const char *path = service_create(WIDE_SCENE, "pace=fast");
+    int stalled[3];
+    for (int i = 0; i < 3; i++) stalled[i] = watch(path, "from=0&delivery=all");
+    expect_frames_to_the_end(watch(path, "from=0&delivery=all"), path, 0, 5);
+    web_close(stalled[0]);
+    expect_frames_to_the_end(stalled[1], path, 0, 5);
+    service_signal(SIGTERM); /* nor the daemon's exit */
+    assert_int_equal(service_wait()->status, 0);
+}
+
+static void deleting_ends_the_stream(void **state) {
+    (void)state;
+    const char *path = service_create(SLOW_SCENE, "record=false");
+    int stream = watch(path, "");
+    service_check_frame(path, 0, web_message(stream));
+    web_expect(204, "DELETE", path, NULL);
+    expect_end(stream, "deleted", 0);
+}
+
+static void a_damaged_frame_closes_the_stream_with_the_cause(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "pace=fast");
+    const char *id = web_string(service_outcome(path), "id");
+    workspace_sql(sample_recording_path(id), "UPDATE frames SET data = x'00' WHERE frame = 3");
+    const web_answer *closing = web_message(watch(path, "from=3"));
+    assert_int_equal(web_close_code(closing), 1011);
+    assert_mentions(closing->body + 2, "damaged");
+    web_expect(500, "GET", web_format("%s/frames/3", path), NULL);
+}
+
+static void a_connection_that_was_kept_alive_can_become_a_stream(void **state) {
+    (void)state;
+    const char *path = web_format("%s/stream", service_create(SLOW_SCENE, ""));
+    int connection = web_connect();
+    web_send(connection, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    assert_int_equal(web_receive(connection)->status, 200);
+    const web_answer *opened = web_handshake(connection, path, "Sec-WebSocket-Protocol: other, drench\r\n");
+    assert_string_equal(web_header(opened, "Sec-WebSocket-Protocol"), "drench");
+    assert_string_equal(web_string(web_message(connection), "type"), "hello");
+}
+
+static void refusals_are_ordinary_answers(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "pace=fast&record=false");
+    service_outcome(path);
+    const struct {
+        int status;
+        const char *query, *headers;
+    } cases[] = {
+        {409, "delivery=all", ""},
+        {409, "from=9", ""},
+        {404, "from=11", ""},
+        {400, "from=-1", ""},
+        {400, "", "Sec-WebSocket-Key: short\r\n"},
+        {400, "", "Sec-WebSocket-Version: 8\r\n"},
+        {403, "", "Origin: http://other.example\r\n"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        web_problem(web_handshake(web_connect(), web_format("%s/stream?%s", path, cases[i].query), cases[i].headers),
+                    cases[i].status);
+    web_expect(426, "GET", web_format("%s/stream", path), NULL);
+    expect_frames_to_the_end(watch(path, "from=10"), path, 10, 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        service_test(hello_has_the_session_and_its_scene),
+        service_test(every_frame_comes_live_and_afterwards),
+        service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
+        service_test(deleting_ends_the_stream),
+        service_test(a_damaged_frame_closes_the_stream_with_the_cause),
+        service_test(a_connection_that_was_kept_alive_can_become_a_stream),
+        service_test(refusals_are_ordinary_answers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

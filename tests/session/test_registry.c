@@ -1,0 +1,144 @@
+/* Admission and listing. */
+#include "support/sample_sessions.h"
+
+static void assert_refused(registry *all, drench_status status, const char *cause) {
+    int stored = workspace_count("data/sessions");
+    session *made = NULL;
+    fault why;
+    assert_int_equal(registry_create(all, sample_scene(SLOW_SCENE), PACE_REALTIME, true, &made, &why), status);
+    assert_null(made);
+    assert_mentions(why.message, cause);
+    assert_int_equal(workspace_count("data/sessions"), stored);
+}
+
+static registry *registry_with_memory_for(double runs) {
+    scene *parsed = sample_scene(SLOW_SCENE);
+    registry_options options = sample_registry_options();
+    options.memory_bytes = runs * world_def_estimate(scene_definition(parsed)).memory_bytes;
+    scene_destroy(parsed);
+    return sample_registry(&options);
+}
+
+static void run_to_the_end(registry *all, bool recorded) {
+    session *subject = sample_session(all, SHORT_SCENE, PACE_FAST, recorded);
+    assert_int_equal(sample_outcome(subject).state, SESSION_FINISHED);
+    session_release(subject);
+}
+
+static void delete_newest(registry *all) {
+    session *newest = NULL;
+    fault why;
+    assert_int_equal(registry_list(all, &(int64_t){INT64_MAX}, &newest, 1), 1);
+    assert_int_equal(registry_delete(all, newest, &why), DRENCH_OK);
+    session_release(newest);
+}
+
+static void a_scene_over_the_whole_budget_is_invalid(void **state) {
+    (void)state;
+    registry *all = registry_with_memory_for(0.99);
+    assert_refused(all, DRENCH_INVALID, "memory budget");
+    registry_close(all);
+}
+
+static void memory_comes_back_from_deleted_and_finished_runs(void **state) {
+    (void)state;
+    registry *all = registry_with_memory_for(1);
+    session_release(sample_session(all, SLOW_SCENE, PACE_REALTIME, true));
+    assert_refused(all, DRENCH_NO_MEMORY, "memory budget");
+    delete_newest(all);
+    run_to_the_end(all, true);
+    run_to_the_end(all, false);
+    assert_refused(all, DRENCH_NO_MEMORY, "memory budget"); /* for the frame that the unrecorded one keeps */
+    delete_newest(all);
+    run_to_the_end(all, true);
+    registry_close(all);
+}
+
+static void sessions_and_runs_are_limited(void **state) {
+    (void)state;
+    registry_options options = sample_registry_options();
+    options.max_sessions = 2;
+    options.max_running = 1;
+    registry *all = sample_registry(&options);
+    session_release(sample_session(all, SLOW_SCENE, PACE_REALTIME, false));
+    assert_refused(all, DRENCH_NO_MEMORY, "limit of 1 running sessions");
+    delete_newest(all);
+    run_to_the_end(all, false);
+    run_to_the_end(all, false);
+    assert_refused(all, DRENCH_NO_MEMORY, "limit of 2 sessions");
+    delete_newest(all);
+    run_to_the_end(all, false);
+    registry_close(all);
+}
+
+static void a_session_that_cannot_be_stored_gives_its_place_back(void **state) {
+    (void)state;
+    registry_options options = sample_registry_options();
+    options.max_sessions = options.max_running = 1;
+    registry *all = sample_registry(&options);
+    assert_int_equal(rmdir("data/sessions"), 0);
+    workspace_write("data/sessions", "");
+    assert_refused(all, DRENCH_IO, "data/sessions");
+    run_to_the_end(all, false);
+    registry_close(all);
+}
+
+static void a_stopped_run_that_no_longer_fits_waits_for_a_start_that_has_room(void **state) {
+    (void)state;
+    registry *all = sample_registry(NULL);
+    session_release(sample_session(all, SLOW_SCENE, PACE_REALTIME, true));
+    registry_close(all);
+    for (int runs = 0; runs <= 1; runs++) {
+        all = registry_with_memory_for(runs);
+        session *subject = NULL;
+        assert_int_equal(registry_list(all, &(int64_t){INT64_MAX}, &subject, 1), 1);
+        assert_int_equal(session_status_of(subject, NULL).state, runs ? SESSION_RUNNING : SESSION_FAILED);
+        session_release(subject);
+        registry_close(all);
+    }
+}
+
+enum { LISTED = 5 };
+
+static void assert_pages(registry *all, session *const made[LISTED]) {
+    int64_t cursor = INT64_MAX;
+    int left = LISTED;
+    while (cursor >= 0) {
+        session *page[2];
+        int count = registry_list(all, &cursor, page, 2);
+        assert_int_equal(count, left < 2 ? left : 2);
+        for (int i = 0; i < count && left > 0; i++) {
+            assert_string_equal(session_manifest(page[i])->id, session_manifest(made[--left])->id);
+            session_release(page[i]);
+        }
+    }
+    assert_int_equal(left, 0);
+}
+
+static void pages_go_from_the_newest_even_after_a_restart(void **state) {
+    (void)state;
+    registry *all = sample_registry(NULL);
+    session *made[LISTED];
+    for (int i = 0; i < LISTED; i++) {
+        made[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, true);
+        usleep(1000); /* creation is stored to the millisecond */
+    }
+    assert_pages(all, made);
+    registry_close(all);
+    all = sample_registry(NULL);
+    assert_pages(all, made);
+    for (int i = 0; i < LISTED; i++) session_release(made[i]);
+    registry_close(all);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        workspace_test(a_scene_over_the_whole_budget_is_invalid),
+        workspace_test(memory_comes_back_from_deleted_and_finished_runs),
+        workspace_test(sessions_and_runs_are_limited),
+        workspace_test(a_session_that_cannot_be_stored_gives_its_place_back),
+        workspace_test(a_stopped_run_that_no_longer_fits_waits_for_a_start_that_has_room),
+        workspace_test(pages_go_from_the_newest_even_after_a_restart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
