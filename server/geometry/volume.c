@@ -118,7 +118,7 @@ bool volume_sample(const volume *shape, int dimensions, const double unit[3], do
     double low[3], high[3], from_middle = 0;
     volume_bounds(shape, low, high);
     point[2] = 0;
-    for (int axis = 0; axis < dimensions; axis++) {
+    for (int axis = 0; axis < (dimensions == 2 ? 2 : 3); axis++) {
         point[axis] = low[axis] + unit[axis] * (high[axis] - low[axis]);
         from_middle += (2 * unit[axis] - 1) * (2 * unit[axis] - 1);
     }

@@ -2,9 +2,11 @@
 #ifndef GEOMETRY_VOLUME_H
 #define GEOMETRY_VOLUME_H
 
+#include "geometry/mesh.h"
+
 #include <stdbool.h>
 
-typedef enum { VOLUME_BOX, VOLUME_SPHERE, VOLUME_CYLINDER } volume_type;
+typedef enum { VOLUME_BOX, VOLUME_SPHERE, VOLUME_CYLINDER, VOLUME_MESH } volume_type;
 
 /* In a 2D scene every z is 0, and so is that of any point that is tested: a sphere is then a disc. */
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     double center[3];      /* sphere */
     double from[3], to[3]; /* cylinder: the centres of its ends, which differ */
     double radius;         /* sphere, cylinder */
+    const mesh *surface;   /* mesh (3D only); borrowed */
 } volume;
 
 /* The surface counts as inside. */
@@ -32,5 +35,22 @@ double volume_measure(const volume *shape, int dimensions);
 /* Maps the unit cube evenly onto a box that fits round the shape. Returns whether `point` then lies in the shape,
  * which at least half of all points do. */
 bool volume_sample(const volume *shape, int dimensions, const double unit[3], double point[3]);
+
+/* ---- For obstacles. A mesh that is not closed is a shell: it has a surface, and contains nothing. ---- */
+
+bool volume_is_shell(const volume *shape);
+
+/* The distance from a point to the surface, if that is under `within`, and otherwise `within`. It is never negative.
+ * `nearest` is written only in the first case. In 2D the surface is the shape's outline. */
+double volume_nearest(const volume *shape, int dimensions, const double point[3], double within, double nearest[3]);
+
+typedef struct {
+    double share;     /* of the path's length, before the hit */
+    double normal[3]; /* unit, on the side that the path came from */
+} volume_hit;
+
+/* Where a straight path first meets the surface, if it does. No path slips between the triangles of a mesh. A path that
+ * starts inside a box, sphere or cylinder meets it at once, with the outward normal of the nearest surface. */
+bool volume_first_hit(const volume *shape, int dimensions, const double start[3], const double end[3], volume_hit *hit);
 
 #endif

@@ -17,7 +17,7 @@ static int shortest_gap_squared(const pattern *points, int dimensions) {
     int shortest = INT32_MAX;
     for (int i = 1; i < points->count; i++) {
         int squared = 0;
-        for (int axis = 0; axis < dimensions; axis++) {
+        for (int axis = 0; axis < int_min(dimensions, 3); axis++) {
             int along = i * points->steps[axis] % points->count;
             if (along == 0) return 0; /* two points in one layer */
             along = int_min(along, points->count - along);

@@ -55,6 +55,12 @@ world_stats world_stats_of(const world *sim);
 world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index);
 world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index);
 
+/* N: the load on an obstacle, averaged over the frame. */
+void world_obstacle_force(const world *sim, int obstacle_index, double force[3]);
+
+/* A vertex probe gives a position. The others give one number, in value[0]. */
+void world_probe_value(const world *sim, int probe_index, double value[3]);
+
 /* ---- The current frame's tensors. Their number, names and order are the same in every frame. ---- */
 
 typedef enum { TENSOR_F32, TENSOR_I32, TENSOR_I64 } tensor_type;

@@ -3,10 +3,22 @@
 #define WORLD_WORLD_DEF_H
 
 #include "cloth/cloth_def.h"
+#include "coupling/obstacle_def.h"
 #include "geometry/domain.h"
 #include "liquid/liquid_def.h"
 
 #include <stdint.h>
+
+typedef enum { PROBE_DEPTH, PROBE_PRESSURE, PROBE_VOLUME, PROBE_VERTEX } probe_type;
+
+typedef struct {
+    char name[NAME_SIZE];
+    probe_type type;
+    double at[3];    /* depth, pressure: in the domain */
+    volume shape;    /* volume */
+    int cloth_index; /* vertex */
+    int vertex;
+} probe_def;
 
 typedef struct {
     domain domain;
@@ -17,8 +29,11 @@ typedef struct {
     double cfl; /* the most cells that a particle may cross in a step: 0.1 to 4 */
     air_def air;
     liquid_def liquid;
-    const cloth_def *cloths; /* sorted by name */
-    int cloth_count;
+    /* Each list is sorted by name. */
+    const cloth_def *cloths;
+    const obstacle_def *obstacles;
+    const probe_def *probes;
+    int cloth_count, obstacle_count, probe_count;
 } world_def;
 
 /* The size of a run, in doubles so that nothing overflows however large the scene. */

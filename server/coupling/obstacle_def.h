@@ -1,0 +1,16 @@
+/* What a scene says about an obstacle. */
+#ifndef COUPLING_OBSTACLE_DEF_H
+#define COUPLING_OBSTACLE_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/volume.h"
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double friction; /* against cloth */
+    motion_def motion;
+} obstacle_def;
+
+#endif
