@@ -186,7 +186,7 @@ browserTest("under a path prefix, the first page lists sessions and runs an exam
   const root = await prefixProxy(daemon);
   await page.goto(root);
   await page.locator(".sessions a", { hasText: MARKUP }).waitFor();
-  assert.ok((await page.locator("pre").textContent()).includes(`curl -d @scene.json ${root}v1/sessions`));
+  assert.ok((await page.locator("pre").textContent()).includes(`curl --json @scene.json ${root}v1/sessions`));
   await page.locator(".card", { hasText: "tarp.json" }).getByRole("button").click();
   await page.locator("canvas[data-frame]").waitFor();
   assert.equal((await daemon.ask("v1/sessions")).items.length, 2);

@@ -44,7 +44,7 @@ function sessionRows({ items, next }: List<Session>): HTMLElement[] {
 
 function curlLines(): string {
   const at = (path: string): string => shellWord(urlOf(path).href);
-  return `curl -o scene.json ${at(examplePath("tarp"))}\ncurl -d @scene.json ${at("v1/sessions")}`;
+  return `curl -o scene.json ${at(examplePath("tarp"))}\ncurl --json @scene.json ${at("v1/sessions")}`;
 }
 
 /** Rebuilds the list only when it has changed, so that it keeps the keyboard's focus. */

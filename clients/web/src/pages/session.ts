@@ -14,7 +14,7 @@ class SessionPage implements Watcher {
   private readonly title = element("h1", "");
   private readonly badge = element("span", "");
   private readonly canvas = element("canvas", "");
-  private readonly figures = element("aside", "panel readout");
+  private readonly figures = element("aside", "readout");
   private readonly notice = new Notice();
   private readonly replayButton = button("Replay", () => this.replay());
   private readonly progress = element("progress", "");
@@ -37,7 +37,7 @@ class SessionPage implements Watcher {
     this.progress.setAttribute("aria-label", "Progress");
     this.canvas.setAttribute("aria-label", "The simulation");
     const hint = element("span", "aside hint", "Drag to move the view, scroll to zoom");
-    const main = element("main", "session", this.canvas, this.figures, this.notice.root);
+    const main = element("main", "session", element("div", "picture", this.canvas, this.notice.root), this.figures);
     body.replaceChildren(topBar(this.title, this.badge, hint), main, this.transport);
     signal.addEventListener("abort", () => {
       this.playing.abort();

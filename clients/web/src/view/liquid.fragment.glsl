@@ -15,7 +15,7 @@ const vec3 SKY = vec3(0.35, 0.75, 1.0);
 vec3 shade(vec3 sphere) {
   vec4 around = texture(fullness, onGrid + radius * sphere * mat3(viewMatrix) / gridSize);
   vec3 pale = 1.0 - pow(1.0 - color, vec3(3.5));
-  vec3 body = mix(mix(color, pale, smoothstep(0.0, 0.5, haste)), FOAM, smoothstep(0.35, 1.1, haste));
+  vec3 body = mix(mix(color, pale, smoothstep(0.0, 0.7, haste)), FOAM, smoothstep(0.35, 1.2, haste));
 
   #ifdef FLAT
     return mix(body, pale, 0.45 * smoothstep(0.1, 0.6, around.y));
@@ -26,10 +26,12 @@ vec3 shade(vec3 sphere) {
     vec3 toSun = mat3(viewMatrix) * sun;
     vec3 mirrored = reflect(-toEye, normal) * mat3(viewMatrix); // in the scene's axes
     float lit = 0.5 + 0.5 * dot(normal, toSun);
+    // Light gets through liquid that is thin or churning, so that has no dark side.
+    float glow = max(0.8 * smoothstep(0.0, 0.5, haste), 0.6 * (1.0 - smoothstep(0.0, 0.3, around.a)));
     float fresnel = 0.03 + 0.6 * pow(1.0 - abs(dot(normal, toEye)), 3.0);
     float glint = smoothstep(0.9, 1.0, dot(mirrored, sun));
     vec3 reflection = SKY * smoothstep(-0.6, 0.5, mirrored.y);
-    return mix(body * (0.45 + 0.6 * lit * lit), reflection, fresnel) + 0.55 * glint * glint;
+    return mix(body * mix(0.42 + 0.6 * lit * lit, 1.0, 0.7 * glow), reflection, fresnel) + 0.55 * glint * glint;
   #endif
 }
 
