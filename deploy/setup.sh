@@ -40,7 +40,10 @@ find_missing() {
             need npm command -v npm
             ;;
         run) need curl command -v curl ;;
-        test) need libcmocka-dev pkg-config --exists cmocka ;;
+        test)
+            need libcmocka-dev pkg-config --exists cmocka
+            need python3-jsonschema "${JSONSCHEMA:-jsonschema}" --version
+            ;;
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
         lint)
             need clang-format command -v clang-format

@@ -17,6 +17,8 @@ $(BUILD)/%.cjs: %.ts $(shell find tests/web -name '*.ts') $(WEB_SOURCES) $(WEB_P
 	    --banner:js='#!/usr/bin/env -S node --test-reporter=tap --enable-source-maps' --log-level=warning
 	chmod +x $@
 
+SHELL_TESTS := $(filter-out tests/install/%,$(wildcard tests/*/test_*.sh))
+
 # ONLY="scene net" narrows a run to those folders of tests/.
 chosen = $(if $(ONLY),$(foreach folder,$(ONLY),$(filter $(BUILD)/tests/$(folder)/% tests/$(folder)/%,$1)),$1)
 
@@ -28,7 +30,7 @@ endef
 
 test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
 	$(SET_UP) build test
-	$(call run_tests,$(C_TESTS) $(WEB_TESTS) $(wildcard tests/build/test_*.sh))
+	$(call run_tests,$(C_TESTS) $(WEB_TESTS) $(SHELL_TESTS))
 
 test-browser: export NODE_PATH := $(abspath $(WEB)/node_modules)
 test-browser: ## test the dashboard in Chromium, against the daemon

@@ -2,7 +2,6 @@
 # Builds the source tarball away from git, installs it, deletes the source, and uses what is left.
 . tests/support/tap.sh
 
-user_program=$PWD/tests/install/user.c
 prefix=$scratch/prefix
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 
@@ -41,10 +40,12 @@ serves_without_the_source() {
     curl --noproxy '*' -fsS "$url/v1/scenes/tarp" | "$prefix/bin/drench" validate -
 }
 
-# links FLAG...
+# links FLAG...: builds and runs the manual's example.
 links() {
-    cc -std=c99 -pedantic -Wall -Wextra -Werror "$user_program" "$@" -o "$scratch/user"
-    [ "$(LD_LIBRARY_PATH="$prefix/lib" "$scratch/user")" = "$(pkg-config --modversion drench) 3" ]
+    awk '/^```/ { inside = $0 == "```c"; next } inside' docs/library.md >"$scratch/user.c"
+    cc -std=c99 -pedantic -Wall -Wextra -Werror "$scratch/user.c" "$@" -o "$scratch/user"
+    LD_LIBRARY_PATH="$prefix/lib" "$scratch/user" >"$scratch/output"
+    grep '^frame 6: ' "$scratch/output"
 }
 
 # shellcheck disable=SC2046 # pkg-config prints several words

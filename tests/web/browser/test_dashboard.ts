@@ -152,6 +152,13 @@ browserTest("a scene's view sets the colours", async (daemon, page) => {
   assert.ok(blue.height > orange.height + 0.3, JSON.stringify({ blue, orange }));
 });
 
+browserTest("a failed run shows its cause", async (daemon, page) => {
+  const sources = { flood: { shape: { type: "sphere", center: [5.5, -2.5], radius: 0.2 }, rate: 1 } };
+  await page.goto((await daemon.post({ domain: flat.domain, sources })).url);
+  await says(page, /The run failed: .*"flood"/);
+  assert.equal(await page.locator(".badge").textContent(), "failed");
+});
+
 /** Serves the daemon under /lab/drench/, and nothing else. */
 async function prefixProxy(daemon) {
   const { port, host } = new URL(daemon.url);

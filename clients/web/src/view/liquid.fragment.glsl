@@ -21,13 +21,16 @@ vec3 shade(vec3 sphere) {
     return mix(body, pale, 0.45 * smoothstep(0.1, 0.6, around.y));
   #else
     // A drop is shaded as a sphere; a pool as one surface, which the spheres only ripple.
-    vec3 normal = normalize(mat3(viewMatrix) * around.xyz + 0.035 * sphere);
+    vec3 outward = mat3(viewMatrix) * around.xyz;
     vec3 toEye = normalize(-centre);
+    // At a pool's shore the slope is that of its underside, which we cannot be looking at.
+    outward -= 2.0 * min(dot(outward, toEye), 0.0) * toEye;
+    vec3 normal = normalize(outward + 0.035 * sphere);
     vec3 toSun = mat3(viewMatrix) * sun;
     vec3 mirrored = reflect(-toEye, normal) * mat3(viewMatrix); // in the scene's axes
     float lit = 0.5 + 0.5 * dot(normal, toSun);
     // Light gets through liquid that is thin or churning, so that has no dark side.
-    float glow = max(0.8 * smoothstep(0.0, 0.5, haste), 0.6 * (1.0 - smoothstep(0.0, 0.3, around.a)));
+    float glow = max(0.8 * smoothstep(0.0, 0.5, haste), 0.9 * (1.0 - smoothstep(0.05, 0.4, around.a)));
     float fresnel = 0.03 + 0.6 * pow(1.0 - abs(dot(normal, toEye)), 3.0);
     float glint = smoothstep(0.9, 1.0, dot(mirrored, sun));
     vec3 reflection = SKY * smoothstep(-0.6, 0.5, mirrored.y);
