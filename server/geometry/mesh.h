@@ -1,11 +1,53 @@
 /* A rigid triangle mesh, with a tree of boxes to search it by. Lengths are metres, in scene coordinates. Once made it
- * never changes, so threads may share it. */
+ * never changes, so threads may share it. No query allocates. */
 #ifndef GEOMETRY_MESH_H
 #define GEOMETRY_MESH_H
+
+#include "base/fault.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct mesh mesh;
+
+/* Vertices and triangles as they were given. */
+typedef struct {
+    const double *vertices;   /* x, y, z of each */
+    const int32_t *triangles; /* three indices of vertices each */
+    int vertex_count, triangle_count;
+} mesh_arrays;
+
+/* Copies the arrays, whose numbers must be finite and whose indices must be in range. Vertices within about 1e-7 of
+ * the mesh's size of each other count as one, and collapsed and repeated triangles are passed over. Winding does not
+ * matter. DRENCH_INVALID if no triangle has any area. The caller owns *out, which is NULL on failure. */
+drench_status mesh_create(const mesh_arrays *given, mesh **out, fault *why);
+
+/* Accepts NULL. */
+void mesh_destroy(mesh *surface);
+
+const mesh_arrays *mesh_given(const mesh *surface);
+
+/* Whether no edge has just one triangle. A closed mesh is the union of its connected parts, except that a part that
+ * lies wholly within solid is a cavity. */
+bool mesh_is_closed(const mesh *surface);
+
+/* The sum of its parts less its cavities, so what two parts share counts twice. 0 unless it is closed. */
+double mesh_volume(const mesh *surface);
+
+double mesh_area(const mesh *surface);
+
+/* Of its triangles. */
+void mesh_bounds(const mesh *surface, double low[3], double high[3]);
+
+/* The surface counts as inside. A mesh that is not closed contains nothing. */
+bool mesh_contains(const mesh *surface, const double point[3]);
+
+/* The distance to the nearest triangle, even one buried in another part, if that is under `within`, and otherwise
+ * `within`. `nearest` is written only in the first case. */
+double mesh_nearest(const mesh *surface, const double point[3], double within, double nearest[3]);
+
+/* Whether a straight path meets a triangle. If so, gives the share of its length before the first, and the unit normal
+ * there on the side that it came from. No path slips between triangles. */
+bool mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share, double normal[3]);
 
 #endif

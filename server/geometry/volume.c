@@ -13,6 +13,7 @@ static bool cylinder_contains(const volume *shape, const double point[3]) {
 }
 
 bool volume_contains(const volume *shape, const double point[3]) {
+    if (shape->type == VOLUME_MESH) return mesh_contains(shape->surface, point);
     if (shape->type == VOLUME_SPHERE) return point_distance(point, shape->center) <= shape->radius;
     if (shape->type == VOLUME_CYLINDER) return cylinder_contains(shape, point);
     for (int axis = 0; axis < 3; axis++)
@@ -20,52 +21,11 @@ bool volume_contains(const volume *shape, const double point[3]) {
     return true;
 }
 
-/* A part of a path, as shares of its length. It is empty if first > last. */
-typedef struct {
-    double first, last;
-} span;
-
-/* The part of `within` where start + share x change lies between `low` and `high`. */
-static span clip(span within, double start, double change, double low, double high) {
-    if (change == 0) return start >= low && start <= high ? within : (span){1, 0};
-    double at_low = (low - start) / change, at_high = (high - start) / change;
-    return (span){fmax(within.first, fmin(at_low, at_high)), fmin(within.last, fmax(at_low, at_high))};
-}
-
-/* Whether start + share x change comes within `radius` of zero. */
-static bool passes_within(span within, const double start[3], const double change[3], double radius) {
-    double nearest[3], squared = point_dot(change, change);
-    double share = fmin(fmax(squared > 0 ? -point_dot(start, change) / squared : 0, within.first), within.last);
-    for (int axis = 0; axis < 3; axis++) nearest[axis] = start[axis] + share * change[axis];
-    return within.first <= within.last && point_length(nearest) <= radius;
-}
-
-static bool cylinder_meets_path(const volume *shape, const double start[3], const double change[3]) {
-    double along[3], offset[3], offset_across[3], change_across[3], length = point_distance(shape->to, shape->from);
-    point_subtract(shape->to, shape->from, along);
-    point_normalise(along);
-    point_subtract(start, shape->from, offset);
-    point_cross(offset, along, offset_across);
-    point_cross(change, along, change_across);
-    span between_ends = clip((span){0, 1}, point_dot(offset, along), point_dot(change, along), 0, length);
-    return passes_within(between_ends, offset_across, change_across, shape->radius);
-}
-
-bool volume_meets_path(const volume *shape, const double start[3], const double end[3]) {
-    double change[3], offset[3];
-    span within = {0, 1};
-    point_subtract(end, start, change);
-    if (shape->type == VOLUME_CYLINDER) return cylinder_meets_path(shape, start, change);
-    if (shape->type == VOLUME_SPHERE) {
-        point_subtract(start, shape->center, offset);
-        return passes_within(within, offset, change, shape->radius);
-    }
-    for (int axis = 0; axis < 3; axis++)
-        within = clip(within, start[axis], change[axis], shape->min[axis], shape->max[axis]);
-    return within.first <= within.last;
-}
-
 void volume_bounds(const volume *shape, double low[3], double high[3]) {
+    if (shape->type == VOLUME_MESH) {
+        mesh_bounds(shape->surface, low, high);
+        return;
+    }
     for (int axis = 0; axis < 3; axis++) {
         if (shape->type == VOLUME_BOX) {
             low[axis] = shape->min[axis];
@@ -89,6 +49,7 @@ void volume_center(const volume *shape, double center[3]) {
 }
 
 double volume_measure(const volume *shape, int dimensions) {
+    if (shape->type == VOLUME_MESH) return mesh_volume(shape->surface);
     double disc = M_PI * shape->radius * shape->radius;
     if (shape->type == VOLUME_SPHERE) return dimensions == 2 ? disc : 4.0 / 3 * disc * shape->radius;
     if (shape->type == VOLUME_CYLINDER)
@@ -122,5 +83,6 @@ bool volume_sample(const volume *shape, int dimensions, const double unit[3], do
         point[axis] = low[axis] + unit[axis] * (high[axis] - low[axis]);
         from_middle += (2 * unit[axis] - 1) * (2 * unit[axis] - 1);
     }
+    if (shape->type == VOLUME_MESH) return mesh_contains(shape->surface, point);
     return shape->type == VOLUME_BOX || from_middle <= 1;
 }

@@ -33,7 +33,7 @@ void volume_center(const volume *shape, double center[3]);
 double volume_measure(const volume *shape, int dimensions);
 
 /* Maps the unit cube evenly onto a box that fits round the shape. Returns whether `point` then lies in the shape,
- * which at least half of all points do. */
+ * which at least half of all points do, except in a mesh: there the share is its part of its bounding box. */
 bool volume_sample(const volume *shape, int dimensions, const double unit[3], double point[3]);
 
 /* ---- For obstacles. A mesh that is not closed is a shell: it has a surface, and contains nothing. ---- */

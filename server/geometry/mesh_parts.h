@@ -1,0 +1,63 @@
+/* The inside of a mesh, for the files that make and search it. */
+#ifndef GEOMETRY_MESH_PARTS_H
+#define GEOMETRY_MESH_PARTS_H
+
+#include "geometry/mesh.h"
+
+enum { MESH_TREE_DEPTH = 72 }; /* at most */
+
+typedef struct {
+    int32_t corner[3]; /* welded */
+    int32_t outward;   /* 1 if its normal points out of solid, -1 if into it, 0 if it bounds none */
+} mesh_face;
+
+typedef struct {
+    float low[3], high[3]; /* with a margin for the rounding of any query */
+    int32_t first;         /* of a leaf's faces, or of two children */
+    int32_t count;         /* of faces; 0 if it has children */
+} mesh_node;
+
+struct mesh {
+    mesh_arrays given; /* owned */
+    mesh_face *faces;  /* in the order of the tree's leaves */
+    int face_count;
+    mesh_node *nodes;
+    double low[3], high[3];
+    double rounding; /* a length well above the rounding of a coordinate */
+    double area, volume;
+    bool closed;
+};
+
+static inline const double *mesh_vertex(const mesh *surface, int32_t vertex) {
+    return surface->given.vertices + 3 * (int64_t)vertex;
+}
+
+static inline const double *mesh_corner(const mesh *surface, const mesh_face *face, int corner) {
+    return mesh_vertex(surface, face->corner[corner]);
+}
+
+/* Twice as long as the face's area. */
+void mesh_face_normal(const mesh *surface, const mesh_face *face, double normal[3]);
+
+/* The stages of mesh_create, in order. Each is false if memory ran out. */
+bool mesh_drop_repeats(mesh *surface);
+bool mesh_grow_tree(mesh *surface);
+bool mesh_find_solid(mesh *surface);
+
+/* An edge, as one face has it. */
+typedef struct {
+    int32_t low, high, opposite; /* vertices */
+    int32_t face;
+    bool rising; /* whether the face runs from `low` to `high` */
+} mesh_edge;
+
+/* Three for each face, sorted by their fields in order. The caller frees them. NULL if memory ran out. */
+mesh_edge *mesh_list_edges(const mesh *surface);
+
+/* How many solids hold the point, less the cavities, going by the faces' `outward`. */
+int mesh_depth(const mesh *surface, const double point[3]);
+
+/* Whether a straight path meets any face that bounds solid. */
+bool mesh_meets_solid(const mesh *surface, const double start[3], const double end[3]);
+
+#endif
