@@ -18,6 +18,8 @@ enum { FRAGMENT_BYTES = 128 << 10, CLOSE_REASON_BYTES = 123, FAREWELL_SECONDS = 
 /* Pings keep a quiet stream alive behind a proxy. A viewer that is busy with a frame may be long in answering. */
 static const lws_retry_bo_t IDLE_POLICY = {.secs_since_valid_ping = 30, .secs_since_valid_hangup = 300};
 
+static const char LAST_PING[] = "end";
+
 typedef struct client {
     hub *streams;
     viewer *cursor;
@@ -27,6 +29,7 @@ typedef struct client {
     atomic_bool stirred; /* the viewer may have more */
     viewer_message message;
     size_t sent; /* of the message */
+    bool has_last_ping, has_read_all;
     struct client *next;
 } client;
 
@@ -164,6 +167,22 @@ static int send_fragment(hub *streams, client *peer) {
     return 0;
 }
 
+/* The library drops the socket a few seconds after a close, and with it whatever a slow viewer has yet to read. So the
+ * close waits for the answer to a ping. */
+static int finish_stream(hub *streams, client *peer) {
+    if (peer->has_read_all) return close_stream(peer, LWS_CLOSE_STATUS_NORMAL, "");
+    if (peer->has_last_ping) return 0;
+    peer->has_last_ping = true;
+    memcpy(streams->scratch + LWS_PRE, LAST_PING, sizeof LAST_PING);
+    return lws_write(peer->link, streams->scratch + LWS_PRE, strlen(LAST_PING), LWS_WRITE_PING) < 0 ? -1 : 0;
+}
+
+static void on_pong(client *peer, const void *payload, size_t length) {
+    if (!peer->link || length != strlen(LAST_PING) || memcmp(payload, LAST_PING, length) != 0) return;
+    peer->has_read_all = true;
+    lws_callback_on_writable(peer->link);
+}
+
 static int on_writable(hub *streams, client *peer) {
     if (peer->sent < peer->message.size) return send_fragment(streams, peer);
     if (atomic_load(&streams->stopping))
@@ -174,7 +193,7 @@ static int on_writable(hub *streams, client *peer) {
     case VIEWER_WAIT:
         return 0;
     case VIEWER_DONE:
-        return close_stream(peer, LWS_CLOSE_STATUS_NORMAL, "");
+        return finish_stream(streams, peer);
     case VIEWER_BROKEN:
         log_event("error", NULL, "a stream broke: %s", (const char *)peer->message.bytes);
         return close_stream(peer, LWS_CLOSE_STATUS_UNEXPECTED_CONDITION, peer->message.bytes);
@@ -184,7 +203,7 @@ static int on_writable(hub *streams, client *peer) {
 }
 
 static int on_event(struct lws *link, enum lws_callback_reasons reason, void *user, void *in, size_t length) {
-    (void)user, (void)in, (void)length;
+    (void)user;
     if (reason == LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED) {
         hub *streams = lws_context_user(lws_get_context(link));
         lws_set_opaque_user_data(link, streams->adopting);
@@ -199,6 +218,9 @@ static int on_event(struct lws *link, enum lws_callback_reasons reason, void *us
         return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return peer->link ? on_writable(peer->streams, peer) : 0;
+    case LWS_CALLBACK_RECEIVE_PONG:
+        on_pong(peer, in, length);
+        return 0;
     case LWS_CALLBACK_CLOSED:
         peer->link = NULL;
         return 0;

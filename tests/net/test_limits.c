@@ -60,17 +60,21 @@ static void a_large_body_is_refused_before_it_is_sent(void **state) {
     web_problem(web_receive(begin_upload("Content-Length: 1000000000000\r\n")), 413);
 }
 
+/* It is not, on the rare occasion that it overtakes the slow one. */
+static bool is_refused_beside_a_slow_upload(const char *text) {
+    int slow = begin_upload("Content-Length: 1000\r\n");
+    web_send(slow, web_format("%.999s", text));
+    usleep(10000);
+    int status = web_ask("POST", "/v1/validate", "", text)->status;
+    web_close(slow);
+    return status == 503;
+}
+
 static void uploads_in_progress_share_a_limit(void **state) {
     (void)state;
     start_server(50, 1e9);
     const char *text = padded_scene(MAX_BODY);
-    int slow[2];
-    for (int i = 0; i < 2; i++) {
-        slow[i] = begin_upload("Content-Length: 1000\r\n");
-        web_send(slow[i], web_format("%.300s", text)); /* for which it sets twice that aside */
-    }
-    eventually(web_ask("POST", "/v1/validate", "", SHORT_SCENE)->status == 503);
-    for (int i = 0; i < 2; i++) web_close(slow[i]);
+    eventually(is_refused_beside_a_slow_upload(text));
     eventually(web_ask("POST", "/v1/validate", "", text)->status == 200);
 }
 

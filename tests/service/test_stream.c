@@ -2,11 +2,18 @@
 #include "support/service.h"
 
 #include <signal.h>
+#include <sys/socket.h>
 
 /* Frames 0 to 5 of 16,384 particles: 512 KiB each, which is several fragments, and more than a socket holds. */
 static const char WIDE_SCENE[] =
     "{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.0625}, \"time\": {\"duration\": 0.005, \"fps\": 1000},"
     " \"fills\": {\"pool\": {\"shape\": {\"type\": \"box\", \"min\": [0, 0, 0], \"max\": [1, 0.5, 1]}}}}";
+
+/* Its tap opens between frames 2 and 3, and overfills the closed box at once. */
+static const char OVERFLOWING_SCENE[] =
+    "{\"domain\": {\"size\": [1, 1], \"cell\": 0.25}, \"time\": {\"duration\": 1, \"fps\": 10},"
+    " \"sources\": {\"tap\": {\"rate\": 1000, \"start\": 0.25,"
+    " \"shape\": {\"type\": \"sphere\", \"center\": [0.5, 0.5], \"radius\": 0.25}}}}";
 
 static int watch(const char *session_path, const char *query) {
     int stream = web_open_stream(web_format("%s/stream?%s", session_path, query));
@@ -63,6 +70,34 @@ static void stalled_viewers_hold_up_neither_the_run_nor_each_other(void **state)
     expect_frames_to_the_end(stalled[1], path, 0, 5);
     service_signal(SIGTERM); /* nor the daemon's exit */
     assert_int_equal(service_wait()->status, 0);
+}
+
+static void the_close_waits_until_the_viewer_has_read_everything(void **state) {
+    (void)state;
+    int stream = watch(service_create(SHORT_SCENE, "pace=fast"), "from=10");
+    assert_int_equal(next(stream)->status, WEB_BINARY);
+    assert_string_equal(web_string(next(stream), "type"), "end");
+    usleep(100000);
+    char waiting[64];
+    assert_int_equal(recv(stream, waiting, sizeof waiting, MSG_PEEK), 5);
+    assert_memory_equal(waiting, "\x89\003end", 5); /* a ping, and nothing after it */
+    assert_int_equal(web_close_code(web_message(stream)), 1000);
+}
+
+static void a_run_that_fails_says_why_even_after_a_restart(void **state) {
+    (void)state;
+    const char *path = service_create(OVERFLOWING_SCENE, "pace=fast");
+    const char *cause = web_string(service_outcome(path), "error");
+    assert_mentions(cause, "cannot meet its rate");
+    service_signal(SIGKILL);
+    service_wait();
+    service_start(NULL);
+    assert_string_equal(web_string(web_expect(200, "GET", path, NULL), "error"), cause);
+    int stream = watch(path, "");
+    service_check_frame(path, 2, next(stream));
+    expect_end(stream, "failed", 2);
+    service_signal(SIGTERM);
+    assert_null(strstr(service_wait()->err, "event=resumed"));
 }
 
 static void deleting_ends_the_stream(void **state) {
@@ -124,6 +159,8 @@ int main(void) {
         service_test(hello_has_the_session_and_its_scene),
         service_test(every_frame_comes_live_and_afterwards),
         service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
+        service_test(the_close_waits_until_the_viewer_has_read_everything),
+        service_test(a_run_that_fails_says_why_even_after_a_restart),
         service_test(deleting_ends_the_stream),
         service_test(a_damaged_frame_closes_the_stream_with_the_cause),
         service_test(a_connection_that_was_kept_alive_can_become_a_stream),

@@ -201,23 +201,35 @@ static size_t read_length(int stream, unsigned char first) {
     return length;
 }
 
+enum { FINAL = 0x80, MASKED = 0x80, PING = 9, PONG = 10 };
+
+/* With a mask of zeros. The server may be gone already. */
+static void send_control(int stream, int opcode, const char *payload, size_t size) {
+    unsigned char bytes[6 + 125] = {FINAL | opcode, MASKED | size};
+    assert_true(size <= 125);
+    memcpy(bytes + 6, payload, size);
+    send(stream, bytes, 6 + size, MSG_NOSIGNAL);
+}
+
 const web_answer *web_message(int stream) {
-    enum { FINAL = 0x80, PING = 9 };
     web_answer *message = new_answer();
     for (bool whole = false; !whole;) {
         unsigned char head[2];
         read_exactly(stream, head, sizeof head);
         int opcode = head[0] & 0x7f;
-        read_more_body(stream, opcode == PING ? new_answer() : message, read_length(stream, head[1]));
-        if (opcode == PING) continue;
+        web_answer *part = opcode == PING ? new_answer() : message;
+        read_more_body(stream, part, read_length(stream, head[1]));
+        if (opcode == PING) {
+            send_control(stream, PONG, part->body, part->size);
+            continue;
+        }
         assert_int_equal(opcode == 0, message->status != 0); /* only a continuation may follow a first fragment */
         if (opcode) message->status = opcode;
         whole = head[0] & FINAL;
     }
     if (message->status == WEB_TEXT) message->json = cJSON_Parse(message->body);
     if (message->status == WEB_CLOSE) {
-        const unsigned char echo[] = {FINAL | WEB_CLOSE, 0x80, 0, 0, 0, 0};
-        send(stream, echo, sizeof echo, MSG_NOSIGNAL);
+        send_control(stream, WEB_CLOSE, message->body, message->size);
         web_close(stream);
     }
     return message;

@@ -52,7 +52,7 @@ const web_answer *web_handshake(int connection, const char *path, const char *he
 /* A connection whose handshake has succeeded. */
 int web_open_stream(const char *path);
 
-/* The next whole message. A close is echoed, and the connection closed. */
+/* The next whole message. A ping is answered. A close is echoed, and the connection closed. */
 const web_answer *web_message(int stream);
 int web_close_code(const web_answer *message);
 
