@@ -114,7 +114,8 @@ static int usable_cores(void) {
 drench_status pool_create(int threads, pool **out, fault *why) {
     *out = NULL;
     if (threads < 0 || threads > POOL_MAX_THREADS)
-        return fault_set(why, DRENCH_INVALID, "the number of threads must be at most %d", POOL_MAX_THREADS);
+        return fault_set(why, DRENCH_INVALID, "the number of threads must be from 1 to %d, or 0 for every core",
+                         POOL_MAX_THREADS);
     if (threads == 0) threads = usable_cores();
     pool *workers = aligned_alloc(CACHE_LINE, sizeof *workers);
     if (!workers) return fault_no_memory(why, "the thread pool");
