@@ -11,6 +11,12 @@ void expect_range(const char *what, double actual, double low, double high, cons
     if (!passed) _fail(file, line);
 }
 
+void expect_close(const char *what, double actual, double wanted, double slack, double percent, const char *file,
+                  int line) {
+    slack += fabs(wanted) * percent / 100;
+    expect_range(what, actual, wanted - slack, wanted + slack, file, line);
+}
+
 double expect_random(uint64_t *seed, double low, double high) {
     *seed = random_at(*seed, 0);
     return low + (high - low) * random_unit(*seed);

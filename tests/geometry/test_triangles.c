@@ -1,0 +1,162 @@
+/* One triangle against sampling, and the bins against trying every triangle. Lengths are in cells. */
+#include "geometry/bins.h"
+#include "support/expect.h"
+
+static const float MARGIN = 0.2F;
+
+static vec3 near(uint64_t *seed, vec3 center, double reach) {
+    for (int axis = 0; axis < 3; axis++) center[axis] += (float)expect_random(seed, -reach, reach);
+    return center;
+}
+
+static moving_triangle random_sweep(uint64_t *seed, vec3 center, double size, double travel) {
+    vec3 from[3], to[3];
+    bounds reach = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    for (int corner = 0; corner < 3; corner++) {
+        from[corner] = near(seed, center, size);
+        to[corner] = near(seed, from[corner], travel);
+        reach = bounds_with(bounds_with(reach, from[corner]), to[corner]);
+    }
+    return (moving_triangle){bounds_grown(reach, MARGIN), triangle_of(from[0], from[1], from[2]),
+                             triangle_of(to[0], to[1], to[2])};
+}
+
+static float distance_to(const triangle *shape, vec3 point) {
+    return vec3_length(point - triangle_point(shape, triangle_nearest(shape, point)));
+}
+
+/* A point of a convex set is the nearest if no corner lies beyond it, as seen from outside. */
+TEST(no_part_of_a_triangle_is_nearer_than_its_nearest_point) {
+    uint64_t seed = 1;
+    for (int i = 0; i < 3000; i++) {
+        triangle shape = random_sweep(&seed, vec3_all(0), 2, 0).start;
+        if (i % 10 == 0) shape = triangle_of(shape.corner[0], shape.corner[1], shape.corner[1]);
+        vec3 point = near(&seed, vec3_all(0), 2), weights = triangle_nearest(&shape, point);
+        vec3 nearest = triangle_point(&shape, weights);
+        expect_near(weights[0] + weights[1] + weights[2], 1, 1e-5);
+        for (int corner = 0; corner < 3; corner++) {
+            expect_above(weights[corner], 0);
+            expect_below(vec3_dot(point - nearest, shape.corner[corner] - nearest), 1e-3);
+        }
+    }
+}
+
+static vec3 blend(vec3 from, vec3 to, float time) { return from + (to - from) * time; }
+
+static triangle triangle_at(const moving_triangle *sweep, float time) {
+    const vec3 *from = sweep->start.corner, *to = sweep->end.corner;
+    return triangle_of(blend(from[0], to[0], time), blend(from[1], to[1], time), blend(from[2], to[2], time));
+}
+
+/* The first of many small moments in which the point changes sides well inside every edge, or infinity. */
+static float sampled_crossing(const moving_triangle *sweep, vec3 from, vec3 to) {
+    enum { SAMPLES = 400 };
+    bool in_front = triangle_height(&sweep->start, from) > 0;
+    for (int sample = 1; sample <= SAMPLES; sample++) {
+        float time = (float)sample / SAMPLES, inside = INFINITY;
+        triangle shape = triangle_at(sweep, time);
+        vec3 point = blend(from, to, time);
+        if ((triangle_height(&shape, point) > 0) == in_front) continue;
+        in_front = !in_front;
+        for (int corner = 0; corner < 3; corner++) {
+            vec3 inwards = vec3_unit(vec3_cross(shape.normal, shape.corner[(corner + 1) % 3] - shape.corner[corner]));
+            inside = fminf(inside, vec3_dot(point - shape.corner[corner], inwards));
+        }
+        if (inside > 0.03F) return time;
+    }
+    return INFINITY;
+}
+
+TEST(the_swept_test_finds_the_first_crossing_of_a_tumbling_triangle_and_no_false_one) {
+    uint64_t seed = 2;
+    int sampled = 0;
+    for (int i = 0; i < 4000; i++) {
+        moving_triangle sweep = random_sweep(&seed, vec3_all(0), 2, 3);
+        vec3 from = near(&seed, vec3_all(0), 1), to = near(&seed, vec3_all(0), 1);
+        triangle_crossing found;
+        bool crossed = triangle_crossed(&sweep, from, to, &found);
+        float latest = sampled_crossing(&sweep, from, to);
+        sampled += latest < INFINITY;
+        expect_below(crossed ? found.time : INFINITY, latest + 1e-5);
+        if (!crossed) continue;
+        triangle shape = triangle_at(&sweep, found.time);
+        vec3 point = blend(from, to, found.time);
+        expect_below(vec3_length(point - triangle_point(&shape, found.weights)), 1e-3);
+        expect_below(distance_to(&shape, point), 0.02);
+    }
+    assert_in_range(sampled, 300, 3000);
+}
+
+TEST(nothing_slips_through_the_edge_that_two_triangles_share) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 2000; i++) {
+        vec3 a = near(&seed, (vec3){100, 50, 100}, 0.3), b = near(&seed, (vec3){102, 50, 102}, 0.3);
+        triangle left = triangle_of(a, (vec3){100, 50, 102}, b), right = triangle_of(b, (vec3){102, 50, 100}, a);
+        vec3 on_edge = blend(a, b, (float)expect_random(&seed, 0.1, 0.9)), up = {0, 1, 0}, weights;
+        triangle_crossing found;
+        assert_true(triangle_pierced(&left, 1, on_edge, &weights) || triangle_pierced(&right, 1, on_edge, &weights));
+        vec3 from = on_edge + up, to = on_edge - up;
+        assert_true(triangle_blocks(&left, from, to) || triangle_blocks(&right, from, to));
+        assert_true(triangle_crossed(&(moving_triangle){.start = left, .end = left}, from, to, &found) ||
+                    triangle_crossed(&(moving_triangle){.start = right, .end = right}, from, to, &found));
+        assert_true(found.from_front);
+    }
+}
+
+enum { TRIANGLES = 40 };
+
+/* Returns whether the path crosses any. */
+static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
+    float earliest = INFINITY, at_start = 1, at_end = MARGIN;
+    int first = -1;
+    bool blocked = false;
+    for (int i = 0; i < TRIANGLES; i++) {
+        const moving_triangle *sweep = &bins->triangles[i];
+        triangle_crossing found;
+        if (triangle_crossed(sweep, from, to, &found) && found.time < earliest) {
+            earliest = found.time;
+            first = i;
+        }
+        blocked |= triangle_blocks(&sweep->start, from, to);
+        at_start = fminf(at_start, distance_to(&sweep->start, from));
+        at_end = fminf(at_end, distance_to(&sweep->end, to));
+    }
+    bin_touch touch;
+    assert_int_equal(bins_first_crossed(bins, from, to, &touch) ? touch.triangle : -1, first);
+    assert_int_equal(bins_block_sight(bins, from, to), blocked);
+    expect_near(fabsf(bins_distance_at_start(bins, from, 1)), at_start, 1e-5);
+    expect_near(bins_nearest_at_end(bins, to, MARGIN, &touch) ? touch.gap : MARGIN, at_end, 1e-5);
+    assert_true(bins_any_near(bins, bounds_of_path(from, to)) || (first < 0 && at_end == MARGIN));
+    return first >= 0;
+}
+
+TEST(the_bins_miss_no_triangle_small_or_large_slow_or_fast) {
+    const domain box = {.dimensions = 3, .cells = {19, 13, 13}, .cell = 1};
+    const vec3 middle = {9.5F, 6.5F, 6.5F}, low = vec3_all(1), high = {18, 12, 12};
+    triangle_bins bins;
+    assert_true(bins_init(&bins, &box));
+    uint64_t seed = 4;
+    int crossed = 0;
+    for (int round = 0; round < 12; round++) {
+        moving_triangle sweeps[TRIANGLES];
+        for (int i = 0; i < TRIANGLES; i++)
+            sweeps[i] = random_sweep(&seed, near(&seed, middle, 9), i % 4 ? 1.5 : 14, round % 3);
+        assert_true(bins_build(&bins, sweeps, TRIANGLES, MARGIN));
+        for (int i = 0; i < 1000; i++) {
+            vec3 from = quad_clamp(near(&seed, middle, 8), low, high);
+            crossed += expect_brute_force(&bins, from, near(&seed, from, 1));
+        }
+    }
+    assert_in_range(crossed, 500, 10000);
+    bins_free(&bins);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_part_of_a_triangle_is_nearer_than_its_nearest_point),
+        cmocka_unit_test(the_swept_test_finds_the_first_crossing_of_a_tumbling_triangle_and_no_false_one),
+        cmocka_unit_test(nothing_slips_through_the_edge_that_two_triangles_share),
+        cmocka_unit_test(the_bins_miss_no_triangle_small_or_large_slow_or_fast),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

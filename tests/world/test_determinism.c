@@ -1,0 +1,108 @@
+/* Equal bytes, whatever computes them. */
+#include "support/trial.h"
+
+#include <fenv.h>
+
+/* clang-format off */
+/* Enough of everything for each stage to have several chunks: over 2048 vertices, 32768 particles, and 1024 lines of
+ * liquid cells. The sheet lies aslant through the pool's surface, with spray landing on it. */
+static const char BUSY[] = CASES_JSON({
+    "domain": {"size": [0.18, 0.5, 0.72], "cell": 0.02, "open": ["z+"]}, "time": {"fps": 100}, "seed": 5,
+    "air": {"wind": [1, 0, 3]}, "solver": {"particles_per_cell": 6},
+    "fills": {"pool": {"shape": {"type": "box", "min": [0, 0, 0], "max": [1, 0.35, 1]}, "velocity": [0.2, 0, 0.4]}},
+    "sources": {
+        "spray": {"shape": {"type": "box", "min": [0.02, 0.44, 0.5], "max": [0.16, 0.46, 0.68]}, "rate": 0.01, "velocity": [0, -2, 0]},
+        "spring": {"shape": {"type": "sphere", "center": [0.1, 0.1, 0.3], "radius": 0.02}, "rate": 0.01}},
+    "sinks": {"drain": {"shape": {"type": "sphere", "center": [0.05, 0, 0.5], "radius": 0.04}}},
+    "cloths": {"c": {
+        "shape": {"type": "sheet", "origin": [0.01, 0.25, 0.02], "u": [0.16, 0, 0], "v": [0, 0.18, 0.68], "resolution": [23, 95]},
+        "material": {"density": 2, "stretch": 40, "shear": 5, "bend": 1e-5},
+        "pins": {"edge": {"at": ["v-"], "motion": [{"time": 1, "offset": [0, 0.2, 0], "rotation": [0, 0, 40]}]}}}}});
+/* clang-format on */
+
+static const double SECONDS = 0.03;
+
+static uint64_t outcome(const char *text, const char *settings, world_options options, double seconds) {
+    trial run = trial_open_with(text, settings, &options);
+    trial_run_to(&run, seconds);
+    uint64_t digest = trial_digest(&run);
+    if (options.baseline_kernels) assert_string_equal(world_profile_of(run.sim).kernels, "baseline");
+    trial_close(&run);
+    return digest;
+}
+
+static pool *pool_of(int threads) {
+    pool *workers;
+    assert_int_equal(pool_create(threads, &workers, &(fault){0}), DRENCH_OK);
+    return workers;
+}
+
+TEST(threads_and_kernels_change_no_bit) {
+    trial alone = trial_open(BUSY, NULL);
+    trial_run_to(&alone, SECONDS);
+    assert_true(trial_stats(&alone).particles > 32768 && trial_stats(&alone).drained > 0);
+    const int counts[] = {1, 2, 3, 5};
+    for (size_t i = 0; i < CASES_COUNT(counts); i++) {
+        world_options options = {.workers = pool_of(counts[i]), .baseline_kernels = i % 2 == 0};
+        assert_int_equal(outcome(BUSY, NULL, options, SECONDS), trial_digest(&alone));
+        pool_destroy(options.workers);
+    }
+    trial_close(&alone);
+}
+
+/* A splash magnifies any difference. */
+TEST(kernels_agree_through_a_long_run) {
+    const char *scenes[] = {CASES_STRIP, CASES_TARP};
+    for (size_t i = 0; i < CASES_COUNT(scenes); i++)
+        assert_int_equal(outcome(scenes[i], NULL, (world_options){.baseline_kernels = true}, 0.7),
+                         outcome(scenes[i], NULL, (world_options){0}, 0.7));
+}
+
+TEST(another_seed_gives_another_run) {
+    assert_int_not_equal(outcome(CASES_STRIP, "seed=1", (world_options){0}, 0.1),
+                         outcome(CASES_STRIP, "seed=2", (world_options){0}, 0.1));
+}
+
+TEST(reading_frames_changes_nothing) {
+    trial run = trial_open(CASES_STRIP, NULL);
+    while (trial_before(&run, 0.4)) trial_digest(&run);
+    assert_int_equal(trial_digest(&run), outcome(CASES_STRIP, NULL, (world_options){0}, 0.4));
+    trial_close(&run);
+}
+
+static bool rounds_up(void) {
+    volatile float sum = 1;
+    sum += 1e-20F;
+    return sum > 1;
+}
+
+/* Threads inherit the mode of the one that starts them. */
+TEST(a_hosts_rounding_mode_changes_nothing_and_is_kept) {
+    trial plain = trial_open(BUSY, NULL), odd = trial_open(BUSY, NULL);
+    trial_run_to(&plain, 0.01);
+    world_destroy(odd.sim);
+    fault why;
+    fesetround(FE_UPWARD);
+    world_options options = {.workers = pool_of(3)};
+    bool ran = world_create(scene_definition(odd.parsed), &options, &odd.sim, &why) == DRENCH_OK &&
+               world_advance(odd.sim, &why) == DRENCH_OK;
+    uint64_t digest = ran ? trial_digest(&odd) : 0;
+    bool kept = rounds_up();
+    fesetround(FE_TONEAREST);
+    assert_true(kept);
+    assert_int_equal(digest, trial_digest(&plain));
+    trial_close(&plain);
+    trial_close(&odd);
+    pool_destroy(options.workers);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_and_kernels_change_no_bit),
+        cmocka_unit_test(kernels_agree_through_a_long_run),
+        cmocka_unit_test(another_seed_gives_another_run),
+        cmocka_unit_test(reading_frames_changes_nothing),
+        cmocka_unit_test(a_hosts_rounding_mode_changes_nothing_and_is_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
