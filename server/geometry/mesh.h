@@ -27,8 +27,8 @@ void mesh_destroy(mesh *surface);
 
 const mesh_arrays *mesh_given(const mesh *surface);
 
-/* Whether no edge has just one triangle. A closed mesh is the union of its connected parts, except that a part that
- * lies wholly within solid is a cavity. */
+/* Whether no edge has just one triangle, and it encloses something. A closed mesh is the union of its connected parts,
+ * except that a part that lies wholly within solid is a cavity. */
 bool mesh_is_closed(const mesh *surface);
 
 /* The sum of its parts less its cavities, so what two parts share counts twice. 0 unless it is closed. */

@@ -190,5 +190,6 @@ bool mesh_find_solid(mesh *surface) {
     int32_t *skins = calloc(2 * (size_t)surface->face_count, sizeof *skins);
     bool done = skins && join_sides(surface, skins) && (!surface->closed || fill_skins(surface, skins));
     free(skins);
+    if (surface->volume <= surface->rounding * surface->area) surface->closed = false, surface->volume = 0;
     return done;
 }

@@ -1,13 +1,7 @@
 /* What a mesh holds and measures, and its searches against plain ones. */
 #include "geometry/point.h"
+#include "support/expect.h"
 #include "support/sample_meshes.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
-
-#define assert_near(value, expected, tolerance) assert_true(fabs((value) - (expected)) <= (tolerance))
 
 typedef struct {
     double low[3], high[3];
@@ -34,10 +28,10 @@ static void check_blocks(const block *blocks, int count, double volume) {
         soup triangles = {0};
         for (int i = 0; i < count; i++) soup_add_box(&triangles, blocks[i].low, blocks[i].high);
         for (int i = 0; i < 12 * count; i++)
-            if (winding == 1 || (winding == 2 && draw_between(&stream, 0, 1) < 0.5)) soup_flip(&triangles, i);
+            if (winding == 1 || (winding == 2 && expect_random(&stream, 0, 1) < 0.5)) soup_flip(&triangles, i);
         mesh *surface = soup_finish(&triangles);
         assert_true(mesh_is_closed(surface));
-        assert_near(mesh_volume(surface), volume, 1e-12);
+        expect_near(mesh_volume(surface), volume, 1e-12);
         for (int i = 0; i < 16 * 16 * 16; i++) {
             double point[3] = {(i & 15) / 2.0 - 1, (i >> 4 & 15) / 2.0 - 1, (i >> 8) / 2.0 - 1};
             assert_int_equal(mesh_contains(surface, point), blocks_contain(blocks, count, point));
@@ -46,61 +40,52 @@ static void check_blocks(const block *blocks, int count, double volume) {
     }
 }
 
-static void holds_a_box(void **state) {
-    (void)state;
-    check_blocks((block[]){{{0, 0, 0}, {2, 3, 4}, false}}, 1, 24);
-}
+TEST(holds_a_box) { check_blocks((block[]){{{0, 0, 0}, {2, 3, 4}, false}}, 1, 24); }
 
-static void holds_the_union_of_parts_that_overlap(void **state) {
-    (void)state;
+TEST(holds_the_union_of_parts_that_overlap) {
     check_blocks((block[]){{{0, 0, 0}, {3, 3, 3}, false}, {{1, 1, 1}, {5, 2, 2}, false}}, 2, 27 + 4);
     check_blocks((block[]){{{0, 0, 0}, {4, 1, 1}, false}, {{0, 0, 0}, {1, 4, 1}, false}}, 2, 4 + 4);
 }
 
-static void holds_parts_that_share_an_edge_or_a_face(void **state) {
-    (void)state;
+TEST(holds_parts_that_share_an_edge_or_a_face) {
     check_blocks((block[]){{{0, 0, 0}, {2, 2, 2}, false}, {{2, 2, 0}, {4, 4, 2}, false}}, 2, 16);
     check_blocks((block[]){{{0, 0, 0}, {2, 2, 2}, false}, {{2, 0, 0}, {4, 2, 2}, false}}, 2, 16);
 }
 
-static void leaves_a_cavity_empty_and_an_island_in_it_solid(void **state) {
-    (void)state;
+TEST(leaves_a_cavity_empty_and_an_island_in_it_solid) {
     block blocks[] = {{{0, 0, 0}, {6, 6, 6}, false}, {{1, 1, 1}, {5, 5, 5}, true}, {{2, 2, 2}, {4, 4, 4}, false}};
     check_blocks(blocks, 3, 216 - 64 + 8);
 }
 
-static void measures_a_ball(void **state) {
-    (void)state;
+TEST(measures_a_ball) {
     soup triangles = {0};
     soup_add_ball(&triangles, (double[3]){100, 0, 0}, 2, 40);
     mesh *ball = soup_finish(&triangles);
     double low[3], high[3];
     mesh_bounds(ball, low, high);
-    assert_near(mesh_volume(ball), 32 * M_PI / 3, 0.05);
-    assert_near(mesh_area(ball), 16 * M_PI, 0.05);
+    expect_near(mesh_volume(ball), 32 * M_PI / 3, 0.05);
+    expect_near(mesh_area(ball), 16 * M_PI, 0.05);
     assert_true(low[0] == 98 && high[0] == 102 && low[1] == -2 && high[2] == 2);
     assert_int_equal(mesh_given(ball)->triangle_count, 12 * 40 * 40);
     mesh_destroy(ball);
 }
 
-static void passes_over_rounding_repeats_and_collapsed_triangles(void **state) {
-    (void)state;
+TEST(passes_over_rounding_repeats_and_collapsed_triangles) {
     soup triangles = {0};
     uint64_t stream = 2;
     soup_add_box(&triangles, ORIGIN, ONES);
     soup_add_box(&triangles, ORIGIN, ONES);
     soup_flip(&triangles, 3);
     soup_add(&triangles, ORIGIN, ONES, ONES);
-    for (int i = 0; i < triangles.count; i++) triangles.at[i] += draw_between(&stream, -3e-8, 3e-8);
+    for (int i = 0; i < triangles.count; i++) triangles.at[i] += expect_random(&stream, -3e-8, 3e-8);
     mesh *cube = soup_finish(&triangles);
     assert_true(mesh_is_closed(cube) && mesh_contains(cube, (double[3]){0.5, 0.5, 0.5}));
-    assert_near(mesh_area(cube), 6, 1e-6);
-    assert_near(mesh_volume(cube), 1, 1e-6);
+    expect_near(mesh_area(cube), 6, 1e-6);
+    expect_near(mesh_volume(cube), 1, 1e-6);
     mesh_destroy(cube);
 }
 
-static void an_open_mesh_contains_nothing(void **state) {
-    (void)state;
+TEST(an_open_mesh_contains_nothing) {
     soup triangles = {0};
     soup_add_box(&triangles, ORIGIN, ONES);
     triangles.count -= 9;
@@ -110,8 +95,16 @@ static void an_open_mesh_contains_nothing(void **state) {
     mesh_destroy(open);
 }
 
-static void refuses_a_mesh_of_no_area(void **state) {
-    (void)state;
+TEST(a_sheet_with_two_sides_is_not_closed) {
+    soup triangles = {0};
+    const double corners[4][3] = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+    for (int i = 0; i < 4; i++) soup_add(&triangles, corners[i], corners[(i + 1) % 4], corners[(i + 2) % 4]);
+    mesh *sheet = soup_finish(&triangles);
+    assert_false(mesh_is_closed(sheet));
+    mesh_destroy(sheet);
+}
+
+TEST(refuses_a_mesh_of_no_area) {
     const double vertices[] = {0, 0, 0, 1, 0, 0, 2, 0, 0};
     const int32_t triangles[] = {0, 0, 0, 0, 1, 2};
     for (int count = 0; count <= 2; count++) {
@@ -168,8 +161,7 @@ static mesh *scatter_triangles(uint64_t *stream) {
     return soup_finish(&triangles);
 }
 
-static void searches_agree_with_trying_every_triangle(void **state) {
-    (void)state;
+TEST(searches_agree_with_trying_every_triangle) {
     uint64_t stream = 3;
     mesh *surface = scatter_triangles(&stream);
     const mesh_arrays *given = mesh_given(surface);
@@ -182,14 +174,14 @@ static void searches_agree_with_trying_every_triangle(void **state) {
             distance = fmin(distance, plain_distance(given->vertices + 9 * i, start));
             first = fmin(first, plain_share(given->vertices + 9 * i, start, end));
         }
-        assert_near(mesh_nearest(surface, start, 0.1, nearest), fmin(distance, 0.1), 1e-10);
-        assert_near(mesh_nearest(surface, start, INFINITY, nearest), distance, 1e-10);
-        assert_near(point_distance(nearest, start), distance, 1e-10);
+        expect_near(mesh_nearest(surface, start, 0.1, nearest), fmin(distance, 0.1), 1e-10);
+        expect_near(mesh_nearest(surface, start, INFINITY, nearest), distance, 1e-10);
+        expect_near(point_distance(nearest, start), distance, 1e-10);
         assert_int_equal(mesh_first_hit(surface, start, end, &share, normal), first <= 1);
         if (first > 1) continue;
         hits++;
-        assert_near(share, first, 1e-10);
-        assert_near(point_length(normal), 1, 1e-12);
+        expect_near(share, first, 1e-10);
+        expect_near(point_length(normal), 1, 1e-12);
         assert_true(point_dot(normal, end) < point_dot(normal, start));
     }
     assert_in_range(hits, 300, 900);
@@ -197,8 +189,7 @@ static void searches_agree_with_trying_every_triangle(void **state) {
 }
 
 /* Paths from inside go straight through vertices and edges, in two legs that join on the surface. */
-static void no_path_slips_out(void **state) {
-    (void)state;
+TEST(no_path_slips_out) {
     uint64_t stream = 4;
     for (int squash = 1; squash <= 10000; squash *= 100) {
         soup triangles = {0};
@@ -208,7 +199,7 @@ static void no_path_slips_out(void **state) {
         const mesh_arrays *given = mesh_given(ball);
         for (int trial = 0; trial < 20 * given->triangle_count; trial++) {
             const double *corner = given->vertices + 9 * (trial / 20);
-            double start[3], on[3], end[3], share, normal[3], along = trial % 2 ? draw_between(&stream, 0, 1) : 0;
+            double start[3], on[3], end[3], share, normal[3], along = trial % 2 ? expect_random(&stream, 0, 1) : 0;
             draw_point(&stream, 3, trial % 4 < 2 ? 0 : 0.4 / squash, start);
             for (int axis = 0; axis < 3; axis++) {
                 on[axis] = corner[axis] + along * (corner[3 + axis] - corner[axis]);
@@ -216,7 +207,7 @@ static void no_path_slips_out(void **state) {
             }
             assert_true(mesh_contains(ball, start) && mesh_contains(ball, on) && !mesh_contains(ball, end));
             assert_true(mesh_first_hit(ball, start, end, &share, normal));
-            assert_near(share, 0.5, 1e-9);
+            expect_near(share, 0.5, 1e-9);
             assert_true(mesh_first_hit(ball, start, on, &share, normal) ||
                         mesh_first_hit(ball, on, end, &share, normal));
         }
@@ -233,6 +224,7 @@ int main(void) {
         cmocka_unit_test(measures_a_ball),
         cmocka_unit_test(passes_over_rounding_repeats_and_collapsed_triangles),
         cmocka_unit_test(an_open_mesh_contains_nothing),
+        cmocka_unit_test(a_sheet_with_two_sides_is_not_closed),
         cmocka_unit_test(refuses_a_mesh_of_no_area),
         cmocka_unit_test(searches_agree_with_trying_every_triangle),
         cmocka_unit_test(no_path_slips_out),

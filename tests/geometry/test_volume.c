@@ -1,12 +1,8 @@
 /* Volumes: their surfaces agree with what they contain, in 2D and 3D. */
 #include "geometry/point.h"
 #include "geometry/volume.h"
+#include "support/expect.h"
 #include "support/sample_meshes.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 typedef struct {
     volume shape;
@@ -43,8 +39,7 @@ static bool contains_along(const volume *shape, const double from[3], const doub
     return volume_contains(shape, point);
 }
 
-static void the_nearest_point_is_on_the_surface_and_none_is_nearer(void **state) {
-    (void)state;
+TEST(the_nearest_point_is_on_the_surface_and_none_is_nearer) {
     uint64_t stream = 1;
     for (const example *one = examples; one < END; one++) {
         for (int trial = 0; trial < 2000; trial++) {
@@ -73,8 +68,7 @@ static void check_hit(const example *one, const double start[3], const double en
     assert_true(fabs(volume_nearest(&one->shape, one->dimensions, off, 9, nearest) - 1) < 1e-9);
 }
 
-static void a_path_hits_where_it_enters(void **state) {
-    (void)state;
+TEST(a_path_hits_where_it_enters) {
     uint64_t stream = 2;
     for (const example *one = examples; one < END; one++) {
         int hits = 0;
@@ -95,8 +89,7 @@ static void a_path_hits_where_it_enters(void **state) {
     }
 }
 
-static void a_path_from_inside_hits_at_once(void **state) {
-    (void)state;
+TEST(a_path_from_inside_hits_at_once) {
     for (const example *one = examples + 1; one < END; one++) {
         double center[3], nearest[3];
         volume_hit hit;
@@ -109,8 +102,7 @@ static void a_path_from_inside_hits_at_once(void **state) {
     }
 }
 
-static void samples_lie_inside_and_measures_are_right(void **state) {
-    (void)state;
+TEST(samples_lie_inside_and_measures_are_right) {
     uint64_t stream = 3;
     for (const example *one = examples; one < END; one++) {
         assert_true(fabs(volume_measure(&one->shape, one->dimensions) - one->measure) < 1e-12);
@@ -118,7 +110,7 @@ static void samples_lie_inside_and_measures_are_right(void **state) {
         int kept = 0;
         for (int trial = 0; trial < 2000; trial++) {
             double unit[3], point[3];
-            for (int axis = 0; axis < 3; axis++) unit[axis] = draw_between(&stream, 0, 1);
+            for (int axis = 0; axis < 3; axis++) unit[axis] = expect_random(&stream, 0, 1);
             bool inside = volume_sample(&one->shape, one->dimensions, unit, point);
             assert_int_equal(volume_contains(&one->shape, point), inside);
             kept += inside;

@@ -1,12 +1,7 @@
 #include "support/sample_meshes.h"
 
-#include "base/random.h"
 #include "geometry/point.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "support/expect.h"
 
 void soup_add(soup *into, const double a[3], const double b[3], const double c[3]) {
     const double *corners[] = {a, b, c};
@@ -66,11 +61,6 @@ mesh *soup_finish(soup *triangles) {
     return made;
 }
 
-double draw_between(uint64_t *stream, double low, double high) {
-    *stream = random_at(*stream, 0);
-    return low + (high - low) * random_unit(*stream);
-}
-
 void draw_point(uint64_t *stream, int dimensions, double reach, double point[3]) {
-    for (int axis = 0; axis < 3; axis++) point[axis] = axis < dimensions ? draw_between(stream, -reach, reach) : 0;
+    for (int axis = 0; axis < 3; axis++) point[axis] = axis < dimensions ? expect_random(stream, -reach, reach) : 0;
 }

@@ -20,9 +20,6 @@ void soup_flip(soup *triangles, int triangle);
 /* Frees the soup. The caller owns the mesh. */
 mesh *soup_finish(soup *triangles);
 
-/* The next number of a seeded stream, between `low` and `high`. */
-double draw_between(uint64_t *stream, double low, double high);
-
 /* Each of its first `dimensions` coordinates is between -`reach` and `reach`, and the rest are 0. */
 void draw_point(uint64_t *stream, int dimensions, double reach, double point[3]);
 
