@@ -35,11 +35,12 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     return true;
 }
 
-bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count) {
-    *link = (coupling){.water = water, .cloths = cloths, .cloth_count = cloth_count};
+bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles) {
+    *link = (coupling){.water = water, .obstacles = obstacles, .cloths = cloths, .cloth_count = cloth_count};
     for (int i = 0; i < cloth_count; i++)
         if (!add_cloth(link, &cloths[i])) return false;
-    return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box);
+    return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
+           line_map_init(&link->cut_map, water->grid.box.cells);
 }
 
 void coupling_free(coupling *link) {
@@ -52,6 +53,9 @@ void coupling_free(coupling *link) {
     list_free(&link->first_face);
     list_free(&link->wet_faces);
     list_free(&link->ties);
+    line_map_free(&link->cut_map);
+    list_free(&link->cut_geometry);
+    list_free(&link->cut_lines);
 }
 
 static void sweep_triangles(void *context, int begin, int end) {

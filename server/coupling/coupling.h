@@ -1,4 +1,4 @@
-/* Liquid and cloth acting on each other, as stages between those of the liquid.
+/* Liquid against cloth and obstacles, as stages between those of the liquid. cut.h says how obstacles meet the grid.
  *
  * Pressure acts across the cloth inside the pressure solve, with the operator of Robinson-Mosher et al. (2008), in
  * which a vertex's mass includes the half cells of liquid that touch it. The solve expects the cloth to push back as it
@@ -8,6 +8,7 @@
 #define COUPLING_COUPLING_H
 
 #include "cloth/cloth.h"
+#include "coupling/cut.h"
 #include "geometry/bins.h"
 #include "liquid/liquid.h"
 
@@ -61,7 +62,12 @@ typedef struct {
 } face_tie;
 
 typedef struct {
+    int32_t line, kept; /* of the grid, and of the kept geometry */
+} cut_reference;
+
+typedef struct {
     liquid *water;
+    obstacle_set *obstacles;
     cloth *cloths;
     int cloth_count;
     LIST(coupled_vertex) vertices; /* of every cloth in turn */
@@ -73,11 +79,14 @@ typedef struct {
     LIST(int32_t) first_face; /* by line of the grid */
     LIST(yielding_face) wet_faces;
     LIST(face_tie) ties;
-    int64_t pinched; /* particles, so far */
+    line_map cut_map; /* every line that has been both wet and near an obstacle */
+    LIST(cut_geometry) cut_geometry;
+    LIST(cut_reference) cut_lines; /* numbered as the grid's cuts are */
+    int64_t pinched;               /* particles, so far */
 } coupling;
 
-/* The liquid and the cloths are borrowed. Free the coupling whether or not this succeeds. */
-bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count);
+/* The liquid, cloths and obstacles are borrowed. Free the coupling whether or not this succeeds. */
+bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles);
 void coupling_free(coupling *link);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
@@ -85,17 +94,22 @@ void coupling_free(coupling *link);
 /* After cloth_begin_step: sorts the triangles into the grid's voxels, expecting each vertex to keep its velocity. */
 bool coupling_bin_expected(coupling *link, const liquid_step *step);
 
-/* After liquid_cover: blocks the faces that cloth crosses, and hides from each particle the cells beyond cloth. */
+/* After liquid_cover: cuts and blocks the faces that obstacles and cloth cross, and hides from each particle the cells
+ * beyond them. */
+bool coupling_cut_cells(coupling *link, const liquid_step *step);
 bool coupling_block_faces(coupling *link);
 void coupling_hide_corners(coupling *link, const liquid_step *step);
 
-/* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth. */
+/* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the same for
+ * obstacles, whose faces also get their velocity. */
 void coupling_correct_fill(coupling *link, const liquid_step *step);
+void coupling_drive_solids(coupling *link, const liquid_step *step);
 
 /* After liquid_classify: gives wet faces the velocity that the cloth is expected to have, and says how they yield. */
 bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out);
 
-/* After liquid_project: adds the pressure to the force on each vertex. */
+/* After liquid_project and liquid_thicken: adds the pressure to the load on each vertex, and on each obstacle. */
+void coupling_load_solids(coupling *link, const liquid_step *step);
 void coupling_take_pressure(coupling *link, const liquid_step *step);
 
 /* After liquid_emit: finds the loose particles that are about to land, which the grid does not carry. */
@@ -105,10 +119,18 @@ void coupling_find_drops(coupling *link, const liquid_step *step);
 void coupling_load_cloth(coupling *link, const liquid_step *step);
 void coupling_follow_cloth(coupling *link, const liquid_step *step);
 
-/* Before liquid_move: changes each particle's target to one that it can reach without passing through cloth. */
-bool coupling_stop_particles(coupling *link, const liquid_step *step);
+/* Before liquid_move: changes each particle's target to one that it can reach without passing through anything. */
+drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
+
+/* The corners of its cube that a point could see when the last step started. */
+unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point);
 
 /* ---- For the files of this folder ---- */
+
+/* The cells of one of the grid's cut lines. */
+INLINE const cut_cell *coupling_cuts_of(const coupling *link, int cut) {
+    return link->cut_geometry.at[link->cut_lines.at[cut].kept].cells;
+}
 
 /* Bins the triangles as they go from their vertices' `start` to their `end`. */
 bool coupling_bin(coupling *link, const compute *cpu);

@@ -25,6 +25,6 @@ static void land(coupling *link, const liquid_step *step, int particle) {
 
 void coupling_find_drops(coupling *link, const liquid_step *step) {
     const particles *all = &link->water->particles;
-    for (int particle = 0; particle < all->count; particle++)
+    for (int particle = 0; particle < all->count && link->cloth_count > 0; particle++)
         if (all->flags[particle] & PARTICLE_LOOSE) land(link, step, particle);
 }

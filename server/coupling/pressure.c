@@ -9,29 +9,15 @@ static const float SLIP_DRAG = 0.225F;
 /* The share of what a vertex is owed that it gets in each step. All at once, a pond would buzz. */
 static const float INSTALMENT = 0.1F;
 
-static float cell_mass(const liquid *water) {
-    double cell = water->grid.box.cell;
-    return (float)(water->def->density * cell * cell * cell);
-}
-
 /* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
  * particles, which belongs to the cloth. */
 static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
-    const int cell = face->cell[above], lane = grid_lane_of(cell), axis = face->axis, side = 2 * axis + !above;
-    const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
-    grid_line *line = grid_line_of(&water->grid, cell);
-    vec3 relative = -face->velocity;
-    for (int along = 0; along < 3; along++) {
-        int low = grid_face_lane(2 * along), high = grid_face_lane(2 * along + 1);
-        relative[along] += (sums->momentum[low][lane] + sums->momentum[high][lane]) /
-                           (sums->weight[low][lane] + sums->weight[high][lane] + 1e-20F);
-    }
-    float slip = (relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal)) /
-                 (1 + SLIP_DRAG * step->dt / water->fall_time);
-    float velocity = line->velocity[side][lane] = face->velocity[axis] + slip;
-    float particle_mass = cell_mass(water) / (float)water->def->particles_per_cell;
-    return particle_mass *
-           (sums->momentum[grid_face_lane(side)][lane] - sums->weight[grid_face_lane(side)][lane] * velocity);
+    const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
+    vec3 relative = liquid_cell_velocity(water, cell) - face->velocity;
+    float slip = relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal);
+    float velocity = face->velocity[axis] + slip / (1 + SLIP_DRAG * step->dt / water->fall_time);
+    grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
+    return liquid_momentum_lost(water, cell, side, velocity);
 }
 
 static bool drive_wet_faces(coupling *link, const liquid_step *step) {
@@ -42,8 +28,8 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         bool below = grid_is_liquid(&water->grid, face->cell[0]), above = grid_is_liquid(&water->grid, face->cell[1]);
         face->wet = below || above ? link->wet_faces.count : -1;
         if (face->wet < 0) continue;
-        face->mass = cell_mass(water) * (float)(below + above) / 2;
-        face->weight = cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
+        face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
+        face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
         yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
@@ -82,7 +68,7 @@ static void gather_gains(coupling *link) {
 /* B M⁻¹ Bᵀ, without a matrix: scatter the jumps to the vertices as impulses, divide by their masses, and gather. */
 static void respond(void *context) {
     coupling *link = context;
-    const float impulse_a_jump = cell_mass(link->water);
+    const float impulse_a_jump = liquid_cell_mass(link->water);
     for (int i = 0; i < link->ties.count; i++) link->vertices.at[link->ties.at[i].vertex].gain = vec3_all(0);
     for (int i = 0; i < link->ties.count; i++) {
         const face_tie *tie = &link->ties.at[i];
@@ -124,10 +110,10 @@ bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_face
 }
 
 void coupling_take_pressure(coupling *link, const liquid_step *step) {
-    const float force_a_jump = cell_mass(link->water) / step->dt;
+    const float force_a_jump = liquid_cell_mass(link->water) / step->dt;
     for (int i = 0; i < link->ties.count; i++) {
         const face_tie *tie = &link->ties.at[i];
         link->vertices.at[tie->vertex].force[tie->axis] +=
-            tie->weight * link->wet_faces.at[tie->wet_face].jump * force_a_jump;
+            tie->weight * link->wet_faces.at[tie->wet_face].pushed * force_a_jump;
     }
 }

@@ -1,54 +1,87 @@
-/* What cloth hides: from a particle, the cells on its other side; from a cell, part of the liquid round it. */
-#include "coupling/coupling.h"
+/* What cloth and obstacles hide: from a particle, the cells on their other side; from a cell, some of the liquid. */
+#include "coupling/contact.h"
 
 /* A cube's corners, in the groups that open faces join. */
 typedef struct {
     vec3 anchor[CORNERS];
     uint8_t group[CORNERS];
+    unsigned live; /* the corners that are not deep in a solid */
+    bool near_cloth, near_obstacle;
+    bool one_side; /* every particle in the cube sees all of the live corners */
 } corner_groups;
 
-static void group_corners(const liquid_grid *grid, quad_int cube, corner_groups *out) {
-    int cells[CORNERS];
-    grid_corner_cells(grid, cube, cells);
-    for (int corner = 0; corner < CORNERS; corner++) {
-        out->anchor[corner] = cell_anchor(cube_corner_cell(cube, corner, grid->box.cells));
-        out->group[corner] = (uint8_t)(1U << corner);
-    }
+static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint8_t group[CORNERS]) {
+    for (int corner = 0; corner < CORNERS; corner++) group[corner] = (uint8_t)(1U << corner);
     for (int low = 0; low < CORNERS; low++)
         for (int axis = 0; axis < 3; axis++) {
             int high = low | 1 << axis;
             bool blocked = grid_line_of(grid, cells[low])->blocked[2 * axis + 1] >> grid_lane_of(cells[low]) & 1;
-            if (out->group[low] == out->group[high] || (blocked && cells[low] != cells[high])) continue;
-            unsigned joined = out->group[low] | out->group[high];
-            for (unsigned rest = joined; rest; rest &= rest - 1) out->group[__builtin_ctz(rest)] = (uint8_t)joined;
+            if (group[low] == group[high] || (blocked && cells[low] != cells[high])) continue;
+            unsigned joined = group[low] | group[high];
+            for (unsigned rest = joined; rest; rest &= rest - 1) group[__builtin_ctz(rest)] = (uint8_t)joined;
         }
 }
 
-/* One line of sight for each group, the nearest corner's first, until one is clear. */
-static uint8_t visible_group(const triangle_bins *bins, const corner_groups *corners, quad_int cube, vec3 position) {
-    unsigned nearest = quad_bits(position > __builtin_convertvector(cube, vec3)), tried = 0;
+static void group_corners(const coupling *link, quad_int cube, corner_groups *out) {
+    const liquid_grid *grid = &link->water->grid;
+    *out = (corner_groups){.live = ALL_CORNERS, .near_cloth = bins_any_in_cube(&link->bins, cube), .one_side = true};
+    if (!out->near_cloth && grid->cuts.count == 1) return;
+    int cells[CORNERS];
+    bool near_shell = false;
+    grid_corner_cells(grid, cube, cells);
+    for (int corner = 0; corner < CORNERS; corner++) {
+        int cut = grid_line_of(grid, cells[corner])->cut;
+        const cut_cell *cell = cut ? &coupling_cuts_of(link, cut)[grid_lane_of(cells[corner])] : NULL;
+        out->anchor[corner] = cell_anchor(cube_corner_cell(cube, corner, grid->box.cells));
+        if (!cell || cell->kind == CELL_CLEAR) continue;
+        out->anchor[corner] = cell->anchor;
+        out->near_obstacle = true;
+        near_shell |= link->obstacles->at[cell->owner].shell;
+        if (cell->kind == CELL_DEAD) out->live &= ~(1U << corner);
+    }
+    if (!out->near_cloth && !out->near_obstacle) return;
+    join_corners(grid, cells, out->group);
+    out->one_side =
+        !out->live || (!out->near_cloth && !near_shell && out->group[__builtin_ctz(out->live)] == out->live);
+}
+
+/* A line of sight to each corner, the nearest first, until one is clear. */
+static uint8_t visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position) {
+    if (corners->one_side) return (uint8_t)corners->live;
+    unsigned nearest = quad_bits(position > __builtin_convertvector(cube, vec3)), ruled_out = ~corners->live;
     for (unsigned flipped = 0; flipped < CORNERS; flipped++) {
         unsigned corner = nearest ^ flipped;
-        if (tried >> corner & 1) continue;
-        if (!bins_block_sight_in_cube(bins, cube, position, corners->anchor[corner])) return corners->group[corner];
-        tried |= corners->group[corner];
+        if (ruled_out >> corner & 1) continue;
+        if (corners->near_cloth && bins_block_sight_in_cube(&link->bins, cube, position, corners->anchor[corner]))
+            ruled_out |= corners->group[corner];
+        else if (!corners->near_obstacle ||
+                 !obstacles_block_sight(link->obstacles, position, corners->anchor[corner], NULL))
+            return corners->group[corner];
     }
     return 0;
+}
+
+unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point) {
+    corner_groups corners;
+    group_corners(link, cube, &corners);
+    return visible_group(link, &corners, cube, point);
 }
 
 static void hide_in_tiles(void *context, int begin, int end) {
     const coupling *link = context;
     const particles *all = &link->water->particles;
-    for (const particle_tile *tile = all->tiles.at + begin; tile < all->tiles.at + end; tile++)
+    for (const particle_tile *tile = all->tiles.at + begin; tile < all->tiles.at + end; tile++) {
+        vec3 corner = __builtin_convertvector(tile->origin, vec3);
+        if (!contact_any_near(link, bounds_grown((bounds){corner, corner + vec3_all(TILE_EDGE - 1)}, 1))) continue;
         for (int first = tile->begin, last; first < tile->end; first = last) {
             last = particles_run_end(all, first, tile->end);
             quad_int cube = particles_cube_in_tile(tile, all->cube[first]);
-            if (!bins_any_in_cube(&link->bins, cube)) continue;
             corner_groups corners;
-            group_corners(&link->water->grid, cube, &corners);
+            group_corners(link, cube, &corners);
             for (int i = first; i < last; i++)
-                all->seen[i] = visible_group(&link->bins, &corners, cube, vec3_load(all->position, i));
+                all->seen[i] = visible_group(link, &corners, cube, vec3_load(all->position, i));
         }
+    }
 }
 
 void coupling_hide_corners(coupling *link, const liquid_step *step) {
@@ -74,5 +107,6 @@ static void correct_lines(void *context, int begin, int end) {
 }
 
 void coupling_correct_fill(coupling *link, const liquid_step *step) {
+    if (link->cloth_count == 0) return;
     pool_for(step->cpu->workers, grid_line_count(&link->water->grid), GRID_GRAIN / 4, correct_lines, link);
 }

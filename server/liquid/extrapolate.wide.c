@@ -56,8 +56,7 @@ INLINE void commit(const liquid_grid *grid, grid_line *line, const transfer_line
     if (!line->reached) return;
     wide_int reached = wide_mask(line->reached);
     UNROLLED for (int side = 0; side < SIDES; side++) {
-        wide velocity =
-            faces_stop_at_wall(proposed->velocity[grid_face_lane(side)], grid_walled(grid, line, side), side);
+        wide velocity = faces_stop_at_wall(grid, line, side, ALL_LANES, proposed->velocity[grid_face_lane(side)]);
         line->velocity[side] = wide_select(reached, velocity, line->velocity[side]);
         line->shift[side] = wide_select(reached, proposed->shift[grid_face_lane(side)], line->shift[side]);
     }

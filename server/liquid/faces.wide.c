@@ -34,6 +34,7 @@ INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide moment
 void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
+    const float from_pascals = 1 / liquid_pascals(pass->water, pass->step);
     vec3 gained = pass->water->gravity * pass->step->dt;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
@@ -46,9 +47,9 @@ void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
                 wide_int reached = wide_positive(weight[high]); /* a face that no particle reached copies the other */
                 wide velocity = wide_select(reached, momentum[high], momentum[!high]) /
                                 wide_max(wide_select(reached, weight[high], weight[!high]), wide_splat(LEAST_WEIGHT));
-                unsigned walled = grid_walled(grid, line, side);
-                velocity = faces_stop_at_wall(velocity + gained[axis], walled, side);
-                line->velocity[side] = wide_keep(~wide_mask(walled & line->liquid), velocity);
+                line->velocity[side] = faces_stop_at_wall(grid, line, side, ~line->liquid, velocity + gained[axis]);
+                /* By the last step's pressure. The projection puts right what this gets clearly wrong. */
+                if (pass->water->parts_from_walls) faces_choose_parted(grid, line, side, line->pressure * from_pascals);
             }
         }
     }

@@ -47,10 +47,10 @@ typedef struct {
 } seeding;
 
 static void add(seeding *seeds, const fill_def *fill, vec3 position) {
-    seeds->count++;
-    if (!seeds->adding) return;
     position = quad_clamp(position, seeds->water->inside.low, seeds->water->inside.high);
-    particles_add(&seeds->water->particles, position, position, vec3_of(fill->velocity));
+    if (liquid_excludes(seeds->water, position)) return;
+    seeds->count++;
+    if (seeds->adding) particles_add(&seeds->water->particles, position, position, vec3_of(fill->velocity));
 }
 
 /* Where fills overlap, the first by name has the liquid. */

@@ -7,11 +7,15 @@
 static const float CLUMPED = 1.2F;
 static const float SCATTER_RATE = 4.5F; /* cells² for each unit of fill, in a fall time */
 
+static const float FILM = 0.25F; /* cells: a particle this near a wall is lying on it */
+
 typedef struct {
     const particles *all;
     bounds inside;
-    vec3 fall;             /* m/s gained in the step */
-    float cells_a_speed;   /* moved in the step, for each m/s */
+    unsigned axes;       /* a bit for each that the scene has */
+    vec3 fall;           /* m/s gained in the step */
+    float cells_a_speed; /* moved in the step, for each m/s */
+    float film_slip;
     float scatter_squared; /* cells² */
     uint64_t random_key;
 } mover;
@@ -82,7 +86,10 @@ INLINE void move(const mover *how, int index, vec3 position, vec3 velocity, vec3
 static void fly(const mover *how, int begin, int end) {
     const particles *all = how->all;
     for (int i = begin; i < end; i++) {
-        move(how, i, vec3_load(all->position, i), vec3_load(all->velocity, i) + how->fall, vec3_all(0));
+        vec3 position = vec3_load(all->position, i), velocity = vec3_load(all->velocity, i) + how->fall;
+        quad_int on_wall = (position - how->inside.low < FILM) | (how->inside.high - position < FILM);
+        if (quad_bits(on_wall) & how->axes) velocity *= how->film_slip;
+        move(how, i, position, velocity, vec3_all(0));
         all->gradient[i] = (velocity_gradient){0};
         all->flags[i] = PARTICLE_LOOSE;
     }
@@ -137,8 +144,10 @@ void KERNEL(gather_tiles)(void *context, int begin, int end) {
     const mover how = {
         .all = &all,
         .inside = water->inside,
+        .axes = (1U << water->grid.box.dimensions) - 1,
         .fall = water->gravity * dt,
         .cells_a_speed = dt / (float)water->grid.box.cell,
+        .film_slip = liquid_film_slip(water, pass->step),
         .scatter_squared = SCATTER_RATE * dt / water->fall_time,
         .random_key = random_at(random_at(water->seed, RANDOM_SCATTER), pass->step->number),
     };

@@ -2,6 +2,9 @@
 
 bool grid_init(liquid_grid *grid, const domain *box) {
     *grid = (liquid_grid){.box = *box};
+    if (!list_renew(&grid->cuts, 1)) return false;
+    grid->cuts.at[0] = (cut_line){0};
+    for (int side = 0; side < SIDES; side++) grid->cuts.at[0].aperture[side] = wide_splat(1);
     return line_map_init(&grid->map, box->cells);
 }
 
@@ -9,6 +12,7 @@ void grid_free(liquid_grid *grid) {
     line_map_free(&grid->map);
     list_free(&grid->lines);
     list_free(&grid->transfers);
+    list_free(&grid->cuts);
     list_free(&grid->kept);
 }
 
@@ -31,10 +35,11 @@ static void restore_pressure(liquid_grid *grid) {
 }
 
 /* Adds the lines at the corners of a row of cubes. */
-static bool cover_row(liquid_grid *grid, quad_int first_cube, unsigned occupied) {
-    quad_int low = cube_corner_cell(first_cube + (quad_int){__builtin_ctz(occupied), 0, 0, 0}, 0, grid->box.cells);
-    quad_int last_cube = first_cube + (quad_int){31 - __builtin_clz(occupied), 0, 0, 0};
-    quad_int high = cube_corner_cell(last_cube, CORNERS - 1, grid->box.cells);
+static bool cover_row(liquid_grid *grid, quad_int first_cube, unsigned occupied, int halo) {
+    quad_int first = first_cube + (quad_int){__builtin_ctz(occupied), 0, 0, 0};
+    quad_int last = first_cube + (quad_int){31 - __builtin_clz(occupied), 0, 0, 0};
+    quad_int low = cube_corner_cell(first - halo, 0, grid->box.cells);
+    quad_int high = cube_corner_cell(last + halo, CORNERS - 1, grid->box.cells);
     for (int z = low[2]; z <= high[2]; z++)
         for (int y = low[1]; y <= high[1]; y++)
             for (int x = low[0] / LANES; x <= high[0] / LANES; x++)
@@ -42,9 +47,10 @@ static bool cover_row(liquid_grid *grid, quad_int first_cube, unsigned occupied)
     return true;
 }
 
-static bool cover_tile(liquid_grid *grid, const particle_tile *tile) {
+static bool cover_tile(liquid_grid *grid, const particle_tile *tile, int halo) {
     for (int row = 0; row < TILE_EDGE * TILE_EDGE; row++)
-        if (tile->occupied[row] && !cover_row(grid, particles_cube_in_tile(tile, row * TILE_EDGE), tile->occupied[row]))
+        if (tile->occupied[row] &&
+            !cover_row(grid, particles_cube_in_tile(tile, row * TILE_EDGE), tile->occupied[row], halo))
             return false;
     return true;
 }
@@ -67,12 +73,13 @@ static void empty_lines(void *context, int begin, int end) {
     }
 }
 
-bool grid_cover(liquid_grid *grid, const particles *all, const compute *cpu) {
+bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute *cpu) {
     if (!keep_pressure(grid)) return false;
     line_map_clear(&grid->map);
     for (int tile = 0; tile < all->tiles.count; tile++)
-        if (!cover_tile(grid, &all->tiles.at[tile])) return false;
+        if (!cover_tile(grid, &all->tiles.at[tile], halo)) return false;
     int count = grid->map.places.count;
+    grid->cuts.count = 1;
     if (!list_renew(&grid->lines, count) || !list_renew(&grid->transfers, count)) return false;
     pool_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid);
     restore_pressure(grid);

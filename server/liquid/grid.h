@@ -31,15 +31,30 @@ typedef struct {
     wide shift[SIDES];    /* cells: a displacement that evens out the particles */
     wide fill;            /* the density of particles at the centre, over that of the liquid */
     wide pressure;        /* Pa */
+    wide curvature;       /* 1/cell, of the surface nearby; 0 without surface tension */
     int32_t next[SIDES];  /* the neighbouring lines */
     int32_t row;          /* its line in the pressure solve; 0 if it has no liquid cell */
+    int32_t cut;          /* its cut_line; 0, which is wholly open, if no obstacle is near */
     /* A bit for each cell. */
     uint8_t edge[SIDES];    /* the face is on a side of the domain */
-    uint8_t blocked[SIDES]; /* cloth lies between the cell's centre and the next one's */
+    uint8_t blocked[SIDES]; /* cloth or an obstacle closes it */
+    uint8_t solid[SIDES];   /* an obstacle does */
+    uint8_t parted[SIDES];  /* the liquid is coming away from the wall or obstacle there */
+    uint8_t buried;         /* the centre is inside an obstacle */
     uint8_t touched;        /* some particle uses the cell */
     uint8_t liquid;         /* it is over half full */
     uint8_t known, reached; /* extrapolation has given it values; is about to */
 } grid_line;
+
+/* How obstacles cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */
+typedef struct {
+    wide aperture[SIDES]; /* the share of the face that is open; 0 if it is blocked */
+    wide carried[SIDES];  /* the flow that the rest of it has, over the whole face */
+    wide held[SIDES];     /* the velocity of liquid that lies against a blocked face */
+    wide grip[SIDES];     /* one over the cells from the centre to the obstacle that way; 0 if there is none */
+    wide drift[3];        /* the velocity of the nearest surface */
+    wide traction[3];     /* the momentum that viscosity gave the obstacle in this step, over a full cell's mass */
+} cut_line;
 
 typedef struct {
     line_place place;
@@ -51,6 +66,7 @@ typedef struct {
     line_map map;
     LIST(grid_line) lines;
     LIST(transfer_line) transfers;
+    LIST(cut_line) cuts;
     LIST(kept_pressure) kept; /* while the lines are renumbered */
 } liquid_grid;
 
@@ -59,8 +75,9 @@ enum { GRID_GRAIN = 128 }; /* lines in a chunk of work */
 bool grid_init(liquid_grid *grid, const domain *box);
 void grid_free(liquid_grid *grid);
 
-/* Lays out empty lines under the sorted particles, keeping only the last step's pressure. False if memory ran out. */
-bool grid_cover(liquid_grid *grid, const particles *all, const compute *cpu);
+/* Lays out empty lines under the sorted particles and `halo` cells beyond, keeping only the last step's pressure.
+ * False if memory ran out. */
+bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute *cpu);
 
 INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; }
 INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
@@ -78,6 +95,31 @@ INLINE unsigned grid_joined(const grid_line *line, int side) {
 /* The cells of a line whose face on `side` is bare wall. */
 INLINE unsigned grid_walled(const liquid_grid *grid, const grid_line *line, int side) {
     return domain_is_open(&grid->box, side) ? 0 : line->edge[side] & ~line->blocked[side];
+}
+
+/* Those whose face is wall or obstacle. */
+INLINE unsigned grid_rigid(const liquid_grid *grid, const grid_line *line, int side) {
+    return grid_walled(grid, line, side) | line->solid[side];
+}
+
+/* Those whose face opens on to a liquid cell. */
+INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *line, int side) {
+    return grid_joined(line, side) & line_bits_beside(side, line->liquid, grid->lines.at[line->next[side]].liquid);
+}
+
+INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }
+
+/* A cell's place in the domain. */
+INLINE quad_int grid_cell_place(const liquid_grid *grid, int cell) {
+    const int *at = grid->map.places.at[cell >> 3].at;
+    return (quad_int){at[0] * LANES + grid_lane_of(cell), at[1], at[2], 0};
+}
+
+/* The number of the cell on one side of another: under LANES if the grid lacks it. */
+INLINE int grid_cell_beside(const liquid_grid *grid, int cell, int side) {
+    int lane = grid_lane_of(cell) + (side == SIDE_X_HIGH) - (side == SIDE_X_LOW);
+    bool same_line = side < SIDE_Y_LOW && lane >= 0 && lane < LANES;
+    return (same_line ? cell >> 3 : grid_line_of(grid, cell)->next[side]) * LANES + grid_lane_of(lane);
 }
 
 /* The numbers of the cells at a cube's corners. */

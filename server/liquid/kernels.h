@@ -4,11 +4,17 @@
 
 #include "liquid/liquid.h"
 
+#include <stdatomic.h>
+
+/* The Poisson problems of a step. The correction takes out what viscosity has put back in. */
+typedef enum { FOR_SHIFT, FOR_PRESSURE, FOR_CORRECTION } projection;
+
 typedef struct {
     liquid *water;
     const liquid_step *step;
-    const int32_t *tiles; /* scatter_tiles: those of one colour */
-    bool for_shift;       /* project_assemble, project_apply: the shift rather than the pressure */
+    const int32_t *tiles;  /* scatter_tiles: those of one colour */
+    projection problem;    /* project_assemble, project_apply */
+    atomic_bool misjudged; /* project_review: some face has parted or held on when it clearly should not */
 } liquid_pass;
 
 /* Over tiles. */
@@ -22,13 +28,37 @@ KERNEL_DECLARE(extrapolate_propose);
 KERNEL_DECLARE(extrapolate_commit);
 KERNEL_DECLARE(extrapolate_publish);
 KERNEL_DECLARE(project_assemble);
+KERNEL_DECLARE(project_review);
+KERNEL_DECLARE(project_repart);
 KERNEL_DECLARE(project_apply);
 
-/* Liquid may come away from a wall, but not go into it. */
-INLINE wide faces_stop_at_wall(wide velocity, unsigned walled, int side) {
-    if (!walled) return velocity;
-    wide away = side & 1 ? wide_min(velocity, wide_zero()) : wide_max(velocity, wide_zero());
-    return wide_select(wide_mask(walled), away, velocity);
+/* Where liquid parts from a wall, its surface is half a cell from the centre. */
+#define PARTED_FACE_LINK 2.0F
+
+/* m/s: how fast the liquid at a rigid face would leave it, given its cell's potential. */
+INLINE wide faces_parting_speed(const liquid_grid *grid, const grid_line *line, int side, wide potential) {
+    wide relative = line->velocity[side] - grid_cut(grid, line)->held[side];
+    return (side & 1 ? -relative : relative) - PARTED_FACE_LINK * potential;
+}
+
+INLINE void faces_choose_parted(const liquid_grid *grid, grid_line *line, int side, wide potential) {
+    unsigned rigid = line->liquid & grid_rigid(grid, line, side);
+    if (rigid) line->parted[side] = rigid & wide_bits(wide_positive(faces_parting_speed(grid, line, side, potential)));
+}
+
+/* For the cells in `which`: liquid may come away from a wall or an obstacle, but not go into it. */
+INLINE wide faces_stop_at_wall(const liquid_grid *grid, const grid_line *line, int side, unsigned which,
+                               wide velocity) {
+    which &= grid_rigid(grid, line, side);
+    if (!which) return velocity;
+    wide held = grid_cut(grid, line)->held[side];
+    return wide_select(wide_mask(which), side & 1 ? wide_min(velocity, held) : wide_max(velocity, held), velocity);
+}
+
+/* How far the surface lies from a liquid cell's centre towards a neighbour that is air, in cells. */
+INLINE wide faces_surface_distance(wide liquid_fill, wide air_fill) {
+    const float nearest = 0.1F;
+    return wide_clamp(wide_min(liquid_fill, wide_splat(1)) + air_fill - 0.5F, nearest, 1);
 }
 
 #endif

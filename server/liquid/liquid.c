@@ -1,10 +1,15 @@
 #include "geometry/point.h"
 #include "liquid/kernels.h"
 #include "liquid/supply.h"
+#include "liquid/tension.h"
 
 static const double EARTH_GRAVITY = 9.81; /* m/s² */
 static const float WALL_GAP = 0.05F;      /* cells between a particle and a wall */
 static const float FAR_OUTSIDE = 1e6F;    /* cells */
+
+/* Diffusions in a fall time. Below the first, the boundary layer is under a tenth of a cell thick, and viscosity
+ * changes nothing that the grid can hold. Above the second, liquid clings to walls and ceilings. */
+static const float LEAST_DIFFUSION = 0.01F, CLINGING_DIFFUSION = 0.3F;
 
 static bounds room_between_walls(const domain *box) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
@@ -37,9 +42,14 @@ drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_set
         .fall_time = (float)sqrt(box->cell / fmax(point_length(setting->gravity), EARTH_GRAVITY)),
         .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
         .inside = room_between_walls(box),
+        .excluded = setting->excluded,
+        .swells = setting->swells,
         .sources = calloc((size_t)def->source_count + 1, sizeof *water->sources),
     };
-    if (!water->sources || !grid_init(&water->grid, box) || !solver_init(&water->solver, box->cells))
+    water->viscous = liquid_diffusion(water, water->fall_time) > LEAST_DIFFUSION;
+    water->parts_from_walls = liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
+    if (!water->sources || !grid_init(&water->grid, box) || !solver_init(&water->solver, box->cells) ||
+        (water->viscous && !viscosity_init(&water->viscosity, box)))
         return fault_no_memory(why, "the liquid's grid");
     drench_status status = fills_seed(water, why);
     water->initial = water->particles.count;
@@ -50,13 +60,17 @@ void liquid_free(liquid *water) {
     particles_free(&water->particles);
     grid_free(&water->grid);
     solver_free(&water->solver);
+    viscosity_free(&water->viscosity);
+    for (int i = 0; i < 4; i++) list_free(&water->smoothed[i]);
+    list_free(&water->unvisited);
+    list_free(&water->to_visit);
     list_free(&water->liquid_lines);
     list_free(&water->tiles_by_colour);
     free(water->sources);
 }
 
 bool liquid_cover(liquid *water, const liquid_step *step) {
-    return grid_cover(&water->grid, &water->particles, step->cpu);
+    return grid_cover(&water->grid, &water->particles, water->def->surface_tension > 0 ? TENSION_HALO : 0, step->cpu);
 }
 
 static int colour_of(const particle_tile *tile) {
@@ -97,7 +111,7 @@ bool liquid_classify(liquid *water, const liquid_step *step) {
         if (grid->lines.at[line].liquid) water->liquid_lines.at[count++] = grid->map.places.at[line];
     if (!solver_lay_out(&water->solver, water->liquid_lines.at, count, step->cpu)) return false;
     pool_for(step->cpu->workers, lines, GRID_GRAIN, find_rows, water);
-    return true;
+    return water->def->surface_tension == 0 || tension_find_curvature(water, step->cpu);
 }
 
 void liquid_gather(liquid *water, const liquid_step *step) {

@@ -6,6 +6,7 @@
 #include "liquid/grid.h"
 #include "liquid/liquid_def.h"
 #include "liquid/solver.h"
+#include "liquid/viscosity.h"
 
 typedef struct {
     const compute *cpu;
@@ -17,7 +18,15 @@ typedef struct {
 typedef struct {
     int64_t emitted; /* particles */
     uint64_t tries;  /* points taken from its sequence */
+    vec3 last_birth; /* cells */
+    bool running;    /* it gave a particle in the last step */
 } source_state;
+
+/* Says whether an obstacle has this point, in cells, when the step starts. `test` is NULL if there are none. */
+typedef struct {
+    bool (*test)(const void *context, vec3 point);
+    const void *context;
+} liquid_exclusion;
 
 typedef struct {
     const liquid_def *def;
@@ -29,9 +38,17 @@ typedef struct {
     float fall_time;
     double particle_volume; /* m³, with a 2D scene one cell deep */
     bounds inside;          /* where walls let particles be, in cells */
+    liquid_exclusion excluded;
+    bool swells;           /* see liquid_setting */
+    bool viscous;          /* enough for the grid to tell */
+    bool parts_from_walls; /* it is not so viscous that it clings */
     particles particles;
     liquid_grid grid;
     solver solver;
+    viscosity viscosity;
+    LIST(wide) smoothed[4];  /* scratch for the curvature, by line */
+    LIST(uint8_t) unvisited; /* scratch for finding sealed liquid, by line */
+    LIST(int32_t) to_visit;
     LIST(line_place) liquid_lines;
     LIST(int32_t) tiles_by_colour;
     source_state *sources;
@@ -45,6 +62,8 @@ typedef struct {
     const double *gravity;
     uint64_t seed;
     double frame_seconds;
+    liquid_exclusion excluded;
+    bool swells; /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
 } liquid_setting;
 
 /* Seeds the fills. `def` is borrowed. Free the liquid whether or not this succeeds. */
@@ -59,6 +78,7 @@ typedef struct {
     float compliance; /* about how much `response` is for each unit of this face's own `jump` */
     /* In m/s: the difference of p dt / (density x cell) from below to above, and the velocity that the face gains. */
     float jump, response;
+    float pushed; /* the sum of the step's final jumps */
 } yielding_face;
 
 /* `respond` writes every face's response from all of the jumps. It must be linear, symmetric and not negative. */
@@ -83,8 +103,14 @@ bool liquid_classify(liquid *water, const liquid_step *step);
 /* Finds the displacement that evens out the particles. Returns the solver's iterations. */
 int liquid_shift(liquid *water, const liquid_step *step);
 
-/* Makes the flow incompressible, and leaves the final jump in each yielding face. Returns the solver's iterations. */
-int liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding);
+/* Makes the flow incompressible, with surface tension, and adds the final jump to each yielding face. Adds the solver's
+ * iterations to *iterations, as does the next. */
+drench_status liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding,
+                             int64_t *iterations, fault *why);
+
+/* For a viscous liquid: applies the viscosity, and makes the flow incompressible again. */
+drench_status liquid_thicken(liquid *water, const liquid_step *step, const yielding_faces *yielding,
+                             int64_t *iterations, fault *why);
 
 /* Gives each particle its new velocity and its target. */
 void liquid_gather(liquid *water, const liquid_step *step);
@@ -94,6 +120,9 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why);
 
 /* Moves the particles to their targets, less those that reach a sink or leave by an open side. */
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why);
+
+/* s: the longest step that surface tension allows (Brackbill, Kothe and Zemach 1992); infinite without any. */
+double liquid_capillary_step(const liquid *water);
 
 /* m/s: the greatest speed of a particle, or of one that a source gives between two times. */
 double liquid_fastest(const liquid *water, double from, double to);
@@ -106,6 +135,47 @@ void liquid_push_faces(liquid *water, const yielding_face *faces, int count);
 /* The pressure for each m/s of a jump. */
 INLINE float liquid_pascals(const liquid *water, const liquid_step *step) {
     return (float)(water->def->density * water->grid.box.cell) / step->dt;
+}
+
+INLINE bool liquid_excludes(const liquid *water, vec3 point) {
+    return water->excluded.test && water->excluded.test(water->excluded.context, point);
+}
+
+/* Kinematic viscosity x time / cell². */
+INLINE float liquid_diffusion(const liquid *water, float seconds) {
+    return (float)(water->def->viscosity / water->def->density * seconds /
+                   (water->grid.box.cell * water->grid.box.cell));
+}
+
+/* The share of its sliding speed that a film, half a cell thick, keeps through a step on a wall or an obstacle. */
+INLINE float liquid_film_slip(const liquid *water, const liquid_step *step) {
+    const float three_over_thickness_squared = 12;
+    return water->viscous ? 1 / (1 + three_over_thickness_squared * liquid_diffusion(water, step->dt)) : 1;
+}
+
+/* m/s: the mean velocity of the particles round a cell, between liquid_scatter and liquid_gather. */
+INLINE vec3 liquid_cell_velocity(const liquid *water, int cell) {
+    const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
+    vec3 velocity = vec3_all(0);
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
+        int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
+        velocity[axis] = (sums->momentum[low][lane] + sums->momentum[high][lane]) /
+                         (sums->weight[low][lane] + sums->weight[high][lane] + 1e-20F);
+    }
+    return velocity;
+}
+
+/* kg. */
+INLINE float liquid_cell_mass(const liquid *water) {
+    return (float)(water->def->density * water->particle_volume * water->def->particles_per_cell);
+}
+
+/* N s: the momentum that a cell's particles lose when one of its blocked faces is set to `velocity`. */
+INLINE float liquid_momentum_lost(const liquid *water, int cell, int side, float velocity) {
+    const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
+    int face = grid_face_lane(side), lane = grid_lane_of(cell);
+    return (float)(water->def->density * water->particle_volume) *
+           (sums->momentum[face][lane] - sums->weight[face][lane] * velocity);
 }
 
 /* Stops a particle that wants to be in a wall. */

@@ -1,5 +1,6 @@
 /* The shift and the pressure. project.wide.c has their equations. */
 #include "liquid/kernels.h"
+#include "liquid/sealed.h"
 
 /* The shift only has to keep up with the particles' drift, so it is solved roughly. */
 static const float SHIFT_TOLERANCE = 1e-3F; /* cells */
@@ -9,8 +10,11 @@ enum { MOST_SHIFT_ITERATIONS = 20 };
 static const float PRESSURE_TOLERANCE = 2.25e-4F;
 enum { MOST_PRESSURE_ITERATIONS = 200 };
 
+/* How often the pressure is solved again with other faces parted. What is still wrong is put right in the next step. */
+enum { MOST_REVIEWS = 2 };
+
 int liquid_shift(liquid *water, const liquid_step *step) {
-    liquid_pass pass = {.water = water, .step = step, .for_shift = true};
+    liquid_pass pass = {.water = water, .step = step, .problem = FOR_SHIFT};
     int lines = grid_line_count(&water->grid);
     kernel_for(step->cpu, lines, GRID_GRAIN, project_assemble, &pass);
     int iterations = solver_solve(&water->solver, NULL, SHIFT_TOLERANCE, MOST_SHIFT_ITERATIONS, step->cpu);
@@ -70,17 +74,55 @@ void liquid_push_faces(liquid *water, const yielding_face *faces, int count) {
         }
 }
 
-int liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding) {
-    liquid_pass pass = {.water = water, .step = step};
-    yielding_term term = {&water->grid, yielding};
-    int lines = grid_line_count(&water->grid);
-    kernel_for(step->cpu, lines, GRID_GRAIN, project_assemble, &pass);
+static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, int64_t *iterations, fault *why) {
+    liquid *water = pass->water;
+    const compute *cpu = pass->step->cpu;
+    kernel_for(cpu, grid_line_count(&water->grid), GRID_GRAIN, project_assemble, pass);
     for (int i = 0; i < yielding->count; i++) add_compliance(water, &yielding->faces[i]);
+    drench_status status = sealed_settle(water, pass->step, yielding, why);
+    if (status != DRENCH_OK) return status;
+    solver_term term = {add_true_response, &(yielding_term){&water->grid, yielding}};
     float tolerance = PRESSURE_TOLERANCE * (float)water->grid.box.cell / water->fall_time;
-    int iterations = solver_solve(&water->solver, yielding->count > 0 ? &(solver_term){add_true_response, &term} : NULL,
-                                  tolerance, MOST_PRESSURE_ITERATIONS, step->cpu);
-    kernel_for(step->cpu, lines, GRID_GRAIN, project_apply, &pass);
-    if (yielding->count > 0) respond_to(&term, water->solver.solution.at);
+    *iterations +=
+        solver_solve(&water->solver, yielding->count > 0 ? &term : NULL, tolerance, MOST_PRESSURE_ITERATIONS, cpu);
+    return DRENCH_OK;
+}
+
+static void apply(liquid_pass *pass, const yielding_faces *yielding) {
+    liquid *water = pass->water;
+    kernel_for(pass->step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_apply, pass);
+    if (yielding->count == 0) return;
+    respond_to(&(yielding_term){&water->grid, yielding}, water->solver.solution.at);
     liquid_push_faces(water, yielding->faces, yielding->count);
-    return iterations;
+    for (int i = 0; i < yielding->count; i++) yielding->faces[i].pushed += yielding->faces[i].jump;
+}
+
+/* A wall can push but not pull, which makes this a complementarity problem. It is solved by active sets. */
+drench_status liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding,
+                             int64_t *iterations, fault *why) {
+    liquid_pass pass = {.water = water, .step = step, .problem = FOR_PRESSURE};
+    drench_status status = solve(&pass, yielding, iterations, why);
+    for (int reviews = 0; status == DRENCH_OK && water->parts_from_walls && reviews < MOST_REVIEWS; reviews++) {
+        atomic_store(&pass.misjudged, false);
+        kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_review, &pass);
+        if (!atomic_load(&pass.misjudged)) break;
+        kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_repart, &pass);
+        status = solve(&pass, yielding, iterations, why);
+    }
+    if (status == DRENCH_OK) apply(&pass, yielding);
+    return status;
+}
+
+/* Viscosity goes between two projections. Were it only before one, the pressure would give thick liquid a whole step's
+ * unresisted push, and tar would flow like honey. */
+drench_status liquid_thicken(liquid *water, const liquid_step *step, const yielding_faces *yielding,
+                             int64_t *iterations, fault *why) {
+    float speed = (float)water->grid.box.cell / water->fall_time;
+    int taken = viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
+    if (taken < 0) return fault_no_memory(why, "the liquid's viscosity");
+    *iterations += taken;
+    liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION};
+    drench_status status = solve(&pass, yielding, iterations, why);
+    if (status == DRENCH_OK) apply(&pass, yielding);
+    return status;
 }

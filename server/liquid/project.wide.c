@@ -11,77 +11,144 @@ static const float LEAST_EXCESS = -0.5F, MOST_EXCESS = 4;
 /* On the diagonal, so that liquid that is sealed in has a solution. */
 static const float SHIFT_LEAK = 1e-3F, PRESSURE_LEAK = 1e-6F;
 
-/* The surface is taken to lie at least this far from a liquid cell's centre, in cells. */
-static const float NEAREST_SURFACE = 0.1F;
+/* In cells a fall time: how fast liquid must be going into a wall, or wanting to leave one, for another solve. */
+static const float CLEARLY_MISJUDGED = 0.25F;
 
+/* A face's coefficients, each 0 where the face is of another kind. */
 typedef struct {
-    wide_int to_liquid;
-    wide to_air; /* the face's coefficient where it opens on air, and otherwise 0 */
+    wide to_liquid, to_air, to_wall; /* the last where the liquid has parted from it */
+    wide curvature;                  /* 1/cell, where it meets the air */
+    bool any_air;
 } face_kinds;
 
-/* Ghost fluid (Gibou et al. 2002): the potential is 0 at the surface, which the fills place between the centres. */
+/* Ghost fluid (Gibou et al. 2002): the potential is known at the surface, which the fills place between the centres. */
 INLINE face_kinds classify(const liquid_grid *grid, const grid_line *line, int side) {
     const grid_line *other = &grid->lines.at[line->next[side]];
-    unsigned joined = grid_joined(line, side);
-    unsigned to_liquid = line->liquid & joined & line_bits_beside(side, line->liquid, other->liquid);
+    unsigned to_liquid = line->liquid & grid_beside_liquid(grid, line, side);
     unsigned to_air = line->liquid & ~(to_liquid | line->blocked[side] | grid_walled(grid, line, side));
-    face_kinds kinds = {wide_mask(to_liquid), wide_zero()};
+    face_kinds kinds = {.to_liquid = wide_keep(wide_mask(to_liquid), wide_splat(1)), .any_air = to_air != 0};
+    if (line->parted[side]) kinds.to_wall = wide_keep(wide_mask(line->parted[side]), wide_splat(PARTED_FACE_LINK));
     if (!to_air) return kinds;
-    wide surface = wide_min(line->fill, wide_splat(1)) + line_beside(side, line->fill, other->fill) - 0.5F;
-    kinds.to_air = wide_keep(wide_mask(to_air), 1 / wide_clamp(surface, NEAREST_SURFACE, 1));
+    wide surface = faces_surface_distance(line->fill, line_beside(side, line->fill, other->fill));
+    kinds.to_air = wide_keep(wide_mask(to_air), 1 / surface);
+    kinds.curvature =
+        line->curvature + surface * (line_beside(side, line->curvature, other->curvature) - line->curvature);
     return kinds;
 }
 
-/* Writes the line's system, and returns how overfull its cells are. One beside air is not meant to be full. */
-INLINE wide assemble_line(const liquid_grid *grid, const grid_line *line, float least_leak, system_line *out) {
-    wide leak = wide_zero();
+/* The potential at a surface whose curvature is one over a cell: Laplace's pressure. */
+static float capillary_potential(const liquid_pass *pass) {
+    if (pass->problem != FOR_PRESSURE) return 0;
+    return (float)(pass->water->def->surface_tension / pass->water->grid.box.cell) /
+           liquid_pascals(pass->water, pass->step);
+}
+
+/* m/s: the flow through a whole face, as it stands. */
+INLINE wide flow_through(const liquid_grid *grid, const grid_line *line, int side) {
+    const cut_line *cut = grid_cut(grid, line);
+    wide parting = wide_keep(wide_mask(line->parted[side]), line->velocity[side] - cut->held[side]);
+    return cut->carried[side] +
+           wide_select(wide_mask(grid_rigid(grid, line, side)), parting, cut->aperture[side] * line->velocity[side]);
+}
+
+/* How overfull each cell is. One at the surface is not meant to be full, and a buried one has no fill of its own. */
+INLINE wide excess_of(const grid_line *line, wide_int at_surface) {
+    wide excess = wide_max(line->fill - 1, wide_keep(~at_surface, wide_splat(LEAST_EXCESS)));
+    return wide_keep(~wide_mask(line->buried), wide_min(excess, wide_splat(MOST_EXCESS)));
+}
+
+INLINE void assemble_line(const liquid_pass *pass, const grid_line *line, float excess_rate, float capillary) {
+    const liquid_grid *grid = &pass->water->grid;
+    const multigrid_level *level = solver_finest(&pass->water->solver);
+    system_line *system = &level->system.at[line->row];
+    wide to_air = wide_zero(), to_wall = wide_zero(), wanted = wide_zero();
     UNROLLED for (int side = 0; side < SIDES; side++) {
         face_kinds kinds = classify(grid, line, side);
-        leak += kinds.to_air;
-        if (side % 2 == 0) out->link[side / 2] = wide_keep(kinds.to_liquid, wide_splat(1));
+        wide aperture = grid_cut(grid, line)->aperture[side];
+        to_air += aperture * kinds.to_air;
+        to_wall += kinds.to_wall;
+        if (side % 2 == 0) system->link[side / 2] = aperture * kinds.to_liquid;
+        if (pass->problem == FOR_SHIFT) continue;
+        wanted += side & 1 ? -flow_through(grid, line, side) : flow_through(grid, line, side);
+        if (kinds.any_air) wanted += aperture * kinds.to_air * kinds.curvature * capillary;
     }
-    out->leak = leak + wide_keep(wide_mask(line->liquid), wide_splat(least_leak));
-    wide least = wide_keep(~wide_positive(leak), wide_splat(LEAST_EXCESS));
-    return wide_min(wide_max(line->fill - 1, least), wide_splat(MOST_EXCESS));
+    wide_int is_liquid = wide_mask(line->liquid);
+    system->leak =
+        wide_keep(is_liquid, pass->problem == FOR_SHIFT ? to_air + SHIFT_LEAK : to_air + to_wall + PRESSURE_LEAK);
+    level->wanted.at[line->row] =
+        wide_keep(is_liquid, wanted + excess_rate * excess_of(line, wide_positive(to_air + to_wall)));
 }
 
 void KERNEL(project_assemble)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     liquid *water = pass->water;
-    const multigrid_level *level = solver_finest(&water->solver);
     const float shifted = float_min(SHIFT_RATE * pass->step->dt / water->fall_time, 1);
-    const float swelling = SWELL_RATE * (float)water->grid.box.cell / water->fall_time;
-    const float from_pascals = 1 / liquid_pascals(water, pass->step);
+    const float swelling = water->swells ? SWELL_RATE * (float)water->grid.box.cell / water->fall_time : 0;
+    const float to_guess = pass->problem == FOR_PRESSURE ? 1 / liquid_pascals(water, pass->step) : 0;
+    const float capillary = capillary_potential(pass);
     for (const grid_line *line = water->grid.lines.at + begin; line < water->grid.lines.at + end; line++) {
         if (!line->liquid) continue;
-        float least_leak = pass->for_shift ? SHIFT_LEAK : PRESSURE_LEAK;
-        wide excess = assemble_line(&water->grid, line, least_leak, &level->system.at[line->row]);
-        wide wanted = shifted * excess, guess = wide_zero();
-        if (!pass->for_shift) {
-            wanted = swelling * excess;
-            UNROLLED for (int side = 0; side < SIDES; side += 2) wanted -=
-                line->velocity[side + 1] - line->velocity[side];
-            guess = line->pressure * from_pascals;
-        }
-        level->wanted.at[line->row] = wide_keep(wide_mask(line->liquid), wanted);
-        water->solver.solution.at[line->row] = wide_keep(wide_mask(line->liquid), guess);
+        assemble_line(pass, line, pass->problem == FOR_SHIFT ? shifted : swelling, capillary);
+        water->solver.solution.at[line->row] = wide_keep(wide_mask(line->liquid), line->pressure * to_guess);
     }
+}
+
+void KERNEL(project_review)(void *context, int begin, int end) {
+    liquid_pass *pass = context;
+    const liquid_grid *grid = &pass->water->grid;
+    const wide clearly = wide_splat(CLEARLY_MISJUDGED * (float)grid->box.cell / pass->water->fall_time);
+    unsigned misjudged = 0;
+    for (const grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++)
+        UNROLLED for (int side = 0; side < SIDES; side++) {
+            unsigned rigid = line->liquid & grid_rigid(grid, line, side);
+            if (!rigid) continue;
+            wide speed = faces_parting_speed(grid, line, side, pass->water->solver.solution.at[line->row]);
+            misjudged |=
+                rigid & wide_bits(wide_less(clearly, wide_select(wide_mask(line->parted[side]), -speed, speed)));
+        }
+    if (misjudged) atomic_store(&pass->misjudged, true);
+}
+
+/* Parts the faces that the solution says should, and keeps the solution as the next one's first guess. */
+void KERNEL(project_repart)(void *context, int begin, int end) {
+    const liquid_pass *pass = context;
+    const liquid_grid *grid = &pass->water->grid;
+    const float to_pascals = liquid_pascals(pass->water, pass->step);
+    for (grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++) {
+        wide potential = pass->water->solver.solution.at[line->row];
+        line->pressure = potential * to_pascals;
+        UNROLLED for (int side = 0; side < SIDES; side++) faces_choose_parted(grid, line, side, potential);
+    }
+}
+
+/* A rigid face moves with what it lies on, unless the liquid has parted from that. */
+INLINE wide settle_on_walls(const liquid_grid *grid, const grid_line *line, int side, wide velocity) {
+    unsigned attached = line->liquid & grid_rigid(grid, line, side) & ~line->parted[side];
+    if (attached) velocity = wide_select(wide_mask(attached), grid_cut(grid, line)->held[side], velocity);
+    return faces_stop_at_wall(grid, line, side, line->parted[side], velocity);
 }
 
 void KERNEL(project_apply)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
     const wide *potential = pass->water->solver.solution.at;
-    const float to_pascals = liquid_pascals(pass->water, pass->step);
+    const float to_pascals = liquid_pascals(pass->water, pass->step), capillary = capillary_potential(pass);
     for (grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++) {
-        wide own = potential[line->row], *faces = pass->for_shift ? line->shift : line->velocity;
-        if (!pass->for_shift) line->pressure = own * to_pascals;
+        wide own = potential[line->row];
+        if (pass->problem == FOR_PRESSURE) line->pressure = own * to_pascals;
+        if (pass->problem == FOR_CORRECTION) line->pressure += own * to_pascals;
         if (!line->liquid) continue;
         UNROLLED for (int side = 0; side < SIDES; side++) {
             face_kinds kinds = classify(grid, line, side);
             wide other = line_beside(side, own, potential[grid->lines.at[line->next[side]].row]);
-            wide outwards = wide_select(kinds.to_liquid, own - other, kinds.to_air * own);
-            faces[side] += side & 1 ? outwards : -outwards;
+            wide outwards = kinds.to_liquid * (own - other) + kinds.to_air * (own - capillary * kinds.curvature);
+            if (pass->problem == FOR_SHIFT) {
+                line->shift[side] = side & 1 ? outwards : -outwards;
+                continue;
+            }
+            outwards += kinds.to_wall * own;
+            line->velocity[side] =
+                settle_on_walls(grid, line, side, line->velocity[side] + (side & 1 ? outwards : -outwards));
         }
     }
 }

@@ -23,42 +23,67 @@ bool solver_lay_out(solver *system, const line_place *places, int count, const c
     return true;
 }
 
-/* In the order of the chunks, whichever threads made them. */
-static double total(const solver *system) {
+double solver_total(const solver *system) {
     double sum = 0;
     for (int chunk = 0; chunk < system->partials.count; chunk++) sum += system->partials.at[chunk];
     return sum;
 }
 
-static bool any_above(const solver *system, float tolerance) {
-    for (int chunk = 0; chunk < system->partials.count; chunk++)
-        if (system->partials.at[chunk] > tolerance) return true;
+static bool any_above(const solver_blocks *system, float tolerance) {
+    for (const solver *block = system->blocks; block < system->blocks + system->count; block++)
+        for (int chunk = 0; chunk < block->partials.count; chunk++)
+            if (block->partials.at[chunk] > tolerance) return true;
     return false;
 }
 
-/* Returns x . A x. */
-static double multiply(solver *system, const solver_term *term, const wide *x, const compute *cpu) {
-    kernel_for(cpu, system->solution.count, SOLVER_GRAIN, solver_multiply, (&(solver_pass){system, .x = x}));
-    return total(system) + (term ? term->add(term->context, x, system->product.at) : 0);
+static void on_every_block(const solver_blocks *system, pool_task *kernel, double factor, const compute *cpu) {
+    for (solver *block = system->blocks; block < system->blocks + system->count; block++)
+        pool_for(cpu->workers, block->solution.count, SOLVER_GRAIN, kernel,
+                 &(solver_pass){block, .factor = (float)factor});
 }
 
-int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu) {
-    int lines = system->solution.count, iterations = 0;
-    solver_pass pass = {.system = system};
-    multiply(system, term, system->solution.at, cpu);
-    kernel_for(cpu, lines, SOLVER_GRAIN, solver_start, &pass);
+/* Returns the residual's dot product with the preconditioned one. */
+static double precondition(const solver_blocks *system, bool first_time, const compute *cpu) {
+    double alignment = 0;
+    for (solver *block = system->blocks; block < system->blocks + system->count; block++) {
+        if (first_time) multigrid_prepare(&block->grids, cpu);
+        multigrid_cycle(&block->grids, cpu);
+        kernel_for(cpu, block->solution.count, SOLVER_GRAIN, solver_align, &(solver_pass){.system = block});
+        alignment += solver_total(block);
+    }
+    return alignment;
+}
+
+int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_iterations, const compute *cpu) {
+    int iterations = 0;
+    system->multiply(system->context, true);
+    on_every_block(system, KERNEL_FOR(cpu, solver_start), 0, cpu);
     for (double last_alignment = 1; any_above(system, tolerance) && iterations < most_iterations; iterations++) {
-        if (iterations == 0) multigrid_prepare(&system->grids, cpu);
-        multigrid_cycle(&system->grids, cpu);
-        kernel_for(cpu, lines, SOLVER_GRAIN, solver_align, &pass);
-        double alignment = total(system);
-        pass.factor = (float)(alignment / last_alignment);
-        kernel_for(cpu, lines, SOLVER_GRAIN, solver_turn, &pass);
-        double curvature = multiply(system, term, system->direction.at, cpu);
+        double alignment = precondition(system, iterations == 0, cpu);
+        on_every_block(system, KERNEL_FOR(cpu, solver_turn), alignment / last_alignment, cpu);
+        double curvature = system->multiply(system->context, false);
         if (!(alignment > 0 && curvature > 0)) break; /* rounding has the last word */
-        pass.factor = (float)(alignment / curvature);
-        kernel_for(cpu, lines, SOLVER_GRAIN, solver_advance, &pass);
+        on_every_block(system, KERNEL_FOR(cpu, solver_advance), alignment / curvature, cpu);
         last_alignment = alignment;
     }
     return iterations;
+}
+
+typedef struct {
+    solver *system;
+    const solver_term *term;
+    const compute *cpu;
+} single_system;
+
+static double multiply_single(void *context, bool of_solution) {
+    const single_system *single = context;
+    solver *system = single->system;
+    const wide *x = of_solution ? system->solution.at : system->direction.at;
+    kernel_for(single->cpu, system->solution.count, SOLVER_GRAIN, solver_multiply, (&(solver_pass){system, .x = x}));
+    return solver_total(system) + (single->term ? single->term->add(single->term->context, x, system->product.at) : 0);
+}
+
+int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu) {
+    single_system single = {system, term, cpu};
+    return solver_solve_blocks(&(solver_blocks){system, 1, multiply_single, &single}, tolerance, most_iterations, cpu);
 }

@@ -30,6 +30,20 @@ INLINE multigrid_level *solver_finest(solver *system) { return &system->grids.le
  * `term` may be NULL. */
 int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu);
 
+/* Several systems that are solved as one, each with a preconditioner of its own. `multiply` writes every block's
+ * `product`, from their `solution` or else their `direction`, and returns the dot product of the two. */
+typedef struct {
+    solver *blocks;
+    int count;
+    double (*multiply)(void *context, bool of_solution);
+    void *context;
+} solver_blocks;
+
+int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_iterations, const compute *cpu);
+
+/* The sum of `partials`, in the order of the chunks, whichever threads made them. */
+double solver_total(const solver *system);
+
 /* ---- Kernels, over the finest level's lines. Those that add something up leave it in `partials`. ---- */
 
 typedef struct {

@@ -40,7 +40,8 @@ static pose pose_at(const emitter *tap, double time) {
     return motion_pose(&tap->def->motion, tap->center, tap->water->frame_seconds, time);
 }
 
-/* The next point of the sequence that is in the shape and, once posed, in the domain. `rest` is before the pose. */
+/* The next point of the sequence that is in the shape and, once posed, in the domain and no obstacle. `rest` is before
+ * the pose. */
 static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 *position) {
     const domain *box = &tap->water->grid.box;
     const vec3 size = {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
@@ -55,7 +56,9 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
         if (tap->clipped && !volume_contains(&tap->def->shape, rest)) continue;
         pose_apply(at, rest, point);
         *position = supply_to_cells(box, point);
-        if (quad_bits((*position < 0) | (*position > size)) == 0) return true;
+        if (quad_bits((*position < 0) | (*position > size))) continue;
+        *position = quad_clamp(*position, tap->water->inside.low, tap->water->inside.high);
+        if (!liquid_excludes(tap->water, *position)) return true;
     }
     return false;
 }
@@ -80,7 +83,7 @@ static bool give_birth(const emitter *tap, double time, double step_end) {
     if (!next_point(tap, &at, rest, &position)) return false;
     float age = (float)fmax(step_end - time, 0);
     vec3 velocity = birth_velocity(tap, &at, rest, time) + water->gravity * age;
-    position = quad_clamp(position, water->inside.low, water->inside.high);
+    tap->state->last_birth = position;
     vec3 wanted = position + velocity * (age / (float)water->grid.box.cell);
     vec3 target = liquid_keep_inside(water->inside, wanted, &velocity);
     particles_add(&water->particles, position, target, velocity);
@@ -98,6 +101,7 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     source_state *state = &water->sources[index];
     double a_second = def->rate * domain_depth(&water->grid.box) / water->particle_volume;
     double more = floor(a_second * (fmin(step_end, def->stop) - def->start) + 0.5) - (double)state->emitted;
+    state->running = more > 0;
     if (more <= 0) return DRENCH_OK;
     if (overflows(water, more))
         return fault_set(
@@ -110,9 +114,10 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
         double time = def->start + ((double)state->emitted + 0.5) / a_second;
         if (!give_birth(&tap, time, step_end))
-            return fault_set(why, DRENCH_FAILED,
-                             "the source \"%s\" cannot meet its rate at %.3g s: it is outside the domain", def->name,
-                             time);
+            return fault_set(
+                why, DRENCH_FAILED,
+                "the source \"%s\" cannot meet its rate at %.3g s: it is outside the domain, or inside an obstacle",
+                def->name, time);
     }
     return DRENCH_OK;
 }

@@ -12,8 +12,10 @@ struct world {
     int64_t frame;
     liquid water;
     cloth *cloths;
+    obstacle_set obstacles;
     coupling link;
-    bool has_liquid, coupled; /* now or later; and cloth too */
+    yielding_faces wet_cloth; /* in this step */
+    bool has_liquid, coupled; /* now or later; and cloth or obstacles too */
     world_profile profile;
 };
 

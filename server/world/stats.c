@@ -29,3 +29,8 @@ world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_in
     }
     return stats;
 }
+
+void world_obstacle_force(const world *sim, int obstacle_index, double force[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        force[axis] = sim->obstacles.at[obstacle_index].impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
+}

@@ -5,7 +5,7 @@
 typedef struct {
     world *sim;
     liquid *water;
-    coupling *link; /* NULL without cloth */
+    coupling *link; /* NULL without cloth or obstacles */
     liquid_step step;
     fault *why;
 } stepping;
@@ -14,7 +14,8 @@ static drench_status enough_memory(const stepping *now, bool enough) {
     return enough ? DRENCH_OK : fault_no_memory(now->why, "the liquid's grid");
 }
 
-static drench_status prepare_cloth(const stepping *now) {
+static drench_status prepare(const stepping *now) {
+    obstacles_begin_step(&now->sim->obstacles, now->step.time, now->step.dt);
     for (int i = 0; i < now->sim->def->cloth_count; i++)
         cloth_begin_step(&now->sim->cloths[i], now->step.time, now->step.dt);
     return DRENCH_OK;
@@ -22,8 +23,9 @@ static drench_status prepare_cloth(const stepping *now) {
 
 static drench_status cover(const stepping *now) { return enough_memory(now, liquid_cover(now->water, &now->step)); }
 
-static drench_status place_cloth(const stepping *now) {
-    if (!coupling_bin_expected(now->link, &now->step) || !coupling_block_faces(now->link))
+static drench_status place_surfaces(const stepping *now) {
+    if (!coupling_cut_cells(now->link, &now->step) || !coupling_bin_expected(now->link, &now->step) ||
+        !coupling_block_faces(now->link))
         return enough_memory(now, false);
     coupling_hide_corners(now->link, &now->step);
     return DRENCH_OK;
@@ -31,7 +33,10 @@ static drench_status place_cloth(const stepping *now) {
 
 static drench_status to_grid(const stepping *now) {
     if (!liquid_scatter(now->water, &now->step)) return enough_memory(now, false);
-    if (now->link) coupling_correct_fill(now->link, &now->step);
+    if (now->link) {
+        coupling_correct_fill(now->link, &now->step);
+        coupling_drive_solids(now->link, &now->step);
+    }
     return enough_memory(now, liquid_classify(now->water, &now->step));
 }
 
@@ -41,14 +46,22 @@ static drench_status shift(const stepping *now) {
 }
 
 static drench_status project(const stepping *now) {
-    yielding_faces wet_cloth = {0};
-    if (now->link && !coupling_drive_faces(now->link, &now->step, &wet_cloth)) return enough_memory(now, false);
-    now->sim->profile.pressure_iterations += liquid_project(now->water, &now->step, &wet_cloth);
-    if (now->link) coupling_take_pressure(now->link, &now->step);
-    return DRENCH_OK;
+    world *sim = now->sim;
+    if (now->link && !coupling_drive_faces(now->link, &now->step, &sim->wet_cloth)) return enough_memory(now, false);
+    return liquid_project(now->water, &now->step, &sim->wet_cloth, &sim->profile.pressure_iterations, now->why);
+}
+
+static drench_status thicken(const stepping *now) {
+    if (!now->water->viscous) return DRENCH_OK;
+    return liquid_thicken(now->water, &now->step, &now->sim->wet_cloth, &now->sim->profile.viscosity_iterations,
+                          now->why);
 }
 
 static drench_status to_particles(const stepping *now) {
+    if (now->link) {
+        coupling_take_pressure(now->link, &now->step);
+        coupling_load_solids(now->link, &now->step);
+    }
     liquid_gather(now->water, &now->step);
     return DRENCH_OK;
 }
@@ -74,7 +87,7 @@ static drench_status move_cloth(const stepping *now) {
 
 static drench_status stop_particles(const stepping *now) {
     coupling_follow_cloth(now->link, &now->step);
-    return enough_memory(now, coupling_stop_particles(now->link, &now->step));
+    return coupling_stop_particles(now->link, &now->step, now->why);
 }
 
 static drench_status move_particles(const stepping *now) { return liquid_move(now->water, &now->step, now->why); }
@@ -86,12 +99,13 @@ static const struct {
     drench_status (*run)(const stepping *now);
     stage_need need;
 } STAGES[WORLD_STAGES] = {
-    {"pins_and_air", prepare_cloth, ALWAYS},
+    {"motion", prepare, ALWAYS},
     {"grid", cover, WITH_LIQUID},
-    {"cloth_on_grid", place_cloth, WITH_BOTH},
+    {"surfaces", place_surfaces, WITH_BOTH},
     {"to_grid", to_grid, WITH_LIQUID},
     {"shift", shift, WITH_LIQUID},
     {"pressure", project, WITH_LIQUID},
+    {"viscosity", thicken, WITH_LIQUID},
     {"to_particles", to_particles, WITH_LIQUID},
     {"sources", emit, WITH_LIQUID},
     {"drops", load_cloth, WITH_BOTH},

@@ -1,4 +1,4 @@
-/* The tensors of a frame: the liquid's, and then each cloth's. */
+/* The tensors of a frame: the liquid's, each cloth's, and then each obstacle's. */
 #include "base/float_mode.h"
 #include "world/state.h"
 
@@ -150,9 +150,30 @@ static const cloth *cloth_of(const world *sim, int index) {
     return index < FOR_LIQUID ? NULL : &sim->cloths[(index - FOR_LIQUID) / FOR_A_CLOTH];
 }
 
-int world_tensor_count(const world *sim) { return FOR_LIQUID + FOR_A_CLOTH * sim->def->cloth_count; }
+/* Negative for a tensor that comes before the obstacles'. */
+static int obstacle_of(const world *sim, int index) { return index - FOR_LIQUID - FOR_A_CLOTH * sim->def->cloth_count; }
+
+static void read_transform(const world *sim, const obstacle *body, float out[4][4]) {
+    pose at = motion_pose(&body->def->motion, body->center, 1 / sim->def->fps, (double)sim->frame / sim->def->fps);
+    memset(out, 0, 4 * sizeof *out);
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) out[row][column] = (float)at.matrix[row][column];
+        out[row][3] = (float)at.shift[row];
+    }
+    out[3][3] = 1;
+}
+
+int world_tensor_count(const world *sim) {
+    return FOR_LIQUID + FOR_A_CLOTH * sim->def->cloth_count + sim->def->obstacle_count;
+}
 
 tensor_info world_tensor_info(const world *sim, int index) {
+    if (obstacle_of(sim, index) >= 0) {
+        tensor_info info = {.type = TENSOR_F32, .rank = 2, .shape = {4, 4}, .bytes = sizeof(float[4][4])};
+        (void)snprintf(info.name, sizeof info.name, "obstacles.%s.transform",
+                       sim->def->obstacles[obstacle_of(sim, index)].name);
+        return info;
+    }
     const tensor_kind *kind = kind_of(index);
     const cloth *fabric = cloth_of(sim, index);
     tensor_info info = {
@@ -169,9 +190,11 @@ tensor_info world_tensor_info(const world *sim, int index) {
 }
 
 void world_tensor_read(world *sim, int index, void *out) {
-    const tensor_kind *kind = kind_of(index);
-    if (kind->rows == BY_PARTICLE && sim->water.particles.count == 0) return;
+    if (world_tensor_info(sim, index).bytes == 0) return;
     float_mode before = float_mode_enter();
-    kind->read(sim, cloth_of(sim, index), out);
+    if (obstacle_of(sim, index) >= 0)
+        read_transform(sim, &sim->obstacles.at[obstacle_of(sim, index)], out);
+    else
+        kind_of(index)->read(sim, cloth_of(sim, index), out);
     float_mode_restore(before);
 }

@@ -19,13 +19,32 @@ static drench_status make_cloths(world *sim, fault *why) {
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
-        .least_wall_gap = sim->coupled ? COUPLING_WALL_GAP * def->domain.cell : 0,
+        .least_wall_gap = sim->has_liquid ? COUPLING_WALL_GAP * def->domain.cell : 0,
     };
     sim->cloths = calloc((size_t)def->cloth_count + 1, sizeof *sim->cloths);
     bool made = sim->cloths != NULL;
     for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &setting);
-    if (made && sim->coupled) made = coupling_init(&sim->link, &sim->water, sim->cloths, def->cloth_count);
+    if (made && sim->coupled)
+        made = coupling_init(&sim->link, &sim->water, sim->cloths, def->cloth_count, &sim->obstacles);
     return made ? DRENCH_OK : fault_no_memory(why, "the cloth");
+}
+
+static bool in_obstacle(const void *context, vec3 point) { return obstacles_contain(context, point); }
+
+static drench_status make_parts(world *sim, fault *why) {
+    const world_def *def = sim->def;
+    if (!obstacles_init(&sim->obstacles, def->obstacles, def->obstacle_count, &def->domain, 1 / def->fps))
+        return fault_no_memory(why, "the obstacles");
+    liquid_setting setting = {
+        .box = &def->domain,
+        .gravity = def->gravity,
+        .seed = def->seed,
+        .frame_seconds = 1 / def->fps,
+        .excluded = {def->obstacle_count > 0 ? in_obstacle : NULL, &sim->obstacles},
+        .swells = def->cloth_count > 0,
+    };
+    drench_status status = liquid_init(&sim->water, &def->liquid, &setting, &sim->cpu, why);
+    return status == DRENCH_OK ? make_cloths(sim, why) : status;
 }
 
 drench_status world_create(const world_def *def, const world_options *options, world **out, fault *why) {
@@ -36,11 +55,9 @@ drench_status world_create(const world_def *def, const world_options *options, w
     sim->cancel = options->cancel;
     sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
     sim->has_liquid = def->liquid.fill_count > 0 || def->liquid.source_count > 0;
-    sim->coupled = sim->has_liquid && def->cloth_count > 0;
+    sim->coupled = sim->has_liquid && def->cloth_count + def->obstacle_count > 0;
     float_mode before = float_mode_enter();
-    liquid_setting setting = {&def->domain, def->gravity, def->seed, 1 / def->fps};
-    drench_status status = liquid_init(&sim->water, &def->liquid, &setting, &sim->cpu, why);
-    if (status == DRENCH_OK) status = make_cloths(sim, why);
+    drench_status status = make_parts(sim, why);
     float_mode_restore(before);
     if (status == DRENCH_OK)
         *out = sim;
@@ -55,6 +72,7 @@ void world_destroy(world *sim) {
     for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
     free(sim->cloths);
     liquid_free(&sim->water);
+    obstacles_free(&sim->obstacles);
     free(sim);
 }
 
@@ -62,8 +80,10 @@ void world_destroy(world *sim) {
 static double longest_step(const world *sim, double time) {
     double longest = sim->def->cloth_count > 0 ? LONGEST_CLOTH_STEP : INFINITY;
     if (!sim->has_liquid) return longest;
-    longest = fmin(longest, LONGEST_LIQUID_STEP * sim->water.fall_time);
-    double fastest = liquid_fastest(&sim->water, time, time + longest), reach = sim->def->cfl * sim->def->domain.cell;
+    longest = fmin(longest, fmin(LONGEST_LIQUID_STEP * sim->water.fall_time, liquid_capillary_step(&sim->water)));
+    double fastest = fmax(liquid_fastest(&sim->water, time, time + longest),
+                          obstacles_fastest(&sim->obstacles, time, time + longest));
+    double reach = sim->def->cfl * sim->def->domain.cell;
     return fastest * longest > reach ? reach / fastest : longest;
 }
 
@@ -71,6 +91,7 @@ static double longest_step(const world *sim, double time) {
 static drench_status advance(world *sim, fault *why) {
     const double start = (double)sim->frame / sim->def->fps, length = 1 / sim->def->fps;
     for (int i = 0; i < sim->def->cloth_count; i++) cloth_begin_frame(&sim->cloths[i]);
+    obstacles_begin_frame(&sim->obstacles);
     for (double left = length; left > 0;) {
         if (sim->cancel && atomic_load(sim->cancel)) return fault_set(why, DRENCH_CANCELLED, "the run was stopped");
         double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - 1e-3), 1);

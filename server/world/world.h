@@ -83,13 +83,13 @@ void world_tensor_read(world *sim, int index, void *out);
 
 /* ---- Where the time has gone since the world was created. None of this is in a frame. ---- */
 
-enum { WORLD_STAGES = 12 };
+enum { WORLD_STAGES = 13 };
 
 typedef struct {
     const char *kernels; /* "avx2" or "baseline" */
     int64_t steps, particle_steps, cloth_substeps;
-    int64_t pressure_iterations, shift_iterations;
-    int64_t pinched_particles; /* had no clear path between layers of cloth, and were moved beside a neighbour */
+    int64_t pressure_iterations, shift_iterations, viscosity_iterations;
+    int64_t pinched_particles; /* had no clear path between closing surfaces, and were squeezed out */
     double stage_seconds[WORLD_STAGES];
 } world_profile;
 

@@ -1,0 +1,58 @@
+#include "coupling/contact.h"
+
+static const float OBSTACLE_SKIN = 0.05F; /* cells, as at a wall */
+
+static contact on_cloth(const coupling *link, const bin_touch *touch) {
+    const moving_triangle *sweep = &link->sweeps.at[touch->triangle];
+    vec3 point = triangle_point(&sweep->end, touch->weights);
+    return (contact){.obstacle = -1,
+                     .point = point,
+                     .moved = point - triangle_point(&sweep->start, touch->weights),
+                     .normal = touch->normal,
+                     .velocity = coupling_velocity_at(link, touch->triangle, touch->weights),
+                     .skin = COUPLING_SKIN,
+                     .gap = touch->gap};
+}
+
+static contact on_obstacle(const coupling *link, const obstacle_touch *touch) {
+    vec3 before = obstacle_carry_back(link->obstacles, touch->index, touch->point);
+    return (contact){.obstacle = touch->index,
+                     .point = touch->point,
+                     .moved = touch->point - before,
+                     .normal = touch->normal,
+                     .velocity = obstacle_velocity(link->obstacles, touch->index, before),
+                     .skin = OBSTACLE_SKIN,
+                     .gap = touch->gap};
+}
+
+bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out) {
+    bin_touch fabric;
+    obstacle_touch solid;
+    if (link->cloth_count > 0 && bins_first_crossed(&link->bins, from, to, &fabric))
+        *out = on_cloth(link, &fabric);
+    else if (obstacles_crossed(link->obstacles, from, to, &solid))
+        *out = on_obstacle(link, &solid);
+    else
+        return false;
+    return true;
+}
+
+bool contact_in_skin(const coupling *link, vec3 point, contact *out) {
+    bin_touch fabric;
+    obstacle_touch solid;
+    if (link->cloth_count > 0 && coupling_in_skin(link, point, &fabric))
+        *out = on_cloth(link, &fabric);
+    else if (obstacles_near_at_end(link->obstacles, point, 0.9F * OBSTACLE_SKIN, &solid))
+        *out = on_obstacle(link, &solid);
+    else
+        return false;
+    return true;
+}
+
+bool contact_any_near(const coupling *link, bounds box) {
+    return bins_any_near(&link->bins, box) || obstacles_any_near(link->obstacles, bounds_grown(box, OBSTACLE_SKIN));
+}
+
+bool contact_blocks_sight(const coupling *link, vec3 from, vec3 to) {
+    return bins_block_sight(&link->bins, from, to) || obstacles_block_sight(link->obstacles, from, to, NULL);
+}

@@ -1,0 +1,28 @@
+/* Between the grid's cells and an obstacle's own frame, which is the scene's metres with the obstacle where it
+ * appeared. */
+#ifndef COUPLING_OBSTACLE_FRAME_H
+#define COUPLING_OBSTACLE_FRAME_H
+
+#include "coupling/obstacles.h"
+#include "geometry/point.h"
+
+static inline void frame_enter(const domain *box, const pose *at, vec3 cells, double own[3]) {
+    double scene[3];
+    for (int axis = 0; axis < 3; axis++) scene[axis] = domain_to_metres(box, axis, cells[axis]) - at->shift[axis];
+    for (int axis = 0; axis < 3; axis++)
+        own[axis] = at->matrix[0][axis] * scene[0] + at->matrix[1][axis] * scene[1] + at->matrix[2][axis] * scene[2];
+}
+
+static inline vec3 frame_leave(const domain *box, const pose *at, const double own[3]) {
+    double scene[3];
+    for (int axis = 0; axis < 3; axis++)
+        scene[axis] = domain_to_cells(box, axis, point_dot(at->matrix[axis], own) + at->shift[axis]);
+    return vec3_of(scene);
+}
+
+static inline vec3 frame_turn(const pose *at, const double direction[3]) {
+    return vec3_of((double[3]){point_dot(at->matrix[0], direction), point_dot(at->matrix[1], direction),
+                               point_dot(at->matrix[2], direction)});
+}
+
+#endif

@@ -1,0 +1,102 @@
+#include "coupling/obstacle_frame.h"
+
+#include <stddef.h>
+
+static bool reaches(const obstacle *body, vec3 from, vec3 to, float within) {
+    return bounds_overlap(body->reach, bounds_grown(bounds_of_path(from, to), within));
+}
+
+bool obstacles_contain(const obstacle_set *set, vec3 point) {
+    for (const obstacle *body = set->at; body < set->at + set->count; body++) {
+        if (body->shell || !reaches(body, point, point, 0)) continue;
+        double own[3];
+        frame_enter(set->box, &body->start, point, own);
+        if (volume_contains(&body->def->shape, own)) return true;
+    }
+    return false;
+}
+
+/* With the normal towards the point, whichever side that is on. */
+static bool nearest_on(const obstacle_set *set, int index, const pose *at, vec3 point, float within,
+                       obstacle_touch *out) {
+    double own[3], nearest[3], away[3], cell = set->box->cell;
+    frame_enter(set->box, at, point, own);
+    double distance = volume_nearest(&set->at[index].def->shape, set->box->dimensions, own, within * cell, nearest);
+    if (distance >= within * cell) return false;
+    point_subtract(own, nearest, away);
+    for (int axis = 0; axis < 3 && distance > 0; axis++) away[axis] /= distance;
+    *out = (obstacle_touch){index, frame_leave(set->box, at, nearest), frame_turn(at, away), (float)(distance / cell)};
+    return true;
+}
+
+bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstacle_touch *out) {
+    float least = within;
+    for (int index = 0; index < set->count; index++) {
+        const obstacle *body = &set->at[index];
+        if (!reaches(body, point, point, within)) continue;
+        obstacle_touch touch = {.index = index, .point = point, .gap = within};
+        nearest_on(set, index, &body->start, point, within, &touch);
+        double own[3];
+        frame_enter(set->box, &body->start, point, own);
+        if (!body->shell && volume_contains(&body->def->shape, own)) {
+            touch.gap = -touch.gap;
+            touch.normal = -touch.normal;
+        }
+        if (touch.gap >= least) continue;
+        least = touch.gap;
+        *out = touch;
+    }
+    return least < within;
+}
+
+bool obstacles_near_at_end(const obstacle_set *set, vec3 point, float within, obstacle_touch *out) {
+    float least = within;
+    for (int index = 0; index < set->count; index++)
+        if (reaches(&set->at[index], point, point, within) &&
+            nearest_on(set, index, &set->at[index].end, point, least, out))
+            least = out->gap;
+    return least < within;
+}
+
+/* The first surface on a path whose end is taken when the step ends, or else when it starts. */
+static bool first_hit(const obstacle_set *set, vec3 from, vec3 to, bool ends_later, obstacle_touch *out) {
+    double earliest = INFINITY;
+    for (int index = 0; index < set->count; index++) {
+        const obstacle *body = &set->at[index];
+        if (!reaches(body, from, to, 0)) continue;
+        const pose *at = ends_later ? &body->end : &body->start;
+        double start[3], end[3];
+        volume_hit hit;
+        frame_enter(set->box, &body->start, from, start);
+        frame_enter(set->box, at, to, end);
+        if (!volume_first_hit(&body->def->shape, set->box->dimensions, start, end, &hit) || hit.share >= earliest)
+            continue;
+        if (!out) return true;
+        earliest = hit.share;
+        for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
+        *out = (obstacle_touch){
+            .index = index, .point = frame_leave(set->box, at, start), .normal = frame_turn(at, hit.normal)};
+        out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
+    }
+    return earliest < INFINITY;
+}
+
+bool obstacles_block_sight(const obstacle_set *set, vec3 from, vec3 to, obstacle_touch *out) {
+    return first_hit(set, from, to, false, out);
+}
+
+bool obstacles_crossed(const obstacle_set *set, vec3 from, vec3 to, obstacle_touch *out) {
+    return first_hit(set, from, to, true, out);
+}
+
+bool obstacles_any_near(const obstacle_set *set, bounds box) {
+    vec3 middle = (box.low + box.high) / 2;
+    for (int index = 0; index < set->count; index++) {
+        const obstacle *body = &set->at[index];
+        obstacle_touch touch;
+        float radius = vec3_length(box.high - middle) + body->travel;
+        if (bounds_overlap(body->reach, box) && nearest_on(set, index, &body->start, middle, radius, &touch))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,70 @@
+/* Implicit viscosity with the whole stress tensor, as the least of an energy (Batty and Bridson 2008). Stress is only
+ * counted inside the liquid, so the surface is free of it and a thread can turn, fold and coil.
+ *
+ * The unknown is the change of each cell's low faces. Each component is a block with a multigrid of its own. */
+#ifndef LIQUID_VISCOSITY_H
+#define LIQUID_VISCOSITY_H
+
+#include "liquid/grid.h"
+#include "liquid/solver.h"
+
+/* By axis: of the low face on that axis, of the cell's stretch along it, or of its low edge that runs along it. All
+ * stiffnesses are over a full face's mass, and are 0 where the term is not there. */
+typedef struct {
+    wide velocity[3]; /* m/s, before the change */
+    wide mass[3];
+    wide grip[3]; /* stiffness against walls and obstacles */
+    wide stretching[3], swelling, shearing[3];
+    wide stress[3], shear[3]; /* scratch */
+    int32_t line;             /* of the grid */
+    uint8_t unknown[3];       /* a bit for each cell: the face is open and has liquid on a side */
+    uint8_t sheared[3];       /* and is not buried */
+} viscous_line;
+
+typedef struct {
+    int dimensions;
+    solver blocks[3];
+    LIST(viscous_line) lines; /* numbered as the blocks' are */
+} viscosity;
+
+bool viscosity_init(viscosity *thick, const domain *box);
+
+/* Accepts one that is zeroed. */
+void viscosity_free(viscosity *thick);
+
+/* Changes the velocity of the grid's liquid cells, and writes its cut lines' traction. `diffusion` is kinematic
+ * viscosity x dt / cell², and `speed` is a typical one, in m/s. Returns the iterations, or -1 if memory ran out. */
+int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu);
+
+/* ---- Kernels, over `lines`, in order ---- */
+
+typedef struct {
+    viscosity *thick;
+    liquid_grid *grid;
+    const compute *cpu;
+    float diffusion;
+    const wide *change[3]; /* that stresses are found for; NULL beyond the scene's dimensions */
+    bool with_velocity;    /* they are those of the velocity with the change, and not of the change alone */
+} viscosity_pass;
+
+KERNEL_DECLARE(viscosity_weigh_faces);
+KERNEL_DECLARE(viscosity_weigh_stresses);
+KERNEL_DECLARE(viscosity_precondition);
+KERNEL_DECLARE(viscosity_find_stresses);
+KERNEL_DECLARE(viscosity_find_wanted);
+KERNEL_DECLARE(viscosity_multiply); /* leaves the dot product in the first block's partials */
+KERNEL_DECLARE(viscosity_finish);
+
+/* The lines round one. */
+INLINE const int32_t *viscosity_next(const viscosity *thick, int index) {
+    return thick->blocks[0].grids.levels[0].family.at[index].next;
+}
+
+/* A field of the viscous_line on one side, for each cell of line `index`. */
+#define VISCOUS_BESIDE(thick, index, side, field) \
+    line_beside(side, (thick)->lines.at[index].field, (thick)->lines.at[viscosity_next(thick, index)[side]].field)
+
+#define VISCOUS_BITS_BESIDE(thick, index, side, field) \
+    line_bits_beside(side, (thick)->lines.at[index].field, (thick)->lines.at[viscosity_next(thick, index)[side]].field)
+
+#endif

@@ -1,0 +1,84 @@
+#include "base/float_mode.h"
+#include "liquid/supply.h"
+#include "world/state.h"
+
+/* A particle's weight at a distance, in cells, as the grid's cells count it, with its mirror image in a near wall. */
+static float weight_along(const domain *box, int axis, float particle, float point) {
+    float weight = float_max(1 - fabsf(particle - point), 0);
+    if (!domain_is_open(box, 2 * axis)) weight += float_max(1 - (particle + point), 0);
+    if (!domain_is_open(box, 2 * axis + 1))
+        weight += float_max(1 - (2 * (float)box->cells[axis] - particle - point), 0);
+    return weight;
+}
+
+/* m: the liquid in a column about a cell wide, over its area. */
+static double depth_at(const liquid *water, vec3 point) {
+    const domain *box = &water->grid.box;
+    const particles *all = &water->particles;
+    double count = 0;
+    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
+        vec3 offset = point - __builtin_convertvector(tile->origin, vec3);
+        if (offset[0] < -2 || offset[0] > TILE_EDGE + 1 || offset[2] < -2 || offset[2] > TILE_EDGE + 1) continue;
+        for (int i = tile->begin; i < tile->end; i++)
+            count += weight_along(box, 0, all->position[0][i], point[0]) *
+                     (box->dimensions == 2 ? 1 : weight_along(box, 2, all->position[2][i], point[2]));
+    }
+    return count * box->cell / water->def->particles_per_cell;
+}
+
+/* Pa, in the last step. It comes from the liquid cells on the point's side of any cloth or wall, each carried to the
+ * point as if at rest; with all eight, those corrections cancel. */
+static double pressure_at(const world *sim, vec3 point) {
+    const liquid *water = &sim->water;
+    const liquid_grid *grid = &water->grid;
+    if (grid_line_count(grid) == 0 || obstacles_contain(&sim->obstacles, point)) return 0;
+    quad_int cube = cube_of(point);
+    int cells[CORNERS];
+    grid_corner_cells(grid, cube, cells);
+    unsigned seen = sim->coupled ? coupling_visible_corners(&sim->link, cube, point) : ALL_CORNERS;
+    double pressure = 0, on_liquid = 0, fill = 0, on_all = 0;
+    for (int corner = 0; corner < CORNERS; corner++) {
+        if (!(seen >> corner & 1)) continue;
+        double weight = 1;
+        for (int axis = 0; axis < 3; axis++)
+            weight *= 0.5 + (corner >> axis & 1 ? 1 : -1) * (point[axis] - (float)cube[axis]);
+        const grid_line *line = grid_line_of(grid, cells[corner]);
+        fill += weight * line->fill[grid_lane_of(cells[corner])];
+        on_all += weight;
+        if (!grid_is_liquid(grid, cells[corner])) continue;
+        vec3 centre = __builtin_convertvector(cube_corner_cell(cube, corner, grid->box.cells), vec3) + vec3_all(0.5F);
+        double head = water->def->density * grid->box.cell * vec3_dot(water->gravity, point - centre);
+        pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + head);
+        on_liquid += weight;
+    }
+    return on_liquid > 0 && fill > on_all / 2 ? pressure / on_liquid : 0;
+}
+
+/* m³. */
+static double volume_in(const liquid *water, const volume *shape) {
+    const domain *box = &water->grid.box;
+    int count = 0;
+    for (int i = 0; i < water->particles.count; i++) {
+        double point[3];
+        supply_to_metres(box, vec3_load(water->particles.position, i), point);
+        count += volume_contains(shape, point);
+    }
+    return count * water->particle_volume / domain_depth(box);
+}
+
+void world_probe_value(const world *sim, int probe_index, double value[3]) {
+    const probe_def *probe = &sim->def->probes[probe_index];
+    const domain *box = &sim->def->domain;
+    float_mode before = float_mode_enter();
+    vec3 size = {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
+    vec3 point = quad_clamp(supply_to_cells(box, probe->at), vec3_all(0), size);
+    value[0] = value[1] = value[2] = 0;
+    if (probe->type == PROBE_DEPTH) value[0] = depth_at(&sim->water, point);
+    if (probe->type == PROBE_PRESSURE) value[0] = pressure_at(sim, point);
+    if (probe->type == PROBE_VOLUME) value[0] = volume_in(&sim->water, &probe->shape);
+    for (int axis = 0; axis < box->dimensions && probe->type == PROBE_VERTEX; axis++) {
+        const cloth *fabric = &sim->cloths[probe->cloth_index];
+        value[axis] = box->origin[axis] + cloth_coordinate(fabric, probe->vertex % fabric->count, axis);
+    }
+    float_mode_restore(before);
+}
