@@ -32,12 +32,18 @@ DRENCH_API const char *drench_version(void);
 /* ---- Worlds ---- */
 
 /* Builds a world at frame 0 from `length` bytes of JSON, which need no terminator and are not retained. `threads`
- * counts the caller, so 1 starts no thread; 0 means every core that the process may use.
+ * counts the caller, so 1 starts no thread; 0 means every core that the process may use. It opens no file, and
+ * refuses a scene that names one.
  *
  * The caller owns *out, which is NULL on failure. Unless `report` is NULL, the caller also owns *report, whatever the
  * status: it has the warnings and, on failure, at least one error. *report is NULL only after DRENCH_NO_MEMORY. */
 DRENCH_API drench_status drench_world_create(const char *json, size_t length, int threads, drench_world **out,
                                              drench_report **report);
+
+/* The same, for a scene that may name mesh files. Relative paths start from `folder`, such as "."; with NULL this is
+ * drench_world_create. A path may lead anywhere that the process can read, so use it only for scenes that you trust. */
+DRENCH_API drench_status drench_world_create_in(const char *folder, const char *json, size_t length, int threads,
+                                                drench_world **out, drench_report **report);
 
 /* Accepts NULL. */
 DRENCH_API void drench_world_destroy(drench_world *handle);
@@ -52,7 +58,7 @@ DRENCH_API const char *drench_world_failure(const drench_world *handle);
 /* The number of the current frame; after a failure, of the last that was completed. */
 DRENCH_API int64_t drench_world_frame(const drench_world *handle);
 
-/* round(duration x fps), or -1 for a scene without a duration. */
+/* round(duration x fps), with ties to even, or -1 for a scene without a duration. */
 DRENCH_API int64_t drench_world_last_frame(const drench_world *handle);
 
 /* The current frame's statistics as JSON, which lasts until the world is changed or destroyed. *json is NULL on

@@ -99,6 +99,12 @@ const mesh_arrays *mesh_given(const mesh *surface) { return &surface->given; }
 
 bool mesh_is_closed(const mesh *surface) { return surface->closed; }
 
+bool mesh_find_hole(const mesh *surface, double middle[3]) {
+    const double *from = mesh_vertex(surface, surface->border[0]), *to = mesh_vertex(surface, surface->border[1]);
+    for (int axis = 0; axis < 3; axis++) middle[axis] = (from[axis] + to[axis]) / 2;
+    return from != to;
+}
+
 double mesh_volume(const mesh *surface) { return surface->volume; }
 
 double mesh_area(const mesh *surface) { return surface->area; }

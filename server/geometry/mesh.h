@@ -31,6 +31,9 @@ const mesh_arrays *mesh_given(const mesh *surface);
  * except that a part that lies wholly within solid is a cavity. */
 bool mesh_is_closed(const mesh *surface);
 
+/* Whether an edge has just one triangle, and the middle of one that has. */
+bool mesh_find_hole(const mesh *surface, double middle[3]);
+
 /* The sum of its parts less its cavities, so what two parts share counts twice. 0 unless it is closed. */
 double mesh_volume(const mesh *surface);
 

@@ -26,6 +26,7 @@ struct mesh {
     double rounding; /* a length well above the rounding of a coordinate */
     double area, volume;
     bool closed;
+    int32_t border[2]; /* the ends of an edge with one face; equal if there is none */
 };
 
 static inline const double *mesh_vertex(const mesh *surface, int32_t vertex) {

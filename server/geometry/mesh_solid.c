@@ -118,6 +118,7 @@ static bool join_sides(mesh *surface, int32_t *skins) {
         if (count > most) most = count;
     }
     surface->closed = edge == end;
+    if (!surface->closed) surface->border[0] = edge->low, surface->border[1] = edge->high;
     bool done = !surface->closed || join_at_forks(surface, skins, edges, most);
     free(edges);
     return done;

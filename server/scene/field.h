@@ -20,7 +20,7 @@ typedef enum {
     FIELD_CHOICE,   /* not stored: one of `choices` */
     FIELD_FLAGS,    /* unsigned: a list of `choices`, with their values or-ed */
     FIELD_OBJECT,   /* the struct that `members` are stored in */
-    FIELD_VARIANT,  /* the same, but "type" picks the members from `choices`, and its value is stored first */
+    FIELD_VARIANT,  /* the same, but "type" picks the members from `choices`, and its value is stored too */
     FIELD_LIST,     /* a pointer to each `item` in turn; or, with a fixed `length`, the items themselves */
     FIELD_NAMED,    /* a pointer to each `item`, sorted by name; an item starts with its name */
 } field_type;
@@ -75,15 +75,15 @@ struct field {
     double absent;          /* stored, but left out of the resolved scene */
     const char *if_omitted; /* `derive` or `absent` in words */
 
-    /* What this release would need, and lacks, for a number above `built_max` or for any named item. */
+    /* What this release would need, and lacks, for a number above 0. */
     const char *unbuilt;
-    double built_max;
 
     const field_group *members;
     const field_choice *choices;
     const field *item;
     field_rule *rule;
     size_t at, count_at;
+    size_t type_offset; /* of a variant's type in its struct */
     field_type type;
     int length;
     bool above_min; /* `min` itself is out of range */

@@ -8,9 +8,12 @@
 #include <math.h>
 
 _Static_assert(offsetof(volume, type) == 0 && offsetof(cloth_shape, type) == 0, "a variant starts with its type");
-_Static_assert(sizeof(volume_type) == sizeof(unsigned) && sizeof(cloth_type) == sizeof(unsigned), "stored as unsigned");
+_Static_assert(sizeof(volume_type) == sizeof(unsigned) && sizeof(cloth_type) == sizeof(unsigned) &&
+                   sizeof(probe_type) == sizeof(unsigned),
+               "stored as unsigned");
 _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(sink_def, name) +
-                       offsetof(cloth_def, name) + offsetof(pin_def, name) ==
+                       offsetof(cloth_def, name) + offsetof(pin_def, name) + offsetof(obstacle_def, name) +
+                       offsetof(probe_def, name) ==
                    0,
                "a named thing starts with its name");
 
@@ -26,7 +29,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define TEXT(most)            .type = FIELD_TEXT, .max = (most)
 #define OBJECT(group)         .type = FIELD_OBJECT, .members = &(group)
 #define SECTION(group)        OBJECT(group), .fallback = "{}"
-#define LIST(low, high, ...)  .type = FIELD_LIST, .min = (low), .max = (high), .item = &(const field){__VA_ARGS__}
+#define ITEMS(low, high, ...) .type = FIELD_LIST, .min = (low), .max = (high), .item = &(const field){__VA_ARGS__}
 #define FIXED(count, ...)     .type = FIELD_LIST, .length = (count), .item = &(const field){__VA_ARGS__}
 #define NAMED(most, group)    .type = FIELD_NAMED, .max = (most), .item = &(const field){OBJECT(group)}, .fallback = "{}"
 #define POINT                 VECTOR(1e8, "m")
@@ -35,7 +38,8 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define RADIUS                NUMBER(1e-9, 1e8, "m")
 #define SECONDS               NUMBER(0, 1e9, "s")
 #define FRICTION              NUMBER(0, 100, NULL)
-#define VOLUME                .type = FIELD_VARIANT, .choices = VOLUMES
+#define VOLUME_OR_SHELL       .type = FIELD_VARIANT, .choices = VOLUMES
+#define VOLUME                VOLUME_OR_SHELL, .rule = rules_solid
 #define VERTEX                INTEGER(0, RULES_MAX_CLOTH_VERTICES - 1)
 
 #define ZERO        .fallback = "[0, 0, 0]"
@@ -61,19 +65,25 @@ static const field_group CYLINDER = {"cylinder", .rule = rules_cylinder, .fields
     {"to", POINT, REQUIRED, .at = AT(volume, to), .about = "the centre of the other end"},
     {"radius", RADIUS, REQUIRED, .at = AT(volume, radius), .about = "the radius"})};
 
-static const field_group MESH = {"mesh", .fields = ROWS(
-    {"vertices", LIST(3, RULES_MAX_CLOTH_VERTICES, POINT), .alternative = true, .about = "the mesh's points"},
-    {"triangles", LIST(1, 2 * RULES_MAX_CLOTH_VERTICES, FIXED(3, VERTEX)), .about = "three indices into `vertices` each"},
+/* Its rule stores it. */
+static const field MESH_ROWS[] = {
+    {"vertices", ITEMS(3, RULES_MAX_INLINE_VERTICES, POINT), .alternative = true, .about = "the mesh's points"},
+    {"triangles", ITEMS(1, RULES_MAX_INLINE_VERTICES, FIXED(3, INTEGER(0, RULES_MAX_INLINE_VERTICES - 1))),
+     .if_omitted = "only with a `file`", .about = "three indices into `vertices` each, counting from 0"},
     {"file", TEXT(4096), .alternative = true, .about = "an OBJ or STL file"},
     {"scale", NUMBER(1e-9, 1e9, NULL), .fallback = "1", .about = "applied first, about the mesh's own origin"},
     {"rotation", ROTATION, .about = "applied second, about the mesh's own origin"},
-    {"offset", POINT, ZERO, .about = "applied last"})};
+    {"offset", POINT, ZERO, .about = "applied last"},
+    {0}};
+
+static const field_group MESH = {"mesh", .fields = MESH_ROWS, .rule = rules_mesh};
+static const field_group CLOTH_MESH = {"mesh", .fields = MESH_ROWS};
 
 static const field_choice VOLUMES[] = {
     {"box", VOLUME_BOX, .members = &BOX},
     {"sphere", VOLUME_SPHERE, .members = &SPHERE},
     {"cylinder", VOLUME_CYLINDER, .members = &CYLINDER},
-    {"mesh", .members = &MESH, .unbuilt = "meshes"},
+    {"mesh", VOLUME_MESH, .members = &MESH, .only_in = 3},
     {0}};
 
 static const field_group SHEET = {"sheet", .rule = rules_sheet, .fields = ROWS(
@@ -84,7 +94,7 @@ static const field_group SHEET = {"sheet", .rule = rules_sheet, .fields = ROWS(
      .about = "[nu, nv], the vertices along `u` and `v`; vertex (i, j) has the index j × nu + i"})};
 
 static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(
-    {"points", LIST(2, 100000, POINT), REQUIRED, .at = AT(cloth_shape, points), .count_at = AT(cloth_shape, point_count),
+    {"points", ITEMS(2, 100000, POINT), REQUIRED, .at = AT(cloth_shape, points), .count_at = AT(cloth_shape, point_count),
      .about = "the polyline that it starts along"},
     {"resolution", INTEGER(2, RULES_MAX_CLOTH_VERTICES), REQUIRED, .at = AT(cloth_shape, resolution),
      .about = "the number of vertices, which are evenly spaced"})};
@@ -92,7 +102,7 @@ static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(
 static const field_choice CLOTH_SHAPES[] = {
     {"sheet", CLOTH_SHEET, .members = &SHEET, .only_in = 3},
     {"strip", CLOTH_STRIP, .members = &STRIP, .only_in = 2},
-    {"mesh", .members = &MESH, .unbuilt = "meshes"},
+    {"mesh", .members = &CLOTH_MESH, .unbuilt = "cloth from meshes"},
     {0}};
 
 /* ---- Motion ---- */
@@ -104,7 +114,7 @@ static const field_group KEY = {"key", .size = sizeof(motion_key), .fields = ROW
     {"rotation", ROTATION, .at = AT(motion_key, rotation),
      .about = "axis × angle, about the pivot, so [0, 720, 0] is two turns; one angle in 2D"})};
 
-#define MOTION "motion", LIST(0, RULES_MAX_MOTION_KEYS, OBJECT(KEY)), .fallback = "[]", .rule = rules_motion, LIVE, \
+#define MOTION "motion", ITEMS(0, RULES_MAX_MOTION_KEYS, OBJECT(KEY)), .fallback = "[]", .rule = rules_motion, LIVE, \
     .about = "poses over time: linear between keys, and held after the last"
 #define PIVOT "pivot", POINT, LIVE, .if_omitted = "the centre of its bounding box", .about = "the point that it turns about"
 
@@ -113,9 +123,9 @@ static const field_group KEY = {"key", .size = sizeof(motion_key), .fields = ROW
 static const field_group LIQUID = {"liquid", .fields = ROWS(
     {"density", NUMBER(0.01, 1e5, "kg/m³"), .fallback = "1000", .at = AT(liquid_def, density), .about = "mass per volume"},
     {"viscosity", NUMBER(0, 1e6, "Pa·s"), .fallback = "0.001", .at = AT(liquid_def, viscosity),
-     .unbuilt = "viscous liquids", .built_max = 0.002, .about = "dynamic viscosity"},
-    {"surface_tension", NUMBER(0, 100, "N/m"), .fallback = "0", .at = AT(liquid_def, surface_tension),
-     .unbuilt = "surface tension", .about = "of the liquid against air"})};
+     .about = "dynamic viscosity; a viscous liquid sticks to walls and obstacles"},
+    {"surface_tension", NUMBER(0, 10, "N/m"), .fallback = "0", .at = AT(liquid_def, surface_tension),
+     .about = "of the liquid against air"})};
 
 static const field_group FILL = {"fill", .size = sizeof(fill_def), .rule = rules_fill, .fields = ROWS(
     {"shape", VOLUME, REQUIRED, .at = AT(fill_def, shape), .about = "where the liquid is"},
@@ -172,7 +182,7 @@ static const field_choice PIN_PLACES[] = {
 static const field_group PIN = {"pin", .size = sizeof(pin_def), .rule = rules_pin, .fields = ROWS(
     {"at", .type = FIELD_FLAGS, .choices = PIN_PLACES, .alternative = true, .at = AT(pin_def, at),
      .about = "holds these parts: the sides and corners of a sheet, the ends of a strip"},
-    {"vertices", LIST(0, RULES_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
+    {"vertices", ITEMS(0, RULES_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
      .count_at = AT(pin_def, vertex_count), .about = "holds the vertices with these indices"},
     {"region", VOLUME, .alternative = true, .at = AT(pin_def, region), .about = "holds the vertices that start inside it"},
     {MOTION, .at = AT(pin_def, motion.keys), .count_at = AT(pin_def, motion.key_count)},
@@ -188,27 +198,38 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
     {"wetness", NUMBER(0, 1, NULL), .fallback = "0", .unbuilt = "wet cloth", .about = "at the start, as a share of soaked"},
     {"prestrain", NUMBER(-0.9, 10, NULL), .fallback = "0", .at = AT(cloth_def, prestrain),
      .about = "the strain that its shape has as given; negative is slack"},
-    {"positions", LIST(2, RULES_MAX_CLOTH_VERTICES, POINT), .at = AT(cloth_def, positions), .if_omitted = "its shape",
+    {"positions", ITEMS(2, RULES_MAX_CLOTH_VERTICES, POINT), .at = AT(cloth_def, positions), .if_omitted = "its shape",
      .about = "a starting place for each vertex, apart from the rest shape"})};
 
 /* ---- Obstacles and probes ---- */
 
-static const field_group OBSTACLE = {"obstacle", .fields = ROWS(
-    {"shape", VOLUME, REQUIRED, .about = "the solid"},
-    {"friction", FRICTION, .fallback = "0.5", .about = "of cloth on it"},
-    {MOTION},
-    {PIVOT})};
+static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .rule = rules_obstacle, .fields = ROWS(
+    {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "a solid, or a thin shell if it is a mesh that is not closed"},
+    {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it"},
+    {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},
+    {PIVOT, .at = AT(obstacle_def, motion.pivot)})};
 
-static const field_group POINT_PROBE = {"point_probe", .fields = ROWS({"at", POINT, REQUIRED, .about = "where it reads"})};
-static const field_group VOLUME_PROBE = {"volume_probe", .fields = ROWS({"shape", VOLUME, REQUIRED, .about = "where it reads"})};
-static const field_group VERTEX_PROBE = {"vertex_probe", .fields = ROWS(
-    {"cloth", TEXT(NAME_MAX_LENGTH), REQUIRED, .about = "the cloth's name"},
-    {"index", VERTEX, REQUIRED, .about = "the vertex"})};
+#define PROBE(name, check) name, .size = sizeof(probe_def), .rule = (check)
+
+static const field_group DEPTH_PROBE = {PROBE("depth", rules_point_probe), .fields = ROWS(
+    {"at", POINT, REQUIRED, .at = AT(probe_def, at), .about = "reads the metres of liquid, in all, on the vertical through this point"})};
+
+static const field_group PRESSURE_PROBE = {PROBE("pressure", rules_point_probe), .fields = ROWS(
+    {"at", POINT, REQUIRED, .at = AT(probe_def, at), .about = "reads the gauge pressure here, in Pa"})};
+
+static const field_group VOLUME_PROBE = {PROBE("volume", rules_volume_probe), .fields = ROWS(
+    {"shape", VOLUME, REQUIRED, .at = AT(probe_def, shape), .about = "reads the m³ of liquid inside it"})};
+
+static const field_group VERTEX_PROBE = {PROBE("vertex", rules_vertex_probe), .fields = ROWS(
+    {"cloth", TEXT(NAME_MAX_LENGTH), REQUIRED, .about = "a cloth's name"},
+    {"index", VERTEX, REQUIRED, .at = AT(probe_def, vertex), .about = "reads the position of this vertex of it"})};
 
 static const field_choice PROBES[] = {
-    {"depth", .members = &POINT_PROBE}, {"pressure", .members = &POINT_PROBE},
-    {"volume", .members = &VOLUME_PROBE}, {"vertex", .members = &VERTEX_PROBE},
+    {"depth", PROBE_DEPTH, .members = &DEPTH_PROBE}, {"pressure", PROBE_PRESSURE, .members = &PRESSURE_PROBE},
+    {"volume", PROBE_VOLUME, .members = &VOLUME_PROBE}, {"vertex", PROBE_VERTEX, .members = &VERTEX_PROBE},
     {0}};
+
+static const field ANY_PROBE = {.type = FIELD_VARIANT, .choices = PROBES, .type_offset = offsetof(probe_def, type)};
 
 /* ---- The scene ---- */
 
@@ -276,11 +297,12 @@ static const field_group SCENE = {"scene", .rule = rules_scene, .fields = ROWS(
      .count_at = AT(world_def, liquid.source_count), .about = "taps"},
     {"sinks", NAMED(1024, SINK), LIVE, .at = AT(world_def, liquid.sinks), .count_at = AT(world_def, liquid.sink_count),
      .about = "drains"},
-    {"obstacles", NAMED(1024, OBSTACLE), .unbuilt = "obstacles", .about = "solids"},
+    {"obstacles", NAMED(1024, OBSTACLE), .at = AT(world_def, obstacles), .count_at = AT(world_def, obstacle_count),
+     .about = "what liquid flows round, still or moving"},
     {"cloths", NAMED(256, CLOTH), .at = AT(world_def, cloths), .count_at = AT(world_def, cloth_count),
      .about = "sheets or strips"},
-    {"probes", .type = FIELD_NAMED, .max = 1024, .item = &(const field){.type = FIELD_VARIANT, .choices = PROBES},
-     .fallback = "{}", LIVE, .unbuilt = "probes", .about = "measurements"},
+    {"probes", .type = FIELD_NAMED, .max = 1024, .item = &ANY_PROBE, .fallback = "{}", LIVE,
+     .at = AT(world_def, probes), .count_at = AT(world_def, probe_count), .about = "measurements, in each frame's stats"},
     {"solver", SECTION(SOLVER), .at = FIELD_IN_PLACE, .about = "accuracy against cost"},
     {"view", OBJECT(VIEW), .about = "for the dashboard; never affects the run"},
     {"metadata", .type = FIELD_ANY, .about = "anything of your own; kept, and never affects the run"})};

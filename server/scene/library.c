@@ -65,9 +65,11 @@ static drench_status start(drench_world *handle, int threads, fault *why) {
     return DRENCH_OK;
 }
 
-static drench_status build(drench_world *handle, const char *json, size_t length, int threads, scene_report *problems) {
+static drench_status build(drench_world *handle, const char *folder, const char *json, size_t length, int threads,
+                           scene_report *problems) {
     fault why = {.message = "out of memory for the scene"};
-    drench_status status = scene_parse(json, length, NULL, 0, &handle->parsed, problems);
+    const scene_files files = {scene_load_from_folder, folder};
+    drench_status status = scene_parse_with(json, length, NULL, 0, folder ? &files : NULL, &handle->parsed, problems);
     if (status == DRENCH_OK) status = start(handle, threads, &why);
     if (status == DRENCH_OK || problems->error_count > 0) return status;
     findings found = {.report = problems};
@@ -77,10 +79,16 @@ static drench_status build(drench_world *handle, const char *json, size_t length
 
 drench_status drench_world_create(const char *json, size_t length, int threads, drench_world **out,
                                   drench_report **report) {
+    return drench_world_create_in(NULL, json, length, threads, out, report);
+}
+
+drench_status drench_world_create_in(const char *folder, const char *json, size_t length, int threads,
+                                     drench_world **out, drench_report **report) {
     drench_world *handle = calloc(1, sizeof *handle);
     drench_report *made = calloc(1, sizeof *made);
     host_state host = host_set_aside();
-    drench_status status = handle && made ? build(handle, json, length, threads, &made->problems) : DRENCH_NO_MEMORY;
+    drench_status status =
+        handle && made ? build(handle, folder, json, length, threads, &made->problems) : DRENCH_NO_MEMORY;
     host_restore(&host);
     *out = status == DRENCH_OK ? handle : NULL;
     if (!*out) drench_world_destroy(handle);

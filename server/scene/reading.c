@@ -26,6 +26,7 @@ static void *stored_at(void *base, size_t at) { return base && at ? (char *)base
 
 static size_t item_size(const field *item) {
     if (item->type == FIELD_OBJECT) return item->members->size;
+    if (item->type == FIELD_VARIANT) return item->choices[0].members->size;
     return item->type == FIELD_INTEGER ? sizeof(int) : sizeof(double[3]);
 }
 
@@ -73,16 +74,11 @@ static void read_list(reading *state, const field *row, cJSON *node, void *targe
     if (items) store_count(row, target, count);
 }
 
-static bool name_passes(reading *state, const field *row, const char *name, const place *at) {
+static bool name_passes(reading *state, const char *name, const place *at) {
     size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
-    if (row->unbuilt)
-        findings_error(state->found, at, "\"%s\" is not supported by this release, which has no %s",
-                       excerpt_of(name).text, row->unbuilt);
-    else if (length == 0 || length > NAME_MAX_LENGTH || name[length] != '\0')
-        findings_error(state->found, at, "a name must be 1 to %d of the characters A-Z, a-z, 0-9, _ and -",
-                       NAME_MAX_LENGTH);
-    else
-        return true;
+    if (length > 0 && length <= NAME_MAX_LENGTH && name[length] == '\0') return true;
+    findings_error(state->found, at, "a name must be 1 to %d of the characters A-Z, a-z, 0-9, _ and -",
+                   NAME_MAX_LENGTH);
     return false;
 }
 
@@ -97,7 +93,7 @@ static void read_named(reading *state, const field *row, cJSON *node, void *targ
     for (cJSON *item = node->child; item; item = item->next) {
         const place *here = PLACE_KEY(at, item->string);
         char *slot = NULL;
-        if (name_passes(state, row, item->string, here) && items) {
+        if (name_passes(state, item->string, here) && items) {
             slot = items + stored++ * item_size(row->item);
             memcpy(slot, item->string, strlen(item->string) + 1);
         }
@@ -210,7 +206,7 @@ static void read_variant(reading *state, const field *row, cJSON *node, void *ba
     }
     const field_choice *choice = reading_choice(state, row->choices, type, type_at);
     if (!choice) return;
-    if (base) memcpy(base, &choice->value, sizeof choice->value);
+    if (base) memcpy((char *)base + row->type_offset, &choice->value, sizeof choice->value);
     check_keys(state, choice->members, node, true, at);
     read_members(state, choice->members, node, base, at);
 }

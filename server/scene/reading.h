@@ -3,6 +3,7 @@
 #define SCENE_READING_H
 
 #include "scene/field.h"
+#include "scene/mesh_store.h"
 
 /* The allocations that a definition points into. */
 typedef struct reading_block reading_block;
@@ -11,6 +12,8 @@ struct reading {
     findings *found;
     world_def *def;
     reading_block *blocks;
+    const scene_files *files; /* NULL if none may be read */
+    mesh_store *meshes;
     int dimensions;  /* 2 or 3; 0 while domain.size does not say, and then vectors of either length pass */
     bool has_domain; /* def->domain has its cells, cell and origin */
     int motion_keys; /* so far, in the whole scene */

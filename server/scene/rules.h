@@ -5,10 +5,13 @@
 
 #include "scene/reading.h"
 
+#include <math.h>
+
 enum {
     RULES_MAX_CELLS = 1 << 30,
     RULES_MAX_PARTICLES = 50000000,
     RULES_MAX_CLOTH_VERTICES = 1000000,
+    RULES_MAX_INLINE_VERTICES = 1000000, /* and triangles, of one mesh */
     RULES_MAX_MOTION_KEYS = 100000,
     RULES_MAX_FRAMES = 2000000000,
     RULES_MAX_SPEED = 1000, /* m/s */
@@ -25,9 +28,26 @@ void rules_note_pivot(const cJSON *object, motion_def *motion);
 field_rule rules_box, rules_cylinder, rules_fill, rules_source, rules_sink;
 void rules_particles(reading *state);
 
+/* Whether the "shape" of the object at `owner` is sound, and wholly outside the domain. */
+bool rules_is_outside(reading *state, const volume *shape, const place *owner);
+
+/* rules_mesh.c */
+field_rule rules_mesh, rules_solid;
+
+/* rules_obstacles.c */
+field_rule rules_obstacle;
+void rules_obstacles(reading *state);
+
+/* rules_probes.c */
+field_rule rules_point_probe, rules_volume_probe, rules_vertex_probe;
+
+/* rules_grid.c, once all else has passed */
+void rules_grid(reading *state);
+
 /* rules_cloth.c */
 field_rule rules_sheet, rules_strip, rules_pin, rules_cloth;
 void rules_cloth_vertices(reading *state);
+void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, const place *at);
 
 /* Whether the member `key` of the object at `at` can be relied on. */
 static inline bool rules_sound(reading *state, const place *at, const char *key) {
@@ -36,5 +56,9 @@ static inline bool rules_sound(reading *state, const place *at, const char *key)
 
 /* m, along one axis. */
 static inline double rules_domain_length(const domain *box, int axis) { return box->cells[axis] * box->cell; }
+
+static inline double rules_domain_longest(const domain *box) {
+    return fmax(fmax(box->cells[0], box->cells[1]), box->cells[2]) * box->cell;
+}
 
 #endif

@@ -44,20 +44,20 @@ void rules_pin(reading *state, cJSON *node, void *target, const place *at) {
     rules_note_pivot(node, &pin->motion);
 }
 
-static double shortest_edge(const domain *box) {
-    double longest = 0;
-    for (int axis = 0; axis < box->dimensions; axis++) longest = fmax(longest, rules_domain_length(box, axis));
-    return LEAST_EDGE_SHARE * longest;
+static double shortest_edge(const domain *box) { return LEAST_EDGE_SHARE * rules_domain_longest(box); }
+
+void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, const place *at) {
+    int count = cloth_def_vertex_count(cloth);
+    if (vertex >= count)
+        findings_error(state->found, at, "there is no vertex %d: this cloth's are numbered from 0 to %d", vertex,
+                       count - 1);
 }
 
 static void check_indices(reading *state, const cloth_def *cloth, const place *at) {
-    int count = cloth_def_vertex_count(cloth);
     for (const pin_def *pin = cloth->pins; pin != NULL && pin < cloth->pins + cloth->pin_count; pin++)
         for (int i = 0; i < pin->vertex_count; i++)
-            if (pin->vertices[i] >= count)
-                findings_error(state->found, PLACE_ITEM(PLACE_KEY(PLACE_KEY(at, pin->name), "vertices"), i),
-                               "there is no vertex %d: this cloth's are numbered from 0 to %d", pin->vertices[i],
-                               count - 1);
+            rules_check_vertex(state, cloth, pin->vertices[i],
+                               PLACE_ITEM(PLACE_KEY(PLACE_KEY(at, pin->name), "vertices"), i));
 }
 
 static void check_cost(reading *state, const cloth_def *cloth, double edge, const place *at) {

@@ -63,13 +63,13 @@ static bool is_outside(const volume *shape, const domain *box) {
     return shape->type == VOLUME_CYLINDER && cylinder_misses(shape, box);
 }
 
-static bool shape_is_outside(reading *state, const volume *shape, const place *owner) {
+bool rules_is_outside(reading *state, const volume *shape, const place *owner) {
     return state->has_domain && rules_sound(state, owner, "shape") && is_outside(shape, &state->def->domain);
 }
 
 void rules_fill(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
-    if (shape_is_outside(state, &((const fill_def *)target)->shape, at))
+    if (rules_is_outside(state, &((const fill_def *)target)->shape, at))
         findings_error(state->found, PLACE_KEY(at, "shape"), "lies wholly outside the domain, so it holds no liquid");
 }
 
@@ -77,7 +77,7 @@ void rules_source(reading *state, cJSON *node, void *target, const place *at) {
     source_def *source = target;
     rules_note_pivot(node, &source->motion);
     if (source->motion.key_count == 0 && rules_sound(state, at, "motion") &&
-        shape_is_outside(state, &source->shape, at))
+        rules_is_outside(state, &source->shape, at))
         findings_error(state->found, PLACE_KEY(at, "shape"),
                        "lies wholly outside the domain, and has no motion to bring it in");
     if (rules_sound(state, at, "start") && rules_sound(state, at, "stop") && source->stop < source->start)
@@ -86,7 +86,7 @@ void rules_source(reading *state, cJSON *node, void *target, const place *at) {
 
 void rules_sink(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
-    if (shape_is_outside(state, &((const sink_def *)target)->shape, at))
+    if (rules_is_outside(state, &((const sink_def *)target)->shape, at))
         findings_warn(state->found, PLACE_KEY(at, "shape"), "lies wholly outside the domain, so it removes nothing");
 }
 

@@ -82,7 +82,7 @@ void rules_time(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
     const world_def *def = target;
     if (!rules_sound(state, at, "duration") || !rules_sound(state, at, "fps") || isinf(def->duration)) return;
-    double frames = round(def->duration * def->fps);
+    double frames = rint(def->duration * def->fps);
     if (frames > RULES_MAX_FRAMES)
         findings_error(state->found, PLACE_KEY(at, "duration"),
                        "%g s at %g fps is %.0f frames, and the limit is %d: shorten it, or lower time.fps",
@@ -151,4 +151,6 @@ void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
                       def->cloth_count);
     rules_particles(state);
     rules_cloth_vertices(state);
+    rules_obstacles(state);
+    rules_grid(state);
 }

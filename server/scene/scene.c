@@ -12,6 +12,7 @@
 struct scene {
     world_def def;
     reading_block *blocks;
+    mesh_store meshes;
     char *name;
     char *resolved;
     char *timeless; /* the resolved scene without its duration */
@@ -65,18 +66,25 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
         findings_out_of_memory(found);
 }
 
-static void read_scene(scene *parsed, cJSON *tree, const char *const *settings, int setting_count, findings *found) {
+static void read_scene(scene *parsed, cJSON *tree, const char *const *settings, int setting_count,
+                       const scene_files *files, findings *found) {
     json_sort(tree, NULL, found);
     for (int i = 0; i < setting_count; i++) settings_apply(tree, settings[i], found);
     if (setting_count > 0) json_sort(tree, NULL, found);
-    reading state = {.found = found, .def = &parsed->def};
+    reading state = {.found = found, .def = &parsed->def, .files = files, .meshes = &parsed->meshes};
     reading_run(&state, tree);
+    mesh_store_settle(&parsed->meshes);
     parsed->blocks = state.blocks;
     if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
 }
 
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
                           scene_report *report) {
+    return scene_parse_with(text, length, settings, setting_count, NULL, out, report);
+}
+
+drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
+                               const scene_files *files, scene **out, scene_report *report) {
     *out = NULL;
     scene_report_clear(report);
     scene *parsed = calloc(1, sizeof *parsed);
@@ -84,7 +92,7 @@ drench_status scene_parse(const char *text, size_t length, const char *const *se
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = read_tree(text, length, &found);
-    if (tree) read_scene(parsed, tree, settings, setting_count, &found);
+    if (tree) read_scene(parsed, tree, settings, setting_count, files, &found);
     cJSON_Delete(tree);
     c_locale_restore(before);
     drench_status status = findings_status(&found);
@@ -98,6 +106,7 @@ drench_status scene_parse(const char *text, size_t length, const char *const *se
 void scene_destroy(scene *parsed) {
     if (!parsed) return;
     reading_free_blocks(parsed->blocks);
+    mesh_store_free(&parsed->meshes);
     free(parsed->name);
     cJSON_free(parsed->resolved);
     cJSON_free(parsed->timeless);
@@ -108,12 +117,18 @@ const world_def *scene_definition(const scene *parsed) { return &parsed->def; }
 
 const char *scene_name(const scene *parsed) { return parsed->name; }
 
+const attachment *scene_attachments(const scene *parsed, int *count) {
+    *count = parsed->meshes.files.count;
+    return parsed->meshes.files.at;
+}
+
 const char *scene_resolved_json(const scene *parsed) { return parsed->resolved; }
 
 int64_t scene_last_frame(const scene *parsed) {
-    return isinf(parsed->def.duration) ? -1 : llround(parsed->def.duration * parsed->def.fps);
+    return isinf(parsed->def.duration) ? -1 : llrint(parsed->def.duration * parsed->def.fps);
 }
 
 bool scene_continues(const scene *first, const scene *next) {
-    return next->def.duration >= first->def.duration && strcmp(first->timeless, next->timeless) == 0;
+    return next->def.duration >= first->def.duration && strcmp(first->timeless, next->timeless) == 0 &&
+           mesh_store_same_files(&first->meshes, &next->meshes);
 }

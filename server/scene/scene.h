@@ -2,6 +2,7 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
+#include "base/attachment.h"
 #include "world/world.h"
 
 #include <cjson/cJSON.h>
@@ -25,25 +26,44 @@ typedef struct {
 void scene_report_clear(scene_report *report);
 
 /* Reads `length` bytes of JSON, which need no terminator. Each of `settings` is PATH=JSON, applied before the check.
- * Answers DRENCH_SYNTAX (one error), DRENCH_INVALID (every error) or DRENCH_NO_MEMORY, and then *out is NULL. */
+ * Answers DRENCH_SYNTAX (one error), DRENCH_INVALID (every error) or DRENCH_NO_MEMORY, and then *out is NULL.
+ * It opens no file: a scene that names one is refused. */
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
                           scene_report *report);
+
+/* Sets the `bytes` and `size`, both 0 before, of a file that a scene names. The caller frees the bytes, whatever the
+ * status. A file of over `most` bytes is refused. The message is UTF-8, and need not name the file. */
+typedef drench_status scene_loader(const void *context, const char *name, size_t most, attachment *out, fault *why);
+
+typedef struct {
+    scene_loader *load;
+    const void *context;
+} scene_files;
+
+/* Loads from the disk. Its context is the folder that relative paths start from, or "" for the working folder.
+ * DRENCH_NOT_FOUND if there is no such file. */
+scene_loader scene_load_from_folder;
+
+/* As scene_parse, with somewhere to get files from unless `files` is NULL. */
+drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
+                               const scene_files *files, scene **out, scene_report *report);
 
 /* Accepts NULL. */
 void scene_destroy(scene *parsed);
 
 /* These belong to the scene. */
 const world_def *scene_definition(const scene *parsed);
-const char *scene_name(const scene *parsed); /* "" if it has none */
+const char *scene_name(const scene *parsed);                          /* "" if it has none */
+const attachment *scene_attachments(const scene *parsed, int *count); /* the files that it names, once each */
 
 /* The resolved scene as compact JSON: every default and preset value written out, keys in a fixed order, and numbers
- * that read back to the same bits. Parsing it gives the same definition and the same text. */
+ * that read back to the same bits. Parsing it, with the same files, gives the same definition and the same text. */
 const char *scene_resolved_json(const scene *parsed);
 
-/* round(duration x fps), or -1 for a scene without a duration. */
+/* round(duration x fps), with ties to even, or -1 for a scene without a duration. */
 int64_t scene_last_frame(const scene *parsed);
 
-/* Whether `next` differs from `first` in nothing but a duration that is no shorter. */
+/* Whether `next` differs from `first` in nothing but a duration that is no shorter. Files are compared too. */
 bool scene_continues(const scene *first, const scene *next);
 
 /* The JSON Schema of a scene, from the field table. The caller frees it; NULL if memory ran out. */
@@ -51,6 +71,10 @@ char *scene_schema_json(void);
 
 /* The current frame's stats as compact JSON. The caller frees it; NULL if memory ran out. */
 char *scene_stats_json(const world *sim);
+
+/* {NAME: {"vertices", "triangles"}} for each obstacle that is a mesh, as it is placed at the start. The caller frees
+ * it; NULL if memory ran out. */
+char *scene_obstacle_meshes_json(const scene *parsed);
 
 /* A number that prints with the fewest digits that read back to the same bits, which cJSON's own do not. */
 cJSON *scene_json_number(double value);

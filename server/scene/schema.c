@@ -32,7 +32,7 @@ static void add_number(schema_writer *writer, cJSON *parent, const char *key, do
 static void describe_number(schema_writer *writer, cJSON *schema, const field *row) {
     add_text(writer, schema, "type", row->type == FIELD_INTEGER || row->type == FIELD_LONG ? "integer" : "number");
     add_number(writer, schema, row->above_min ? "exclusiveMinimum" : "minimum", row->min);
-    add_number(writer, schema, "maximum", row->unbuilt ? row->built_max : row->max);
+    add_number(writer, schema, "maximum", row->unbuilt ? 0 : row->max);
 }
 
 /* Returns the schema of its items, to be filled in. */
@@ -118,8 +118,7 @@ static void describe_variant(schema_writer *writer, cJSON *schema, const field_c
 
 static void describe_named(schema_writer *writer, cJSON *schema, const field *row) {
     add_text(writer, schema, "type", "object");
-    add_number(writer, schema, "maxProperties", row->unbuilt ? 0 : row->max);
-    if (row->unbuilt) return;
+    add_number(writer, schema, "maxProperties", row->max);
     add_text(writer, add_object(writer, schema, "propertyNames"), "pattern", "^[A-Za-z0-9_-]{1,64}$");
     describe(writer, add_object(writer, schema, "additionalProperties"), row->item);
 }

@@ -76,14 +76,8 @@ static void what_is_not_built_is_refused_by_name(void **state) {
     (void)state;
     static const char NOT_YET[] = "not supported by this release";
     EXPECT(errors, CASES_TARP,
-        {"obstacles.rock.shape=" BOX("0,0,0", "1,1,1"), "/obstacles/rock", NOT_YET},
-        {"probes.p={\"type\":\"depth\",\"at\":[0,0,0]}", "/probes/p", NOT_YET},
-        {"probes.p={\"type\":\"vertex\",\"cloth\":\"tarp\",\"index\":0}", "/probes/p", NOT_YET},
-        {"sources.tap.shape={\"type\":\"mesh\",\"file\":\"a.obj\",\"scale\":2}", "/sources/tap/shape/type", NOT_YET},
         {"cloths.tarp.shape={\"type\":\"mesh\",\"vertices\":[[0,0,0],[1,0,0],[0,1,0]],\"triangles\":[[0,1,2]]}",
          "/cloths/tarp/shape/type", NOT_YET},
-        {"liquid.viscosity=0.0021", "/liquid/viscosity", NOT_YET},
-        {"liquid.surface_tension=0.07", "/liquid/surface_tension", NOT_YET},
         {"cloths.tarp.wetness=0.1", "/cloths/tarp/wetness", NOT_YET},
         {"cloths.tarp.material.permittivity=0.1", "/cloths/tarp/material/permittivity", NOT_YET},
         {"cloths.tarp.material.leak_permittivity=0.1", "/cloths/tarp/material/leak_permittivity", NOT_YET},

@@ -56,10 +56,8 @@ static void write_choices(page *to, const field_choice *choices) {
 static void write_range(page *to, const field *row) {
     field accepted = *row;
     if (row->unbuilt) {
-        phrase condition;
-        snprintf(condition.text, sizeof condition.text, " above %g", row->built_max);
-        note_refusal(to, row->unbuilt, row->key, condition.text);
-        accepted.max = row->built_max;
+        note_refusal(to, row->unbuilt, row->key, " above 0");
+        accepted.max = 0;
     }
     fputs(field_range(&accepted).text, to->out);
 }
@@ -67,11 +65,6 @@ static void write_range(page *to, const field *row) {
 static void write_value(page *to, const field *row);
 
 static void write_collection(page *to, const field *row) {
-    if (row->unbuilt) {
-        note_refusal(to, row->unbuilt, row->key, " that are not `{}`");
-        fputs("`{}`", to->out);
-        return;
-    }
     if (row->length)
         fprintf(to->out, "list of %d: ", row->length);
     else if (row->type == FIELD_NAMED)

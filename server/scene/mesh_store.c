@@ -1,0 +1,99 @@
+#include "scene/mesh_store.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double FARTHEST = 1e12; /* m: far enough for a mesh in the wrong unit to get its warning */
+
+static drench_status load(mesh_store *store, const scene_files *source, attachment *file, mesh_file *out, fault *why) {
+    drench_status status = source->load(source->context, file->name, MESH_FILE_MAX_BYTES, file, why);
+    if (status != DRENCH_OK) return status;
+    store->bytes += file->size;
+    return mesh_file_read(file->bytes, file->size, out, why);
+}
+
+static drench_status add_file(mesh_store *store, const scene_files *source, const char *name, fault *why) {
+    int count = store->files.count;
+    bool room = list_reserve(&store->files, count + 1) && list_reserve(&store->entries, count + 1);
+    attachment file = {.name = room ? strdup(name) : NULL};
+    if (!file.name) return fault_no_memory(why, "a mesh");
+    mesh_store_entry entry = {0};
+    if (store->bytes <= MESH_FILE_MAX_BYTES) load(store, source, &file, &entry.contents, &entry.flaw);
+    if (store->bytes > MESH_FILE_MAX_BYTES)
+        fault_set(&entry.flaw, DRENCH_INVALID, "the scene's files come to more than the limit of %d MiB",
+                  MESH_FILE_MAX_BYTES >> 20);
+    store->files.at[store->files.count++] = file;
+    store->entries.at[store->entries.count++] = entry;
+    return DRENCH_OK;
+}
+
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, mesh_arrays *out,
+                              fault *why) {
+    int index = 0;
+    while (index < store->files.count && strcmp(store->files.at[index].name, name) != 0) index++;
+    if (index == store->files.count && add_file(store, source, name, why) != DRENCH_OK) return why->status;
+    const mesh_file *file = &store->entries.at[index].contents;
+    *out = (mesh_arrays){file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3};
+    *why = store->entries.at[index].flaw;
+    return why->status;
+}
+
+static drench_status place_vertices(const mesh_arrays *given, double scale, const pose *at, double *placed,
+                                    fault *why) {
+    for (int i = 0; i < given->vertex_count; i++, placed += 3) {
+        const double *vertex = given->vertices + 3 * i;
+        pose_apply(at, (double[3]){scale * vertex[0], scale * vertex[1], scale * vertex[2]}, placed);
+        if (fabs(placed[0]) > FARTHEST || fabs(placed[1]) > FARTHEST || fabs(placed[2]) > FARTHEST)
+            return fault_set(why, DRENCH_INVALID, "once placed, a vertex is beyond the limit of %g m: lower the scale",
+                             FARTHEST);
+    }
+    return DRENCH_OK;
+}
+
+drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, double scale, const pose *at,
+                               const mesh **out, fault *why) {
+    if (given->triangle_count > MESH_FILE_MAX_TRIANGLES - store->triangles ||
+        given->vertex_count > MESH_FILE_MAX_VERTICES - store->vertices)
+        return fault_set(why, DRENCH_INVALID,
+                         "with this one, the scene's meshes pass the limit of %d triangles or %d vertices",
+                         MESH_FILE_MAX_TRIANGLES, MESH_FILE_MAX_VERTICES);
+    store->triangles += given->triangle_count;
+    store->vertices += given->vertex_count;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+    bool room = list_reserve(&store->meshes, store->meshes.count + 1);
+    double *vertices = room ? calloc(given->vertex_count, sizeof(double[3])) : NULL;
+    if (!vertices) return fault_no_memory(why, "a mesh");
+    mesh_arrays placed = {vertices, given->triangles, given->vertex_count, given->triangle_count};
+    mesh *made = NULL;
+    drench_status status = place_vertices(given, scale, at, vertices, why);
+    if (status == DRENCH_OK) status = mesh_create(&placed, &made, why);
+    if (status == DRENCH_OK) *out = store->meshes.at[store->meshes.count++] = made;
+    free(vertices);
+    return status;
+}
+
+void mesh_store_settle(mesh_store *store) {
+    while (store->entries.count > 0) mesh_file_clear(&store->entries.at[--store->entries.count].contents);
+}
+
+void mesh_store_free(mesh_store *store) {
+    mesh_store_settle(store);
+    for (int i = 0; i < store->meshes.count; i++) mesh_destroy(store->meshes.at[i]);
+    for (int i = 0; i < store->files.count; i++) {
+        free(store->files.at[i].name);
+        free(store->files.at[i].bytes);
+    }
+    list_free(&store->files);
+    list_free(&store->entries);
+    list_free(&store->meshes);
+}
+
+bool mesh_store_same_files(const mesh_store *a, const mesh_store *b) {
+    bool same = a->files.count == b->files.count;
+    for (int i = 0; same && i < a->files.count; i++) {
+        const attachment *first = &a->files.at[i], *second = &b->files.at[i];
+        same = strcmp(first->name, second->name) == 0 && first->size == second->size &&
+               memcmp(first->bytes, second->bytes, first->size) == 0;
+    }
+    return same;
+}

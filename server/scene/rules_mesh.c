@@ -1,0 +1,123 @@
+/* Rules for meshes, which also make them. */
+#include "scene/rules.h"
+
+#include "scene/json.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Leaves alone what the list lacks. */
+static void copy_numbers(const cJSON *list, double out[3]) {
+    for (const cJSON *item = list->child; item; item = item->next) *out++ = item->valuedouble;
+}
+
+static double scale_of(const cJSON *node) { return json_member(node, "scale")->valuedouble; }
+
+/* `about` is the name of the file, or NULL. A long path is cut to its last part. */
+static void refuse(reading *state, const char *about, const fault *why, const place *at) {
+    if (about && strlen(about) >= sizeof(excerpt) - sizeof "...") about = basename(about);
+    if (why->status == DRENCH_NO_MEMORY)
+        findings_out_of_memory(state->found);
+    else if (about)
+        findings_error(state->found, at, "\"%s\": %s", excerpt_of(about).text, why->message);
+    else
+        findings_error(state->found, at, "%s", why->message);
+}
+
+static void place_mesh(reading *state, const cJSON *node, const mesh_arrays *given, volume *shape, const place *at) {
+    motion_key placing = {.time = 1};
+    copy_numbers(json_member(node, "rotation"), placing.rotation);
+    copy_numbers(json_member(node, "offset"), placing.offset);
+    const motion_def about_origin = {.keys = &placing, .key_count = 1, .has_pivot = true};
+    pose placed = motion_pose(&about_origin, about_origin.pivot, 1, placing.time);
+    fault why;
+    if (mesh_store_place(state->meshes, given, scale_of(node), &placed, &shape->surface, &why) != DRENCH_OK)
+        refuse(state, NULL, &why, at);
+}
+
+static void read_file(reading *state, const cJSON *node, volume *shape, const place *at) {
+    const char *name = json_member(node, "file")->valuestring;
+    mesh_arrays given;
+    fault why;
+    if (json_member(node, "triangles"))
+        findings_error(state->found, PLACE_KEY(at, "triangles"), "goes with \"vertices\": a file has its own");
+    else if (!state->files)
+        findings_error(state->found, PLACE_KEY(at, "file"),
+                       "no file is opened for a scene that is given this way: give the mesh inline, as \"vertices\" "
+                       "and \"triangles\"");
+    else if (mesh_store_read(state->meshes, state->files, name, &given, &why) != DRENCH_OK)
+        refuse(state, name, &why, PLACE_KEY(at, "file"));
+    else
+        place_mesh(state, node, &given, shape, at);
+}
+
+static bool copy_triangles(reading *state, const cJSON *list, int vertex_count, int32_t *out, const place *at) {
+    int index = 0;
+    for (const cJSON *triangle = list->child; triangle; triangle = triangle->next) {
+        for (const cJSON *corner = triangle->child; corner; corner = corner->next, index++) {
+            out[index] = (int32_t)corner->valuedouble;
+            if (out[index] < vertex_count) continue;
+            findings_error(state->found, PLACE_ITEM(PLACE_ITEM(at, index / 3), index % 3),
+                           "there is no vertex %d: this mesh's are numbered from 0 to %d", out[index],
+                           vertex_count - 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void read_inline(reading *state, const cJSON *node, volume *shape, const place *at) {
+    const cJSON *points = json_member(node, "vertices"), *corners = json_member(node, "triangles");
+    if (!corners) {
+        findings_error(state->found, PLACE_KEY(at, "triangles"),
+                       "\"triangles\" is missing: three indices into \"vertices\" for each");
+        return;
+    }
+    int vertex_count = cJSON_GetArraySize(points), triangle_count = cJSON_GetArraySize(corners), index = 0;
+    double *vertices = calloc(vertex_count, sizeof(double[3]));
+    int32_t *triangles = calloc(triangle_count, sizeof(int32_t[3]));
+    if (!vertices || !triangles) {
+        findings_out_of_memory(state->found);
+    } else if (copy_triangles(state, corners, vertex_count, triangles, PLACE_KEY(at, "triangles"))) {
+        for (const cJSON *point = points->child; point; point = point->next)
+            copy_numbers(point, vertices + 3 * index++);
+        place_mesh(state, node, &(mesh_arrays){vertices, triangles, vertex_count, triangle_count}, shape, at);
+    }
+    free(vertices);
+    free(triangles);
+}
+
+static void check_unit(reading *state, const volume *shape, double scale, const place *at) {
+    static const double FAR_TOO_LARGE = 10, SCALED_DOWN = 0.1;
+    double low[3], high[3], size = 0, room = rules_domain_longest(&state->def->domain);
+    volume_bounds(shape, low, high);
+    for (int axis = 0; axis < 3; axis++) size = fmax(size, high[axis] - low[axis]);
+    if (size >= FAR_TOO_LARGE * room && scale >= SCALED_DOWN)
+        findings_warn(state->found, at,
+                      "this mesh is %.4g m across, and the domain only %g m: if it is in millimetres, set its scale to "
+                      "%g",
+                      size, room, scale / 1000);
+}
+
+void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
+    volume *shape = target;
+    if (findings_sound(state->found, at)) (json_member(node, "file") ? read_file : read_inline)(state, node, shape, at);
+    if (!shape->surface)
+        shape->type = VOLUME_BOX; /* it has been refused, and this is safe for any rule to measure */
+    else if (state->has_domain)
+        check_unit(state, shape, scale_of(node), at);
+}
+
+void rules_solid(reading *state, cJSON *node, void *target, const place *at) {
+    (void)node;
+    const volume *shape = target;
+    double hole[3];
+    if (!shape || !volume_is_shell(shape)) return;
+    if (mesh_find_hole(shape->surface, hole))
+        findings_error(state->found, at,
+                       "only an obstacle can be a mesh that is not closed, and this one has an open edge at [%.4g, "
+                       "%.4g, %.4g]: fill its holes",
+                       hole[0], hole[1], hole[2]);
+    else
+        findings_error(state->found, at, "only an obstacle can be a mesh that encloses nothing, as this one does");
+}

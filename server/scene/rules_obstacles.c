@@ -1,0 +1,127 @@
+/* Rules for obstacles, and for the gaps beside them as they start. */
+#include "scene/rules.h"
+
+#include "geometry/point.h"
+
+#include <string.h>
+
+/* The search for gaps is bounded, so it may miss one. */
+enum { MOST_PAIRS = 1000, SEED_VERTICES = 64, ROUNDS = 200 };
+
+static const double TOUCHING = 0.01, ALMOST_ONE = 1 - 1e-6; /* cells */
+
+static bool is_narrow(double gap, const domain *box) {
+    return gap > TOUCHING * box->cell && gap < ALMOST_ONE * box->cell;
+}
+
+static void check_walls(reading *state, const volume *shape, const place *at) {
+    const domain *box = &state->def->domain;
+    double low[3], high[3];
+    volume_bounds(shape, low, high);
+    for (int side = 0; side < 2 * box->dimensions; side++) {
+        int axis = side / 2;
+        double start = box->origin[axis];
+        double gap = side % 2 ? start + rules_domain_length(box, axis) - high[axis] : low[axis] - start;
+        if (domain_is_open(box, side) || !is_narrow(gap, box)) continue;
+        findings_warn(state->found, at,
+                      "the gap of %.3g m to the domain's %c%c wall is narrower than a cell of %g m, so the flow there "
+                      "is not resolved: close or widen it, or use a smaller domain.cell",
+                      gap, "xyz"[axis], "-+"[side % 2], box -> cell);
+        return;
+    }
+}
+
+void rules_obstacle(reading *state, cJSON *node, void *target, const place *at) {
+    obstacle_def *obstacle = target;
+    rules_note_pivot(node, &obstacle->motion);
+    if (!state->has_domain || !findings_sound(state->found, at)) return;
+    if (!rules_is_outside(state, &obstacle->shape, at))
+        check_walls(state, &obstacle->shape, PLACE_KEY(at, "shape"));
+    else if (obstacle->motion.key_count == 0)
+        findings_warn(state->found, PLACE_KEY(at, "shape"),
+                      "lies wholly outside the domain, so nothing meets it: move it%s, or enlarge the domain",
+                      obstacle->shape.type == VOLUME_MESH ? " with its offset" : "");
+}
+
+/* Moves a point to the nearest place in a shape, and returns how far that was. */
+static double move_into(const volume *shape, int dimensions, double point[3]) {
+    if (volume_contains(shape, point)) return 0;
+    double from[3] = {point[0], point[1], point[2]};
+    return volume_nearest(shape, dimensions, from, INFINITY, point);
+}
+
+/* Of a few points of `from`, keeps the one nearest to `to`, if it is nearer than *least. */
+static void seek_seed(const volume *from, const volume *to, double *least, double seed[3]) {
+    if (from->type != VOLUME_MESH) return;
+    const mesh_arrays *given = mesh_given(from->surface);
+    int corners = 3 * given->triangle_count, stride = corners / SEED_VERTICES + 1;
+    for (int i = 0; i < corners; i += stride) {
+        double point[3];
+        memcpy(point, given->vertices + 3 * given->triangles[i], sizeof point);
+        double distance = move_into(to, 3, point);
+        if (distance >= *least) continue;
+        *least = distance;
+        memcpy(seed, point, sizeof point);
+    }
+}
+
+/* Goes back and forth between the shapes until the way gets no shorter, and leaves `point` there. Shapes that meet at
+ * a tangent never settle, and count as touching. */
+static double gap_between(const volume *a, const volume *b, int dimensions, double point[3]) {
+    move_into(a, dimensions, point);
+    double gap = move_into(b, dimensions, point);
+    seek_seed(a, b, &gap, point);
+    seek_seed(b, a, &gap, point);
+    gap = INFINITY;
+    for (int round = 0; round < ROUNDS && gap > 0; round++) {
+        move_into(a, dimensions, point);
+        double shorter = move_into(b, dimensions, point);
+        if (shorter > (1 - 1e-3) * gap) return shorter;
+        gap = shorter;
+    }
+    return 0;
+}
+
+/* Whether their bounding boxes come within a cell in the domain, and the middle of where they do. */
+static bool are_close(const volume *a, const volume *b, const domain *box, double middle[3]) {
+    double low[2][3], high[2][3];
+    volume_bounds(a, low[0], high[0]);
+    volume_bounds(b, low[1], high[1]);
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        double start = box->origin[axis], end = start + rules_domain_length(box, axis);
+        double first = fmax(fmax(low[0][axis], low[1][axis]), start);
+        double last = fmin(fmin(high[0][axis], high[1][axis]), end);
+        if (first - last >= box->cell) return false;
+        middle[axis] = (first + last) / 2;
+    }
+    return true;
+}
+
+static void check_gaps(reading *state, const place *at) {
+    const world_def *def = state->def;
+    int pairs = 0;
+    for (int i = 1; i < def->obstacle_count; i++) {
+        const obstacle_def *one = &def->obstacles[i];
+        for (const obstacle_def *other = def->obstacles; other < one && pairs < MOST_PAIRS; other++) {
+            double point[3] = {0};
+            if (!are_close(&one->shape, &other->shape, &def->domain, point)) continue;
+            pairs++;
+            double gap = gap_between(&one->shape, &other->shape, state->dimensions, point);
+            if (!is_narrow(gap, &def->domain)) continue;
+            findings_warn(state->found, PLACE_KEY(PLACE_KEY(at, one->name), "shape"),
+                          "the gap of %.3g m to \"%s\" is narrower than a cell of %g m, so the flow there is not "
+                          "resolved: close or widen it, or use a smaller domain.cell",
+                          gap, other->name, def->domain.cell);
+            break;
+        }
+    }
+}
+
+void rules_obstacles(reading *state) {
+    const place *at = PLACE_KEY(NULL, "obstacles");
+    if (state->has_domain && findings_sound(state->found, at)) check_gaps(state, at);
+    if (state->def->obstacle_count > 0 && state->def->cloth_count > 0)
+        findings_error(state->found, at,
+                       "obstacles and cloths in one scene are not supported by this release, in which cloth does not "
+                       "collide with obstacles");
+}
