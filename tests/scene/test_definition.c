@@ -191,7 +191,7 @@ static void every_preset_gives_every_value(void **state) {
         for (const field *row = material->fields; row->key; row++) {
             if (!row->derive) continue;
             double value = row->derive(object, row->key);
-            assert_true(value >= row->min && value <= (row->unbuilt ? row->built_max : row->max));
+            assert_true(value >= row->min && value <= (row->unbuilt ? 0 : row->max));
         }
         cJSON_Delete(object);
     }
