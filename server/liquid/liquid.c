@@ -46,10 +46,10 @@ drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_set
         .swells = setting->swells,
         .sources = calloc((size_t)def->source_count + 1, sizeof *water->sources),
     };
-    water->viscous = liquid_diffusion(water, water->fall_time) > LEAST_DIFFUSION;
-    water->parts_from_walls = liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
-    if (!water->sources || !grid_init(&water->grid, box) || !solver_init(&water->solver, box->cells) ||
-        (water->viscous && !viscosity_init(&water->viscosity, box)))
+    bool made = water->sources && grid_init(&water->grid, box) && solver_init(&water->solver, box->cells);
+    water->viscous = made && liquid_diffusion(water, water->fall_time) > LEAST_DIFFUSION;
+    water->parts_from_walls = made && liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
+    if (!made || (water->viscous && !viscosity_init(&water->viscosity, box)))
         return fault_no_memory(why, "the liquid's grid");
     drench_status status = fills_seed(water, why);
     water->initial = water->particles.count;
