@@ -34,6 +34,7 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("particle_steps_per_second", (int64_t)((double)profile.particle_steps / wall_seconds));
     print_count("pressure_iterations", profile.pressure_iterations);
     print_count("shift_iterations", profile.shift_iterations);
+    print_count("viscosity_iterations", profile.viscosity_iterations);
     print_count("cloth_substeps", profile.cloth_substeps);
     print_count("pinched_particles", profile.pinched_particles);
     print_count("peak_memory_bytes", peak_memory_bytes());
@@ -64,7 +65,7 @@ static int time_scene(const cli_arguments *arguments, const scene *parsed, pool 
     return status == DRENCH_OK ? CLI_DONE : cli_fail(CLI_FAILED, "the run failed: %s", why.message);
 }
 
-static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, time_scene); }
+static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, NULL, time_scene); }
 
 static const cli_flag FLAGS[] = {
     SET_FLAG,

@@ -17,9 +17,10 @@ typedef struct {
     bool world_failed;
 } run_state;
 
-/* out/NAME for NAME.json. */
-static const char *default_folder(const char *scene_path, char path[PATH_MAX]) {
-    const char *name = basename(scene_path);
+/* --out, or else out/NAME for NAME.json, which is written in `path`. */
+static const char *chosen_folder(const cli_arguments *arguments, char path[PATH_MAX]) {
+    const char *out = cli_value(arguments, "--out"), *name = basename(cli_operand(arguments));
+    if (out) return out;
     if (strcmp(name, "-") == 0 || name[0] == '.') name = "scene";
     const char *extension = strrchr(name, '.');
     snprintf(path, PATH_MAX, "out/%.*s", (int)(extension ? (size_t)(extension - name) : strlen(name)), name);
@@ -103,9 +104,8 @@ static int report(const run_state *run, drench_status status, const fault *why) 
 
 static int run_scene(const cli_arguments *arguments, const scene *parsed, pool *workers) {
     char fallback[PATH_MAX];
-    const char *out = cli_value(arguments, "--out");
     run_state run = {
-        .folder = {.path = out ? out : default_folder(cli_operand(arguments), fallback), .wanted = parsed},
+        .folder = {.path = chosen_folder(arguments, fallback), .wanted = parsed},
         .options = {.workers = workers, .cancel = stop_on_signals()},
     };
     int count = 0;
@@ -122,7 +122,11 @@ static int run_scene(const cli_arguments *arguments, const scene *parsed, pool *
     return exit_status;
 }
 
-static int start_run(const cli_arguments *arguments) { return scene_input_simulate(arguments, run_scene); }
+static int start_run(const cli_arguments *arguments) {
+    char fallback[PATH_MAX];
+    const scene_files recorded = {run_folder_load_file, chosen_folder(arguments, fallback)};
+    return scene_input_simulate(arguments, &recorded, run_scene);
+}
 
 static const cli_flag FLAGS[] = {
     {.name = "--out", .value = "DIR", .help = "the folder to write into (default: out/NAME for NAME.json)"},

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char RECORDING_NAME[] = "recording.drench";
+
 static drench_status want_export(run_folder *folder, const export_format *format, fault *why) {
     for (int i = 0; i < folder->export_count; i++)
         if (folder->exports[i].format == format) return DRENCH_OK;
@@ -61,12 +63,24 @@ static drench_status check_free(const run_folder *folder, fault *why) {
                      "%s is in the way, and is not from this run: move it, or choose another --out", taken);
 }
 
+drench_status run_folder_load_file(const void *folder, const char *name, size_t most, attachment *out, fault *why) {
+    char path[PATH_MAX];
+    recording *file = NULL;
+    drench_status status = folder_join(path, folder, RECORDING_NAME, why);
+    if (status == DRENCH_OK) status = recording_open(path, RECORDING_READ, &file, why);
+    if (status == DRENCH_OK) status = recording_read_file(file, name, most, out, why);
+    recording_close(file);
+    return status;
+}
+
 static drench_status check_same_run(const run_folder *folder, fault *why) {
     const char *text = recording_scene(folder->file);
     scene *recorded = NULL;
     scene_report report = {0};
-    drench_status parsing = scene_parse(text, strlen(text), NULL, 0, &recorded, &report);
+    const scene_files files = {run_folder_load_file, folder->path};
+    drench_status parsing = scene_parse_with(text, strlen(text), NULL, 0, &files, &recorded, &report);
     bool continues = recorded && scene_continues(recorded, folder->wanted);
+    bool same_text = strcmp(text, scene_resolved_json(folder->wanted)) == 0;
     scene_report_clear(&report);
     scene_destroy(recorded);
     if (parsing == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
@@ -76,6 +90,10 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     if (status != DRENCH_OK || continues) return status;
     if (parsing != DRENCH_OK)
         return fault_set(why, DRENCH_INVALID, "the scene in %s is damaged", folder->recording_path);
+    if (same_text)
+        return fault_set(why, DRENCH_INVALID,
+                         "%s holds a run of a different scene, since a mesh file has changed: choose another --out",
+                         folder->path);
     return fault_set(
         why, DRENCH_INVALID,
         "%s holds a run of a different scene, and only a longer duration can be added to it: choose another --out",
@@ -83,7 +101,7 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
 }
 
 drench_status run_folder_claim(run_folder *folder, fault *why) {
-    drench_status status = folder_join(folder->recording_path, folder->path, "recording.drench", why);
+    drench_status status = folder_join(folder->recording_path, folder->path, RECORDING_NAME, why);
     if (status == DRENCH_OK) status = folder_join(folder->stats_path, folder->path, "stats.csv", why);
     if (status == DRENCH_OK) status = folder_lock_take(folder->path, &folder->lock, why);
     if (status != DRENCH_OK) return status;
@@ -94,7 +112,9 @@ drench_status run_folder_claim(run_folder *folder, fault *why) {
 
 static drench_status open_for_writing(run_folder *folder, fault *why) {
     const char *text = scene_resolved_json(folder->wanted);
-    if (!folder->file) return recording_create(folder->recording_path, text, &folder->file, why);
+    int count = 0;
+    const attachment *files = scene_attachments(folder->wanted, &count);
+    if (!folder->file) return recording_create_with(folder->recording_path, text, files, count, &folder->file, why);
     recording *writable = NULL;
     drench_status status = recording_open(folder->recording_path, RECORDING_WRITE, &writable, why);
     if (status != DRENCH_OK) return status;

@@ -46,4 +46,7 @@ drench_status run_folder_end(run_folder *folder, const char *failure, fault *why
 
 void run_folder_close(run_folder *folder);
 
+/* Loads a mesh file from the recording in a folder, whose path is the context. */
+scene_loader run_folder_load_file;
+
 #endif

@@ -3,14 +3,35 @@
 #include "cli/message.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     const char *name; /* for messages */
     char *text;
     size_t length;
+    char folder[PATH_MAX]; /* that its files are in; "" for the working folder */
+    const scene_files *spare;
 } scene_source;
+
+/* A scene from a pipe has no folder of its own. */
+static void note_folder(const char *path, scene_source *source) {
+    struct stat found;
+    if (stat(path, &found) == 0 && S_ISREG(found.st_mode))
+        snprintf(source->folder, sizeof source->folder, "%.*s", (int)(basename(path) - path), path);
+}
+
+static drench_status load_file(const void *context, const char *name, size_t most, attachment *out, fault *why) {
+    const scene_source *source = context;
+    drench_status status = scene_load_from_folder(source->folder, name, most, out, why);
+    if (status != DRENCH_NOT_FOUND || !source->spare) return status;
+    fault ignored; /* that the file is missing is the cause to tell */
+    if (source->spare->load(source->spare->context, name, most, out, &ignored) != DRENCH_OK) return status;
+    message_line(stderr, "%s is gone: using the recording's copy", name);
+    return DRENCH_OK;
+}
 
 /* Reads one byte past the limit at most. Pages that the text does not reach are never touched, and cost nothing. */
 static int read_source(const char *path, scene_source *source) {
@@ -20,6 +41,7 @@ static int read_source(const char *path, scene_source *source) {
     if (!source->text) return cli_fail(CLI_FAILED, "out of memory for the scene");
     FILE *in = is_piped ? stdin : fopen(path, "re");
     if (!in) return cli_fail(CLI_BAD_INPUT, "cannot open %s: %s", path, strerror(errno));
+    if (!is_piped) note_folder(path, source);
     source->length = fread(source->text, 1, SCENE_MAX_BYTES + 1, in);
     int cause = ferror(in) ? errno : 0;
     if (!is_piped) fclose(in);
@@ -60,15 +82,17 @@ static int print_report(const scene_source *source, drench_status status, const 
     return status == DRENCH_OK ? CLI_DONE : CLI_BAD_INPUT;
 }
 
-int scene_input_read(const cli_arguments *arguments, scene **out) {
+int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out) {
     *out = NULL;
-    scene_source source = {0};
+    scene_source source = {.spare = spare};
     int exit_status = read_source(cli_operand(arguments), &source);
     if (exit_status == CLI_DONE) {
         int setting_count = 0;
         const char *const *settings = cli_values(arguments, "--set", &setting_count);
         scene_report report = {0};
-        drench_status status = scene_parse(source.text, source.length, settings, setting_count, out, &report);
+        const scene_files files = {load_file, &source};
+        drench_status status =
+            scene_parse_with(source.text, source.length, settings, setting_count, &files, out, &report);
         exit_status = print_report(&source, status, &report);
         scene_report_clear(&report);
     }
@@ -76,11 +100,11 @@ int scene_input_read(const cli_arguments *arguments, scene **out) {
     return exit_status;
 }
 
-int scene_input_simulate(const cli_arguments *arguments, scene_simulator *simulate) {
+int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate) {
     int threads = 0;
     if (!cli_integer(arguments, "--threads", 0, POOL_MAX_THREADS, &threads)) return CLI_BAD_INPUT;
     scene *parsed = NULL;
-    int exit_status = scene_input_read(arguments, &parsed);
+    int exit_status = scene_input_read(arguments, spare, &parsed);
     if (exit_status != CLI_DONE) return exit_status;
     pool *workers = NULL;
     fault why;

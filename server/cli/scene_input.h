@@ -18,12 +18,13 @@
     }
 
 /* Reads the scene that the operand names, with --set applied, and prints its errors and warnings. Returns an exit
- * status; the caller destroys *out, which is NULL on failure. */
-int scene_input_read(const cli_arguments *arguments, scene **out);
+ * status; the caller destroys *out, which is NULL on failure. A file that is not on the disk comes from `spare`,
+ * unless that is NULL. */
+int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out);
 
 typedef int scene_simulator(const cli_arguments *arguments, const scene *parsed, pool *workers);
 
 /* Reads a scene that must have a duration, starts --threads workers, and returns the exit status of `simulate`. */
-int scene_input_simulate(const cli_arguments *arguments, scene_simulator *simulate);
+int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate);
 
 #endif

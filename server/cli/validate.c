@@ -22,7 +22,7 @@ static void print_size(const scene *parsed) {
 
 static int validate(const cli_arguments *arguments) {
     scene *parsed = NULL;
-    int exit_status = scene_input_read(arguments, &parsed);
+    int exit_status = scene_input_read(arguments, NULL, &parsed);
     if (parsed) print_size(parsed);
     scene_destroy(parsed);
     return exit_status;

@@ -18,10 +18,22 @@ typedef struct {
     double shear_x, shear_y;
 } path;
 
+/* The top 26 bits of a number. */
+static inline double upper_half(double value) {
+    double spread = value * (0x1p27 + 1);
+    return spread - (spread - value);
+}
+
+/* What rounding took from a x b, exactly (Dekker's product). */
+static double lost_from(double a, double b) {
+    double a_high = upper_half(a), a_low = a - a_high, b_high = upper_half(b), b_low = b - b_high;
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
 /* Twice the signed area between the origin and an edge. Its sign is exact. */
 static inline double edge_area(seen a, seen b) {
     double left = a.x * b.y, right = a.y * b.x;
-    return left != right ? left - right : fma(a.x, b.y, -left) - fma(a.y, b.x, -right);
+    return left != right ? left - right : lost_from(a.x, b.y) - lost_from(a.y, b.x);
 }
 
 static path path_of(const double start[3], const double change[3]) {

@@ -1,6 +1,6 @@
 #include "record/frame.h"
 
-#include "record/decimal.h"
+#include "base/decimal.h"
 
 #include <cjson/cJSON.h>
 #include <endian.h>

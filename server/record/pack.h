@@ -1,4 +1,5 @@
-/* How a frame's bytes are stored: shuffled, then compressed by zstd with a checksum (docs/formats.md). */
+/* How the bytes of a frame or a file are stored: shuffled, then compressed by zstd with a checksum (docs/formats.md).
+ */
 #ifndef RECORD_PACK_H
 #define RECORD_PACK_H
 

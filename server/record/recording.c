@@ -30,14 +30,22 @@ struct recording {
 /* Copies what it needs from the row. Returns an SQLite code. */
 typedef int row_reader(sqlite3_stmt *row, void *context);
 
-/* Reads the one row of a query, whose parameter is `key`. The row must exist. */
-static drench_status read_row(recording *file, const char *sql, int64_t key, row_reader *reader, void *context,
+/* The parameter of a query: its name, unless that is NULL. */
+typedef struct {
+    int64_t number;
+    const char *name;
+} row_key;
+
+/* Reads the one row of a query. The row must exist. */
+static drench_status read_row(recording *file, const char *sql, row_key key, row_reader *reader, void *context,
                               fault *why) {
     pthread_mutex_lock(&file->reader_turn);
     pthread_mutex_lock(&file->connection);
     sqlite3_stmt *query = NULL;
     int code = sqlite3_prepare_v2(file->db.sql, sql, -1, &query, NULL);
-    if (code == SQLITE_OK) code = sqlite3_bind_int64(query, 1, key);
+    if (code == SQLITE_OK)
+        code = key.name ? sqlite3_bind_text(query, 1, key.name, -1, SQLITE_STATIC)
+                        : sqlite3_bind_int64(query, 1, key.number);
     if (code == SQLITE_OK) code = sqlite3_step(query);
     if (code == SQLITE_DONE) code = SQLITE_CORRUPT;
     if (code == SQLITE_ROW) code = reader(query, context);
@@ -81,7 +89,7 @@ drench_status recording_open(const char *path, recording_access access, recordin
         status = read_row(file,
                           "SELECT release, scene, state, error, ifnull((SELECT max(frame) FROM stats), -1) "
                           "FROM run WHERE id = ?",
-                          1, take_run, file, why);
+                          (row_key){.number = 1}, take_run, file, why);
     if (status == DRENCH_OK)
         *out = file;
     else
@@ -122,18 +130,18 @@ drench_status recording_read_stats(recording *file, int64_t number, char **out, 
     *out = NULL;
     drench_status status = check_stored(file, number, why);
     if (status != DRENCH_OK) return status;
-    return read_row(file, "SELECT json FROM stats WHERE frame = ?", number, take_stats, out, why);
+    return read_row(file, "SELECT json FROM stats WHERE frame = ?", (row_key){.number = number}, take_stats, out, why);
 }
 
-/* A frame's row, copied so that it can be unpacked while others use the connection. */
+/* The row of a frame or a file, copied so that it can be unpacked while others use the connection. */
 typedef struct {
     char *stats;
     int64_t size;
     packed data;
-} stored_frame;
+} stored_row;
 
-static int take_frame(sqlite3_stmt *row, void *context) {
-    stored_frame *stored = context;
+/* From columns 1 and 2. */
+static int take_packed(sqlite3_stmt *row, stored_row *stored) {
     if (sqlite3_column_type(row, 2) != SQLITE_BLOB) return SQLITE_CORRUPT;
     stored->size = sqlite3_column_int64(row, 1);
     const void *data = sqlite3_column_blob(row, 2);
@@ -142,12 +150,21 @@ static int take_frame(sqlite3_stmt *row, void *context) {
     stored->data.bytes = data ? malloc(stored->data.size) : NULL;
     if (!stored->data.bytes) return SQLITE_NOMEM;
     memcpy(stored->data.bytes, data, stored->data.size);
-    return copy_text(row, 0, &stored->stats);
+    return SQLITE_OK;
 }
 
-static drench_status unpack_frame(const stored_frame *stored, int64_t number, frame **out) {
-    if (stored->size <= 0 || stored->size > MAX_FRAME_BYTES || pack_plain_size(&stored->data) != (uint64_t)stored->size)
-        return DRENCH_INVALID;
+static int take_frame(sqlite3_stmt *row, void *context) {
+    stored_row *stored = context;
+    int code = take_packed(row, stored);
+    return code == SQLITE_OK ? copy_text(row, 0, &stored->stats) : code;
+}
+
+static bool has_sound_size(const stored_row *stored, int64_t most) {
+    return stored->size > 0 && stored->size <= most && pack_plain_size(&stored->data) == (uint64_t)stored->size;
+}
+
+static drench_status unpack_frame(const stored_row *stored, int64_t number, frame **out) {
+    if (!has_sound_size(stored, MAX_FRAME_BYTES)) return DRENCH_INVALID;
     unsigned char *bytes = NULL;
     frame *made = frame_allocate(number, stored->stats, (size_t)stored->size, &bytes);
     drench_status status = made ? pack_restore(&stored->data, bytes, (size_t)stored->size) : DRENCH_NO_MEMORY;
@@ -160,17 +177,42 @@ static drench_status unpack_frame(const stored_frame *stored, int64_t number, fr
 
 drench_status recording_read_frame(recording *file, int64_t number, frame **out, fault *why) {
     *out = NULL;
-    stored_frame stored = {0};
+    stored_row stored = {0};
     drench_status status = check_stored(file, number, why);
     if (status == DRENCH_OK)
-        status = read_row(file, "SELECT json, size, data FROM stats JOIN frames USING (frame) WHERE frame = ?", number,
-                          take_frame, &stored, why);
+        status = read_row(file, "SELECT json, size, data FROM stats JOIN frames USING (frame) WHERE frame = ?",
+                          (row_key){.number = number}, take_frame, &stored, why);
     if (status == DRENCH_OK) status = unpack_frame(&stored, number, out);
     free(stored.stats);
     free(stored.data.bytes);
     if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "a frame");
     if (status == DRENCH_INVALID)
         return fault_set(why, status, "frame %" PRId64 " of %s is damaged", number, file->db.path);
+    return status;
+}
+
+static int take_file(sqlite3_stmt *row, void *stored) {
+    return sqlite3_column_int(row, 0) > 0 ? take_packed(row, stored) : SQLITE_OK;
+}
+
+static drench_status unpack_file(const stored_row *stored, size_t most, attachment *out, fault *why) {
+    if (!stored->data.bytes) return fault_set(why, DRENCH_NOT_FOUND, "the recording does not hold this file");
+    drench_status status = DRENCH_INVALID;
+    if (has_sound_size(stored, (int64_t)most)) {
+        out->size = (size_t)stored->size;
+        out->bytes = malloc(out->size);
+        status = out->bytes ? pack_restore(&stored->data, (unsigned char *)out->bytes, out->size) : DRENCH_NO_MEMORY;
+    }
+    if (status == DRENCH_INVALID) return fault_set(why, status, "the recording's copy of this file is damaged");
+    return status == DRENCH_OK ? status : fault_no_memory(why, "a file");
+}
+
+drench_status recording_read_file(recording *file, const char *name, size_t most, attachment *out, fault *why) {
+    stored_row stored = {0};
+    drench_status status = read_row(file, "SELECT count(*), size, data FROM files WHERE name = ?",
+                                    (row_key){.name = name}, take_file, &stored, why);
+    if (status == DRENCH_OK) status = unpack_file(&stored, most, out, why);
+    free(stored.data.bytes);
     return status;
 }
 
@@ -205,12 +247,44 @@ static int write_run(sqlite3 *sql, void *context) {
     return execute(statement, code);
 }
 
-drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why) {
+static int insert_file(sqlite3 *sql, const attachment *named) {
+    packed data;
+    sqlite3_stmt *insert = NULL;
+    int code =
+        pack_bytes((const unsigned char *)named->bytes, named->size, &data) == DRENCH_OK ? SQLITE_OK : SQLITE_NOMEM;
+    if (code == SQLITE_OK)
+        code = sqlite3_prepare_v2(sql, "INSERT INTO files (name, size, data) VALUES (?, ?, ?)", -1, &insert, NULL);
+    if (code == SQLITE_OK) code = sqlite3_bind_text(insert, 1, named->name, -1, SQLITE_STATIC);
+    if (code == SQLITE_OK) code = sqlite3_bind_int64(insert, 2, (int64_t)named->size);
+    if (code == SQLITE_OK) code = sqlite3_bind_blob64(insert, 3, data.bytes, data.size, SQLITE_STATIC);
+    code = execute(insert, code);
+    free(data.bytes);
+    return code;
+}
+
+typedef struct {
+    const char *scene_json;
+    const attachment *files;
+    int file_count;
+} beginning;
+
+static int write_beginning(sqlite3 *sql, void *context) {
+    const beginning *first = context;
+    int code = write_run(sql, &(run_statement){"INSERT INTO run (id, release, scene, state) VALUES (1, ?, ?, ?)",
+                                               {DRENCH_VERSION, first->scene_json, STATES[RECORDING_UNFINISHED]}});
+    for (int i = 0; code == SQLITE_OK && i < first->file_count; i++) code = insert_file(sql, &first->files[i]);
+    return code;
+}
+
+drench_status recording_create_with(const char *path, const char *scene_json, const attachment *files, int file_count,
+                                    recording **out, fault *why) {
     *out = NULL;
-    run_statement first = {"INSERT INTO run (id, release, scene, state) VALUES (1, ?, ?, ?)",
-                           {DRENCH_VERSION, scene_json, STATES[RECORDING_UNFINISHED]}};
-    drench_status status = database_create(path, write_run, &first, why);
+    drench_status status = database_create(path, write_beginning, &(beginning){scene_json, files, file_count}, why);
     return status == DRENCH_OK ? recording_open(path, RECORDING_WRITE, out, why) : status;
+}
+
+drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why) {
+    return recording_create_with(path, scene_json, NULL, 0, out, why);
 }
 
 static drench_status set_state(recording *file, recording_state state, const char *error, const char *scene_json,

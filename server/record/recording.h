@@ -1,9 +1,10 @@
-/* A run in one SQLite file (docs/formats.md): its scene, its frames from 0 with no gap, and how it ended.
+/* A run in one SQLite file (docs/formats.md): its scene and meshes, its frames from 0 with no gap, and how it ended.
  * Any number of threads may share one handle. Each call is one transaction, and may wait for the disk.
  * A file that is damaged, foreign or from a newer release gives DRENCH_INVALID; a failing or full disk, DRENCH_IO. */
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H
 
+#include "base/attachment.h"
 #include "record/frame.h"
 
 typedef struct recording recording;
@@ -23,6 +24,10 @@ typedef struct {
  * another. *out is NULL on failure. */
 drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why);
 
+/* The same, holding the files that the scene names. */
+drench_status recording_create_with(const char *path, const char *scene_json, const attachment *files, int file_count,
+                                    recording **out, fault *why);
+
 /* DRENCH_NOT_FOUND if there is no such file. *out is NULL on failure. */
 drench_status recording_open(const char *path, recording_access access, recording **out, fault *why);
 
@@ -41,6 +46,10 @@ drench_status recording_read_frame(recording *file, int64_t number, frame **out,
 
 /* That frame's stats as JSON, without unpacking it. The caller frees *out. */
 drench_status recording_read_stats(recording *file, int64_t number, char **out, fault *why);
+
+/* Sets the bytes and size of a file that the scene names, unless it is over `most` bytes. The caller frees the bytes,
+ * whatever the status. DRENCH_NOT_FOUND if the recording does not hold it. */
+drench_status recording_read_file(recording *file, const char *name, size_t most, attachment *out, fault *why);
 
 /* ---- Writing: one thread at a time. A call that fails changes nothing. A run writes through record/recorder.h. ----
  */

@@ -13,7 +13,8 @@ static const char *const STEPS[] = {
     "  error TEXT\n"
     ");"
     "CREATE TABLE stats (frame INTEGER PRIMARY KEY, json TEXT NOT NULL);"
-    "CREATE TABLE frames (frame INTEGER PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);",
+    "CREATE TABLE frames (frame INTEGER PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);"
+    "CREATE TABLE files (name TEXT PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);",
 };
 
 const schema RECORDING_SCHEMA = {STEPS, sizeof STEPS / sizeof *STEPS};

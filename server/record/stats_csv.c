@@ -1,6 +1,6 @@
 #include "record/stats_csv.h"
 
-#include "record/decimal.h"
+#include "base/decimal.h"
 
 #include <cjson/cJSON.h>
 #include <ctype.h>

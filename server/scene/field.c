@@ -38,7 +38,7 @@ static void append_bound(phrase *words, const char *before, double bound) {
     if (bound > 0 && fabs(exponent) > 4 && fabs(bound / pow(10, exponent) - 1) < 1e-12)
         append(words, "%s1e%.0f", before, exponent);
     else
-        append(words, "%s%s", before, json_digits_of(bound).text);
+        append(words, "%s%s", before, decimal_of(bound).text);
 }
 
 phrase field_range(const field *row) {

@@ -3,10 +3,8 @@
 #include "scene/c_locale.h"
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,26 +105,17 @@ void json_sort(cJSON *node, const place *at, findings *found) {
         json_sort(child, &(const place){at, keyed ? child->string : NULL, index++}, found);
 }
 
-json_digits json_digits_of(double value) {
-    json_digits result;
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        (void)snprintf(result.text, sizeof result.text, "%.*g", digits, value);
-        if (strtod(result.text, NULL) == value) break;
-    }
-    return result;
-}
-
 cJSON *scene_json_number(double value) {
     if (!isfinite(value)) return cJSON_CreateNull();
     locale_t before = c_locale_enter();
-    cJSON *number = cJSON_CreateRaw(json_digits_of(value).text);
+    cJSON *number = cJSON_CreateRaw(decimal_of(value).text);
     c_locale_restore(before);
     return number;
 }
 
 static bool spell_numbers(cJSON *node) {
     if (cJSON_IsNumber(node)) {
-        json_digits digits = json_digits_of(node->valuedouble);
+        decimal digits = decimal_of(node->valuedouble);
         size_t size = strlen(digits.text) + 1;
         node->valuestring = cJSON_malloc(size);
         if (!node->valuestring) return false;

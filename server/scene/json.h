@@ -2,6 +2,7 @@
 #ifndef SCENE_JSON_H
 #define SCENE_JSON_H
 
+#include "base/decimal.h"
 #include "scene/findings.h"
 #include "scene/json_lint.h"
 
@@ -19,13 +20,6 @@ void json_sort(cJSON *node, const place *at, findings *found);
 
 /* Compact or indented text with exact numbers, which are left in the tree as raw items. NULL if memory ran out. */
 char *json_print(cJSON *node, bool indented);
-
-typedef struct {
-    char text[32];
-} json_digits;
-
-/* The fewest digits that read back to the same bits. */
-json_digits json_digits_of(double value);
 
 static inline cJSON *json_member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;

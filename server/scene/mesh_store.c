@@ -18,7 +18,8 @@ static drench_status add_file(mesh_store *store, const scene_files *source, cons
     attachment file = {.name = room ? strdup(name) : NULL};
     if (!file.name) return fault_no_memory(why, "a mesh");
     mesh_store_entry entry = {0};
-    if (store->bytes <= MESH_FILE_MAX_BYTES) load(store, source, &file, &entry.contents, &entry.flaw);
+    if (store->bytes <= MESH_FILE_MAX_BYTES)
+        entry.flaw.status = load(store, source, &file, &entry.contents, &entry.flaw);
     if (store->bytes > MESH_FILE_MAX_BYTES)
         fault_set(&entry.flaw, DRENCH_INVALID, "the scene's files come to more than the limit of %d MiB",
                   MESH_FILE_MAX_BYTES >> 20);

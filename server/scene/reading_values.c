@@ -34,9 +34,9 @@ static bool number_passes(reading *state, const field *row, const cJSON *node, c
     if (!is_finite(state, node, at)) return false;
     double value = node->valuedouble;
     if (value < row->min || value > row->max || (row->above_min && value == row->min))
-        findings_error(state->found, at, "must be %s, not %s", field_range(row).text, json_digits_of(value).text);
+        findings_error(state->found, at, "must be %s, not %s", field_range(row).text, decimal_of(value).text);
     else if (whole && value != floor(value))
-        findings_error(state->found, at, "must be a whole number, not %s", json_digits_of(value).text);
+        findings_error(state->found, at, "must be a whole number, not %s", decimal_of(value).text);
     else if (row->unbuilt && value > 0)
         findings_error(state->found, at, "%s above 0 is not supported by this release, which has no %s", row->key,
                        row->unbuilt);

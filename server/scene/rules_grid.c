@@ -71,7 +71,7 @@ static void check_crowding(reading *state, const source_def *source, const place
     measure_sides(&source->shape, sides);
     for (int axis = 0; axis < state->dimensions; axis++) box *= sides[axis], padded *= fmax(sides[axis], cell);
     double room = box > 0 ? padded * volume_measure(&source->shape, state->dimensions) / box : padded;
-    double step = fmin(fmin(frame_seconds(def), source->stop - source->start), CALM_STEP * fall_time(def));
+    double step = fmin(fmin(frame_seconds(def), fmin(source->stop, def->duration) - source->start), CALM_STEP * fall_time(def));
     double speed = point_length(source->velocity);
     if (speed > 0) step = fmin(step, def->cfl * cell / speed);
     if (source->rate * step > FAR_OVERFULL * room)

@@ -228,7 +228,7 @@ static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
 
 static void a_run_that_stored_no_frame_writes_no_table(void **state) {
     (void)state;
-    run_out_of_room(32768); /* the size of an empty recording */
+    run_out_of_room(49152); /* the size of an empty recording */
     assert_int_equal(workspace_has("out/stats.csv"), stored_frames() > 0);
 }
 

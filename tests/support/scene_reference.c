@@ -125,7 +125,7 @@ static void write_presets(FILE *out) {
         if (choice->unbuilt) continue;
         fprintf(out, "\n### %s\n\n%s\n\n| key | value | basis |\n| --- | --- | --- |\n", choice->name, choice->about);
         for (const preset_value *row = choice->preset; row->key; row++)
-            fprintf(out, "| `%s` | %s | %s |\n", row->key, json_digits_of(row->value).text, row->basis);
+            fprintf(out, "| `%s` | %s | %s |\n", row->key, decimal_of(row->value).text, row->basis);
     }
 }
 

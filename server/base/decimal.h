@@ -1,6 +1,6 @@
-/* Numbers as text that loses nothing. */
-#ifndef RECORD_DECIMAL_H
-#define RECORD_DECIMAL_H
+/* Numbers as text that loses nothing. Call this in the C locale. */
+#ifndef BASE_DECIMAL_H
+#define BASE_DECIMAL_H
 
 #include <float.h>
 #include <stdio.h>
