@@ -9,6 +9,8 @@
 #include "geometry/domain.h"
 #include "geometry/vec3.h"
 
+#include <stdatomic.h>
+
 /* What the world says about a cloth's surroundings. */
 typedef struct {
     const domain *box;
@@ -16,7 +18,8 @@ typedef struct {
     const double *gravity;
     uint64_t seed;
     double frame_seconds;
-    double least_wall_gap; /* m; half the cloth's thickness is kept in any case */
+    double least_wall_gap;     /* m; half the cloth's thickness is kept in any case */
+    const atomic_bool *cancel; /* or NULL: once it is true, cloth_advance gives up between substeps */
 } cloth_setting;
 
 /* The springs of a vertex that is not on the border. Index 0 is along u, and 1 along v. */
@@ -107,7 +110,9 @@ void cloth_begin_step(cloth *fabric, double time, float dt);
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
 
-/* Returns the number of substeps, or -1 if the cloth's state is no longer finite. */
+enum { CLOTH_NOT_FINITE = -1, CLOTH_CANCELLED = -2 };
+
+/* Returns the number of substeps, or one of the above, after which the cloth is only good for cloth_free. */
 int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu);
 
 /* m, from the domain's origin. */

@@ -83,10 +83,12 @@ int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu) {
     float interval = dt / (float)intervals;
     int64_t substeps = 0;
     for (int i = 0; i < intervals; i++)
-        for (double left = interval; left > 1e-6 * interval; substeps++)
+        for (double left = interval; left > 1e-6 * interval; substeps++) {
+            if (fabric->setting.cancel && atomic_load(fabric->setting.cancel)) return CLOTH_CANCELLED;
             left -= substep(fabric, (float)left, left == interval ? interval : 0, cpu);
+        }
     pins_arrive(fabric);
-    if (!is_finite(fabric)) return -1;
+    if (!is_finite(fabric)) return CLOTH_NOT_FINITE;
     freeze_if_gone(fabric);
     return substeps;
 }

@@ -117,9 +117,10 @@ static void expect_beam_drop(trial run) {
 }
 
 TEST(a_cantilever_drops_as_a_beam_does_along_either_thread) {
-    static const char format[] = "domain.size=[1,1,1];cloths.c.material.shear=50;cloths.c.pins.clamp={\"region\":{\"type\":"
-                         "\"box\",\"min\":[0,0,0],\"max\":[0.305,1,1]}};cloths.c.shape={\"type\":\"sheet\",\"origin\":"
-                         "[0.295,0.5,0.4],\"%s\":[0.16,0,0],\"%s\":[0,0,0.05],\"resolution\":%s}";
+    static const char format[] =
+        "domain.size=[1,1,1];cloths.c.material.shear=50;cloths.c.pins.clamp={\"region\":{\"type\":"
+        "\"box\",\"min\":[0,0,0],\"max\":[0.305,1,1]}};cloths.c.shape={\"type\":\"sheet\",\"origin\":"
+        "[0.295,0.5,0.4],\"%s\":[0.16,0,0],\"%s\":[0,0,0.05],\"resolution\":%s}";
     expect_beam_drop(trial_open(BEAM, NULL));
     expect_beam_drop(trial_vary(BEAM, format, "u", "v", "[17,3]"));
     expect_beam_drop(trial_vary(BEAM, format, "v", "u", "[3,17]"));

@@ -1,4 +1,5 @@
 /* Cloth in motion: damping, air, walls and open sides. */
+#include "cloth/cloth.h"
 #include "support/trial.h"
 
 /* clang-format off */
@@ -123,6 +124,24 @@ TEST(cloth_is_frozen_one_domain_length_beyond_an_open_side) {
     }
 }
 
+/* One step of a large, stiff cloth can take minutes. */
+TEST(a_step_can_be_cancelled_between_substeps) {
+    scene *parsed = cases_accept(SHEET, NULL);
+    const world_def *def = scene_definition(parsed);
+    atomic_bool cancel = false;
+    cloth fabric;
+    assert_true(cloth_init(
+        &fabric, def->cloths,
+        &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity, .cancel = &cancel}));
+    cloth_begin_step(&fabric, 0, 0.01F);
+    assert_true(cloth_advance(&fabric, 0.01F, &(compute){0}) > 0);
+    atomic_store(&cancel, true);
+    cloth_begin_step(&fabric, 0.01, 0.01F);
+    assert_int_equal(cloth_advance(&fabric, 0.01F, &(compute){0}), CLOTH_CANCELLED);
+    cloth_free(&fabric);
+    scene_destroy(parsed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damping_leaves_a_free_fall_alone),
@@ -134,6 +153,7 @@ int main(void) {
         cmocka_unit_test(cloth_on_a_wall_sticks_or_slides_by_coulombs_law),
         cmocka_unit_test(a_dropped_sheet_rests_half_its_thickness_above_the_floor),
         cmocka_unit_test(cloth_is_frozen_one_domain_length_beyond_an_open_side),
+        cmocka_unit_test(a_step_can_be_cancelled_between_substeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
