@@ -26,13 +26,15 @@ typedef struct {
     vec3 from, to, velocity;
 } traveller;
 
-/* The grid has already brought the liquid that it carries to the surface's velocity. Loose particles are stopped here.
- */
+/* The grid has already brought the liquid that it carries to the surface's velocity. Loose particles are stopped here,
+ * but by no more than they are pushed back: that is all that a cloth has felt of them in this step (see drops.c). */
 static void land(const barrier *wall, traveller *drop, const contact *touch, bool first_touch) {
     const liquid *water = wall->link->water;
     vec3 relative = drop->velocity - touch->velocity;
     float leaving = vec3_dot(relative, touch->normal);
-    vec3 lost = touch->normal * float_min(leaving, 0), sliding = relative - touch->normal * leaving;
+    float pushed = (touch->skin - touch->gap) * (float)water->grid.box.cell / wall->step->dt;
+    float braked = touch->obstacle < 0 ? float_min(-leaving, pushed) : -leaving;
+    vec3 lost = touch->normal * -float_max(braked, 0), sliding = relative - touch->normal * leaving;
     if (first_touch) {
         float cells = touch->obstacle < 0 ? vec3_length(sliding) * wall->step->dt / (float)water->grid.box.cell : 0;
         lost += sliding * (1 - liquid_film_slip(water, wall->step) / (1 + FILM_DRAG * cells));
