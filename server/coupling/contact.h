@@ -27,7 +27,7 @@ bool contact_any_near(const coupling *link, bounds box);
 /* Whether anything lies between two points when the step starts. */
 bool contact_blocks_sight(const coupling *link, vec3 from, vec3 to);
 
-/* Finds a place for each particle that is marked as pinched. Fails if an obstacle leaves one none. */
+/* Finds a place for each particle that is marked as pinched. Fails if one has none. */
 drench_status contact_rescue(coupling *link, const liquid_step *step, fault *why);
 
 #endif

@@ -3,19 +3,15 @@
 
 enum { HOST_REACH = 8 }; /* cells */
 
-/* Whether `other` is fit to take in a particle that started at `from`. One that was in plain sight must be on the same
- * side of everything. Failing that, one in bulk liquid on the same side of the nearest cloth. */
-static bool can_host(const coupling *link, vec3 from, int other, bool by_sight) {
-    const particles *all = &link->water->particles;
-    vec3 there = vec3_load(all->position, other);
-    if (by_sight) return !contact_blocks_sight(link, from, there);
-    float side = bins_distance_at_start(&link->bins, from, 1),
-          other_side = bins_distance_at_start(&link->bins, there, 1);
-    return !(all->flags[other] & PARTICLE_LOOSE) && fabsf(other_side) < 1 && (side > 0) == (other_side > 0) &&
-           !obstacles_block_sight(link->obstacles, from, there, NULL);
+/* Whether two points start the step on the same side of everything. That is plain if they are in sight of each other.
+ * From inside a fold nothing may be, and then a place behind an even number of layers of cloth will do. */
+static bool same_side(const coupling *link, vec3 from, vec3 to, bool by_sight) {
+    if (by_sight) return !contact_blocks_sight(link, from, to);
+    return bins_layers_between(&link->bins, from, to) % 2 == 0 &&
+           !obstacles_block_sight(link->obstacles, from, to, NULL);
 }
 
-/* Sends it where the nearest such particle is going. */
+/* Sends it where the nearest particle on its side is going. */
 static bool join_host(const coupling *link, int index, bool by_sight) {
     const particles *all = &link->water->particles;
     vec3 from = vec3_load(all->position, index);
@@ -25,8 +21,9 @@ static bool join_host(const coupling *link, int index, bool by_sight) {
         vec3 corner = __builtin_convertvector(tile->origin, vec3) - vec3_all(0.5F);
         if (vec3_length(quad_clamp(from, corner, corner + vec3_all(TILE_EDGE)) - from) >= least) continue;
         for (int other = tile->begin; other < tile->end; other++) {
-            float distance = vec3_length(vec3_load(all->position, other) - from);
-            if (distance >= least || all->flags[other] & PARTICLE_PINCHED || !can_host(link, from, other, by_sight))
+            vec3 there = vec3_load(all->position, other);
+            float distance = vec3_length(there - from);
+            if (distance >= least || all->flags[other] & PARTICLE_PINCHED || !same_side(link, from, there, by_sight))
                 continue;
             least = distance;
             host = other;
@@ -38,8 +35,8 @@ static bool join_host(const coupling *link, int index, bool by_sight) {
     return true;
 }
 
-/* Looks further and further along the gap for a place that is in sight when the step starts, and stays in the open. */
-static bool slip_out(const coupling *link, int index) {
+/* Looks further and further for a place that is on its side when the step starts, and stays in the open. */
+static bool slip_out(const coupling *link, int index, bool by_sight) {
     enum { DIRECTIONS = 27 };
     const liquid *water = link->water;
     const int *cells = water->grid.box.cells;
@@ -50,7 +47,7 @@ static bool slip_out(const coupling *link, int index) {
             vec3 place = from + vec3_unit(__builtin_convertvector(direction, vec3)) * ((float)quarters / 4);
             place = quad_clamp(place, water->inside.low, water->inside.high);
             contact touch;
-            if (contact_blocks_sight(link, from, place) || contact_crossed(link, place, place, &touch) ||
+            if (!same_side(link, from, place, by_sight) || contact_crossed(link, place, place, &touch) ||
                 contact_in_skin(link, place, &touch))
                 continue;
             vec3_store(water->particles.target, index, place);
@@ -59,16 +56,34 @@ static bool slip_out(const coupling *link, int index) {
     return false;
 }
 
+static const char *cloth_name_of(const coupling *link, int triangle_index) {
+    const cloth *fabric = link->cloths;
+    while ((triangle_index -= cloth_triangle_count(fabric)) >= 0) fabric++;
+    return fabric->def->name;
+}
+
+/* Fails, naming what is in the way of the particle's last target. */
+static drench_status crush(const coupling *link, int index, double time, fault *why) {
+    const particles *all = &link->water->particles;
+    vec3 from = vec3_load(all->position, index), to = vec3_load(all->target, index);
+    obstacle_touch solid;
+    bin_touch fabric = {0};
+    bool by_obstacle = obstacles_crossed(link->obstacles, from, to, &solid);
+    if (!by_obstacle) bins_first_crossed(&link->bins, from, to, &fabric);
+    return fault_set(why, DRENCH_FAILED, "the %s \"%s\" crushes liquid that has no way out, at %.3g s",
+                     by_obstacle ? "obstacle" : "cloth",
+                     by_obstacle ? link->obstacles->at[solid.index].def->name : cloth_name_of(link, fabric.triangle),
+                     time);
+}
+
 drench_status contact_rescue(coupling *link, const liquid_step *step, fault *why) {
     const particles *all = &link->water->particles;
     for (int index = 0; index < all->count; index++) {
         if (!(all->flags[index] & PARTICLE_PINCHED)) continue;
         link->pinched++;
-        if (join_host(link, index, true) || slip_out(link, index) || join_host(link, index, false)) continue;
-        obstacle_touch touch;
-        if (obstacles_crossed(link->obstacles, vec3_load(all->position, index), vec3_load(all->target, index), &touch))
-            return fault_set(why, DRENCH_FAILED, "the obstacle \"%s\" crushes liquid that has no way out, at %.3g s",
-                             link->obstacles->at[touch.index].def->name, step->time);
+        if (join_host(link, index, true) || slip_out(link, index, true)) continue;
+        if (join_host(link, index, false) || slip_out(link, index, false)) continue;
+        return crush(link, index, step->time, why);
     }
     return DRENCH_OK;
 }

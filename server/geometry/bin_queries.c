@@ -49,6 +49,19 @@ bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to) {
     return false;
 }
 
+/* A triangle comes up in many cubes, and counts in the one where it is met. */
+int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to) {
+    int layers = 0;
+    bin_search search = bins_search(bins, bounds_of_path(from, to));
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        vec3 met;
+        if (!triangle_cuts(&bins->triangles[index].start, from, to, &met)) continue;
+        met = quad_clamp(met, search.box.low, search.box.high);
+        layers += quad_bits(bins_range(bins, (bounds){met, met}).low != search.cube) == 0;
+    }
+    return layers;
+}
+
 bool bins_block_sight_in_cube(const triangle_bins *bins, quad_int cube, vec3 from, vec3 to) {
     const int32_t *first = &bins->first.at[line_map_cell(&bins->map, cube[0], cube[1], cube[2])];
     for (int item = first[0]; item < first[1]; item++)

@@ -156,3 +156,14 @@ bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle
     }
     return false;
 }
+
+bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met) {
+    relative_pose start = relative(shape, from), end = relative(shape, to);
+    double area[3];
+    point_cross(start.first, start.second, area);
+    double before = point_dot(area, start.point), after = point_dot(area, end.point), share = before / (before - after);
+    vec3 weights;
+    if ((before > 0) == (after > 0) || !inside_at(&start, &end, share, &weights)) return false;
+    *met = triangle_point(shape, weights);
+    return quad_bits(weights < 0) == 0;
+}

@@ -43,6 +43,9 @@ bool triangle_blocks(const triangle *shape, vec3 from, vec3 to);
  * edge meets the triangles on both sides of it, so none slips through a mesh. */
 bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights);
 
+/* As triangle_blocks, but in doubles and with no margin, so that a segment cuts only one of two neighbours. */
+bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met);
+
 /* The first time that a point going from `from` to `to` passes through the triangle, if it does. */
 bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle_crossing *out);
 

@@ -100,6 +100,8 @@ TEST(nothing_slips_through_the_edge_that_two_triangles_share) {
         assert_true(triangle_crossed(&(moving_triangle){.start = left, .end = left}, from, to, &found) ||
                     triangle_crossed(&(moving_triangle){.start = right, .end = right}, from, to, &found));
         assert_true(found.from_front);
+        from[0] += 2e-5F; /* off the edge, but well within the margins of the others */
+        assert_int_equal(triangle_cuts(&left, from, to, &on_edge) + triangle_cuts(&right, from, to, &on_edge), 1);
     }
 }
 
@@ -108,7 +110,7 @@ enum { TRIANGLES = 40 };
 /* Returns whether the path crosses any. */
 static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
     float earliest = INFINITY, at_start = 1, at_end = MARGIN;
-    int first = -1;
+    int first = -1, layers = 0;
     bool blocked = false;
     for (int i = 0; i < TRIANGLES; i++) {
         const moving_triangle *sweep = &bins->triangles[i];
@@ -117,6 +119,7 @@ static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
             earliest = found.time;
             first = i;
         }
+        layers += triangle_cuts(&sweep->start, from, to, &(vec3){0});
         blocked |= triangle_blocks(&sweep->start, from, to);
         at_start = fminf(at_start, distance_to(&sweep->start, from));
         at_end = fminf(at_end, distance_to(&sweep->end, to));
@@ -124,6 +127,7 @@ static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
     bin_touch touch;
     assert_int_equal(bins_first_crossed(bins, from, to, &touch) ? touch.triangle : -1, first);
     assert_int_equal(bins_block_sight(bins, from, to), blocked);
+    assert_int_equal(bins_layers_between(bins, from, to), layers);
     expect_near(fabsf(bins_distance_at_start(bins, from, 1)), at_start, 1e-5);
     expect_near(bins_nearest_at_end(bins, to, MARGIN, &touch) ? touch.gap : MARGIN, at_end, 1e-5);
     assert_true(bins_any_near(bins, bounds_of_path(from, to)) || (first < 0 && at_end == MARGIN));
