@@ -34,11 +34,26 @@ static char *print_event(cJSON *event) {
     return text;
 }
 
+/* Only a scene that has a mesh is read again. One that this release cannot read can still be watched. */
+static bool add_obstacle_meshes(cJSON *hello, const char *scene_json) {
+    scene *parsed = NULL;
+    scene_report report = {0};
+    drench_status status = DRENCH_OK;
+    if (strstr(scene_json, "\"type\":\"mesh\""))
+        status = scene_parse(scene_json, strlen(scene_json), NULL, 0, &parsed, &report);
+    char *meshes = parsed ? scene_obstacle_meshes_json(parsed) : strdup("{}");
+    bool added = status != DRENCH_NO_MEMORY && meshes && cJSON_AddRawToObject(hello, "obstacles", meshes);
+    free(meshes);
+    scene_destroy(parsed);
+    scene_report_clear(&report);
+    return added;
+}
+
 static char *print_hello(session *watched, const session_status *status, const char *host, const char *scene_json) {
     cJSON *hello = cJSON_CreateObject();
     bool whole = cJSON_AddStringToObject(hello, "type", "hello") &&
                  document_add(hello, "session", session_json(session_manifest(watched), status, host)) &&
-                 cJSON_AddRawToObject(hello, "scene", scene_json) && cJSON_AddObjectToObject(hello, "obstacles");
+                 cJSON_AddRawToObject(hello, "scene", scene_json) && add_obstacle_meshes(hello, scene_json);
     return print_event(document_finish(hello, whole));
 }
 

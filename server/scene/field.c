@@ -55,14 +55,14 @@ phrase field_range(const field *row) {
     return words;
 }
 
-static bool fits(const field_choice *choice, int dimensions) {
+bool field_choice_fits(const field_choice *choice, int dimensions) {
     return !choice->only_in || !dimensions || choice->only_in == dimensions;
 }
 
 phrase field_choice_names(const field_choice *choices, int dimensions) {
     phrase words = {{0}};
     for (const field_choice *choice = choices; choice->name; choice++)
-        if (!choice->unbuilt && fits(choice, dimensions)) append_listed(&words, choice->name);
+        if (!choice->unbuilt && field_choice_fits(choice, dimensions)) append_listed(&words, choice->name);
     return words;
 }
 
@@ -94,7 +94,7 @@ phrase field_suggest_choice(const field_choice *choices, int dimensions, const c
     phrase words = {{0}};
     spelling nearest = {.typed = name};
     for (const field_choice *choice = choices; choice->name; choice++)
-        if (fits(choice, dimensions)) spelling_offer(&nearest, choice->name);
+        if (field_choice_fits(choice, dimensions)) spelling_offer(&nearest, choice->name);
     if (nearest.best) append(&words, "did you mean \"%s\"? ", nearest.best);
     append(&words, "%she choices are %s", nearest.best ? "T" : "t", field_choice_names(choices, dimensions).text);
     return words;

@@ -105,6 +105,9 @@ extern const field FIELD_DESCRIPTION;
 const field *field_find(const field_group *group, const char *key);
 const field_choice *field_find_choice(const field_choice *choices, const char *name);
 
+/* `dimensions` is 0 for any. */
+bool field_choice_fits(const field_choice *choice, int dimensions);
+
 typedef struct {
     char text[320];
 } phrase;

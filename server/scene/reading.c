@@ -205,7 +205,7 @@ static void read_variant(reading *state, const field *row, cJSON *node, void *ba
         return;
     }
     const field_choice *choice = reading_choice(state, row->choices, type, type_at);
-    if (!choice) return;
+    if (!choice || !field_choice_fits(choice, state->dimensions)) return;
     if (base) memcpy((char *)base + row->type_offset, &choice->value, sizeof choice->value);
     check_keys(state, choice->members, node, true, at);
     read_members(state, choice->members, node, base, at);

@@ -128,7 +128,7 @@ const field_choice *reading_choice(reading *state, const field_choice *choices, 
     else if (choice->unbuilt)
         findings_error(state->found, at, "\"%s\" is not supported by this release, which has no %s: the choices are %s",
                        choice->name, choice->unbuilt, names.text);
-    else if (choice->only_in && dimensions && choice->only_in != dimensions)
+    else if (!field_choice_fits(choice, dimensions))
         findings_error(state->found, at,
                        "\"%s\" is for %dD scenes, and domain.size makes this one %dD: the choices are %s", choice->name,
                        choice->only_in, dimensions, names.text);

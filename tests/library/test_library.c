@@ -263,11 +263,28 @@ static void set_comma_locale(void) {
     assert_non_null(chosen);
 }
 
+static void a_file_is_opened_only_from_a_given_folder(void **state) {
+    (void)state;
+    static const char JSON[] = "{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.05}, \"fills\": {\"f\": {\"shape\":"
+                               " {\"type\": \"mesh\", \"file\": \"fixtures/wedge.obj\"}}}}";
+    drench_world *handle = NULL;
+    drench_report *report = NULL;
+    assert_int_equal(drench_world_create(JSON, strlen(JSON), 1, &handle, &report), DRENCH_INVALID);
+    assert_non_null(strstr(drench_report_error_detail(report, 0), "inline"));
+    drench_report_destroy(report);
+    assert_int_equal(drench_world_create_in(".", JSON, strlen(JSON), 1, &handle, NULL), DRENCH_INVALID);
+    assert_int_equal(drench_world_create_in("tests", JSON, strlen(JSON), 1, &handle, NULL), DRENCH_OK);
+    /* 1/48 m³, at 8 particles a cell. */
+    assert_in_range(drench_tensor_extent(drench_world_find_tensor(handle, "liquid.id"), 0), 1270, 1400);
+    drench_world_destroy(handle);
+}
+
 static void a_comma_locale_changes_nothing(void **state) {
     set_comma_locale();
     outcome got = {.threads = 1};
     run_strip(&got);
     warnings_come_with_a_world(state);
+    a_file_is_opened_only_from_a_given_folder(state);
     char half[8];
     snprintf(half, sizeof half, "%g", 0.5);
     setlocale(LC_NUMERIC, "C");
@@ -277,11 +294,12 @@ static void a_comma_locale_changes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_version_is_that_of_the_headers),      cmocka_unit_test(water_falls_at_g),
-        cmocka_unit_test(stats_have_a_force_for_each_pin),         cmocka_unit_test(tensors_are_listed_and_described),
-        cmocka_unit_test(a_refusal_comes_with_its_reasons),        cmocka_unit_test(warnings_come_with_a_world),
-        cmocka_unit_test(a_world_that_fails_stays_failed),         cmocka_unit_test(worlds_may_run_at_once),
-        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing), cmocka_unit_test(a_comma_locale_changes_nothing),
+        cmocka_unit_test(the_version_is_that_of_the_headers),        cmocka_unit_test(water_falls_at_g),
+        cmocka_unit_test(stats_have_a_force_for_each_pin),           cmocka_unit_test(tensors_are_listed_and_described),
+        cmocka_unit_test(a_refusal_comes_with_its_reasons),          cmocka_unit_test(warnings_come_with_a_world),
+        cmocka_unit_test(a_world_that_fails_stays_failed),           cmocka_unit_test(worlds_may_run_at_once),
+        cmocka_unit_test(the_hosts_rounding_mode_changes_nothing),   cmocka_unit_test(a_comma_locale_changes_nothing),
+        cmocka_unit_test(a_file_is_opened_only_from_a_given_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

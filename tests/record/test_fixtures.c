@@ -62,9 +62,28 @@ static void version_1_is_read_whole_and_unchanged_then_opens_for_writing(void **
     assert_version_1(RECORDING_WRITE);
 }
 
+static void version_1_gives_back_the_files_of_its_scene(void **state) {
+    (void)state;
+    workspace_copy(workspace_project_path("tests/fixtures/recording_v1_mesh.drench"), COPY);
+    size_t size = 0;
+    char *wanted = workspace_read(workspace_project_path("tests/fixtures/wedge.obj"), &size);
+    recording *file = NULL;
+    attachment stored = {0};
+    assert_int_equal(recording_open(COPY, RECORDING_READ, &file, &why), DRENCH_OK);
+    assert_int_equal(recording_read_file(file, "other.obj", size, &stored, &why), DRENCH_NOT_FOUND);
+    assert_int_equal(recording_read_file(file, "wedge.obj", size - 1, &stored, &why), DRENCH_INVALID);
+    assert_int_equal(recording_read_file(file, "wedge.obj", size, &stored, &why), DRENCH_OK);
+    assert_int_equal(stored.size, size);
+    assert_memory_equal(stored.bytes, wanted, size);
+    recording_close(file);
+    free(stored.bytes);
+    free(wanted);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(version_1_is_read_whole_and_unchanged_then_opens_for_writing),
+        workspace_test(version_1_gives_back_the_files_of_its_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,13 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPECT(kind, text, ...) \
-    cases_expect_##kind(text, (const cases_problem[]){__VA_ARGS__}, CASES_COUNT(((const cases_problem[]){__VA_ARGS__})))
-#define EXPECT_CLEAN(text, ...) \
-    cases_expect_clean(text, (const char *[]){__VA_ARGS__}, CASES_COUNT(((const char *[]){__VA_ARGS__})))
-
-#define BOX(low, high) "{\"type\":\"box\",\"min\":[" low "],\"max\":[" high "]}"
-#define ROD(from, to) "{\"type\":\"cylinder\",\"from\":[" from "],\"to\":[" to "],\"radius\":0.1}"
 #define SQUARE "cloths.tarp.shape.resolution=[2,2];cloths.tarp.positions="
 
 /* clang-format off */

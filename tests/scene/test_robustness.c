@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const SEEDS[] = {CASES_TARP, CASES_STRIP, CASES_FULL};
+static const char *const SEEDS[] = {CASES_TARP, CASES_STRIP, CASES_FULL, CASES_VESSELS};
 
 static size_t pick(unsigned short *random, size_t count) { return (size_t)nrand48(random) % count; }
 

@@ -98,6 +98,15 @@ static void mistakes_in_a_scene_are_placed(void **state) {
     assert_null(web_value(get(200, "/v1/sessions", ""), "items.0"));
 }
 
+static void a_mesh_file_is_refused_though_it_is_there(void **state) {
+    (void)state;
+    static const char SCENE[] = "{\"domain\": {\"size\": [1, 1, 1]},"
+                                " \"obstacles\": {\"o\": {\"shape\": {\"type\": \"mesh\", \"file\": \"a.obj\"}}}}";
+    workspace_write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
+    assert_mentions(web_expect(422, "POST", "/v1/sessions", SCENE)->body, "give the mesh inline");
+    assert_mentions(web_expect(422, "POST", "/v1/validate", SCENE)->body, "/obstacles/o/shape/file");
+}
+
 static void validating_gives_the_size_of_the_run(void **state) {
     (void)state;
     const web_answer *valid = web_expect(200, "POST", "/v1/validate", SHORT_SCENE);
@@ -181,6 +190,7 @@ int main(void) {
         service_test(a_scene_without_a_duration_is_not_recorded),
         service_test(the_list_comes_in_pages_and_forgets_the_deleted),
         service_test(mistakes_in_a_scene_are_placed),
+        service_test(a_mesh_file_is_refused_though_it_is_there),
         service_test(validating_gives_the_size_of_the_run),
         service_test(what_is_unknown_or_not_built_is_refused_by_name),
         service_test(a_foreign_page_gets_nothing),

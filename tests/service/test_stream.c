@@ -52,6 +52,31 @@ static void hello_has_the_session_and_its_scene(void **state) {
     assert_true(cJSON_IsObject(web_value(hello, "obstacles")));
 }
 
+static void expect_the_ramp(const char *session_path) {
+    cJSON *wanted = cJSON_Parse("{\"ramp\": {\"vertices\": [[0, 0.5, 0], [1, 0.5, 0], [0, 0.5, 1]],"
+                                " \"triangles\": [[0, 1, 2]]}}");
+    int stream = web_open_stream(web_format("%s/stream", session_path));
+    assert_true(cJSON_Compare(web_value(web_message(stream), "obstacles"), wanted, true));
+    web_close(stream);
+    cJSON_Delete(wanted);
+}
+
+static void hello_has_each_mesh_obstacle_in_place_even_after_a_restart(void **state) {
+    (void)state;
+    static const char SCENE[] =
+        "{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.25}, \"time\": {\"duration\": 0.1}, \"obstacles\": {"
+        " \"ball\": {\"shape\": {\"type\": \"sphere\", \"center\": [0, 0, 0], \"radius\": 0.25}},"
+        " \"ramp\": {\"shape\": {\"type\": \"mesh\", \"vertices\": [[0, 0, 0], [2, 0, 0], [0, 0, 2]],"
+        " \"triangles\": [[0, 1, 2]], \"scale\": 0.5, \"offset\": [0, 0.5, 0]}}}}";
+    expect_the_ramp(service_create(SCENE, "record=false"));
+    const char *path = service_create(SCENE, "pace=fast");
+    assert_string_equal(web_string(service_outcome(path), "state"), "finished");
+    service_signal(SIGTERM);
+    assert_int_equal(service_wait()->status, 0);
+    service_start(NULL);
+    expect_the_ramp(path);
+}
+
 static void every_frame_comes_live_and_afterwards(void **state) {
     (void)state;
     const char *path = service_create(SHORT_SCENE, "");
@@ -157,6 +182,7 @@ static void refusals_are_ordinary_answers(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(hello_has_the_session_and_its_scene),
+        service_test(hello_has_each_mesh_obstacle_in_place_even_after_a_restart),
         service_test(every_frame_comes_live_and_afterwards),
         service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
         service_test(the_close_waits_until_the_viewer_has_read_everything),

@@ -53,6 +53,21 @@ const char CASES_FULL[] = CASES_JSON({
     "solver": {"cfl": 2, "particles_per_cell": 12},
     "view": {"camera": {"position": [3, 2, 1], "target": [0, 0.5, 1]},
              "colors": {"liquid": "#3fa7d6", "cloth": "#FF8800", "background": "#000000"}}});
+
+const char CASES_VESSELS[] = CASES_JSON({
+    "domain": {"size": [1, 1, 1], "cell": 0.05},
+    "liquid": {"viscosity": 10, "surface_tension": 0.07},
+    "obstacles": {
+        "wedge": {"shape": {"type": "mesh", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]],
+                            "triangles": [[0, 2, 1], [0, 1, 3], [0, 3, 2]],
+                            "scale": 0.3, "rotation": [0, 30, 0], "offset": [0.22, 0, 0.5]}},
+        "paddle": {"shape": {"type": "box", "min": [0.1, 0, 0], "max": [0.2, 1, 1]}, "friction": 0.25,
+                   "pivot": [0, 0, 0], "motion": [{"time": 1, "offset": [0.1, 0, 0]}]}},
+    "probes": {
+        "deep": {"type": "depth", "at": [0.3, 0, 0.3]},
+        "floor": {"type": "pressure", "at": [0.8, 0.05, 0.5]},
+        "held": {"type": "volume", "shape": {"type": "mesh", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]],
+                                             "triangles": [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]}}}});
 /* clang-format on */
 
 drench_status cases_parse(const char *text, const char *settings, scene **out, scene_report *report) {

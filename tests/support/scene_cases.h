@@ -15,9 +15,10 @@
 /* JSON written as C tokens, which spares the escapes. */
 #define CASES_JSON(...) #__VA_ARGS__
 
-extern const char CASES_TARP[];  /* 3D: the source "tap" over the sheet "tarp", with the pin "rim" */
-extern const char CASES_STRIP[]; /* 2D: the fill "drop" over the strip "band", with the pin "left" */
-extern const char CASES_FULL[];  /* 3D, with every key that this release accepts there */
+extern const char CASES_TARP[];    /* 3D: the source "tap" over the sheet "tarp", with the pin "rim" */
+extern const char CASES_STRIP[];   /* 2D: the fill "drop" over the strip "band", with the pin "left" */
+extern const char CASES_FULL[];    /* 3D, with every key that this release accepts there, but those below */
+extern const char CASES_VESSELS[]; /* 3D, with obstacles, probes and meshes */
 
 /* `settings` is NULL, or any number of PATH=JSON with a ; between each two. */
 drench_status cases_parse(const char *text, const char *settings, scene **out, scene_report *report);
@@ -36,6 +37,14 @@ void cases_expect_warnings(const char *text, const cases_problem *cases, size_t 
 
 /* Each change must give neither. */
 void cases_expect_clean(const char *text, const char *const *settings, size_t count);
+
+#define EXPECT(kind, text, ...) \
+    cases_expect_##kind(text, (const cases_problem[]){__VA_ARGS__}, CASES_COUNT(((const cases_problem[]){__VA_ARGS__})))
+#define EXPECT_CLEAN(text, ...) \
+    cases_expect_clean(text, (const char *[]){__VA_ARGS__}, CASES_COUNT(((const char *[]){__VA_ARGS__})))
+
+#define BOX(low, high) "{\"type\":\"box\",\"min\":[" low "],\"max\":[" high "]}"
+#define ROD(from, to) "{\"type\":\"cylinder\",\"from\":[" from "],\"to\":[" to "],\"radius\":0.1}"
 
 /* `head`, then `count` items with commas between, then `tail`. An item is `before`, its number if `after` is not NULL,
  * and `after`. The caller frees it. */
