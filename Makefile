@@ -2,6 +2,8 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+# The system's Python, which is the one that sees Debian's modules.
+PYTHON ?= /usr/bin/python3
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -15,7 +17,7 @@ step = printf '  %-6s %s\n' '$1' '$(or $2,$@)'; mkdir -p $(@D)
 
 # The targets that people type first install what is missing, and then build in a second make, which sees what was
 # installed and uses every core unless -j says otherwise.
-SET_UP = SETUP='$(SETUP)' CC='$(CC)' sh deploy/setup.sh
+SET_UP = SETUP='$(SETUP)' CC='$(CC)' PYTHON='$(PYTHON)' sh deploy/setup.sh
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 # $(BUILD)/values/NAME holds the variable NAME and is rewritten only when that changes, so that a target can depend

@@ -4,7 +4,8 @@ FILES ?= .ci api clients deploy include server tests
 files_like = $(sort $(shell find $(FILES:./%=%) -name node_modules -prune -o -type f \( $1 \) -print))
 LINTED_C = $(call files_like,-name '*.[ch]')
 LINTED_SHELL = $(call files_like,-name '*.sh' -o -path .ci/run)
-LINTED_WEB = $(call files_like,-name '*.ts' -o -name '*.css' -o -path '$(WEB)/*.json' ! -name package-lock.json)
+LINTED_PYTHON = $(call files_like,-name '*.py')
+LINTED_WEB = $(call files_like,-name '*.ts' -o -name '*.mjs' -o -name '*.css' -o -path '$(WEB)/*.json' ! -name package-lock.json)
 
 # These have a package.json of their own, so that a plain build does not install them.
 LINTERS := $(call node_modules,.ci)
@@ -12,13 +13,14 @@ BIOME := .ci/node_modules/.bin/biome check --config-path=biome.json --error-on-w
 
 lint: ## run the linters and type checkers (FILES="server/net tests/net" narrows them)
 	$(SET_UP) build test lint
-	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-api lint-layers \
+	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-python lint-api lint-layers \
 	    $(patsubst %.c,$(BUILD)/%.linted,$(filter %.c,$(LINTED_C)))
 
 format: ## lay the code out as `make lint` wants it (FILES narrows it)
 	$(SET_UP) build lint
 	$(if $(LINTED_C),clang-format -i $(LINTED_C))
 	$(if $(LINTED_WEB),$(MAKE) $(LINTERS) && $(BIOME) --write --linter-enabled=false $(LINTED_WEB))
+	$(if $(LINTED_PYTHON),$(MAKE) $(LINTERS) && node .ci/ruff.mjs --write $(LINTED_PYTHON))
 
 lint-format:
 	$(if $(LINTED_C),clang-format --dry-run --Werror $(LINTED_C))
@@ -28,6 +30,11 @@ lint-shell:
 
 lint-web: $(LINTERS) $(WEB_PACKAGES)
 	$(if $(LINTED_WEB),$(BIOME) $(LINTED_WEB) && $(WEB_TOOLS)/tsc --project $(WEB))
+
+lint-python: $(LINTERS)
+	$(if $(LINTED_PYTHON),node .ci/ruff.mjs $(LINTED_PYTHON))
+	$(if $(LINTED_PYTHON),$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy --ignore-missing-imports --check-untyped-defs \
+	    $(LINTED_PYTHON))
 
 lint-api: $(LINTERS)
 	$(if $(call files_like,-path api/openapi.json),REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true \
@@ -45,4 +52,4 @@ $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of
 	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics
 	touch $@
 
-.PHONY: lint format lint-format lint-shell lint-web lint-api lint-layers
+.PHONY: lint format lint-format lint-shell lint-web lint-python lint-api lint-layers

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh GROUP...    where a group is build, run, test, browser or lint
+# Usage: setup.sh GROUP...    where a group is build, run, test, browser, validation or lint
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -20,6 +20,8 @@ compile() {
 }
 
 has_c_headers() { echo '#include <stdio.h>' | compile -E -; }
+
+has_python_module() { "${PYTHON:-python3}" -c "import $1"; }
 
 has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)'; }
 
@@ -45,10 +47,15 @@ find_missing() {
             need python3-jsonschema "${JSONSCHEMA:-jsonschema}" --version
             ;;
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
+        validation)
+            for module in numpy scipy matplotlib; do need "python3-$module" has_python_module "$module"; done
+            ;;
         lint)
             need clang-format command -v clang-format
             need clang-tidy command -v clang-tidy
             need shellcheck command -v shellcheck
+            need mypy has_python_module mypy
+            need python3-numpy has_python_module numpy
             ;;
         *)
             echo "setup.sh: there is no group called $group" >&2

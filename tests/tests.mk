@@ -41,6 +41,11 @@ test-install: ## test the source tarball and what it installs
 	$(SET_UP) build run
 	sh tests/run.sh tests/install/test_install.sh
 
+validation: ## compare runs with experiment and theory, and write docs/validation.md (CASES picks some)
+	$(SET_UP) build validation
+	$(MAKE) $(JOBS) $(BUILD)/drench
+	DRENCH=$(abspath $(BUILD)/drench) $(PYTHON) -B tests/validation $(CASES)
+
 # Each sanitizer has a build folder of its own.
 SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 
@@ -54,4 +59,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(BUILD)/tests/$(WITHOUT)/%,$(C_TESTS)))
 
-.PHONY: test test-browser test-install test-asan test-tsan test-c
+.PHONY: test test-browser test-install test-asan test-tsan test-c validation

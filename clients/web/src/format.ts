@@ -4,10 +4,13 @@ export function count(value: number): string {
   return Math.round(value).toLocaleString("en");
 }
 
+function figures(value: number): string {
+  return value === 0 || Math.abs(value) >= 100 ? count(value) : value.toPrecision(3);
+}
+
 /** A 2D scene's quantities are per metre of depth. */
 function quantity(value: number, unit: string, flat: boolean): string {
-  const figures = value === 0 || value >= 100 ? count(value) : value.toPrecision(3);
-  return `${figures} ${unit}${flat ? "/m" : ""}`;
+  return `${figures(value)} ${unit}${flat ? "/m" : ""}`;
 }
 
 export function litres(cubicMetres: number, flat: boolean): string {
@@ -16,6 +19,13 @@ export function litres(cubicMetres: number, flat: boolean): string {
 
 export function newtons(force: Vector, flat: boolean): string {
   return quantity(Math.hypot(...force), "N", flat);
+}
+
+/** A probe's value. One of an unknown type has no unit. */
+export function reading(type: string | undefined, value: number | Vector, flat: boolean): string {
+  if (type === "volume") return litres(Number(value), flat);
+  const unit = type === "pressure" ? " Pa" : type === "depth" || type === "vertex" ? " m" : "";
+  return [value].flat().map(figures).join(", ") + unit;
 }
 
 export function seconds(time: number): string {

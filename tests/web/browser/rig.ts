@@ -50,7 +50,7 @@ export function startBrowser(...args) {
   });
 }
 
-/** Counts the canvas's pixels that are clearly blue and clearly orange, and gives each kind's mean height from 0 to 1. */
+/** Counts the canvas's pixels that are blue, orange and light grey, and gives each kind's mean height from 0 to 1. */
 export async function paintOn(page) {
   const png = (await page.locator("canvas").screenshot()).toString("base64");
   const blank = await page.context().newPage();
@@ -69,7 +69,11 @@ export async function paintOn(page) {
       }
       return { pixels, height: heights / pixels };
     };
-    return { water: find((red, blue) => blue > red + 70), cloth: find((red, blue) => red > blue + 50) };
+    return {
+      water: find((red, blue) => blue > red + 70),
+      cloth: find((red, blue) => red > blue + 50),
+      solid: find((red, blue) => red > 80 && Math.abs(blue - red) < 40),
+    };
   }, png);
   await blank.close();
   return paint;

@@ -152,6 +152,55 @@ browserTest("a scene's view sets the colours", async (daemon, page) => {
   assert.ok(blue.height > orange.height + 0.3, JSON.stringify({ blue, orange }));
 });
 
+browserTest(
+  "an obstacle is drawn where it has moved to, and its load and the probes are listed",
+  async (daemon, page) => {
+    const block = { shape: { type: "box", min: [5.1, -2.9], max: [5.3, -2.8] } };
+    const lift = {
+      shape: { type: "box", min: [5.4, -2.5], max: [5.9, -2.3] },
+      motion: [{ time: 1, offset: [0, 0.2] }],
+    };
+    const probes = { gauge: { type: "depth", at: [5.8, -2.9] } };
+    const scene = { ...flat, time: { duration: 1, fps: 5 }, cloths: {}, obstacles: { block, lift }, probes };
+    await page.goto((await finished(daemon, scene)).url);
+    await drawn(page, 5);
+    const { solid } = await paintOn(page);
+    // The block has 0.02 m² at a height of 0.15 m, the lift 0.1 m² at 0.8 m. The domain fills 1 / 1.1 of the canvas.
+    const wanted = 0.5 + ((0.02 * 0.15 + 0.1 * 0.8) / 0.12 - 0.5) / 1.1;
+    assert.ok(Math.abs(solid.height - wanted) < 0.02, JSON.stringify({ solid, wanted }));
+    // The block displaces 196 N/m.
+    assert.match(
+      await page.locator(".readout").innerText(),
+      /block\s+(1[89]|2[01])\d N\/m[\s\S]*gauge\s+0\.(29|30)\d m/,
+    );
+  },
+);
+
+browserTest("water shows through a mesh obstacle", async (daemon, page) => {
+  const vertices = [
+    [0, 0.8, 0],
+    [1, 0.8, 0],
+    [1, 0.8, 1],
+    [0, 0.8, 1],
+  ];
+  const lid = {
+    shape: {
+      type: "mesh",
+      vertices,
+      triangles: [
+        [0, 1, 2],
+        [0, 3, 2],
+      ],
+    },
+  };
+  const view = { camera: { position: [0.5, 3, 0.51], target: [0.5, 0, 0.5] } };
+  const scene = { ...tarp, time: { duration: 0.1, fps: 10 }, cloths: {}, obstacles: { lid }, view };
+  await page.goto((await finished(daemon, scene)).url);
+  await drawn(page, 1);
+  const { water, solid } = await paintOn(page);
+  assert.ok(water.pixels > 1000 && solid.pixels > 20_000, JSON.stringify({ water, solid }));
+});
+
 browserTest("a failed run shows its cause", async (daemon, page) => {
   const sources = { flood: { shape: { type: "sphere", center: [5.5, -2.5], radius: 0.2 }, rate: 1 } };
   await page.goto((await daemon.post({ domain: flat.domain, sources })).url);

@@ -1,6 +1,6 @@
 import { sessionPath, urlOf } from "./client";
 import { Frame } from "./frame";
-import type { Scene, Session } from "./types";
+import type { Hello } from "./types";
 
 export interface Ending {
   state: string;
@@ -9,7 +9,7 @@ export interface Ending {
 }
 
 export interface Watcher {
-  hello(session: Session, scene: Scene): void;
+  hello(event: Hello): void;
   frame(frame: Frame): void;
   state(state: string): void;
 }
@@ -32,7 +32,7 @@ export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promis
   return new Promise<Ending>((resolve, reject) => {
     const receiveEvent = (text: string): void => {
       const event = JSON.parse(text);
-      if (event.type === "hello") watcher.hello(event.session, event.scene);
+      if (event.type === "hello") watcher.hello(event);
       else if (event.type === "state") watcher.state(event.state);
       else if (event.type === "end") resolve(event);
     };

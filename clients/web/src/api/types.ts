@@ -31,10 +31,31 @@ export interface Scene {
   domain: { size: Vector; origin: Vector };
   time: { fps: number };
   cloths?: Record<string, { shape: ClothShape }>;
+  obstacles?: Record<string, { shape: Volume }>;
+  probes?: Record<string, { type: string }>;
   view?: {
     camera?: { position?: Vector; target?: Vector };
     colors?: { liquid?: string; cloth?: string; background?: string };
   };
+}
+
+export type Volume =
+  | { type: "box"; min: Vector; max: Vector }
+  | { type: "sphere"; center: Vector; radius: number }
+  | { type: "cylinder"; from: Vector; to: Vector; radius: number }
+  | { type: "mesh" };
+
+/** A mesh obstacle where it starts. */
+export interface Surface {
+  vertices: Vector[];
+  triangles: number[][];
+}
+
+/** The first event of a stream. */
+export interface Hello {
+  session: Session;
+  scene: Scene;
+  obstacles: Record<string, Surface>;
 }
 
 export interface ClothShape {
@@ -49,6 +70,8 @@ export interface Stats {
   time: number;
   liquid: Ledger & { particles: number; particle_volume: number };
   cloths: Record<string, { pins: Record<string, { vertices: number; force: Vector }> }>;
+  obstacles: Record<string, { force: Vector }>;
+  probes: Record<string, number | Vector>;
 }
 
 export interface Ledger {

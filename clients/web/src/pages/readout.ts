@@ -1,6 +1,6 @@
-import type { Ledger, Stats } from "../api/types";
+import { isFlat, type Ledger, type Scene, type Stats } from "../api/types";
 import { element } from "../dom";
-import { count, litres, newtons } from "../format";
+import { count, litres, newtons, reading } from "../format";
 
 type Row = [label: string, value: string];
 
@@ -18,16 +18,23 @@ function section(title: string, rows: Row[]): HTMLElement[] {
   return [element("section", "", element("h2", "", title), element("dl", "", ...cells))];
 }
 
-/** A frame's ledger and pin loads. */
-export function readout(stats: Stats, flat: boolean): HTMLElement[] {
+/** A frame's ledger, loads and probes. */
+export function readout(stats: Stats, scene: Scene): HTMLElement[] {
+  const flat = isFlat(scene);
   const ledger = LEDGER.map(([key, label]): Row => [label, litres(stats.liquid[key], flat)]);
   const loads = Object.entries(stats.cloths).flatMap(([cloth, { pins }]) =>
     Object.entries(pins).map(
       ([pin, { vertices, force }]): Row => [`${cloth} · ${pin}`, vertices > 0 ? newtons(force, flat) : "released"],
     ),
   );
+  const forces = Object.entries(stats.obstacles).map(([name, { force }]): Row => [name, newtons(force, flat)]);
+  const probes = Object.entries(stats.probes).map(
+    ([name, value]): Row => [name, reading(scene.probes?.[name]?.type, value, flat)],
+  );
   return [
     ...section("Liquid", [...ledger, ["Particles", count(stats.liquid.particles)]]),
     ...section("Load on pins", loads),
+    ...section("Load on obstacles", forces),
+    ...section("Probes", probes),
   ];
 }

@@ -1,7 +1,7 @@
 import { getFrame, getSession, Refusal } from "../api/client";
 import type { Frame } from "../api/frame";
 import { type Ending, StreamLost, type Watcher, watch } from "../api/stream";
-import { isFlat, type Scene, type Session } from "../api/types";
+import type { Hello, Scene } from "../api/types";
 import { button, element } from "../dom";
 import { seconds } from "../format";
 import { play } from "../playback";
@@ -54,7 +54,7 @@ class SessionPage implements Watcher {
     }
   }
 
-  hello(session: Session, scene: Scene): void {
+  hello({ session, scene, obstacles }: Hello): void {
     this.scene = scene;
     this.recorded = session.record;
     this.startsAsReplay = session.record && session.state === "finished";
@@ -64,7 +64,7 @@ class SessionPage implements Watcher {
     this.progress.hidden = !session.last_frame;
     this.progress.max = session.last_frame || 1;
     try {
-      this.viewer = new Viewer(this.canvas, scene);
+      this.viewer = new Viewer(this.canvas, scene, obstacles);
     } catch (error) {
       this.notice.show(error); // the figures are still worth showing
     }
@@ -104,7 +104,7 @@ class SessionPage implements Watcher {
     if (!this.scene) return;
     const { stats } = frame;
     this.viewer?.show(frame);
-    this.figures.replaceChildren(...readout(stats, isFlat(this.scene)));
+    this.figures.replaceChildren(...readout(stats, this.scene));
     this.progress.value = stats.frame;
     this.clock.replaceChildren(element("b", "", seconds(stats.time)), ` frame ${stats.frame}`);
   }

@@ -8,8 +8,7 @@ varying vec3 onGrid;
 varying float radius;
 varying float haste;
 
-const vec3 FOAM = vec3(0.85, 0.95, 1.0);
-const vec3 SKY = vec3(0.35, 0.75, 1.0);
+const vec3 FOAM = vec3(0.9, 0.95, 1.0);
 
 // `sphere` is the sphere's own normal, in view space.
 vec3 shade(vec3 sphere) {
@@ -33,7 +32,7 @@ vec3 shade(vec3 sphere) {
     float glow = max(0.8 * smoothstep(0.0, 0.5, haste), 0.9 * (1.0 - smoothstep(0.05, 0.4, around.a)));
     float fresnel = 0.03 + 0.6 * pow(1.0 - abs(dot(normal, toEye)), 3.0);
     float glint = smoothstep(0.9, 1.0, dot(mirrored, sun));
-    vec3 reflection = SKY * smoothstep(-0.6, 0.5, mirrored.y);
+    vec3 reflection = mix(pale, FOAM, 0.35) * smoothstep(-0.6, 0.5, mirrored.y);
     return mix(body * mix(0.42 + 0.6 * lit * lit, 1.0, 0.7 * glow), reflection, fresnel) + 0.55 * glint * glint;
   #endif
 }

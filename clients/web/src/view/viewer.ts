@@ -1,10 +1,11 @@
 import { type Object3D, Scene as Picture, WebGLRenderer } from "three";
 import type { Frame } from "../api/frame";
-import type { Scene } from "../api/types";
+import type { Scene, Surface } from "../api/types";
 import { CameraRig } from "./camera";
 import { Cloth } from "./cloth";
 import { ClothDepth } from "./cloth-depth";
 import { Liquid } from "./liquid";
+import { Obstacle } from "./obstacle";
 import { Pins } from "./pins";
 import { type Actor, type Setting, settingOf } from "./setting";
 import { stageOf } from "./stage";
@@ -20,6 +21,7 @@ function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
     );
   }
   const renderer = new WebGLRenderer({ canvas, context });
+  renderer.localClippingEnabled = true;
   renderer.shadowMap.enabled = true;
   renderer.shadowMap.autoUpdate = false;
   return renderer;
@@ -30,6 +32,13 @@ function clothActors(scene: Scene, setting: Setting): (Actor & Object3D)[] {
     const path = `cloths.${name}`;
     return [setting.flat ? new Strip(path, setting) : new Cloth(path, shape, setting), new Pins(path, setting)];
   });
+}
+
+function obstacleActors(scene: Scene, surfaces: Record<string, Surface>, setting: Setting): Obstacle[] {
+  return Object.entries(scene.obstacles ?? {}).map(
+    ([name, { shape }]) =>
+      new Obstacle(`obstacles.${name}`, shape, shape.type === "mesh" ? surfaces[name] : undefined, setting),
+  );
 }
 
 /** Draws a scene's frames on a canvas, and only when the frame, the camera or the canvas has changed. */
@@ -48,13 +57,18 @@ export class Viewer {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     scene: Scene,
+    surfaces: Record<string, Surface>,
   ) {
     const setting = settingOf(scene);
     const cloths = clothActors(scene, setting);
     this.renderer = createRenderer(canvas);
     this.rig = new CameraRig(canvas, setting, scene.view);
     this.clothDepth = cloths.length > 0 && !setting.flat ? new ClothDepth() : undefined;
-    this.actors = [new Liquid(setting, this.clothDepth?.texture), ...cloths];
+    this.actors = [
+      new Liquid(setting, this.clothDepth?.texture),
+      ...cloths,
+      ...obstacleActors(scene, surfaces, setting),
+    ];
     this.picture.background = setting.background;
     this.picture.add(...stageOf(setting), ...this.actors);
 
