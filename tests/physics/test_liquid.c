@@ -23,18 +23,24 @@ static const char BALL[] = CASES_JSON({
 static double centre(trial *run, int axis) { return vectors_mean(trial_vectors(run, "liquid.position"), axis); }
 static double speed(trial *run) { return vectors_rms(trial_vectors(run, "liquid.velocity")); }
 
-TEST(a_still_pool_stays_still) {
-    const char *pools[] = {NULL, "fills.f.shape.max.1=0.2", "fills.f.shape.max.1=1", "domain.size=[0.04,0.4,0.04]",
-                           "solver.particles_per_cell=5"};
-    for (size_t i = 0; i < CASES_COUNT(pools); i++) {
-        trial run = trial_open(POOL, pools[i]);
-        double height = centre(&run, 1);
-        trial_run_to(&run, 1);
-        expect_below(speed(&run), 0.005);
-        expect_near(centre(&run, 1), height, 0.001);
-        trial_close(&run);
-    }
+/* To within 1 % of the speed of a wave. */
+static void expect_still(const char *settings) {
+    trial run = trial_open(POOL, settings);
+    double height = centre(&run, 1);
+    trial_run_to(&run, 1);
+    expect_below(speed(&run), 0.01 * sqrt(TRIAL_GRAVITY * 2 * height));
+    expect_near(centre(&run, 1), height, 0.001);
+    trial_close(&run);
 }
+
+TEST(a_still_pool_stays_still) {
+    expect_still(NULL);
+    expect_still("fills.f.shape.max.1=0.2");
+    expect_still("domain.size=[0.04,0.4,0.04]");
+    expect_still("solver.particles_per_cell=5");
+}
+
+TEST(a_closed_tank_that_is_brim_full_stays_still) { expect_still("fills.f.shape.max.1=1"); }
 
 /* The first mode has ω² = g k tanh(k depth), with k = π / length. The centre of mass passes the middle twice in it. */
 TEST(a_tank_sloshes_with_the_period_of_linear_theory) {
@@ -116,6 +122,7 @@ TEST(a_scale_model_collapses_alike) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_pool_stays_still),
+        cmocka_unit_test(a_closed_tank_that_is_brim_full_stays_still),
         cmocka_unit_test(a_tank_sloshes_with_the_period_of_linear_theory),
         cmocka_unit_test(a_ball_and_a_lone_drop_fly_on_a_parabola),
         cmocka_unit_test(a_collapsed_column_gains_no_energy_and_keeps_its_volume),
