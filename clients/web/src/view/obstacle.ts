@@ -62,12 +62,16 @@ function wallsOf({ min, max }: Box3): Plane[] {
   ]);
 }
 
-/** In 2D: a filled shape, over the liquid. */
+/** In 2D: a filled shape over the liquid, outlined so that the thinnest plate shows. */
 function silhouette(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): Object3D[] {
   const look = { color: ink(setting, 0.45), side: DoubleSide, depthTest: false, clippingPlanes };
+  const edges = new LineSegments(
+    new EdgesGeometry(geometry, CREASE_DEGREES).scale(1, 1, 0),
+    new LineBasicMaterial(look),
+  );
   const filled = new Mesh(geometry.scale(1, 1, 0), new MeshBasicMaterial(look));
-  filled.renderOrder = 1;
-  return [filled];
+  edges.renderOrder = filled.renderOrder = 1;
+  return [filled, edges];
 }
 
 /** In 3D: like frosted glass, so that the liquid in a vessel shows. */
