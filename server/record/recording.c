@@ -232,17 +232,19 @@ static int execute(sqlite3_stmt *statement, int code) {
     return code == SQLITE_DONE ? SQLITE_OK : code;
 }
 
+enum { MOST_TEXTS = 3 };
+
 /* A statement about the run, and its parameters. */
 typedef struct {
     const char *sql;
-    const char *texts[3];
+    const char *texts[MOST_TEXTS];
 } run_statement;
 
 static int write_run(sqlite3 *sql, void *context) {
     const run_statement *change = context;
     sqlite3_stmt *statement = NULL;
     int code = sqlite3_prepare_v2(sql, change->sql, -1, &statement, NULL);
-    for (int i = 0; code == SQLITE_OK && i < sqlite3_bind_parameter_count(statement); i++)
+    for (int i = 0; code == SQLITE_OK && i < MOST_TEXTS && i < sqlite3_bind_parameter_count(statement); i++)
         code = sqlite3_bind_text(statement, i + 1, change->texts[i], -1, SQLITE_STATIC);
     return execute(statement, code);
 }

@@ -4,6 +4,8 @@
 #include "geometry/point.h"
 
 static const double MANY_STEPS = 1000; /* in a frame */
+
+/* As in the engine: its longest step, in fall times, and the least diffusion in one that it does not skip. */
 static const double CALM_STEP = 0.18, LEAST_DIFFUSION = 0.01;
 
 /* Along the shape's own axes. */
@@ -69,9 +71,13 @@ static void check_crowding(reading *state, const source_def *source, const place
     const world_def *def = state->def;
     double sides[3], cell = def->domain.cell, box = 1, padded = 1;
     measure_sides(&source->shape, sides);
-    for (int axis = 0; axis < state->dimensions; axis++) box *= sides[axis], padded *= fmax(sides[axis], cell);
+    for (int axis = 0; axis < (state->dimensions == 2 ? 2 : 3); axis++) {
+        box *= sides[axis];
+        padded *= fmax(sides[axis], cell);
+    }
     double room = box > 0 ? padded * volume_measure(&source->shape, state->dimensions) / box : padded;
-    double step = fmin(fmin(frame_seconds(def), fmin(source->stop, def->duration) - source->start), CALM_STEP * fall_time(def));
+    double open = fmin(source->stop, def->duration) - source->start;
+    double step = fmin(fmin(frame_seconds(def), open), CALM_STEP * fall_time(def));
     double speed = point_length(source->velocity);
     if (speed > 0) step = fmin(step, def->cfl * cell / speed);
     if (source->rate * step > FAR_OVERFULL * room)

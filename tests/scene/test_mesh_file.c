@@ -1,6 +1,7 @@
 /* OBJ and STL files as exporters write them, whole and broken. */
 #include "geometry/mesh.h"
-#include "scene/mesh_file.h"
+#include "scene/mesh_polygon.h"
+#include "scene/mesh_store.h"
 #include "support/expect.h"
 
 #include <stdio.h>
@@ -147,6 +148,23 @@ TEST(files_past_the_limits_are_refused_unread) {
     munmap(zeros, most + 1);
 }
 
+TEST(splitting_and_placing_stop_at_their_limits) {
+    const double vertices[] = {0, 0, 0, 2, 1, 0, 0, 2, 0, 1, 1, 0};
+    const int32_t corners[] = {0, 1, 2, 3};
+    mesh_polygon polygon = {.work = MESH_POLYGON_MAX_WORK};
+    assert_int_equal(mesh_polygon_split(&polygon, vertices, corners, 4), DRENCH_INVALID);
+    mesh_polygon_clear(&polygon);
+
+    mesh_store store = {.triangles = MESH_FILE_MAX_TRIANGLES - 1};
+    const mesh_arrays given = {vertices, corners, 4, 1};
+    const pose still = {.matrix = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    const mesh *placed;
+    fault why;
+    assert_int_equal(mesh_store_place(&store, &given, 1, &still, &placed, &why), DRENCH_OK);
+    assert_int_equal(mesh_store_place(&store, &given, 1, &still, &placed, &why), DRENCH_INVALID);
+    mesh_store_free(&store);
+}
+
 /* Triangles that overlap or leave the polygon would add up to more than its area. It is tilted, which keeps areas. */
 static void expect_polygon(const double (*points)[2], int count) {
     char *text;
@@ -255,6 +273,7 @@ int main(void) {
         cmocka_unit_test(an_stl_is_welded_across_its_solids),
         cmocka_unit_test(a_binary_stl_may_start_with_solid),
         cmocka_unit_test(files_past_the_limits_are_refused_unread),
+        cmocka_unit_test(splitting_and_placing_stop_at_their_limits),
         cmocka_unit_test(concave_polygons_are_covered_exactly),
         cmocka_unit_test(stars_and_fine_discs_are_covered_exactly),
         cmocka_unit_test(mutated_files_are_read_or_refused),
