@@ -14,7 +14,7 @@ static const float LEAST_APERTURE = 0.02F;
 static const float SAME_SURFACE = 0.5F;
 
 static vec3 in_domain(const domain *box, vec3 point) {
-    vec3 size = {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
+    vec3 size = domain_size(box);
     return quad_clamp(point, vec3_all(INSIDE_WALLS), size - vec3_all(INSIDE_WALLS));
 }
 

@@ -8,16 +8,14 @@
 
 static inline void frame_enter(const domain *box, const pose *at, vec3 cells, double own[3]) {
     double scene[3];
-    for (int axis = 0; axis < 3; axis++) scene[axis] = domain_to_metres(box, axis, cells[axis]) - at->shift[axis];
-    for (int axis = 0; axis < 3; axis++)
-        own[axis] = at->matrix[0][axis] * scene[0] + at->matrix[1][axis] * scene[1] + at->matrix[2][axis] * scene[2];
+    domain_point_to_metres(box, cells, scene);
+    pose_undo(at, scene, own);
 }
 
 static inline vec3 frame_leave(const domain *box, const pose *at, const double own[3]) {
     double scene[3];
-    for (int axis = 0; axis < 3; axis++)
-        scene[axis] = domain_to_cells(box, axis, point_dot(at->matrix[axis], own) + at->shift[axis]);
-    return vec3_of(scene);
+    pose_apply(at, own, scene);
+    return domain_point_to_cells(box, scene);
 }
 
 static inline vec3 frame_turn(const pose *at, const double direction[3]) {

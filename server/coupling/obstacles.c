@@ -32,7 +32,7 @@ static bounds swept_bounds(const obstacle_set *set, const obstacle *body, const 
 
 /* The furthest that a rigid motion takes any point of the part of a box that is in the domain. */
 static float furthest_travel(const domain *box, bounds around, const pose *from, const pose *to) {
-    bounds whole = {vec3_all(0), {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0}};
+    bounds whole = {vec3_all(0), domain_size(box)};
     if (!bounds_overlap(around, whole)) return 0;
     vec3 low = quad_max(around.low, whole.low), high = quad_min(around.high, whole.high);
     float furthest = 0;

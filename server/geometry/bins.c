@@ -2,7 +2,7 @@
 
 bool bins_init(triangle_bins *bins, const domain *box) {
     const int *cells = box->cells;
-    *bins = (triangle_bins){.extent.high = {(float)cells[0], (float)cells[1], (float)cells[2], 0}};
+    *bins = (triangle_bins){.extent.high = domain_size(box)};
     if (box->dimensions == 2) bins->extent.low[2] = bins->extent.high[2] = 0.5F;
     return line_map_init(&bins->map, (int[3]){cells[0] + 1, cells[1] + 1, cells[2] + 1});
 }

@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_DOMAIN_H
 #define GEOMETRY_DOMAIN_H
 
-#include <stdbool.h>
+#include "geometry/vec3.h"
 
 /* A side of the domain or of a cell: 2 x axis, plus 1 for the high one. */
 enum { SIDE_X_LOW, SIDE_X_HIGH, SIDE_Y_LOW, SIDE_Y_HIGH, SIDE_Z_LOW, SIDE_Z_HIGH, SIDES };
@@ -31,6 +31,20 @@ static inline double domain_to_cells(const domain *box, int axis, double metres)
 
 static inline double domain_to_metres(const domain *box, int axis, double cells) {
     return axis < box->dimensions ? box->origin[axis] + cells * box->cell : 0;
+}
+
+static inline vec3 domain_point_to_cells(const domain *box, const double point[3]) {
+    return vec3_of((double[3]){domain_to_cells(box, 0, point[0]), domain_to_cells(box, 1, point[1]),
+                               domain_to_cells(box, 2, point[2])});
+}
+
+static inline void domain_point_to_metres(const domain *box, vec3 cells, double point[3]) {
+    for (int axis = 0; axis < 3; axis++) point[axis] = domain_to_metres(box, axis, cells[axis]);
+}
+
+/* In cells. */
+static inline vec3 domain_size(const domain *box) {
+    return (vec3){(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
 }
 
 #endif

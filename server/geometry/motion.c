@@ -65,3 +65,10 @@ pose motion_pose(const motion_def *motion, const double center[3], double frame_
 void pose_apply(const pose *at, const double point[3], double out[3]) {
     for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->shift[axis];
 }
+
+void pose_undo(const pose *at, const double point[3], double out[3]) {
+    double moved[3];
+    point_subtract(point, at->shift, moved);
+    for (int axis = 0; axis < 3; axis++)
+        out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
+}

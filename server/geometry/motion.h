@@ -28,4 +28,7 @@ pose motion_pose(const motion_def *motion, const double center[3], double frame_
 
 void pose_apply(const pose *at, const double point[3], double out[3]);
 
+/* The reverse. */
+void pose_undo(const pose *at, const double point[3], double out[3]);
+
 #endif

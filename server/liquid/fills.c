@@ -67,12 +67,15 @@ static bool seed_cell(seeding *seeds, const fill_def *fill, quad_int cell) {
     for (int i = 0; i < def->particles_per_cell; i++) {
         vec3 position = __builtin_convertvector(cell, vec3) + seeds->in_cell[i];
         double point[3];
-        supply_to_metres(&seeds->water->grid.box, position, point);
+        domain_point_to_metres(&seeds->water->grid.box, position, point);
         if (!volume_contains(&fill->shape, point)) continue;
         any = true;
         if (in_earlier_fill(def, fill, point)) continue;
         vec3 stray = random_offset(random_at(seeds->random_key, (uint64_t)seeds->count));
-        add(seeds, fill, position + stray * (JITTER / (float)def->particles_per_cell));
+        vec3 strayed = position + stray * (JITTER / (float)def->particles_per_cell);
+        domain_point_to_metres(&seeds->water->grid.box, strayed, point);
+        add(seeds, fill,
+            volume_contains(&fill->shape, point) ? strayed : position); /* a thin wall may lie just beyond */
     }
     return any;
 }
@@ -81,7 +84,7 @@ static void seed_fill(seeding *seeds, const fill_def *fill) {
     const domain *box = &seeds->water->grid.box;
     volume around = supply_bounds_inside(&fill->shape, box);
     vec3 last = {(float)box->cells[0] - 0.5F, (float)box->cells[1] - 0.5F, (float)box->cells[2] - 0.5F, 0};
-    vec3 from = supply_to_cells(box, around.min), to = supply_to_cells(box, around.max);
+    vec3 from = domain_point_to_cells(box, around.min), to = domain_point_to_cells(box, around.max);
     quad_int low = __builtin_convertvector(quad_clamp(from, vec3_all(0), last), quad_int);
     quad_int high = __builtin_convertvector(quad_clamp(to, vec3_all(0), last), quad_int);
     bool any = false;

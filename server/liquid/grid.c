@@ -22,7 +22,7 @@ static bool keep_pressure(liquid_grid *grid) {
     for (int line = 1; line < grid->lines.count; line++)
         if (grid->lines.at[line].liquid)
             grid->kept.at[grid->kept.count++] =
-                (kept_pressure){grid->map.places.at[line], grid->lines.at[line].pressure};
+                (kept_pressure){grid->map.places.at[line], grid->lines.at[line].pressure, grid->lines.at[line].squeeze};
     return true;
 }
 
@@ -30,7 +30,9 @@ static void restore_pressure(liquid_grid *grid) {
     for (int i = 0; i < grid->kept.count; i++) {
         const int *at = grid->kept.at[i].place.at;
         int line = *line_map_entry(&grid->map, at[0], at[1], at[2]);
-        if (line != 0) grid->lines.at[line].pressure = grid->kept.at[i].pressure;
+        if (line == 0) continue;
+        grid->lines.at[line].pressure = grid->kept.at[i].pressure;
+        grid->lines.at[line].squeeze = grid->kept.at[i].squeeze;
     }
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     wide shift[SIDES];    /* cells: a displacement that evens out the particles */
     wide fill;            /* the density of particles at the centre, over that of the liquid */
     wide pressure;        /* Pa */
+    wide squeeze;         /* m/s: the part of the pressure that viscosity finds, x cell / viscosity */
     wide curvature;       /* 1/cell, of the surface nearby; 0 without surface tension */
     int32_t next[SIDES];  /* the neighbouring lines */
     int32_t row;          /* its line in the pressure solve; 0 if it has no liquid cell */
@@ -58,7 +59,7 @@ typedef struct {
 
 typedef struct {
     line_place place;
-    wide pressure;
+    wide pressure, squeeze;
 } kept_pressure;
 
 typedef struct {

@@ -55,10 +55,15 @@ INLINE wide faces_stop_at_wall(const liquid_grid *grid, const grid_line *line, i
     return wide_select(wide_mask(which), side & 1 ? wide_min(velocity, held) : wide_max(velocity, held), velocity);
 }
 
-/* How far the surface lies from a liquid cell's centre towards a neighbour that is air, in cells. */
+/* Cells from a centre to a flat surface, given the share of the centre's weights that lies beyond it: (1 - d)² / 2. */
+INLINE wide faces_clearance(wide beyond) { return 1 - wide_sqrt(2 * wide_clamp(beyond, 0, 0.5F)); }
+
+/* How far the surface lies from a liquid cell's centre towards a neighbour that is air, in cells. As a ratio of their
+ * distances from it, this is right at any slope. */
 INLINE wide faces_surface_distance(wide liquid_fill, wide air_fill) {
-    const float nearest = 0.1F;
-    return wide_clamp(wide_min(liquid_fill, wide_splat(1)) + air_fill - 0.5F, nearest, 1);
+    const float nearest = 0.03F;
+    wide depth = faces_clearance(1 - liquid_fill);
+    return wide_max(depth / (depth + faces_clearance(air_fill) + 1e-6F), wide_splat(nearest));
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The shift and the pressure. project.wide.c has their equations. */
 #include "liquid/kernels.h"
 #include "liquid/sealed.h"
+#include "liquid/supply.h"
 
 /* The shift only has to keep up with the particles' drift, so it is solved roughly. */
 static const float SHIFT_TOLERANCE = 1e-3F; /* cells */
@@ -118,9 +119,11 @@ drench_status liquid_project(liquid *water, const liquid_step *step, const yield
 drench_status liquid_thicken(liquid *water, const liquid_step *step, const yielding_faces *yielding,
                              int64_t *iterations, fault *why) {
     float speed = (float)water->grid.box.cell / water->fall_time;
-    int taken = viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
-    if (taken < 0) return fault_no_memory(why, "the liquid's viscosity");
-    *iterations += taken;
+    if (!viscosity_lay_out(&water->viscosity, &water->grid, step->cpu))
+        return fault_no_memory(why, "the liquid's viscosity");
+    sources_grip(water, step);
+    *iterations +=
+        viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
     liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION};
     drench_status status = solve(&pass, yielding, iterations, why);
     if (status == DRENCH_OK) apply(&pass, yielding);

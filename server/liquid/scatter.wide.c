@@ -2,6 +2,9 @@
 #include "liquid/kernels.h"
 #include "liquid/stencil.h"
 
+/* Gradients are read out of order, which the processor cannot foresee. */
+enum { FETCH_AHEAD = 32 };
+
 typedef struct {
     wide momentum[CORNERS], weight[CORNERS];
 } corner_sums;
@@ -59,6 +62,7 @@ INLINE void scatter_run(const particles *all, const liquid_grid *grid, quad_int 
     corner_sums sums;
     UNROLLED for (int corner = 0; corner < CORNERS; corner++) sums.weight[corner] = sums.momentum[corner] = wide_zero();
     for (int i = begin; i < end; i++) {
+        __builtin_prefetch(&all->gradient[all->origin[int_min(i + FETCH_AHEAD, all->count - 1)]]);
         stencil at = stencil_at(vec3_load(all->position, i), low_corner);
         add_particle(&sums, &at, vec3_load(all->velocity, i), &all->gradient[all->origin[i]]);
     }

@@ -60,7 +60,7 @@ static bool rule_out_vented(liquid *water, const yielding_faces *yielding) {
 typedef struct {
     int cells, top;
     double fill, wanted; /* means */
-    bool parted;
+    bool parted;         /* from a wall somewhere, which sets its pressure as air would */
 } sealed_body;
 
 /* Of the cells in `to_visit`. */
@@ -118,7 +118,7 @@ static void make_solvable(liquid *water, const sealed_body *body) {
         level->wanted.at[row] -=
             wide_keep(wide_mask(water->to_visit.at[item] & ALL_LANES), wide_splat((float)body->wanted));
     }
-    if (!body->parted) level->system.at[grid_line_of(&water->grid, body->top)->row].leak[grid_lane_of(body->top)] += 1;
+    level->system.at[grid_line_of(&water->grid, body->top)->row].leak[grid_lane_of(body->top)] += 1;
 }
 
 drench_status sealed_settle(liquid *water, const liquid_step *step, const yielding_faces *yielding, fault *why) {
@@ -132,7 +132,7 @@ drench_status sealed_settle(liquid *water, const liquid_step *step, const yieldi
             sealed_body body = measure_body(water);
             drench_status status = check_room(water, &body, step->time, why);
             if (status != DRENCH_OK) return status;
-            make_solvable(water, &body);
+            if (!body.parted) make_solvable(water, &body);
         }
     return DRENCH_OK;
 }

@@ -8,13 +8,13 @@ static void drain_into(const liquid *water, const volume *shape, int begin, int 
     const domain *box = &water->grid.box;
     double low[3], high[3];
     volume_bounds(shape, low, high);
-    bounds around = bounds_grown((bounds){supply_to_cells(box, low), supply_to_cells(box, high)}, 0.01F);
+    bounds around = bounds_grown((bounds){domain_point_to_cells(box, low), domain_point_to_cells(box, high)}, 0.01F);
     for (int i = begin; i < end; i++) {
         vec3 position = vec3_load(all->position, i), target = vec3_load(all->target, i);
         if (!bounds_overlap(around, bounds_of_path(position, target))) continue;
         double from[3], to[3];
-        supply_to_metres(box, position, from);
-        supply_to_metres(box, target, to);
+        domain_point_to_metres(box, position, from);
+        domain_point_to_metres(box, target, to);
         if (volume_meets_path(shape, from, to)) all->target[0][i] = PARTICLE_GONE;
     }
 }

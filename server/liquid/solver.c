@@ -29,11 +29,11 @@ double solver_total(const solver *system) {
     return sum;
 }
 
-static bool any_above(const solver_blocks *system, float tolerance) {
+static double largest_residual(const solver_blocks *system) {
+    double largest = 0;
     for (const solver *block = system->blocks; block < system->blocks + system->count; block++)
-        for (int chunk = 0; chunk < block->partials.count; chunk++)
-            if (block->partials.at[chunk] > tolerance) return true;
-    return false;
+        for (int chunk = 0; chunk < block->partials.count; chunk++) largest = fmax(largest, block->partials.at[chunk]);
+    return largest;
 }
 
 static void on_every_block(const solver_blocks *system, pool_task *kernel, double factor, const compute *cpu) {
@@ -58,7 +58,8 @@ int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_i
     int iterations = 0;
     system->multiply(system->context, true);
     on_every_block(system, KERNEL_FOR(cpu, solver_start), 0, cpu);
-    for (double last_alignment = 1; any_above(system, tolerance) && iterations < most_iterations; iterations++) {
+    const double enough = fmin(tolerance, system->most_left * largest_residual(system));
+    for (double last_alignment = 1; largest_residual(system) > enough && iterations < most_iterations; iterations++) {
         double alignment = precondition(system, iterations == 0, cpu);
         on_every_block(system, KERNEL_FOR(cpu, solver_turn), alignment / last_alignment, cpu);
         double curvature = system->multiply(system->context, false);
@@ -85,5 +86,6 @@ static double multiply_single(void *context, bool of_solution) {
 
 int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu) {
     single_system single = {system, term, cpu};
-    return solver_solve_blocks(&(solver_blocks){system, 1, multiply_single, &single}, tolerance, most_iterations, cpu);
+    return solver_solve_blocks(&(solver_blocks){system, 1, multiply_single, &single, 1}, tolerance, most_iterations,
+                               cpu);
 }

@@ -37,6 +37,7 @@ typedef struct {
     int count;
     double (*multiply)(void *context, bool of_solution);
     void *context;
+    float most_left; /* the share of the first residual that may be left, even if the tolerance allows more */
 } solver_blocks;
 
 int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_iterations, const compute *cpu);

@@ -44,7 +44,7 @@ static pose pose_at(const emitter *tap, double time) {
  * the pose. */
 static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 *position) {
     const domain *box = &tap->water->grid.box;
-    const vec3 size = {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
+    const vec3 size = domain_size(box);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         double unit[3], point[3];
         uint64_t index = tap->state->tries++;
@@ -55,7 +55,7 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
         if (!volume_sample(&tap->drawn_from, box->dimensions, unit, rest)) continue;
         if (tap->clipped && !volume_contains(&tap->def->shape, rest)) continue;
         pose_apply(at, rest, point);
-        *position = supply_to_cells(box, point);
+        *position = domain_point_to_cells(box, point);
         if (quad_bits((*position < 0) | (*position > size))) continue;
         *position = quad_clamp(*position, tap->water->inside.low, tap->water->inside.high);
         if (!liquid_excludes(tap->water, *position)) return true;
@@ -127,6 +127,40 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
     for (int index = 0; index < water->def->source_count && status == DRENCH_OK; index++)
         status = emit_from(water, index, step->time + step->dt, why);
     return status;
+}
+
+static void grip_line(const emitter *tap, const pose *at, double time, viscous_line *cells) {
+    const liquid_grid *grid = &tap->water->grid;
+    for (unsigned rest = grid->lines.at[cells->line].touched; rest; rest &= rest - 1) {
+        int lane = __builtin_ctz(rest);
+        double point[3], at_rest[3];
+        domain_point_to_metres(&grid->box, cell_anchor(grid_cell_place(grid, cells->line * LANES + lane)), point);
+        pose_undo(at, point, at_rest);
+        if (!volume_contains(&tap->def->shape, at_rest)) continue;
+        vec3 velocity = birth_velocity(tap, at, at_rest, time);
+        cells->nozzle[lane] = 1;
+        for (int axis = 0; axis < 3; axis++) cells->nozzle_velocity[axis][lane] = velocity[axis];
+    }
+}
+
+void sources_grip(liquid *water, const liquid_step *step) {
+    const domain *box = &water->grid.box;
+    for (int index = 0; index < water->def->source_count; index++) {
+        const source_def *def = &water->def->sources[index];
+        if (def->rate == 0 || step->time < def->start || step->time >= def->stop) continue;
+        emitter tap = emitter_of(water, index);
+        pose at = pose_at(&tap, step->time);
+        double low[3], high[3], center[3];
+        volume_bounds(&def->shape, low, high);
+        pose_apply(&at, tap.center, center);
+        float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
+        for (int i = 1; i < water->viscosity.lines.count; i++) {
+            viscous_line *cells = &water->viscosity.lines.at[i];
+            vec3 first = cell_anchor(grid_cell_place(&water->grid, cells->line * LANES));
+            if (vec3_length(first - domain_point_to_cells(box, center)) < reach)
+                grip_line(&tap, &at, step->time, cells);
+        }
+    }
 }
 
 double liquid_fastest(const liquid *water, double from, double to) {

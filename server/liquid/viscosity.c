@@ -2,6 +2,7 @@
 
 /* Of the typical speed. A step of gravity gives about 0.18 of that. */
 static const float TOLERANCE = 1e-3F;
+static const float MOST_LEFT = 1e-2F; /* so that slow flow is resolved too */
 enum { MOST_ITERATIONS = 300 };
 
 bool viscosity_init(viscosity *thick, const domain *box) {
@@ -16,7 +17,7 @@ void viscosity_free(viscosity *thick) {
     list_free(&thick->lines);
 }
 
-static bool lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu) {
+bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu) {
     int lines = grid_line_count(grid);
     for (int axis = 0; axis < thick->dimensions; axis++)
         if (!solver_lay_out(&thick->blocks[axis], grid->map.places.at + 1, lines - 1, cpu)) return false;
@@ -24,7 +25,10 @@ static bool lay_out(viscosity *thick, const liquid_grid *grid, const compute *cp
     thick->lines.at[0] = (viscous_line){0};
     for (int line = 1; line < lines; line++) {
         const int *at = grid->map.places.at[line].at;
-        thick->lines.at[*line_map_entry(&solver_finest(&thick->blocks[0])->map, at[0], at[1], at[2])].line = line;
+        viscous_line *own =
+            &thick->lines.at[*line_map_entry(&solver_finest(&thick->blocks[0])->map, at[0], at[1], at[2])];
+        own->line = line;
+        own->nozzle = own->nozzle_velocity[0] = own->nozzle_velocity[1] = own->nozzle_velocity[2] = wide_zero();
     }
     return true;
 }
@@ -45,7 +49,6 @@ static double multiply(void *context, bool of_solution) {
 }
 
 int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu) {
-    if (!lay_out(thick, grid, cpu)) return -1;
     viscosity_pass pass = {.thick = thick, .grid = grid, .cpu = cpu, .diffusion = diffusion};
     int lines = thick->lines.count;
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_weigh_faces, &pass);
@@ -53,7 +56,7 @@ int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float 
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_precondition, &pass);
     find_stresses(&pass, true, true);
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_find_wanted, &pass);
-    solver_blocks system = {thick->blocks, thick->dimensions, multiply, &pass};
+    solver_blocks system = {thick->blocks, thick->dimensions, multiply, &pass, MOST_LEFT};
     int iterations = solver_solve_blocks(&system, TOLERANCE * speed, MOST_ITERATIONS, cpu);
     find_stresses(&pass, true, true);
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_finish, &pass);

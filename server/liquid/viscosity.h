@@ -13,12 +13,13 @@
 typedef struct {
     wide velocity[3]; /* m/s, before the change */
     wide mass[3];
-    wide grip[3]; /* stiffness against walls and obstacles */
+    wide grip[3];                    /* stiffness against walls and obstacles */
+    wide nozzle, nozzle_velocity[3]; /* 1 in the cells of a running source; m/s */
     wide stretching[3], swelling, shearing[3];
-    wide stress[3], shear[3]; /* scratch */
-    int32_t line;             /* of the grid */
-    uint8_t unknown[3];       /* a bit for each cell: the face is open and has liquid on a side */
-    uint8_t sheared[3];       /* and is not buried */
+    wide stress[3], shear[3], bulk_stress; /* scratch */
+    int32_t line;                          /* of the grid */
+    uint8_t unknown[3];                    /* a bit for each cell: the face is open and has liquid on a side */
+    uint8_t sheared[3];                    /* and is not buried */
 } viscous_line;
 
 typedef struct {
@@ -32,8 +33,11 @@ bool viscosity_init(viscosity *thick, const domain *box);
 /* Accepts one that is zeroed. */
 void viscosity_free(viscosity *thick);
 
+/* Makes a line for each of the grid's, with no nozzle. False if memory ran out. */
+bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu);
+
 /* Changes the velocity of the grid's liquid cells, and writes its cut lines' traction. `diffusion` is kinematic
- * viscosity x dt / cell², and `speed` is a typical one, in m/s. Returns the iterations, or -1 if memory ran out. */
+ * viscosity x dt / cell², and `speed` is a typical one, in m/s. Returns the iterations. */
 int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu);
 
 /* ---- Kernels, over `lines`, in order ---- */
@@ -54,6 +58,9 @@ KERNEL_DECLARE(viscosity_find_stresses);
 KERNEL_DECLARE(viscosity_find_wanted);
 KERNEL_DECLARE(viscosity_multiply); /* leaves the dot product in the first block's partials */
 KERNEL_DECLARE(viscosity_finish);
+
+/* A source holds the thread that hangs from it, as a nozzle would, with this much grip. */
+#define NOZZLE_GRIP 20.0F
 
 /* The lines round one. */
 INLINE const int32_t *viscosity_next(const viscosity *thick, int index) {

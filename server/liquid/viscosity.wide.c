@@ -22,13 +22,17 @@ void KERNEL(viscosity_find_stresses)(void *context, int begin, int end) {
     const viscosity_pass pass = *(const viscosity_pass *)context;
     for (int index = int_max(begin, 1); index < end; index++) {
         viscous_line *own = &pass.thick->lines.at[index];
-        const wide *faces = pass.grid->lines.at[own->line].velocity;
+        const grid_line *line = &pass.grid->lines.at[own->line];
+        const wide *faces = line->velocity;
         wide stretch[3];
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             stretch[axis] = change_beside(&pass, axis, index, 2 * axis + 1) - change_of(&pass, axis, index);
             if (pass.with_velocity) stretch[axis] += faces[2 * axis + 1] - faces[2 * axis];
         }
         wide swelling = own->swelling * (stretch[0] + stretch[1] + stretch[2]);
+        if (pass.with_velocity)
+            own->bulk_stress = swelling =
+                wide_keep(wide_positive(own->swelling), swelling - pass.diffusion * line->squeeze);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             const int first = (axis + 1) % 3, second = (axis + 2) % 3;
             own->stress[axis] = own->stretching[axis] * stretch[axis] + swelling;
@@ -54,12 +58,19 @@ INLINE wide obstacle_grip(const cut_line *cut, int axis) {
     return cut->grip[2 * first] + cut->grip[2 * first + 1] + cut->grip[2 * second] + cut->grip[2 * second + 1];
 }
 
-/* The velocity of what grips a low face: that of an obstacle by either of its cells, or else a wall's. */
-INLINE wide gripped_by(const liquid_grid *grid, const grid_line *line, int axis) {
-    const cut_line *own = grid_cut(grid, line), *below = grid_cut(grid, &grid->lines.at[line->next[2 * axis]]);
-    wide grip = obstacle_grip(own, axis), grip_below = line_beside(2 * axis, grip, obstacle_grip(below, axis));
-    wide drift_below = line_beside(2 * axis, own->drift[axis], below->drift[axis]);
-    return (grip * own->drift[axis] + grip_below * drift_below) / (grip + grip_below + 1e-20F);
+/* The velocity of what grips a low face: that of a nozzle or an obstacle at either of its cells, or else a wall's. */
+INLINE wide gripped_by(const viscosity_pass *pass, int index, int axis) {
+    const viscous_line *own = &pass->thick->lines.at[index],
+                       *below = &pass->thick->lines.at[viscosity_next(pass->thick, index)[2 * axis]];
+    wide grip[2], pull[2];
+    UNROLLED for (int i = 0; i < 2; i++) {
+        const viscous_line *cells = i == 0 ? own : below;
+        const cut_line *cut = grid_cut(pass->grid, &pass->grid->lines.at[cells->line]);
+        grip[i] = obstacle_grip(cut, axis) + NOZZLE_GRIP * cells->nozzle;
+        pull[i] = obstacle_grip(cut, axis) * cut->drift[axis] + NOZZLE_GRIP * cells->nozzle_velocity[axis];
+    }
+    return (pull[0] + line_beside(2 * axis, pull[0], pull[1])) /
+           (grip[0] + line_beside(2 * axis, grip[0], grip[1]) + 1e-20F);
 }
 
 void KERNEL(viscosity_find_wanted)(void *context, int begin, int end) {
@@ -68,7 +79,7 @@ void KERNEL(viscosity_find_wanted)(void *context, int begin, int end) {
     for (int index = int_max(begin, 1); index < end; index++) UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis >= thick->dimensions) continue;
             const viscous_line *own = &thick->lines.at[index];
-            wide sliding = own->velocity[axis] - gripped_by(pass->grid, &pass->grid->lines.at[own->line], axis);
+            wide sliding = own->velocity[axis] - gripped_by(pass, index, axis);
             solver_finest(&thick->blocks[axis])->wanted.at[index] =
                 -(resistance(thick, index, axis) + own->grip[axis] * sliding);
         }
@@ -109,6 +120,7 @@ void KERNEL(viscosity_finish)(void *context, int begin, int end) {
     for (int index = int_max(begin, 1); index < end; index++) {
         const viscous_line *own = &pass->thick->lines.at[index];
         grid_line *line = &pass->grid->lines.at[own->line];
+        line->squeeze = -own->bulk_stress / pass->diffusion;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide change[2] = {change_of(pass, axis, index), change_beside(pass, axis, index, 2 * axis + 1)};
             unsigned unknown[2] = {own->unknown[axis],

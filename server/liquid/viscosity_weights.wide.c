@@ -1,10 +1,9 @@
 /* The terms of the viscous energy: which are there, and how stiff each is. */
 #include "liquid/kernels.h"
 
-/* The resistance to swelling, over the viscosity. The projection that follows makes the flow incompressible, but the
- * nearer it already is, the nearer a thread comes to its true resistance to stretching (Trouton's three viscosities).
- */
-static const float BULK_VISCOSITY = 4;
+/* The resistance to swelling, over the viscosity. The stress that it finds is kept for the next step, as `squeeze`, so
+ * steady flow becomes truly incompressible (an augmented Lagrangian), and a thread has its true stiffness. */
+static const float BULK_VISCOSITY = 2;
 
 static const float LEAST_MASS = 0.1F;
 static const float WALL_GRIP = 2; /* a wall is half a cell from the centre */
@@ -44,7 +43,7 @@ INLINE wide cell_grip(const liquid_grid *grid, const grid_line *line, int axis) 
     UNROLLED for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         if (side / 2 == axis) continue;
         wide on_wall = wide_keep(wide_mask(grid_walled(grid, line, side)), wide_splat(WALL_GRIP));
-        grip += wide_keep(~wide_mask(line->parted[side]), on_wall + grid_cut(grid, line)->grip[side]);
+        grip += on_wall + grid_cut(grid, line)->grip[side];
     }
     return grip;
 }
@@ -83,7 +82,9 @@ void KERNEL(viscosity_weigh_stresses)(void *context, int begin, int end) {
             own->shearing[axis] = pass->diffusion * edge_weight(pass->thick, index, (axis + 1) % 3, (axis + 2) % 3);
             wide grip = cell_grip(grid, line, axis),
                  below = cell_grip(grid, &grid->lines.at[line->next[2 * axis]], axis);
-            own->grip[axis] = pass->diffusion * own->mass[axis] * (grip + line_beside(2 * axis, grip, below)) / 2;
+            wide in_nozzle = own->nozzle + VISCOUS_BESIDE(pass->thick, index, 2 * axis, nozzle);
+            own->grip[axis] = pass->diffusion * own->mass[axis] *
+                              (grip + line_beside(2 * axis, grip, below) + NOZZLE_GRIP * in_nozzle) / 2;
         }
         own->swelling = wide_keep(wide_mask(enclosed), BULK_VISCOSITY * weight);
     }

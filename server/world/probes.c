@@ -1,5 +1,4 @@
 #include "base/float_mode.h"
-#include "liquid/supply.h"
 #include "world/state.h"
 
 /* A particle's weight at a distance, in cells, as the grid's cells count it, with its mirror image in a near wall. */
@@ -16,6 +15,7 @@ static double depth_at(const liquid *water, vec3 point) {
     const domain *box = &water->grid.box;
     const particles *all = &water->particles;
     double count = 0;
+    for (int axis = 0; axis < 3; axis++) point[axis] = float_clamp(point[axis], 0.5F, (float)box->cells[axis] - 0.5F);
     for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
         vec3 offset = point - __builtin_convertvector(tile->origin, vec3);
         if (offset[0] < -2 || offset[0] > TILE_EDGE + 1 || offset[2] < -2 || offset[2] > TILE_EDGE + 1) continue;
@@ -48,7 +48,8 @@ static double pressure_at(const world *sim, vec3 point) {
         if (!grid_is_liquid(grid, cells[corner])) continue;
         vec3 centre = __builtin_convertvector(cube_corner_cell(cube, corner, grid->box.cells), vec3) + vec3_all(0.5F);
         double head = water->def->density * grid->box.cell * vec3_dot(water->gravity, point - centre);
-        pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + head);
+        double squeezed = line->squeeze[grid_lane_of(cells[corner])] * water->def->viscosity / grid->box.cell;
+        pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + squeezed + head);
         on_liquid += weight;
     }
     return on_liquid > 0 && fill > on_all / 2 ? pressure / on_liquid : 0;
@@ -60,7 +61,7 @@ static double volume_in(const liquid *water, const volume *shape) {
     int count = 0;
     for (int i = 0; i < water->particles.count; i++) {
         double point[3];
-        supply_to_metres(box, vec3_load(water->particles.position, i), point);
+        domain_point_to_metres(box, vec3_load(water->particles.position, i), point);
         count += volume_contains(shape, point);
     }
     return count * water->particle_volume / domain_depth(box);
@@ -70,8 +71,8 @@ void world_probe_value(const world *sim, int probe_index, double value[3]) {
     const probe_def *probe = &sim->def->probes[probe_index];
     const domain *box = &sim->def->domain;
     float_mode before = float_mode_enter();
-    vec3 size = {(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};
-    vec3 point = quad_clamp(supply_to_cells(box, probe->at), vec3_all(0), size);
+    vec3 size = domain_size(box);
+    vec3 point = quad_clamp(domain_point_to_cells(box, probe->at), vec3_all(0), size);
     value[0] = value[1] = value[2] = 0;
     if (probe->type == PROBE_DEPTH) value[0] = depth_at(&sim->water, point);
     if (probe->type == PROBE_PRESSURE) value[0] = pressure_at(sim, point);

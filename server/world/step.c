@@ -77,6 +77,7 @@ static drench_status load_cloth(const stepping *now) {
 static drench_status move_cloth(const stepping *now) {
     for (int i = 0; i < now->sim->def->cloth_count; i++) {
         int64_t substeps = cloth_advance(&now->sim->cloths[i], now->step.dt, now->step.cpu);
+        if (substeps == CLOTH_CANCELLED) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
         if (substeps < 0)
             return fault_set(now->why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s",
                              now->sim->def->cloths[i].name, now->step.time);

@@ -16,6 +16,7 @@ static drench_status make_cloths(world *sim, fault *why) {
     cloth_setting setting = {
         .box = &def->domain,
         .air = &def->air,
+        .cancel = sim->cancel,
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,

@@ -1,0 +1,31 @@
+/* What a trial's first obstacle and first probe read. */
+#ifndef SUPPORT_READINGS_H
+#define SUPPORT_READINGS_H
+
+#include "support/trial.h"
+
+/* N, over the current frame. */
+static inline double readings_force(const trial *run, int axis) {
+    double force[3];
+    world_obstacle_force(run->sim, 0, force);
+    return force[axis];
+}
+
+/* The same, averaged over the frames from here to `seconds`. */
+static inline double readings_mean_force(trial *run, int axis, double seconds) {
+    double sum = 0;
+    int frames = 0;
+    for (; trial_before(run, seconds); frames++) sum += readings_force(run, axis);
+    return sum / frames;
+}
+
+static inline double readings_probe(const trial *run) {
+    double value[3];
+    world_probe_value(run->sim, 0, value);
+    return value[0];
+}
+
+/* m/s: the root mean square over the particles. */
+static inline double readings_speed(trial *run) { return vectors_rms(trial_vectors(run, "liquid.velocity")); }
+
+#endif
