@@ -18,13 +18,14 @@ def middle_profile(run: Run, length: float, depth: float) -> Array:
 
 
 def couette() -> Section:
-    gap, speed, duration, length = 0.002, 0.001, 3, 0.1
+    gap, speed, length = 0.002, 0.001, 0.06
     figure, (left, right) = panels(("speed / the plate's", "height / gap"), ("viscosity, Pa·s", "drag / theory"))
     viscosities = (VISCOSITY, 0.01, 1, 100, 10000)
     rows, drags, profiles = [], [], []
     for viscosity in viscosities:
+        duration = max(0.6 * gap**2 * DENSITY / viscosity, 0.1)  # to become steady
         plate = box([-1, gap], [1, 1]) | {"motion": [{"time": 2 * duration, "offset": [2 * duration * speed, 0]}]}
-        channel = scene([length + 4 * gap, 1.5 * gap], gap / LAYER_CELLS, duration, 10) | {
+        channel = scene([length + 4 * gap, 1.5 * gap], gap / LAYER_CELLS, duration, 30 / duration) | {
             "gravity": [0, 0],
             "liquid": {"viscosity": viscosity},
             "fills": {"layer": box([gap, 0], [gap + length, gap])},
@@ -46,7 +47,7 @@ def couette() -> Section:
         """Between a floor and a plate that slides at U, a height h above it, the speed rises linearly, and a length L
         of liquid drags on the plate with the force μ U L / h.""",
         f"""2D, with no gravity. h = {1000 * gap:g} mm in {LAYER_CELLS} cells, L = {length / gap:.0f} h and
-        U = {1000 * speed:g} mm/s, for {duration} s.""",
+        U = {1000 * speed:g} mm/s, until the flow is steady.""",
         table(("viscosity, Pa·s", "drag in theory, N/m", "error", "worst error in speed, over U"), rows),
         figure,
         [
