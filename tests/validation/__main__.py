@@ -67,7 +67,7 @@ def summary(sections: list[Section], *, short: bool) -> str:
         for f in section.findings
         if f.falls_short == short
     ]
-    return table(("case", "measure", "error", "aim"), rows) if rows else "In none of these cases."
+    return table("case | measure | error | aim", rows) if rows else "In none of these cases."
 
 
 def page(sections: dict[str, Section]) -> str:

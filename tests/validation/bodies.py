@@ -47,7 +47,7 @@ def buoyancy() -> Section:
         "Buoyancy",
         "A body at rest is lifted by the weight of the water that it displaces (Archimedes).",
         f"3D. A sphere of radius {RADIUS} m is held in a pool, with its centre off the grid's points.",
-        table(("cells in the radius", "error, sunken", "half sunken"), zip(RESOLUTIONS, *columns, strict=True)),
+        table("cells in the radius | error, sunken | half sunken", zip(RESOLUTIONS, *columns, strict=True)),
         figure,
         findings,
     )
@@ -60,7 +60,7 @@ def added_mass() -> Section:
     ratio = SURROUND**-3
     exact = (1 - ratio) / (2 + ratio)
     figure, (left, right) = panels(("time, s", "resistance, N"), ("cells in the radius", "added / displaced mass"))
-    times, found = np.arange(11) / 100, []
+    times, found, rows = np.arange(11) / 100, [], []
     for cells in RESOLUTIONS:
         cell = RADIUS / cells
         centre = list((SURROUND + 1) * RADIUS + OFF_GRID * cell)
@@ -72,6 +72,8 @@ def added_mass() -> Section:
         # The first frame has only half the gain in speed of the others, since the motion is linear between keys.
         resistance = -simulate(f"added_mass_{cells}", space, frames=False).stats["obstacles.ball.force.x"][2:]
         found.append(resistance.mean() / (DISPLACED * ACCELERATION))
+        first, last = resistance[[0, -1]] / (exact * DISPLACED * ACCELERATION) - 1
+        rows.append((cells, f"{found[-1]:.3f}", percent(found[-1] / exact - 1), percent(first), percent(last)))
         if cells in (2, 4, 8):
             left.plot(times[2:], resistance, "o-", label=f"{cells} cells")
     errors = [value / exact - 1 for value in found]
@@ -81,15 +83,14 @@ def added_mass() -> Section:
     right.plot(RESOLUTIONS, found, "o-", label="Drench")
     right.axhline(exact, label="potential flow", **THEORY)
     right.legend()
-    rows = zip(RESOLUTIONS, (f"{value:.3f}" for value in found), map(percent, errors), strict=True)
     return Section(
         "Added mass",
         f"""To accelerate a sphere in open water takes the force for half the mass that it displaces (Lamb,
         *Hydrodynamics*). In the middle of a free ball of water, with λ the ratio of their volumes, potential flow gives
         (1 - λ) / (2 + λ) in place of the half: here {exact:.3f}.""",
         f"""3D, with no gravity. A sphere of radius {RADIUS} m sets off at {ACCELERATION:g} m/s² in a ball of water
-        {SURROUND} times as wide.""",
-        table(("cells in the radius", "added / displaced mass", "error"), rows),
+        {SURROUND} times as wide. A force that grows with its speed is drag, which potential flow does not have.""",
+        table("cells in the radius | added / displaced mass | mean error | at first | at the end", rows),
         figure,
         findings_of("force", errors, 0.05),
     )

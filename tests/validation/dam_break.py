@@ -74,7 +74,11 @@ def speed_error(series: Series, curves: dict[str, Array]) -> float:
 
 def dam_break() -> Section:
     runs = {(aspect, cells): collapse(aspect, cells) for aspect in (1, 2) for cells in RESOLUTIONS}
-    figure, plots = panels(("T", "front Z, n² = 2"), ("T", "front Z, n² = 1"), ("τ", "height H"))
+    figure, plots = panels(
+        ("T = t √(2g/a)", "front x / a, for n² = 2"),
+        ("T = t √(g/a)", "front x / a, for n² = 1"),
+        ("τ = t √(g/a)", "height / starting height"),
+    )
     rows, findings = [], []
     for series, plot in zip(SERIES, (plots[i] for i in (0, 0, 1, 2, 2)), strict=True):
         plain, shifted = [], []
@@ -87,12 +91,16 @@ def dam_break() -> Section:
             rows.append((series.name, cells, f"{100 * plain[-1]:.1f} %", f"{100 * shifted[-1]:.1f} %", speed))
             times = curves["time"] / series.time_unit
             shown = times <= series.points[-1, 0] + 0.1
-            plot.plot(times[shown], curves[series.quantity][shown], f"C{index}", label=f"{cells} cells, no shift")
+            style = {"color": f"C{index}", "linewidth": 1 if index else 2.5}  # They lie on each other.
+            plot.plot(times[shown], curves[series.quantity][shown], label=f"{cells} cells, no shift", **style)
         findings.append(Finding(f"{series.name}, with the shift", worst(shifted), 0.05))
         findings.append(Finding(f"{series.name}, with no shift", worst(plain), 0.05))
+        if series.quantity == "front":
+            speeds = (speed_error(series, runs[series.aspect, cells]) for cells in RESOLUTIONS)
+            findings.append(Finding(f"{series.name}, speed", worst(speeds), 0.05))
     plots[1].legend()
     plots[2].annotate("n² = 1", (3.2, 0.4))
-    plots[2].annotate("n² = 2", (1.2, 0.2))
+    plots[2].annotate("n² = 2", (0.3, 0.2))
     return Section(
         "Dam break",
         f"""Martin and Moyce (Phil. Trans. R. Soc. Lond. A 244, 312, 1952) let go a column of water of base
@@ -106,7 +114,7 @@ def dam_break() -> Section:
         front, and these runs resolve neither. A height's error is a share of the starting height.""",
         """2D. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
         the mean depth within a / 10 of the wall.""",
-        table(("series", "cells across a", "mean error, no shift", "mean error, shifted", "error in speed"), rows),
+        table("series | cells across a | mean error, no shift | mean error, shifted | error in speed", rows),
         figure,
         findings,
     )

@@ -7,6 +7,7 @@ from report import THEORY, Finding, Section, panels, percent, table, worst
 from runs import DENSITY, VISCOSITY, Json, cylinder, scene, simulate, sphere
 
 TENSION, CELL = 0.072, 0.00025  # N/m, m
+RESOLVED = 8  # cells in a radius
 
 
 def centre_of(dimensions: int, radius: float) -> list[float]:
@@ -25,8 +26,8 @@ def space(dimensions: int, radius: float, periods: float) -> Json:
 
 def laplace() -> Section:
     figure, (left, right) = panels(("radius, mm", "pressure, Pa"), ("radius, mm", "rms speed, mm/s"))
-    rows, errors, stirring = [], [], []
-    for dimensions, resolutions in ((2, (3, 4, 6, 10, 16)), (3, (3, 4, 6))):
+    rows, errors, stirring, sizes = [], [], [], []
+    for dimensions, resolutions in ((2, (3, 4, 6, 10, 16)), (3, (3, 4, 6, 8))):
         radii, pressures, speeds = CELL * np.array(resolutions), [], []
         for cells, radius in zip(resolutions, radii, strict=True):
             centre = centre_of(dimensions, radius)
@@ -37,22 +38,29 @@ def laplace() -> Section:
             speeds.append(1000 * np.mean([rms(v) for v in run.velocities[-20:]]))
             errors.append(pressures[-1] / exact - 1)
             stirring.append(speeds[-1] / 1000 / np.sqrt(TENSION / (DENSITY * radius)))
+            sizes.append(cells)
             drift = np.linalg.norm(run.positions[-1].mean(axis=0) - run.positions[0].mean(axis=0)) / CELL
-            rows.append((f"{dimensions}D", cells, f"{exact:.1f}", percent(errors[-1]), f"{speeds[-1]:.1f}", f"{drift:.2f}"))
+            rows.append(
+                (f"{dimensions}D", cells, f"{exact:.1f}", percent(errors[-1]), f"{speeds[-1]:.1f}", f"{drift:.2f}")
+            )
         smooth = np.linspace(radii[0], radii[-1])
         left.plot(1000 * radii, pressures, "o", label=f"{dimensions}D")
         left.plot(1000 * smooth, (dimensions - 1) * TENSION / smooth, label="Laplace" * (dimensions - 2), **THEORY)
         right.plot(1000 * radii, speeds, "o-")
     left.legend()
     right.set_ylim(bottom=0)
+    large, findings = np.array(sizes) >= RESOLVED, []
+    for chosen, size in ((large, f"R of {RESOLVED} cells or more"), (~large, f"R under {RESOLVED} cells")):
+        findings.append(Finding(f"pressure, {size}", worst(np.array(errors)[chosen]), 0.05))
+        findings.append(Finding(f"stray speed over √(σ / ρR), {size}", worst(np.array(stirring)[chosen]), 0.02))
     return Section(
         "Laplace pressure",
         "A round drop of radius R stays at rest, with a pressure of 2σ / R inside it, or σ / R in 2D (Laplace).",
         f"""No gravity, σ = {TENSION} N/m and cells of {1000 * CELL} mm. The figures are means over the second period of
         the drop's own oscillation.""",
-        table(("drop", "cells in R", "pressure in theory, Pa", "error", "rms speed, mm/s", "drift, cells"), rows),
+        table("drop | cells in R | pressure in theory, Pa | error | rms speed, mm/s | drift, cells", rows),
         figure,
-        [Finding("pressure", worst(errors), 0.05), Finding("stray speed, over √(σ / ρR)", worst(stirring), 0.02)],
+        findings,
     )
 
 
@@ -86,15 +94,16 @@ def rayleigh() -> Section:
             rows.append((f"{dimensions}D", cells, *figures))
             plot.plot(run.times / period, 100 * (shape - 1), label=f"{cells} cells")
         turns = run.times / period
-        plot.plot(turns, 100 * (shape[0] ** (np.cos(2 * np.pi * turns) * (1 - real) ** turns) - 1), label="theory", **THEORY)
+        ideal = shape[0] ** (np.cos(2 * np.pi * turns) * (1 - real) ** turns)
+        plot.plot(turns, 100 * (ideal - 1), label="theory", **THEORY)
         plot.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
     return Section(
         "Oscillating drop",
         """A drop that is drawn out a little swings with ω² = 8σ / ρR³, or 6σ / ρR³ in 2D (Rayleigh, 1879). Its
         amplitude decays at the rate 5ν / R², or 4ν / R² in 2D (Lamb, *Hydrodynamics*).""",
-        f"""As for Laplace's pressure, but the drop starts {100 * (STRETCH - 1):.0f} % longer. A damped wave is fitted to
-        its shape over {PERIODS} periods. The plots show the theory for the larger drop.""",
-        table(("drop", "cells in R", "period in theory, ms", "error", "change a period", "in water"), rows),
+        f"""As for Laplace's pressure, but the drop starts {100 * (STRETCH - 1):.0f} % longer. A damped wave is fitted
+        to its shape over {PERIODS} periods. The plots show the theory for the larger drop.""",
+        table("drop | cells in R | period in theory, ms | error | change a period | in water", rows),
         figure,
         [Finding("period", worst(errors), 0.05), Finding("loss a period, beyond water's", worst(losses), 0.05)],
     )

@@ -34,6 +34,7 @@ def fit_oscillation(times: Array, values: Array, guess: float) -> Oscillation:
     def residuals(trial: Array) -> Array:
         return fit_wave(times / guess, scaled, trial[0], trial[1])[1]
 
-    start = min((np.array([period, 0.1]) for period in np.geomspace(0.5, 2, 100)), key=lambda t: residuals(t).std())
+    starts = [np.array([period, 0.1]) for period in np.geomspace(0.5, 2, 100)]
+    start = starts[np.argmin([residuals(trial).std() for trial in starts])]
     period, decay = least_squares(residuals, start).x
     return Oscillation(period * guess, 1 - np.exp(-decay * period))

@@ -9,11 +9,11 @@ RADIUS, SPEED, FALL = 0.02, 1.0, 0.4  # m, m/s, m
 
 
 def speed_after(fall: Array) -> Array:
-    return np.sqrt(SPEED**2 + 2 * GRAVITY * fall)
+    return np.asarray(np.sqrt(SPEED**2 + 2 * GRAVITY * fall))
 
 
 def radius_after(fall: Array) -> Array:
-    return RADIUS * np.sqrt(SPEED / speed_after(fall))
+    return np.asarray(RADIUS * np.sqrt(SPEED / speed_after(fall)))
 
 
 def profile(cells: int, edges: Array) -> Array:
@@ -55,7 +55,7 @@ def jet() -> Section:
         radius is r₀ √(v₀ / v).""",
         f"""3D. A tap with r₀ = {RADIUS} m and v₀ = {SPEED:g} m/s pours through an open floor {FALL} m below. The radius
         is that of a disc with the particles' spread.""",
-        table(("cells in r₀", "worst error in radius", "in speed", "furthest from the axis, mm"), rows),
+        table("cells in r₀ | worst error in radius | in speed | furthest from the axis, mm", rows),
         figure,
         [*findings, Finding("speed", worst(speed_errors), 0.02)],
     )

@@ -7,14 +7,15 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import root
 
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, GRAVITY, Array, scene, simulate, sphere
+from runs import DENSITY, GRAVITY, Array, Run, scene, simulate, sphere
 
 SPAN, MIDDLE, PIN_HEIGHT = 0.6, 0.4, 0.45  # m
 CLOTH_DENSITY = 0.2  # kg/m²
 ARC_ANGLE = np.radians(70)  # half of what the strip's starting arc turns through
 ARC_RADIUS = SPAN / 2 / np.sin(ARC_ANGLE)
 LENGTH = 2 * ARC_ANGLE * ARC_RADIUS
-DROP_RADIUS, DURATION = 0.09, 12  # m, s
+DROP_RADIUS = 0.09  # m
+DURATION, AVERAGED, FPS = 12, 4, 10  # s, s, 1/s
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def statics(area: float, stretch: float) -> Balance:
 
     def shoot(tension: float, depth: float) -> Array:
         along = np.linspace(0, LENGTH / 2, 100)
-        path = solve_ivp(slopes, along[[0, -1]], [0, 0, tension, 0, 0], t_eval=along, args=(depth,), rtol=1e-9, atol=1e-12)
+        start = [0, 0, tension, 0, 0]
+        path = solve_ivp(slopes, along[[0, -1]], start, t_eval=along, args=(depth,), rtol=1e-9, atol=1e-12)
         return np.asarray(path.y)
 
     def misses(trial: Array) -> list[float]:
@@ -49,6 +51,10 @@ def statics(area: float, stretch: float) -> Balance:
     tension, depth = np.exp(solution.x)
     path = shoot(tension, depth)
     return Balance(path[:2], depth, path[2, -1])
+
+
+def pin_force(run: Run, pin: str) -> list[float]:
+    return [run.stats[f"cloths.strip.pins.{pin}.force.{axis}"][-AVERAGED * FPS :].mean() for axis in "xy"]
 
 
 def pond() -> Section:
@@ -64,19 +70,19 @@ def pond() -> Section:
                 "pins": {"left": {"at": ["start"]}, "right": {"at": ["end"]}},
             }
             water = sphere([MIDDLE, arc[:, 1].min() + DROP_RADIUS + 0.01], DROP_RADIUS)
-            room = scene([2 * MIDDLE, 0.6], cell, DURATION, 10, ["y-"])
+            room = scene([2 * MIDDLE, 0.6], cell, DURATION, FPS, ["y-"])
             run = simulate(f"pond_{stretch}_{cell}", room | {"fills": {"pond": water}, "cloths": {"strip": strip}})
-            late, area = slice(-40, None), run.stats["liquid.free"][-1]
+            area = run.stats["liquid.free"][-1]
             exact = statics(area, stretch)
-            outline = np.mean(run.tensors["cloths.strip.position"][late], axis=0)
+            outline = np.mean(run.tensors["cloths.strip.position"][-AVERAGED * FPS :], axis=0)
             outline = outline[: len(outline) // 2]
-            x, y = ([run.stats[f"cloths.strip.pins.{pin}.force.{axis}"][late].mean() for pin in ("left", "right")] for axis in "xy")
+            left, right = (pin_force(run, pin) for pin in ("left", "right"))
             sag, load = exact.outline[1, -1], (DENSITY * area + CLOTH_DENSITY * LENGTH) * GRAVITY
             errors.append(
                 (
                     (PIN_HEIGHT - outline[:, 1].min()) / sag - 1,
-                    (x[0] - x[1]) / 2 / exact.pull - 1,
-                    -sum(y) / load - 1,
+                    (left[0] - right[0]) / 2 / exact.pull - 1,
+                    -(left[1] + right[1]) / load - 1,
                     1 - area / run.stats["liquid.initial"][0],
                 )
             )
@@ -97,8 +103,9 @@ def pond() -> Section:
         tension over `stretch`. With the water's pressure and its own weight as the load, that gives its shape and the
         force on its pins, which we integrate numerically.""",
         f"""2D. A disc of water of radius {DROP_RADIUS} m slumps into a strip {LENGTH:.2f} m long, between pins {SPAN} m
-        apart. The figures are means over the last 4 s of {DURATION}, for the water that is left.""",
-        table(("stretch, N/m", "cell, m", "sag in theory, m", "pull, N/m", *(f"error: {n}" for n in names[:3]), names[3]), rows),
+        apart. Some may splash over them. The figures are means over the last {AVERAGED} s of {DURATION}, for the water
+        that is left.""",
+        table("stretch, N/m | cell, m | sag, m | pull, N/m | error in sag | in pull | in weight | water lost", rows),
         figure,
         [Finding(name, worst(column), 0.02) for name, column in zip(names, zip(*errors, strict=True), strict=True)],
     )

@@ -37,7 +37,9 @@ def still_water() -> Section:
         heads.append(worst((pressures / (DENSITY * GRAVITY) - depths) / CELL))
         speeds[degrees > 0].append(speed[-10:].mean())
         kind = f"{dimensions}D, " + (f"tilted {degrees}°" if degrees else "level")
-        rows.append((kind, cells, f"{heads[-1]:+.2f}", f"{speed.max():.2f}", f"{speed[-10:].mean():.2f}"))
+        rows.append(
+            (kind, cells, f"{round(heads[-1], 2) + 0.0:+.2f}", f"{speed.max():.2f}", f"{speed[-10:].mean():.2f}")
+        )
         style = {"color": "C1" if degrees else "C2" if dimensions == 3 else "C0"}
         label = None if any(row[0] == kind for row in rows[:-1]) else kind
         left.plot(depths, pressures, "o", markersize=3, label=label, **style)
@@ -49,10 +51,7 @@ def still_water() -> Section:
         "A pool stays at rest, with a pressure of ρ g d at the depth d, wherever its surface lies within a cell.",
         f"""A tank {WIDTH} m wide, with cells of {CELL} m and {len(PROBE_HEIGHTS)} pressure probes, stands for {REST} s.
         In the last run gravity and the surface lean together, so that the surface crosses the grid.""",
-        table(
-            ("pool", "depth, cells", "worst pressure error, cells of head", "peak rms speed, mm/s", "in the last second"),
-            rows,
-        ),
+        table("pool | depth, cells | pressure error, cells of head | peak rms speed, mm/s | in the last second", rows),
         figure,
         [
             Finding("pressure", worst(heads), 0.25, "cells of head"),
@@ -60,6 +59,9 @@ def still_water() -> Section:
             Finding("speed left in a tilted pool", worst(speeds[True]), 1, "mm/s"),
         ],
     )
+
+
+THROW = (3, 1, 1.5)  # m/s
 
 
 def swelling(positions: Array, cells: int, particle_volume: float) -> float:
@@ -80,7 +82,7 @@ def level(positions: Array) -> float:
 
 def volume() -> Section:
     def thrown(dimensions: int, cells: int, duration: float) -> Json:
-        column = box([0] * dimensions, [0.4, 0.75, 0.7][:dimensions]) | {"velocity": [3, 1, 1.5][:dimensions]}
+        column = box([0] * dimensions, [0.4, 0.75, 0.7][:dimensions]) | {"velocity": THROW[:dimensions]}
         return scene([1] * dimensions, 1 / cells, duration, 5) | {"fills": {"column": column}}
 
     setups = {"2D, long": thrown(2, 32, 120), "2D, fine": thrown(2, 64, 12), "3D": thrown(3, 24, 10)}
@@ -104,8 +106,8 @@ def volume() -> Section:
         """Water keeps its volume. A count of particles cannot show that, since they may crowd or spread. So we measure
         the room that they take: in every frame, from their number in the cells that have liquid all round, and at the
         end, from the level of the pool.""",
-        "A column is thrown at over 3 m/s across a closed 1 m tank, and left to settle.",
-        table(("run", "cells across", "length, s", "particles lost", "worst change of volume", "final level"), rows),
+        f"A column is thrown at {THROW[0]} m/s across a closed 1 m tank, and left to settle.",
+        table("run | cells across | length, s | particles lost | worst change of volume | final level", rows),
         figure,
         [Finding("at the worst moment", worst(during), 0.03), Finding("final level", worst(after), 0.01)],
     )

@@ -1,5 +1,6 @@
 """What a case hands back, and the pieces that it is made of."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -60,11 +61,12 @@ def percent(share: float) -> str:
 
 def worst(errors: Iterable[float]) -> float:
     """The largest in size. A NaN counts as larger than any."""
-    return max(errors, key=lambda error: (error != error, abs(error)))
+    return max(errors, key=lambda error: (math.isnan(error), abs(error)))
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
+def table(header: str, rows: Iterable[Sequence[object]]) -> str:
+    """The header's cells are parted by bars."""
+    lines = [[header], ["---"] * (header.count("|") + 1), *rows]
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 

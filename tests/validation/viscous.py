@@ -41,6 +41,7 @@ def couette() -> Section:
     left.plot([0, 1], [0, 1], label="Couette", **THEORY)
     left.legend()
     right.semilogx(viscosities, np.add(drags, 1), "o-")
+    right.set_ylim(bottom=0)
     right.axhline(1, **THEORY)
     return Section(
         "Couette flow",
@@ -48,7 +49,7 @@ def couette() -> Section:
         of liquid drags on the plate with the force μ U L / h.""",
         f"""2D, with no gravity. h = {1000 * gap:g} mm in {LAYER_CELLS} cells, L = {length / gap:.0f} h and
         U = {1000 * speed:g} mm/s, until the flow is steady.""",
-        table(("viscosity, Pa·s", "drag in theory, N/m", "error", "worst error in speed, over U"), rows),
+        table("viscosity, Pa·s | drag in theory, N/m | error | worst error in speed, over U", rows),
         figure,
         [
             Finding("drag, water", drags[0], 0.05),
@@ -81,6 +82,7 @@ def film() -> Section:
     left.plot(smooth * (2 - smooth), smooth, label="Nusselt", **THEORY)
     left.legend()
     right.semilogx(viscosities, np.add(errors, 1), "o-")
+    right.set_ylim(0, 1.2 * max(1, 1 + max(errors)))
     right.axhline(1, **THEORY)
     return Section(
         "Film on a slope",
@@ -88,21 +90,21 @@ def film() -> Section:
         of g h² sin θ / 3ν (Nusselt, 1916).""",
         f"""2D. h = {1000 * depth:g} mm in {LAYER_CELLS} cells, and θ = {degrees}°. The speed is read far from both ends
         of a film {length / depth:.0f} h long, once it is steady.""",
-        table(("viscosity, Pa·s", "mean speed in theory, m/s", "error"), rows),
+        table("viscosity, Pa·s | mean speed in theory, m/s | error", rows),
         figure,
         [Finding("mean speed", worst(errors), 0.05)],
     )
 
 
-HEAP_RADIUS, HEAP_HEIGHT, HEAP_VISCOSITY, HEAP_TIME = 0.04, 0.04, 50, 20  # m, m, Pa s, s
+HEAP_RADIUS, HEAP_HEIGHT, HEAP_VISCOSITY, HEAP_TIME = 0.04, 0.04, 10, 3  # m, m, Pa s, s
 
 
 def spread(dimensions: int, cells: int) -> tuple[Array, Array, Array]:
     """The times, and the heap's radius at each: ours, and Huppert's."""
-    centre = [0.2, 0, 0.2][:dimensions] if dimensions == 2 else [0.12, 0, 0.12]
+    centre = [0.24, 0] if dimensions == 2 else [0.12, 0, 0.12]
     top = [centre[0], HEAP_HEIGHT, *centre[2:]]
     size = [2 * centre[0], 1.25 * HEAP_HEIGHT, *(2 * z for z in centre[2:])]
-    floor = scene(size, HEAP_HEIGHT / cells, HEAP_TIME, 2) | {
+    floor = scene(size, HEAP_HEIGHT / cells, HEAP_TIME, 20) | {
         "liquid": {"viscosity": HEAP_VISCOSITY},
         "fills": {"heap": cylinder(centre, top, HEAP_RADIUS)},
     }
@@ -118,7 +120,7 @@ def spread(dimensions: int, cells: int) -> tuple[Array, Array, Array]:
 def heap() -> Section:
     figure, plots = panels(("time, s", "half-width in 2D, mm"), ("time, s", "radius in 3D, mm"))
     rows, errors = [], []
-    for plot, dimensions, resolutions in zip(plots, (2, 3), ((16, 32), (8, 12)), strict=True):
+    for plot, dimensions, resolutions in zip(plots, (2, 3), ((12, 24), (5, 8)), strict=True):
         for cells in resolutions:
             times, ours, theory = spread(dimensions, cells)
             errors.append(ours[-1] / theory[-1] - 1)
@@ -133,7 +135,7 @@ def heap() -> Section:
         where it has our starting width. It holds only once the heap is much wider than it is high.""",
         f"""A heap {HEAP_HEIGHT} m high and {2 * HEAP_RADIUS} m wide, of {HEAP_VISCOSITY} Pa·s, spreads for
         {HEAP_TIME} s. Its radius is that of Huppert's profile with the particles' spread.""",
-        table(("heap", "cells in the starting height", "final radius in theory, mm", "error"), rows),
+        table("heap | cells in the starting height | final radius in theory, mm | error", rows),
         figure,
         [Finding("final radius", worst(errors), 0.03)],
     )

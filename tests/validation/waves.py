@@ -22,8 +22,7 @@ def slosh() -> Section:
     periods = 8
     setups = [(0.5, 32, 0.02), (0.5, 64, 0.02), (0.25, 64, 0.01), (0.125, 64, 0.005), (0.5, 64, 0.002)]
     figure, (left, right) = panels(("time, periods of theory", "centre of mass, mm"), ("depth, m", "period, s"))
-    rows = []
-    errors: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
+    rows, errors, losses = [], [], []
     for index, (depth, cells, amplitude) in enumerate(setups):
         period, tilt = period_of(np.pi, depth), np.arctan(2 * amplitude)
         tank = scene([1, depth + 0.125], 1 / cells, periods * period, 30) | {
@@ -33,21 +32,18 @@ def slosh() -> Section:
         run = simulate(f"slosh_{depth}_{cells}_{amplitude}", tank)
         centre = np.array([p[:, 0].mean() for p in run.positions])
         found, real = fit_oscillation(run.times, centre, period), viscous_loss(np.pi, depth)
-        error = found.period / period - 1
-        errors[amplitude * cells < 0.5].append((error, found.loss - real))
+        errors.append(found.period / period - 1)
+        losses.append(found.loss - real)
         swing = f"{amplitude * cells:.2f}"
-        rows.append((depth, cells, swing, f"{period:.3f}", percent(error), percent(-found.loss), percent(-real)))
-        right.plot(depth, found.period, f"C{index}o")
+        rows.append((depth, cells, swing, f"{period:.3f}", percent(errors[-1]), percent(-found.loss), percent(-real)))
+        right.plot(depth, found.period, "C0o", label=None if index else "Drench")
         if depth == 0.5:
-            left.plot(run.times / period, 1000 * (centre - centre[0]), f"C{index}", label=f"{swing} cells")
+            left.plot(run.times / period, 1000 * (centre - centre[0]), label=f"{swing} cells")
     depths = np.linspace(0.1, 0.55)
     right.plot(depths, [period_of(np.pi, depth) for depth in depths], label="linear theory", **THEORY)
     right.legend()
-    left.legend(title="0.5 m deep, with an amplitude of", ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
-    findings = []
-    for small, size in ((False, "over"), (True, "under")):
-        findings.append(Finding(f"period, amplitude {size} half a cell", worst(e for e, _ in errors[small]), 0.01))
-        findings.append(Finding(f"loss a period, amplitude {size} half a cell", worst(e for _, e in errors[small]), 0.02))
+    left.set_ylim(top=1.3 * left.get_ylim()[1])
+    left.legend(title="0.5 m deep, with an amplitude of", title_fontsize=8, ncols=3, loc="upper center")
     return Section(
         "Slosh",
         """In a tank of length L and depth h, the lowest mode has ω² = g k tanh kh, with k = π / L (Lamb,
@@ -55,12 +51,9 @@ def slosh() -> Section:
         the floor; the tank's walls would add to that.""",
         f"""2D, L = 1 m. Gravity leans a little from the start, and a damped wave is fitted to the centre of mass over
         {periods} periods. The amplitude is that of the surface at the wall.""",
-        table(
-            ("depth, m", "cells along", "amplitude, cells", "period in theory, s", "error", "change a period", "in water"),
-            rows,
-        ),
+        table("depth, m | cells along | amplitude, cells | period, s | error | change a period | in water", rows),
         figure,
-        findings,
+        [Finding("period", worst(errors), 0.01), Finding("loss a period, beyond water's", worst(losses), 0.02)],
     )
 
 
@@ -70,7 +63,7 @@ def biesel(kh: Array | float) -> Array:
 
 
 FLUME_DEPTH, WAVE_HEIGHT, FLUME_CELLS = 0.4, 0.04, 16  # m, m, cells in the depth
-RAMP, MEASURED = 1.5, 2  # periods
+RAMP, MEASURED = 3, 2  # periods; after a quicker start the waves take longer to settle
 
 
 def make_waves(kh: float) -> tuple[Array, Array, float]:
@@ -107,7 +100,7 @@ def wavemaker() -> Section:
         right.plot(kh, ratio * height / WAVE_HEIGHT, "C0o", label=None if errors[1:] else "Drench")
         if kh == 1:
             left.plot(times, 1000 * rise)
-            left.set_title(f"kh = {kh:g}")
+            left.set_title(f"kh = {kh:g}; the lines are ±H / 2")
     for side in (-1, 1):
         left.axhline(side * 500 * WAVE_HEIGHT, **THEORY)
     right.plot(np.linspace(0.1, 2.5), biesel(np.linspace(0.1, 2.5)), label="Biesel", **THEORY)
@@ -119,7 +112,7 @@ def wavemaker() -> Section:
         f"""2D, h = {FLUME_DEPTH} m in {FLUME_CELLS} cells. A box moves with the stroke that should give
         H = {WAVE_HEIGHT} m. Four depth probes, from 2h away, give the height at its frequency over {MEASURED} periods,
         before the waves come back.""",
-        table(("kh", "cells in a wavelength", "H / S in theory", "ours", "error"), rows),
+        table("kh | cells in a wavelength | H / S in theory | ours | error", rows),
         figure,
         [Finding("wave height", worst(errors), 0.05)],
     )
