@@ -18,6 +18,17 @@ static const char BUSY[] = CASES_JSON({
         "shape": {"type": "sheet", "origin": [0.01, 0.25, 0.02], "u": [0.16, 0, 0], "v": [0, 0.18, 0.68], "resolution": [23, 95]},
         "material": {"density": 2, "stretch": 40, "shear": 5, "bend": 1e-5},
         "pins": {"edge": {"at": ["v-"], "motion": [{"time": 1, "offset": [0, 0.2, 0], "rotation": [0, 0, 40]}]}}}}});
+
+/* The same for obstacles, viscosity and surface tension: a blade turns through the surface, by a ball and a shell. */
+static const char STIRRED[] = CASES_JSON({
+    "domain": {"size": [0.09, 0.25, 0.36], "cell": 0.01}, "time": {"fps": 100},
+    "liquid": {"viscosity": 0.5, "surface_tension": 0.07}, "solver": {"particles_per_cell": 4},
+    "fills": {"pool": {"shape": {"type": "box", "min": [0, 0, 0], "max": [1, 0.17, 1]}}},
+    "sources": {"spray": {"shape": {"type": "box", "min": [0.01, 0.21, 0.2], "max": [0.08, 0.22, 0.34]}, "rate": 0.002, "velocity": [0, -1, 0]}},
+    "obstacles": {
+        "ball": {"shape": {"type": "sphere", "center": [0.05, 0.05, 0.3], "radius": 0.04}},
+        "blade": {"shape": {"type": "box", "min": [0.01, 0.1, 0.1], "max": [0.07, 0.22, 0.103]}, "motion": [{"time": 1, "rotation": [500, 90, 0]}]},
+        "shell": {"shape": {"type": "mesh", "vertices": [[0, 0.2, 0.18], [0.09, 0.2, 0.2], [0.05, 0.19, 0.36]], "triangles": [[0, 1, 2]]}}}});
 /* clang-format on */
 
 static const double SECONDS = 0.03;
@@ -48,6 +59,24 @@ TEST(threads_and_kernels_change_no_bit) {
         pool_destroy(options.workers);
     }
     trial_close(&alone);
+}
+
+static uint64_t stirred_outcome(int threads, bool baseline_kernels, double forces[3][3]) {
+    world_options options = {.workers = pool_of(threads), .baseline_kernels = baseline_kernels};
+    trial run = trial_open_with(STIRRED, NULL, &options);
+    trial_run_to(&run, 0.02);
+    for (int i = 0; i < 3; i++) world_obstacle_force(run.sim, i, forces[i]);
+    uint64_t digest = trial_digest(&run);
+    trial_close(&run);
+    pool_destroy(options.workers);
+    return digest;
+}
+
+TEST(nor_do_they_with_obstacles_viscosity_and_surface_tension) {
+    double alone[3][3], shared[3][3];
+    assert_int_equal(stirred_outcome(1, true, alone), stirred_outcome(3, false, shared));
+    assert_memory_equal(alone, shared, sizeof alone);
+    for (int i = 0; i < 3; i++) expect_above(fabs(alone[i][1]), 1e-3);
 }
 
 /* A splash magnifies any difference. */
@@ -99,6 +128,7 @@ TEST(a_hosts_rounding_mode_changes_nothing_and_is_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_kernels_change_no_bit),
+        cmocka_unit_test(nor_do_they_with_obstacles_viscosity_and_surface_tension),
         cmocka_unit_test(kernels_agree_through_a_long_run),
         cmocka_unit_test(another_seed_gives_another_run),
         cmocka_unit_test(reading_frames_changes_nothing),

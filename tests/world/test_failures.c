@@ -55,11 +55,16 @@ static bool fail_allocation(const world_def *def, int number) {
 }
 
 TEST(each_allocation_that_fails_gives_a_clean_error) {
-    scene *parsed = cases_accept(SMALL, NULL);
-    int number = 0;
-    while (fail_allocation(scene_definition(parsed), number)) number++;
-    assert_in_range(number, 50, 1000);
-    scene_destroy(parsed);
+    const char *variants[] = {NULL,
+                              "cloths=null;liquid={\"viscosity\":50,\"surface_tension\":0.1};"
+                              "obstacles.o.shape={\"type\":\"sphere\",\"center\":[0.15,0.1,0.1],\"radius\":0.06}"};
+    for (size_t i = 0; i < CASES_COUNT(variants); i++) {
+        scene *parsed = cases_accept(SMALL, variants[i]);
+        int number = 0;
+        while (fail_allocation(scene_definition(parsed), number)) number++;
+        assert_in_range(number, 50, 1000);
+        scene_destroy(parsed);
+    }
 }
 
 static void *cancel_soon(void *flag) {
