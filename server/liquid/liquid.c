@@ -1,15 +1,12 @@
-#include "geometry/point.h"
 #include "liquid/kernels.h"
 #include "liquid/supply.h"
 #include "liquid/tension.h"
 
-static const double EARTH_GRAVITY = 9.81; /* m/s² */
-static const float WALL_GAP = 0.05F;      /* cells between a particle and a wall */
-static const float FAR_OUTSIDE = 1e6F;    /* cells */
+static const float WALL_GAP = 0.05F;   /* cells between a particle and a wall */
+static const float FAR_OUTSIDE = 1e6F; /* cells */
 
-/* Diffusions in a fall time. Below the first, the boundary layer is under a tenth of a cell thick, and viscosity
- * changes nothing that the grid can hold. Above the second, liquid clings to walls and ceilings. */
-static const float LEAST_DIFFUSION = 0.01F, CLINGING_DIFFUSION = 0.3F;
+/* In a fall time. Above this, liquid clings to walls and ceilings. */
+static const float CLINGING_DIFFUSION = 0.3F;
 
 static bounds room_between_walls(const domain *box) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
@@ -39,7 +36,7 @@ drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_set
         .seed = setting->seed,
         .frame_seconds = setting->frame_seconds,
         .gravity = vec3_of(setting->gravity),
-        .fall_time = (float)sqrt(box->cell / fmax(point_length(setting->gravity), EARTH_GRAVITY)),
+        .fall_time = liquid_def_fall_time(box->cell, setting->gravity),
         .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
         .inside = room_between_walls(box),
         .excluded = setting->excluded,
@@ -47,7 +44,7 @@ drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_set
         .sources = calloc((size_t)def->source_count + 1, sizeof *water->sources),
     };
     bool made = water->sources && grid_init(&water->grid, box) && solver_init(&water->solver, box->cells);
-    water->viscous = made && liquid_diffusion(water, water->fall_time) > LEAST_DIFFUSION;
+    water->viscous = made && liquid_def_is_viscous(def, box->cell, setting->gravity);
     water->parts_from_walls = made && liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
     if (!made || (water->viscous && !viscosity_init(&water->viscosity, box)))
         return fault_no_memory(why, "the liquid's grid");

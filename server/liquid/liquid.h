@@ -33,9 +33,7 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     vec3 gravity;
-    /* s: the square root of cell / gravity, with gravity no less than the Earth's. The solver's rates are given in this
-     * unit, so that a scene and a scale model of it behave alike. */
-    float fall_time;
+    float fall_time;        /* s: see liquid_def_fall_time */
     double particle_volume; /* m³, with a 2D scene one cell deep */
     bounds inside;          /* where walls let particles be, in cells */
     liquid_exclusion excluded;
@@ -121,9 +119,6 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why);
 /* Moves the particles to their targets, less those that reach a sink or leave by an open side. */
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why);
 
-/* s: the longest step that surface tension allows (Brackbill, Kothe and Zemach 1992); infinite without any. */
-double liquid_capillary_step(const liquid *water);
-
 /* m/s: the greatest speed of a particle, or of one that a source gives between two times. */
 double liquid_fastest(const liquid *water, double from, double to);
 
@@ -141,10 +136,8 @@ INLINE bool liquid_excludes(const liquid *water, vec3 point) {
     return water->excluded.test && water->excluded.test(water->excluded.context, point);
 }
 
-/* Kinematic viscosity x time / cell². */
 INLINE float liquid_diffusion(const liquid *water, float seconds) {
-    return (float)(water->def->viscosity / water->def->density * seconds /
-                   (water->grid.box.cell * water->grid.box.cell));
+    return liquid_def_diffusion(water->def, water->grid.box.cell, seconds);
 }
 
 /* The share of its sliding speed that a film, half a cell thick, keeps through a step on a wall or an obstacle. */

@@ -39,4 +39,19 @@ typedef struct {
     int fill_count, source_count, sink_count;
 } liquid_def;
 
+/* s: the square root of cell / gravity, with gravity no less than the Earth's. The solver's rates are given in this
+ * unit, so that a scene and a scale model of it behave alike. */
+float liquid_def_fall_time(double cell, const double gravity[3]);
+
+/* Kinematic viscosity x time / cell². */
+static inline float liquid_def_diffusion(const liquid_def *def, double cell, float seconds) {
+    return (float)(def->viscosity / def->density * seconds / (cell * cell));
+}
+
+/* Whether the grid can see the viscosity. If not, the viscous term is skipped. */
+bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]);
+
+/* s: the longest step that surface tension allows (Brackbill, Kothe and Zemach 1992); infinite without any. */
+double liquid_def_capillary_step(const liquid_def *def, double cell);
+
 #endif

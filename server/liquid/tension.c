@@ -20,8 +20,3 @@ bool tension_find_curvature(liquid *water, const compute *cpu) {
     kernel_for(cpu, lines, GRID_GRAIN, tension_diverge, &pass);
     return true;
 }
-
-double liquid_capillary_step(const liquid *water) {
-    double cell = water->grid.box.cell, tension = water->def->surface_tension;
-    return tension > 0 ? sqrt(water->def->density * cell * cell * cell / (2 * M_PI * tension)) : INFINITY;
-}

@@ -5,9 +5,6 @@
 
 static const double MANY_STEPS = 1000; /* in a frame */
 
-/* As in the engine: its longest step, in fall times, and the least diffusion in one that it does not skip. */
-static const double CALM_STEP = 0.18, LEAST_DIFFUSION = 0.01;
-
 /* Along the shape's own axes. */
 static void measure_sides(const volume *shape, double sides[3]) {
     double low[3], high[3];
@@ -33,10 +30,6 @@ static bool check_width(reading *state, const volume *shape, const place *owner)
 }
 
 static double frame_seconds(const world_def *def) { return fmin(1 / def->fps, def->duration); }
-
-static double fall_time(const world_def *def) {
-    return sqrt(def->domain.cell / fmax(point_length(def->gravity), 9.81));
-}
 
 /* m/s: the greatest of any point of the shape, or a little more. */
 static double motion_speed(const world_def *def, const motion_def *motion, const volume *shape) {
@@ -77,7 +70,7 @@ static void check_crowding(reading *state, const source_def *source, const place
     }
     double room = box > 0 ? padded * volume_measure(&source->shape, state->dimensions) / box : padded;
     double open = fmin(source->stop, def->duration) - source->start;
-    double step = fmin(fmin(frame_seconds(def), open), CALM_STEP * fall_time(def));
+    double step = fmin(fmin(frame_seconds(def), open), world_def_liquid_step(def));
     double speed = point_length(source->velocity);
     if (speed > 0) step = fmin(step, def->cfl * cell / speed);
     if (source->rate * step > FAR_OVERFULL * room)
@@ -103,8 +96,7 @@ static void check_obstacle(reading *state, const obstacle_def *obstacle) {
 static void check_tension(reading *state, const place *at) {
     const world_def *def = state->def;
     double cell = def->domain.cell, weight = def->liquid.density * point_length(def->gravity);
-    double steps =
-        frame_seconds(def) / sqrt(def->liquid.density * cell * cell * cell / (2 * M_PI * def->liquid.surface_tension));
+    double steps = frame_seconds(def) / liquid_def_capillary_step(&def->liquid, cell);
     if (def->liquid.surface_tension < weight * cell * cell)
         findings_warn(state->found, at,
                       "the capillary length, %.3g m, is under a cell of %g m, so drops and menisci are not resolved: "
@@ -120,9 +112,9 @@ static void check_tension(reading *state, const place *at) {
 static void check_liquid(reading *state, const place *at) {
     static const double LIKE_WATER = 0.002; /* Pa s */
     const world_def *def = state->def;
-    double diffusion = def->liquid.viscosity / def->liquid.density * fall_time(def) / pow(def->domain.cell, 2);
     if (def->liquid.surface_tension > 0) check_tension(state, PLACE_KEY(at, "surface_tension"));
-    if (def->cloth_count > 0 && def->liquid.viscosity > LIKE_WATER && diffusion > LEAST_DIFFUSION)
+    if (def->cloth_count > 0 && def->liquid.viscosity > LIKE_WATER &&
+        liquid_def_is_viscous(&def->liquid, def->domain.cell, def->gravity))
         findings_warn(state->found, PLACE_KEY(at, "viscosity"),
                       "a viscous liquid does not stick to cloth in this release, and will slide off too fast: use a "
                       "thinner liquid, or an obstacle in the cloth's place");

@@ -1,10 +1,6 @@
 #include "base/float_mode.h"
 #include "world/state.h"
 
-/* The longest step with liquid, in fall times. The cloth's resistance is a step late, and liquid sinks into it by the
- * square of this: much longer, and a bag loses volume. */
-static const double LONGEST_LIQUID_STEP = 0.18;
-
 /* s: the longest step with cloth, which is how often its normals and the air are renewed. */
 static const double LONGEST_CLOTH_STEP = 1.0 / 120;
 
@@ -81,7 +77,7 @@ void world_destroy(world *sim) {
 static double longest_step(const world *sim, double time) {
     double longest = sim->def->cloth_count > 0 ? LONGEST_CLOTH_STEP : INFINITY;
     if (!sim->has_liquid) return longest;
-    longest = fmin(longest, fmin(LONGEST_LIQUID_STEP * sim->water.fall_time, liquid_capillary_step(&sim->water)));
+    longest = fmin(longest, world_def_liquid_step(sim->def));
     double fastest = fmax(liquid_fastest(&sim->water, time, time + longest),
                           obstacles_fastest(&sim->obstacles, time, time + longest));
     double reach = sim->def->cfl * sim->def->domain.cell;

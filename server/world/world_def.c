@@ -2,11 +2,15 @@
 
 #include <math.h>
 
-/* Bytes, with the arrays of a step and one frame. Measured as peak resident memory; see docs/performance.md. */
+/* Bytes, with the arrays of a step and one frame. Measured as peak resident memory, which `drench bench` prints. */
 enum { BYTES_A_PARTICLE = 170, BYTES_A_VERTEX = 1200, BYTES_AT_LEAST = 8 << 20 };
 
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
+
+/* The longest step with liquid, in fall times. The cloth's resistance is a step late, and liquid sinks into it by the
+ * square of this: much longer, and a bag loses volume. */
+static const double LONGEST_LIQUID_STEP = 0.18;
 
 /* m³ (m² in 2D) of the shape in the domain, taking it to fill its bounding box evenly. */
 static double measure_inside(const volume *shape, const domain *box) {
@@ -38,6 +42,11 @@ world_size world_def_estimate(const world_def *def) {
     size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
                               BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_CELL * size.cells);
     return size;
+}
+
+double world_def_liquid_step(const world_def *def) {
+    return fmin(LONGEST_LIQUID_STEP * liquid_def_fall_time(def->domain.cell, def->gravity),
+                liquid_def_capillary_step(&def->liquid, def->domain.cell));
 }
 
 double world_def_substep_rate(const cloth_def *def) {

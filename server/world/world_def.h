@@ -48,6 +48,9 @@ typedef struct {
 /* Quick, and allocates nothing. */
 world_size world_def_estimate(const world_def *def);
 
+/* s: the longest step with liquid, however slowly it moves. */
+double world_def_liquid_step(const world_def *def);
+
 /* About how many substeps a simulated second this cloth takes, below its stretch limit. */
 double world_def_substep_rate(const cloth_def *def);
 
