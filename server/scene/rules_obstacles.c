@@ -1,4 +1,4 @@
-/* Rules for obstacles, and for the gaps beside them as they start. */
+/* Rules for obstacles, the gaps beside them as they start, and the sources that they bury. */
 #include "scene/rules.h"
 
 #include "geometry/point.h"
@@ -117,9 +117,41 @@ static void check_gaps(reading *state, const place *at) {
     }
 }
 
+/* By a lattice of points in `inner`, so a sliver of it may still be outside. */
+static bool lies_within(const volume *inner, const volume *outer, int dimensions) {
+    enum { SIDE = 5 };
+    bool any = false;
+    for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
+        int steps[3] = {i % SIDE, i / SIDE % SIDE, i / (SIDE * SIDE)};
+        double unit[3], point[3];
+        for (int axis = 0; axis < 3; axis++) unit[axis] = 0.001 + 0.998 * steps[axis] / (SIDE - 1);
+        if (!volume_sample(inner, dimensions, unit, point)) continue;
+        if (!volume_contains(outer, point)) return false;
+        any = true;
+    }
+    return any;
+}
+
+static void check_burial(reading *state, const source_def *source) {
+    const world_def *def = state->def;
+    if (source->rate == 0 || source->motion.key_count > 0) return;
+    for (int i = 0; i < def->obstacle_count; i++) {
+        const obstacle_def *obstacle = &def->obstacles[i];
+        if (obstacle->motion.key_count > 0 || !lies_within(&source->shape, &obstacle->shape, state->dimensions))
+            continue;
+        findings_warn(state->found, PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "sources"), source->name), "shape"),
+                      "all or nearly all of this is inside the obstacle \"%s\", and a source with no room fails the "
+                      "run: move it out",
+                      obstacle->name);
+        return;
+    }
+}
+
 void rules_obstacles(reading *state) {
     const place *at = PLACE_KEY(NULL, "obstacles");
     if (state->has_domain && findings_sound(state->found, at)) check_gaps(state, at);
+    if (findings_sound(state->found, NULL))
+        for (int i = 0; i < state->def->liquid.source_count; i++) check_burial(state, &state->def->liquid.sources[i]);
     if (state->def->obstacle_count > 0 && state->def->cloth_count > 0)
         findings_error(state->found, at,
                        "obstacles and cloths in one scene are not supported by this release, in which cloth does not "

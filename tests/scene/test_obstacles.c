@@ -123,6 +123,19 @@ TEST(a_gap_narrower_than_a_cell_gets_a_warning) {
                  BESIDE(BALL("0.5,0.7,0.5", "0.1")), BESIDE(ROD("0.35,0.2,0.5", "0.4,0.8,0.5")));
 }
 
+#define TAP_AND_ROCK(center) TAP BALL(center, "0.05") ";" ROCK BOX("0,0,0", "0.5,0.5,0.5")
+
+TEST(a_source_inside_an_obstacle_gets_a_warning) {
+    EXPECT(warnings, ROOM,
+        {TAP_AND_ROCK("0.3,0.3,0.3"), "/sources/tap/shape", "inside the obstacle \"rock\""},
+        {TAP BALL("0.2,0.2,0.2", "0.05") ";" ROCK SOLID(""), "/sources/tap/shape", "inside the obstacle"});
+    EXPECT(warnings, FLAT,
+        {TAP BALL("0.5,0.5", "0.1") ";" ROCK BALL("0.5,0.5", "0.3"), "/sources/tap/shape", "inside the obstacle"});
+    EXPECT_CLEAN(ROOM, TAP_AND_ROCK("0.3,0.46,0.3"), TAP_AND_ROCK("0.3,0.3,0.3") ";sources.tap.rate=0",
+                 TAP_AND_ROCK("0.3,0.3,0.3") ";sources.tap.start=1;obstacles.rock.motion=[{\"time\":1,\"offset\":[0.5,0,0]}]",
+                 TAP BALL("0.2,0.2,0.2", "0.05") ";" ROCK SHELL(""));
+}
+
 TEST(what_would_run_badly_gets_a_warning) {
     EXPECT(warnings, ROOM,
         {TAP BALL("0.5,0.5,0.5", "0.05") ";sources.tap.rate=1", "/sources/tap/rate", "24.5 times over"},
@@ -190,6 +203,7 @@ int main(void) {
         cmocka_unit_test(things_in_the_wrong_unit_or_place_get_a_warning),
         cmocka_unit_test(what_is_smaller_than_a_cell_gets_a_warning),
         cmocka_unit_test(a_gap_narrower_than_a_cell_gets_a_warning),
+        cmocka_unit_test(a_source_inside_an_obstacle_gets_a_warning),
         cmocka_unit_test(what_would_run_badly_gets_a_warning),
         cmocka_unit_test(stats_have_each_force_and_probe),
         cmocka_unit_test(the_last_frame_rounds_ties_to_even),
