@@ -20,9 +20,10 @@ static http_reply announce(const http_request *request, session *made, cJSON *wa
         out = document_finish(out, document_add(out, "warnings", warnings));
     else
         cJSON_Delete(warnings);
-    /* Relative to the request's own path, so that it holds under a proxy's prefix. */
+    /* Relative to the request's own path, so that it holds under a proxy's prefix. It leads to the same place from
+     * a root with no prefix, for a client that takes it for one of the links. */
     char location[32];
-    (void)snprintf(location, sizeof location, "sessions/%s", session_manifest(made)->id);
+    (void)snprintf(location, sizeof location, "../v1/sessions/%s", session_manifest(made)->id);
     return http_with_header(http_json(201, out), "Location", location);
 }
 

@@ -14,7 +14,7 @@ static void a_post_answers_with_the_session(void **state) {
     assert_int_equal(made->body[made->size - 1], '\n');
     const char *id = web_string(made, "id");
     assert_string_equal(web_string(made, "url"), web_format("http://localhost:9999/#/sessions/%s", id));
-    assert_string_equal(web_header(made, "Location"), web_format("sessions/%s", id));
+    assert_string_equal(web_header(made, "Location"), web_format("../v1/sessions/%s", id));
     assert_string_equal(web_string(made, "links.stream"), web_format("v1/sessions/%s/stream", id));
     assert_string_equal(web_string(made, "name"), "Block");
     assert_string_equal(web_string(made, "state"), "running");
