@@ -69,7 +69,7 @@ static const field_group CYLINDER = {"cylinder", .rule = rules_cylinder, .fields
 static const field MESH_ROWS[] = {
     {"vertices", ITEMS(3, RULES_MAX_INLINE_VERTICES, POINT), .alternative = true, .about = "the mesh's points"},
     {"triangles", ITEMS(1, RULES_MAX_INLINE_VERTICES, FIXED(3, INTEGER(0, RULES_MAX_INLINE_VERTICES - 1))),
-     .if_omitted = "only with a `file`", .about = "three indices into `vertices` each, counting from 0"},
+     .if_omitted = "**required** with `vertices`", .about = "three indices into `vertices` each, counting from 0"},
     {"file", TEXT(4096), .alternative = true, .about = "an OBJ or STL file"},
     {"scale", NUMBER(1e-9, 1e9, NULL), .fallback = "1", .about = "applied first, about the mesh's own origin"},
     {"rotation", ROTATION, .about = "applied second, about the mesh's own origin"},
@@ -108,7 +108,7 @@ static const field_choice CLOTH_SHAPES[] = {
 /* ---- Motion ---- */
 
 static const field_group KEY = {"key", .size = sizeof(motion_key), .fields = ROWS(
-    {"time", SECONDS, .at = AT(motion_key, time), .if_omitted = "only in a lone key",
+    {"time", SECONDS, .at = AT(motion_key, time), .if_omitted = "**required**, but for a lone key",
      .about = "when the pose is reached; later in each key than in the one before"},
     {"offset", POINT, ZERO, .at = AT(motion_key, offset), .about = "from where the thing started"},
     {"rotation", ROTATION, .at = AT(motion_key, rotation),
@@ -134,7 +134,7 @@ static const field_group FILL = {"fill", .size = sizeof(fill_def), .rule = rules
 static const field_group SOURCE = {"source", .size = sizeof(source_def), .rule = rules_source, .fields = ROWS(
     {"shape", VOLUME, REQUIRED, .at = AT(source_def, shape), .about = "where the liquid appears"},
     {"rate", NUMBER(0, 1e12, "m³/s"), REQUIRED, .at = AT(source_def, rate), .about = "the flow; a litre a second is 0.001"},
-    {"velocity", VELOCITY, .at = AT(source_def, velocity), .about = "of the new liquid; turned and carried by the motion"},
+    {"velocity", VELOCITY, .at = AT(source_def, velocity), .about = "of the new liquid; a motion turns it, and adds its own"},
     {"start", SECONDS, .fallback = "0", .at = AT(source_def, start), .about = "when it opens"},
     {"stop", SECONDS, NEVER, .at = AT(source_def, stop), .about = "when it closes"},
     {MOTION, .at = AT(source_def, motion.keys), .count_at = AT(source_def, motion.key_count)},
@@ -205,7 +205,7 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
 
 static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .rule = rules_obstacle, .fields = ROWS(
     {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "a solid, or a thin shell if it is a mesh that is not closed"},
-    {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it"},
+    {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},
     {PIVOT, .at = AT(obstacle_def, motion.pivot)})};
 
