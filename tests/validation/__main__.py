@@ -56,8 +56,11 @@ INTRODUCTION = """
 
 
 def prose(text: str) -> str:
+    """Wraps paragraphs, but never beside an operator: Markdown would take a line that starts so for a list."""
     paragraphs = (" ".join(part.split()) for part in re.split(r"\n\s*\n", text.strip()))
-    return "\n\n".join(textwrap.fill(part, 120, break_long_words=False, break_on_hyphens=False) for part in paragraphs)
+    glued = (re.sub(r" ([-+/=]) ", "\0\\1\0", part) for part in paragraphs)
+    wrapped = (textwrap.fill(part, 120, break_long_words=False, break_on_hyphens=False) for part in glued)
+    return "\n\n".join(wrapped).replace("\0", " ")
 
 
 def summary(sections: list[Section], *, short: bool) -> str:

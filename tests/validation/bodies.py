@@ -3,7 +3,7 @@
 import numpy as np
 
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, GRAVITY, along_x, box, scene, simulate, sphere
+from runs import DENSITY, GRAVITY, Array, along_x, box, scene, simulate, sphere
 
 RADIUS = 0.1  # m
 DISPLACED = DENSITY * 4 / 3 * np.pi * RADIUS**3  # kg
@@ -53,44 +53,68 @@ def buoyancy() -> Section:
     )
 
 
-SURROUND, ACCELERATION = 2.5, 1.0  # radii; m/s²
+SURROUND = 2.5  # radii from the centre to the edge of the water
+ACCELERATION, TIMES = 1.0, np.arange(11) / 100  # m/s², s
+
+
+def coefficient_in_ball() -> float:
+    ratio = SURROUND**-3
+    return (1 - ratio) / (2 + ratio)
+
+
+def coefficient_in_tank() -> float:
+    """The sphere is a dipole along x, in the flow of its images. An end wall or the surface turns an image round."""
+    i, j, k = np.mgrid[-20:21, -20:21, -20:21].reshape(3, -1)
+    squared = i**2 + j**2 + k**2
+    i, j, squared = (values[squared > 0] for values in (i, j, squared))
+    sign = (-1.0) ** (i + (j + 1) // 2)
+    fade = np.exp(-((squared / 100) ** 2))  # A sum that stops abruptly does not settle.
+    flow = np.sum(fade * sign * (3 * i**2 / squared - 1) / squared**1.5) / 2 / (2 * SURROUND) ** 3
+    return float(1.5 / (1 + flow) - 1)
+
+
+def coefficients(cells: float, place: str) -> Array:
+    """The added over the displaced mass, in each frame from the third."""
+    cell, reach = RADIUS / cells, SURROUND * RADIUS
+    if place == "tank":
+        centre = list(reach + OFF_GRID * cell)
+        water = scene([2 * reach, 2.4 * reach, 2 * reach], cell, TIMES[-1], 1 / TIMES[1])
+        water |= {"fills": {"water": box([0, 0, 0], [1, centre[1] + reach, 1])}}
+    else:
+        centre = list(1.4 * reach + OFF_GRID * cell)
+        water = scene([2.8 * reach] * 3, cell, TIMES[-1], 1 / TIMES[1])
+        water |= {"fills": {"water": sphere(centre, reach)}, "gravity": [0, 0, 0]}
+    ball = sphere(centre, RADIUS) | along_x(TIMES, ACCELERATION * TIMES**2 / 2, 3)
+    run = simulate(f"added_mass_{place}_{cells}", water | {"obstacles": {"ball": ball}}, frames=False)
+    # The motion is linear between keys, so the first step in speed is only half of the others.
+    return run.stats["obstacles.ball.force.x"][2:] / -(DISPLACED * ACCELERATION)
 
 
 def added_mass() -> Section:
-    ratio = SURROUND**-3
-    exact = (1 - ratio) / (2 + ratio)
-    figure, (left, right) = panels(("time, s", "resistance, N"), ("cells in the radius", "added / displaced mass"))
-    times, found, rows = np.arange(11) / 100, [], []
-    for cells in RESOLUTIONS:
-        cell = RADIUS / cells
-        centre = list((SURROUND + 1) * RADIUS + OFF_GRID * cell)
-        space = scene([2 * (SURROUND + 1) * RADIUS] * 3, cell, times[-1], 1 / times[1]) | {
-            "gravity": [0, 0, 0],
-            "fills": {"water": sphere(centre, SURROUND * RADIUS)},
-            "obstacles": {"ball": sphere(centre, RADIUS) | along_x(times, ACCELERATION * times**2 / 2, 3)},
-        }
-        # The first frame has only half the gain in speed of the others, since the motion is linear between keys.
-        resistance = -simulate(f"added_mass_{cells}", space, frames=False).stats["obstacles.ball.force.x"][2:]
-        found.append(resistance.mean() / (DISPLACED * ACCELERATION))
-        first, last = resistance[[0, -1]] / (exact * DISPLACED * ACCELERATION) - 1
-        rows.append((cells, f"{found[-1]:.3f}", percent(found[-1] / exact - 1), percent(first), percent(last)))
-        if cells in (2, 4, 8):
-            left.plot(times[2:], resistance, "o-", label=f"{cells} cells")
-    errors = [value / exact - 1 for value in found]
-    left.axhline(exact * DISPLACED * ACCELERATION, **THEORY)
-    left.set_ylim(bottom=0)
-    left.legend()
-    right.plot(RESOLUTIONS, found, "o-", label="Drench")
-    right.axhline(exact, label="potential flow", **THEORY)
-    right.legend()
+    exact = {"tank": coefficient_in_tank(), "ball": coefficient_in_ball()}
+    figure, (left, right) = panels(("time, s", "force / theory"), ("cells in the radius", "mean force / theory"))
+    columns, findings = [], []
+    for place, coefficient in exact.items():
+        ratios = np.array([coefficients(cells, place) for cells in RESOLUTIONS]) / coefficient
+        columns += [map(percent, ratios.mean(axis=1) - 1), map(percent, ratios[:, 0] - 1)]
+        findings += findings_of(f"in the {place}", list(ratios.mean(axis=1) - 1), 0.05)
+        left.plot(TIMES[2:], ratios[-1], "o-", label=f"{place}, {RESOLUTIONS[-1]} cells")
+        right.plot(RESOLUTIONS, ratios.mean(axis=1), "o-", label=place)
+    for plot in (left, right):
+        plot.axhline(1, label="potential flow", **THEORY)
+        plot.set_ylim(bottom=0)
+        plot.legend(loc="lower right")
+    rows = zip(RESOLUTIONS, *columns, strict=True)
     return Section(
         "Added mass",
         f"""To accelerate a sphere in open water takes the force for half the mass that it displaces (Lamb,
-        *Hydrodynamics*). In the middle of a free ball of water, with λ the ratio of their volumes, potential flow gives
-        (1 - λ) / (2 + λ) in place of the half: here {exact:.3f}.""",
-        f"""3D, with no gravity. A sphere of radius {RADIUS} m sets off at {ACCELERATION:g} m/s² in a ball of water
-        {SURROUND} times as wide. A force that grows with its speed is drag, which potential flow does not have.""",
-        table("cells in the radius | added / displaced mass | mean error | at first | at the end", rows),
+        *Hydrodynamics*). In our tank, its images in the walls and the surface make that {exact["tank"]:.3f}. In a free
+        ball of water it is (1 - λ) / (2 + λ) = {exact["ball"]:.3f}, with λ the ratio of their volumes; there the water
+        must pull on the back of the sphere, as real water does where no air can get in. A force that grows with speed
+        is drag, which potential flow does not have.""",
+        f"""3D. A sphere of radius {RADIUS} m sets off sideways at {ACCELERATION:g} m/s², in the middle of water
+        {SURROUND} times as wide: a cubic tank under gravity, or a weightless ball.""",
+        table("cells in the radius | mean error, tank | at first | mean error, ball | at first", rows),
         figure,
-        findings_of("force", errors, 0.05),
+        findings,
     )

@@ -1,5 +1,6 @@
 """A column of water collapses along a dry floor."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,25 +80,24 @@ def dam_break() -> Section:
         ("T = t √(g/a)", "front x / a, for n² = 1"),
         ("τ = t √(g/a)", "height / starting height"),
     )
-    rows, findings = [], []
+    rows = []
+    errors: defaultdict[str, list[float]] = defaultdict(list)
     for series, plot in zip(SERIES, (plots[i] for i in (0, 0, 1, 2, 2)), strict=True):
-        plain, shifted = [], []
+        group = f"front, n² = {series.aspect}" if series.quantity == "front" else "height"
         plot.plot(*series.points.T, "ko", markersize=3, markerfacecolor="white", zorder=3, label="measured")
         for index, cells in enumerate(RESOLUTIONS):
             curves = runs[series.aspect, cells]
-            plain.append(mean_error(series, curves, 0))
-            shifted.append(mean_error(series, curves, SHIFT))
-            speed = percent(speed_error(series, curves)) if series.quantity == "front" else ""
-            rows.append((series.name, cells, f"{100 * plain[-1]:.1f} %", f"{100 * shifted[-1]:.1f} %", speed))
+            plain, shifted, speed = mean_error(series, curves, 0), mean_error(series, curves, SHIFT), ""
+            errors[f"{group}, with no shift"].append(plain)
+            errors[f"{group}, with the shift"].append(shifted)
+            if series.quantity == "front":
+                errors[f"speed of the {group}"].append(speed_error(series, curves))
+                speed = percent(speed_error(series, curves))
+            rows.append((series.name, cells, f"{100 * plain:.1f} %", f"{100 * shifted:.1f} %", speed))
             times = curves["time"] / series.time_unit
             shown = times <= series.points[-1, 0] + 0.1
             style = {"color": f"C{index}", "linewidth": 1 if index else 2.5}  # They lie on each other.
             plot.plot(times[shown], curves[series.quantity][shown], label=f"{cells} cells, no shift", **style)
-        findings.append(Finding(f"{series.name}, with the shift", worst(shifted), 0.05))
-        findings.append(Finding(f"{series.name}, with no shift", worst(plain), 0.05))
-        if series.quantity == "front":
-            speeds = (speed_error(series, runs[series.aspect, cells]) for cells in RESOLUTIONS)
-            findings.append(Finding(f"{series.name}, speed", worst(speeds), 0.05))
     plots[1].legend()
     plots[2].annotate("n² = 1", (3.2, 0.4))
     plots[2].annotate("n² = 2", (0.3, 0.2))
@@ -110,11 +110,12 @@ def dam_break() -> Section:
 
         A real release takes time, and ours takes none. So the error is also given with our clock set back by
         {1000 * SHIFT:.1f} ms, the shift that the Lethe solver's example uses: it is neither measured nor fitted to our
-        runs. No shift changes the front's speed, fitted from T = {STEADY}. Friction and surface tension slow a real
+        runs. A shift leaves the front's speed as it is, which is fitted from T = {STEADY}.
+        Friction and surface tension slow a real
         front, and these runs resolve neither. A height's error is a share of the starting height.""",
         """2D. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
         the mean depth within a / 10 of the wall.""",
         table("series | cells across a | mean error, no shift | mean error, shifted | error in speed", rows),
         figure,
-        findings,
+        [Finding(what, worst(values), 0.05) for what, values in errors.items()],
     )

@@ -105,7 +105,10 @@ def pond() -> Section:
         f"""2D. A disc of water of radius {DROP_RADIUS} m slumps into a strip {LENGTH:.2f} m long, between pins {SPAN} m
         apart. Some may splash over them. The figures are means over the last {AVERAGED} s of {DURATION}, for the water
         that is left.""",
-        table("stretch, N/m | cell, m | sag, m | pull, N/m | error in sag | in pull | in weight | water lost", rows),
+        table(
+            "stretch, N/m | cell, m | sag by statics, m | pull, N/m | error in sag | in pull | in weight | water lost",
+            rows,
+        ),
         figure,
         [Finding(name, worst(column), 0.02) for name, column in zip(names, zip(*errors, strict=True), strict=True)],
     )

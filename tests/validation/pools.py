@@ -83,9 +83,9 @@ def level(positions: Array) -> float:
 def volume() -> Section:
     def thrown(dimensions: int, cells: int, duration: float) -> Json:
         column = box([0] * dimensions, [0.4, 0.75, 0.7][:dimensions]) | {"velocity": THROW[:dimensions]}
-        return scene([1] * dimensions, 1 / cells, duration, 5) | {"fills": {"column": column}}
+        return scene([1] * dimensions, 1 / cells, duration, 15) | {"fills": {"column": column}}
 
-    setups = {"2D, long": thrown(2, 32, 120), "2D, fine": thrown(2, 64, 12), "3D": thrown(3, 24, 10)}
+    setups = {"2D, long": thrown(2, 32, 120), "2D, fine": thrown(2, 64, 12), "3D": thrown(3, 24, 8)}
 
     figure, (left, right) = panels(("time, s", "change of volume, %"), ("time, s", "error in level, %"))
     rows, during, after = [], [], []
@@ -95,11 +95,12 @@ def volume() -> Section:
         swell = np.array([swelling(p, cells, run.stats["liquid.particle_volume"][0]) for p in run.positions])
         levels = np.array([level(p) for p in run.positions]) / depth - 1
         during.append(worst(swell))
-        after.append(levels[-10:].mean())
+        after.append(levels[run.times > run.times[-1] - 2].mean())
         lost = round(run.stats["liquid.particles"][0] - run.stats["liquid.particles"][-1])
         rows.append((name, cells, f"{run.times[-1]:.0f}", lost, percent(during[-1]), percent(after[-1])))
         left.semilogx(run.times[1:], 100 * swell[1:], linewidth=1, label=name)
-        right.semilogx(run.times[15:], 100 * levels[15:], linewidth=1)
+        pooled = run.times >= 3
+        right.semilogx(run.times[pooled], 100 * levels[pooled], linewidth=1)
     left.legend()
     return Section(
         "Volume",

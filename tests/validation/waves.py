@@ -51,7 +51,9 @@ def slosh() -> Section:
         the floor; the tank's walls would add to that.""",
         f"""2D, L = 1 m. Gravity leans a little from the start, and a damped wave is fitted to the centre of mass over
         {periods} periods. The amplitude is that of the surface at the wall.""",
-        table("depth, m | cells along | amplitude, cells | period, s | error | change a period | in water", rows),
+        table(
+            "depth, m | cells along | amplitude, cells | period in theory, s | error | change a period | in water", rows
+        ),
         figure,
         [Finding("period", worst(errors), 0.01), Finding("loss a period, beyond water's", worst(losses), 0.02)],
     )
