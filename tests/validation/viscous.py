@@ -41,7 +41,7 @@ def couette() -> Section:
     left.plot([0, 1], [0, 1], label="Couette", **THEORY)
     left.legend()
     right.semilogx(viscosities, np.add(drags, 1), "o-")
-    right.set_ylim(bottom=0)
+    right.set_ylim(0, 1.2 * max(1, 1 + max(drags)))
     right.axhline(1, **THEORY)
     return Section(
         "Couette flow",
@@ -89,7 +89,8 @@ def film() -> Section:
         """A film of depth h on a slope θ flows at u = g sin θ (2hy - y²) / 2ν, a height y above the floor, with a mean
         of g h² sin θ / 3ν (Nusselt, 1916).""",
         f"""2D. h = {1000 * depth:g} mm in {LAYER_CELLS} cells, and θ = {degrees}°. The speed is read far from both ends
-        of a film {length / depth:.0f} h long, once it is steady.""",
+        of a film {length / depth:.0f} h long, once it is steady. The thickest films barely move in that time: Drench
+        takes no longer steps for tar than for water, so following a slow flow for minutes is costly.""",
         table("viscosity, Pa·s | mean speed in theory, m/s | error", rows),
         figure,
         [Finding("mean speed", worst(errors), 0.05)],
