@@ -1,6 +1,9 @@
 """Viscous flows that have exact solutions."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from matplotlib.axes import Axes
 
 from fits import rms
 from report import THEORY, Finding, Section, panels, percent, table, worst
@@ -15,6 +18,12 @@ def middle_profile(run: Run, length: float, depth: float) -> Array:
     heights, speeds = run.positions[-1][middle, 1] / depth, run.velocities[-1][middle, 0]
     layers = np.array_split(np.argsort(heights, kind="stable"), 8)
     return np.array([(heights[layer].mean(), speeds[layer].mean()) for layer in layers]).T
+
+
+def plot_ratios(plot: Axes, viscosities: Sequence[float], errors: Sequence[float]) -> None:
+    plot.semilogx(viscosities, np.add(errors, 1), "o-")
+    plot.set_ylim(0, 1.2 * max(1, 1 + max(errors)))
+    plot.axhline(1, **THEORY)
 
 
 def couette() -> Section:
@@ -40,9 +49,7 @@ def couette() -> Section:
         left.plot(speeds / speed, heights, "o", label=f"{viscosity} Pa·s")
     left.plot([0, 1], [0, 1], label="Couette", **THEORY)
     left.legend()
-    right.semilogx(viscosities, np.add(drags, 1), "o-")
-    right.set_ylim(0, 1.2 * max(1, 1 + max(drags)))
-    right.axhline(1, **THEORY)
+    plot_ratios(right, viscosities, drags)
     return Section(
         "Couette flow",
         """Between a floor and a plate that slides at U, a height h above it, the speed rises linearly, and a length L
@@ -81,9 +88,7 @@ def film() -> Section:
     smooth = np.linspace(0, 1)
     left.plot(smooth * (2 - smooth), smooth, label="Nusselt", **THEORY)
     left.legend()
-    right.semilogx(viscosities, np.add(errors, 1), "o-")
-    right.set_ylim(0, 1.2 * max(1, 1 + max(errors)))
-    right.axhline(1, **THEORY)
+    plot_ratios(right, viscosities, errors)
     return Section(
         "Film on a slope",
         """A film of depth h on a slope θ flows at u = g sin θ (2hy - y²) / 2ν, a height y above the floor, with a mean
