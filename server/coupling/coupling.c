@@ -63,16 +63,12 @@ static void sweep_triangles(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         const coupled_triangle *shape = &link->triangles.at[index];
         vec3 from[3], to[3];
-        bounds reach = {vec3_all(INFINITY), vec3_all(-INFINITY)};
         for (int corner = 0; corner < 3; corner++) {
             const coupled_vertex *vertex = &link->vertices.at[shape->vertex[corner]];
             from[corner] = vertex->start + (vec3){0, 0, shape->z[corner], 0};
             to[corner] = vertex->end + (vec3){0, 0, shape->z[corner], 0};
-            reach = bounds_with(bounds_with(reach, from[corner]), to[corner]);
         }
-        link->sweeps.at[index] =
-            (moving_triangle){bounds_grown(reach, COUPLING_SKIN), triangle_of(from[0], from[1], from[2]),
-                              triangle_of(to[0], to[1], to[2])};
+        link->sweeps.at[index] = triangle_sweep(from, to, COUPLING_SKIN);
     }
 }
 

@@ -1,10 +1,18 @@
 #include "geometry/bins.h"
 
+/* By its box. */
+INLINE bool may_be_within(const triangle_bins *bins, int index, vec3 point, float distance) {
+    bounds box = bounds_grown(bins->triangles[index].reach, -bins->margin);
+    vec3 outside = point - quad_clamp(point, box.low, box.high);
+    return vec3_dot(outside, outside) < distance * distance;
+}
+
 bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, bin_touch *out) {
     float earliest = INFINITY;
     bin_search search = bins_search(bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const moving_triangle *sweep = &bins->triangles[index];
+        if (triangle_stays_clear(sweep, from, to)) continue;
         triangle_crossing crossing;
         if (!triangle_crossed(sweep, from, to, &crossing) || crossing.time >= earliest) continue;
         earliest = crossing.time;
@@ -19,7 +27,7 @@ bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, bi
     bin_search search = bins_search(bins, bounds_of_path(point, point));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const triangle *shape = &bins->triangles[index].end;
-        if (fabsf(triangle_height(shape, point)) >= least) continue;
+        if (fabsf(triangle_height(shape, point)) >= least || !may_be_within(bins, index, point, least)) continue;
         vec3 weights = triangle_nearest(shape, point), away = point - triangle_point(shape, weights);
         float distance = vec3_length(away);
         if (distance >= least) continue;
@@ -33,6 +41,7 @@ float bins_distance_at_start(const triangle_bins *bins, vec3 point, float within
     float nearest = within;
     bin_search search = bins_search(bins, bounds_grown(bounds_of_path(point, point), within - bins->margin));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        if (!may_be_within(bins, index, point, nearest)) continue;
         const triangle *shape = &bins->triangles[index].start;
         float height = triangle_height(shape, point);
         if (fabsf(height) >= fabsf(nearest)) continue;

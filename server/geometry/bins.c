@@ -17,9 +17,7 @@ void bins_free(triangle_bins *bins) {
 /* How far from the triangle's starting plane the centre of a cube that matters can lie. */
 static float slab_half_width(const moving_triangle *sweep, float margin) {
     const vec3 normal = sweep->start.normal;
-    float moved = 0;
-    for (int corner = 0; corner < 3; corner++)
-        moved = float_max(moved, fabsf(triangle_height(&sweep->start, sweep->end.corner[corner])));
+    float moved = float_max(float_max(sweep->highest, -sweep->lowest), sweep->slack);
     return moved + margin + (fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2])) / 2;
 }
 

@@ -9,8 +9,28 @@ static const double SWEEP_MARGIN = 1e-3;
 
 static const float TINY = 1e-30F;
 
+moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], float margin) {
+    moving_triangle sweep = {.reach = bounds_of_path(from[0], to[0]),
+                             .start = triangle_of(from[0], from[1], from[2]),
+                             .end = triangle_of(to[0], to[1], to[2]),
+                             .lowest = INFINITY,
+                             .highest = -INFINITY};
+    float off_plane = 0; /* a sliver's normal is not exact */
+    for (int corner = 0; corner < 3; corner++) {
+        sweep.reach = bounds_with(bounds_with(sweep.reach, from[corner]), to[corner]);
+        sweep.lowest = float_min(sweep.lowest, triangle_height(&sweep.start, to[corner]));
+        sweep.highest = float_max(sweep.highest, triangle_height(&sweep.start, to[corner]));
+        off_plane = float_max(off_plane, fabsf(triangle_height(&sweep.start, from[corner])));
+    }
+    sweep.slack = 2 * off_plane + 3 * (float)SWEEP_MARGIN * (1 + sweep.highest - sweep.lowest);
+    sweep.lowest -= sweep.slack;
+    sweep.highest += sweep.slack;
+    sweep.reach = bounds_grown(sweep.reach, margin);
+    return sweep;
+}
+
 /* The corners' weights at the foot of `point` on the triangle's plane. */
-static vec3 weights_in_plane(const triangle *shape, vec3 point) {
+INLINE vec3 weights_in_plane(const triangle *shape, vec3 point) {
     vec3 first = shape->corner[1] - shape->corner[0], second = shape->corner[2] - shape->corner[0];
     vec3 offset = point - shape->corner[0], area = vec3_cross(first, second);
     float squared = vec3_dot(area, area);
@@ -63,7 +83,7 @@ typedef struct {
     double first[3], second[3], point[3];
 } relative_pose;
 
-static relative_pose relative(const triangle *shape, vec3 point) {
+INLINE relative_pose relative(const triangle *shape, vec3 point) {
     relative_pose at;
     for (int axis = 0; axis < 3; axis++) {
         at.first[axis] = (double)shape->corner[1][axis] - shape->corner[0][axis];

@@ -13,6 +13,8 @@ typedef struct {
 typedef struct {
     bounds reach; /* of all of it, with a margin */
     triangle start, end;
+    float lowest, highest; /* heights of the end's corners over the start's plane, widened by the slack */
+    float slack;           /* for rounding, and for the margin of the swept test */
 } moving_triangle;
 
 typedef struct {
@@ -32,6 +34,15 @@ INLINE vec3 triangle_point(const triangle *shape, vec3 weights) {
 /* Signed, from the triangle's plane. */
 INLINE float triangle_height(const triangle *shape, vec3 point) {
     return vec3_dot(point - shape->corner[0], shape->normal);
+}
+
+/* `margin` is added to its reach. */
+moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], float margin);
+
+/* A quick test: true only if a point going from `from` to `to` stays above, or below, all of the triangle. */
+INLINE bool triangle_stays_clear(const moving_triangle *sweep, vec3 from, vec3 to) {
+    float before = triangle_height(&sweep->start, from), after = triangle_height(&sweep->start, to);
+    return (before > sweep->slack && after > sweep->highest) || (before < -sweep->slack && after < sweep->lowest);
 }
 
 /* The corners' weights at the triangle's nearest point. */

@@ -11,14 +11,11 @@ static vec3 near(uint64_t *seed, vec3 center, double reach) {
 
 static moving_triangle random_sweep(uint64_t *seed, vec3 center, double size, double travel) {
     vec3 from[3], to[3];
-    bounds reach = {vec3_all(INFINITY), vec3_all(-INFINITY)};
     for (int corner = 0; corner < 3; corner++) {
         from[corner] = near(seed, center, size);
         to[corner] = near(seed, from[corner], travel);
-        reach = bounds_with(bounds_with(reach, from[corner]), to[corner]);
     }
-    return (moving_triangle){bounds_grown(reach, MARGIN), triangle_of(from[0], from[1], from[2]),
-                             triangle_of(to[0], to[1], to[2])};
+    return triangle_sweep(from, to, MARGIN);
 }
 
 static float distance_to(const triangle *shape, vec3 point) {
