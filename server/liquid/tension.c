@@ -1,6 +1,6 @@
 #include "liquid/tension.h"
 
-enum { SMOOTHINGS = 2 };
+enum { SMOOTHINGS = 2 }; /* each adds half a cell² of variance along every axis */
 
 bool tension_find_curvature(liquid *water, const compute *cpu) {
     int lines = grid_line_count(&water->grid);

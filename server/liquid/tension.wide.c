@@ -6,6 +6,12 @@ static const float EMPTY_FILL = 0.125F, FULL_FILL = 0.875F;
 
 static const float TIGHTEST_CURVATURE = 1; /* 1/cell */
 
+/* Smoothing hides ripples from the normals, and a ripple that reaches out to where the level sets are flatter would
+ * grow. So some of the curvature comes from how far the surface stands out from the smoothed one, which resists ripples
+ * of every length (Merriman, Bence and Osher 1992): twice that distance over the smoothing's variance. */
+static const float STANDING_OUT_SHARE = 0.15F;
+static const float CURVATURE_A_FRACTION = 5.5F; /* for a variance of 1 cell², which leaves a slope of 0.365 a cell */
+
 /* Beyond a face that is not open, a cell sees `mirrored`. */
 INLINE wide beside(const liquid_grid *grid, const wide *field, int index, int side, wide mirrored) {
     const grid_line *line = &grid->lines.at[index];
@@ -52,6 +58,8 @@ void KERNEL(tension_diverge)(void *context, int begin, int end) {
             sum += beside(pass->grid, pass->out[axis], index, 2 * axis + 1, mirrored) -
                    beside(pass->grid, pass->out[axis], index, 2 * axis, mirrored);
         }
-        pass->grid->lines.at[index].curvature = wide_clamp(sum / 2, -TIGHTEST_CURVATURE, TIGHTEST_CURVATURE);
+        wide standing_out = CURVATURE_A_FRACTION * (0.5F - pass->fraction[index]);
+        wide curvature = (1 - STANDING_OUT_SHARE) * sum / 2 + STANDING_OUT_SHARE * standing_out;
+        pass->grid->lines.at[index].curvature = wide_clamp(curvature, -TIGHTEST_CURVATURE, TIGHTEST_CURVATURE);
     }
 }
