@@ -112,10 +112,13 @@ vec3 obstacle_carry_back(const obstacle_set *set, int index, vec3 point) {
 vec3 obstacle_velocity(const obstacle_set *set, int index, vec3 point) {
     const obstacle *body = &set->at[index];
     if (body->travel == 0) return vec3_all(0);
-    double own[3], before[3], after[3];
-    frame_enter(set->box, &body->start, point, own);
-    pose_apply(&body->start, own, before);
+    /* From where it came from to where it is going: a chord on one side alone would point into a turning body. */
+    double here[3], own[3], before[3], after[3];
+    domain_point_to_metres(set->box, point, here);
+    pose_undo(&body->start, here, own);
     pose_apply(&body->end, own, after);
+    pose_undo(&body->end, here, own);
+    pose_apply(&body->start, own, before);
     point_subtract(after, before, after);
-    return vec3_of(after) / set->dt;
+    return vec3_of(after) / (2 * set->dt);
 }

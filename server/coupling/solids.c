@@ -92,8 +92,9 @@ static void close_unreached(const liquid_grid *grid, const cut_cell *cell, int n
 }
 
 /* The closed part of a face moves with its obstacle. A face that is blocked is a step of a staircase, on which liquid
- * would stick, so the liquid against it keeps its motion along the true surface. */
-static void drive_face(const coupling *link, const cut_face *face, int number, int side) {
+ * would stick, so the liquid against it keeps its motion along the true surface. That flows through the face only
+ * in a cell that is `roomy`: forced on through small apertures, it would come back larger in every step. */
+static void drive_face(const coupling *link, const cut_face *face, int number, int side, bool roomy) {
     const liquid_grid *grid = &link->water->grid;
     const grid_line *line = grid_line_of(grid, number);
     const int lane = grid_lane_of(number), axis = side / 2;
@@ -110,7 +111,13 @@ static void drive_face(const coupling *link, const cut_face *face, int number, i
     bool slides = link->water->parts_from_walls && is_touched(grid, number);
     float slip = slides ? relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal) : 0;
     cut->held[side][lane] = velocity[axis] + slip;
-    cut->carried[side][lane] = velocity[axis] + face->aperture * slip;
+    cut->carried[side][lane] = velocity[axis] + (roomy ? face->aperture * slip : 0);
+}
+
+static bool is_roomy(const cut_cell *cell) {
+    bool roomy = cell->kind == CELL_CUT;
+    for (int side = 0; side < SIDES; side++) roomy &= cell->faces[side].blocked || cell->faces[side].aperture > 0.9F;
+    return roomy;
 }
 
 static void drive_lines(void *context, int begin, int end) {
@@ -126,7 +133,7 @@ static void drive_lines(void *context, int begin, int end) {
             if (cell->kind == CELL_DEAD) continue;
             close_unreached(grid, cell, number);
             for (int side = 0; side < 2 * grid->box.dimensions; side++)
-                drive_face(link, &cell->faces[side], number, side);
+                drive_face(link, &cell->faces[side], number, side, is_roomy(cell));
             vec3 drift = obstacle_velocity(link->obstacles, cell->owner, cell->anchor);
             for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].drift[axis][lane] = drift[axis];
         }
@@ -154,9 +161,9 @@ static float fill_from_neighbours(const liquid *water, int number) {
 /* Too little of a buried cell is open for its particles to say how full it is. The lines' `known` and `reached`, which
  * are not yet in use, mark those that have been given a fill. */
 static void fill_buried_cells(const coupling *link) {
-    enum { LAYERS = 3 };
     const liquid_grid *grid = &link->water->grid;
-    for (int layer = 0; layer < LAYERS; layer++) {
+    for (bool spreading = true; spreading;) {
+        spreading = false;
         for (int cut = 1; cut < link->cut_lines.count; cut++) {
             grid_line *line = &grid->lines.at[link->cut_lines.at[cut].line];
             for (unsigned cells = line->buried & line->touched & ~line->known; cells; cells &= cells - 1) {
@@ -164,6 +171,7 @@ static void fill_buried_cells(const coupling *link) {
                 float fill = fill_from_neighbours(link->water, link->cut_lines.at[cut].line * LANES + lane);
                 line->fill[lane] = float_max(fill, 0);
                 line->reached |= (unsigned)(fill >= 0) << lane;
+                spreading |= fill >= 0;
             }
         }
         for (int cut = 1; cut < link->cut_lines.count; cut++)

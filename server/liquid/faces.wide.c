@@ -1,6 +1,7 @@
 /* From the particles' sums to each cell's fill and each face's velocity. */
 #include "liquid/kernels.h"
 
+static const float LIQUID_FILL = 0.5F;
 static const float LEAST_WEIGHT = 1e-20F;
 
 void KERNEL(faces_measure_fill)(void *context, int begin, int end) {
@@ -31,6 +32,23 @@ INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide moment
     }
 }
 
+/* Liquid comes away from a surface only if air can get in. That is taken to be so at the domain's walls, under an
+ * overhang, where the free surface is unstable, and next to air. Elsewhere an obstacle can pull, as a paddle does. */
+INLINE void find_aired(const liquid *water, grid_line *line) {
+    const liquid_grid *grid = &water->grid;
+    unsigned by_air = 0;
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        if (!line->cut) break;
+        wide beyond = line_beside(side, line->fill, grid->lines.at[line->next[side]].fill);
+        by_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(LIQUID_FILL), beyond));
+    }
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        bool overhead = (side & 1 ? -1.0F : 1.0F) * water->gravity[side / 2] > vec3_length(water->gravity) / 2;
+        line->aired[side] =
+            line->liquid & (grid_walled(grid, line, side) | (line->solid[side] & (overhead ? ALL_LANES : by_air)));
+    }
+}
+
 void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
@@ -38,7 +56,8 @@ void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     vec3 gained = pass->water->gravity * pass->step->dt;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
-        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(0.5F), line->fill));
+        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(LIQUID_FILL), line->fill));
+        if (pass->water->parts_from_walls) find_aired(pass->water, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide momentum[2], weight[2];
             join_faces(grid, index, axis, momentum, weight);
@@ -49,7 +68,7 @@ void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
                                 wide_max(wide_select(reached, weight[high], weight[!high]), wide_splat(LEAST_WEIGHT));
                 line->velocity[side] = faces_stop_at_wall(grid, line, side, ~line->liquid, velocity + gained[axis]);
                 /* By the last step's pressure. The projection puts right what this gets clearly wrong. */
-                if (pass->water->parts_from_walls) faces_choose_parted(grid, line, side, line->pressure * from_pascals);
+                if (pass->step->number > 0) faces_choose_parted(grid, line, side, line->pressure * from_pascals);
             }
         }
     }

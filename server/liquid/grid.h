@@ -41,6 +41,7 @@ typedef struct {
     uint8_t blocked[SIDES]; /* cloth or an obstacle closes it */
     uint8_t solid[SIDES];   /* an obstacle does */
     uint8_t parted[SIDES];  /* the liquid is coming away from the wall or obstacle there */
+    uint8_t aired[SIDES];   /* air could get between them there, so it may */
     uint8_t buried;         /* the centre is inside an obstacle */
     uint8_t touched;        /* some particle uses the cell */
     uint8_t liquid;         /* it is over half full */
@@ -109,6 +110,12 @@ INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *lin
 }
 
 INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }
+
+/* The number of the cell that holds a point of the domain: under LANES if the grid lacks it. */
+INLINE int grid_cell_at(const liquid_grid *grid, vec3 point) {
+    quad_int at = __builtin_convertvector(quad_min(point, domain_size(&grid->box) - vec3_all(0.5F)), quad_int);
+    return line_map_cell(&grid->map, at[0], at[1], at[2]);
+}
 
 /* A cell's place in the domain. */
 INLINE quad_int grid_cell_place(const liquid_grid *grid, int cell) {

@@ -42,8 +42,9 @@ INLINE wide faces_parting_speed(const liquid_grid *grid, const grid_line *line, 
 }
 
 INLINE void faces_choose_parted(const liquid_grid *grid, grid_line *line, int side, wide potential) {
-    unsigned rigid = line->liquid & grid_rigid(grid, line, side);
-    if (rigid) line->parted[side] = rigid & wide_bits(wide_positive(faces_parting_speed(grid, line, side, potential)));
+    if (line->aired[side])
+        line->parted[side] =
+            line->aired[side] & wide_bits(wide_positive(faces_parting_speed(grid, line, side, potential)));
 }
 
 /* For the cells in `which`: liquid may come away from a wall or an obstacle, but not go into it. */

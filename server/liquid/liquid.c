@@ -63,6 +63,7 @@ void liquid_free(liquid *water) {
     list_free(&water->to_visit);
     list_free(&water->liquid_lines);
     list_free(&water->tiles_by_colour);
+    list_free(&water->source_cells);
     free(water->sources);
 }
 
@@ -108,6 +109,7 @@ bool liquid_classify(liquid *water, const liquid_step *step) {
         if (grid->lines.at[line].liquid) water->liquid_lines.at[count++] = grid->map.places.at[line];
     if (!solver_lay_out(&water->solver, water->liquid_lines.at, count, step->cpu)) return false;
     pool_for(step->cpu->workers, lines, GRID_GRAIN, find_rows, water);
+    if (!sources_find_cells(water, step)) return false;
     return water->def->surface_tension == 0 || tension_find_curvature(water, step->cpu);
 }
 

@@ -19,8 +19,15 @@ typedef struct {
     int64_t emitted; /* particles */
     uint64_t tries;  /* points taken from its sequence */
     vec3 last_birth; /* cells */
-    bool running;    /* it gave a particle in the last step */
+    bool running;    /* in this step */
 } source_state;
+
+/* A cell of the grid whose centre is in a running source. */
+typedef struct {
+    vec3 velocity; /* m/s, that the source gives there */
+    int32_t cell;
+    float inflow; /* m/s: the flow that it drives out of the cell, over the area of a face */
+} source_cell;
 
 /* Says whether an obstacle has this point, in cells, when the step starts. `test` is NULL if there are none. */
 typedef struct {
@@ -50,6 +57,7 @@ typedef struct {
     LIST(line_place) liquid_lines;
     LIST(int32_t) tiles_by_colour;
     source_state *sources;
+    LIST(source_cell) source_cells;
     float fastest;            /* m/s */
     int64_t initial, drained; /* particles; those emitted are the rest of the ids */
 } liquid;

@@ -1,7 +1,6 @@
 /* The shift and the pressure. project.wide.c has their equations. */
 #include "liquid/kernels.h"
 #include "liquid/sealed.h"
-#include "liquid/supply.h"
 
 /* The shift only has to keep up with the particles' drift, so it is solved roughly. */
 static const float SHIFT_TOLERANCE = 1e-3F; /* cells */
@@ -75,11 +74,19 @@ void liquid_push_faces(liquid *water, const yielding_face *faces, int count) {
         }
 }
 
+static void add_inflow(liquid *water) {
+    float *wanted = (float *)solver_finest(&water->solver)->wanted.at;
+    for (int i = 0; i < water->source_cells.count; i++)
+        if (grid_is_liquid(&water->grid, water->source_cells.at[i].cell))
+            wanted[place_of(&water->grid, water->source_cells.at[i].cell)] += water->source_cells.at[i].inflow;
+}
+
 static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, int64_t *iterations, fault *why) {
     liquid *water = pass->water;
     const compute *cpu = pass->step->cpu;
     kernel_for(cpu, grid_line_count(&water->grid), GRID_GRAIN, project_assemble, pass);
     for (int i = 0; i < yielding->count; i++) add_compliance(water, &yielding->faces[i]);
+    add_inflow(water);
     drench_status status = sealed_settle(water, pass->step, yielding, why);
     if (status != DRENCH_OK) return status;
     solver_term term = {add_true_response, &(yielding_term){&water->grid, yielding}};
@@ -121,7 +128,9 @@ drench_status liquid_thicken(liquid *water, const liquid_step *step, const yield
     float speed = (float)water->grid.box.cell / water->fall_time;
     if (!viscosity_lay_out(&water->viscosity, &water->grid, step->cpu))
         return fault_no_memory(why, "the liquid's viscosity");
-    sources_grip(water, step);
+    for (int i = 0; i < water->source_cells.count; i++)
+        viscosity_set_nozzle(&water->viscosity, &water->grid, water->source_cells.at[i].cell,
+                             water->source_cells.at[i].velocity);
     *iterations +=
         viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
     liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION};

@@ -100,11 +100,10 @@ void KERNEL(project_review)(void *context, int begin, int end) {
     unsigned misjudged = 0;
     for (const grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++)
         UNROLLED for (int side = 0; side < SIDES; side++) {
-            unsigned rigid = line->liquid & grid_rigid(grid, line, side);
-            if (!rigid) continue;
+            if (!line->aired[side]) continue;
             wide speed = faces_parting_speed(grid, line, side, pass->water->solver.solution.at[line->row]);
-            misjudged |=
-                rigid & wide_bits(wide_less(clearly, wide_select(wide_mask(line->parted[side]), -speed, speed)));
+            misjudged |= line->aired[side] &
+                         wide_bits(wide_less(clearly, wide_select(wide_mask(line->parted[side]), -speed, speed)));
         }
     if (misjudged) atomic_store(&pass->misjudged, true);
 }

@@ -2,7 +2,7 @@
 
 /* The mean fills at which sealed liquid has been compressed by a source, and by anything. A few cells in a crevice
  * can read high by chance, so the second needs a body of some size. */
-static const double OVERFED = 1.04, CRUSHED = 1.25;
+static const double OVERFED = 1.04, CRUSHED = 1.08;
 enum { LEAST_CRUSHED_CELLS = 64 };
 
 /* With no cloth or obstacle, only a domain that is about full can be sealed. */
@@ -89,9 +89,7 @@ static sealed_body measure_body(liquid *water) {
 }
 
 static bool body_has(const liquid *water, vec3 point) {
-    const int *cells = water->grid.box.cells;
-    int cell = line_map_cell(&water->grid.map, int_min((int)point[0], cells[0] - 1),
-                             int_min((int)point[1], cells[1] - 1), int_min((int)point[2], cells[2] - 1));
+    int cell = grid_cell_at(&water->grid, point);
     for (int item = 0; item < water->to_visit.count; item++)
         if (water->to_visit.at[item] >> LANES == cell / LANES && water->to_visit.at[item] >> grid_lane_of(cell) & 1)
             return true;
@@ -105,7 +103,7 @@ static drench_status check_room(const liquid *water, const sealed_body *body, do
                 why, DRENCH_FAILED,
                 "the source \"%s\" cannot meet its rate at %.3g s: the space that it feeds is sealed and full",
                 water->def->sources[i].name, time);
-    if (body->fill < CRUSHED || body->cells < LEAST_CRUSHED_CELLS) return DRENCH_OK;
+    if (body->fill < CRUSHED || body->wanted <= 0 || body->cells < LEAST_CRUSHED_CELLS) return DRENCH_OK;
     return fault_set(why, DRENCH_FAILED,
                      "sealed liquid is being crushed at %.3g s: it has no way out, and does not compress", time);
 }

@@ -101,7 +101,6 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     source_state *state = &water->sources[index];
     double a_second = def->rate * domain_depth(&water->grid.box) / water->particle_volume;
     double more = floor(a_second * (fmin(step_end, def->stop) - def->start) + 0.5) - (double)state->emitted;
-    state->running = more > 0;
     if (more <= 0) return DRENCH_OK;
     if (overflows(water, more))
         return fault_set(
@@ -129,38 +128,73 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
     return status;
 }
 
-static void grip_line(const emitter *tap, const pose *at, double time, viscous_line *cells) {
-    const liquid_grid *grid = &tap->water->grid;
-    for (unsigned rest = grid->lines.at[cells->line].touched; rest; rest &= rest - 1) {
-        int lane = __builtin_ctz(rest);
+static bool list_in_line(const emitter *tap, const pose *at, double time, int line) {
+    liquid *water = tap->water;
+    for (unsigned rest = water->grid.lines.at[line].touched; rest; rest &= rest - 1) {
+        int cell = line * LANES + __builtin_ctz(rest);
         double point[3], at_rest[3];
-        domain_point_to_metres(&grid->box, cell_anchor(grid_cell_place(grid, cells->line * LANES + lane)), point);
+        domain_point_to_metres(&water->grid.box, cell_anchor(grid_cell_place(&water->grid, cell)), point);
         pose_undo(at, point, at_rest);
-        if (!volume_contains(&tap->def->shape, at_rest)) continue;
-        vec3 velocity = birth_velocity(tap, at, at_rest, time);
-        cells->nozzle[lane] = 1;
-        for (int axis = 0; axis < 3; axis++) cells->nozzle_velocity[axis][lane] = velocity[axis];
+        if (volume_contains(&tap->def->shape, at_rest) &&
+            !list_push(&water->source_cells,
+                       ((source_cell){.velocity = birth_velocity(tap, at, at_rest, time), .cell = cell})))
+            return false;
     }
+    return true;
 }
 
-void sources_grip(liquid *water, const liquid_step *step) {
+/* A source too small to hold a centre has the cell of its last birth. */
+static bool list_cells(const emitter *tap, double time) {
+    liquid *water = tap->water;
     const domain *box = &water->grid.box;
+    const int before = water->source_cells.count;
+    pose at = pose_at(tap, time);
+    double low[3], high[3], center[3];
+    volume_bounds(&tap->def->shape, low, high);
+    pose_apply(&at, tap->center, center);
+    float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
+    for (int line = 1; line < grid_line_count(&water->grid); line++) {
+        vec3 offset = cell_anchor(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
+        if (vec3_length(offset) < reach && !list_in_line(tap, &at, time, line)) return false;
+    }
+    int cell = grid_cell_at(&water->grid, tap->state->last_birth);
+    if (water->source_cells.count > before || tap->state->emitted == 0 || cell < LANES) return true;
+    return list_push(&water->source_cells,
+                     ((source_cell){.velocity = birth_velocity(tap, &at, tap->center, time), .cell = cell}));
+}
+
+/* A source in full cells drives a flow out of them. In cells that are still filling, as in a tap, it does not. */
+static double submerged_share(const liquid *water, int first) {
+    const double filling = 0.83, full = 0.93; /* the mean fill of its liquid cells */
+    double fill = 0, count = 0;
+    for (int i = first; i < water->source_cells.count; i++) {
+        int cell = water->source_cells.at[i].cell;
+        if (!grid_is_liquid(&water->grid, cell)) continue;
+        fill += grid_line_of(&water->grid, cell)->fill[grid_lane_of(cell)];
+        count++;
+    }
+    return count > 0 ? fmin(fmax((fill / count - filling) / (full - filling), 0), 1) : 0;
+}
+
+bool sources_find_cells(liquid *water, const liquid_step *step) {
+    const domain *box = &water->grid.box;
+    water->source_cells.count = 0;
     for (int index = 0; index < water->def->source_count; index++) {
         const source_def *def = &water->def->sources[index];
-        if (def->rate == 0 || step->time < def->start || step->time >= def->stop) continue;
+        source_state *state = &water->sources[index];
+        state->running = def->rate > 0 && step->time >= def->start && step->time < def->stop;
+        if (!state->running) continue;
         emitter tap = emitter_of(water, index);
-        pose at = pose_at(&tap, step->time);
-        double low[3], high[3], center[3];
-        volume_bounds(&def->shape, low, high);
-        pose_apply(&at, tap.center, center);
-        float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
-        for (int i = 1; i < water->viscosity.lines.count; i++) {
-            viscous_line *cells = &water->viscosity.lines.at[i];
-            vec3 first = cell_anchor(grid_cell_place(&water->grid, cells->line * LANES));
-            if (vec3_length(first - domain_point_to_cells(box, center)) < reach)
-                grip_line(&tap, &at, step->time, cells);
-        }
+        int first = water->source_cells.count;
+        if (!list_cells(&tap, step->time)) return false;
+        /* Those that were found are all of its cells, unless much of it is dry and so not on the grid. */
+        double found = water->source_cells.count - first, area = box->cell * box->cell;
+        double whole = volume_measure(&tap.drawn_from, box->dimensions) * domain_depth(box) / (area * box->cell);
+        double inflow =
+            submerged_share(water, first) * def->rate * domain_depth(box) / area / (found > whole / 2 ? found : whole);
+        for (int i = first; i < water->source_cells.count; i++) water->source_cells.at[i].inflow = (float)inflow;
     }
+    return true;
 }
 
 double liquid_fastest(const liquid *water, double from, double to) {

@@ -7,8 +7,8 @@
 /* Adds the particles of every fill, each with its position as its target. */
 drench_status fills_seed(liquid *water, fault *why);
 
-/* Between viscosity_lay_out and viscosity_apply: makes each running source a nozzle, which grips the liquid in it. */
-void sources_grip(liquid *water, const liquid_step *step);
+/* Lists the cells of the running sources. False if memory ran out. */
+bool sources_find_cells(liquid *water, const liquid_step *step);
 
 /* Marks as gone each particle whose path meets a sink. */
 void sinks_drain(liquid *water, const compute *cpu);

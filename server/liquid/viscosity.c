@@ -17,6 +17,11 @@ void viscosity_free(viscosity *thick) {
     list_free(&thick->lines);
 }
 
+static viscous_line *line_for(viscosity *thick, const liquid_grid *grid, int line) {
+    const int *at = grid->map.places.at[line].at;
+    return &thick->lines.at[*line_map_entry(&solver_finest(&thick->blocks[0])->map, at[0], at[1], at[2])];
+}
+
 bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu) {
     int lines = grid_line_count(grid);
     for (int axis = 0; axis < thick->dimensions; axis++)
@@ -24,13 +29,17 @@ bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute 
     if (!list_renew(&thick->lines, lines)) return false;
     thick->lines.at[0] = (viscous_line){0};
     for (int line = 1; line < lines; line++) {
-        const int *at = grid->map.places.at[line].at;
-        viscous_line *own =
-            &thick->lines.at[*line_map_entry(&solver_finest(&thick->blocks[0])->map, at[0], at[1], at[2])];
+        viscous_line *own = line_for(thick, grid, line);
         own->line = line;
         own->nozzle = own->nozzle_velocity[0] = own->nozzle_velocity[1] = own->nozzle_velocity[2] = wide_zero();
     }
     return true;
+}
+
+void viscosity_set_nozzle(viscosity *thick, const liquid_grid *grid, int cell, vec3 velocity) {
+    viscous_line *own = line_for(thick, grid, cell / LANES);
+    own->nozzle[grid_lane_of(cell)] = 1;
+    for (int axis = 0; axis < 3; axis++) own->nozzle_velocity[axis][grid_lane_of(cell)] = velocity[axis];
 }
 
 static void find_stresses(viscosity_pass *pass, bool of_solution, bool with_velocity) {

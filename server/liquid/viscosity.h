@@ -36,6 +36,9 @@ void viscosity_free(viscosity *thick);
 /* Makes a line for each of the grid's, with no nozzle. False if memory ran out. */
 bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu);
 
+/* Grips the liquid in a cell, at a velocity, and leaves it free to swell. */
+void viscosity_set_nozzle(viscosity *thick, const liquid_grid *grid, int cell, vec3 velocity);
+
 /* Changes the velocity of the grid's liquid cells, and writes its cut lines' traction. `diffusion` is kinematic
  * viscosity x dt / cell², and `speed` is a typical one, in m/s. Returns the iterations. */
 int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu);

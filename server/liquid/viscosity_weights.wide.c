@@ -86,7 +86,7 @@ void KERNEL(viscosity_weigh_stresses)(void *context, int begin, int end) {
             own->grip[axis] = pass->diffusion * own->mass[axis] *
                               (grip + line_beside(2 * axis, grip, below) + NOZZLE_GRIP * in_nozzle) / 2;
         }
-        own->swelling = wide_keep(wide_mask(enclosed), BULK_VISCOSITY * weight);
+        own->swelling = wide_keep(wide_mask(enclosed) & ~wide_positive(own->nozzle), BULK_VISCOSITY * weight);
     }
 }
 

@@ -29,9 +29,10 @@ world_size world_def_estimate(const world_def *def) {
     world_size size = {.cells = (double)box->cells[0] * box->cells[1] * box->cells[2]};
     double filled = 0, poured = 0;
     for (int i = 0; i < liquid->fill_count; i++) filled += measure_inside(&liquid->fills[i].shape, box);
-    for (int i = 0; i < liquid->source_count && isfinite(def->duration); i++) {
+    for (int i = 0; i < liquid->source_count; i++) {
         const source_def *source = &liquid->sources[i];
-        poured += source->rate * fmax(fmin(source->stop, def->duration) - source->start, 0);
+        double end = fmin(source->stop, def->duration);
+        if (isfinite(end)) poured += source->rate * fmax(end - source->start, 0);
     }
     double particles_a_unit = liquid->particles_per_cell * domain_depth(box) / (box->cell * box->cell * box->cell);
     double full = size.cells * liquid->particles_per_cell;

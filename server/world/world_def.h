@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     double cells;
     double starting_particles;
-    double particles; /* with all that sources give within the duration (none, without one), up to a full domain */
+    double particles; /* with what each source gives, unless it has no end, up to a full domain */
     double cloth_vertices;
     double memory_bytes;
 } world_size;

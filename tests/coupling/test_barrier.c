@@ -41,8 +41,10 @@ TEST(the_audit_notices_liquid_that_goes_round_a_loose_end) {
     trial_close(&run);
 }
 
+/* The jet in 2D is turned off before the strip whips back over its source, where liquid would be born underneath. */
 TEST(a_very_fast_jet_is_stopped_at_the_longest_step) {
-    expect_tight(trial_open(STRIP, "sources.jet.velocity=[-30,-120];solver.cfl=4"), IN_STRIPS_POOL, 0.2);
+    expect_tight(trial_open(STRIP, "sources.jet.velocity=[-30,-120];sources.jet.stop=0.04;solver.cfl=4"),
+                 IN_STRIPS_POOL, 0.2);
     expect_tight(trial_open(SHEET, "sources.jet.velocity=[-9,-40,5];solver.cfl=4"), IN_SHEETS_POOL, 0.1);
 }
 

@@ -54,6 +54,37 @@ TEST(one_that_breaks_the_surface_is_lifted_by_its_wet_part) {
                             M_PI * 0.15 * 0.15 / 2, 4);
 }
 
+TEST(water_rests_in_a_gap_narrower_than_a_cell) {
+    expect_still_and_lifted(POOL, "obstacles.o.shape={\"type\":\"box\",\"min\":[0.15,0.009],\"max\":[0.45,0.1]}",
+                            0.3 * 0.091, 5);
+}
+
+/* Slabs about half a cell thick hold some centres and miss others, which leaves cells that are barely open. */
+TEST(water_rests_round_thin_slabs_at_any_angle) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 6; i++) {
+        double turn[3];
+        for (int axis = 0; axis < 3; axis++) turn[axis] = expect_random(&seed, -60, 60);
+        trial run =
+            trial_vary(TANK,
+                       "obstacles.o.shape={\"type\":\"mesh\",\"offset\":[0.21,0.15,0.18],\"rotation\":[%g,%g,%g],"
+                       "\"vertices\":[[-0.12,0,-0.08],[0.12,0,-0.08],[0,0,0.12],[-0.12,0.02,-0.08],[0.12,0.02,-0.08],["
+                       "0,0.02,0.12]],"
+                       "\"triangles\":[[0,1,2],[3,5,4],[0,3,4],[0,4,1],[1,4,5],[1,5,2],[2,5,3],[2,3,0]]}",
+                       turn[0], turn[1], turn[2]);
+        trial_run_to(&run, 0.5);
+        expect_below(readings_speed(&run), 0.005);
+        trial_close(&run);
+    }
+}
+
+TEST(a_smooth_disc_spins_without_stirring_the_water) {
+    trial run = trial_open(POOL, "obstacles.o.motion=[{\"time\":1,\"rotation\":1800}]");
+    trial_run_to(&run, 0.5);
+    expect_below(readings_speed(&run), 0.03 * 10 * M_PI * 0.09);
+    trial_close(&run);
+}
+
 TEST(a_fill_leaves_out_the_obstacle) {
     trial run = trial_open(POOL, NULL);
     expect_percent(trial_stats(&run).initial, 0.6 * 0.31 - M_PI * 0.09 * 0.09, 1);
@@ -87,6 +118,17 @@ TEST(a_cylinder_that_starts_to_move_feels_its_added_mass) {
                                  "obstacles.o.motion=[{\"time\":0.1},{\"time\":1.1,\"offset\":[0.1,0]}]");
     trial_run_to(&run, 0.1);
     expect_percent(-0.04 * readings_mean_force(&run, 0, 0.14), 1000 * M_PI * 0.09 * 0.09 * 0.1, 12);
+    trial_close(&run);
+}
+
+/* Half of that is suction on its back, where no air can get in. A free surface at radius b leaves (b² - a²) / (b² +
+ * a²). */
+TEST(and_so_it_does_without_weight) {
+    trial run =
+        trial_open(POOL, "gravity=[0,0];domain.size=[1.2,1.2];time.fps=50;"
+                         "fills.f.shape={\"type\":\"sphere\",\"center\":[0.6,0.6],\"radius\":0.45};"
+                         "obstacles.o.shape.center=[0.6,0.6];obstacles.o.motion=[{\"time\":1,\"offset\":[0.1,0]}]");
+    expect_percent(-0.04 * readings_mean_force(&run, 0, 0.04), 1000 * M_PI * 0.09 * 0.09 * 0.1 * 24 / 26, 12);
     trial_close(&run);
 }
 
@@ -167,6 +209,7 @@ static void expect_failure(const char *settings, const char *words) {
 TEST(liquid_with_no_way_out_fails_the_run_with_the_cause) {
     expect_failure("sources.tap={\"shape\":{\"type\":\"sphere\",\"center\":[0.1,0.1],\"radius\":0.05},\"rate\":0.06}",
                    "\"tap\" cannot meet its rate");
+    expect_failure("fills.f.shape.max.1=1;obstacles.o.motion=[{\"time\":1,\"offset\":[-0.04,0]}]", "crush");
     expect_failure("obstacles.o.motion=[{\"time\":1,\"offset\":[-0.25,0]}]", "crush");
     expect_failure("obstacles.o.shape.max.0=0.6;"
                    "sources.tap={\"shape\":{\"type\":\"sphere\",\"center\":[0.45,0.1],\"radius\":0.05},\"rate\":0.01}",
@@ -177,10 +220,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunken_body_is_lifted_by_the_weight_that_it_displaces),
         cmocka_unit_test(one_that_breaks_the_surface_is_lifted_by_its_wet_part),
+        cmocka_unit_test(water_rests_in_a_gap_narrower_than_a_cell),
+        cmocka_unit_test(water_rests_round_thin_slabs_at_any_angle),
+        cmocka_unit_test(a_smooth_disc_spins_without_stirring_the_water),
         cmocka_unit_test(a_fill_leaves_out_the_obstacle),
         cmocka_unit_test(a_block_on_the_floor_carries_the_water_above_it),
         cmocka_unit_test(a_wall_of_any_thickness_holds_the_hydrostatic_force),
         cmocka_unit_test(a_cylinder_that_starts_to_move_feels_its_added_mass),
+        cmocka_unit_test(and_so_it_does_without_weight),
         cmocka_unit_test(a_sheet_of_water_slides_freely_down_a_slope),
         cmocka_unit_test(a_jet_pushes_a_plate_with_its_momentum),
         cmocka_unit_test(a_thin_plate_sweeps_all_the_water_before_it_however_fast),

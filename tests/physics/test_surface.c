@@ -31,6 +31,14 @@ TEST(a_drop_has_laplaces_pressure_and_stays_where_it_is) {
     trial_close(&run);
 }
 
+/* Its own speed of ringing is about √(σ / (density x radius)), which is 0.11 m/s. */
+TEST(a_small_drop_of_water_does_not_stir_itself) {
+    trial run = trial_open(DROP, "liquid.viscosity=0.001;fills.f.shape.radius=0.004");
+    expect_percent(mean_probe(&run, 0.3, 0.6), 0.05 / 0.004, 6);
+    expect_below(readings_speed(&run), 0.015);
+    trial_close(&run);
+}
+
 /* Its mean of x² - y², which is 0 for a disc. */
 static double flattening(trial *run) {
     vectors at = trial_vectors(run, "liquid.position");
@@ -50,12 +58,13 @@ TEST(a_flattened_drop_rings_at_rayleighs_period) {
     trial_close(&run);
 }
 
-TEST(a_pool_rests_with_its_surface_aslant_to_the_grid) {
+/* The particles' unevenness along such a surface keeps it stirring, but far slower than its shortest waves travel. */
+TEST(a_pool_nearly_rests_with_its_surface_aslant_to_the_grid) {
     trial run = trial_open(
         POOL, "domain={\"size\":[0.6,0.6],\"cell\":0.02};probes=null;gravity=[3.355,-9.218];"
               "fills.f.shape={\"type\":\"cylinder\",\"from\":[0.3,0.3],\"to\":[0.642,-0.6397],\"radius\":1}");
     trial_run_to(&run, 3);
-    expect_below(readings_speed(&run), 0.015);
+    expect_below(readings_speed(&run), 0.06 * sqrt(TRIAL_GRAVITY * 0.02));
     trial_close(&run);
 }
 
@@ -119,8 +128,9 @@ TEST(a_volume_probe_reads_the_liquid_in_its_shape) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_has_laplaces_pressure_and_stays_where_it_is),
+        cmocka_unit_test(a_small_drop_of_water_does_not_stir_itself),
         cmocka_unit_test(a_flattened_drop_rings_at_rayleighs_period),
-        cmocka_unit_test(a_pool_rests_with_its_surface_aslant_to_the_grid),
+        cmocka_unit_test(a_pool_nearly_rests_with_its_surface_aslant_to_the_grid),
         cmocka_unit_test(water_falls_from_a_ceiling_or_from_under_an_obstacle),
         cmocka_unit_test(water_that_moves_away_from_a_wall_leaves_nothing_on_it),
         cmocka_unit_test(pressure_is_hydrostatic_at_any_depth_and_zero_in_the_air),

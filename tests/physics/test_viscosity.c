@@ -104,6 +104,23 @@ TEST(a_source_holds_the_thread_that_hangs_from_it) {
     trial_close(&run);
 }
 
+/* A source in a full duct pumps it: the mean speed is rate / gap, and the pressure falls by 12 viscosity x that / gap²
+ * along each metre (Poiseuille). */
+TEST(a_source_under_the_surface_drives_the_flow_and_the_pressure_of_a_duct) {
+    trial run = trial_open(
+        LAYER, "domain={\"size\":[0.5,0.1],\"cell\":0.01,\"open\":[\"x+\"]};gravity=[0,0];liquid.viscosity=10;"
+               "fills.f.shape.max.1=1;probes.p={\"type\":\"pressure\",\"at\":[0.25,0.05]};"
+               "sources.s={\"shape\":{\"type\":\"box\",\"min\":[0,0],\"max\":[0.06,0.1]},\"rate\":0.01}");
+    double speed = 0, pressure = 0, frames = 0;
+    for (trial_run_to(&run, 0.3); trial_before(&run, 0.8); frames++) {
+        speed += vectors_mean(trial_vectors(&run, "liquid.velocity"), 0);
+        pressure += readings_probe(&run);
+    }
+    expect_percent(speed / frames, 0.1 * (1 - 0.03 / 0.5), 10);
+    expect_percent(pressure / frames, 12 * 10 * 0.1 / (0.1 * 0.1) * 0.25, 15);
+    trial_close(&run);
+}
+
 /* Couette's flow has a straight profile, and a stress of viscosity x speed / gap. */
 TEST(water_in_a_narrow_gap_drags_a_slow_plate) {
     trial run =
@@ -124,6 +141,7 @@ int main(void) {
         cmocka_unit_test(it_leaves_rigid_motion_alone),
         cmocka_unit_test(a_hanging_sheet_stretches_with_troutons_viscosity),
         cmocka_unit_test(a_source_holds_the_thread_that_hangs_from_it),
+        cmocka_unit_test(a_source_under_the_surface_drives_the_flow_and_the_pressure_of_a_duct),
         cmocka_unit_test(water_in_a_narrow_gap_drags_a_slow_plate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
