@@ -121,6 +121,7 @@ void liquid_gather(liquid *water, const liquid_step *step) {
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
     kernel_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass);
+    if (water->def->surface_tension > 0) tension_draw_strays(water, step);
 }
 
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why) {

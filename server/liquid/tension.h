@@ -11,6 +11,10 @@ enum { TENSION_HALO = 3 };
 /* Writes every line's curvature from the fills. False if memory ran out. */
 bool tension_find_curvature(liquid *water, const compute *cpu);
 
+/* After the particles have their targets: draws back those that have strayed just outside the surface, where the
+ * pressure cannot reach them. */
+void tension_draw_strays(liquid *water, const liquid_step *step);
+
 /* ---- Kernels, over the grid's lines ---- */
 
 typedef struct {

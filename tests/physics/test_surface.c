@@ -39,6 +39,17 @@ TEST(a_small_drop_of_water_does_not_stir_itself) {
     trial_close(&run);
 }
 
+TEST(a_square_becomes_a_disc_and_sheds_no_particle) {
+    trial run = trial_open(DROP, "liquid={\"surface_tension\":0.2,\"viscosity\":0.1};time.fps=30;"
+                                 "fills.f.shape={\"type\":\"box\",\"min\":[0.012,0.012],\"max\":[0.028,0.028]}");
+    trial_run_to(&run, 2);
+    vectors at = trial_vectors(&run, "liquid.position");
+    double x = vectors_mean(at, 0), y = vectors_mean(at, 1), furthest = 0;
+    for (int i = 0; i < at.count; i++) furthest = fmax(furthest, hypot(at.at[i][0] - x, at.at[i][1] - y));
+    expect_percent(furthest, 0.016 / sqrt(M_PI), 6);
+    trial_close(&run);
+}
+
 /* Its mean of x² - y², which is 0 for a disc. */
 static double flattening(trial *run) {
     vectors at = trial_vectors(run, "liquid.position");
@@ -129,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drop_has_laplaces_pressure_and_stays_where_it_is),
         cmocka_unit_test(a_small_drop_of_water_does_not_stir_itself),
+        cmocka_unit_test(a_square_becomes_a_disc_and_sheds_no_particle),
         cmocka_unit_test(a_flattened_drop_rings_at_rayleighs_period),
         cmocka_unit_test(a_pool_nearly_rests_with_its_surface_aslant_to_the_grid),
         cmocka_unit_test(water_falls_from_a_ceiling_or_from_under_an_obstacle),
