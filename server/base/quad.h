@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #ifdef __x86_64__
-#include <immintrin.h>
+#include <xmmintrin.h>
 #endif
 
 /* For the small functions of an inner loop, which must be inlined for their vectors to stay in registers. */

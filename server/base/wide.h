@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+#ifdef __AVX2__
+#include <immintrin.h> /* slow to parse, so only where it is used */
+#endif
+
 enum { LANES = 8, ALL_LANES = 0xff };
 
 typedef float wide __attribute__((vector_size(32), aligned(32)));
