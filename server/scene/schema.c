@@ -87,6 +87,8 @@ static void describe_members(schema_writer *writer, cJSON *schema, const field_g
         if (!row->required && !row->alternative) continue;
         cJSON *demand = row->required ? schema : add_object(writer, list_at(writer, schema, "oneOf"), NULL);
         add_text(writer, list_at(writer, demand, "required"), NULL, row->key);
+        /* Strict validators want a required key declared beside the demand. */
+        if (!row->required) add_object(writer, add_object(writer, demand, "properties"), row->key);
     }
     add_property(writer, properties, &FIELD_DESCRIPTION);
     json_add(schema, "additionalProperties", cJSON_CreateFalse(), &writer->ok);
