@@ -15,7 +15,8 @@ static const char POOL[] = CASES_JSON({
 /* clang-format on */
 
 static double mean_probe(trial *run, double from, double to) {
-    double sum = 0, count = 0;
+    double sum = 0;
+    int count = 0;
     for (trial_run_to(run, from); trial_before(run, to); count++) sum += readings_probe(run);
     return sum / count;
 }

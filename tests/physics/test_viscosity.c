@@ -111,7 +111,8 @@ TEST(a_source_under_the_surface_drives_the_flow_and_the_pressure_of_a_duct) {
         LAYER, "domain={\"size\":[0.5,0.1],\"cell\":0.01,\"open\":[\"x+\"]};gravity=[0,0];liquid.viscosity=10;"
                "fills.f.shape.max.1=1;probes.p={\"type\":\"pressure\",\"at\":[0.25,0.05]};"
                "sources.s={\"shape\":{\"type\":\"box\",\"min\":[0,0],\"max\":[0.06,0.1]},\"rate\":0.01}");
-    double speed = 0, pressure = 0, frames = 0;
+    double speed = 0, pressure = 0;
+    int frames = 0;
     for (trial_run_to(&run, 0.3); trial_before(&run, 0.8); frames++) {
         speed += vectors_mean(trial_vectors(&run, "liquid.velocity"), 0);
         pressure += readings_probe(&run);
