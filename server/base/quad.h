@@ -15,8 +15,6 @@
 typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_int __attribute__((vector_size(16))); /* as a mask, each lane is 0 or all ones */
 
-INLINE quad quad_splat(float value) { return (quad){value, value, value, value}; }
-
 INLINE quad quad_select(quad_int mask, quad yes, quad no) {
     return (quad)(((quad_int)yes & mask) | ((quad_int)no & ~mask));
 }

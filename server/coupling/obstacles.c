@@ -101,10 +101,6 @@ double obstacles_fastest(const obstacle_set *set, double from, double to) {
     return furthest * set->box->cell / piece;
 }
 
-vec3 obstacle_carry(const obstacle_set *set, int index, vec3 point) {
-    return carry(set->box, &set->at[index].start, &set->at[index].end, point);
-}
-
 vec3 obstacle_carry_back(const obstacle_set *set, int index, vec3 point) {
     return carry(set->box, &set->at[index].end, &set->at[index].start, point);
 }

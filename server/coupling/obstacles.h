@@ -46,8 +46,7 @@ void obstacles_begin_step(obstacle_set *set, double time, float dt);
 /* m/s: the greatest speed that any part of an obstacle has in the domain, between two times. */
 double obstacles_fastest(const obstacle_set *set, double from, double to);
 
-/* Where the part of an obstacle that is at `point` when the step starts will be when it ends, and the reverse. */
-vec3 obstacle_carry(const obstacle_set *set, int index, vec3 point);
+/* Where the part of an obstacle that is at `point` when the step ends was when it started. */
 vec3 obstacle_carry_back(const obstacle_set *set, int index, vec3 point);
 
 /* m/s. */

@@ -132,8 +132,9 @@ static void drive_lines(void *context, int begin, int end) {
             (*fill)[lane] = cell->kind == CELL_CUT ? (*fill)[lane] / cell->share : 0;
             if (cell->kind == CELL_DEAD) continue;
             close_unreached(grid, cell, number);
+            bool roomy = is_roomy(cell);
             for (int side = 0; side < 2 * grid->box.dimensions; side++)
-                drive_face(link, &cell->faces[side], number, side, is_roomy(cell));
+                drive_face(link, &cell->faces[side], number, side, roomy);
             vec3 drift = obstacle_velocity(link->obstacles, cell->owner, cell->anchor);
             for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].drift[axis][lane] = drift[axis];
         }
