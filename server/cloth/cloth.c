@@ -26,7 +26,8 @@ static void carve_arrays(cloth *fabric, carver *block) {
                          fabric->wrinkle[1], fabric->steady,         fabric->drag,      fabric->normal,
                          fabric->impulse};
     float **pairs[] = {fabric->stretch_share, fabric->flex_share, fabric->drop_drag, fabric->drop_push};
-    float **singles[] = {&fabric->mass, &fabric->loose, &fabric->cell_share, &fabric->air_drag, &fabric->wind};
+    float **singles[] = {&fabric->mass,       &fabric->area,     &fabric->pressed, &fabric->loose,
+                         &fabric->cell_share, &fabric->air_drag, &fabric->wind};
     for (size_t i = 0; i < sizeof triples / sizeof *triples; i++) carve(block, triples[i], 3);
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) carve(block, pairs[i], 2);
     for (size_t i = 0; i < sizeof singles / sizeof *singles; i++) carve(block, singles[i], 1);

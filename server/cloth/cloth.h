@@ -53,6 +53,7 @@ typedef struct {
     const cloth_def *def;
     cloth_setting setting;
     int columns, rows, count;
+    float edge; /* m: the length of a typical edge at rest; in a sheet, of the shorter kind */
     weave springs;
     /* Positions are integers, counted from the domain's origin, so that an edge is as exact far out as near in. */
     double unit;                     /* m */
@@ -66,6 +67,8 @@ typedef struct {
     int32_t *position[3];
     float *velocity[3]; /* m/s */
     float *mass;        /* kg */
+    float *area;        /* m², at rest */
+    float *pressed;     /* N: how hard cloth and obstacles pressed on it, on average, in the last step */
     float *loose;       /* 1, or 0 while a pin holds it */
     float *stretch_share[2], *flex_share[2], *cell_share;
     float *last_extension[3]; /* m: of the springs along u and v, and the cell's skew, a substep ago */
@@ -139,6 +142,9 @@ static inline int cloth_triangle_count(const cloth *fabric) {
 
 /* The middle corner is the one between the triangle's u and v edges. */
 void cloth_triangle(const cloth *fabric, int index, int corners[3]);
+
+/* m, in the rest shape, from any one point of it. */
+vec3 cloth_rest_point(const cloth *fabric, int vertex);
 
 /* N/m: the larger principal tension. */
 float cloth_triangle_tension(const cloth *fabric, int index);

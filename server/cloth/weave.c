@@ -55,6 +55,7 @@ static void share_out(cloth *fabric, int i, int j) {
     int vertex = j * fabric->columns + i;
     const int index[2] = {i, j}, count[2] = {fabric->columns, fabric->rows};
     fabric->mass[vertex] = fabric->springs.mass * width_share(i, count[0]) * width_share(j, count[1]);
+    fabric->area[vertex] = fabric->mass[vertex] / (float)fabric->def->material.density;
     fabric->cell_share[vertex] = (float)(i + 1 < count[0] && j + 1 < count[1]);
     for (int along = 0; along < 2; along++) {
         if (index[along] + 1 == count[along]) continue;
@@ -66,9 +67,18 @@ static void share_out(cloth *fabric, int i, int j) {
 
 void weave_lay_out(cloth *fabric) {
     fabric->springs = weave_of(fabric->def, domain_depth(fabric->setting.box));
+    fabric->edge = fabric->springs.length[0];
+    if (!cloth_is_strip(fabric)) fabric->edge = float_min(fabric->edge, fabric->springs.length[1]);
     fabric->stiffening = 1;
     for (int j = 0; j < fabric->rows; j++)
         for (int i = 0; i < fabric->columns; i++) share_out(fabric, i, j);
+}
+
+vec3 cloth_rest_point(const cloth *fabric, int vertex) {
+    int row = vertex / fabric->columns;
+    float slant = (float)rest_slant(&fabric->def->shape), along_v = fabric->springs.length[1] * (float)row;
+    return (vec3){fabric->springs.length[0] * (float)(vertex % fabric->columns) + along_v * slant,
+                  along_v * sqrtf(1 - slant * slant), 0, 0};
 }
 
 static cloth_partial worst_of_chunks(const cloth *fabric) {

@@ -5,8 +5,8 @@
 #ifndef COUPLING_OBSTACLES_H
 #define COUPLING_OBSTACLES_H
 
-#include "coupling/obstacle_def.h"
 #include "geometry/domain.h"
+#include "geometry/obstacle_def.h"
 #include "geometry/vec3.h"
 
 #include <stdatomic.h>

@@ -53,4 +53,11 @@ double mesh_nearest(const mesh *surface, const double point[3], double within, d
  * there on the side that it came from. No path slips between triangles. */
 bool mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share, double normal[3]);
 
+/* A triangle's corners, and its number among those of the mesh that are not passed over. */
+typedef void mesh_visitor(void *context, const double *const corners[3], int face);
+
+/* Visits every triangle that reaches into a box, and a few more, always in the same order. */
+void mesh_visit_faces(const mesh *surface, const double low[3], const double high[3], mesh_visitor *visit,
+                      void *context);
+
 #endif

@@ -1,4 +1,4 @@
-/* The nearest point of a mesh. */
+/* The nearest point of a mesh, and the triangles near a place. */
 #include "geometry/mesh_parts.h"
 #include "geometry/point.h"
 
@@ -86,4 +86,27 @@ double mesh_nearest(const mesh *surface, const double point[3], double within, d
     if (!best.found || sqrt(best.squared) >= within) return within;
     for (int axis = 0; axis < 3; axis++) nearest[axis] = point[axis] + best.offset[axis];
     return sqrt(best.squared);
+}
+
+static bool reaches_into(const mesh_node *node, const double low[3], const double high[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        if (node->low[axis] > high[axis] || node->high[axis] < low[axis]) return false;
+    return true;
+}
+
+void mesh_visit_faces(const mesh *surface, const double low[3], const double high[3], mesh_visitor *visit,
+                      void *context) {
+    const mesh_node *stack[MESH_TREE_DEPTH + 1] = {surface->nodes};
+    for (int height = 1; height > 0;) {
+        const mesh_node *node = stack[--height];
+        if (!reaches_into(node, low, high)) continue;
+        for (int child = 0; child < 2 && node->count == 0; child++)
+            stack[height++] = surface->nodes + node->first + child;
+        for (int index = node->first; index < node->first + node->count; index++) {
+            const mesh_face *face = &surface->faces[index];
+            const double *const corners[3] = {mesh_corner(surface, face, 0), mesh_corner(surface, face, 1),
+                                              mesh_corner(surface, face, 2)};
+            visit(context, corners, index);
+        }
+    }
 }

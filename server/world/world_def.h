@@ -3,8 +3,8 @@
 #define WORLD_WORLD_DEF_H
 
 #include "cloth/cloth_def.h"
-#include "coupling/obstacle_def.h"
 #include "geometry/domain.h"
+#include "geometry/obstacle_def.h"
 #include "liquid/liquid_def.h"
 
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* What a scene says about an obstacle. */
-#ifndef COUPLING_OBSTACLE_DEF_H
-#define COUPLING_OBSTACLE_DEF_H
+#ifndef GEOMETRY_OBSTACLE_DEF_H
+#define GEOMETRY_OBSTACLE_DEF_H
 
 #include "base/name.h"
 #include "geometry/motion.h"
