@@ -60,6 +60,7 @@ typedef struct {
     char name[NAME_SIZE];
     cloth_shape shape;
     cloth_material material;
+    double wetness;               /* at the start, as a share of soaked */
     double prestrain;             /* of the shape as given; above -1 */
     const double (*positions)[3]; /* NULL, or a starting place for each vertex */
     const pin_def *pins;          /* sorted by name */

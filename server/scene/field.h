@@ -75,9 +75,6 @@ struct field {
     double absent;          /* stored, but left out of the resolved scene */
     const char *if_omitted; /* `derive` or `absent` in words */
 
-    /* What this release would need, and lacks, for a number above 0. */
-    const char *unbuilt;
-
     const field_group *members;
     const field_choice *choices;
     const field *item;

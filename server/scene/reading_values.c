@@ -37,9 +37,6 @@ static bool number_passes(reading *state, const field *row, const cJSON *node, c
         findings_error(state->found, at, "must be %s, not %s", field_range(row).text, decimal_of(value).text);
     else if (whole && value != floor(value))
         findings_error(state->found, at, "must be a whole number, not %s", decimal_of(value).text);
-    else if (row->unbuilt && value > 0)
-        findings_error(state->found, at, "%s above 0 is not supported by this release, which has no %s", row->key,
-                       row->unbuilt);
     else
         return true;
     return false;

@@ -32,7 +32,7 @@ static void add_number(schema_writer *writer, cJSON *parent, const char *key, do
 static void describe_number(schema_writer *writer, cJSON *schema, const field *row) {
     add_text(writer, schema, "type", row->type == FIELD_INTEGER || row->type == FIELD_LONG ? "integer" : "number");
     add_number(writer, schema, row->above_min ? "exclusiveMinimum" : "minimum", row->min);
-    add_number(writer, schema, "maximum", row->unbuilt ? 0 : row->max);
+    add_number(writer, schema, "maximum", row->max);
 }
 
 /* Returns the schema of its items, to be filled in. */

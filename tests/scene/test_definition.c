@@ -185,13 +185,12 @@ static void every_preset_gives_every_value(void **state) {
     const field_group *material =
         field_find(field_find(FIELD_SCENE.members, "cloths")->item->members, "material")->members;
     for (const field_choice *choice = PRESETS; choice->name; choice++) {
-        if (choice->unbuilt) continue;
         cJSON *object = cJSON_CreateObject();
         cJSON_AddStringToObject(object, "preset", choice->name);
         for (const field *row = material->fields; row->key; row++) {
             if (!row->derive) continue;
             double value = row->derive(object, row->key);
-            assert_true(value >= row->min && value <= (row->unbuilt ? 0 : row->max));
+            assert_true(value >= row->min && value <= row->max);
         }
         cJSON_Delete(object);
     }

@@ -70,17 +70,7 @@ static void what_is_not_built_is_refused_by_name(void **state) {
     static const char NOT_YET[] = "not supported by this release";
     EXPECT(errors, CASES_TARP,
         {"cloths.tarp.shape={\"type\":\"mesh\",\"vertices\":[[0,0,0],[1,0,0],[0,1,0]],\"triangles\":[[0,1,2]]}",
-         "/cloths/tarp/shape/type", NOT_YET},
-        {"cloths.tarp.wetness=0.1", "/cloths/tarp/wetness", NOT_YET},
-        {"cloths.tarp.material.permittivity=0.1", "/cloths/tarp/material/permittivity", NOT_YET},
-        {"cloths.tarp.material.leak_permittivity=0.1", "/cloths/tarp/material/leak_permittivity", NOT_YET},
-        {"cloths.tarp.material.absorbency=0.1", "/cloths/tarp/material/absorbency", NOT_YET},
-        {"cloths.tarp.material.wicking=1e-6", "/cloths/tarp/material/wicking", NOT_YET},
-        {"cloths.tarp.material=\"cotton\"", "/cloths/tarp/material", NOT_YET},
-        {"cloths.tarp.material=\"silk\"", "/cloths/tarp/material", NOT_YET},
-        {"cloths.tarp.material=\"denim\"", "/cloths/tarp/material", NOT_YET},
-        {"cloths.tarp.material=\"towel\"", "/cloths/tarp/material", NOT_YET},
-        {"cloths.tarp.material.preset=\"cheesecloth\"", "/cloths/tarp/material/preset", NOT_YET});
+         "/cloths/tarp/shape/type", NOT_YET});
     EXPECT_CLEAN(CASES_TARP, "liquid.viscosity=0.002", "liquid.viscosity=0", "cloths.tarp.material.leak_strain=1e9");
 }
 

@@ -24,5 +24,5 @@ check "refuses a value out of range" refuses minimum with '"time": {"fps": 0}'
 check "refuses a bad name" refuses "does not match" with '"sinks": {"a b": {}}'
 check "refuses a missing key" refuses "'shape' is a required" with '"sinks": {"a": {}}'
 check "refuses two selectors" refuses "valid under each" cloth '"pins": {"p": {"at": ["end"], "vertices": [0]}}'
-check "refuses what is not supported" refuses maximum cloth '"wetness": 0.5'
+check "refuses cloth that is wetter than soaked" refuses maximum cloth '"wetness": 1.5'
 finish

@@ -53,15 +53,6 @@ static void write_choices(page *to, const field_choice *choices) {
     }
 }
 
-static void write_range(page *to, const field *row) {
-    field accepted = *row;
-    if (row->unbuilt) {
-        note_refusal(to, row->unbuilt, row->key, " above 0");
-        accepted.max = 0;
-    }
-    fputs(field_range(&accepted).text, to->out);
-}
-
 static void write_value(page *to, const field *row);
 
 static void write_collection(page *to, const field *row) {
@@ -89,7 +80,7 @@ static void write_value(page *to, const field *row) {
     else if (row->type == FIELD_TEXT)
         fprintf(to->out, "text, up to %.0f characters", row->max);
     else if (row->type != FIELD_COLOR && row->type != FIELD_ANY)
-        write_range(to, row);
+        fputs(field_range(row).text, to->out);
 }
 
 static void write_default(FILE *out, const field *row) {
@@ -122,7 +113,6 @@ static void write_presets(FILE *out) {
           "An estimate\nhas no measurement behind it: override it if you have one.\n",
           out);
     for (const field_choice *choice = PRESETS; choice->name; choice++) {
-        if (choice->unbuilt) continue;
         fprintf(out, "\n### %s\n\n%s\n\n| key | value | basis |\n| --- | --- | --- |\n", choice->name, choice->about);
         for (const preset_value *row = choice->preset; row->key; row++)
             fprintf(out, "| `%s` | %s | %s |\n", row->key, decimal_of(row->value).text, row->basis);
