@@ -38,7 +38,11 @@ typedef struct {
     int vertex, pin;
     double origin[3];  /* m: where the pin took hold of it */
     double impulse[3]; /* N s: its load so far in this frame */
-    int32_t target[3]; /* where it will be when the step ends */
+    int32_t goal[3];   /* where its pin will be when the step ends */
+    int32_t target[3]; /* where it will be then: short of that, if it has lagged */
+    /* While something is in its way it is towed, by a dashpot that aims at the pin. */
+    bool towed;
+    float tow_velocity[3]; /* m/s */
 } held_vertex;
 
 /* What a chunk of vertices found, for the thread that adds the chunks up. */
@@ -90,7 +94,7 @@ typedef struct {
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
-    bool frozen;
+    bool frozen;        /* it has left the domain, and takes no more substeps */
 } cloth;
 
 /* Forces from outside, constant through a step. The dashpots are implicit, so any strength is stable. */
@@ -112,6 +116,21 @@ void cloth_begin_frame(cloth *fabric);
 void cloth_begin_step(cloth *fabric, double time, float dt);
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
+
+/* A substep: finds the forces and returns the longest that is stable; changes the velocities, with the damping that is
+ * due for `undamped` seconds; and moves the vertices, which stop at the walls. Contacts go between the last two. */
+float cloth_begin_substep(cloth *fabric, const compute *cpu);
+void cloth_accelerate(cloth *fabric, float length, float undamped, const compute *cpu);
+void cloth_move(cloth *fabric, const compute *cpu);
+
+/* The last two in one pass. */
+void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, const compute *cpu);
+
+/* A held vertex that has something in its way is towed from now on, and so may lag. The step has `left` seconds. */
+void cloth_tow(cloth *fabric, int vertex, float left);
+
+/* False if it has become unstable, after which it is only good for cloth_free. */
+bool cloth_end_step(cloth *fabric);
 
 enum { CLOTH_NOT_FINITE = -1, CLOTH_CANCELLED = -2 };
 

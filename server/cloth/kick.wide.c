@@ -67,20 +67,32 @@ INLINE void meet_walls(const cloth *fabric, int first, float drift, wide_int loo
     }
 }
 
+INLINE void drift(const cloth *fabric, int first, float span, wide_int loose, wide3 *velocity) {
+    const float to_counts = span / (float)fabric->unit;
+    meet_walls(fabric, first, span, loose, velocity);
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        int32_t *at = fabric->position[axis] + first;
+        wide_store_int(at, wide_load_int(at) + wide_round(velocity->along[axis] * to_counts));
+    }
+}
+
 void KERNEL(cloth_kick)(void *context, int begin, int end) {
     const cloth_pass pass = *(const cloth_pass *)context;
     const cloth fabric = *pass.fabric; /* a copy, whose members no store can change */
-    const float to_counts = pass.drift / (float)fabric.unit;
     for (int first = begin; first < end; first += LANES) {
         wide_int loose = wide_positive(wide_load(fabric.loose + first));
         wide3 velocity = kicked(&fabric, first, pass.span, loose);
-        if (pass.drift > 0) {
-            meet_walls(&fabric, first, pass.drift, loose, &velocity);
-            UNROLLED for (int axis = 0; axis < 3; axis++) {
-                int32_t *at = fabric.position[axis] + first;
-                wide_store_int(at, wide_load_int(at) + wide_round(velocity.along[axis] * to_counts));
-            }
-        }
+        if (pass.drift > 0) drift(&fabric, first, pass.drift, loose, &velocity);
+        wide3_store(fabric.velocity, first, velocity);
+    }
+}
+
+void KERNEL(cloth_drift)(void *context, int begin, int end) {
+    const cloth_pass pass = *(const cloth_pass *)context;
+    const cloth fabric = *pass.fabric;
+    for (int first = begin; first < end; first += LANES) {
+        wide3 velocity = wide3_load(fabric.velocity, first);
+        drift(&fabric, first, pass.drift, wide_positive(wide_load(fabric.loose + first)), &velocity);
         wide3_store(fabric.velocity, first, velocity);
     }
 }

@@ -21,7 +21,8 @@ float weave_stable_substep(cloth *fabric);
 /* `start` is in scene coordinates. False if memory ran out. */
 bool pins_take_hold(cloth *fabric, const double (*start)[3]);
 
-/* Lets go of vertices whose time has come, and gives the rest the velocity that reaches their targets. */
+/* Lets go of vertices whose time has come, and gives the rest the velocity that reaches their targets. It adds loads.
+ */
 void pins_aim(cloth *fabric, double time, float dt);
 
 /* Puts held vertices exactly on their targets, and adds up their loads. */
@@ -55,6 +56,7 @@ typedef struct {
 
 KERNEL_DECLARE(cloth_find_forces);
 KERNEL_DECLARE(cloth_kick);
+KERNEL_DECLARE(cloth_drift);
 KERNEL_DECLARE(cloth_sum_motion); /* of the vertices that no pin holds */
 KERNEL_DECLARE(cloth_relax);      /* leaves the momentum that it takes in SUM_VELOCITY */
 KERNEL_DECLARE(cloth_find_wrinkles);

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+/* s: a vertex that has lagged its pin makes up the distance at this pace. */
+static const float CATCH_UP_SECONDS = 0.05F;
+
+/* In edges. A pin tows a vertex as hard as one edge of the cloth would pull if it were stretched by the lag, up to the
+ * greatest here. The least is made up at once. */
+static const float GREATEST_LAG = 4, LEAST_LAG = 0.01F;
+
 /* A pin turns about the centre of the box round its vertices. */
 static bool find_centers(cloth *fabric) {
     size_t pins = (size_t)fabric->def->pin_count + 1;
@@ -36,6 +43,7 @@ static bool hold(cloth *fabric, const double (*start)[3], const int *pin_of_vert
         held_vertex *held = &fabric->held[fabric->held_count++];
         *held = (held_vertex){.vertex = vertex, .pin = pin_of_vertex[vertex]};
         memcpy(held->origin, start[vertex], sizeof held->origin);
+        for (int axis = 0; axis < 3; axis++) held->goal[axis] = fabric->position[axis][vertex];
     }
     return true;
 }
@@ -65,20 +73,72 @@ static void release(cloth *fabric, double middle_of_step) {
     fabric->held_count = kept;
 }
 
+/* kg/s. */
+static float tow_drag(const cloth *fabric, int vertex) {
+    float edges = fabric->area[vertex] / (fabric->edge * fabric->edge);
+    return (float)fabric->def->material.stretch * edges * CATCH_UP_SECONDS;
+}
+
+/* The pin's load is the dashpot's: drag x (distance moved - distance aimed at). The first is known once it arrives. */
+static void tow(cloth *fabric, held_vertex *held, float left) {
+    const vec3 aim = {held->tow_velocity[0], held->tow_velocity[1], held->tow_velocity[2], 0};
+    const float drag = tow_drag(fabric, held->vertex);
+    held->towed = true;
+    fabric->loose[held->vertex] = 1;
+    cloth_add_load(fabric, held->vertex, &(cloth_load){.force = aim * drag, .drag = vec3_all(drag)});
+    for (int axis = 0; axis < 3; axis++)
+        held->impulse[axis] -= drag * (cloth_coordinate(fabric, held->vertex, axis) + aim[axis] * left);
+}
+
+static int compare_held(const void *vertex, const void *held) {
+    return *(const int *)vertex - ((const held_vertex *)held)->vertex;
+}
+
+void cloth_tow(cloth *fabric, int vertex, float left) {
+    held_vertex *held = bsearch(&vertex, fabric->held, (size_t)fabric->held_count, sizeof *held, compare_held);
+    if (held && !held->towed) tow(fabric, held, left);
+}
+
 /* A pin that is driven into a wall stops there. */
-static void aim(cloth *fabric, held_vertex *held, float dt) {
+static void find_goal(const cloth *fabric, held_vertex *held) {
     double goal[3];
     pose_apply(&fabric->pin_poses[held->pin], held->origin, goal);
     for (int axis = 0; axis < 3; axis++) {
-        int32_t at = fabric->position[axis][held->vertex];
+        int32_t before = held->goal[axis];
         double counts = round((goal[axis] - fabric->setting.box->origin[axis]) / fabric->unit);
-        held->target[axis] =
-            (int32_t)fmin(fmax(counts, int_min(fabric->pin_low[axis], at)), int_max(fabric->pin_high[axis], at));
-        float *velocity = &fabric->velocity[axis][held->vertex],
-              wanted = (float)((held->target[axis] - at) * fabric->unit / dt);
-        fabric->impulse[axis][held->vertex] = fabric->mass[held->vertex] * (*velocity - wanted);
-        *velocity = wanted;
+        held->goal[axis] = (int32_t)fmin(fmax(counts, int_min(fabric->pin_low[axis], before)),
+                                         int_max(fabric->pin_high[axis], before));
     }
+}
+
+/* Sets the target, which keeps pace with the goal and makes up some of the lag. Returns the velocity for that. */
+static vec3 find_target(const cloth *fabric, held_vertex *held, float dt) {
+    vec3 lag = {0}, velocity = {0};
+    for (int axis = 0; axis < 3; axis++) lag[axis] = (float)(held->goal[axis] - fabric->position[axis][held->vertex]);
+    float edges = vec3_length(lag) * (float)fabric->unit / fabric->edge;
+    float kept = edges < LEAST_LAG ? 0 : 1 - float_min(dt / CATCH_UP_SECONDS, 1) * float_min(GREATEST_LAG / edges, 1);
+    find_goal(fabric, held);
+    for (int axis = 0; axis < 3; axis++) {
+        held->target[axis] = held->goal[axis] - (int32_t)(lag[axis] * kept);
+        velocity[axis] = (float)((held->target[axis] - fabric->position[axis][held->vertex]) * fabric->unit / dt);
+        held->tow_velocity[axis] = velocity[axis];
+    }
+    return velocity;
+}
+
+/* A vertex is towed until a step passes in which nothing touches it. */
+static void aim(cloth *fabric, held_vertex *held, float dt) {
+    const int vertex = held->vertex;
+    vec3 wanted = find_target(fabric, held, dt), braked = vec3_all(0);
+    if (held->towed && fabric->pressed[vertex] > 0) {
+        tow(fabric, held, dt);
+    } else {
+        held->towed = false;
+        fabric->loose[vertex] = 0;
+        braked = vec3_load(fabric->velocity, vertex) - wanted;
+        vec3_store(fabric->velocity, vertex, wanted);
+    }
+    vec3_store(fabric->impulse, vertex, braked * fabric->mass[vertex]);
 }
 
 void pins_aim(cloth *fabric, double time, float dt) {
@@ -92,7 +152,10 @@ void pins_aim(cloth *fabric, double time, float dt) {
 void pins_arrive(cloth *fabric) {
     for (held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
         for (int axis = 0; axis < 3; axis++) {
-            fabric->position[axis][held->vertex] = held->target[axis];
+            if (held->towed)
+                held->impulse[axis] += tow_drag(fabric, held->vertex) * cloth_coordinate(fabric, held->vertex, axis);
+            else
+                fabric->position[axis][held->vertex] = held->target[axis];
             held->impulse[axis] += fabric->impulse[axis][held->vertex];
         }
 }

@@ -1,11 +1,10 @@
-/* A step is cut into intervals, at each of which the cloth is damped, and those into substeps. */
+/* A step of one cloth: its loads, its substeps, and what follows them. */
 #include "cloth/parts.h"
 
 static const float INTERVALS_A_SECOND = 600;
 
 void cloth_begin_step(cloth *fabric, double time, float dt) {
     if (fabric->frozen) return;
-    pins_aim(fabric, time, dt);
     air_meet(fabric, time + dt / 2);
     size_t bytes = (size_t)fabric->count * sizeof(float);
     for (int axis = 0; axis < 3; axis++) {
@@ -18,6 +17,7 @@ void cloth_begin_step(cloth *fabric, double time, float dt) {
         memset(fabric->drop_drag[back], 0, bytes);
         memset(fabric->drop_push[back], 0, bytes);
     }
+    pins_aim(fabric, time, dt);
 }
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
@@ -30,21 +30,36 @@ void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
     }
 }
 
-/* Returns how long the substep was: the stable one, shortened to divide what is `left` of the interval. Damping goes
- * between the halves of a kick, where velocity and position belong to one moment; anywhere else it adds energy. */
-static float substep(cloth *fabric, float left, float undamped, const compute *cpu) {
-    cloth_pass pass = {.fabric = fabric};
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_forces, &pass);
-    float length = left / float_max(ceilf(left / weave_stable_substep(fabric) - 1e-3F), 1);
-    pass.span = (length + fabric->last_substep) / 2;
+float cloth_begin_substep(cloth *fabric, const compute *cpu) {
+    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_forces, &(cloth_pass){.fabric = fabric});
+    return weave_stable_substep(fabric);
+}
+
+/* Damping goes between the halves of a kick, where velocity and position belong to one moment; anywhere else it adds
+ * energy. */
+static void kick(cloth *fabric, float length, float undamped, bool moves, const compute *cpu) {
+    cloth_pass pass = {.fabric = fabric, .span = (length + fabric->last_substep) / 2};
     if (undamped > 0) {
         pass.span /= 2;
         kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_kick, &pass);
         damping_apply(fabric, undamped, cpu);
     }
-    pass.drift = fabric->last_substep = length;
+    fabric->last_substep = length;
+    pass.drift = moves ? length : 0;
     kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_kick, &pass);
-    return length;
+}
+
+void cloth_accelerate(cloth *fabric, float length, float undamped, const compute *cpu) {
+    kick(fabric, length, undamped, false, cpu);
+}
+
+void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, const compute *cpu) {
+    kick(fabric, length, undamped, true, cpu);
+}
+
+void cloth_move(cloth *fabric, const compute *cpu) {
+    cloth_pass pass = {.fabric = fabric, .drift = fabric->last_substep};
+    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_drift, &pass);
 }
 
 static bool is_finite(const cloth *fabric) {
@@ -77,6 +92,13 @@ static void freeze_if_gone(cloth *fabric) {
         memset(fabric->velocity[axis], 0, (size_t)fabric->count * sizeof(float));
 }
 
+bool cloth_end_step(cloth *fabric) {
+    pins_arrive(fabric);
+    if (!is_finite(fabric)) return false;
+    freeze_if_gone(fabric);
+    return true;
+}
+
 int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu) {
     if (fabric->frozen) return 0;
     int intervals = int_max((int)ceilf(dt * INTERVALS_A_SECOND - 1e-3F), 1);
@@ -85,10 +107,9 @@ int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu) {
     for (int i = 0; i < intervals; i++)
         for (double left = interval; left > 1e-6 * interval; substeps++) {
             if (fabric->setting.cancel && atomic_load(fabric->setting.cancel)) return CLOTH_CANCELLED;
-            left -= substep(fabric, (float)left, left == interval ? interval : 0, cpu);
+            float length = (float)left / float_max(ceilf((float)left / cloth_begin_substep(fabric, cpu) - 1e-3F), 1);
+            cloth_accelerate_and_move(fabric, length, left == interval ? interval : 0, cpu);
+            left -= length;
         }
-    pins_arrive(fabric);
-    if (!is_finite(fabric)) return CLOTH_NOT_FINITE;
-    freeze_if_gone(fabric);
-    return substeps;
+    return cloth_end_step(fabric) ? substeps : CLOTH_NOT_FINITE;
 }
