@@ -83,6 +83,12 @@ const void *trial_tensor(trial *run, const char *name, int *rows) {
     return tensor_at(run, index);
 }
 
+const void *trial_cloth_tensor(trial *run, int cloth_index, const char *kind, int *rows) {
+    char name[TENSOR_NAME_SIZE];
+    (void)snprintf(name, sizeof name, "cloths.%s.%s", world_definition(run->sim)->cloths[cloth_index].name, kind);
+    return trial_tensor(run, name, rows);
+}
+
 /* FNV-1a. */
 uint64_t trial_digest(trial *run) {
     uint64_t hash = 0xcbf29ce484222325;

@@ -33,6 +33,9 @@ static inline world_stats trial_stats(const trial *run) { return world_stats_of(
 /* `rows` may be NULL. */
 const void *trial_tensor(trial *run, const char *name, int *rows);
 
+/* The same for one of a cloth's, such as "position". Cloths are numbered in order of name. */
+const void *trial_cloth_tensor(trial *run, int cloth_index, const char *kind, int *rows);
+
 /* A hash of every tensor. */
 uint64_t trial_digest(trial *run);
 
