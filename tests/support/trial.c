@@ -47,11 +47,15 @@ static bool has_reached(const trial *run, double seconds) {
     return trial_stats(run).frame >= llround(seconds * world_definition(run->sim)->fps);
 }
 
+bool trial_advance(trial *run, fault *why) {
+    forget_tensors(run);
+    return world_advance(run->sim, why) == DRENCH_OK;
+}
+
 bool trial_before(trial *run, double seconds) {
     if (has_reached(run, seconds)) return false;
-    forget_tensors(run);
     fault why;
-    if (world_advance(run->sim, &why) != DRENCH_OK) fail_msg("%s", why.message);
+    if (!trial_advance(run, &why)) fail_msg("%s", why.message);
     return true;
 }
 

@@ -23,6 +23,9 @@ void trial_close(trial *run);
 bool trial_before(trial *run, double seconds);
 void trial_run_to(trial *run, double seconds);
 
+/* Advances one frame. A failure is the caller's to judge. */
+bool trial_advance(trial *run, fault *why);
+
 /* Advances until the run fails, as it must within `seconds`. */
 fault trial_failure(trial *run, double seconds);
 
