@@ -168,6 +168,9 @@ vec3 cloth_rest_point(const cloth *fabric, int vertex);
 /* N/m: the larger principal tension. */
 float cloth_triangle_tension(const cloth *fabric, int index);
 
+/* The greater of the strains along its two threads. */
+float cloth_triangle_strain(const cloth *fabric, int index);
+
 /* The greatest strain of a structural spring. */
 double cloth_max_strain(const cloth *fabric);
 

@@ -33,6 +33,14 @@ float cloth_triangle_tension(const cloth *fabric, int index) {
     return (along_u + along_v) / 2 + sqrtf(half_difference * half_difference + shear * shear);
 }
 
+float cloth_triangle_strain(const cloth *fabric, int index) {
+    if (cloth_is_strip(fabric)) return strain_of(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
+    int corners[3];
+    cloth_triangle(fabric, index, corners);
+    return float_max(strain_of(fabric, cloth_edge(fabric, corners[0], corners[1]), ALONG_V),
+                     strain_of(fabric, cloth_edge(fabric, corners[1], corners[2]), ALONG_U));
+}
+
 double cloth_max_strain(const cloth *fabric) {
     float most = -1;
     for (int along = 0; along < 2; along++)
