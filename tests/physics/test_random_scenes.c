@@ -1,0 +1,176 @@
+/* Random scenes of cloth, with liquid and without, keep every invariant in every frame.
+ *
+ * By hand:
+ *   SEEDS=100-399 build/tests/physics/test_random_scenes    runs those, and prints a line for each that fails
+ *   SCENE=123 build/tests/physics/test_random_scenes        prints that seed's scene, for `drench run` */
+#include "support/invariants.h"
+#include "support/random_scenes.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+
+/* ---- Seeds ---- */
+
+enum { PATIENCE = 20 }; /* CPU seconds for a seed that is run by hand */
+
+static atomic_bool out_of_patience;
+
+static void lose_patience(int signal_number) { out_of_patience = signal_number != 0; }
+
+static bool is_accepted(uint64_t seed, const char *text) {
+    scene *parsed;
+    scene_report report = {0};
+    const bool accepted = cases_parse(text, NULL, &parsed, &report) == DRENCH_OK;
+    if (report.error_count > 0)
+        print_error("seed %llu is refused: %s: %s\n", (unsigned long long)seed, report.errors->pointer,
+                    report.errors->detail);
+    scene_report_clear(&report);
+    scene_destroy(parsed);
+    return accepted;
+}
+
+static bool runs_soundly(uint64_t seed, const char *text) {
+    const clock_t began = clock();
+    trial run = trial_open_with(text, NULL, &(world_options){.cancel = &out_of_patience});
+    invariants *watch = invariants_open(&run);
+    fault why;
+    const char *problem = invariants_breach(watch, trial_stats(&run));
+    int64_t frame = 0;
+    for (; !problem && frame < scene_last_frame(run.parsed); frame++)
+        problem = trial_advance(&run, &why) ? invariants_breach(watch, trial_stats(&run)) : why.message;
+    if (problem || getenv("MARGINS"))
+        print_error("seed %llu (%s), frame %lld, after %.2f CPU s: %s\n", (unsigned long long)seed,
+                    scene_name(run.parsed), (long long)frame, (double)(clock() - began) / CLOCKS_PER_SEC,
+                    problem ? problem : "ok");
+    invariants_close(watch);
+    trial_close(&run);
+    return !problem;
+}
+
+static bool keeps_invariants(uint64_t seed) {
+    char *text = random_scene(seed);
+    const bool kept = is_accepted(seed, text) && runs_soundly(seed, text);
+    free(text);
+    return kept;
+}
+
+TEST(a_few_seeds_keep_every_invariant) {
+    const uint64_t seeds[] = {0, 1, 2, 3, 8, 9, 12};
+    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
+}
+
+/* `range` is FIRST-LAST, or one seed. */
+static int run_by_hand(const char *range) {
+    char *rest;
+    const uint64_t first = strtoull(range, &rest, 10), last = *rest == '-' ? strtoull(rest + 1, &rest, 10) : first;
+    if (rest == range || *rest != '\0' || last < first) {
+        print_error("SEEDS must be a seed, or a range such as 100-399\n");
+        return 2;
+    }
+    (void)signal(SIGPROF, lose_patience);
+    int failed = 0;
+    for (uint64_t seed = first; seed <= last; seed++) {
+        out_of_patience = false;
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PATIENCE}, NULL);
+        failed += !keeps_invariants(seed);
+    }
+    print_error("%d of %llu seeds failed\n", failed, (unsigned long long)(last - first) + 1);
+    return failed > 0;
+}
+
+/* ---- Each check can fail: a fault is planted in the second frame of a calm scene ---- */
+
+/* clang-format off */
+/* One drop over the middle of a sheet, whose border is free. */
+static const char CALM[] = CASES_JSON({
+    "domain": {"size": [0.5, 0.5, 0.5], "cell": 0.05}, "time": {"fps": 200},
+    "fills": {"f": {"shape": {"type": "sphere", "center": [0.24, 0.32, 0.26], "radius": 0.001}}},
+    "cloths": {"c": {"shape": {"type": "sheet", "origin": [0.1, 0.3, 0.1], "u": [0.3, 0, 0], "v": [0, 0, 0.3], "resolution": [4, 4]}}}});
+
+static const char CALM_2D[] = CASES_JSON({
+    "domain": {"size": [0.5, 0.5], "cell": 0.05}, "time": {"fps": 200},
+    "fills": {"f": {"shape": {"type": "sphere", "center": [0.24, 0.32], "radius": 0.001}}},
+    "cloths": {"c": {"shape": {"type": "strip", "points": [[0.1, 0.3], [0.4, 0.3]], "resolution": 4}}}});
+/* clang-format on */
+
+typedef struct {
+    const char *tensor; /* or NULL */
+    int row;
+    float values[3];
+    double emitted, drained; /* added to the ledger, in particles */
+} planted;
+
+static void expect_breach(const char *text, const char *settings, planted flaw, const char *kind) {
+    trial run = trial_open(text, settings);
+    invariants *watch = invariants_open(&run);
+    assert_null(invariants_breach(watch, trial_stats(&run)));
+    trial_run_to(&run, 0.005);
+    if (flaw.tensor) memcpy((float *)trial_vectors(&run, flaw.tensor).at[flaw.row], flaw.values, sizeof flaw.values);
+    world_stats ledger = trial_stats(&run);
+    ledger.emitted += flaw.emitted * ledger.particle_volume;
+    ledger.drained += flaw.drained * ledger.particle_volume;
+    const char *found = invariants_breach(watch, ledger);
+    if (!strstr(found ? found : "nothing", kind)) fail_msg("found %s, and not %s", found ? found : "nothing", kind);
+    invariants_close(watch);
+    trial_close(&run);
+}
+
+TEST(a_drop_that_is_put_through_the_cloth_is_noticed) {
+    expect_breach(CALM, NULL, (planted){0}, "nothing");
+    expect_breach(CALM, NULL, (planted){"liquid.position", .values = {0.24F, 0.299F, 0.26F}}, "crossing");
+    expect_breach(CALM_2D, NULL, (planted){"liquid.position", .values = {0.24F, 0.299F, 0}}, "crossing");
+}
+
+TEST(a_drop_that_goes_round_the_border_is_not) {
+    expect_breach(CALM, "fills.f.shape.center.0=0.09", (planted){"liquid.position", .values = {0.102F, 0.27F, 0.26F}},
+                  "nothing");
+    expect_breach(CALM_2D, "fills.f.shape.center.0=0.09", (planted){"liquid.position", .values = {0.102F, 0.27F, 0}},
+                  "nothing");
+}
+
+TEST(cloth_that_is_put_through_itself_or_a_wall_is_noticed) {
+    expect_breach(CALM, NULL, (planted){"cloths.c.position", .values = {0.1F, -0.01F, 0.1F}}, "beyond a wall");
+    expect_breach(CALM_2D, "cloths.c.shape.points=[[0.2,0.25],[0.2,0.15],[0.3,0.15],[0.3,0.25]]",
+                  (planted){"cloths.c.position", .values = {0.35F, 0.2F, 0}}, "1 within");
+}
+
+TEST(a_wrong_ledger_is_noticed) {
+    expect_breach(CALM, NULL, (planted){.emitted = 0.01}, "astray");
+    expect_breach(CALM, NULL, (planted){.emitted = 1, .drained = 1}, "drained from a closed room");
+}
+
+TEST(a_nan_is_noticed) {
+    expect_breach(CALM, NULL, (planted){"cloths.c.velocity", 5, .values = {0, NAN, 0}}, "finite");
+}
+
+TEST(energy_from_nowhere_is_noticed_unless_the_scene_is_driven) {
+    const planted kick = {"liquid.velocity", .values = {1, 0, 0}};
+    expect_breach(CALM, NULL, kick, "energy");
+    expect_breach(CALM, NULL, (planted){"cloths.c.velocity", 5, .values = {3, 0, 0}}, "energy");
+    expect_breach(CALM, "air.wind=[1,0,0]", kick, "nothing");
+}
+
+int main(void) {
+    const char *range = getenv("SEEDS"), *seed = getenv("SCENE");
+    if (range) return run_by_hand(range);
+    if (seed) {
+        char *text = random_scene(strtoull(seed, NULL, 10));
+        puts(text);
+        free(text);
+        return 0;
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_few_seeds_keep_every_invariant),
+        cmocka_unit_test(a_drop_that_is_put_through_the_cloth_is_noticed),
+        cmocka_unit_test(a_drop_that_goes_round_the_border_is_not),
+        cmocka_unit_test(cloth_that_is_put_through_itself_or_a_wall_is_noticed),
+        cmocka_unit_test(a_wrong_ledger_is_noticed),
+        cmocka_unit_test(a_nan_is_noticed),
+        cmocka_unit_test(energy_from_nowhere_is_noticed_unless_the_scene_is_driven),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,69 @@
+/* A random scene while it is being written. One recipe serves 2D and 3D: things are drawn in x and y, and in 3D they
+ * are given a depth. The room is 0.5 m wide and high, and 0.25 m deep. */
+#ifndef SUPPORT_RANDOM_DRAFT_H
+#define SUPPORT_RANDOM_DRAFT_H
+
+#include <cjson/cJSON.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DRAFT_SIDE 0.5
+#define DRAFT_DEPTH 0.25
+
+typedef struct {
+    cJSON *root;
+    uint64_t stream;
+    bool flat, dry;
+    double cell;  /* m: a power of two, so that tensors hold the engine's positions unrounded */
+    double speed; /* m/s: the most that the recipe expects of anything */
+    int names;
+    int columns, rows; /* of the latest cloth's vertices */
+} draft;
+
+/* The order in which C evaluates arguments is not fixed, so make one draw in a statement. */
+double draft_between(draft *plan, double low, double high);
+double draft_scale(draft *plan, double low, double high); /* even in the logarithm */
+bool draft_chance(draft *plan, double share);
+
+/* The object under a key, which is made if there is none. */
+cJSON *draft_part(cJSON *parent, const char *key);
+
+/* In 2D, z is left out. */
+void draft_vector(const draft *plan, cJSON *parent, const char *key, double x, double y, double z);
+
+/* Each of these adds a thing with that shape to a group, such as "fills", and returns it. A box or rod goes from the
+ * front wall to the back one, and the rest are halfway between. */
+cJSON *draft_box(draft *plan, const char *group, double left, double bottom, double right, double top);
+cJSON *draft_ball(draft *plan, const char *group, double x, double y, double radius);
+cJSON *draft_rod(draft *plan, const char *group, double x, double y, double radius);
+
+/* An obstacle that stands on the floor and is sharp at this point: in 3D a mesh, either solid or one upright triangle.
+ */
+cJSON *draft_spike(draft *plan, double x, double y);
+
+/* Adds a key to a motion. `turn` is in degrees about z. */
+cJSON *draft_key(const draft *plan, cJSON *thing, double time, double x, double y, double turn);
+
+/* ---- Cloth. Its material and fineness are drawn at random. ---- */
+
+typedef struct {
+    double x, y;    /* m: where it starts */
+    double heading; /* radians from +x */
+    double length;  /* m */
+    double curl;    /* radians that it turns through, evenly */
+    int folds;      /* times that it doubles back, each to the left of its first heading */
+    double gap;     /* m between folded layers */
+    bool spans;     /* from the front wall to the back one */
+} draft_course;
+
+cJSON *draft_cloth(draft *plan, draft_course course);
+
+/* A closed mesh, or in 2D a ring whose ends nearly meet, at the top. Returns the radius that is clear inside it. */
+double draft_bag(draft *plan, double x, double y, double radius, cJSON **cloth);
+
+typedef enum { DRAFT_START = 1, DRAFT_END = 2, DRAFT_ENDS = 3, DRAFT_BORDER = 4, DRAFT_ALL = 8 } draft_hold;
+
+/* Pins the latest cloth from draft_cloth, and returns the pin. */
+cJSON *draft_pin(draft *plan, cJSON *cloth, draft_hold hold);
+
+#endif
