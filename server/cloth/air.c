@@ -16,6 +16,24 @@ static vec3 area_at(const cloth *fabric, int i, int j) {
     return vec3_cross(cloth_edge(fabric, before, after) / 2, along_u);
 }
 
+/* Leaves that in the normals. A triangle that faces the other way from those before it, as in a Möbius band, is turned.
+ */
+static void sum_mesh_areas(cloth *fabric) {
+    const cloth_pattern *pattern = fabric->def->shape.pattern;
+    for (int axis = 0; axis < 3; axis++) memset(fabric->normal[axis], 0, (size_t)fabric->count * sizeof(float));
+    for (int index = 0; index < pattern->triangle_count; index++) {
+        const int32_t *corners = pattern->triangles[index].corners;
+        vec3 third =
+            vec3_cross(cloth_edge(fabric, corners[0], corners[1]), cloth_edge(fabric, corners[0], corners[2])) / 6;
+        for (int corner = 0; corner < 3; corner++) {
+            vec3 sum = vec3_load(fabric->normal, corners[corner]);
+            float agreement = vec3_dot(sum, third);
+            bool opposed = agreement < 0 && 2 * agreement * agreement > vec3_dot(sum, sum) * vec3_dot(third, third);
+            vec3_store(fabric->normal, corners[corner], opposed ? sum - third : sum + third);
+        }
+    }
+}
+
 /* Smooth noise in time, with a root mean square of about 1 along each axis. */
 static vec3 gust_at(uint64_t key, double time) {
     const float to_unit_spread = 4;
@@ -38,13 +56,15 @@ static vec3 wind_at(const cloth *fabric, int vertex, double time) {
 
 void air_meet(cloth *fabric, double time) {
     const float half_density = PLATE_DRAG * (float)fabric->setting.air->density / 2;
-    for (int j = 0, vertex = 0; j < fabric->rows; j++)
-        for (int i = 0; i < fabric->columns; i++, vertex++) {
-            vec3 area = area_at(fabric, i, j), normal = vec3_unit(area);
-            float wind = vec3_dot(wind_at(fabric, vertex, time), normal);
-            float speed = vec3_dot(vec3_load(fabric->velocity, vertex), normal);
-            vec3_store(fabric->normal, vertex, normal);
-            fabric->wind[vertex] = wind;
-            fabric->air_drag[vertex] = half_density * vec3_dot(area, normal) * fabsf(wind - speed);
-        }
+    if (fabric->shell) sum_mesh_areas(fabric);
+    for (int vertex = 0; vertex < fabric->count; vertex++) {
+        vec3 area = fabric->shell ? vec3_load(fabric->normal, vertex)
+                                  : area_at(fabric, vertex % fabric->columns, vertex / fabric->columns);
+        vec3 normal = vec3_unit(area);
+        float wind = vec3_dot(wind_at(fabric, vertex, time), normal);
+        float speed = vec3_dot(vec3_load(fabric->velocity, vertex), normal);
+        vec3_store(fabric->normal, vertex, normal);
+        fabric->wind[vertex] = wind;
+        fabric->air_drag[vertex] = half_density * vec3_dot(area, normal) * fabsf(wind - speed);
+    }
 }

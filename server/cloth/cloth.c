@@ -1,6 +1,6 @@
 /* Making a cloth. */
 #include "base/list.h"
-#include "cloth/parts.h"
+#include "cloth/shell.h"
 
 typedef struct {
     char *next; /* NULL while the arrays are only being counted */
@@ -67,6 +67,12 @@ static void measure_room(cloth *fabric) {
     fabric->wall_friction = (float)sqrt(box->friction * fabric->def->material.friction);
 }
 
+static bool lay_out(cloth *fabric) {
+    if (fabric->def->shape.pattern) return (fabric->shell = shell_create(fabric->def)) && shell_attach(fabric);
+    weave_lay_out(fabric);
+    return true;
+}
+
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
     *fabric = (cloth){.def = def,
                       .setting = *setting,
@@ -74,10 +80,9 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
                       .rows = def->shape.resolution[1],
                       .count = cloth_def_vertex_count(def)};
     double(*start)[3] = malloc((size_t)fabric->count * sizeof *start);
-    bool made = start && allocate_arrays(fabric);
+    bool made = start && allocate_arrays(fabric) && lay_out(fabric);
     if (made) {
         measure_room(fabric);
-        weave_lay_out(fabric);
         cloth_def_start_positions(def, start);
         for (int vertex = 0; vertex < fabric->count; vertex++)
             for (int axis = 0; axis < setting->box->dimensions; axis++)
@@ -89,6 +94,7 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
 }
 
 void cloth_free(cloth *fabric) {
+    shell_destroy(fabric->shell);
     free(fabric->block);
     free(fabric->partials);
     free(fabric->held);

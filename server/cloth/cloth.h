@@ -1,6 +1,6 @@
-/* One sheet or strip of Provot's (1995) structural, shear and flex springs, in measured units. It is integrated
- * explicitly, at the limit of stability, so that it is exactly as stiff as its material says. It knows nothing of
- * liquid: it is handed a force and dashpots for each vertex. */
+/* One cloth, in measured units: a sheet or strip of Provot's (1995) structural, shear and flex springs, or a mesh with
+ * the model in shell.h. It is integrated explicitly, at the limit of stability, so that it is exactly as stiff as its
+ * material says. It knows nothing of liquid: it is handed a force and dashpots for each vertex. */
 #ifndef CLOTH_CLOTH_H
 #define CLOTH_CLOTH_H
 
@@ -51,14 +51,18 @@ typedef struct {
     double sums[16];
 } cloth_partial;
 
+typedef struct shell shell;
+
 enum { ALONG_U, ALONG_V, ALONG_DIAGONAL };
 
 typedef struct {
     const cloth_def *def;
     cloth_setting setting;
-    int columns, rows, count;
-    float edge; /* m: the length of a typical edge at rest; in a sheet, of the shorter kind */
-    weave springs;
+    int columns, rows; /* 0 for a mesh */
+    int count;         /* of the vertices that are simulated; shown.h has those of a frame */
+    float edge;        /* m: the length of a typical edge at rest; in a sheet, of the shorter kind */
+    weave springs;     /* a mesh has only the strain limit */
+    shell *shell;      /* NULL unless it is a mesh */
     /* Positions are integers, counted from the domain's origin, so that an edge is as exact far out as near in. */
     double unit;                     /* m */
     int32_t low[3], high[3];         /* where walls stop it; on an open side, where it is frozen */
@@ -70,7 +74,7 @@ typedef struct {
     void *block;
     int32_t *position[3];
     float *velocity[3]; /* m/s */
-    float *mass;        /* kg */
+    float *mass;        /* kg. In a mesh, a few vertices borrow some from the rest. */
     float *area;        /* m², at rest */
     float *pressed;     /* N: how hard cloth and obstacles pressed on it, on average, in the last step */
     float *loose;       /* 1, or 0 while a pin holds it */
@@ -153,13 +157,17 @@ INLINE vec3 cloth_edge(const cloth *fabric, int from, int to) {
 
 static inline bool cloth_is_strip(const cloth *fabric) { return fabric->rows == 1; }
 static inline int cloth_surface_rows(const cloth *fabric) { return int_max(fabric->rows, 2); }
-static inline int cloth_surface_vertices(const cloth *fabric) { return fabric->columns * cloth_surface_rows(fabric); }
 
-static inline int cloth_triangle_count(const cloth *fabric) {
-    return 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
+static inline int cloth_surface_vertices(const cloth *fabric) {
+    return cloth_is_strip(fabric) ? 2 * fabric->count : fabric->count;
 }
 
-/* The middle corner is the one between the triangle's u and v edges. */
+static inline int cloth_triangle_count(const cloth *fabric) {
+    return fabric->shell ? fabric->def->shape.pattern->triangle_count
+                         : 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
+}
+
+/* In a sheet, the middle corner is the one between the triangle's u and v edges. */
 void cloth_triangle(const cloth *fabric, int index, int corners[3]);
 
 /* m, in the rest shape, from any one point of it. */
@@ -171,7 +179,7 @@ float cloth_triangle_tension(const cloth *fabric, int index);
 /* The greater of the strains along its two threads. */
 float cloth_triangle_strain(const cloth *fabric, int index);
 
-/* The greatest strain of a structural spring. */
+/* The greatest strain along the weave. */
 double cloth_max_strain(const cloth *fabric);
 
 #endif

@@ -12,6 +12,7 @@ static double polyline_length(const cloth_shape *shape) {
 
 double cloth_def_spacing(const cloth_def *def, int direction) {
     const cloth_shape *shape = &def->shape;
+    if (shape->pattern) return shape->pattern->edge;
     if (shape->type == CLOTH_STRIP) return polyline_length(shape) / (shape->resolution[0] - 1);
     return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
 }
@@ -41,8 +42,17 @@ static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]
     }
 }
 
+static void lay_mesh(const cloth_def *def, double (*out)[3]) {
+    const cloth_pattern *pattern = def->shape.pattern;
+    for (int vertex = 0; vertex < pattern->vertex_count; vertex++)
+        memcpy(out[vertex], def->positions ? def->positions[pattern->given_vertex[vertex]] : pattern->points[vertex],
+               sizeof *out);
+}
+
 void cloth_def_start_positions(const cloth_def *def, double (*out)[3]) {
-    if (def->positions)
+    if (def->shape.pattern)
+        lay_mesh(def, out);
+    else if (def->positions)
         memcpy(out, def->positions, (size_t)cloth_def_vertex_count(def) * sizeof *out);
     else if (def->shape.type == CLOTH_SHEET)
         lay_sheet(&def->shape, out);
@@ -52,6 +62,7 @@ void cloth_def_start_positions(const cloth_def *def, double (*out)[3]) {
 
 /* The PIN_AT places that a vertex belongs to. */
 static unsigned places_of(const cloth_shape *shape, int vertex) {
+    if (shape->pattern) return PIN_AT_ALL | (shape->pattern->on_border[vertex] ? PIN_AT_BORDER : 0);
     int columns = shape->resolution[0], rows = shape->resolution[1], i = vertex % columns, j = vertex / columns;
     unsigned u_end = (i == 0 ? PIN_AT_U_LOW : 0) | (i == columns - 1 ? PIN_AT_U_HIGH : 0);
     unsigned v_end = rows == 1 ? 0 : (j == 0 ? PIN_AT_V_LOW : 0) | (j == rows - 1 ? PIN_AT_V_HIGH : 0);
@@ -72,6 +83,14 @@ static volume with_tolerance(volume region, double spacing) {
     return region;
 }
 
+static void assign_by_index(const cloth_def *def, int index, int *pin_of_vertex) {
+    const pin_def *pin = &def->pins[index];
+    for (int i = 0; i < pin->vertex_count; i++) {
+        int vertex = def->shape.pattern ? def->shape.pattern->followers[pin->vertices[i]].from : pin->vertices[i];
+        if (vertex != PATTERN_NONE) pin_of_vertex[vertex] = index;
+    }
+}
+
 void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex) {
     int count = cloth_def_vertex_count(def);
     double spacing = cloth_def_spacing(def, 0);
@@ -79,7 +98,7 @@ void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *
     for (int index = def->pin_count - 1; index >= 0; index--) { /* backwards, so that the first pin wins */
         const pin_def *pin = &def->pins[index];
         if (pin->selector == PIN_BY_INDEX) {
-            for (int i = 0; i < pin->vertex_count; i++) pin_of_vertex[pin->vertices[i]] = index;
+            assign_by_index(def, index, pin_of_vertex);
             continue;
         }
         volume region = with_tolerance(pin->region, spacing);

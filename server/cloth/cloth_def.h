@@ -3,6 +3,7 @@
 #define CLOTH_CLOTH_DEF_H
 
 #include "base/name.h"
+#include "cloth/pattern.h"
 #include "geometry/motion.h"
 #include "geometry/volume.h"
 
@@ -22,14 +23,15 @@ typedef struct {
     double wicking;           /* m²/s */
 } cloth_material;
 
-typedef enum { CLOTH_SHEET, CLOTH_STRIP } cloth_type;
+typedef enum { CLOTH_SHEET, CLOTH_STRIP, CLOTH_MESH } cloth_type;
 
 typedef struct {
     cloth_type type;
     double origin[3], u[3], v[3]; /* sheet (3D only); u and v are not parallel */
     const double (*points)[3];    /* strip (2D only): a polyline of some length */
     int point_count;
-    int resolution[2]; /* vertices along u and v, at least 2 each; a strip has [n, 1] */
+    int resolution[2];            /* vertices along u and v, at least 2 each; a strip has [n, 1] */
+    const cloth_pattern *pattern; /* mesh (3D only), and otherwise NULL; borrowed */
 } cloth_shape;
 
 /* The places that a pin can name. A strip's start and end are its low and high u. */
@@ -49,7 +51,7 @@ typedef struct {
     char name[NAME_SIZE];
     pin_selector selector;
     unsigned at;         /* PIN_BY_PLACE */
-    const int *vertices; /* PIN_BY_INDEX, each in range */
+    const int *vertices; /* PIN_BY_INDEX: given ones, each in range */
     int vertex_count;
     volume region; /* PIN_BY_REGION */
     motion_def motion;
@@ -62,7 +64,7 @@ typedef struct {
     cloth_material material;
     double wetness;               /* at the start, as a share of soaked */
     double prestrain;             /* of the shape as given; above -1 */
-    const double (*positions)[3]; /* NULL, or a starting place for each vertex */
+    const double (*positions)[3]; /* NULL, or a starting place for each given vertex */
     const pin_def *pins;          /* sorted by name */
     int pin_count;
 } cloth_def;
@@ -73,12 +75,17 @@ typedef struct {
     double gusts;   /* the fluctuation, as a share of the wind */
 } air_def;
 
-/* A strip counts its front row alone. */
+/* Those that are simulated. A strip counts its front row alone. */
 static inline int cloth_def_vertex_count(const cloth_def *def) {
-    return def->shape.resolution[0] * def->shape.resolution[1];
+    return def->shape.pattern ? def->shape.pattern->vertex_count : def->shape.resolution[0] * def->shape.resolution[1];
 }
 
-/* m: the length of an edge along u (0) or v (1), in the shape as given. */
+/* Those that a scene numbers. A mesh has more of them, if it was sewn. */
+static inline int cloth_def_given_count(const cloth_def *def) {
+    return def->shape.pattern ? def->shape.pattern->given_vertices : cloth_def_vertex_count(def);
+}
+
+/* m: the length of an edge along u (0) or v (1), in the shape as given. A mesh's is typical. */
 double cloth_def_spacing(const cloth_def *def, int direction);
 
 /* Where each vertex starts, in scene coordinates. */

@@ -6,9 +6,17 @@
  * where they settle it, and otherwise the other vertices count this little beside them. */
 static const double LOOSE_WEIGHT = 1e-3;
 
-static void sum_held_motion(const cloth *fabric, double sums[SUMS]) {
-    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++) {
-        vec3 offset = cloth_edge(fabric, 0, held->vertex), velocity = vec3_load(fabric->velocity, held->vertex);
+/* Vertices that are joined to each other, and those of them that are held. */
+typedef struct {
+    int first, count;
+    held_vertex *held;
+    int held_count;
+} piece;
+
+static void sum_held_motion(const cloth *fabric, const piece *part, double sums[SUMS]) {
+    for (const held_vertex *held = part->held; held < part->held + part->held_count; held++) {
+        vec3 offset = cloth_edge(fabric, part->first, held->vertex),
+             velocity = vec3_load(fabric->velocity, held->vertex);
         vec3 spin = vec3_cross(offset, velocity);
         double mass = fabric->mass[held->vertex];
         sums[SUM_MASS] += mass;
@@ -41,7 +49,7 @@ static bool fit(const cloth *fabric, const double sums[SUMS], rigid_motion *rigi
     double means[SUMS], inertia[3][3], carried[3], momentum[3], cofactors[3][3];
     for (int i = 0; i < SUMS; i++) means[i] = sums[i] / sums[SUM_MASS];
     *rigid = (rigid_motion){.center = vec3_of(means + SUM_POSITION), .mean = vec3_of(means + SUM_VELOCITY)};
-    double spread = inertia_of(means, inertia), edge = fabric->springs.length[0];
+    double spread = inertia_of(means, inertia), edge = fabric->edge;
     if (spread < 1e-3 * edge * edge) return false;
     point_cross(means + SUM_POSITION, means + SUM_VELOCITY, carried);
     point_subtract(means + SUM_SPIN, carried, momentum);
@@ -53,33 +61,47 @@ static bool fit(const cloth *fabric, const double sums[SUMS], rigid_motion *rigi
     return cloth_is_strip(fabric) || determinant > 2e-5 * spread * spread * spread;
 }
 
-static double total(const cloth *fabric, int place) {
+static double total(const cloth *fabric, const piece *part, int place) {
     double sum = 0;
-    for (int chunk = 0; chunk < pool_chunks(fabric->count, CLOTH_GRAIN); chunk++)
+    for (int chunk = 0; chunk < pool_chunks(part->count, CLOTH_GRAIN); chunk++)
         sum += fabric->partials[chunk].sums[place];
     return sum;
 }
 
-static void damp_deformation(cloth_pass *pass, const compute *cpu) {
-    cloth *fabric = pass->fabric;
+static void damp_piece(cloth *fabric, const piece *part, float span, const compute *cpu) {
+    cloth_pass pass = {.fabric = fabric, .span = span, .first = part->first};
     double sums[SUMS] = {0};
-    sum_held_motion(fabric, sums);
-    if (!fit(fabric, sums, &pass->rigid)) {
-        kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_sum_motion, pass);
-        for (int i = 0; i < SUMS; i++) sums[i] += LOOSE_WEIGHT * total(fabric, i);
-        fit(fabric, sums, &pass->rigid);
+    sum_held_motion(fabric, part, sums);
+    if (!fit(fabric, sums, &pass.rigid)) {
+        kernel_for(cpu, part->count, CLOTH_GRAIN, cloth_sum_motion, &pass);
+        for (int i = 0; i < SUMS; i++) sums[i] += LOOSE_WEIGHT * total(fabric, part, i);
+        fit(fabric, sums, &pass.rigid);
     }
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_relax, pass);
+    kernel_for(cpu, part->count, CLOTH_GRAIN, cloth_relax, &pass);
     /* The momentum that the cloth lost went into its pins. */
-    for (int axis = 0; axis < 3 && fabric->held_count > 0; axis++) {
-        double each = total(fabric, SUM_VELOCITY + axis) / fabric->held_count;
-        for (int i = 0; i < fabric->held_count; i++) fabric->held[i].impulse[axis] += each;
+    for (int axis = 0; axis < 3 && part->held_count > 0; axis++) {
+        double each = total(fabric, part, SUM_VELOCITY + axis) / part->held_count;
+        for (int i = 0; i < part->held_count; i++) part->held[i].impulse[axis] += each;
+    }
+}
+
+static void damp_deformation(cloth *fabric, float span, const compute *cpu) {
+    const cloth_pattern *pattern = fabric->def->shape.pattern;
+    const held_vertex *held_end = fabric->held + fabric->held_count;
+    piece part = {.held = fabric->held};
+    for (int index = 0; part.first < fabric->count; index++) {
+        int end = pattern ? pattern->piece_ends[index] : fabric->count;
+        part.count = end - part.first;
+        while (part.held + part.held_count < held_end && part.held[part.held_count].vertex < end) part.held_count++;
+        damp_piece(fabric, &part, span, cpu);
+        part = (piece){.first = end, .held = part.held + part.held_count};
     }
 }
 
 void damping_apply(cloth *fabric, float span, const compute *cpu) {
+    if (fabric->def->material.damping > 0) damp_deformation(fabric, span, cpu);
+    if (fabric->shell) return; /* its hinges damp its wrinkles */
     cloth_pass pass = {.fabric = fabric, .span = span};
-    if (fabric->def->material.damping > 0) damp_deformation(&pass, cpu);
     kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_wrinkles, &pass);
     kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_smooth_wrinkles, &pass);
 }

@@ -3,21 +3,30 @@
 /* Wrinkles at the scale of the mesh fade at this rate, in 1/s. Undamped, they crinkle a drape. */
 static const float WRINKLE_DAMPING = 200;
 
-INLINE wide3 from_first_vertex(const cloth *fabric, int first) {
+INLINE wide3 from_first_vertex(const cloth_pass *pass, int first) {
+    const cloth *fabric = pass->fabric;
     wide3 offset;
     UNROLLED for (int axis = 0; axis < 3; axis++) offset.along[axis] =
-        wide_from_int(wide_load_int(fabric->position[axis] + first) - fabric->position[axis][0]) * (float)fabric->unit;
+        wide_from_int(wide_load_int(fabric->position[axis] + first) - fabric->position[axis][pass->first]) *
+        (float)fabric->unit;
     return offset;
+}
+
+/* 1 for each of eight vertices that comes before `end`, and that no pin holds. */
+INLINE wide loose_before(const cloth *fabric, int first, int end) {
+    return wide_keep(wide_less((wide){0, 1, 2, 3, 4, 5, 6, 7}, wide_splat((float)(end - first))),
+                     wide_load(fabric->loose + first));
 }
 
 INLINE wide3 splat3(vec3 a) { return (wide3){{wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])}}; }
 
 void KERNEL(cloth_sum_motion)(void *context, int begin, int end) {
-    const cloth *fabric = ((const cloth_pass *)context)->fabric;
+    const cloth_pass *pass = context;
+    const cloth *fabric = pass->fabric;
     wide sums[SUMS] = {0};
-    for (int first = begin; first < end; first += LANES) {
-        wide mass = wide_load(fabric->mass + first) * wide_load(fabric->loose + first);
-        wide3 offset = from_first_vertex(fabric, first), velocity = wide3_load(fabric->velocity, first);
+    for (int first = pass->first + begin; first < pass->first + end; first += LANES) {
+        wide mass = wide_load(fabric->mass + first) * loose_before(fabric, first, pass->first + end);
+        wide3 offset = from_first_vertex(pass, first), velocity = wide3_load(fabric->velocity, first);
         wide3 spin = wide3_cross(offset, velocity);
         sums[SUM_MASS] += mass;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
@@ -37,10 +46,10 @@ void KERNEL(cloth_relax)(void *context, int begin, int end) {
     const float decay = (float)fabric->def->material.damping * pass->span,
                 share = float_min(decay / (1 + decay / 2), 1);
     wide3 taken = splat3(vec3_all(0));
-    for (int first = begin; first < end; first += LANES) {
-        wide3 offset = wide3_subtract(from_first_vertex(fabric, first), splat3(pass->rigid.center));
+    for (int first = pass->first + begin; first < pass->first + end; first += LANES) {
+        wide3 offset = wide3_subtract(from_first_vertex(pass, first), splat3(pass->rigid.center));
         wide3 turning = wide3_cross(splat3(pass->rigid.spin), offset), velocity = wide3_load(fabric->velocity, first);
-        wide shares = share * wide_load(fabric->loose + first);
+        wide shares = share * loose_before(fabric, first, pass->first + end);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide lost = shares * (velocity.along[axis] - (pass->rigid.mean[axis] + turning.along[axis]));
             velocity.along[axis] -= lost;

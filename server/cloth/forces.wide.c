@@ -1,9 +1,6 @@
 /* The elastic forces, as the pull of each vertex's edges. */
 #include "cloth/parts.h"
 
-/* Springs ring at the scale of the mesh. This much of their change over a substep is added to their extension. */
-static const float RING_DAMPING = 0.2F;
-
 /* Openness is cos² of half a fold's angle. A fold's energy goes as tan² of that, so that it cannot lock as a crease,
  * until it is this tight (120 degrees). */
 static const float LEAST_OPENNESS = 0.25F;
@@ -38,14 +35,14 @@ INLINE wide tension(const cloth *fabric, int along, int first, wide length, extr
         stiffening = wide_min(stiffening, wide_splat(fabric->stiffening));
         change *= stiffening * stiffening;
     }
-    return springs->stretch[along] * share * (extension + RING_DAMPING * change);
+    return springs->stretch[along] * share * (extension + CLOTH_RING_DAMPING * change);
 }
 
 /* N: one spring on the difference of a cell's diagonals. Provot's two would add to the stiffness in stretch. */
 INLINE wide shear_tension(const cloth *fabric, int first, wide share, wide difference) {
     wide skew = difference - fabric->springs.skew;
     wide change = remember(fabric->last_extension[ALONG_DIAGONAL] + first, skew, fabric->last_substep == 0);
-    return fabric->springs.shear * share * (skew + RING_DAMPING * change);
+    return fabric->springs.shear * share * (skew + CLOTH_RING_DAMPING * change);
 }
 
 /* What multiplies a flex term's stiffness, for the second difference `bow` over edges whose squares are about

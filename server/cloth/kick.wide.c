@@ -2,6 +2,7 @@
 #include "cloth/parts.h"
 
 INLINE wide elastic_force(const cloth *fabric, int first, int axis) {
+    if (fabric->shell) return wide_load(fabric->pull[0][axis] + first);
     const int row = fabric->columns;
     const float *u = fabric->pull[ALONG_U][axis] + first, *v = fabric->pull[ALONG_V][axis] + first;
     const float *diagonal = fabric->pull[ALONG_DIAGONAL][axis] + first;

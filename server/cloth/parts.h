@@ -8,7 +8,25 @@
 /* Vertices in a chunk of work. A substep of a smaller cloth is over before a second thread could help. */
 enum { CLOTH_GRAIN = 2048 };
 
+/* Springs ring at the scale of the mesh. This much of their change over a substep is added to their extension. */
+static const float CLOTH_RING_DAMPING = 0.2F;
+
+/* The substep is 2 / (this x the highest frequency). The damping of ringing needs 1.18. */
+static const float CLOTH_SAFETY = 1.35F;
+
+/* How fast the substep may lengthen again once the limit lets go. */
+static const float CLOTH_STIFFENING_KEPT = 0.995F;
+
 /* ---- weave.c ---- */
+
+/* Springs that have nothing but the material's strain limit. */
+weave weave_limit(const cloth_material *material);
+
+/* The larger principal value of a symmetric tensor. */
+static inline float weave_principal(float along_u, float along_v, float shear) {
+    float half_difference = (along_u - along_v) / 2;
+    return (along_u + along_v) / 2 + sqrtf(half_difference * half_difference + shear * shear);
+}
 
 /* Sets the springs, the masses and the shares. */
 void weave_lay_out(cloth *fabric);
@@ -39,7 +57,7 @@ void damping_apply(cloth *fabric, float span, const compute *cpu);
 
 /* ---- Kernels, over vertices ---- */
 
-/* velocity = mean + spin x (position - center), with positions in metres from vertex 0. */
+/* velocity = mean + spin x (position - center), with positions in metres from the piece's first vertex. */
 typedef struct {
     vec3 center, mean, spin;
 } rigid_motion;
@@ -52,6 +70,7 @@ typedef struct {
     float span;         /* s: of a kick, or of damping */
     float drift;        /* s: cloth_kick then moves the vertices for this long, unless it is 0 */
     rigid_motion rigid; /* cloth_relax */
+    int first;          /* the vertex from which cloth_sum_motion and cloth_relax count */
 } cloth_pass;
 
 KERNEL_DECLARE(cloth_find_forces);

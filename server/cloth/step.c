@@ -1,5 +1,5 @@
 /* A step of one cloth: its loads, its substeps, and what follows them. */
-#include "cloth/parts.h"
+#include "cloth/shell.h"
 
 static const float INTERVALS_A_SECOND = 600;
 
@@ -31,6 +31,7 @@ void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
 }
 
 float cloth_begin_substep(cloth *fabric, const compute *cpu) {
+    if (fabric->shell) return shell_find_forces(fabric, cpu);
     kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_forces, &(cloth_pass){.fabric = fabric});
     return weave_stable_substep(fabric);
 }

@@ -1,7 +1,11 @@
 /* A cloth as triangles, and how hard they are pulled. */
-#include "cloth/parts.h"
+#include "cloth/shell.h"
 
 void cloth_triangle(const cloth *fabric, int index, int corners[3]) {
+    if (fabric->shell) {
+        memcpy(corners, fabric->def->shape.pattern->triangles[index].corners, sizeof(int[3]));
+        return;
+    }
     int cell = index / 2, lowest = cell + cell / (fabric->columns - 1), highest = lowest + fabric->columns + 1;
     corners[0] = index % 2 ? highest : lowest;
     corners[1] = index % 2 ? lowest + 1 : highest - 1;
@@ -20,6 +24,7 @@ static float thread_tension(const cloth *fabric, vec3 edge, int along) {
 }
 
 float cloth_triangle_tension(const cloth *fabric, int index) {
+    if (fabric->shell) return shell_triangle_tension(fabric, index);
     if (cloth_is_strip(fabric)) return thread_tension(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
     int corners[3];
     cloth_triangle(fabric, index, corners);
@@ -29,11 +34,11 @@ float cloth_triangle_tension(const cloth *fabric, int index) {
     float skew = vec3_length(u + v) - vec3_length(u - v) - fabric->springs.skew;
     float area = fabric->springs.mass / (float)fabric->def->material.density;
     float shear = skew * sqrtf(fabric->springs.shear * (float)fabric->def->material.shear / area);
-    float half_difference = (along_u - along_v) / 2;
-    return (along_u + along_v) / 2 + sqrtf(half_difference * half_difference + shear * shear);
+    return weave_principal(along_u, along_v, shear);
 }
 
 float cloth_triangle_strain(const cloth *fabric, int index) {
+    if (fabric->shell) return shell_triangle_strain(fabric, index);
     if (cloth_is_strip(fabric)) return strain_of(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
     int corners[3];
     cloth_triangle(fabric, index, corners);
@@ -43,9 +48,7 @@ float cloth_triangle_strain(const cloth *fabric, int index) {
 
 double cloth_max_strain(const cloth *fabric) {
     float most = -1;
-    for (int along = 0; along < 2; along++)
-        for (int vertex = 0, step = along == ALONG_U ? 1 : fabric->columns; vertex < fabric->count; vertex++)
-            if (fabric->stretch_share[along][vertex] > 0)
-                most = float_max(most, strain_of(fabric, cloth_edge(fabric, vertex, vertex + step), along));
+    for (int index = 0; index < cloth_triangle_count(fabric); index++)
+        most = float_max(most, cloth_triangle_strain(fabric, index));
     return most;
 }

@@ -7,18 +7,21 @@ static const double KNEE = 0.8; /* of max_strain */
 /* N/m. The limit stiffens a spring to about this, or fourfold if that is more: stiffer costs more substeps. */
 static const double STIFFEST = 2e5;
 
-/* The substep is 2 / (SAFETY x the highest frequency). The damping of ringing needs 1.18, and the rest allows for
- * threads that are this far from square (as a cosine) or stretched, after which the substep shortens. */
-static const float SAFETY = 1.35F, SLANT_ALLOWED = 0.25F;
-
-/* How fast the substep may lengthen again once the limit lets go. */
-static const float STIFFENING_KEPT = 0.995F;
+/* The substep's margin of safety allows for threads that are this far from square (as a cosine) or stretched, after
+ * which it shortens. */
+static const float SLANT_ALLOWED = 0.25F;
 
 /* The cosine of the angle between u and v at rest. */
 static double rest_slant(const cloth_shape *shape) {
     return shape->type == CLOTH_SHEET
                ? point_dot(shape->u, shape->v) / (point_length(shape->u) * point_length(shape->v))
                : 0;
+}
+
+weave weave_limit(const cloth_material *material) {
+    return (weave){.knee = (float)(KNEE * material->max_strain),
+                   .room = (float)((1 - KNEE) * material->max_strain),
+                   .most_stiffening = (float)fmax(2, sqrt(STIFFEST / material->stretch))};
 }
 
 static weave weave_of(const cloth_def *def, double depth) {
@@ -30,15 +33,11 @@ static weave weave_of(const cloth_def *def, double depth) {
     double squares = length[0] * length[0] + length[1] * length[1];
     double diagonal = sqrt(squares + 2 * product * slant), other_diagonal = sqrt(squares - 2 * product * slant);
     double skew_a_radian = area / diagonal + area / other_diagonal;
-    weave springs = {
-        .shear = (float)(material->shear * area / (skew_a_radian * skew_a_radian)),
-        .twist = (float)(2 * material->bend * area / (product * product)),
-        .skew = (float)(diagonal - other_diagonal),
-        .mass = (float)(material->density * area),
-        .knee = (float)(KNEE * material->max_strain),
-        .room = (float)((1 - KNEE) * material->max_strain),
-        .most_stiffening = (float)fmax(2, sqrt(STIFFEST / material->stretch)),
-    };
+    weave springs = weave_limit(material);
+    springs.shear = (float)(material->shear * area / (skew_a_radian * skew_a_radian));
+    springs.twist = (float)(2 * material->bend * area / (product * product));
+    springs.skew = (float)(diagonal - other_diagonal);
+    springs.mass = (float)(material->density * area);
     for (int along = 0; along < 2; along++) {
         double squared = length[along] * length[along];
         springs.length[along] = (float)length[along];
@@ -75,6 +74,11 @@ void weave_lay_out(cloth *fabric) {
 }
 
 vec3 cloth_rest_point(const cloth *fabric, int vertex) {
+    if (fabric->shell) {
+        double way[3];
+        point_subtract(fabric->def->shape.pattern->points[vertex], fabric->def->shape.pattern->points[0], way);
+        return vec3_of(way) / (float)(1 + fabric->def->prestrain);
+    }
     int row = vertex / fabric->columns;
     float slant = (float)rest_slant(&fabric->def->shape), along_v = fabric->springs.length[1] * (float)row;
     return (vec3){fabric->springs.length[0] * (float)(vertex % fabric->columns) + along_v * slant,
@@ -96,7 +100,7 @@ float weave_stable_substep(cloth *fabric) {
     const weave *springs = &fabric->springs;
     cloth_partial worst = worst_of_chunks(fabric);
     float now = 1 / float_max(1 - (worst.strain - springs->knee) / springs->room, 1 / springs->most_stiffening);
-    fabric->stiffening = float_max(float_max(1, STIFFENING_KEPT * fabric->stiffening), now);
+    fabric->stiffening = float_max(float_max(1, CLOTH_STIFFENING_KEPT * fabric->stiffening), now);
     float tangent = fabric->stiffening * fabric->stiffening, open = worst.openness;
     float stretching = 4 * springs->stretch[0] * tangent, shearing = 0, flexing = 16 * springs->flex[0];
     if (!cloth_is_strip(fabric)) {
@@ -109,5 +113,5 @@ float weave_stable_substep(cloth *fabric) {
         flexing += 16 * (springs->flex[1] + springs->twist);
     }
     float stiffness = stretching + shearing + flexing * (4 - 3 * open) / (open * open * open);
-    return 2 / (SAFETY * sqrtf(stiffness / springs->mass));
+    return 2 / (CLOTH_SAFETY * sqrtf(stiffness / springs->mass));
 }

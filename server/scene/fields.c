@@ -66,18 +66,20 @@ static const field_group CYLINDER = {"cylinder", .rule = rules_cylinder, .fields
     {"radius", RADIUS, REQUIRED, .at = AT(volume, radius), .about = "the radius"})};
 
 /* Its rule stores it. */
-static const field MESH_ROWS[] = {
-    {"vertices", ITEMS(3, RULES_MAX_INLINE_VERTICES, POINT), .alternative = true, .about = "the mesh's points"},
-    {"triangles", ITEMS(1, RULES_MAX_INLINE_VERTICES, FIXED(3, INTEGER(0, RULES_MAX_INLINE_VERTICES - 1))),
-     .if_omitted = "**required** with `vertices`", .about = "three indices into `vertices` each, counting from 0"},
-    {"file", TEXT(4096), .alternative = true, .about = "an OBJ or STL file"},
-    {"scale", NUMBER(1e-9, 1e9, NULL), .fallback = "1", .about = "applied first, about the mesh's own origin"},
-    {"rotation", ROTATION, .about = "applied second, about the mesh's own origin"},
-    {"offset", POINT, ZERO, .about = "applied last"},
-    {0}};
+#define MESH_ROWS \
+    {"vertices", ITEMS(3, RULES_MAX_INLINE_VERTICES, POINT), .alternative = true, .about = "the mesh's points"}, \
+    {"triangles", ITEMS(1, RULES_MAX_INLINE_VERTICES, FIXED(3, INTEGER(0, RULES_MAX_INLINE_VERTICES - 1))), \
+     .if_omitted = "**required** with `vertices`", .about = "three indices into `vertices` each, counting from 0"}, \
+    {"file", TEXT(4096), .alternative = true, .about = "an OBJ or STL file"}, \
+    {"scale", NUMBER(1e-9, 1e9, NULL), .fallback = "1", .about = "applied first, about the mesh's own origin"}, \
+    {"rotation", ROTATION, .about = "applied second, about the mesh's own origin"}, \
+    {"offset", POINT, ZERO, .about = "applied last"}
 
-static const field_group MESH = {"mesh", .fields = MESH_ROWS, .rule = rules_mesh};
-static const field_group CLOTH_MESH = {"mesh", .fields = MESH_ROWS};
+static const field_group MESH = {"mesh", .rule = rules_mesh, .fields = ROWS(MESH_ROWS)};
+
+static const field_group CLOTH_MESH_KEYS = {"cloth_mesh", .rule = rules_cloth_mesh, .fields = ROWS(MESH_ROWS,
+    {"uvs", ITEMS(3, RULES_MAX_INLINE_VERTICES, FIXED(2, NUMBER(-1e9, 1e9, NULL))), .if_omitted = "isotropic",
+     .about = "[u, v] for each of `vertices`; the weave follows them"})};
 
 static const field_choice VOLUMES[] = {
     {"box", VOLUME_BOX, .members = &BOX},
@@ -102,7 +104,7 @@ static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(
 static const field_choice CLOTH_SHAPES[] = {
     {"sheet", CLOTH_SHEET, .members = &SHEET, .only_in = 3},
     {"strip", CLOTH_STRIP, .members = &STRIP, .only_in = 2},
-    {"mesh", .members = &CLOTH_MESH, .unbuilt = "cloth from meshes"},
+    {"mesh", CLOTH_MESH, .members = &CLOTH_MESH_KEYS, .only_in = 3},
     {0}};
 
 /* ---- Motion ---- */
@@ -181,7 +183,7 @@ static const field_choice PIN_PLACES[] = {
 
 static const field_group PIN = {"pin", .size = sizeof(pin_def), .rule = rules_pin, .fields = ROWS(
     {"at", .type = FIELD_FLAGS, .choices = PIN_PLACES, .alternative = true, .at = AT(pin_def, at),
-     .about = "holds these parts: the sides and corners of a sheet, the ends of a strip"},
+     .about = "holds these parts: the sides and corners of a sheet, the ends of a strip, the border or all of any cloth"},
     {"vertices", ITEMS(0, RULES_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
      .count_at = AT(pin_def, vertex_count), .about = "holds the vertices with these indices"},
     {"region", VOLUME, .alternative = true, .at = AT(pin_def, region), .about = "holds the vertices that start inside it"},
@@ -191,7 +193,7 @@ static const field_group PIN = {"pin", .size = sizeof(pin_def), .rule = rules_pi
 
 static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = rules_cloth, .fields = ROWS(
     {"shape", .type = FIELD_VARIANT, .choices = CLOTH_SHAPES, REQUIRED, .at = AT(cloth_def, shape),
-     .about = "a sheet in 3D, a strip in 2D; flat at rest"},
+     .about = "a sheet or a mesh in 3D, a strip in 2D"},
     {"material", SECTION(MATERIAL), LIVE, .at = AT(cloth_def, material), .about = "a preset's name, or a preset with overrides"},
     {"pins", NAMED(256, PIN), LIVE, .at = AT(cloth_def, pins), .count_at = AT(cloth_def, pin_count),
      .about = "what holds it; a vertex belongs to the first pin, by name, that selects it"},
@@ -301,7 +303,7 @@ static const field_group SCENE = {"scene", .rule = rules_scene, .fields = ROWS(
     {"obstacles", NAMED(1024, OBSTACLE), .at = AT(world_def, obstacles), .count_at = AT(world_def, obstacle_count),
      .about = "what liquid flows round, still or moving"},
     {"cloths", NAMED(256, CLOTH), .at = AT(world_def, cloths), .count_at = AT(world_def, cloth_count),
-     .about = "sheets or strips"},
+     .about = "sheets, strips or meshes"},
     {"probes", .type = FIELD_NAMED, .max = 1024, .item = &ANY_PROBE, .fallback = "{}", LIVE,
      .at = AT(world_def, probes), .count_at = AT(world_def, probe_count), .about = "measurements, in each frame's stats"},
     {"solver", SECTION(SOLVER), .at = FIELD_IN_PLACE, .about = "accuracy against cost"},

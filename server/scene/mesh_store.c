@@ -28,13 +28,16 @@ static drench_status add_file(mesh_store *store, const scene_files *source, cons
     return DRENCH_OK;
 }
 
-drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, mesh_arrays *out,
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
                               fault *why) {
     int index = 0;
     while (index < store->files.count && strcmp(store->files.at[index].name, name) != 0) index++;
     if (index == store->files.count && add_file(store, source, name, why) != DRENCH_OK) return why->status;
     const mesh_file *file = &store->entries.at[index].contents;
-    *out = (mesh_arrays){file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3};
+    *out = (pattern_source){
+        .arrays = {file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3},
+        .uvs = file->corner_uvs.count > 0 ? file->uvs.at : NULL,
+        .corner_uvs = file->corner_uvs.count > 0 ? file->corner_uvs.at : NULL};
     *why = store->entries.at[index].flaw;
     return why->status;
 }
@@ -51,8 +54,10 @@ static drench_status place_vertices(const mesh_arrays *given, double scale, cons
     return DRENCH_OK;
 }
 
-drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, double scale, const pose *at,
-                               const mesh **out, fault *why) {
+/* The caller frees *placed, whether or not this succeeds. */
+static drench_status admit(mesh_store *store, const mesh_arrays *given, double scale, const pose *at, double **placed,
+                           fault *why) {
+    *placed = NULL;
     if (given->triangle_count > MESH_FILE_MAX_TRIANGLES - store->triangles ||
         given->vertex_count > MESH_FILE_MAX_VERTICES - store->vertices)
         return fault_set(why, DRENCH_INVALID,
@@ -60,15 +65,35 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
                          MESH_FILE_MAX_TRIANGLES, MESH_FILE_MAX_VERTICES);
     store->triangles += given->triangle_count;
     store->vertices += given->vertex_count;
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
-    bool room = list_reserve(&store->meshes, store->meshes.count + 1);
-    double *vertices = room ? calloc(given->vertex_count, sizeof(double[3])) : NULL;
-    if (!vertices) return fault_no_memory(why, "a mesh");
-    mesh_arrays placed = {vertices, given->triangles, given->vertex_count, given->triangle_count};
+    // NOLINTBEGIN(bugprone-sizeof-expression): the items are pointers
+    bool room = list_reserve(&store->meshes, store->meshes.count + 1) &&
+                list_reserve(&store->patterns, store->patterns.count + 1);
+    // NOLINTEND(bugprone-sizeof-expression)
+    *placed = room ? calloc(given->vertex_count, sizeof(double[3])) : NULL;
+    return *placed ? place_vertices(given, scale, at, *placed, why) : fault_no_memory(why, "a mesh");
+}
+
+drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, double scale, const pose *at,
+                               const mesh **out, fault *why) {
+    double *vertices;
     mesh *made = NULL;
-    drench_status status = place_vertices(given, scale, at, vertices, why);
+    drench_status status = admit(store, given, scale, at, &vertices, why);
+    mesh_arrays placed = {vertices, given->triangles, given->vertex_count, given->triangle_count};
     if (status == DRENCH_OK) status = mesh_create(&placed, &made, why);
     if (status == DRENCH_OK) *out = store->meshes.at[store->meshes.count++] = made;
+    free(vertices);
+    return status;
+}
+
+drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, double scale, const pose *at,
+                             const cloth_pattern **out, fault *why) {
+    double *vertices;
+    cloth_pattern *made = NULL;
+    drench_status status = admit(store, &given->arrays, scale, at, &vertices, why);
+    pattern_source placed = *given;
+    placed.arrays.vertices = vertices;
+    if (status == DRENCH_OK) status = pattern_create(&placed, &made, why);
+    if (status == DRENCH_OK) *out = store->patterns.at[store->patterns.count++] = made;
     free(vertices);
     return status;
 }
@@ -80,6 +105,7 @@ void mesh_store_settle(mesh_store *store) {
 void mesh_store_free(mesh_store *store) {
     mesh_store_settle(store);
     for (int i = 0; i < store->meshes.count; i++) mesh_destroy(store->meshes.at[i]);
+    for (int i = 0; i < store->patterns.count; i++) pattern_destroy(store->patterns.at[i]);
     for (int i = 0; i < store->files.count; i++) {
         free(store->files.at[i].name);
         free(store->files.at[i].bytes);
@@ -87,6 +113,7 @@ void mesh_store_free(mesh_store *store) {
     list_free(&store->files);
     list_free(&store->entries);
     list_free(&store->meshes);
+    list_free(&store->patterns);
 }
 
 bool mesh_store_same_files(const mesh_store *a, const mesh_store *b) {

@@ -3,6 +3,7 @@
 #define SCENE_MESH_STORE_H
 
 #include "base/attachment.h"
+#include "cloth/pattern.h"
 #include "scene/mesh_file.h"
 #include "scene/scene.h"
 
@@ -15,17 +16,22 @@ typedef struct {
     LIST(attachment) files;         /* in the order that they were first named */
     LIST(mesh_store_entry) entries; /* one for each file, until mesh_store_settle */
     LIST(mesh *) meshes;
+    LIST(cloth_pattern *) patterns;
     size_t bytes;
     int vertices, triangles; /* of all the meshes */
 } mesh_store;
 
 /* Loads and reads a file, unless it has been named before. *out lasts until the store is next used. */
-drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, mesh_arrays *out,
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
                               fault *why);
 
 /* Scales the vertices, and then poses them. *out belongs to the store. */
 drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, double scale, const pose *at,
                                const mesh **out, fault *why);
+
+/* The same, for a cloth. */
+drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, double scale, const pose *at,
+                             const cloth_pattern **out, fault *why);
 
 /* Frees what only the reading of a scene needs. */
 void mesh_store_settle(mesh_store *store);

@@ -32,7 +32,7 @@ void rules_particles(reading *state);
 bool rules_is_outside(reading *state, const volume *shape, const place *owner);
 
 /* rules_mesh.c */
-field_rule rules_mesh, rules_solid;
+field_rule rules_mesh, rules_cloth_mesh, rules_solid;
 
 /* rules_obstacles.c */
 field_rule rules_obstacle;

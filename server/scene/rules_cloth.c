@@ -47,7 +47,7 @@ void rules_pin(reading *state, cJSON *node, void *target, const place *at) {
 static double shortest_edge(const domain *box) { return LEAST_EDGE_SHARE * rules_domain_longest(box); }
 
 void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, const place *at) {
-    int count = cloth_def_vertex_count(cloth);
+    int count = cloth_def_given_count(cloth);
     if (vertex >= count)
         findings_error(state->found, at, "there is no vertex %d: this cloth's are numbered from 0 to %d", vertex,
                        count - 1);
@@ -58,6 +58,14 @@ static void check_indices(reading *state, const cloth_def *cloth, const place *a
         for (int i = 0; i < pin->vertex_count; i++)
             rules_check_vertex(state, cloth, pin->vertices[i],
                                PLACE_ITEM(PLACE_KEY(PLACE_KEY(at, pin->name), "vertices"), i));
+}
+
+static void check_places(reading *state, const cloth_def *cloth, const place *at) {
+    for (const pin_def *pin = cloth->pins; pin != NULL && pin < cloth->pins + cloth->pin_count; pin++)
+        if (cloth->shape.pattern && pin->at & ~(unsigned)(PIN_AT_BORDER | PIN_AT_ALL))
+            findings_error(
+                state->found, PLACE_KEY(PLACE_KEY(at, pin->name), "at"),
+                "a mesh has no sides or corners: use \"border\" or \"all\", or choose by \"vertices\" or \"region\"");
 }
 
 static void check_cost(reading *state, const cloth_def *cloth, double edge, const place *at) {
@@ -79,10 +87,11 @@ void rules_cloth(reading *state, cJSON *node, void *target, const place *at) {
     const cloth_def *cloth = target;
     if (!rules_sound(state, at, "shape")) return;
     check_indices(state, cloth, PLACE_KEY(at, "pins"));
+    check_places(state, cloth, PLACE_KEY(at, "pins"));
     const cJSON *positions = json_member(node, "positions");
-    if (cloth->positions && cJSON_GetArraySize(positions) != cloth_def_vertex_count(cloth))
+    if (cloth->positions && cJSON_GetArraySize(positions) != cloth_def_given_count(cloth))
         findings_error(state->found, PLACE_KEY(at, "positions"),
-                       "must have a point for each of the %d vertices, not %d", cloth_def_vertex_count(cloth),
+                       "must have a point for each of the %d vertices, not %d", cloth_def_given_count(cloth),
                        cJSON_GetArraySize(positions));
     if (!state->has_domain) return;
     double edge = fmin(cloth_def_spacing(cloth, 0), cloth_def_spacing(cloth, 1));
@@ -135,11 +144,27 @@ static double check_edges(reading *state, const cloth_def *cloth, const double (
     return strain;
 }
 
+/* The same, leaving out the edges of slivers. A mesh's triangles may start crushed. */
+static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]) {
+    const cloth_pattern *pattern = cloth->shape.pattern;
+    double most = 0;
+    for (int side = 0; side < 3 * pattern->triangle_count; side++) {
+        int from = pattern->triangles[side / 3].corners[side % 3],
+            to = pattern->triangles[side / 3].corners[(side + 1) % 3];
+        double rest = point_distance(pattern->points[from], pattern->points[to]);
+        if (rest > pattern->edge / 4 && !pattern->triangles[side / 3].woven)
+            most = fmax(most, point_distance(start[from], start[to]) / rest);
+    }
+    return (cloth->positions ? most : 1) * (1 + cloth->prestrain) - 1;
+}
+
 static void check_pose(reading *state, const cloth_def *cloth, const double (*start)[3], const place *at) {
     const place *pose_at = PLACE_KEY(at, cloth->positions ? "positions" : "shape");
     for (int vertex = 0; vertex < cloth_def_vertex_count(cloth); vertex++)
-        if (!is_within_reach(state, start[vertex], vertex, pose_at)) return;
-    double strain = check_edges(state, cloth, start, pose_at);
+        if (!is_within_reach(state, start[vertex],
+                             cloth->shape.pattern ? cloth->shape.pattern->given_vertex[vertex] : vertex, pose_at))
+            return;
+    double strain = cloth->shape.pattern ? mesh_start_strain(cloth, start) : check_edges(state, cloth, start, pose_at);
     if (strain > cloth->material.max_strain * (1 + 1e-6) && findings_sound(state->found, at))
         findings_warn(state->found, cloth->positions ? pose_at : PLACE_KEY(at, "prestrain"),
                       "the cloth starts at a strain of %.3g, past its max_strain of %g, and will snap back hard",
@@ -189,8 +214,7 @@ void rules_cloth_vertices(reading *state) {
     const place *cloths = PLACE_KEY(NULL, "cloths");
     double total = 0;
     for (int i = 0; i < def->cloth_count; i++)
-        if (is_laid_out(state, PLACE_KEY(cloths, def->cloths[i].name)))
-            total += cloth_def_vertex_count(&def->cloths[i]);
+        if (is_laid_out(state, PLACE_KEY(cloths, def->cloths[i].name))) total += cloth_def_given_count(&def->cloths[i]);
     if (total > RULES_MAX_CLOTH_VERTICES) {
         findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d", total,
                        RULES_MAX_CLOTH_VERTICES);

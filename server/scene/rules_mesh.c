@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Leaves alone what the list lacks. */
-static void copy_numbers(const cJSON *list, double out[3]) {
+static void copy_numbers(const cJSON *list, double *out) {
     for (const cJSON *item = list->child; item; item = item->next) *out++ = item->valuedouble;
 }
 
@@ -24,23 +24,43 @@ static void refuse(reading *state, const char *about, const fault *why, const pl
         findings_error(state->found, at, "%s", why->message);
 }
 
-static void place_mesh(reading *state, const cJSON *node, const mesh_arrays *given, volume *shape, const place *at) {
+static pose pose_of(const cJSON *node) {
     motion_key placing = {.time = 1};
     copy_numbers(json_member(node, "rotation"), placing.rotation);
     copy_numbers(json_member(node, "offset"), placing.offset);
     const motion_def about_origin = {.keys = &placing, .key_count = 1, .has_pivot = true};
-    pose placed = motion_pose(&about_origin, about_origin.pivot, 1, placing.time);
+    return motion_pose(&about_origin, about_origin.pivot, 1, placing.time);
+}
+
+/* Makes a shape from the mesh that `node` gives. */
+typedef void mesh_maker(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at);
+
+static void make_volume(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at) {
+    pose placed = pose_of(node);
     fault why;
-    if (mesh_store_place(state->meshes, given, scale_of(node), &placed, &shape->surface, &why) != DRENCH_OK)
+    if (mesh_store_place(state->meshes, &given->arrays, scale_of(node), &placed, &((volume *)shape)->surface, &why) !=
+        DRENCH_OK)
         refuse(state, NULL, &why, at);
 }
 
-static void read_file(reading *state, const cJSON *node, volume *shape, const place *at) {
-    const char *name = json_member(node, "file")->valuestring;
-    mesh_arrays given;
+static void make_cloth(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at) {
+    pose placed = pose_of(node);
     fault why;
-    if (json_member(node, "triangles"))
-        findings_error(state->found, PLACE_KEY(at, "triangles"), "goes with \"vertices\": a file has its own");
+    if (given->arrays.vertex_count > RULES_MAX_CLOTH_VERTICES)
+        findings_error(state->found, at, "this is %d vertices, and the limit for cloth is %d: decimate the mesh",
+                       given->arrays.vertex_count, RULES_MAX_CLOTH_VERTICES);
+    else if (mesh_store_sew(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->pattern, &why) !=
+             DRENCH_OK)
+        refuse(state, NULL, &why, at);
+}
+
+static void read_file(reading *state, const cJSON *node, mesh_maker *make, void *shape, const place *at) {
+    const char *name = json_member(node, "file")->valuestring;
+    const char *extra = json_member(node, "triangles") ? "triangles" : "uvs";
+    pattern_source given;
+    fault why;
+    if (json_member(node, extra))
+        findings_error(state->found, PLACE_KEY(at, extra), "goes with \"vertices\": a file has its own");
     else if (!state->files)
         findings_error(state->found, PLACE_KEY(at, "file"),
                        "no file is opened for a scene that is given this way: give the mesh inline, as \"vertices\" "
@@ -48,7 +68,7 @@ static void read_file(reading *state, const cJSON *node, volume *shape, const pl
     else if (mesh_store_read(state->meshes, state->files, name, &given, &why) != DRENCH_OK)
         refuse(state, name, &why, PLACE_KEY(at, "file"));
     else
-        place_mesh(state, node, &given, shape, at);
+        make(state, node, &given, shape, at);
 }
 
 static bool copy_triangles(reading *state, const cJSON *list, int vertex_count, int32_t *out, const place *at) {
@@ -66,25 +86,42 @@ static bool copy_triangles(reading *state, const cJSON *list, int vertex_count, 
     return true;
 }
 
-static void read_inline(reading *state, const cJSON *node, volume *shape, const place *at) {
+static void copy_rows(const cJSON *list, int width, double *out) {
+    for (const cJSON *row = list ? list->child : NULL; row; row = row->next, out += width) copy_numbers(row, out);
+}
+
+static void read_inline(reading *state, const cJSON *node, mesh_maker *make, void *shape, const place *at) {
     const cJSON *points = json_member(node, "vertices"), *corners = json_member(node, "triangles");
     if (!corners) {
         findings_error(state->found, PLACE_KEY(at, "triangles"),
                        "\"triangles\" is missing: three indices into \"vertices\" for each");
         return;
     }
-    int vertex_count = cJSON_GetArraySize(points), triangle_count = cJSON_GetArraySize(corners), index = 0;
-    double *vertices = calloc(vertex_count, sizeof(double[3]));
+    int vertex_count = cJSON_GetArraySize(points), triangle_count = cJSON_GetArraySize(corners);
+    const cJSON *pairs = json_member(node, "uvs");
+    if (pairs && cJSON_GetArraySize(pairs) != vertex_count) {
+        findings_error(state->found, PLACE_KEY(at, "uvs"), "must have a pair for each of the %d vertices, not %d",
+                       vertex_count, cJSON_GetArraySize(pairs));
+        return;
+    }
+    double *vertices = calloc(vertex_count, sizeof(double[3 + 2]));
     int32_t *triangles = calloc(triangle_count, sizeof(int32_t[3]));
     if (!vertices || !triangles) {
         findings_out_of_memory(state->found);
     } else if (copy_triangles(state, corners, vertex_count, triangles, PLACE_KEY(at, "triangles"))) {
-        for (const cJSON *point = points->child; point; point = point->next)
-            copy_numbers(point, vertices + 3 * index++);
-        place_mesh(state, node, &(mesh_arrays){vertices, triangles, vertex_count, triangle_count}, shape, at);
+        double *uvs = pairs ? vertices + 3 * vertex_count : NULL;
+        copy_rows(points, 3, vertices);
+        copy_rows(pairs, 2, uvs);
+        make(state, node, &(pattern_source){.arrays = {vertices, triangles, vertex_count, triangle_count}, .uvs = uvs},
+             shape, at);
     }
     free(vertices);
     free(triangles);
+}
+
+static void read_mesh(reading *state, const cJSON *node, mesh_maker *make, void *shape, const place *at) {
+    if (findings_sound(state->found, at))
+        (json_member(node, "file") ? read_file : read_inline)(state, node, make, shape, at);
 }
 
 static void check_unit(reading *state, const volume *shape, double scale, const place *at) {
@@ -101,11 +138,24 @@ static void check_unit(reading *state, const volume *shape, double scale, const 
 
 void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
     volume *shape = target;
-    if (findings_sound(state->found, at)) (json_member(node, "file") ? read_file : read_inline)(state, node, shape, at);
+    read_mesh(state, node, make_volume, shape, at);
     if (!shape->surface)
         shape->type = VOLUME_BOX; /* it has been refused, and this is safe for any rule to measure */
     else if (state->has_domain)
         check_unit(state, shape, scale_of(node), at);
+}
+
+void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at) {
+    read_mesh(state, node, make_cloth, target, at);
+    const cloth_pattern *pattern = ((const cloth_shape *)target)->pattern;
+    if (!pattern || !state->has_domain) return;
+    volume box = {.type = VOLUME_BOX, .min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
+    for (int vertex = 0; vertex < pattern->vertex_count; vertex++)
+        for (int axis = 0; axis < 3; axis++) {
+            box.min[axis] = fmin(box.min[axis], pattern->points[vertex][axis]);
+            box.max[axis] = fmax(box.max[axis], pattern->points[vertex][axis]);
+        }
+    check_unit(state, &box, scale_of(node), at);
 }
 
 void rules_solid(reading *state, cJSON *node, void *target, const place *at) {

@@ -152,8 +152,4 @@ void rules_obstacles(reading *state) {
     if (state->has_domain && findings_sound(state->found, at)) check_gaps(state, at);
     if (findings_sound(state->found, NULL))
         for (int i = 0; i < state->def->liquid.source_count; i++) check_burial(state, &state->def->liquid.sources[i]);
-    if (state->def->obstacle_count > 0 && state->def->cloth_count > 0)
-        findings_error(state->found, at,
-                       "obstacles and cloths in one scene are not supported by this release, in which cloth does not "
-                       "collide with obstacles");
 }

@@ -142,13 +142,9 @@ void rules_note_pivot(const cJSON *object, motion_def *motion) {
 }
 
 void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
-    (void)node;
+    (void)node, (void)at;
     world_def *def = target;
     def->liquid.max_particles = RULES_MAX_PARTICLES;
-    if (def->cloth_count > 1)
-        findings_warn(state->found, PLACE_KEY(at, "cloths"),
-                      "cloth does not collide with cloth in this release: these %d will pass through each other",
-                      def->cloth_count);
     rules_particles(state);
     rules_cloth_vertices(state);
     rules_obstacles(state);

@@ -1,4 +1,5 @@
 #include "base/float_mode.h"
+#include "cloth/shown.h"
 #include "world/state.h"
 
 /* A particle's weight at a distance, in cells, as the grid's cells count it, with its mirror image in a near wall. */
@@ -77,9 +78,7 @@ void world_probe_value(const world *sim, int probe_index, double value[3]) {
     if (probe->type == PROBE_DEPTH) value[0] = depth_at(&sim->water, point);
     if (probe->type == PROBE_PRESSURE) value[0] = pressure_at(sim, point);
     if (probe->type == PROBE_VOLUME) value[0] = volume_in(&sim->water, &probe->shape);
-    for (int axis = 0; axis < box->dimensions && probe->type == PROBE_VERTEX; axis++) {
-        const cloth *fabric = &sim->cloths[probe->cloth_index];
-        value[axis] = box->origin[axis] + cloth_coordinate(fabric, probe->vertex % fabric->count, axis);
-    }
+    if (probe->type == PROBE_VERTEX) shown_position(&sim->cloths[probe->cloth_index], probe->vertex, value);
+    if (box->dimensions == 2) value[2] = 0;
     float_mode_restore(before);
 }

@@ -1,5 +1,6 @@
 /* The tensors of a frame: the liquid's, each cloth's, and then each obstacle's. */
 #include "base/float_mode.h"
+#include "cloth/shown.h"
 #include "world/state.h"
 
 #include <stdio.h>
@@ -45,69 +46,65 @@ static void read_liquid_id(const world *sim, const cloth *none, void *out) {
     memcpy(out, sim->water.particles.ids.at, (size_t)sim->water.particles.count * sizeof(int64_t));
 }
 
-/* A strip's ribbon is one cell wide, with the liquid in its middle. */
 static void read_position(const world *sim, const cloth *fabric, void *out) {
-    const domain *box = &sim->def->domain;
+    (void)sim;
     float(*position)[3] = out;
-    for (int vertex = 0; vertex < cloth_surface_vertices(fabric); vertex++) {
-        position[vertex][2] = (float)(vertex < fabric->count ? box->cell / 2 : -box->cell / 2);
-        for (int axis = 0; axis < box->dimensions; axis++)
-            position[vertex][axis] =
-                (float)(box->origin[axis] + cloth_coordinate(fabric, vertex % fabric->count, axis));
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
+        double at[3];
+        shown_position(fabric, vertex, at);
+        for (int axis = 0; axis < 3; axis++) position[vertex][axis] = (float)at[axis];
     }
 }
 
 static void read_velocity(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float(*velocity)[3] = out;
-    for (int vertex = 0; vertex < cloth_surface_vertices(fabric); vertex++)
-        for (int axis = 0; axis < 3; axis++) velocity[vertex][axis] = fabric->velocity[axis][vertex % fabric->count];
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
+        vec3 now = shown_velocity(fabric, vertex);
+        memcpy(velocity[vertex], &now, sizeof *velocity);
+    }
 }
 
 /* No material absorbs, and wetness is 0 where the absorbency is. */
 static void read_wetness(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
-    memset(out, 0, (size_t)cloth_surface_vertices(fabric) * sizeof(float));
+    memset(out, 0, (size_t)shown_vertex_count(fabric) * sizeof(float));
 }
 
 static void read_triangles(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t(*corners)[3] = out;
-    for (int index = 0; index < cloth_triangle_count(fabric); index++) cloth_triangle(fabric, index, corners[index]);
+    for (int index = 0; index < shown_triangle_count(fabric); index++) shown_triangle(fabric, index, corners[index]);
 }
 
 static void read_uv(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float(*uv)[2] = out;
-    for (int j = 0, rows = cloth_surface_rows(fabric); j < rows; j++)
-        for (int i = 0; i < fabric->columns; i++, uv++) {
-            (*uv)[0] = (float)i / (float)(fabric->columns - 1);
-            (*uv)[1] = (float)j / (float)(rows - 1);
-        }
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) shown_uv(fabric, vertex, uv[vertex]);
 }
 
 static void read_tension(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float *tension = out;
-    for (int index = 0; index < cloth_triangle_count(fabric); index++)
-        tension[index] = cloth_triangle_tension(fabric, index);
+    for (int index = 0; index < shown_triangle_count(fabric); index++) tension[index] = shown_tension(fabric, index);
 }
 
 static void read_pin(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t *pin = out;
-    for (int vertex = 0; vertex < fabric->count; vertex++) pin[vertex] = -1;
-    for (int i = 0; i < fabric->held_count; i++) pin[fabric->held[i].vertex] = fabric->held[i].pin;
-    for (int vertex = fabric->count; vertex < cloth_surface_vertices(fabric); vertex++)
-        pin[vertex] = pin[vertex - fabric->count];
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) pin[vertex] = -1;
+    for (int i = 0; i < fabric->held_count; i++)
+        pin[shown_bearer(fabric, fabric->held[i].vertex)] = fabric->held[i].pin;
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++)
+        if (shown_source(fabric, vertex) >= 0) pin[vertex] = pin[shown_bearer(fabric, shown_source(fabric, vertex))];
 }
 
-/* A strip's front row carries the whole load. */
 static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
     float(*force)[3] = out;
-    memset(force, 0, (size_t)cloth_surface_vertices(fabric) * sizeof *force);
+    memset(force, 0, (size_t)shown_vertex_count(fabric) * sizeof *force);
     for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
-        for (int axis = 0; axis < 3; axis++) force[held->vertex][axis] = (float)world_pin_force(sim, held, axis);
+        for (int axis = 0; axis < 3; axis++)
+            force[shown_bearer(fabric, held->vertex)][axis] = (float)world_pin_force(sim, held, axis);
 }
 
 typedef enum { BY_PARTICLE, BY_VERTEX, BY_TRIANGLE } tensor_rows;
@@ -180,7 +177,7 @@ tensor_info world_tensor_info(const world *sim, int index) {
         .type = kind->type, .rank = kind->columns ? 2 : 1, .shape = {sim->water.particles.count, kind->columns}};
     if (fabric) {
         (void)snprintf(info.name, sizeof info.name, "cloths.%s.%s", fabric->def->name, kind->name);
-        info.shape[0] = kind->rows == BY_VERTEX ? cloth_surface_vertices(fabric) : cloth_triangle_count(fabric);
+        info.shape[0] = kind->rows == BY_VERTEX ? shown_vertex_count(fabric) : shown_triangle_count(fabric);
     } else {
         (void)snprintf(info.name, sizeof info.name, "liquid.%s", kind->name);
     }

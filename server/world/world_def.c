@@ -38,8 +38,7 @@ world_size world_def_estimate(const world_def *def) {
     double full = size.cells * liquid->particles_per_cell;
     size.starting_particles = round(fmin(filled * particles_a_unit, full));
     size.particles = round(fmin((filled + poured) * particles_a_unit, full));
-    for (int i = 0; i < def->cloth_count; i++)
-        size.cloth_vertices += (double)def->cloths[i].shape.resolution[0] * def->cloths[i].shape.resolution[1];
+    for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += cloth_def_vertex_count(&def->cloths[i]);
     size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
                               BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_CELL * size.cells);
     return size;

@@ -65,15 +65,6 @@ static void the_nearest_name_is_suggested(void **state) {
         {"cloths.tarp.pins.rim.at=[\"u-\",\"corner\"]", "/cloths/tarp/pins/rim/at/1", "did you mean \"corners\"?"});
 }
 
-static void what_is_not_built_is_refused_by_name(void **state) {
-    (void)state;
-    static const char NOT_YET[] = "not supported by this release";
-    EXPECT(errors, CASES_TARP,
-        {"cloths.tarp.shape={\"type\":\"mesh\",\"vertices\":[[0,0,0],[1,0,0],[0,1,0]],\"triangles\":[[0,1,2]]}",
-         "/cloths/tarp/shape/type", NOT_YET});
-    EXPECT_CLEAN(CASES_TARP, "liquid.viscosity=0.002", "liquid.viscosity=0", "cloths.tarp.material.leak_strain=1e9");
-}
-
 static void dimensions_must_agree(void **state) {
     (void)state;
     EXPECT(errors, CASES_STRIP,
@@ -157,8 +148,6 @@ static void cloth_shapes(void **state) {
         {"cloths.tarp.material.bend=1e5", "/cloths/tarp/material", "a lower material.bend"},
         {"cloths.tarp.prestrain=0.11", "/cloths/tarp/prestrain", "past its max_strain"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,1]]", "/cloths/tarp/positions", "a strain of 0.25"});
-    EXPECT(warnings, CASES_STRIP,
-        {"cloths.more.shape={\"type\":\"strip\",\"points\":[[0,0],[1,0]],\"resolution\":3}", "/cloths", "collide"});
     EXPECT_CLEAN(CASES_TARP,
         "cloths.tarp.shape.v=[-0.1,0,0.018]",
         "cloths.tarp.shape.origin.1=-0.05",
@@ -260,7 +249,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(types_and_ranges),
         cmocka_unit_test(the_nearest_name_is_suggested),
-        cmocka_unit_test(what_is_not_built_is_refused_by_name),
         cmocka_unit_test(dimensions_must_agree),
         cmocka_unit_test(domain_and_time),
         cmocka_unit_test(fills_sources_and_sinks),

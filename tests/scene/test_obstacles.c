@@ -77,7 +77,6 @@ TEST(only_an_obstacle_may_be_a_shell) {
 
 TEST(what_the_engine_cannot_do_is_refused) {
     EXPECT(errors, CASES_TARP,
-        {ROCK BALL("0.5,0.2,0.5", "0.1"), "/obstacles", "cloth does not collide with obstacles"},
         {"liquid.viscosity=1.1e6", "/liquid/viscosity", "from 0 to 1e6"},
         {"liquid.surface_tension=11", "/liquid/surface_tension", "from 0 to 10"},
         {"probes.p={\"type\":\"pressure\",\"at\":[0,1.1,0]}", "/probes/p/at/1", "must be in the domain"},

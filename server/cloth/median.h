@@ -1,0 +1,27 @@
+/* What is typical of a mesh, whatever its few worst parts are like. */
+#ifndef CLOTH_MEDIAN_H
+#define CLOTH_MEDIAN_H
+
+#include <stdlib.h>
+
+typedef struct {
+    double value, weight;
+} weighted;
+
+static inline int weighted_compare(const void *first, const void *second) {
+    const weighted *a = first, *b = second;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+/* Sorts the items, of which there is at least one. */
+static inline double weighted_median(weighted *items, int count) {
+    qsort(items, (size_t)count, sizeof *items, weighted_compare);
+    double left = 0;
+    for (int i = 0; i < count; i++) left += items[i].weight / 2;
+    int at = 0;
+    while (at + 1 < count && (left -= items[at].weight) > 0) at++;
+    return items[at].value;
+}
+
+#endif
