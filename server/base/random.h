@@ -5,7 +5,16 @@
 #include "base/quad.h"
 
 /* Keeps the uses of one seed apart. */
-typedef enum { RANDOM_FILL = 1, RANDOM_SOURCE, RANDOM_SCATTER, RANDOM_CREASE, RANDOM_GUST } random_use;
+typedef enum {
+    RANDOM_FILL = 1,
+    RANDOM_SOURCE,
+    RANDOM_SCATTER,
+    RANDOM_CREASE,
+    RANDOM_GUST,
+    RANDOM_CREDIT,
+    RANDOM_SEEPAGE,
+    RANDOM_DRIP
+} random_use;
 
 /* The `index`th number of the stream `key`, itself fit to be a key. SplitMix64 (Steele, Lea and Flood 2014). */
 INLINE uint64_t random_at(uint64_t key, uint64_t index) {

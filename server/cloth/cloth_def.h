@@ -80,6 +80,9 @@ static inline int cloth_def_vertex_count(const cloth_def *def) {
     return def->shape.pattern ? def->shape.pattern->vertex_count : def->shape.resolution[0] * def->shape.resolution[1];
 }
 
+/* Less than a film one molecule thick is nothing. */
+static inline bool cloth_def_absorbs(const cloth_def *def) { return def->material.absorbency > 1e-7; }
+
 /* Those that a scene numbers. A mesh has more of them, if it was sewn. */
 static inline int cloth_def_given_count(const cloth_def *def) {
     return def->shape.pattern ? def->shape.pattern->given_vertices : cloth_def_vertex_count(def);

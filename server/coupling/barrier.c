@@ -1,6 +1,8 @@
-/* No particle passes through cloth or an obstacle: a path is accepted only once a swept test has found it clear. */
+/* No particle passes through cloth or an obstacle, but by passage.c: a path is accepted only once a swept test has
+ * found it clear. */
 #include "base/random.h"
 #include "coupling/contact.h"
+#include "coupling/pores.h"
 
 enum {
     GRAIN = 512,
@@ -85,13 +87,14 @@ static bool ride(const barrier *wall, traveller *drop, const contact *met) {
 
 static void stop_particle(barrier *wall, int index) {
     const particles *all = &wall->link->water->particles;
-    traveller drop = {index, all->flags[index] & PARTICLE_LOOSE, vec3_load(all->position, index),
-                      vec3_load(all->target, index), vec3_load(all->velocity, index)};
+    traveller drop = {index, (all->flags[index] & (PARTICLE_LOOSE | PARTICLE_SEEPING)) == PARTICLE_LOOSE,
+                      vec3_load(all->position, index), vec3_load(all->target, index), vec3_load(all->velocity, index)};
     contact first = {0};
     if (!push_clear(wall, &drop, &first) && !ride(wall, &drop, &first)) {
         all->flags[index] |= PARTICLE_PINCHED;
         atomic_store(&wall->any_pinched, true);
     }
+    if (first.obstacle < 0) all->flags[index] |= PARTICLE_ON_CLOTH;
     vec3_store(all->target, index, drop.to);
     vec3_store(all->velocity, index, drop.velocity);
 }
@@ -123,5 +126,6 @@ drench_status coupling_stop_particles(coupling *link, const liquid_step *step, f
     barrier wall = {.link = link, .step = step};
     pool_for(step->cpu->workers, link->water->particles.count, GRAIN, stop_particles, &wall);
     load_obstacles(link);
+    if (link->porous && !passage_let_through(link, step)) return fault_no_memory(why, "the flow through the cloth");
     return atomic_load(&wall.any_pinched) ? contact_rescue(link, step, why) : DRENCH_OK;
 }

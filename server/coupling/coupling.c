@@ -1,5 +1,5 @@
 /* The cloths as one surface in the liquid's units, and the loads that pass between the two. */
-#include "coupling/coupling.h"
+#include "coupling/pores.h"
 
 enum { TRIANGLE_GRAIN = 1024 };
 
@@ -19,12 +19,11 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     int first = link->vertices.count;
     for (int vertex = 0; vertex < fabric->count; vertex++) {
         vec3 at = position_in_cells(fabric, vertex);
-        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at, .mass = fabric->mass[vertex]})))
-            return false;
+        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at}))) return false;
     }
     for (int index = 0; index < cloth_triangle_count(fabric); index++) {
         int corners[3];
-        coupled_triangle shape = {0};
+        coupled_triangle shape = {.cloth = (int32_t)(fabric - link->cloths)};
         cloth_triangle(fabric, index, corners);
         for (int corner = 0; corner < 3; corner++) {
             shape.vertex[corner] = first + corners[corner] % fabric->count;
@@ -35,10 +34,25 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     return true;
 }
 
+static bool add_wet_cloth(coupling *link, cloth *fabric) {
+    const liquid *water = link->water;
+    const cloth_material *material = &fabric->def->material;
+    wet_cloth *wet = &link->wet_cloths[fabric - link->cloths];
+    wet->first_vertex = link->vertices.count;
+    wet->first_triangle = link->triangles.count;
+    link->porous |= material->permittivity > 0 || material->leak_permittivity > 0;
+    link->absorbent |= cloth_def_absorbs(fabric->def);
+    return moisture_init(&wet->damp, fabric,
+                         &(moisture_liquid){water->particle_volume, water->def->density, pores_thinness(water->def)});
+}
+
 bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles) {
     *link = (coupling){.water = water, .obstacles = obstacles, .cloths = cloths, .cloth_count = cloth_count};
+    link->wet_cloths = calloc((size_t)cloth_count + 1, sizeof *link->wet_cloths);
+    if (!link->wet_cloths) return false;
     for (int i = 0; i < cloth_count; i++)
-        if (!add_cloth(link, &cloths[i])) return false;
+        if (!add_wet_cloth(link, &cloths[i]) || !add_cloth(link, &cloths[i])) return false;
+    pores_init(link);
     return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
            line_map_init(&link->cut_map, water->grid.box.cells);
 }
@@ -56,6 +70,13 @@ void coupling_free(coupling *link) {
     line_map_free(&link->cut_map);
     list_free(&link->cut_geometry);
     list_free(&link->cut_lines);
+    for (int i = 0; link->wet_cloths && i < link->cloth_count; i++) moisture_free(&link->wet_cloths[i].damp);
+    free(link->wet_cloths);
+    list_free(&link->permits_of_cell);
+    list_free(&link->permits);
+    list_free(&link->loans);
+    list_free(&link->waiting);
+    list_free(&link->wetted);
 }
 
 static void sweep_triangles(void *context, int begin, int end) {
@@ -87,12 +108,13 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step) {
                 .end = vertex->end + vertex->mean * cells_a_speed,
                 .mean = vertex->mean,
                 .normal = vec3_load(fabric->normal, i),
-                .lightness = vec3_all(fabric->loose[i] / vertex->mass),
+                .lightness = vec3_all(fabric->loose[i] / fabric->mass[i]),
                 .resisted = vertex->resisted,
                 .owed = vertex->owed,
-                .mass = vertex->mass,
+                .mass = fabric->mass[i],
             };
         }
+    if (link->porous) pores_open(link);
     return coupling_bin(link, step->cpu);
 }
 

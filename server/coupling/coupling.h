@@ -7,7 +7,7 @@
 #ifndef COUPLING_COUPLING_H
 #define COUPLING_COUPLING_H
 
-#include "cloth/cloth.h"
+#include "cloth/moisture.h"
 #include "coupling/cut.h"
 #include "geometry/bins.h"
 #include "liquid/liquid.h"
@@ -26,7 +26,7 @@ typedef struct {
     vec3 resisted;  /* N: the mean force with which it pushed back in the last step */
     vec3 owed;      /* N s that the liquid has lost on its faces, and not yet handed over */
     vec3 gain;      /* scratch: a change of velocity */
-    float mass;     /* kg, dry */
+    float mass;     /* kg, with what it has soaked up */
     /* kg and N s of the loose particles about to land, in front and behind */
     float drop_mass[2], drop_momentum[2];
 } coupled_vertex;
@@ -34,6 +34,10 @@ typedef struct {
 typedef struct {
     int32_t vertex[3];
     float z[3]; /* cells: a strip's ribbon is its one row of vertices, moved to either side of the layer */
+    int32_t cloth;
+    float conductance; /* m/s through it, for each Pa across it */
+    float credit[2];   /* particles that may pass against its normal, and along it (see passage.c) */
+    bool thirsty;      /* it can soak up more */
 } coupled_triangle;
 
 /* A face whose two cell centres have cloth between them. Several layers in one face act as one. */
@@ -47,6 +51,10 @@ typedef struct {
     float mass;            /* kg: half a cell for each wet side */
     float weight;          /* N along the axis, of the liquid between the wet centres and the cloth */
     float brought;         /* N s along the axis, which particles lose in taking the cloth's velocity */
+    float resistance;      /* Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
+    float openness;        /* 0 if its liquid moves with the cloth, up to 1 if the cloth does not hold it back at all */
+    float seeping;         /* m/s through it along the axis, before the pressure acts */
+    float dragged;         /* N along the axis, with which liquid that was already coming through pulls the cloth */
 } cloth_face;
 
 /* Where the line between two centres meets a triangle. */
@@ -64,6 +72,23 @@ typedef struct {
 typedef struct {
     int32_t line, kept; /* of the grid, and of the kept geometry */
 } cut_reference;
+
+/* The particles that may leave a cell through the cloth in this step. */
+typedef struct {
+    vec3 flow; /* the way that they go */
+    int32_t count;
+    float span; /* cells, from the first layer to the last */
+} cell_permits;
+
+typedef struct {
+    int32_t triangle, way, permits, count;
+} permit_loan;
+
+typedef struct {
+    moisture damp;
+    int first_vertex, first_triangle;
+    int64_t from_side[2]; /* if it is waterproof: the particles that it holds from in front, and from behind */
+} wet_cloth;
 
 typedef struct {
     liquid *water;
@@ -83,6 +108,13 @@ typedef struct {
     LIST(cut_geometry) cut_geometry;
     LIST(cut_reference) cut_lines; /* numbered as the grid's cuts are */
     int64_t pinched;               /* particles, so far */
+    bool porous, absorbent;        /* some cloth is, or may become so */
+    wet_cloth *wet_cloths;         /* one for each cloth */
+    LIST(int32_t) permits_of_cell; /* counting from 1; 0 for none */
+    LIST(cell_permits) permits;
+    LIST(permit_loan) loans;
+    LIST(int32_t) waiting; /* particles that porous cloth has stopped */
+    LIST(int32_t) wetted;  /* by particle: a thirsty triangle that it touches, or -1 */
 } coupling;
 
 /* The liquid, cloths and obstacles are borrowed. Free the coupling whether or not this succeeds. */
@@ -112,7 +144,10 @@ bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_face
 void coupling_load_solids(coupling *link, const liquid_step *step);
 void coupling_take_pressure(coupling *link, const liquid_step *step);
 
-/* After liquid_emit: finds the loose particles that are about to land, which the grid does not carry. */
+/* After liquid_emit, if some cloth is absorbent: moves the liquid that it holds, and adds its drips. */
+drench_status coupling_drip(coupling *link, const liquid_step *step, fault *why);
+
+/* After that: finds the loose particles that are about to land, which the grid does not carry. */
 void coupling_find_drops(coupling *link, const liquid_step *step);
 
 /* Before and after cloth_advance. */
@@ -121,6 +156,9 @@ void coupling_follow_cloth(coupling *link, const liquid_step *step);
 
 /* Before liquid_move: changes each particle's target to one that it can reach without passing through anything. */
 drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
+
+/* After that, if some cloth is absorbent: takes up the liquid that touches it, and sets its mass. */
+bool coupling_soak(coupling *link, const liquid_step *step);
 
 /* The corners of its cube that a point could see when the last step started. */
 unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point);

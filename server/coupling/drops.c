@@ -1,6 +1,6 @@
 /* Spray and thin films make no liquid cell, and so no pressure. They lean on the cloth themselves, through a dashpot
  * that aims at the particle's own speed along the normal, less the gap that it has yet to close. */
-#include "coupling/coupling.h"
+#include "coupling/pores.h"
 
 static void land(coupling *link, const liquid_step *step, int particle) {
     const liquid *water = link->water;
@@ -13,6 +13,10 @@ static void land(coupling *link, const liquid_step *step, int particle) {
     vec3 cloth_velocity = coupling_velocity_at(link, touch.triangle, touch.weights);
     float closing = float_min((COUPLING_SKIN - touch.gap) * (float)water->grid.box.cell / step->dt,
                               vec3_dot(cloth_velocity - vec3_load(all->velocity, particle), touch.normal));
+    if (link->porous && closing > 0 && passage_admits_drop(link, step, particle, &touch, closing)) {
+        all->flags[particle] |= PARTICLE_SEEPING;
+        return;
+    }
     for (int corner = 0; corner < 3 && closing > 0; corner++) {
         coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch.triangle].vertex[corner]];
         float facing = vec3_dot(touch.normal, vertex->normal);

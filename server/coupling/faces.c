@@ -1,6 +1,6 @@
 /* Which faces of the grid cloth blocks: those whose two cell centres it lies between. The half segment from a centre to
  * a wall counts too, or a bag on the floor would have no bottom. */
-#include "coupling/coupling.h"
+#include "coupling/pores.h"
 
 /* The number of a cell that may be just outside the domain, or 0 if the grid lacks it. */
 static int cell_or_none(const liquid_grid *grid, quad_int at, int axis) {
@@ -38,6 +38,7 @@ static bool try_line(coupling *link, int index, int axis, quad_int at) {
     at[axis] = along < 0 ? -1 : (int)along;
     float from_below = along - (float)at[axis];
     int32_t cell[2] = {cell_or_none(grid, at, axis)};
+    const quad_int below = at;
     at[axis]++;
     cell[1] = cell_or_none(grid, at, axis);
     if (!cell[0] && !cell[1]) return true;
@@ -46,6 +47,7 @@ static bool try_line(coupling *link, int index, int axis, quad_int at) {
     if (found < 0) return false;
     cloth_face *face = &link->faces.at[found];
     face->hits++;
+    face->resistance += link->porous ? pores_resistance(link, index, below, axis) : INFINITY;
     face->reach[0] = float_min(face->reach[0], from_below);
     face->reach[1] = float_min(face->reach[1], 1 - from_below);
     face->velocity += coupling_velocity_at(link, index, weights);

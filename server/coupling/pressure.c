@@ -1,5 +1,9 @@
 /* The cloth's part in the pressure solve. A wet face moves as the weighted mean of some vertices, and loads them with
- * the same weights, which makes the term symmetric and keeps it from adding energy. */
+ * the same weights, which makes the term symmetric and keeps it from adding energy.
+ *
+ * On porous cloth the face's liquid has a velocity of its own, tied to the cloth's by Darcy's drag. Taken implicitly,
+ * that makes the face a blend: its `openness` of an open face, and the rest of a waterproof one. So the law holds in
+ * slow flow, inertia takes over in fast flow, and a net carries little liquid along with it. */
 #include "coupling/coupling.h"
 
 /* Faces make a staircase of a slanted cloth, on which liquid would stick. So a face lets through the liquid's motion
@@ -9,13 +13,29 @@ static const float SLIP_DRAG = 0.225F;
 /* The share of what a vertex is owed that it gets in each step. All at once, a pond would buzz. */
 static const float INSTALMENT = 0.1F;
 
-/* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
- * particles, which belongs to the cloth. */
+/* The liquid on both sides of a porous face goes through it at one speed. */
+static void open_face(const liquid *water, const liquid_step *step, cloth_face *face, const bool wet[2]) {
+    const float area = (float)(water->grid.box.cell * water->grid.box.cell);
+    float through = 0;
+    for (int above = 0; above < 2; above++)
+        if (wet[above])
+            through += vec3_dot(liquid_cell_velocity(water, face->cell[above]) - face->velocity, face->normal);
+    through *= face->normal[face->axis] / (float)(wet[0] + wet[1]);
+    face->openness = face->mass / (face->mass + step->dt * area * face->resistance);
+    const float fallen = face->openness * face->weight * step->dt / face->mass;
+    face->seeping = face->openness * through + fallen;
+    /* In instalments, this drag would set a net swinging. What gravity adds is no part of what the particles lose. */
+    face->dragged = face->openness * (1 - face->openness) * face->mass * through / step->dt;
+    face->brought = face->mass * fallen - face->dragged * step->dt;
+}
+
+/* Sets one side of a face moving with the cloth, but for its slip and seepage. Returns the momentum that this took from
+ * the particles, which belongs to the cloth. */
 static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
     const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
     vec3 relative = liquid_cell_velocity(water, cell) - face->velocity;
     float slip = relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal);
-    float velocity = face->velocity[axis] + slip / (1 + SLIP_DRAG * step->dt / water->fall_time);
+    float velocity = face->velocity[axis] + face->seeping + slip / (1 + SLIP_DRAG * step->dt / water->fall_time);
     grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
     return liquid_momentum_lost(water, cell, side, velocity);
 }
@@ -30,9 +50,12 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         if (face->wet < 0) continue;
         face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
         face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
+        if (face->resistance < INFINITY) open_face(water, step, face, (bool[2]){below, above});
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
-        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
+        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0},
+                             .axis = face->axis,
+                             .open = face->openness * liquid_cell_mass(water) / face->mass};
         if (!list_push(&link->wet_faces, wet)) return false;
     }
     return true;
@@ -44,21 +67,23 @@ static bool tie_faces_to_vertices(coupling *link) {
         const face_hit *hit = &link->hits.at[index];
         const cloth_face *face = &link->faces.at[hit->face];
         for (int corner = 0; corner < 3 && face->wet >= 0; corner++) {
+            const float share = hit->weights[corner] / (float)face->hits;
             face_tie tie = {face->wet, link->triangles.at[hit->triangle].vertex[corner], face->axis,
-                            hit->weights[corner] / (float)face->hits};
+                            share * (1 - face->openness)};
             if (!list_push(&link->ties, tie)) return false;
             coupled_vertex *vertex = &link->vertices.at[tie.vertex];
             vertex->carried[tie.axis] += tie.weight * face->mass;
-            vertex->force[tie.axis] += tie.weight * face->weight;
-            vertex->owed[tie.axis] += tie.weight * face->brought;
+            vertex->force[tie.axis] += tie.weight * face->weight + share * face->dragged;
+            vertex->owed[tie.axis] += share * face->brought;
         }
     }
     return true;
 }
 
-/* Sets each face's response to its mean of the vertices' gains. */
+/* Sets each face's response to its mean of the vertices' gains, and what its own jump drives through it. */
 static void gather_gains(coupling *link) {
-    for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].response = 0;
+    for (yielding_face *face = link->wet_faces.at; face < link->wet_faces.at + link->wet_faces.count; face++)
+        face->response = face->open * face->jump;
     for (int i = 0; i < link->ties.count; i++) {
         const face_tie *tie = &link->ties.at[i];
         link->wet_faces.at[tie->wet_face].response += tie->weight * link->vertices.at[tie->vertex].gain[tie->axis];

@@ -1,18 +1,24 @@
 /* Surfaces that close on a particle leave it no clear path. It is not deleted, but squeezed out on its own side. */
 #include "coupling/contact.h"
+#include "coupling/pores.h"
 
 enum { HOST_REACH = 8 }; /* cells */
 
+typedef enum { BY_SIGHT, THROUGH_PORES, BY_PARITY } side_test;
+
 /* Whether two points start the step on the same side of everything. That is plain if they are in sight of each other.
- * From inside a fold nothing may be, and then a place behind an even number of layers of cloth will do. */
-static bool same_side(const coupling *link, vec3 from, vec3 to, bool by_sight) {
-    if (by_sight) return !contact_blocks_sight(link, from, to);
-    return bins_layers_between(&link->bins, from, to) % 2 == 0 &&
+ * From inside a fold nothing may be, and then a place behind porous cloth will do, or behind an even number of layers
+ * of waterproof cloth. */
+static bool same_side(const coupling *link, vec3 from, vec3 to, side_test test) {
+    if (test == BY_SIGHT) return !contact_blocks_sight(link, from, to);
+    if (link->porous && pores_between(link, from, to, -1) & (test == THROUGH_PORES ? PORES_CLOSED : PORES_OPEN))
+        return false;
+    return (test == THROUGH_PORES || bins_layers_between(&link->bins, from, to) % 2 == 0) &&
            !obstacles_block_sight(link->obstacles, from, to, NULL);
 }
 
 /* Sends it where the nearest particle on its side is going. */
-static bool join_host(const coupling *link, int index, bool by_sight) {
+static bool join_host(const coupling *link, int index, side_test test) {
     const particles *all = &link->water->particles;
     vec3 from = vec3_load(all->position, index);
     float least = HOST_REACH;
@@ -23,7 +29,7 @@ static bool join_host(const coupling *link, int index, bool by_sight) {
         for (int other = tile->begin; other < tile->end; other++) {
             vec3 there = vec3_load(all->position, other);
             float distance = vec3_length(there - from);
-            if (distance >= least || all->flags[other] & PARTICLE_PINCHED || !same_side(link, from, there, by_sight))
+            if (distance >= least || all->flags[other] & PARTICLE_PINCHED || !same_side(link, from, there, test))
                 continue;
             least = distance;
             host = other;
@@ -36,7 +42,7 @@ static bool join_host(const coupling *link, int index, bool by_sight) {
 }
 
 /* Looks further and further for a place that is on its side when the step starts, and stays in the open. */
-static bool slip_out(const coupling *link, int index, bool by_sight) {
+static bool slip_out(const coupling *link, int index, side_test test) {
     enum { DIRECTIONS = 27 };
     const liquid *water = link->water;
     const int *cells = water->grid.box.cells;
@@ -47,7 +53,7 @@ static bool slip_out(const coupling *link, int index, bool by_sight) {
             vec3 place = from + vec3_unit(__builtin_convertvector(direction, vec3)) * ((float)quarters / 4);
             place = quad_clamp(place, water->inside.low, water->inside.high);
             contact touch;
-            if (!same_side(link, from, place, by_sight) || contact_crossed(link, place, place, &touch) ||
+            if (!same_side(link, from, place, test) || contact_crossed(link, place, place, &touch) ||
                 contact_in_skin(link, place, &touch))
                 continue;
             vec3_store(water->particles.target, index, place);
@@ -56,10 +62,8 @@ static bool slip_out(const coupling *link, int index, bool by_sight) {
     return false;
 }
 
-static const char *cloth_name_of(const coupling *link, int triangle_index) {
-    const cloth *fabric = link->cloths;
-    while ((triangle_index -= cloth_triangle_count(fabric)) >= 0) fabric++;
-    return fabric->def->name;
+static bool rescue(const coupling *link, int index, side_test test) {
+    return join_host(link, index, test) || slip_out(link, index, test);
 }
 
 /* Fails, naming what is in the way of the particle's last target. */
@@ -72,7 +76,8 @@ static drench_status crush(const coupling *link, int index, double time, fault *
     if (!by_obstacle) bins_first_crossed(&link->bins, from, to, &fabric);
     return fault_set(why, DRENCH_FAILED, "the %s \"%s\" crushes liquid that has no way out, at %.3g s",
                      by_obstacle ? "obstacle" : "cloth",
-                     by_obstacle ? link->obstacles->at[solid.index].def->name : cloth_name_of(link, fabric.triangle),
+                     by_obstacle ? link->obstacles->at[solid.index].def->name
+                                 : link->cloths[link->triangles.at[fabric.triangle].cloth].def->name,
                      time);
 }
 
@@ -81,9 +86,8 @@ drench_status contact_rescue(coupling *link, const liquid_step *step, fault *why
     for (int index = 0; index < all->count; index++) {
         if (!(all->flags[index] & PARTICLE_PINCHED)) continue;
         link->pinched++;
-        if (join_host(link, index, true) || slip_out(link, index, true)) continue;
-        if (join_host(link, index, false) || slip_out(link, index, false)) continue;
-        return crush(link, index, step->time, why);
+        if (rescue(link, index, BY_SIGHT) || (link->porous && rescue(link, index, THROUGH_PORES))) continue;
+        if (!rescue(link, index, BY_PARITY)) return crush(link, index, step->time, why);
     }
     return DRENCH_OK;
 }

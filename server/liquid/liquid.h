@@ -58,8 +58,9 @@ typedef struct {
     LIST(int32_t) tiles_by_colour;
     source_state *sources;
     LIST(source_cell) source_cells;
-    float fastest;            /* m/s */
-    int64_t initial, drained; /* particles; those emitted are the rest of the ids */
+    float fastest; /* m/s */
+    /* Particles. Those that sources emitted are the rest of the ids. */
+    int64_t initial, given_back, drained;
 } liquid;
 
 /* What the world says about the liquid's surroundings. */
@@ -81,6 +82,7 @@ void liquid_free(liquid *water);
 typedef struct {
     int32_t cell[2]; /* the liquid cell below it and the one above; 0 for a side that is dry */
     int axis;
+    float open;       /* the part of `compliance` that is liquid passing through it */
     float compliance; /* about how much `response` is for each unit of this face's own `jump` */
     /* In m/s: the difference of p dt / (density x cell) from below to above, and the velocity that the face gains. */
     float jump, response;
@@ -131,6 +133,12 @@ drench_status liquid_move(liquid *water, const liquid_step *step, fault *why);
 double liquid_fastest(const liquid *water, double from, double to);
 
 /* ---- For those who work on the liquid between its stages ---- */
+
+/* Removes a particle at the next sort, without counting it as drained. Its target must not be changed again. */
+void liquid_take(liquid *water, int particle);
+
+/* Adds a particle that no source gave, at a place that is clear when the step starts, and lets it fall. */
+drench_status liquid_give_back(liquid *water, const liquid_step *step, vec3 position, vec3 velocity, fault *why);
 
 /* Adds each face's response to its velocity, on its wet sides. */
 void liquid_push_faces(liquid *water, const yielding_face *faces, int count);

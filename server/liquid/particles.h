@@ -43,8 +43,10 @@ typedef struct {
 } particles;
 
 enum {
-    PARTICLE_LOOSE = 1 << 0,   /* spray or a film: less than half of its weight lies on liquid cells */
-    PARTICLE_PINCHED = 1 << 1, /* it found no clear path in this step */
+    PARTICLE_LOOSE = 1 << 0,    /* spray or a film: less than half of its weight lies on liquid cells */
+    PARTICLE_PINCHED = 1 << 1,  /* it found no clear path in this step */
+    PARTICLE_ON_CLOTH = 1 << 2, /* cloth was the first thing that stopped it in this step */
+    PARTICLE_SEEPING = 1 << 3,  /* it is loose, and about to go through porous cloth */
 };
 
 /* A target that takes a particle out of the world at the next sort, as any outside the domain does. */

@@ -22,6 +22,12 @@ struct world {
 /* Advances everything by `dt` from `time`. */
 drench_status world_step(world *sim, double time, float dt, fault *why);
 
+/* What a cloth holds. With no liquid in the scene, that is nothing. */
+static inline const moisture *world_moisture(const world *sim, const cloth *fabric) {
+    static const moisture DRY;
+    return sim->coupled ? &sim->link.wet_cloths[fabric - sim->cloths].damp : &DRY;
+}
+
 /* N, or N/m in 2D: the load on a held vertex, averaged over the frame. */
 static inline double world_pin_force(const world *sim, const held_vertex *held, int axis) {
     return held->impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);

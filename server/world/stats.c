@@ -2,21 +2,30 @@
 
 world_stats world_stats_of(const world *sim) {
     const liquid *water = &sim->water;
-    double each = water->particle_volume / domain_depth(&sim->def->domain);
+    const double depth = domain_depth(&sim->def->domain), each = water->particle_volume / depth;
+    double started_in_cloth = 0, absorbed = 0;
+    for (const cloth *fabric = sim->cloths; fabric < sim->cloths + sim->def->cloth_count; fabric++) {
+        started_in_cloth += world_moisture(sim, fabric)->initial / depth;
+        absorbed += moisture_total(world_moisture(sim, fabric)) / depth;
+    }
     return (world_stats){
         .frame = sim->frame,
         .time = (double)sim->frame / sim->def->fps,
         .particles = water->particles.count,
         .particle_volume = each,
-        .initial = each * (double)water->initial,
-        .emitted = each * (double)(water->particles.next_id - water->initial),
+        .initial = each * (double)water->initial + started_in_cloth,
+        .emitted = each * (double)(water->particles.next_id - water->initial - water->given_back),
         .free = each * water->particles.count,
+        .absorbed = absorbed,
         .drained = each * (double)water->drained,
     };
 }
 
 world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
-    return (world_cloth_stats){.max_strain = cloth_max_strain(&sim->cloths[cloth_index])};
+    const cloth *fabric = &sim->cloths[cloth_index];
+    return (world_cloth_stats){.max_strain = cloth_max_strain(fabric),
+                               .absorbed =
+                                   moisture_total(world_moisture(sim, fabric)) / domain_depth(&sim->def->domain)};
 }
 
 world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index) {

@@ -68,6 +68,8 @@ static drench_status to_particles(const stepping *now) {
 
 static drench_status emit(const stepping *now) { return liquid_emit(now->water, &now->step, now->why); }
 
+static drench_status drip(const stepping *now) { return coupling_drip(now->link, &now->step, now->why); }
+
 static drench_status load_cloth(const stepping *now) {
     coupling_find_drops(now->link, &now->step);
     coupling_load_cloth(now->link, &now->step);
@@ -91,9 +93,11 @@ static drench_status stop_particles(const stepping *now) {
     return coupling_stop_particles(now->link, &now->step, now->why);
 }
 
+static drench_status soak(const stepping *now) { return enough_memory(now, coupling_soak(now->link, &now->step)); }
+
 static drench_status move_particles(const stepping *now) { return liquid_move(now->water, &now->step, now->why); }
 
-typedef enum { ALWAYS, WITH_LIQUID, WITH_BOTH } stage_need;
+typedef enum { ALWAYS, WITH_LIQUID, WITH_BOTH, WITH_ABSORBENT } stage_need;
 
 static const struct {
     const char *name;
@@ -109,9 +113,11 @@ static const struct {
     {"viscosity", thicken, WITH_LIQUID},
     {"to_particles", to_particles, WITH_LIQUID},
     {"sources", emit, WITH_LIQUID},
+    {"drips", drip, WITH_ABSORBENT},
     {"drops", load_cloth, WITH_BOTH},
     {"cloth", move_cloth, ALWAYS},
     {"barrier", stop_particles, WITH_BOTH},
+    {"soaking", soak, WITH_ABSORBENT},
     {"sort", move_particles, WITH_LIQUID},
 };
 
@@ -121,6 +127,7 @@ drench_status world_step(world *sim, double time, float dt, fault *why) {
     stepping now = {
         sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->profile.steps, time, dt}, why};
     stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
+    if (sim->link.absorbent) met = WITH_ABSORBENT;
     sim->profile.steps++;
     sim->profile.particle_steps += sim->water.particles.count;
     for (int stage = 0; stage < WORLD_STAGES; stage++) {

@@ -65,10 +65,12 @@ static void read_velocity(const world *sim, const cloth *fabric, void *out) {
     }
 }
 
-/* No material absorbs, and wetness is 0 where the absorbency is. */
 static void read_wetness(const world *sim, const cloth *fabric, void *out) {
-    (void)sim;
-    memset(out, 0, (size_t)shown_vertex_count(fabric) * sizeof(float));
+    float *wetness = out;
+    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
+        int source = shown_source(fabric, vertex);
+        wetness[vertex] = source < 0 ? 0 : moisture_wetness(world_moisture(sim, fabric), source);
+    }
 }
 
 static void read_triangles(const world *sim, const cloth *fabric, void *out) {

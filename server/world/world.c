@@ -52,6 +52,8 @@ drench_status world_create(const world_def *def, const world_options *options, w
     sim->cancel = options->cancel;
     sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
     sim->has_liquid = def->liquid.fill_count > 0 || def->liquid.source_count > 0;
+    for (int i = 0; i < def->cloth_count; i++)
+        sim->has_liquid |= def->cloths[i].wetness > 0 && cloth_def_absorbs(&def->cloths[i]);
     sim->coupled = sim->has_liquid && def->cloth_count + def->obstacle_count > 0;
     float_mode before = float_mode_enter();
     drench_status status = make_parts(sim, why);

@@ -83,7 +83,7 @@ void world_tensor_read(world *sim, int index, void *out);
 
 /* ---- Where the time has gone since the world was created. None of this is in a frame. ---- */
 
-enum { WORLD_STAGES = 13 };
+enum { WORLD_STAGES = 15 };
 
 typedef struct {
     const char *kernels; /* "avx2" or "baseline" */
