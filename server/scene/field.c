@@ -62,7 +62,7 @@ bool field_choice_fits(const field_choice *choice, int dimensions) {
 phrase field_choice_names(const field_choice *choices, int dimensions) {
     phrase words = {{0}};
     for (const field_choice *choice = choices; choice->name; choice++)
-        if (!choice->unbuilt && field_choice_fits(choice, dimensions)) append_listed(&words, choice->name);
+        if (field_choice_fits(choice, dimensions)) append_listed(&words, choice->name);
     return words;
 }
 

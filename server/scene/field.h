@@ -53,7 +53,6 @@ typedef struct {
     const char *name; /* NULL ends a list of them */
     unsigned value;
     int only_in;                /* 2 or 3 dimensions; 0 for both */
-    const char *unbuilt;        /* what this release would need for it, and lacks; NULL if it is accepted */
     const field_group *members; /* of a variant */
     const preset_value *preset; /* of a material; ends with a row that has no key */
     const char *about;          /* of a material */

@@ -122,9 +122,6 @@ const field_choice *reading_choice(reading *state, const field_choice *choices, 
     if (!choice)
         findings_error(state->found, at, "\"%s\" is unknown: %s", excerpt_of(node->valuestring).text,
                        field_suggest_choice(choices, dimensions, node->valuestring).text);
-    else if (choice->unbuilt)
-        findings_error(state->found, at, "\"%s\" is not supported by this release, which has no %s: the choices are %s",
-                       choice->name, choice->unbuilt, names.text);
     else if (!field_choice_fits(choice, dimensions))
         findings_error(state->found, at,
                        "\"%s\" is for %dD scenes, and domain.size makes this one %dD: the choices are %s", choice->name,

@@ -55,8 +55,7 @@ static void describe_vector(schema_writer *writer, cJSON *schema, const field *r
 
 static void describe_choices(schema_writer *writer, cJSON *schema, const field_choice *choices) {
     cJSON *names = add_list(writer, schema, "enum");
-    for (const field_choice *choice = choices; choice->name; choice++)
-        if (!choice->unbuilt) add_text(writer, names, NULL, choice->name);
+    for (const field_choice *choice = choices; choice->name; choice++) add_text(writer, names, NULL, choice->name);
 }
 
 static void add_property(schema_writer *writer, cJSON *properties, const field *row) {
@@ -115,7 +114,7 @@ static void describe_object(schema_writer *writer, cJSON *schema, const field_gr
 static void describe_variant(schema_writer *writer, cJSON *schema, const field_choice *choices) {
     cJSON *forms = add_list(writer, schema, "oneOf");
     for (const field_choice *choice = choices; choice->name; choice++)
-        if (!choice->unbuilt) refer_to(writer, add_object(writer, forms, NULL), choice->members, choice->name);
+        refer_to(writer, add_object(writer, forms, NULL), choice->members, choice->name);
 }
 
 static void describe_named(schema_writer *writer, cJSON *schema, const field *row) {

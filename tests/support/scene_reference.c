@@ -4,7 +4,6 @@
 #include "scene/presets.h"
 
 #include <assert.h>
-#include <string.h>
 
 enum { MOST = 64 };
 
@@ -12,11 +11,6 @@ typedef struct {
     FILE *out;
     const field_group *groups[MOST]; /* in the order that they were first linked to */
     int group_count;
-    struct {
-        phrase what;
-        const char *lacking;
-    } refusals[MOST];
-    int refusal_count;
 } page;
 
 static void link_to(page *to, const field_group *group) {
@@ -27,23 +21,9 @@ static void link_to(page *to, const field_group *group) {
     to->groups[to->group_count++] = group;
 }
 
-static void note_refusal(page *to, const char *lacking, const char *name, const char *condition) {
-    phrase what;
-    snprintf(what.text, sizeof what.text, "`%s`%s", name, condition);
-    for (int i = 0; i < to->refusal_count; i++)
-        if (strcmp(to->refusals[i].what.text, what.text) == 0) return;
-    assert(to->refusal_count < MOST);
-    to->refusals[to->refusal_count].what = what;
-    to->refusals[to->refusal_count++].lacking = lacking;
-}
-
 static void write_choices(page *to, const field_choice *choices) {
     const char *separator = "";
     for (const field_choice *choice = choices; choice->name; choice++) {
-        if (choice->unbuilt) {
-            note_refusal(to, choice->unbuilt, choice->name, "");
-            continue;
-        }
         fputs(separator, to->out);
         separator = ", ";
         if (choice->members)
@@ -119,17 +99,9 @@ static void write_presets(FILE *out) {
     }
 }
 
-static void write_refusals(const page *to) {
-    fputs("\n## Not supported\n\nThese are known, and refused by name.\n\n| refused | for lack of |\n| --- | --- |\n",
-          to->out);
-    for (int i = 0; i < to->refusal_count; i++)
-        fprintf(to->out, "| %s | %s |\n", to->refusals[i].what.text, to->refusals[i].lacking);
-}
-
 void reference_write(FILE *out) {
     page to = {.out = out, .groups = {FIELD_SCENE.members}, .group_count = 1};
     fputs("\n## Keys\n", out);
     for (int i = 0; i < to.group_count; i++) write_group(&to, to.groups[i]);
     write_presets(out);
-    write_refusals(&to);
 }
