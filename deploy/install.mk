@@ -11,7 +11,7 @@ SONAME := libdrench.so.1
 LIBRARIES := $(BUILD)/libdrench.a $(BUILD)/$(SONAME)
 HEADERS := $(wildcard include/drench/*.h)
 
-ENGINE_LAYERS := base geometry liquid cloth coupling world
+ENGINE_LAYERS := base geometry liquid cloth collision coupling world
 ENGINE_OBJECTS := $(call objects_of,$(wildcard $(ENGINE_LAYERS:%=server/%/*.c)))
 LIBRARY_OBJECTS := $(ENGINE_OBJECTS) $(call objects_of,$(wildcard server/scene/*.c))
 

@@ -35,7 +35,12 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("pressure_iterations", profile.pressure_iterations);
     print_count("shift_iterations", profile.shift_iterations);
     print_count("viscosity_iterations", profile.viscosity_iterations);
-    print_count("cloth_substeps", profile.cloth_substeps);
+    print_count("cloth_substeps", profile.cloth.substeps);
+    print_count("cloth_intervals", profile.cloth.intervals);
+    print_count("cloth_searches", profile.cloth.searches);
+    print_count("cloth_contacts", profile.cloth.contacts);
+    print_count("cloth_repairs", profile.cloth.repairs);
+    print_count("cloth_zones", profile.cloth.zones);
     print_count("pinched_particles", profile.pinched_particles);
     print_count("peak_memory_bytes", peak_memory_bytes());
     printf("  \"phases\": {\n    \"setup\": %.6f", setup_seconds);

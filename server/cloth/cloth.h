@@ -19,7 +19,7 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     double least_wall_gap;     /* m; half the cloth's thickness is kept in any case */
-    const atomic_bool *cancel; /* or NULL: once it is true, cloth_advance gives up between substeps */
+    const atomic_bool *cancel; /* or NULL: once it is true, a step is given up between substeps */
 } cloth_setting;
 
 /* The springs of a vertex that is not on the border. Index 0 is along u, and 1 along v. */
@@ -135,11 +135,6 @@ void cloth_tow(cloth *fabric, int vertex, float left);
 
 /* False if it has become unstable, after which it is only good for cloth_free. */
 bool cloth_end_step(cloth *fabric);
-
-enum { CLOTH_NOT_FINITE = -1, CLOTH_CANCELLED = -2 };
-
-/* Returns the number of substeps, or one of the above, after which the cloth is only good for cloth_free. */
-int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu);
 
 /* m, from the domain's origin. */
 static inline double cloth_coordinate(const cloth *fabric, int vertex, int axis) {

@@ -1,8 +1,6 @@
 /* A step of one cloth: its loads, its substeps, and what follows them. */
 #include "cloth/shell.h"
 
-static const float INTERVALS_A_SECOND = 600;
-
 void cloth_begin_step(cloth *fabric, double time, float dt) {
     if (fabric->frozen) return;
     air_meet(fabric, time + dt / 2);
@@ -98,19 +96,4 @@ bool cloth_end_step(cloth *fabric) {
     if (!is_finite(fabric)) return false;
     freeze_if_gone(fabric);
     return true;
-}
-
-int64_t cloth_advance(cloth *fabric, float dt, const compute *cpu) {
-    if (fabric->frozen) return 0;
-    int intervals = int_max((int)ceilf(dt * INTERVALS_A_SECOND - 1e-3F), 1);
-    float interval = dt / (float)intervals;
-    int64_t substeps = 0;
-    for (int i = 0; i < intervals; i++)
-        for (double left = interval; left > 1e-6 * interval; substeps++) {
-            if (fabric->setting.cancel && atomic_load(fabric->setting.cancel)) return CLOTH_CANCELLED;
-            float length = (float)left / float_max(ceilf((float)left / cloth_begin_substep(fabric, cpu) - 1e-3F), 1);
-            cloth_accelerate_and_move(fabric, length, left == interval ? interval : 0, cpu);
-            left -= length;
-        }
-    return cloth_end_step(fabric) ? substeps : CLOTH_NOT_FINITE;
 }

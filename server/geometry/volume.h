@@ -44,6 +44,10 @@ bool volume_is_shell(const volume *shape);
  * `nearest` is written only in the first case. In 2D the surface is the shape's outline. */
 double volume_nearest(const volume *shape, int dimensions, const double point[3], double within, double nearest[3]);
 
+/* The distance from a point to the surface, negative inside, and the unit normal that leads out. For a point that is
+ * right on a shell, that is its upper side. */
+double volume_way_out(const volume *shape, int dimensions, const double point[3], double normal[3]);
+
 typedef struct {
     double share;     /* of the path's length, before the hit */
     double normal[3]; /* unit, on the side that the path came from */

@@ -2,6 +2,7 @@
 #ifndef WORLD_STATE_H
 #define WORLD_STATE_H
 
+#include "collision/collision.h"
 #include "coupling/coupling.h"
 #include "world/world.h"
 
@@ -12,6 +13,7 @@ struct world {
     int64_t frame;
     liquid water;
     cloth *cloths;
+    collision *contacts; /* NULL without cloth */
     obstacle_set obstacles;
     coupling link;
     yielding_faces wet_cloth; /* in this step */

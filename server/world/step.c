@@ -77,15 +77,13 @@ static drench_status load_cloth(const stepping *now) {
 }
 
 static drench_status move_cloth(const stepping *now) {
-    for (int i = 0; i < now->sim->def->cloth_count; i++) {
-        int64_t substeps = cloth_advance(&now->sim->cloths[i], now->step.dt, now->step.cpu);
-        if (substeps == CLOTH_CANCELLED) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
-        if (substeps < 0)
-            return fault_set(now->why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s",
-                             now->sim->def->cloths[i].name, now->step.time);
-        now->sim->profile.cloth_substeps += substeps;
-    }
-    return DRENCH_OK;
+    world *sim = now->sim;
+    if (!sim->contacts) return DRENCH_OK;
+    drench_status status = collision_advance(sim->contacts, now->step.time, now->step.dt, now->step.cpu, now->why);
+    for (int i = 0; i < sim->obstacles.count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            sim->obstacles.at[i].impulse[axis] += collision_obstacle_impulse(sim->contacts, i)[axis];
+    return status;
 }
 
 static drench_status stop_particles(const stepping *now) {

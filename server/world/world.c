@@ -21,6 +21,10 @@ static drench_status make_cloths(world *sim, fault *why) {
     sim->cloths = calloc((size_t)def->cloth_count + 1, sizeof *sim->cloths);
     bool made = sim->cloths != NULL;
     for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &setting);
+    if (made && def->cloth_count > 0) {
+        sim->contacts = collision_create(sim->cloths, def->cloth_count, def->obstacles, def->obstacle_count);
+        made = sim->contacts != NULL;
+    }
     if (made && sim->coupled)
         made = coupling_init(&sim->link, &sim->water, sim->cloths, def->cloth_count, &sim->obstacles);
     return made ? DRENCH_OK : fault_no_memory(why, "the cloth");
@@ -68,6 +72,7 @@ drench_status world_create(const world_def *def, const world_options *options, w
 void world_destroy(world *sim) {
     if (!sim) return;
     coupling_free(&sim->link);
+    collision_destroy(sim->contacts);
     for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
     free(sim->cloths);
     liquid_free(&sim->water);
@@ -117,5 +122,6 @@ world_profile world_profile_of(const world *sim) {
     world_profile profile = sim->profile;
     profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
     profile.pinched_particles = sim->link.pinched;
+    if (sim->contacts) profile.cloth = collision_counts_of(sim->contacts);
     return profile;
 }

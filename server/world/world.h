@@ -4,6 +4,7 @@
 
 #include "base/fault.h"
 #include "base/pool.h"
+#include "collision/counts.h"
 #include "world/world_def.h"
 
 #include <stdatomic.h>
@@ -87,7 +88,8 @@ enum { WORLD_STAGES = 15 };
 
 typedef struct {
     const char *kernels; /* "avx2" or "baseline" */
-    int64_t steps, particle_steps, cloth_substeps;
+    int64_t steps, particle_steps;
+    collision_counts cloth;
     int64_t pressure_iterations, shift_iterations, viscosity_iterations;
     int64_t pinched_particles; /* had no clear path between closing surfaces, and were squeezed out */
     double stage_seconds[WORLD_STAGES];

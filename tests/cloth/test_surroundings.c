@@ -116,10 +116,10 @@ TEST(cloth_is_frozen_one_domain_length_beyond_an_open_side) {
         expect_near(mean_of(&run, "cloths.c.position", 1), up ? 8 : -4, 1e-3);
         expect_near(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0, 0);
         uint64_t frozen = trial_digest(&run);
-        int64_t substeps = world_profile_of(run.sim).cloth_substeps;
+        int64_t substeps = world_profile_of(run.sim).cloth.substeps;
         trial_run_to(&run, 1);
         assert_int_equal(trial_digest(&run), frozen);
-        assert_int_equal(world_profile_of(run.sim).cloth_substeps, substeps);
+        assert_int_equal(world_profile_of(run.sim).cloth.substeps, substeps);
         trial_close(&run);
     }
 }
@@ -133,11 +133,14 @@ TEST(a_step_can_be_cancelled_between_substeps) {
     assert_true(cloth_init(
         &fabric, def->cloths,
         &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity, .cancel = &cancel}));
+    collision *set = collision_create(&fabric, 1, NULL, 0);
+    fault why;
     cloth_begin_step(&fabric, 0, 0.01F);
-    assert_true(cloth_advance(&fabric, 0.01F, &(compute){0}) > 0);
+    assert_int_equal(collision_advance(set, 0, 0.01F, &(compute){0}, &why), DRENCH_OK);
     atomic_store(&cancel, true);
     cloth_begin_step(&fabric, 0.01, 0.01F);
-    assert_int_equal(cloth_advance(&fabric, 0.01F, &(compute){0}), CLOTH_CANCELLED);
+    assert_int_equal(collision_advance(set, 0.01, 0.01F, &(compute){0}, &why), DRENCH_CANCELLED);
+    collision_destroy(set);
     cloth_free(&fabric);
     scene_destroy(parsed);
 }

@@ -60,7 +60,7 @@ TEST(the_estimate_counts_the_particles_of_fills_and_sources) {
     expect_near(size.starting_particles, trial_stats(&run).particles, 0);
     trial_run_to(&run, 0.2);
     expect_near(size.particles, trial_stats(&run).particles, 1);
-    expect_percent((double)world_profile_of(run.sim).cloth_substeps / 0.2,
+    expect_percent((double)world_profile_of(run.sim).cloth.substeps / 0.2,
                    world_def_substep_rate(world_definition(run.sim)->cloths), 15);
     trial_close(&run);
 }

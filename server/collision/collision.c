@@ -1,0 +1,194 @@
+/* The intervals of a step. */
+#include "collision/parts.h"
+
+#include <string.h>
+
+/* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
+static const float LEAST_INTERVAL_RATE = 600, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
+
+static quad_int position_of(const cloth *fabric, int own) {
+    return (quad_int){fabric->position[0][own], fabric->position[1][own], fabric->position[2][own], 0};
+}
+
+static bool list_vertices(collision *set) {
+    for (int index = 0; index < set->cloth_count; index++) {
+        set->first_vertex[index] = set->vertices.count;
+        for (int own = 0; own < set->cloths[index].count; own++) {
+            quad_int at = position_of(&set->cloths[index], own);
+            moving_vertex vertex = {.start = at, .end = at, .anchor = at, .cloth = index, .slot = -1, .zone = -1};
+            if (!list_push(&set->vertices, vertex)) return false;
+        }
+    }
+    return true;
+}
+
+collision *collision_create(cloth *cloths, int cloth_count, const obstacle_def *obstacles, int obstacle_count) {
+    collision *set = malloc(sizeof *set);
+    if (!set) return NULL;
+    *set = (collision){.cloths = cloths,
+                       .cloth_count = cloth_count,
+                       .unit = (float)cloths->unit,
+                       .first_vertex = calloc((size_t)cloth_count, sizeof *set->first_vertex),
+                       .group = calloc((size_t)cloth_count, sizeof *set->group),
+                       .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group),
+                       .solver = solver_create()};
+    if (set->first_vertex && set->group && set->next_in_group && set->solver && list_vertices(set) &&
+        patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
+        list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, obstacle_count))
+        return set;
+    collision_destroy(set);
+    return NULL;
+}
+
+void collision_destroy(collision *set) {
+    if (!set) return;
+    for (findings *found = set->chunks.at; found < set->chunks.at + set->chunks.capacity; found++) {
+        list_free(&found->contacts);
+        list_free(&found->crossings);
+        list_free(&found->pairs);
+        list_free(&found->near);
+    }
+    void *owned[] = {set->first_vertex, set->group,       set->next_in_group, set->vertices.at,     set->patches.at,
+                     set->moves.at,     set->repaired.at, set->near_solid.at, set->solids.at,       set->pairs.at,
+                     set->old_pairs.at, set->balls.at,    set->first_pair.at, set->old_contacts.at, set->contacts.at,
+                     set->crossings.at, set->chunks.at,   set->zone_sums.at,  set->zone_shifts.at};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
+    ball_grid_free(&set->grid);
+    solver_destroy(set->solver);
+    free(set);
+}
+
+/* One interval of a step. */
+typedef struct {
+    collision *set;
+    const compute *cpu;
+    float dt, span, left; /* s: the step, the interval, and what the step has left as that begins */
+    fault *why;
+} interval;
+
+static float equal_part(double whole, float longest) {
+    return (float)whole / float_max(ceilf((float)whole / longest - 1e-3F), 1);
+}
+
+#define FOR_GROUP(fabric, set, leader)                                                  \
+    for (int member_ = (leader); member_ >= 0; member_ = (set)->next_in_group[member_]) \
+        for (cloth *fabric = &(set)->cloths[member_]; (fabric) && !(fabric)->frozen; (fabric) = NULL)
+
+/* Returns how long the substep was: the shortest stable one of the group, cut to divide what is `left`. */
+static float substep(const interval *now, int leader, double left, bool has_contacts) {
+    collision *set = now->set;
+    const float undamped = left == now->span ? now->span : 0;
+    float length = (float)left;
+    FOR_GROUP(fabric, set, leader) length = float_min(length, cloth_begin_substep(fabric, now->cpu));
+    length = equal_part(left, length);
+    FOR_GROUP(fabric, set, leader) {
+        (has_contacts ? cloth_accelerate : cloth_accelerate_and_move)(fabric, length, undamped, now->cpu);
+        set->counts.substeps++;
+    }
+    if (!has_contacts) return length;
+    solver_substep(set, length);
+    FOR_GROUP(fabric, set, leader) cloth_move(fabric, now->cpu);
+    return length;
+}
+
+/* Cloths that touch take their substeps together, and any other at its own pace. */
+static drench_status take_substeps(const interval *now) {
+    collision *set = now->set;
+    const atomic_bool *cancel = set->cloths->setting.cancel;
+    if (!solver_begin_interval(set)) return fault_no_memory(now->why, "contacts");
+    for (int leader = 0; leader < set->cloth_count; leader++) {
+        if (set->group[leader] != leader) continue;
+        int contacts = solver_begin_group(set, leader, now->span, now->left);
+        if (contacts < 0) return fault_no_memory(now->why, "contacts");
+        for (double left = now->span; left > 1e-6 * now->span;) {
+            if (cancel && atomic_load(cancel)) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
+            left -= substep(now, leader, left, contacts > 0);
+        }
+        solver_end_group(set, now->dt);
+    }
+    return DRENCH_OK;
+}
+
+static drench_status unstable(const collision *set, const cloth *fabric, fault *why) {
+    return fault_set(why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s", fabric->def->name, set->time);
+}
+
+static drench_status take_ends(const interval *now) {
+    collision *set = now->set;
+    moving_vertex *vertex = set->vertices.at;
+    for (const cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
+        vec3 sum = {0};
+        for (int own = 0; own < fabric->count; own++, vertex++) {
+            vertex->end = position_of(fabric, own);
+            vertex->move = collision_metres(set, vertex->end - vertex->start);
+            sum += vec3_load(fabric->velocity, own);
+        }
+        if (!isfinite(sum[0] + sum[1] + sum[2])) return unstable(set, fabric, now->why);
+    }
+    return DRENCH_OK;
+}
+
+static drench_status clear_paths(const interval *now) {
+    collision *set = now->set;
+    for (int round = 0;; round++) {
+        const bool searching = !search_holds(set);
+        drench_status status = searching ? search_pairs(set, now->cpu, now->why) : DRENCH_OK;
+        if (status != DRENCH_OK) return status;
+        if (!examine_paths(set, round == 0 || searching, now->cpu)) return fault_no_memory(now->why, "contacts");
+        if (set->crossings.count == 0) return DRENCH_OK;
+        status = repair_crossings(set, round, now->span, now->left - now->span, now->why);
+        if (status != DRENCH_OK) return status;
+    }
+}
+
+static void start_from_ends(collision *set, float span) {
+    moving_vertex *const first = set->vertices.at, *const last = first + set->vertices.count;
+    vec3 mean = {0};
+    for (const moving_vertex *vertex = first; vertex < last; vertex++) mean += vertex->move;
+    mean /= (float)set->vertices.count;
+    set->haste = 0;
+    moving_vertex *vertex = first;
+    for (const cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
+        float squared = 0;
+        for (int own = 0; own < fabric->count; own++, vertex++) {
+            squared = float_max(squared, vec3_dot(vertex->move - mean, vertex->move - mean));
+            vertex->start = vertex->end;
+            vertex->zone = -1;
+            vertex->repaired = false;
+        }
+        set->haste = float_max(set->haste, sqrtf(squared) / (fabric->edge * span));
+    }
+}
+
+static drench_status take_interval(const interval *now) {
+    solids_move(now->set, now->set->time + now->span);
+    drench_status status = take_substeps(now);
+    if (status == DRENCH_OK) status = take_ends(now);
+    if (status == DRENCH_OK) status = clear_paths(now);
+    if (status == DRENCH_OK) start_from_ends(now->set, now->span);
+    now->set->counts.intervals++;
+    return status;
+}
+
+drench_status collision_advance(collision *set, double time, float dt, const compute *cpu, fault *why) {
+    for (int i = 0; i < set->solids.count; i++) memset(set->solids.at[i].impulse, 0, sizeof set->solids.at[i].impulse);
+    for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++)
+        memset(fabric->pressed, 0, (size_t)fabric->count * sizeof *fabric->pressed);
+    interval now = {.set = set, .cpu = cpu, .dt = dt, .why = why};
+    /* Cloth that starts in contact has its contacts from the first substep. */
+    drench_status status = set->counts.searches == 0 ? clear_paths(&now) : DRENCH_OK;
+    for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK; left -= now.span) {
+        float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
+        set->time = time + (dt - left);
+        now.left = (float)left;
+        now.span = equal_part(left, 1 / rate);
+        status = take_interval(&now);
+    }
+    for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count && status == DRENCH_OK; fabric++)
+        if (!fabric->frozen && !cloth_end_step(fabric)) status = unstable(set, fabric, why);
+    return status;
+}
+
+const double *collision_obstacle_impulse(const collision *set, int index) { return set->solids.at[index].impulse; }
+
+collision_counts collision_counts_of(const collision *set) { return set->counts; }

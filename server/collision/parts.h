@@ -1,0 +1,263 @@
+/* What the files of this folder share. The vertices of all cloths are numbered together. Lengths are metres. */
+#ifndef COLLISION_PARTS_H
+#define COLLISION_PARTS_H
+
+#include "collision/collision.h"
+#include "geometry/ball_grid.h"
+
+/* Distances, in gaps: a gap is how far apart a contact holds two things. */
+#define CONTACT_RANGE 1.25F /* things this near, or about to be, get a contact */
+#define REPAIRED_GAP 0.25F  /* a repair parts things by this */
+#define LEAST_AT_END 0.1F   /* a path is clear if it ends this far apart, */
+#define LEAST_ON_WAY 0.025F /* and keeps this much on the way. The two levels stop a pair creeping down to nothing. */
+#define TOUCHING 0.05F      /* nearer than this, which only a scene's start can be, two things have no sides yet */
+
+/* Contacts are made for the motion of this many more intervals like the last. */
+#define LOOK_AHEAD 1.5F
+
+/* A weight under this counts as none, in telling a face from its edges and corners. */
+#define LEAST_WEIGHT 1e-3F
+
+enum { PATCH_CORNERS = 4, PATCH_EDGES = 5, MOST_ADVANCES = 32 };
+
+/* Two triangles with corners 0 and 2 in common, one triangle, or a strip's segment: the unit that is searched for. A
+ * patch with fewer corners repeats its last. Each vertex and edge is owned by one patch, so no pair is tested twice. */
+typedef struct {
+    int32_t corner[PATCH_CORNERS];
+    uint8_t face_count;
+    uint8_t corners_owned; /* a bit for each */
+    uint8_t edges_owned;   /* a bit for each of PATCH_EDGE; none in a strip */
+    bool buried;           /* it began in or on an obstacle, and is not yet clear of it */
+    float gap;
+} patch;
+
+static const uint8_t PATCH_FACE[2][3] = {{0, 1, 2}, {0, 2, 3}};
+static const uint8_t PATCH_EDGE[PATCH_EDGES][2] = {{0, 1}, {1, 2}, {0, 2}, {2, 3}, {0, 3}};
+
+/* What lets two things go unexamined while they hardly move. Both lengths shrink by each interval's relative motion. */
+typedef struct {
+    float clearance; /* they are at least this far apart */
+    float patience;  /* their contacts hold until this is used up */
+    int32_t first_contact, contact_count;
+} watch;
+
+typedef struct {
+    int32_t patch[2];
+    float gap; /* 0 if they touch in the rest shape, and so never collide; negative until it is needed */
+    watch state;
+} patch_pair;
+
+enum { NO_OBSTACLE = -1 };
+
+/* A weighted sum of vertices that must stay `gap` along `normal`. Between cloths the weights add up to 0. Against an
+ * obstacle they add up to 1, and the sum is taken from `point`. Weights and normal are frozen for an interval. */
+typedef struct {
+    int32_t vertex[4]; /* one that is not used repeats another, with no weight */
+    quad weights;
+    vec3 normal;
+    vec3 edge;       /* unit: that of a vertex on an edge; zero on another vertex */
+    vec3 force;      /* N, in the last substep, which the next starts from */
+    double point[3]; /* on the obstacle, where it appeared */
+    int32_t obstacle;
+    float gap, full_gap; /* the first grows to the second */
+    float friction;
+    bool timid; /* it pushes out cloth that began buried, and gives up against any real force */
+    bool round; /* the normal turns about `edge`, since a frozen one would brake sliding */
+} contact;
+
+/* A path that is not clear: the weighted sum of these vertices' moves, along the normal, must be `needed` at least. */
+typedef struct {
+    int32_t vertex[4];
+    quad weights;
+    vec3 normal;
+    float needed;
+    int32_t obstacle;
+} crossing;
+
+typedef LIST(contact) contact_list;
+typedef LIST(patch_pair) pair_list;
+
+/* What one chunk of a pass finds. Chunks are joined in order. */
+typedef struct {
+    contact_list contacts;
+    LIST(crossing) crossings;
+    pair_list pairs;
+    index_list near;
+    bool out_of_memory;
+} findings;
+
+/* An obstacle during one interval. */
+typedef struct {
+    const obstacle_def *def;
+    double low[3], high[3], center[3]; /* of its bounding box where it appeared */
+    pose start, end;
+    bounds reach;      /* of all of it at the end, from the domain's origin */
+    float travel;      /* the furthest that any of it moves */
+    double impulse[3]; /* N s, so far in the step */
+} solid;
+
+typedef struct {
+    quad_int start, end; /* of the interval, in counts */
+    vec3 move;           /* from the one to the other */
+    quad_int anchor;     /* where it was at the last search */
+    float reach;         /* how far it may go from there before the next */
+    int32_t cloth;
+    int32_t slot; /* in the contact solver, or -1 */
+    /* While an interval is repaired: */
+    int32_t zone;    /* a vertex that it moves with, or itself; -1 if it is in no zone */
+    int32_t carrier; /* of a zone's first vertex: see repair.c */
+    bool repaired;   /* in the last round */
+} moving_vertex;
+
+typedef struct contact_solver contact_solver;
+
+struct collision {
+    cloth *cloths;
+    int cloth_count;
+    int *first_vertex; /* by cloth */
+    float unit;        /* m: of a count */
+    LIST(moving_vertex) vertices;
+    LIST(patch) patches;
+    LIST(bounds) moves;     /* by patch: round the moves of its corners */
+    LIST(bool) repaired;    /* by patch: a corner was, in the last round */
+    LIST(watch) near_solid; /* by patch: against all obstacles */
+    LIST(solid) solids;
+
+    /* The pairs that may touch before the next search. Those that share a vertex come first, and never change. */
+    pair_list pairs, old_pairs;
+    int joined_pairs;
+    bool drifting; /* reach is measured from the mean move of all vertices, and not from rest */
+    LIST(quad) balls;
+    index_list first_pair; /* by patch, among the pairs that are not joined */
+    ball_grid grid;
+
+    contact_list contacts, old_contacts;
+    LIST(crossing) crossings;
+    LIST(findings) chunks;
+    LIST(quad) zone_sums; /* by vertex */
+    LIST(quad_int) zone_shifts;
+    contact_solver *solver;
+    int *group, *next_in_group; /* by cloth: the first of those that it has contacts with, and the one after it */
+    float haste;                /* 1/s: the greatest speed through the other cloth in the last interval, in edges */
+    double time;                /* s: as the interval starts */
+    collision_counts counts;
+};
+
+INLINE cloth *collision_cloth_of(const collision *set, int vertex) {
+    return &set->cloths[set->vertices.at[vertex].cloth];
+}
+
+/* Its number in its own cloth. */
+INLINE int collision_own_index(const collision *set, int vertex) {
+    return vertex - set->first_vertex[set->vertices.at[vertex].cloth];
+}
+
+INLINE vec3 collision_metres(const collision *set, quad_int counts) {
+    return __builtin_convertvector(counts, vec3) * set->unit;
+}
+
+/* 1/kg; 0 if a pin holds it fast, or its cloth is frozen. */
+INLINE float collision_lightness(const collision *set, int vertex) {
+    const cloth *fabric = collision_cloth_of(set, vertex);
+    int own = collision_own_index(set, vertex);
+    return fabric->frozen ? 0 : fabric->loose[own] / fabric->mass[own];
+}
+
+/* ---- patches.c ---- */
+
+bool patches_lay_out(collision *set);
+
+/* ---- search.c ---- */
+
+/* Whether the pairs cover the interval, and a little of the next. */
+bool search_holds(const collision *set);
+
+/* Lists the pairs again, from the start of the interval. */
+drench_status search_pairs(collision *set, const compute *cpu, fault *why);
+
+/* ---- examine.c ---- */
+
+/* One look at everything that may touch. */
+typedef struct {
+    collision *set;
+    const compute *cpu;
+    bool whole; /* it is the first at this interval's moves; otherwise only what was repaired has changed */
+} examination;
+
+/* Sets the crossings on the way from `start` to `end`, and the contacts for the next interval. */
+bool examine_paths(collision *set, bool whole, const compute *cpu);
+
+/* Makes `count` chunks, all empty. */
+bool findings_renew(collision *set, int count);
+
+/* Uses up the watch by a relative motion of `moved`, and says what must be done. */
+typedef enum { WATCH_ON, WATCH_RENEW, WATCH_PROVE } watch_verdict;
+
+INLINE watch_verdict watch_spend(watch *state, float moved, float gap, bool whole, bool repaired) {
+    if (repaired) return WATCH_PROVE;
+    if (!whole) return WATCH_ON;
+    state->clearance -= moved;
+    state->patience -= moved;
+    if (moved > 0 && state->clearance < LEAST_AT_END * gap) return WATCH_PROVE;
+    return state->patience < LOOK_AHEAD * moved ? WATCH_RENEW : WATCH_ON;
+}
+
+/* Sets the watch going, once the nearest distance is known. */
+INLINE void watch_renew(watch *state, float distance, float range, float gap) {
+    state->clearance = distance;
+    state->patience = float_max(distance - range, (CONTACT_RANGE - 1) / 2 * gap);
+}
+
+/* Copies the watch's contacts to a chunk, where they are counted from until the chunks are joined. */
+void watch_keep_contacts(const collision *set, watch *state, findings *found);
+
+/* Adds a contact that was measured at `distance`. It carries on from one of the watch's old ones, if any is like it. */
+void findings_add_contact(const collision *set, const watch *old, contact made, float distance, findings *found);
+
+/* ---- pairs.c and meet_solids.c: tasks over pairs and over patches, with an examination as their context ---- */
+
+enum { PAIR_GRAIN = 2048, PATCH_GRAIN = 256 };
+
+void pairs_examine(const examination *look, int begin, int end, findings *found);
+void solids_examine(const examination *look, int begin, int end, findings *found);
+
+/* ---- solids.c ---- */
+
+bool solids_init(collision *set, const obstacle_def *defs, int count);
+
+/* Poses the obstacles for an interval that ends at `time`. */
+void solids_move(collision *set, double time);
+
+/* From the domain's origin to an obstacle's own frame, and back. */
+void solid_enter(const collision *set, const pose *at, quad_int counts, double own[3]);
+void solid_leave(const collision *set, const pose *at, const double own[3], double metres[3]);
+
+/* Where an obstacle takes a vertex's start by the end of the interval, in counts. */
+quad_int solid_carry(const collision *set, const solid *body, quad_int start);
+
+/* m/s: of the point of an obstacle that appeared at `own`. Sets *now to where that is as the interval starts. */
+vec3 solid_velocity(const collision *set, const solid *body, const double own[3], float span, double now[3]);
+
+/* ---- repair.c ---- */
+
+/* Changes the ends of the crossings' vertices. The interval is `span` long, and the step has `left` after it. */
+drench_status repair_crossings(collision *set, int round, float span, float left, fault *why);
+
+/* ---- solver.c ---- */
+
+contact_solver *solver_create(void);
+void solver_destroy(contact_solver *solver);
+
+/* Sorts the cloths into groups, with their contacts. False if memory ran out. */
+bool solver_begin_interval(collision *set);
+
+/* Readies the contacts of the group that this cloth leads. Returns their number, or -1 if memory ran out. */
+int solver_begin_group(collision *set, int leader, float span, float left);
+
+/* Between cloth_accelerate and cloth_move. */
+void solver_substep(collision *set, float length);
+
+/* Hands the loads to pins and obstacles. The step is `dt` long. */
+void solver_end_group(collision *set, float dt);
+
+#endif

@@ -1,0 +1,156 @@
+/* Cuts the cloths into patches, and gives each vertex and edge to one. */
+#include "collision/parts.h"
+
+/* The gap is the cloth's thickness, kept between these shares of an edge. Much less would cost many repairs, and more
+ * would stiffen folds. The least is itself kept under a share of the domain, for the sake of very coarse cloth. */
+static const float LEAST_GAP = 0.05F, GREATEST_GAP = 0.2F, LEAST_GAP_OF_DOMAIN = 0.002F;
+
+/* Of a patch's longest edge. Floats could not tell the sides of a gap that was much narrower. */
+static const float FINEST_GAP = 0.01F;
+
+/* Side `place` % 3 of triangle `place` / 3 is the one opposite to that corner. */
+typedef struct {
+    int32_t low, high, place;
+} side;
+
+typedef struct {
+    collision *set;
+    const cloth *fabric;
+    int first;      /* its first vertex */
+    int32_t *edge;  /* by place: the number of its edge */
+    int32_t *twin;  /* by place: another on the same edge, or -1 */
+    bool *is_taken; /* by triangle, then by edge, then by vertex */
+} cutter;
+
+static int compare_sides(const void *first, const void *second) {
+    const side *a = first, *b = second;
+    if (a->low != b->low) return a->low - b->low;
+    return a->high != b->high ? a->high - b->high : a->place - b->place;
+}
+
+static int corner_at(const cloth *fabric, int place, int onward) {
+    int corners[3];
+    cloth_triangle(fabric, place / 3, corners);
+    return corners[(place + onward) % 3];
+}
+
+static void match_sides(const cutter *work, side *sides, int count) {
+    for (int place = 0; place < count; place++) {
+        int a = corner_at(work->fabric, place, 1), b = corner_at(work->fabric, place, 2);
+        sides[place] = (side){int_min(a, b), int_max(a, b), place};
+        work->twin[place] = -1;
+    }
+    qsort(sides, (size_t)count, sizeof *sides, compare_sides);
+    for (int i = 0, edge = 0; i < count; i++) {
+        bool repeated = i > 0 && sides[i].low == sides[i - 1].low && sides[i].high == sides[i - 1].high;
+        if (repeated) {
+            work->twin[sides[i].place] = sides[i - 1].place;
+            work->twin[sides[i - 1].place] = sides[i].place;
+        }
+        edge = repeated ? edge : i;
+        work->edge[sides[i].place] = edge;
+    }
+}
+
+static float rest_length(const cloth *fabric, int from, int to) {
+    return vec3_length(cloth_rest_point(fabric, to) - cloth_rest_point(fabric, from));
+}
+
+static float gap_of(const cloth *fabric, float longest_edge) {
+    const domain *box = fabric->setting.box;
+    float room = (float)(int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell);
+    float least = float_min(LEAST_GAP * fabric->edge, LEAST_GAP_OF_DOMAIN * room);
+    float gap = float_clamp((float)fabric->def->material.thickness, least, GREATEST_GAP * fabric->edge);
+    return float_max(gap, FINEST_GAP * longest_edge);
+}
+
+static bool take(bool *is_taken) {
+    bool was_free = !*is_taken;
+    *is_taken = true;
+    return was_free;
+}
+
+/* The side of a triangle to pair it across: the longest that has a free triangle beyond, or failing that any. */
+static int choose_side(const cutter *work, int triangle, bool *paired) {
+    int chosen = 3 * triangle;
+    float longest = 0;
+    for (int place = 3 * triangle; place < 3 * triangle + 3; place++) {
+        int twin = work->twin[place];
+        if (twin < 0 || work->is_taken[twin / 3]) continue;
+        float length = rest_length(work->fabric, corner_at(work->fabric, place, 1), corner_at(work->fabric, place, 2));
+        if (length <= longest) continue;
+        longest = length;
+        chosen = place;
+    }
+    *paired = longest > 0;
+    return chosen;
+}
+
+/* The edge between two corners of the triangle that has this place. */
+static int edge_between(const cutter *work, int place, int a, int b) {
+    int opposite = place - place % 3;
+    while (corner_at(work->fabric, opposite, 0) == a || corner_at(work->fabric, opposite, 0) == b) opposite++;
+    return work->edge[opposite];
+}
+
+static patch cut_patch(const cutter *work, int triangle) {
+    const cloth *fabric = work->fabric;
+    bool paired, *edge_is_taken = work->is_taken + cloth_triangle_count(fabric);
+    bool *vertex_is_taken = edge_is_taken + 3 * cloth_triangle_count(fabric);
+    const int place = choose_side(work, triangle, &paired), twin = work->twin[place];
+    const int corner[PATCH_CORNERS] = {corner_at(fabric, place, 2), corner_at(fabric, place, 0),
+                                       corner_at(fabric, place, 1),
+                                       paired ? corner_at(fabric, twin, 0) : corner_at(fabric, place, 1)};
+    patch made = {.face_count = (uint8_t)(1 + paired)};
+    if (paired) work->is_taken[twin / 3] = true;
+    float longest = 0;
+    for (int i = 0; i < (paired ? PATCH_EDGES : 3); i++) {
+        int a = corner[PATCH_EDGE[i][0]], b = corner[PATCH_EDGE[i][1]];
+        made.edges_owned |= take(&edge_is_taken[edge_between(work, i < 3 ? place : twin, a, b)]) << i;
+        longest = float_max(longest, rest_length(fabric, a, b));
+    }
+    for (int i = 0; i < PATCH_CORNERS; i++) {
+        made.corner[i] = work->first + corner[i];
+        made.corners_owned |= take(&vertex_is_taken[corner[i]]) << i;
+    }
+    made.gap = gap_of(fabric, longest);
+    return made;
+}
+
+static bool cut_surface(collision *set, const cloth *fabric, int first) {
+    const size_t triangles = (size_t)cloth_triangle_count(fabric), places = 3 * triangles;
+    side *sides = malloc(places * sizeof *sides);
+    cutter work = {set,
+                   fabric,
+                   first,
+                   malloc(places * sizeof *work.edge),
+                   malloc(places * sizeof *work.twin),
+                   calloc(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
+    bool made = sides && work.edge && work.twin && work.is_taken;
+    if (made) match_sides(&work, sides, (int)places);
+    for (int triangle = 0; made && triangle < (int)triangles; triangle++)
+        if (take(&work.is_taken[triangle])) made = list_push(&set->patches, cut_patch(&work, triangle));
+    free(sides);
+    free(work.edge);
+    free(work.twin);
+    free(work.is_taken);
+    return made;
+}
+
+static bool cut_strip(collision *set, const cloth *fabric, int first) {
+    for (int from = first, to = first + 1; to < first + fabric->count; from++, to++) {
+        patch made = {.corner = {from, to, to, to},
+                      .face_count = 1,
+                      .corners_owned = from == first ? 3 : 2,
+                      .gap = gap_of(fabric, fabric->edge)};
+        if (!list_push(&set->patches, made)) return false;
+    }
+    return true;
+}
+
+bool patches_lay_out(collision *set) {
+    for (int i = 0; i < set->cloth_count; i++)
+        if (!(cloth_is_strip(&set->cloths[i]) ? cut_strip : cut_surface)(set, &set->cloths[i], set->first_vertex[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,82 @@
+/* Where the obstacles are during an interval. */
+#include "collision/parts.h"
+#include "geometry/cube.h"
+#include "geometry/point.h"
+
+static const domain *box_of(const collision *set) { return set->cloths->setting.box; }
+
+static pose pose_at(const collision *set, const solid *body, double time) {
+    return motion_pose(&body->def->motion, body->center, set->cloths->setting.frame_seconds, time);
+}
+
+void solid_enter(const collision *set, const pose *at, quad_int counts, double own[3]) {
+    double scene[3];
+    for (int axis = 0; axis < 3; axis++) scene[axis] = box_of(set)->origin[axis] + counts[axis] * (double)set->unit;
+    pose_undo(at, scene, own);
+}
+
+void solid_leave(const collision *set, const pose *at, const double own[3], double metres[3]) {
+    pose_apply(at, own, metres);
+    point_subtract(metres, box_of(set)->origin, metres);
+}
+
+static void measure(const collision *set, solid *body) {
+    body->reach = (bounds){vec3_all(INFINITY), vec3_all(-INFINITY)};
+    body->travel = 0;
+    for (int corner = 0; corner < CORNERS; corner++) {
+        double own[3], before[3], after[3];
+        for (int axis = 0; axis < 3; axis++) own[axis] = corner >> axis & 1 ? body->high[axis] : body->low[axis];
+        solid_leave(set, &body->start, own, before);
+        solid_leave(set, &body->end, own, after);
+        body->reach = bounds_with(body->reach, vec3_of(after));
+        body->travel = float_max(body->travel, (float)point_distance(before, after));
+    }
+}
+
+bool solids_init(collision *set, const obstacle_def *defs, int count) {
+    if (!list_renew(&set->solids, count) || !list_renew(&set->near_solid, set->patches.count)) return false;
+    for (int i = 0; i < count; i++) {
+        solid *body = &set->solids.at[i];
+        *body = (solid){.def = &defs[i]};
+        volume_bounds(&defs[i].shape, body->low, body->high);
+        volume_center(&defs[i].shape, body->center);
+        body->start = body->end = pose_at(set, body, 0);
+        measure(set, body);
+    }
+    for (int i = 0; i < set->patches.count; i++) {
+        set->near_solid.at[i] = (watch){.patience = -1};
+        set->patches.at[i].buried = true; /* until it has been looked at */
+    }
+    return true;
+}
+
+void solids_move(collision *set, double time) {
+    for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++) {
+        if (body->def->motion.key_count == 0) continue;
+        body->start = body->end;
+        body->end = pose_at(set, body, time);
+        measure(set, body);
+    }
+}
+
+quad_int solid_carry(const collision *set, const solid *body, quad_int start) {
+    double own[3], end[3];
+    solid_enter(set, &body->start, start, own);
+    solid_leave(set, &body->end, own, end);
+    for (int axis = 0; axis < 3; axis++)
+        start[axis] = (int32_t)fmin(fmax(round(end[axis] / set->unit), INT32_MIN), INT32_MAX);
+    return start;
+}
+
+/* From where it came from to where it is going: a chord on one side alone would point into a turning body. */
+vec3 solid_velocity(const collision *set, const solid *body, const double own[3], float span, double now[3]) {
+    solid_leave(set, &body->start, own, now);
+    if (body->travel == 0) return vec3_all(0);
+    double here[3], arriving[3], before[3], after[3];
+    pose_apply(&body->start, own, here);
+    pose_undo(&body->end, here, arriving);
+    pose_apply(&body->start, arriving, before);
+    pose_apply(&body->end, own, after);
+    point_subtract(after, before, after);
+    return vec3_of(after) / (2 * span);
+}
