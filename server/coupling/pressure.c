@@ -13,31 +13,46 @@ static const float SLIP_DRAG = 0.225F;
 /* The share of what a vertex is owed that it gets in each step. All at once, a pond would buzz. */
 static const float INSTALMENT = 0.1F;
 
-/* The liquid on both sides of a porous face goes through it at one speed. */
-static void open_face(const liquid *water, const liquid_step *step, cloth_face *face, const bool wet[2]) {
-    const float area = (float)(water->grid.box.cell * water->grid.box.cell);
-    float through = 0;
-    for (int above = 0; above < 2; above++)
-        if (wet[above])
-            through += vec3_dot(liquid_cell_velocity(water, face->cell[above]) - face->velocity, face->normal);
-    through *= face->normal[face->axis] / (float)(wet[0] + wet[1]);
-    face->openness = face->mass / (face->mass + step->dt * area * face->resistance);
-    const float fallen = face->openness * face->weight * step->dt / face->mass;
-    face->seeping = face->openness * through + fallen;
-    /* In instalments, this drag would set a net swinging. What gravity adds is no part of what the particles lose. */
-    face->dragged = face->openness * (1 - face->openness) * face->mass * through / step->dt;
-    face->brought = face->mass * fallen - face->dragged * step->dt;
+/* m/s along the axis: the part of a side's motion that is along the cloth. */
+static float slip_of(const liquid *water, const cloth_face *face, int above) {
+    vec3 relative = liquid_cell_velocity(water, face->cell[above]) - face->velocity;
+    return relative[face->axis] - face->normal[face->axis] * vec3_dot(relative, face->normal);
 }
 
-/* Sets one side of a face moving with the cloth, but for its slip and seepage. Returns the momentum that this took from
- * the particles, which belongs to the cloth. */
+/* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
+ * particles, which belongs to the cloth. */
 static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
     const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
-    vec3 relative = liquid_cell_velocity(water, cell) - face->velocity;
-    float slip = relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal);
-    float velocity = face->velocity[axis] + face->seeping + slip / (1 + SLIP_DRAG * step->dt / water->fall_time);
+    float velocity = face->velocity[axis] + slip_of(water, face, above) / (1 + SLIP_DRAG * step->dt / water->fall_time);
     grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
     return liquid_momentum_lost(water, cell, side, velocity);
+}
+
+/* Blends a driven face with an open one, on which the particles of both sides share one velocity and fall. */
+static void open_face(const liquid *water, const liquid_step *step, cloth_face *face, const int32_t wet_cell[2]) {
+    const int axis = face->axis;
+    float mass = 1e-6F * face->mass, momentum = mass * face->velocity[axis], slip = 0;
+    for (int above = 0; above < 2; above++) {
+        if (!wet_cell[above]) continue;
+        mass += liquid_face_mass(water, wet_cell[above], 2 * axis + !above);
+        momentum += liquid_momentum_lost(water, wet_cell[above], 2 * axis + !above, 0);
+        slip += slip_of(water, face, above) / (wet_cell[!above] ? 2.0F : 1.0F);
+    }
+    const float area = (float)(water->grid.box.cell * water->grid.box.cell);
+    const float unhindered = momentum / mass + face->weight * step->dt / face->mass;
+    face->openness = face->mass / (face->mass + step->dt * area * face->resistance);
+    face->seeping = face->openness * (unhindered - face->velocity[axis] - slip);
+    for (int above = 0; above < 2; above++) {
+        if (!wet_cell[above]) continue;
+        wide *velocity = &grid_line_of(&water->grid, wet_cell[above])->velocity[2 * axis + !above];
+        const int lane = grid_lane_of(wet_cell[above]);
+        (*velocity)[lane] += face->openness * (unhindered - (*velocity)[lane]);
+    }
+    /* This is most of the drag on a net, which instalments would set swinging. So the open share is paid at once, up to
+     * what the face's own mass can steady. */
+    face->brought *= 1 - face->openness;
+    face->dragged = face->brought * face->openness * float_min(face->mass / mass, 1) / step->dt;
+    face->brought -= face->dragged * step->dt;
 }
 
 static bool drive_wet_faces(coupling *link, const liquid_step *step) {
@@ -50,12 +65,11 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         if (face->wet < 0) continue;
         face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
         face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
-        if (face->resistance < INFINITY) open_face(water, step, face, (bool[2]){below, above});
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
-        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0},
-                             .axis = face->axis,
-                             .open = face->openness * liquid_cell_mass(water) / face->mass};
+        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
+        if (face->resistance < INFINITY) open_face(water, step, face, wet.cell);
+        wet.open = face->openness * liquid_cell_mass(water) / face->mass;
         if (!list_push(&link->wet_faces, wet)) return false;
     }
     return true;

@@ -179,6 +179,12 @@ INLINE float liquid_cell_mass(const liquid *water) {
     return (float)(water->def->density * water->particle_volume * water->def->particles_per_cell);
 }
 
+/* kg: of a cell's particles, on one of its faces. */
+INLINE float liquid_face_mass(const liquid *water, int cell, int side) {
+    return (float)(water->def->density * water->particle_volume) *
+           water->grid.transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
+}
+
 /* N s: the momentum that a cell's particles lose when one of its blocked faces is set to `velocity`. */
 INLINE float liquid_momentum_lost(const liquid *water, int cell, int side, float velocity) {
     const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
