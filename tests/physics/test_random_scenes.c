@@ -3,6 +3,7 @@
  * By hand:
  *   SEEDS=100-399 build/tests/physics/test_random_scenes    runs those, and prints a line for each that fails
  *   SCENE=123 build/tests/physics/test_random_scenes        prints that seed's scene, for `drench run` */
+#include "support/crossings.h"
 #include "support/invariants.h"
 #include "support/random_scenes.h"
 
@@ -58,9 +59,8 @@ static bool keeps_invariants(uint64_t seed) {
     return kept;
 }
 
-TEST(a_few_seeds_keep_every_invariant) {
-    const uint64_t seeds[] = {0, 1, 2, 3, 8, 9, 12};
-    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
+TEST(one_seed_of_each_kind_keeps_every_invariant) {
+    for (uint64_t seed = 0; seed < RANDOM_SCENE_KINDS; seed++) assert_true(keeps_invariants(seed));
 }
 
 /* `range` is FIRST-LAST, or one seed. */
@@ -143,6 +143,23 @@ TEST(a_wrong_ledger_is_noticed) {
     expect_breach(CALM, NULL, (planted){.emitted = 1, .drained = 1}, "drained from a closed room");
 }
 
+/* Liquid that passes through a sieve is no breach, but it shows what share of real crossings is seen. */
+TEST(every_particle_that_drains_through_a_sieve_is_seen_to_cross) {
+    trial run =
+        trial_open(CALM, "fills.f.shape.radius=0.07;fills.f.shape.center.1=0.38;cloths.c.pins.rim.at=[\"border\"];"
+                         "cloths.c.material={\"stretch\":300,\"permittivity\":100}");
+    crossings *watch = crossings_open(&run, 0);
+    int crossed = 0, under = 0;
+    while (trial_before(&run, 0.2)) crossed += crossings_look(watch, NULL);
+    uint8_t *odd = crossings_odd_rays(&run, 0);
+    for (int i = 0; i < trial_stats(&run).particles; i++) under += (odd[i] & CROSSINGS_RAY(1, true)) != 0;
+    assert_true(under > 20);
+    assert_int_equal(crossed, under);
+    free(odd);
+    crossings_close(watch);
+    trial_close(&run);
+}
+
 TEST(a_nan_is_noticed) {
     expect_breach(CALM, NULL, (planted){"cloths.c.velocity", 5, .values = {0, NAN, 0}}, "finite");
 }
@@ -164,11 +181,12 @@ int main(void) {
         return 0;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_few_seeds_keep_every_invariant),
+        cmocka_unit_test(one_seed_of_each_kind_keeps_every_invariant),
         cmocka_unit_test(a_drop_that_is_put_through_the_cloth_is_noticed),
         cmocka_unit_test(a_drop_that_goes_round_the_border_is_not),
         cmocka_unit_test(cloth_that_is_put_through_itself_or_a_wall_is_noticed),
         cmocka_unit_test(a_wrong_ledger_is_noticed),
+        cmocka_unit_test(every_particle_that_drains_through_a_sieve_is_seen_to_cross),
         cmocka_unit_test(a_nan_is_noticed),
         cmocka_unit_test(energy_from_nowhere_is_noticed_unless_the_scene_is_driven),
     };

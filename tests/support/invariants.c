@@ -8,18 +8,19 @@
 
 /* Energy may seem to grow by a share of what there was to spend, and by the weight of everything raised a share of a
  * cell: particles start on a lattice, and are kept a fifth of a cell clear of cloth. */
-static const double ENERGY_SLACK = 0.03, CELLS_OF_LIFT = 0.15;
+static const double ENERGY_SLACK = 0.05, CELLS_OF_LIFT = 0.15;
 
 typedef struct {
-    double *area;     /* m² at rest, by vertex; per metre of depth in 2D */
-    crossings *sides; /* NULL unless it is waterproof */
+    double *area;       /* m² at rest, by vertex; per metre of depth in 2D */
+    double (*edges)[3]; /* m at rest, by triangle */
+    crossings *sides;   /* NULL unless it is waterproof */
 } watched_cloth;
 
 struct invariants {
     trial *run;
     const world_def *def;
     watched_cloth *cloths;
-    double most_energy; /* J; infinite in a scene that is driven */
+    double most_energy, slack; /* J; the slack is infinite in a scene that is driven */
     char message[200];
 };
 
@@ -44,6 +45,19 @@ static double *vertex_areas(trial *run, int cloth_index) {
     return area;
 }
 
+static double edge_of(const figure *cloth, int triangle_index, int corner) {
+    return spot_length(spot_less(figure_corner(cloth, triangle_index, corner),
+                                 figure_corner(cloth, triangle_index, (corner + 1) % 3)));
+}
+
+static void *edge_lengths(trial *run, int cloth_index) {
+    const figure cloth = figure_of(run, cloth_index);
+    double(*edges)[3] = figures_zeroed(cloth.triangles, sizeof *edges);
+    for (int t = 0; t < cloth.triangles; t++)
+        for (int i = 0; i < 3; i++) edges[t][i] = edge_of(&cloth, t, i);
+    return edges;
+}
+
 /* ---- Energy ---- */
 
 typedef struct {
@@ -63,7 +77,7 @@ static double soaked_up(const invariants *watch, int cloth_index, const float *w
            watch->cloths[cloth_index].area[vertex];
 }
 
-/* Elastic energy is left out. There is none at the start, so it can only lower what is counted. */
+/* Without elastic energy. */
 static holding holding_now(const invariants *watch) {
     const world_def *def = watch->def;
     holding sum = {0};
@@ -94,10 +108,31 @@ static bool is_driven(const world_def *def) {
     return driven;
 }
 
+/* J: a generous guess at the elastic energy, as if every vertex had the strain of each edge that it touches, and were
+ * bent through two radians. Near `max_strain` the weave stiffens without bound. */
+static double most_stored(const invariants *watch, int cloth_index) {
+    const cloth_material *material = &watch->def->cloths[cloth_index].material;
+    const watched_cloth *rest = &watch->cloths[cloth_index];
+    if (world_cloth_stats_of(watch->run->sim, cloth_index).max_strain > 0.7 * material->max_strain) return INFINITY;
+    const figure cloth = figure_of(watch->run, cloth_index);
+    double stored = 0;
+    for (int t = 0; t < cloth.triangles; t++)
+        for (int i = 0; i < 3; i++) {
+            const double length = rest->edges[t][i], strain = edge_of(&cloth, t, i) / length - 1;
+            stored += rest->area[cloth.corners[t][i]] *
+                      (material->stretch * strain * strain + material->bend / (length * length)) / 2;
+        }
+    return stored;
+}
+
+/* What can be seen now is held against the least that there can have been in all, in any frame so far. */
 static bool energy_grew(invariants *watch) {
-    const double energy = holding_now(watch).energy;
-    return energy > watch->most_energy &&
-           breach(watch, "energy: %.4g J, where %.4g J is the most", energy, watch->most_energy);
+    double energy = holding_now(watch).energy;
+    if (energy > watch->most_energy + watch->slack)
+        return breach(watch, "energy: %.4g J, up from at most %.4g J", energy, watch->most_energy);
+    for (int index = 0; index < watch->def->cloth_count; index++) energy += most_stored(watch, index);
+    watch->most_energy = fmin(watch->most_energy, energy);
+    return false;
 }
 
 /* ---- The rest ---- */
@@ -175,22 +210,24 @@ static bool liquid_crossed(invariants *watch) {
 invariants *invariants_open(trial *run) {
     const world_def *def = world_definition(run->sim);
     invariants *watch = figures_zeroed(1, sizeof *watch);
-    *watch = (invariants){run, def, figures_zeroed(def->cloth_count, sizeof(watched_cloth)), INFINITY, ""};
+    *watch = (invariants){run, def, figures_zeroed(def->cloth_count, sizeof(watched_cloth)), 0, 0, ""};
     for (int index = 0; index < def->cloth_count; index++) {
         const cloth_material *material = &def->cloths[index].material;
         const bool waterproof = material->permittivity == 0 && material->leak_permittivity == 0;
-        watch->cloths[index] =
-            (watched_cloth){vertex_areas(run, index), waterproof ? crossings_open(run, index) : NULL};
+        watch->cloths[index] = (watched_cloth){vertex_areas(run, index), edge_lengths(run, index),
+                                               waterproof ? crossings_open(run, index) : NULL};
     }
     const holding start = holding_now(watch);
     const double lift = start.mass * spot_length(spot_from(def->gravity)) * CELLS_OF_LIFT * def->domain.cell;
-    if (!is_driven(def)) watch->most_energy = start.energy + ENERGY_SLACK * fabs(start.energy) + lift;
+    watch->most_energy = start.energy; /* the cloth starts at rest */
+    watch->slack = is_driven(def) ? INFINITY : ENERGY_SLACK * fabs(start.energy) + lift;
     return watch;
 }
 
 void invariants_close(invariants *watch) {
     for (int index = 0; index < watch->def->cloth_count; index++) {
         free(watch->cloths[index].area);
+        free(watch->cloths[index].edges);
         crossings_close(watch->cloths[index].sides);
     }
     free(watch->cloths);

@@ -17,7 +17,7 @@ void invariants_close(invariants *watch);
  *   ledger        it does not balance, disagrees with the tensors, or has liquid drained where there is no drain
  *   intersection  cloth cuts cloth or an obstacle, or has left through a wall
  *   crossing      a particle has passed through waterproof cloth
- *   energy        nothing drives the scene, and yet it has more kinetic and potential energy than it started with */
+ *   energy        nothing drives the scene, and yet it has more energy than it had in some earlier frame */
 const char *invariants_breach(invariants *watch, world_stats ledger);
 
 #endif
