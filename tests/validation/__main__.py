@@ -14,7 +14,10 @@ from pathlib import Path
 import bodies
 import dam_break
 import drops
+import fabric
+import friction
 import jet
+import loads
 import pond
 import pools
 import viscous
@@ -38,7 +41,16 @@ CASES: dict[str, Callable[[], Section]] = {
         viscous.heap,
         drops.laplace,
         drops.rayleigh,
+        fabric.tensile,
+        fabric.cantilever,
+        fabric.catenary,
+        friction.slope,
+        friction.capstan,
         pond.pond,
+        loads.tarp,
+        loads.curtain,
+        loads.blob,
+        loads.bag,
     )
 }
 

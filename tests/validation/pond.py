@@ -7,7 +7,7 @@ from scipy.integrate import solve_ivp
 from scipy.optimize import root
 
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, GRAVITY, Array, Run, scene, simulate, sphere
+from runs import DENSITY, GRAVITY, Array, scene, simulate, sphere
 
 SPAN, MIDDLE, PIN_HEIGHT = 0.6, 0.4, 0.45  # m
 CLOTH_DENSITY = 0.2  # kg/m²
@@ -53,10 +53,6 @@ def statics(area: float, stretch: float) -> Balance:
     return Balance(path[:2], depth, path[2, -1])
 
 
-def pin_force(run: Run, pin: str) -> list[float]:
-    return [run.stats[f"cloths.strip.pins.{pin}.force.{axis}"][-AVERAGED * FPS :].mean() for axis in "xy"]
-
-
 def pond() -> Section:
     angles = np.linspace(-ARC_ANGLE, ARC_ANGLE, 101)
     arc = np.column_stack([np.sin(angles), np.cos(ARC_ANGLE) - np.cos(angles)]) * ARC_RADIUS + [MIDDLE, PIN_HEIGHT]
@@ -76,7 +72,7 @@ def pond() -> Section:
             exact = statics(area, stretch)
             outline = np.mean(run.tensors["cloths.strip.position"][-AVERAGED * FPS :], axis=0)
             outline = outline[: len(outline) // 2]
-            left, right = (pin_force(run, pin) for pin in ("left", "right"))
+            left, right = (run.late(f"cloths.strip.pins.{pin}.force", AVERAGED) for pin in ("left", "right"))
             sag, load = exact.outline[1, -1], (DENSITY * area + CLOTH_DENSITY * LENGTH) * GRAVITY
             errors.append(
                 (

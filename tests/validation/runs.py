@@ -64,6 +64,11 @@ class Run:
     def velocities(self) -> list[Array]:
         return self.tensors["liquid.velocity"]
 
+    def late(self, force: str, seconds: float) -> Array:
+        """The mean x and y of a force over the last seconds."""
+        frames = round(seconds / self.times[1])
+        return np.array([self.stats[f"{force}.{axis}"][-frames:].mean() for axis in "xy"])
+
 
 def read_vectors(path: Path, dimensions: int) -> dict[str, Array]:
     """The positions and velocities in a safetensors frame."""
