@@ -15,15 +15,16 @@ typedef struct {
 
 typedef struct {
     int32_t vertex;
-    float weight; /* the width of the two vertices' common border over their distance; negative across obtuse angles */
+    float weight; /* the width of the two vertices' common border over their distance */
 } moisture_link;
 
 typedef struct {
     vec3 lagging;     /* m/s: its velocity, smoothed */
     vec3 gravity;     /* m/s², less its own acceleration */
+    vec3 load;        /* see moisture_squeeze.c */
+    float own_crease; /* the part of that which a mesh was made with */
     float dry_mass;   /* kg */
     float squeezed;   /* the share of its capacity that it has lost */
-    float strain;     /* scratch */
     int32_t triangle; /* one that it is a corner of */
     bool bathed;      /* free liquid is against it, so it does not drain */
     bool stopped;     /* its last drip found no place */
@@ -35,11 +36,13 @@ enum { MOISTURE_SCRATCH = 5 };
 typedef struct {
     cloth *fabric; /* NULL if it absorbs nothing */
     moisture_liquid liquid;
-    double depth;    /* m: the absorbency */
-    double initial;  /* m³ */
-    int64_t drops;   /* taken in, less those given back */
-    double borrowed; /* m³, under a drop: what vertices have taken from drops that are still free */
-    double gathered; /* m³, under a drop: what they have shed towards the next drip */
+    double depth;     /* m: the absorbency */
+    double initial;   /* m³ */
+    int64_t drops;    /* taken in, less those given back */
+    double borrowed;  /* m³, under a drop: what vertices have taken from drops that are still free */
+    double gathered;  /* m³, under a drop: what they have shed towards the next drip */
+    float since_look; /* s, since its loads were found */
+    bool started;
 
     /* By vertex. */
     moist_vertex *vertices;
@@ -98,6 +101,10 @@ static inline double moisture_soaked(const moisture *damp, int vertex) {
 }
 
 bool moisture_join_vertices(moisture *damp);
+
+/* Moves each capacity this share of the way to what its loads allow. */
+void moisture_squeeze(moisture *damp, float renewed);
+
 void moisture_wick(moisture *damp, float dt);
 
 #endif

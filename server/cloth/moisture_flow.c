@@ -1,44 +1,21 @@
-/* What squeezing and gravity do to held liquid. The constants here are tuned by eye. */
+/* Held liquid in a step, and its draining under gravity. The constants here are tuned by eye. */
 #include "cloth/moisture.h"
 
 /* s: strain, contact and acceleration are felt over this long, so that the cloth's ringing shakes nothing out. */
 static const float MEMORY = 0.1F;
 
-/* Capacity is halved by a pressure of three times this, in Pa, and by this much strain beyond the first. */
-static const float FIRM_PRESSURE = 1000, HALVING_STRAIN = 0.15F, FREE_STRAIN = 0.02F;
-static const float LEAST_CAPACITY = 0.2F;
+/* s: so they need to be looked at only this often. */
+static const float LOOK_EVERY = 0.03F;
 
 /* m/s: how fast water runs down soaked, upright cloth. It slows to nothing as the cloth dries to this fullness. */
 static const double SOAKED_SPEED = 0.02, DAMP = 0.4;
 static const double WATER_WEIGHT = 9810; /* N/m³ */
 
-static void find_strains(moisture *damp) {
-    const cloth *fabric = damp->fabric;
-    for (int vertex = 0; vertex < fabric->count; vertex++) damp->vertices[vertex].strain = FREE_STRAIN;
-    for (int index = 0; index < cloth_triangle_count(fabric); index++) {
-        float strain = cloth_triangle_strain(fabric, index);
-        if (strain <= FREE_STRAIN) continue;
-        int corners[3];
-        cloth_triangle(fabric, index, corners);
-        for (int corner = 0; corner < 3; corner++) {
-            moist_vertex *vertex = &damp->vertices[corners[corner] % fabric->count];
-            vertex->strain = float_max(vertex->strain, strain);
-        }
-    }
-}
-
-static void feel_loads(moisture *damp, float dt) {
+static void feel_gravity(moisture *damp, float renewed, float dt) {
     const cloth *fabric = damp->fabric;
     const vec3 gravity = vec3_of(fabric->setting.gravity);
-    const float renewed = dt / (MEMORY + dt);
-    find_strains(damp);
     for (int i = 0; i < fabric->count; i++) {
         moist_vertex *vertex = &damp->vertices[i];
-        const double soaked = moisture_soaked(damp, i);
-        float pressure = fabric->pressed[i] * (float)(damp->depth / soaked);
-        float kept = 1 / (sqrtf(1 + pressure / FIRM_PRESSURE) * (1 + (vertex->strain - FREE_STRAIN) / HALVING_STRAIN));
-        vertex->squeezed += (1 - float_max(kept, LEAST_CAPACITY) - vertex->squeezed) * renewed;
-        damp->capacity[i] = soaked * (1 - vertex->squeezed);
         vec3 gained = (vec3_load(fabric->velocity, i) - vertex->lagging) * renewed;
         vertex->lagging += gained;
         vertex->gravity = gravity - gained / dt;
@@ -75,7 +52,12 @@ static void drain(moisture *damp, float dt) {
 }
 
 void moisture_flow(moisture *damp, float dt) {
-    feel_loads(damp, dt);
+    feel_gravity(damp, dt / (MEMORY + dt), dt);
+    damp->since_look += dt;
+    if (!damp->started || damp->since_look >= LOOK_EVERY) {
+        moisture_squeeze(damp, damp->since_look / (MEMORY + damp->since_look));
+        damp->since_look = 0;
+    }
     if (moisture_total(damp) + damp->borrowed <= 0) return;
     drain(damp, dt);
     moisture_wick(damp, dt);
