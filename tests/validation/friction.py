@@ -18,8 +18,8 @@ def material(friction: float) -> Json:
 
 def slide(surface: str, swatch: Swatch, degrees: float) -> tuple[float, float]:
     """The rug's acceleration and mean speed, once it has settled on the surface."""
-    top, angle = 0 if surface == "wall" else 0.05, np.radians(degrees)
-    room = scene(swatch.vector(0.8, 0.1, 0.2), 0.025, 0.6, 20) | NO_AIR
+    top, angle = 0.0 if surface == "wall" else 0.05, np.radians(degrees)
+    room: Json = scene(swatch.vector(0.8, 0.1, 0.2), 0.025, 0.6, 20) | NO_AIR
     room["domain"]["friction"] = SLOPE_FRICTION
     room["gravity"] = swatch.vector(GRAVITY * np.sin(angle), -GRAVITY * np.cos(angle))
     rug = swatch.lay(level(0.03, 0.15, top + 0.002, swatch.along), 0.06, 0.08)
@@ -48,7 +48,8 @@ def slope() -> Section:
     figure, plots = panels(*[("slope, degrees", "acceleration, m/s²")] * 3)
     rows, findings = [], []
     for plot, surface in zip(plots, surfaces, strict=True):
-        creeps, errors = [], []
+        creeps: list[float] = []
+        errors: list[float] = []
         for swatch in (Swatch("strip", 12), Swatch("sheet", 4, 3), Swatch("sheet", 12, 8), Swatch("mesh", 8, 5)):
             still, creep = slide(surface, swatch, holding)
             rates = np.array([slide(surface, swatch, degrees)[0] for degrees in sliding])

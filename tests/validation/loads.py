@@ -31,7 +31,7 @@ def tarp() -> Section:
         weight = GRAVITY * (DENSITY * run.stats["liquid.free"] + cloth_density * side**2)
         errors.append(-run.late("cloths.tarp.pins.rim.force", 2)[1] / weight[-1] - 1)
         speed = [rms(frame) for frame in run.velocities[1:]]
-        stirs.append(1000 * np.mean(speed[-10:]))
+        stirs.append(1000 * float(np.mean(speed[-10:])))
         depth, held = np.ptp(np.quantile(run.positions[-1][:, 1], [0, 0.99])), run.stats["liquid.free"][-1] / volume
         rows.append((cell, swatch, f"{depth / cell:.1f}", percent(errors[-1]), f"{stirs[-1]:.0f}", percent(1 - held)))
         loads.plot(run.times, -run.stats["cloths.tarp.pins.rim.force.y"], label=f"{cell} m; {swatch}")
