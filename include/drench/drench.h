@@ -110,6 +110,10 @@ DRENCH_API const char *drench_report_error_detail(const drench_report *report, i
 DRENCH_API const char *drench_report_warning_pointer(const drench_report *report, int index);
 DRENCH_API const char *drench_report_warning_detail(const drench_report *report, int index);
 
+/* The size of the run, and what each cloth will cost, as the JSON object that POST /v1/validate answers in `size`. NULL
+ * unless the world was made. */
+DRENCH_API const char *drench_report_size(const drench_report *report);
+
 /* Where the text is broken, from 1 and in characters, after DRENCH_SYNTAX; otherwise 0. */
 DRENCH_API int drench_report_line(const drench_report *report);
 DRENCH_API int drench_report_column(const drench_report *report);

@@ -1,8 +1,10 @@
 #include "cli/message.h"
 #include "cli/scene_input.h"
+#include "scene/size.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 static void print_size(const scene *parsed) {
     const world_def *def = scene_definition(parsed);
@@ -20,10 +22,30 @@ static void print_size(const scene *parsed) {
     printf("  memory          about %.0f MB\n", ceil(size.memory_bytes / 1e6));
 }
 
+static bool print_cloth(const cloth_def *def) {
+    cloth_cost cost;
+    if (!cloth_cost_of(def, &cost)) return false;
+    printf("  cloth %s\n", def->name);
+    printf("    vertices      %.0f\n", cost.vertices);
+    printf("    substeps      %.0f a simulated second, and up to %.0f at its max_strain\n", cost.substeps,
+           cost.substeps_at_limit);
+    printf(
+        "    work          %.3g million vertex substeps a simulated second: about %.2g s of one core, before contact\n",
+        cost.work / 1e6, cost.core_seconds);
+    const size_advice advice = size_advise(def, &cost);
+    for (int i = 0; i < advice.count; i++) printf("    %-14s%s\n", i ? "or" : "to halve it", advice.lines[i]);
+    return true;
+}
+
 static int validate(const cli_arguments *arguments) {
     scene *parsed = NULL;
     int exit_status = scene_input_read(arguments, NULL, &parsed);
     if (parsed) print_size(parsed);
+    for (int i = 0; parsed && exit_status == 0 && i < scene_definition(parsed)->cloth_count; i++)
+        if (!print_cloth(&scene_definition(parsed)->cloths[i])) {
+            message_line(stderr, "drench: out of memory for the cloth");
+            exit_status = EXIT_FAILURE;
+        }
     scene_destroy(parsed);
     return exit_status;
 }

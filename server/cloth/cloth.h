@@ -24,13 +24,14 @@ typedef struct {
 
 /* The springs of a vertex that is not on the border. Index 0 is along u, and 1 along v. */
 typedef struct {
-    float length[2];    /* m, at rest */
-    float stretch[2];   /* N/m */
-    float flex[2];      /* N/m, on the second difference */
-    float shear, twist; /* N/m, on the difference of a cell's diagonals, and on its warp */
-    float skew;         /* m: that difference at rest */
-    float mass;         /* kg */
-    float knee, room;   /* strains: where the stretch limit starts to act, and from there to the limit */
+    float length[2];  /* m, at rest */
+    float stretch[2]; /* N/m */
+    float flex[2];    /* N/m, on the second difference */
+    float shear;      /* N/m³, on the difference of the squares of a cell's diagonals */
+    float skew;       /* m²: that difference at rest */
+    float twist;      /* N/m, on a cell's warp */
+    float mass;       /* kg */
+    float knee, room; /* strains: where the stretch limit starts to act, and from there to the limit */
     float most_stiffening;
 } weave;
 
@@ -62,7 +63,7 @@ typedef struct {
     int count;         /* of the vertices that are simulated; shown.h has those of a frame */
     float edge;        /* m: the length of a typical edge at rest; in a sheet, of the shorter kind */
     weave springs;     /* a mesh has only the strain limit */
-    shell *shell;      /* NULL unless it is a mesh */
+    shell *shell;      /* NULL unless its shape has a pattern */
     /* Positions are integers, counted from the domain's origin, so that an edge is as exact far out as near in. */
     double unit;                     /* m */
     int32_t low[3], high[3];         /* where walls stop it; on an open side, where it is frozen */
@@ -79,7 +80,7 @@ typedef struct {
     float *pressed;     /* N: how hard cloth and obstacles pressed on it, on average, in the last step */
     float *loose;       /* 1, or 0 while a pin holds it */
     float *stretch_share[2], *flex_share[2], *cell_share;
-    float *last_extension[3]; /* m: of the springs along u and v, and the cell's skew, a substep ago */
+    float *last_extension[3]; /* of the springs along u and v, and the cell's skew, a substep ago */
     float *pull[3][3];        /* N: on the vertex, from the next one along u, v and the diagonal */
     float *moment[2][3];      /* N: the part of that pull that is flex, which the vertex before feels too */
     float *wrinkle[2][3];     /* N s: what damps each flex term */

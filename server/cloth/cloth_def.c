@@ -2,7 +2,11 @@
 
 #include "geometry/point.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* As a cosine: about a degree. */
+static const double NEARLY_SQUARE = 0.02;
 
 static double polyline_length(const cloth_shape *shape) {
     double length = 0;
@@ -12,7 +16,7 @@ static double polyline_length(const cloth_shape *shape) {
 
 double cloth_def_spacing(const cloth_def *def, int direction) {
     const cloth_shape *shape = &def->shape;
-    if (shape->pattern) return shape->pattern->edge;
+    if (shape->type == CLOTH_MESH) return shape->pattern->edge;
     if (shape->type == CLOTH_STRIP) return polyline_length(shape) / (shape->resolution[0] - 1);
     return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
 }
@@ -24,6 +28,36 @@ static void lay_sheet(const cloth_shape *shape, double (*out)[3]) {
             for (int axis = 0; axis < 3; axis++)
                 out[j * columns + i][axis] =
                     shape->origin[axis] + shape->u[axis] * i / (columns - 1) + shape->v[axis] * j / (rows - 1);
+}
+
+static void lay_uvs(int columns, int rows, double *uvs) {
+    for (int j = 0; j < rows; j++)
+        for (int i = 0; i < columns; i++) {
+            *uvs++ = (double)i / (columns - 1);
+            *uvs++ = (double)j / (rows - 1);
+        }
+}
+
+drench_status cloth_def_sew_sheet(const cloth_shape *sheet, cloth_pattern **out, fault *why) {
+    double slant = point_dot(sheet->u, sheet->v) / (point_length(sheet->u) * point_length(sheet->v));
+    *out = NULL;
+    if (fabs(slant) <= NEARLY_SQUARE) return DRENCH_OK;
+    int vertices = sheet->resolution[0] * sheet->resolution[1];
+    int triangles = 2 * (sheet->resolution[0] - 1) * (sheet->resolution[1] - 1);
+    double(*points)[3] = calloc((size_t)vertices, sizeof *points), *uvs = calloc((size_t)vertices, sizeof(double[2]));
+    int32_t *corners = calloc((size_t)triangles, sizeof(int32_t[3]));
+    drench_status status = points && uvs && corners ? DRENCH_OK : fault_no_memory(why, "a sheet");
+    if (points && uvs && corners) {
+        lay_sheet(sheet, points);
+        lay_uvs(sheet->resolution[0], sheet->resolution[1], uvs);
+        for (int i = 0; i < triangles; i++) cloth_def_grid_triangle(sheet->resolution[0], i, corners + 3 * i);
+        status = pattern_create(&(pattern_source){.arrays = {points[0], corners, vertices, triangles}, .uvs = uvs}, out,
+                                why);
+    }
+    free(points);
+    free(uvs);
+    free(corners);
+    return status;
 }
 
 static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]) {
@@ -62,7 +96,7 @@ void cloth_def_start_positions(const cloth_def *def, double (*out)[3]) {
 
 /* The PIN_AT places that a vertex belongs to. */
 static unsigned places_of(const cloth_shape *shape, int vertex) {
-    if (shape->pattern) return PIN_AT_ALL | (shape->pattern->on_border[vertex] ? PIN_AT_BORDER : 0);
+    if (shape->type == CLOTH_MESH) return PIN_AT_ALL | (shape->pattern->on_border[vertex] ? PIN_AT_BORDER : 0);
     int columns = shape->resolution[0], rows = shape->resolution[1], i = vertex % columns, j = vertex / columns;
     unsigned u_end = (i == 0 ? PIN_AT_U_LOW : 0) | (i == columns - 1 ? PIN_AT_U_HIGH : 0);
     unsigned v_end = rows == 1 ? 0 : (j == 0 ? PIN_AT_V_LOW : 0) | (j == rows - 1 ? PIN_AT_V_HIGH : 0);

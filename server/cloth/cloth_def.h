@@ -31,7 +31,7 @@ typedef struct {
     const double (*points)[3];    /* strip (2D only): a polyline of some length */
     int point_count;
     int resolution[2];            /* vertices along u and v, at least 2 each; a strip has [n, 1] */
-    const cloth_pattern *pattern; /* mesh (3D only), and otherwise NULL; borrowed */
+    const cloth_pattern *pattern; /* of a mesh (3D only) or a slanted sheet, and otherwise NULL; borrowed */
 } cloth_shape;
 
 /* The places that a pin can name. A strip's start and end are its low and high u. */
@@ -88,8 +88,20 @@ static inline int cloth_def_given_count(const cloth_def *def) {
     return def->shape.pattern ? def->shape.pattern->given_vertices : cloth_def_vertex_count(def);
 }
 
+/* A triangle of a sheet or a ribbon with so many columns. The middle corner is between its u and v edges. */
+static inline void cloth_def_grid_triangle(int columns, int index, int corners[3]) {
+    int cell = index / 2, lowest = cell + cell / (columns - 1), highest = lowest + columns + 1;
+    corners[0] = index % 2 ? highest : lowest;
+    corners[1] = index % 2 ? lowest + 1 : highest - 1;
+    corners[2] = index % 2 ? lowest : highest;
+}
+
 /* m: the length of an edge along u (0) or v (1), in the shape as given. A mesh's is typical. */
 double cloth_def_spacing(const cloth_def *def, int direction);
+
+/* A sheet's springs are true only on square threads, so a slanted one is made as a mesh. Its pattern has its numbering.
+ * *out is NULL for a square sheet. */
+drench_status cloth_def_sew_sheet(const cloth_shape *sheet, cloth_pattern **out, fault *why);
 
 /* Where each vertex starts, in scene coordinates. */
 void cloth_def_start_positions(const cloth_def *def, double (*out)[3]);

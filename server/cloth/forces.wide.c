@@ -38,9 +38,10 @@ INLINE wide tension(const cloth *fabric, int along, int first, wide length, extr
     return springs->stretch[along] * share * (extension + CLOTH_RING_DAMPING * change);
 }
 
-/* N: one spring on the difference of a cell's diagonals. Provot's two would add to the stiffness in stretch. */
-INLINE wide shear_tension(const cloth *fabric, int first, wide share, wide difference) {
-    wide skew = difference - fabric->springs.skew;
+/* N/m: one spring on the difference of the squares of a cell's diagonals, which is the product of its mean threads
+ * whatever its shape. Provot's two would add to the stiffness in stretch. */
+INLINE wide shear_tension(const cloth *fabric, int first, wide share, wide3 diagonal, wide3 other) {
+    wide skew = wide3_dot(diagonal, diagonal) - wide3_dot(other, other) - fabric->springs.skew;
     wide change = remember(fabric->last_extension[ALONG_DIAGONAL] + first, skew, fabric->last_substep == 0);
     return fabric->springs.shear * share * (skew + CLOTH_RING_DAMPING * change);
 }
@@ -70,25 +71,23 @@ INLINE void find_forces(const cloth *fabric, int first, extremes *worst) {
     wide3 u = cloth_edges(fabric, first, 1), v = cloth_edges(fabric, first, fabric->columns);
     wide3 diagonal = cloth_edges(fabric, first, fabric->columns + 1), other = wide3_subtract(v, u);
     wide3 warp = wide3_subtract(wide3_subtract(diagonal, u), v);
-    wide length_u = length_of(u), length_v = length_of(v), length_diagonal = length_of(diagonal),
-         length_other = length_of(other);
+    wide length_u = length_of(u), length_v = length_of(v);
     wide cell = wide_load(fabric->cell_share + first), per_u = 1 / length_u, per_v = 1 / length_v;
     worst->slant = wide_max(worst->slant, cell * wide_abs(wide3_dot(u, v)) * per_u * per_v);
 
     wide along_u = tension(fabric, ALONG_U, first, length_u, worst) * per_u;
     wide along_v = tension(fabric, ALONG_V, first, length_v, worst) * per_v;
-    wide shear = shear_tension(fabric, first, cell, length_diagonal - length_other);
-    wide along_diagonal = shear / length_diagonal, along_other = shear / length_other;
+    wide shear = shear_tension(fabric, first, cell, diagonal, other);
     wide twist = springs->twist * fold_factor(warp, cell, springs->length[0] * springs->length[1], worst);
     wide3 moment_u = flex_moment(fabric, ALONG_U, first, u, worst),
           moment_v = flex_moment(fabric, ALONG_V, first, v, worst);
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        wide twisting = twist * warp.along[axis], across = along_other * other.along[axis];
+        wide twisting = twist * warp.along[axis], across = shear * other.along[axis];
         wide_store(fabric->pull[ALONG_U][axis] + first,
                    along_u * u.along[axis] + across - twisting + moment_u.along[axis]);
         wide_store(fabric->pull[ALONG_V][axis] + first,
                    along_v * v.along[axis] - across - twisting + moment_v.along[axis]);
-        wide_store(fabric->pull[ALONG_DIAGONAL][axis] + first, along_diagonal * diagonal.along[axis] + twisting);
+        wide_store(fabric->pull[ALONG_DIAGONAL][axis] + first, shear * diagonal.along[axis] + twisting);
     }
 }
 

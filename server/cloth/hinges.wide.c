@@ -2,7 +2,7 @@
  * towards where the wings' moments agree, which can only take energy out. */
 #include "cloth/shell.h"
 
-static const float TINY = 1e-30F;
+static const float TINY = 1e-24F;
 
 /* Radians. A greater change between passes is a wing turning inside out, which is not worth damping. */
 static const float MOST_CHANGE = 0.5F;
@@ -16,21 +16,21 @@ INLINE wide angle_of(wide cosine, wide sine) {
 
 INLINE wide3 scaled(wide3 a, wide by) { return (wide3){{a.along[0] * by, a.along[1] * by, a.along[2] * by}}; }
 
-/* Returns the change of angle since rest, and keeps its gradient. */
+/* Returns the change of angle since rest, and keeps its gradients. */
 INLINE wide measure_angle(hinge_block *block, const wide3 edges[3]) {
-    wide square = wide3_dot(edges[0], edges[0]) + TINY, per_length = 1 / wide_sqrt(square);
-    wide3 way = scaled(edges[0], per_length);
+    wide per_length = 1 / wide_sqrt(wide3_dot(edges[0], edges[0]) + TINY), heights = wide_zero(), feet[2];
+    wide3 way = scaled(edges[0], per_length), *tips = block->gradients + 2;
     /* Each is as long as its wing is high. */
     const wide3 normals[2] = {wide3_cross(way, edges[1]), wide3_cross(edges[2], way)};
-    wide heights = wide_zero();
     UNROLLED for (int wing = 0; wing < 2; wing++) {
-        wide high = wide3_dot(normals[wing], normals[wing]);
-        block->turning[wing] =
-            scaled(normals[wing], square / (wide_max(high * square, block->least_square[wing]) + TINY));
-        block->foot[wing] = wide3_dot(edges[wing + 1], way) * per_length;
-        heights += high;
+        wide square = wide3_dot(normals[wing], normals[wing]) + TINY;
+        tips[wing] = scaled(normals[wing], 1 / square);
+        feet[wing] = wide3_dot(edges[wing + 1], way) * per_length;
+        heights += square;
     }
-    wide to_unit = 1 / (heights + TINY), cosine = wide3_dot(normals[0], normals[1]) * to_unit;
+    block->gradients[0] = shell_blend(feet[0] - 1, tips[0], feet[1] - 1, tips[1]);
+    block->gradients[1] = shell_blend(-feet[0], tips[0], -feet[1], tips[1]);
+    wide to_unit = 1 / heights, cosine = wide3_dot(normals[0], normals[1]) * to_unit;
     wide sine = wide3_dot(normals[0], edges[2]) * to_unit;
     return angle_of(cosine * block->rest_cosine + sine * block->rest_sine,
                     sine * block->rest_cosine - cosine * block->rest_sine);
@@ -57,14 +57,13 @@ INLINE wide bends_at(const float *bends, const wide_int *places) {
                   bends[at[4]], bends[at[5]], bends[at[6]], bends[at[7]]};
 }
 
+/* A crushed hinge fades as a whole, so that it still keeps momentum and its damping still takes energy out. */
 INLINE void turn_wings(const hinge_block *block, wide moment, quad *slots) {
-    const wide3 *turning = block->turning;
-    shell_store_forces(
-        slots, shell_blend(moment * (1 - block->foot[0]), turning[0], moment * (1 - block->foot[1]), turning[1]));
-    shell_store_forces(slots + LANES,
-                       shell_blend(moment * block->foot[0], turning[0], moment * block->foot[1], turning[1]));
-    UNROLLED for (int wing = 0; wing < 2; wing++)
-        shell_store_forces(slots + (2 + wing) * LANES, scaled(turning[wing], -moment));
+    wide lightness = wide_zero();
+    UNROLLED for (int i = 0; i < 4; i++) lightness +=
+        block->lightness[i] * wide3_dot(block->gradients[i], block->gradients[i]);
+    moment /= wide_max(lightness, wide_splat(1));
+    UNROLLED for (int i = 0; i < 4; i++) shell_store_forces(slots + i * LANES, scaled(block->gradients[i], -moment));
 }
 
 /* A force that is held comes late, which would add energy, so it is found for a little beyond the middle of its time.
@@ -81,7 +80,7 @@ void KERNEL(shell_bend)(void *context, int begin, int end) {
             block->stiffness[wing][0] * wide_load(model.bends + (2 * (size_t)index + wing) * LANES) +
             block->stiffness[wing][1] * bends_at(model.bends, &block->others[wing][0]) +
             block->stiffness[wing][2] * bends_at(model.bends, &block->others[wing][1]);
-        block->tilt -= block->give * (moments[0] - moments[1]);
+        block->tilt = block->tilt_kept * block->tilt - block->give * (moments[0] - moments[1]);
         wide moment = block->gauge * (moments[1] + block->split * (moments[0] - moments[1]));
         wide damped = moment + lead * (moment - block->last_moment) + rate * block->damping * block->change;
         block->last_moment = moment;

@@ -4,14 +4,13 @@
 #include "cloth/shell.h"
 #include "geometry/point.h"
 
-/* A sliver is lower than this share of its length and this share of the typical height. It is as stiff as if it were
- * just so high, with threads along and across it. */
-static const double SLIVER_OF_LENGTH = 1.0 / 8, SLIVER_OF_HEIGHT = 1.0 / 5;
-static const double LEAST_SIZE = 0.02; /* of the typical height */
+/* A sliver is as stiff as if it were just too high to be one, with threads along and across it. So is a speck. */
+static const double LEAST_SIZE = 0.02;   /* of the typical height */
+static const double SLIVER_SHEAR = 0.25; /* of `stretch`, where the cloth is not woven */
 
 /* A vertex whose frequency squared is over this many times the median borrows mass from all the others, while that
  * comes to no more than this share of the cloth's. */
-static const double TOO_QUICK = 1.5, MOST_BORROWED = 0.03;
+static const double TOO_QUICK = 1.5, MOST_BORROWED = 0.05;
 
 /* A triangle in its own plane, with its longest side along x. */
 typedef struct {
@@ -52,7 +51,7 @@ static bool weave_directions(const pattern_triangle *triangle, const flat_triang
         directions[thread][0] = x / length;
         directions[thread][1] = y / length;
     }
-    return triangle->woven && fabs(directions[0][0] * directions[1][1] - directions[0][1] * directions[1][0]) > 0.17;
+    return triangle->woven && fabs(directions[0][0] * directions[1][1] - directions[0][1] * directions[1][0]) > 0.1;
 }
 
 /* Shear lets woven cloth stretch on the bias, so a sliver's first thread is softer the further it is from the weave. */
@@ -66,12 +65,12 @@ static void set_triangle(const shell *model, const cloth_def *def, int index) {
     const double scale = 1 / (1 + def->prestrain), typical = scale * model->pattern->height;
     triangle_measures shape = pattern_measure((const double(*)[3])model->pattern->points, triangle->corners, scale);
     flat_triangle flat = lay_flat(&shape);
-    double least_height = fmin(SLIVER_OF_LENGTH * flat.size[0], SLIVER_OF_HEIGHT * typical);
+    double least_height = shell_sliver_height(flat.size[0], typical);
     const double size[2] = {fmax(flat.size[0], LEAST_SIZE * typical),
                             fmax(flat.size[1], fmax(least_height, LEAST_SIZE * typical))};
     double weave_ways[2][2], area = size[0] * size[1] / 2, gauge = shape.area / area;
     bool woven = weave_directions(triangle, &flat, weave_ways), sliver = size[1] > flat.size[1];
-    double shear = woven ? def->material.shear / def->material.stretch : sliver ? 0.5 : 0, slant = 0;
+    double shear = woven ? def->material.shear / def->material.stretch : sliver ? SLIVER_SHEAR : 0, slant = 0;
     double plain_ways[2][2] = {{1, 0}, {0, 1}}, (*ways)[2] = woven && !sliver ? weave_ways : plain_ways;
     if (woven && sliver) gauge *= fmin(bias_softness(weave_ways[0], shear), 1);
     membrane_block *block = &model->membranes[index / LANES];

@@ -44,12 +44,24 @@ INLINE void find_stress(const membrane_block *block, const membrane_state *now, 
     stress[2] = wide_select(block->woven, stress[2], spread * now->product);
 }
 
-INLINE void pull_corners(const membrane_block *block, const membrane_state *now, const wide stress[3], quad *slots) {
+/* A sliver can be pulled to many times its height. It is then as stiff sideways as lengthways, and would ring sideways,
+ * where its stress does not change. This is the damping of that, as a pull along its second thread. */
+INLINE wide3 damp_slivers(membrane_block *block, const membrane_state *now, wide stress, float ringing) {
+    wide strength = wide_keep(wide_less(block->rest[1], wide_splat(1)),
+                              -ringing * block->stiffness * wide_max(stress, wide_zero()));
+    wide3 pull = shell_blend(strength, now->threads[1], -strength, block->last_across);
+    block->last_across = now->threads[1];
+    return pull;
+}
+
+INLINE void pull_corners(const membrane_block *block, const membrane_state *now, const wide stress[3],
+                         const wide3 *extra, quad *slots) {
     wide3 forces[2];
     UNROLLED for (int i = 0; i < 2; i++) {
         wide u = block->threads[0][i], v = block->threads[1][i];
         forces[i] =
             shell_blend(stress[0] * u + stress[2] * v, now->threads[0], stress[2] * u + stress[1] * v, now->threads[1]);
+        if (extra) forces[i] = shell_blend(wide_splat(1), forces[i], v, *extra);
         shell_store_forces(slots + (i + 1) * LANES, forces[i]);
     }
     UNROLLED for (int axis = 0; axis < 3; axis++) forces[0].along[axis] =
@@ -73,12 +85,16 @@ void KERNEL(shell_stretch)(void *context, int begin, int end) {
         wide tangent = limit_strains(&limit, block, first_substep, strains);
         quickest = wide_max(quickest, block->pace * membrane_firmness(block, &now, tangent));
         find_stress(block, &now, strains, stress);
+        const bool slivers = wide_bits(wide_less(block->rest[1], wide_splat(1)));
+        wide3 extra = {0};
+        if (slivers) extra = damp_slivers(block, &now, stress[1], ringing);
         UNROLLED for (int i = 0; i < 3; i++) {
             wide change = stress[i] - block->last_stress[i];
             block->last_stress[i] = stress[i];
             stress[i] = -block->stiffness * (stress[i] + ringing * change);
         }
-        pull_corners(block, &now, stress, model.membrane_forces.forces + 3 * LANES * (size_t)index);
+        pull_corners(block, &now, stress, slivers ? &extra : NULL,
+                     model.membrane_forces.forces + 3 * LANES * (size_t)index);
     }
     model.chunk_stretching[begin / SHELL_GRAIN] = wide_largest(quickest);
 }

@@ -14,6 +14,9 @@ static const float CLOTH_RING_DAMPING = 0.2F;
 /* The substep is 2 / (this x the highest frequency). The damping of ringing needs 1.18. */
 static const float CLOTH_SAFETY = 1.35F;
 
+/* s: for the square of the highest frequency. */
+static inline float cloth_stable_substep(float square) { return 2 / (CLOTH_SAFETY * sqrtf(square)); }
+
 /* How fast the substep may lengthen again once the limit lets go. */
 static const float CLOTH_STIFFENING_KEPT = 0.995F;
 
@@ -30,6 +33,9 @@ static inline float weave_principal(float along_u, float along_v, float shear) {
 
 /* Sets the springs, the masses and the shares. */
 void weave_lay_out(cloth *fabric);
+
+/* 1/s²: the parts of stretch, shear and bend in the square of the highest frequency, at rest. */
+void weave_rest_squares(const cloth_def *def, double squares[3]);
 
 /* s: the longest substep that is stable, given what cloth_find_forces has left in `partials`. */
 float weave_stable_substep(cloth *fabric);

@@ -124,5 +124,5 @@ float shell_find_forces(cloth *fabric, const compute *cpu) {
         float_max(model->rest_stretching, CLOTH_STIFFENING_KEPT * CLOTH_STIFFENING_KEPT * model->stretching);
     for (int chunk = 0; chunk < pool_chunks(model->membrane_count, SHELL_GRAIN); chunk++)
         model->stretching = float_max(model->stretching, model->chunk_stretching[chunk]);
-    return shell_substep(model->stretching + model->bending);
+    return cloth_stable_substep(model->stretching + model->bending);
 }

@@ -5,6 +5,9 @@
 
 #include "cloth/parts.h"
 
+/* m: a triangle of this length that is lower than this is a sliver, in a mesh of that typical height. */
+static inline double shell_sliver_height(double length, double typical) { return fmin(length / 8, typical / 5); }
+
 enum { SHELL_GRAIN = 512 }; /* blocks in a chunk of work */
 
 /* Two threads cross each triangle. Where it is not woven they are any two square to each other, and the strains that
@@ -20,6 +23,7 @@ typedef struct {
     wide stiffness; /* J: stretch x area */
     wide pace;      /* 1/s²: the square of its corners' highest frequency, for each unit of `firmness` */
     wide last_stress[3], last_strain;
+    wide3 last_across; /* the second thread, in a block that has slivers */
 } membrane_block;
 
 /* A hinge's edge runs from corner 0 to corner 1, and corners 2 and 3 are the tips of its wings. Its change of angle
@@ -27,18 +31,18 @@ typedef struct {
 typedef struct {
     wide_int corners[4];
     wide rest_cosine, rest_sine;
-    wide least_square[2];  /* m⁴: a wing's forces fade once the square of twice its area is under this */
+    wide lightness[4];     /* m²: its forces fade once the squares of its gradients, times these, come to over 1 */
     wide gauge;            /* what its angle counts for: 1, except beside a sliver; 0 on the border */
     wide split;            /* the first wing's share of that angle */
     wide stiffness[2][3];  /* N m: a wing's moment here, for its own bend here and at its other two sides */
     wide_int others[2][2]; /* where those two are in `bends` */
     wide give;             /* 1/(N m): how far `tilt` moves, in a pass, for a difference between the wings' moments */
+    wide tilt_kept;        /* the share of `tilt` that a pass leaves, apart from that */
     wide damping;          /* N m s */
     wide tilt;             /* what the first wing takes beyond its share, and the second is spared */
     wide last_angle, last_moment;
     /* Kept between the two kernels. */
-    wide3 turning[2]; /* 1/m: the gradient of the angle at each tip */
-    wide foot[2];     /* how far along the edge each tip stands */
+    wide3 gradients[4]; /* 1/m: of the angle, at each corner */
     wide change;
 } hinge_block;
 
@@ -89,9 +93,6 @@ float shell_triangle_tension(const cloth *fabric, int index);
 /* Each is false if memory ran out. Hinges come second. */
 bool membrane_lay_out(shell *model, const cloth_def *def);
 bool hinges_lay_out(shell *model, const cloth_def *def);
-
-/* s: for the square of the highest frequency. */
-static inline float shell_substep(float square) { return 2 / (CLOTH_SAFETY * sqrtf(square)); }
 
 /* ---- Kernels, which take a cloth_pass ---- */
 

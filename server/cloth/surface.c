@@ -2,14 +2,10 @@
 #include "cloth/shell.h"
 
 void cloth_triangle(const cloth *fabric, int index, int corners[3]) {
-    if (fabric->shell) {
+    if (fabric->shell)
         memcpy(corners, fabric->def->shape.pattern->triangles[index].corners, sizeof(int[3]));
-        return;
-    }
-    int cell = index / 2, lowest = cell + cell / (fabric->columns - 1), highest = lowest + fabric->columns + 1;
-    corners[0] = index % 2 ? highest : lowest;
-    corners[1] = index % 2 ? lowest + 1 : highest - 1;
-    corners[2] = index % 2 ? lowest : highest;
+    else
+        cloth_def_grid_triangle(fabric->columns, index, corners);
 }
 
 static float strain_of(const cloth *fabric, vec3 edge, int along) {
@@ -31,9 +27,7 @@ float cloth_triangle_tension(const cloth *fabric, int index) {
     /* In every other triangle both edges run backwards, which changes nothing here. */
     vec3 v = cloth_edge(fabric, corners[0], corners[1]), u = cloth_edge(fabric, corners[1], corners[2]);
     float along_u = thread_tension(fabric, u, ALONG_U), along_v = thread_tension(fabric, v, ALONG_V);
-    float skew = vec3_length(u + v) - vec3_length(u - v) - fabric->springs.skew;
-    float area = fabric->springs.mass / (float)fabric->def->material.density;
-    float shear = skew * sqrtf(fabric->springs.shear * (float)fabric->def->material.shear / area);
+    float shear = 2 * fabric->springs.shear * (4 * vec3_dot(u, v) - fabric->springs.skew);
     return weave_principal(along_u, along_v, shear);
 }
 

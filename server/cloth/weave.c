@@ -30,13 +30,10 @@ static weave weave_of(const cloth_def *def, double depth) {
     double length[2] = {cloth_def_spacing(def, 0) / (1 + def->prestrain),
                         strip ? depth : cloth_def_spacing(def, 1) / (1 + def->prestrain)};
     double slant = rest_slant(&def->shape), product = length[0] * length[1], area = product * sqrt(1 - slant * slant);
-    double squares = length[0] * length[0] + length[1] * length[1];
-    double diagonal = sqrt(squares + 2 * product * slant), other_diagonal = sqrt(squares - 2 * product * slant);
-    double skew_a_radian = area / diagonal + area / other_diagonal;
     weave springs = weave_limit(material);
-    springs.shear = (float)(material->shear * area / (skew_a_radian * skew_a_radian));
+    springs.shear = (float)(material->shear / (8 * area));
     springs.twist = (float)(2 * material->bend * area / (product * product));
-    springs.skew = (float)(diagonal - other_diagonal);
+    springs.skew = (float)(4 * product * slant);
     springs.mass = (float)(material->density * area);
     for (int along = 0; along < 2; along++) {
         double squared = length[along] * length[along];
@@ -95,23 +92,31 @@ static cloth_partial worst_of_chunks(const cloth *fabric) {
     return worst;
 }
 
-/* The highest frequency is that of the chessboard mode, in which each term has a known multiple of its stiffness. */
+/* N/m, of stretch, shear and bend. The highest frequency is that of the chessboard mode, in which each term has a known
+ * multiple of its stiffness. */
+static vec3 chessboard_stiffness(const weave *springs, bool strip, const cloth_partial *worst, float tangent) {
+    float open = worst->openness, folding = (4 - 3 * open) / (open * open * open);
+    if (strip) return (vec3){4 * springs->stretch[0] * tangent, 0, 16 * springs->flex[0] * folding, 0};
+    float reach = float_max(springs->length[0], springs->length[1]) * (1 + worst->strain);
+    float sideways = worst->strain / (1 + worst->strain); /* a taut thread is stiff across itself too */
+    return (vec3){4 * float_max(springs->stretch[0], springs->stretch[1]) * tangent *
+                      float_max(1, (1 + worst->slant + sideways) / (1 + SLANT_ALLOWED)),
+                  32 * springs->shear * reach * reach * (1 + 2 * worst->slant),
+                  16 * (springs->flex[0] + springs->flex[1] + springs->twist) * folding, 0};
+}
+
+void weave_rest_squares(const cloth_def *def, double squares[3]) {
+    const weave springs = weave_of(def, 1);
+    vec3 stiffness = chessboard_stiffness(&springs, def->shape.type == CLOTH_STRIP, &(cloth_partial){.openness = 1}, 1);
+    for (int term = 0; term < 3; term++) squares[term] = (double)stiffness[term] / springs.mass;
+}
+
 float weave_stable_substep(cloth *fabric) {
     const weave *springs = &fabric->springs;
     cloth_partial worst = worst_of_chunks(fabric);
     float now = 1 / float_max(1 - (worst.strain - springs->knee) / springs->room, 1 / springs->most_stiffening);
     fabric->stiffening = float_max(float_max(1, CLOTH_STIFFENING_KEPT * fabric->stiffening), now);
-    float tangent = fabric->stiffening * fabric->stiffening, open = worst.openness;
-    float stretching = 4 * springs->stretch[0] * tangent, shearing = 0, flexing = 16 * springs->flex[0];
-    if (!cloth_is_strip(fabric)) {
-        float longer = float_max(springs->length[0], springs->length[1]);
-        float squares = springs->length[0] * springs->length[0] + springs->length[1] * springs->length[1];
-        float sideways = worst.strain / (1 + worst.strain); /* a taut thread is stiff across itself too */
-        stretching = 4 * float_max(springs->stretch[0], springs->stretch[1]) * tangent *
-                     float_max(1, (1 + worst.slant + sideways) / (1 + SLANT_ALLOWED));
-        shearing = 16 * springs->shear * longer * longer / squares * (1 + worst.slant);
-        flexing += 16 * (springs->flex[1] + springs->twist);
-    }
-    float stiffness = stretching + shearing + flexing * (4 - 3 * open) / (open * open * open);
-    return 2 / (CLOTH_SAFETY * sqrtf(stiffness / springs->mass));
+    vec3 stiffness =
+        chessboard_stiffness(springs, cloth_is_strip(fabric), &worst, fabric->stiffening * fabric->stiffening);
+    return cloth_stable_substep((stiffness[0] + stiffness[1] + stiffness[2]) / springs->mass);
 }

@@ -2,6 +2,7 @@
 
 #include "net/document.h"
 #include "net/routes.h"
+#include "scene/size.h"
 
 #include <string.h>
 
@@ -59,19 +60,6 @@ scene *validation_parse(const http_request *request, cJSON **warnings, http_repl
         *refusal = http_problem(503, "out of memory for the scene");
     scene_report_clear(&report);
     return parsed;
-}
-
-static cJSON *size_json(const scene *parsed) {
-    world_size size = world_def_estimate(scene_definition(parsed));
-    int64_t last = scene_last_frame(parsed);
-    cJSON *out = cJSON_CreateObject();
-    return document_finish(
-        out, document_add_number(out, "cells", size.cells) &&
-                 document_add_number(out, "starting_particles", size.starting_particles) &&
-                 document_add_number(out, "particles", size.particles) &&
-                 document_add_number(out, "cloth_vertices", size.cloth_vertices) &&
-                 document_add_number(out, "memory_bytes", size.memory_bytes) &&
-                 document_add(out, "frames", last < 0 ? cJSON_CreateNull() : scene_json_number((double)last + 1)));
 }
 
 http_reply validation_run(const http_request *request) {

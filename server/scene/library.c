@@ -2,6 +2,7 @@
 #include "scene/c_locale.h"
 #include "scene/findings.h"
 #include "scene/library_report.h"
+#include "scene/size.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -77,6 +78,13 @@ static drench_status build(drench_world *handle, const char *folder, const char 
     return found.out_of_memory ? DRENCH_NO_MEMORY : status;
 }
 
+static drench_status note_size(const drench_world *handle, drench_report *report) {
+    cJSON *size = size_json(handle->parsed);
+    report->size = size ? cJSON_PrintUnformatted(size) : NULL;
+    cJSON_Delete(size);
+    return report->size ? DRENCH_OK : DRENCH_NO_MEMORY;
+}
+
 drench_status drench_world_create(const char *json, size_t length, int threads, drench_world **out,
                                   drench_report **report) {
     return drench_world_create_in(NULL, json, length, threads, out, report);
@@ -89,6 +97,7 @@ drench_status drench_world_create_in(const char *folder, const char *json, size_
     host_state host = host_set_aside();
     drench_status status =
         handle && made ? build(handle, folder, json, length, threads, &made->problems) : DRENCH_NO_MEMORY;
+    if (status == DRENCH_OK && report) status = note_size(handle, made);
     host_restore(&host);
     *out = status == DRENCH_OK ? handle : NULL;
     if (!*out) drench_world_destroy(handle);

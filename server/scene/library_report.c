@@ -4,6 +4,7 @@
 
 void drench_report_destroy(drench_report *report) {
     if (report) scene_report_clear(&report->problems);
+    if (report) cJSON_free(report->size);
     free(report);
 }
 
@@ -36,6 +37,8 @@ const char *drench_report_warning_pointer(const drench_report *report, int index
 const char *drench_report_warning_detail(const drench_report *report, int index) {
     return warning_at(report, index).detail;
 }
+
+const char *drench_report_size(const drench_report *report) { return report ? report->size : NULL; }
 
 int drench_report_line(const drench_report *report) { return report ? report->problems.line : 0; }
 

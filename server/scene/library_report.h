@@ -8,6 +8,7 @@
 
 struct drench_report {
     scene_report problems;
+    char *size; /* JSON, or NULL */
 };
 
 #endif

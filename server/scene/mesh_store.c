@@ -98,6 +98,15 @@ drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, dou
     return status;
 }
 
+drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
+    if (!list_reserve(&store->patterns, store->patterns.count + 1)) return fault_no_memory(why, "a sheet");
+    cloth_pattern *made;
+    drench_status status = cloth_def_sew_sheet(sheet, &made, why);
+    if (made) sheet->pattern = store->patterns.at[store->patterns.count++] = made;
+    return status;
+}
+
 void mesh_store_settle(mesh_store *store) {
     while (store->entries.count > 0) mesh_file_clear(&store->entries.at[--store->entries.count].contents);
 }

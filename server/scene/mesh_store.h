@@ -33,6 +33,9 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
 drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, double scale, const pose *at,
                              const cloth_pattern **out, fault *why);
 
+/* Gives a sheet the pattern that it needs, if any. */
+drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why);
+
 /* Frees what only the reading of a scene needs. */
 void mesh_store_settle(mesh_store *store);
 

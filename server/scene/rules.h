@@ -44,6 +44,9 @@ field_rule rules_point_probe, rules_volume_probe, rules_vertex_probe;
 /* rules_grid.c, once all else has passed */
 void rules_grid(reading *state);
 
+/* rules_start.c, once all else has passed */
+void rules_start(reading *state);
+
 /* rules_cloth.c */
 field_rule rules_sheet, rules_strip, rules_pin, rules_cloth;
 void rules_cloth_vertices(reading *state);

@@ -3,6 +3,7 @@
 
 #include "geometry/point.h"
 #include "scene/json.h"
+#include "scene/size.h"
 
 #include <stdlib.h>
 
@@ -62,30 +63,47 @@ static void check_indices(reading *state, const cloth_def *cloth, const place *a
 
 static void check_places(reading *state, const cloth_def *cloth, const place *at) {
     for (const pin_def *pin = cloth->pins; pin != NULL && pin < cloth->pins + cloth->pin_count; pin++)
-        if (cloth->shape.pattern && pin->at & ~(unsigned)(PIN_AT_BORDER | PIN_AT_ALL))
+        if (cloth->shape.type == CLOTH_MESH && pin->at & ~(unsigned)(PIN_AT_BORDER | PIN_AT_ALL))
             findings_error(
                 state->found, PLACE_KEY(PLACE_KEY(at, pin->name), "at"),
                 "a mesh has no sides or corners: use \"border\" or \"all\", or choose by \"vertices\" or \"region\"");
 }
 
-static void check_cost(reading *state, const cloth_def *cloth, double edge, const place *at) {
-    double rate = world_def_substep_rate(cloth);
-    if (rate <= SLOW_SUBSTEP_RATE) return;
-    const cloth_material *fabric = &cloth->material;
-    const char *stiffest = fabric->stretch >= fabric->shear ? "stretch" : "shear";
-    if (16 * fabric->bend / (edge * edge) > fmax(fabric->stretch, fabric->shear)) stiffest = "bend";
-    bool refused = rate > MAX_SUBSTEP_RATE;
+/* A sheet or strip is refused by the formula that the reference gives, and not by its model. */
+static void check_cost(reading *state, const cloth_def *cloth, const place *at) {
+    cloth_cost cost;
+    if (!cloth_cost_of(cloth, &cost)) {
+        findings_out_of_memory(state->found);
+        return;
+    }
+    double judged = cloth->shape.type == CLOTH_MESH ? cost.substeps : world_def_substep_rate(cloth);
+    bool refused = !(judged <= MAX_SUBSTEP_RATE);
+    if (!refused && cost.substeps <= SLOW_SUBSTEP_RATE) return;
+    size_advice advice = size_advise(cloth, &cost);
     (refused ? findings_error : findings_warn)(
-        state->found, at,
-        "this cloth takes %.2g substeps a simulated second, %s %g: a lower material.%s, a higher material.density or a "
-        "coarser shape.resolution would make it cheaper",
-        rate, refused ? "and the limit is" : "and runs are slow above", refused ? MAX_SUBSTEP_RATE : SLOW_SUBSTEP_RATE,
-        stiffest);
+        state->found, at, "this cloth takes %.2g substeps a simulated second, %s %g: to halve its work, %s%s%s",
+        refused ? judged : cost.substeps, refused ? "and the limit is" : "and runs are slow above",
+        refused ? MAX_SUBSTEP_RATE : SLOW_SUBSTEP_RATE, advice.lines[0], advice.count > 1 ? ", or " : "",
+        advice.lines[1]);
+}
+
+static void check_model(reading *state, cloth_def *cloth, const place *at) {
+    fault why;
+    if (state->cloth_vertices > RULES_MAX_CLOTH_VERTICES) return; /* refused once all are read */
+    drench_status status =
+        cloth->shape.type == CLOTH_SHEET ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why) : DRENCH_OK;
+    if (status == DRENCH_NO_MEMORY)
+        findings_out_of_memory(state->found);
+    else if (status != DRENCH_OK)
+        findings_error(state->found, PLACE_KEY(at, "shape"), "%s", why.message);
+    else if (rules_sound(state, at, "material") && rules_sound(state, at, "prestrain"))
+        check_cost(state, cloth, PLACE_KEY(at, "material"));
 }
 
 void rules_cloth(reading *state, cJSON *node, void *target, const place *at) {
-    const cloth_def *cloth = target;
+    cloth_def *cloth = target;
     if (!rules_sound(state, at, "shape")) return;
+    state->cloth_vertices += cloth_def_given_count(cloth);
     check_indices(state, cloth, PLACE_KEY(at, "pins"));
     check_places(state, cloth, PLACE_KEY(at, "pins"));
     const cJSON *positions = json_member(node, "positions");
@@ -100,8 +118,8 @@ void rules_cloth(reading *state, cJSON *node, void *target, const place *at) {
                        "its edges are %.3g m long, and must be at least %.3g m (%g of the domain's longest side): use "
                        "a larger cloth, a coarser resolution or a smaller domain",
                        edge, shortest_edge(&state->def->domain), LEAST_EDGE_SHARE);
-    else if (rules_sound(state, at, "material"))
-        check_cost(state, cloth, edge, PLACE_KEY(at, "material"));
+    else
+        check_model(state, cloth, at);
 }
 
 /* ---- The checks that visit each vertex, made only once the scene is known not to have too many. ---- */
@@ -164,7 +182,8 @@ static void check_pose(reading *state, const cloth_def *cloth, const double (*st
         if (!is_within_reach(state, start[vertex],
                              cloth->shape.pattern ? cloth->shape.pattern->given_vertex[vertex] : vertex, pose_at))
             return;
-    double strain = cloth->shape.pattern ? mesh_start_strain(cloth, start) : check_edges(state, cloth, start, pose_at);
+    double strain =
+        cloth->shape.type == CLOTH_MESH ? mesh_start_strain(cloth, start) : check_edges(state, cloth, start, pose_at);
     if (strain > cloth->material.max_strain * (1 + 1e-6) && findings_sound(state->found, at))
         findings_warn(state->found, cloth->positions ? pose_at : PLACE_KEY(at, "prestrain"),
                       "the cloth starts at a strain of %.3g, past its max_strain of %g, and will snap back hard",
@@ -212,12 +231,9 @@ static bool is_laid_out(reading *state, const place *at) {
 void rules_cloth_vertices(reading *state) {
     const world_def *def = state->def;
     const place *cloths = PLACE_KEY(NULL, "cloths");
-    double total = 0;
-    for (int i = 0; i < def->cloth_count; i++)
-        if (is_laid_out(state, PLACE_KEY(cloths, def->cloths[i].name))) total += cloth_def_given_count(&def->cloths[i]);
-    if (total > RULES_MAX_CLOTH_VERTICES) {
-        findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d", total,
-                       RULES_MAX_CLOTH_VERTICES);
+    if (state->cloth_vertices > RULES_MAX_CLOTH_VERTICES) {
+        findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d",
+                       state->cloth_vertices, RULES_MAX_CLOTH_VERTICES);
         return;
     }
     for (int i = 0; i < def->cloth_count; i++) {

@@ -5,6 +5,9 @@
 /* Bytes, with the arrays of a step and one frame. Measured as peak resident memory, which `drench bench` prints. */
 enum { BYTES_A_PARTICLE = 170, BYTES_A_VERTEX = 1200, BYTES_AT_LEAST = 8 << 20 };
 
+/* Beyond that, for cloth from a mesh: each simulated triangle, and each vertex or triangle that is only shown. */
+enum { BYTES_A_TRIANGLE = 700, BYTES_A_SHOWN_ITEM = 120 };
+
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
 
@@ -21,6 +24,13 @@ static double measure_inside(const volume *shape, const domain *box) {
         measure *= fmax(fmin(high[axis], end) - fmax(low[axis], box->origin[axis]), 0) / (high[axis] - low[axis]);
     }
     return measure;
+}
+
+static double pattern_bytes(const cloth_pattern *pattern) {
+    if (!pattern) return 0;
+    int only_shown =
+        pattern->given_vertices - pattern->vertex_count + pattern->given_triangles - pattern->triangle_count;
+    return (double)BYTES_A_TRIANGLE * pattern->triangle_count + (double)BYTES_A_SHOWN_ITEM * only_shown;
 }
 
 world_size world_def_estimate(const world_def *def) {
@@ -41,6 +51,7 @@ world_size world_def_estimate(const world_def *def) {
     for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += cloth_def_vertex_count(&def->cloths[i]);
     size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
                               BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_CELL * size.cells);
+    for (int i = 0; i < def->cloth_count; i++) size.memory_bytes += pattern_bytes(def->cloths[i].shape.pattern);
     return size;
 }
 

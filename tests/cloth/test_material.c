@@ -164,6 +164,21 @@ TEST(pins_can_force_the_limit_and_report_the_effort) {
     trial_close(&run);
 }
 
+/* The far side of one cell slides by half its height, and the threads across are too soft to count. */
+TEST(a_large_shear_is_the_same_on_oblong_and_square_cells) {
+    const char *meshes[] = {"[2,2]", "[9,2]", "[40,2]"};
+    for (size_t i = 0; i < CASES_COUNT(meshes); i++) {
+        trial run =
+            trial_vary(PICTURE_FRAME,
+                       "cloths.c.shape.resolution=%s;cloths.c.material.stretch=0.01;cloths.c.material.max_strain=1;"
+                       "cloths.c.pins.jaw.motion.0.offset=[0.1,0,0]",
+                       meshes[i]);
+        trial_run_to(&run, 0.15);
+        expect_percent(load_on(&run, FIXED, 0), 90 * 0.3 * 0.5, 0.2);
+        trial_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pull_is_stretch_times_width_times_strain_on_square_and_oblong_cells),
@@ -176,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_light_load_stretches_by_hookes_law),
         cmocka_unit_test(a_heavy_load_is_held_just_under_the_stretch_limit),
         cmocka_unit_test(pins_can_force_the_limit_and_report_the_effort),
+        cmocka_unit_test(a_large_shear_is_the_same_on_oblong_and_square_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

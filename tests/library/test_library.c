@@ -148,6 +148,14 @@ static void a_refusal_comes_with_its_reasons(void **state) {
     assert_null(drench_report_error_pointer(report, 2));
     assert_null(drench_report_error_detail(report, -1));
     assert_int_equal(drench_report_line(report), 0);
+    assert_null(drench_report_size(report));
+    drench_report_destroy(report);
+
+    drench_world *empty;
+    static const char EMPTY[] = "{\"domain\":{\"size\":[1,1]}}";
+    assert_int_equal(drench_world_create(EMPTY, strlen(EMPTY), 1, &empty, &report), DRENCH_OK);
+    drench_world_destroy(empty);
+    assert_non_null(strstr(drench_report_size(report), "\"cells\":4096,"));
     drench_report_destroy(report);
 
     report = report_of("{\n\"a\":1,}", 1, DRENCH_SYNTAX);

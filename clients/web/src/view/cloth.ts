@@ -15,6 +15,7 @@ import type { ClothShape } from "../api/types";
 import { setTriples } from "./attributes";
 import { CLOTH_LAYER } from "./cloth-depth";
 import type { Actor, Setting } from "./setting";
+import { windAlike } from "./winding";
 
 const SQUARES_ON_LONGER_SIDE = 14;
 const TEXELS = 64;
@@ -62,11 +63,25 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
     this.layers.enable(CLOTH_LAYER);
   }
 
+  /** A mesh's UVs may have any scale, and one that has none has no weave to show. */
+  private fitWeave(uvs: Float32Array): void {
+    const span = uvs.reduce((a, b) => Math.max(a, b)) - uvs.reduce((a, b) => Math.min(a, b));
+    if (span > 0) {
+      this.material.map?.repeat.divideScalar(span);
+    } else {
+      this.material.map?.dispose();
+      this.material.map = null;
+      this.material.needsUpdate = true;
+    }
+  }
+
   update(frame: Frame): void {
     const { geometry, path } = this;
     if (!geometry.index) {
-      geometry.setIndex(new BufferAttribute(Uint32Array.from(frame.integers(`${path}.triangles`)), 1));
-      geometry.setAttribute("uv", new BufferAttribute(frame.floats(`${path}.uv`).slice(), 2));
+      geometry.setIndex(new BufferAttribute(windAlike(frame.integers(`${path}.triangles`)), 1));
+      const uvs = frame.floats(`${path}.uv`).slice();
+      geometry.setAttribute("uv", new BufferAttribute(uvs, 2));
+      this.fitWeave(uvs);
     }
     setTriples(geometry, "position", frame.floats(`${path}.position`));
     geometry.computeVertexNormals();

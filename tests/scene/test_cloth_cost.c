@@ -1,0 +1,96 @@
+/* What validation says that a cloth will cost, against what it then takes. */
+#include "scene/size.h"
+#include "support/swatch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* clang-format off */
+static const char STILL[] = CASES_JSON({
+    "domain": {"size": [1, 1, 1]}, "gravity": [0, 0, 0], "time": {"fps": 50},
+    "cloths": {"c": {
+        "shape": {"type": "sheet", "origin": [0.2, 0.5, 0.3], "u": [0.3, 0, 0], "v": [0, 0, 0.2], "resolution": [13, 11]},
+        "material": {"density": 0.2, "stretch": 8000, "shear": 100, "bend": 1e-5, "max_strain": 0.1}}}});
+
+static const char *const KINDS[] = {
+    "seed=0", "cloths.c.material.bend=2", "cloths.c.material.shear=9000", "cloths.c.shape.v=[0.1,0,0.2]",
+    "cloths.c.shape.resolution=[40,3]"};
+/* clang-format on */
+
+static cloth_cost cost_of(const trial *run) {
+    cloth_cost cost;
+    assert_true(cloth_cost_of(world_definition(run->sim)->cloths, &cost));
+    return cost;
+}
+
+/* Closes it too. */
+static double measured_work(trial run) {
+    trial_run_to(&run, 0.02);
+    double work = cost_of(&run).vertices * (double)world_profile_of(run.sim).cloth.substeps / 0.02;
+    trial_close(&run);
+    return work;
+}
+
+TEST(the_estimate_is_what_a_cloth_at_rest_takes) {
+    for (size_t i = 0; i <= CASES_COUNT(KINDS); i++) {
+        trial run = i < CASES_COUNT(KINDS) ? trial_open(STILL, KINDS[i])
+                                           : swatch_open(swatch_grid(9, 7, 0.3, 0.2, 0.3), STILL, NULL, NULL);
+        double estimate = cost_of(&run).work;
+        expect_percent(measured_work(run), estimate, 7);
+    }
+}
+
+TEST(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes) {
+    trial run = trial_open(STILL, "cloths.c.prestrain=0.1;cloths.c.pins.p.at=[\"all\"]");
+    cloth_cost cost = cost_of(&run);
+    expect_percent(measured_work(run), cost.vertices * cost.substeps_at_limit, 5);
+}
+
+/* "lower A to 1 and B to 2" as settings. */
+static void follow(const char *advice, const char *before, char settings[400]) {
+    int used = snprintf(settings, 400, "%s", before);
+    for (const char *at = advice + strlen("lower "); at; at = at ? at + strlen(" and ") : NULL) {
+        const char *to = strstr(at, " to "), *end = strstr(to, " and ");
+        used += snprintf(settings + used, 400 - (size_t)used, ";cloths.c.%.*s=%.*s", (int)(to - at), at,
+                         end ? (int)(end - to - 4) : 99, to + 4);
+        at = end;
+    }
+}
+
+TEST(each_piece_of_advice_about_halves_the_work) {
+    for (size_t i = 0; i < CASES_COUNT(KINDS); i++) {
+        trial run = trial_open(STILL, KINDS[i]);
+        cloth_cost cost = cost_of(&run);
+        size_advice advice = size_advise(world_definition(run.sim)->cloths, &cost);
+        double before = measured_work(run);
+        assert_int_equal(advice.count, 2);
+        for (int line = 0; line < advice.count; line++) {
+            char settings[400];
+            follow(advice.lines[line], KINDS[i], settings);
+            expect_between(measured_work(trial_open(STILL, settings)) / before, 0.35, 0.53);
+        }
+    }
+}
+
+TEST(an_uneven_mesh_is_told_to_be_remeshed) {
+    swatch *cut = swatch_grid(9, 7, 0.3, 0.2, 0);
+    for (int vertex = 0; vertex < cut->vertex_count; vertex++)
+        cut->points[vertex][0] = 0.2 + 0.05 * (cut->points[vertex][0] - 0.2);
+    trial run = swatch_open(cut, STILL, NULL, NULL);
+    cJSON *size = size_json(run.parsed), *found = cJSON_GetObjectItem(cJSON_GetObjectItem(size, "cloths"), "c");
+    assert_string_equal(cJSON_GetObjectItem(found, "vertices")->valuestring, "63");
+    assert_non_null(strstr(cJSON_GetObjectItem(found, "cheaper")->child->valuestring, "remesh"));
+    cJSON_Delete(size);
+    trial_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_estimate_is_what_a_cloth_at_rest_takes),
+        cmocka_unit_test(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes),
+        cmocka_unit_test(each_piece_of_advice_about_halves_the_work),
+        cmocka_unit_test(an_uneven_mesh_is_told_to_be_remeshed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
