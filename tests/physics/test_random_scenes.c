@@ -1,8 +1,5 @@
-/* Random scenes of cloth, with liquid and without, keep every invariant in every frame.
- *
- * By hand:
- *   SEEDS=100-399 build/tests/physics/test_random_scenes    runs those, and prints a line for each that fails
- *   SCENE=123 build/tests/physics/test_random_scenes        prints that seed's scene, for `drench run` */
+/* Random scenes of cloth, with liquid and without, keep every invariant in every frame. docs/building.md says how to
+ * run more of them by hand. */
 #include "support/crossings.h"
 #include "support/invariants.h"
 #include "support/random_scenes.h"
