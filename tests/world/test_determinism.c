@@ -79,6 +79,20 @@ TEST(nor_do_they_with_obstacles_viscosity_and_surface_tension) {
     for (int i = 0; i < 3; i++) expect_above(fabs(alone[i][1]), 1e-3);
 }
 
+/* The sheet soaks, leaks and drips, over the pool's surface and under it. */
+TEST(nor_do_they_with_wet_cloth) {
+    const char *wet = "cloths.c.wetness=0.95;cloths.c.material.absorbency=20;cloths.c.material.wicking=1e-3;"
+                      "cloths.c.material.permittivity=5;cloths.c.material.leak_permittivity=5;cloths.c.prestrain=0.15";
+    trial alone = trial_open(BUSY, wet);
+    const double absorbed = trial_stats(&alone).absorbed;
+    trial_run_to(&alone, SECONDS);
+    assert_true(trial_stats(&alone).absorbed != absorbed);
+    world_options options = {.workers = pool_of(3), .baseline_kernels = true};
+    assert_int_equal(outcome(BUSY, wet, options, SECONDS), trial_digest(&alone));
+    pool_destroy(options.workers);
+    trial_close(&alone);
+}
+
 /* A splash magnifies any difference. */
 TEST(kernels_agree_through_a_long_run) {
     const char *scenes[] = {CASES_STRIP, CASES_TARP};
@@ -129,6 +143,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_kernels_change_no_bit),
         cmocka_unit_test(nor_do_they_with_obstacles_viscosity_and_surface_tension),
+        cmocka_unit_test(nor_do_they_with_wet_cloth),
         cmocka_unit_test(kernels_agree_through_a_long_run),
         cmocka_unit_test(another_seed_gives_another_run),
         cmocka_unit_test(reading_frames_changes_nothing),

@@ -99,6 +99,18 @@ browserTest("a posted scene shows water in a tarp, its ledger and its name as te
   assert.match(await page.locator(".clock").innerText(), /1\.00 s\s+frame 10/);
 });
 
+browserTest("cloth is darker where it is wet", async (daemon, page) => {
+  const bright = [];
+  for (const wetness of [0, 1]) {
+    const towel = { ...tarp.cloths.tarp, material: "towel", wetness };
+    const view = { colors: { cloth: "#b08060" } };
+    await page.goto((await finished(daemon, { ...tarp, fills: {}, cloths: { towel }, view })).url);
+    await drawn(page, 10);
+    bright.push((await paintOn(page)).cloth.pixels);
+  }
+  assert.ok(bright[0] > 2000 && bright[1] < bright[0] / 4, JSON.stringify(bright));
+});
+
 browserTest("from below, no water shows through a cloth", async (daemon, page) => {
   const view = { camera: { position: [0.5, -1.5, 0.51], target: [0.5, 0.5, 0.5] } };
   const shallow = { water: { shape: { type: "box", min: [0.35, 0.51, 0.35], max: [0.65, 0.56, 0.65] } } };

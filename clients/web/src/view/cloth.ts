@@ -15,6 +15,7 @@ import type { ClothShape } from "../api/types";
 import { setTriples } from "./attributes";
 import { CLOTH_LAYER } from "./cloth-depth";
 import type { Actor, Setting } from "./setting";
+import { wetShades } from "./wetness";
 import { windAlike } from "./winding";
 
 const SQUARES_ON_LONGER_SIDE = 14;
@@ -44,7 +45,7 @@ function weave({ u = [1], v = [1] }: ClothShape): Texture {
   return texture;
 }
 
-/** A cloth in 3D, lit on both sides. */
+/** A cloth in 3D, lit on both sides, and darker where it is wet. */
 export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements Actor {
   constructor(
     private readonly path: string,
@@ -57,6 +58,7 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
       map: weave(shape),
       roughness: 0.7,
       side: DoubleSide,
+      vertexColors: true,
     });
     this.castShadow = this.receiveShadow = true;
     this.frustumCulled = false;
@@ -84,6 +86,7 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
       this.fitWeave(uvs);
     }
     setTriples(geometry, "position", frame.floats(`${path}.position`));
+    setTriples(geometry, "color", wetShades(frame.floats(`${path}.wetness`)));
     geometry.computeVertexNormals();
   }
 }

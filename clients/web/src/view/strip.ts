@@ -3,6 +3,7 @@ import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import type { Frame } from "../api/frame";
 import type { Actor, Setting } from "./setting";
+import { wetShades } from "./wetness";
 
 /** As a share of the domain's longest side, and in particle spacings: it covers the particles that touch it. */
 const LEAST_WIDTH = 0.008;
@@ -15,6 +16,7 @@ export class Strip extends Line2 implements Actor {
     private readonly setting: Setting,
   ) {
     super(new LineGeometry(), new LineMaterial({ color: setting.cloth, worldUnits: true, depthTest: false }));
+    this.material.vertexColors = true;
     this.renderOrder = 1;
     this.frustumCulled = false;
   }
@@ -26,5 +28,6 @@ export class Strip extends Line2 implements Actor {
     this.material.linewidth = Math.max(LEAST_WIDTH * this.setting.span, WIDTH_SPACINGS * spacing);
     this.geometry.dispose(); // setPositions makes new buffers
     this.geometry.setPositions(frontRow);
+    this.geometry.setColors(wetShades(frame.floats(`${this.path}.wetness`)).subarray(0, frontRow.length));
   }
 }
