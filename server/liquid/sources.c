@@ -1,4 +1,5 @@
-/* A source's particles are born at even times, whatever the steps are, and at points of a low-discrepancy sequence. */
+/* A source's particles are born at even times, whatever the steps are, and at points of a low-discrepancy sequence.
+ * In a shower, whose drops are far apart, that would show as strings, so its points are random. */
 #include "base/random.h"
 #include "geometry/point.h"
 #include "liquid/supply.h"
@@ -8,6 +9,9 @@ enum { MOST_TRIES = 1 << 16 };
 
 /* A closed domain is full when the liquid's volume is this much of its own. */
 static const double FULL = 1.02;
+
+/* A source is a shower if its liquid fills less than this share of the space that it leaves through. */
+static const double SHOWER_FILL = 0.01;
 
 /* The additive sequences R2 and R3 (Roberts 2018): powers of one over the root of x³ = x + 1, and of x⁴ = x + 1. */
 static const double SEQUENCE_STEPS[2][3] = {{0.7548776662466927, 0.5698402909980532, 0},
@@ -19,9 +23,19 @@ typedef struct {
     source_state *state;
     uint64_t random_key;
     volume drawn_from; /* the shape or, if it is smaller, the part of its bounding box that is in the domain */
-    bool clipped;
+    bool clipped, shower;
     double center[3];
 } emitter;
+
+static bool is_shower(const liquid *water, const source_def *def) {
+    const domain *box = &water->grid.box;
+    double low[3], high[3], size[3];
+    volume_bounds(&def->shape, low, high);
+    point_subtract(high, low, size);
+    double widest =
+        box->dimensions == 2 ? fmax(size[0], size[1]) : fmax(size[0] * size[1], fmax(size[0], size[1]) * size[2]);
+    return def->rate < SHOWER_FILL * widest * (point_length(def->velocity) + box->cell / water->fall_time);
+}
 
 static emitter emitter_of(liquid *water, int index) {
     const domain *box = &water->grid.box;
@@ -32,6 +46,7 @@ static emitter emitter_of(liquid *water, int index) {
     tap.clipped = def->motion.key_count == 0 &&
                   volume_measure(&inside, box->dimensions) < volume_measure(&def->shape, box->dimensions);
     tap.drawn_from = tap.clipped ? inside : def->shape;
+    tap.shower = is_shower(water, def);
     volume_center(&def->shape, tap.center);
     return tap;
 }
@@ -50,7 +65,8 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
         uint64_t index = tap->state->tries++;
         for (int axis = 0; axis < 3; axis++) { /* in 64-bit fractions, which wrap round exactly */
             uint64_t step = (uint64_t)(SEQUENCE_STEPS[box->dimensions - 2][axis] * 0x1p64);
-            unit[axis] = random_unit(random_at(tap->random_key, (uint64_t)axis) + index * step);
+            uint64_t key = random_at(tap->random_key, (uint64_t)axis);
+            unit[axis] = random_unit(tap->shower ? random_at(key, index) : key + index * step);
         }
         if (!volume_sample(&tap->drawn_from, box->dimensions, unit, rest)) continue;
         if (tap->clipped && !volume_contains(&tap->def->shape, rest)) continue;

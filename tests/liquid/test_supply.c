@@ -43,6 +43,18 @@ TEST(a_jet_has_no_beads_at_any_fps) {
     }
 }
 
+/* Of two random points on a line, 1 - 0.9² lie within a tenth of its length. In a sequence, none or most do. */
+TEST(a_shower_falls_at_random) {
+    trial run =
+        trial_open(JET, "domain.cell=0.005;sources.s.shape.min.1=0;sources.s.shape.max.1=1;sources.s.rate=0.02");
+    trial_run_to(&run, 0.5);
+    vectors at = trial_vectors(&run, "liquid.position");
+    double near = 0;
+    for (int id = 1; id < at.count; id++) near += fabsf(at.at[id][1] - at.at[id - 1][1]) < 0.1;
+    expect_near(near / at.count, 0.19, 0.04);
+    trial_close(&run);
+}
+
 TEST(a_moving_source_turns_its_jet_and_adds_its_own_velocity) {
     trial run = trial_open(JET, "sources.s.start=0.1;sources.s.velocity=[1,0];sources.s.motion=["
                                 "{\"time\":0.1,\"rotation\":90},{\"time\":1.1,\"rotation\":90,\"offset\":[2,0]}]");
@@ -132,6 +144,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_source_meets_its_rate_from_start_to_stop_at_any_fps),
         cmocka_unit_test(a_jet_has_no_beads_at_any_fps),
+        cmocka_unit_test(a_shower_falls_at_random),
         cmocka_unit_test(a_moving_source_turns_its_jet_and_adds_its_own_velocity),
         cmocka_unit_test(a_sink_without_thickness_and_an_open_side_drain_all_that_reaches_them),
         cmocka_unit_test(each_side_is_a_wall_unless_it_is_the_open_one),
