@@ -77,7 +77,8 @@ typedef struct {
 typedef struct {
     vec3 flow; /* the way that they go */
     int32_t count;
-    float span; /* cells, from the first layer to the last */
+    float span;     /* cells, from the first layer to the last */
+    float openness; /* of its most open face */
 } cell_permits;
 
 typedef struct {

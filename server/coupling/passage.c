@@ -81,23 +81,36 @@ bool passage_admits_drop(const coupling *link, const liquid_step *step, int part
     return is_inside(water, beyond) && !obstacles_block_sight(link->obstacles, path.entry, beyond, NULL);
 }
 
-/* Moves a particle's target beyond the layers that lie within `span` cells, if they lie across the way of `flow`. */
-static bool send_through(const coupling *link, const liquid_step *step, int particle, float span, const vec3 *flow) {
+/* The weave takes a particle's speed along it, as far as it holds the flow back at all. */
+static vec3 straighten(const coupling *link, const bin_touch *touch, vec3 way, vec3 velocity, float openness) {
+    const liquid *water = link->water;
+    const vec3 relative = velocity - coupling_velocity_at(link, touch->triangle, touch->weights);
+    const vec3 lost = (relative - way * vec3_dot(relative, way)) * (1 - openness);
+    for (int corner = 0; corner < 3; corner++)
+        link->vertices.at[link->triangles.at[touch->triangle].vertex[corner]].owed +=
+            lost * (touch->weights[corner] * (float)(water->def->density * water->particle_volume));
+    return velocity - lost;
+}
+
+/* Moves a particle's target beyond the cloth, if that lies across the way that the permits are for. A drop has none. */
+static bool send_through(const coupling *link, const liquid_step *step, int particle, const cell_permits *permits) {
     const liquid *water = link->water;
     const particles *all = &water->particles;
     vec3 from = vec3_load(all->position, particle), velocity = vec3_load(all->velocity, particle);
     vec3 wanted = from + velocity * (step->dt / (float)water->grid.box.cell);
-    bin_touch touch;
+    const float span = permits ? permits->span + 2 * COUPLING_SKIN : ROOM_FOR_A_DROP;
+    bin_touch touch, too_near;
     crossing path;
     if (!bins_first_crossed(&link->bins, from, wanted, &touch) &&
         !bins_nearest_at_end(&link->bins, wanted, COUPLING_SKIN, &touch))
         return false;
-    if (!enter(link, &touch, wanted, &path) || (flow && vec3_dot(path.way, *flow) <= 0) ||
+    if (!enter(link, &touch, wanted, &path) || (permits && vec3_dot(path.way, permits->flow) <= 0) ||
         !find_layers(link, float_max(span, COUPLING_SKIN - touch.gap), &path))
         return false;
     vec3 to = path.entry + path.way * float_max(path.last + COUPLING_SKIN, -touch.gap);
     to = liquid_keep_inside(water->inside, to, &velocity);
-    if (bins_nearest_at_end(&link->bins, to, COUPLING_SKIN / 2, &touch) || !is_clear(link, from, to)) return false;
+    if (bins_nearest_at_end(&link->bins, to, COUPLING_SKIN / 2, &too_near) || !is_clear(link, from, to)) return false;
+    if (permits) velocity = straighten(link, &touch, path.way, velocity, permits->openness);
     vec3_store(all->target, particle, to);
     vec3_store(all->velocity, particle, velocity);
     all->flags[particle] &= ~PARTICLE_PINCHED;
@@ -141,6 +154,7 @@ static bool earn(coupling *link, const liquid_step *step, const face_hit *hit) {
     cell_permits *permits = permits_in(link, upstream);
     if (!permits) return false;
     permits->count += whole;
+    permits->openness = float_max(permits->openness, face->openness);
     permits->flow += flow > 0 ? face->normal : -face->normal;
     permits->span = float_max(permits->span, (1 - face->reach[0] - face->reach[1]) * face->normal[face->axis]);
     return list_push(&link->loans, ((permit_loan){hit->triangle, way, link->permits_of_cell.at[upstream] - 1, whole}));
@@ -183,7 +197,7 @@ static void use_permit(coupling *link, const liquid_step *step, int particle) {
         if (number == 0 || !(all->seen[particle] >> corner & 1)) continue;
         cell_permits *permits = &link->permits.at[number - 1];
         if (permits->count == 0) continue;
-        if (send_through(link, step, particle, permits->span + 2 * COUPLING_SKIN, &permits->flow)) permits->count--;
+        if (send_through(link, step, particle, permits)) permits->count--;
         return;
     }
 }
@@ -206,7 +220,7 @@ bool passage_let_through(coupling *link, const liquid_step *step) {
     for (int i = 0; i < all->count; i++) {
         if (!(all->flags[i] & PARTICLE_ON_CLOTH)) continue;
         if (all->flags[i] & PARTICLE_SEEPING)
-            send_through(link, step, i, ROOM_FOR_A_DROP, NULL);
+            send_through(link, step, i, NULL);
         else if (!(all->flags[i] & PARTICLE_LOOSE) && !queue_up(link, key, i))
             return false;
     }

@@ -102,6 +102,22 @@ TEST(it_comes_through_evenly) {
     trial_close(&run);
 }
 
+/* The head starts lopsided, and sloshes at about 1 m/s. */
+TEST(it_leaves_a_close_weave_square_on) {
+    trial run = trial_open(SIEVE, "fills.f.shape.max.0=0.15;cloths.c.material.permittivity=0.1");
+    double through = 0, sideways = 0;
+    while (trial_before(&run, 1)) {
+        vectors position = trial_vectors(&run, "liquid.position"), velocity = trial_vectors(&run, "liquid.velocity");
+        for (int i = 0; i < position.count; i++) {
+            if (position.at[i][1] > SIEVE_HEIGHT) continue;
+            through++;
+            sideways += fabsf(velocity.at[i][0]);
+        }
+    }
+    expect_below(sideways / through, 0.1);
+    trial_close(&run);
+}
+
 TEST(the_drag_on_a_plunger_is_darcys) {
     const double permittivities[] = {0.5, 4};
     for (size_t i = 0; i < CASES_COUNT(permittivities); i++) {
@@ -173,6 +189,7 @@ int main(void) {
         cmocka_unit_test(the_flow_goes_with_pressure_and_against_viscosity),
         cmocka_unit_test(layers_in_one_cell_resist_in_series),
         cmocka_unit_test(it_comes_through_evenly),
+        cmocka_unit_test(it_leaves_a_close_weave_square_on),
         cmocka_unit_test(the_drag_on_a_plunger_is_darcys),
         cmocka_unit_test(a_net_sinks_through_water_that_a_tarp_must_push_aside),
         cmocka_unit_test(drops_go_through_by_their_speed_and_films_by_their_weight),
