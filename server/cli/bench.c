@@ -39,6 +39,7 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("cloth_intervals", profile.cloth.intervals);
     print_count("cloth_searches", profile.cloth.searches);
     print_count("cloth_contacts", profile.cloth.contacts);
+    print_count("cloth_retakes", profile.cloth.retakes);
     print_count("cloth_repairs", profile.cloth.repairs);
     print_count("cloth_zones", profile.cloth.zones);
     print_count("pinched_particles", profile.pinched_particles);

@@ -6,6 +6,9 @@
 /* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
 static const float LEAST_INTERVAL_RATE = 600, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
 
+/* How often an interval is taken before it is repaired. From the third time on it is halved. */
+enum { MOST_TAKES = 5 };
+
 static quad_int position_of(const cloth *fabric, int own) {
     return (quad_int){fabric->position[0][own], fabric->position[1][own], fabric->position[2][own], 0};
 }
@@ -29,10 +32,11 @@ collision *collision_create(cloth *cloths, int cloth_count, const obstacle_def *
                        .cloth_count = cloth_count,
                        .unit = (float)cloths->unit,
                        .first_vertex = calloc((size_t)cloth_count, sizeof *set->first_vertex),
+                       .marks = calloc((size_t)cloth_count, sizeof *set->marks),
                        .group = calloc((size_t)cloth_count, sizeof *set->group),
                        .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group),
                        .solver = solver_create()};
-    if (set->first_vertex && set->group && set->next_in_group && set->solver && list_vertices(set) &&
+    if (set->first_vertex && set->marks && set->group && set->next_in_group && set->solver && list_vertices(set) &&
         patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
         list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, obstacle_count))
         return set;
@@ -48,10 +52,14 @@ void collision_destroy(collision *set) {
         list_free(&found->pairs);
         list_free(&found->near);
     }
-    void *owned[] = {set->first_vertex, set->group,       set->next_in_group, set->vertices.at,     set->patches.at,
-                     set->moves.at,     set->repaired.at, set->near_solid.at, set->solids.at,       set->pairs.at,
-                     set->old_pairs.at, set->balls.at,    set->first_pair.at, set->old_contacts.at, set->contacts.at,
-                     set->crossings.at, set->chunks.at,   set->zone_sums.at,  set->zone_shifts.at};
+    for (int i = 0; set->marks && i < set->cloth_count; i++) {
+        list_free(&set->marks[i].arrays);
+        list_free(&set->marks[i].held);
+    }
+    void *owned[] = {set->marks,       set->first_vertex, set->group,       set->next_in_group, set->vertices.at,
+                     set->patches.at,  set->moves.at,     set->repaired.at, set->near_solid.at, set->solids.at,
+                     set->pairs.at,    set->old_pairs.at, set->balls.at,    set->first_pair.at, set->old_contacts.at,
+                     set->contacts.at, set->crossings.at, set->chunks.at,   set->zone_sums.at,  set->zone_shifts.at};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);
@@ -100,6 +108,8 @@ static drench_status take_substeps(const interval *now) {
         if (set->group[leader] != leader) continue;
         int contacts = solver_begin_group(set, leader, now->span, now->left);
         if (contacts < 0) return fault_no_memory(now->why, "contacts");
+        for (int member = leader; member >= 0; member = set->next_in_group[member])
+            if (!rewind_mark(set, member)) return fault_no_memory(now->why, "contacts");
         for (double left = now->span; left > 1e-6 * now->span;) {
             if (cancel && atomic_load(cancel)) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
             left -= substep(now, leader, left, contacts > 0);
@@ -128,17 +138,22 @@ static drench_status take_ends(const interval *now) {
     return DRENCH_OK;
 }
 
-static drench_status clear_paths(const interval *now) {
-    collision *set = now->set;
-    for (int round = 0;; round++) {
-        const bool searching = !search_holds(set);
-        drench_status status = searching ? search_pairs(set, now->cpu, now->why) : DRENCH_OK;
+static drench_status find_crossings(const interval *now, occasion why) {
+    if (!search_holds(now->set)) {
+        drench_status status = search_pairs(now->set, now->cpu, now->why);
         if (status != DRENCH_OK) return status;
-        if (!examine_paths(set, round == 0 || searching, now->cpu)) return fault_no_memory(now->why, "contacts");
-        if (set->crossings.count == 0) return DRENCH_OK;
-        status = repair_crossings(set, round, now->span, now->left - now->span, now->why);
-        if (status != DRENCH_OK) return status;
+        why = FOR_NEW_MOVES;
     }
+    return examine_paths(now->set, why, now->cpu) ? DRENCH_OK : fault_no_memory(now->why, "contacts");
+}
+
+static drench_status repair(const interval *now) {
+    drench_status status = DRENCH_OK;
+    for (int round = 0; status == DRENCH_OK && now->set->crossings.count > 0; round++) {
+        status = repair_crossings(now->set, round, now->span, now->left - now->span, now->why);
+        if (status == DRENCH_OK) status = find_crossings(now, FOR_REPAIRS);
+    }
+    return status;
 }
 
 static void start_from_ends(collision *set, float span) {
@@ -160,13 +175,30 @@ static void start_from_ends(collision *set, float span) {
     }
 }
 
-static drench_status take_interval(const interval *now) {
+static drench_status try_interval(const interval *now) {
     solids_move(now->set, now->set->time + now->span);
     drench_status status = take_substeps(now);
     if (status == DRENCH_OK) status = take_ends(now);
-    if (status == DRENCH_OK) status = clear_paths(now);
-    if (status == DRENCH_OK) start_from_ends(now->set, now->span);
-    now->set->counts.intervals++;
+    return status == DRENCH_OK ? find_crossings(now, FOR_NEW_MOVES) : status;
+}
+
+/* It may shorten the interval. */
+static drench_status take_interval(interval *now) {
+    collision *set = now->set;
+    drench_status status = try_interval(now);
+    for (int takes = 1; takes < MOST_TAKES && status == DRENCH_OK && set->crossings.count > 0; takes++) {
+        if (!rewind_interval(set, now->span, now->cpu)) return fault_no_memory(now->why, "contacts");
+        if (takes > 1) now->span /= 2;
+        status = try_interval(now);
+    }
+    if (status == DRENCH_OK) status = repair(now);
+    start_from_ends(set, now->span);
+    for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++)
+        for (int axis = 0; axis < 3; axis++) {
+            body->impulse[axis] += body->pending[axis];
+            body->pending[axis] = 0;
+        }
+    set->counts.intervals++;
     return status;
 }
 
@@ -176,7 +208,7 @@ drench_status collision_advance(collision *set, double time, float dt, const com
         memset(fabric->pressed, 0, (size_t)fabric->count * sizeof *fabric->pressed);
     interval now = {.set = set, .cpu = cpu, .dt = dt, .why = why};
     /* Cloth that starts in contact has its contacts from the first substep. */
-    drench_status status = set->counts.searches == 0 ? clear_paths(&now) : DRENCH_OK;
+    drench_status status = set->counts.searches == 0 ? find_crossings(&now, FOR_NEW_MOVES) : DRENCH_OK;
     for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK; left -= now.span) {
         float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
         set->time = time + (dt - left);

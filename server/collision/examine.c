@@ -92,26 +92,26 @@ static bool join(collision *set, int chunk) {
     return true;
 }
 
-static void bound_moves(collision *set, bool whole) {
+static void bound_moves(collision *set, occasion why) {
     for (int index = 0; index < set->patches.count; index++) {
         const int32_t *corner = set->patches.at[index].corner;
         const moving_vertex *a = &set->vertices.at[corner[0]], *b = &set->vertices.at[corner[1]];
         const moving_vertex *c = &set->vertices.at[corner[2]], *d = &set->vertices.at[corner[3]];
         set->repaired.at[index] = a->repaired | b->repaired | c->repaired | d->repaired;
-        if (whole || set->repaired.at[index])
+        if (why != FOR_REPAIRS || set->repaired.at[index])
             set->moves.at[index] = bounds_with(bounds_with(bounds_of_path(a->move, b->move), c->move), d->move);
     }
 }
 
-bool examine_paths(collision *set, bool whole, const compute *cpu) {
+bool examine_paths(collision *set, occasion why, const compute *cpu) {
     contact_list spare = set->old_contacts;
     set->old_contacts = set->contacts;
     set->contacts = spare;
     set->contacts.count = set->crossings.count = 0;
     int chunks = pair_chunks(set) + (set->solids.count > 0 ? pool_chunks(set->patches.count, PATCH_GRAIN) : 0);
     if (!findings_renew(set, chunks)) return false;
-    bound_moves(set, whole);
-    pool_for(cpu->workers, chunks, 1, examine_chunks, &(examination){set, cpu, whole});
+    bound_moves(set, why);
+    pool_for(cpu->workers, chunks, 1, examine_chunks, &(examination){set, cpu, why});
     for (int chunk = 0; chunk < chunks; chunk++)
         if (!join(set, chunk)) return false;
     return true;

@@ -110,7 +110,7 @@ static void prove_face(meeting *meet, const convex_piece *piece, feature face) {
         moved = fmax(moved, point_distance(meet->start[face.corner[i]], meet->end[face.corner[i]]));
     if (moved < 2 * meet->set->unit) return;
     convex_gap gap = measure(meet, piece, face, 0);
-    for (int round = 0; round < MOST_ADVANCES && gap.distance >= TOUCHING * unit; round++) {
+    for (int round = 0; round < MOST_ADVANCES && gap.distance >= BLOCKED * unit; round++) {
         double room_at_end = lowest(meet->end, face, gap.normal) - point_dot(gap.point, gap.normal);
         if (room_at_end > LEAST_AT_END * unit) return;
         if (time == 1) break;
@@ -349,7 +349,8 @@ static void meet_obstacle(meeting *meet) {
     }
 }
 
-static void examine_patch(const collision *set, int index, float moved, bool proving, findings *found) {
+static void examine_patch(const collision *set, int index, float moved, bool proving, bool may_surface,
+                          findings *found) {
     patch *shape = &set->patches.at[index];
     watch *state = &set->near_solid.at[index];
     meeting meet;
@@ -373,7 +374,7 @@ static void examine_patch(const collision *set, int index, float moved, bool pro
         }
         least = float_min(least, distance);
     }
-    shape->buried = buried;
+    if (may_surface) shape->buried = buried;
     watch_renew(state, least, range, INNER_GAP * (float)meet.gap);
     state->first_contact = first_contact;
     state->contact_count = found->contacts.count - first_contact;
@@ -391,9 +392,9 @@ void solids_examine(const examination *look, int begin, int end, findings *found
             continue;
         }
         float moved = travel + vec3_length(quad_max(set->moves.at[index].high, -set->moves.at[index].low));
-        watch_verdict verdict = watch_spend(state, moved, shape->gap, look->whole, set->repaired.at[index]);
+        watch_verdict verdict = watch_spend(state, moved, shape->gap, look->why, set->repaired.at[index]);
         if (verdict != WATCH_ON)
-            examine_patch(set, index, moved, verdict == WATCH_PROVE, found);
+            examine_patch(set, index, moved, verdict == WATCH_PROVE, look->why != FOR_CONTACTS, found);
         else if (state->contact_count > 0)
             watch_keep_contacts(set, state, found);
     }

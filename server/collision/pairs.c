@@ -7,6 +7,9 @@
  * If that leaves under a share of the usual gap, it does not collide at all. */
 static const float OF_REST_DISTANCE = 0.5F, NARROWEST = 0.05F;
 
+/* Edges whose angle has a greater cosine roll round each other as they slide. */
+static const float SIDE_BY_SIDE = 0.97F;
+
 enum {
     MOST_PROBES_A_PAIR = PATCH_EDGES * PATCH_EDGES, /* of one kind */
     MOST_AWAKE = PROBE_BATCH,
@@ -173,6 +176,10 @@ static bool owns_feature(const patch *shape, int face, unsigned used) {
 static bool shape_contact(const collision *set, const patch_pair *pair, const probe_batch *batch, int i,
                           contact *made) {
     const unsigned used = quad_bits(made->weights * made->weights > LEAST_WEIGHT * LEAST_WEIGHT);
+    if (batch->kind == EDGE_EDGE && used == 15) {
+        made->edge = vec3_unit(batch->offset[0][i]);
+        made->round = fabsf(vec3_dot(made->edge, vec3_unit(batch->offset[2][i] - batch->offset[1][i]))) > SIDE_BY_SIDE;
+    }
     if (batch->kind == EDGE_EDGE || used == 15) return used == 15;
     const probe *asked = &batch->at[i];
     if (!owns_feature(&set->patches.at[pair->patch[asked->patch]], asked->face, used >> 1)) return false;
@@ -198,8 +205,9 @@ static void consider_contact(workbench *bench, const patch_pair *pair, const pro
     if (!shape_contact(set, pair, batch, i, &made)) return;
     vec3 moved = {0};
     for (int corner = 0; corner < 4; corner++) moved += set->vertices.at[vertex[corner]].move * made.weights[corner];
-    float closing = float_max(-vec3_dot(moved, made.normal), 0), distance = batch->apart[i];
-    if (distance < TOUCHING * pair->gap || distance - LOOK_AHEAD * closing > CONTACT_RANGE * pair->gap) return;
+    float closing = float_max(-vec3_dot(moved, made.normal), 0);
+    float distance = vec3_dot(weighted_sum(made.weights, batch->offset, i), made.normal);
+    if (distance < COINCIDENT * pair->gap || distance - LOOK_AHEAD * closing > CONTACT_RANGE * pair->gap) return;
     made.friction = friction_between(set, vertex[0], vertex[3]);
     findings_add_contact(set, &pair->state, made, distance, bench->found);
 }
@@ -276,7 +284,7 @@ void pairs_examine(const examination *look, int begin, int end, findings *found)
         if (pair->gap == 0) continue;
         bool repaired = set->repaired.at[pair->patch[0]] | set->repaired.at[pair->patch[1]];
         float gap = pair->gap < 0 ? usual_gap(set, pair) : pair->gap;
-        watch_verdict verdict = watch_spend(&pair->state, relative_move(set, pair), gap, look->whole, repaired);
+        watch_verdict verdict = watch_spend(&pair->state, relative_move(set, pair), gap, look->why, repaired);
         if (verdict == WATCH_ON) {
             if (pair->state.contact_count > 0) watch_keep_contacts(set, &pair->state, found);
             continue;

@@ -10,7 +10,9 @@
 #define REPAIRED_GAP 0.25F  /* a repair parts things by this */
 #define LEAST_AT_END 0.1F   /* a path is clear if it ends this far apart, */
 #define LEAST_ON_WAY 0.025F /* and keeps this much on the way. The two levels stop a pair creeping down to nothing. */
-#define TOUCHING 0.05F      /* nearer than this, which only a scene's start can be, two things have no sides yet */
+#define BLOCKED 0.05F       /* a proof that has come this near goes no further */
+#define UNPROVED 0.09F      /* only a scene's start can be nearer than this: contacts alone part such things, */
+#define COINCIDENT 1e-3F    /* unless they are this near, and so have no sides */
 
 /* Contacts are made for the motion of this many more intervals like the last. */
 #define LOOK_AHEAD 1.5F
@@ -91,9 +93,9 @@ typedef struct {
     const obstacle_def *def;
     double low[3], high[3], center[3]; /* of its bounding box where it appeared */
     pose start, end;
-    bounds reach;      /* of all of it at the end, from the domain's origin */
-    float travel;      /* the furthest that any of it moves */
-    double impulse[3]; /* N s, so far in the step */
+    bounds reach;                  /* of all of it at the end, from the domain's origin */
+    float travel;                  /* the furthest that any of it moves */
+    double impulse[3], pending[3]; /* N s: so far in the step, and in the interval */
 } solid;
 
 typedef struct {
@@ -109,13 +111,21 @@ typedef struct {
     bool repaired;   /* in the last round */
 } moving_vertex;
 
+/* A cloth as an interval began. */
+typedef struct {
+    LIST(float) arrays;
+    LIST(held_vertex) held;
+    float stiffening, last_substep;
+} cloth_mark;
+
 typedef struct contact_solver contact_solver;
 
 struct collision {
     cloth *cloths;
     int cloth_count;
     int *first_vertex; /* by cloth */
-    float unit;        /* m: of a count */
+    cloth_mark *marks;
+    float unit; /* m: of a count */
     LIST(moving_vertex) vertices;
     LIST(patch) patches;
     LIST(bounds) moves;     /* by patch: round the moves of its corners */
@@ -177,15 +187,21 @@ drench_status search_pairs(collision *set, const compute *cpu, fault *why);
 
 /* ---- examine.c ---- */
 
+typedef enum {
+    FOR_NEW_MOVES, /* all vertices have moved since the last look */
+    FOR_REPAIRS,   /* only those that were repaired have */
+    FOR_CONTACTS,  /* all have, but by no path that needs proof */
+} occasion;
+
 /* One look at everything that may touch. */
 typedef struct {
     collision *set;
     const compute *cpu;
-    bool whole; /* it is the first at this interval's moves; otherwise only what was repaired has changed */
+    occasion why;
 } examination;
 
 /* Sets the crossings on the way from `start` to `end`, and the contacts for the next interval. */
-bool examine_paths(collision *set, bool whole, const compute *cpu);
+bool examine_paths(collision *set, occasion why, const compute *cpu);
 
 /* Makes `count` chunks, all empty. */
 bool findings_renew(collision *set, int count);
@@ -193,12 +209,12 @@ bool findings_renew(collision *set, int count);
 /* Uses up the watch by a relative motion of `moved`, and says what must be done. */
 typedef enum { WATCH_ON, WATCH_RENEW, WATCH_PROVE } watch_verdict;
 
-INLINE watch_verdict watch_spend(watch *state, float moved, float gap, bool whole, bool repaired) {
+INLINE watch_verdict watch_spend(watch *state, float moved, float gap, occasion why, bool repaired) {
     if (repaired) return WATCH_PROVE;
-    if (!whole) return WATCH_ON;
+    if (why == FOR_REPAIRS) return WATCH_ON;
     state->clearance -= moved;
     state->patience -= moved;
-    if (moved > 0 && state->clearance < LEAST_AT_END * gap) return WATCH_PROVE;
+    if (moved > 0 && state->clearance < LEAST_AT_END * gap) return why == FOR_CONTACTS ? WATCH_RENEW : WATCH_PROVE;
     return state->patience < LOOK_AHEAD * moved ? WATCH_RENEW : WATCH_ON;
 }
 
@@ -228,6 +244,10 @@ bool solids_init(collision *set, const obstacle_def *defs, int count);
 /* Poses the obstacles for an interval that ends at `time`. */
 void solids_move(collision *set, double time);
 
+/* Poses them for an interval of this length that ends as the present one starts, and forgets the present one's loads.
+ */
+void solids_rewind(collision *set, float span);
+
 /* From the domain's origin to an obstacle's own frame, and back. */
 void solid_enter(const collision *set, const pose *at, quad_int counts, double own[3]);
 void solid_leave(const collision *set, const pose *at, const double own[3], double metres[3]);
@@ -237,6 +257,13 @@ quad_int solid_carry(const collision *set, const solid *body, quad_int start);
 
 /* m/s: of the point of an obstacle that appeared at `own`. Sets *now to where that is as the interval starts. */
 vec3 solid_velocity(const collision *set, const solid *body, const double own[3], float span, double now[3]);
+
+/* ---- rewind.c. Each is false if memory ran out. ---- */
+
+bool rewind_mark(collision *set, int cloth_index);
+
+/* Puts everything back to the marks, with new contacts. */
+bool rewind_interval(collision *set, float span, const compute *cpu);
 
 /* ---- repair.c ---- */
 

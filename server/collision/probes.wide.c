@@ -140,8 +140,8 @@ INLINE void prove(probe_kind kind, probe_batch *batch, int first) {
         place_at(from, change, time, now);
         found = find_nearest(kind, now);
         wide room = apart_along(kind, found.normal, now), room_at_end = apart_along(kind, found.normal, last);
-        wide_int stuck = wide_less(room, TOUCHING * gap);
-        if (round == 0) clear = wide_less(found.distance, TOUCHING * gap);
+        wide_int stuck = wide_less(room, BLOCKED * gap);
+        if (round == 0) clear = wide_less(found.distance, UNPROVED * gap);
         clear |= open & ~stuck & wide_less(LEAST_AT_END * gap, room_at_end);
         open &= ~clear & ~stuck & wide_less(time, wide_splat(1));
         wide share = (room - LEAST_ON_WAY * gap) / wide_max(room - room_at_end, room - LEAST_ON_WAY * gap);

@@ -59,7 +59,7 @@ static void free_pins_in_the_way(const collision *set, const crossing *hit, bool
 }
 
 static void load_obstacle(collision *set, int obstacle, vec3 impulse) {
-    for (int axis = 0; axis < 3 && obstacle >= 0; axis++) set->solids.at[obstacle].impulse[axis] += impulse[axis];
+    for (int axis = 0; axis < 3 && obstacle >= 0; axis++) set->solids.at[obstacle].pending[axis] += impulse[axis];
 }
 
 static void push_apart(collision *set, const crossing *hit, float span) {

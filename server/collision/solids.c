@@ -3,6 +3,8 @@
 #include "geometry/cube.h"
 #include "geometry/point.h"
 
+#include <string.h>
+
 static const domain *box_of(const collision *set) { return set->cloths->setting.box; }
 
 static pose pose_at(const collision *set, const solid *body, double time) {
@@ -55,6 +57,15 @@ void solids_move(collision *set, double time) {
         if (body->def->motion.key_count == 0) continue;
         body->start = body->end;
         body->end = pose_at(set, body, time);
+        measure(set, body);
+    }
+}
+
+void solids_rewind(collision *set, float span) {
+    for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++) {
+        memset(body->pending, 0, sizeof body->pending);
+        body->end = body->start;
+        body->start = pose_at(set, body, fmax(set->time - span, 0));
         measure(set, body);
     }
 }

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* The share of an overlap that one substep takes out. */
-static const float PUSH_OUT = 0.2F;
+/* The share of an overlap that one substep takes out, beyond an allowance in gaps. It shifts the vertices and leaves
+ * their velocity alone: as a velocity it would be carried into the next substep, and a deep pile would bounce. */
+static const float PUSH_OUT = 0.1F, OVERLAP_ALLOWED = 0.01F;
 
 /* 1/s, in gaps: how fast a contact that began short of its gap opens up to it. */
 static const float RECOVERY = 20;
@@ -21,6 +22,7 @@ static const float LEAST_LOOSE = 0.05F;
 typedef struct {
     vec3 velocity, moved; /* m/s; m since the interval began */
     vec3 lightness;       /* 1/kg, by axis: less where dashpots hold it */
+    vec3 arrived;         /* m: `moved` as the pass began */
     vec3 given;           /* m/s: the velocity that the pass began with */
     vec3 carried;         /* m/s²: what its contacts gave it in the last substep */
     quad_int start;
@@ -222,9 +224,18 @@ static void take_velocities(const collision *set, float length) {
         int32_t *const *position = held->fabric->position;
         quad_int at = {position[0][held->own], position[1][held->own], position[2][held->own], 0};
         vec3 velocity = vec3_load(held->fabric->velocity, held->own) + held->carried * length;
-        held->moved = collision_metres(set, at - held->start);
+        held->arrived = held->moved = collision_metres(set, at - held->start);
         held->given = held->velocity =
             held->near_wall ? against_walls(held, at, velocity, set->unit / length) : velocity;
+    }
+}
+
+static void shift_within_walls(const slot *held) {
+    const cloth *fabric = held->fabric;
+    quad_int shift = __builtin_convertvector((held->moved - held->arrived) / (float)fabric->unit, quad_int);
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t *at = &fabric->position[axis][held->own];
+        *at += int_clamp(shift[axis], int_min(fabric->low[axis] - *at, 0), int_max(fabric->high[axis] - *at, 0));
     }
 }
 
@@ -232,9 +243,19 @@ static void return_velocities(const contact_solver *solver, float length) {
     const float rate = 1 / length;
     for (slot *held = solver->slots.at; held < solver->slots.at + solver->slots.count; held++) {
         held->carried += (held->velocity - held->given) * rate;
+        if (quad_bits(held->moved != held->arrived)) shift_within_walls(held);
         float *const *velocity = held->fabric->velocity;
         vec3_store(velocity, held->own, vec3_load(velocity, held->own) + held->carried * length);
     }
+}
+
+/* Where it will be nearest in this substep, so that what only grazes the edge is not stopped. */
+INLINE vec3 round_normal(const grip *hold, vec3 apart, vec3 velocity, float length) {
+    apart -= hold->edge * vec3_dot(apart, hold->edge);
+    velocity -= hold->edge * vec3_dot(velocity, hold->edge);
+    float soonest = float_clamp(-vec3_dot(apart, velocity) / (vec3_dot(velocity, velocity) + 1e-30F), 0, length);
+    vec3 nearest = apart + velocity * soonest;
+    return vec3_unit(4 * vec3_dot(nearest, nearest) > hold->gap * hold->gap ? nearest : apart);
 }
 
 /* `count` is the number of vertices that it may have. */
@@ -245,13 +266,15 @@ INLINE void solve(grip *hold, int count, float length, float elapsed) {
         apart += hold->slots[i]->moved * hold->weights[i];
         velocity += hold->slots[i]->velocity * hold->weights[i];
     }
-    if (count > 1 && hold->round) normal = vec3_unit(apart - hold->edge * vec3_dot(apart, hold->edge));
+    if (count > 1 && hold->round) normal = round_normal(hold, apart, velocity, length);
     hold->gap = float_min(hold->gap + hold->opening * length, hold->full_gap);
     const float pressing = vec3_dot(hold->force, normal), leaving = vec3_dot(velocity, normal);
     const float overlap = hold->gap - vec3_dot(apart, normal) - hold->softness * pressing;
-    /* The spring is implicit: the force that this adds takes some of the overlap itself. */
-    const float stiff = hold->normal_mass * rate, yielding = 1 + stiff * hold->softness * rate;
-    const float push = pressing + (float_min(overlap, PUSH_OUT * overlap) * rate - leaving) * stiff / yielding;
+    const float mass = hold->normal_mass / (1 + hold->normal_mass * hold->softness * rate * rate); /* with its spring */
+    const float excess = overlap - OVERLAP_ALLOWED * hold->full_gap;
+    for (int i = 0; i < count && excess > 0; i++)
+        hold->slots[i]->moved += hold->slots[i]->lightness * normal * (hold->weights[i] * PUSH_OUT * excess * mass);
+    const float push = pressing + (float_min(overlap, 0) * rate - leaving) * mass * rate;
     if (push <= 0 && !quad_bits(hold->force != 0)) return;
     vec3 force = {0};
     if (push > 0) {
@@ -292,7 +315,7 @@ void solver_end_group(collision *set, float dt) {
                 vec3_store(fabric->impulse, own, vec3_load(fabric->impulse, own) + hold->impulse * hold->weights[i]);
         }
         for (int axis = 0; axis < 3 && hold->source->obstacle != NO_OBSTACLE; axis++)
-            set->solids.at[hold->source->obstacle].impulse[axis] -= hold->impulse[axis];
+            set->solids.at[hold->source->obstacle].pending[axis] -= hold->impulse[axis];
     }
     for (int i = 0; i < solver->slots.count; i++) set->vertices.at[solver->slots.at[i].vertex].slot = -1;
 }
