@@ -100,4 +100,5 @@ void cloth_free(cloth *fabric) {
     free(fabric->held);
     free(fabric->pin_centers);
     free(fabric->pin_poses);
+    free(fabric->pin_gives_way);
 }

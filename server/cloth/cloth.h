@@ -96,6 +96,7 @@ typedef struct {
     int held_count;
     double (*pin_centers)[3];
     pose *pin_poses;
+    bool *pin_gives_way; /* as the step began */
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
@@ -104,8 +105,9 @@ typedef struct {
 
 /* Forces from outside, constant through a step. The dashpots are implicit, so any strength is stable. */
 typedef struct {
-    vec3 force; /* N, on the vertex at rest */
-    vec3 drag;  /* kg/s: each axis loses this times the velocity. A vertex that has any is out of the air. */
+    vec3 force;     /* N, on the vertex at rest */
+    vec3 drag;      /* kg/s: each axis loses this times the velocity */
+    bool in_liquid; /* and so out of the air */
     /* Dashpots along the normal that push and never pull: push - drag x speed, from the front and from the back. */
     float drop_push[2], drop_drag[2];
 } cloth_load;
@@ -131,11 +133,19 @@ void cloth_move(cloth *fabric, const compute *cpu);
 /* The last two in one pass. */
 void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, const compute *cpu);
 
-/* A held vertex that has something in its way is towed from now on, and so may lag. The step has `left` seconds. */
+/* The pin of a vertex that has something in its way tows all of its vertices from now on, so they may lag. The step
+ * has `left` seconds. */
 void cloth_tow(cloth *fabric, int vertex, float left);
 
 /* False if it has become unstable, after which it is only good for cloth_free. */
 bool cloth_end_step(cloth *fabric);
+
+/* N: the scale of the forces that contacts and pins can bring to bear on a vertex. It is the pull that would double the
+ * length of its width of cloth, or of cloth of 2000 N/m if that is more. */
+static inline float cloth_firmness(const cloth *fabric, int vertex) {
+    const float softest = 2000;
+    return float_max((float)fabric->def->material.stretch, softest) * fabric->area[vertex] / fabric->edge;
+}
 
 /* m, from the domain's origin. */
 static inline double cloth_coordinate(const cloth *fabric, int vertex, int axis) {

@@ -5,8 +5,8 @@
 /* s: a vertex that has lagged its pin makes up the distance at this pace. */
 static const float CATCH_UP_SECONDS = 0.05F;
 
-/* In edges. A pin tows a vertex as hard as one edge of the cloth would pull if it were stretched by the lag, up to the
- * greatest here. The least is made up at once. */
+/* In edges. A pin tows a vertex with cloth_firmness for each edge of lag, up to the greatest. The least is made up at
+ * once. */
 static const float GREATEST_LAG = 4, LEAST_LAG = 0.01F;
 
 /* A pin turns about the centre of the box round its vertices. */
@@ -52,8 +52,9 @@ bool pins_take_hold(cloth *fabric, const double (*start)[3]) {
     size_t pins = (size_t)fabric->def->pin_count + 1;
     fabric->pin_centers = calloc(pins, sizeof *fabric->pin_centers);
     fabric->pin_poses = calloc(pins, sizeof *fabric->pin_poses);
+    fabric->pin_gives_way = calloc(pins, sizeof *fabric->pin_gives_way);
     int *pin_of_vertex = malloc((size_t)fabric->count * sizeof *pin_of_vertex);
-    bool made = fabric->pin_centers && fabric->pin_poses && pin_of_vertex;
+    bool made = fabric->pin_centers && fabric->pin_poses && fabric->pin_gives_way && pin_of_vertex;
     if (made) cloth_def_assign_pins(fabric->def, start, pin_of_vertex);
     made = made && hold(fabric, start, pin_of_vertex) && find_centers(fabric);
     free(pin_of_vertex);
@@ -75,8 +76,7 @@ static void release(cloth *fabric, double middle_of_step) {
 
 /* kg/s. */
 static float tow_drag(const cloth *fabric, int vertex) {
-    float edges = fabric->area[vertex] / (fabric->edge * fabric->edge);
-    return (float)fabric->def->material.stretch * edges * CATCH_UP_SECONDS;
+    return cloth_firmness(fabric, vertex) / fabric->edge * CATCH_UP_SECONDS;
 }
 
 /* The pin's load is the dashpot's: drag x (distance moved - distance aimed at). The first is known once it arrives. */
@@ -95,8 +95,11 @@ static int compare_held(const void *vertex, const void *held) {
 }
 
 void cloth_tow(cloth *fabric, int vertex, float left) {
-    held_vertex *held = bsearch(&vertex, fabric->held, (size_t)fabric->held_count, sizeof *held, compare_held);
-    if (held && !held->towed) tow(fabric, held, left);
+    const held_vertex *blocked =
+        bsearch(&vertex, fabric->held, (size_t)fabric->held_count, sizeof *blocked, compare_held);
+    if (!blocked || blocked->towed) return;
+    for (held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
+        if (held->pin == blocked->pin) tow(fabric, held, left);
 }
 
 /* A pin that is driven into a wall stops there. */
@@ -126,11 +129,10 @@ static vec3 find_target(const cloth *fabric, held_vertex *held, float dt) {
     return velocity;
 }
 
-/* A vertex is towed until a step passes in which nothing touches it. */
 static void aim(cloth *fabric, held_vertex *held, float dt) {
     const int vertex = held->vertex;
     vec3 wanted = find_target(fabric, held, dt), braked = vec3_all(0);
-    if (held->towed && fabric->pressed[vertex] > 0) {
+    if (fabric->pin_gives_way[held->pin]) {
         tow(fabric, held, dt);
     } else {
         held->towed = false;
@@ -141,7 +143,17 @@ static void aim(cloth *fabric, held_vertex *held, float dt) {
     vec3_store(fabric->impulse, vertex, braked * fabric->mass[vertex]);
 }
 
+/* A pin gives way once it is pressed harder than it could tow, and until a step passes in which nothing touches it. */
+static void find_blocked_pins(cloth *fabric) {
+    memset(fabric->pin_gives_way, 0, (size_t)fabric->def->pin_count * sizeof *fabric->pin_gives_way);
+    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++) {
+        float bearable = held->towed ? 0 : GREATEST_LAG * cloth_firmness(fabric, held->vertex);
+        fabric->pin_gives_way[held->pin] |= fabric->pressed[held->vertex] > bearable;
+    }
+}
+
 void pins_aim(cloth *fabric, double time, float dt) {
+    find_blocked_pins(fabric);
     release(fabric, time + dt / 2);
     for (int pin = 0; pin < fabric->def->pin_count; pin++)
         fabric->pin_poses[pin] = motion_pose(&fabric->def->pins[pin].motion, fabric->pin_centers[pin],

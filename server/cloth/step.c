@@ -21,7 +21,7 @@ void cloth_begin_step(cloth *fabric, double time, float dt) {
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
     vec3_store(fabric->steady, vertex, vec3_load(fabric->steady, vertex) + load->force);
     vec3_store(fabric->drag, vertex, vec3_load(fabric->drag, vertex) + load->drag);
-    if (quad_bits(load->drag > 0)) fabric->air_drag[vertex] = 0;
+    if (load->in_liquid) fabric->air_drag[vertex] = 0;
     for (int back = 0; back < 2; back++) {
         fabric->drop_push[back][vertex] += load->drop_push[back];
         fabric->drop_drag[back][vertex] += load->drop_drag[back];

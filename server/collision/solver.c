@@ -11,9 +11,9 @@ static const float PUSH_OUT = 0.1F, OVERLAP_ALLOWED = 0.01F;
 /* 1/s, in gaps: how fast a contact that began short of its gap opens up to it. */
 static const float RECOVERY = 20;
 
-/* Forces, in the cloth's stretch (or SOFTEST N/m, if that is more) times an edge. A contact yields as a spring that
- * the first would close, so that cloth with no room bears a finite load. A timid one stops opening at the second. */
-static const float CRUSHING = 20, GENTLE = 0.005F, SOFTEST = 2000;
+/* Forces, in cloth_firmness. A contact yields as a spring that the first would close, so that cloth with no room bears
+ * a finite load. A timid one stops opening at the second. */
+static const float CRUSHING = 20, GENTLE = 0.005F;
 
 /* A contact with less than this share of its weight on loose vertices is up against a pin. */
 static const float LEAST_LOOSE = 0.05F;
@@ -99,6 +99,10 @@ bool solver_begin_interval(collision *set) {
 
 /* ---- Making ready ---- */
 
+static float firmness_of(const collision *set, int vertex) {
+    return cloth_firmness(collision_cloth_of(set, vertex), collision_own_index(set, vertex));
+}
+
 static grip measure(const collision *set, contact *touch, float span) {
     grip made = {.weights = touch->weights,
                  .normal = touch->normal,
@@ -120,9 +124,7 @@ static grip measure(const collision *set, contact *touch, float span) {
         for (int axis = 0; axis < 3; axis++)
             made.apart[axis] += (float)(origin[axis] * (double)set->unit - point[axis]);
     }
-    const cloth *fabric = collision_cloth_of(set, touch->vertex[0]);
-    float width = fabric->area[collision_own_index(set, touch->vertex[0])] / fabric->edge;
-    float pull = float_max((float)fabric->def->material.stretch, SOFTEST) * width;
+    float pull = float_max(firmness_of(set, touch->vertex[0]), firmness_of(set, touch->vertex[3]));
     made.softness = touch->full_gap / (CRUSHING * pull);
     if (touch->timid && vec3_dot(touch->force, touch->normal) > GENTLE * pull) made.opening = 0;
     return made;

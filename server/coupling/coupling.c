@@ -125,7 +125,8 @@ void coupling_load_cloth(coupling *link, const liquid_step *step) {
     for (cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
         for (int i = 0; i < fabric->count; i++, vertex++) {
             cloth_load load = {.force = vertex->force + vertex->carried * vertex->mean * rate,
-                               .drag = vertex->carried * rate};
+                               .drag = vertex->carried * rate,
+                               .in_liquid = quad_bits(vertex->carried > 0)};
             for (int back = 0; back < 2; back++) {
                 load.drop_push[back] = vertex->drop_momentum[back] * rate;
                 load.drop_drag[back] = vertex->drop_mass[back] * rate;
