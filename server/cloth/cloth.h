@@ -169,7 +169,7 @@ static inline int cloth_surface_vertices(const cloth *fabric) {
 }
 
 static inline int cloth_triangle_count(const cloth *fabric) {
-    return fabric->shell ? fabric->def->shape.pattern->triangle_count
+    return fabric->def->shape.pattern ? fabric->def->shape.pattern->triangle_count
                          : 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
 }
 

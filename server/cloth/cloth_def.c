@@ -16,7 +16,7 @@ static double polyline_length(const cloth_shape *shape) {
 
 double cloth_def_spacing(const cloth_def *def, int direction) {
     const cloth_shape *shape = &def->shape;
-    if (shape->type == CLOTH_MESH) return shape->pattern->edge;
+    if (shape->pattern && shape->type == CLOTH_MESH) return shape->pattern->edge;
     if (shape->type == CLOTH_STRIP) return polyline_length(shape) / (shape->resolution[0] - 1);
     return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
 }

@@ -325,7 +325,7 @@ bool hinges_lay_out(shell *model, const cloth_def *def) {
                    .bend = def->material.bend,
                    .bend_of_side = calloc(3 * (size_t)model->pattern->triangle_count, sizeof(int32_t)),
                    .by_vertex = calloc((size_t)model->pattern->vertex_count, sizeof(double))};
-    bool made = work.bend_of_side && work.by_vertex && list_hinges(&work) && set_hinges(&work);
+    bool made = work.bend_of_side && work.by_vertex && list_hinges(&work) && work.hinges.count > 0 && set_hinges(&work);
     list_free(&work.hinges);
     free(work.bend_of_side);
     free(work.by_vertex);

@@ -70,7 +70,8 @@ static bool make_table(const shell *model, slot_owner *owner, int corners, int b
     int32_t *counts = calloc((size_t)groups * LANES, sizeof *counts);
     table->forces = allocate_zeros((size_t)slots + 1, sizeof *table->forces);
     table->rounds_end = calloc((size_t)groups, sizeof *table->rounds_end);
-    if (counts && table->forces && table->rounds_end) {
+    bool made = counts && table->forces && table->rounds_end;
+    if (made) {
         deal_slots(model, owner, corners, slots, counts, table);
         for (int group = 0; group < groups; group++) {
             int most = 0;
@@ -79,12 +80,13 @@ static bool make_table(const shell *model, slot_owner *owner, int corners, int b
         }
         table->rounds = list_allocate((size_t)rounds + 1, sizeof *table->rounds);
     }
-    if (table->rounds) {
+    made = made && table->rounds;
+    if (made) {
         for (int i = 0; i < rounds * LANES; i++) table->rounds[i / LANES][i % LANES] = slots;
         deal_slots(model, owner, corners, slots, counts, table);
     }
     free(counts);
-    return table->rounds != NULL;
+    return made;
 }
 
 bool shell_attach(cloth *fabric) {
