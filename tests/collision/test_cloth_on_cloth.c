@@ -26,6 +26,11 @@ static const char BAND[] = CASES_JSON({
     "domain": {"size": [0.3, 0.6, 0.2], "cell": 0.05}, "air": {"density": 0},
     "cloths": {"a": {"shape": {"type": "sheet", "origin": [0.14, 0.01, 0.06], "u": [0.02, 0.55, 0], "v": [0.003, 0.003, 0.08], "resolution": [29, 5]},
                      "material": {"density": 0.2, "stretch": 300, "shear": 10, "bend": 2e-6, "damping": 5, "friction": 0.5}}}});
+
+static const char BAND_2D[] = CASES_JSON({
+    "domain": {"size": [0.3, 1], "cell": 0.05}, "air": {"density": 0},
+    "cloths": {"a": {"shape": {"type": "strip", "points": [[0.14, 0.01], [0.16, 0.95]], "resolution": 80},
+                     "material": {"density": 0.2, "stretch": 300, "bend": 2e-6, "damping": 5, "friction": 0.5}}}});
 /* clang-format on */
 
 static const char *const BOTH_MEETINGS[] = {MEETING_2D, MEETING};
@@ -99,6 +104,17 @@ TEST(the_weight_of_one_cloth_reaches_the_pins_of_another) {
         }
 }
 
+TEST(a_band_folds_into_a_pile_and_rests) {
+    const char *const bands[] = {BAND_2D, BAND};
+    for (size_t i = 0; i < CASES_COUNT(bands); i++) {
+        trial run = trial_open(bands[i], NULL);
+        assert_int_equal(intersections_worst(&run, 2.5), 0);
+        expect_between(vectors_most(trial_vectors(&run, "cloths.a.position"), 1), 0.002, 0.12);
+        expect_below(vectors_rms(trial_vectors(&run, "cloths.a.velocity")), 0.005);
+        trial_close(&run);
+    }
+}
+
 TEST(a_band_that_is_wrung_and_unwound_comes_out_flat) {
     trial run = trial_open(
         BAND, "gravity=[0,0,0];cloths.a.material.damping=20;cloths.a.shape.u.0=0;cloths.a.shape.v=[0,0,0.08];"
@@ -139,6 +155,7 @@ int main(void) {
         cmocka_unit_test(an_impact_keeps_momentum_and_gains_no_energy),
         cmocka_unit_test(a_net_stops_cloth_however_fast_it_comes),
         cmocka_unit_test(the_weight_of_one_cloth_reaches_the_pins_of_another),
+        cmocka_unit_test(a_band_folds_into_a_pile_and_rests),
         cmocka_unit_test(a_band_that_is_wrung_and_unwound_comes_out_flat),
         cmocka_unit_test(threads_and_kernels_change_no_bit_of_a_contact),
     };

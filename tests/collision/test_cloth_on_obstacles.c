@@ -152,6 +152,11 @@ TEST(cloth_that_starts_on_an_obstacle_stays_put) {
     expect_calm(COVER, "obstacles.o.shape=" MESH("[-1,0.41,0],[2,0.41,0],[0.3,0.41,2]", "[0,1,2]"), 0.1);
 }
 
+TEST(cloth_that_starts_a_hair_over_cloth_stays_put) {
+    expect_calm(COVER_2D, FIXED(STRIP("[0.05,0.4099],[0.55,0.4099]")), 0.1);
+    expect_calm(COVER, FIXED(SHEET("0.05,0.4099,0.05", "0.5,0,0")), 0.1);
+}
+
 TEST(cloth_that_starts_cut_runs_calmly) {
     expect_calm(COVER_2D, "obstacles.o.shape=" BALL("0.3,0.38", "0.1"), 2.8);
     expect_calm(COVER, "obstacles.o.shape=" BALL("0.3,0.38,0.3", "0.1"), 2.8);
@@ -170,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_pin_that_is_driven_into_an_obstacle_lags_and_reports_the_load),
         cmocka_unit_test(pinned_cloths_that_are_driven_together_do_not_pass),
         cmocka_unit_test(cloth_that_starts_on_an_obstacle_stays_put),
+        cmocka_unit_test(cloth_that_starts_a_hair_over_cloth_stays_put),
         cmocka_unit_test(cloth_that_starts_cut_runs_calmly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,14 +16,24 @@ static const char RUG_2D[] = CASES_JSON({
 /* clang-format on */
 
 #define TABLE(shape) "obstacles.o.friction=0.25;obstacles.o.shape=" shape
+#define GROUND(shape)                                                                                        \
+    "cloths.ground={\"pins\":{\"all\":{\"at\":[\"all\"]}},\"material\":{\"stretch\":500,\"friction\":0.25}," \
+    "\"shape\":" shape "}"
 
 static const struct {
     const char *text, *surface;
-} ON_OBSTACLES[] = {
-    {RUG_2D, TABLE(BOX("-1,0", "2,0.1"))},
-    {RUG, TABLE(BOX("-1,0,-1", "2,0.1,1"))},
-    {RUG, TABLE("{\"type\":\"mesh\",\"vertices\":[[0,0.1,0],[0.4,0.1,0],[0,0.1,0.2],[2,0.1,0.2],[2,0.1,0]],"
-                "\"triangles\":[[0,1,2],[1,3,2],[1,4,3]]}")},
+} ON_OBSTACLES[] =
+    {
+        {RUG_2D, TABLE(BOX("-1,0", "2,0.1"))},
+        {RUG, TABLE(BOX("-1,0,-1", "2,0.1,1"))},
+        {RUG, TABLE("{\"type\":\"mesh\",\"vertices\":[[0,0.1,0],[0.4,0.1,0],[0,0.1,0.2],[2,0.1,0.2],[2,0.1,0]],"
+                    "\"triangles\":[[0,1,2],[1,3,2],[1,4,3]]}")},
+},
+  ON_CLOTH[] = {
+      {RUG_2D, GROUND("{\"type\":\"strip\",\"points\":[[0.01,0.1],[0.79,0.1]],\"resolution\":24}")},
+      {RUG,
+       GROUND(
+           "{\"type\":\"sheet\",\"origin\":[0.01,0.1,0.02],\"u\":[0.78,0,0],\"v\":[0,0,0.16],\"resolution\":[24,6]}")},
 };
 
 static trial tilt(const char *text, const char *surface, double degrees) {
@@ -54,6 +64,10 @@ static void expect_coulomb(const char *text, const char *surface) {
 TEST(cloth_holds_and_slides_on_obstacles) {
     for (size_t i = 0; i < CASES_COUNT(ON_OBSTACLES); i++)
         expect_coulomb(ON_OBSTACLES[i].text, ON_OBSTACLES[i].surface);
+}
+
+TEST(cloth_holds_and_slides_on_cloth) {
+    for (size_t i = 0; i < CASES_COUNT(ON_CLOTH); i++) expect_coulomb(ON_CLOTH[i].text, ON_CLOTH[i].surface);
 }
 
 /* The table sets off at 1 m/s. The rug gains μ g until it has caught up, and drags on the table meanwhile. */
@@ -88,6 +102,7 @@ TEST(a_turntable_carries_a_rug_round) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cloth_holds_and_slides_on_obstacles),
+        cmocka_unit_test(cloth_holds_and_slides_on_cloth),
         cmocka_unit_test(a_moving_table_takes_a_rug_along_and_feels_it),
         cmocka_unit_test(a_turntable_carries_a_rug_round),
     };

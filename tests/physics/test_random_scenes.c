@@ -60,6 +60,12 @@ TEST(one_seed_of_each_kind_keeps_every_invariant) {
     for (uint64_t seed = 0; seed < RANDOM_SCENE_KINDS; seed++) assert_true(keeps_invariants(seed));
 }
 
+/* Piles of stiff, light cloth, in which moving a vertex to part two layers would load its springs. */
+TEST(stiff_piles_gain_no_energy) {
+    const uint64_t seeds[] = {48, 104, 188, 217};
+    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
+}
+
 /* `range` is FIRST-LAST, or one seed. */
 static int run_by_hand(const char *range) {
     char *rest;
@@ -179,6 +185,7 @@ int main(void) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_seed_of_each_kind_keeps_every_invariant),
+        cmocka_unit_test(stiff_piles_gain_no_energy),
         cmocka_unit_test(a_drop_that_is_put_through_the_cloth_is_noticed),
         cmocka_unit_test(a_drop_that_goes_round_the_border_is_not),
         cmocka_unit_test(cloth_that_is_put_through_itself_or_a_wall_is_noticed),
