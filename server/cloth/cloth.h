@@ -170,7 +170,7 @@ static inline int cloth_surface_vertices(const cloth *fabric) {
 
 static inline int cloth_triangle_count(const cloth *fabric) {
     return fabric->def->shape.pattern ? fabric->def->shape.pattern->triangle_count
-                         : 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
+                                      : 2 * (fabric->columns - 1) * (cloth_surface_rows(fabric) - 1);
 }
 
 /* In a sheet, the middle corner is the one between the triangle's u and v edges. */

@@ -258,6 +258,10 @@ static void settle_gap(workbench *bench, patch_pair *pair) {
     const patch *a = &set->patches.at[pair->patch[0]], *b = &set->patches.at[pair->patch[1]];
     const float usual = pair->gap = usual_gap(set, pair);
     if (collision_cloth_of(set, a->corner[0]) != collision_cloth_of(set, b->corner[0])) return;
+    if (tangles_include(set, a, b)) {
+        pair->gap = 0;
+        return;
+    }
     if (!bounds_overlap(bounds_grown(rest_bounds(set, a), usual / OF_REST_DISTANCE), rest_bounds(set, b))) return;
     pair->gap = float_min(usual, OF_REST_DISTANCE * rest_distance(bench, pair));
     if (pair->gap < NARROWEST * usual) pair->gap = 0;

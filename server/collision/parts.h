@@ -140,6 +140,7 @@ struct collision {
     LIST(quad) balls;
     index_list first_pair; /* by patch, among the pairs that are not joined */
     ball_grid grid;
+    LIST(int64_t) tangles; /* sorted: see tangles.c */
 
     contact_list contacts, old_contacts;
     LIST(crossing) crossings;
@@ -184,6 +185,14 @@ bool search_holds(const collision *set);
 
 /* Lists the pairs again, from the start of the interval. */
 drench_status search_pairs(collision *set, const compute *cpu, fault *why);
+
+/* ---- tangles.c ---- */
+
+/* From the pairs of the first search. False if memory ran out. */
+bool tangles_find(collision *set);
+
+/* Whether they are in pieces that started out cutting each other. */
+bool tangles_include(const collision *set, const patch *a, const patch *b);
 
 /* ---- examine.c ---- */
 

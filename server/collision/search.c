@@ -209,5 +209,7 @@ drench_status search_pairs(collision *set, const compute *cpu, fault *why) {
         set->joined_pairs = set->pairs.count;
     }
     if (!set_old_pairs_aside(set)) return fault_no_memory(why, "contacts");
-    return append_pairs(&(searching){.set = set, .list = list_pairs_of}, cpu, why);
+    drench_status status = append_pairs(&(searching){.set = set, .list = list_pairs_of}, cpu, why);
+    if (status == DRENCH_OK && set->counts.searches == 1 && !tangles_find(set)) return fault_no_memory(why, "contacts");
+    return status;
 }

@@ -134,6 +134,24 @@ TEST(a_piece_that_is_not_joined_falls_freely_whatever_the_damping) {
     trial_close(&run);
 }
 
+/* An upright triangle over a pinned swatch, or stuck through it. */
+TEST(pieces_collide_unless_they_start_out_cutting_each_other) {
+    for (int cutting = 0; cutting < 2; cutting++) {
+        swatch *cut = swatch_grid(3, 3, 0.3, 0.3, 0);
+        swatch_add_vertex(cut, 0.31, cutting ? 0.48 : 0.52, 0.42);
+        swatch_add_vertex(cut, 0.26, 0.56, 0.43);
+        swatch_add_triangle(cut, 9, 10, swatch_add_vertex(cut, 0.39, 0.56, 0.44));
+        trial run = swatch_open(cut, LOOSE, "cloths.c.pins.p.vertices=[0,1,2,3,4,5,6,7,8]", NULL);
+        trial_run_to(&run, 0.25);
+        double height = trial_vectors(&run, "cloths.c.position").at[10][1];
+        if (cutting)
+            expect_percent(0.56 - height, TRIAL_GRAVITY * 0.25 * 0.25 / 2, 1);
+        else
+            expect_above(height, 0.5);
+        trial_close(&run);
+    }
+}
+
 /* A plate's drag is 1.2 x density x speed² / 2 on each m². */
 TEST(air_drags_on_a_mesh_however_it_is_wound) {
     trial run = swatch_open(swatch_grid(7, 5, 0.3, 0.2, 0.25), LOOSE,
@@ -181,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_weightless_curved_mesh_stays_as_it_is),
         cmocka_unit_test(a_curved_mesh_springs_back_to_its_rest_shape_with_its_fin),
         cmocka_unit_test(a_piece_that_is_not_joined_falls_freely_whatever_the_damping),
+        cmocka_unit_test(pieces_collide_unless_they_start_out_cutting_each_other),
         cmocka_unit_test(air_drags_on_a_mesh_however_it_is_wound),
         cmocka_unit_test(the_border_is_the_open_edges_and_no_slit_that_a_flat_triangle_closes),
         cmocka_unit_test(positions_pose_a_mesh_apart_from_its_rest_shape),
