@@ -21,6 +21,18 @@ double cloth_def_spacing(const cloth_def *def, int direction) {
     return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
 }
 
+double cloth_def_capacity(const cloth_def *def) {
+    const cloth_shape *shape = &def->shape;
+    const double depth = def->material.absorbency / 1000, to_rest = 1 / (1 + def->prestrain);
+    if (shape->type == CLOTH_STRIP) return depth * polyline_length(shape) * to_rest;
+    double across[3], area = 0;
+    point_cross(shape->u, shape->v, across);
+    for (int i = 0; shape->type == CLOTH_MESH && i < shape->pattern->triangle_count; i++)
+        area +=
+            pattern_measure((const double(*)[3])shape->pattern->points, shape->pattern->triangles[i].corners, 1).area;
+    return depth * (shape->type == CLOTH_MESH ? area : point_length(across)) * to_rest * to_rest;
+}
+
 static void lay_sheet(const cloth_shape *shape, double (*out)[3]) {
     int columns = shape->resolution[0], rows = shape->resolution[1];
     for (int j = 0; j < rows; j++)

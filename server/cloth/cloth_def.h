@@ -83,6 +83,9 @@ static inline int cloth_def_vertex_count(const cloth_def *def) {
 /* Less than a film one molecule thick is nothing. */
 static inline bool cloth_def_absorbs(const cloth_def *def) { return def->material.absorbency > 1e-7; }
 
+/* m³, or m² for a strip: the liquid that it holds when soaked. */
+double cloth_def_capacity(const cloth_def *def);
+
 /* Those that a scene numbers. A mesh has more of them, if it was sewn. */
 static inline int cloth_def_given_count(const cloth_def *def) {
     return def->shape.pattern ? def->shape.pattern->given_vertices : cloth_def_vertex_count(def);

@@ -47,6 +47,9 @@ void rules_grid(reading *state);
 /* rules_start.c, once all else has passed */
 void rules_start(reading *state);
 
+/* rules_wet.c, once all else has passed */
+void rules_wet(reading *state);
+
 /* rules_cloth.c */
 field_rule rules_sheet, rules_strip, rules_pin, rules_cloth;
 void rules_cloth_vertices(reading *state);

@@ -149,5 +149,6 @@ void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
     rules_cloth_vertices(state);
     rules_obstacles(state);
     rules_grid(state);
+    rules_wet(state);
     rules_start(state);
 }

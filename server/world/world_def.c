@@ -8,6 +8,9 @@ enum { BYTES_A_PARTICLE = 170, BYTES_A_VERTEX = 1200, BYTES_AT_LEAST = 8 << 20 }
 /* Beyond that, for cloth from a mesh: each simulated triangle, and each vertex or triangle that is only shown. */
 enum { BYTES_A_TRIANGLE = 700, BYTES_A_SHOWN_ITEM = 120 };
 
+/* And for each vertex that holds liquid, with what it takes to join it to its neighbours. */
+enum { BYTES_A_MOIST_VERTEX = 400 };
+
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
 
@@ -44,13 +47,19 @@ world_size world_def_estimate(const world_def *def) {
         double end = fmin(source->stop, def->duration);
         if (isfinite(end)) poured += source->rate * fmax(end - source->start, 0);
     }
+    double moist_vertices = 0;
+    for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++) {
+        if (cloth->wetness > 0) poured += cloth->wetness * cloth_def_capacity(cloth);
+        if (cloth_def_absorbs(cloth)) moist_vertices += cloth_def_vertex_count(cloth);
+    }
     double particles_a_unit = liquid->particles_per_cell * domain_depth(box) / (box->cell * box->cell * box->cell);
     double full = size.cells * liquid->particles_per_cell;
     size.starting_particles = round(fmin(filled * particles_a_unit, full));
     size.particles = round(fmin((filled + poured) * particles_a_unit, full));
     for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += cloth_def_vertex_count(&def->cloths[i]);
-    size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
-                              BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_CELL * size.cells);
+    size.memory_bytes =
+        round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles + BYTES_A_VERTEX * size.cloth_vertices +
+              BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells);
     for (int i = 0; i < def->cloth_count; i++) size.memory_bytes += pattern_bytes(def->cloths[i].shape.pattern);
     return size;
 }

@@ -146,6 +146,8 @@ static void cloth_shapes(void **state) {
         {"cloths.band.shape.points=[[0,0],[1,0],[0,0]];cloths.band.shape.resolution=4", "/cloths/band/shape", "1 and 2"});
     EXPECT(warnings, CASES_TARP,
         {"cloths.tarp.material.bend=1e5", "/cloths/tarp/material", "lower material.bend"},
+        {"cloths.tarp.wetness=0.5", "/cloths/tarp/wetness", "absorbs nothing"},
+        {"cloths.tarp.material.absorbency=0.001", "/cloths/tarp/material", "drips only whole ones"},
         {"cloths.tarp.prestrain=0.11", "/cloths/tarp/prestrain", "past its max_strain"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,1]]", "/cloths/tarp/positions", "a strain of 0.25"});
     EXPECT_CLEAN(CASES_TARP,

@@ -22,6 +22,7 @@ import pond
 import pools
 import viscous
 import waves
+import wet
 from report import Section, table
 from runs import SCRATCH
 
@@ -51,6 +52,9 @@ CASES: dict[str, Callable[[], Section]] = {
         loads.curtain,
         loads.blob,
         loads.bag,
+        wet.falling_head,
+        wet.plunger,
+        wet.wicking,
     )
 }
 

@@ -71,14 +71,14 @@ class Run:
 
 
 def read_vectors(path: Path, dimensions: int) -> dict[str, Array]:
-    """The positions and velocities in a safetensors frame."""
+    """The positions, velocities and wetness in a safetensors frame, each with a row for every item."""
     data = path.read_bytes()
     start = 8 + int.from_bytes(data[:8], "little")
     vectors = {}
     for name, entry in json.loads(data[8:start]).items():
-        if name.endswith((".position", ".velocity")):
+        if name.endswith((".position", ".velocity", ".wetness")):
             low, high = entry["data_offsets"]
-            rows = np.frombuffer(data[start + low : start + high], "<f4").reshape(entry["shape"])
+            rows = np.frombuffer(data[start + low : start + high], "<f4").reshape([*entry["shape"], 1][:2])
             vectors[name] = rows[:, :dimensions].astype(np.float64)
     return vectors
 
