@@ -106,6 +106,10 @@ bool shell_attach(cloth *fabric) {
 static void bend_if_due(cloth *fabric, const compute *cpu) {
     shell *model = fabric->shell;
     model->held_seconds += fabric->last_substep;
+    if (fabric->last_substep == 0) { /* it starts afresh, or has been taken back */
+        model->held_for = 0;
+        model->held_seconds = 0;
+    }
     if (model->held_for++ % model->hold != 0) return;
     cloth_pass pass = {.fabric = fabric, .span = model->held_seconds};
     kernel_for(cpu, model->hinge_count, SHELL_GRAIN, shell_measure_bends, &pass);

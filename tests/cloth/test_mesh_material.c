@@ -1,4 +1,5 @@
 /* A material means on a mesh what it means on a sheet, however the mesh is cut. */
+#include "cloth/cloth.h"
 #include "support/swatch.h"
 
 /* clang-format off */
@@ -186,14 +187,36 @@ TEST(slivers_change_neither_a_pull_nor_the_weight_and_hardly_the_substep) {
     }
 }
 
-/* The jaw crushes and shears the swatch, and then lets go. */
+/* m/s: the rms speed 2 s after it is let go, crumpled at random to a third of its size. With no contact to stop them,
+ * its triangles go through each other and turn inside out. */
+static double speed_after_crumpling(const world_def *def, uint64_t seed) {
+    const cloth_setting setting = {.box = &def->domain, .air = &def->air, .gravity = def->gravity, .frame_seconds = 1};
+    const compute cpu = {.avx2 = compute_has_avx2()};
+    cloth fabric;
+    assert_true(cloth_init(&fabric, def->cloths, &setting));
+    for (int i = 0; i < 3 * fabric.count; i++) {
+        double place = 0.35 + 0.3 * cloth_coordinate(&fabric, i / 3, i % 3) + expect_random(&seed, -0.005, 0.005);
+        fabric.position[i % 3][i / 3] = (int32_t)(place / fabric.unit);
+    }
+    cloth_begin_step(&fabric, 0, 2);
+    for (double time = 0, damped = 0; time < 2;) {
+        float length = cloth_begin_substep(&fabric, &cpu), undamped = time - damped > 1e-3 ? (float)(time - damped) : 0;
+        cloth_accelerate_and_move(&fabric, length, undamped, &cpu);
+        damped += undamped;
+        time += length;
+    }
+    double sum = 0;
+    for (int i = 0; i < 3 * fabric.count; i++) sum += pow(fabric.velocity[i % 3][i / 3], 2) / fabric.count;
+    cloth_free(&fabric);
+    return sqrt(sum);
+}
+
 TEST(crushed_slivers_gain_no_energy) {
-    const char settings[] = "cloths.c.material.damping=20;cloths.c.pins.jaw.release=0.1;"
-                            "cloths.c.pins.jaw.motion.0.offset=[-0.25,0,0.1]";
-    for (size_t i = 0; i < 3; i++) {
-        trial run = swatch_open(swatch_weave(spoilt(FLAWS[i][0], FLAWS[i][1]), SQUARE), PULLED, settings, NULL);
-        trial_run_to(&run, 0.6);
-        expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.1);
+    for (size_t i = 0; i < 6; i++) {
+        swatch *cut = spoilt(FLAWS[i / 2][0], FLAWS[i / 2][1]);
+        trial run = swatch_open(i % 2 ? swatch_weave(cut, SQUARE) : cut, PULLED,
+                                "cloths.c.material.damping=3;cloths.c.pins={}", NULL);
+        expect_below(speed_after_crumpling(world_definition(run.sim), i), 0.2);
         trial_close(&run);
     }
 }
