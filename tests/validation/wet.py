@@ -26,7 +26,9 @@ def slope(x: Array, y: Array) -> float:
 
 def falling_head() -> Section:
     figure, (plot,) = panels(("permittivity x time", "share left"))
-    rows, slow, fast = [], [], []
+    rows = []
+    slow: list[float] = []
+    fast: list[float] = []
     runs = ((0.05, 0.02, 21), (0.2, 0.02, 21), (0.2, 0.01, 21), (0.2, 0.02, 2), (0.2, 0.02, 121), (0.5, 0.02, 21))
     for permittivity, cell, vertices in (*runs, (1, 0.02, 21), (2, 0.02, 21)):
         room = scene([WIDTH, 0.7], cell, 1 / permittivity, 20 * permittivity, ["y-"])
