@@ -13,7 +13,8 @@ typedef enum {
     RANDOM_GUST,
     RANDOM_CREDIT,
     RANDOM_SEEPAGE,
-    RANDOM_DRIP
+    RANDOM_DRIP,
+    RANDOM_KINK
 } random_use;
 
 /* The `index`th number of the stream `key`, itself fit to be a key. SplitMix64 (Steele, Lea and Flood 2014). */

@@ -100,7 +100,8 @@ typedef struct {
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
-    bool frozen;        /* it has left the domain, and takes no more substeps */
+    int64_t steps;
+    bool frozen; /* it has left the domain, and takes no more substeps */
 } cloth;
 
 /* Forces from outside, constant through a step. The dashpots are implicit, so any strength is stable. */
@@ -182,8 +183,12 @@ vec3 cloth_rest_point(const cloth *fabric, int vertex);
 /* N/m: the larger principal tension. */
 float cloth_triangle_tension(const cloth *fabric, int index);
 
-/* The greater of the strains along its two threads. */
-float cloth_triangle_strain(const cloth *fabric, int index);
+typedef struct {
+    float least, most;
+} strain_range;
+
+/* Of its two threads; where it is not woven, the principal ones. */
+strain_range cloth_triangle_strains(const cloth *fabric, int index);
 
 /* The greatest strain along the weave. */
 double cloth_max_strain(const cloth *fabric);

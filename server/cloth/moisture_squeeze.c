@@ -19,7 +19,7 @@ static vec3 load_on(const moisture *damp, int index, const int corners[3]) {
         force += fabric->pressed[from];
         area += fabric->area[from];
     }
-    return (vec3){force / area, cloth_triangle_strain(fabric, index),
+    return (vec3){force / area, cloth_triangle_strains(fabric, index).most,
                   sqrtf(curvature_squared) * (float)fabric->def->material.thickness, 0};
 }
 

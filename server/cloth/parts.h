@@ -57,6 +57,15 @@ void pins_arrive(cloth *fabric);
 /* Sets each vertex's normal, and the air's dashpot along it. */
 void air_meet(cloth *fabric, double time);
 
+/* ---- buckling.c ---- */
+
+/* Adds loads, once the normals are set. */
+void buckling_seed(cloth *fabric);
+
+static inline strain_range strain_range_of(float a, float b) {
+    return (strain_range){float_min(a, b), float_max(a, b)};
+}
+
 /* ---- damping.c ---- */
 
 void damping_apply(cloth *fabric, float span, const compute *cpu);

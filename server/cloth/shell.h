@@ -86,8 +86,8 @@ void shell_destroy(shell *model);
 /* Leaves the elastic force on each vertex in the cloth's first `pull`, and returns the longest stable substep. */
 float shell_find_forces(cloth *fabric, const compute *cpu);
 
-/* As cloth_triangle_strain and cloth_triangle_tension. */
-float shell_triangle_strain(const cloth *fabric, int index);
+/* As cloth_triangle_strains and cloth_triangle_tension. */
+strain_range shell_triangle_strains(const cloth *fabric, int index);
 float shell_triangle_tension(const cloth *fabric, int index);
 
 /* Each is false if memory ran out. Hinges come second. */

@@ -26,9 +26,9 @@ static reading read_triangle(const cloth *fabric, int index) {
                      .shear = block->shear[lane] * (product - slant * mean) * sqrtf(1 - slant * slant)};
 }
 
-float shell_triangle_strain(const cloth *fabric, int index) {
+strain_range shell_triangle_strains(const cloth *fabric, int index) {
     reading now = read_triangle(fabric, index);
-    return float_max(now.strains[0], now.strains[1]);
+    return strain_range_of(now.strains[0], now.strains[1]);
 }
 
 float shell_triangle_tension(const cloth *fabric, int index) {

@@ -16,6 +16,7 @@ void cloth_begin_step(cloth *fabric, double time, float dt) {
         memset(fabric->drop_push[back], 0, bytes);
     }
     pins_aim(fabric, time, dt);
+    buckling_seed(fabric);
 }
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {

@@ -31,18 +31,21 @@ float cloth_triangle_tension(const cloth *fabric, int index) {
     return weave_principal(along_u, along_v, shear);
 }
 
-float cloth_triangle_strain(const cloth *fabric, int index) {
-    if (fabric->shell) return shell_triangle_strain(fabric, index);
-    if (cloth_is_strip(fabric)) return strain_of(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
+strain_range cloth_triangle_strains(const cloth *fabric, int index) {
+    if (fabric->shell) return shell_triangle_strains(fabric, index);
+    if (cloth_is_strip(fabric)) {
+        float strain = strain_of(fabric, cloth_edge(fabric, index / 2, index / 2 + 1), ALONG_U);
+        return (strain_range){strain, strain};
+    }
     int corners[3];
     cloth_triangle(fabric, index, corners);
-    return float_max(strain_of(fabric, cloth_edge(fabric, corners[0], corners[1]), ALONG_V),
-                     strain_of(fabric, cloth_edge(fabric, corners[1], corners[2]), ALONG_U));
+    return strain_range_of(strain_of(fabric, cloth_edge(fabric, corners[0], corners[1]), ALONG_V),
+                           strain_of(fabric, cloth_edge(fabric, corners[1], corners[2]), ALONG_U));
 }
 
 double cloth_max_strain(const cloth *fabric) {
     float most = -1;
     for (int index = 0; index < cloth_triangle_count(fabric); index++)
-        most = float_max(most, cloth_triangle_strain(fabric, index));
+        most = float_max(most, cloth_triangle_strains(fabric, index).most);
     return most;
 }

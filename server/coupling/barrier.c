@@ -12,10 +12,6 @@ enum {
     CREASE_TRIES = 64,
 };
 
-/* For each cell that it slides, a film loses this share of its speed: on an obstacle, a skin friction coefficient of
- * about 0.01 over half a cell of depth; on cloth more, or it would skate off a sheet that is nearly flat. */
-static const float OBSTACLE_FILM_DRAG = 0.02F, CLOTH_FILM_DRAG = 0.1F;
-
 typedef struct {
     coupling *link;
     const liquid_step *step;
@@ -37,11 +33,7 @@ static void land(const barrier *wall, traveller *drop, const contact *touch, boo
     float pushed = (touch->skin - touch->gap) * (float)water->grid.box.cell / wall->step->dt;
     float braked = touch->obstacle < 0 ? float_min(-leaving, pushed) : -leaving;
     vec3 lost = touch->normal * -float_max(braked, 0), sliding = relative - touch->normal * leaving;
-    if (first_touch) {
-        float cells = vec3_length(sliding) * wall->step->dt / (float)water->grid.box.cell;
-        float drag = touch->obstacle < 0 ? CLOTH_FILM_DRAG : OBSTACLE_FILM_DRAG;
-        lost += sliding * (1 - liquid_film_slip(water, wall->step) / (1 + drag * cells));
-    }
+    if (first_touch) lost += sliding * contact_film_loss(water, wall->step, sliding, touch->obstacle < 0);
     drop->velocity -= lost;
     for (int axis = 0; axis < 3 && touch->obstacle >= 0; axis++)
         atomic_fetch_add(&wall->link->obstacles->at[touch->obstacle].caught[axis],

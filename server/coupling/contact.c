@@ -2,6 +2,15 @@
 
 static const float OBSTACLE_SKIN = 0.05F; /* cells, as at a wall */
 
+/* For each cell that it slides, a film loses this share of its speed: on an obstacle, a skin friction coefficient of
+ * about 0.01 over half a cell of depth; on cloth more, or it would skate off a sheet that is nearly flat. */
+static const float OBSTACLE_FILM_DRAG = 0.02F, CLOTH_FILM_DRAG = 0.1F;
+
+float contact_film_loss(const liquid *water, const liquid_step *step, vec3 sliding, bool of_cloth) {
+    float cells = vec3_length(sliding) * step->dt / (float)water->grid.box.cell;
+    return 1 - liquid_film_slip(water, step) / (1 + (of_cloth ? CLOTH_FILM_DRAG : OBSTACLE_FILM_DRAG) * cells);
+}
+
 static contact on_cloth(const coupling *link, const bin_touch *touch) {
     const moving_triangle *sweep = &link->sweeps.at[touch->triangle];
     vec3 point = triangle_point(&sweep->end, touch->weights);

@@ -27,6 +27,9 @@ bool contact_any_near(const coupling *link, bounds box);
 /* Whether anything lies between two points when the step starts. */
 bool contact_blocks_sight(const coupling *link, vec3 from, vec3 to);
 
+/* The share of its sliding velocity that a loose particle loses in a step on a surface. */
+float contact_film_loss(const liquid *water, const liquid_step *step, vec3 sliding, bool of_cloth);
+
 /* Finds a place for each particle that is marked as pinched. Fails if one has none. */
 drench_status contact_rescue(coupling *link, const liquid_step *step, fault *why);
 

@@ -67,6 +67,7 @@ void coupling_free(coupling *link) {
     list_free(&link->first_face);
     list_free(&link->wet_faces);
     list_free(&link->ties);
+    list_free(&link->dry_cells);
     line_map_free(&link->cut_map);
     list_free(&link->cut_geometry);
     list_free(&link->cut_lines);
@@ -107,6 +108,9 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step) {
                 .start = vertex->end,
                 .end = vertex->end + vertex->mean * cells_a_speed,
                 .mean = vertex->mean,
+                .carried_before = vertex->carried,
+                .change = vertex->change,
+                .shear = {vertex->shear[0], vertex->shear[1]},
                 .normal = vec3_load(fabric->normal, i),
                 .lightness = vec3_all(fabric->loose[i] / fabric->mass[i]),
                 .resisted = vertex->resisted,
@@ -124,8 +128,9 @@ void coupling_load_cloth(coupling *link, const liquid_step *step) {
     const coupled_vertex *vertex = link->vertices.at;
     for (cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
         for (int i = 0; i < fabric->count; i++, vertex++) {
-            cloth_load load = {.force = vertex->force + vertex->carried * vertex->mean * rate,
-                               .drag = vertex->carried * rate,
+            vec3 drag = vertex->carried * rate + vertex->grip + vec3_all(vertex->film_grip);
+            cloth_load load = {.force = vertex->force + vertex->film_pull + drag * vertex->mean,
+                               .drag = drag,
                                .in_liquid = quad_bits(vertex->carried > 0)};
             for (int back = 0; back < 2; back++) {
                 load.drop_push[back] = vertex->drop_momentum[back] * rate;
@@ -142,8 +147,8 @@ void coupling_follow_cloth(coupling *link, const liquid_step *step) {
         for (int i = 0; i < fabric->count; i++, vertex++) {
             vertex->end = position_in_cells(fabric, i);
             vec3 mean = (vertex->end - vertex->start) * speed_a_cell;
-            vertex->resisted =
-                vertex->force - (vertex->carried + vec3_all(vertex->mass)) * (mean - vertex->mean) / step->dt;
+            vertex->change = mean - vertex->mean;
+            vertex->resisted = vertex->force - coupling_inertia(vertex, step->dt) * vertex->change / step->dt;
             vertex->mean = mean;
         }
 }

@@ -19,16 +19,27 @@
 typedef struct {
     vec3 start, end; /* cells: where it is when the step starts, and where it is expected or known to end */
     vec3 mean;       /* m/s, over the last step that the cloth has taken */
+    vec3 change;     /* m/s: how much that was up on the step before */
     vec3 normal;
-    vec3 carried;   /* kg of liquid on its faces, by axis */
-    vec3 lightness; /* 1/kg, with that liquid; 0 if it is pinned */
-    vec3 force;     /* N, from the liquid */
-    vec3 resisted;  /* N: the mean force with which it pushed back in the last step */
-    vec3 owed;      /* N s that the liquid has lost on its faces, and not yet handed over */
-    vec3 gain;      /* scratch: a change of velocity */
-    float mass;     /* kg, with what it has soaked up */
-    /* kg and N s of the loose particles about to land, in front and behind */
+    vec3 carried;        /* kg of liquid on its faces, by axis */
+    vec3 carried_before; /* in the last step */
+    vec3 approaching;    /* N s: the momentum of that liquid, across the cloth and relative to it */
+    vec3 lightness;      /* 1/kg, with that liquid; 0 if it is pinned */
+    vec3 force;          /* N, from the liquid */
+    vec3 resisted;       /* N: the mean force with which it pushed back in the last step */
+    vec3 owed;           /* N s that the liquid has lost on its faces, and not yet handed over */
+    vec3 gain;           /* scratch: a change of velocity */
+    float mass;          /* kg, with what it has soaked up */
+    /* N on a whole face, in front and behind, of liquid that slides along it; and the faces that it has a share of */
+    vec3 shear[2];
+    float sheared_faces[2];
+    vec3 grip; /* kg/s: a dashpot to `mean`, for that liquid */
+    /* kg and N s of the loose particles about to land, in front and behind; or, if there are none, of those that are
+     * nearly so */
     float drop_mass[2], drop_momentum[2];
+    bool drops_land[2];
+    vec3 film_pull;  /* N, of those that slide on it, while it keeps its velocity */
+    float film_grip; /* kg/s */
 } coupled_vertex;
 
 typedef struct {
@@ -51,10 +62,13 @@ typedef struct {
     float mass;            /* kg: half a cell for each wet side */
     float weight;          /* N along the axis, of the liquid between the wet centres and the cloth */
     float brought;         /* N s along the axis, which particles lose in taking the cloth's velocity */
-    float resistance;      /* Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
-    float openness;        /* 0 if its liquid moves with the cloth, up to 1 if the cloth does not hold it back at all */
-    float seeping;         /* m/s through it along the axis, before the pressure acts */
-    float dragged;         /* N along the axis, with which liquid that was already coming through pulls the cloth */
+    vec3 change, shear[2]; /* the means of its vertices', below and above */
+    bool rubbed[2];        /* there is liquid on that side, to slide along it */
+    float approach;   /* m/s along the axis: the mean velocity of that liquid, across the cloth and relative to it */
+    float resistance; /* Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
+    float openness;   /* 0 if its liquid moves with the cloth, up to 1 if the cloth does not hold it back at all */
+    float seeping;    /* m/s through it along the axis, before the pressure acts */
+    float dragged;    /* N along the axis, with which liquid that was already coming through pulls the cloth */
 } cloth_face;
 
 /* Where the line between two centres meets a triangle. */
@@ -105,6 +119,9 @@ typedef struct {
     LIST(int32_t) first_face; /* by line of the grid */
     LIST(yielding_face) wet_faces;
     LIST(face_tie) ties;
+    LIST(int32_t) dry_cells;
+    float lag, settled_lag; /* m/s²: see lag.c */
+    bool has_stepped;
     line_map cut_map; /* every line that has been both wet and near an obstacle */
     LIST(cut_geometry) cut_geometry;
     LIST(cut_reference) cut_lines; /* numbered as the grid's cuts are */
@@ -138,6 +155,11 @@ void coupling_hide_corners(coupling *link, const liquid_step *step);
 void coupling_correct_fill(coupling *link, const liquid_step *step);
 void coupling_drive_solids(coupling *link, const liquid_step *step);
 
+/* After those: lets liquid rub along the cloth and buoy it up, and takes gaps in it that are under water to be full. */
+void coupling_shear(coupling *link, const liquid_step *step);
+void coupling_buoy_up(coupling *link);
+bool coupling_fill_pockets(coupling *link);
+
 /* After liquid_classify: gives wet faces the velocity that the cloth is expected to have, and says how they yield. */
 bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out);
 
@@ -155,6 +177,10 @@ void coupling_find_drops(coupling *link, const liquid_step *step);
 void coupling_load_cloth(coupling *link, const liquid_step *step);
 void coupling_follow_cloth(coupling *link, const liquid_step *step);
 
+/* After coupling_follow_cloth; and, in seconds, the longest that the next step may then be, given the usual one. */
+void coupling_measure_lag(coupling *link, const liquid_step *step);
+double coupling_longest_step(const coupling *link, double usual);
+
 /* Before liquid_move: changes each particle's target to one that it can reach without passing through anything. */
 drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
 
@@ -169,6 +195,11 @@ unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 poin
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *coupling_cuts_of(const coupling *link, int cut) {
     return link->cut_geometry.at[link->cut_lines.at[cut].kept].cells;
+}
+
+/* kg, by axis: what resists a change of a vertex's mean velocity from one step to the next. */
+INLINE vec3 coupling_inertia(const coupled_vertex *vertex, float dt) {
+    return vertex->carried + vertex->grip * dt + vec3_all(vertex->mass);
 }
 
 /* Bins the triangles as they go from their vertices' `start` to their `end`. */

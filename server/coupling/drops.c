@@ -1,6 +1,24 @@
 /* Spray and thin films make no liquid cell, and so no pressure. They lean on the cloth themselves, through a dashpot
  * that aims at the particle's own speed along the normal, less the gap that it has yet to close. */
+#include "coupling/contact.h"
 #include "coupling/pores.h"
+
+/* Cells. One that is this near to landing leans on the cloth only if that speeds up towards it: taut cloth that its
+ * pond has just let go of would otherwise snap back unhindered, and bat the drops away. */
+static const float NEARLY = 0.2F;
+
+/* The other side of the friction that the barrier gives it. */
+static void pull_along(coupling *link, const liquid_step *step, const bin_touch *touch, vec3 relative) {
+    const liquid *water = link->water;
+    const vec3 sliding = relative - touch->normal * vec3_dot(relative, touch->normal);
+    const float mass = (float)(water->def->density * water->particle_volume);
+    const float grip = mass * contact_film_loss(water, step, sliding, true) / step->dt;
+    for (int corner = 0; corner < 3; corner++) {
+        coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch->triangle].vertex[corner]];
+        vertex->film_grip += grip * float_max(touch->weights[corner], 0);
+        vertex->film_pull += sliding * (grip * float_max(touch->weights[corner], 0));
+    }
+}
 
 static void land(coupling *link, const liquid_step *step, int particle) {
     const liquid *water = link->water;
@@ -8,7 +26,7 @@ static void land(coupling *link, const liquid_step *step, int particle) {
     vec3 target = vec3_load(all->target, particle);
     bin_touch touch;
     if (!bins_first_crossed(&link->bins, vec3_load(all->position, particle), target, &touch) &&
-        !coupling_in_skin(link, target, &touch))
+        !bins_nearest_at_end(&link->bins, target, COUPLING_SKIN + NEARLY, &touch))
         return;
     vec3 cloth_velocity = coupling_velocity_at(link, touch.triangle, touch.weights);
     float closing = float_min((COUPLING_SKIN - touch.gap) * (float)water->grid.box.cell / step->dt,
@@ -17,13 +35,17 @@ static void land(coupling *link, const liquid_step *step, int particle) {
         all->flags[particle] |= PARTICLE_SEEPING;
         return;
     }
-    for (int corner = 0; corner < 3 && closing > 0; corner++) {
+    if (touch.gap < COUPLING_SKIN) pull_along(link, step, &touch, vec3_load(all->velocity, particle) - cloth_velocity);
+    for (int corner = 0; corner < 3; corner++) {
         coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch.triangle].vertex[corner]];
         float facing = vec3_dot(touch.normal, vertex->normal);
         float mass = (float)(water->def->density * water->particle_volume) * float_max(touch.weights[corner], 0);
-        vertex->drop_mass[facing < 0] += mass * facing * facing;
-        vertex->drop_momentum[facing < 0] +=
-            mass * facing * (facing * vec3_dot(cloth_velocity, vertex->normal) - closing);
+        const int back = facing < 0;
+        if (vertex->drops_land[back] && closing <= 0) continue; /* its gap would be taken off their push */
+        if (!vertex->drops_land[back] && closing > 0) vertex->drop_mass[back] = vertex->drop_momentum[back] = 0;
+        vertex->drops_land[back] |= closing > 0;
+        vertex->drop_mass[back] += mass * facing * facing;
+        vertex->drop_momentum[back] += mass * facing * (facing * vec3_dot(cloth_velocity, vertex->normal) - closing);
     }
 }
 

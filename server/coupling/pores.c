@@ -26,8 +26,9 @@ void pores_open(coupling *link) {
         const cloth_material *material = &fabric->def->material;
         for (int index = 0; index < cloth_triangle_count(fabric); index++, shape++) {
             double permittivity = material->permittivity;
-            double over =
-                material->leak_permittivity > 0 ? cloth_triangle_strain(fabric, index) / material->leak_strain - 1 : 0;
+            double over = material->leak_permittivity > 0
+                              ? cloth_triangle_strains(fabric, index).most / material->leak_strain - 1
+                              : 0;
             if (over > 0) permittivity += material->leak_permittivity * fmin(over, 1);
             shape->conductance = (float)(permittivity * to_conductance);
         }

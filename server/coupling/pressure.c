@@ -19,11 +19,22 @@ static float slip_of(const liquid *water, const cloth_face *face, int above) {
     return relative[face->axis] - face->normal[face->axis] * vec3_dot(relative, face->normal);
 }
 
+/* The rest of it. */
+static float approach_of(const liquid *water, const cloth_face *face, int above) {
+    return face->normal[face->axis] *
+           vec3_dot(liquid_cell_velocity(water, face->cell[above]) - face->velocity, face->normal);
+}
+
+/* Viscosity stops it as it would half a cell of liquid, half a cell from a wall. */
+static float slip_kept(const liquid *water, const liquid_step *step) {
+    return 1 / (1 + SLIP_DRAG * step->dt / water->fall_time + 4 * liquid_diffusion(water, step->dt));
+}
+
 /* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
  * particles, which belongs to the cloth. */
 static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
     const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
-    float velocity = face->velocity[axis] + slip_of(water, face, above) / (1 + SLIP_DRAG * step->dt / water->fall_time);
+    float velocity = face->velocity[axis] + slip_of(water, face, above) * slip_kept(water, step);
     grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
     return liquid_momentum_lost(water, cell, side, velocity);
 }
@@ -65,6 +76,8 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         if (face->wet < 0) continue;
         face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
         face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
+        for (int side = !below; side <= above && face->resistance == INFINITY; side++)
+            face->approach += approach_of(water, face, side) / (float)(below + above);
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
         yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
@@ -87,6 +100,7 @@ static bool tie_faces_to_vertices(coupling *link) {
             if (!list_push(&link->ties, tie)) return false;
             coupled_vertex *vertex = &link->vertices.at[tie.vertex];
             vertex->carried[tie.axis] += tie.weight * face->mass;
+            vertex->approaching[tie.axis] += tie.weight * face->mass * face->approach;
             vertex->force[tie.axis] += tie.weight * face->weight + share * face->dragged;
             vertex->owed[tie.axis] += share * face->brought;
         }
@@ -118,16 +132,27 @@ static void respond(void *context) {
     gather_gains(link);
 }
 
-/* Apart from the pressure, the cloth is expected to push back as it did in the last step. Without that, liquid would
- * flow through the grid's cloth until the real one had stretched. */
+/* N s, of what the vertex is owed. Liquid that it has just met is shared with it at once, as in a collision: otherwise
+ * a whipping hem would give its speed to half a cell of water. A vertex that has dried is too light to take it all. */
+static vec3 pay(const liquid *water, coupled_vertex *vertex) {
+    const vec3 added = quad_max(vertex->carried - vertex->carried_before, vec3_all(0));
+    const vec3 met = vertex->approaching * added / (vertex->carried + 1e-30F);
+    const vec3 instalment = (vertex->owed - met) * INSTALMENT;
+    const float dried_share = vertex->mass / (vertex->mass + liquid_cell_mass(water) / 2);
+    vertex->owed -= met + instalment;
+    return met + quad_select(vertex->carried > 0, instalment, instalment * dried_share);
+}
+
+/* Apart from the pressure, the cloth is expected to push back as it did in the last step, on as much liquid as it still
+ * has. Without that, liquid would flow through the grid's cloth until the real one had stretched. */
 static void expect_resistance(coupling *link, const liquid_step *step) {
     for (int i = 0; i < link->vertices.count; i++) {
         coupled_vertex *vertex = &link->vertices.at[i];
-        vertex->lightness /= 1 + vertex->lightness * vertex->carried;
-        /* A vertex that has dried is too light to take what it is owed. */
-        vertex->force += quad_select(vertex->carried > 0, vertex->owed * (INSTALMENT / step->dt), vec3_all(0));
-        vertex->owed *= 1 - INSTALMENT;
-        vertex->gain = (vertex->force - vertex->resisted) * vertex->lightness * step->dt;
+        vertex->lightness /= 1 + vertex->lightness * (vertex->carried + vertex->grip * step->dt);
+        vertex->force += pay(link->water, vertex) / step->dt;
+        vec3 still_wet = (vertex->carried + vertex->mass) / (vertex->carried_before + vertex->mass);
+        vec3 expected = vertex->resisted * quad_min(still_wet, vec3_all(1));
+        vertex->gain = (vertex->force - expected) * vertex->lightness * step->dt;
     }
     gather_gains(link);
     liquid_push_faces(link->water, link->wet_faces.at, link->wet_faces.count);

@@ -24,7 +24,8 @@ bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, bin_touch
 
 bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, bin_touch *out) {
     float least = within;
-    bin_search search = bins_search(bins, bounds_of_path(point, point));
+    bin_search search =
+        bins_search(bins, bounds_grown(bounds_of_path(point, point), float_max(within - bins->margin, 0)));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const triangle *shape = &bins->triangles[index].end;
         if (fabsf(triangle_height(shape, point)) >= least || !may_be_within(bins, index, point, least)) continue;

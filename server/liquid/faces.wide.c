@@ -1,7 +1,6 @@
 /* From the particles' sums to each cell's fill and each face's velocity. */
 #include "liquid/kernels.h"
 
-static const float LIQUID_FILL = 0.5F;
 static const float LEAST_WEIGHT = 1e-20F;
 
 void KERNEL(faces_measure_fill)(void *context, int begin, int end) {
@@ -40,7 +39,7 @@ INLINE void find_aired(const liquid *water, grid_line *line) {
     UNROLLED for (int side = 0; side < SIDES; side++) {
         if (!line->cut) break;
         wide beyond = line_beside(side, line->fill, grid->lines.at[line->next[side]].fill);
-        by_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(LIQUID_FILL), beyond));
+        by_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(GRID_LIQUID_FILL), beyond));
     }
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         bool overhead = (side & 1 ? -1.0F : 1.0F) * water->gravity[side / 2] > vec3_length(water->gravity) / 2;
@@ -56,7 +55,7 @@ void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     vec3 gained = pass->water->gravity * pass->step->dt;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
-        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(LIQUID_FILL), line->fill));
+        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FILL), line->fill));
         if (pass->water->parts_from_walls) find_aired(pass->water, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide momentum[2], weight[2];

@@ -30,6 +30,7 @@ typedef struct {
     wide velocity[SIDES]; /* m/s, along the face's axis */
     wide shift[SIDES];    /* cells: a displacement that evens out the particles */
     wide fill;            /* the density of particles at the centre, over that of the liquid */
+    wide crowding;        /* the part of the overfill that the shift found no room for */
     wide pressure;        /* Pa */
     wide squeeze;         /* m/s: the part of the pressure that viscosity finds, x cell / viscosity */
     wide curvature;       /* 1/cell, of the surface nearby; 0 without surface tension */
@@ -43,6 +44,7 @@ typedef struct {
     uint8_t parted[SIDES];  /* the liquid is coming away from the wall or obstacle there */
     uint8_t aired[SIDES];   /* air could get between them there, so it may */
     uint8_t buried;         /* the centre is inside an obstacle */
+    uint8_t pocket;         /* it is in a gap between layers of cloth, and counts as full */
     uint8_t touched;        /* some particle uses the cell */
     uint8_t liquid;         /* it is over half full */
     uint8_t known, reached; /* extrapolation has given it values; is about to */
@@ -87,6 +89,13 @@ INLINE int grid_lane_of(int cell) { return cell & (LANES - 1); }
 
 INLINE bool grid_is_liquid(const liquid_grid *grid, int cell) {
     return grid_line_of(grid, cell)->liquid >> grid_lane_of(cell) & 1;
+}
+
+#define GRID_LIQUID_FILL 0.5F
+
+/* Whether liquid_classify will find it liquid. */
+INLINE bool grid_is_over_half_full(const liquid_grid *grid, int cell) {
+    return grid_line_of(grid, cell)->fill[grid_lane_of(cell)] > GRID_LIQUID_FILL;
 }
 
 /* The cells of a line whose face on `side` opens on to another cell. */

@@ -63,6 +63,8 @@ typedef struct {
     int64_t initial, given_back, drained;
 } liquid;
 
+#define LIQUID_SWELL_RATE 0.09F
+
 /* What the world says about the liquid's surroundings. */
 typedef struct {
     const domain *box;
@@ -172,6 +174,18 @@ INLINE vec3 liquid_cell_velocity(const liquid *water, int cell) {
                          (sums->weight[low][lane] + sums->weight[high][lane] + 1e-20F);
     }
     return velocity;
+}
+
+/* Gives the particles round a cell an impulse, in N s, between liquid_scatter and liquid_classify. */
+INLINE void liquid_push_cell(liquid *water, int cell, vec3 impulse) {
+    transfer_line *sums = &water->grid.transfers.at[cell / LANES];
+    const float particle_mass = (float)(water->def->density * water->particle_volume);
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
+        int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
+        float gained = impulse[axis] / (particle_mass * (sums->weight[low][lane] + sums->weight[high][lane] + 1e-6F));
+        sums->momentum[low][lane] += sums->weight[low][lane] * gained;
+        sums->momentum[high][lane] += sums->weight[high][lane] * gained;
+    }
 }
 
 /* kg. */

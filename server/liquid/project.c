@@ -84,6 +84,7 @@ static void add_inflow(liquid *water) {
 static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, int64_t *iterations, fault *why) {
     liquid *water = pass->water;
     const compute *cpu = pass->step->cpu;
+    for (int i = 0; i < yielding->count; i++) pass->seeps |= yielding->faces[i].open > 0;
     kernel_for(cpu, grid_line_count(&water->grid), GRID_GRAIN, project_assemble, pass);
     for (int i = 0; i < yielding->count; i++) add_compliance(water, &yielding->faces[i]);
     add_inflow(water);

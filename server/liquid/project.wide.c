@@ -4,8 +4,14 @@
 #include "liquid/kernels.h"
 
 /* A cell that is too full or too empty is mended by both: the shift alone cannot inflate a bag, whose faces it takes
- * to be closed, and the pressure alone would add energy. These are the shares of the error mended in a fall time. */
-static const float SHIFT_RATE = 1.35F, SWELL_RATE = 0.09F;
+ * to be closed, and the pressure alone would add energy. This and LIQUID_SWELL_RATE are the shares of the error mended
+ * in a fall time. */
+static const float SHIFT_RATE = 1.35F;
+
+/* What the shift finds no room for is the mean overfill of a closed bag. That is free of the particles' noise, so the
+ * pressure can mend it much faster. Behind porous cloth it is mostly particles waiting their turn, and is left. */
+static const float CROWDING_RATE = 2;
+
 static const float LEAST_EXCESS = -0.5F, MOST_EXCESS = 4;
 
 /* On the diagonal, so that liquid that is sealed in has a solution. */
@@ -57,7 +63,8 @@ INLINE wide excess_of(const grid_line *line, wide_int at_surface) {
     return wide_keep(~wide_mask(line->buried), wide_min(excess, wide_splat(MOST_EXCESS)));
 }
 
-INLINE void assemble_line(const liquid_pass *pass, const grid_line *line, float excess_rate, float capillary) {
+INLINE void assemble_line(const liquid_pass *pass, const grid_line *line, float excess_rate, float crowding_rate,
+                          float capillary) {
     const liquid_grid *grid = &pass->water->grid;
     const multigrid_level *level = solver_finest(&pass->water->solver);
     system_line *system = &level->system.at[line->row];
@@ -76,19 +83,24 @@ INLINE void assemble_line(const liquid_pass *pass, const grid_line *line, float 
     system->leak =
         wide_keep(is_liquid, pass->problem == FOR_SHIFT ? to_air + SHIFT_LEAK : to_air + to_wall + PRESSURE_LEAK);
     level->wanted.at[line->row] =
-        wide_keep(is_liquid, wanted + excess_rate * excess_of(line, wide_positive(to_air + to_wall)));
+        wide_keep(is_liquid, wanted + crowding_rate * line->crowding +
+                                 excess_rate * excess_of(line, wide_positive(to_air + to_wall)));
+}
+
+static float shifted_share(const liquid_pass *pass) {
+    return float_min(SHIFT_RATE * pass->step->dt / pass->water->fall_time, 1);
 }
 
 void KERNEL(project_assemble)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     liquid *water = pass->water;
-    const float shifted = float_min(SHIFT_RATE * pass->step->dt / water->fall_time, 1);
-    const float swelling = water->swells ? SWELL_RATE * (float)water->grid.box.cell / water->fall_time : 0;
+    const float swelling = water->swells ? (float)water->grid.box.cell / water->fall_time : 0;
     const float to_guess = pass->problem == FOR_PRESSURE ? 1 / liquid_pascals(water, pass->step) : 0;
     const float capillary = capillary_potential(pass);
     for (const grid_line *line = water->grid.lines.at + begin; line < water->grid.lines.at + end; line++) {
         if (!line->liquid) continue;
-        assemble_line(pass, line, pass->problem == FOR_SHIFT ? shifted : swelling, capillary);
+        assemble_line(pass, line, pass->problem == FOR_SHIFT ? shifted_share(pass) : LIQUID_SWELL_RATE * swelling,
+                      pass->seeps ? 0 : CROWDING_RATE * swelling, capillary);
         water->solver.solution.at[line->row] = wide_keep(wide_mask(line->liquid), line->pressure * to_guess);
     }
 }
@@ -137,6 +149,8 @@ void KERNEL(project_apply)(void *context, int begin, int end) {
         if (pass->problem == FOR_PRESSURE) line->pressure = own * to_pascals;
         if (pass->problem == FOR_CORRECTION) line->pressure += own * to_pascals;
         if (!line->liquid) continue;
+        if (pass->problem == FOR_SHIFT)
+            line->crowding = wide_max(own, wide_zero()) * (SHIFT_LEAK / shifted_share(pass));
         UNROLLED for (int side = 0; side < SIDES; side++) {
             face_kinds kinds = classify(grid, line, side);
             wide other = line_beside(side, own, potential[grid->lines.at[line->next[side]].row]);

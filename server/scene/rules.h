@@ -60,6 +60,11 @@ static inline bool rules_sound(reading *state, const place *at, const char *key)
     return findings_sound(state->found, PLACE_KEY(at, key));
 }
 
+/* A scene of dry cloth has no use for warnings about the grid. */
+static inline bool rules_flow_matters(reading *state) {
+    return state->def->cloth_count == 0 || !findings_sound(state->found, NULL) || world_def_has_liquid(state->def);
+}
+
 /* m, along one axis. */
 static inline double rules_domain_length(const domain *box, int axis) { return box->cells[axis] * box->cell; }
 

@@ -89,7 +89,7 @@ static void check_source(reading *state, const source_def *source) {
 
 static void check_obstacle(reading *state, const obstacle_def *obstacle) {
     const place *at = PLACE_KEY(PLACE_KEY(NULL, "obstacles"), obstacle->name);
-    if (!volume_is_shell(&obstacle->shape)) check_width(state, &obstacle->shape, at);
+    if (rules_flow_matters(state) && !volume_is_shell(&obstacle->shape)) check_width(state, &obstacle->shape, at);
     check_speed(state, motion_speed(state->def, &obstacle->motion, &obstacle->shape), PLACE_KEY(at, "motion"));
 }
 
@@ -109,22 +109,11 @@ static void check_tension(reading *state, const place *at) {
                       cell, steps);
 }
 
-static void check_liquid(reading *state, const place *at) {
-    static const double LIKE_WATER = 0.002; /* Pa s */
-    const world_def *def = state->def;
-    if (def->liquid.surface_tension > 0) check_tension(state, PLACE_KEY(at, "surface_tension"));
-    if (def->cloth_count > 0 && def->liquid.viscosity > LIKE_WATER &&
-        liquid_def_is_viscous(&def->liquid, def->domain.cell, def->gravity))
-        findings_warn(state->found, PLACE_KEY(at, "viscosity"),
-                      "a viscous liquid does not stick to cloth in this release, and will slide off too fast: use a "
-                      "thinner liquid, or an obstacle in the cloth's place");
-}
-
 void rules_grid(reading *state) {
     const world_def *def = state->def;
     const liquid_def *liquid = &def->liquid;
     if (!findings_sound(state->found, NULL)) return;
-    check_liquid(state, PLACE_KEY(NULL, "liquid"));
+    if (liquid->surface_tension > 0) check_tension(state, PLACE_KEY(PLACE_KEY(NULL, "liquid"), "surface_tension"));
     for (int i = 0; i < liquid->fill_count; i++)
         check_speed(state, point_length(liquid->fills[i].velocity),
                     PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "fills"), liquid->fills[i].name), "velocity"));

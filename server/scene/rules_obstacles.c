@@ -35,9 +35,7 @@ void rules_obstacle(reading *state, cJSON *node, void *target, const place *at) 
     obstacle_def *obstacle = target;
     rules_note_pivot(node, &obstacle->motion);
     if (!state->has_domain || !findings_sound(state->found, at)) return;
-    if (!rules_is_outside(state, &obstacle->shape, at))
-        check_walls(state, &obstacle->shape, PLACE_KEY(at, "shape"));
-    else if (obstacle->motion.key_count == 0)
+    if (rules_is_outside(state, &obstacle->shape, at) && obstacle->motion.key_count == 0)
         findings_warn(state->found, PLACE_KEY(at, "shape"),
                       "lies wholly outside the domain, so nothing meets it: move it%s, or enlarge the domain",
                       obstacle->shape.type == VOLUME_MESH ? " with its offset" : "");
@@ -99,6 +97,9 @@ static bool are_close(const volume *a, const volume *b, const domain *box, doubl
 
 static void check_gaps(reading *state, const place *at) {
     const world_def *def = state->def;
+    for (const obstacle_def *one = def->obstacles; one < def->obstacles + def->obstacle_count; one++)
+        if (!rules_is_outside(state, &one->shape, PLACE_KEY(at, one->name)))
+            check_walls(state, &one->shape, PLACE_KEY(PLACE_KEY(at, one->name), "shape"));
     int pairs = 0;
     for (int i = 1; i < def->obstacle_count; i++) {
         const obstacle_def *one = &def->obstacles[i];
@@ -149,7 +150,7 @@ static void check_burial(reading *state, const source_def *source) {
 
 void rules_obstacles(reading *state) {
     const place *at = PLACE_KEY(NULL, "obstacles");
-    if (state->has_domain && findings_sound(state->found, at)) check_gaps(state, at);
+    if (state->has_domain && findings_sound(state->found, at) && rules_flow_matters(state)) check_gaps(state, at);
     if (findings_sound(state->found, NULL))
         for (int i = 0; i < state->def->liquid.source_count; i++) check_burial(state, &state->def->liquid.sources[i]);
 }

@@ -36,6 +36,9 @@ static drench_status to_grid(const stepping *now) {
     if (now->link) {
         coupling_correct_fill(now->link, &now->step);
         coupling_drive_solids(now->link, &now->step);
+        coupling_shear(now->link, &now->step);
+        coupling_buoy_up(now->link);
+        if (!coupling_fill_pockets(now->link)) return enough_memory(now, false);
     }
     return enough_memory(now, liquid_classify(now->water, &now->step));
 }
@@ -88,6 +91,7 @@ static drench_status move_cloth(const stepping *now) {
 
 static drench_status stop_particles(const stepping *now) {
     coupling_follow_cloth(now->link, &now->step);
+    coupling_measure_lag(now->link, &now->step);
     return coupling_stop_particles(now->link, &now->step, now->why);
 }
 

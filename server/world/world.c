@@ -55,9 +55,7 @@ drench_status world_create(const world_def *def, const world_options *options, w
     sim->def = def;
     sim->cancel = options->cancel;
     sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
-    sim->has_liquid = def->liquid.fill_count > 0 || def->liquid.source_count > 0;
-    for (int i = 0; i < def->cloth_count; i++)
-        sim->has_liquid |= def->cloths[i].wetness > 0 && cloth_def_absorbs(&def->cloths[i]);
+    sim->has_liquid = world_def_has_liquid(def);
     sim->coupled = sim->has_liquid && def->cloth_count + def->obstacle_count > 0;
     float_mode before = float_mode_enter();
     drench_status status = make_parts(sim, why);
@@ -85,6 +83,7 @@ static double longest_step(const world *sim, double time) {
     double longest = sim->def->cloth_count > 0 ? LONGEST_CLOTH_STEP : INFINITY;
     if (!sim->has_liquid) return longest;
     longest = fmin(longest, world_def_liquid_step(sim->def));
+    if (sim->contacts) longest = coupling_longest_step(&sim->link, longest);
     double fastest = fmax(liquid_fastest(&sim->water, time, time + longest),
                           obstacles_fastest(&sim->obstacles, time, time + longest));
     double reach = sim->def->cfl * sim->def->domain.cell;

@@ -64,6 +64,12 @@ world_size world_def_estimate(const world_def *def) {
     return size;
 }
 
+bool world_def_has_liquid(const world_def *def) {
+    for (int i = 0; i < def->cloth_count; i++)
+        if (def->cloths[i].wetness > 0 && cloth_def_absorbs(&def->cloths[i])) return true;
+    return def->liquid.fill_count > 0 || def->liquid.source_count > 0;
+}
+
 double world_def_liquid_step(const world_def *def) {
     return fmin(LONGEST_LIQUID_STEP * liquid_def_fall_time(def->domain.cell, def->gravity),
                 liquid_def_capillary_step(&def->liquid, def->domain.cell));

@@ -48,6 +48,9 @@ typedef struct {
 /* Quick, and allocates nothing. */
 world_size world_def_estimate(const world_def *def);
 
+/* At the start or later. */
+bool world_def_has_liquid(const world_def *def);
+
 /* s: the longest step with liquid, however slowly it moves. */
 double world_def_liquid_step(const world_def *def);
 

@@ -33,7 +33,7 @@ static const char NET[] = CASES_JSON({
     "fills": {"f": {"shape": {"type": "box", "min": [0, 0], "max": [0.5, 0.44]}}},
     "cloths": {"c": {
         "shape": {"type": "strip", "points": [[0.15, 0.363], [0.35, 0.363]], "resolution": 16},
-        "material": {"stretch": 100, "bend": 1e-3}}}});
+        "material": {"stretch": 100, "bend": 1e-3, "thickness": 1e-6}}}});
 
 /* A thousand drops, far apart, fall 0.2 m on to a fixed sheet. */
 static const char SHOWER[] = CASES_JSON({

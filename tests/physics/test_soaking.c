@@ -77,10 +77,11 @@ TEST(cloth_soaks_to_its_absorbency_whatever_a_particle_holds) {
     }
 }
 
+/* Its fibres, of 1500 kg/m³, weigh a third of what they do in air. */
 TEST(what_it_holds_weighs_nothing_under_water) {
     trial run = trial_open(BATH, "cloths.c.material.absorbency=5;cloths.c.wetness=1");
     trial_run_to(&run, 0.2);
-    expect_percent(-trial_mean_pin_load(&run, 1, 0.5), 0.2 * 0.01 * TRIAL_GRAVITY, 2);
+    expect_percent(-trial_mean_pin_load(&run, 1, 0.5), 0.2 * 0.01 * TRIAL_GRAVITY / 3, 2);
     trial_close(&run);
 }
 

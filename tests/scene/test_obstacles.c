@@ -141,8 +141,8 @@ TEST(what_would_run_badly_gets_a_warning) {
         {"time.fps=1;fills.f.velocity=[100,0,0];fills.f.shape=" SOLID(""), "/fills/f/velocity", "2000 steps"},
         {ROCK SOLID("") ";obstacles.rock.motion=[{\"time\":1,\"rotation\":[0,1e6,0]}]", "/obstacles/rock/motion", "steps"},
         {"liquid.surface_tension=10;domain.size=[0.01,0.01,0.01];domain.cell=1e-4", "/liquid/surface_tension", "8355 steps"});
-    EXPECT(warnings, CASES_TARP, {"liquid.viscosity=10", "/liquid/viscosity", "does not stick to cloth"});
-    EXPECT_CLEAN(CASES_TARP, "liquid.viscosity=0.01"); /* too thin for this grid to tell from water */
+    EXPECT_CLEAN(CASES_TARP, "liquid.viscosity=10");
+    EXPECT_CLEAN(CASES_TARP, "sources=null;obstacles.o.shape={\"type\":\"sphere\",\"center\":[0.1,0.005,0.1],\"radius\":0.002}");
 }
 
 /* clang-format on */
