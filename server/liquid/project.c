@@ -97,13 +97,17 @@ static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, in
     return DRENCH_OK;
 }
 
+static void give_way(liquid *water, const yielding_faces *yielding) {
+    liquid_push_faces(water, yielding->faces, yielding->count);
+    for (int i = 0; i < yielding->count; i++) yielding->faces[i].pushed += yielding->faces[i].jump;
+}
+
 static void apply(liquid_pass *pass, const yielding_faces *yielding) {
     liquid *water = pass->water;
     kernel_for(pass->step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_apply, pass);
     if (yielding->count == 0) return;
     respond_to(&(yielding_term){&water->grid, yielding}, water->solver.solution.at);
-    liquid_push_faces(water, yielding->faces, yielding->count);
-    for (int i = 0; i < yielding->count; i++) yielding->faces[i].pushed += yielding->faces[i].jump;
+    give_way(water, yielding);
 }
 
 /* A wall can push but not pull, which makes this a complementarity problem. It is solved by active sets. */
@@ -122,6 +126,29 @@ drench_status liquid_project(liquid *water, const liquid_step *step, const yield
     return status;
 }
 
+/* A face with liquid on both sides may be pulled by both at once. */
+static void soften_viscosity(liquid *water, const yielding_faces *yielding) {
+    for (const yielding_face *face = yielding->faces; face < yielding->faces + yielding->count; face++)
+        for (int above = 0; above < 2; above++)
+            if (face->cell[above])
+                viscosity_add_give(&water->viscosity, &water->grid, face->cell[above], face->axis,
+                                   face->cell[!above] ? 2 * face->compliance : face->compliance);
+}
+
+/* Viscous stress acts on a face as a pressure does. */
+static void yield_to_viscosity(liquid *water, const yielding_faces *yielding) {
+    if (yielding->count == 0) return;
+    for (yielding_face *face = yielding->faces; face < yielding->faces + yielding->count; face++) {
+        face->jump = 0;
+        for (int above = 0; above < 2; above++)
+            if (face->cell[above])
+                face->jump += (above ? 1.0F : -1.0F) *
+                              viscosity_pull(&water->viscosity, &water->grid, face->cell[above], face->axis);
+    }
+    yielding->respond(yielding->context);
+    give_way(water, yielding);
+}
+
 /* Viscosity goes between two projections. Were it only before one, the pressure would give thick liquid a whole step's
  * unresisted push, and tar would flow like honey. */
 drench_status liquid_thicken(liquid *water, const liquid_step *step, const yielding_faces *yielding,
@@ -132,8 +159,10 @@ drench_status liquid_thicken(liquid *water, const liquid_step *step, const yield
     for (int i = 0; i < water->source_cells.count; i++)
         viscosity_set_nozzle(&water->viscosity, &water->grid, water->source_cells.at[i].cell,
                              water->source_cells.at[i].velocity);
+    soften_viscosity(water, yielding);
     *iterations +=
         viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
+    yield_to_viscosity(water, yielding);
     liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION};
     drench_status status = solve(&pass, yielding, iterations, why);
     if (status == DRENCH_OK) apply(&pass, yielding);

@@ -31,7 +31,8 @@ bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute 
     for (int line = 1; line < lines; line++) {
         viscous_line *own = line_for(thick, grid, line);
         own->line = line;
-        own->nozzle = own->nozzle_velocity[0] = own->nozzle_velocity[1] = own->nozzle_velocity[2] = wide_zero();
+        own->nozzle = wide_zero();
+        for (int axis = 0; axis < 3; axis++) own->nozzle_velocity[axis] = own->give[axis] = wide_zero();
     }
     return true;
 }
@@ -40,6 +41,14 @@ void viscosity_set_nozzle(viscosity *thick, const liquid_grid *grid, int cell, v
     viscous_line *own = line_for(thick, grid, cell / LANES);
     own->nozzle[grid_lane_of(cell)] = 1;
     for (int axis = 0; axis < 3; axis++) own->nozzle_velocity[axis][grid_lane_of(cell)] = velocity[axis];
+}
+
+void viscosity_add_give(viscosity *thick, const liquid_grid *grid, int cell, int axis, float give) {
+    line_for(thick, grid, cell / LANES)->give[axis][grid_lane_of(cell)] += give;
+}
+
+float viscosity_pull(viscosity *thick, const liquid_grid *grid, int cell, int axis) {
+    return line_for(thick, grid, cell / LANES)->stress[axis][grid_lane_of(cell)];
 }
 
 static void find_stresses(viscosity_pass *pass, bool of_solution, bool with_velocity) {

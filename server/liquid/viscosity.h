@@ -15,6 +15,7 @@ typedef struct {
     wide mass[3];
     wide grip[3];                    /* stiffness against walls and obstacles */
     wide nozzle, nozzle_velocity[3]; /* 1 in the cells of a running source; m/s */
+    wide give[3];                    /* the velocity that its blocked faces gain for each unit of its pull */
     wide stretching[3], swelling, shearing[3];
     wide stress[3], shear[3], bulk_stress; /* scratch */
     int32_t line;                          /* of the grid */
@@ -33,15 +34,21 @@ bool viscosity_init(viscosity *thick, const domain *box);
 /* Accepts one that is zeroed. */
 void viscosity_free(viscosity *thick);
 
-/* Makes a line for each of the grid's, with no nozzle. False if memory ran out. */
+/* Makes a line for each of the grid's, with no nozzle and no give. False if memory ran out. */
 bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute *cpu);
 
 /* Grips the liquid in a cell, at a velocity, and leaves it free to swell. */
 void viscosity_set_nozzle(viscosity *thick, const liquid_grid *grid, int cell, vec3 velocity);
 
+/* Lets a blocked face of a cell give way to its stress. The caller then moves the face. */
+void viscosity_add_give(viscosity *thick, const liquid_grid *grid, int cell, int axis, float give);
+
 /* Changes the velocity of the grid's liquid cells, and writes its cut lines' traction. `diffusion` is kinematic
  * viscosity x dt / cell², and `speed` is a typical one, in m/s. Returns the iterations. */
 int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu);
+
+/* Afterwards: the momentum with which a cell pulled its faces on an axis inwards, over a full cell's mass. */
+float viscosity_pull(viscosity *thick, const liquid_grid *grid, int cell, int axis);
 
 /* ---- Kernels, over `lines`, in order ---- */
 

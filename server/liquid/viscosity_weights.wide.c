@@ -77,8 +77,8 @@ void KERNEL(viscosity_weigh_stresses)(void *context, int begin, int end) {
         unsigned enclosed = ALL_LANES;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             unsigned held = held_both_ends(pass, index, axis);
-            enclosed &= held;
-            own->stretching[axis] = wide_keep(wide_mask(held), 2 * weight);
+            enclosed &= held & ~wide_bits(wide_positive(own->give[axis]));
+            own->stretching[axis] = wide_keep(wide_mask(held), 2 * weight / (1 + 2 * weight * own->give[axis]));
             own->shearing[axis] = pass->diffusion * edge_weight(pass->thick, index, (axis + 1) % 3, (axis + 2) % 3);
             wide grip = cell_grip(grid, line, axis),
                  below = cell_grip(grid, &grid->lines.at[line->next[2 * axis]], axis);
