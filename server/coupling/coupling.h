@@ -65,6 +65,7 @@ typedef struct {
     vec3 change, shear[2]; /* the means of its vertices', below and above */
     bool rubbed[2];        /* there is liquid on that side, to slide along it */
     float approach;   /* m/s along the axis: the mean velocity of that liquid, across the cloth and relative to it */
+    float rubbing[2]; /* the area of cloth that it does so on, in faces */
     float resistance; /* Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
     float openness;   /* 0 if its liquid moves with the cloth, up to 1 if the cloth does not hold it back at all */
     float seeping;    /* m/s through it along the axis, before the pressure acts */

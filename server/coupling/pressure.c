@@ -15,14 +15,14 @@ static const float INSTALMENT = 0.1F;
 
 /* m/s along the axis: the part of a side's motion that is along the cloth. */
 static float slip_of(const liquid *water, const cloth_face *face, int above) {
-    vec3 relative = liquid_cell_velocity(water, face->cell[above]) - face->velocity;
+    vec3 relative = liquid_cell_slip(water, face->cell[above], face->velocity);
     return relative[face->axis] - face->normal[face->axis] * vec3_dot(relative, face->normal);
 }
 
 /* The rest of it. */
 static float approach_of(const liquid *water, const cloth_face *face, int above) {
     return face->normal[face->axis] *
-           vec3_dot(liquid_cell_velocity(water, face->cell[above]) - face->velocity, face->normal);
+           vec3_dot(liquid_cell_slip(water, face->cell[above], face->velocity), face->normal);
 }
 
 /* Viscosity stops it as it would half a cell of liquid, half a cell from a wall. */

@@ -107,7 +107,7 @@ static void drive_face(const coupling *link, const cut_face *face, int number, i
         cut->carried[side][lane] = (1 - face->aperture) * velocity[axis];
         return;
     }
-    vec3 relative = liquid_cell_velocity(link->water, number) - velocity;
+    vec3 relative = liquid_cell_slip(link->water, number, velocity);
     bool slides = link->water->parts_from_walls && is_touched(grid, number);
     float slip = slides ? relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal) : 0;
     cut->held[side][lane] = velocity[axis] + slip;

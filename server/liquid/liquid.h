@@ -164,27 +164,34 @@ INLINE float liquid_film_slip(const liquid *water, const liquid_step *step) {
     return water->viscous ? 1 / (1 + three_over_thickness_squared * liquid_diffusion(water, step->dt)) : 1;
 }
 
-/* m/s: the mean velocity of the particles round a cell, between liquid_scatter and liquid_gather. */
-INLINE vec3 liquid_cell_velocity(const liquid *water, int cell) {
-    const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
-    vec3 velocity = vec3_all(0);
-    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
-        int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
-        velocity[axis] = (sums->momentum[low][lane] + sums->momentum[high][lane]) /
-                         (sums->weight[low][lane] + sums->weight[high][lane] + 1e-20F);
-    }
-    return velocity;
+/* The particles that a cell's faces have, by axis, between liquid_scatter and liquid_gather. Along an axis only those
+ * inside the cell count, so one that is full of its neighbours' may have next to none. */
+INLINE vec3 liquid_cell_weights(const liquid *water, int cell) {
+    const wide *weight = water->grid.transfers.at[cell / LANES].weight;
+    vec3 weights = {0};
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++)
+        weights[axis] = weight[grid_face_lane(2 * axis)][lane] + weight[grid_face_lane(2 * axis + 1)][lane];
+    return weights;
+}
+
+/* m/s: their mean velocity less that of a surface; 0 where there are none. */
+INLINE vec3 liquid_cell_slip(const liquid *water, int cell, vec3 surface) {
+    const wide *momentum = water->grid.transfers.at[cell / LANES].momentum;
+    vec3 sum = {0}, weights = liquid_cell_weights(water, cell);
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++)
+        sum[axis] = momentum[grid_face_lane(2 * axis)][lane] + momentum[grid_face_lane(2 * axis + 1)][lane];
+    return (sum - weights * surface) / (weights + 1e-20F);
 }
 
 /* Gives the particles round a cell an impulse, in N s, between liquid_scatter and liquid_classify. */
 INLINE void liquid_push_cell(liquid *water, int cell, vec3 impulse) {
     transfer_line *sums = &water->grid.transfers.at[cell / LANES];
     const float particle_mass = (float)(water->def->density * water->particle_volume);
+    const vec3 gained = impulse / (particle_mass * (liquid_cell_weights(water, cell) + 1e-20F));
     for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
         int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
-        float gained = impulse[axis] / (particle_mass * (sums->weight[low][lane] + sums->weight[high][lane] + 1e-6F));
-        sums->momentum[low][lane] += sums->weight[low][lane] * gained;
-        sums->momentum[high][lane] += sums->weight[high][lane] * gained;
+        sums->momentum[low][lane] += sums->weight[low][lane] * gained[axis];
+        sums->momentum[high][lane] += sums->weight[high][lane] * gained[axis];
     }
 }
 
