@@ -6,14 +6,22 @@ enum { HOST_REACH = 8 }; /* cells */
 
 typedef enum { BY_SIGHT, THROUGH_PORES, BY_PARITY } side_test;
 
+static bool crosses_each_cloth_evenly(const coupling *link, vec3 from, vec3 to) {
+    for (int i = 0, begin = 0, end; i < link->cloth_count; i++, begin = end) {
+        end = begin + cloth_triangle_count(&link->cloths[i]);
+        if (bins_layers_between(&link->bins, from, to, begin, end) % 2) return false;
+    }
+    return true;
+}
+
 /* Whether two points start the step on the same side of everything. That is plain if they are in sight of each other.
  * From inside a fold nothing may be, and then a place behind porous cloth will do, or behind an even number of layers
- * of waterproof cloth. */
+ * of each waterproof cloth. */
 static bool same_side(const coupling *link, vec3 from, vec3 to, side_test test) {
     if (test == BY_SIGHT) return !contact_blocks_sight(link, from, to);
     if (link->porous && pores_between(link, from, to, -1) & (test == THROUGH_PORES ? PORES_CLOSED : PORES_OPEN))
         return false;
-    return (test == THROUGH_PORES || bins_layers_between(&link->bins, from, to) % 2 == 0) &&
+    return (test == THROUGH_PORES || crosses_each_cloth_evenly(link, from, to)) &&
            !obstacles_block_sight(link->obstacles, from, to, NULL);
 }
 

@@ -60,12 +60,12 @@ bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to) {
 }
 
 /* A triangle comes up in many cubes, and counts in the one where it is met. */
-int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to) {
+int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin, int end) {
     int layers = 0;
     bin_search search = bins_search(bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         vec3 met;
-        if (!triangle_cuts(&bins->triangles[index].start, from, to, &met)) continue;
+        if (index < begin || index >= end || !triangle_cuts(&bins->triangles[index].start, from, to, &met)) continue;
         met = quad_clamp(met, search.box.low, search.box.high);
         layers += quad_bits(bins_range(bins, (bounds){met, met}).low != search.cube) == 0;
     }

@@ -107,8 +107,9 @@ float bins_distance_at_start(const triangle_bins *bins, vec3 point, float within
 /* Whether a triangle lies between two points at the start of the step. */
 bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to);
 
-/* How many do, counting each triangle once. Two points with an even number are on one side of a surface. */
-int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to);
+/* How many of the triangles from `begin` to `end` - 1 do, counting each once. Two points with an even number are on one
+ * side of a surface. */
+int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin, int end);
 
 /* Whether one does, for points in or on one cube. */
 bool bins_block_sight_in_cube(const triangle_bins *bins, quad_int cube, vec3 from, vec3 to);
