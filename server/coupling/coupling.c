@@ -149,6 +149,9 @@ void coupling_follow_cloth(coupling *link, const liquid_step *step) {
             vec3 mean = (vertex->end - vertex->start) * speed_a_cell;
             vertex->change = mean - vertex->mean;
             vertex->resisted = vertex->force - coupling_inertia(vertex, step->dt) * vertex->change / step->dt;
+            /* Its liquid is about to be slowed by the resistance that the solve did not expect. That is no debt to the
+             * cloth, and paying it late would keep a hanging bag bouncing. */
+            vertex->owed -= (vertex->resisted - vertex->expected) * vertex->carried * vertex->lightness * step->dt;
             vertex->mean = mean;
         }
 }

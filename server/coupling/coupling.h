@@ -27,6 +27,7 @@ typedef struct {
     vec3 lightness;      /* 1/kg, with that liquid; 0 if it is pinned */
     vec3 force;          /* N, from the liquid */
     vec3 resisted;       /* N: the mean force with which it pushed back in the last step */
+    vec3 expected;       /* N: what the pressure solve takes that to be in this step */
     vec3 owed;           /* N s that the liquid has lost on its faces, and not yet handed over */
     vec3 gain;           /* scratch: a change of velocity */
     float mass;          /* kg, with what it has soaked up */

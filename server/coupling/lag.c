@@ -3,7 +3,7 @@
  * back slowly; steps are shortened while the resistance changes faster than that. */
 #include "coupling/coupling.h"
 
-static const double DEEPEST = 0.05; /* cells that liquid may sink in, on average */
+static const double DEEPEST = 0.02; /* cells that liquid may sink in, on average */
 static const double SHORTEST = 0.2; /* of the usual step */
 
 void coupling_measure_lag(coupling *link, const liquid_step *step) {

@@ -143,16 +143,17 @@ static vec3 pay(const liquid *water, coupled_vertex *vertex) {
     return met + quad_select(vertex->carried > 0, instalment, instalment * dried_share);
 }
 
-/* Apart from the pressure, the cloth is expected to push back as it did in the last step, on as much liquid as it still
- * has. Without that, liquid would flow through the grid's cloth until the real one had stretched. */
+/* Apart from the pressure, the cloth is expected to push back as it did in the last step. Without that, liquid would
+ * flow through the grid's cloth until the real one had stretched. Less is expected of a vertex that has lost over half
+ * of its liquid, or it would fling the rest. */
 static void expect_resistance(coupling *link, const liquid_step *step) {
     for (int i = 0; i < link->vertices.count; i++) {
         coupled_vertex *vertex = &link->vertices.at[i];
         vertex->lightness /= 1 + vertex->lightness * (vertex->carried + vertex->grip * step->dt);
         vertex->force += pay(link->water, vertex) / step->dt;
         vec3 still_wet = (vertex->carried + vertex->mass) / (vertex->carried_before + vertex->mass);
-        vec3 expected = vertex->resisted * quad_min(still_wet, vec3_all(1));
-        vertex->gain = (vertex->force - expected) * vertex->lightness * step->dt;
+        vertex->expected = vertex->resisted * quad_min(2 * still_wet, vec3_all(1));
+        vertex->gain = (vertex->force - vertex->expected) * vertex->lightness * step->dt;
     }
     gather_gains(link);
     liquid_push_faces(link->water, link->wet_faces.at, link->wet_faces.count);

@@ -9,8 +9,9 @@
 static const float SHIFT_RATE = 1.35F;
 
 /* What the shift finds no room for is the mean overfill of a closed bag. That is free of the particles' noise, so the
- * pressure can mend it much faster. Behind porous cloth it is mostly particles waiting their turn, and is left. */
-static const float CROWDING_RATE = 2;
+ * pressure can mend it much faster; faster still, and a stiff bag would bounce for ever. Behind porous cloth it is
+ * mostly particles waiting their turn, and is left. */
+static const float CROWDING_RATE = 1;
 
 static const float LEAST_EXCESS = -0.5F, MOST_EXCESS = 4;
 

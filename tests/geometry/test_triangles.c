@@ -124,7 +124,8 @@ static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
     bin_touch touch;
     assert_int_equal(bins_first_crossed(bins, from, to, &touch) ? touch.triangle : -1, first);
     assert_int_equal(bins_block_sight(bins, from, to), blocked);
-    assert_int_equal(bins_layers_between(bins, from, to, 0, INT32_MAX), layers);
+    assert_int_equal(bins_layers_between(bins, from, to, 0, 7) + bins_layers_between(bins, from, to, 7, INT32_MAX),
+                     layers);
     expect_near(fabsf(bins_distance_at_start(bins, from, 1)), at_start, 1e-5);
     expect_near(bins_nearest_at_end(bins, to, MARGIN, &touch) ? touch.gap : MARGIN, at_end, 1e-5);
     assert_true(bins_any_near(bins, bounds_of_path(from, to)) || (first < 0 && at_end == MARGIN));

@@ -66,6 +66,12 @@ TEST(stiff_piles_gain_no_energy) {
     for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
 }
 
+/* Small pools of liquid that taut or whipping cloth lets go of, or meets. */
+TEST(light_cloth_does_not_bat_liquid_away) {
+    const uint64_t seeds[] = {336, 374, 504, 790, 952};
+    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
+}
+
 /* `range` is FIRST-LAST, or one seed. */
 static int run_by_hand(const char *range) {
     char *rest;
@@ -186,6 +192,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_seed_of_each_kind_keeps_every_invariant),
         cmocka_unit_test(stiff_piles_gain_no_energy),
+        cmocka_unit_test(light_cloth_does_not_bat_liquid_away),
         cmocka_unit_test(a_drop_that_is_put_through_the_cloth_is_noticed),
         cmocka_unit_test(a_drop_that_goes_round_the_border_is_not),
         cmocka_unit_test(cloth_that_is_put_through_itself_or_a_wall_is_noticed),

@@ -1,0 +1,188 @@
+/* Cloth in and on liquid: what it displaces, what drags on it, and that it comes to rest. */
+#include "support/readings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* clang-format off */
+/* A fixed strip, 0.2 m long, under 0.2 m of water. */
+static const char POOL[] = CASES_JSON({
+    "domain": {"size": [0.4, 0.4], "cell": 0.02}, "time": {"fps": 10},
+    "fills": {"f": {"shape": {"type": "box", "min": [0, 0], "max": [0.4, 0.3]}}},
+    "cloths": {"c": {
+        "shape": {"type": "strip", "points": [[0.1, 0.108], [0.3, 0.108]], "resolution": 11},
+        "material": {"density": 0.2, "thickness": 0.001, "stretch": 100, "bend": 1e-5, "damping": 5},
+        "pins": {"all": {"at": ["all"]}}}}});
+
+/* A layer of syrup, 0.04 m deep, on a fixed strip along the grid. Gravity is 20 degrees from square to it. */
+static const char SLOPE[] = CASES_JSON({
+    "domain": {"size": [1, 0.3], "cell": 0.01}, "time": {"fps": 20}, "gravity": [3.3552, -9.2184],
+    "liquid": {"viscosity": 20},
+    "fills": {"f": {"shape": {"type": "box", "min": [0.1, 0.1], "max": [0.8, 0.14]}}},
+    "cloths": {"c": {
+        "shape": {"type": "strip", "points": [[0, 0.1], [1, 0.1]], "resolution": 51},
+        "material": {"density": 0.001, "stretch": 0.01, "bend": 0}, "pins": {"all": {"at": ["all"]}}}}});
+
+/* A square bag, full, whose two ends nearly meet at the top. */
+static const char BAG[] = CASES_JSON({
+    "domain": {"size": [0.5, 1], "cell": 0.0125}, "time": {"fps": 60}, "air": {"density": 0},
+    "fills": {"f": {"shape": {"type": "box", "min": [0.175, 0.7], "max": [0.325, 0.85]}}},
+    "cloths": {"c": {
+        "shape": {"type": "strip", "resolution": 41,
+                  "points": [[0.251, 0.85], [0.325, 0.85], [0.325, 0.7], [0.175, 0.7], [0.175, 0.85], [0.249, 0.85]]},
+        "material": {"density": 0.2, "stretch": 3000, "bend": 1e-7, "max_strain": 1}}}});
+/* clang-format on */
+
+TEST(sealed_cloth_displaces_its_thickness) {
+    trial run = trial_open(POOL, NULL);
+    expect_percent(trial_mean_pin_load(&run, 1, 0.5), (1000 * 0.001 - 0.2) * 0.2 * TRIAL_GRAVITY, 3);
+    trial_close(&run);
+}
+
+/* A row of cell centres lies between the two, and no particle. The head over them would be 390 N/m. */
+TEST(an_empty_gap_between_two_layers_under_water_is_no_vacuum) {
+    trial run = trial_open(POOL, "cloths.d={\"shape\":{\"type\":\"strip\",\"points\":[[0.1,0.112],[0.3,0.112]],"
+                                 "\"resolution\":11},\"pins\":{\"all\":{\"at\":[\"all\"]}}}");
+    trial_run_to(&run, 0.5);
+    expect_near(world_pin_stats_of(run.sim, 0, 0).force[1], 0, 5);
+    expect_near(world_pin_stats_of(run.sim, 1, 0).force[1], 0, 5);
+    expect_below(readings_speed(&run), 0.01);
+    trial_close(&run);
+}
+
+TEST(a_light_sheet_stays_afloat_and_calms_down) {
+    trial run = trial_open(POOL, "cloths.c.pins=null;cloths.c.shape.points=[[0.1,0.31],[0.3,0.33]]");
+    trial_run_to(&run, 8);
+    expect_near(vectors_mean(trial_vectors(&run, "cloths.c.position"), 1), 0.3, 0.005);
+    expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.02);
+    trial_close(&run);
+}
+
+TEST(a_heavy_sheet_that_starts_folded_sinks_and_rests) {
+    trial run = trial_open(POOL, "cloths.c.pins=null;cloths.c.material.density=2;cloths.c.shape.resolution=31;"
+                                 "cloths.c.shape.points=[[0.1,0.05],[0.3,0.055],[0.1,0.06],[0.3,0.08]]");
+    trial_run_to(&run, 8);
+    expect_below(vectors_mean(trial_vectors(&run, "cloths.c.position"), 1), 0.03);
+    expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.02);
+    trial_close(&run);
+}
+
+static double speed_in_the_middle(trial *run) {
+    vectors position = trial_vectors(run, "liquid.position"), velocity = trial_vectors(run, "liquid.velocity");
+    double sum = 0, count = 0;
+    for (int i = 0; i < position.count; i++) {
+        if (fabs(position.at[i][0] - 0.45) > 0.08) continue;
+        sum += velocity.at[i][0];
+        count++;
+    }
+    return sum / count;
+}
+
+/* Nusselt's film has the mean speed ρ g sin(slope) depth² / 3μ. */
+TEST(viscous_liquid_sticks_to_cloth_and_drags_it) {
+    trial run = trial_open(SLOPE, NULL);
+    trial_run_to(&run, 0.3);
+    double speed = 0, pull = 0;
+    while (trial_before(&run, 0.6)) {
+        speed += speed_in_the_middle(&run) / 6;
+        pull += trial_pin_load(&run, 0) / 6;
+    }
+    expect_percent(speed, 1000 * 3.3552 * 0.04 * 0.04 / (3 * 20), 12);
+    expect_percent(pull, 1000 * 3.3552 * trial_stats(&run).free, 12); /* the thin ends weigh nothing */
+    trial_close(&run);
+}
+
+#define SLANTED                                                                                                 \
+    "gravity=[0,-9.81];domain.open=[\"x+\"];cloths.c.shape.points=[[0,0.25],[1,0.05]];fills.f.shape={\"type\":" \
+    "\"cylinder\","
+
+TEST(tar_on_cloth_aslant_to_the_grid_weighs_straight_down) {
+    trial run =
+        trial_open(SLOPE, SLANTED "\"from\":[0.2,0.23],\"to\":[0.5,0.17],\"radius\":0.02};liquid.viscosity=1000");
+    trial_run_to(&run, 0.5);
+    const double weight = 1000 * TRIAL_GRAVITY * trial_stats(&run).free;
+    expect_percent(-trial_pin_load(&run, 1), weight, 3);
+    expect_near(trial_pin_load(&run, 0), 0, 0.03 * weight);
+    trial_close(&run);
+}
+
+TEST(a_film_thinner_than_a_cell_runs_off) {
+    trial run = trial_open(SLOPE, SLANTED "\"from\":[0.2,0.214],\"to\":[0.5,0.154],\"radius\":0.002};liquid=null");
+    assert_true(trial_stats(&run).particles > 20);
+    trial_run_to(&run, 3);
+    assert_int_equal(trial_stats(&run).particles, 0);
+    trial_close(&run);
+}
+
+TEST(a_bag_falls_freely_with_water_or_tar_in_it) {
+    const double viscosities[] = {0.001, 1000};
+    for (size_t i = 0; i < CASES_COUNT(viscosities); i++) {
+        trial run = trial_vary(BAG, "liquid.viscosity=%g", viscosities[i]);
+        trial_run_to(&run, 0.3);
+        expect_percent(-vectors_mean(trial_vectors(&run, "liquid.velocity"), 1), TRIAL_GRAVITY * 0.3, 2.5);
+        trial_close(&run);
+    }
+}
+
+/* m², by the shoelace formula. */
+static double area_enclosed(trial *run) {
+    vectors ribbon = trial_vectors(run, "cloths.c.position");
+    double twice = 0;
+    for (int i = 0, count = ribbon.count / 2; i < count; i++)
+        twice += ribbon.at[i][1] * ribbon.at[(i + 1) % count][0] - ribbon.at[i][0] * ribbon.at[(i + 1) % count][1];
+    return twice / 2;
+}
+
+/* It is caught by its neck, which stretches the bag taut round the water. */
+TEST(a_bag_that_is_jerked_to_a_halt_keeps_its_volume) {
+    trial run = trial_open(BAG, "cloths.c.pins.neck={\"at\":[\"start\",\"end\"]};fills.f.velocity=[0,-1]");
+    while (trial_before(&run, 1.5)) expect_above(area_enclosed(&run) / trial_stats(&run).free, 0.95);
+    assert_int_equal(trial_stats(&run).particles, 12 * 12 * 4);
+    trial_close(&run);
+}
+
+TEST(and_then_hangs_still) {
+    const double stretches[] = {5e3, 2e4};
+    for (size_t i = 0; i < CASES_COUNT(stretches); i++) {
+        trial run = trial_vary(BAG,
+                               "time.fps=20;cloths.c.pins.neck={\"at\":[\"start\",\"end\"]};fills.f.velocity=[0,-1];"
+                               "cloths.c.material.stretch=%g",
+                               stretches[i]);
+        trial_run_to(&run, 12);
+        while (trial_before(&run, 13)) expect_below(readings_speed(&run), 0.1);
+        trial_close(&run);
+    }
+}
+
+/* Six drops lie just under a cell, and so fill it; a seventh is barely in it. They slide along a slanted strip. */
+TEST(drag_on_a_cell_that_holds_next_to_nothing_does_not_fling_it) {
+    char settings[1500] =
+        "gravity=[0,0];liquid.viscosity=5;fills=null;cloths.c.shape.points=[[0.085,0.12],[0.155,0.19]]";
+    const double places[][2] = {{0.1299, 0.1399}, {0.13, 0.1399},   {0.1301, 0.1399}, {0.1302, 0.1399},
+                                {0.1303, 0.1399}, {0.1304, 0.1399}, {0.14998, 0.1401}};
+    for (size_t i = 0, used = strlen(settings); i < CASES_COUNT(places); i++, used = strlen(settings))
+        (void)snprintf(settings + used, sizeof settings - used,
+                       ";fills.d%zu={\"velocity\":[0.1,0.1],\"shape\":{\"type\":\"sphere\",\"radius\":1e-6,"
+                       "\"center\":[%g,%g]}}",
+                       i, places[i][0], places[i][1]);
+    trial run = trial_vary(POOL, "%s;time.fps=1000", settings);
+    while (trial_before(&run, 0.01)) expect_below(readings_speed(&run), 0.2);
+    trial_close(&run);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sealed_cloth_displaces_its_thickness),
+        cmocka_unit_test(an_empty_gap_between_two_layers_under_water_is_no_vacuum),
+        cmocka_unit_test(a_light_sheet_stays_afloat_and_calms_down),
+        cmocka_unit_test(a_heavy_sheet_that_starts_folded_sinks_and_rests),
+        cmocka_unit_test(viscous_liquid_sticks_to_cloth_and_drags_it),
+        cmocka_unit_test(tar_on_cloth_aslant_to_the_grid_weighs_straight_down),
+        cmocka_unit_test(a_film_thinner_than_a_cell_runs_off),
+        cmocka_unit_test(a_bag_falls_freely_with_water_or_tar_in_it),
+        cmocka_unit_test(a_bag_that_is_jerked_to_a_halt_keeps_its_volume),
+        cmocka_unit_test(and_then_hangs_still),
+        cmocka_unit_test(drag_on_a_cell_that_holds_next_to_nothing_does_not_fling_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
