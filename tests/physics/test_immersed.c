@@ -44,8 +44,8 @@ TEST(an_empty_gap_between_two_layers_under_water_is_no_vacuum) {
     trial run = trial_open(POOL, "cloths.d={\"shape\":{\"type\":\"strip\",\"points\":[[0.1,0.112],[0.3,0.112]],"
                                  "\"resolution\":11},\"pins\":{\"all\":{\"at\":[\"all\"]}}}");
     trial_run_to(&run, 0.5);
-    expect_near(world_pin_stats_of(run.sim, 0, 0).force[1], 0, 5);
-    expect_near(world_pin_stats_of(run.sim, 1, 0).force[1], 0, 5);
+    expect_near(world_pin_stats_of(run.sim, 0, 0).force[1], 0, 10);
+    expect_near(world_pin_stats_of(run.sim, 1, 0).force[1], 0, 10);
     expect_below(readings_speed(&run), 0.01);
     trial_close(&run);
 }

@@ -159,11 +159,24 @@ static bool keeps_to_wall(const domain *room, const extent *swept, int ray_axis)
     return false;
 }
 
-/* In one step everything moves straight. In several, each may stray from that by as far as it goes in half of them. */
+static double border_move(const crossings *watch, const snapshot *now) {
+    double most = 0;
+    for (const rim_edge *edge = watch->border; edge < watch->border + watch->border_count; edge++)
+        for (int end = 0; end < 2; end++) {
+            const int vertex = end ? edge->to : edge->from;
+            most = fmax(most,
+                        spot_length(spot_less(spot_of(now->vertices[vertex]), spot_of(watch->last.vertices[vertex]))));
+        }
+    return most;
+}
+
+/* In one step everything moves straight. In several, the particle and the border are each taken to stray from that by
+ * no more than they move in all. */
 static bool border_stayed_clear(const crossings *watch, const snapshot *now, extent path, int axis, bool rising) {
     const world_def *def = world_definition(watch->run->sim);
-    const int64_t steps = now->steps - watch->last.steps;
-    const double stray = def->domain.cell * (steps > 1 ? def->cfl * (double)steps : 0.1);
+    double stray = 0.1 * def->domain.cell;
+    if (now->steps - watch->last.steps > 1)
+        stray += spot_length(spot_less(path.high, path.low)) + border_move(watch, now);
     const spot all_ways = {{1, 1, 1}};
     extent ray = {spot_step(path.low, -stray, all_ways), spot_step(path.high, stray, all_ways)};
     (rising ? &ray.high : &ray.low)->at[axis] = rising ? INFINITY : -INFINITY;

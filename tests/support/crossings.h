@@ -3,7 +3,7 @@
  * A ray from a particle meets an odd or an even number of layers. However the cloth folds, that changes only when the
  * particle passes through, or when the cloth's border passes over the ray. So a change counts only along a ray that the
  * border stayed clear of. Rays go both ways along each axis, and only a particle right by the border has no such ray.
- * "Right by" grows with the steps in a frame, so the audit is keenest where a frame is one step. */
+ * "Right by" grows if a frame has several steps, so the audit is keenest where a frame is one step. */
 #ifndef SUPPORT_CROSSINGS_H
 #define SUPPORT_CROSSINGS_H
 
