@@ -7,17 +7,34 @@
  * pond has just let go of would otherwise snap back unhindered, and bat the drops away. */
 static const float NEARLY = 0.2F;
 
-/* The other side of the friction that the barrier gives it. */
-static void pull_along(coupling *link, const liquid_step *step, const bin_touch *touch, vec3 relative) {
-    const liquid *water = link->water;
-    const vec3 sliding = relative - touch->normal * vec3_dot(relative, touch->normal);
-    const float mass = (float)(water->def->density * water->particle_volume);
-    const float grip = mass * contact_film_loss(water, step, sliding, true) / step->dt;
+/* `grip` is in kg/s, and `pull` is the force while the cloth keeps its velocity. */
+static void hang_on(coupling *link, const bin_touch *touch, float grip, vec3 pull) {
     for (int corner = 0; corner < 3; corner++) {
         coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch->triangle].vertex[corner]];
         vertex->film_grip += grip * float_max(touch->weights[corner], 0);
-        vertex->film_pull += sliding * (grip * float_max(touch->weights[corner], 0));
+        vertex->film_pull += pull * float_max(touch->weights[corner], 0);
     }
+}
+
+static float particle_mass(const liquid *water) { return (float)(water->def->density * water->particle_volume); }
+
+/* The other side of the friction that the barrier gives it. */
+static void pull_along(coupling *link, const liquid_step *step, const bin_touch *touch, vec3 relative) {
+    const vec3 sliding = relative - touch->normal * vec3_dot(relative, touch->normal);
+    const float grip = particle_mass(link->water) * contact_film_loss(link->water, step, sliding, true) / step->dt;
+    hang_on(link, touch, grip, sliding * grip);
+}
+
+/* At a pond's shore, the cloth has no liquid cell over it for the pressure to act in, and the particles there do not
+ * fall. So each is hung on the cloth under it, with its weight and inertia. */
+static void weigh_on_shore(coupling *link, const liquid_step *step, int particle) {
+    const liquid *water = link->water;
+    const vec3 down = vec3_unit(water->gravity), at = vec3_load(water->particles.position, particle);
+    bin_touch touch;
+    if (!bins_first_crossed(&link->bins, at, at + down, &touch)) return;
+    vec3 over_cloth = triangle_point(&link->sweeps.at[touch.triangle].start, touch.weights) - down / 2;
+    if (grid_is_liquid(&water->grid, grid_cell_at(&water->grid, quad_max(over_cloth, vec3_all(0))))) return;
+    hang_on(link, &touch, particle_mass(water) / step->dt, water->gravity * particle_mass(water));
 }
 
 static void land(coupling *link, const liquid_step *step, int particle) {
@@ -39,7 +56,7 @@ static void land(coupling *link, const liquid_step *step, int particle) {
     for (int corner = 0; corner < 3; corner++) {
         coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch.triangle].vertex[corner]];
         float facing = vec3_dot(touch.normal, vertex->normal);
-        float mass = (float)(water->def->density * water->particle_volume) * float_max(touch.weights[corner], 0);
+        float mass = particle_mass(water) * float_max(touch.weights[corner], 0);
         const int back = facing < 0;
         if (vertex->drops_land[back] && closing <= 0) continue; /* its gap would be taken off their push */
         if (!vertex->drops_land[back] && closing > 0) vertex->drop_mass[back] = vertex->drop_momentum[back] = 0;
@@ -51,6 +68,9 @@ static void land(coupling *link, const liquid_step *step, int particle) {
 
 void coupling_find_drops(coupling *link, const liquid_step *step) {
     const particles *all = &link->water->particles;
-    for (int particle = 0; particle < all->count && link->cloth_count > 0; particle++)
+    const bool has_weight = quad_bits(link->water->gravity != 0);
+    for (int particle = 0; particle < all->count && link->cloth_count > 0; particle++) {
+        if (all->flags[particle] & PARTICLE_STRANDED && has_weight) weigh_on_shore(link, step, particle);
         if (all->flags[particle] & PARTICLE_LOOSE) land(link, step, particle);
+    }
 }

@@ -98,7 +98,7 @@ typedef struct {
 /* The first triangle that a point passes through, going from `from` to `to` during the step. */
 bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, bin_touch *out);
 
-/* The triangle nearest to a point at the end of the step, if one is `within` a distance no greater than the margin. */
+/* The triangle nearest to a point at the end of the step, if one is `within` a distance. */
 bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, bin_touch *out);
 
 /* From a point to the nearest triangle at the start of the step, up to `within`: negative behind it. */

@@ -104,7 +104,7 @@ INLINE void follow_grid(const mover *how, const wide velocities[CORNERS], const 
     quad velocity = between_faces(faces, &at), shift = between_faces(evaluate(shifts, &at, unused), &at);
     float fill = velocity[LANE_CENTRE], on_liquid = shift[LANE_CENTRE];
     store_gradient(&all->gradient[index], faces, slope, &at);
-    all->flags[index] = on_liquid < 0.5F ? PARTICLE_LOOSE : 0;
+    all->flags[index] = on_liquid < 0.5F ? PARTICLE_LOOSE | PARTICLE_STRANDED : 0;
     if (fill > CLUMPED)
         shift += random_offset(random_at(how->random_key, (uint64_t)index)) *
                  sqrtf(how->scatter_squared * float_min(fill - CLUMPED, 1));

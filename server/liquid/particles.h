@@ -47,6 +47,7 @@ enum {
     PARTICLE_PINCHED = 1 << 1,  /* it found no clear path in this step */
     PARTICLE_ON_CLOTH = 1 << 2, /* cloth was the first thing that stopped it in this step */
     PARTICLE_SEEPING = 1 << 3,  /* it is loose, and about to go through porous cloth */
+    PARTICLE_STRANDED = 1 << 4, /* it is loose, but near enough to liquid cells to move with them, and not to fall */
 };
 
 /* A target that takes a particle out of the world at the next sort, as any outside the domain does. */

@@ -114,6 +114,22 @@ TEST(a_film_thinner_than_a_cell_runs_off) {
     trial_close(&run);
 }
 
+/* The pond is a cell deep in the middle, and its shores are several cells wide. */
+TEST(the_shore_of_a_shallow_pond_weighs_on_the_cloth) {
+    double share = 0;
+    for (int offset = 0; offset < 4; offset++) {
+        const double low = 0.1 + 0.005 * offset;
+        trial run = trial_vary(POOL,
+                               "cloths.c.shape.points=[[0,%g],[0.2,%g],[0.4,%g]];cloths.c.material.density=0.001;"
+                               "fills.f.shape.min=[0.16,%g];fills.f.shape.max=[0.24,%g]",
+                               low + 0.04, low, low + 0.04, low + 0.012, low + 0.052);
+        trial_run_to(&run, 4);
+        share += -trial_mean_pin_load(&run, 1, 5) / (1000 * TRIAL_GRAVITY * trial_stats(&run).free) / 4;
+        trial_close(&run);
+    }
+    expect_percent(share, 1, 8);
+}
+
 TEST(a_bag_falls_freely_with_water_or_tar_in_it) {
     const double viscosities[] = {0.001, 1000};
     for (size_t i = 0; i < CASES_COUNT(viscosities); i++) {
@@ -179,6 +195,7 @@ int main(void) {
         cmocka_unit_test(viscous_liquid_sticks_to_cloth_and_drags_it),
         cmocka_unit_test(tar_on_cloth_aslant_to_the_grid_weighs_straight_down),
         cmocka_unit_test(a_film_thinner_than_a_cell_runs_off),
+        cmocka_unit_test(the_shore_of_a_shallow_pond_weighs_on_the_cloth),
         cmocka_unit_test(a_bag_falls_freely_with_water_or_tar_in_it),
         cmocka_unit_test(a_bag_that_is_jerked_to_a_halt_keeps_its_volume),
         cmocka_unit_test(and_then_hangs_still),
