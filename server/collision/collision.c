@@ -79,24 +79,28 @@ static float equal_part(double whole, float longest) {
     return (float)whole / float_max(ceilf((float)whole / longest - 1e-3F), 1);
 }
 
-#define FOR_GROUP(fabric, set, leader)                                                  \
-    for (int member_ = (leader); member_ >= 0; member_ = (set)->next_in_group[member_]) \
-        for (cloth *fabric = &(set)->cloths[member_]; (fabric) && !(fabric)->frozen; (fabric) = NULL)
+/* This member of a group or, if it is frozen, the next that is not; -1 if there is none. */
+static int moving_from(const collision *set, int member) {
+    while (member >= 0 && set->cloths[member].frozen) member = set->next_in_group[member];
+    return member;
+}
+
+static int next_moving(const collision *set, int member) { return moving_from(set, set->next_in_group[member]); }
 
 /* Returns how long the substep was: the shortest stable one of the group, cut to divide what is `left`. */
 static float substep(const interval *now, int leader, double left, bool has_contacts) {
     collision *set = now->set;
     const float undamped = left == now->span ? now->span : 0;
     float length = (float)left;
-    FOR_GROUP(fabric, set, leader) length = float_min(length, cloth_begin_substep(fabric, now->cpu));
+    const int first = moving_from(set, leader);
+    for (int i = first; i >= 0; i = next_moving(set, i))
+        length = float_min(length, cloth_begin_substep(&set->cloths[i], now->cpu));
     length = equal_part(left, length);
-    FOR_GROUP(fabric, set, leader) {
-        (has_contacts ? cloth_accelerate : cloth_accelerate_and_move)(fabric, length, undamped, now->cpu);
-        set->counts.substeps++;
-    }
+    for (int i = first; i >= 0; i = next_moving(set, i), set->counts.substeps++)
+        (has_contacts ? cloth_accelerate : cloth_accelerate_and_move)(&set->cloths[i], length, undamped, now->cpu);
     if (!has_contacts) return length;
     solver_substep(set, length);
-    FOR_GROUP(fabric, set, leader) cloth_move(fabric, now->cpu);
+    for (int i = first; i >= 0; i = next_moving(set, i)) cloth_move(&set->cloths[i], now->cpu);
     return length;
 }
 
@@ -210,12 +214,13 @@ drench_status collision_advance(collision *set, double time, float dt, const com
     interval now = {.set = set, .cpu = cpu, .dt = dt, .why = why};
     /* Cloth that starts in contact has its contacts from the first substep. */
     drench_status status = set->counts.searches == 0 ? find_crossings(&now, FOR_NEW_MOVES) : DRENCH_OK;
-    for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK; left -= now.span) {
+    for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK;) {
         float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
         set->time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);
         status = take_interval(&now);
+        left -= now.span;
     }
     for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count && status == DRENCH_OK; fabric++)
         if (!fabric->frozen && !cloth_end_step(fabric)) status = unstable(set, fabric, why);

@@ -34,7 +34,7 @@ typedef struct {
 static void add_vertex_probes(probe_batch *batch, const patch *const both[2], int with_faces) {
     const patch *owner = both[!with_faces], *other = both[with_faces];
     for (unsigned owned = owner->corners_owned; owned; owned &= owned - 1)
-        for (int face = 0; face < other->face_count; face++) {
+        for (int face = 0; face < (other->face_count > 1 ? 2 : 1); face++) {
             int32_t vertex = owner->corner[__builtin_ctz(owned)], a = other->corner[PATCH_FACE[face][0]];
             int32_t b = other->corner[PATCH_FACE[face][1]], c = other->corner[PATCH_FACE[face][2]];
             batch->at[batch->count] = (probe){{vertex, a, b, c}, (uint8_t)with_faces, (uint8_t)face};
@@ -294,9 +294,9 @@ void pairs_examine(const examination *look, int begin, int end, findings *found)
             continue;
         }
         if (pair->gap < 0) settle_gap(&bench, pair);
+        if (pair->gap == 0) continue;
         due[due_count].pair = pair;
-        due[due_count].verdict = verdict;
-        due_count += pair->gap > 0;
+        due[due_count++].verdict = verdict;
     }
     for (int i = 0; i < due_count; i++)
         if (due[i].verdict == WATCH_PROVE) prove_pair(&bench, due[i].pair);

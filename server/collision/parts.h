@@ -20,6 +20,9 @@
 /* A weight under this counts as none, in telling a face from its edges and corners. */
 #define LEAST_WEIGHT 1e-3F
 
+/* A contact or a crossing with less than this share of its weight on loose vertices is up against a pin. */
+#define LEAST_LOOSE 0.05F
+
 enum { PATCH_CORNERS = 4, PATCH_EDGES = 5, MOST_ADVANCES = 32 };
 
 /* Two triangles with corners 0 and 2 in common, one triangle, or a strip's segment: the unit that is searched for. A

@@ -123,8 +123,8 @@ static bool cut_surface(collision *set, const cloth *fabric, int first) {
     cutter work = {set,
                    fabric,
                    first,
-                   malloc(places * sizeof *work.edge),
-                   malloc(places * sizeof *work.twin),
+                   calloc(places, sizeof *work.edge),
+                   calloc(places, sizeof *work.twin),
                    calloc(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
     bool made = sides && work.edge && work.twin && work.is_taken;
     if (made) match_sides(&work, sides, (int)places);

@@ -13,9 +13,6 @@ enum {
 /* What a zone moves with, if not an obstacle. */
 enum { OWN_MOMENTUM = -1, NOTHING = -2 };
 
-/* A crossing with less than this share of its weight on loose vertices is up against a pin. */
-static const float LEAST_LOOSE = 0.05F;
-
 static const float PIN_WEIGHT = 1000; /* in a zone's momentum, against a loose vertex */
 
 static quad_int to_counts(const collision *set, vec3 metres) {
@@ -135,9 +132,11 @@ static void find_shifts(collision *set) {
     }
 }
 
-static drench_status crush(const collision *set, int vertex, int obstacle, const char *how, fault *why) {
-    return fault_set(why, DRENCH_FAILED, "the obstacle \"%s\" %s the cloth \"%s\", which has no way out, at %.3g s",
-                     set->solids.at[obstacle].def->name, how, collision_cloth_of(set, vertex)->def->name, set->time);
+static drench_status crush(const collision *set, int vertex, int obstacle, const char *against, fault *why) {
+    return fault_set(why, DRENCH_FAILED,
+                     "the obstacle \"%s\" crushes the cloth \"%s\" against %s, at %.3g s: leave room for its thickness",
+                     set->solids.at[obstacle].def->name, collision_cloth_of(set, vertex)->def->name, against,
+                     set->time);
 }
 
 /* An obstacle may press cloth a little way into a wall, where there is no other room for it. */
@@ -158,8 +157,7 @@ static drench_status move_zones(collision *set, float span, float left, fault *w
         quad_int end = vertex->start;
         if (carrier == OWN_MOMENTUM) end += set->zone_shifts.at[vertex->zone];
         if (carrier >= 0) end = solid_carry(set, &set->solids.at[carrier], end);
-        if (carrier >= 0 && is_far_in_a_wall(set, fabric, end))
-            return crush(set, index, carrier, "drives through a wall", why);
+        if (carrier >= 0 && is_far_in_a_wall(set, fabric, end)) return crush(set, index, carrier, "a wall", why);
         if (quad_bits(end != vertex->end)) tow(set, index, left);
         load_obstacle(set, carrier, collision_metres(set, vertex->end - end) * (fabric->mass[own] / span));
         send_to(set, index, end, span);
@@ -174,7 +172,7 @@ static drench_status make_zones(collision *set, float span, float left, fault *w
     bool changed = false;
     for (int i = 0; i < set->crossings.count; i++) changed |= merge(set, &set->crossings.at[i]);
     /* What is left crosses one obstacle while it goes with another. */
-    if (!changed) return crush(set, set->crossings.at->vertex[0], set->crossings.at->obstacle, "crushes", why);
+    if (!changed) return crush(set, set->crossings.at->vertex[0], set->crossings.at->obstacle, "another", why);
     return move_zones(set, span, left, why);
 }
 

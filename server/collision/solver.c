@@ -15,9 +15,6 @@ static const float RECOVERY = 20;
  * a finite load. A timid one stops opening at the second. */
 static const float CRUSHING = 20, GENTLE = 0.005F;
 
-/* A contact with less than this share of its weight on loose vertices is up against a pin. */
-static const float LEAST_LOOSE = 0.05F;
-
 /* A vertex that has contacts. */
 typedef struct {
     vec3 velocity, moved; /* m/s; m since the interval began */

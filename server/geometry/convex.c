@@ -26,7 +26,7 @@ typedef struct {
 
 static int highest_of(const double *const *points, int count, const double direction[3]) {
     int best = 0;
-    for (int i = 1; i < count; i++)
+    for (int i = 1; i < 3 && i < count; i++)
         if (point_dot(points[i], direction) > point_dot(points[best], direction)) best = i;
     return best;
 }
