@@ -104,6 +104,10 @@ static float substep(const interval *now, int leader, double left, bool has_cont
     return length;
 }
 
+static drench_status unstable(const collision *set, const cloth *fabric, fault *why) {
+    return fault_set(why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s", fabric->def->name, set->time);
+}
+
 /* Cloths that touch take their substeps together, and any other at its own pace. */
 static drench_status take_substeps(const interval *now) {
     collision *set = now->set;
@@ -117,15 +121,13 @@ static drench_status take_substeps(const interval *now) {
             if (!rewind_mark(set, member)) return fault_no_memory(now->why, "contacts");
         for (double left = now->span; left > 1e-6 * now->span;) {
             if (cancel && atomic_load(cancel)) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
-            left -= substep(now, leader, left, contacts > 0);
+            float length = substep(now, leader, left, contacts > 0);
+            if (!(length > 1e-9 * now->span)) return unstable(set, &set->cloths[leader], now->why);
+            left -= length;
         }
         solver_end_group(set, now->dt);
     }
     return DRENCH_OK;
-}
-
-static drench_status unstable(const collision *set, const cloth *fabric, fault *why) {
-    return fault_set(why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s", fabric->def->name, set->time);
 }
 
 static drench_status take_ends(const interval *now) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* A contact that starts short of its gap grows to it at the solver's pace. Old and new are alike within this. */
+/* A new contact carries on from an old one whose weights are this near, and whose normal has this cosine. */
 static const float ALIKE_WEIGHTS = 0.25F, ALIKE_NORMALS = 0.8F;
 
 bool findings_renew(collision *set, int count) {

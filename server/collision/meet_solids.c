@@ -252,7 +252,7 @@ static void meet_piece(meeting *meet, const convex_piece *piece) {
 
 static void feel_piece(meeting *meet, const convex_piece *piece) {
     for (int face = 0; face < meet->shape->face_count && !meet->touching; face++)
-        meet->touching = measure(meet, piece, face_of(meet->shape, face), 0).distance < LEAST_AT_END * meet->shape->gap;
+        meet->touching = measure(meet, piece, face_of(meet->shape, face), 0).distance < UNPROVED * meet->shape->gap;
 }
 
 static void meet_triangle(void *context, const double *const corners[3], int face) {

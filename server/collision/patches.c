@@ -14,7 +14,6 @@ typedef struct {
 } side;
 
 typedef struct {
-    collision *set;
     const cloth *fabric;
     int first;      /* its first vertex */
     int32_t *edge;  /* by place: the number of its edge */
@@ -120,11 +119,7 @@ static patch cut_patch(const cutter *work, int triangle) {
 static bool cut_surface(collision *set, const cloth *fabric, int first) {
     const size_t triangles = (size_t)cloth_triangle_count(fabric), places = 3 * triangles;
     side *sides = malloc(places * sizeof *sides);
-    cutter work = {set,
-                   fabric,
-                   first,
-                   calloc(places, sizeof *work.edge),
-                   calloc(places, sizeof *work.twin),
+    cutter work = {fabric, first, calloc(places, sizeof *work.edge), calloc(places, sizeof *work.twin),
                    calloc(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
     bool made = sides && work.edge && work.twin && work.is_taken;
     if (made) match_sides(&work, sides, (int)places);

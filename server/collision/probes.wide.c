@@ -123,6 +123,14 @@ INLINE void place_at(const wide3 from[3], const wide3 change[3], wide time, wide
         from[i].along[axis] + time * change[i].along[axis];
 }
 
+/* For things that start too near for a proof: their nearest points do not change sides, if they have any. */
+INLINE wide_int keeps_its_side(const nearest *found, const wide3 last[3], wide gap) {
+    wide height = wide_zero();
+    UNROLLED for (int i = 0; i < 3; i++) height += found->weights[i + 1] * wide3_dot(found->normal, last[i]);
+    return wide_less(found->distance, COINCIDENT * gap) |
+           (wide_less(found->distance, UNPROVED * gap) & wide_positive(height));
+}
+
 /* Conservative advancement (Mirtich 1996). The room across a fixed plane is concave in time, so it stays above the
  * straight line from now to the end: the pair is safe until that line has fallen to the least allowed. */
 INLINE void prove(probe_kind kind, probe_batch *batch, int first) {
@@ -141,7 +149,7 @@ INLINE void prove(probe_kind kind, probe_batch *batch, int first) {
         found = find_nearest(kind, now);
         wide room = apart_along(kind, found.normal, now), room_at_end = apart_along(kind, found.normal, last);
         wide_int stuck = wide_less(room, BLOCKED * gap);
-        if (round == 0) clear = wide_less(found.distance, UNPROVED * gap);
+        if (round == 0) clear = keeps_its_side(&found, last, gap);
         clear |= open & ~stuck & wide_less(LEAST_AT_END * gap, room_at_end);
         open &= ~clear & ~stuck & wide_less(time, wide_splat(1));
         wide share = (room - LEAST_ON_WAY * gap) / wide_max(room - room_at_end, room - LEAST_ON_WAY * gap);

@@ -163,10 +163,13 @@ static void search_chunk(void *context, int begin, int end) {
     searching *search = context;
     const collision *set = search->set;
     findings *found = &set->chunks.at[begin / PATCH_GRAIN];
-    if (search->listed > most_pairs(set)) return;
-    for (int index = begin; index < end && !found->out_of_memory; index++)
+    int counted = 0;
+    for (int index = begin; index < end && !found->out_of_memory && search->listed <= most_pairs(set); index++) {
         found->out_of_memory = !ball_grid_find(&set->grid, index, &found->near) || !search->list(set, index, found);
-    search->listed += found->pairs.count;
+        if (index + 1 < end && found->pairs.count - counted < PAIR_GRAIN) continue;
+        search->listed += found->pairs.count - counted;
+        counted = found->pairs.count;
+    }
 }
 
 /* Appends to the pairs, in order of their first patch. */
@@ -178,9 +181,9 @@ static drench_status append_pairs(searching *search, const compute *cpu, fault *
         return fault_set(why, DRENCH_FAILED,
                          "too many triangles of cloth are in one place: over %lld pairs of them may touch",
                          (long long)most_pairs(set));
-    if (!list_reserve(&set->pairs, set->pairs.count + (int)search->listed)) return fault_no_memory(why, "contacts");
     for (const findings *found = set->chunks.at; found < set->chunks.at + set->chunks.count; found++) {
-        if (found->out_of_memory) return fault_no_memory(why, "contacts");
+        if (found->out_of_memory || !list_reserve(&set->pairs, set->pairs.count + found->pairs.count))
+            return fault_no_memory(why, "contacts");
         for (int i = 0; i < found->pairs.count; i++) set->pairs.at[set->pairs.count++] = found->pairs.at[i];
     }
     return DRENCH_OK;

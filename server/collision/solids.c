@@ -64,9 +64,11 @@ void solids_move(collision *set, double time) {
 void solids_rewind(collision *set, float span) {
     for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++) {
         memset(body->pending, 0, sizeof body->pending);
+        const float taken_back = body->travel; /* the watches were last set at the end of that */
         body->end = body->start;
         body->start = pose_at(set, body, fmax(set->time - span, 0));
         measure(set, body);
+        body->travel = float_max(body->travel, taken_back);
     }
 }
 

@@ -45,8 +45,8 @@ typedef struct {
     int side;    /* that it is on: 0 in front, 1 behind, or -1 where that does not matter */
 } outlet;
 
-/* Waterproof cloth gives back to each side no more than it took from there. What it started with may go anywhere. */
-static bool may_leave_anywhere(const wet_cloth *wet) {
+/* Waterproof cloth gives back to each side no more than it took from there. What it started with may go to either. */
+static bool may_leave_either_side(const wet_cloth *wet) {
     const moisture *damp = &wet->damp;
     return damp->fabric->def->material.permittivity > 0 ||
            moisture_total(damp) >= (double)(wet->from_side[0] + wet->from_side[1] + 1) * damp->liquid.drop;
@@ -60,12 +60,13 @@ static bool is_way_out(outlet *drip) {
     obstacle_touch solid;
     drip->place = quad_clamp(drip->place, inside.low, inside.high);
     const int side = vec3_dot(drip->place - drip->start, drip->normal) < 0;
-    drip->side = may_leave_anywhere(drip->wet) ? -1 : side;
+    drip->side = may_leave_either_side(drip->wet) ? -1 : side;
     if (drip->side >= 0 && drip->wet->from_side[side] == 0) return false;
     if (fabsf(bins_distance_at_start(&link->bins, drip->place, COUPLING_SKIN)) < CLOTH_CLEARANCE) return false;
     const vec3 off = drip->start + drip->normal * (side ? -just_off : just_off);
+    const bool porous = drip->wet->damp.fabric->def->material.permittivity > 0;
     unsigned kinds =
-        pores_between(link, drip->start, off, own) | pores_between(link, off, drip->place, drip->side < 0 ? own : -1);
+        pores_between(link, drip->start, off, own) | pores_between(link, off, drip->place, porous ? own : -1);
     return !(kinds & PORES_CLOSED) && !obstacles_nearest(link->obstacles, drip->place, OBSTACLE_CLEARANCE, &solid) &&
            !obstacles_block_sight(link->obstacles, drip->start, drip->place, NULL);
 }

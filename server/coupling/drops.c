@@ -16,12 +16,11 @@ static void hang_on(coupling *link, const bin_touch *touch, float grip, vec3 pul
     }
 }
 
-static float particle_mass(const liquid *water) { return (float)(water->def->density * water->particle_volume); }
-
 /* The other side of the friction that the barrier gives it. */
 static void pull_along(coupling *link, const liquid_step *step, const bin_touch *touch, vec3 relative) {
     const vec3 sliding = relative - touch->normal * vec3_dot(relative, touch->normal);
-    const float grip = particle_mass(link->water) * contact_film_loss(link->water, step, sliding, true) / step->dt;
+    const float grip =
+        liquid_particle_mass(link->water) * contact_film_loss(link->water, step, sliding, true) / step->dt;
     hang_on(link, touch, grip, sliding * grip);
 }
 
@@ -34,7 +33,7 @@ static void weigh_on_shore(coupling *link, const liquid_step *step, int particle
     if (!bins_first_crossed(&link->bins, at, at + down, &touch)) return;
     vec3 over_cloth = triangle_point(&link->sweeps.at[touch.triangle].start, touch.weights) - down / 2;
     if (grid_is_liquid(&water->grid, grid_cell_at(&water->grid, quad_max(over_cloth, vec3_all(0))))) return;
-    hang_on(link, &touch, particle_mass(water) / step->dt, water->gravity * particle_mass(water));
+    hang_on(link, &touch, liquid_particle_mass(water) / step->dt, water->gravity * liquid_particle_mass(water));
 }
 
 static void land(coupling *link, const liquid_step *step, int particle) {
@@ -56,7 +55,7 @@ static void land(coupling *link, const liquid_step *step, int particle) {
     for (int corner = 0; corner < 3; corner++) {
         coupled_vertex *vertex = &link->vertices.at[link->triangles.at[touch.triangle].vertex[corner]];
         float facing = vec3_dot(touch.normal, vertex->normal);
-        float mass = particle_mass(water) * float_max(touch.weights[corner], 0);
+        float mass = liquid_particle_mass(water) * float_max(touch.weights[corner], 0);
         const int back = facing < 0;
         if (vertex->drops_land[back] && closing <= 0) continue; /* its gap would be taken off their push */
         if (!vertex->drops_land[back] && closing > 0) vertex->drop_mass[back] = vertex->drop_momentum[back] = 0;

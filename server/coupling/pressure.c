@@ -132,11 +132,12 @@ static void respond(void *context) {
     gather_gains(link);
 }
 
-/* N s, of what the vertex is owed. Liquid that it has just met is shared with it at once, as in a collision: otherwise
- * a whipping hem would give its speed to half a cell of water. A vertex that has dried is too light to take it all. */
+/* N s, of what the vertex is owed. Liquid that it has just met is shared with a light one at once, as in a collision:
+ * otherwise a whipping hem would give its speed to half a cell of water. A vertex that has dried is too light to take
+ * it all. */
 static vec3 pay(const liquid *water, coupled_vertex *vertex) {
     const vec3 added = quad_max(vertex->carried - vertex->carried_before, vec3_all(0));
-    const vec3 met = vertex->approaching * added / (vertex->carried + 1e-30F);
+    const vec3 met = vertex->approaching * added / (vertex->carried + 2 * vertex->mass);
     const vec3 instalment = (vertex->owed - met) * INSTALMENT;
     const float dried_share = vertex->mass / (vertex->mass + liquid_cell_mass(water) / 2);
     vertex->owed -= met + instalment;

@@ -183,11 +183,13 @@ INLINE vec3 liquid_cell_slip(const liquid *water, int cell, vec3 surface) {
     return (sum - weights * surface) / (weights + 1e-20F);
 }
 
+/* kg. */
+INLINE float liquid_particle_mass(const liquid *water) { return (float)(water->def->density * water->particle_volume); }
+
 /* Gives the particles round a cell an impulse, in N s, between liquid_scatter and liquid_classify. */
 INLINE void liquid_push_cell(liquid *water, int cell, vec3 impulse) {
     transfer_line *sums = &water->grid.transfers.at[cell / LANES];
-    const float particle_mass = (float)(water->def->density * water->particle_volume);
-    const vec3 gained = impulse / (particle_mass * (liquid_cell_weights(water, cell) + 1e-20F));
+    const vec3 gained = impulse / (liquid_particle_mass(water) * (liquid_cell_weights(water, cell) + 1e-20F));
     for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
         int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
         sums->momentum[low][lane] += sums->weight[low][lane] * gained[axis];
@@ -202,7 +204,7 @@ INLINE float liquid_cell_mass(const liquid *water) {
 
 /* kg: of a cell's particles, on one of its faces. */
 INLINE float liquid_face_mass(const liquid *water, int cell, int side) {
-    return (float)(water->def->density * water->particle_volume) *
+    return liquid_particle_mass(water) *
            water->grid.transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
 }
 
@@ -210,8 +212,7 @@ INLINE float liquid_face_mass(const liquid *water, int cell, int side) {
 INLINE float liquid_momentum_lost(const liquid *water, int cell, int side, float velocity) {
     const transfer_line *sums = &water->grid.transfers.at[cell / LANES];
     int face = grid_face_lane(side), lane = grid_lane_of(cell);
-    return (float)(water->def->density * water->particle_volume) *
-           (sums->momentum[face][lane] - sums->weight[face][lane] * velocity);
+    return liquid_particle_mass(water) * (sums->momentum[face][lane] - sums->weight[face][lane] * velocity);
 }
 
 /* Stops a particle that wants to be in a wall. */
