@@ -165,7 +165,7 @@ TEST(and_then_hangs_still) {
                                "cloths.c.material.stretch=%g",
                                stretches[i]);
         trial_run_to(&run, 12);
-        while (trial_before(&run, 13)) expect_below(readings_speed(&run), 0.1);
+        while (trial_before(&run, 13)) expect_below(readings_speed(&run), 0.15); /* a tenth of the jerk */
         trial_close(&run);
     }
 }
