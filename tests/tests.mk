@@ -52,11 +52,13 @@ SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 test-asan: ## run the C tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c
 
+UNTHREADED := physics cloth coupling geometry scene
+
 test-tsan: ## run the threaded C tests under ThreadSanitizer
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT=physics test-c
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT="$(UNTHREADED)" test-c
 
 test-c:
 	$(SET_UP) build test
-	$(call run_tests,$(filter-out $(BUILD)/tests/$(WITHOUT)/%,$(C_TESTS)))
+	$(call run_tests,$(filter-out $(foreach folder,$(WITHOUT),$(BUILD)/tests/$(folder)/%),$(C_TESTS)))
 
 .PHONY: test test-browser test-install test-asan test-tsan test-c validation

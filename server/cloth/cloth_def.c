@@ -27,7 +27,7 @@ double cloth_def_capacity(const cloth_def *def) {
     if (shape->type == CLOTH_STRIP) return depth * polyline_length(shape) * to_rest;
     double across[3], area = 0;
     point_cross(shape->u, shape->v, across);
-    for (int i = 0; shape->type == CLOTH_MESH && i < shape->pattern->triangle_count; i++)
+    for (int i = 0; shape->type == CLOTH_MESH && shape->pattern && i < shape->pattern->triangle_count; i++)
         area +=
             pattern_measure((const double(*)[3])shape->pattern->points, shape->pattern->triangles[i].corners, 1).area;
     return depth * (shape->type == CLOTH_MESH ? area : point_length(across)) * to_rest * to_rest;

@@ -11,6 +11,9 @@
 
 static void types_and_ranges(void **state) {
     (void)state;
+    EXPECT(errors, CASES_TARP, /* a cloth that absorbs, but has no mesh to be measured */
+        {"cloths.tarp.material=\"towel\";cloths.tarp.shape={\"type\":\"mesh\",\"vertices\":[[0,0,0],[1,0,0],[0,0,1]],\"triangles\":[[0,1,3]]}",
+         "/cloths/tarp/shape/triangles/0/2", "there is no vertex 3"});
     EXPECT(errors, CASES_TARP,
         {"domain=null", "/domain/size", "missing"},
         {"domain=[1,1,1]", "/domain", "an object"},
