@@ -36,6 +36,12 @@ static double pattern_bytes(const cloth_pattern *pattern) {
     return (double)BYTES_A_TRIANGLE * pattern->triangle_count + (double)BYTES_A_SHOWN_ITEM * only_shown;
 }
 
+/* Of a cloth that may be far over the limit. */
+static double vertices_of(const cloth_def *cloth) {
+    const cloth_shape *shape = &cloth->shape;
+    return shape->pattern ? shape->pattern->vertex_count : (double)shape->resolution[0] * shape->resolution[1];
+}
+
 world_size world_def_estimate(const world_def *def) {
     const domain *box = &def->domain;
     const liquid_def *liquid = &def->liquid;
@@ -50,13 +56,13 @@ world_size world_def_estimate(const world_def *def) {
     double moist_vertices = 0;
     for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++) {
         if (cloth->wetness > 0) poured += cloth->wetness * cloth_def_capacity(cloth);
-        if (cloth_def_absorbs(cloth)) moist_vertices += cloth_def_vertex_count(cloth);
+        if (cloth_def_absorbs(cloth)) moist_vertices += vertices_of(cloth);
     }
     double particles_a_unit = liquid->particles_per_cell * domain_depth(box) / (box->cell * box->cell * box->cell);
     double full = size.cells * liquid->particles_per_cell;
     size.starting_particles = round(fmin(filled * particles_a_unit, full));
     size.particles = round(fmin((filled + poured) * particles_a_unit, full));
-    for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += cloth_def_vertex_count(&def->cloths[i]);
+    for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += vertices_of(&def->cloths[i]);
     size.memory_bytes =
         round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles + BYTES_A_VERTEX * size.cloth_vertices +
               BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells);

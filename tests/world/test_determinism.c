@@ -82,7 +82,8 @@ TEST(nor_do_they_with_obstacles_viscosity_and_surface_tension) {
 /* The sheet soaks, leaks and drips, over the pool's surface and under it. */
 TEST(nor_do_they_with_wet_cloth) {
     const char *wet = "cloths.c.wetness=0.95;cloths.c.material.absorbency=20;cloths.c.material.wicking=1e-3;"
-                      "cloths.c.material.permittivity=5;cloths.c.material.leak_permittivity=5;cloths.c.prestrain=0.15";
+                      "cloths.c.material.permittivity=5;cloths.c.material.leak_permittivity=5;cloths.c.prestrain=0.15;"
+                      "cloths.c.material.max_strain=1";
     trial alone = trial_open(BUSY, wet);
     const double absorbed = trial_stats(&alone).absorbed;
     trial_run_to(&alone, SECONDS);
