@@ -1,6 +1,7 @@
 /* Sewing a mesh. */
 #include "cloth/pattern.h"
 
+#include "base/forest.h"
 #include "cloth/median.h"
 #include "geometry/mesh_weld.h"
 #include "geometry/point.h"
@@ -44,17 +45,6 @@ triangle_measures pattern_measure(const double (*points)[3], const int32_t corne
     return shape;
 }
 
-static int32_t root_of(int32_t *forest, int32_t item) {
-    while (forest[item] != item) item = forest[item] = forest[forest[item]];
-    return item;
-}
-
-static void join(int32_t *forest, int32_t a, int32_t b) {
-    a = root_of(forest, a);
-    b = root_of(forest, b);
-    forest[a > b ? a : b] = a > b ? b : a;
-}
-
 static bool weld(sewing *work) {
     const cloth_pattern *made = work->made;
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
@@ -72,7 +62,7 @@ static bool weld(sewing *work) {
 /* Of a given triangle, as it has been sewn so far. */
 static triangle_measures sewn_corners(const sewing *work, int index, int32_t corners[3]) {
     for (int corner = 0; corner < 3; corner++)
-        corners[corner] = root_of(work->merged, work->made->given_corners[index][corner]);
+        corners[corner] = forest_root(work->merged, work->made->given_corners[index][corner]);
     return pattern_measure(work->points, corners, 1);
 }
 
@@ -97,9 +87,10 @@ static void merge_tiny_edges(const sewing *work) {
     for (int index = 0; index < work->made->given_triangles; index++)
         for (int corner = 0; corner < 3; corner++) {
             const int32_t *given = work->made->given_corners[index];
-            int32_t a = root_of(work->merged, given[corner]), b = root_of(work->merged, given[(corner + 1) % 3]);
+            int32_t a = forest_root(work->merged, given[corner]),
+                    b = forest_root(work->merged, given[(corner + 1) % 3]);
             if (point_distance(work->points[a], work->points[b]) < TINY_EDGE * work->made->height)
-                join(work->merged, a, b);
+                forest_join(work->merged, a, b);
         }
 }
 
@@ -199,7 +190,7 @@ static void join_pieces(const sewing *work, int flat) {
     }
     for (int index = 0; index < made->triangle_count + made->tie_count; index++)
         for (int corner = 1; corner < 3; corner++)
-            join(work->piece, made->triangles[index].corners[0], made->triangles[index].corners[corner]);
+            forest_join(work->piece, made->triangles[index].corners[0], made->triangles[index].corners[corner]);
 }
 
 /* ---- Vertices ---- */
@@ -216,7 +207,7 @@ static bool number_vertices(const sewing *work) {
     for (int vertex = 0; vertex < made->given_vertices; vertex++) {
         work->number[vertex] = PATTERN_NONE;
         if (work->piece[vertex] == PATTERN_NONE) continue;
-        int32_t root = root_of(work->piece, vertex);
+        int32_t root = forest_root(work->piece, vertex);
         work->number[vertex] = root == vertex ? made->piece_count++ : work->number[root];
         made->piece_ends[work->number[vertex] + 1]++;
     }
@@ -238,7 +229,7 @@ static void follow(const sewing *work, int vertex, int32_t from, int32_t to) {
     const cloth_pattern *made = work->made;
     pattern_follower *follower = &made->followers[vertex];
     double way[3];
-    point_subtract(work->points[root_of(work->welded, vertex)], made->points[from], follower->offset);
+    point_subtract(work->points[forest_root(work->welded, vertex)], made->points[from], follower->offset);
     point_subtract(made->points[to], made->points[from], way);
     follower->from = from;
     follower->to = to;
@@ -258,7 +249,7 @@ static void adopt_orphan(const sewing *work, int index, int corner) {
 static void find_followers(const sewing *work) {
     const cloth_pattern *made = work->made;
     for (int vertex = 0; vertex < made->given_vertices; vertex++) {
-        int32_t number = work->number[root_of(work->merged, vertex)];
+        int32_t number = work->number[forest_root(work->merged, vertex)];
         made->followers[vertex] = (pattern_follower){.from = PATTERN_NONE, .to = PATTERN_NONE};
         memcpy(made->followers[vertex].offset, work->points[vertex], sizeof *work->points);
         if (number != PATTERN_NONE) follow(work, vertex, number, number);

@@ -1,5 +1,6 @@
 /* Contacts with Coulomb friction, by one Gauss-Seidel pass of impulses in each substep. Each starts from the force that
  * it ended the last substep with (Catto 2005), so a load is borne in full and what sticks does not creep. */
+#include "base/forest.h"
 #include "collision/parts.h"
 
 #include <string.h>
@@ -63,11 +64,6 @@ void solver_destroy(contact_solver *solver) {
 
 /* ---- Groups ---- */
 
-static int leader_of(int *group, int index) {
-    while (group[index] != index) index = group[index] = group[group[index]];
-    return index;
-}
-
 bool solver_begin_interval(collision *set) {
     contact_solver *solver = set->solver;
     if (!list_renew(&solver->first, set->cloth_count) || !list_renew(&solver->next, set->contacts.count)) return false;
@@ -76,12 +72,10 @@ bool solver_begin_interval(collision *set) {
         set->next_in_group[i] = solver->first.at[i] = -1;
     }
     for (const contact *touch = set->contacts.at; touch < set->contacts.at + set->contacts.count; touch++) {
-        int a = leader_of(set->group, set->vertices.at[touch->vertex[0]].cloth);
-        int b = leader_of(set->group, set->vertices.at[touch->vertex[3]].cloth);
-        set->group[int_max(a, b)] = int_min(a, b);
+        forest_join(set->group, set->vertices.at[touch->vertex[0]].cloth, set->vertices.at[touch->vertex[3]].cloth);
     }
     for (int i = 0; i < set->cloth_count; i++) {
-        int leader = set->group[i] = leader_of(set->group, i);
+        int leader = set->group[i] = forest_root(set->group, i);
         if (leader == i) continue;
         set->next_in_group[i] = set->next_in_group[leader];
         set->next_in_group[leader] = i;

@@ -3,6 +3,7 @@
  * A face has two sides: 2 x face is the one that its normal points to, and 2 x face + 1 the other. Sides that look
  * into the same space across an edge are joined, which makes closed skins. A skin that has its back to what it encloses
  * is the outside of a part. */
+#include "base/forest.h"
 #include "base/list.h"
 #include "geometry/mesh_parts.h"
 #include "geometry/point.h"
@@ -24,23 +25,11 @@ typedef struct {
     int32_t skin;
 } part;
 
-/* Sets of sides, as a forest in which each set's root is its least member. */
-static int32_t skin_of(int32_t *skins, int32_t side) {
-    while (skins[side] != side) side = skins[side] = skins[skins[side]];
-    return side;
-}
-
-static void join(int32_t *skins, int32_t a, int32_t b) {
-    a = skin_of(skins, a);
-    b = skin_of(skins, b);
-    skins[a > b ? a : b] = a > b ? b : a;
-}
-
 static int32_t side_ahead(const mesh_edge *edge) { return 2 * edge->face + !edge->rising; }
 
 static void join_as_one_surface(int32_t *skins, int32_t ahead, int32_t other_ahead) {
-    join(skins, ahead, other_ahead ^ 1);
-    join(skins, ahead ^ 1, other_ahead);
+    forest_join(skins, ahead, other_ahead ^ 1);
+    forest_join(skins, ahead ^ 1, other_ahead);
 }
 
 static int faces_at(const mesh_edge *edge, const mesh_edge *end) {
@@ -58,12 +47,13 @@ static int compare_blades(const void *first, const void *second) {
 /* Drops each pair of blades that are already one surface, as where two parts touch. Returns how many are left. */
 static int drop_pairs(int32_t *skins, blade *blades, int count) {
     for (int i = 0; i < count; i++)
-        blades[i].order = fmin(skin_of(skins, blades[i].ahead), skin_of(skins, blades[i].ahead ^ 1));
+        blades[i].order = fmin(forest_root(skins, blades[i].ahead), forest_root(skins, blades[i].ahead ^ 1));
     qsort(blades, count, sizeof *blades, compare_blades);
     int left = 0;
     for (int i = 0, end = 0; i < count; i = end) {
         while (end < count && blades[end].order == blades[i].order) end++;
-        if (end - i == 2 && skin_of(skins, blades[i].ahead) == skin_of(skins, blades[i + 1].ahead ^ 1)) continue;
+        if (end - i == 2 && forest_root(skins, blades[i].ahead) == forest_root(skins, blades[i + 1].ahead ^ 1))
+            continue;
         while (i < end) blades[left++] = blades[i++];
     }
     return left;
@@ -88,7 +78,7 @@ static void join_in_turn(const mesh *surface, int32_t *skins, const mesh_edge *e
         blades[i].order = turn_of(point_dot(out, across), point_dot(out, up));
     }
     qsort(blades, count, sizeof *blades, compare_blades);
-    for (int i = 0; i < count; i++) join(skins, blades[i].ahead, blades[(i + 1) % count].ahead ^ 1);
+    for (int i = 0; i < count; i++) forest_join(skins, blades[i].ahead, blades[(i + 1) % count].ahead ^ 1);
 }
 
 /* Where more than two faces share an edge. `most` is the most that do. */
@@ -128,10 +118,10 @@ static bool join_sides(mesh *surface, int32_t *skins) {
  * sides is a fin, and adds nothing. */
 static void measure_skins(const mesh *surface, int32_t *skins, double *volumes, int32_t *next) {
     for (int side = 0; side < 2 * surface->face_count; side++) {
-        int32_t skin = skin_of(skins, side);
+        int32_t skin = forest_root(skins, side);
         next[side] = side == skin ? -1 : next[skin];
         if (side != skin) next[skin] = side;
-        if (skin == skin_of(skins, side ^ 1)) continue;
+        if (skin == forest_root(skins, side ^ 1)) continue;
         const mesh_face *face = &surface->faces[side / 2];
         double normal[3], offset[3];
         mesh_face_normal(surface, face, normal);
