@@ -16,6 +16,7 @@ typedef struct {
     pool *workers;             /* borrowed; NULL for one thread */
     const atomic_bool *cancel; /* borrowed, or NULL: once it is true, world_advance gives up between steps */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
+    int most_particles;        /* unless 0, a run that needs more fails, as it does past its definition's limit */
 } world_options;
 
 /* Builds the world at frame 0. `def` is borrowed, and must outlive it. *out is NULL on failure. */
@@ -29,6 +30,21 @@ void world_destroy(world *sim);
 drench_status world_advance(world *sim, fault *why);
 
 const world_def *world_definition(const world *sim);
+
+/* ---- Between frames ---- */
+
+/* Runs by `next` from now on, which must come from an edit of the present definition. That one is still read during
+ * the call, and may be freed after it. Read no statistics or tensors until the next frame. Only memory can fail, and
+ * then the world is as after a failed world_advance. */
+drench_status world_edit(world *sim, const world_def *next, fault *why);
+
+/* The whole state, as named arrays. It leaves out the definition. The caller frees *bytes, which is NULL on failure. */
+drench_status world_save(world *sim, void **bytes, size_t *size, fault *why);
+
+/* As world_create, but at the saved frame, from where it goes on to the same bits. `def` must say what the saved
+ * world's did, but for its duration. DRENCH_INVALID if the bytes are damaged, or from another scene. */
+drench_status world_restore(const world_def *def, const world_options *options, const void *bytes, size_t size,
+                            world **out, fault *why);
 
 /* ---- The current frame's statistics. In 2D, volumes and forces are per metre of depth. ---- */
 
