@@ -28,10 +28,8 @@ typedef struct {
     size_t bytes;
 } layout;
 
-static const struct {
-    const char *name;
-    size_t width;
-} TYPES[] = {[TENSOR_F32] = {"F32", 4}, [TENSOR_I32] = {"I32", 4}, [TENSOR_I64] = {"I64", 8}};
+const frame_type FRAME_TYPES[FRAME_TYPE_COUNT] = {
+    [TENSOR_F32] = {"F32", 4}, [TENSOR_I32] = {"I32", 4}, [TENSOR_I64] = {"I64", 8}};
 
 enum { WIDEST = 8 };
 
@@ -41,7 +39,7 @@ static void place_tensors(const world *sim, layout *plan) {
     for (size_t width = WIDEST; width > 0; width /= 2) {
         for (int i = 0; i < plan->count; i++) {
             placed_tensor *tensor = &plan->tensors[i];
-            if (TYPES[tensor->info.type].width != width) continue;
+            if (FRAME_TYPES[tensor->info.type].width != width) continue;
             tensor->offset = plan->bytes;
             plan->bytes += tensor->info.bytes;
         }
@@ -58,7 +56,7 @@ static bool add_integers(cJSON *entry, const char *key, const int64_t *values, i
 static bool add_tensor(cJSON *header, const placed_tensor *tensor) {
     const int64_t range[2] = {(int64_t)tensor->offset, (int64_t)(tensor->offset + tensor->info.bytes)};
     cJSON *entry = cJSON_AddObjectToObject(header, tensor->info.name);
-    return entry && cJSON_AddStringToObject(entry, "dtype", TYPES[tensor->info.type].name) &&
+    return entry && cJSON_AddStringToObject(entry, "dtype", FRAME_TYPES[tensor->info.type].name) &&
            add_integers(entry, "shape", tensor->info.shape, tensor->info.rank) &&
            add_integers(entry, "data_offsets", range, 2);
 }

@@ -6,6 +6,16 @@
 
 typedef struct frame frame;
 
+typedef struct {
+    const char *name;
+    size_t width; /* bytes */
+} frame_type;
+
+enum { FRAME_TYPE_COUNT = TENSOR_I64 + 1 };
+
+/* By tensor_type. */
+extern const frame_type FRAME_TYPES[FRAME_TYPE_COUNT];
+
 /* The world's current frame in the `full` encoding, with `stats_json` copied into it. The caller holds the one
  * reference to *out, which is NULL on failure. */
 drench_status frame_capture(world *sim, const char *stats_json, frame **out, fault *why);
