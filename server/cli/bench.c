@@ -75,6 +75,7 @@ static int bench(const cli_arguments *arguments) { return scene_input_simulate(a
 
 static const cli_flag FLAGS[] = {
     SET_FLAG,
+    SCENE_LIMIT_FLAGS,
     THREADS_FLAG,
     {.name = "--baseline", .help = "use the baseline kernels, even where the processor has AVX2"},
     {0},

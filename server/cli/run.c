@@ -132,6 +132,7 @@ static const cli_flag FLAGS[] = {
     {.name = "--out", .value = "DIR", .help = "the folder to write into (default: out/NAME for NAME.json)"},
     {.name = "--export", .value = "FORMAT,...", .repeats = true, .help = "also write DIR/FORMAT/: safetensors"},
     SET_FLAG,
+    SCENE_LIMIT_FLAGS,
     THREADS_FLAG,
     {.name = "--index"},
     {0},

@@ -85,12 +85,14 @@ static int print_report(const scene_source *source, drench_status status, const 
 int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out) {
     *out = NULL;
     scene_source source = {.spare = spare};
+    scene_limits limits;
+    if (!limit_flags_read_scene(arguments, &limits)) return CLI_BAD_INPUT;
     int exit_status = read_source(cli_operand(arguments), &source);
     if (exit_status == CLI_DONE) {
         int setting_count = 0;
         const char *const *settings = cli_values(arguments, "--set", &setting_count);
         scene_report report = {0};
-        const scene_files files = {load_file, &source};
+        const scene_files files = {load_file, &source, &limits};
         drench_status status =
             scene_parse_with(source.text, source.length, settings, setting_count, &files, out, &report);
         exit_status = print_report(&source, status, &report);

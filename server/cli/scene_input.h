@@ -2,7 +2,7 @@
 #ifndef CLI_SCENE_INPUT_H
 #define CLI_SCENE_INPUT_H
 
-#include "cli/command.h"
+#include "cli/limit_flags.h"
 #include "scene/scene.h"
 
 #define SET_FLAG                                                                      \
@@ -17,7 +17,7 @@
         .help = "threads to simulate on, or 0 for one on each core"                       \
     }
 
-/* Reads the scene that the operand names, with --set applied, and prints its errors and warnings. Returns an exit
+/* Reads the scene that the operand names, with --set applied and within SCENE_LIMIT_FLAGS, and prints its errors and warnings. Returns an exit
  * status; the caller destroys *out, which is NULL on failure. A file that is not on the disk comes from `spare`,
  * unless that is NULL. */
 int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out);

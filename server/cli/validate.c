@@ -50,7 +50,7 @@ static int validate(const cli_arguments *arguments) {
     return exit_status;
 }
 
-static const cli_flag FLAGS[] = {SET_FLAG, {0}};
+static const cli_flag FLAGS[] = {SET_FLAG, SCENE_LIMIT_FLAGS, {0}};
 
 const cli_command validate_command = {
     .name = "validate",

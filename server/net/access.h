@@ -1,11 +1,38 @@
-/* Who may use the daemon. */
+/* Who may use the daemon: under which host names, from which web pages, and with what token. */
 #ifndef NET_ACCESS_H
 #define NET_ACCESS_H
 
-#include "net/http.h"
+#include "net/token.h"
 
-/* False, with the refusal, for a request that a foreign web page could have sent. After true, the request's `host` is
- * safe to put in a URL. */
-bool access_allows(const http_request *request, http_reply *refusal);
+enum { ACCESS_LIST_SIZE = 4096 };
+
+/* Start it zeroed. It does not change once it is settled. */
+struct access_policy {
+    char token[TOKEN_SIZE]; /* "" if none is needed */
+    bool made_token, is_beyond_loopback;
+    char hosts[ACCESS_LIST_SIZE], origins[ACCESS_LIST_SIZE]; /* separated by commas */
+    char public_url[HTTP_URL_SIZE];                          /* with a slash at its end; or "" */
+};
+
+/* ---- Building it from what a user typed. DRENCH_INVALID names the flag. ---- */
+
+/* Each takes one, or several separated by commas, or "*" for any. */
+drench_status access_allow_hosts(access_policy *policy, const char *hosts, fault *why);
+drench_status access_allow_origins(access_policy *policy, const char *origins, fault *why);
+
+/* Where a proxy shows the daemon. Its host and its origin are allowed too. */
+drench_status access_set_public_url(access_policy *policy, const char *url, fault *why);
+
+/* The last step. Without a `token`, it makes one if `listen`, which is HOST:PORT, is beyond loopback. */
+drench_status access_settle(access_policy *policy, const char *listen, const char *token, fault *why);
+
+/* ---- For each request ---- */
+
+/* False, with the refusal, for a request that a foreign web page could have sent. True fills in the request's `root`
+ * and `is_cross_origin`. */
+bool access_allows(const access_policy *policy, http_request *request, http_reply *refusal);
+
+/* False, with the refusal, if a token is needed and the request lacks it. */
+bool access_authorizes(const access_policy *policy, const http_request *request, http_reply *refusal);
 
 #endif

@@ -23,18 +23,20 @@ bool address_parse(const char *text, address *out) {
     bool bracketed = *text == '[';
     const char *start = text + bracketed, *end = strchrnul(start, bracketed ? ']' : ':');
     if ((bracketed && *end != ']') || !parse_port(end + bracketed, &out->port)) return false;
+    out->host_length = (int)(end + bracketed - text);
     char host[INET6_ADDRSTRLEN];
     if (snprintf(host, sizeof host, "%.*s", (int)(end - start), start) >= (int)sizeof host) return true;
-    if (bracketed) {
-        struct sockaddr_in6 *v6 = &out->socket.v6;
-        *v6 = (struct sockaddr_in6){.sin6_family = AF_INET6, .sin6_port = htons((uint16_t)out->port)};
-        out->is_loopback = inet_pton(AF_INET6, host, &v6->sin6_addr) == 1 && IN6_IS_ADDR_LOOPBACK(&v6->sin6_addr);
-    } else {
-        struct sockaddr_in *v4 = &out->socket.v4;
-        *v4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons((uint16_t)out->port)};
-        const char *digits = strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host;
-        out->is_loopback =
-            inet_pton(AF_INET, digits, &v4->sin_addr) == 1 && ntohl(v4->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    struct sockaddr_in6 v6 = {.sin6_family = AF_INET6, .sin6_port = htons((uint16_t)out->port)};
+    struct sockaddr_in v4 = {.sin_family = AF_INET, .sin_port = v6.sin6_port};
+    const char *digits = strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host;
+    if (bracketed && inet_pton(AF_INET6, host, &v6.sin6_addr) == 1) {
+        out->socket.v6 = v6;
+        out->is_loopback = IN6_IS_ADDR_LOOPBACK(&v6.sin6_addr);
+        out->is_wildcard = IN6_IS_ADDR_UNSPECIFIED(&v6.sin6_addr);
+    } else if (!bracketed && inet_pton(AF_INET, digits, &v4.sin_addr) == 1) {
+        out->socket.v4 = v4;
+        out->is_loopback = ntohl(v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+        out->is_wildcard = v4.sin_addr.s_addr == INADDR_ANY;
     }
     return true;
 }
@@ -53,13 +55,11 @@ drench_status address_listen(const char *text, int *descriptor, char bound[ADDRE
     *descriptor = -1;
     if (!address_parse(text, &place) || place.port < 0)
         return fault_set(why, DRENCH_INVALID, "cannot listen on \"%s\": give HOST:PORT, such as 127.0.0.1:8080", text);
-    if (!place.is_loopback)
-        return fault_set(
-            why, DRENCH_INVALID,
-            "cannot listen on %s: this release has no access tokens, so anyone who reached the port could "
-            "use it. Listen on 127.0.0.1, localhost or [::1], and from another machine open an SSH tunnel: "
-            "ssh -L %d:127.0.0.1:%d THIS_MACHINE",
-            text, place.port ? place.port : 8080, place.port ? place.port : 8080);
+    if (place.socket.any.sa_family == AF_UNSPEC)
+        return fault_set(why, DRENCH_INVALID,
+                         "cannot listen on \"%s\": the host must be localhost or an IP address, such as 0.0.0.0 for "
+                         "every network",
+                         text);
     bool is_v6 = place.socket.any.sa_family == AF_INET6;
     socklen_t size = is_v6 ? sizeof place.socket.v6 : sizeof place.socket.v4;
     int made = socket(place.socket.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);

@@ -11,19 +11,21 @@ enum { ADDRESS_SIZE = 64 };
 
 typedef struct {
     bool is_loopback; /* localhost, 127.x.x.x or [::1] */
+    bool is_wildcard; /* 0.0.0.0 or [::] */
+    int host_length;  /* of the text before the port */
     int port;         /* -1 if none is given */
     union {
         struct sockaddr any;
         struct sockaddr_in v4;
         struct sockaddr_in6 v6;
-    } socket; /* if it is loopback */
+    } socket; /* its family is AF_UNSPEC unless the host is localhost or an IP address */
 } address;
 
 /* False unless `text` is a host, and perhaps a colon and a port from 0 to 65535. */
 bool address_parse(const char *text, address *out);
 
-/* Listens on a loopback HOST:PORT, and writes where to `bound`, with the port that was picked for 0. The caller closes
- * *descriptor. DRENCH_INVALID for any other address. */
+/* Listens on HOST:PORT, and writes where to `bound`, with the port that was picked for 0. The caller closes
+ * *descriptor. DRENCH_INVALID for a host that is a name. */
 drench_status address_listen(const char *text, int *descriptor, char bound[ADDRESS_SIZE], fault *why);
 
 #endif

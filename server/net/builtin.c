@@ -1,7 +1,8 @@
-/* Serving what is built into the program: the dashboard, the example scenes and the API's description. */
+/* Serving what is built into the program: the dashboard, the example scenes, the materials and the API's description. */
 #include "net/document.h"
 #include "net/embedded.h"
 #include "net/routes.h"
+#include "scene/presets.h"
 
 #include <drench/version.h>
 #include <string.h>
@@ -80,6 +81,26 @@ http_reply builtin_scenes(const http_request *request) {
     bool whole = items && cJSON_AddNullToObject(out, "next");
     for (const embedded_file *file = embedded_files; whole && file->path; file++)
         if (strncmp(file->path, SCENES, strlen(SCENES)) == 0) whole = document_add(items, NULL, describe_scene(file));
+    return http_json(200, document_finish(out, whole));
+}
+
+static cJSON *describe_material(const field_choice *preset) {
+    cJSON *item = cJSON_CreateObject();
+    bool whole = cJSON_AddStringToObject(item, "name", preset->name) &&
+                 cJSON_AddStringToObject(item, "description", preset->about);
+    cJSON *values = cJSON_AddObjectToObject(item, "values"), *basis = cJSON_AddObjectToObject(item, "basis");
+    for (const preset_value *row = preset->preset; whole && row->key; row++)
+        whole = document_add_number(values, row->key, row->value) && cJSON_AddStringToObject(basis, row->key, row->basis);
+    return document_finish(item, whole);
+}
+
+http_reply builtin_materials(const http_request *request) {
+    (void)request;
+    cJSON *out = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(out, "items");
+    bool whole = items && cJSON_AddNullToObject(out, "next");
+    for (const field_choice *preset = PRESETS; whole && preset->name; preset++)
+        whole = document_add(items, NULL, describe_material(preset));
     return http_json(200, document_finish(out, whole));
 }
 

@@ -1,24 +1,18 @@
 #include "net/exchange.h"
 
+#include "base/clock.h"
+#include "net/reply.h"
 #include "net/router.h"
+#include "net/traffic.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const struct {
-    const char *name, *value;
-} STANDING_HEADERS[] = {
-    {"Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-                                "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-    {"X-Content-Type-Options", "nosniff"},
-    {"Cross-Origin-Resource-Policy", "same-origin"},
-    {"Referrer-Policy", "no-referrer"},
-    {"Cache-Control", "no-store"},
-};
-
 typedef struct {
+    struct MHD_Connection *connection;
+    connection_slot *slot;
     http_request request;
     http_reply refusal; /* its status is 0 unless the request has been refused */
     char *body;
@@ -28,30 +22,20 @@ typedef struct {
 
 /* ---- The reply ---- */
 
-static enum MHD_Result send_reply(struct MHD_Connection *connection, http_reply *reply) {
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
-        reply->size, (void *)reply->body, reply->release, reply->owner);
-    if (!response) {
-        http_reply_discard(reply);
-        return MHD_NO;
-    }
-    reply->release = NULL;
-    bool whole = !reply->content_type || MHD_add_response_header(response, "Content-Type", reply->content_type);
-    if (reply->header_name) whole = whole && MHD_add_response_header(response, reply->header_name, reply->header_value);
-    if (reply->status == 503) whole = whole && MHD_add_response_header(response, "Retry-After", "5");
-    for (size_t i = 0; whole && i < sizeof STANDING_HEADERS / sizeof *STANDING_HEADERS; i++)
-        whole = MHD_add_response_header(response, STANDING_HEADERS[i].name, STANDING_HEADERS[i].value);
-    enum MHD_Result queued = whole ? MHD_queue_response(connection, reply->status, response) : MHD_NO;
-    MHD_destroy_response(response);
-    return queued;
+static enum MHD_Result refuse(const exchange_host *host, exchange *current) {
+    traffic_count(host->tally, current->request.matched, current->refusal.status, 0);
+    return reply_send(current->connection, current->slot, &current->request, &current->refusal);
 }
 
-static enum MHD_Result answer(const exchange_host *host, exchange *current, struct MHD_Connection *connection) {
-    if (current->refusal.status) return send_reply(connection, &current->refusal);
+static enum MHD_Result answer(const exchange_host *host, exchange *current) {
+    if (current->refusal.status) return refuse(host, current);
     current->request.body = current->body ? current->body : "";
     current->request.body_size = current->body ? current->received : 0;
+    connection_stop_clock(current->slot);
+    double began = clock_seconds();
     http_reply reply = router_answer(&current->request);
-    if (reply.status != 101) return send_reply(connection, &reply);
+    traffic_count(host->tally, current->request.matched, reply.status, clock_seconds() - began);
+    if (reply.status != 101) return reply_send(current->connection, current->slot, &current->request, &reply);
     /* The hub has a copy of the socket. The library is about to shut down and close ours, so give it a stand-in. */
     dup3(host->null_device, current->request.socket, O_CLOEXEC);
     return MHD_NO;
@@ -59,19 +43,32 @@ static enum MHD_Result answer(const exchange_host *host, exchange *current, stru
 
 /* ---- The body ---- */
 
-static http_reply refuse_size(const exchange_host *host) {
-    return http_problem(413, "the body is over the limit of %zu bytes", host->limits.max_body_bytes);
+static bool takes_asset(const exchange *current) {
+    return current->request.matched && current->request.matched->takes_asset;
+}
+
+static size_t most_to_keep(const exchange_host *host, const exchange *current) {
+    return takes_asset(current) ? host->limits.max_asset_bytes : host->limits.max_body_bytes;
+}
+
+static http_reply refuse_size(const exchange_host *host, const exchange *current) {
+    return http_problem(413, "the body is over the limit of %zu bytes (%s)", most_to_keep(host, current),
+                        takes_asset(current) ? "--max-asset" : "--max-body");
 }
 
 /* The library cannot answer in the middle of a body, and many clients do not listen until they have sent it all. So a
  * refused body is read and dropped, up to this size. */
-static size_t most_to_drop(const exchange_host *host) { return 4 * host->limits.max_body_bytes; }
+static size_t most_to_drop(const exchange_host *host, const exchange *current) {
+    return most_to_keep(host, current) + 3 * (size_t)SCENE_MAX_BYTES;
+}
 
 static void drop_body(exchange_host *host, exchange *current) {
     atomic_fetch_sub(&host->bodies_bytes, current->capacity);
     free(current->body);
     current->body = NULL;
     current->capacity = 0;
+    asset_draft_destroy(current->request.upload);
+    current->request.upload = NULL;
 }
 
 static bool grow_body(exchange_host *host, exchange *current, size_t needed) {
@@ -85,26 +82,39 @@ static bool grow_body(exchange_host *host, exchange *current, size_t needed) {
     return grown != NULL;
 }
 
-static enum MHD_Result receive(exchange_host *host, exchange *current, const char *piece, size_t size) {
-    size_t start = current->received;
-    current->received += size;
-    if (!current->refusal.status && current->request.matched->takes_body) {
-        if (current->received > host->limits.max_body_bytes)
-            current->refusal = refuse_size(host);
-        else if (grow_body(host, current, current->received))
-            memcpy(current->body + start, piece, size);
-        else
-            current->refusal = http_problem(503, "the limit of %zu bytes for all the uploads in progress is reached",
-                                            host->limits.max_bodies_bytes);
+/* `piece` ends what has been received. */
+static void keep(exchange_host *host, exchange *current, const char *piece, size_t size) {
+    fault why;
+    if (current->received > most_to_keep(host, current)) {
+        current->refusal = refuse_size(host, current);
+    } else if (takes_asset(current)) {
+        if (asset_draft_append(current->request.upload, piece, size, &why) != DRENCH_OK)
+            current->refusal = http_fault(&why);
+    } else if (grow_body(host, current, current->received)) {
+        memcpy(current->body + current->received - size, piece, size);
+    } else {
+        current->refusal = http_problem(503, "the limit of %zu bytes for all the bodies being received is reached",
+                                        host->limits.max_bodies_bytes);
     }
+}
+
+static enum MHD_Result receive(exchange_host *host, exchange *current, const char *piece, size_t size) {
+    current->received += size;
+    connection_stop_clock(current->slot);
+    if (!current->refusal.status && current->request.matched->takes_body) keep(host, current, piece, size);
     if (current->refusal.status) drop_body(host, current);
-    return current->received > most_to_drop(host) ? MHD_NO : MHD_YES;
+    connection_credit(current->slot, size);
+    return current->received > most_to_drop(host, current) ? MHD_NO : MHD_YES;
 }
 
 /* ---- The head ---- */
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+static int socket_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
 static enum MHD_Result note_parameter(void *context, enum MHD_ValueKind kind, const char *name, const char *value) {
@@ -119,11 +129,18 @@ static enum MHD_Result note_parameter(void *context, enum MHD_ValueKind kind, co
 
 static void read_head(const exchange_host *host, struct MHD_Connection *connection, http_request *request) {
     request->sessions = host->sessions;
+    request->store = host->store;
+    request->files = &host->files;
     request->streams = host->streams;
-    request->socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    request->tally = host->tally;
+    request->clients = host->clients;
+    request->socket = socket_of(connection);
     request->host = header(connection, "Host");
     if (!request->host) request->host = host->address;
     request->origin = header(connection, "Origin");
+    request->authorization = header(connection, "Authorization");
+    if (strcmp(request->method, "OPTIONS") == 0)
+        request->preflight_method = header(connection, "Access-Control-Request-Method");
     request->upgrade = header(connection, "Upgrade");
     request->websocket_key = header(connection, "Sec-WebSocket-Key");
     request->websocket_version = header(connection, "Sec-WebSocket-Version");
@@ -131,33 +148,42 @@ static void read_head(const exchange_host *host, struct MHD_Connection *connecti
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, note_parameter, request);
 }
 
+static void admit(const exchange_host *host, exchange *current, size_t declared_size) {
+    http_request *request = &current->request;
+    fault why;
+    if (!router_accepts(host->limits.access, request, &current->refusal)) return;
+    if (declared_size > most_to_keep(host, current))
+        current->refusal = refuse_size(host, current);
+    else if (takes_asset(current) && asset_draft_begin(host->store, request->name, &request->upload, &why) != DRENCH_OK)
+        current->refusal = asset_routes_refuse(&why);
+}
+
 /* A reply that is queued this early closes the connection. */
-static enum MHD_Result begin(exchange_host *host, exchange *current, struct MHD_Connection *connection) {
-    read_head(host, connection, &current->request);
-    const char *length = header(connection, "Content-Length");
-    unsigned long long declared = length ? strtoull(length, NULL, 10) : 0;
-    if (MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context) {
-        current->refusal = http_problem(503, "the limit of %d connections is reached", host->limits.max_connections);
-        return send_reply(connection, &current->refusal);
+static enum MHD_Result begin(exchange_host *host, exchange *current) {
+    read_head(host, current->connection, &current->request);
+    if (connection_is_surplus(current->slot)) {
+        current->refusal = http_problem(503, "the limit of %d connections (--max-connections) is reached",
+                                        host->limits.max_connections);
+        return refuse(host, current);
     }
-    if (router_accepts(&current->request, &current->refusal) && declared > host->limits.max_body_bytes)
-        current->refusal = refuse_size(host);
-    if (current->refusal.status && (header(connection, "Expect") || declared > most_to_drop(host)))
-        return send_reply(connection, &current->refusal);
-    return MHD_YES;
+    connection_restart_clock(current->slot);
+    const char *length = header(current->connection, "Content-Length");
+    size_t declared = length ? strtoull(length, NULL, 10) : 0;
+    admit(host, current, declared);
+    bool refuses_now = header(current->connection, "Expect") || declared > most_to_drop(host, current);
+    return current->refusal.status && refuses_now ? refuse(host, current) : MHD_YES;
 }
 
 /* ---- The library's callbacks ---- */
 
-/* A connection's state is NULL unless it came past the limit. */
+/* The library tells of a close before it closes the socket. */
 void exchange_count_connection(void *host, struct MHD_Connection *connection, void **state,
                                enum MHD_ConnectionNotificationCode what) {
-    (void)connection;
-    exchange_host *shared = host;
+    const exchange_host *shared = host;
     if (what == MHD_CONNECTION_NOTIFY_CLOSED)
-        atomic_fetch_sub(&shared->connections, 1);
-    else if (atomic_fetch_add(&shared->connections, 1) >= shared->limits.max_connections)
-        *state = shared;
+        connection_close(*state);
+    else
+        *state = connection_open(shared->clients, socket_of(connection));
 }
 
 /* Called once for the head, once for each piece of the body, and once more. */
@@ -167,22 +193,24 @@ enum MHD_Result exchange_advance(void *host, struct MHD_Connection *connection, 
     exchange_host *shared = host;
     exchange *current = *state;
     if (!current) {
-        current = *state = calloc(1, sizeof *current);
+        connection_slot *slot = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+        current = *state = slot ? malloc(sizeof *current) : NULL;
         if (!current) return MHD_NO;
         atomic_fetch_add(&shared->exchanges, 1);
-        current->request = (http_request){.method = method, .path = path};
-        return begin(shared, current, connection);
+        *current = (exchange){connection, slot, .request = {.method = method, .path = path}};
+        return begin(shared, current);
     }
     size_t size = *upload_size;
     *upload_size = 0;
-    return size ? receive(shared, current, upload, size) : answer(shared, current, connection);
+    return size ? receive(shared, current, upload, size) : answer(shared, current);
 }
 
 void exchange_end(void *host, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode how) {
-    (void)connection, (void)how;
+    (void)connection;
     exchange_host *shared = host;
     exchange *current = *state;
     if (!current) return;
+    if (how == MHD_REQUEST_TERMINATED_COMPLETED_OK) connection_restart_clock(current->slot);
     http_reply_discard(&current->refusal);
     drop_body(shared, current);
     free(current);

@@ -13,9 +13,13 @@ typedef struct {
     server_options limits;
     char address[ADDRESS_SIZE];
     registry *sessions;
+    assets *store;
+    scene_files files;
     hub *streams;
+    traffic *tally;
+    connections *clients;
     int null_device;
-    atomic_int connections, exchanges;
+    atomic_int exchanges;
     atomic_size_t bodies_bytes;
 } exchange_host;
 

@@ -74,3 +74,15 @@ void http_reply_discard(http_reply *reply) {
     if (reply->release) reply->release(reply->owner);
     *reply = (http_reply){0};
 }
+
+size_t http_next_word(const char **list) {
+    static const char SEPARATORS[] = ", \t\r\n";
+    *list += strspn(*list, SEPARATORS);
+    return strcspn(*list, SEPARATORS);
+}
+
+bool http_lists(const char *list, const char *word) {
+    for (size_t length; list && (length = http_next_word(&list)) > 0; list += length)
+        if (length == strlen(word) && strncasecmp(list, word, length) == 0) return true;
+    return false;
+}

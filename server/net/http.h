@@ -2,12 +2,18 @@
 #ifndef NET_HTTP_H
 #define NET_HTTP_H
 
+#include "session/assets.h"
 #include "session/registry.h"
 
-enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 128 };
+#include <sys/types.h>
 
+enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 256, HTTP_URL_SIZE = 512 };
+
+typedef struct access_policy access_policy;
+typedef struct connections connections;
 typedef struct hub hub;
 typedef struct route route;
+typedef struct traffic traffic;
 
 typedef struct {
     const char *name, *value; /* decoded; the value is "" if there is none */
@@ -16,32 +22,48 @@ typedef struct {
 /* Its strings are borrowed from the connection. */
 typedef struct {
     registry *sessions;
+    assets *store;
+    const scene_files *files; /* to read a scene with: the assets, and the limits */
     hub *streams;
+    traffic *tally;
+    connections *clients;
     int socket;
 
     const char *method, *path;
     http_parameter query[HTTP_MAX_PARAMETERS];
     int query_count;  /* may pass the limit, and then the router refuses the request */
     const char *host; /* the daemon's own address if the client named none */
-    const char *origin, *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* NULL if absent */
+    const char *origin, *authorization, *preflight_method;                        /* NULL if absent */
+    const char *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* likewise */
     const char *body;
     size_t body_size;
+    asset_draft *upload; /* the body, for a route that takes an asset */
 
     /* The router fills these in. */
+    char root[HTTP_URL_SIZE]; /* the daemon's URL as the client knows it, with a slash at its end */
+    bool is_cross_origin;     /* it comes from another site's page, which is allowed to read the answer */
     const route *matched;
     char id[HTTP_MAX_SEGMENT], name[HTTP_MAX_SEGMENT]; /* what stood for {id}, and for any other {name} */
     session *subject;                                  /* the session that `id` names; borrowed by the handler */
 } http_request;
 
+#define HTTP_SIZE_UNKNOWN SIZE_MAX
+
+enum { HTTP_READ_END = -1, HTTP_READ_FAILED = -2 };
+
 typedef struct {
     unsigned status; /* 101 once the socket has been given to the hub */
     const char *content_type;
     const void *body;
+    /* In place of `body`, for one that is made as it is sent. It returns how many bytes it wrote, 0 to be called again,
+     * or one of the above; a failure breaks the connection. `size` may then be HTTP_SIZE_UNKNOWN. */
+    ssize_t (*read)(void *owner, char *buffer, size_t room);
     size_t size;
     void (*release)(void *owner); /* called once the body has been sent; or NULL */
     void *owner;
     const char *header_name; /* one more header, or NULL */
-    char header_value[64];
+    char header_value[256];
+    bool may_be_framed; /* by any site */
 } http_reply;
 
 /* Takes over `text`, which is from malloc. */
@@ -67,5 +89,11 @@ http_reply http_with_header(http_reply reply, const char *name, const char *valu
 
 /* For a reply that will not be sent. Accepts a zeroed one. */
 void http_reply_discard(http_reply *reply);
+
+/* Moves *list past any commas and spaces, and returns the length of the word that is there. */
+size_t http_next_word(const char **list);
+
+/* Whether a comma-separated list, which may be NULL, holds `word` in any case. */
+bool http_lists(const char *list, const char *word);
 
 #endif

@@ -72,7 +72,7 @@ static void stir(void *context) {
 static drench_status check_room(const hub *streams, fault *why) {
     if (atomic_load(&streams->stopping)) return fault_set(why, DRENCH_NO_MEMORY, "the daemon is stopping");
     if (streams->count < streams->max_viewers) return DRENCH_OK;
-    return fault_set(why, DRENCH_NO_MEMORY, "the limit of %d viewers is reached", streams->max_viewers);
+    return fault_set(why, DRENCH_NO_MEMORY, "the limit of %d viewers (--max-viewers) is reached", streams->max_viewers);
 }
 
 drench_status hub_check_room(hub *streams, fault *why) {

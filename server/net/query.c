@@ -43,6 +43,7 @@ static drench_status check_value(const query_rule *rule, const char *value, faul
         return fault_set(why, DRENCH_INVALID, "the query parameter %s is not in this release", rule->name);
     if (rule->unbuilt_choice && strcmp(value, rule->unbuilt_choice) == 0)
         return fault_set(why, DRENCH_INVALID, "%s=%s is not in this release", rule->name, value);
+    if (rule->is_text) return DRENCH_OK;
     if (!rule->choices) {
         int64_t number = query_parse_number(value);
         if (number >= rule->low && number <= rule->high) return DRENCH_OK;

@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     const char *const *choices; /* ended by NULL; or NULL for a whole number from `low` to `high` */
     int64_t low, high;
+    bool is_text;               /* in place of those: any value will do */
     const char *unbuilt_choice; /* a value that this release lacks, or NULL */
     bool unbuilt;               /* this release lacks the parameter */
 } query_rule;

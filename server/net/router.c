@@ -40,18 +40,25 @@ static http_reply refuse_unmatched(http_request *request) {
                             "Allow", allowed);
 }
 
-bool router_accepts(http_request *request, http_reply *refusal) {
-    if (!access_allows(request, refusal)) return false;
+static const route *find_route(http_request *request) {
     const char *method = strcmp(request->method, "HEAD") == 0 ? "GET" : request->method;
-    const route *found = ROUTES;
-    while (found->method && !(strcmp(found->method, method) == 0 && path_matches(found, request))) found++;
-    if (!found->handle) {
-        *refusal = found->method ? http_problem(501, "%s %s is not in this release", found->method, found->pattern)
-                                 : refuse_unmatched(request);
+    for (const route *row = ROUTES; row->method; row++)
+        if (strcmp(row->method, method) == 0 && path_matches(row, request)) return row;
+    return NULL;
+}
+
+bool router_accepts(const access_policy *policy, http_request *request, http_reply *refusal) {
+    const route *found = request->matched = find_route(request);
+    if (!access_allows(policy, request, refusal)) return false;
+    if (request->is_cross_origin && request->preflight_method) { /* a browser sends it without the token */
+        *refusal = (http_reply){.status = 204};
         return false;
     }
-    request->matched = found;
-    return query_check(request, found->query, refusal);
+    if (!(found && found->is_open) && !access_authorizes(policy, request, refusal)) return false;
+    if (found && found->handle) return query_check(request, found->query, refusal);
+    *refusal = found ? http_problem(501, "%s %s is not in this release", found->method, found->pattern)
+                     : refuse_unmatched(request);
+    return false;
 }
 
 http_reply router_answer(http_request *request) {

@@ -4,8 +4,8 @@
 
 #include "net/routes.h"
 
-/* Checks the request's head, and notes its route in it. False, with the refusal, if it goes no further. */
-bool router_accepts(http_request *request, http_reply *refusal);
+/* Checks the request's head, and notes its route in it. False, with its answer, if it goes no further. */
+bool router_accepts(const access_policy *policy, http_request *request, http_reply *refusal);
 
 /* For a request that was accepted, once it has its body. */
 http_reply router_answer(http_request *request);

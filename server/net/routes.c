@@ -15,6 +15,12 @@ static const query_rule LIST_QUERY[] = {
     {0},
 };
 
+static const query_rule ASSETS_QUERY[] = {
+    {.name = "limit", .low = 1, .high = ROUTES_MAX_PAGE},
+    {.name = "cursor", .is_text = true},
+    {0},
+};
+
 static const query_rule STATS_QUERY[] = {
     {.name = "format", .choices = CHOICES("json", "csv")},
     {0},
@@ -39,13 +45,18 @@ const route ROUTES[] = {
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
     {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY},
     {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
+    {"GET", "/v1/assets", .handle = asset_routes_list, .query = ASSETS_QUERY},
+    {"PUT", "/v1/assets/{name}", .handle = asset_routes_put, .takes_body = true, .takes_asset = true},
+    {"GET", "/v1/assets/{name}", .handle = asset_routes_get},
+    {"DELETE", "/v1/assets/{name}", .handle = asset_routes_delete},
+    {"GET", "/v1/materials", .handle = builtin_materials},
     {"GET", "/v1/scenes", .handle = builtin_scenes},
     {"GET", "/v1/scenes/{name}", .handle = builtin_scene},
     {"GET", "/v1/openapi.json", .handle = builtin_api_file},
     {"GET", "/v1/scene.schema.json", .handle = builtin_api_file},
-    {"GET", "/healthz", .handle = builtin_health},
-    {"GET", "/", .handle = builtin_web_file},
-    {"GET", "/{file}", .handle = builtin_web_file, .exists = builtin_has_web_file},
+    {"GET", "/healthz", .handle = builtin_health, .is_open = true},
+    {"GET", "/", .handle = builtin_web_file, .is_open = true},
+    {"GET", "/{file}", .handle = builtin_web_file, .is_open = true, .exists = builtin_has_web_file},
 
     {"POST", "/v1/sessions/{id}/pause", .handle = NULL},
     {"POST", "/v1/sessions/{id}/resume", .handle = NULL},
@@ -54,14 +65,10 @@ const route ROUTES[] = {
     {"PATCH", "/v1/sessions/{id}/scene", .handle = NULL},
     {"GET", "/v1/sessions/{id}/edits", .handle = NULL},
     {"GET", "/v1/sessions/{id}/export", .handle = NULL},
-    {"PUT", "/v1/assets/{name}", .handle = NULL},
-    {"GET", "/v1/assets/{name}", .handle = NULL},
-    {"DELETE", "/v1/assets/{name}", .handle = NULL},
     {"POST", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs/{job}", .handle = NULL},
     {"DELETE", "/v1/jobs/{job}", .handle = NULL},
-    {"GET", "/v1/materials", .handle = NULL},
     {"GET", "/metrics", .handle = NULL},
     {0},
 };

@@ -4,7 +4,7 @@
 
 #include "net/query.h"
 
-enum { ROUTES_MAX_PAGE = 1000 };
+enum { ROUTES_DEFAULT_PAGE = 100, ROUTES_MAX_PAGE = 1000 };
 
 typedef http_reply route_handler(const http_request *request);
 
@@ -14,6 +14,8 @@ struct route {
     route_handler *handle;   /* NULL for a route that this release lacks, and refuses by name */
     const query_rule *query; /* or NULL */
     bool takes_body;
+    bool takes_asset; /* its body goes to the disk, as the request's `upload` */
+    bool is_open;     /* it needs no token */
     bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
 };
 
@@ -23,9 +25,13 @@ extern const route ROUTES[];
 route_handler sessions_create, sessions_list, sessions_get, sessions_delete;
 route_handler results_newest_frame, results_frame, results_scene, results_stats;
 route_handler stream_open;
+route_handler asset_routes_put, asset_routes_get, asset_routes_delete, asset_routes_list;
 route_handler validation_run;
-route_handler builtin_scenes, builtin_scene, builtin_api_file, builtin_web_file, builtin_health;
+route_handler builtin_scenes, builtin_scene, builtin_materials, builtin_api_file, builtin_web_file, builtin_health;
 
 bool builtin_has_web_file(const char *name);
+
+/* For a fault from session/assets.h. */
+http_reply asset_routes_refuse(const fault *why);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "net/exchange.h"
 #include "net/hub.h"
+#include "net/traffic.h"
 #include "session/log.h"
 
 #include <errno.h>
@@ -12,20 +13,13 @@
 #include <unistd.h>
 
 /* The spare connections are there to be told that there are too many. Past those, the library closes in silence. */
-enum { SPARE_CONNECTIONS = 32, IDLE_SECONDS = 60, DRAIN_SECONDS = 2 };
+enum { SPARE_CONNECTIONS = 32, DRAIN_SECONDS = 2 };
 
 struct server {
     exchange_host host;
     int listener;
     struct MHD_Daemon *daemon;
 };
-
-server_options server_defaults(void) {
-    return (server_options){.max_connections = 256,
-                            .max_viewers = 256,
-                            .max_body_bytes = SCENE_MAX_BYTES,
-                            .max_bodies_bytes = 4 * (size_t)SCENE_MAX_BYTES};
-}
 
 drench_status server_create(const server_options *options, server **out, fault *why) {
     *out = NULL;
@@ -59,10 +53,16 @@ static size_t unescape(void *unused, struct MHD_Connection *connection, char *te
     return strstr(text, "%00") || strcasestr(text, "%2f") ? strlen(text) : MHD_http_unescape(text);
 }
 
-drench_status server_start(server *self, registry *sessions, fault *why) {
+drench_status server_start(server *self, registry *sessions, assets *store, fault *why) {
     exchange_host *host = &self->host;
     host->sessions = sessions;
+    host->store = store;
+    host->files = (scene_files){assets_load, store, &host->limits.scenes};
+    host->tally = traffic_create();
+    if (!host->tally) return fault_no_memory(why, "the server");
     drench_status status = hub_start(host->limits.max_viewers, &host->streams, why);
+    if (status == DRENCH_OK)
+        status = connections_start(host->limits.max_connections, host->limits.timeout_seconds, &host->clients, why);
     if (status != DRENCH_OK) return status;
     /* It must be poll: with epoll, the library aborts when a socket is swapped for a stand-in. */
     unsigned flags = MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL | MHD_USE_ITC |
@@ -72,7 +72,7 @@ drench_status server_start(server *self, registry *sessions, fault *why) {
         MHD_OPTION_EXTERNAL_LOGGER, log_library, NULL,
         MHD_OPTION_LISTEN_SOCKET, self->listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)(host->limits.max_connections + SPARE_CONNECTIONS),
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)host->limits.timeout_seconds,
         MHD_OPTION_UNESCAPE_CALLBACK, unescape, NULL,
         MHD_OPTION_NOTIFY_CONNECTION, exchange_count_connection, host,
         MHD_OPTION_NOTIFY_COMPLETED, exchange_end, host,
@@ -96,6 +96,8 @@ void server_destroy(server *self) {
     await_answers(&self->host);
     if (self->daemon) MHD_stop_daemon(self->daemon);
     hub_destroy(self->host.streams);
+    connections_destroy(self->host.clients);
+    traffic_destroy(self->host.tally);
     if (self->listener >= 0) close(self->listener);
     if (self->host.null_device >= 0) close(self->host.null_device);
     free(self);

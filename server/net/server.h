@@ -3,27 +3,28 @@
 #ifndef NET_SERVER_H
 #define NET_SERVER_H
 
-#include "session/registry.h"
+#include "net/access.h"
 
 typedef struct server server;
 
 typedef struct {
-    const char *listen;      /* HOST:PORT, on loopback */
-    int max_connections;     /* not counting viewers */
-    int max_viewers;         /* of all sessions */
-    size_t max_body_bytes;   /* of one request */
-    size_t max_bodies_bytes; /* of all the requests in progress */
+    const char *listen;          /* HOST:PORT */
+    const access_policy *access; /* borrowed, and settled for that address */
+    int max_connections;         /* not counting viewers */
+    int max_viewers;             /* of all sessions */
+    int timeout_seconds;         /* for a client that is silent or slow */
+    size_t max_body_bytes;       /* of one request */
+    size_t max_bodies_bytes;     /* of all the requests in progress */
+    size_t max_asset_bytes;
+    scene_limits scenes;
 } server_options;
-
-/* Everything but the address. */
-server_options server_defaults(void);
 
 /* Takes the port, but answers nobody yet. DRENCH_INVALID for an address that is not allowed. *out is NULL on failure.
  */
 drench_status server_create(const server_options *options, server **out, fault *why);
 
-/* `sessions` is borrowed, and must outlive the server. */
-drench_status server_start(server *self, registry *sessions, fault *why);
+/* `sessions` and `store` are borrowed, and must outlive the server. */
+drench_status server_start(server *self, registry *sessions, assets *store, fault *why);
 
 /* HOST:PORT, with the port that was picked for 0. */
 const char *server_address(const server *self);

@@ -21,13 +21,13 @@ static cJSON *links_json(const manifest *about) {
                    (!about->recorded || document_add_text(links, "stats", "v1/sessions/%s/stats", about->id)));
 }
 
-cJSON *session_json(const manifest *about, const session_status *status, const char *host) {
+cJSON *session_json(const manifest *about, const session_status *status, const char *root) {
     char created[LOG_TIME_SIZE];
     log_format_time((time_t)(about->created_ms / 1000), created);
     cJSON *out = cJSON_CreateObject();
     bool whole =
         cJSON_AddStringToObject(out, "id", about->id) &&
-        document_add_text(out, "url", "http://%s/#/sessions/%s", host, about->id) &&
+        document_add_text(out, "url", "%s#/sessions/%s", root, about->id) &&
         document_add_text(out, "name", "%s", about->name ? about->name : "") && add_progress(out, status) &&
         document_add_number(out, "time", newest_frame(status) / about->fps) &&
         document_add(out, "last_frame",

@@ -4,8 +4,8 @@
 
 #include "session/session.h"
 
-/* The session object. `host` is where the client found the daemon. */
-cJSON *session_json(const manifest *about, const session_status *status, const char *host);
+/* The session object. `root` is the daemon's URL, with a slash at its end. */
+cJSON *session_json(const manifest *about, const session_status *status, const char *root);
 
 /* A `state` or an `end` event. */
 cJSON *session_json_event(const char *type, const session_status *status);

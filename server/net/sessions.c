@@ -10,7 +10,7 @@ enum { DEFAULT_PAGE = 100 };
 
 static cJSON *describe(const http_request *request, session *subject) {
     session_status status = session_status_of(subject, NULL);
-    return session_json(session_manifest(subject), &status, request->host);
+    return session_json(session_manifest(subject), &status, request->root);
 }
 
 /* Takes over `warnings`. */

@@ -11,16 +11,6 @@ static bool is_websocket_key(const char *key) {
     return key && strspn(key, BASE64) == 22 && strcmp(key + 22, "==") == 0;
 }
 
-/* Whether a header's comma-separated list holds `word`. */
-static bool lists(const char *header, const char *word) {
-    for (const char *at = header; at && *at; at += strspn(at, ", \t")) {
-        size_t length = strcspn(at, ", \t");
-        if (length == strlen(word) && strncasecmp(at, word, length) == 0) return true;
-        at += length;
-    }
-    return false;
-}
-
 static bool session_allows(session *subject, const viewer_options *options, http_reply *refusal) {
     const manifest *about = session_manifest(subject);
     session_status status = session_status_of(subject, NULL);
@@ -38,10 +28,10 @@ static bool session_allows(session *subject, const viewer_options *options, http
 }
 
 static bool is_handshake(const http_request *request, http_reply *refusal) {
-    if (strcmp(request->method, "GET") != 0 || !lists(request->upgrade, "websocket"))
+    if (strcmp(request->method, "GET") != 0 || !http_lists(request->upgrade, "websocket"))
         *refusal = http_with_header(http_problem(426, "this is a WebSocket: connect to it with ws://"), "Upgrade",
                                     "websocket");
-    else if (!lists(request->websocket_version, "13"))
+    else if (!http_lists(request->websocket_version, "13"))
         *refusal =
             http_with_header(http_problem(400, "Sec-WebSocket-Version must be 13"), "Sec-WebSocket-Version", "13");
     else if (!is_websocket_key(request->websocket_key))
@@ -54,7 +44,7 @@ static bool is_handshake(const http_request *request, http_reply *refusal) {
 http_reply stream_open(const http_request *request) {
     viewer_options options = {.from = query_number(request, "from", SESSION_NEWEST),
                               .every_frame = query_is(request, "delivery", "all"),
-                              .host = request->host};
+                              .root = request->root};
     http_reply refusal;
     fault why;
     viewer *made = NULL;
@@ -68,7 +58,7 @@ http_reply stream_open(const http_request *request) {
         return refusal;
     }
     hub_handshake handshake = {request->socket, request->websocket_key,
-                               lists(request->websocket_protocol, HUB_PROTOCOL)};
+                               http_lists(request->websocket_protocol, HUB_PROTOCOL)};
     if (hub_attach(request->streams, made, &handshake, &why) != DRENCH_OK) return http_fault(&why);
     return (http_reply){.status = 101};
 }

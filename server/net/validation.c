@@ -46,18 +46,21 @@ http_reply validation_refuse(const fault *why) {
     return refuse_mistakes(&(scene_problem){.pointer = whole_scene, .detail = copy.message}, 1);
 }
 
+http_reply validation_refuse_report(const http_request *request, drench_status status, const scene_report *report) {
+    if (status == DRENCH_SYNTAX) return refuse_syntax(request, report);
+    if (status == DRENCH_INVALID) return refuse_mistakes(report->errors, report->error_count);
+    return http_problem(503, "out of memory for the scene");
+}
+
 scene *validation_parse(const http_request *request, cJSON **warnings, http_reply *refusal) {
     scene *parsed = NULL;
     scene_report report = {0};
-    drench_status status = scene_parse(request->body, request->body_size, NULL, 0, &parsed, &report);
+    drench_status status =
+        scene_parse_with(request->body, request->body_size, NULL, 0, request->files, &parsed, &report);
     if (status == DRENCH_OK)
         *warnings = problems_json(report.warnings, report.warning_count);
-    else if (status == DRENCH_SYNTAX)
-        *refusal = refuse_syntax(request, &report);
-    else if (status == DRENCH_INVALID)
-        *refusal = refuse_mistakes(report.errors, report.error_count);
     else
-        *refusal = http_problem(503, "out of memory for the scene");
+        *refusal = validation_refuse_report(request, status, &report);
     scene_report_clear(&report);
     return parsed;
 }

@@ -7,6 +7,9 @@
 /* The caller owns the scene and *warnings, an array. NULL, with the refusal, if the scene is wrong. */
 scene *validation_parse(const http_request *request, cJSON **warnings, http_reply *refusal);
 
+/* For a scene or an edit that was not read. */
+http_reply validation_refuse_report(const http_request *request, drench_status status, const scene_report *report);
+
 /* 422, for a fault of the scene as a whole. */
 http_reply validation_refuse(const fault *why);
 

@@ -49,10 +49,10 @@ static bool add_obstacle_meshes(cJSON *hello, const char *scene_json) {
     return added;
 }
 
-static char *print_hello(session *watched, const session_status *status, const char *host, const char *scene_json) {
+static char *print_hello(session *watched, const session_status *status, const char *root, const char *scene_json) {
     cJSON *hello = cJSON_CreateObject();
     bool whole = cJSON_AddStringToObject(hello, "type", "hello") &&
-                 document_add(hello, "session", session_json(session_manifest(watched), status, host)) &&
+                 document_add(hello, "session", session_json(session_manifest(watched), status, root)) &&
                  cJSON_AddRawToObject(hello, "scene", scene_json) && add_obstacle_meshes(hello, scene_json);
     return print_event(document_finish(hello, whole));
 }
@@ -63,7 +63,7 @@ drench_status viewer_create(session *watched, const viewer_options *options, vie
     drench_status outcome = session_read_scene(watched, &scene_json, why);
     if (outcome != DRENCH_OK) return outcome;
     session_status status = session_status_of(watched, NULL);
-    char *hello = print_hello(watched, &status, options->host, scene_json);
+    char *hello = print_hello(watched, &status, options->root, scene_json);
     free(scene_json);
     viewer *self = hello ? malloc(sizeof *self) : NULL;
     if (!self) {

@@ -10,7 +10,7 @@ typedef struct viewer viewer;
 typedef struct {
     int64_t from;     /* or SESSION_NEWEST */
     bool every_frame; /* needs a recorded session */
-    const char *host; /* for the session's url */
+    const char *root; /* for the session's url */
 } viewer_options;
 
 typedef enum {

@@ -40,7 +40,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define FRICTION              NUMBER(0, 100, NULL)
 #define VOLUME_OR_SHELL       .type = FIELD_VARIANT, .choices = VOLUMES
 #define VOLUME                VOLUME_OR_SHELL, .rule = rules_solid
-#define VERTEX                INTEGER(0, RULES_MAX_CLOTH_VERTICES - 1)
+#define VERTEX                INTEGER(0, LIMITS_MAX_CLOTH_VERTICES - 1)
 
 #define ZERO        .fallback = "[0, 0, 0]"
 #define NEVER       .absent = INFINITY, .if_omitted = "never"
@@ -92,13 +92,13 @@ static const field_group SHEET = {"sheet", .rule = rules_sheet, .fields = ROWS(
     {"origin", POINT, REQUIRED, .at = AT(cloth_shape, origin), .about = "the corner where vertex 0 is"},
     {"u", POINT, REQUIRED, .at = AT(cloth_shape, u), .about = "one whole side, from the origin, along the weave"},
     {"v", POINT, REQUIRED, .at = AT(cloth_shape, v), .about = "the other side, which need not be square to `u`"},
-    {"resolution", FIXED(2, INTEGER(2, 0.5 * RULES_MAX_CLOTH_VERTICES)), REQUIRED, .at = AT(cloth_shape, resolution),
+    {"resolution", FIXED(2, INTEGER(2, 0.5 * LIMITS_MAX_CLOTH_VERTICES)), REQUIRED, .at = AT(cloth_shape, resolution),
      .about = "[nu, nv], the vertices along `u` and `v`; vertex (i, j) has the index j × nu + i"})};
 
 static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(
     {"points", ITEMS(2, 100000, POINT), REQUIRED, .at = AT(cloth_shape, points), .count_at = AT(cloth_shape, point_count),
      .about = "the polyline that it starts along"},
-    {"resolution", INTEGER(2, RULES_MAX_CLOTH_VERTICES), REQUIRED, .at = AT(cloth_shape, resolution),
+    {"resolution", INTEGER(2, LIMITS_MAX_CLOTH_VERTICES), REQUIRED, .at = AT(cloth_shape, resolution),
      .about = "the number of vertices, which are evenly spaced"})};
 
 static const field_choice CLOTH_SHAPES[] = {
@@ -184,7 +184,7 @@ static const field_choice PIN_PLACES[] = {
 static const field_group PIN = {"pin", .size = sizeof(pin_def), .rule = rules_pin, .fields = ROWS(
     {"at", .type = FIELD_FLAGS, .choices = PIN_PLACES, .alternative = true, .at = AT(pin_def, at),
      .about = "holds these parts: the sides and corners of a sheet, the ends of a strip, the border or all of any cloth"},
-    {"vertices", ITEMS(0, RULES_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
+    {"vertices", ITEMS(0, LIMITS_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
      .count_at = AT(pin_def, vertex_count), .about = "holds the vertices with these indices"},
     {"region", VOLUME, .alternative = true, .at = AT(pin_def, region), .about = "holds the vertices that start inside it"},
     {MOTION, .at = AT(pin_def, motion.keys), .count_at = AT(pin_def, motion.key_count)},
@@ -201,7 +201,7 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
      .about = "at the start, as a share of soaked"},
     {"prestrain", NUMBER(-0.9, 10, NULL), .fallback = "0", .at = AT(cloth_def, prestrain),
      .about = "the strain that its shape has as given; negative is slack"},
-    {"positions", ITEMS(2, RULES_MAX_CLOTH_VERTICES, POINT), .at = AT(cloth_def, positions), .if_omitted = "its shape",
+    {"positions", ITEMS(2, LIMITS_MAX_CLOTH_VERTICES, POINT), .at = AT(cloth_def, positions), .if_omitted = "its shape",
      .about = "a starting place for each vertex, apart from the rest shape"})};
 
 /* ---- Obstacles and probes ---- */

@@ -69,7 +69,7 @@ static drench_status start(drench_world *handle, int threads, fault *why) {
 static drench_status build(drench_world *handle, const char *folder, const char *json, size_t length, int threads,
                            scene_report *problems) {
     fault why = {.message = "out of memory for the scene"};
-    const scene_files files = {scene_load_from_folder, folder};
+    const scene_files files = {.load = scene_load_from_folder, .context = folder};
     drench_status status = scene_parse_with(json, length, NULL, 0, folder ? &files : NULL, &handle->parsed, problems);
     if (status == DRENCH_OK) status = start(handle, threads, &why);
     if (status == DRENCH_OK || problems->error_count > 0) return status;

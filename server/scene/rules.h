@@ -8,14 +8,18 @@
 #include <math.h>
 
 enum {
-    RULES_MAX_CELLS = 1 << 30,
-    RULES_MAX_PARTICLES = 50000000,
-    RULES_MAX_CLOTH_VERTICES = 1000000,
     RULES_MAX_INLINE_VERTICES = 1000000, /* and triangles, of one mesh */
     RULES_MAX_MOTION_KEYS = 100000,
     RULES_MAX_FRAMES = 2000000000,
     RULES_MAX_SPEED = 1000, /* m/s */
 };
+
+static inline scene_limits rules_limits(const reading *state) {
+    return state->files && state->files->limits ? *state->files->limits : (scene_limits)SCENE_LIMITS_HIGHEST;
+}
+
+/* What follows a limit's value in a message. */
+#define RULES_FLAG(state, flag) ((state)->files && (state)->files->limits ? " (" flag ")" : "")
 
 /* rules_scene.c */
 field_derivation rules_default_cell;

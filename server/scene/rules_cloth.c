@@ -26,9 +26,9 @@ void rules_sheet(reading *state, cJSON *node, void *target, const place *at) {
                            LEAST_WEAVE_ANGLE, angle);
     }
     double vertices = (double)sheet->resolution[0] * sheet->resolution[1];
-    if (vertices > RULES_MAX_CLOTH_VERTICES)
-        findings_error(state->found, PLACE_KEY(at, "resolution"), "this is %.0f vertices, and the limit is %d",
-                       vertices, RULES_MAX_CLOTH_VERTICES);
+    if (vertices > rules_limits(state).cloth_vertices)
+        findings_error(state->found, PLACE_KEY(at, "resolution"), "this is %.0f vertices, and the limit is %d%s",
+                       vertices, rules_limits(state).cloth_vertices, RULES_FLAG(state, "--max-cloth-vertices"));
 }
 
 void rules_strip(reading *state, cJSON *node, void *target, const place *at) {
@@ -89,7 +89,7 @@ static void check_cost(reading *state, const cloth_def *cloth, const place *at) 
 
 static void check_model(reading *state, cloth_def *cloth, const place *at) {
     fault why;
-    if (state->cloth_vertices > RULES_MAX_CLOTH_VERTICES) return; /* refused once all are read */
+    if (state->cloth_vertices > rules_limits(state).cloth_vertices) return; /* refused once all are read */
     drench_status status =
         cloth->shape.type == CLOTH_SHEET ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why) : DRENCH_OK;
     if (status == DRENCH_NO_MEMORY)
@@ -231,9 +231,9 @@ static bool is_laid_out(reading *state, const place *at) {
 void rules_cloth_vertices(reading *state) {
     const world_def *def = state->def;
     const place *cloths = PLACE_KEY(NULL, "cloths");
-    if (state->cloth_vertices > RULES_MAX_CLOTH_VERTICES) {
-        findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d",
-                       state->cloth_vertices, RULES_MAX_CLOTH_VERTICES);
+    if (state->cloth_vertices > rules_limits(state).cloth_vertices) {
+        findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d%s",
+                       state->cloth_vertices, rules_limits(state).cloth_vertices, RULES_FLAG(state, "--max-cloth-vertices"));
         return;
     }
     for (int i = 0; i < def->cloth_count; i++) {

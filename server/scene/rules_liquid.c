@@ -96,11 +96,11 @@ static void check_rate(reading *state, const source_def *source) {
     double seconds = fmin(1 / def->fps, fmin(source->stop, def->duration) - source->start);
     double particles =
         source->rate * seconds * def->liquid.particles_per_cell / pow(def->domain.cell, state->dimensions);
-    if (particles > RULES_MAX_PARTICLES && findings_sound(state->found, at))
+    if (particles > rules_limits(state).particles && findings_sound(state->found, at))
         findings_error(state->found, PLACE_KEY(at, "rate"),
-                       "this pours %.3g particles in one frame, and a run holds at most %d: lower it (1 litre/s is "
+                       "this pours %.3g particles in one frame, and a run holds at most %d%s: lower it (1 litre/s is "
                        "0.001 m³/s), or use a larger domain.cell",
-                       particles, RULES_MAX_PARTICLES);
+                       particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
 }
 
 void rules_particles(reading *state) {
@@ -110,12 +110,12 @@ void rules_particles(reading *state) {
         for (int i = 0; i < def->liquid.source_count; i++) check_rate(state, &def->liquid.sources[i]);
     if (!rules_sound(state, NULL, "fills")) return;
     world_size size = world_def_estimate(def);
-    if (size.starting_particles > RULES_MAX_PARTICLES)
+    if (size.starting_particles > rules_limits(state).particles)
         findings_error(state->found, PLACE_KEY(NULL, "fills"),
-                       "these need %.0f particles, and the limit is %d: use a larger domain.cell, or less liquid",
-                       size.starting_particles, RULES_MAX_PARTICLES);
-    else if (size.particles > RULES_MAX_PARTICLES && findings_sound(state->found, NULL))
+                       "these need %.0f particles, and the limit is %d%s: use a larger domain.cell, or less liquid",
+                       size.starting_particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
+    else if (size.particles > rules_limits(state).particles && findings_sound(state->found, NULL))
         findings_warn(state->found, PLACE_KEY(NULL, "sources"),
-                      "unless liquid drains, these bring the run to %.0f particles, and it fails past %d",
-                      size.particles, RULES_MAX_PARTICLES);
+                      "unless liquid drains, these bring the run to %.0f particles, and it fails past %d%s",
+                      size.particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
 }

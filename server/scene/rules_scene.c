@@ -41,11 +41,11 @@ static bool count_cells(reading *state, const cJSON *size, domain *box, const pl
                            length, box->cell);
     }
     if (fmax(fmax(cells[0], cells[1]), cells[2]) > DOMAIN_MAX_CELLS_A_SIDE ||
-        cells[0] * cells[1] * cells[2] > RULES_MAX_CELLS)
+        cells[0] * cells[1] * cells[2] > rules_limits(state).cells)
         findings_error(state->found, PLACE_KEY(at, "cell"),
-                       "the domain would be %.0f x %.0f x %.0f cells, and the limit is %d a side and %d in all: "
+                       "the domain would be %.0f x %.0f x %.0f cells, and the limit is %d a side and %d in all%s: "
                        "use a larger cell or a smaller domain",
-                       cells[0], cells[1], cells[2], DOMAIN_MAX_CELLS_A_SIDE, RULES_MAX_CELLS);
+                       cells[0], cells[1], cells[2], DOMAIN_MAX_CELLS_A_SIDE, rules_limits(state).cells, RULES_FLAG(state, "--max-cells"));
     if (!rules_sound(state, at, "size") || !rules_sound(state, at, "cell")) return false;
     for (int axis = 0; axis < 3; axis++) box->cells[axis] = (int)cells[axis];
     return true;
@@ -141,10 +141,26 @@ void rules_note_pivot(const cJSON *object, motion_def *motion) {
     motion->has_pivot = json_member(object, "pivot") != NULL;
 }
 
+/* False once it has found a list or an object past the limit. `depth` counts those around the node. */
+static bool check_nesting(reading *state, const cJSON *node, int depth, const place *at) {
+    if (!cJSON_IsArray(node) && !cJSON_IsObject(node)) return true;
+    if (depth == rules_limits(state).nesting) {
+        findings_error(state->found, at, "lists and objects are nested more than %d deep%s", depth,
+                       RULES_FLAG(state, "--max-nesting"));
+        return false;
+    }
+    place inside = {.parent = at};
+    for (const cJSON *child = node->child; child; child = child->next, inside.index++) {
+        inside.key = cJSON_IsObject(node) ? child->string : NULL;
+        if (!check_nesting(state, child, depth + 1, &inside)) return false;
+    }
+    return true;
+}
+
 void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
-    (void)node, (void)at;
+    if (rules_limits(state).nesting < JSON_MAX_DEPTH) check_nesting(state, node, 0, at);
     world_def *def = target;
-    def->liquid.max_particles = RULES_MAX_PARTICLES;
+    def->liquid.max_particles = rules_limits(state).particles;
     rules_particles(state);
     rules_cloth_vertices(state);
     rules_obstacles(state);

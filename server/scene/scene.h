@@ -3,6 +3,7 @@
 #define SCENE_SCENE_H
 
 #include "base/attachment.h"
+#include "scene/limits.h"
 #include "world/world.h"
 
 #include <cjson/cJSON.h>
@@ -35,9 +36,11 @@ drench_status scene_parse(const char *text, size_t length, const char *const *se
  * status. A file of over `most` bytes is refused. The message is UTF-8, and need not name the file. */
 typedef drench_status scene_loader(const void *context, const char *name, size_t most, attachment *out, fault *why);
 
+/* What a host gives the scenes that it reads. */
 typedef struct {
     scene_loader *load;
     const void *context;
+    const scene_limits *limits; /* from the program's flags, which refusals then name; or NULL for the highest */
 } scene_files;
 
 /* Loads from the disk. Its context is the folder that relative paths start from, or "" for the working folder.

@@ -34,7 +34,7 @@ static trial open_sewn(void) {
     scene_report report = {0};
     fault why;
     assert_int_equal(
-        scene_parse_with(SEWN, strlen(SEWN), NULL, 0, &(scene_files){load_panels, NULL}, &run.parsed, &report),
+        scene_parse_with(SEWN, strlen(SEWN), NULL, 0, &(scene_files){.load = load_panels}, &run.parsed, &report),
         DRENCH_OK);
     assert_int_equal(report.warning_count, 0);
     scene_report_clear(&report);

@@ -1,5 +1,4 @@
-/* Which addresses, hosts and origins count as this machine. Nothing here opens a socket. */
-#include "net/access.h"
+/* Which addresses count as this machine. Nothing here opens a socket. */
 #include "net/address.h"
 #include "support/workspace.h"
 
@@ -51,33 +50,11 @@ static void malformed_addresses_are_refused(void **state) {
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) assert_false(address_parse(texts[i], &(address){0}));
 }
 
-static bool allows(const char *host, const char *origin) {
-    http_reply refusal = {0};
-    bool allowed = access_allows(&(http_request){.host = host, .origin = origin}, &refusal);
-    assert_int_equal(refusal.status, allowed ? 0 : 403);
-    http_reply_discard(&refusal);
-    return allowed;
-}
-
-static void only_the_daemon_s_own_origin_is_allowed(void **state) {
-    (void)state;
-    assert_true(allows("localhost:9999", NULL));
-    assert_true(allows("localhost:9999", "http://localhost:9999"));
-    assert_true(allows("localhost", "https://localhost"));
-    assert_false(allows("localhost:9999", "http://localhost:3000"));
-    assert_false(allows("localhost:9999", "http://localhost:9999.example"));
-    assert_false(allows("localhost:9999", "null"));
-    assert_false(allows("localhost:9999", ""));
-    assert_false(allows("other.example", NULL));
-    assert_false(allows("other.example", "http://other.example"));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loopback_names_are_known),
         cmocka_unit_test(other_names_are_not_loopback),
         cmocka_unit_test(malformed_addresses_are_refused),
-        cmocka_unit_test(only_the_daemon_s_own_origin_is_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,24 +7,28 @@
 enum { MAX_BODY = 1000 };
 
 static registry *sessions;
+static assets *store;
 static server *front;
+static const access_policy ANYONE_HERE;
 
 static void start_server(int max_connections, double memory_bytes) {
     registry_options work = sample_registry_options();
     work.max_running = 1;
     work.memory_bytes = memory_bytes;
     sessions = sample_registry(&work);
-    server_options web = {"127.0.0.1:0", max_connections, .max_viewers = 2, .max_body_bytes = MAX_BODY,
-                          .max_bodies_bytes = 3 * MAX_BODY / 2};
+    server_options web = {"127.0.0.1:0", &ANYONE_HERE, max_connections, .max_viewers = 2, .timeout_seconds = 60, .max_body_bytes = MAX_BODY,
+                          .max_bodies_bytes = 3 * MAX_BODY / 2, .scenes = SCENE_LIMITS_HIGHEST};
     fault why;
     assert_int_equal(server_create(&web, &front, &why), DRENCH_OK);
-    assert_int_equal(server_start(front, sessions, &why), DRENCH_OK);
+    assert_int_equal(assets_open("data", &store, &why), DRENCH_OK);
+    assert_int_equal(server_start(front, sessions, store, &why), DRENCH_OK);
     web_use_port((int)strtol(strchr(server_address(front), ':') + 1, NULL, 10));
 }
 
 static int stop_server(void **state) {
     web_forget();
     server_destroy(front);
+    assets_close(store);
     registry_close(sessions);
     return workspace_leave(state);
 }
@@ -48,7 +52,7 @@ static void a_body_may_reach_the_limit_but_not_pass_it(void **state) {
     (void)state;
     start_server(50, 1e9);
     web_expect(200, "POST", "/v1/validate", padded_scene(MAX_BODY));
-    assert_mentions(web_expect(413, "POST", "/v1/validate", padded_scene(MAX_BODY + 1))->body, "1000 bytes");
+    assert_mentions(web_expect(413, "POST", "/v1/validate", padded_scene(MAX_BODY + 1))->body, "1000 bytes (--max-body)");
     assert_int_equal(upload_in_chunks(MAX_BODY)->status, 200);
     web_problem(upload_in_chunks(MAX_BODY + 1), 413);
 }
@@ -83,7 +87,7 @@ static void a_connection_past_the_limit_is_told_so(void **state) {
     start_server(2, 1e9);
     int first = web_connect(), second = web_connect();
     const web_answer *refused = web_expect(503, "GET", "/healthz", NULL);
-    assert_mentions(refused->body, "limit of 2 connections");
+    assert_mentions(refused->body, "limit of 2 connections (--max-connections)");
     assert_string_equal(web_header(refused, "Retry-After"), "5");
     web_send(first, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
     assert_int_equal(web_receive(first)->status, 200);
@@ -97,7 +101,7 @@ static void a_viewer_past_the_limit_is_refused_until_one_leaves(void **state) {
     const char *path = web_format("%s/stream", service_create(SLOW_SCENE, ""));
     int first = web_open_stream(path);
     web_open_stream(path);
-    assert_mentions(web_problem(web_handshake(web_connect(), path, ""), 503), "limit of 2 viewers");
+    assert_mentions(web_problem(web_handshake(web_connect(), path, ""), 503), "limit of 2 viewers (--max-viewers)");
     web_close(first);
     eventually(web_ask("GET", path, "", NULL)->status == 426);
     web_open_stream(path);

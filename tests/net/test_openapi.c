@@ -34,6 +34,8 @@ static void the_operations_are_the_built_routes(void **state) {
         const cJSON *operation = operation_of(*state, row);
         if (!operation != !row->handle) fail_msg("%s %s is in only one of the two", row->method, row->pattern);
         assert_int_equal(member(operation, "requestBody") != NULL, row->takes_body);
+        const cJSON *security = member(operation, "security");
+        assert_int_equal(security && !security->child, row->is_open);
         built += row->handle != NULL;
     }
     for (const cJSON *path = member(*state, "paths")->child; path; path = path->next)
@@ -59,6 +61,8 @@ static void check_parameter(const query_rule *rule, const cJSON *parameter) {
     const cJSON *schema = member(parameter, "schema"), *maximum = member(schema, "maximum");
     if (rule->choices) {
         check_choices(rule->choices, schema);
+    } else if (rule->is_text) {
+        assert_string_equal(cJSON_GetStringValue(member(schema, "type")), "string");
     } else {
         assert_int_equal(cJSON_GetNumberValue(member(schema, "minimum")), rule->low);
         assert_int_equal(maximum ? (int64_t)maximum->valuedouble : QUERY_MAX_NUMBER, rule->high);
@@ -87,7 +91,7 @@ static void the_session_object_has_the_described_keys(void **state) {
     for (int variant = 0; variant < 2; variant++) {
         manifest about = {.fps = 30, .recorded = variant};
         session_status status = {.state = variant ? SESSION_FAILED : SESSION_RUNNING};
-        cJSON *object = session_json(&about, &status, "localhost");
+        cJSON *object = session_json(&about, &status, "http://localhost/");
         check_keys(object, schema);
         check_keys(member(object, "links"), member(member(schema, "properties"), "links"));
         cJSON_Delete(object);

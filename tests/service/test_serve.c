@@ -30,18 +30,23 @@ static void a_port_or_a_folder_in_use_is_named(void **state) {
 }
 
 /* The data folder is a file, so that no daemon could start even if a refusal were missing. */
-static void tokens_and_other_networks_are_refused(void **state) {
+static void wrong_flags_are_named(void **state) {
     (void)state;
     workspace_write("file", "");
-    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "other.example:0")->err, "SSH tunnel");
-    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "8080")->err, "HOST:PORT");
-    assert_mentions(drench_exits(2, "serve", "--data", "file", "--listen", "127.0.0.1:0", "--token", "t")->err,
-                    "--token");
-    setenv("DRENCH_TOKEN", "secret", 1);
-    const invocation *refused = drench_exits(2, "serve", "--data", "file", "--listen", "127.0.0.1:0");
-    unsetenv("DRENCH_TOKEN");
-    assert_mentions(refused->err, "DRENCH_TOKEN");
-    assert_null(strstr(refused->err, "secret"));
+    const char *const cases[][3] = {{"--listen", "other.example:0", "IP address"},
+                                    {"--listen", "8080", "HOST:PORT"},
+                                    {"--token", "two secrets", "without spaces"},
+                                    {"--allow-origin", "example.org", "--allow-origin"},
+                                    {"--max-body", "33MiB", "to 32 MiB"},
+                                    {"--max-asset", "5 bananas", "--max-asset"},
+                                    {"--max-memory", "-1G", "--max-memory"},
+                                    {"--max-viewers", "0", "--max-viewers"}};
+    setenv("DRENCH_LISTEN", "127.0.0.1:0", 1);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const invocation *refused = drench_exits(2, "serve", "--data", "file", cases[i][0], cases[i][1]);
+        assert_mentions(refused->err, cases[i][2]);
+        assert_null(strstr(refused->err, "secret"));
+    }
 }
 
 static void variables_choose_the_port_and_the_folder(void **state) {
@@ -107,7 +112,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         serve_test(the_line_to_try_suits_the_working_folder),
         serve_test(a_port_or_a_folder_in_use_is_named),
-        serve_test(tokens_and_other_networks_are_refused),
+        serve_test(wrong_flags_are_named),
         serve_test(variables_choose_the_port_and_the_folder),
         serve_test(either_signal_closes_streams_and_exits_cleanly),
         serve_test(sessions_survive_kills_and_reach_the_same_bytes),

@@ -1,0 +1,40 @@
+#include "cli/welcome.h"
+
+#include "net/address.h"
+
+#include <drench/version.h>
+#include <string.h>
+#include <unistd.h>
+
+static void print_first_steps(FILE *out, const char *root, bool needs_token) {
+    const char *quote = strchr(root, '[') ? "'" : ""; /* a shell would take [::1] for a pattern */
+    const char *token = needs_token ? "--oauth2-bearer \"$DRENCH_TOKEN\" " : "";
+    (void)fprintf(out, "In another terminal, %spour water into a tarp, and open the \"url\" in the answer:\n\n",
+                  needs_token ? "with the token in DRENCH_TOKEN, " : "");
+    if (access("scenes/tarp.json", R_OK) == 0)
+        (void)fprintf(out, "  curl %s--json @scenes/tarp.json ", token);
+    else
+        (void)fprintf(out, "  curl %s-s %s%sv1/scenes/tarp%s | curl %s-sS --json @- ", token, quote, root, quote,
+                      token);
+    (void)fprintf(out, "%s%sv1/sessions%s\n\n", quote, root, quote);
+}
+
+void welcome_print(FILE *out, const char *listening, const char *data_folder, const access_policy *policy) {
+    address place;
+    address_parse(listening, &place);
+    char root[HTTP_URL_SIZE];
+    if (place.is_wildcard)
+        (void)snprintf(root, sizeof root, "http://localhost:%d/", place.port);
+    else
+        (void)snprintf(root, sizeof root, "http://%s/", listening);
+    (void)fprintf(out, "Drench %s is at %s and keeps its sessions in %s\n\n", DRENCH_VERSION, root, data_folder);
+    if (*policy->public_url) (void)fprintf(out, "Others reach it at %s\n\n", policy->public_url);
+    if (policy->made_token)
+        (void)fprintf(out,
+                      "Other machines can reach %s, so it needs a token. This one lasts until the daemon stops;\n"
+                      "set DRENCH_TOKEN to keep one.\n\n  DRENCH_TOKEN=%s\n\n",
+                      listening, policy->token);
+    print_first_steps(out, root, *policy->token);
+    (void)fputs("Ctrl-C stops the daemon.\n", out);
+    (void)fflush(out);
+}

@@ -1,0 +1,210 @@
+#include "session/assets.h"
+
+#include "record/folder.h"
+#include "record/whole_file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* No asset's name starts with a dot, so a draft is out of every client's reach. */
+static const char DRAFT_PREFIX[] = ".draft-";
+
+struct assets {
+    char path[PATH_MAX];
+    int folder;
+    atomic_uint drafts;
+    pthread_mutex_t naming; /* held to replace or remove a file, so that what it was is known */
+};
+
+struct asset_draft {
+    assets *store;
+    char name[ASSET_NAME_SIZE], hidden_name[32];
+    int file;
+    bool is_published;
+};
+
+static bool is_name(const char *name) {
+    size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.");
+    return length > 0 && length < ASSET_NAME_SIZE && name[length] == '\0' && name[0] != '.';
+}
+
+static drench_status refuse_name(fault *why) {
+    return fault_set(why, DRENCH_INVALID,
+                     "an asset's name is 1 to %d letters, digits, '_', '-' and '.', does not start with a dot, and is "
+                     "never a path",
+                     ASSET_NAME_SIZE - 1);
+}
+
+static drench_status cannot(const char *verb, const char *name, fault *why) {
+    if (errno == ENOENT)
+        return fault_set(why, DRENCH_NOT_FOUND, "there is no such asset: upload it with PUT /v1/assets/%s", name);
+    return fault_set(why, DRENCH_IO, "cannot %s the asset %s: %s", verb, name, strerror(errno));
+}
+
+static asset_info info_of(const char *name, const struct stat *found) {
+    asset_info info = {.size = found->st_size, .modified = found->st_mtime};
+    (void)snprintf(info.name, sizeof info.name, "%.*s", ASSET_NAME_SIZE - 1, name);
+    return info;
+}
+
+static bool look_up(const assets *store, const char *name, asset_info *info) {
+    struct stat found;
+    if (fstatat(store->folder, name, &found, 0) != 0 || !S_ISREG(found.st_mode)) return false;
+    *info = info_of(name, &found);
+    return true;
+}
+
+/* ---- The folder ---- */
+
+static drench_status cannot_list(const assets *store, fault *why) {
+    return fault_set(why, DRENCH_IO, "cannot read %s: %s", store->path, strerror(errno));
+}
+
+static drench_status take_stock(assets *store, fault *why) {
+    store->folder = open(store->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = store->folder < 0 ? NULL : opendir(store->path);
+    if (!listing) return cannot_list(store, why);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strncmp(entry->d_name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0) unlinkat(store->folder, entry->d_name, 0);
+    closedir(listing);
+    return DRENCH_OK;
+}
+
+drench_status assets_open(const char *data_folder, assets **out, fault *why) {
+    *out = NULL;
+    assets *store = calloc(1, sizeof *store);
+    if (!store) return fault_no_memory(why, "the assets");
+    store->folder = -1;
+    pthread_mutex_init(&store->naming, NULL);
+    drench_status status = folder_join(store->path, data_folder, "assets", why);
+    if (status == DRENCH_OK) status = folder_create(store->path, why);
+    if (status == DRENCH_OK) status = take_stock(store, why);
+    if (status != DRENCH_OK) {
+        assets_close(store);
+        return status;
+    }
+    whole_file_sync_folder(data_folder);
+    *out = store;
+    return DRENCH_OK;
+}
+
+void assets_close(assets *store) {
+    if (!store) return;
+    if (store->folder >= 0) close(store->folder);
+    pthread_mutex_destroy(&store->naming);
+    free(store);
+}
+
+/* ---- Assets ---- */
+
+drench_status assets_read(const assets *store, const char *name, int *descriptor, asset_info *info, fault *why) {
+    if (!is_name(name)) return refuse_name(why);
+    struct stat found;
+    *descriptor = openat(store->folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (*descriptor < 0) return cannot("read", name, why);
+    if (fstat(*descriptor, &found) != 0 || !S_ISREG(found.st_mode)) {
+        close(*descriptor);
+        return fault_set(why, DRENCH_IO, "the asset %s is not a plain file", name);
+    }
+    *info = info_of(name, &found);
+    return DRENCH_OK;
+}
+
+drench_status assets_load(const void *context, const char *name, size_t most, attachment *out, fault *why) {
+    const assets *store = context;
+    if (!is_name(name)) return refuse_name(why);
+    drench_status status = scene_load_from_folder(store->path, name, most, out, why);
+    errno = ENOENT;
+    return status == DRENCH_NOT_FOUND ? cannot("read", name, why) : status;
+}
+
+drench_status assets_delete(assets *store, const char *name, fault *why) {
+    if (!is_name(name)) return refuse_name(why);
+    pthread_mutex_lock(&store->naming);
+    drench_status status = unlinkat(store->folder, name, 0) == 0 ? DRENCH_OK : cannot("delete", name, why);
+    pthread_mutex_unlock(&store->naming);
+    if (status == DRENCH_OK) whole_file_sync_folder(store->path);
+    return status;
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) { return strcmp((*a)->d_name, (*b)->d_name); }
+
+drench_status assets_list(const assets *store, const char *after, asset_info *page, int limit, int *count, fault *why) {
+    struct dirent **entries = NULL;
+    int total = scandir(store->path, &entries, NULL, by_name);
+    if (total < 0) return cannot_list(store, why);
+    *count = 0;
+    for (int i = 0; i < total; i++) {
+        const char *name = entries[i]->d_name;
+        asset_info info;
+        if (*count <= limit && is_name(name) && strcmp(name, after) > 0 && look_up(store, name, &info)) {
+            if (*count < limit) page[*count] = info;
+            ++*count;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return DRENCH_OK;
+}
+
+/* ---- Uploads ---- */
+
+static drench_status cannot_store(const asset_draft *draft, fault *why) {
+    return fault_set(why, DRENCH_IO, "cannot store the asset %s: %s", draft->name, strerror(errno));
+}
+
+drench_status asset_draft_begin(assets *store, const char *name, asset_draft **out, fault *why) {
+    *out = NULL;
+    if (!is_name(name)) return refuse_name(why);
+    asset_draft *draft = calloc(1, sizeof *draft);
+    if (!draft) return fault_no_memory(why, "an upload");
+    draft->store = store;
+    (void)snprintf(draft->name, sizeof draft->name, "%s", name);
+    (void)snprintf(draft->hidden_name, sizeof draft->hidden_name, "%s%u", DRAFT_PREFIX,
+                   atomic_fetch_add(&store->drafts, 1));
+    draft->file = openat(store->folder, draft->hidden_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (draft->file < 0) {
+        cannot_store(draft, why);
+        free(draft);
+        return why->status;
+    }
+    *out = draft;
+    return DRENCH_OK;
+}
+
+drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(draft->file, (const char *)bytes + done, size - done));
+        if (written < 0) return cannot_store(draft, why);
+        done += (size_t)written;
+    }
+    return DRENCH_OK;
+}
+
+drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *replaced, fault *why) {
+    assets *store = draft->store;
+    struct stat found;
+    if (fsync(draft->file) != 0 || fstat(draft->file, &found) != 0) return cannot_store(draft, why);
+    *info = info_of(draft->name, &found);
+    asset_info old;
+    pthread_mutex_lock(&store->naming);
+    *replaced = look_up(store, draft->name, &old);
+    draft->is_published = renameat(store->folder, draft->hidden_name, store->folder, draft->name) == 0;
+    drench_status status = draft->is_published ? DRENCH_OK : cannot_store(draft, why);
+    pthread_mutex_unlock(&store->naming);
+    if (status == DRENCH_OK) whole_file_sync_folder(store->path);
+    return status;
+}
+
+void asset_draft_destroy(asset_draft *draft) {
+    if (!draft) return;
+    close(draft->file);
+    if (!draft->is_published) unlinkat(draft->store->folder, draft->hidden_name, 0);
+    free(draft);
+}
