@@ -74,10 +74,8 @@ static int time_scene(const cli_arguments *arguments, const scene *parsed, pool 
 static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, NULL, time_scene); }
 
 static const cli_flag FLAGS[] = {
-    SET_FLAG,
-    SCENE_LIMIT_FLAGS,
-    THREADS_FLAG,
-    {.name = "--baseline", .help = "use the baseline kernels, even where the processor has AVX2"},
+    SET_FLAG,     SCENE_LIMIT_FLAGS,
+    THREADS_FLAG, {.name = "--baseline", .help = "use the baseline kernels, even where the processor has AVX2"},
     {0},
 };
 

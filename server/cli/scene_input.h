@@ -17,9 +17,9 @@
         .help = "threads to simulate on, or 0 for one on each core"                       \
     }
 
-/* Reads the scene that the operand names, with --set applied and within SCENE_LIMIT_FLAGS, and prints its errors and warnings. Returns an exit
- * status; the caller destroys *out, which is NULL on failure. A file that is not on the disk comes from `spare`,
- * unless that is NULL. */
+/* Reads the scene that the operand names, with --set applied and within SCENE_LIMIT_FLAGS, and prints its errors and
+ * warnings. Returns an exit status; the caller destroys *out, which is NULL on failure. A file that is not on the disk
+ * comes from `spare`, unless that is NULL. */
 int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out);
 
 typedef int scene_simulator(const cli_arguments *arguments, const scene *parsed, pool *workers);

@@ -3,6 +3,7 @@
 #include "net/routes.h"
 #include "session/log.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
-/* Serving what is built into the program: the dashboard, the example scenes, the materials and the API's description. */
+/* Serving what is built into the program: the dashboard, the example scenes, the materials and the API's description.
+ */
 #include "net/document.h"
 #include "net/embedded.h"
 #include "net/routes.h"
@@ -90,7 +91,8 @@ static cJSON *describe_material(const field_choice *preset) {
                  cJSON_AddStringToObject(item, "description", preset->about);
     cJSON *values = cJSON_AddObjectToObject(item, "values"), *basis = cJSON_AddObjectToObject(item, "basis");
     for (const preset_value *row = preset->preset; whole && row->key; row++)
-        whole = document_add_number(values, row->key, row->value) && cJSON_AddStringToObject(basis, row->key, row->basis);
+        whole =
+            document_add_number(values, row->key, row->value) && cJSON_AddStringToObject(basis, row->key, row->basis);
     return document_finish(item, whole);
 }
 

@@ -3,6 +3,7 @@
 #define NET_EXCHANGE_H
 
 #include "net/address.h"
+#include "net/connections.h"
 #include "net/http.h"
 #include "net/server.h"
 

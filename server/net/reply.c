@@ -4,7 +4,7 @@
 
 enum { BLOCK_BYTES = 64 << 10 };
 
-#define OWN_FILES_ONLY                                                                                      \
+#define OWN_FILES_ONLY                                                                                          \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " \
     "base-uri 'none'; form-action 'none'"
 
@@ -36,7 +36,8 @@ static void free_flow(void *context) {
     free(self);
 }
 
-static struct MHD_Response *create_response(struct MHD_Connection *connection, connection_slot *slot, const http_reply *reply) {
+static struct MHD_Response *create_response(struct MHD_Connection *connection, connection_slot *slot,
+                                            const http_reply *reply) {
     if (!reply->read)
         return MHD_create_response_from_buffer_with_free_callback_cls(reply->size, (void *)reply->body, reply->release,
                                                                       reply->owner);

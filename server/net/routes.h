@@ -14,8 +14,8 @@ struct route {
     route_handler *handle;   /* NULL for a route that this release lacks, and refuses by name */
     const query_rule *query; /* or NULL */
     bool takes_body;
-    bool takes_asset; /* its body goes to the disk, as the request's `upload` */
-    bool is_open;     /* it needs no token */
+    bool takes_asset;                 /* its body goes to the disk, as the request's `upload` */
+    bool is_open;                     /* it needs no token */
     bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
 };
 

@@ -233,7 +233,8 @@ void rules_cloth_vertices(reading *state) {
     const place *cloths = PLACE_KEY(NULL, "cloths");
     if (state->cloth_vertices > rules_limits(state).cloth_vertices) {
         findings_error(state->found, cloths, "these have %.0f vertices in all, and the limit is %d%s",
-                       state->cloth_vertices, rules_limits(state).cloth_vertices, RULES_FLAG(state, "--max-cloth-vertices"));
+                       state->cloth_vertices, rules_limits(state).cloth_vertices,
+                       RULES_FLAG(state, "--max-cloth-vertices"));
         return;
     }
     for (int i = 0; i < def->cloth_count; i++) {

@@ -48,7 +48,8 @@ static void make_cloth(reading *state, const cJSON *node, const pattern_source *
     fault why;
     if (given->arrays.vertex_count > rules_limits(state).cloth_vertices)
         findings_error(state->found, at, "this is %d vertices, and the limit for cloth is %d%s: decimate the mesh",
-                       given->arrays.vertex_count, rules_limits(state).cloth_vertices, RULES_FLAG(state, "--max-cloth-vertices"));
+                       given->arrays.vertex_count, rules_limits(state).cloth_vertices,
+                       RULES_FLAG(state, "--max-cloth-vertices"));
     else if (mesh_store_sew(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->pattern, &why) !=
              DRENCH_OK)
         refuse(state, NULL, &why, at);

@@ -45,7 +45,8 @@ static bool count_cells(reading *state, const cJSON *size, domain *box, const pl
         findings_error(state->found, PLACE_KEY(at, "cell"),
                        "the domain would be %.0f x %.0f x %.0f cells, and the limit is %d a side and %d in all%s: "
                        "use a larger cell or a smaller domain",
-                       cells[0], cells[1], cells[2], DOMAIN_MAX_CELLS_A_SIDE, rules_limits(state).cells, RULES_FLAG(state, "--max-cells"));
+                       cells[0], cells[1], cells[2], DOMAIN_MAX_CELLS_A_SIDE, rules_limits(state).cells,
+                       RULES_FLAG(state, "--max-cells"));
     if (!rules_sound(state, at, "size") || !rules_sound(state, at, "cell")) return false;
     for (int axis = 0; axis < 3; axis++) box->cells[axis] = (int)cells[axis];
     return true;

@@ -101,14 +101,14 @@ TEST(beyond_loopback_a_token_is_made_and_printed) {
 }
 
 TEST(only_the_whole_token_passes) {
-    settle("127.0.0.1:8080", " s3/cr+t???>>>=\r\n");
-    assert_int_equal(judge("Bearer s3/cr+t???>>>=", NULL), TOKEN_RIGHT);
-    assert_int_equal(judge("bearer  s3/cr+t???>>>= ", NULL), TOKEN_RIGHT);
-    const char *const wrong[] = {"Bearer ", "Bearer s3", "Bearer s3/cr+t???>>>==", "Bearer S3/cr+t???>>>="};
+    settle("127.0.0.1:8080", " s3/cr+t???~>>=\r\n");
+    assert_int_equal(judge("Bearer s3/cr+t???~>>=", NULL), TOKEN_RIGHT);
+    assert_int_equal(judge("bearer  s3/cr+t???~>>= ", NULL), TOKEN_RIGHT);
+    const char *const wrong[] = {"Bearer ", "Bearer s3", "Bearer s3/cr+t???~>>==", "Bearer S3/cr+t???~>>="};
     for (int i = 0; i < 4; i++) assert_int_equal(judge(wrong[i], NULL), TOKEN_WRONG);
-    assert_int_equal(judge("Basic s3/cr+t???>>>=", "drench"), TOKEN_ABSENT);
-    assert_int_equal(judge(NULL, "drench, bearer.czMvY3IrdD8_Pz4-Pj0"), TOKEN_RIGHT);
-    assert_int_equal(judge(NULL, "bearer.czMvY3IrdD8_Pz4-Pj0,drench"), TOKEN_RIGHT);
+    assert_int_equal(judge("Basic s3/cr+t???~>>=", "drench"), TOKEN_ABSENT);
+    assert_int_equal(judge(NULL, "drench, bearer.czMvY3IrdD8_P34-Pj0"), TOKEN_RIGHT);
+    assert_int_equal(judge(NULL, "bearer.czMvY3IrdD8_P34-Pj0,drench"), TOKEN_RIGHT);
     assert_int_equal(judge(NULL, "drench, bearer.czMv"), TOKEN_WRONG);
     assert_int_equal(judge(NULL, "drench, bearer."), TOKEN_WRONG);
     assert_false(token_matches("", "", 0));

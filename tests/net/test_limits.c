@@ -16,8 +16,14 @@ static void start_server(int max_connections, double memory_bytes) {
     work.max_running = 1;
     work.memory_bytes = memory_bytes;
     sessions = sample_registry(&work);
-    server_options web = {"127.0.0.1:0", &ANYONE_HERE, max_connections, .max_viewers = 2, .timeout_seconds = 60, .max_body_bytes = MAX_BODY,
-                          .max_bodies_bytes = 3 * MAX_BODY / 2, .scenes = SCENE_LIMITS_HIGHEST};
+    server_options web = {"127.0.0.1:0",
+                          &ANYONE_HERE,
+                          max_connections,
+                          .max_viewers = 2,
+                          .timeout_seconds = 60,
+                          .max_body_bytes = MAX_BODY,
+                          .max_bodies_bytes = 3 * MAX_BODY / 2,
+                          .scenes = SCENE_LIMITS_HIGHEST};
     fault why;
     assert_int_equal(server_create(&web, &front, &why), DRENCH_OK);
     assert_int_equal(assets_open("data", &store, &why), DRENCH_OK);
@@ -52,7 +58,8 @@ static void a_body_may_reach_the_limit_but_not_pass_it(void **state) {
     (void)state;
     start_server(50, 1e9);
     web_expect(200, "POST", "/v1/validate", padded_scene(MAX_BODY));
-    assert_mentions(web_expect(413, "POST", "/v1/validate", padded_scene(MAX_BODY + 1))->body, "1000 bytes (--max-body)");
+    assert_mentions(web_expect(413, "POST", "/v1/validate", padded_scene(MAX_BODY + 1))->body,
+                    "1000 bytes (--max-body)");
     assert_int_equal(upload_in_chunks(MAX_BODY)->status, 200);
     web_problem(upload_in_chunks(MAX_BODY + 1), 413);
 }

@@ -103,7 +103,7 @@ static void a_mesh_file_is_refused_though_it_is_there(void **state) {
     static const char SCENE[] = "{\"domain\": {\"size\": [1, 1, 1]},"
                                 " \"obstacles\": {\"o\": {\"shape\": {\"type\": \"mesh\", \"file\": \"a.obj\"}}}}";
     workspace_write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
-    assert_mentions(web_expect(422, "POST", "/v1/sessions", SCENE)->body, "give the mesh inline");
+    assert_mentions(web_expect(422, "POST", "/v1/sessions", SCENE)->body, "no such asset");
     assert_mentions(web_expect(422, "POST", "/v1/validate", SCENE)->body, "/obstacles/o/shape/file");
 }
 

@@ -33,14 +33,11 @@ static void a_port_or_a_folder_in_use_is_named(void **state) {
 static void wrong_flags_are_named(void **state) {
     (void)state;
     workspace_write("file", "");
-    const char *const cases[][3] = {{"--listen", "other.example:0", "IP address"},
-                                    {"--listen", "8080", "HOST:PORT"},
-                                    {"--token", "two secrets", "without spaces"},
-                                    {"--allow-origin", "example.org", "--allow-origin"},
-                                    {"--max-body", "33MiB", "to 32 MiB"},
-                                    {"--max-asset", "5 bananas", "--max-asset"},
-                                    {"--max-memory", "-1G", "--max-memory"},
-                                    {"--max-viewers", "0", "--max-viewers"}};
+    const char *const cases[][3] = {
+        {"--listen", "other.example:0", "IP address"}, {"--listen", "8080", "HOST:PORT"},
+        {"--token", "two secrets", "without spaces"},  {"--allow-origin", "example.org", "--allow-origin"},
+        {"--max-body", "33MiB", "to 32 MiB"},          {"--max-asset", "5 bananas", "--max-asset"},
+        {"--max-memory", "-1G", "--max-memory"},       {"--max-viewers", "0", "--max-viewers"}};
     setenv("DRENCH_LISTEN", "127.0.0.1:0", 1);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const invocation *refused = drench_exits(2, "serve", "--data", "file", cases[i][0], cases[i][1]);
