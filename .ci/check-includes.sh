@@ -11,7 +11,7 @@ find include server -name '*.[ch]' -exec awk '
         failed = 1
     }
     BEGIN {
-        ranks = split("include base geometry liquid,cloth collision coupling world scene,record session net cli", rows, " ")
+        ranks = split("include base geometry liquid,cloth collision coupling world scene,record export session net cli", rows, " ")
         for (row = 1; row <= ranks; row++)
             for (i = split(rows[row], names, ","); i > 0; i--) rank[names[i]] = row
     }

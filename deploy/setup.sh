@@ -38,6 +38,7 @@ find_missing() {
             need libcjson-dev pkg-config --exists libcjson
             need libsqlite3-dev pkg-config --exists sqlite3
             need libzstd-dev pkg-config --exists libzstd
+            need libarchive-dev pkg-config --exists libarchive
             need nodejs has_node
             need npm command -v npm
             ;;

@@ -10,66 +10,79 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Past this many, the rest of the file is taken to be lost too. */
-enum { MAX_DAMAGED_FRAMES = 1000 };
+typedef struct {
+    const export_request *request;
+    progress meter;
+} watch;
 
-drench_status export_stored_frames(recording *file, const export_format *format, const char *folder,
-                                   const atomic_bool *stop, fault *why) {
-    int64_t frames = recording_progress_of(file).frames;
-    int64_t exported = 0;
-    int damaged = 0;
-    fault first_damage;
-    drench_status status = DRENCH_OK;
-    progress meter = progress_begin(stderr, "exporting", 0, frames, clock_seconds());
-    for (int64_t number = 0; status == DRENCH_OK && number < frames && damaged < MAX_DAMAGED_FRAMES; number++) {
-        frame *stored = NULL;
-        status = *stop ? fault_set(why, DRENCH_CANCELLED, "stopped") : recording_read_frame(file, number, &stored, why);
-        if (status == DRENCH_INVALID) {
-            if (damaged++ == 0) first_damage = *why;
-            status = DRENCH_OK;
-        } else if (status == DRENCH_OK) {
-            status = format->write_frame(folder, stored, why);
-            exported++;
-        }
-        frame_release(stored);
-        progress_report(&meter, number + 1, clock_seconds());
-    }
-    progress_end(&meter);
-    if (status != DRENCH_OK || damaged == 0) return status;
-    return fault_set(why, DRENCH_INVALID, "%s: %" PRId64 " of %" PRId64 " frames were exported", first_damage.message,
-                     exported, frames);
+static bool carry_on(void *context, int64_t done, int64_t total) {
+    watch *over = context;
+    over->meter.total = total;
+    if (!over->request->quiet) progress_report(&over->meter, done, clock_seconds());
+    return !over->request->stop || !*over->request->stop;
 }
 
-static void print_result(recording *file, const char *folder) {
+static drench_status write_files(export_job *job, const export_request *request, int64_t *frames, fault *why) {
+    export_sink sink = {.folder = request->folder, .replacing = request->replacing};
+    watch over = {request, progress_begin(stderr, "exporting", 0, 1, clock_seconds())};
+    drench_status status = export_write(job, &sink, (export_watcher){carry_on, &over}, why);
+    progress_end(&over.meter);
+    if (status != DRENCH_OK) return status;
+    export_outcome outcome;
+    status = export_outcome_of(job, &outcome, why);
+    *frames = outcome.frames;
+    if (outcome.lacking[0] && !request->quiet)
+        message_line(stderr, "warning: the %s export leaves out what was not recorded, such as %s",
+                     request->format->name, outcome.lacking);
+    return status;
+}
+
+drench_status export_stored_frames(recording *file, const export_request *request, fault *why) {
+    export_job *job = NULL;
+    int64_t frames = 0;
+    drench_status status = export_open(request->format, file, &job, why);
+    if (status == DRENCH_OK) status = write_files(job, request, &frames, why);
+    export_close(job);
+    return status;
+}
+
+static void print_result(recording *file, int64_t frames, const char *folder) {
     recording_progress stored = recording_progress_of(file);
     if (stored.state == RECORDING_UNFINISHED) message_line(stderr, "warning: the recorded run has not finished");
     if (stored.state == RECORDING_FAILED) message_line(stderr, "warning: the recorded run failed: %s", stored.error);
-    message_line(stdout, "%" PRId64 " frames in %s", stored.frames, folder);
+    message_line(stdout, "%" PRId64 " frames in %s", frames, folder);
 }
 
 static int export(const cli_arguments *arguments) {
     const char *name = cli_value(arguments, "--format");
     const char *folder = cli_value(arguments, "--out");
-    if (!name) return cli_fail(CLI_BAD_INPUT, "export needs --format, such as --format safetensors");
+    if (!name) return cli_fail(CLI_BAD_INPUT, "export needs --format: " EXPORT_FORMAT_NAMES);
     const export_format *format = NULL;
     fault why;
     if (export_format_find(name, strlen(name), &format, &why) != DRENCH_OK) return cli_fail_with(&why);
     if (!folder) return cli_fail(CLI_BAD_INPUT, "export needs --out DIR");
 
+    export_request request = {.format = format, .folder = folder, .stop = stop_on_signals()};
+    if (cli_value(arguments, "--replace")) request.replacing = SINK_REPLACE_ALL;
     recording *file = NULL;
+    export_job *job = NULL;
     folder_lock *lock = NULL;
+    int64_t frames = 0;
     drench_status status = recording_open(cli_operand(arguments), RECORDING_READ, &file, &why);
+    if (status == DRENCH_OK) status = export_open(format, file, &job, &why);
     if (status == DRENCH_OK) status = folder_lock_take(folder, &lock, &why);
-    if (status == DRENCH_OK) status = export_stored_frames(file, format, folder, stop_on_signals(), &why);
-    if (status == DRENCH_OK) print_result(file, folder);
+    if (status == DRENCH_OK) status = write_files(job, &request, &frames, &why);
+    if (status == DRENCH_OK) print_result(file, frames, folder);
+    export_close(job);
     folder_unlock(lock);
     recording_close(file);
     return status == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);
 }
 
 static const cli_flag FLAGS[] = {
-    {.name = "--format", .value = "FORMAT", .help = "safetensors (required)"},
+    {.name = "--format", .value = "FORMAT", .help = EXPORT_FORMAT_NAMES " (required)"},
     {.name = "--out", .value = "DIR", .help = "the folder to write into (required)"},
+    {.name = "--replace", .help = "write over files in DIR that hold other data"},
     {0},
 };
 

@@ -1,13 +1,19 @@
-/* The work of `drench export`, which a resumed run does too. */
+/* The work of `drench export`, which a run does too. */
 #ifndef CLI_EXPORT_H
 #define CLI_EXPORT_H
 
-#include "record/export.h"
-#include "record/recording.h"
+#include "export/export.h"
 
-/* Exports every stored frame, showing progress, until `stop` is set. A damaged frame does not keep the others back:
+typedef struct {
+    const export_format *format;
+    const char *folder;
+    sink_replacing replacing;
+    bool quiet;              /* shows no progress and no warnings */
+    const atomic_bool *stop; /* or NULL */
+} export_request;
+
+/* Exports every stored frame into a folder that the caller has locked. A damaged frame does not keep the others back:
  * it is reported at the end. */
-drench_status export_stored_frames(recording *file, const export_format *format, const char *folder,
-                                   const atomic_bool *stop, fault *why);
+drench_status export_stored_frames(recording *file, const export_request *request, fault *why);
 
 #endif

@@ -82,7 +82,10 @@ static drench_status produce(run_state *run, fault *why) {
 
     status = simulate(run, recorded, frames, why);
     fault ending;
-    if (run_folder_end(&run->folder, run->world_failed ? why->message : NULL, &ending) == DRENCH_OK) return status;
+    drench_status ended = run_folder_end(&run->folder, run->world_failed ? why->message : NULL, &ending);
+    if (ended == DRENCH_OK && (status == DRENCH_OK || run->world_failed))
+        ended = run_folder_export(&run->folder, &ending);
+    if (ended == DRENCH_OK) return status;
     if (status == DRENCH_OK || status == DRENCH_CANCELLED) *why = ending;
     return why->status;
 }
@@ -130,7 +133,10 @@ static int start_run(const cli_arguments *arguments) {
 
 static const cli_flag FLAGS[] = {
     {.name = "--out", .value = "DIR", .help = "the folder to write into (default: out/NAME for NAME.json)"},
-    {.name = "--export", .value = "FORMAT,...", .repeats = true, .help = "also write DIR/FORMAT/: safetensors"},
+    {.name = "--export",
+     .value = "FORMAT,...",
+     .repeats = true,
+     .help = "also write DIR/FORMAT/: " EXPORT_FORMAT_NAMES},
     SET_FLAG,
     SCENE_LIMIT_FLAGS,
     THREADS_FLAG,

@@ -1,37 +1,16 @@
 #include "cli/run_folder.h"
 
-#include "cli/export.h"
 #include "record/replay.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char RECORDING_NAME[] = "recording.drench";
 
-static drench_status want_export(run_folder *folder, const export_format *format, fault *why) {
-    for (int i = 0; i < folder->export_count; i++)
-        if (folder->exports[i].format == format) return DRENCH_OK;
-    run_export *added = &folder->exports[folder->export_count++];
-    added->format = format;
-    return folder_join(added->path, folder->path, format->name, why);
-}
-
 drench_status run_folder_want_exports(run_folder *folder, const char *names, fault *why) {
-    static const char SEPARATORS[] = ", ";
-    drench_status status = DRENCH_OK;
-    while (status == DRENCH_OK && *names) {
-        size_t length = strcspn(names, SEPARATORS);
-        const export_format *format = NULL;
-        status = export_format_find(names, length, &format, why);
-        if (status == DRENCH_OK) status = want_export(folder, format, why);
-        names += length + strspn(names + length, SEPARATORS);
-    }
-    return status;
+    return run_exports_want(&folder->exports, folder->path, names, scene_definition(folder->wanted), why);
 }
 
 int64_t run_folder_frames(const run_folder *folder) {
@@ -42,22 +21,11 @@ static bool is_complete(const run_folder *folder) {
     return run_folder_frames(folder) > scene_last_frame(folder->wanted);
 }
 
-static bool is_taken(const run_export *output) {
-    DIR *listing = opendir(output->path);
-    if (!listing) return errno == ENOTDIR;
-    const struct dirent *entry = readdir(listing);
-    while (entry && fnmatch(output->format->files, entry->d_name, 0) != 0) entry = readdir(listing);
-    bool found = entry != NULL;
-    closedir(listing);
-    return found;
-}
-
 /* Without a recording, a file with one of our names is not ours to replace. */
 static drench_status check_free(const run_folder *folder, fault *why) {
     struct stat found;
-    const char *taken = lstat(folder->stats_path, &found) == 0 ? folder->stats_path : NULL;
-    for (int i = 0; !taken && i < folder->export_count; i++)
-        if (is_taken(&folder->exports[i])) taken = folder->exports[i].path;
+    const char *taken =
+        lstat(folder->stats_path, &found) == 0 ? folder->stats_path : run_exports_find_taken(&folder->exports);
     if (!taken) return DRENCH_OK;
     return fault_set(why, DRENCH_INVALID,
                      "%s is in the way, and is not from this run: move it, or choose another --out", taken);
@@ -124,13 +92,8 @@ static drench_status open_for_writing(run_folder *folder, fault *why) {
 }
 
 drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why) {
-    drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < folder->export_count; i++) {
-        run_export *output = &folder->exports[i];
-        status = folder_lock_take(output->path, &output->lock, why);
-        if (status == DRENCH_OK && folder->file)
-            status = export_stored_frames(folder->file, output->format, output->path, stop, why);
-    }
+    folder->exports.stop = stop;
+    drench_status status = run_exports_begin(&folder->exports, folder->file, why);
     if (status != DRENCH_OK) return status;
     if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
     status = open_for_writing(folder, why);
@@ -139,9 +102,7 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
 
 drench_status run_folder_add(run_folder *folder, frame *next, fault *why) {
     drench_status status = recorder_append(folder->writer, next, why);
-    for (int i = 0; status == DRENCH_OK && i < folder->export_count; i++)
-        status = folder->exports[i].format->write_frame(folder->exports[i].path, next, why);
-    return status;
+    return status == DRENCH_OK ? run_exports_add(&folder->exports, next, why) : status;
 }
 
 static drench_status write_stats(const run_folder *folder, fault *why) {
@@ -165,9 +126,13 @@ drench_status run_folder_end(run_folder *folder, const char *failure, fault *why
     return status;
 }
 
+drench_status run_folder_export(run_folder *folder, fault *why) {
+    return run_exports_end(&folder->exports, folder->file, why);
+}
+
 void run_folder_close(run_folder *folder) {
     recorder_destroy(folder->writer);
     recording_close(folder->file);
-    for (int i = 0; i < folder->export_count; i++) folder_unlock(folder->exports[i].lock);
+    run_exports_close(&folder->exports);
     folder_unlock(folder->lock);
 }

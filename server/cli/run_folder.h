@@ -3,23 +3,15 @@
 #ifndef CLI_RUN_FOLDER_H
 #define CLI_RUN_FOLDER_H
 
-#include "record/export.h"
-#include "record/folder.h"
+#include "cli/run_exports.h"
 #include "record/recorder.h"
 #include "scene/scene.h"
-
-typedef struct {
-    const export_format *format;
-    char path[PATH_MAX];
-    folder_lock *lock;
-} run_export;
 
 /* Set `path` and `wanted`, and zero the rest. Call run_folder_close whatever happens. */
 typedef struct {
     const char *path;
     const scene *wanted;
-    run_export exports[EXPORT_FORMAT_COUNT];
-    int export_count;
+    run_exports exports;
     folder_lock *lock;
     char recording_path[PATH_MAX], stats_path[PATH_MAX];
     recording *file; /* NULL while the folder has none */
@@ -43,6 +35,9 @@ drench_status run_folder_add(run_folder *folder, frame *next, fault *why);
 /* After run_folder_begin: stores what is queued, marks the run failed with `failure` or else finished if it is, and
  * writes stats.csv. */
 drench_status run_folder_end(run_folder *folder, const char *failure, fault *why);
+
+/* After run_folder_end: writes the exports that do not follow the run. */
+drench_status run_folder_export(run_folder *folder, fault *why);
 
 void run_folder_close(run_folder *folder);
 

@@ -257,8 +257,9 @@ static void find_followers(const sewing *work) {
     for (int corner = 0; corner < 3 * made->given_triangles; corner++) adopt_orphan(work, corner / 3, corner % 3);
     for (int corner = 3 * made->given_triangles - 1; corner >= 0; corner--) { /* backwards, so that the first wins */
         const double *uv = uv_at(work->source, corner);
+        pattern_follower *follower = &made->followers[made->given_corners[corner / 3][corner % 3]];
         for (int along = 0; along < 2 && uv; along++)
-            made->followers[made->given_corners[corner / 3][corner % 3]].uv[along] = (float)uv[along];
+            follower->uv[along] = made->given_uvs[corner][along] = (float)uv[along];
     }
 }
 
@@ -274,7 +275,7 @@ static bool sew(sewing *work) {
     return pattern_find_edges(work->made);
 }
 
-static cloth_pattern *allocate_pattern(const mesh_arrays *given) {
+static cloth_pattern *allocate_pattern(const mesh_arrays *given, bool has_uvs) {
     size_t triangles = (size_t)given->triangle_count;
     cloth_pattern *made = calloc(1, sizeof *made);
     if (!made) return NULL;
@@ -282,9 +283,11 @@ static cloth_pattern *allocate_pattern(const mesh_arrays *given) {
     made->given_triangles = given->triangle_count;
     made->followers = calloc((size_t)given->vertex_count, sizeof *made->followers);
     made->given_corners = calloc(triangles, sizeof *made->given_corners);
+    made->given_uvs = has_uvs ? calloc(3 * triangles, sizeof *made->given_uvs) : NULL;
     made->triangle_of = calloc(triangles, sizeof *made->triangle_of);
     made->triangles = calloc(triangles, sizeof *made->triangles);
-    if (made->followers && made->given_corners && made->triangle_of && made->triangles) {
+    if (made->followers && made->given_corners && (made->given_uvs || !has_uvs) && made->triangle_of &&
+        made->triangles) {
         memcpy(made->given_corners, given->triangles, triangles * sizeof *made->given_corners);
         return made;
     }
@@ -296,7 +299,7 @@ drench_status pattern_create(const pattern_source *source, cloth_pattern **out, 
     size_t vertices = (size_t)source->arrays.vertex_count;
     sewing work = {.source = source,
                    .points = (const double(*)[3])source->arrays.vertices,
-                   .made = allocate_pattern(&source->arrays),
+                   .made = allocate_pattern(&source->arrays, source->uvs != NULL),
                    .welded = calloc(4 * vertices, sizeof(int32_t)),
                    .samples = calloc((size_t)source->arrays.triangle_count, sizeof(weighted))};
     bool done = work.made && work.welded && work.samples;
@@ -318,6 +321,7 @@ void pattern_destroy(cloth_pattern *pattern) {
     if (!pattern) return;
     free(pattern->followers);
     free(pattern->given_corners);
+    free(pattern->given_uvs);
     free(pattern->triangle_of);
     free(pattern->points);
     free(pattern->given_vertex);

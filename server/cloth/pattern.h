@@ -36,7 +36,8 @@ typedef struct {
     int given_vertices, given_triangles;
     pattern_follower *followers;
     int32_t (*given_corners)[3];
-    int32_t *triangle_of; /* for each given triangle, the simulated one or PATTERN_NONE */
+    float (*given_uvs)[2]; /* for each corner of those, or NULL if the mesh has none */
+    int32_t *triangle_of;  /* for each given triangle, the simulated one or PATTERN_NONE */
 
     /* In the given order, within each connected piece. */
     int vertex_count, piece_count;

@@ -20,7 +20,7 @@ static bool is_known(const cJSON *entry, tensor_info *info) {
     const char *type = cJSON_GetStringValue(member(entry, "dtype"));
     info->rank = cJSON_GetArraySize(member(entry, "shape"));
     if (!type || info->rank < 1 || info->rank > 2) return false;
-    for (info->type = 0; info->type < FRAME_TYPE_COUNT; info->type++)
+    for (info->type = 0; (int)info->type < FRAME_TYPE_COUNT; info->type++)
         if (strcmp(type, FRAME_TYPES[info->type].name) == 0) return true;
     return false;
 }

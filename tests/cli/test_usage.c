@@ -85,8 +85,6 @@ static void what_this_release_lacks_is_refused_by_name(void **state) {
         {{"submit", "a.json"}, "submit is not in this release"},
         {{"run", "a.json", "--index", "3"}, "--index is not in this release"},
         {{"run", "job.json"}, "jobs are not in this release"},
-        {{"run", "a.json", "--export", "safetensors,npz"}, "npz is not in this release"},
-        {{"export", "a.drench", "--format", "vtk", "--out", "x"}, "vtk is not in this release"},
     };
     assert_refusals(CASES, sizeof CASES / sizeof *CASES);
 }

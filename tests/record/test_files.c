@@ -1,4 +1,4 @@
-#include "record/export.h"
+#include "export/job.h"
 #include "record/folder.h"
 #include "record/whole_file.h"
 #include "support/sample_frames.h"
@@ -57,19 +57,19 @@ static void an_export_completes_its_own_file_and_spares_any_other(void **state) 
     (void)state;
     static const char NAME[] = "frame_00007.safetensors";
     frame *seventh = sample_frame(7, 200000);
-    assert_int_equal(export_safetensors_frame(".", seventh, &why), DRENCH_OK);
+    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
     workspace_copy(NAME, "whole");
     uint64_t before = workspace_fingerprint(NAME);
-    assert_int_equal(export_safetensors_frame(".", seventh, &why), DRENCH_OK);
+    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
     assert_int_equal(workspace_fingerprint(NAME), before);
 
     assert_int_equal(truncate(NAME, 100000), 0);
-    assert_int_equal(export_safetensors_frame(".", seventh, &why), DRENCH_OK);
+    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
     assert_true(workspace_same(NAME, "whole"));
 
     workspace_write(NAME, "mine");
     before = workspace_fingerprint(".");
-    assert_int_equal(export_safetensors_frame(".", seventh, &why), DRENCH_INVALID);
+    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_INVALID);
     assert_mentions(why.message, NAME);
     assert_int_equal(workspace_fingerprint("."), before);
     frame_release(seventh);

@@ -1,0 +1,57 @@
+/* A recording as files for other programs (docs/exports.md). Every format reads the frames once, in order, and holds
+ * one at a time. */
+#ifndef EXPORT_EXPORT_H
+#define EXPORT_EXPORT_H
+
+#include "export/sink.h"
+#include "record/recording.h"
+
+typedef struct export_job export_job;
+
+typedef drench_status export_step(export_job *job, fault *why);
+
+typedef struct {
+    const char *name;
+    const char *files; /* a shell pattern for what it writes */
+    unsigned things;   /* the kinds in export/stage.h that it holds; 0 for a format of plain tensors */
+    export_step *begin, *add_frame, *end; /* `begin` sees the first frame; it and `end` may be NULL */
+    /* For a format that can follow a run as it goes, since it needs nothing but the frame; otherwise NULL. */
+    drench_status (*write_frame)(export_sink *sink, const frame *next, fault *why);
+} export_format;
+
+enum { EXPORT_FORMAT_COUNT = 7 };
+
+#define EXPORT_FORMAT_NAMES "safetensors, npz, vtk, usd, ply, obj or pc2"
+
+extern const export_format *const EXPORT_FORMATS[EXPORT_FORMAT_COUNT];
+
+/* The format whose name is the first `length` bytes of `name`. DRENCH_INVALID if there is none. */
+drench_status export_format_find(const char *name, size_t length, const export_format **out, fault *why);
+
+/* DRENCH_INVALID if no run of this scene would have anything for the format. */
+drench_status export_check_scene(const export_format *format, const world_def *def, fault *why);
+
+/* Gets ready to export the frames that `file`, which is borrowed, has now. DRENCH_INVALID if it has nothing for the
+ * format. *out is NULL on failure. */
+drench_status export_open(const export_format *format, recording *file, export_job **out, fault *why);
+
+/* Accepts NULL. */
+void export_close(export_job *job);
+
+typedef struct {
+    bool (*carry_on)(void *context, int64_t done, int64_t total); /* before each frame; false gives DRENCH_CANCELLED */
+    void *context;
+} export_watcher;
+
+/* Once for each job. */
+drench_status export_write(export_job *job, export_sink *sink, export_watcher watcher, fault *why);
+
+typedef struct {
+    int64_t frames;      /* that were written */
+    const char *lacking; /* a tensor for want of which something was left out, or "" */
+} export_outcome;
+
+/* After export_write. A damaged frame does not keep the others back, but makes this answer DRENCH_INVALID. */
+drench_status export_outcome_of(const export_job *job, export_outcome *out, fault *why);
+
+#endif

@@ -1,0 +1,60 @@
+/* Each cloth as an OBJ, and a PC2 point cache that moves its vertices. */
+#include "export/job.h"
+
+typedef struct {
+    char signature[12];
+    int32_t version, points;
+    float first_frame, frames_a_sample;
+    int32_t samples;
+} cache_head;
+
+static drench_status begin_file(export_job *job, const thing *cloth, const char *extension, sink_file_kind kind,
+                                fault *why) {
+    export_name name;
+    snprintf(name.text, sizeof name.text, "%s.%s", cloth->name, extension);
+    return sink_begin(job->sink, name.text, kind, why);
+}
+
+static int64_t samples_of(export_job *job, int cloth) {
+    return spool_size(job->store, cloth) / (job->set.things.at[cloth].shape.points.count * (int64_t)sizeof(float[3]));
+}
+
+static drench_status begin(export_job *job, fault *why) {
+    for (int i = 0; i < job->set.things.count; i++) {
+        drench_status status = begin_file(job, &job->set.things.at[i], "obj", SINK_SETTLED, why);
+        if (status != DRENCH_OK) return status;
+        export_put_obj(job, &job->set.things.at[i], job->sink->stream);
+        status = sink_finish(job->sink, why);
+        if (status != DRENCH_OK) return status;
+    }
+    return spool_create(job->sink->folder, job->set.things.count, &job->store, why);
+}
+
+/* Samples are evenly spaced. So a frame also stands in for damaged ones before it, and one out of step is left out. */
+static drench_status add_frame(export_job *job, fault *why) {
+    (void)why;
+    for (int i = 0; i < job->set.things.count; i++) {
+        const trimesh *shape = &job->set.things.at[i].shape;
+        for (int64_t sample = samples_of(job, i); sample <= job->number / job->every; sample++)
+            export_put_vectors(shape->points.at, shape->points.count, spool_to(job->store, i));
+    }
+    return DRENCH_OK;
+}
+
+static drench_status end(export_job *job, fault *why) {
+    drench_status status = DRENCH_OK;
+    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
+        const thing *cloth = &job->set.things.at[i];
+        cache_head head = {
+            "POINTCACHE2", 1, cloth->shape.points.count, 0, (float)job->every, (int32_t)samples_of(job, i)};
+        status = begin_file(job, cloth, "pc2", SINK_GROWING, why);
+        if (status != DRENCH_OK) break;
+        fwrite(&head, sizeof head, 1, job->sink->stream);
+        spool_copy(job->store, i, job->sink->stream);
+        status = export_finish_spooled(job, why);
+    }
+    return status;
+}
+
+const export_format EXPORT_PC2 = {
+    .name = "pc2", .files = "*.pc2", .things = THING_CLOTH, .begin = begin, .add_frame = add_frame, .end = end};
