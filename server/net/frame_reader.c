@@ -2,58 +2,95 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 
-struct frame_order {
-    session *source;
-    int64_t number;
-    const session_watcher *watcher; /* NULL once cancelled: the thread then frees the order */
-    bool ready;
+/* One frame in one form. */
+typedef struct rendition {
+    frame_wish wish; /* it holds the source, and the full frame until it has been encoded */
+    enum { WAITING, IN_HAND, READY } stage;
     frame *result;
     fault why;
-    frame_order *next;
+    LIST_HEAD(, frame_order) orders;
+    TAILQ_ENTRY(rendition) link;
+} rendition;
+
+struct frame_order {
+    rendition *shared;
+    const session_watcher *watcher;
+    LIST_ENTRY(frame_order) link;
 };
 
 struct frame_reader {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t work;
-    frame_order *first, **end;
+    TAILQ_HEAD(, rendition) renditions; /* oldest first */
     bool stopping;
 };
 
-static void free_order(frame_order *order) {
-    frame_release(order->result);
-    session_release(order->source);
-    free(order);
+/* ---- Under the lock ---- */
+
+static void free_if_unwanted(frame_reader *reader, rendition *shared) {
+    if (!LIST_EMPTY(&shared->orders) || shared->stage == IN_HAND) return;
+    TAILQ_REMOVE(&reader->renditions, shared, link);
+    frame_release(shared->result);
+    frame_release(shared->wish.full);
+    session_release(shared->wish.source);
+    free(shared);
 }
 
-/* Under the lock. NULL when it is time to stop. */
-static frame_order *await_order(frame_reader *reader) {
-    while (!reader->first && !reader->stopping) pthread_cond_wait(&reader->work, &reader->lock);
-    frame_order *order = reader->first;
-    if (order) reader->first = order->next;
-    if (!reader->first) reader->end = &reader->first;
-    return order;
+/* NULL when it is time to stop. */
+static rendition *await_work(frame_reader *reader) {
+    for (; !reader->stopping; pthread_cond_wait(&reader->work, &reader->lock))
+        for (rendition *at = TAILQ_FIRST(&reader->renditions); at; at = TAILQ_NEXT(at, link))
+            if (at->stage == WAITING) return at;
+    return NULL;
+}
+
+/* One that has failed is not shared any further, since the cause may pass. NULL if memory ran out. */
+static rendition *rendition_for(frame_reader *reader, const frame_wish *wish) {
+    for (rendition *at = TAILQ_FIRST(&reader->renditions); at; at = TAILQ_NEXT(at, link))
+        if (at->wish.source == wish->source && at->wish.number == wish->number &&
+            frame_form_equals(at->wish.form, wish->form) && (at->stage != READY || at->result))
+            return at;
+    rendition *added = malloc(sizeof *added);
+    if (!added) return NULL;
+    *added = (rendition){.wish = *wish};
+    session_retain(wish->source);
+    if (wish->full) frame_retain(wish->full);
+    TAILQ_INSERT_TAIL(&reader->renditions, added, link);
+    pthread_cond_signal(&reader->work);
+    return added;
+}
+
+/* ---- The thread ---- */
+
+static void render(rendition *shared) {
+    frame *full = shared->wish.full;
+    shared->wish.full = NULL;
+    if (full || session_read_frame(shared->wish.source, shared->wish.number, &full, &shared->why) == DRENCH_OK)
+        encoding_make(full, shared->wish.form, &shared->result, &shared->why);
+    frame_release(full);
 }
 
 static void *serve_orders(void *context) {
     frame_reader *reader = context;
     pthread_mutex_lock(&reader->lock);
-    for (frame_order *order; (order = await_order(reader));) {
-        if (order->watcher) {
-            pthread_mutex_unlock(&reader->lock);
-            session_read_frame(order->source, order->number, &order->result, &order->why);
-            pthread_mutex_lock(&reader->lock);
-        }
-        order->ready = true;
-        if (order->watcher)
+    for (rendition *shared; (shared = await_work(reader));) {
+        shared->stage = IN_HAND;
+        pthread_mutex_unlock(&reader->lock);
+        render(shared);
+        pthread_mutex_lock(&reader->lock);
+        shared->stage = READY;
+        for (const frame_order *order = LIST_FIRST(&shared->orders); order; order = LIST_NEXT(order, link))
             order->watcher->changed(order->watcher->context);
-        else
-            free_order(order);
+        free_if_unwanted(reader, shared);
     }
     pthread_mutex_unlock(&reader->lock);
     return NULL;
 }
+
+/* ---- Any other thread ---- */
 
 static void free_reader(frame_reader *reader) {
     pthread_cond_destroy(&reader->work);
@@ -65,7 +102,7 @@ drench_status frame_reader_start(frame_reader **out, fault *why) {
     *out = NULL;
     frame_reader *reader = calloc(1, sizeof *reader);
     if (!reader) return fault_no_memory(why, "the frame reader");
-    reader->end = &reader->first;
+    TAILQ_INIT(&reader->renditions);
     pthread_mutex_init(&reader->lock, NULL);
     pthread_cond_init(&reader->work, NULL);
     if (pthread_create(&reader->thread, NULL, serve_orders, reader) != 0) {
@@ -86,34 +123,33 @@ void frame_reader_destroy(frame_reader *reader) {
     free_reader(reader);
 }
 
-frame_order *frame_reader_order(frame_reader *reader, session *source, int64_t number, const session_watcher *watcher) {
+frame_order *frame_reader_order(frame_reader *reader, const frame_wish *wish, const session_watcher *watcher) {
     frame_order *order = malloc(sizeof *order);
     if (!order) return NULL;
-    *order = (frame_order){.source = session_retain(source), .number = number, .watcher = watcher};
     pthread_mutex_lock(&reader->lock);
-    *reader->end = order;
-    reader->end = &order->next;
-    pthread_cond_signal(&reader->work);
+    *order = (frame_order){.shared = rendition_for(reader, wish), .watcher = watcher};
+    if (order->shared) LIST_INSERT_HEAD(&order->shared->orders, order, link);
     pthread_mutex_unlock(&reader->lock);
-    return order;
+    if (order->shared) return order;
+    free(order);
+    return NULL;
 }
 
-bool frame_reader_collect(frame_reader *reader, frame_order *order, frame **out, fault *why) {
+bool frame_reader_collect(frame_reader *reader, const frame_order *order, frame **out, fault *why) {
     pthread_mutex_lock(&reader->lock);
-    bool ready = order->ready;
+    bool ready = order->shared->stage == READY;
     pthread_mutex_unlock(&reader->lock);
     if (!ready) return false;
-    *out = order->result;
-    *why = order->why;
-    order->result = NULL;
-    free_order(order);
+    *out = order->shared->result;
+    if (!*out) *why = order->shared->why;
     return true;
 }
 
-void frame_reader_cancel(frame_reader *reader, frame_order *order) {
+void frame_reader_release(frame_reader *reader, frame_order *order) {
+    if (!order) return;
     pthread_mutex_lock(&reader->lock);
-    bool ready = order->ready;
-    order->watcher = NULL;
+    LIST_REMOVE(order, link);
+    free_if_unwanted(reader, order->shared);
     pthread_mutex_unlock(&reader->lock);
-    if (ready) free_order(order);
+    free(order);
 }

@@ -29,8 +29,8 @@ static const query_rule STATS_QUERY[] = {
 static const query_rule STREAM_QUERY[] = {
     {.name = "from", .high = QUERY_MAX_NUMBER},
     {.name = "delivery", .choices = CHOICES("latest", "all")},
-    {.name = "encoding", .choices = CHOICES("full"), .unbuilt_choice = "compact"},
-    {.name = "max_particles", .unbuilt = true},
+    {.name = "encoding", .choices = CHOICES("full", "compact")},
+    {.name = "max_particles", .low = 1, .high = QUERY_MAX_NUMBER},
     {0},
 };
 

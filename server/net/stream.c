@@ -3,6 +3,7 @@
 #include "net/routes.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 /* Sixteen bytes in base64 (RFC 6455, section 4.1). */
@@ -42,9 +43,12 @@ static bool is_handshake(const http_request *request, http_reply *refusal) {
 }
 
 http_reply stream_open(const http_request *request) {
+    int64_t most = query_number(request, "max_particles", 0);
     viewer_options options = {.from = query_number(request, "from", SESSION_NEWEST),
                               .every_frame = query_is(request, "delivery", "all"),
-                              .root = request->root};
+                              .root = request->root,
+                              .compact = query_is(request, "encoding", "compact"),
+                              .max_particles = most < INT_MAX ? (int)most : 0};
     http_reply refusal;
     fault why;
     viewer *made = NULL;

@@ -18,9 +18,11 @@ struct viewer {
     int64_t next;       /* the lowest frame that it may yet get */
     bool every_frame;   /* it may skip none */
     bool insists;       /* it may not skip `next` */
-    frame_order *order; /* for a frame from the recording */
-    frame *fetched;     /* what the order brought, not yet sent */
+    frame_form form;    /* of the next frame */
+    frame_order *order; /* for a frame that must be read or encoded */
+    frame *fetched;     /* what the order brought, not yet sent; borrowed from it */
     fault failure;      /* why it brought nothing */
+    frame_order *sent;  /* the order before, kept so that a viewer which is a moment behind can share it */
 
     /* The message that is being sent. */
     char *event;
@@ -75,6 +77,7 @@ drench_status viewer_create(session *watched, const viewer_options *options, vie
     *self = (viewer){.watched = session_retain(watched),
                      .announced = status.state,
                      .next = chose_start ? options->from : newest,
+                     .form = {.compact = options->compact, .max_particles = options->max_particles},
                      .every_frame = options->every_frame,
                      .insists = options->every_frame || (chose_start && session_manifest(watched)->recorded),
                      .event = hello};
@@ -97,10 +100,10 @@ static void drop_message(viewer *self) {
 
 void viewer_destroy(viewer *self) {
     if (!self) return;
-    if (self->order) frame_reader_cancel(self->reader, self->order);
+    frame_reader_release(self->reader, self->order);
+    frame_reader_release(self->reader, self->sent);
     if (self->reader) session_unwatch(self->watched, &self->watcher);
     drop_message(self);
-    frame_release(self->fetched);
     session_release(self->watched);
     free(self);
 }
@@ -114,28 +117,38 @@ static viewer_message send_event(viewer *self, const char *type, const session_s
     return self->event ? text_message(VIEWER_EVENT, self->event) : text_message(VIEWER_BROKEN, "out of memory");
 }
 
-/* Takes over *chosen. */
-static viewer_message send_frame(viewer *self, frame **chosen) {
-    self->sending = *chosen;
-    *chosen = NULL;
-    self->next = frame_number(self->sending) + 1;
+static viewer_message send_frame(viewer *self, frame *chosen) {
+    self->sending = frame_retain(chosen);
+    frame_reader_release(self->reader, self->sent);
+    self->sent = self->order;
+    self->order = NULL;
+    self->fetched = NULL;
+    self->next = frame_number(chosen) + 1;
     self->insists = self->every_frame;
-    return (viewer_message){VIEWER_FRAME, frame_bytes(self->sending), frame_size(self->sending)};
+    /* A frame that a job's `record` left without tensors has not brought them. */
+    if (self->form.compact && !self->form.omits_triangles) self->form.omits_triangles = encoding_has_triangles(chosen);
+    return (viewer_message){VIEWER_FRAME, frame_bytes(chosen), frame_size(chosen)};
+}
+
+static void collect(viewer *self) {
+    if (self->order) frame_reader_collect(self->reader, self->order, &self->fetched, &self->failure);
 }
 
 /* For a viewer that is behind the session. */
-static viewer_message next_frame(viewer *self, const session_status *status, frame **newest) {
-    if (self->fetched) return send_frame(self, &self->fetched);
+static viewer_message next_frame(viewer *self, const session_status *status, frame *newest) {
     if (self->failure.status != DRENCH_OK) return text_message(VIEWER_BROKEN, self->failure.message);
     if (!self->order) {
-        int64_t wanted = self->insists ? self->next : status->frames - 1;
-        if (*newest && frame_number(*newest) == wanted) return send_frame(self, newest);
-        self->order = frame_reader_order(self->reader, self->watched, wanted, &self->watcher);
+        frame_wish wish = {self->watched, self->insists ? self->next : status->frames - 1, self->form, NULL};
+        if (newest && frame_number(newest) == wish.number) wish.full = newest;
+        if (wish.full && frame_form_equals(wish.form, (frame_form){0})) return send_frame(self, newest);
+        self->order = frame_reader_order(self->reader, &wish, &self->watcher);
+        if (!self->order) return text_message(VIEWER_BROKEN, "out of memory");
+        collect(self);
     }
-    return self->order ? (viewer_message){.kind = VIEWER_WAIT} : text_message(VIEWER_BROKEN, "out of memory");
+    return self->fetched ? send_frame(self, self->fetched) : (viewer_message){.kind = VIEWER_WAIT};
 }
 
-static viewer_message choose(viewer *self, const session_status *status, frame **newest) {
+static viewer_message choose(viewer *self, const session_status *status, frame *newest) {
     if (status->state != self->announced) {
         self->announced = status->state;
         return send_event(self, "state", status);
@@ -155,11 +168,10 @@ viewer_message viewer_next(viewer *self) {
     if (self->stage == AFTER_END) return (viewer_message){.kind = VIEWER_DONE};
     /* The order comes before the status, so that a read which failed because the session was deleted is seen as that.
      */
-    if (self->order && frame_reader_collect(self->reader, self->order, &self->fetched, &self->failure))
-        self->order = NULL;
+    collect(self);
     frame *newest = NULL;
     session_status status = session_status_of(self->watched, &newest);
-    viewer_message message = choose(self, &status, &newest);
+    viewer_message message = choose(self, &status, newest);
     frame_release(newest);
     return message;
 }

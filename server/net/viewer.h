@@ -11,6 +11,8 @@ typedef struct {
     int64_t from;     /* or SESSION_NEWEST */
     bool every_frame; /* needs a recorded session */
     const char *root; /* for the session's url */
+    bool compact;
+    int max_particles; /* 0 for all */
 } viewer_options;
 
 typedef enum {

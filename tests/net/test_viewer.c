@@ -76,7 +76,7 @@ static void expect_nothing(void) { assert_int_equal(viewer_next(watching).kind, 
 
 static void watch(int64_t from, bool every_frame) {
     fault why;
-    viewer_options options = {from, every_frame, "localhost"};
+    viewer_options options = {from, every_frame, .root = "http://localhost/"};
     assert_int_equal(viewer_create(subject, &options, &watching, &why), DRENCH_OK);
     viewer_start(watching, reader, note_change, NULL);
     const char *hello = await_message(VIEWER_EVENT).bytes;

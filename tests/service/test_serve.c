@@ -103,16 +103,14 @@ static void sessions_survive_kills_and_reach_the_same_bytes(void **state) {
         service_check_frame(broken, number, web_expect(200, "GET", web_format("%s/frames/%d", whole, number), NULL));
 }
 
-#define serve_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, service_leave)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        serve_test(the_line_to_try_suits_the_working_folder),
-        serve_test(a_port_or_a_folder_in_use_is_named),
-        serve_test(wrong_flags_are_named),
-        serve_test(variables_choose_the_port_and_the_folder),
-        serve_test(either_signal_closes_streams_and_exits_cleanly),
-        serve_test(sessions_survive_kills_and_reach_the_same_bytes),
+        service_own_test(the_line_to_try_suits_the_working_folder),
+        service_own_test(a_port_or_a_folder_in_use_is_named),
+        service_own_test(wrong_flags_are_named),
+        service_own_test(variables_choose_the_port_and_the_folder),
+        service_own_test(either_signal_closes_streams_and_exits_cleanly),
+        service_own_test(sessions_survive_kills_and_reach_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

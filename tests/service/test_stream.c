@@ -1,7 +1,9 @@
 /* The WebSocket of the real daemon. */
 #include "support/service.h"
+#include "support/tensor_view.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 
 /* Frames 0 to 5 of 16,384 particles: 512 KiB each, which is several fragments, and more than a socket holds. */
@@ -97,6 +99,26 @@ static void stalled_viewers_hold_up_neither_the_run_nor_each_other(void **state)
     assert_int_equal(service_wait()->status, 0);
 }
 
+static void a_hundred_compact_viewers_get_the_triangles_once(void **state) {
+    (void)state;
+    enum { VIEWERS = 100 };
+    invocation_write_scene("scene.json");
+    char *text = workspace_read("scene.json", NULL);
+    const char *path = service_create(text, "");
+    free(text);
+    int streams[VIEWERS];
+    for (int i = 0; i < VIEWERS; i++) streams[i] = watch(path, "from=0&delivery=all&encoding=compact&max_particles=50");
+    for (int number = 0; number <= 2; number++) {
+        const web_answer *first = next(streams[0]);
+        tensor_view view = tensor_view_of(first->body, first->size);
+        tensor_view_data(&view, "liquid.position", "U16", 50, 3);
+        assert_int_equal(strstr(first->body + 8, ".triangles") != NULL, number == 0);
+        cJSON_Delete(view.header);
+        for (int i = 1; i < VIEWERS; i++) assert_memory_equal(next(streams[i])->body, first->body, first->size);
+    }
+    for (int i = 0; i < VIEWERS; i++) expect_end(streams[i], "finished", 2);
+}
+
 static void the_close_waits_until_the_viewer_has_read_everything(void **state) {
     (void)state;
     int stream = watch(service_create(SHORT_SCENE, "pace=fast"), "from=10");
@@ -185,6 +207,7 @@ int main(void) {
         service_test(hello_has_each_mesh_obstacle_in_place_even_after_a_restart),
         service_test(every_frame_comes_live_and_afterwards),
         service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
+        service_test(a_hundred_compact_viewers_get_the_triangles_once),
         service_test(the_close_waits_until_the_viewer_has_read_everything),
         service_test(a_run_that_fails_says_why_even_after_a_restart),
         service_test(deleting_ends_the_stream),

@@ -9,6 +9,12 @@
 /* A test that starts with the daemon running. A daemon that is still running at its end must stop cleanly. */
 #define service_test(test) cmocka_unit_test_setup_teardown(test, service_enter, service_leave)
 
+/* A test that starts the daemon itself, perhaps with service_start_with. */
+#define service_own_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, service_leave)
+
+#define service_start_with(...) \
+    service_start(WORDS("serve", "--listen", "127.0.0.1:0", "--data", "data", "--threads", "2", __VA_ARGS__))
+
 int service_enter(void **state);
 int service_leave(void **state);
 

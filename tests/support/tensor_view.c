@@ -2,6 +2,8 @@
 
 #include "support/workspace.h"
 
+#include <stdlib.h>
+
 static size_t element(const cJSON *entry, const char *key, int index) {
     return (size_t)cJSON_GetNumberValue(cJSON_GetArrayItem(cJSON_GetObjectItemCaseSensitive(entry, key), index));
 }
@@ -34,7 +36,7 @@ tensor_view tensor_view_of(const void *bytes, size_t size) {
     size_t total = 0;
     for (const cJSON *entry = view.header->child; entry; entry = entry->next) {
         if (strcmp(entry->string, "__metadata__") == 0) continue;
-        size_t expected = strcmp(type_of(entry), "I64") == 0 ? 8 : 4;
+        size_t expected = strtoul(type_of(entry) + 1, NULL, 10) / 8;
         assert_int_equal((start + element(entry, "data_offsets", 0)) % expected, 0);
         for (int axis = 0; axis < rank_of(entry); axis++) expected *= element(entry, "shape", axis);
         assert_int_equal(element(entry, "data_offsets", 1) - element(entry, "data_offsets", 0), expected);
