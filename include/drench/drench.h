@@ -1,7 +1,7 @@
 /* libdrench: simulates liquid and cloth acting on each other.
  *
- * A world is created from a scene's JSON, advanced a frame at a time, and asked for the current frame's statistics
- * and tensors. One thread at a time may use a world; different worlds may be used at once. Results do not depend on
+ * A world is created from a scene's JSON, advanced a frame at a time, edited, saved and restored, and asked for the
+ * current frame's statistics and tensors. One thread at a time may use a world; different worlds may be used at once. Results do not depend on
  * the number of threads, or on the program's locale. A pointer may be NULL only where that is said. */
 #ifndef DRENCH_DRENCH_H
 #define DRENCH_DRENCH_H
@@ -64,6 +64,27 @@ DRENCH_API int64_t drench_world_last_frame(const drench_world *handle);
 /* The current frame's statistics as JSON, which lasts until the world is changed or destroyed. *json is NULL on
  * failure. */
 DRENCH_API drench_status drench_world_stats(drench_world *handle, const char **json);
+
+/* ---- Edits and saved states ---- */
+
+/* The resolved scene as JSON, with its edits so far. It lasts until the world is changed or destroyed. */
+DRENCH_API const char *drench_world_scene(const drench_world *handle);
+
+/* Applies a JSON Merge Patch to gravity, air, sources, sinks, probes, materials, motions and pins, from the next frame
+ * on. It opens no file. A patch that is refused changes nothing, and `report` is as for drench_world_create; it is also
+ * NULL if the world has failed. Read the current frame before an edit: after one, only the next frame is defined. */
+DRENCH_API drench_status drench_world_edit(drench_world *handle, const char *patch, size_t length,
+                                           drench_report **report);
+
+/* The whole world, with its scene and meshes, as bytes that last until it is changed or destroyed. *bytes is NULL on
+ * failure. */
+DRENCH_API drench_status drench_world_save(drench_world *handle, const void **bytes, size_t *size);
+
+/* As drench_world_create, from saved bytes, which are not retained. The release that saved them goes on to the same
+ * bits as the saved world would have, and any later one goes on from the same state. DRENCH_INVALID if they are
+ * damaged. */
+DRENCH_API drench_status drench_world_restore(const void *bytes, size_t size, int threads, drench_world **out,
+                                              drench_report **report);
 
 /* ---- The current frame's tensors. Each belongs to its world, and lasts until that is changed or destroyed. ---- */
 

@@ -1,4 +1,4 @@
-/* Making a cloth. */
+/* Making a cloth, and editing it. */
 #include "base/list.h"
 #include "cloth/shell.h"
 
@@ -53,7 +53,7 @@ static int32_t to_counts(const cloth *fabric, double metres) { return (int32_t)r
 /* A cloth can be up to a domain's length outside on either side, and the difference of any two places must fit. */
 static void measure_room(cloth *fabric) {
     const domain *box = fabric->setting.box;
-    double longest = int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell;
+    double longest = domain_longest_side(box);
     for (fabric->unit = 0x1p-80; fabric->unit * INT32_MAX < 3.25 * longest;) fabric->unit *= 2;
     for (int axis = 0; axis < box->dimensions; axis++) {
         double size = box->cells[axis] * box->cell;
@@ -87,9 +87,37 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
         for (int vertex = 0; vertex < fabric->count; vertex++)
             for (int axis = 0; axis < setting->box->dimensions; axis++)
                 fabric->position[axis][vertex] = to_counts(fabric, start[vertex][axis] - setting->box->origin[axis]);
-        made = pins_take_hold(fabric, (const double(*)[3])start);
+        made = pins_take_hold(fabric, NULL, (const double(*)[3])start, 0);
     }
     free(start);
+    return made;
+}
+
+/* Its springs start afresh, as after an interval that was taken back. A mesh's hinges keep how they share their bends. */
+static bool lay_out_again(cloth *fabric) {
+    shell *former = fabric->shell;
+    fabric->shell = NULL;
+    fabric->last_substep = 0;
+    const bool made = lay_out(fabric);
+    for (int i = 0; made && former && i < former->hinge_count; i++) fabric->shell->hinges[i].tilt = former->hinges[i].tilt;
+    shell_destroy(former);
+    return made;
+}
+
+bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setting, double time) {
+    const cloth_def *former = fabric->def;
+    fabric->def = next;
+    fabric->setting = *setting;
+    if (fabric->shell) fabric->shell->pattern = next->shape.pattern;
+    measure_room(fabric);
+    if (!cloth_def_same_material(former, next) && !lay_out_again(fabric)) return false;
+    double(*places)[3] = malloc((size_t)fabric->count * sizeof *places);
+    for (int vertex = 0; places && vertex < fabric->count; vertex++)
+        for (int axis = 0; axis < 3; axis++)
+            places[vertex][axis] = setting->box->origin[axis] + cloth_coordinate(fabric, vertex, axis);
+    const bool made = places && pins_take_hold(fabric, former, (const double(*)[3])places, time);
+    free(places);
+    fabric->frozen &= fabric->held.count == 0;
     return made;
 }
 
@@ -97,8 +125,6 @@ void cloth_free(cloth *fabric) {
     shell_destroy(fabric->shell);
     free(fabric->block);
     free(fabric->partials);
-    free(fabric->held);
-    free(fabric->pin_centers);
-    free(fabric->pin_poses);
-    free(fabric->pin_gives_way);
+    list_free(&fabric->held);
+    free(fabric->pins);
 }

@@ -46,6 +46,14 @@ typedef struct {
     float tow_velocity[3]; /* m/s */
 } held_vertex;
 
+typedef LIST(held_vertex) held_list; /* in order of vertex */
+
+typedef struct {
+    motion_course course;
+    pose at;        /* when the step ends */
+    bool gives_way; /* as the step began */
+} pin_state;
+
 /* What a chunk of vertices found, for the thread that adds the chunks up. */
 typedef struct {
     float strain, openness, slant; /* the worst of each */
@@ -92,11 +100,8 @@ typedef struct {
     float *drop_drag[2], *drop_push[2]; /* kg/s and N along the normal, from the front and from the back */
     float *impulse[3];                  /* N s: on a held vertex in this step */
 
-    held_vertex *held;
-    int held_count;
-    double (*pin_centers)[3];
-    pose *pin_poses;
-    bool *pin_gives_way; /* as the step began */
+    held_list held;
+    pin_state *pins;
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
@@ -116,6 +121,13 @@ typedef struct {
 /* `def` and what `setting` points to are borrowed. Free the cloth whether or not this succeeds. */
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting);
 void cloth_free(cloth *fabric);
+
+/* Takes another material, pins and setting from `time` on. The old definition is still read. A new material leaves the
+ * masses dry. False if memory ran out. */
+bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setting, double time);
+
+/* Between frames. */
+void cloth_walk(cloth *fabric, snapshot *state);
 
 /* Starts the averages of the pins' loads. */
 void cloth_begin_frame(cloth *fabric);

@@ -137,20 +137,26 @@ static void assign_by_index(const cloth_def *def, int index, int *pin_of_vertex)
     }
 }
 
-void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex) {
-    int count = cloth_def_vertex_count(def);
-    double spacing = cloth_def_spacing(def, 0);
-    for (int vertex = 0; vertex < count; vertex++) pin_of_vertex[vertex] = -1;
-    for (int index = def->pin_count - 1; index >= 0; index--) { /* backwards, so that the first pin wins */
-        const pin_def *pin = &def->pins[index];
-        if (pin->selector == PIN_BY_INDEX) {
-            assign_by_index(def, index, pin_of_vertex);
-            continue;
-        }
-        volume region = with_tolerance(pin->region, spacing);
-        for (int vertex = 0; vertex < count; vertex++)
-            if (pin->selector == PIN_BY_PLACE ? (places_of(&def->shape, vertex) & pin->at) != 0
-                                              : volume_contains(&region, start[vertex]))
-                pin_of_vertex[vertex] = index;
+void cloth_def_select(const cloth_def *def, int index, const double (*places)[3], int *pin_of_vertex) {
+    const pin_def *pin = &def->pins[index];
+    if (pin->selector == PIN_BY_INDEX) {
+        assign_by_index(def, index, pin_of_vertex);
+        return;
     }
+    const volume region = with_tolerance(pin->region, cloth_def_spacing(def, 0));
+    for (int vertex = 0; vertex < cloth_def_vertex_count(def); vertex++)
+        if (pin->selector == PIN_BY_PLACE ? (places_of(&def->shape, vertex) & pin->at) != 0
+                                          : volume_contains(&region, places[vertex]))
+            pin_of_vertex[vertex] = index;
+}
+
+void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex) {
+    for (int vertex = 0; vertex < cloth_def_vertex_count(def); vertex++) pin_of_vertex[vertex] = -1;
+    /* Backwards, so that the first pin wins. */
+    for (int index = def->pin_count - 1; index >= 0; index--) cloth_def_select(def, index, start, pin_of_vertex);
+}
+
+bool cloth_def_same_material(const cloth_def *a, const cloth_def *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is all doubles, and -0 may count as a change
+    return memcmp(&a->material, &b->material, sizeof a->material) == 0;
 }

@@ -80,8 +80,10 @@ static inline int cloth_def_vertex_count(const cloth_def *def) {
     return def->shape.pattern ? def->shape.pattern->vertex_count : def->shape.resolution[0] * def->shape.resolution[1];
 }
 
-/* Less than a film one molecule thick is nothing. */
-static inline bool cloth_def_absorbs(const cloth_def *def) { return def->material.absorbency > 1e-7; }
+/* litres/m². Less than a film one molecule thick is nothing. */
+#define CLOTH_NO_ABSORBENCY 1e-7
+
+static inline bool cloth_def_absorbs(const cloth_def *def) { return def->material.absorbency > CLOTH_NO_ABSORBENCY; }
 
 /* m³, or m² for a strip: the liquid that it holds when soaked. */
 double cloth_def_capacity(const cloth_def *def);
@@ -109,7 +111,12 @@ drench_status cloth_def_sew_sheet(const cloth_shape *sheet, cloth_pattern **out,
 /* Where each vertex starts, in scene coordinates. */
 void cloth_def_start_positions(const cloth_def *def, double (*out)[3]);
 
+/* Writes a pin's index at each vertex that it selects, with the vertices at these places. */
+void cloth_def_select(const cloth_def *def, int index, const double (*places)[3], int *pin_of_vertex);
+
 /* For each vertex, the first pin that selects it, or -1. `start` is from cloth_def_start_positions. */
 void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex);
+
+bool cloth_def_same_material(const cloth_def *a, const cloth_def *b);
 
 #endif

@@ -87,8 +87,8 @@ static void damp_piece(cloth *fabric, const piece *part, float span, const compu
 
 static void damp_deformation(cloth *fabric, float span, const compute *cpu) {
     const cloth_pattern *pattern = fabric->def->shape.pattern;
-    const held_vertex *held_end = fabric->held + fabric->held_count;
-    piece part = {.held = fabric->held};
+    const held_vertex *held_end = fabric->held.at + fabric->held.count;
+    piece part = {.held = fabric->held.at};
     for (int index = 0; part.first < fabric->count; index++) {
         int end = pattern ? pattern->piece_ends[index] : fabric->count;
         part.count = end - part.first;

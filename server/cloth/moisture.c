@@ -22,18 +22,29 @@ static bool allocate(moisture *damp) {
 }
 
 bool moisture_init(moisture *damp, cloth *fabric, const moisture_liquid *liquid) {
-    *damp = (moisture){0};
-    if (!cloth_def_absorbs(fabric->def)) return true;
-    *damp = (moisture){.fabric = fabric, .liquid = *liquid, .depth = fabric->def->material.absorbency / 1000};
+    *damp = (moisture){.fabric = fabric, .liquid = *liquid};
     if (!allocate(damp) || !moisture_join_vertices(damp)) return false;
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
-        damp->vertices[vertex].dry_mass = fabric->mass[vertex];
-        damp->capacity[vertex] = moisture_soaked(damp, vertex);
-        damp->held[vertex] = fabric->def->wetness * damp->capacity[vertex];
+    moisture_take_material(damp);
+    for (int vertex = 0; vertex < fabric->count; vertex++)
+        damp->vertices[vertex].lagging = vec3_load(fabric->velocity, vertex);
+    return true;
+}
+
+void moisture_start_wet(moisture *damp) {
+    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
+        damp->held[vertex] = damp->fabric->def->wetness * damp->capacity[vertex];
         damp->initial += damp->held[vertex];
     }
     moisture_weigh(damp);
-    return true;
+}
+
+void moisture_take_material(moisture *damp) {
+    damp->depth = fmax(damp->fabric->def->material.absorbency, CLOTH_NO_ABSORBENCY) / 1000;
+    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
+        damp->vertices[vertex].dry_mass = damp->fabric->mass[vertex];
+        damp->capacity[vertex] = moisture_soaked(damp, vertex) * (1 - damp->vertices[vertex].squeezed);
+    }
+    moisture_weigh(damp);
 }
 
 void moisture_free(moisture *damp) {
@@ -52,7 +63,8 @@ static double settled_share(const moisture *damp) {
 double moisture_at(const moisture *damp, int vertex) { return damp->held[vertex] * settled_share(damp); }
 
 float moisture_wetness(const moisture *damp, int vertex) {
-    return damp->fabric ? (float)fmin(moisture_at(damp, vertex) / moisture_soaked(damp, vertex), 1) : 0;
+    if (!damp->fabric || !cloth_def_absorbs(damp->fabric->def)) return 0;
+    return (float)fmin(moisture_at(damp, vertex) / moisture_soaked(damp, vertex), 1);
 }
 
 void moisture_weigh(moisture *damp) {

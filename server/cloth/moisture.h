@@ -34,7 +34,7 @@ typedef struct {
 enum { MOISTURE_SCRATCH = 5 };
 
 typedef struct {
-    cloth *fabric; /* NULL if it absorbs nothing */
+    cloth *fabric; /* NULL if it has never been absorbent */
     moisture_liquid liquid;
     double depth;     /* m: the absorbency */
     double initial;   /* m³ */
@@ -53,9 +53,18 @@ typedef struct {
     moisture_link *links;
 } moisture;
 
-/* Starts it at the cloth's `wetness`. The cloth is borrowed. Free it whether or not this succeeds. */
+/* Starts it dry. The cloth is borrowed. Free it whether or not this succeeds. */
 bool moisture_init(moisture *damp, cloth *fabric, const moisture_liquid *liquid);
 void moisture_free(moisture *damp);
+
+/* Gives it the cloth's `wetness`, as liquid that was there at the start. */
+void moisture_start_wet(moisture *damp);
+
+/* While the cloth's masses are dry: takes its absorbency, and then adds what it holds to them. */
+void moisture_take_material(moisture *damp);
+
+/* Between frames. It loads straight after moisture_init. */
+void moisture_walk(moisture *damp, snapshot *state);
 
 /* m³. */
 static inline double moisture_total(const moisture *damp) {

@@ -40,10 +40,16 @@ void weave_rest_squares(const cloth_def *def, double squares[3]);
 /* s: the longest substep that is stable, given what cloth_find_forces has left in `partials`. */
 float weave_stable_substep(cloth *fabric);
 
-/* ---- pins.c ---- */
+/* ---- grasp.c ---- */
 
-/* `start` is in scene coordinates. False if memory ran out. */
-bool pins_take_hold(cloth *fabric, const double (*start)[3]);
+/* Pins that `former`, unless it is NULL, has with the same selector keep their vertices. The others take what they
+ * select among `places`, which are in scene coordinates. False if memory ran out. */
+bool pins_take_hold(cloth *fabric, const cloth_def *former, const double (*places)[3], double time);
+
+/* Sets `loose` from what is held. */
+void pins_mark_loose(cloth *fabric);
+
+/* ---- pins.c ---- */
 
 /* Lets go of vertices whose time has come, and gives the rest the velocity that reaches their targets. It adds loads.
  */

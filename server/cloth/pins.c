@@ -1,3 +1,4 @@
+/* How pins move the vertices that they hold. */
 #include "cloth/parts.h"
 
 #include <stdlib.h>
@@ -9,69 +10,17 @@ static const float CATCH_UP_SECONDS = 0.05F;
  * once. */
 static const float GREATEST_LAG = 4, LEAST_LAG = 0.01F;
 
-/* A pin turns about the centre of the box round its vertices. */
-static bool find_centers(cloth *fabric) {
-    size_t pins = (size_t)fabric->def->pin_count + 1;
-    double(*low)[3] = malloc(pins * sizeof *low), (*high)[3] = fabric->pin_centers;
-    if (!low) return false;
-    for (size_t pin = 0; pin < pins; pin++)
-        for (int axis = 0; axis < 3; axis++) {
-            low[pin][axis] = INFINITY;
-            high[pin][axis] = -INFINITY;
-        }
-    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
-        for (int axis = 0; axis < 3; axis++) {
-            low[held->pin][axis] = fmin(low[held->pin][axis], held->origin[axis]);
-            high[held->pin][axis] = fmax(high[held->pin][axis], held->origin[axis]);
-        }
-    for (size_t pin = 0; pin < pins; pin++)
-        for (int axis = 0; axis < 3; axis++)
-            fabric->pin_centers[pin][axis] =
-                low[pin][axis] <= high[pin][axis] ? (low[pin][axis] + high[pin][axis]) / 2 : 0;
-    free(low);
-    return true;
-}
-
-static bool hold(cloth *fabric, const double (*start)[3], const int *pin_of_vertex) {
-    size_t count = 1;
-    for (int vertex = 0; vertex < fabric->count; vertex++) count += pin_of_vertex[vertex] >= 0;
-    fabric->held = calloc(count, sizeof *fabric->held);
-    if (!fabric->held) return false;
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
-        fabric->loose[vertex] = (float)(pin_of_vertex[vertex] < 0);
-        if (pin_of_vertex[vertex] < 0) continue;
-        held_vertex *held = &fabric->held[fabric->held_count++];
-        *held = (held_vertex){.vertex = vertex, .pin = pin_of_vertex[vertex]};
-        memcpy(held->origin, start[vertex], sizeof held->origin);
-        for (int axis = 0; axis < 3; axis++) held->goal[axis] = fabric->position[axis][vertex];
-    }
-    return true;
-}
-
-bool pins_take_hold(cloth *fabric, const double (*start)[3]) {
-    size_t pins = (size_t)fabric->def->pin_count + 1;
-    fabric->pin_centers = calloc(pins, sizeof *fabric->pin_centers);
-    fabric->pin_poses = calloc(pins, sizeof *fabric->pin_poses);
-    fabric->pin_gives_way = calloc(pins, sizeof *fabric->pin_gives_way);
-    int *pin_of_vertex = malloc((size_t)fabric->count * sizeof *pin_of_vertex);
-    bool made = fabric->pin_centers && fabric->pin_poses && fabric->pin_gives_way && pin_of_vertex;
-    if (made) cloth_def_assign_pins(fabric->def, start, pin_of_vertex);
-    made = made && hold(fabric, start, pin_of_vertex) && find_centers(fabric);
-    free(pin_of_vertex);
-    return made;
-}
-
 /* A pin lets go at the start of the step nearest to its time. */
 static void release(cloth *fabric, double middle_of_step) {
     int kept = 0;
-    for (int i = 0; i < fabric->held_count; i++) {
-        const held_vertex *held = &fabric->held[i];
+    for (int i = 0; i < fabric->held.count; i++) {
+        const held_vertex *held = &fabric->held.at[i];
         if (fabric->def->pins[held->pin].release <= middle_of_step)
             fabric->loose[held->vertex] = 1;
         else
-            fabric->held[kept++] = *held;
+            fabric->held.at[kept++] = *held;
     }
-    fabric->held_count = kept;
+    fabric->held.count = kept;
 }
 
 /* kg/s. */
@@ -96,16 +45,16 @@ static int compare_held(const void *vertex, const void *held) {
 
 void cloth_tow(cloth *fabric, int vertex, float left) {
     const held_vertex *blocked =
-        bsearch(&vertex, fabric->held, (size_t)fabric->held_count, sizeof *blocked, compare_held);
+        bsearch(&vertex, fabric->held.at, (size_t)fabric->held.count, sizeof *blocked, compare_held);
     if (!blocked || blocked->towed) return;
-    for (held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
+    for (held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++)
         if (held->pin == blocked->pin) tow(fabric, held, left);
 }
 
 /* A pin that is driven into a wall stops there. */
 static void find_goal(const cloth *fabric, held_vertex *held) {
     double goal[3];
-    pose_apply(&fabric->pin_poses[held->pin], held->origin, goal);
+    pose_apply(&fabric->pins[held->pin].at, held->origin, goal);
     for (int axis = 0; axis < 3; axis++) {
         int32_t before = held->goal[axis];
         double counts = round((goal[axis] - fabric->setting.box->origin[axis]) / fabric->unit);
@@ -132,7 +81,7 @@ static vec3 find_target(const cloth *fabric, held_vertex *held, float dt) {
 static void aim(cloth *fabric, held_vertex *held, float dt) {
     const int vertex = held->vertex;
     vec3 wanted = find_target(fabric, held, dt), braked = vec3_all(0);
-    if (fabric->pin_gives_way[held->pin]) {
+    if (fabric->pins[held->pin].gives_way) {
         tow(fabric, held, dt);
     } else {
         held->towed = false;
@@ -145,10 +94,10 @@ static void aim(cloth *fabric, held_vertex *held, float dt) {
 
 /* A pin gives way once it is pressed harder than it could tow, and until a step passes in which nothing touches it. */
 static void find_blocked_pins(cloth *fabric) {
-    memset(fabric->pin_gives_way, 0, (size_t)fabric->def->pin_count * sizeof *fabric->pin_gives_way);
-    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++) {
+    for (int pin = 0; pin < fabric->def->pin_count; pin++) fabric->pins[pin].gives_way = false;
+    for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++) {
         float bearable = held->towed ? 0 : GREATEST_LAG * cloth_firmness(fabric, held->vertex);
-        fabric->pin_gives_way[held->pin] |= fabric->pressed[held->vertex] > bearable;
+        fabric->pins[held->pin].gives_way |= fabric->pressed[held->vertex] > bearable;
     }
 }
 
@@ -156,13 +105,12 @@ void pins_aim(cloth *fabric, double time, float dt) {
     find_blocked_pins(fabric);
     release(fabric, time + dt / 2);
     for (int pin = 0; pin < fabric->def->pin_count; pin++)
-        fabric->pin_poses[pin] = motion_pose(&fabric->def->pins[pin].motion, fabric->pin_centers[pin],
-                                             fabric->setting.frame_seconds, time + dt);
-    for (int i = 0; i < fabric->held_count; i++) aim(fabric, &fabric->held[i], dt);
+        fabric->pins[pin].at = motion_pose(&fabric->pins[pin].course, time + dt);
+    for (int i = 0; i < fabric->held.count; i++) aim(fabric, &fabric->held.at[i], dt);
 }
 
 void pins_arrive(cloth *fabric) {
-    for (held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
+    for (held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++)
         for (int axis = 0; axis < 3; axis++) {
             if (held->towed)
                 held->impulse[axis] += tow_drag(fabric, held->vertex) * cloth_coordinate(fabric, held->vertex, axis);
@@ -173,5 +121,5 @@ void pins_arrive(cloth *fabric) {
 }
 
 void cloth_begin_frame(cloth *fabric) {
-    for (int i = 0; i < fabric->held_count; i++) memset(fabric->held[i].impulse, 0, sizeof fabric->held[i].impulse);
+    for (int i = 0; i < fabric->held.count; i++) memset(fabric->held.at[i].impulse, 0, sizeof fabric->held.at[i].impulse);
 }

@@ -66,8 +66,8 @@ static bool is_finite(const cloth *fabric) {
     float sum = 0;
     for (int axis = 0; axis < 3; axis++)
         for (int vertex = 0; vertex < fabric->count; vertex++) sum += fabric->velocity[axis][vertex];
-    for (int i = 0; i < fabric->held_count; i++)
-        for (int axis = 0; axis < 3; axis++) sum += (float)fabric->held[i].impulse[axis];
+    for (int i = 0; i < fabric->held.count; i++)
+        for (int axis = 0; axis < 3; axis++) sum += (float)fabric->held.at[i].impulse[axis];
     return isfinite(sum);
 }
 
@@ -87,7 +87,7 @@ static bool has_left_by(const cloth *fabric, int side) {
 }
 
 static void freeze_if_gone(cloth *fabric) {
-    for (int side = 0; side < SIDES && fabric->held_count == 0; side++) fabric->frozen |= has_left_by(fabric, side);
+    for (int side = 0; side < SIDES && fabric->held.count == 0; side++) fabric->frozen |= has_left_by(fabric, side);
     for (int axis = 0; axis < 3 && fabric->frozen; axis++)
         memset(fabric->velocity[axis], 0, (size_t)fabric->count * sizeof(float));
 }

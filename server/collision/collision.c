@@ -25,7 +25,7 @@ static bool list_vertices(collision *set) {
     return true;
 }
 
-collision *collision_create(cloth *cloths, int cloth_count, const obstacle_def *obstacles, int obstacle_count) {
+collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths *obstacles, double time) {
     collision *set = malloc(sizeof *set);
     if (!set) return NULL;
     *set = (collision){.cloths = cloths,
@@ -38,7 +38,7 @@ collision *collision_create(cloth *cloths, int cloth_count, const obstacle_def *
                        .solver = solver_create()};
     if (set->first_vertex && set->marks && set->group && set->next_in_group && set->solver && list_vertices(set) &&
         patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
-        list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, obstacle_count))
+        list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, time))
         return set;
     collision_destroy(set);
     return NULL;
@@ -65,6 +65,19 @@ void collision_destroy(collision *set) {
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);
     free(set);
+}
+
+/* Every watch runs out, and the pairs are searched again, so the next interval renews each contact. */
+void collision_take_materials(collision *set) {
+    for (int i = 0; i < set->patches.count; i++) {
+        set->patches.at[i].gap = patch_gap(set, &set->patches.at[i]);
+        set->near_solid.at[i].patience = -1;
+    }
+    for (patch_pair *pair = set->pairs.at; pair < set->pairs.at + set->pairs.count; pair++) {
+        if (pair->gap > 0) pair->gap = -1;
+        pair->state.patience = -1;
+    }
+    for (int i = 0; i < set->vertices.count; i++) set->vertices.at[i].reach = 0;
 }
 
 /* One interval of a step. */

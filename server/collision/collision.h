@@ -12,8 +12,15 @@
 
 typedef struct collision collision;
 
-/* Cloths, of which there is at least one, and obstacles are borrowed. NULL if memory ran out. */
-collision *collision_create(cloth *cloths, int cloth_count, const obstacle_def *obstacles, int obstacle_count);
+/* Cloths, of which there is at least one, and obstacles are borrowed. It starts at `time`. NULL if memory ran out. */
+collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths *obstacles, double time);
+
+/* After an edit: the same obstacles, in the next definition; and the cloths' new thickness and friction. */
+void collision_edit_obstacles(collision *set, const obstacle_def *defs);
+void collision_take_materials(collision *set);
+
+/* Between frames. */
+void collision_walk(collision *set, snapshot *state);
 
 /* Accepts NULL. */
 void collision_destroy(collision *set);

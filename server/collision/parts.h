@@ -94,7 +94,8 @@ typedef struct {
 /* An obstacle during one interval. */
 typedef struct {
     const obstacle_def *def;
-    double low[3], high[3], center[3]; /* of its bounding box where it appeared */
+    const motion_course *course;
+    double low[3], high[3]; /* of its bounding box where it appeared */
     pose start, end;
     bounds reach;                  /* of all of it at the end, from the domain's origin */
     float travel;                  /* the furthest that any of it moves */
@@ -181,6 +182,9 @@ INLINE float collision_lightness(const collision *set, int vertex) {
 
 bool patches_lay_out(collision *set);
 
+/* What its cloth's material asks for. */
+float patch_gap(const collision *set, const patch *shape);
+
 /* ---- search.c ---- */
 
 /* Whether the pairs cover the interval, and a little of the next. */
@@ -251,7 +255,7 @@ void solids_examine(const examination *look, int begin, int end, findings *found
 
 /* ---- solids.c ---- */
 
-bool solids_init(collision *set, const obstacle_def *defs, int count);
+bool solids_init(collision *set, const obstacle_paths *obstacles, double time);
 
 /* Poses the obstacles for an interval that ends at `time`. */
 void solids_move(collision *set, double time);

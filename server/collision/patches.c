@@ -56,11 +56,20 @@ static float rest_length(const cloth *fabric, int from, int to) {
 }
 
 static float gap_of(const cloth *fabric, float longest_edge) {
-    const domain *box = fabric->setting.box;
-    float room = (float)(int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell);
+    float room = (float)domain_longest_side(fabric->setting.box);
     float least = float_min(LEAST_GAP * fabric->edge, LEAST_GAP_OF_DOMAIN * room);
     float gap = float_clamp((float)fabric->def->material.thickness, least, GREATEST_GAP * fabric->edge);
     return float_max(gap, FINEST_GAP * longest_edge);
+}
+
+/* A strip's segments are all of one length. */
+float patch_gap(const collision *set, const patch *shape) {
+    const cloth *fabric = collision_cloth_of(set, shape->corner[0]);
+    float longest = cloth_is_strip(fabric) ? fabric->edge : 0;
+    for (int i = 0; i < PATCH_EDGES && !cloth_is_strip(fabric); i++)
+        longest = float_max(longest, rest_length(fabric, collision_own_index(set, shape->corner[PATCH_EDGE[i][0]]),
+                                                 collision_own_index(set, shape->corner[PATCH_EDGE[i][1]])));
+    return gap_of(fabric, longest);
 }
 
 static bool take(bool *is_taken) {
@@ -102,17 +111,14 @@ static patch cut_patch(const cutter *work, int triangle) {
                                        paired ? corner_at(fabric, twin, 0) : corner_at(fabric, place, 1)};
     patch made = {.face_count = (uint8_t)(1 + paired)};
     if (paired) work->is_taken[twin / 3] = true;
-    float longest = 0;
     for (int i = 0; i < (paired ? PATCH_EDGES : 3); i++) {
         int a = corner[PATCH_EDGE[i][0]], b = corner[PATCH_EDGE[i][1]];
         made.edges_owned |= take(&edge_is_taken[edge_between(work, i < 3 ? place : twin, a, b)]) << i;
-        longest = float_max(longest, rest_length(fabric, a, b));
     }
     for (int i = 0; i < PATCH_CORNERS; i++) {
         made.corner[i] = work->first + corner[i];
         made.corners_owned |= take(&vertex_is_taken[corner[i]]) << i;
     }
-    made.gap = gap_of(fabric, longest);
     return made;
 }
 
@@ -136,8 +142,7 @@ static bool cut_strip(collision *set, const cloth *fabric, int first) {
     for (int from = first, to = first + 1; to < first + fabric->count; from++, to++) {
         patch made = {.corner = {from, to, to, to},
                       .face_count = 1,
-                      .corners_owned = from == first ? 3 : 2,
-                      .gap = gap_of(fabric, fabric->edge)};
+                      .corners_owned = from == first ? 3 : 2};
         if (!list_push(&set->patches, made)) return false;
     }
     return true;
@@ -147,5 +152,6 @@ bool patches_lay_out(collision *set) {
     for (int i = 0; i < set->cloth_count; i++)
         if (!(cloth_is_strip(&set->cloths[i]) ? cut_strip : cut_surface)(set, &set->cloths[i], set->first_vertex[i]))
             return false;
+    for (int i = 0; i < set->patches.count; i++) set->patches.at[i].gap = patch_gap(set, &set->patches.at[i]);
     return true;
 }

@@ -19,13 +19,13 @@ static void list_arrays(const cloth *fabric, void *arrays[ARRAYS]) {
 bool rewind_mark(collision *set, int cloth_index) {
     const cloth *fabric = &set->cloths[cloth_index];
     cloth_mark *mark = &set->marks[cloth_index];
-    if (!list_renew(&mark->arrays, ARRAYS * fabric->count) || !list_renew(&mark->held, fabric->held_count))
+    if (!list_renew(&mark->arrays, ARRAYS * fabric->count) || !list_renew(&mark->held, fabric->held.count))
         return false;
     void *arrays[ARRAYS];
     list_arrays(fabric, arrays);
     for (int i = 0; i < ARRAYS; i++)
         memcpy(mark->arrays.at + i * fabric->count, arrays[i], (size_t)fabric->count * sizeof(float));
-    for (int i = 0; i < fabric->held_count; i++) mark->held.at[i] = fabric->held[i];
+    for (int i = 0; i < fabric->held.count; i++) mark->held.at[i] = fabric->held.at[i];
     mark->stiffening = fabric->stiffening;
     mark->last_substep = fabric->last_substep;
     return true;
@@ -36,7 +36,7 @@ static void rewind_cloth(cloth *fabric, const cloth_mark *mark, const compute *c
     list_arrays(fabric, arrays);
     for (int i = 0; i < ARRAYS; i++)
         memcpy(arrays[i], mark->arrays.at + i * fabric->count, (size_t)fabric->count * sizeof(float));
-    for (int i = 0; i < fabric->held_count; i++) fabric->held[i] = mark->held.at[i];
+    for (int i = 0; i < fabric->held.count; i++) fabric->held.at[i] = mark->held.at[i];
     fabric->last_substep = 0;
     cloth_begin_substep(fabric, cpu); /* so that its springs forget where they had got to */
     fabric->stiffening = mark->stiffening;

@@ -7,10 +7,6 @@
 
 static const domain *box_of(const collision *set) { return set->cloths->setting.box; }
 
-static pose pose_at(const collision *set, const solid *body, double time) {
-    return motion_pose(&body->def->motion, body->center, set->cloths->setting.frame_seconds, time);
-}
-
 void solid_enter(const collision *set, const pose *at, quad_int counts, double own[3]) {
     double scene[3];
     for (int axis = 0; axis < 3; axis++) scene[axis] = box_of(set)->origin[axis] + counts[axis] * (double)set->unit;
@@ -35,14 +31,13 @@ static void measure(const collision *set, solid *body) {
     }
 }
 
-bool solids_init(collision *set, const obstacle_def *defs, int count) {
-    if (!list_renew(&set->solids, count) || !list_renew(&set->near_solid, set->patches.count)) return false;
-    for (int i = 0; i < count; i++) {
+bool solids_init(collision *set, const obstacle_paths *obstacles, double time) {
+    if (!list_renew(&set->solids, obstacles->count) || !list_renew(&set->near_solid, set->patches.count)) return false;
+    for (int i = 0; i < obstacles->count; i++) {
         solid *body = &set->solids.at[i];
-        *body = (solid){.def = &defs[i]};
-        volume_bounds(&defs[i].shape, body->low, body->high);
-        volume_center(&defs[i].shape, body->center);
-        body->start = body->end = pose_at(set, body, 0);
+        *body = (solid){.def = &obstacles->defs[i], .course = &obstacles->courses[i]};
+        volume_bounds(&body->def->shape, body->low, body->high);
+        body->start = body->end = motion_pose(body->course, time);
         measure(set, body);
     }
     for (int i = 0; i < set->patches.count; i++) {
@@ -52,11 +47,15 @@ bool solids_init(collision *set, const obstacle_def *defs, int count) {
     return true;
 }
 
+void collision_edit_obstacles(collision *set, const obstacle_def *defs) {
+    for (int i = 0; i < set->solids.count; i++) set->solids.at[i].def = &defs[i];
+}
+
 void solids_move(collision *set, double time) {
     for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++) {
-        if (body->def->motion.key_count == 0) continue;
+        if (!motion_may_move(body->course) && body->travel == 0) continue;
         body->start = body->end;
-        body->end = pose_at(set, body, time);
+        body->end = motion_pose(body->course, time);
         measure(set, body);
     }
 }
@@ -66,7 +65,7 @@ void solids_rewind(collision *set, float span) {
         memset(body->pending, 0, sizeof body->pending);
         const float taken_back = body->travel; /* the watches were last set at the end of that */
         body->end = body->start;
-        body->start = pose_at(set, body, fmax(set->time - span, 0));
+        body->start = motion_pose(body->course, fmax(set->time - span, 0));
         measure(set, body);
         body->travel = float_max(body->travel, taken_back);
     }

@@ -19,7 +19,7 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     int first = link->vertices.count;
     for (int vertex = 0; vertex < fabric->count; vertex++) {
         vec3 at = position_in_cells(fabric, vertex);
-        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at}))) return false;
+        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->velocity, vertex)}))) return false;
     }
     for (int index = 0; index < cloth_triangle_count(fabric); index++) {
         int corners[3];
@@ -34,16 +34,23 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     return true;
 }
 
-static bool add_wet_cloth(coupling *link, cloth *fabric) {
+bool coupling_moisten(coupling *link, int index) {
     const liquid *water = link->water;
-    const cloth_material *material = &fabric->def->material;
-    wet_cloth *wet = &link->wet_cloths[fabric - link->cloths];
-    wet->first_vertex = link->vertices.count;
-    wet->first_triangle = link->triangles.count;
-    link->porous |= material->permittivity > 0 || material->leak_permittivity > 0;
-    link->absorbent |= cloth_def_absorbs(fabric->def);
-    return moisture_init(&wet->damp, fabric,
+    link->absorbent = true;
+    return moisture_init(&link->wet_cloths[index].damp, &link->cloths[index],
                          &(moisture_liquid){water->particle_volume, water->def->density, pores_thinness(water->def)});
+}
+
+static bool add_wet_cloth(coupling *link, int index) {
+    link->wet_cloths[index].first_vertex = link->vertices.count;
+    link->wet_cloths[index].first_triangle = link->triangles.count;
+    return !cloth_def_absorbs(link->cloths[index].def) || coupling_moisten(link, index);
+}
+
+static void note_pores(coupling *link) {
+    link->porous = false;
+    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
+        link->porous |= fabric->def->material.permittivity > 0 || fabric->def->material.leak_permittivity > 0;
 }
 
 bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles) {
@@ -51,10 +58,29 @@ bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count
     link->wet_cloths = calloc((size_t)cloth_count + 1, sizeof *link->wet_cloths);
     if (!link->wet_cloths) return false;
     for (int i = 0; i < cloth_count; i++)
-        if (!add_wet_cloth(link, &cloths[i]) || !add_cloth(link, &cloths[i])) return false;
+        if (!add_wet_cloth(link, i) || !add_cloth(link, &cloths[i])) return false;
+    note_pores(link);
     pores_init(link);
     return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
            line_map_init(&link->cut_map, water->grid.box.cells);
+}
+
+void coupling_start_wet(coupling *link) {
+    for (int i = 0; i < link->cloth_count; i++)
+        if (link->wet_cloths[i].damp.fabric) moisture_start_wet(&link->wet_cloths[i].damp);
+}
+
+bool coupling_take_material(coupling *link, int index) {
+    moisture *damp = &link->wet_cloths[index].damp;
+    note_pores(link);
+    for (int i = 0; i < link->triangles.count; i++) link->triangles.at[i].conductance = 0;
+    if (!damp->fabric) return !cloth_def_absorbs(link->cloths[index].def) || coupling_moisten(link, index);
+    moisture_take_material(damp);
+    return true;
+}
+
+void coupling_forget_cuts(coupling *link) {
+    for (int i = 0; i < link->cut_geometry.count; i++) link->cut_geometry.at[i].step = 0;
 }
 
 void coupling_free(coupling *link) {

@@ -128,7 +128,7 @@ typedef struct {
     LIST(cut_geometry) cut_geometry;
     LIST(cut_reference) cut_lines; /* numbered as the grid's cuts are */
     int64_t pinched;               /* particles, so far */
-    bool porous, absorbent;        /* some cloth is, or may become so */
+    bool porous, absorbent;        /* some cloth is, or may become so; some cloth has moisture */
     wet_cloth *wet_cloths;         /* one for each cloth */
     LIST(int32_t) permits_of_cell; /* counting from 1; 0 for none */
     LIST(cell_permits) permits;
@@ -140,6 +140,17 @@ typedef struct {
 /* The liquid, cloths and obstacles are borrowed. Free the coupling whether or not this succeeds. */
 bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles);
 void coupling_free(coupling *link);
+
+/* In a new scene: gives each cloth its `wetness`. */
+void coupling_start_wet(coupling *link);
+
+/* After an edit has given a cloth another material; false if memory ran out. And after one has changed the course of
+ * an obstacle. */
+bool coupling_take_material(coupling *link, int index);
+void coupling_forget_cuts(coupling *link);
+
+/* Between frames. */
+void coupling_walk(coupling *link, snapshot *state);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
 
@@ -193,6 +204,9 @@ bool coupling_soak(coupling *link, const liquid_step *step);
 unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point);
 
 /* ---- For the files of this folder ---- */
+
+/* Lets a cloth hold liquid, for good. False if memory ran out. */
+bool coupling_moisten(coupling *link, int index);
 
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *coupling_cuts_of(const coupling *link, int cut) {

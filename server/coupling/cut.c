@@ -169,7 +169,7 @@ void cut_renew(const obstacle_set *set, const line_place *place, cut_geometry *l
     for (const obstacle *body = set->at; body < set->at + set->count; body++) {
         if (!bounds_overlap(body->reach, around)) continue;
         outdated |= body->moved > line->step;
-        near_moving |= body->def->motion.key_count > 0;
+        near_moving |= motion_may_move(body->course);
     }
     if (!outdated) return;
     line->step = set->step;

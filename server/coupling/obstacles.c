@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static pose pose_at(const obstacle_set *set, const obstacle *body, double time) {
-    return motion_pose(&body->def->motion, body->center, set->frame_seconds, time);
-}
-
 static bounds posed_bounds(const obstacle_set *set, const obstacle *body, const pose *at) {
     bounds around = {vec3_all(INFINITY), vec3_all(-INFINITY)};
     for (int corner = 0; corner < CORNERS; corner++) {
@@ -53,26 +49,31 @@ static bool same_pose(const pose *a, const pose *b) {
 static void move_to(obstacle_set *set, obstacle *body, double time) {
     if (!same_pose(&body->start, &body->end)) set->moved = body->moved = set->step;
     body->start = body->end;
-    body->end = pose_at(set, body, time);
+    body->end = motion_pose(body->course, time);
     bounds around = swept_bounds(set, body, &body->start, &body->end);
     body->travel =
         same_pose(&body->start, &body->end) ? 0 : furthest_travel(set->box, around, &body->start, &body->end);
     body->reach = bounds_grown(around, body->travel / 2 + 0.01F); /* a turning corner bulges beyond both of its ends */
 }
 
-bool obstacles_init(obstacle_set *set, const obstacle_def *defs, int count, const domain *box, double frame_seconds) {
-    *set = (obstacle_set){.box = box, .frame_seconds = frame_seconds, .at = calloc((size_t)count + 1, sizeof *set->at)};
+bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain *box, double time) {
+    *set = (obstacle_set){.box = box, .at = calloc((size_t)paths->count + 1, sizeof *set->at)};
     if (!set->at) return false;
-    for (; set->count < count; set->count++) {
+    for (; set->count < paths->count; set->count++) {
         obstacle *body = &set->at[set->count];
-        body->def = &defs[set->count];
+        body->def = &paths->defs[set->count];
+        body->course = &paths->courses[set->count];
         body->shell = volume_is_shell(&body->def->shape);
         volume_bounds(&body->def->shape, body->low, body->high);
-        volume_center(&body->def->shape, body->center);
-        body->start = body->end = pose_at(set, body, 0);
-        move_to(set, body, 0);
+        body->start = body->end = motion_pose(body->course, time);
+        move_to(set, body, time);
     }
     return true;
+}
+
+void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *box) {
+    set->box = box;
+    for (int i = 0; i < set->count; i++) set->at[i].def = &defs[i];
 }
 
 void obstacles_free(obstacle_set *set) { free(set->at); }
@@ -85,7 +86,7 @@ void obstacles_begin_step(obstacle_set *set, double time, float dt) {
     set->step++;
     set->dt = dt;
     for (int i = 0; i < set->count; i++)
-        if (set->at[i].def->motion.key_count > 0) move_to(set, &set->at[i], time + dt);
+        if (motion_may_move(set->at[i].course) || !same_pose(&set->at[i].start, &set->at[i].end)) move_to(set, &set->at[i], time + dt);
 }
 
 double obstacles_fastest(const obstacle_set *set, double from, double to) {
@@ -93,8 +94,8 @@ double obstacles_fastest(const obstacle_set *set, double from, double to) {
     const double piece = (to - from) / PIECES;
     float furthest = 0;
     for (const obstacle *body = set->at; body < set->at + set->count; body++)
-        for (int i = 0; i < PIECES && body->def->motion.key_count > 0; i++) {
-            pose before = pose_at(set, body, from + i * piece), after = pose_at(set, body, from + (i + 1) * piece);
+        for (int i = 0; i < PIECES && motion_may_move(body->course); i++) {
+            pose before = motion_pose(body->course, from + i * piece), after = motion_pose(body->course, from + (i + 1) * piece);
             furthest = float_max(furthest,
                                  furthest_travel(set->box, swept_bounds(set, body, &before, &after), &before, &after));
         }

@@ -13,8 +13,9 @@
 
 typedef struct {
     const obstacle_def *def;
+    const motion_course *course;
     bool shell;
-    double low[3], high[3], center[3]; /* m: its bounding box where it appeared */
+    double low[3], high[3]; /* m: its bounding box where it appeared */
     pose start, end;                   /* of the step */
     bounds reach;                      /* of all of it, throughout the step */
     float travel;                      /* the furthest that any of it in the domain moves in the step */
@@ -28,7 +29,6 @@ typedef struct {
 
 typedef struct {
     const domain *box;
-    double frame_seconds;
     obstacle *at;
     int count;
     float dt;      /* s */
@@ -36,9 +36,15 @@ typedef struct {
     int64_t moved; /* the latest of the obstacles' */
 } obstacle_set;
 
-/* The definitions and the domain are borrowed. False if memory ran out. */
-bool obstacles_init(obstacle_set *set, const obstacle_def *defs, int count, const domain *box, double frame_seconds);
+/* The definitions, courses and domain are borrowed. It starts at `time`. False if memory ran out. */
+bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain *box, double time);
 void obstacles_free(obstacle_set *set);
+
+/* After an edit: the same obstacles and domain, in the next definition. */
+void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *box);
+
+/* Between frames. */
+void obstacles_walk(obstacle_set *set, snapshot *state);
 
 void obstacles_begin_frame(obstacle_set *set);
 void obstacles_begin_step(obstacle_set *set, double time, float dt);

@@ -42,6 +42,11 @@ static inline void domain_point_to_metres(const domain *box, vec3 cells, double 
     for (int axis = 0; axis < 3; axis++) point[axis] = domain_to_metres(box, axis, cells[axis]);
 }
 
+/* m. */
+static inline double domain_longest_side(const domain *box) {
+    return int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell;
+}
+
 /* In cells. */
 static inline vec3 domain_size(const domain *box) {
     return (vec3){(float)box->cells[0], (float)box->cells[1], (float)box->cells[2], 0};

@@ -3,6 +3,11 @@
 #include "base/trig.h"
 #include "geometry/point.h"
 
+#include <string.h>
+
+/* A key that is no further after a departure than this share of its time was meant to be at it. */
+static const double SAME_TIME = 1e-9;
+
 /* The index of the first key after `time`, or the number of keys. */
 static int first_key_after(const motion_def *motion, double time) {
     int low = 0, high = motion->key_count;
@@ -17,7 +22,7 @@ static int first_key_after(const motion_def *motion, double time) {
 }
 
 static motion_key between(motion_key from, motion_key to, double time) {
-    double share = fmin((time - from.time) / (to.time - from.time), 1);
+    double share = fmax(fmin((time - from.time) / (to.time - from.time), 1), 0);
     for (int axis = 0; axis < 3; axis++) {
         to.offset[axis] = (1 - share) * from.offset[axis] + share * to.offset[axis];
         to.rotation[axis] = (1 - share) * from.rotation[axis] + share * to.rotation[axis];
@@ -25,18 +30,19 @@ static motion_key between(motion_key from, motion_key to, double time) {
     return to;
 }
 
-static motion_key key_at(const motion_def *motion, double frame_seconds, double time) {
-    const motion_key rest = {0};
-    if (motion->key_count == 0) return rest;
+static motion_key key_at(const motion_course *course, double time) {
+    const motion_def *motion = course->def;
+    const double past = course->departure.time * (1 + SAME_TIME);
+    if (motion->key_count == 0) return course->departure;
     motion_key last = motion->keys[motion->key_count - 1];
-    if (last.time <= 0) {
-        last.time = frame_seconds;
-        return between(rest, last, time);
+    if (last.time <= past) {
+        last.time = course->departure.time + course->frame_seconds;
+        return between(course->departure, last, time);
     }
-    int next = first_key_after(motion, time);
+    int next = first_key_after(motion, fmax(time, past));
     if (next == motion->key_count) return last;
-    bool from_rest = next == 0 || motion->keys[next - 1].time <= 0;
-    return between(from_rest ? rest : motion->keys[next - 1], motion->keys[next], time);
+    bool departing = next == 0 || motion->keys[next - 1].time <= past;
+    return between(departing ? course->departure : motion->keys[next - 1], motion->keys[next], time);
 }
 
 /* Rodrigues' formula. */
@@ -52,14 +58,59 @@ static void rotation_matrix(const double rotation[3], double matrix[3][3]) {
     }
 }
 
-pose motion_pose(const motion_def *motion, const double center[3], double frame_seconds, double time) {
-    motion_key key = key_at(motion, frame_seconds, time);
-    const double *pivot = motion->has_pivot ? motion->pivot : center;
+pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]) {
     pose at;
-    rotation_matrix(key.rotation, at.matrix);
+    rotation_matrix(rotation, at.matrix);
     for (int axis = 0; axis < 3; axis++)
-        at.shift[axis] = key.offset[axis] + (pivot[axis] - point_dot(at.matrix[axis], pivot));
+        at.shift[axis] = offset[axis] + (pivot[axis] - point_dot(at.matrix[axis], pivot));
     return at;
+}
+
+static const double *pivot_of(const motion_def *motion, const double center[3]) {
+    return motion->has_pivot ? motion->pivot : center;
+}
+
+motion_course motion_begin(const motion_def *def, const double center[3], double frame_seconds, double time) {
+    return (motion_course){def, {center[0], center[1], center[2]}, frame_seconds, {.time = time}};
+}
+
+pose motion_pose(const motion_course *course, double time) {
+    motion_key key = key_at(course, time);
+    return pose_turned(key.rotation, pivot_of(course->def, course->center), key.offset);
+}
+
+static bool same_keys(const motion_def *a, const motion_def *b) {
+    bool same = a->key_count == b->key_count;
+    for (int i = 0; same && i < a->key_count; i++)
+        same = a->keys[i].time == b->keys[i].time && point_equal(a->keys[i].offset, b->keys[i].offset) &&
+               point_equal(a->keys[i].rotation, b->keys[i].rotation);
+    return same;
+}
+
+bool motion_redirect(motion_course *course, const motion_def *next, const double center[3], double time) {
+    const double *before = pivot_of(course->def, course->center), *after = pivot_of(next, center);
+    const bool differs = !same_keys(course->def, next) || !point_equal(before, after);
+    motion_key present = key_at(course, time);
+    double matrix[3][3], moved[3];
+    rotation_matrix(present.rotation, matrix);
+    point_subtract(before, after, moved);
+    /* The same pose, about the new pivot. */
+    for (int axis = 0; axis < 3; axis++) present.offset[axis] += moved[axis] - point_dot(matrix[axis], moved);
+    present.time = time;
+    if (differs) course->departure = present;
+    memmove(course->center, center, sizeof course->center);
+    course->def = next;
+    return differs;
+}
+
+bool motion_may_move(const motion_course *course) {
+    const motion_key *from = &course->departure;
+    return course->def->key_count > 0 || point_length(from->offset) + point_length(from->rotation) > 0;
+}
+
+void motion_walk(motion_course *course, snapshot *state) {
+    snapshot_array(state, "center", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->center));
+    snapshot_array(state, "departure", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->departure));
 }
 
 void pose_apply(const pose *at, const double point[3], double out[3]) {

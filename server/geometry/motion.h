@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_MOTION_H
 #define GEOMETRY_MOTION_H
 
-#include <stdbool.h>
+#include "base/snapshot.h"
 
 typedef struct {
     double time;        /* s, rising from key to key; 0 for a lone key that was given none */
@@ -22,9 +22,32 @@ typedef struct {
     double matrix[3][3], shift[3];
 } pose;
 
-/* The pose at `time` of a thing that appeared at time 0 with its bounding box centred on `center`. Nothing jumps: it
- * goes from rest to the first key that lies ahead or, if none does, to the last key within `frame_seconds`. */
-pose motion_pose(const motion_def *motion, const double center[3], double frame_seconds, double time);
+/* A thing that follows a motion, which edits may replace. */
+typedef struct {
+    const motion_def *def;
+    double center[3];     /* of its bounding box, where it appeared */
+    double frame_seconds;
+    motion_key departure; /* when it set out for these keys, and its pose then */
+} motion_course;
+
+/* For a thing that appears at `time`. `def` is borrowed. */
+motion_course motion_begin(const motion_def *def, const double center[3], double frame_seconds, double time);
+
+/* Nothing jumps: it goes from its departure to the first key that lies ahead or, if none does, to the last key within
+ * a frame. With no keys it stays where it is. */
+pose motion_pose(const motion_course *course, double time);
+
+/* Sets out for other keys, or about another centre, from the pose at `time`. The old definition is still read. Returns
+ * whether they differ; if not, the course carries on as if nothing had happened. */
+bool motion_redirect(motion_course *course, const motion_def *next, const double center[3], double time);
+
+/* False if it has never left where it appeared, and has no keys. */
+bool motion_may_move(const motion_course *course);
+
+void motion_walk(motion_course *course, snapshot *state);
+
+/* A turn, as in a key, about a pivot; and then an offset. */
+pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]);
 
 void pose_apply(const pose *at, const double point[3], double out[3]);
 

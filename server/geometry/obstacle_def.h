@@ -13,4 +13,11 @@ typedef struct {
     motion_def motion;
 } obstacle_def;
 
+/* A scene's obstacles, and the course of each. */
+typedef struct {
+    const obstacle_def *defs;
+    const motion_course *courses;
+    int count;
+} obstacle_paths;
+
 #endif

@@ -3,6 +3,7 @@
 #define GEOMETRY_POINT_H
 
 #include <math.h>
+#include <stdbool.h>
 
 static inline double point_dot(const double a[3], const double b[3]) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
@@ -27,6 +28,10 @@ static inline void point_cross(const double a[3], const double b[3], double out[
 static inline void point_normalise(double a[3]) {
     double length = point_length(a);
     for (int axis = 0; axis < 3; axis++) a[axis] /= length;
+}
+
+static inline bool point_equal(const double a[3], const double b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 #endif

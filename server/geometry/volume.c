@@ -86,3 +86,17 @@ bool volume_sample(const volume *shape, int dimensions, const double unit[3], do
     if (shape->type == VOLUME_MESH) return mesh_contains(shape->surface, point);
     return shape->type == VOLUME_BOX || from_middle <= 1;
 }
+
+static bool meshes_equal(const mesh_arrays *a, const mesh_arrays *b) {
+    bool same = a->vertex_count == b->vertex_count && a->triangle_count == b->triangle_count;
+    for (int i = 0; same && i < 3 * a->vertex_count; i++) same = a->vertices[i] == b->vertices[i];
+    for (int i = 0; same && i < 3 * a->triangle_count; i++) same = a->triangles[i] == b->triangles[i];
+    return same;
+}
+
+bool volume_equal(const volume *a, const volume *b) {
+    if (a->type != b->type) return false;
+    if (a->type == VOLUME_MESH) return meshes_equal(mesh_given(a->surface), mesh_given(b->surface));
+    return point_equal(a->min, b->min) && point_equal(a->max, b->max) && point_equal(a->center, b->center) &&
+           point_equal(a->from, b->from) && point_equal(a->to, b->to) && a->radius == b->radius;
+}

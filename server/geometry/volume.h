@@ -26,6 +26,9 @@ bool volume_meets_path(const volume *shape, const double start[3], const double 
 
 void volume_bounds(const volume *shape, double low[3], double high[3]);
 
+/* Whether the two were given in the same numbers. */
+bool volume_equal(const volume *a, const volume *b);
+
 /* Of its bounding box. */
 void volume_center(const volume *shape, double center[3]);
 

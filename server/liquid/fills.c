@@ -89,7 +89,7 @@ static void seed_fill(seeding *seeds, const fill_def *fill) {
     quad_int high = __builtin_convertvector(quad_clamp(to, vec3_all(0), last), quad_int);
     bool any = false;
     for (int z = low[2]; z <= high[2]; z++)
-        for (int y = low[1]; y <= high[1] && seeds->count <= seeds->water->def->max_particles; y++)
+        for (int y = low[1]; y <= high[1] && seeds->count <= seeds->water->most_particles; y++)
             for (int x = low[0]; x <= high[0]; x++) any |= seed_cell(seeds, fill, (quad_int){x, y, z, 0});
     if (!any) add(seeds, fill, quad_clamp((from + to) / 2, vec3_all(0.01F), last + vec3_all(0.49F)));
 }

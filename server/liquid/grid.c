@@ -16,7 +16,8 @@ void grid_free(liquid_grid *grid) {
     list_free(&grid->kept);
 }
 
-static bool keep_pressure(liquid_grid *grid) {
+bool grid_keep_pressure(liquid_grid *grid) {
+    if (grid->lines.count == 0) return true;
     grid->kept.count = 0;
     if (!list_reserve(&grid->kept, grid->lines.count)) return false;
     for (int line = 1; line < grid->lines.count; line++)
@@ -76,7 +77,7 @@ static void empty_lines(void *context, int begin, int end) {
 }
 
 bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute *cpu) {
-    if (!keep_pressure(grid)) return false;
+    if (!grid_keep_pressure(grid)) return false;
     line_map_clear(&grid->map);
     for (int tile = 0; tile < all->tiles.count; tile++)
         if (!cover_tile(grid, &all->tiles.at[tile], halo)) return false;

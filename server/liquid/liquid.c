@@ -28,29 +28,39 @@ static drench_status sort_particles(liquid *water, const compute *cpu, fault *wh
     return DRENCH_OK;
 }
 
-drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting, const compute *cpu,
-                          fault *why) {
+static bool take_setting(liquid *water, const liquid_setting *setting) {
+    const domain *box = setting->box;
+    water->gravity = vec3_of(setting->gravity);
+    water->fall_time = liquid_def_fall_time(box->cell, setting->gravity);
+    water->most_particles = setting->most_particles;
+    water->parts_from_walls = liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
+    water->viscous = liquid_def_is_viscous(water->def, box->cell, setting->gravity);
+    return !water->viscous || water->viscosity.dimensions > 0 || viscosity_init(&water->viscosity, box);
+}
+
+bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting) {
     const domain *box = setting->box;
     *water = (liquid){
-        .def = def,
         .seed = setting->seed,
         .frame_seconds = setting->frame_seconds,
-        .gravity = vec3_of(setting->gravity),
-        .fall_time = liquid_def_fall_time(box->cell, setting->gravity),
         .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
         .inside = room_between_walls(box),
         .excluded = setting->excluded,
         .swells = setting->swells,
-        .sources = calloc((size_t)def->source_count + 1, sizeof *water->sources),
     };
-    bool made = water->sources && grid_init(&water->grid, box) && solver_init(&water->solver, box->cells);
-    water->viscous = made && liquid_def_is_viscous(def, box->cell, setting->gravity);
-    water->parts_from_walls = made && liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
-    if (!made || (water->viscous && !viscosity_init(&water->viscosity, box)))
-        return fault_no_memory(why, "the liquid's grid");
+    return grid_init(&water->grid, box) && solver_init(&water->solver, box->cells) && liquid_edit(water, def, setting, 0);
+}
+
+drench_status liquid_fill(liquid *water, const compute *cpu, fault *why) {
     drench_status status = fills_seed(water, why);
     water->initial = water->particles.count;
     return status == DRENCH_OK ? sort_particles(water, cpu, why) : status;
+}
+
+bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time) {
+    if (!sources_carry_over(water, next, time)) return false;
+    water->def = next;
+    return take_setting(water, setting);
 }
 
 void liquid_free(liquid *water) {

@@ -20,6 +20,9 @@ typedef struct {
     uint64_t tries;  /* points taken from its sequence */
     vec3 last_birth; /* cells */
     bool running;    /* in this step */
+    double edited;     /* s: when it got its present rate and times */
+    double due_before; /* particles, until then */
+    motion_course course;
 } source_state;
 
 /* A cell of the grid whose centre is in a running source. */
@@ -45,6 +48,7 @@ typedef struct {
     bounds inside;          /* where walls let particles be, in cells */
     liquid_exclusion excluded;
     bool swells;           /* see liquid_setting */
+    int most_particles;
     bool viscous;          /* enough for the grid to tell */
     bool parts_from_walls; /* it is not so viscous that it clings */
     particles particles;
@@ -73,11 +77,21 @@ typedef struct {
     double frame_seconds;
     liquid_exclusion excluded;
     bool swells; /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
+    int most_particles; /* a run that needs more fails */
 } liquid_setting;
 
-/* Seeds the fills. `def` is borrowed. Free the liquid whether or not this succeeds. */
-drench_status liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting, const compute *cpu,
-                          fault *why);
+/* With no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */
+bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting);
+
+/* Seeds the fills. */
+drench_status liquid_fill(liquid *water, const compute *cpu, fault *why);
+
+/* Takes other sources, sinks and gravity from `time` on. The old definition is still read. False if memory ran out. */
+bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time);
+
+/* Between frames. It loads in place of liquid_fill. */
+void liquid_walk(liquid *water, const compute *cpu, snapshot *state);
+
 void liquid_free(liquid *water);
 
 /* A face that something other than the liquid moves, and that gives way to the pressure across it. */

@@ -24,7 +24,6 @@ typedef struct {
     uint64_t random_key;
     volume drawn_from; /* the shape or, if it is smaller, the part of its bounding box that is in the domain */
     bool clipped, shower;
-    double center[3];
 } emitter;
 
 static bool is_shower(const liquid *water, const source_def *def) {
@@ -43,17 +42,14 @@ static emitter emitter_of(liquid *water, int index) {
     emitter tap = {.water = water, .def = def, .state = &water->sources[index]};
     tap.random_key = random_at(random_at(water->seed, RANDOM_SOURCE), (uint64_t)index);
     volume inside = supply_bounds_inside(&def->shape, box);
-    tap.clipped = def->motion.key_count == 0 &&
+    tap.clipped = !motion_may_move(&tap.state->course) &&
                   volume_measure(&inside, box->dimensions) < volume_measure(&def->shape, box->dimensions);
     tap.drawn_from = tap.clipped ? inside : def->shape;
     tap.shower = is_shower(water, def);
-    volume_center(&def->shape, tap.center);
     return tap;
 }
 
-static pose pose_at(const emitter *tap, double time) {
-    return motion_pose(&tap->def->motion, tap->center, tap->water->frame_seconds, time);
-}
+static pose pose_at(const emitter *tap, double time) { return motion_pose(&tap->state->course, time); }
 
 /* The next point of the sequence that is in the shape and, once posed, in the domain and no obstacle. `rest` is before
  * the pose. */
@@ -81,7 +77,7 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
 
 /* The source's own velocity, turned with it, plus that of the point where the particle is born. */
 static vec3 birth_velocity(const emitter *tap, const pose *at, const double rest[3], double time) {
-    if (tap->def->motion.key_count == 0) return vec3_of(tap->def->velocity);
+    if (!motion_may_move(&tap->state->course)) return vec3_of(tap->def->velocity);
     double moment = 1e-3 * tap->water->fall_time, now[3], soon[3], velocity[3];
     pose later = pose_at(tap, time + moment);
     pose_apply(at, rest, now);
@@ -112,11 +108,46 @@ static bool overflows(const liquid *water, double more) {
     return box->open_sides == 0 && water->def->sink_count == 0 && water->particles.count + more > FULL * room;
 }
 
+static double particles_a_second(const liquid *water, const source_def *def) {
+    return def->rate * domain_depth(&water->grid.box) / water->particle_volume;
+}
+
+/* Particles, in all, by this time. */
+static double due_by(const liquid *water, const source_def *def, const source_state *state, double time) {
+    const double open = fmin(time, def->stop) - fmax(def->start, state->edited);
+    return state->due_before + particles_a_second(water, def) * fmax(open, 0);
+}
+
+static source_state carried_over(const liquid *water, const source_def *next, double time) {
+    const double nearly_due = 0.499; /* of a particle, which is born once half of it is */
+    double center[3];
+    volume_center(&next->shape, center);
+    for (int i = 0; water->def && i < water->def->source_count; i++) {
+        const source_def *former = &water->def->sources[i];
+        if (strcmp(former->name, next->name) != 0) continue;
+        source_state state = water->sources[i];
+        motion_redirect(&state.course, &next->motion, center, time);
+        if (former->rate == next->rate && former->start == next->start && former->stop == next->stop) return state;
+        state.due_before = fmin(due_by(water, former, &state, time), (double)state.emitted + nearly_due);
+        state.edited = time;
+        return state;
+    }
+    return (source_state){.edited = time, .course = motion_begin(&next->motion, center, water->frame_seconds, time)};
+}
+
+bool sources_carry_over(liquid *water, const liquid_def *next, double time) {
+    source_state *states = list_allocate((size_t)next->source_count, sizeof *states);
+    if (!states) return false;
+    for (int i = 0; i < next->source_count; i++) states[i] = carried_over(water, &next->sources[i], time);
+    free(water->sources);
+    water->sources = states;
+    return true;
+}
+
 static drench_status emit_from(liquid *water, int index, double step_end, fault *why) {
     const source_def *def = &water->def->sources[index];
     source_state *state = &water->sources[index];
-    double a_second = def->rate * domain_depth(&water->grid.box) / water->particle_volume;
-    double more = floor(a_second * (fmin(step_end, def->stop) - def->start) + 0.5) - (double)state->emitted;
+    double more = floor(due_by(water, def, state, step_end) + 0.5) - (double)state->emitted;
     if (more <= 0) return DRENCH_OK;
     if (overflows(water, more))
         return fault_set(
@@ -127,7 +158,7 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     if (status != DRENCH_OK) return status;
     emitter tap = emitter_of(water, index);
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
-        double time = def->start + ((double)state->emitted + 0.5) / a_second;
+        double time = fmax(def->start, state->edited) + ((double)state->emitted + 0.5 - state->due_before) / particles_a_second(water, def);
         if (!give_birth(&tap, time, step_end))
             return fault_set(
                 why, DRENCH_FAILED,
@@ -167,7 +198,7 @@ static bool list_cells(const emitter *tap, double time) {
     pose at = pose_at(tap, time);
     double low[3], high[3], center[3];
     volume_bounds(&tap->def->shape, low, high);
-    pose_apply(&at, tap->center, center);
+    pose_apply(&at, tap->state->course.center, center);
     float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
     for (int line = 1; line < grid_line_count(&water->grid); line++) {
         vec3 offset = cell_anchor(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
@@ -176,7 +207,7 @@ static bool list_cells(const emitter *tap, double time) {
     int cell = grid_cell_at(&water->grid, tap->state->last_birth);
     if (water->source_cells.count > before || tap->state->emitted == 0 || cell < LANES) return true;
     return list_push(&water->source_cells,
-                     ((source_cell){.velocity = birth_velocity(tap, &at, tap->center, time), .cell = cell}));
+                     ((source_cell){.velocity = birth_velocity(tap, &at, tap->state->course.center, time), .cell = cell}));
 }
 
 /* A source in full cells drives a flow out of them. In cells that are still filling, as in a tap, it does not. */

@@ -1,11 +1,11 @@
 #include "liquid/supply.h"
 
 drench_status supply_reserve(liquid *water, double more, fault *why) {
-    if (water->particles.count + more > water->def->max_particles)
+    if (water->particles.count + more > water->most_particles)
         return fault_set(
             why, DRENCH_FAILED,
             "the liquid needs more than the limit of %d particles: use a larger domain.cell, or less liquid",
-            water->def->max_particles);
+            water->most_particles);
     return particles_reserve(&water->particles, (int)more) ? DRENCH_OK : fault_no_memory(why, "the liquid's particles");
 }
 

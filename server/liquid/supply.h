@@ -7,6 +7,10 @@
 /* Adds the particles of every fill, each with its position as its target. */
 drench_status fills_seed(liquid *water, fault *why);
 
+/* Makes a state for each of the next definition's sources, from that of its namesake if it has one. False if memory ran
+ * out. */
+bool sources_carry_over(liquid *water, const liquid_def *next, double time);
+
 /* Lists the cells of the running sources. False if memory ran out. */
 bool sources_find_cells(liquid *water, const liquid_step *step);
 

@@ -22,6 +22,13 @@ const field_choice *field_find_choice(const field_choice *choices, const char *n
     return NULL;
 }
 
+const field_group *field_group_of(const field *row, const cJSON *object) {
+    if (!row || row->type != FIELD_VARIANT) return row ? row->members : NULL;
+    const char *type = cJSON_GetStringValue(json_member(object, FIELD_VARIANT_KEY));
+    const field_choice *choice = type ? field_find_choice(row->choices, type) : NULL;
+    return choice ? choice->members : NULL;
+}
+
 __attribute__((format(printf, 2, 3))) static void append(phrase *words, const char *format, ...) {
     size_t length = strlen(words->text);
     va_list arguments;

@@ -85,7 +85,7 @@ struct field {
     bool above_min; /* `min` itself is out of range */
     bool required;
     bool alternative; /* an object has exactly one of the keys so marked */
-    bool live;        /* it, and all inside it, could change between frames without rebuilding the world */
+    bool live;        /* an edit may change it, and all inside it */
 };
 
 /* The scene itself, stored in a world_def. */
@@ -100,6 +100,9 @@ extern const field FIELD_DESCRIPTION;
 /* NULL if there is none of that name. */
 const field *field_find(const field_group *group, const char *key);
 const field_choice *field_find_choice(const field_choice *choices, const char *name);
+
+/* The keys of an object in this row's place. NULL if `row` is, or has none, or the object has no known "type". */
+const field_group *field_group_of(const field *row, const cJSON *object);
 
 /* `dimensions` is 0 for any. */
 bool field_choice_fits(const field_choice *choice, int dimensions);

@@ -186,7 +186,7 @@ static const field_group PIN = {"pin", .size = sizeof(pin_def), .rule = rules_pi
      .about = "holds these parts: the sides and corners of a sheet, the ends of a strip, the border or all of any cloth"},
     {"vertices", ITEMS(0, LIMITS_MAX_CLOTH_VERTICES, VERTEX), .alternative = true, .at = AT(pin_def, vertices),
      .count_at = AT(pin_def, vertex_count), .about = "holds the vertices with these indices"},
-    {"region", VOLUME, .alternative = true, .at = AT(pin_def, region), .about = "holds the vertices that start inside it"},
+    {"region", VOLUME, .alternative = true, .at = AT(pin_def, region), .about = "holds the vertices that are inside it when the pin appears"},
     {MOTION, .at = AT(pin_def, motion.keys), .count_at = AT(pin_def, motion.key_count)},
     {PIVOT, .at = AT(pin_def, motion.pivot)},
     {"release", SECONDS, NEVER, .at = AT(pin_def, release), .about = "when it lets go"})};
@@ -307,8 +307,8 @@ static const field_group SCENE = {"scene", .rule = rules_scene, .fields = ROWS(
     {"probes", .type = FIELD_NAMED, .max = 1024, .item = &ANY_PROBE, .fallback = "{}", LIVE,
      .at = AT(world_def, probes), .count_at = AT(world_def, probe_count), .about = "measurements, in each frame's stats"},
     {"solver", SECTION(SOLVER), .at = FIELD_IN_PLACE, .about = "accuracy against cost"},
-    {"view", OBJECT(VIEW), .about = "for the dashboard; never affects the run"},
-    {"metadata", .type = FIELD_ANY, .about = "anything of your own; kept, and never affects the run"})};
+    {"view", OBJECT(VIEW), LIVE, .about = "for the dashboard; never affects the run"},
+    {"metadata", .type = FIELD_ANY, LIVE, .about = "anything of your own; kept, and never affects the run"})};
 
 const field FIELD_SCENE = {OBJECT(SCENE), .about = "Liquid and cloth for Drench to simulate. SI units, Y up, angles in degrees."};
 

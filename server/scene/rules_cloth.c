@@ -237,7 +237,7 @@ void rules_cloth_vertices(reading *state) {
                        RULES_FLAG(state, "--max-cloth-vertices"));
         return;
     }
-    for (int i = 0; i < def->cloth_count; i++) {
+    for (int i = 0; i < def->cloth_count && !state->edited; i++) {
         const place *at = PLACE_KEY(cloths, def->cloths[i].name);
         if (is_laid_out(state, at)) check_vertices(state, &def->cloths[i], at);
     }

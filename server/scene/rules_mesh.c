@@ -25,11 +25,10 @@ static void refuse(reading *state, const char *about, const fault *why, const pl
 }
 
 static pose pose_of(const cJSON *node) {
-    motion_key placing = {.time = 1};
-    copy_numbers(json_member(node, "rotation"), placing.rotation);
-    copy_numbers(json_member(node, "offset"), placing.offset);
-    const motion_def about_origin = {.keys = &placing, .key_count = 1, .has_pivot = true};
-    return motion_pose(&about_origin, about_origin.pivot, 1, placing.time);
+    double rotation[3] = {0}, offset[3] = {0};
+    copy_numbers(json_member(node, "rotation"), rotation);
+    copy_numbers(json_member(node, "offset"), offset);
+    return pose_turned(rotation, (double[3]){0}, offset);
 }
 
 /* Makes a shape from the mesh that `node` gives. */

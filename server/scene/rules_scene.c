@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_CELLS_A_SIDE = 64 };
+enum { DEFAULT_CELLS_A_SIDE = 64, DOMAINS_IN_REACH = 6 };
 
 static double largest_of(const cJSON *list) {
     double largest = NAN;
@@ -108,7 +108,8 @@ static void check_key_times(reading *state, const cJSON *keys, const place *at) 
     }
 }
 
-/* Follows motion_pose: from rest at time 0, through the keys that lie ahead. */
+/* Follows motion_pose: from rest at time 0, through the keys that lie ahead. After an edit the way to the first key starts
+ * from somewhere else, so that key need only be within reach of the domain. */
 static void check_key_speeds(reading *state, const motion_key *keys, int count, const place *at) {
     static const motion_key REST = {0};
     const motion_key *before = &REST;
@@ -119,7 +120,9 @@ static void check_key_speeds(reading *state, const motion_key *keys, int count, 
     for (int i = first; i < count; before = &keys[i++]) {
         double seconds = keys[i].time > 0 ? keys[i].time - before->time : 1 / state->def->fps;
         double speed = point_distance(keys[i].offset, before->offset) / seconds;
-        if (speed > RULES_MAX_SPEED)
+        bool in_reach = state->edited && i == first && state->has_domain &&
+                        point_length(keys[i].offset) < DOMAINS_IN_REACH * domain_longest_side(&state->def->domain);
+        if (speed > RULES_MAX_SPEED && !in_reach)
             findings_error(state->found, PLACE_KEY(PLACE_ITEM(at, i), "offset"),
                            "getting here takes %.4g m/s, and the limit is %d: give it more time", speed,
                            RULES_MAX_SPEED);

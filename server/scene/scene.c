@@ -3,6 +3,7 @@
 #include "scene/c_locale.h"
 #include "scene/json.h"
 #include "scene/reading.h"
+#include "scene/scene_tree.h"
 #include "scene/settings.h"
 
 #include <math.h>
@@ -18,14 +19,17 @@ struct scene {
     char *timeless; /* the resolved scene without its duration */
 };
 
-static cJSON *read_tree(const char *text, size_t length, findings *found) {
+cJSON *scene_tree_read(const char *text, size_t length, findings *found) {
     if (length > SCENE_MAX_BYTES) {
         findings_error(found, NULL, "the scene is larger than the limit of %d MiB", SCENE_MAX_BYTES >> 20);
         return NULL;
     }
     json_flaw flaw;
     cJSON *tree = json_read(text, length, &flaw);
-    if (tree) return tree;
+    if (tree) {
+        json_sort(tree, NULL, found);
+        return tree;
+    }
     int line = 0, column = 0;
     if (flaw.status == DRENCH_NO_MEMORY) {
         findings_out_of_memory(found);
@@ -66,16 +70,24 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
         findings_out_of_memory(found);
 }
 
-static void read_scene(scene *parsed, cJSON *tree, const char *const *settings, int setting_count,
-                       const scene_files *files, findings *found) {
-    json_sort(tree, NULL, found);
-    for (int i = 0; i < setting_count; i++) settings_apply(tree, settings[i], found);
-    if (setting_count > 0) json_sort(tree, NULL, found);
-    reading state = {.found = found, .def = &parsed->def, .files = files, .meshes = &parsed->meshes};
+drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out) {
+    *out = NULL;
+    scene *parsed = calloc(1, sizeof *parsed);
+    if (!parsed) {
+        findings_out_of_memory(found);
+        return DRENCH_NO_MEMORY;
+    }
+    reading state = {
+        .found = found, .def = &parsed->def, .files = files, .meshes = &parsed->meshes, .edited = age == SCENE_EDITED};
     reading_run(&state, tree);
     mesh_store_settle(&parsed->meshes);
     parsed->blocks = state.blocks;
     if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
+    if (findings_status(found) == DRENCH_OK)
+        *out = parsed;
+    else
+        scene_destroy(parsed);
+    return findings_status(found);
 }
 
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
@@ -87,20 +99,15 @@ drench_status scene_parse_with(const char *text, size_t length, const char *cons
                                const scene_files *files, scene **out, scene_report *report) {
     *out = NULL;
     scene_report_clear(report);
-    scene *parsed = calloc(1, sizeof *parsed);
-    if (!parsed) return DRENCH_NO_MEMORY;
     findings found = {.report = report};
     locale_t before = c_locale_enter();
-    cJSON *tree = read_tree(text, length, &found);
-    if (tree) read_scene(parsed, tree, settings, setting_count, files, &found);
+    cJSON *tree = scene_tree_read(text, length, &found);
+    for (int i = 0; tree && i < setting_count; i++) settings_apply(tree, settings[i], &found);
+    if (tree && setting_count > 0) json_sort(tree, NULL, &found);
+    if (tree) scene_tree_check(tree, files, SCENE_NEW, &found, out);
     cJSON_Delete(tree);
     c_locale_restore(before);
-    drench_status status = findings_status(&found);
-    if (status == DRENCH_OK)
-        *out = parsed;
-    else
-        scene_destroy(parsed);
-    return status;
+    return findings_status(&found);
 }
 
 void scene_destroy(scene *parsed) {

@@ -1,4 +1,3 @@
-#include "base/float_mode.h"
 #include "cloth/shown.h"
 #include "world/state.h"
 
@@ -68,10 +67,8 @@ static double volume_in(const liquid *water, const volume *shape) {
     return count * water->particle_volume / domain_depth(box);
 }
 
-void world_probe_value(const world *sim, int probe_index, double value[3]) {
-    const probe_def *probe = &sim->def->probes[probe_index];
+static void read_probe(const world *sim, const probe_def *probe, double value[3]) {
     const domain *box = &sim->def->domain;
-    float_mode before = float_mode_enter();
     vec3 size = domain_size(box);
     vec3 point = quad_clamp(domain_point_to_cells(box, probe->at), vec3_all(0), size);
     value[0] = value[1] = value[2] = 0;
@@ -80,5 +77,12 @@ void world_probe_value(const world *sim, int probe_index, double value[3]) {
     if (probe->type == PROBE_VOLUME) value[0] = volume_in(&sim->water, &probe->shape);
     if (probe->type == PROBE_VERTEX) shown_position(&sim->cloths[probe->cloth_index], probe->vertex, value);
     if (box->dimensions == 2) value[2] = 0;
-    float_mode_restore(before);
+}
+
+void world_read_probes(world *sim) {
+    for (int i = 0; i < sim->def->probe_count; i++) read_probe(sim, &sim->def->probes[i], sim->readings.at[i].value);
+}
+
+void world_probe_value(const world *sim, int probe_index, double value[3]) {
+    memcpy(value, sim->readings.at[probe_index].value, sizeof(probe_reading));
 }

@@ -6,20 +6,36 @@
 #include "coupling/coupling.h"
 #include "world/world.h"
 
+typedef struct {
+    double value[3];
+} probe_reading;
+
 struct world {
     const world_def *def;
     const atomic_bool *cancel;
     compute cpu;
-    int64_t frame;
+    int most_particles; /* or 0 */
+    int64_t frame, steps;
     liquid water;
     cloth *cloths;
     collision *contacts; /* NULL without cloth */
+    motion_course *courses; /* of the obstacles */
     obstacle_set obstacles;
     coupling link;
     yielding_faces wet_cloth; /* in this step */
     bool has_liquid, coupled; /* now or later; and cloth or obstacles too */
+    LIST(probe_reading) readings; /* in this frame */
     world_profile profile;
 };
+
+/* The stages of making one: nothing yet; the liquid, with no particles, and the cloths; and then all that follows from
+ * where those are. NULL or false if memory ran out. */
+world *world_allocate(const world_def *def, const world_options *options);
+bool world_make_bodies(world *sim);
+bool world_join_bodies(world *sim);
+
+/* Sets `readings`. */
+void world_read_probes(world *sim);
 
 /* Advances everything by `dt` from `time`. */
 drench_status world_step(world *sim, double time, float dt, fault *why);

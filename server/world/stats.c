@@ -31,7 +31,7 @@ world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
 world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index) {
     const cloth *fabric = &sim->cloths[cloth_index];
     world_pin_stats stats = {0};
-    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++) {
+    for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++) {
         if (held->pin != pin_index) continue;
         stats.vertices++;
         for (int axis = 0; axis < 3; axis++) stats.force[axis] += world_pin_force(sim, held, axis);

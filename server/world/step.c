@@ -127,7 +127,7 @@ const char *world_stage_name(int stage) { return STAGES[stage].name; }
 
 drench_status world_step(world *sim, double time, float dt, fault *why) {
     stepping now = {
-        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->profile.steps, time, dt}, why};
+        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->steps++, time, dt}, why};
     stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
     if (sim->link.absorbent) met = WITH_ABSORBENT;
     sim->profile.steps++;

@@ -95,8 +95,8 @@ static void read_pin(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t *pin = out;
     for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) pin[vertex] = -1;
-    for (int i = 0; i < fabric->held_count; i++)
-        pin[shown_bearer(fabric, fabric->held[i].vertex)] = fabric->held[i].pin;
+    for (int i = 0; i < fabric->held.count; i++)
+        pin[shown_bearer(fabric, fabric->held.at[i].vertex)] = fabric->held.at[i].pin;
     for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++)
         if (shown_source(fabric, vertex) >= 0) pin[vertex] = pin[shown_bearer(fabric, shown_source(fabric, vertex))];
 }
@@ -104,7 +104,7 @@ static void read_pin(const world *sim, const cloth *fabric, void *out) {
 static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
     float(*force)[3] = out;
     memset(force, 0, (size_t)shown_vertex_count(fabric) * sizeof *force);
-    for (const held_vertex *held = fabric->held; held < fabric->held + fabric->held_count; held++)
+    for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++)
         for (int axis = 0; axis < 3; axis++)
             force[shown_bearer(fabric, held->vertex)][axis] = (float)world_pin_force(sim, held, axis);
 }
@@ -153,7 +153,7 @@ static const cloth *cloth_of(const world *sim, int index) {
 static int obstacle_of(const world *sim, int index) { return index - FOR_LIQUID - FOR_A_CLOTH * sim->def->cloth_count; }
 
 static void read_transform(const world *sim, const obstacle *body, float out[4][4]) {
-    pose at = motion_pose(&body->def->motion, body->center, 1 / sim->def->fps, (double)sim->frame / sim->def->fps);
+    pose at = motion_pose(body->course, (double)sim->frame / sim->def->fps);
     memset(out, 0, 4 * sizeof *out);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) out[row][column] = (float)at.matrix[row][column];

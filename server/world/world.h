@@ -34,7 +34,7 @@ const world_def *world_definition(const world *sim);
 /* ---- Between frames ---- */
 
 /* Runs by `next` from now on, which must come from an edit of the present definition. That one is still read during
- * the call, and may be freed after it. Read no statistics or tensors until the next frame. Only memory can fail, and
+ * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. Only memory can fail, and
  * then the world is as after a failed world_advance. */
 drench_status world_edit(world *sim, const world_def *next, fault *why);
 

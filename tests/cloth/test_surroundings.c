@@ -134,7 +134,7 @@ TEST(a_step_can_be_cancelled_between_substeps) {
     assert_true(cloth_init(
         &fabric, def->cloths,
         &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity, .cancel = &cancel}));
-    collision *set = collision_create(&fabric, 1, NULL, 0);
+    collision *set = collision_create(&fabric, 1, &(obstacle_paths){0}, 0);
     fault why;
     cloth_begin_step(&fabric, 0, 0.01F);
     assert_int_equal(collision_advance(set, 0, 0.01F, &(compute){0}, &why), DRENCH_OK);

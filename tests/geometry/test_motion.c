@@ -5,7 +5,8 @@ static const double FRAME = 0.04, CENTER[3] = {1, 2, 3};
 
 /* Follows the point that starts one metre along x from the centre. */
 static void expect_at(motion_def motion, double time, double x, double y, double z) {
-    pose at = motion_pose(&motion, CENTER, FRAME, time);
+    const motion_course course = motion_begin(&motion, CENTER, FRAME, 0);
+    pose at = motion_pose(&course, time);
     double moved[3];
     pose_apply(&at, (double[3]){2, 2, 3}, moved);
     expect_near(moved[0], x, 1e-14);
@@ -53,6 +54,22 @@ TEST(a_pivot_replaces_the_centre_and_the_offset_is_not_turned) {
     expect_at((motion_def){.keys = &key, .key_count = 1, .has_pivot = true, .pivot = {0, 0, 3}}, 1, 10, 2, 1);
 }
 
+TEST(new_keys_and_a_new_pivot_start_from_the_present_pose) {
+    const motion_def first = {.keys = &(motion_key){.time = 2, .offset = {4, 0, 0}, .rotation = {0, 0, 180}}, .key_count = 1};
+    const motion_key keys[] = {{.time = 1, .offset = {9, 9, 9}}, {.time = 3}};
+    const motion_def next = {.keys = keys, .key_count = 2, .has_pivot = true, .pivot = {5, 0, 0}};
+    const double point[3] = {2, 2, 3}, wanted[2][3] = {{3, 3, 3}, {2, 2, 3}};
+    motion_course course = motion_begin(&first, CENTER, FRAME, 0);
+    assert_false(motion_redirect(&course, &first, CENTER, 0.5));
+    assert_true(motion_redirect(&course, &next, CENTER, 1));
+    for (int i = 0; i < 2; i++) {
+        const pose at = motion_pose(&course, 1 + 2 * i);
+        double moved[3];
+        pose_apply(&at, point, moved);
+        for (int axis = 0; axis < 3; axis++) expect_near(moved[axis], wanted[i][axis], 1e-14);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thing_goes_from_rest_through_its_keys_and_stays_at_the_last),
@@ -60,6 +77,7 @@ int main(void) {
         cmocka_unit_test(turns_are_right_handed_and_may_be_many),
         cmocka_unit_test(a_third_of_a_turn_about_the_diagonal_takes_each_axis_to_the_next),
         cmocka_unit_test(a_pivot_replaces_the_centre_and_the_offset_is_not_turned),
+        cmocka_unit_test(new_keys_and_a_new_pivot_start_from_the_present_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,7 +73,7 @@ typedef struct {
     float (*drops)[3], (*vertices)[3];
     uint8_t *odd;
     int count;
-} snapshot;
+} still;
 
 typedef struct {
     int from, to;
@@ -84,7 +84,7 @@ struct crossings {
     int cloth_index;
     rim_edge *border;
     int border_count;
-    snapshot last;
+    still last;
 };
 
 static void *copy_of(const void *items, int count, size_t size) {
@@ -93,10 +93,10 @@ static void *copy_of(const void *items, int count, size_t size) {
     return copy;
 }
 
-static snapshot snapshot_take(trial *run, int cloth_index) {
+static still snapshot_take(trial *run, int cloth_index) {
     const figure cloth = figure_of(run, cloth_index);
     const vectors drops = trial_vectors(run, "liquid.position");
-    return (snapshot){world_profile_of(run->sim).steps,
+    return (still){world_profile_of(run->sim).steps,
                       copy_of(trial_tensor(run, "liquid.id", NULL), drops.count, sizeof(int64_t)),
                       copy_of(drops.at, drops.count, sizeof *drops.at),
                       copy_of(cloth.position, cloth.vertices, sizeof *cloth.position),
@@ -104,7 +104,7 @@ static snapshot snapshot_take(trial *run, int cloth_index) {
                       drops.count};
 }
 
-static void snapshot_free(snapshot *old) {
+static void snapshot_free(still *old) {
     free(old->ids);
     free(old->drops);
     free(old->vertices);
@@ -159,7 +159,7 @@ static bool keeps_to_wall(const domain *room, const extent *swept, int ray_axis)
     return false;
 }
 
-static double border_move(const crossings *watch, const snapshot *now) {
+static double border_move(const crossings *watch, const still *now) {
     double most = 0;
     for (const rim_edge *edge = watch->border; edge < watch->border + watch->border_count; edge++)
         for (int end = 0; end < 2; end++) {
@@ -172,7 +172,7 @@ static double border_move(const crossings *watch, const snapshot *now) {
 
 /* In one step everything moves straight. In several, the particle and the border are each taken to stray from that by
  * no more than they move in all. */
-static bool border_stayed_clear(const crossings *watch, const snapshot *now, extent path, int axis, bool rising) {
+static bool border_stayed_clear(const crossings *watch, const still *now, extent path, int axis, bool rising) {
     const world_def *def = world_definition(watch->run->sim);
     double stray = 0.1 * def->domain.cell;
     if (now->steps - watch->last.steps > 1)
@@ -188,7 +188,7 @@ static bool border_stayed_clear(const crossings *watch, const snapshot *now, ext
     return true;
 }
 
-static bool has_crossed(const crossings *watch, const snapshot *now, int old_row, int row) {
+static bool has_crossed(const crossings *watch, const still *now, int old_row, int row) {
     const unsigned changed = watch->last.odd[old_row] ^ now->odd[row];
     const extent path = extent_of(spot_of(watch->last.drops[old_row]), spot_of(now->drops[row]));
     for (int way = 0; way < 6; way++)
@@ -198,7 +198,7 @@ static bool has_crossed(const crossings *watch, const snapshot *now, int old_row
 }
 
 int crossings_look(crossings *watch, int64_t *id) {
-    const snapshot now = snapshot_take(watch->run, watch->cloth_index), *last = &watch->last;
+    const still now = snapshot_take(watch->run, watch->cloth_index), *last = &watch->last;
     int crossed = 0;
     for (int row = 0, old_row = 0; row < now.count; row++) {
         while (old_row < last->count && last->ids[old_row] < now.ids[row]) old_row++;

@@ -1,5 +1,7 @@
 #include "support/trial.h"
 
+#include "scene/edit.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,41 @@ void trial_close(trial *run) {
     free(run->tensors);
     world_destroy(run->sim);
     scene_destroy(run->parsed);
+}
+
+void trial_edit(trial *run, const char *patch) {
+    scene *next;
+    scene_report report = {0};
+    if (scene_edit(run->parsed, patch, strlen(patch), NULL, &next, &report) != DRENCH_OK)
+        fail_msg("%s: %s", report.errors[0].pointer, report.errors[0].detail);
+    scene_report_clear(&report);
+    forget_tensors(run);
+    assert_int_equal(world_edit(run->sim, scene_definition(next), &(fault){0}), DRENCH_OK);
+    scene_destroy(run->parsed);
+    run->parsed = next;
+}
+
+void trial_restore(trial *run, const void *bytes, size_t size) {
+    const char *text = scene_resolved_json(run->parsed);
+    scene *again;
+    scene_report report = {0};
+    fault why;
+    assert_int_equal(scene_parse_edited(text, strlen(text), NULL, &again, &report), DRENCH_OK);
+    scene_report_clear(&report);
+    forget_tensors(run);
+    world_destroy(run->sim);
+    scene_destroy(run->parsed);
+    run->parsed = again;
+    if (world_restore(scene_definition(again), &(world_options){0}, bytes, size, &run->sim, &why) != DRENCH_OK)
+        fail_msg("%s", why.message);
+}
+
+void trial_reopen(trial *run) {
+    void *bytes;
+    size_t size;
+    assert_int_equal(world_save(run->sim, &bytes, &size, &(fault){0}), DRENCH_OK);
+    trial_restore(run, bytes, size);
+    free(bytes);
 }
 
 static bool has_reached(const trial *run, double seconds) {

@@ -29,6 +29,13 @@ bool trial_advance(trial *run, fault *why);
 /* Advances until the run fails, as it must within `seconds`. */
 fault trial_failure(trial *run, double seconds);
 
+/* Applies a patch. */
+void trial_edit(trial *run, const char *patch);
+
+/* Replaces the world with a saved one; and with itself, saved, under its scene read again. */
+void trial_restore(trial *run, const void *bytes, size_t size);
+void trial_reopen(trial *run);
+
 /* ---- The current frame. What is returned lasts until the next. ---- */
 
 static inline world_stats trial_stats(const trial *run) { return world_stats_of(run->sim); }

@@ -1,0 +1,15 @@
+/* The two halves of reading a scene, for those who change its tree in between. Call them in the C locale. */
+#ifndef SCENE_SCENE_TREE_H
+#define SCENE_SCENE_TREE_H
+
+#include "scene/findings.h"
+
+/* A tree of the text, through json_sort; NULL if it is no JSON. The caller deletes it. */
+cJSON *scene_tree_read(const char *text, size_t length, findings *found);
+
+typedef enum { SCENE_NEW, SCENE_EDITED } scene_age;
+
+/* Checks a sorted tree, which is left resolved. *out is NULL unless nothing at all has been found wrong. */
+drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out);
+
+#endif

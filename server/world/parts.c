@@ -1,0 +1,159 @@
+/* Making a world's parts, and handing them a new definition. */
+#include "base/float_mode.h"
+#include "world/state.h"
+
+static double now(const world *sim) { return (double)sim->frame / sim->def->fps; }
+
+static bool in_obstacle(const void *context, vec3 point) { return obstacles_contain(context, point); }
+
+static liquid_setting liquid_setting_of(const world *sim) {
+    const world_def *def = sim->def;
+    const int most = def->liquid.max_particles;
+    return (liquid_setting){
+        .box = &def->domain,
+        .gravity = def->gravity,
+        .seed = def->seed,
+        .frame_seconds = 1 / def->fps,
+        .excluded = {def->obstacle_count > 0 ? in_obstacle : NULL, &sim->obstacles},
+        .swells = def->cloth_count > 0,
+        .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
+    };
+}
+
+static cloth_setting cloth_setting_of(const world *sim) {
+    const world_def *def = sim->def;
+    return (cloth_setting){
+        .box = &def->domain,
+        .air = &def->air,
+        .cancel = sim->cancel,
+        .gravity = def->gravity,
+        .seed = def->seed,
+        .frame_seconds = 1 / def->fps,
+        .least_wall_gap = sim->has_liquid ? COUPLING_WALL_GAP * def->domain.cell : 0,
+    };
+}
+
+world *world_allocate(const world_def *def, const world_options *options) {
+    world *sim = calloc(1, sizeof *sim);
+    if (!sim) return NULL;
+    sim->def = def;
+    sim->cancel = options->cancel;
+    sim->most_particles = options->most_particles;
+    sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
+    sim->has_liquid = world_def_has_liquid(def);
+    return sim;
+}
+
+bool world_make_bodies(world *sim) {
+    const world_def *def = sim->def;
+    const liquid_setting for_liquid = liquid_setting_of(sim);
+    const cloth_setting for_cloth = cloth_setting_of(sim);
+    sim->courses = calloc((size_t)def->obstacle_count + 1, sizeof *sim->courses);
+    sim->cloths = calloc((size_t)def->cloth_count + 1, sizeof *sim->cloths);
+    bool made = sim->courses && sim->cloths && list_renew(&sim->readings, def->probe_count) &&
+                liquid_init(&sim->water, &def->liquid, &for_liquid);
+    for (int i = 0; made && i < def->obstacle_count; i++) {
+        double center[3];
+        volume_center(&def->obstacles[i].shape, center);
+        sim->courses[i] = motion_begin(&def->obstacles[i].motion, center, 1 / def->fps, 0);
+    }
+    for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &for_cloth);
+    return made;
+}
+
+static bool couple_if_needed(world *sim) {
+    if (sim->coupled || !sim->has_liquid || sim->def->cloth_count + sim->def->obstacle_count == 0) return true;
+    sim->coupled = true;
+    return coupling_init(&sim->link, &sim->water, sim->cloths, sim->def->cloth_count, &sim->obstacles);
+}
+
+bool world_join_bodies(world *sim) {
+    const world_def *def = sim->def;
+    const obstacle_paths paths = {def->obstacles, sim->courses, def->obstacle_count};
+    if (!obstacles_init(&sim->obstacles, &paths, &def->domain, now(sim))) return false;
+    if (def->cloth_count > 0 && !(sim->contacts = collision_create(sim->cloths, def->cloth_count, &paths, now(sim))))
+        return false;
+    return couple_if_needed(sim);
+}
+
+static drench_status start(world *sim, fault *why) {
+    if (!world_make_bodies(sim) || !world_join_bodies(sim)) return fault_no_memory(why, "the scene's parts");
+    if (sim->coupled) coupling_start_wet(&sim->link);
+    drench_status status = liquid_fill(&sim->water, &sim->cpu, why);
+    if (status == DRENCH_OK) world_read_probes(sim);
+    return status;
+}
+
+drench_status world_create(const world_def *def, const world_options *options, world **out, fault *why) {
+    *out = NULL;
+    world *sim = world_allocate(def, options);
+    if (!sim) return fault_no_memory(why, "a world");
+    float_mode before = float_mode_enter();
+    drench_status status = start(sim, why);
+    float_mode_restore(before);
+    if (status == DRENCH_OK)
+        *out = sim;
+    else
+        world_destroy(sim);
+    return status;
+}
+
+void world_destroy(world *sim) {
+    if (!sim) return;
+    coupling_free(&sim->link);
+    collision_destroy(sim->contacts);
+    for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
+    free(sim->cloths);
+    liquid_free(&sim->water);
+    obstacles_free(&sim->obstacles);
+    free(sim->courses);
+    list_free(&sim->readings);
+    free(sim);
+}
+
+/* ---- Edits ---- */
+
+static void redirect_obstacles(world *sim) {
+    const world_def *def = sim->def;
+    bool any = false;
+    for (int i = 0; i < def->obstacle_count; i++)
+        any |= motion_redirect(&sim->courses[i], &def->obstacles[i].motion, sim->courses[i].center, now(sim));
+    obstacles_edit(&sim->obstacles, def->obstacles, &def->domain);
+    if (sim->contacts) collision_edit_obstacles(sim->contacts, def->obstacles);
+    if (any && sim->coupled) coupling_forget_cuts(&sim->link);
+}
+
+static bool edit_cloths(world *sim) {
+    const cloth_setting setting = cloth_setting_of(sim);
+    bool any_material = false;
+    for (int i = 0; i < sim->def->cloth_count; i++) {
+        const cloth_def *next = &sim->def->cloths[i];
+        const bool new_material = !cloth_def_same_material(sim->cloths[i].def, next);
+        if (!cloth_edit(&sim->cloths[i], next, &setting, now(sim))) return false;
+        if (new_material && sim->coupled && !coupling_take_material(&sim->link, i)) return false;
+        any_material |= new_material;
+    }
+    if (any_material) collision_take_materials(sim->contacts);
+    return true;
+}
+
+/* A world that has had liquid, or the means of it, stays fit for liquid. */
+static bool edit(world *sim, const world_def *next) {
+    sim->def = next;
+    sim->has_liquid |= next->liquid.source_count > 0;
+    const liquid_setting setting = liquid_setting_of(sim);
+    redirect_obstacles(sim);
+    if (!liquid_edit(&sim->water, &next->liquid, &setting, now(sim)) || !edit_cloths(sim) ||
+        !list_renew(&sim->readings, next->probe_count))
+        return false;
+    if (!couple_if_needed(sim)) return false;
+    world_read_probes(sim);
+    return true;
+}
+
+drench_status world_edit(world *sim, const world_def *next, fault *why) {
+    float_mode before = float_mode_enter();
+    const bool done = edit(sim, next);
+    float_mode_restore(before);
+    return done ? DRENCH_OK : fault_no_memory(why, "an edit");
+}
