@@ -2,6 +2,6 @@
 #ifndef DRENCH_VERSION_H
 #define DRENCH_VERSION_H
 
-#define DRENCH_VERSION "0.2.0"
+#define DRENCH_VERSION "0.3.0"
 
 #endif

@@ -48,7 +48,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define LIVE        .live = true
 #define FROM_PRESET .derive = presets_value, .if_omitted = "the preset's"
 
-const field FIELD_DESCRIPTION = {"description", TEXT(100000), .about = "a note, which is kept and never affects the run"};
+const field FIELD_DESCRIPTION = {"description", TEXT(100000), LIVE, .about = "a note, which is kept and never affects the run"};
 
 /* ---- Shapes ---- */
 

@@ -73,7 +73,7 @@ typedef struct {
     float (*drops)[3], (*vertices)[3];
     uint8_t *odd;
     int count;
-} still;
+} sighting;
 
 typedef struct {
     int from, to;
@@ -84,7 +84,7 @@ struct crossings {
     int cloth_index;
     rim_edge *border;
     int border_count;
-    still last;
+    sighting last;
 };
 
 static void *copy_of(const void *items, int count, size_t size) {
@@ -93,10 +93,10 @@ static void *copy_of(const void *items, int count, size_t size) {
     return copy;
 }
 
-static still snapshot_take(trial *run, int cloth_index) {
+static sighting sighting_take(trial *run, int cloth_index) {
     const figure cloth = figure_of(run, cloth_index);
     const vectors drops = trial_vectors(run, "liquid.position");
-    return (still){world_profile_of(run->sim).steps,
+    return (sighting){world_profile_of(run->sim).steps,
                       copy_of(trial_tensor(run, "liquid.id", NULL), drops.count, sizeof(int64_t)),
                       copy_of(drops.at, drops.count, sizeof *drops.at),
                       copy_of(cloth.position, cloth.vertices, sizeof *cloth.position),
@@ -104,7 +104,7 @@ static still snapshot_take(trial *run, int cloth_index) {
                       drops.count};
 }
 
-static void snapshot_free(still *old) {
+static void sighting_free(sighting *old) {
     free(old->ids);
     free(old->drops);
     free(old->vertices);
@@ -134,7 +134,7 @@ crossings *crossings_open(trial *run, int cloth_index) {
     const figure cloth = figure_of(run, cloth_index);
     crossings *watch = figures_zeroed(1, sizeof *watch);
     *watch = (crossings){run, cloth_index, figures_zeroed(3 * cloth.triangles, sizeof(rim_edge)), 0,
-                         snapshot_take(run, cloth_index)};
+                         sighting_take(run, cloth_index)};
     for (int t = 0; t < cloth.triangles; t++)
         for (int i = 0; i < 3; i++)
             toggle_edge(watch, first_twin(&cloth, cloth.corners[t][i]),
@@ -144,7 +144,7 @@ crossings *crossings_open(trial *run, int cloth_index) {
 
 void crossings_close(crossings *watch) {
     if (!watch) return;
-    snapshot_free(&watch->last);
+    sighting_free(&watch->last);
     free(watch->border);
     free(watch);
 }
@@ -159,7 +159,7 @@ static bool keeps_to_wall(const domain *room, const extent *swept, int ray_axis)
     return false;
 }
 
-static double border_move(const crossings *watch, const still *now) {
+static double border_move(const crossings *watch, const sighting *now) {
     double most = 0;
     for (const rim_edge *edge = watch->border; edge < watch->border + watch->border_count; edge++)
         for (int end = 0; end < 2; end++) {
@@ -172,7 +172,7 @@ static double border_move(const crossings *watch, const still *now) {
 
 /* In one step everything moves straight. In several, the particle and the border are each taken to stray from that by
  * no more than they move in all. */
-static bool border_stayed_clear(const crossings *watch, const still *now, extent path, int axis, bool rising) {
+static bool border_stayed_clear(const crossings *watch, const sighting *now, extent path, int axis, bool rising) {
     const world_def *def = world_definition(watch->run->sim);
     double stray = 0.1 * def->domain.cell;
     if (now->steps - watch->last.steps > 1)
@@ -188,7 +188,7 @@ static bool border_stayed_clear(const crossings *watch, const still *now, extent
     return true;
 }
 
-static bool has_crossed(const crossings *watch, const still *now, int old_row, int row) {
+static bool has_crossed(const crossings *watch, const sighting *now, int old_row, int row) {
     const unsigned changed = watch->last.odd[old_row] ^ now->odd[row];
     const extent path = extent_of(spot_of(watch->last.drops[old_row]), spot_of(now->drops[row]));
     for (int way = 0; way < 6; way++)
@@ -198,7 +198,7 @@ static bool has_crossed(const crossings *watch, const still *now, int old_row, i
 }
 
 int crossings_look(crossings *watch, int64_t *id) {
-    const still now = snapshot_take(watch->run, watch->cloth_index), *last = &watch->last;
+    const sighting now = sighting_take(watch->run, watch->cloth_index), *last = &watch->last;
     int crossed = 0;
     for (int row = 0, old_row = 0; row < now.count; row++) {
         while (old_row < last->count && last->ids[old_row] < now.ids[row]) old_row++;
@@ -207,7 +207,7 @@ int crossings_look(crossings *watch, int64_t *id) {
         crossed++;
         if (id) *id = now.ids[row];
     }
-    snapshot_free(&watch->last);
+    sighting_free(&watch->last);
     watch->last = now;
     return crossed;
 }
