@@ -1,8 +1,9 @@
 /* libdrench: simulates liquid and cloth acting on each other.
  *
  * A world is created from a scene's JSON, advanced a frame at a time, edited, saved and restored, and asked for the
- * current frame's statistics and tensors. One thread at a time may use a world; different worlds may be used at once. Results do not depend on
- * the number of threads, or on the program's locale. A pointer may be NULL only where that is said. */
+ * current frame's statistics and tensors. One thread at a time may use a world; different worlds may be used at once.
+ * Results do not depend on the number of threads, or on the program's locale. A pointer may be NULL only where that is
+ * said. */
 #ifndef DRENCH_DRENCH_H
 #define DRENCH_DRENCH_H
 

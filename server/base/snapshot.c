@@ -197,8 +197,11 @@ static const stored_array *find(snapshot *state, const char *name) {
 }
 
 static bool values_pass(snapshot_kind kind, const char *at, const char *end) {
-    static const size_t SIZES[] = {[SNAPSHOT_U8] = 1, [SNAPSHOT_I32] = 4, [SNAPSHOT_I64] = 8, //
-                                   [SNAPSHOT_F32] = 4, [SNAPSHOT_F64] = 8};
+    static const size_t SIZES[] = {[SNAPSHOT_U8] = 1,
+                                   [SNAPSHOT_I32] = 4,
+                                   [SNAPSHOT_I64] = 8, //
+                                   [SNAPSHOT_F32] = 4,
+                                   [SNAPSHOT_F64] = 8};
     bool pass = true;
     for (; at < end; at += SIZES[kind.type]) {
         union {

@@ -76,14 +76,15 @@ void snapshot_array(snapshot *state, const char *name, snapshot_kind kind, snaps
 #define SNAPSHOT_ONE(variable) SNAPSHOT_ITEMS(&(variable), 1)
 #define SNAPSHOT_ITEMS(items, count) \
     ((snapshot_rows){(items), 0, sizeof *(items), sizeof *(items), (size_t)(count), NULL})
-#define SNAPSHOT_COLUMN(items, count, member)                                                                    \
+#define SNAPSHOT_COLUMN(items, count, member)                                                                   \
     ((snapshot_rows){(items), offsetof(__typeof__(*(items)), member), sizeof((items)->member), sizeof *(items), \
                      (size_t)(count), NULL})
 
 /* When loading, the rows that an array has, or -1 if it is absent. Otherwise `count`. */
 int snapshot_length(snapshot *state, const char *name, int count);
 
-/* When loading, gives a list as many zeroed items as the array of this name has rows. False once the walk has failed. */
+/* When loading, gives a list as many zeroed items as the array of this name has rows. False once the walk has failed.
+ */
 #define SNAPSHOT_LIST(state, name, list) \
     snapshot_fit(state, name, &(list)->at, &(list)->count, &(list)->capacity, sizeof *(list)->at)
 bool snapshot_fit(snapshot *state, const char *name, void *items, int *count, int *capacity, size_t item_size);

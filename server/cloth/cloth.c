@@ -93,13 +93,15 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
     return made;
 }
 
-/* Its springs start afresh, as after an interval that was taken back. A mesh's hinges keep how they share their bends. */
+/* Its springs start afresh, as after an interval that was taken back. A mesh's hinges keep how they share their bends.
+ */
 static bool lay_out_again(cloth *fabric) {
     shell *former = fabric->shell;
     fabric->shell = NULL;
     fabric->last_substep = 0;
     const bool made = lay_out(fabric);
-    for (int i = 0; made && former && i < former->hinge_count; i++) fabric->shell->hinges[i].tilt = former->hinges[i].tilt;
+    for (int i = 0; made && former && i < former->hinge_count; i++)
+        fabric->shell->hinges[i].tilt = former->hinges[i].tilt;
     shell_destroy(former);
     return made;
 }

@@ -121,5 +121,6 @@ void pins_arrive(cloth *fabric) {
 }
 
 void cloth_begin_frame(cloth *fabric) {
-    for (int i = 0; i < fabric->held.count; i++) memset(fabric->held.at[i].impulse, 0, sizeof fabric->held.at[i].impulse);
+    for (int i = 0; i < fabric->held.count; i++)
+        memset(fabric->held.at[i].impulse, 0, sizeof fabric->held.at[i].impulse);
 }

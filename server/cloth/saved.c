@@ -27,9 +27,12 @@ static void walk_shell(cloth *fabric, snapshot *state) {
     shell *model = fabric->shell;
     membrane_block *membranes = model->membranes;
     hinge_block *hinges = model->hinges;
-    snapshot_array(state, "last_stress", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(membranes, model->membrane_count, last_stress));
-    snapshot_array(state, "last_strain", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(membranes, model->membrane_count, last_strain));
-    snapshot_array(state, "last_across", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(membranes, model->membrane_count, last_across));
+    snapshot_array(state, "last_stress", SNAPSHOT_FLOATS,
+                   SNAPSHOT_COLUMN(membranes, model->membrane_count, last_stress));
+    snapshot_array(state, "last_strain", SNAPSHOT_FLOATS,
+                   SNAPSHOT_COLUMN(membranes, model->membrane_count, last_strain));
+    snapshot_array(state, "last_across", SNAPSHOT_FLOATS,
+                   SNAPSHOT_COLUMN(membranes, model->membrane_count, last_across));
     snapshot_array(state, "tilt", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, model->hinge_count, tilt));
     snapshot_array(state, "last_angle", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, model->hinge_count, last_angle));
     snapshot_array(state, "last_moment", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, model->hinge_count, last_moment));

@@ -140,9 +140,7 @@ static bool cut_surface(collision *set, const cloth *fabric, int first) {
 
 static bool cut_strip(collision *set, const cloth *fabric, int first) {
     for (int from = first, to = first + 1; to < first + fabric->count; from++, to++) {
-        patch made = {.corner = {from, to, to, to},
-                      .face_count = 1,
-                      .corners_owned = from == first ? 3 : 2};
+        patch made = {.corner = {from, to, to, to}, .face_count = 1, .corners_owned = from == first ? 3 : 2};
         if (!list_push(&set->patches, made)) return false;
     }
     return true;

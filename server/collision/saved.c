@@ -1,7 +1,6 @@
 /* The contacts in a saved state. All of it is a warm start: without it they are found again, as in a new scene. */
 #include "collision/parts.h"
 
-
 /* `watches` has the place of each whole watch. */
 static void walk_watches(const collision *set, snapshot_rows watches, snapshot *state) {
     const snapshot_kind in_contacts = SNAPSHOT_INTS(0, INT32_MAX / 2);
@@ -12,7 +11,8 @@ static void walk_watches(const collision *set, snapshot_rows watches, snapshot *
     snapshot_array(state, "watch.contacts", in_contacts, contacts);
     for (size_t i = 0; i < watches.count; i++) {
         const watch *each = (const watch *)((char *)watches.base + watches.offset + i * watches.stride);
-        snapshot_expect(state, each->contact_count == 0 || each->first_contact + each->contact_count <= set->contacts.count,
+        snapshot_expect(state,
+                        each->contact_count == 0 || each->first_contact + each->contact_count <= set->contacts.count,
                         "watch.contacts");
     }
 }

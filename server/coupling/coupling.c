@@ -19,7 +19,9 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
     int first = link->vertices.count;
     for (int vertex = 0; vertex < fabric->count; vertex++) {
         vec3 at = position_in_cells(fabric, vertex);
-        if (!list_push(&link->vertices, ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->velocity, vertex)}))) return false;
+        if (!list_push(&link->vertices,
+                       ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->velocity, vertex)})))
+            return false;
     }
     for (int index = 0; index < cloth_triangle_count(fabric); index++) {
         int corners[3];

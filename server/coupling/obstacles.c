@@ -86,7 +86,8 @@ void obstacles_begin_step(obstacle_set *set, double time, float dt) {
     set->step++;
     set->dt = dt;
     for (int i = 0; i < set->count; i++)
-        if (motion_may_move(set->at[i].course) || !same_pose(&set->at[i].start, &set->at[i].end)) move_to(set, &set->at[i], time + dt);
+        if (motion_may_move(set->at[i].course) || !same_pose(&set->at[i].start, &set->at[i].end))
+            move_to(set, &set->at[i], time + dt);
 }
 
 double obstacles_fastest(const obstacle_set *set, double from, double to) {
@@ -95,7 +96,8 @@ double obstacles_fastest(const obstacle_set *set, double from, double to) {
     float furthest = 0;
     for (const obstacle *body = set->at; body < set->at + set->count; body++)
         for (int i = 0; i < PIECES && motion_may_move(body->course); i++) {
-            pose before = motion_pose(body->course, from + i * piece), after = motion_pose(body->course, from + (i + 1) * piece);
+            pose before = motion_pose(body->course, from + i * piece),
+                 after = motion_pose(body->course, from + (i + 1) * piece);
             furthest = float_max(furthest,
                                  furthest_travel(set->box, swept_bounds(set, body, &before, &after), &before, &after));
         }

@@ -16,11 +16,11 @@ typedef struct {
     const motion_course *course;
     bool shell;
     double low[3], high[3]; /* m: its bounding box where it appeared */
-    pose start, end;                   /* of the step */
-    bounds reach;                      /* of all of it, throughout the step */
-    float travel;                      /* the furthest that any of it in the domain moves in the step */
-    int64_t moved;                     /* the last step that started with it in a new pose */
-    double impulse[3];                 /* N s: its load so far in this frame */
+    pose start, end;        /* of the step */
+    bounds reach;           /* of all of it, throughout the step */
+    float travel;           /* the furthest that any of it in the domain moves in the step */
+    int64_t moved;          /* the last step that started with it in a new pose */
+    double impulse[3];      /* N s: its load so far in this frame */
     /* The velocity that loose particles have lost on it in this step. Whole numbers add up the same in any order. */
     _Atomic int64_t caught[3];
 } obstacle;

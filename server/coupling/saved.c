@@ -23,7 +23,8 @@ void coupling_walk(coupling *link, snapshot *state) {
     snapshot_array(state, "resisted", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, resisted));
     snapshot_array(state, "owed", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, owed));
     snapshot_array(state, "shear", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, shear));
-    snapshot_array(state, "credit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(link->triangles.at, link->triangles.count, credit));
+    snapshot_array(state, "credit", SNAPSHOT_FLOATS,
+                   SNAPSHOT_COLUMN(link->triangles.at, link->triangles.count, credit));
     snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->lag));
     snapshot_array(state, "settled_lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->settled_lag));
     snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(link->has_stepped));

@@ -25,7 +25,7 @@ typedef struct {
 /* A thing that follows a motion, which edits may replace. */
 typedef struct {
     const motion_def *def;
-    double center[3];     /* of its bounding box, where it appeared */
+    double center[3]; /* of its bounding box, where it appeared */
     double frame_seconds;
     motion_key departure; /* when it set out for these keys, and its pose then */
 } motion_course;

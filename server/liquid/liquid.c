@@ -48,7 +48,8 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
         .excluded = setting->excluded,
         .swells = setting->swells,
     };
-    return grid_init(&water->grid, box) && solver_init(&water->solver, box->cells) && liquid_edit(water, def, setting, 0);
+    return grid_init(&water->grid, box) && solver_init(&water->solver, box->cells) &&
+           liquid_edit(water, def, setting, 0);
 }
 
 drench_status liquid_fill(liquid *water, const compute *cpu, fault *why) {

@@ -16,10 +16,10 @@ typedef struct {
 } liquid_step;
 
 typedef struct {
-    int64_t emitted; /* particles */
-    uint64_t tries;  /* points taken from its sequence */
-    vec3 last_birth; /* cells */
-    bool running;    /* in this step */
+    int64_t emitted;   /* particles */
+    uint64_t tries;    /* points taken from its sequence */
+    vec3 last_birth;   /* cells */
+    bool running;      /* in this step */
     double edited;     /* s: when it got its present rate and times */
     double due_before; /* particles, until then */
     motion_course course;
@@ -47,7 +47,7 @@ typedef struct {
     double particle_volume; /* m³, with a 2D scene one cell deep */
     bounds inside;          /* where walls let particles be, in cells */
     liquid_exclusion excluded;
-    bool swells;           /* see liquid_setting */
+    bool swells; /* see liquid_setting */
     int most_particles;
     bool viscous;          /* enough for the grid to tell */
     bool parts_from_walls; /* it is not so viscous that it clings */
@@ -76,7 +76,7 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     liquid_exclusion excluded;
-    bool swells; /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
+    bool swells;        /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
     int most_particles; /* a run that needs more fails */
 } liquid_setting;
 

@@ -158,7 +158,8 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     if (status != DRENCH_OK) return status;
     emitter tap = emitter_of(water, index);
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
-        double time = fmax(def->start, state->edited) + ((double)state->emitted + 0.5 - state->due_before) / particles_a_second(water, def);
+        double time = fmax(def->start, state->edited) +
+                      ((double)state->emitted + 0.5 - state->due_before) / particles_a_second(water, def);
         if (!give_birth(&tap, time, step_end))
             return fault_set(
                 why, DRENCH_FAILED,
@@ -206,8 +207,9 @@ static bool list_cells(const emitter *tap, double time) {
     }
     int cell = grid_cell_at(&water->grid, tap->state->last_birth);
     if (water->source_cells.count > before || tap->state->emitted == 0 || cell < LANES) return true;
-    return list_push(&water->source_cells,
-                     ((source_cell){.velocity = birth_velocity(tap, &at, tap->state->course.center, time), .cell = cell}));
+    return list_push(
+        &water->source_cells,
+        ((source_cell){.velocity = birth_velocity(tap, &at, tap->state->course.center, time), .cell = cell}));
 }
 
 /* A source in full cells drives a flow out of them. In cells that are still filling, as in a tap, it does not. */

@@ -33,7 +33,8 @@ static bool changes_nothing(const cJSON *value, const cJSON *change) {
     return !value && !change;
 }
 
-/* Takes out of the patch, as errors, the changes that it may not make. Unknown keys are left for the reading to name. */
+/* Takes out of the patch, as errors, the changes that it may not make. Unknown keys are left for the reading to name.
+ */
 static void refuse_fixed(const field *row, const cJSON *object, cJSON *patch, const place *at, findings *found) {
     const field_group *group = field_group_of(row, object);
     for (cJSON *change = patch->child, *next; change; change = next) {

@@ -12,7 +12,8 @@ static drench_status load(const void *context, const char *name, size_t most, at
         return DRENCH_OK;
     }
     if (held->others) return held->others->load(held->others->context, name, most, out, why);
-    return fault_set(why, DRENCH_NOT_FOUND, "no new file is opened here: give the mesh inline, as \"vertices\" and \"triangles\"");
+    return fault_set(why, DRENCH_NOT_FOUND,
+                     "no new file is opened here: give the mesh inline, as \"vertices\" and \"triangles\"");
 }
 
 scene_files held_files_source(const held_files *held) {

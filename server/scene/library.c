@@ -103,7 +103,8 @@ static drench_status build_from_text(drench_world *handle, const void *context, 
     drench_status status =
         scene_parse_with(text->json, text->length, NULL, 0, text->folder ? &files : NULL, &handle->parsed, problems);
     if (status != DRENCH_OK) return status;
-    return world_create(scene_definition(handle->parsed), &(world_options){.workers = handle->workers}, &handle->sim, why);
+    return world_create(scene_definition(handle->parsed), &(world_options){.workers = handle->workers}, &handle->sim,
+                        why);
 }
 
 drench_status drench_world_create(const char *json, size_t length, int threads, drench_world **out,

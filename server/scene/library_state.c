@@ -91,7 +91,8 @@ static drench_status restore(drench_world *handle, const void *context, scene_re
     drench_status status = snapshot_load(walk, &parts, saved->bytes, saved->size, why);
     const held_files held = {parts.files, parts.file_count, NULL};
     const scene_files files = held_files_source(&held);
-    if (status == DRENCH_OK) status = scene_parse_edited(parts.scene, parts.scene_size, &files, &handle->parsed, problems);
+    if (status == DRENCH_OK)
+        status = scene_parse_edited(parts.scene, parts.scene_size, &files, &handle->parsed, problems);
     free(parts.files);
     if (status != DRENCH_OK) return status;
     return world_restore(scene_definition(handle->parsed), &(world_options){.workers = handle->workers}, parts.world,

@@ -5,7 +5,8 @@
 /* These say what the saved numbers mean. */
 static void walk_measures(const world_def *def, snapshot *state) {
     const domain *box = &def->domain;
-    const double own[] = {box->cells[0], box->cells[1], box->cells[2], box->cell, def->liquid.particles_per_cell, def->fps};
+    const double own[] = {box->cells[0], box->cells[1], box->cells[2], box->cell, def->liquid.particles_per_cell,
+                          def->fps};
     double saved[sizeof own / sizeof *own];
     memcpy(saved, own, sizeof own);
     snapshot_array(state, "measures", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(saved));

@@ -34,8 +34,8 @@ const world_def *world_definition(const world *sim);
 /* ---- Between frames ---- */
 
 /* Runs by `next` from now on, which must come from an edit of the present definition. That one is still read during
- * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. Only memory can fail, and
- * then the world is as after a failed world_advance. */
+ * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. Only memory can fail,
+ * and then the world is as after a failed world_advance. */
 drench_status world_edit(world *sim, const world_def *next, fault *why);
 
 /* The whole state, as named arrays. It leaves out the definition. The caller frees *bytes, which is NULL on failure. */

@@ -55,7 +55,8 @@ TEST(a_pivot_replaces_the_centre_and_the_offset_is_not_turned) {
 }
 
 TEST(new_keys_and_a_new_pivot_start_from_the_present_pose) {
-    const motion_def first = {.keys = &(motion_key){.time = 2, .offset = {4, 0, 0}, .rotation = {0, 0, 180}}, .key_count = 1};
+    const motion_def first = {.keys = &(motion_key){.time = 2, .offset = {4, 0, 0}, .rotation = {0, 0, 180}},
+                              .key_count = 1};
     const motion_key keys[] = {{.time = 1, .offset = {9, 9, 9}}, {.time = 3}};
     const motion_def next = {.keys = keys, .key_count = 2, .has_pivot = true, .pivot = {5, 0, 0}};
     const double point[3] = {2, 2, 3}, wanted[2][3] = {{3, 3, 3}, {2, 2, 3}};

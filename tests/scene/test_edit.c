@@ -36,7 +36,8 @@ TEST(a_value_keeps_the_preset_and_a_preset_keeps_the_overrides) {
 
 TEST(null_removes_and_a_list_is_replaced_whole) {
     expect_like(NULL, CASES_JSON({"sources" : {"tap" : null, "none" : null}}), "sources={}");
-    expect_like("air.wind=[1,2,3];air.gusts=2", CASES_JSON({"air" : {"wind" : [ 0, 0, 4 ], "gusts" : null}}), "air.wind=[0,0,4]");
+    expect_like("air.wind=[1,2,3];air.gusts=2", CASES_JSON({"air" : {"wind" : [ 0, 0, 4 ], "gusts" : null}}),
+                "air.wind=[0,0,4]");
     expect_like(NULL, CASES_JSON({"metadata" : {"a" : {"b" : 1, "c" : null}}}), "metadata={\"a\":{\"b\":1}}");
 }
 
@@ -77,11 +78,15 @@ TEST(what_cannot_be_edited_is_named) {
         {CASES_JSON({"liquid" : {"density" : 1000.0000000000001}}), "/liquid/density", "cannot be changed"},
         {CASES_JSON({"cloths" : {"tarp" : null}}), "/cloths/tarp", "added or removed"},
         {CASES_JSON({"obstacles" : {"new" : {"motion" : []}}}), "/obstacles/new", "added or removed"},
-        {CASES_JSON({"cloths" : {"tarp" : {"shape" : {"type" : "mesh"}}}}), "/cloths/tarp/shape/type", "cannot be changed"},
+        {CASES_JSON({"cloths" : {"tarp" : {"shape" : {"type" : "mesh"}}}}), "/cloths/tarp/shape/type",
+         "cannot be changed"},
         {CASES_JSON({"gravty" : [ 0, 0, 0 ]}), "/gravty", "gravity"},
-        {CASES_JSON({"cloths" : {"tarp" : {"pins" : {"p" : {"vertices" : [99999]}}}}}), "/cloths/tarp/pins/p/vertices/0", "no vertex"},
-        {CASES_JSON({"sinks" : {"s" : {"shape" : {"type" : "mesh", "file" : "a.obj"}}}}), "/sinks/s/shape/file", "inline"},
-        {CASES_JSON({"sources" : {"tap" : {"motion" : [ {"offset" : [ 1e6, 0, 0 ]} ]}}}), "/sources/tap/motion/0/offset", "limit"},
+        {CASES_JSON({"cloths" : {"tarp" : {"pins" : {"p" : {"vertices" : [99999]}}}}}),
+         "/cloths/tarp/pins/p/vertices/0", "no vertex"},
+        {CASES_JSON({"sinks" : {"s" : {"shape" : {"type" : "mesh", "file" : "a.obj"}}}}), "/sinks/s/shape/file",
+         "inline"},
+        {CASES_JSON({"sources" : {"tap" : {"motion" : [ {"offset" : [ 1e6, 0, 0 ]} ]}}}),
+         "/sources/tap/motion/0/offset", "limit"},
         {"[]", "", "object"},
     };
     for (size_t i = 0; i < CASES_COUNT(cases); i++) {
@@ -103,7 +108,8 @@ TEST(every_mistake_is_reported_and_broken_text_has_its_place) {
 }
 
 TEST(a_missed_grasp_reads_back_only_as_an_edited_scene) {
-    scene *missed = edited(cases_accept(CASES_TARP, NULL), CASES_JSON({"cloths" : {"tarp" : {"pins" : {"p" : {"vertices" : []}}}}}));
+    scene *missed = edited(cases_accept(CASES_TARP, NULL),
+                           CASES_JSON({"cloths" : {"tarp" : {"pins" : {"p" : {"vertices" : []}}}}}));
     const char *text = scene_resolved_json(missed);
     scene *again;
     scene_report report = {0};

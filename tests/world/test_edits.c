@@ -32,7 +32,8 @@ TEST(a_new_rate_counts_from_the_edit) {
     trial_edit(&run, CASES_JSON({"sources" : {"tap" : {"rate" : 0}}}));
     trial_run_to(&run, 0.9);
     trial_edit(&run, CASES_JSON({
-        "sources" : {"tap" : null, "b" : {"shape" : {"type" : "box", "min" : [ 0.1, 0.7 ], "max" : [ 0.3, 0.8 ]}, "rate" : 0.2}}
+        "sources" :
+            {"tap" : null, "b" : {"shape" : {"type" : "box", "min" : [ 0.1, 0.7 ], "max" : [ 0.3, 0.8 ]}, "rate" : 0.2}}
     }));
     trial_run_to(&run, 1);
     expect_near(trial_stats(&run).emitted, 0.11 + 0.2 * 0.1, 2 * PARTICLE);
@@ -42,7 +43,8 @@ TEST(a_new_rate_counts_from_the_edit) {
 TEST(a_trickle_that_is_edited_in_every_frame_still_flows) {
     trial run = trial_open(TANK, "sources.tap.rate=0.002");
     for (int frame = 0; trial_before(&run, 2); frame++)
-        trial_edit(&run, frame % 2 ? "{\"sources\":{\"tap\":{\"rate\":0.002}}}" : "{\"sources\":{\"tap\":{\"rate\":0.004}}}");
+        trial_edit(&run,
+                   frame % 2 ? "{\"sources\":{\"tap\":{\"rate\":0.002}}}" : "{\"sources\":{\"tap\":{\"rate\":0.004}}}");
     expect_near(trial_stats(&run).emitted, 0.003 * 2, PARTICLE);
     trial_close(&run);
 }
@@ -50,12 +52,15 @@ TEST(a_trickle_that_is_edited_in_every_frame_still_flows) {
 TEST(a_new_sink_drains_and_a_new_probe_reads) {
     trial run = trial_open(TANK, "sources.tap.stop=1");
     trial_run_to(&run, 1.5);
-    trial_edit(&run, CASES_JSON({"probes" : {"all" : {"type" : "volume", "shape" : {"type" : "box", "min" : [ 0, 0 ], "max" : [ 1, 1 ]}}}}));
+    trial_edit(&run, CASES_JSON({
+        "probes" : {"all" : {"type" : "volume", "shape" : {"type" : "box", "min" : [ 0, 0 ], "max" : [ 1, 1 ]}}}
+    }));
     trial_run_to(&run, 1.55);
     double value[3];
     world_probe_value(run.sim, 0, value);
     expect_near(value[0], 0.1, PARTICLE);
-    trial_edit(&run, CASES_JSON({"sinks" : {"all" : {"shape" : {"type" : "box", "min" : [ 0, 0 ], "max" : [ 1, 1 ]}}}}));
+    trial_edit(&run,
+               CASES_JSON({"sinks" : {"all" : {"shape" : {"type" : "box", "min" : [ 0, 0 ], "max" : [ 1, 1 ]}}}}));
     trial_run_to(&run, 1.6);
     expect_near(trial_stats(&run).drained, 0.1, PARTICLE);
     trial_close(&run);
@@ -89,7 +94,8 @@ static int held_by(const trial *run, int pin) { return world_pin_stats_of(run->s
 static void grasp_at(trial *run, double x, double y, double z) {
     char patch[256];
     (void)snprintf(patch, sizeof patch,
-                   "{\"cloths\":{\"c\":{\"pins\":{\"hand\":{\"region\":{\"type\":\"sphere\",\"center\":[%g,%g,%g],\"radius\":0.005}}}}}}",
+                   "{\"cloths\":{\"c\":{\"pins\":{\"hand\":{\"region\":{\"type\":\"sphere\",\"center\":[%g,%g,%g],"
+                   "\"radius\":0.005}}}}}}",
                    x, y, z);
     trial_edit(run, patch);
 }
@@ -106,7 +112,8 @@ TEST(a_pin_grasps_what_is_there_now_and_keeps_it) {
     grasp_at(&run, middle[0], middle[1], middle[2]);
     trial_run_to(&run, 1.1);
     assert_true(held_by(&run, 0) == 1 && held_by(&run, 1) == 4);
-    trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"pins" : {"hand" : {"motion" : [ {"offset" : [ 0, 0.03, 0 ]} ]}}}}}));
+    trial_edit(&run,
+               CASES_JSON({"cloths" : {"c" : {"pins" : {"hand" : {"motion" : [ {"offset" : [ 0, 0.03, 0 ]} ]}}}}}));
     trial_run_to(&run, 1.15);
     expect_near(vertex_of(&run, 12)[1], height + 0.03, 1e-6);
     trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"pins" : {"hand" : {"motion" : null}}}}}));
@@ -120,7 +127,9 @@ TEST(a_pin_grasps_what_is_there_now_and_keeps_it) {
 
 TEST(a_vertex_goes_to_the_first_pin_by_name_and_is_not_handed_back) {
     trial run = trial_open(RAG, NULL);
-    trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"pins" : {"a" : {"vertices" : [ 0, 1 ]}, "z" : {"vertices" : [ 3, 4 ]}}}}}));
+    trial_edit(
+        &run,
+        CASES_JSON({"cloths" : {"c" : {"pins" : {"a" : {"vertices" : [ 0, 1 ]}, "z" : {"vertices" : [ 3, 4 ]}}}}}));
     trial_run_to(&run, 0.05);
     assert_true(held_by(&run, 0) == 2 && held_by(&run, 1) == 3 && held_by(&run, 2) == 1);
     trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"pins" : {"a" : null}}}}));
@@ -148,7 +157,13 @@ TEST(a_tap_that_is_added_to_a_dry_scene_loads_the_cloth_and_does_not_leak) {
     trial run = trial_open(RAG, "cloths.c.pins.rim.at=[\"border\"];cloths.c.prestrain=-0.2");
     trial_run_to(&run, 0.5);
     trial_edit(&run, CASES_JSON({
-        "sources" : {"tap" : {"shape" : {"type" : "sphere", "center" : [ 0.4, 0.5, 0.4 ], "radius" : 0.04}, "rate" : 0.002, "stop" : 1}}
+        "sources" : {
+            "tap" : {
+                "shape" : {"type" : "sphere", "center" : [ 0.4, 0.5, 0.4 ], "radius" : 0.04},
+                "rate" : 0.002,
+                "stop" : 1
+            }
+        }
     }));
     trial_run_to(&run, 2);
     expect_percent(trial_mean_pin_load(&run, 1, 3), -(0.16 / 0.64 + 1) * TRIAL_GRAVITY, 5);
@@ -174,8 +189,9 @@ TEST(cloth_that_becomes_absorbent_starts_dry_and_one_that_stops_gives_it_all_bac
 }
 
 TEST(new_friction_and_thickness_reach_contacts_that_are_already_made) {
-    const char *on_a_table = "cloths.c.pins=null;cloths.c.material.friction=1;cloths.c.material.thickness=0.005;gravity=[2,-10,0];"
-                             "obstacles.t={\"shape\":" BOX("0,0,0", "0.8,0.497,0.8") ",\"friction\":1}";
+    const char *on_a_table =
+        "cloths.c.pins=null;cloths.c.material.friction=1;cloths.c.material.thickness=0.005;gravity=[2,-10,0];"
+        "obstacles.t={\"shape\":" BOX("0,0,0", "0.8,0.497,0.8") ",\"friction\":1}";
     trial run = trial_open(RAG, on_a_table);
     trial_run_to(&run, 0.5);
     expect_near(vectors_mean(trial_vectors(&run, "cloths.c.velocity"), 0), 0, 1e-3);

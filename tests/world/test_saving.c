@@ -66,8 +66,10 @@ TEST(so_do_edited_runs) {
         CASES_JSON({"sources" : {"tap" : {"rate" : 0.001}}}),
         CASES_JSON({"cloths" : {"b" : {"material" : {"absorbency" : 0, "thickness" : 0.004, "bend" : 1e-4}}}}),
         CASES_JSON({"obstacles" : {"ball" : {"motion" : []}}, "gravity" : [ 2, -5, 0 ]}),
-        CASES_JSON({"cloths" : {"a" : {"pins" : {"hand" : null, "new" : {"at" : ["v+"]}}, "material" : {"density" : 2}}}}),
-        [5] = CASES_JSON({"obstacles" : {"ball" : {"motion" : [ {"offset" : [ 0.01, 0.02, 0 ]} ], "pivot" : [ 0, 0, 0 ]}}}),
+        CASES_JSON(
+            {"cloths" : {"a" : {"pins" : {"hand" : null, "new" : {"at" : ["v+"]}}, "material" : {"density" : 2}}}}),
+        [5] = CASES_JSON(
+            {"obstacles" : {"ball" : {"motion" : [ {"offset" : [ 0.01, 0.02, 0 ]} ], "pivot" : [ 0, 0, 0 ]}}}),
         [7] = CASES_JSON({"sources" : null, "probes" : null, "cloths" : {"a" : {"material" : {"permittivity" : 0}}}}),
     };
     expect_twins(MIXED, NULL, CASES_COUNT(edits), edits);
@@ -75,7 +77,10 @@ TEST(so_do_edited_runs) {
 
 TEST(and_dry_ones_that_get_a_tap_and_lose_it) {
     const char *const edits[8] = {
-        [1] = CASES_JSON({"sources" : {"t" : {"shape" : {"type" : "sphere", "center" : [ 0.2, 0.25, 0.15 ], "radius" : 0.03}, "rate" : 0.01}}}),
+        [1] = CASES_JSON({
+            "sources" :
+                {"t" : {"shape" : {"type" : "sphere", "center" : [ 0.2, 0.25, 0.15 ], "radius" : 0.03}, "rate" : 0.01}}
+        }),
         [3] = CASES_JSON({"sources" : null}),
     };
     expect_twins(MIXED, "fills=null;sources=null;cloths.b.wetness=0", CASES_COUNT(edits), edits);
@@ -142,7 +147,8 @@ TEST(damage_another_scene_and_a_newer_format_are_refused) {
 
 TEST(values_are_checked_behind_the_checksum) {
     saved_run saved = save_mixed();
-    const char *names[] = {"liquid.row", "liquid.position.y", "liquid.line", "held.vertex", "contacts.vertex", "pairs.patch"};
+    const char *names[] = {"liquid.row",  "liquid.position.y", "liquid.line",
+                           "held.vertex", "contacts.vertex",   "pairs.patch"};
     for (size_t i = 0; i < CASES_COUNT(names); i++) {
         const char *name = memmem(saved.bytes, saved.size, names[i], strlen(names[i]));
         char *value = saved.bytes + ((size_t)(name - saved.bytes) + strlen(names[i]) + 7) / 8 * 8;
@@ -167,7 +173,8 @@ TEST(another_release_has_the_same_frame_and_goes_on_without_warm_starts) {
     assert_true(trial_stats(&cold).emitted == trial_stats(&saved.run).emitted);
     const char *parts[] = {"liquid.position", "cloths.a.position", "cloths.b.position"};
     for (size_t i = 0; i < CASES_COUNT(parts); i++)
-        expect_near(vectors_mean(trial_vectors(&cold, parts[i]), 1), vectors_mean(trial_vectors(&saved.run, parts[i]), 1), 0.003);
+        expect_near(vectors_mean(trial_vectors(&cold, parts[i]), 1),
+                    vectors_mean(trial_vectors(&saved.run, parts[i]), 1), 0.003);
     trial_close(&cold);
     close_saved(&saved);
 }
