@@ -4,7 +4,7 @@
 
 #include "export/contour.h"
 
-enum { SMOOTHING_ROUNDS = 12, FITTING_ROUNDS = 5, LIFTING_ROUNDS = 8 };
+enum { SMOOTHING_ROUNDS = 10, FITTING_ROUNDS = 4, LIFTING_ROUNDS = 8 };
 
 typedef struct {
     double volume, rate; /* and how that grows as the free vertices move out */
@@ -64,7 +64,7 @@ static vec3 pull_on(const contour_vertex *vertices, const vec3 *at, int index) {
 
 /* A step in and a slightly longer one out, so that thin parts do not wither (Taubin 1995). */
 static bool smooth(surface_maker *maker) {
-    static const float INWARD = 0.6F, OUTWARD = -0.62F;
+    static const float INWARD = 0.7F, OUTWARD = -0.62F;
     const contour_vertex *vertices = maker->skin.vertices.at;
     const vec3 *start = maker->skin.shape.points.at;
     int count = maker->skin.vertices.count;
@@ -158,8 +158,9 @@ static bool hand_over(const surface_maker *maker, trimesh *out) {
 }
 
 bool surface_make(surface_maker *maker, const float (*particles)[3], int count, trimesh *out) {
+    /* Fitting sharpens what is thin, so both are done twice. */
     if (!density_build(&maker->grid, particles, count) || !contour_build(&maker->skin, &maker->grid) ||
-        !smooth(maker) || !fit_volumes(maker))
+        !smooth(maker) || !fit_volumes(maker) || !smooth(maker) || !fit_volumes(maker))
         return false;
     lift_off_ridges(maker);
     return hand_over(maker, out);
