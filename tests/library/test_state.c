@@ -91,9 +91,9 @@ TEST(refusals_have_reports_and_change_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_version_1_state_carries_on),
-        cmocka_unit_test(a_saved_world_outlives_its_handle_with_its_edits_and_files),
-        cmocka_unit_test(refusals_have_reports_and_change_nothing),
+        workspace_test(a_version_1_state_carries_on),
+        workspace_test(a_saved_world_outlives_its_handle_with_its_edits_and_files),
+        workspace_test(refusals_have_reports_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
