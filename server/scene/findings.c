@@ -14,8 +14,7 @@ static bool write_pointer(FILE *out, const place *at) {
     return true;
 }
 
-/* The caller frees it; NULL if memory ran out. */
-static char *pointer_to(const place *at) {
+char *findings_pointer(const place *at) {
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
@@ -29,7 +28,7 @@ static char *pointer_to(const place *at) {
 __attribute__((format(printf, 5, 0))) static void add(findings *found, scene_problem **list, int *count,
                                                       const place *at, const char *format, va_list arguments) {
     if (!*list) *list = calloc(FINDINGS_MAX + 1, sizeof **list);
-    scene_problem problem = {.pointer = pointer_to(at)};
+    scene_problem problem = {.pointer = findings_pointer(at)};
     if (vasprintf(&problem.detail, format, arguments) < 0) problem.detail = NULL;
     if (*list && problem.pointer && problem.detail) {
         (*list)[(*count)++] = problem;
@@ -70,7 +69,7 @@ static bool leads_to(const char *outer, const char *inner) {
 bool findings_sound(findings *found, const place *at) {
     if (found->closed) return false;
     if (found->report->error_count == 0) return true;
-    char *pointer = pointer_to(at);
+    char *pointer = findings_pointer(at);
     if (!pointer) findings_out_of_memory(found);
     bool sound = pointer != NULL;
     for (int i = 0; sound && i < found->report->error_count; i++) {

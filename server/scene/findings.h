@@ -15,6 +15,9 @@ typedef struct place {
 #define PLACE_KEY(from, name) (&(const place){.parent = (from), .key = (name)})
 #define PLACE_ITEM(from, number) (&(const place){.parent = (from), .index = (number)})
 
+/* The caller frees it; NULL if memory ran out. */
+char *findings_pointer(const place *at);
+
 enum { FINDINGS_MAX = 200 }; /* errors, and warnings apart */
 
 typedef struct {
