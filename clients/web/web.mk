@@ -11,7 +11,7 @@ WEB := clients/web
 WEB_PACKAGES := $(call node_modules,$(WEB))
 WEB_TOOLS := $(WEB)/node_modules/.bin
 WEB_SOURCES := $(shell find $(WEB)/src -type f)
-WEB_ENTRIES := index.html icon.svg app.ts app.css
+WEB_ENTRIES := index.html embed.html icon.svg app.ts app.css
 WEB_FILES := $(addprefix $(BUILD)/web/,$(WEB_ENTRIES:.ts=.js))
 
 $(WEB_FILES) &: $(WEB_SOURCES) $(WEB)/web.mk $(WEB_PACKAGES)

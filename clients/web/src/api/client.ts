@@ -1,5 +1,9 @@
+import { embedKey, ROOT, tokenHeaders } from "./credentials";
 import { Frame } from "./frame";
 import type { Example, List, Session } from "./types";
+
+/** An event on the window: the daemon has refused a request for want of the right token. */
+export const TOKEN_NEEDED = "drench-token-needed";
 
 /** The daemon answered, and said no. The message is its own. */
 export class Refusal extends Error {
@@ -11,9 +15,11 @@ export class Refusal extends Error {
   }
 }
 
-/** Paths are relative to the page, so that the daemon can sit under a prefix. */
+/** Paths are relative to the daemon's root. */
 export function urlOf(path: string): URL {
-  return new URL(path, document.baseURI);
+  const url = new URL(path, ROOT);
+  if (embedKey !== null) url.searchParams.set("key", embedKey);
+  return url;
 }
 
 export function sessionPath(id: string): string {
@@ -25,10 +31,11 @@ export function examplePath(name: string): string {
 }
 
 async function request(path: string, options: RequestInit): Promise<Response> {
-  const response = await fetch(urlOf(path), options).catch(() => {
+  const response = await fetch(urlOf(path), { ...options, headers: tokenHeaders() }).catch(() => {
     throw new Error("The daemon does not answer. Check that it is still running.");
   });
   if (response.ok) return response;
+  if (response.status === 401) dispatchEvent(new Event(TOKEN_NEEDED));
   const problem: { detail?: string } = await response.json().catch(() => ({}));
   throw new Refusal(response.status, problem.detail ?? `The daemon answered with status ${response.status}.`);
 }
@@ -42,8 +49,8 @@ export async function listExamples(signal: AbortSignal): Promise<List<Example>> 
   return (await request("v1/scenes", { signal })).json();
 }
 
-export async function getSession(id: string, signal: AbortSignal): Promise<Session> {
-  return (await request(sessionPath(id), { signal })).json();
+export async function getBlob(path: string, signal?: AbortSignal): Promise<Blob> {
+  return (await request(path, { signal: signal ?? null })).blob();
 }
 
 export async function getFrame(id: string, index: number, signal: AbortSignal): Promise<Frame> {
@@ -52,6 +59,5 @@ export async function getFrame(id: string, index: number, signal: AbortSignal): 
 
 export async function runExample(name: string, signal: AbortSignal): Promise<Session> {
   const body = await (await request(examplePath(name), { signal })).text();
-  const headers = { "Content-Type": "application/json" };
-  return (await request("v1/sessions", { method: "POST", headers, body, signal })).json();
+  return (await request("v1/sessions", { method: "POST", body, signal })).json();
 }

@@ -1,4 +1,5 @@
-import { sessionPath, urlOf } from "./client";
+import { getBlob, Refusal, sessionPath, urlOf } from "./client";
+import { tokenProtocols } from "./credentials";
 import { Frame } from "./frame";
 import type { Hello } from "./types";
 
@@ -14,18 +15,25 @@ export interface Watcher {
   state(state: string): void;
 }
 
-/** The stream closed before its `end` event. A browser is not told why; the REST routes can say. */
-export class StreamLost extends Error {
+/** The stream closed before its `end` event. */
+class StreamLost extends Error {
   constructor() {
     super("The connection to the daemon was lost. Reload the page to try again.");
   }
 }
 
+/** A browser is not told why a handshake was refused, but a plain request to the same address is. */
+async function causeOfLoss(path: string, signal: AbortSignal): Promise<unknown> {
+  const answer = await getBlob(path, signal).catch((error: unknown) => error);
+  return answer instanceof Refusal && answer.status === 426 ? new StreamLost() : answer;
+}
+
 /** Follows a session's stream (api/stream.md) to its end. An error that the watcher throws ends it too. */
 export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promise<Ending> {
-  const url = urlOf(`${sessionPath(id)}/stream`);
+  const path = `${sessionPath(id)}/stream`;
+  const url = urlOf(path);
   url.protocol = url.protocol.replace("http", "ws");
-  const socket = new WebSocket(url);
+  const socket = new WebSocket(url, tokenProtocols());
   socket.binaryType = "arraybuffer";
   signal.addEventListener("abort", () => socket.close());
 
@@ -44,6 +52,9 @@ export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promis
         reject(error);
       }
     };
-    socket.onclose = () => reject(new StreamLost());
-  }).finally(() => socket.close());
+    socket.onclose = () => causeOfLoss(path, signal).then(reject);
+  }).finally(() => {
+    socket.onclose = null;
+    socket.close();
+  });
 }

@@ -1,4 +1,5 @@
-import { examplePath, listExamples, listSessions, runExample, urlOf } from "../api/client";
+import { examplePath, getBlob, listExamples, listSessions, runExample, urlOf } from "../api/client";
+import { hasToken } from "../api/credentials";
 import type { Example, List, Session } from "../api/types";
 import { button, element, link } from "../dom";
 import { seconds, shellWord } from "../format";
@@ -8,6 +9,20 @@ const REFRESH_MILLISECONDS = 2000;
 
 function sessionHash(session: Session): string {
   return `#/sessions/${session.id}`;
+}
+
+/** A plain link cannot carry the token, so with one the page fetches the document and shows its copy. */
+function documentLink(path: string, className: string, label: string, notice: Notice): HTMLElement {
+  const made = link(path, className, label);
+  made.onclick = (event) => {
+    if (!hasToken()) return;
+    event.preventDefault();
+    getBlob(path).then(
+      (copy) => location.assign(URL.createObjectURL(copy)),
+      (error) => notice.show(error),
+    );
+  };
+  return made;
 }
 
 function exampleCard(example: Example, notice: Notice, signal: AbortSignal): HTMLElement {
@@ -22,7 +37,8 @@ function exampleCard(example: Example, notice: Notice, signal: AbortSignal): HTM
     }
   });
   run.setAttribute("aria-label", `Run ${title}`);
-  const actions = element("div", "actions", run, link(examplePath(example.name), "", `${example.name}.json`));
+  const source = documentLink(examplePath(example.name), "", `${example.name}.json`, notice);
+  const actions = element("div", "actions", run, source);
   return element("li", "panel card", element("h3", "", title), element("p", "", example.description ?? ""), actions);
 }
 
@@ -44,7 +60,8 @@ function sessionRows({ items, next }: List<Session>): HTMLElement[] {
 
 function curlLines(): string {
   const at = (path: string): string => shellWord(urlOf(path).href);
-  return `curl -o scene.json ${at(examplePath("tarp"))}\ncurl --json @scene.json ${at("v1/sessions")}`;
+  const curl = hasToken() ? 'curl --oauth2-bearer "$DRENCH_TOKEN"' : "curl";
+  return `${curl} -o scene.json ${at(examplePath("tarp"))}\n${curl} --json @scene.json ${at("v1/sessions")}`;
 }
 
 /** Rebuilds the list only when it has changed, so that it keeps the keyboard's focus. */
@@ -84,7 +101,7 @@ export function showHome(body: HTMLElement, signal: AbortSignal): void {
     sessions,
   );
   document.title = "Drench";
-  body.replaceChildren(topBar(link("v1/openapi.json", "aside", "API")), main);
+  body.replaceChildren(topBar(documentLink("v1/openapi.json", "aside", "API", examplesNotice)), main);
 
   listExamples(signal).then(
     ({ items }) => examples.append(...items.map((example) => exampleCard(example, examplesNotice, signal))),

@@ -1,6 +1,6 @@
-import { getFrame, getSession, Refusal } from "../api/client";
+import { getFrame, Refusal } from "../api/client";
 import type { Frame } from "../api/frame";
-import { type Ending, StreamLost, type Watcher, watch } from "../api/stream";
+import { type Ending, type Watcher, watch } from "../api/stream";
 import type { Hello, Scene } from "../api/types";
 import { button, element } from "../dom";
 import { seconds } from "../format";
@@ -32,13 +32,20 @@ class SessionPage implements Watcher {
     body: HTMLElement,
     private readonly id: string,
     private readonly signal: AbortSignal,
+    isEmbedded: boolean,
   ) {
     this.progress.hidden = this.replayButton.hidden = true;
     this.progress.setAttribute("aria-label", "Progress");
     this.canvas.setAttribute("aria-label", "The simulation");
     const hint = element("span", "aside hint", "Drag to move the view, scroll to zoom");
-    const main = element("main", "session", element("div", "picture", this.canvas, this.notice.root), this.figures);
-    body.replaceChildren(topBar(this.title, this.badge, hint), main, this.transport);
+    const picture = element("div", "picture", this.canvas, this.notice.root);
+    if (isEmbedded) {
+      this.transport.prepend(this.badge);
+      body.replaceChildren(element("main", "session", picture), this.transport);
+    } else {
+      const main = element("main", "session", picture, this.figures);
+      body.replaceChildren(topBar(this.title, this.badge, hint), main, this.transport);
+    }
     signal.addEventListener("abort", () => {
       this.playing.abort();
       this.viewer?.dispose();
@@ -50,7 +57,7 @@ class SessionPage implements Watcher {
       this.end(await watch(this.id, this, this.signal));
     } catch (error) {
       this.state("disconnected");
-      this.fail(error instanceof StreamLost ? await this.causeOf(error) : error);
+      this.fail(error);
     }
   }
 
@@ -109,13 +116,6 @@ class SessionPage implements Watcher {
     this.clock.replaceChildren(element("b", "", seconds(stats.time)), ` frame ${stats.frame}`);
   }
 
-  private causeOf(lost: StreamLost): Promise<unknown> {
-    return getSession(this.id, this.signal).then(
-      () => lost,
-      (error) => error,
-    );
-  }
-
   private fail(error: unknown): void {
     const gone = error instanceof Refusal && error.status === 404;
     this.notice.show(gone ? `There is no session called ${this.id}. It may have been deleted.` : error);
@@ -123,5 +123,10 @@ class SessionPage implements Watcher {
 }
 
 export function showSession(body: HTMLElement, id: string, signal: AbortSignal): void {
-  void new SessionPage(body, id, signal).open();
+  void new SessionPage(body, id, signal, false).open();
+}
+
+/** The picture and its clock alone, for another site's frame. */
+export function showEmbedded(body: HTMLElement, id: string, signal: AbortSignal): void {
+  void new SessionPage(body, id, signal, true).open();
 }
