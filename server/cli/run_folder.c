@@ -1,8 +1,8 @@
 #include "cli/run_folder.h"
 
-#include "record/replay.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
+#include "session/replay.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -45,7 +45,7 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     const char *text = recording_scene(folder->file);
     scene *recorded = NULL;
     scene_report report = {0};
-    const scene_files files = {run_folder_load_file, folder->path};
+    const scene_files files = {.load = replay_load_file, .context = folder->file};
     drench_status parsing = scene_parse_with(text, strlen(text), NULL, 0, &files, &recorded, &report);
     bool continues = recorded && scene_continues(recorded, folder->wanted);
     bool same_text = strcmp(text, scene_resolved_json(folder->wanted)) == 0;
@@ -68,6 +68,16 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
         folder->path);
 }
 
+static drench_status check_same_course(const run_folder *folder, fault *why) {
+    const record_plan *held = recording_plan(folder->file), *wanted = folder->plan;
+    if (recording_progress_of(folder->file).edits > 0)
+        return fault_set(why, DRENCH_INVALID, "%s holds a run that was edited: choose another --out", folder->path);
+    bool same_frames = held->every == wanted->every || (held->every <= 1 && wanted->every <= 1);
+    if (same_frames && strcmp(held->tensors, wanted->tensors) == 0) return DRENCH_OK;
+    return fault_set(why, DRENCH_INVALID, "%s holds a run that records other frames or tensors: choose another --out",
+                     folder->path);
+}
+
 drench_status run_folder_claim(run_folder *folder, fault *why) {
     drench_status status = folder_join(folder->recording_path, folder->path, RECORDING_NAME, why);
     if (status == DRENCH_OK) status = folder_join(folder->stats_path, folder->path, "stats.csv", why);
@@ -75,20 +85,16 @@ drench_status run_folder_claim(run_folder *folder, fault *why) {
     if (status != DRENCH_OK) return status;
     status = recording_open(folder->recording_path, RECORDING_READ, &folder->file, why);
     if (status == DRENCH_NOT_FOUND) return check_free(folder, why);
-    return status == DRENCH_OK ? check_same_run(folder, why) : status;
+    if (status == DRENCH_OK) status = check_same_run(folder, why);
+    return status == DRENCH_OK ? check_same_course(folder, why) : status;
 }
 
 static drench_status open_for_writing(run_folder *folder, fault *why) {
-    const char *text = scene_resolved_json(folder->wanted);
-    int count = 0;
-    const attachment *files = scene_attachments(folder->wanted, &count);
-    if (!folder->file) return recording_create_with(folder->recording_path, text, files, count, &folder->file, why);
-    recording *writable = NULL;
-    drench_status status = recording_open(folder->recording_path, RECORDING_WRITE, &writable, why);
-    if (status != DRENCH_OK) return status;
-    recording_close(folder->file);
-    folder->file = writable;
-    return recording_continue(folder->file, text, why);
+    recording_start start = {.scene_json = scene_resolved_json(folder->wanted), .plan = folder->plan};
+    start.files = scene_attachments(folder->wanted, &start.file_count);
+    if (!folder->file) return recording_begin(folder->recording_path, &start, &folder->file, why);
+    drench_status status = recording_allow_writing(folder->file, why);
+    return status == DRENCH_OK ? recording_continue(folder->file, start.scene_json, why) : status;
 }
 
 drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why) {
@@ -98,11 +104,6 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
     if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
     status = open_for_writing(folder, why);
     return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
-}
-
-drench_status run_folder_add(run_folder *folder, frame *next, fault *why) {
-    drench_status status = recorder_append(folder->writer, next, why);
-    return status == DRENCH_OK ? run_exports_add(&folder->exports, next, why) : status;
 }
 
 static drench_status write_stats(const run_folder *folder, fault *why) {

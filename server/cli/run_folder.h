@@ -7,10 +7,11 @@
 #include "record/recorder.h"
 #include "scene/scene.h"
 
-/* Set `path` and `wanted`, and zero the rest. Call run_folder_close whatever happens. */
+/* Set `path`, `wanted` and `plan`, and zero the rest. Call run_folder_close whatever happens. */
 typedef struct {
     const char *path;
     const scene *wanted;
+    const record_plan *plan;
     run_exports exports;
     folder_lock *lock;
     char recording_path[PATH_MAX], stats_path[PATH_MAX];
@@ -29,8 +30,6 @@ int64_t run_folder_frames(const run_folder *folder);
 
 /* Exports whichever stored frames lack their files, and gets ready for the rest of the run, if there is any. */
 drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why);
-
-drench_status run_folder_add(run_folder *folder, frame *next, fault *why);
 
 /* After run_folder_begin: stores what is queued, marks the run failed with `failure` or else finished if it is, and
  * writes stats.csv. */

@@ -140,6 +140,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
         welcome_print(stdout, server_address(front), work->data_folder, web->access);
         await_signal(&stops);
     }
+    registry_halt(sessions);
     server_destroy(front);
     assets_close(store);
     registry_close(sessions);

@@ -6,16 +6,19 @@
 
 static void release_frame(void *sent) { frame_release(sent); }
 
+http_reply results_send_frame(frame *found) {
+    return (http_reply){.status = 200,
+                        .content_type = "application/octet-stream",
+                        .body = frame_bytes(found),
+                        .size = frame_size(found),
+                        .release = release_frame,
+                        .owner = found};
+}
+
 static http_reply send_frame(session *subject, int64_t number) {
     frame *found = NULL;
     fault why;
-    if (session_read_frame(subject, number, &found, &why) == DRENCH_OK)
-        return (http_reply){.status = 200,
-                            .content_type = "application/octet-stream",
-                            .body = frame_bytes(found),
-                            .size = frame_size(found),
-                            .release = release_frame,
-                            .owner = found};
+    if (session_read_frame(subject, number, &found, &why) == DRENCH_OK) return results_send_frame(found);
     if (!session_manifest(subject)->recorded && number >= 0 && number < session_status_of(subject, NULL).frames - 1)
         return http_problem(409, "the session is not recorded, so frame %" PRId64 " is gone; fetch frames/latest",
                             number);

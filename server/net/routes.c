@@ -5,13 +5,24 @@
 static const query_rule CREATE_QUERY[] = {
     {.name = "pace", .choices = SESSION_PACES},
     {.name = "record", .choices = CHOICES("true", "false")},
-    {.name = "paused", .choices = CHOICES("false"), .unbuilt_choice = "true"},
+    {.name = "paused", .choices = CHOICES("true", "false")},
     {0},
 };
 
 static const query_rule LIST_QUERY[] = {
     {.name = "limit", .low = 1, .high = ROUTES_MAX_PAGE},
     {.name = "cursor", .high = QUERY_MAX_NUMBER},
+    {0},
+};
+
+static const query_rule STEP_QUERY[] = {
+    {.name = "frames", .low = 1, .high = QUERY_MAX_NUMBER},
+    {.name = "return", .choices = CHOICES("session", "frame")},
+    {0},
+};
+
+static const query_rule FORK_QUERY[] = {
+    {.name = "frame", .high = QUERY_MAX_NUMBER},
     {0},
 };
 
@@ -39,9 +50,15 @@ const route ROUTES[] = {
     {"GET", "/v1/sessions", .handle = sessions_list, .query = LIST_QUERY},
     {"GET", "/v1/sessions/{id}", .handle = sessions_get},
     {"DELETE", "/v1/sessions/{id}", .handle = sessions_delete},
+    {"POST", "/v1/sessions/{id}/pause", .handle = control_pause},
+    {"POST", "/v1/sessions/{id}/resume", .handle = control_resume},
+    {"POST", "/v1/sessions/{id}/step", .handle = control_step, .query = STEP_QUERY, .takes_body = true},
+    {"POST", "/v1/sessions/{id}/fork", .handle = sessions_fork, .query = FORK_QUERY},
+    {"GET", "/v1/sessions/{id}/edits", .handle = control_edits, .query = LIST_QUERY},
     {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame},
     {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame},
     {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
+    {"PATCH", "/v1/sessions/{id}/scene", .handle = control_edit, .takes_body = true},
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
     {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY},
     {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
@@ -58,12 +75,6 @@ const route ROUTES[] = {
     {"GET", "/", .handle = builtin_web_file, .is_open = true},
     {"GET", "/{file}", .handle = builtin_web_file, .is_open = true, .exists = builtin_has_web_file},
 
-    {"POST", "/v1/sessions/{id}/pause", .handle = NULL},
-    {"POST", "/v1/sessions/{id}/resume", .handle = NULL},
-    {"POST", "/v1/sessions/{id}/step", .handle = NULL},
-    {"POST", "/v1/sessions/{id}/fork", .handle = NULL},
-    {"PATCH", "/v1/sessions/{id}/scene", .handle = NULL},
-    {"GET", "/v1/sessions/{id}/edits", .handle = NULL},
     {"GET", "/v1/sessions/{id}/export", .handle = NULL},
     {"POST", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs", .handle = NULL},

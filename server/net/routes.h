@@ -22,7 +22,8 @@ struct route {
 /* The first match counts. Ends with a row that has no method. */
 extern const route ROUTES[];
 
-route_handler sessions_create, sessions_list, sessions_get, sessions_delete;
+route_handler sessions_create, sessions_fork, sessions_list, sessions_get, sessions_delete;
+route_handler control_pause, control_resume, control_step, control_edit, control_edits;
 route_handler results_newest_frame, results_frame, results_scene, results_stats;
 route_handler stream_open;
 route_handler asset_routes_put, asset_routes_get, asset_routes_delete, asset_routes_list;
@@ -30,6 +31,12 @@ route_handler validation_run;
 route_handler builtin_scenes, builtin_scene, builtin_materials, builtin_api_file, builtin_web_file, builtin_health;
 
 bool builtin_has_web_file(const char *name);
+
+/* Takes over `found`. */
+http_reply results_send_frame(frame *found);
+
+/* For a fault from session/control.h, or from a fork. */
+http_reply control_refuse(const fault *why);
 
 /* For a fault from session/assets.h. */
 http_reply asset_routes_refuse(const fault *why);

@@ -18,6 +18,8 @@ static cJSON *links_json(const manifest *about) {
                    document_add_text(links, "dashboard", "#/sessions/%s", about->id) &&
                    document_add_text(links, "stream", "v1/sessions/%s/stream", about->id) &&
                    document_add_text(links, "scene", "v1/sessions/%s/scene", about->id) &&
+                   document_add_text(links, "embed", "v1/sessions/%s/embed?key=%s", about->id, about->embed_key) &&
+                   (!about->recorded || document_add_text(links, "edits", "v1/sessions/%s/edits", about->id)) &&
                    (!about->recorded || document_add_text(links, "stats", "v1/sessions/%s/stats", about->id)));
 }
 
@@ -34,6 +36,7 @@ cJSON *session_json(const manifest *about, const session_status *status, const c
                      about->last_frame < 0 ? cJSON_CreateNull() : scene_json_number((double)about->last_frame)) &&
         cJSON_AddStringToObject(out, "pace", SESSION_PACES[about->pace]) &&
         cJSON_AddBoolToObject(out, "record", about->recorded) && cJSON_AddStringToObject(out, "created", created) &&
+        (!*about->job || document_add_text(out, "job", "%s", about->job)) &&
         document_add(out, "links", links_json(about));
     return document_finish(out, whole);
 }

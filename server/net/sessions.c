@@ -1,12 +1,10 @@
-/* Creating, listing and deleting sessions. */
+/* Creating, forking, listing and deleting sessions. */
 #include "net/document.h"
 #include "net/routes.h"
 #include "net/session_json.h"
 #include "net/validation.h"
 
 #include <inttypes.h>
-
-enum { DEFAULT_PAGE = 100 };
 
 static cJSON *describe(const http_request *request, session *subject) {
     session_status status = session_status_of(subject, NULL);
@@ -22,8 +20,9 @@ static http_reply announce(const http_request *request, session *made, cJSON *wa
         cJSON_Delete(warnings);
     /* Relative to the request's own path, so that it holds under a proxy's prefix. It leads to the same place from
      * a root with no prefix, for a client that takes it for one of the links. */
-    char location[32];
-    (void)snprintf(location, sizeof location, "../v1/sessions/%s", session_manifest(made)->id);
+    char location[48];
+    (void)snprintf(location, sizeof location, "%s../v1/sessions/%s", request->subject ? "../../" : "",
+                   session_manifest(made)->id);
     return http_with_header(http_json(201, out), "Location", location);
 }
 
@@ -32,23 +31,36 @@ http_reply sessions_create(const http_request *request) {
     cJSON *warnings = NULL;
     scene *parsed = validation_parse(request, &warnings, &reply);
     if (!parsed) return reply;
-    session_pace pace = query_is(request, "pace", SESSION_PACES[PACE_FAST]) ? PACE_FAST : PACE_REALTIME;
-    bool recorded =
-        query_value(request, "record") ? query_is(request, "record", "true") : scene_last_frame(parsed) >= 0;
+    session_options options = {.pace = query_is(request, "pace", SESSION_PACES[PACE_FAST]) ? PACE_FAST : PACE_REALTIME,
+                               .recorded = query_value(request, "record") ? query_is(request, "record", "true")
+                                                                          : scene_last_frame(parsed) >= 0,
+                               .paused = query_is(request, "paused", "true")};
     session *made = NULL;
     fault why;
-    if (registry_create(request->sessions, parsed, pace, recorded, &made, &why) != DRENCH_OK) {
+    if (registry_create(request->sessions, parsed, &options, &made, &why) != DRENCH_OK) {
         cJSON_Delete(warnings);
         return why.status == DRENCH_INVALID ? validation_refuse(&why) : http_fault(&why);
     }
-    session_await_frame(made, 0);
+    /* A paused session has stored its frame 0 by the time that it is known to make no more. */
+    if (session_status_of(made, NULL).state != SESSION_QUEUED) session_await_frame(made, options.paused ? 1 : 0);
     reply = announce(request, made, warnings);
     session_release(made);
     return reply;
 }
 
+http_reply sessions_fork(const http_request *request) {
+    session *made = NULL;
+    fault why;
+    int64_t number = query_number(request, "frame", SESSION_NEWEST);
+    if (registry_fork(request->sessions, request->subject, number, &made, &why) != DRENCH_OK)
+        return control_refuse(&why);
+    http_reply reply = announce(request, made, NULL);
+    session_release(made);
+    return reply;
+}
+
 http_reply sessions_list(const http_request *request) {
-    int limit = (int)query_number(request, "limit", DEFAULT_PAGE);
+    int limit = (int)query_number(request, "limit", ROUTES_DEFAULT_PAGE);
     int64_t cursor = query_number(request, "cursor", INT64_MAX);
     session *page[ROUTES_MAX_PAGE];
     int count = registry_list(request->sessions, &cursor, page, limit);

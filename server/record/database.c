@@ -37,13 +37,46 @@ drench_status database_fault(const database *db, int code, fault *why) {
         return fault_set(why, DRENCH_IO, "another program has kept %s locked for %d s", db->path,
                          BUSY_MILLISECONDS / 1000);
     case SQLITE_IOERR:
-    case SQLITE_CANTOPEN:
+    case SQLITE_CANTOPEN: /* after a failed commit, only the file knows the cause */
+        if (!cause && code == SQLITE_IOERR) sqlite3_file_control(db->sql, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
         if (cause) return fault_set(why, DRENCH_IO, "cannot use %s: %s", db->path, strerror(cause));
         break;
     default:
         break;
     }
     return fault_set(why, DRENCH_IO, "cannot use %s: %s", db->path, sqlite3_errstr(code));
+}
+
+static int bind(sqlite3_stmt *statement, int place, const database_value *value) {
+    if (value->size > 0) return sqlite3_bind_blob64(statement, place, value->bytes, value->size, SQLITE_STATIC);
+    if (value->bytes) return sqlite3_bind_text(statement, place, value->bytes, -1, SQLITE_STATIC);
+    return value->is_null ? SQLITE_OK : sqlite3_bind_int64(statement, place, value->number);
+}
+
+int database_run(sqlite3 *sql, const char *statement, const database_value *values, database_reader *reader,
+                 void *context) {
+    sqlite3_stmt *prepared = NULL;
+    int code = sqlite3_prepare_v2(sql, statement, -1, &prepared, NULL);
+    for (int i = 0; code == SQLITE_OK && values && i < sqlite3_bind_parameter_count(prepared); i++)
+        code = bind(prepared, i + 1, &values[i]);
+    if (code == SQLITE_OK) code = sqlite3_step(prepared);
+    if (code == SQLITE_DONE) code = reader ? SQLITE_CORRUPT : SQLITE_OK;
+    if (code == SQLITE_ROW && reader) code = reader(prepared, context);
+    sqlite3_finalize(prepared);
+    return code;
+}
+
+int database_take_numbers(sqlite3_stmt *row, void *context) {
+    int64_t *numbers = context;
+    for (int i = 0; i < sqlite3_column_count(row); i++) numbers[i] = sqlite3_column_int64(row, i);
+    return SQLITE_OK;
+}
+
+int database_copy_text(sqlite3_stmt *row, int column, char **out) {
+    if (sqlite3_column_type(row, column) != SQLITE_TEXT) return SQLITE_CORRUPT;
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    *out = text ? strdup(text) : NULL;
+    return *out ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 drench_status database_write(database *db, database_work *work, void *context, fault *why) {
@@ -82,7 +115,7 @@ static drench_status connect_to_file(database *db, fault *why) {
     return DRENCH_OK;
 }
 
-drench_status database_open(database *db, const char *path, bool writable, fault *why) {
+drench_status database_open(database *db, const char *path, fault *why) {
     *db = (database){.path = strdup(path)};
     if (!db->path) return fault_no_memory(why, "the recording");
     drench_status status = connect_to_file(db, why);
@@ -96,14 +129,22 @@ drench_status database_open(database *db, const char *path, bool writable, fault
     if (version > RECORDING_SCHEMA.version)
         return fault_set(why, DRENCH_INVALID, "%s needs a newer Drench: its format is %d, and this one reads up to %d",
                          path, version, RECORDING_SCHEMA.version);
+    db->version = version;
 
-    /* Frames pass through once, so a small cache will do. EXTRA makes a commit outlast a power cut. */
-    code = sqlite3_exec(db->sql, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -256", NULL, NULL, NULL);
-    if (code == SQLITE_OK)
-        code =
-            sqlite3_exec(db->sql, writable ? "PRAGMA synchronous = EXTRA" : "PRAGMA query_only = ON", NULL, NULL, NULL);
+    /* Frames pass through once, so a small cache will do. */
+    code = sqlite3_exec(db->sql, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -256; PRAGMA query_only = ON", NULL,
+                        NULL, NULL);
+    return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
+}
+
+/* EXTRA makes a commit outlast a power cut. A secure delete would write each dropped checkpoint twice more. */
+drench_status database_allow_writing(database *db, fault *why) {
+    int code = sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF",
+                            NULL, NULL, NULL);
     if (code != SQLITE_OK) return database_fault(db, code, why);
-    return writable && version < RECORDING_SCHEMA.version ? database_write(db, migrate, NULL, why) : DRENCH_OK;
+    drench_status status = db->version < RECORDING_SCHEMA.version ? database_write(db, migrate, NULL, why) : DRENCH_OK;
+    if (status == DRENCH_OK) db->version = RECORDING_SCHEMA.version;
+    return status;
 }
 
 void database_close(database *db) {

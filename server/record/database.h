@@ -6,17 +6,53 @@
 
 #include <sqlite3.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     sqlite3 *sql;
-    char *path; /* as the user gave it, for messages */
+    char *path;  /* as the user gave it, for messages */
+    int version; /* of its tables */
 } database;
 
-/* Refuses all but a recording that this release can read, and migrates one that is `writable`.
- * Call database_close whatever the status. */
-drench_status database_open(database *db, const char *path, bool writable, fault *why);
+/* Opens it for reading, and refuses all but a recording that this release can read. Call database_close whatever the
+ * status. */
+drench_status database_open(database *db, const char *path, fault *why);
+
+/* Migrates it, if it is older. */
+drench_status database_allow_writing(database *db, fault *why);
 
 void database_close(database *db);
+
+/* A statement's parameter: a blob if it has a size, or else a text, or else a number unless it `is_null`. */
+typedef struct {
+    int64_t number;
+    const void *bytes;
+    size_t size;
+    bool is_null;
+} database_value;
+
+#define DB_VALUES(...) ((const database_value[]){__VA_ARGS__})
+#define DB_NUMBER(value) \
+    { .number = (int64_t)(value) }
+#define DB_TEXT(text) \
+    { .bytes = (text), .is_null = true }
+#define DB_BLOB(data) \
+    { .bytes = (data).bytes, .size = (data).size }
+
+/* Copies what it needs from the row. Returns an SQLite code. */
+typedef int database_reader(sqlite3_stmt *row, void *context);
+
+/* Runs one statement, with a value for each of its parameters. With a `reader`, it must give a row. Returns an SQLite
+ * code. */
+int database_run(sqlite3 *sql, const char *statement, const database_value *values, database_reader *reader,
+                 void *context);
+
+/* Reads each column into an array of int64_t. */
+database_reader database_take_numbers;
+
+/* The caller frees *out. Returns an SQLite code. */
+int database_copy_text(sqlite3_stmt *row, int column, char **out);
 
 /* Returns an SQLite code. */
 typedef int database_work(sqlite3 *sql, void *context);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,17 @@ drench_status folder_create(const char *path, fault *why) {
         *at = '/';
     }
     return status;
+}
+
+static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place) {
+    (void)found, (void)kind, (void)place;
+    return remove(path);
+}
+
+drench_status folder_remove(const char *path, fault *why) {
+    if (nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0) return DRENCH_OK;
+    return fault_set(why, errno == ENOENT ? DRENCH_NOT_FOUND : DRENCH_IO, "cannot remove %s: %s", path,
+                     strerror(errno));
 }
 
 static bool is_still_named(const folder_lock *lock) {

@@ -14,6 +14,9 @@ drench_status folder_join(char out[PATH_MAX], const char *folder, const char *na
 /* Makes the folder and any parents that it lacks. */
 drench_status folder_create(const char *path, fault *why);
 
+/* Removes the folder and all that it holds. It follows no link. */
+drench_status folder_remove(const char *path, fault *why);
+
 /* Makes the folder if need be, and keeps every other caller out of it until folder_unlock or the end of the process.
  * DRENCH_INVALID if another has it. *out is NULL on failure. */
 drench_status folder_lock_take(const char *path, folder_lock **out, fault *why);

@@ -19,6 +19,7 @@ struct frame {
 
 typedef struct {
     tensor_info info;
+    int index;     /* in the world */
     size_t offset; /* from the end of the header */
 } placed_tensor;
 
@@ -34,8 +35,7 @@ const frame_type FRAME_TYPES[FRAME_TYPE_COUNT] = {
 enum { WIDEST = 8 };
 
 /* The format allows no gaps between tensors, so the widest go first: then each is aligned for its type. */
-static void place_tensors(const world *sim, layout *plan) {
-    for (int i = 0; i < plan->count; i++) plan->tensors[i].info = world_tensor_info(sim, i);
+static void place_tensors(layout *plan) {
     for (size_t width = WIDEST; width > 0; width /= 2) {
         for (int i = 0; i < plan->count; i++) {
             placed_tensor *tensor = &plan->tensors[i];
@@ -93,15 +93,26 @@ static frame *start_frame(const layout *plan, const world_stats *now, const char
 }
 
 drench_status frame_capture(world *sim, const char *stats_json, frame **out, fault *why) {
+    static const record_plan EVERYTHING;
+    return frame_capture_part(sim, stats_json, &EVERYTHING, -1, out, why);
+}
+
+drench_status frame_capture_part(world *sim, const char *stats_json, const record_plan *kept, int64_t last_frame,
+                                 frame **out, fault *why) {
     *out = NULL;
-    layout plan = {.count = world_tensor_count(sim)};
-    plan.tensors = calloc((size_t)plan.count, sizeof *plan.tensors);
+    layout plan = {.tensors = calloc((size_t)world_tensor_count(sim), sizeof *plan.tensors)};
     if (!plan.tensors) return fault_no_memory(why, "a frame");
-    place_tensors(sim, &plan);
     world_stats now = world_stats_of(sim);
+    for (int i = 0; i < world_tensor_count(sim) && record_plan_keeps_frame(kept, now.frame, last_frame); i++) {
+        tensor_info info = world_tensor_info(sim, i);
+        if (record_plan_keeps_tensor(kept, info.name))
+            plan.tensors[plan.count++] = (placed_tensor){.info = info, .index = i};
+    }
+    place_tensors(&plan);
     unsigned char *body = NULL;
     *out = start_frame(&plan, &now, "full", stats_json, &body);
-    for (int i = 0; *out && i < plan.count; i++) world_tensor_read(sim, i, body + plan.tensors[i].offset);
+    for (int i = 0; *out && i < plan.count; i++)
+        world_tensor_read(sim, plan.tensors[i].index, body + plan.tensors[i].offset);
     free(plan.tensors);
     return *out ? DRENCH_OK : fault_no_memory(why, "a frame");
 }

@@ -2,6 +2,7 @@
 #ifndef RECORD_FRAME_H
 #define RECORD_FRAME_H
 
+#include "base/record_plan.h"
 #include "world/world.h"
 
 typedef struct frame frame;
@@ -19,6 +20,10 @@ extern const frame_type FRAME_TYPES[FRAME_TYPE_COUNT];
 /* The world's current frame in the `full` encoding, with `stats_json` copied into it. The caller holds the one
  * reference to *out, which is NULL on failure. */
 drench_status frame_capture(world *sim, const char *stats_json, frame **out, fault *why);
+
+/* The same, with only the tensors that `kept` wants of this frame, in a run that ends at `last_frame`. */
+drench_status frame_capture_part(world *sim, const char *stats_json, const record_plan *kept, int64_t last_frame,
+                                 frame **out, fault *why);
 
 /* For a reader of stored frames: room for `size` bytes, to be written through *bytes before the frame is shared.
  * NULL if memory ran out. */

@@ -1,6 +1,6 @@
 #include "record/recorder.h"
 
-#include "base/clock.h"
+#include "base/deadline.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,7 +20,9 @@ struct recorder {
     frame *queue[QUEUE_FRAMES];
     int count;
     size_t bytes;
-    double deadline; /* by clock_seconds, for the next batch */
+    recording_batch rest;     /* at most one edit and one checkpoint wait with the frames */
+    int64_t queued, finished; /* items ever queued, and how many of them are stored */
+    double deadline;          /* by clock_seconds, for the next batch */
     int flushers;
     bool stopping;
     fault failure;
@@ -31,19 +33,15 @@ static bool is_full(const recorder *writer) {
 }
 
 static bool is_due(const recorder *writer) {
-    return writer->stopping || writer->flushers > 0 || writer->count >= QUEUE_FRAMES / 2 ||
+    return writer->stopping || writer->flushers > 0 || writer->rest.saved.state || writer->count >= QUEUE_FRAMES / 2 ||
            writer->bytes >= QUEUE_BYTES / 2 || clock_seconds() >= writer->deadline;
 }
 
 /* Under the lock. False once there is nothing more to store. */
 static bool await_batch(recorder *writer) {
-    while (writer->count == 0 && !writer->stopping) pthread_cond_wait(&writer->work, &writer->lock);
-    while (!is_due(writer)) {
-        time_t seconds = (time_t)writer->deadline;
-        struct timespec until = {seconds, (long)(1e9 * (writer->deadline - (double)seconds))};
-        pthread_cond_timedwait(&writer->work, &writer->lock, &until);
-    }
-    return writer->count > 0;
+    while (writer->finished == writer->queued && !writer->stopping) pthread_cond_wait(&writer->work, &writer->lock);
+    while (!is_due(writer)) deadline_wait(&writer->work, &writer->lock, writer->deadline);
+    return writer->finished < writer->queued;
 }
 
 static void drop_oldest(recorder *writer, int count) {
@@ -59,16 +57,23 @@ static void *store_batches(void *context) {
     recorder *writer = context;
     pthread_mutex_lock(&writer->lock);
     while (writer->failure.status == DRENCH_OK && await_batch(writer)) {
-        int count = writer->count;
+        recording_batch batch = writer->rest;
+        batch.frames = writer->queue;
+        batch.frame_count = writer->count;
+        int64_t taken = writer->queued;
         writer->deadline = clock_seconds() + BATCH_SECONDS;
-        pthread_mutex_unlock(&writer->lock); /* others only add to the queue, beyond `count` */
+        pthread_mutex_unlock(&writer->lock); /* others only add to the queue, beyond the batch */
         fault why;
-        drench_status status = recording_append(writer->file, writer->queue, count, &why);
+        drench_status status = recording_store(writer->file, &batch, &why);
         pthread_mutex_lock(&writer->lock);
-        if (status == DRENCH_OK)
-            drop_oldest(writer, count);
-        else
+        if (status == DRENCH_OK) {
+            drop_oldest(writer, batch.frame_count);
+            if (batch.edit.patch) writer->rest.edit.patch = NULL;
+            if (batch.saved.state) checkpoint_clear(&writer->rest.saved);
+            writer->finished = taken;
+        } else {
             writer->failure = why;
+        }
         pthread_cond_broadcast(&writer->stored);
     }
     pthread_mutex_unlock(&writer->lock);
@@ -77,6 +82,7 @@ static void *store_batches(void *context) {
 
 static void free_recorder(recorder *writer) {
     drop_oldest(writer, writer->count);
+    checkpoint_clear(&writer->rest.saved);
     pthread_cond_destroy(&writer->work);
     pthread_cond_destroy(&writer->stored);
     pthread_mutex_destroy(&writer->lock);
@@ -88,11 +94,7 @@ drench_status recorder_start(recording *file, recorder **out, fault *why) {
     recorder *writer = calloc(1, sizeof *writer);
     if (!writer) return fault_no_memory(why, "the recorder");
     writer->file = file;
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&writer->work, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    deadline_init_condition(&writer->work);
     pthread_cond_init(&writer->stored, NULL);
     pthread_mutex_init(&writer->lock, NULL);
     int cause = pthread_create(&writer->thread, NULL, store_batches, writer);
@@ -111,25 +113,68 @@ static drench_status unlock_with_status(recorder *writer, fault *why) {
     return status;
 }
 
+static bool is_sound(const recorder *writer) { return writer->failure.status == DRENCH_OK; }
+
+/* Under the lock, once the item is in its place. */
+static void count_item(recorder *writer) {
+    bool is_first = writer->queued++ == writer->finished;
+    if (is_first) writer->deadline = clock_seconds() + BATCH_SECONDS;
+    if (is_first || is_due(writer)) pthread_cond_signal(&writer->work);
+}
+
 drench_status recorder_append(recorder *writer, frame *next, fault *why) {
     pthread_mutex_lock(&writer->lock);
-    while (writer->failure.status == DRENCH_OK && is_full(writer)) pthread_cond_wait(&writer->stored, &writer->lock);
-    if (writer->failure.status == DRENCH_OK) {
-        if (writer->count == 0) writer->deadline = clock_seconds() + BATCH_SECONDS;
+    while (is_sound(writer) && is_full(writer)) pthread_cond_wait(&writer->stored, &writer->lock);
+    if (is_sound(writer)) {
         writer->queue[writer->count++] = frame_retain(next);
         writer->bytes += frame_size(next);
-        if (writer->count == 1 || is_due(writer)) pthread_cond_signal(&writer->work);
+        count_item(writer);
     }
+    return unlock_with_status(writer, why);
+}
+
+drench_status recorder_add_edit(recorder *writer, recording_edit edit, const attachment *files, int file_count,
+                                fault *why) {
+    pthread_mutex_lock(&writer->lock);
+    while (is_sound(writer) && writer->rest.edit.patch) pthread_cond_wait(&writer->stored, &writer->lock);
+    if (is_sound(writer)) {
+        writer->rest.edit = edit;
+        writer->rest.files = files;
+        writer->rest.file_count = file_count;
+        count_item(writer);
+    }
+    return unlock_with_status(writer, why);
+}
+
+static void await_checkpoint(recorder *writer) {
+    while (is_sound(writer) && writer->rest.saved.state) pthread_cond_wait(&writer->stored, &writer->lock);
+}
+
+drench_status recorder_add_checkpoint(recorder *writer, checkpoint *saved, int64_t spacing, fault *why) {
+    pthread_mutex_lock(&writer->lock);
+    await_checkpoint(writer);
+    if (is_sound(writer)) {
+        writer->rest.saved = *saved;
+        writer->rest.spacing = spacing;
+        *saved = (checkpoint){0};
+        count_item(writer);
+    }
+    checkpoint_clear(saved);
+    return unlock_with_status(writer, why);
+}
+
+drench_status recorder_await_checkpoint(recorder *writer, fault *why) {
+    pthread_mutex_lock(&writer->lock);
+    await_checkpoint(writer);
     return unlock_with_status(writer, why);
 }
 
 drench_status recorder_flush(recorder *writer, fault *why) {
     pthread_mutex_lock(&writer->lock);
-    int64_t last = writer->count > 0 ? frame_number(writer->queue[writer->count - 1]) : -1;
+    int64_t wanted = writer->queued;
     writer->flushers++;
     pthread_cond_signal(&writer->work);
-    while (writer->failure.status == DRENCH_OK && writer->count > 0 && frame_number(writer->queue[0]) <= last)
-        pthread_cond_wait(&writer->stored, &writer->lock);
+    while (is_sound(writer) && writer->finished < wanted) pthread_cond_wait(&writer->stored, &writer->lock);
     writer->flushers--;
     return unlock_with_status(writer, why);
 }

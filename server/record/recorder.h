@@ -13,7 +13,18 @@ drench_status recorder_start(recording *file, recorder **out, fault *why);
  * full. Once a write has failed, this and recorder_flush answer with that cause, and nothing more is stored. */
 drench_status recorder_append(recorder *writer, frame *next, fault *why);
 
-/* Waits until every frame appended so far is safely stored. Follow it with recording_end when the run is over. */
+/* Queues an edit, with the files that the edited scene names. All are borrowed until recorder_flush returns. */
+drench_status recorder_add_edit(recorder *writer, recording_edit edit, const attachment *files, int file_count,
+                                fault *why);
+
+/* Queues a checkpoint of the last frame, to be stored at once, and takes over what it holds. `spacing` is as in
+ * recording_batch. */
+drench_status recorder_add_checkpoint(recorder *writer, checkpoint *saved, int64_t spacing, fault *why);
+
+/* Waits until no checkpoint is queued. */
+drench_status recorder_await_checkpoint(recorder *writer, fault *why);
+
+/* Waits until everything queued so far is safely stored. Follow it with recording_end when the run is over. */
 drench_status recorder_flush(recorder *writer, fault *why);
 
 /* Any frame that has been appended, from the queue or else from the file; for any thread. The caller releases *out. */

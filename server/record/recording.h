@@ -1,10 +1,12 @@
-/* A run in one SQLite file (docs/formats.md): its scene and meshes, its frames from 0 with no gap, and how it ended.
+/* A run in one SQLite file (docs/formats.md): its scene and meshes, its frames from 0 with no gap, its edits and
+ * checkpoints, and how it ended.
  * Any number of threads may share one handle. Each call is one transaction, and may wait for the disk.
  * A file that is damaged, foreign or from a newer release gives DRENCH_INVALID; a failing or full disk, DRENCH_IO. */
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H
 
 #include "base/attachment.h"
+#include "base/record_plan.h"
 #include "record/frame.h"
 
 typedef struct recording recording;
@@ -16,27 +18,68 @@ typedef enum { RECORDING_UNFINISHED, RECORDING_FINISHED, RECORDING_FAILED } reco
 
 typedef struct {
     int64_t frames; /* frames 0 to frames - 1 are safely stored */
+    int64_t edits;
+    int64_t checkpoint; /* the frame of the latest, or 0 */
+    int64_t since;      /* its release made the frames after this one; a fork may have the others from another */
+    int64_t bytes;      /* of the file */
+    bool paused;
+    int attempts; /* to carry it on, since it last gained a frame or was stopped cleanly */
     recording_state state;
     char error[FAULT_MESSAGE_SIZE]; /* why it failed, or "" */
 } recording_progress;
 
+typedef struct {
+    int64_t frame; /* the newest when it was made */
+    char *patch;
+} recording_edit;
+
+/* A world's state just after it made a frame. Before the first, frame 0 stands for one, with no state. */
+typedef struct {
+    int64_t frame;
+    int64_t edits; /* how many had been made */
+    char *scene;   /* resolved; NULL if there had been none */
+    void *state;
+    size_t size;
+} checkpoint;
+
+void checkpoint_clear(checkpoint *saved);
+
+/* What a recording starts with. */
+typedef struct {
+    const char *scene_json;
+    const attachment *files; /* that the scene names */
+    int file_count;
+    const record_plan *plan; /* NULL to keep everything */
+    bool paused;
+} recording_start;
+
 /* Makes a recording with no frames, open for writing. The file appears whole or not at all, and never replaces
  * another. *out is NULL on failure. */
-drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why);
+drench_status recording_begin(const char *path, const recording_start *start, recording **out, fault *why);
 
-/* The same, holding the files that the scene names. */
+/* The same, from a scene alone, or with the files that it names. */
+drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why);
 drench_status recording_create_with(const char *path, const char *scene_json, const attachment *files, int file_count,
                                     recording **out, fault *why);
+
+/* Makes a paused recording, for this release to carry on, of the frames up to `last`, the first `edits` edits and the
+ * checkpoints among them. A failure may leave part of it. `cancel` may be NULL. */
+drench_status recording_fork(recording *source, int64_t last, int64_t edits, const char *path,
+                             const atomic_bool *cancel, fault *why);
 
 /* DRENCH_NOT_FOUND if there is no such file. *out is NULL on failure. */
 drench_status recording_open(const char *path, recording_access access, recording **out, fault *why);
 
+/* As if it had been opened for writing. */
+drench_status recording_allow_writing(recording *file, fault *why);
+
 /* Accepts NULL. No other call may be in progress. */
 void recording_close(recording *file);
 
-/* The release that wrote it, and the resolved scene. These belong to the handle. */
+/* The release that wrote it, the resolved scene that it started with, and what it keeps. These belong to the handle. */
 const char *recording_release(const recording *file);
 const char *recording_scene(const recording *file);
+const record_plan *recording_plan(const recording *file);
 
 /* As of opening, and of the writes through this handle since. Never waits for the disk. */
 recording_progress recording_progress_of(recording *file);
@@ -51,11 +94,39 @@ drench_status recording_read_stats(recording *file, int64_t number, char **out, 
  * whatever the status. DRENCH_NOT_FOUND if the recording does not hold it. */
 drench_status recording_read_file(recording *file, const char *name, size_t most, attachment *out, fault *why);
 
-/* ---- Writing: one thread at a time. A call that fails changes nothing. A run writes through record/recorder.h. ----
- */
+/* Edits are numbered from 1. The caller frees the patch, whatever the status. */
+drench_status recording_read_edit(recording *file, int64_t number, recording_edit *out, fault *why);
 
-/* Stores frames that carry on from the last one. */
+/* How many edits were made before that frame was. */
+drench_status recording_count_edits(recording *file, int64_t before_frame, int64_t *out, fault *why);
+
+typedef enum { CHECKPOINT_WITHOUT_STATE, CHECKPOINT_WHOLE } checkpoint_parts;
+
+/* The latest at or before that frame. Follow it with checkpoint_clear, whatever the status. */
+drench_status recording_read_checkpoint(recording *file, int64_t number, checkpoint_parts parts, checkpoint *out,
+                                        fault *why);
+
+/* ---- Writing. A call that fails changes nothing. A run writes through record/recorder.h. ---- */
+
+/* All of it is borrowed, and any of it may be absent. */
+typedef struct {
+    frame *const *frames; /* that carry on from the last one */
+    int frame_count;
+    recording_edit edit;
+    const attachment *files; /* that the edited scene names; those that the recording holds are passed over */
+    int file_count;
+    checkpoint saved;
+    int64_t spacing; /* the checkpoint before `saved` is dropped, unless that would leave a longer gap, in frames */
+} recording_batch;
+
+/* One thread at a time. */
+drench_status recording_store(recording *file, const recording_batch *batch, fault *why);
+
+/* A batch of frames alone. */
 drench_status recording_append(recording *file, frame *const *frames, int count, fault *why);
+
+drench_status recording_set_paused(recording *file, bool paused, fault *why);
+drench_status recording_set_attempts(recording *file, int attempts, fault *why);
 
 /* Marks the run finished or, given a `failure`, failed with that cause. */
 drench_status recording_end(recording *file, const char *failure, fault *why);

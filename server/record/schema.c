@@ -15,6 +15,25 @@ static const char *const STEPS[] = {
     "CREATE TABLE stats (frame INTEGER PRIMARY KEY, json TEXT NOT NULL);"
     "CREATE TABLE frames (frame INTEGER PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);"
     "CREATE TABLE files (name TEXT PRIMARY KEY, size INTEGER NOT NULL, data BLOB NOT NULL);",
+
+    "CREATE TABLE course (\n"
+    "  id INTEGER PRIMARY KEY CHECK (id = 1),\n"
+    "  paused INTEGER NOT NULL DEFAULT 0,\n"
+    "  attempts INTEGER NOT NULL DEFAULT 0,\n"
+    "  since INTEGER NOT NULL DEFAULT 0,\n"
+    "  every INTEGER NOT NULL DEFAULT 0,\n"
+    "  tensors TEXT NOT NULL DEFAULT ''\n"
+    ");"
+    "INSERT INTO course (id) VALUES (1);"
+    "CREATE TABLE edits (number INTEGER PRIMARY KEY, frame INTEGER NOT NULL, patch TEXT NOT NULL);"
+    "CREATE TABLE checkpoints (frame INTEGER PRIMARY KEY, edits INTEGER NOT NULL, size INTEGER NOT NULL, scene TEXT);"
+    "CREATE TABLE states (\n"
+    "  frame INTEGER NOT NULL,\n"
+    "  start INTEGER NOT NULL,\n"
+    "  size INTEGER NOT NULL,\n"
+    "  data BLOB NOT NULL,\n"
+    "  PRIMARY KEY (frame, start)\n"
+    ");",
 };
 
 const schema RECORDING_SCHEMA = {STEPS, sizeof STEPS / sizeof *STEPS};

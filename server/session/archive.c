@@ -6,7 +6,6 @@
 
 struct archive {
     pthread_mutex_t lock;
-    pthread_cond_t emptied;
     archive_handles handles;
     int users;
     bool sealed;
@@ -19,13 +18,11 @@ archive *archive_create(const char *path) {
     if (!stored) return NULL;
     memcpy(stored->path, path, size);
     pthread_mutex_init(&stored->lock, NULL);
-    pthread_cond_init(&stored->emptied, NULL);
     return stored;
 }
 
 void archive_destroy(archive *stored) {
     if (!stored) return;
-    pthread_cond_destroy(&stored->emptied);
     pthread_mutex_destroy(&stored->lock);
     free(stored);
 }
@@ -37,23 +34,21 @@ static void close_handles(archive *stored) {
 }
 
 static drench_status open_handles(archive *stored, recording_access access, fault *why) {
-    drench_status status = recording_open(stored->path, access, &stored->handles.file, why);
+    archive_handles *open = &stored->handles;
+    drench_status status = open->file ? DRENCH_OK : recording_open(stored->path, RECORDING_READ, &open->file, why);
     if (status == DRENCH_NOT_FOUND) status = why->status = DRENCH_IO;
-    if (status == DRENCH_OK && access == RECORDING_WRITE)
-        status = recorder_start(stored->handles.file, &stored->handles.writer, why);
-    if (status != DRENCH_OK) close_handles(stored);
+    if (status == DRENCH_OK && access == RECORDING_WRITE && !open->writer) {
+        status = recording_allow_writing(open->file, why);
+        if (status == DRENCH_OK) status = recorder_start(open->file, &open->writer, why);
+    }
+    if (status != DRENCH_OK && stored->users == 0) close_handles(stored);
     return status;
-}
-
-static void await_empty(archive *stored) {
-    while (stored->users > 0) pthread_cond_wait(&stored->emptied, &stored->lock);
 }
 
 drench_status archive_enter(archive *stored, recording_access access, archive_handles *out, fault *why) {
     pthread_mutex_lock(&stored->lock);
-    if (access == RECORDING_WRITE) await_empty(stored);
-    drench_status status = stored->sealed ? fault_set(why, DRENCH_NOT_FOUND, "the session is gone") : DRENCH_OK;
-    if (status == DRENCH_OK && stored->users == 0) status = open_handles(stored, access, why);
+    drench_status status =
+        stored->sealed ? fault_set(why, DRENCH_NOT_FOUND, "the session is gone") : open_handles(stored, access, why);
     if (status == DRENCH_OK) stored->users++;
     *out = status == DRENCH_OK ? stored->handles : (archive_handles){0};
     pthread_mutex_unlock(&stored->lock);
@@ -62,16 +57,12 @@ drench_status archive_enter(archive *stored, recording_access access, archive_ha
 
 void archive_leave(archive *stored) {
     pthread_mutex_lock(&stored->lock);
-    if (--stored->users == 0) {
-        close_handles(stored);
-        pthread_cond_broadcast(&stored->emptied);
-    }
+    if (--stored->users == 0) close_handles(stored);
     pthread_mutex_unlock(&stored->lock);
 }
 
 void archive_seal(archive *stored) {
     pthread_mutex_lock(&stored->lock);
     stored->sealed = true;
-    await_empty(stored);
     pthread_mutex_unlock(&stored->lock);
 }

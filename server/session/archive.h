@@ -9,7 +9,7 @@ typedef struct archive archive;
 
 typedef struct {
     recording *file;
-    recorder *writer; /* NULL unless a run has it open */
+    recorder *writer; /* NULL unless a run has had it open */
 } archive_handles;
 
 /* Opens nothing. NULL if memory ran out. */
@@ -18,13 +18,12 @@ archive *archive_create(const char *path);
 /* Accepts NULL. Nobody may be inside. */
 void archive_destroy(archive *stored);
 
-/* Lends the handles until archive_leave, which only a success needs. RECORDING_WRITE is for the one run, and waits for
- * others to leave. DRENCH_NOT_FOUND once sealed, and only then. */
+/* Lends the handles until archive_leave, which only a success needs. DRENCH_NOT_FOUND once sealed, and only then. */
 drench_status archive_enter(archive *stored, recording_access access, archive_handles *out, fault *why);
 
 void archive_leave(archive *stored);
 
-/* Lets nobody else in, and waits until the file is closed. */
+/* Lets nobody else in. Those inside can go on reading, even once the file is removed. */
 void archive_seal(archive *stored);
 
 #endif

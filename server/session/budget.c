@@ -19,47 +19,86 @@ double budget_default_bytes(void) {
     return 0.75 * fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), container_bytes());
 }
 
-void budget_init(budget *shared, double max_bytes, int max_runs) {
-    *shared = (budget){.max_bytes = max_bytes, .max_runs = max_runs};
+void budget_init(budget *shared, budget_amounts most) {
+    *shared = (budget){.most = most};
     pthread_mutex_init(&shared->lock, NULL);
 }
 
 void budget_destroy(budget *shared) { pthread_mutex_destroy(&shared->lock); }
 
-static drench_status check_room(const budget *shared, double bytes, fault *why) {
-    if (bytes > shared->max_bytes)
-        return fault_set(why, DRENCH_INVALID,
-                         "the run needs about %.0f MB, and this daemon's memory budget is %.0f MB; a larger "
-                         "domain.cell needs less",
-                         bytes / 1e6, shared->max_bytes / 1e6);
-    if (shared->runs >= shared->max_runs)
-        return fault_set(why, DRENCH_NO_MEMORY,
-                         "the limit of %d running sessions is reached; delete one, or wait for one to finish",
-                         shared->max_runs);
-    if (shared->bytes + bytes > shared->max_bytes)
-        return fault_set(why, DRENCH_NO_MEMORY,
-                         "the run needs about %.0f MB, and other sessions hold %.0f MB of the memory budget of %.0f "
-                         "MB; delete one, or wait for one to finish",
-                         bytes / 1e6, shared->bytes / 1e6, shared->max_bytes / 1e6);
-    return DRENCH_OK;
+budget_amounts budget_used(budget *shared) {
+    pthread_mutex_lock(&shared->lock);
+    budget_amounts used = shared->used;
+    pthread_mutex_unlock(&shared->lock);
+    return used;
+}
+
+/* ---- Memory ---- */
+
+drench_status budget_check_run(const budget *shared, double bytes, fault *why) {
+    if (bytes <= shared->most.bytes) return DRENCH_OK;
+    return fault_set(why, DRENCH_INVALID,
+                     "the run needs about %.0f MB, and this daemon's memory budget (--max-memory) is %.0f MB; a larger "
+                     "domain.cell needs less",
+                     bytes / 1e6, shared->most.bytes / 1e6);
+}
+
+drench_status budget_check_kept(budget *shared, double bytes, fault *why) {
+    pthread_mutex_lock(&shared->lock);
+    bool fits = shared->kept_bytes + bytes <= shared->most.bytes;
+    pthread_mutex_unlock(&shared->lock);
+    if (fits) return DRENCH_OK;
+    return fault_set(
+        why, DRENCH_NO_MEMORY,
+        "sessions that are not recorded hold the whole memory budget (--max-memory) of %.0f MB; delete one",
+        shared->most.bytes / 1e6);
+}
+
+static void change_share(budget *shared, budget_share *share, budget_share next) {
+    shared->used.bytes += next.bytes - share->bytes;
+    shared->used.runs += next.runs - share->runs;
+    shared->kept_bytes += (next.runs ? 0 : next.bytes) - (share->runs ? 0 : share->bytes);
+    *share = next;
 }
 
 drench_status budget_admit(budget *shared, double bytes, budget_share *share, fault *why) {
     pthread_mutex_lock(&shared->lock);
-    drench_status status = check_room(shared, bytes, why);
-    if (status == DRENCH_OK) {
-        *share = (budget_share){bytes, true};
-        shared->bytes += bytes;
-        shared->runs++;
-    }
+    double others = shared->used.bytes - share->bytes;
+    bool has_place = share->runs || shared->used.runs < shared->most.runs;
+    bool fits = has_place && others + bytes <= shared->most.bytes;
+    if (fits) change_share(shared, share, (budget_share){bytes, true});
     pthread_mutex_unlock(&shared->lock);
-    return status;
+    if (fits || !why) return fits ? DRENCH_OK : DRENCH_NO_MEMORY;
+    if (!has_place)
+        return fault_set(why, DRENCH_NO_MEMORY, "the limit of %d running sessions (--max-running) is reached",
+                         shared->most.runs);
+    return fault_set(why, DRENCH_NO_MEMORY,
+                     "the run needs about %.0f MB, and other sessions hold %.0f MB of the memory budget (--max-memory) "
+                     "of %.0f MB",
+                     bytes / 1e6, others / 1e6, shared->most.bytes / 1e6);
 }
 
 void budget_settle(budget *shared, budget_share *share, double kept_bytes) {
     pthread_mutex_lock(&shared->lock);
-    shared->bytes += kept_bytes - share->bytes;
-    shared->runs -= share->runs;
-    *share = (budget_share){kept_bytes, false};
+    change_share(shared, share, (budget_share){kept_bytes, false});
     pthread_mutex_unlock(&shared->lock);
+}
+
+/* ---- Disk ---- */
+
+void budget_count_disk(budget *shared, double bytes) {
+    pthread_mutex_lock(&shared->lock);
+    shared->used.disk_bytes += bytes;
+    pthread_mutex_unlock(&shared->lock);
+}
+
+drench_status budget_charge_disk(budget *shared, double bytes, fault *why) {
+    pthread_mutex_lock(&shared->lock);
+    bool fits = bytes < 0 || shared->used.disk_bytes + bytes <= shared->most.disk_bytes;
+    if (fits) shared->used.disk_bytes += bytes;
+    pthread_mutex_unlock(&shared->lock);
+    if (fits) return DRENCH_OK;
+    return fault_set(why, DRENCH_NO_MEMORY,
+                     "the data folder has reached its limit (--max-disk) of %.1f MB; delete a session or an asset",
+                     shared->most.disk_bytes / 1e6);
 }

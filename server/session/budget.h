@@ -1,4 +1,4 @@
-/* The memory and the threads that a daemon's sessions may take between them. For any thread. */
+/* The memory, the runs and the disk that a daemon's sessions may take between them. For any thread. */
 #ifndef SESSION_BUDGET_H
 #define SESSION_BUDGET_H
 
@@ -8,12 +8,17 @@
 #include <stdbool.h>
 
 typedef struct {
+    double bytes, disk_bytes;
+    int runs;
+} budget_amounts;
+
+typedef struct {
     pthread_mutex_t lock;
-    double max_bytes, bytes;
-    int max_runs, runs;
+    budget_amounts most, used;
+    double kept_bytes; /* the part of used.bytes that is no run's */
 } budget;
 
-/* One session's part of it. Start it zeroed. */
+/* One session's part of the memory. Start it zeroed. */
 typedef struct {
     double bytes;
     bool runs;
@@ -22,13 +27,28 @@ typedef struct {
 /* Three quarters of the machine's memory, or of its container's if that is less. */
 double budget_default_bytes(void);
 
-void budget_init(budget *shared, double max_bytes, int max_runs);
+void budget_init(budget *shared, budget_amounts most);
 void budget_destroy(budget *shared);
 
-/* Admits a run of `bytes`. DRENCH_INVALID if it could never fit; DRENCH_NO_MEMORY if it does not fit now. */
+budget_amounts budget_used(budget *shared);
+
+/* DRENCH_INVALID if a run of `bytes` could never fit. */
+drench_status budget_check_run(const budget *shared, double bytes, fault *why);
+
+/* DRENCH_NO_MEMORY if sessions that have no run would keep more than all of the memory, with `bytes` more. */
+drench_status budget_check_kept(budget *shared, double bytes, fault *why);
+
+/* Makes the share that of a run of `bytes`. DRENCH_NO_MEMORY if that does not fit now; `why` may be NULL. */
 drench_status budget_admit(budget *shared, double bytes, budget_share *share, fault *why);
 
-/* Gives back the run, and all but `kept_bytes` of its memory. May be repeated. */
+/* Gives back the run, if the share has one, and all but `kept_bytes` of its memory. */
 void budget_settle(budget *shared, budget_share *share, double kept_bytes);
+
+/* Counts bytes that have been written or, if negative, freed. */
+void budget_count_disk(budget *shared, double bytes);
+
+/* Counts bytes that are about to be written, or answers DRENCH_NO_MEMORY if they would pass the limit. With 0, it only
+ * checks that the limit has not been passed. */
+drench_status budget_charge_disk(budget *shared, double bytes, fault *why);
 
 #endif

@@ -1,16 +1,16 @@
 #include "session/data_folder.h"
 
-#include "record/recording.h"
 #include "record/whole_file.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { LAYOUT_VERSION = 1 };
+enum { LAYOUT_VERSION = 2 };
 
 static const char LAYOUT_FILE[] = "drench-data.json", MANIFEST_FILE[] = "session.json",
                   RECORDING_FILE[] = "recording.drench";
@@ -54,15 +54,6 @@ static drench_status write_json(const char *path, cJSON *value, fault *why) {
     return status;
 }
 
-static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place) {
-    (void)found, (void)kind, (void)place;
-    return remove(path);
-}
-
-static drench_status remove_tree(const char *path, fault *why) {
-    return nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0 ? DRENCH_OK : cannot("remove", path, why);
-}
-
 static drench_status rename_session(const data_folder *data, const char *from, const char *to, fault *why) {
     if (rename(from, to) != 0) return cannot("rename", from, why);
     whole_file_sync_folder(data->sessions);
@@ -97,6 +88,7 @@ static drench_status check_layout(const char *folder, fault *why) {
     if (version > LAYOUT_VERSION)
         return fault_set(why, DRENCH_INVALID, "%s needs a newer Drench: its layout is %g, and this one reads up to %d",
                          folder, version, LAYOUT_VERSION);
+    if (version == 1) return write_layout(path, why);
     return version == LAYOUT_VERSION ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is damaged", path);
 }
 
@@ -121,18 +113,21 @@ void data_folder_close(data_folder *data) {
     free(data);
 }
 
+double data_folder_free_bytes(const data_folder *data) {
+    struct statvfs disk;
+    return statvfs(data->sessions, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
+}
+
 /* ---- Its sessions ---- */
 
-static drench_status fill_session(const char *folder, const manifest *about, const char *scene_json, fault *why) {
+static drench_status fill_session(const char *folder, const manifest *about, data_folder_recorder *record,
+                                  void *context, fault *why) {
     char path[PATH_MAX];
-    recording *file = NULL;
     drench_status status = folder_create(folder, why);
     if (status == DRENCH_OK) status = folder_join(path, folder, MANIFEST_FILE, why);
     if (status == DRENCH_OK) status = write_json(path, manifest_to_json(about), why);
     if (status == DRENCH_OK) status = folder_join(path, folder, RECORDING_FILE, why);
-    if (status == DRENCH_OK) status = recording_create(path, scene_json, &file, why);
-    recording_close(file);
-    return status;
+    return status == DRENCH_OK ? record(context, path, why) : status;
 }
 
 static drench_status both_paths(const data_folder *data, const char *id, char settled[PATH_MAX],
@@ -141,13 +136,14 @@ static drench_status both_paths(const data_folder *data, const char *id, char se
     return status == DRENCH_OK ? session_path(data, id, UNSETTLED, "", unsettled, why) : status;
 }
 
-drench_status data_folder_add(const data_folder *data, const manifest *about, const char *scene_json, fault *why) {
+drench_status data_folder_add(const data_folder *data, const manifest *about, data_folder_recorder *record,
+                              void *context, fault *why) {
     char settled[PATH_MAX], unsettled[PATH_MAX];
     drench_status status = both_paths(data, about->id, settled, unsettled, why);
     if (status != DRENCH_OK) return status;
-    status = fill_session(unsettled, about, scene_json, why);
+    status = fill_session(unsettled, about, record, context, why);
     if (status == DRENCH_OK) status = rename_session(data, unsettled, settled, why);
-    if (status != DRENCH_OK) remove_tree(unsettled, &(fault){0});
+    if (status != DRENCH_OK) folder_remove(unsettled, &(fault){0});
     return status;
 }
 
@@ -156,7 +152,7 @@ drench_status data_folder_remove(const data_folder *data, const char *id, fault 
     drench_status status = both_paths(data, id, settled, unsettled, why);
     if (status == DRENCH_OK) status = rename_session(data, settled, unsettled, why);
     if (status == DRENCH_NOT_FOUND) return DRENCH_OK; /* someone has removed it by hand */
-    return status == DRENCH_OK ? remove_tree(unsettled, why) : status;
+    return status == DRENCH_OK ? folder_remove(unsettled, why) : status;
 }
 
 static bool is_id_then(const char *name, const char *suffix) {
@@ -173,7 +169,7 @@ drench_status data_folder_scan(const data_folder *data, data_folder_visitor *vis
             status = visit(context, entry->d_name, why);
         else if (is_id_then(entry->d_name, UNSETTLED) &&
                  folder_join(path, data->sessions, entry->d_name, why) == DRENCH_OK)
-            remove_tree(path, why); /* what cannot go is in nobody's way */
+            folder_remove(path, why); /* what cannot go is in nobody's way */
     }
     closedir(listing);
     return status;
@@ -188,6 +184,10 @@ drench_status data_folder_read_manifest(const data_folder *data, const char *id,
     if (status == DRENCH_OK) status = read_json(path, &stored, why);
     if (status == DRENCH_OK) status = manifest_from_json(out, stored, why);
     cJSON_Delete(stored);
+    if (strlen(out->embed_key) == EMBED_KEY_SIZE - 1) return status;
+    fault trouble; /* a key that cannot be stored lasts until the daemon stops */
+    if (manifest_draw_key(out, &trouble) == DRENCH_OK && status == DRENCH_OK)
+        write_json(path, manifest_to_json(out), &trouble);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "session/owner.h"
 
 #include "record/stats_csv.h"
+#include "session/replay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,18 +31,71 @@ drench_status session_read_frame(session *shared, int64_t number, frame **out, f
     return read_recorded(shared->stored, number, out, why);
 }
 
+drench_status session_open_recording(session *shared, recording **out, fault *why) {
+    archive_handles open;
+    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    /* If this fails, the run reports why; what was stored before can still be read. */
+    if (open.writer) recorder_flush(open.writer, &(fault){0});
+    *out = open.file;
+    return status;
+}
+
+void session_close_recording(session *shared) { archive_leave(shared->stored); }
+
+drench_status session_read_stats(session *shared, int64_t number, char **out, fault *why) {
+    *out = NULL;
+    if (!shared->stored) {
+        frame *held = NULL;
+        drench_status status = session_read_frame(shared, number, &held, why);
+        if (status != DRENCH_OK) return status;
+        *out = strdup(frame_stats(held));
+        frame_release(held);
+        return *out ? DRENCH_OK : fault_no_memory(why, "a frame's stats");
+    }
+    recording *file = NULL;
+    drench_status status = session_open_recording(shared, &file, why);
+    if (status != DRENCH_OK) return status;
+    if (number == SESSION_NEWEST) number = recording_progress_of(file).frames - 1;
+    status = recording_read_stats(file, number, out, why);
+    session_close_recording(shared);
+    return status;
+}
+
 drench_status session_read_scene(session *shared, char **out, fault *why) {
+    *out = session_edited_scene(shared);
+    if (*out || !shared->stored) return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+    archive_handles open;
+    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    if (status != DRENCH_OK) return status;
+    status = replay_present_scene(open.file, out, why);
+    archive_leave(shared->stored);
+    return status;
+}
+
+/* No edit changes an obstacle's shape. Only a scene that has a mesh is read again, and one that this release cannot
+ * read can still be watched. NULL if memory ran out. */
+static char *print_recorded_meshes(recording *file) {
+    scene *parsed = NULL;
+    if (strstr(recording_scene(file), "\"type\":\"mesh\"") &&
+        replay_scene_at(file, &(checkpoint){0}, &parsed, &(fault){0}) == DRENCH_NO_MEMORY)
+        return NULL;
+    char *meshes = parsed ? scene_obstacle_meshes_json(parsed) : strdup("{}");
+    scene_destroy(parsed);
+    return meshes;
+}
+
+drench_status session_read_meshes(session *shared, char **out, fault *why) {
     *out = NULL;
     if (shared->stored) {
         archive_handles open;
         drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
         if (status != DRENCH_OK) return status;
-        *out = strdup(recording_scene(open.file));
+        *out = print_recorded_meshes(open.file);
         archive_leave(shared->stored);
     } else {
-        *out = strdup(shared->scene_json);
+        *out = strdup(shared->meshes_json);
     }
-    return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+    return *out ? DRENCH_OK : fault_no_memory(why, "the obstacles' meshes");
 }
 
 static drench_status write_stats_array(recording *file, FILE *out, fault *why) {
@@ -59,12 +113,10 @@ static drench_status write_stats_array(recording *file, FILE *out, fault *why) {
 }
 
 drench_status session_write_stats(session *shared, stats_format format, FILE *out, fault *why) {
-    archive_handles open;
-    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    recording *file = NULL;
+    drench_status status = session_open_recording(shared, &file, why);
     if (status != DRENCH_OK) return status;
-    /* If this fails, the run reports why; what was stored before can still be read. */
-    if (open.writer) recorder_flush(open.writer, why);
-    status = format == STATS_CSV ? stats_csv_write(open.file, out, why) : write_stats_array(open.file, out, why);
-    archive_leave(shared->stored);
+    status = format == STATS_CSV ? stats_csv_write(file, out, why) : write_stats_array(file, out, why);
+    session_close_recording(shared);
     return status;
 }

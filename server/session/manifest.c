@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <float.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,19 +10,43 @@
 
 const char *const SESSION_PACES[] = {[PACE_REALTIME] = "realtime", [PACE_FAST] = "fast", NULL};
 
-drench_status manifest_make(manifest *out, const scene *parsed, session_pace pace, bool recorded, fault *why) {
+/* Fills `size` bytes with random digits and a terminator. */
+static drench_status draw_digits(char *out, size_t size, fault *why) {
+    if (getentropy(out, size) != 0) return fault_set(why, DRENCH_IO, "cannot draw an id: %s", strerror(errno));
+    for (size_t i = 0; i < size; i++) out[i] = "0123456789abcdef"[out[i] & 15];
+    out[size - 1] = '\0';
+    return DRENCH_OK;
+}
+
+drench_status manifest_draw_key(manifest *about, fault *why) {
+    return draw_digits(about->embed_key, sizeof about->embed_key, why);
+}
+
+static drench_status give_identity(manifest *out, const char *name, fault *why) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    *out = (manifest){.name = strdup(scene_name(parsed)),
-                      .created_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000,
-                      .pace = pace,
-                      .recorded = recorded,
+    out->created_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    out->name = strdup(name ? name : "");
+    drench_status status = out->name ? draw_digits(out->id, sizeof out->id, why) : fault_no_memory(why, "a session");
+    return status == DRENCH_OK ? manifest_draw_key(out, why) : status;
+}
+
+drench_status manifest_make(manifest *out, const scene *parsed, const session_options *options, fault *why) {
+    *out = (manifest){.pace = options->pace,
+                      .recorded = options->recorded,
                       .fps = scene_definition(parsed)->fps,
-                      .last_frame = scene_last_frame(parsed)};
-    uint64_t bits = 0;
-    if (getentropy(&bits, sizeof bits) != 0) return fault_set(why, DRENCH_IO, "cannot draw an id: %s", strerror(errno));
-    (void)snprintf(out->id, sizeof out->id, "%012" PRIx64, bits >> 16);
-    return out->name ? DRENCH_OK : fault_no_memory(why, "a session");
+                      .last_frame = scene_last_frame(parsed),
+                      .memory_bytes = world_def_estimate(scene_definition(parsed)).memory_bytes};
+    drench_status status = give_identity(out, scene_name(parsed), why);
+    if (options->id) (void)snprintf(out->id, sizeof out->id, "%s", options->id);
+    if (options->job) (void)snprintf(out->job, sizeof out->job, "%s", options->job);
+    return status;
+}
+
+drench_status manifest_fork(manifest *out, const manifest *parent, fault *why) {
+    *out = *parent;
+    out->job[0] = '\0';
+    return give_identity(out, parent->name, why);
 }
 
 void manifest_clear(manifest *about) {
@@ -41,7 +64,10 @@ cJSON *manifest_to_json(const manifest *about) {
     if (cJSON_AddStringToObject(stored, "name", about->name) &&
         cJSON_AddStringToObject(stored, "pace", SESSION_PACES[about->pace]) &&
         add_number(stored, "created_ms", (double)about->created_ms) && add_number(stored, "fps", about->fps) &&
-        add_number(stored, "last_frame", (double)about->last_frame))
+        add_number(stored, "last_frame", (double)about->last_frame) &&
+        add_number(stored, "memory_bytes", about->memory_bytes) &&
+        cJSON_AddStringToObject(stored, "embed_key", about->embed_key) &&
+        (!*about->job || cJSON_AddStringToObject(stored, "job", about->job)))
         return stored;
     cJSON_Delete(stored);
     return NULL;
@@ -51,6 +77,12 @@ cJSON *manifest_to_json(const manifest *about) {
 static bool read_number(const cJSON *stored, const char *key, double low, double high, double *out) {
     *out = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(stored, key));
     return *out >= low && *out <= high;
+}
+
+/* Leaves `out` alone if the key is missing. */
+static void read_word(const cJSON *stored, const char *key, char *out, size_t size) {
+    const char *word = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(stored, key));
+    if (word) (void)snprintf(out, size, "%s", word);
 }
 
 drench_status manifest_from_json(manifest *out, const cJSON *stored, fault *why) {
@@ -67,5 +99,8 @@ drench_status manifest_from_json(manifest *out, const cJSON *stored, fault *why)
     out->created_ms = (int64_t)created_ms;
     out->fps = fps;
     out->last_frame = (int64_t)last_frame;
+    if (!read_number(stored, "memory_bytes", 0, DBL_MAX, &out->memory_bytes)) out->memory_bytes = 0;
+    read_word(stored, "embed_key", out->embed_key, sizeof out->embed_key);
+    read_word(stored, "job", out->job, sizeof out->job);
     return DRENCH_OK;
 }

@@ -2,9 +2,10 @@
 #ifndef SESSION_MANIFEST_H
 #define SESSION_MANIFEST_H
 
+#include "base/record_plan.h"
 #include "scene/scene.h"
 
-enum { SESSION_ID_LENGTH = 12, SESSION_ID_SIZE = SESSION_ID_LENGTH + 1 };
+enum { SESSION_ID_LENGTH = 12, SESSION_ID_SIZE = SESSION_ID_LENGTH + 1, EMBED_KEY_SIZE = 33, SESSION_JOB_SIZE = 33 };
 
 typedef enum { PACE_REALTIME, PACE_FAST } session_pace;
 
@@ -18,14 +19,30 @@ typedef struct {
     session_pace pace;
     bool recorded;
     double fps;
-    int64_t last_frame; /* -1 without a duration */
+    int64_t last_frame;             /* -1 without a duration */
+    double memory_bytes;            /* that its run is expected to need; 0 if that is not known */
+    char embed_key[EMBED_KEY_SIZE]; /* lets its holder watch: 128 random bits, in hexadecimal */
+    char job[SESSION_JOB_SIZE];     /* the id of the job that it is a run of, or "" */
 } manifest;
 
-/* For a new session, under a random id. Follow each of these two, whatever it answers, with manifest_clear. */
-drench_status manifest_make(manifest *out, const scene *parsed, session_pace pace, bool recorded, fault *why);
+typedef struct {
+    session_pace pace;
+    bool recorded, paused;
+    const char *id;          /* NULL for a random one */
+    const char *job;         /* or NULL */
+    const record_plan *plan; /* NULL to record everything */
+} session_options;
+
+/* For a new session. Follow each of these three, whatever it answers, with manifest_clear. */
+drench_status manifest_make(manifest *out, const scene *parsed, const session_options *options, fault *why);
+
+/* For a fork, which has an id and a key of its own, and no job. */
+drench_status manifest_fork(manifest *out, const manifest *parent, fault *why);
 
 /* For a stored session, whose `id` is already in *out. A failure leaves *out as it was. */
 drench_status manifest_from_json(manifest *out, const cJSON *stored, fault *why);
+
+drench_status manifest_draw_key(manifest *about, fault *why);
 
 void manifest_clear(manifest *about);
 

@@ -1,44 +1,77 @@
-/* The side of a session that only its run and its registry use. */
+/* The side of a session that only this folder uses.
+ *
+ * Whoever holds a session's turn may drive its world and change its state: its runner, for one frame at a time, or the
+ * thread of a command. Turns are given in the order of asking. Locks are taken in the order: turn, scheduler, session.
+ */
 #ifndef SESSION_OWNER_H
 #define SESSION_OWNER_H
 
 #include "session/archive.h"
-#include "session/budget.h"
-#include "session/session.h"
+#include "session/producer.h"
+#include "session/scheduler.h"
+
+/* What a daemon's sessions share. It lasts until they have all been stopped. */
+typedef struct {
+    pool *workers;
+    budget room;
+    scheduler *queue;
+    int max_particles;
+    pthread_mutex_t tally_lock; /* over what follows */
+    int64_t frames;
+    double stage_seconds[WORLD_STAGES];
+} commons;
 
 struct session {
     atomic_int references;
     manifest about;
-    archive *stored;    /* NULL without a recording */
-    char *scene_json;   /* NULL with one */
-    budget_share share; /* the run's while it has one, and then the registry's */
+    commons *shared;
+    archive *stored;   /* NULL without a recording */
+    char *meshes_json; /* NULL with one */
     atomic_bool cancel;
+    atomic_int pausers; /* waiting for their turn */
+    scheduler_seat seat;
+
+    /* Under the turn. */
+    producer making;    /* empty once it is over, and while a recorded session has no room */
+    bool paused;        /* or will be, once it has left the queue */
+    bool restarted;     /* it was running when the daemon last ended, and has not gained a frame since */
+    double need_bytes;  /* of memory, for its run */
+    double disk_bytes;  /* as counted in the budget */
+    world_size planned; /* its estimate when it woke */
 
     pthread_mutex_t lock;   /* over what follows */
-    pthread_cond_t changed; /* on CLOCK_MONOTONIC */
+    pthread_cond_t changed; /* for deadline_wait */
     session_status status;
     frame *newest;
-    bool has_run; /* a thread is running it */
+    char *scene_json; /* may be NULL with a recording */
     session_watcher *watchers;
+    uint64_t tickets, serving; /* the turns that have been asked for, and those that have ended */
+    int runners;               /* threads that have not yet ended */
+    uint64_t runner_number;    /* of the one that counts; any other ends */
 };
 
-/* A running session with no frames and no run yet. It takes over `about`, even if it fails, and has the caller's one
- * reference. Give it `recording_path` if it is recorded, or else `scene_json`. NULL if memory ran out. */
-session *session_create(manifest *about, const char *recording_path, const char *scene_json);
+/* A queued session with no frames. It takes over `about`, even if it fails, and has the caller's one reference. NULL if
+ * memory ran out. */
+session *session_create(manifest *about, commons *shared, const char *recording_path);
+
+void session_take_turn(session *shared);
+bool session_try_turn(session *shared);
+void session_end_turn(session *shared);
+
+/* Asks its work to stop for good, and does not wait. */
+void session_cancel(session *shared);
+
+/* ---- With the turn. Each tells the watchers. ---- */
 
 /* Makes `next` the newest frame, taking a reference of its own. */
 void session_publish(session *shared, frame *next);
 
-/* Says that the session has no run, from now on, and what became of it. */
-void session_conclude(session *shared, const session_status *outcome);
+/* Takes over the edited scene's text. */
+void session_publish_edit(session *shared, char *scene_json);
 
-/* Waits until `deadline`, by clock_seconds. False, at once, if the session is cancelled. */
-bool session_sleep_until(session *shared, double deadline);
+void session_publish_state(session *shared, session_state state);
 
-/* Asks the run to stop, and does not wait. */
-void session_cancel(session *shared);
-
-/* Stops the run, waits for it, and gives back the session's share of `room`. */
-void session_stop(session *shared, budget *room);
+/* For a session that has no world. It lets go of what its recording also has. */
+void session_publish_status(session *shared, const session_status *status);
 
 #endif

@@ -1,215 +1,279 @@
 #include "session/registry.h"
 
+#include "base/list.h"
 #include "session/log.h"
-#include "session/restore.h"
-#include "session/run.h"
+#include "session/origin.h"
+#include "session/runner.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
+#include <math.h>
+#include <search.h>
 #include <string.h>
 
-typedef struct entry {
+/* Without a limit of its own, the data folder leaves this much of the space that was free. */
+static const double SPARE_DISK = 0.1;
+
+typedef struct {
     session *member; /* one reference */
     int64_t order;   /* its time of creation, raised where need be so that no two are equal */
-    struct entry *older;
 } entry;
 
 struct registry {
     data_folder *data;
-    pool *workers;
-    budget room;
+    commons shared;
     int max_sessions;
     pthread_mutex_t lock; /* over what follows; never held while waiting for a run or the disk */
-    entry *newest;
-    int count; /* with those being made */
+    LIST(entry) entries;  /* oldest first */
+    void *ids;            /* a tsearch tree of the members' own `about.id` */
+    int being_made;       /* the list has room for them */
+    bool halted;
 };
 
 registry_options registry_defaults(void) {
-    return (registry_options){.max_sessions = 10000, .max_running = 64, .memory_bytes = budget_default_bytes()};
+    return (registry_options){
+        .max_sessions = 100000, .max_running = 64, .memory_bytes = budget_default_bytes(), .idle_seconds = 60};
+}
+
+static int compare_ids(const void *one, const void *other) { return strcmp(one, other); }
+
+static int compare_orders(const void *one, const void *other) {
+    int64_t first = ((const entry *)one)->order, second = ((const entry *)other)->order;
+    return (first > second) - (first < second);
+}
+
+static void separate_order(registry *all, int index) {
+    entry *at = &all->entries.at[index];
+    if (index > 0 && at->order <= at[-1].order) at->order = at[-1].order + 1;
+}
+
+/* Under the lock, and with room in the list. Takes a reference of its own. */
+static bool add_entry(registry *all, session *member) {
+    if (!tsearch(member->about.id, &all->ids, compare_ids)) return false;
+    all->entries.at[all->entries.count++] = (entry){session_retain(member), member->about.created_ms};
+    return true;
+}
+
+static void start_if_queued(session *member) {
+    session_take_turn(member);
+    if (session_status_of(member, NULL).state == SESSION_QUEUED) runner_submit(member);
+    session_end_turn(member);
 }
 
 /* ---- Opening and closing ---- */
 
 static drench_status restore_entry(void *context, const char *id, fault *why) {
     registry *all = context;
-    entry *added = malloc(sizeof *added);
-    if (!added) return fault_no_memory(why, "a session");
-    drench_status status = restore_session(all->data, id, all->workers, &all->room, &added->member, why);
-    if (status != DRENCH_OK) {
-        free(added);
-        return status;
-    }
-    added->order = added->member->about.created_ms;
-    entry **link = &all->newest;
-    while (*link && (*link)->order > added->order) link = &(*link)->older;
-    added->older = *link;
-    *link = added;
-    all->count++;
-    return DRENCH_OK;
+    session *member = NULL;
+    drench_status status = origin_restore(all->data, &all->shared, id, &member, why);
+    if (status == DRENCH_OK && !(list_reserve(&all->entries, all->entries.count + 1) && add_entry(all, member)))
+        status = fault_no_memory(why, "a session");
+    session_release(member);
+    return status;
 }
 
-/* Sessions made in one millisecond, or with no manifest to say when, would share a place in the list. */
-static void separate_orders(registry *all) {
-    int older_count = all->count;
-    for (entry *at = all->newest; at; at = at->older) at->order += --older_count;
+static void start_restored(registry *all) {
+    budget *room = &all->shared.room;
+    if (room->most.disk_bytes == 0)
+        room->most.disk_bytes = room->used.disk_bytes + floor((1 - SPARE_DISK) * data_folder_free_bytes(all->data));
+    if (all->entries.count > 0) qsort(all->entries.at, (size_t)all->entries.count, sizeof(entry), compare_orders);
+    for (int i = 0; i < all->entries.count; i++) {
+        separate_order(all, i);
+        start_if_queued(all->entries.at[i].member);
+    }
 }
 
 drench_status registry_open(const registry_options *options, registry **out, fault *why) {
     *out = NULL;
     registry *all = calloc(1, sizeof *all);
     if (!all) return fault_no_memory(why, "the sessions");
+    commons *shared = &all->shared;
     all->max_sessions = options->max_sessions;
+    shared->max_particles = options->max_particles;
     pthread_mutex_init(&all->lock, NULL);
-    budget_init(&all->room, options->memory_bytes, options->max_running);
+    pthread_mutex_init(&shared->tally_lock, NULL);
+    budget_init(&shared->room, (budget_amounts){options->memory_bytes, options->disk_bytes, options->max_running});
+    scheduler_options scheduling = {runner_start, runner_park, options->idle_seconds};
     drench_status status = data_folder_open(options->data_folder, &all->data, why);
-    if (status == DRENCH_OK) status = pool_create(options->threads, &all->workers, why);
+    if (status == DRENCH_OK) status = pool_create(options->threads, &shared->workers, why);
+    if (status == DRENCH_OK) status = scheduler_create(&shared->room, &scheduling, &shared->queue, why);
     if (status == DRENCH_OK) status = data_folder_scan(all->data, restore_entry, all, why);
     if (status != DRENCH_OK) {
         registry_close(all);
         return status;
     }
-    separate_orders(all);
+    start_restored(all);
     *out = all;
     return DRENCH_OK;
 }
 
+void registry_halt(registry *all) {
+    if (!all) return;
+    pthread_mutex_lock(&all->lock);
+    all->halted = true;
+    for (int i = 0; i < all->entries.count; i++) session_cancel(all->entries.at[i].member);
+    pthread_mutex_unlock(&all->lock);
+}
+
+static void keep_id(void *id) { (void)id; }
+
+/* From the newest, so that the queue is empty by the time that the older ones give back their room. */
 void registry_close(registry *all) {
     if (!all) return;
-    for (const entry *at = all->newest; at; at = at->older) session_cancel(at->member);
-    while (all->newest) {
-        entry *at = all->newest;
-        all->newest = at->older;
-        session_stop(at->member, &all->room);
-        session_release(at->member);
-        free(at);
+    registry_halt(all);
+    for (int i = all->entries.count - 1; i >= 0; i--) {
+        runner_stop(all->entries.at[i].member, RUNNER_SAVE);
+        session_release(all->entries.at[i].member);
     }
-    pool_destroy(all->workers);
+    tdestroy(all->ids, keep_id);
+    list_free(&all->entries);
+    scheduler_destroy(all->shared.queue);
+    pool_destroy(all->shared.workers);
     data_folder_close(all->data);
-    budget_destroy(&all->room);
+    budget_destroy(&all->shared.room);
+    pthread_mutex_destroy(&all->shared.tally_lock);
     pthread_mutex_destroy(&all->lock);
     free(all);
 }
 
-/* ---- Creating ---- */
+/* ---- Creating and deleting ---- */
 
-static drench_status admit(registry *all, const scene *parsed, budget_share *share, fault *why) {
-    double bytes = world_def_estimate(scene_definition(parsed)).memory_bytes;
+static drench_status dispose(registry *all, session *doomed, fault *why) {
+    runner_stop(doomed, RUNNER_DISCARD);
+    session_take_turn(doomed);
+    session_status last = session_status_of(doomed, NULL);
+    last.state = SESSION_DELETED;
+    session_publish_status(doomed, &last);
+    budget_count_disk(&all->shared.room, -doomed->disk_bytes);
+    session_end_turn(doomed);
+    if (!doomed->stored) return DRENCH_OK;
+    archive_seal(doomed->stored);
+    return data_folder_remove(all->data, doomed->about.id, why);
+}
+
+/* Follow success with take_place. */
+static drench_status reserve_place(registry *all, const char *id, fault *why) {
     pthread_mutex_lock(&all->lock);
-    drench_status status =
-        all->count < all->max_sessions
-            ? budget_admit(&all->room, bytes, share, why)
-            : fault_set(why, DRENCH_NO_MEMORY, "the limit of %d sessions is reached; delete one", all->max_sessions);
-    if (status == DRENCH_OK) all->count++;
+    int count = all->entries.count + all->being_made;
+    drench_status status = DRENCH_OK;
+    if (id && tfind(id, &all->ids, compare_ids))
+        status = fault_set(why, DRENCH_INVALID, "there is already a session %s", id);
+    else if (count >= all->max_sessions)
+        status = fault_set(why, DRENCH_NO_MEMORY, "the limit of %d sessions (--max-sessions) is reached; delete one",
+                           all->max_sessions);
+    else if (!list_reserve(&all->entries, count + 1))
+        status = fault_no_memory(why, "a session");
+    else
+        all->being_made++;
     pthread_mutex_unlock(&all->lock);
     return status;
 }
 
-static void undo_admission(registry *all, budget_share *share) {
+/* *made is NULL, with the cause in *why, if it could not be made; and is left so if it cannot be listed. */
+static drench_status take_place(registry *all, session **made, fault *why) {
     pthread_mutex_lock(&all->lock);
-    budget_settle(&all->room, share, 0);
-    all->count--;
+    all->being_made--;
+    bool added = *made && add_entry(all, *made);
+    if (added) separate_order(all, all->entries.count - 1);
+    if (added && all->halted) session_cancel(*made);
     pthread_mutex_unlock(&all->lock);
+    if (added) return DRENCH_OK;
+    if (!*made) return why->status;
+    dispose(all, *made, why);
+    session_release(*made);
+    *made = NULL;
+    return fault_no_memory(why, "a session");
 }
 
-/* The session, on the disk too if it is recorded, but not yet running. NULL on failure. */
-static session *make_session(const registry *all, const scene *parsed, session_pace pace, bool recorded, fault *why) {
-    manifest about;
-    char path[PATH_MAX];
-    if (manifest_make(&about, parsed, pace, recorded, why) != DRENCH_OK ||
-        data_folder_recording_path(all->data, about.id, path, why) != DRENCH_OK) {
-        manifest_clear(&about);
-        return NULL;
-    }
-    const char *scene_json = scene_resolved_json(parsed);
-    session *made = session_create(&about, path, scene_json);
-    if (!made) {
-        fault_no_memory(why, "a session");
-    } else if (recorded && data_folder_add(all->data, &made->about, scene_json, why) != DRENCH_OK) {
-        why->status = why->status == DRENCH_NO_MEMORY ? DRENCH_NO_MEMORY : DRENCH_IO; /* never the scene's fault */
-        session_release(made);
-        made = NULL;
-    }
-    return made;
-}
-
-static void add_newest(registry *all, entry *added, session *member) {
-    pthread_mutex_lock(&all->lock);
-    *added = (entry){session_retain(member), member->about.created_ms, all->newest};
-    if (added->older && added->order <= added->older->order) added->order = added->older->order + 1;
-    all->newest = added;
-    pthread_mutex_unlock(&all->lock);
-}
-
-drench_status registry_create(registry *all, scene *parsed, session_pace pace, bool recorded, session **out,
-                              fault *why) {
+drench_status registry_create(registry *all, scene *parsed, const session_options *options, session **out, fault *why) {
     *out = NULL;
-    budget_share share = {0};
-    entry *added = malloc(sizeof *added);
-    drench_status status = added ? admit(all, parsed, &share, why) : fault_no_memory(why, "a session");
-    if (added && status == DRENCH_OK) {
-        *out = make_session(all, parsed, pace, recorded, why);
-        if (!*out) undo_admission(all, &share);
-    }
-    if (!*out) {
-        free(added);
+    if (reserve_place(all, options->id, why) != DRENCH_OK) {
         scene_destroy(parsed);
         return why->status;
     }
-    (*out)->share = share;
-    log_event("created", (*out)->about.id, "pace %s, %s", SESSION_PACES[pace], recorded ? "recorded" : "not recorded");
-    run_start(*out, parsed, all->workers, &all->room);
-    add_newest(all, added, *out);
+    origin_scene(all->data, &all->shared, parsed, options, out, why);
+    if (take_place(all, out, why) != DRENCH_OK) return why->status;
+    log_event("created", (*out)->about.id, "pace %s, %s", SESSION_PACES[options->pace],
+              options->recorded ? "recorded" : "not recorded");
+    start_if_queued(*out);
     return DRENCH_OK;
 }
 
-/* ---- Finding and deleting ---- */
-
-/* Under the lock: the link to the session's entry, or the empty one that ends the list. */
-static entry **link_to(registry *all, const char *id) {
-    entry **link = &all->newest;
-    while (*link && strcmp((*link)->member->about.id, id) != 0) link = &(*link)->older;
-    return link;
+drench_status registry_fork(registry *all, session *parent, int64_t number, session **out, fault *why) {
+    *out = NULL;
+    if (reserve_place(all, NULL, why) != DRENCH_OK) return why->status;
+    origin_fork(all->data, parent, number, out, why);
+    if (take_place(all, out, why) != DRENCH_OK) return why->status;
+    log_event("forked", (*out)->about.id, "from session %s at frame %" PRId64, parent->about.id,
+              session_status_of(*out, NULL).frames - 1);
+    return DRENCH_OK;
 }
+
+drench_status registry_delete(registry *all, session *doomed, fault *why) {
+    pthread_mutex_lock(&all->lock);
+    int index = all->entries.count - 1;
+    while (index >= 0 && all->entries.at[index].member != doomed) index--;
+    if (index >= 0) {
+        entry *at = &all->entries.at[index];
+        memmove(at, at + 1, (size_t)(--all->entries.count - index) * sizeof *at);
+        tdelete(doomed->about.id, &all->ids, compare_ids);
+    }
+    pthread_mutex_unlock(&all->lock);
+    if (index < 0) return fault_set(why, DRENCH_NOT_FOUND, "the session is gone");
+    drench_status status = dispose(all, doomed, why);
+    log_event("deleted", doomed->about.id, "at the request of a client");
+    session_release(doomed);
+    return status;
+}
+
+/* ---- Looking ---- */
 
 session *registry_find(registry *all, const char *id) {
     pthread_mutex_lock(&all->lock);
-    const entry *at = *link_to(all, id);
-    session *found = at ? session_retain(at->member) : NULL;
+    char **node = tfind(id, &all->ids, compare_ids);
+    session *found = node ? session_retain((session *)(*node - offsetof(session, about.id))) : NULL;
     pthread_mutex_unlock(&all->lock);
     return found;
 }
 
 int registry_list(registry *all, int64_t *cursor, session **page, int limit) {
     pthread_mutex_lock(&all->lock);
-    const entry *at = all->newest;
-    while (at && at->order > *cursor) at = at->older;
-    int count = 0;
-    for (; at && count < limit; at = at->older) page[count++] = session_retain(at->member);
-    *cursor = at ? at->order : -1;
+    int index = all->entries.count - 1, count = 0;
+    while (index >= 0 && all->entries.at[index].order > *cursor) index--;
+    while (index >= 0 && count < limit) page[count++] = session_retain(all->entries.at[index--].member);
+    *cursor = index >= 0 ? all->entries.at[index].order : -1;
     pthread_mutex_unlock(&all->lock);
     return count;
 }
 
-drench_status registry_delete(registry *all, session *doomed, fault *why) {
+int registry_room(registry *all) {
     pthread_mutex_lock(&all->lock);
-    entry **link = link_to(all, doomed->about.id);
-    entry *at = *link;
-    if (at) {
-        *link = at->older;
-        all->count--;
-    }
+    int room = all->max_sessions - all->entries.count - all->being_made;
     pthread_mutex_unlock(&all->lock);
-    if (!at) return fault_set(why, DRENCH_NOT_FOUND, "the session is gone");
-
-    session_stop(doomed, &all->room);
-    session_status last = {.state = SESSION_DELETED, .frames = session_status_of(doomed, NULL).frames};
-    session_conclude(doomed, &last);
-    log_event("deleted", doomed->about.id, "at the request of a client");
-    drench_status status = DRENCH_OK;
-    if (doomed->stored) {
-        archive_seal(doomed->stored);
-        status = data_folder_remove(all->data, doomed->about.id, why);
-    }
-    session_release(at->member);
-    free(at);
-    return status;
+    return room > 0 ? room : 0;
 }
+
+int registry_threads(const registry *all) { return pool_threads(all->shared.workers); }
+
+registry_usage registry_usage_of(registry *all) {
+    commons *shared = &all->shared;
+    budget_amounts used = budget_used(&shared->room);
+    registry_usage usage = {.memory_bytes = used.bytes,
+                            .max_memory_bytes = shared->room.most.bytes,
+                            .disk_bytes = used.disk_bytes,
+                            .max_disk_bytes = shared->room.most.disk_bytes};
+    pthread_mutex_lock(&shared->tally_lock);
+    usage.frames = shared->frames;
+    memcpy(usage.stage_seconds, shared->stage_seconds, sizeof usage.stage_seconds);
+    pthread_mutex_unlock(&shared->tally_lock);
+    pthread_mutex_lock(&all->lock);
+    for (int i = 0; i < all->entries.count; i++)
+        usage.sessions[session_status_of(all->entries.at[i].member, NULL).state]++;
+    pthread_mutex_unlock(&all->lock);
+    return usage;
+}
+
+drench_status registry_charge_disk(registry *all, double bytes, fault *why) {
+    return budget_charge_disk(&all->shared.room, bytes, why);
+}
+
+void registry_count_disk(registry *all, double bytes) { budget_count_disk(&all->shared.room, bytes); }

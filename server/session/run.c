@@ -1,151 +1,175 @@
 #include "session/run.h"
 
-#include "base/clock.h"
-#include "record/replay.h"
 #include "session/log.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* A run at real-time pace makes up this much lost time, and no more: it never races after a slow stretch. */
-static const double CATCH_UP_SECONDS = 0.25;
+/* For each particle beyond its estimate, a run is taken to need this much more. */
+enum { BYTES_AN_EXTRA_PARTICLE = 200 };
 
-typedef struct {
-    session *subject;
-    scene *parsed;
-    pool *workers;
-    budget *room;
-    archive_handles stored; /* both NULL without a recording */
-    world *sim;
-} run;
+/* The C library keeps freed memory for later, unless it is told not to. A run this large is worth the telling. */
+static const double TRIMMED_BYTES = 32e6;
 
-static drench_status emit_frame(run *self, fault *why) {
-    char *stats = scene_stats_json(self->sim);
-    if (!stats) return fault_no_memory(why, "a frame's stats");
-    frame *next = NULL;
-    drench_status status = frame_capture(self->sim, stats, &next, why);
-    free(stats);
-    if (status == DRENCH_OK && self->stored.writer) status = recorder_append(self->stored.writer, next, why);
-    if (status == DRENCH_OK) session_publish(self->subject, next);
-    frame_release(next);
-    return status;
+bool run_is_at_end(session *subject) {
+    return subject->about.last_frame >= 0 && session_status_of(subject, NULL).frames > subject->about.last_frame;
 }
 
-/* Leaves the world at the session's newest frame. */
-static drench_status build_world(run *self, fault *why) {
-    const world_def *def = scene_definition(self->parsed);
-    world_options options = {.workers = self->workers, .cancel = &self->subject->cancel};
-    if (self->stored.file && recording_progress_of(self->stored.file).frames > 0)
-        return replay_restore(self->stored.file, def, &options, NULL, &self->sim, why);
-    drench_status status = world_create(def, &options, &self->sim, why);
-    return status == DRENCH_OK ? emit_frame(self, why) : status;
+/* ---- Running ---- */
+
+static void count_disk(session *subject) {
+    double bytes = (double)recording_progress_of(subject->making.file).bytes;
+    budget_count_disk(&subject->shared->room, bytes - subject->disk_bytes);
+    subject->disk_bytes = bytes;
 }
 
-static drench_status play(run *self, fault *why) {
-    const manifest *about = &self->subject->about;
-    double interval = about->pace == PACE_REALTIME ? 1 / about->fps : 0;
-    double due = clock_seconds();
-    drench_status status = DRENCH_OK;
-    while (status == DRENCH_OK && (about->last_frame < 0 || world_stats_of(self->sim).frame < about->last_frame)) {
-        due = fmax(due + interval, clock_seconds() - CATCH_UP_SECONDS);
-        if (!session_sleep_until(self->subject, due)) return fault_set(why, DRENCH_CANCELLED, "stopped");
-        status = world_advance(self->sim, why);
-        if (status == DRENCH_OK) status = emit_frame(self, why);
+static drench_status check_limits(session *subject, fault *why) {
+    const world_size *planned = &subject->planned;
+    double extra = fmax(world_stats_of(subject->making.sim).particles - planned->particles, 0);
+    double bytes = planned->memory_bytes + BYTES_AN_EXTRA_PARTICLE * extra;
+    if (bytes > subject->need_bytes) {
+        subject->need_bytes = bytes;
+        fault cause;
+        if (scheduler_admit(subject->shared->queue, subject, bytes, &cause) != DRENCH_OK)
+            return fault_set(why, cause.status, "it has outgrown its estimate: %s", cause.message);
     }
+    if (!subject->stored) return DRENCH_OK;
+    count_disk(subject);
+    return budget_charge_disk(&subject->shared->room, 0, why);
+}
+
+static void tally(commons *shared, const world_profile *before, const world_profile *after) {
+    pthread_mutex_lock(&shared->tally_lock);
+    shared->frames++;
+    for (int stage = 0; stage < WORLD_STAGES; stage++)
+        shared->stage_seconds[stage] += after->stage_seconds[stage] - before->stage_seconds[stage];
+    pthread_mutex_unlock(&shared->tally_lock);
+}
+
+drench_status run_flush(session *subject, fault *why) {
+    if (!subject->making.writer) return DRENCH_OK;
+    drench_status status = recorder_flush(subject->making.writer, why);
+    count_disk(subject);
     return status;
+}
+
+drench_status run_advance(session *subject, fault *why) {
+    drench_status status = check_limits(subject, why);
+    if (status != DRENCH_OK) return status;
+    frame *next = NULL;
+    world_profile before = world_profile_of(subject->making.sim);
+    status = producer_advance(&subject->making, &next, why);
+    if (status == DRENCH_OK) {
+        world_profile after = world_profile_of(subject->making.sim);
+        tally(subject->shared, &before, &after);
+        session_publish(subject, next);
+    }
+    frame_release(next);
+    if (status != DRENCH_OK || !subject->restarted) return status;
+    subject->restarted = false;
+    status = run_flush(subject, why); /* which clears its attempts */
+    scheduler_acquit(subject->shared->queue, subject);
+    return status;
+}
+
+static drench_status open_recording(session *subject, fault *why) {
+    archive_handles open;
+    drench_status status = archive_enter(subject->stored, RECORDING_WRITE, &open, why);
+    subject->making.file = open.file;
+    subject->making.writer = open.writer;
+    if (status != DRENCH_OK || !subject->restarted) return status;
+    recording_progress progress = recording_progress_of(open.file);
+    log_event("resumed", subject->about.id, "%" PRId64 " frames are recorded, and the latest checkpoint is at %" PRId64,
+              progress.frames, progress.checkpoint);
+    return recording_set_attempts(open.file, progress.attempts + 1, why);
+}
+
+drench_status run_wake(session *subject, fault *why) {
+    producer *making = &subject->making;
+    if (making->sim) return DRENCH_OK;
+    const commons *shared = subject->shared;
+    making->options = (world_options){
+        .workers = shared->workers, .cancel = &subject->cancel, .most_particles = shared->max_particles};
+    drench_status status = subject->stored ? open_recording(subject, why) : DRENCH_OK;
+    if (status == DRENCH_OK) status = producer_wake(making, why);
+    if (status != DRENCH_OK) return status;
+    subject->planned = world_def_estimate(scene_definition(making->current));
+    return making->frames == 0 ? run_advance(subject, why) : DRENCH_OK;
+}
+
+/* ---- Giving it up ---- */
+
+/* A parsed scene takes about twice the room of its text. */
+double run_kept_bytes(session *subject) {
+    if (subject->stored) return 0;
+    size_t bytes = subject->making.parked.size + strlen(subject->meshes_json);
+    pthread_mutex_lock(&subject->lock);
+    bytes += (subject->making.current ? 3 : 1) * strlen(subject->scene_json);
+    if (subject->newest) bytes += frame_size(subject->newest);
+    pthread_mutex_unlock(&subject->lock);
+    return (double)bytes;
+}
+
+/* First the room, so that whoever sees the change can use it. */
+static void release(session *subject, const session_status *outcome) {
+    if (subject->planned.memory_bytes >= TRIMMED_BYTES) malloc_trim(0);
+    subject->planned = (world_size){0};
+    scheduler_release(subject->shared->queue, subject, run_kept_bytes(subject));
+    session_publish_status(subject, outcome);
 }
 
 /* Stores the last frames, and how the run ended if that is final: a full disk or a want of memory may have passed by
  * the daemon's next start, but a world that has failed would only fail again. */
-static drench_status end_recording(const run *self, drench_status status, fault *why) {
-    fault trouble;
-    drench_status storing = recorder_flush(self->stored.writer, &trouble);
-    if (storing == DRENCH_OK && (status == DRENCH_OK || status == DRENCH_FAILED))
-        storing = recording_end(self->stored.file, status == DRENCH_OK ? NULL : why->message, &trouble);
-    if (storing == DRENCH_OK || status != DRENCH_OK) return status;
-    *why = trouble;
+static drench_status end_recording(session *subject, drench_status status, const fault *why, fault *trouble) {
+    recording *file = subject->making.file;
+    drench_status storing = run_flush(subject, trouble);
+    if (storing == DRENCH_OK && (status == DRENCH_OK || subject->making.world_failed))
+        return recording_end(file, status == DRENCH_OK ? NULL : why->message, trouble);
+    if (recording_progress_of(file).attempts > 0) recording_set_attempts(file, 0, &(fault){0});
     return storing;
 }
 
-/* *frames gets the number that the session is left with. */
-static drench_status simulate(run *self, int64_t *frames, fault *why) {
-    archive *stored = self->subject->stored;
-    *frames = session_status_of(self->subject, NULL).frames;
-    drench_status status = stored ? archive_enter(stored, RECORDING_WRITE, &self->stored, why) : DRENCH_OK;
-    if (status != DRENCH_OK) return status;
-    status = build_world(self, why);
-    bool built = status == DRENCH_OK;
-    if (built) status = play(self, why);
-    world_destroy(self->sim);
-    *frames = session_status_of(self->subject, NULL).frames;
-    if (!stored) return status;
-    if (built) status = end_recording(self, status, why);
-    *frames = recording_progress_of(self->stored.file).frames;
-    archive_leave(stored);
-    return status;
-}
-
-/* Without a recording, a session keeps its scene and its last frame in memory. */
-static double kept_bytes(session *subject) {
-    if (subject->stored) return 0;
-    frame *newest = NULL;
-    session_status_of(subject, &newest);
-    size_t bytes = strlen(subject->scene_json) + (newest ? frame_size(newest) : 0);
-    frame_release(newest);
-    return (double)bytes;
-}
-
-/* A run that was cancelled leaves its session running, as the daemon's next start will find it. */
-static void conclude(session *subject, int64_t frames, drench_status status, const fault *why) {
-    session_status outcome = {.state = status == DRENCH_OK ? SESSION_FINISHED : SESSION_RUNNING, .frames = frames};
+void run_conclude(session *subject, drench_status status, const fault *why) {
+    session_status outcome = session_status_of(subject, NULL);
+    fault trouble;
+    if (status == DRENCH_OK && subject->stored && !subject->making.file) {
+        subject->restarted = false;
+        status = open_recording(subject, &trouble);
+        why = &trouble;
+    }
+    recording *file = subject->making.file;
+    if (file) {
+        bool has_cause = status != DRENCH_OK && status != DRENCH_CANCELLED;
+        if (end_recording(subject, status, why, &trouble) != DRENCH_OK && !has_cause) {
+            status = trouble.status;
+            why = &trouble;
+        }
+        outcome.frames = recording_progress_of(file).frames;
+    }
+    producer_clear(&subject->making);
+    if (file) archive_leave(subject->stored);
     if (status == DRENCH_OK) {
-        log_event("finished", subject->about.id, "%" PRId64 " frames", frames);
+        outcome.state = SESSION_FINISHED;
+        log_event("finished", subject->about.id, "%" PRId64 " frames", outcome.frames);
     } else if (status != DRENCH_CANCELLED) {
         outcome.state = SESSION_FAILED;
         memcpy(outcome.error, why->message, sizeof outcome.error);
         log_event("failed", subject->about.id, "%s", why->message);
     }
-    session_conclude(subject, &outcome);
+    release(subject, &outcome);
 }
 
-static void *run_thread(void *context) {
-    run self = *(run *)context;
-    free(context);
-    fault why = {0};
-    int64_t frames = 0;
-    drench_status status = simulate(&self, &frames, &why);
-    scene_destroy(self.parsed);
-    /* First the share, so that whoever sees the end can use the room. The registry may be gone after that. */
-    budget_settle(self.room, &self.subject->share, kept_bytes(self.subject));
-    conclude(self.subject, frames, status, &why);
-    session_release(self.subject);
-    return NULL;
-}
-
-void run_refuse(session *subject, const fault *why) {
-    conclude(subject, session_status_of(subject, NULL).frames, DRENCH_FAILED, why);
-}
-
-void run_start(session *subject, scene *parsed, pool *workers, budget *room) {
-    run *self = malloc(sizeof *self);
-    if (self) {
-        *self = (run){.subject = session_retain(subject), .parsed = parsed, .workers = workers, .room = room};
-        pthread_mutex_lock(&subject->lock);
-        subject->has_run = true;
-        pthread_mutex_unlock(&subject->lock);
-        pthread_t thread;
-        if (pthread_create(&thread, NULL, run_thread, self) == 0) {
-            pthread_detach(thread);
-            return;
-        }
-        session_release(subject);
-        free(self);
-    }
-    scene_destroy(parsed);
-    budget_settle(room, &subject->share, 0);
+void run_suspend(session *subject) {
+    producer *making = &subject->making;
     fault why;
-    fault_no_memory(&why, "the session's thread");
-    run_refuse(subject, &why);
+    drench_status status = DRENCH_OK;
+    if (making->sim) status = subject->stored ? producer_checkpoint(making, &why) : producer_park(making, &why);
+    if (status != DRENCH_OK || subject->stored) {
+        run_conclude(subject, status == DRENCH_OK ? DRENCH_CANCELLED : status, &why);
+    } else {
+        session_status unchanged = session_status_of(subject, NULL);
+        release(subject, &unchanged);
+    }
 }

@@ -1,15 +1,30 @@
-/* The thread that owns a session's world. It ends with the run. */
+/* A session's world: waking it, making its frames, and giving it up. */
 #ifndef SESSION_RUN_H
 #define SESSION_RUN_H
 
 #include "session/owner.h"
 
-/* Runs a session that `room` has admitted, from after its last recorded frame, and settles its share at the end.
- * Takes over `parsed`. If the run cannot start, the session fails with the cause. `workers` and `room` are borrowed
- * until session_stop returns. */
-void run_start(session *subject, scene *parsed, pool *workers, budget *room);
+/* ---- With the turn ---- */
 
-/* Fails a session that has no run, keeping its frames. */
-void run_refuse(session *subject, const fault *why);
+/* Builds the world of a session that has room, unless it has one, and makes frame 0 if that is still to come. */
+drench_status run_wake(session *subject, fault *why);
+
+/* Makes and publishes the next frame. */
+drench_status run_advance(session *subject, fault *why);
+
+bool run_is_at_end(session *subject);
+
+/* Waits until all that it has made would outlast a crash. */
+drench_status run_flush(session *subject, fault *why);
+
+/* Gives up its world and its room. DRENCH_OK finishes the session, DRENCH_CANCELLED leaves it as the daemon's next
+ * start will find it, and any other status fails it with that cause. */
+void run_conclude(session *subject, drench_status status, const fault *why);
+
+/* Gives up the world and the room of a session that is to go on later. */
+void run_suspend(session *subject);
+
+/* The memory that a session holds when it has no world. */
+double run_kept_bytes(session *subject);
 
 #endif

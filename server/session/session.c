@@ -1,18 +1,16 @@
 /* A session's life, and the state that its run shares with its readers. */
 #include "session/owner.h"
 
-#include "base/clock.h"
+#include "base/deadline.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-const char *const SESSION_STATES[] = {[SESSION_RUNNING] = "running",
-                                      [SESSION_FINISHED] = "finished",
-                                      [SESSION_FAILED] = "failed",
-                                      [SESSION_DELETED] = "deleted"};
+const char *const SESSION_STATES[] = {
+    [SESSION_QUEUED] = "queued",     [SESSION_RUNNING] = "running", [SESSION_PAUSED] = "paused",
+    [SESSION_FINISHED] = "finished", [SESSION_FAILED] = "failed",   [SESSION_DELETED] = "deleted"};
 
-session *session_create(manifest *about, const char *recording_path, const char *scene_json) {
+session *session_create(manifest *about, commons *shared, const char *recording_path) {
     session *made = calloc(1, sizeof *made);
     if (!made) {
         manifest_clear(about);
@@ -21,17 +19,12 @@ session *session_create(manifest *about, const char *recording_path, const char 
     atomic_init(&made->references, 1);
     made->about = *about;
     about->name = NULL;
+    made->shared = shared;
+    made->need_bytes = made->about.memory_bytes;
     pthread_mutex_init(&made->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&made->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    if (made->about.recorded)
-        made->stored = archive_create(recording_path);
-    else
-        made->scene_json = strdup(scene_json);
-    if (made->stored || made->scene_json) return made;
+    deadline_init_condition(&made->changed);
+    if (made->about.recorded) made->stored = archive_create(recording_path);
+    if (made->stored || !made->about.recorded) return made;
     session_release(made);
     return NULL;
 }
@@ -45,7 +38,9 @@ void session_release(session *shared) {
     if (!shared || atomic_fetch_sub(&shared->references, 1) > 1) return;
     frame_release(shared->newest);
     archive_destroy(shared->stored);
+    producer_clear(&shared->making);
     free(shared->scene_json);
+    free(shared->meshes_json);
     manifest_clear(&shared->about);
     pthread_cond_destroy(&shared->changed);
     pthread_mutex_destroy(&shared->lock);
@@ -60,6 +55,13 @@ session_status session_status_of(session *shared, frame **newest) {
     if (newest) *newest = shared->newest ? frame_retain(shared->newest) : NULL;
     pthread_mutex_unlock(&shared->lock);
     return status;
+}
+
+char *session_edited_scene(session *shared) {
+    pthread_mutex_lock(&shared->lock);
+    char *text = shared->scene_json ? strdup(shared->scene_json) : NULL;
+    pthread_mutex_unlock(&shared->lock);
+    return text;
 }
 
 void session_watch(session *shared, session_watcher *watcher) {
@@ -93,32 +95,46 @@ void session_publish(session *shared, frame *next) {
     frame_release(previous);
 }
 
-void session_conclude(session *shared, const session_status *outcome) {
+void session_publish_edit(session *shared, char *scene_json) {
     pthread_mutex_lock(&shared->lock);
-    shared->status = *outcome;
-    shared->has_run = false;
-    if (shared->stored || outcome->state == SESSION_DELETED) {
+    char *previous = shared->scene_json;
+    shared->scene_json = scene_json;
+    shared->status.edits++;
+    shared->status.edit_frame = shared->status.frames - 1;
+    announce_and_unlock(shared);
+    free(previous);
+}
+
+void session_publish_state(session *shared, session_state state) {
+    pthread_mutex_lock(&shared->lock);
+    shared->status.state = state;
+    announce_and_unlock(shared);
+}
+
+void session_publish_status(session *shared, const session_status *status) {
+    pthread_mutex_lock(&shared->lock);
+    shared->status = *status;
+    if (shared->stored || status->state == SESSION_DELETED) {
         frame_release(shared->newest);
         shared->newest = NULL;
+    }
+    if (shared->stored && !shared->watchers) {
+        free(shared->scene_json);
+        shared->scene_json = NULL;
     }
     announce_and_unlock(shared);
 }
 
-void session_await_frame(session *shared, int64_t number) {
-    pthread_mutex_lock(&shared->lock);
-    while (shared->has_run && shared->status.frames <= number) pthread_cond_wait(&shared->changed, &shared->lock);
-    pthread_mutex_unlock(&shared->lock);
+/* Under the lock. */
+static bool has_work_ahead(const session *shared) {
+    return shared->runners > 0 || (shared->status.state == SESSION_QUEUED && !atomic_load(&shared->cancel));
 }
 
-bool session_sleep_until(session *shared, double deadline) {
+void session_await_frame(session *shared, int64_t number) {
     pthread_mutex_lock(&shared->lock);
-    while (!atomic_load(&shared->cancel) && clock_seconds() < deadline) {
-        double wake = fmin(deadline, clock_seconds() + 3600); /* a far deadline would overflow time_t */
-        struct timespec until = {(time_t)wake, (long)(1e9 * (wake - floor(wake)))};
-        pthread_cond_timedwait(&shared->changed, &shared->lock, &until);
-    }
+    while (has_work_ahead(shared) && shared->status.frames <= number)
+        pthread_cond_wait(&shared->changed, &shared->lock);
     pthread_mutex_unlock(&shared->lock);
-    return !atomic_load(&shared->cancel);
 }
 
 void session_cancel(session *shared) {
@@ -128,8 +144,23 @@ void session_cancel(session *shared) {
     pthread_mutex_unlock(&shared->lock);
 }
 
-void session_stop(session *shared, budget *room) {
-    session_cancel(shared);
-    session_await_frame(shared, INT64_MAX);
-    budget_settle(room, &shared->share, 0);
+void session_take_turn(session *shared) {
+    pthread_mutex_lock(&shared->lock);
+    uint64_t ticket = shared->tickets++;
+    while (shared->serving != ticket) pthread_cond_wait(&shared->changed, &shared->lock);
+    pthread_mutex_unlock(&shared->lock);
+}
+
+bool session_try_turn(session *shared) {
+    pthread_mutex_lock(&shared->lock);
+    bool is_free = shared->serving == shared->tickets;
+    if (is_free) shared->tickets++;
+    pthread_mutex_unlock(&shared->lock);
+    return is_free;
+}
+
+void session_end_turn(session *shared) {
+    pthread_mutex_lock(&shared->lock);
+    if (++shared->serving != shared->tickets) pthread_cond_broadcast(&shared->changed);
+    pthread_mutex_unlock(&shared->lock);
 }

@@ -3,14 +3,21 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
-#include "record/frame.h"
+#include "record/recording.h"
 #include "session/manifest.h"
 
 #include <stdio.h>
 
 typedef struct session session;
 
-typedef enum { SESSION_RUNNING, SESSION_FINISHED, SESSION_FAILED, SESSION_DELETED } session_state;
+typedef enum {
+    SESSION_QUEUED,
+    SESSION_RUNNING,
+    SESSION_PAUSED,
+    SESSION_FINISHED,
+    SESSION_FAILED,
+    SESSION_DELETED
+} session_state;
 
 /* By session_state. */
 extern const char *const SESSION_STATES[];
@@ -23,6 +30,8 @@ static inline bool session_is_over(session_state state) {
 typedef struct {
     session_state state;
     int64_t frames;                 /* how many there have been */
+    int64_t edits;                  /* likewise */
+    int64_t edit_frame;             /* the newest frame at the last edit that this process made */
     char error[FAULT_MESSAGE_SIZE]; /* why it failed, or "" */
 } session_status;
 
@@ -40,8 +49,11 @@ const manifest *session_manifest(const session *shared);
  * always is without a recording; or else NULL. */
 session_status session_status_of(session *shared, frame **newest);
 
-/* `changed` is called, on any thread, after each frame and each change of state. It must be brief, and must not call
- * the session. */
+/* The resolved scene, for a watcher that has seen `edits` rise. The caller frees it. NULL if memory ran out. */
+char *session_edited_scene(session *shared);
+
+/* `changed` is called, on any thread, after each frame, each edit and each change of state. It must be brief, and must
+ * not call the session. */
 typedef struct session_watcher {
     void (*changed)(void *context);
     void *context;
@@ -54,7 +66,7 @@ void session_unwatch(session *shared, session_watcher *watcher);
 
 /* ---- These may wait. Once the session is deleted they may answer DRENCH_NOT_FOUND. ---- */
 
-/* Returns once there has been such a frame, or the run has stopped short of it. */
+/* Returns once there has been such a frame, or the session has ended, paused or been stopped short of it. */
 void session_await_frame(session *shared, int64_t number);
 
 enum { SESSION_NEWEST = -1 };
@@ -62,12 +74,23 @@ enum { SESSION_NEWEST = -1 };
 /* The caller releases *out. DRENCH_NOT_FOUND for a frame that has not come or, without a recording, has gone. */
 drench_status session_read_frame(session *shared, int64_t number, frame **out, fault *why);
 
-/* The resolved scene as JSON. The caller frees *out. */
+/* That frame's stats as JSON, likewise. The caller frees *out. */
+drench_status session_read_stats(session *shared, int64_t number, char **out, fault *why);
+
+/* As scene_obstacle_meshes_json. The caller frees *out. */
+drench_status session_read_meshes(session *shared, char **out, fault *why);
+
+/* The resolved scene as JSON, with every edit made. The caller frees *out. */
 drench_status session_read_scene(session *shared, char **out, fault *why);
 
 typedef enum { STATS_JSON, STATS_CSV } stats_format;
 
 /* The stats of every frame so far, of a recorded session. The caller checks `out` for write errors. */
 drench_status session_write_stats(session *shared, stats_format format, FILE *out, fault *why);
+
+/* Lends the recording of a recorded session, with every frame so far, until session_close_recording. Only a success
+ * needs that. The run may go on adding to it, and deleting the session does not wait. */
+drench_status session_open_recording(session *shared, recording **out, fault *why);
+void session_close_recording(session *shared);
 
 #endif

@@ -124,7 +124,7 @@ static void a_longer_duration_extends_the_run(void **state) {
     (void)state;
     drench_exits(0, RUN("whole"), LONGER);
     drench_exits(0, RUN("out"));
-    assert_mentions(drench_exits(0, RUN("out"), LONGER)->err, "replaying its 3 recorded frames");
+    assert_mentions(drench_exits(0, RUN("out"), LONGER)->err, "after its 3 recorded frames");
     assert_as_if_unbroken(5);
 }
 
@@ -206,6 +206,14 @@ static void killed_again_and_again_it_ends_as_if_unbroken(void **state) {
     assert_as_if_unbroken(301);
 }
 
+static void a_longer_run_goes_on_from_its_checkpoint(void **state) {
+    (void)state;
+    drench_exits(0, RUN("whole"), BRIEF);
+    drench_exits(0, RUN("out"), "--set", "time.fps=1000", "--set", "time.duration=0.1");
+    assert_mentions(drench_exits(0, RUN("out"), BRIEF)->err, "after its 101 recorded frames, from frame 96");
+    assert_as_if_unbroken(301);
+}
+
 static void run_out_of_room(size_t bytes) {
     invocation run;
     sample_disk_limit(bytes);
@@ -220,7 +228,7 @@ static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
     (void)state;
     drench_exits(0, RUN("whole"), BRIEF);
     drench_exits(0, RUN("out"), "--set", "time.fps=1000", "--set", "time.duration=0.002");
-    run_out_of_room(100000);
+    run_out_of_room(150000);
     assert_true(stored_frames() >= 3);
     drench_exits(0, RUN("out"), BRIEF);
     assert_as_if_unbroken(301);
@@ -228,7 +236,7 @@ static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
 
 static void a_run_that_stored_no_frame_writes_no_table(void **state) {
     (void)state;
-    run_out_of_room(49152); /* the size of an empty recording */
+    run_out_of_room(90112); /* the size of an empty recording */
     assert_int_equal(workspace_has("out/stats.csv"), stored_frames() > 0);
 }
 
@@ -258,6 +266,7 @@ int main(void) {
         scene_test(a_finished_run_is_only_exported),
         scene_test(a_run_killed_just_before_its_end_is_finished),
         scene_test(a_longer_duration_extends_the_run),
+        scene_test(a_longer_run_goes_on_from_its_checkpoint),
         scene_test(any_other_change_is_refused),
         scene_test(a_run_that_cannot_be_reproduced_is_not_carried_on),
         scene_test(other_files_in_the_folder_are_safe),

@@ -118,7 +118,9 @@ static void a_session_with_no_room_now_is_told_to_retry(void **state) {
     (void)state;
     start_server(50, 1e9);
     service_create(SLOW_SCENE, "");
-    assert_mentions(web_expect(503, "POST", "/v1/sessions", SLOW_SCENE)->body, "limit of 1 running");
+    const char *queued = service_create(SLOW_SCENE, "paused=true");
+    assert_string_equal(web_string(web_expect(200, "GET", queued, NULL), "state"), "queued");
+    assert_mentions(web_expect(503, "POST", web_format("%s/step", queued), NULL)->body, "limit of 1 running");
 }
 
 static void a_scene_that_could_never_fit_is_a_mistake(void **state) {

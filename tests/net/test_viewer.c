@@ -20,7 +20,12 @@ static void note_change(void *unused) {
 static void begin_session(bool recorded) {
     fault why;
     if (recorded) file = sample_recording("run.drench", 0, FRAME_BYTES);
-    subject = session_create(&(manifest){.recorded = recorded, .fps = 1, .last_frame = -1}, "run.drench", "{}");
+    subject = session_create(&(manifest){.recorded = recorded, .fps = 1, .last_frame = -1}, NULL, "run.drench");
+    subject->status.state = SESSION_RUNNING;
+    if (!recorded) {
+        subject->scene_json = strdup("{}");
+        subject->meshes_json = strdup("{}");
+    }
     assert_int_equal(frame_reader_start(&reader, &why), DRENCH_OK);
 }
 
@@ -46,7 +51,7 @@ static void run_until(int64_t last) {
 static void conclude(session_state state, const char *error) {
     session_status outcome = {.state = state, .frames = session_status_of(subject, NULL).frames};
     snprintf(outcome.error, sizeof outcome.error, "%s", error);
-    session_conclude(subject, &outcome);
+    session_publish_status(subject, &outcome);
 }
 
 /* Asks again only when told of a change, as the hub does. */
@@ -147,7 +152,7 @@ static void deleting_ends_the_stream_of_a_viewer_that_is_behind(void **state) {
     begin_session(true);
     run_until(5);
     watch(0, true);
-    expect_nothing(); /* frame 0 is on order */
+    viewer_next(watching); /* frame 0 is on order, or has just come */
     conclude(SESSION_DELETED, "");
     archive_seal(subject->stored);
     await_message(VIEWER_EVENT);

@@ -79,7 +79,7 @@ static void it_is_one_marked_file_with_a_rollback_journal(void **state) {
     char *bytes = workspace_read(PATH, NULL);
     assert_memory_equal(bytes + 68, "DRNC", 4);
     free(bytes);
-    assert_string_equal(workspace_sql(PATH, "PRAGMA user_version"), "1");
+    assert_string_equal(workspace_sql(PATH, "PRAGMA user_version"), "2");
     assert_string_equal(workspace_sql(PATH, "PRAGMA journal_mode"), "delete");
 }
 
@@ -189,6 +189,38 @@ static void damage_to_one_frame_spares_the_others(void **state) {
     }
 }
 
+static void store_checkpoint(recording *file, int64_t number, const frame *noise) {
+    checkpoint saved = {.frame = number, .state = (void *)frame_bytes(noise), .size = frame_size(noise)};
+    assert_int_equal(recording_store(file, &(recording_batch){.saved = saved, .spacing = 30}, &why), DRENCH_OK);
+}
+
+static void checkpoints_are_thinned_and_a_large_one_comes_back_whole(void **state) {
+    (void)state;
+    enum { LARGE = (8 << 20) + 5 };
+    recording *file = sample_recording(PATH, 0, 0);
+    frame *small = sample_frame(1, SIZE), *large = sample_frame(2, LARGE);
+    for (int number = 10; number <= 80; number += 10) store_checkpoint(file, number, number < 80 ? small : large);
+    assert_string_equal(workspace_sql(PATH, "SELECT group_concat(frame) FROM checkpoints"), "30,60,80");
+    assert_string_equal(workspace_sql(PATH, "SELECT group_concat(frame) FROM states"), "30,60,80,80,80");
+    static const int64_t NEAREST[][2] = {{29, 0}, {30, 30}, {79, 60}, {1000, 80}};
+    checkpoint found = {0};
+    for (int i = 0; i < 4; i++) {
+        checkpoint_clear(&found);
+        assert_int_equal(recording_read_checkpoint(file, NEAREST[i][0], CHECKPOINT_WHOLE, &found, &why), DRENCH_OK);
+        assert_int_equal(found.frame, NEAREST[i][1]);
+    }
+    assert_int_equal(found.size, LARGE);
+    assert_int_equal(memcmp(found.state, frame_bytes(large), LARGE), 0);
+    checkpoint_clear(&found);
+    workspace_sql(PATH, "DELETE FROM states WHERE start = 4 << 20");
+    assert_int_equal(recording_read_checkpoint(file, 80, CHECKPOINT_WHOLE, &found, &why), DRENCH_INVALID);
+    assert_string_equal(why.message, "the checkpoint at frame 80 of run.drench is damaged");
+    checkpoint_clear(&found);
+    frame_release(small);
+    frame_release(large);
+    recording_close(file);
+}
+
 static void a_full_disk_keeps_what_was_stored(void **state) {
     (void)state;
     recording *file = sample_recording(PATH, 2, SIZE);
@@ -261,6 +293,7 @@ int main(void) {
         workspace_test(a_newer_file_is_refused),
         workspace_test(a_file_cut_short_or_without_its_tables_is_refused),
         workspace_test(damage_to_one_frame_spares_the_others),
+        workspace_test(checkpoints_are_thinned_and_a_large_one_comes_back_whole),
         workspace_test(a_full_disk_keeps_what_was_stored),
         workspace_test(a_reader_undoes_the_work_of_a_killed_writer),
         workspace_test(the_journal_of_a_deleted_recording_does_not_reach_a_new_one),

@@ -122,7 +122,7 @@ static void what_is_unknown_or_not_built_is_refused_by_name(void **state) {
         int status;
         const char *method, *path, *cause;
     } cases[] = {
-        {400, "POST", "/v1/sessions?paused=true", "paused=true is not in this release"},
+        {400, "POST", "/v1/sessions?paused=yes", "paused"},
         {400, "POST", "/v1/sessions?pace=slow", "realtime, fast"},
         {400, "POST", "/v1/sessions?pace", "realtime, fast"},
         {400, "POST", "/v1/sessions?pace=fast%00", "realtime, fast"},
@@ -133,9 +133,8 @@ static void what_is_unknown_or_not_built_is_refused_by_name(void **state) {
         {400, "GET", "/healthz?a&b&c&d&e&f&g&h&i&j&k&l&m&n&o&p&q", "more than 16"},
         {400, "GET", "/v1/sessions/x/stream?encoding=tiny", "it takes: full, compact"},
         {400, "GET", "/v1/sessions/x/stream?max_particles=0", "max_particles must be a whole number from 1"},
-        {501, "POST", "/v1/sessions/x/pause", "pause is not in this release"},
-        {501, "GET", "/v1/sessions/x/pause", "pause is not in this release"},
-        {501, "PATCH", "/v1/sessions/x/scene", "PATCH"},
+        {404, "POST", "/v1/sessions/x/pause", "no session"},
+        {405, "GET", "/v1/sessions/x/pause", "POST"},
         {501, "GET", "/metrics", "/metrics"},
         {404, "GET", "/v1/sessions/x", "no session \"x\""},
         {404, "GET", "/v1/scenes/none", "no scene \"none\""},
@@ -148,7 +147,7 @@ static void what_is_unknown_or_not_built_is_refused_by_name(void **state) {
         const web_answer *refusal = web_expect(cases[i].status, cases[i].method, cases[i].path, SHORT_SCENE);
         assert_mentions(web_string(refusal, "detail"), cases[i].cause);
     }
-    assert_string_equal(web_header(web_expect(405, "PUT", "/v1/sessions/x/scene", NULL), "Allow"), "GET, HEAD");
+    assert_string_equal(web_header(web_expect(405, "PUT", "/v1/sessions/x/scene", NULL), "Allow"), "GET, HEAD, PATCH");
     assert_null(web_value(get(200, "/v1/sessions", ""), "items.0"));
 }
 

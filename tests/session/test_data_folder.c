@@ -64,6 +64,25 @@ static void version_1_opens_whole(void **state) {
     registry_close(all);
 }
 
+static void version_1_gains_a_key_that_lasts_and_cannot_be_forked_for_want_of_a_checkpoint(void **state) {
+    (void)state;
+    registry *all = sample_registry(NULL);
+    session *subject = registry_find(all, ID), *fork = NULL;
+    manifest first = *session_manifest(subject);
+    assert_int_equal(strspn(first.embed_key, "0123456789abcdef"), 32);
+    fault why;
+    assert_int_equal(registry_fork(all, subject, 5, &fork, &why), DRENCH_INVALID);
+    assert_mentions(why.message, "with no checkpoint");
+    sample_restart(&all, &subject);
+    assert_string_equal(session_manifest(subject)->embed_key, first.embed_key);
+    assert_string_equal(session_manifest(subject)->name, "Block");
+    char *layout = workspace_read("data/drench-data.json", NULL);
+    assert_mentions(layout, "\"version\": 2");
+    free(layout);
+    session_release(subject);
+    registry_close(all);
+}
+
 static void a_second_user_is_kept_out(void **state) {
     (void)state;
     registry *all = sample_registry(NULL);
@@ -74,7 +93,7 @@ static void a_second_user_is_kept_out(void **state) {
 
 static void a_newer_or_damaged_layout_is_refused_untouched(void **state) {
     (void)state;
-    const char *const layouts[][2] = {{"{\"version\": 2}", "newer Drench"}, {"{}", "damaged"}, {"", "damaged"}};
+    const char *const layouts[][2] = {{"{\"version\": 3}", "newer Drench"}, {"{}", "damaged"}, {"", "damaged"}};
     for (int i = 0; i < 3; i++) {
         workspace_write("data/drench-data.json", layouts[i][0]);
         uint64_t before = workspace_fingerprint("data");
@@ -94,10 +113,10 @@ static void what_a_crash_left_is_cleared_and_nothing_else(void **state) {
     registry_close(all);
 }
 
-/* The session comes back failed with its files as they were, can be deleted, and does not harm its neighbour. */
+/* The session comes back failed with its recording as it was, can be deleted, and does not harm its neighbour. */
 static void assert_fails_alone(const char *cause, int64_t frames) {
     copy_session("data/sessions/ffffffffffff");
-    uint64_t before = workspace_fingerprint("data/sessions");
+    uint64_t before = workspace_has(RECORDING) ? workspace_fingerprint(RECORDING) : 0;
     registry *all = sample_registry(NULL);
     session *subject = registry_find(all, ID), *neighbour = registry_find(all, "ffffffffffff");
     session_status outcome = sample_outcome(subject);
@@ -105,7 +124,7 @@ static void assert_fails_alone(const char *cause, int64_t frames) {
     assert_mentions(outcome.error, cause);
     assert_int_equal(outcome.frames, frames);
     assert_int_equal(sample_outcome(neighbour).state, SESSION_FINISHED);
-    assert_int_equal(workspace_fingerprint("data/sessions"), before);
+    assert_int_equal(workspace_has(RECORDING) ? workspace_fingerprint(RECORDING) : 0, before);
     fault why;
     assert_int_equal(registry_delete(all, subject, &why), DRENCH_OK);
     assert_int_equal(workspace_count("data/sessions"), 1);
@@ -149,6 +168,7 @@ static void a_failed_run_comes_back_with_its_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(version_1_opens_whole),
+        fixture_test(version_1_gains_a_key_that_lasts_and_cannot_be_forked_for_want_of_a_checkpoint),
         fixture_test(a_second_user_is_kept_out),
         fixture_test(a_newer_or_damaged_layout_is_refused_untouched),
         fixture_test(what_a_crash_left_is_cleared_and_nothing_else),

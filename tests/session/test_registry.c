@@ -5,7 +5,8 @@ static void assert_refused(registry *all, drench_status status, const char *caus
     int stored = workspace_count("data/sessions");
     session *made = NULL;
     fault why;
-    assert_int_equal(registry_create(all, sample_scene(SLOW_SCENE), PACE_REALTIME, true, &made, &why), status);
+    assert_int_equal(registry_create(all, sample_scene(SLOW_SCENE), &(session_options){.recorded = true}, &made, &why),
+                     status);
     assert_null(made);
     assert_mentions(why.message, cause);
     assert_int_equal(workspace_count("data/sessions"), stored);
@@ -40,32 +41,69 @@ static void a_scene_over_the_whole_budget_is_invalid(void **state) {
     registry_close(all);
 }
 
-static void memory_comes_back_from_deleted_and_finished_runs(void **state) {
+static void delete_and_release(registry *all, session *subject) {
+    fault why;
+    assert_int_equal(registry_delete(all, subject, &why), DRENCH_OK);
+    session_release(subject);
+}
+
+static void sessions_queue_for_memory_and_start_in_order(void **state) {
     (void)state;
-    registry *all = registry_with_memory_for(1);
-    session_release(sample_session(all, SLOW_SCENE, PACE_REALTIME, true));
-    assert_refused(all, DRENCH_NO_MEMORY, "memory budget");
-    delete_newest(all);
+    registry *all = registry_with_memory_for(1.5);
+    session *made[4];
+    for (int i = 0; i < 4; i++) {
+        made[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, i % 2);
+        assert_int_equal(sample_state(made[i]), i == 0 ? SESSION_RUNNING : SESSION_QUEUED);
+    }
+    assert_int_equal(registry_usage_of(all).sessions[SESSION_QUEUED], 3);
+    delete_and_release(all, made[2]);
+    delete_and_release(all, made[0]);
+    session_await_frame(made[1], 0);
+    assert_int_equal(sample_state(made[1]), SESSION_RUNNING);
+    assert_int_equal(sample_state(made[3]), SESSION_QUEUED);
+    delete_and_release(all, made[1]);
+    session_await_frame(made[3], 0);
+    delete_and_release(all, made[3]);
     run_to_the_end(all, true);
+    assert_true(registry_usage_of(all).memory_bytes == 0);
     run_to_the_end(all, false);
-    assert_refused(all, DRENCH_NO_MEMORY, "memory budget"); /* for the frame that the unrecorded one keeps */
-    delete_newest(all);
-    run_to_the_end(all, true);
+    assert_in_range(registry_usage_of(all).memory_bytes, 64 * 32, 20000); /* its last frame, and its scene */
     registry_close(all);
 }
 
-static void sessions_and_runs_are_limited(void **state) {
+static void paused_sessions_take_turns_in_one_place(void **state) {
+    (void)state;
+    registry_options options = sample_registry_options();
+    options.max_running = 1;
+    registry *all = sample_registry(&options);
+    session *pair[] = {sample_paused(all, ENDLESS_SCENE, true), sample_paused(all, ENDLESS_SCENE, false)};
+    sample_outcome(pair[0]);
+    for (int round = 0; round < 3; round++)
+        for (int i = 0; i < 2; i++) sample_step(pair[i], round == 1 ? TILT : NULL, 4);
+    assert_true(sample_same_frame(pair[0], pair[1], 12));
+
+    session *endless = sample_session(all, SLOW_SCENE, PACE_REALTIME, false);
+    session_await_frame(endless, 0); /* once the paused one has lain idle */
+    session_status status;
+    frame *newest = NULL;
+    fault why;
+    assert_int_equal(session_step(pair[0], NULL, 1, &status, &newest, &why), DRENCH_NO_MEMORY);
+    assert_mentions(why.message, "--max-running");
+    assert_int_equal(sample_resume(pair[0]).state, SESSION_QUEUED);
+    delete_and_release(all, endless);
+    session_await_frame(pair[0], 20);
+    for (int i = 0; i < 2; i++) session_release(pair[i]);
+    registry_close(all);
+}
+
+static void sessions_are_limited(void **state) {
     (void)state;
     registry_options options = sample_registry_options();
     options.max_sessions = 2;
-    options.max_running = 1;
     registry *all = sample_registry(&options);
-    session_release(sample_session(all, SLOW_SCENE, PACE_REALTIME, false));
-    assert_refused(all, DRENCH_NO_MEMORY, "limit of 1 running sessions");
-    delete_newest(all);
     run_to_the_end(all, false);
     run_to_the_end(all, false);
-    assert_refused(all, DRENCH_NO_MEMORY, "limit of 2 sessions");
+    assert_refused(all, DRENCH_NO_MEMORY, "limit of 2 sessions (--max-sessions)");
     delete_newest(all);
     run_to_the_end(all, false);
     registry_close(all);
@@ -134,8 +172,9 @@ static void pages_go_from_the_newest_even_after_a_restart(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_scene_over_the_whole_budget_is_invalid),
-        workspace_test(memory_comes_back_from_deleted_and_finished_runs),
-        workspace_test(sessions_and_runs_are_limited),
+        workspace_test(sessions_queue_for_memory_and_start_in_order),
+        workspace_test(paused_sessions_take_turns_in_one_place),
+        workspace_test(sessions_are_limited),
         workspace_test(a_session_that_cannot_be_stored_gives_its_place_back),
         workspace_test(a_stopped_run_that_no_longer_fits_waits_for_a_start_that_has_room),
         workspace_test(pages_go_from_the_newest_even_after_a_restart),

@@ -15,17 +15,6 @@ static drench_status try_frame(session *subject, int64_t number) {
     return status;
 }
 
-static void assert_same_frame(session *one, session *other, int64_t number) {
-    frame *first = NULL, *second = NULL;
-    fault why;
-    assert_int_equal(session_read_frame(one, number, &first, &why), DRENCH_OK);
-    assert_int_equal(session_read_frame(other, number, &second, &why), DRENCH_OK);
-    assert_int_equal(frame_size(first), frame_size(second));
-    assert_memory_equal(frame_bytes(first), frame_bytes(second), frame_size(first));
-    frame_release(first);
-    frame_release(second);
-}
-
 static void a_recorded_session_keeps_every_frame(void **state) {
     (void)state;
     registry *all = sample_registry(NULL);
@@ -61,7 +50,7 @@ static void real_time_is_never_early_and_changes_no_byte(void **state) {
     assert_true(clock_seconds() - began >= 0.1);
     session *fast = sample_session(all, SHORT_SCENE, PACE_FAST, true);
     sample_outcome(fast);
-    assert_same_frame(paced, fast, 10);
+    assert_true(sample_same_frame(paced, fast, 10));
     session_release(paced);
     session_release(fast);
     registry_close(all);
@@ -106,28 +95,18 @@ static void deleting_wakes_a_sleeping_run_tells_watchers_and_frees_the_disk(void
     registry_close(all);
 }
 
-/* Replaces the registry and the session by those of the next start. */
-static void restart(registry **all, session **subject) {
-    session *before = *subject;
-    registry_close(*all);
-    *all = sample_registry(NULL);
-    *subject = registry_find(*all, session_manifest(before)->id);
-    assert_non_null(*subject);
-    session_release(before);
-}
-
 static void a_run_that_was_stopped_carries_on_to_the_same_bytes(void **state) {
     (void)state;
     registry *all = sample_registry(NULL);
     session *broken = sample_session(all, ENDLESS_SCENE, PACE_REALTIME, true);
     session_await_frame(broken, 5);
-    restart(&all, &broken);
+    sample_restart(&all, &broken);
     int64_t stored = session_status_of(broken, NULL).frames;
     assert_true(stored > 5);
     session *whole = sample_session(all, ENDLESS_SCENE, PACE_FAST, true);
     session_await_frame(broken, stored + 5);
     session_await_frame(whole, stored + 5);
-    for (int64_t number = 0; number <= stored + 5; number++) assert_same_frame(broken, whole, number);
+    for (int64_t number = 0; number <= stored + 5; number++) assert_true(sample_same_frame(broken, whole, number));
     session_release(broken);
     session_release(whole);
     registry_close(all);
@@ -145,7 +124,7 @@ static void a_full_disk_fails_the_session_until_the_next_start(void **state) {
     assert_mentions(outcome.error, "recording.drench");
     assert_true(outcome.frames < 301);
     for (int64_t number = 0; number < outcome.frames; number++) assert_int_equal(try_frame(subject, number), DRENCH_OK);
-    restart(&all, &subject);
+    sample_restart(&all, &subject);
     outcome = sample_outcome(subject);
     assert_int_equal(outcome.state, SESSION_FINISHED);
     assert_int_equal(outcome.frames, 301);

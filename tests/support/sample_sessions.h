@@ -2,6 +2,7 @@
 #ifndef SUPPORT_SAMPLE_SESSIONS_H
 #define SUPPORT_SAMPLE_SESSIONS_H
 
+#include "session/control.h"
 #include "session/registry.h"
 #include "support/workspace.h"
 
@@ -20,6 +21,8 @@
 
 #define ENDLESS_SCENE SAMPLE_SCENE("{\"fps\": 100}")
 
+#define TILT "{\"gravity\": [3, -9]}"
+
 /* Polls for up to a minute. */
 #define eventually(condition)                                            \
     for (int tries = 0; !(condition); tries++, usleep(5000)) {           \
@@ -36,6 +39,22 @@ scene *sample_scene(const char *text);
 
 /* The caller releases it. */
 session *sample_session(registry *all, const char *text, session_pace pace, bool recorded);
+
+session *sample_paused(registry *all, const char *text, bool recorded);
+session *sample_fork(registry *all, session *parent, int64_t number);
+
+/* Each fails the test unless it succeeds. For a step, `patch` may be NULL. */
+session_status sample_step(session *subject, const char *patch, int64_t frames);
+void sample_edit(session *subject, const char *patch);
+session_status sample_resume(session *subject);
+
+session_state sample_state(session *subject);
+
+/* Whether the two have the same bytes for that frame, which both must have. */
+bool sample_same_frame(session *one, session *other, int64_t number);
+
+/* Replaces the registry and the session by those of the next start. */
+void sample_restart(registry **all, session **subject);
 
 /* Waits until the run has stopped. */
 session_status sample_outcome(session *subject);

@@ -1,0 +1,115 @@
+/* Copying the first part of a recording into a new one. Rows stay packed, and each frame and checkpoint is read in a
+ * transaction of its own, so the source's run goes on meanwhile. */
+#include "record/recording_parts.h"
+
+#include <drench/version.h>
+#include <string.h>
+
+typedef struct {
+    recording *source;
+    int64_t last, edits;
+    const atomic_bool *cancel;
+    fault trouble; /* with the source, or a cancellation */
+} fork_job;
+
+typedef struct {
+    const char *select; /* its one parameter, if any, is the key */
+    const char *insert;
+} table_copy;
+
+static const table_copy FILES[] = {{"SELECT name, size, data FROM files", "INSERT INTO files VALUES (?, ?, ?)"}, {0}};
+
+static const table_copy EDITS[] = {
+    {"SELECT number, frame, patch FROM edits WHERE number <= ?", "INSERT INTO edits VALUES (?, ?, ?)"}, {0}};
+
+static const table_copy FRAME[] = {
+    {"SELECT frame, json FROM stats WHERE frame = ?", "INSERT INTO stats VALUES (?, ?)"},
+    {"SELECT frame, size, data FROM frames WHERE frame = ?", "INSERT INTO frames VALUES (?, ?, ?)"},
+    {0}};
+
+static const table_copy CHECKPOINT[] = {
+    {"SELECT frame, edits, size, scene FROM checkpoints WHERE frame = ?",
+     "INSERT INTO checkpoints VALUES (?, ?, ?, ?)"},
+    {"SELECT frame, start, size, data FROM states WHERE frame = ?", "INSERT INTO states VALUES (?, ?, ?, ?)"},
+    {0}};
+
+static int insert_row(sqlite3_stmt *insert, sqlite3_stmt *row) {
+    int code = SQLITE_OK;
+    for (int i = 0; code == SQLITE_OK && i < sqlite3_column_count(row); i++)
+        code = sqlite3_bind_value(insert, i + 1, sqlite3_column_value(row, i));
+    if (code != SQLITE_OK) return code;
+    sqlite3_step(insert);
+    return sqlite3_reset(insert);
+}
+
+static int copy_table(sqlite3 *target, fork_job *job, const table_copy *table, int64_t key) {
+    sqlite3_stmt *row = NULL, *insert = NULL;
+    int writing = sqlite3_prepare_v2(target, table->insert, -1, &insert, NULL);
+    int reading = sqlite3_prepare_v2(job->source->db.sql, table->select, -1, &row, NULL);
+    if (reading == SQLITE_OK && sqlite3_bind_parameter_count(row) > 0) reading = sqlite3_bind_int64(row, 1, key);
+    if (reading == SQLITE_OK) reading = sqlite3_step(row);
+    for (; reading == SQLITE_ROW && writing == SQLITE_OK; reading = sqlite3_step(row))
+        writing = insert_row(insert, row);
+    if (reading != SQLITE_DONE && writing == SQLITE_OK) {
+        database_fault(&job->source->db, reading, &job->trouble);
+        writing = SQLITE_ABORT;
+    }
+    sqlite3_finalize(row);
+    sqlite3_finalize(insert);
+    return writing;
+}
+
+static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, int64_t key) {
+    if (job->cancel && atomic_load(job->cancel)) {
+        fault_set(&job->trouble, DRENCH_CANCELLED, "stopped");
+        return SQLITE_ABORT;
+    }
+    pthread_mutex_lock(&job->source->reader_turn);
+    pthread_mutex_lock(&job->source->connection);
+    int code = SQLITE_OK;
+    for (; code == SQLITE_OK && tables->select; tables++) code = copy_table(target, job, tables, key);
+    pthread_mutex_unlock(&job->source->connection);
+    pthread_mutex_unlock(&job->source->reader_turn);
+    return code;
+}
+
+/* From the latest back, since the source's run drops only its latest but one. */
+static int copy_checkpoints(sqlite3 *target, fork_job *job) {
+    int code = SQLITE_OK;
+    for (int64_t number = job->last; code == SQLITE_OK && number > 0; number--) {
+        checkpoint found;
+        drench_status status =
+            recording_read_checkpoint(job->source, number, CHECKPOINT_WITHOUT_STATE, &found, &job->trouble);
+        number = found.frame;
+        checkpoint_clear(&found);
+        if (status != DRENCH_OK) return SQLITE_ABORT;
+        if (number > 0) code = copy_rows(target, job, CHECKPOINT, number);
+    }
+    return code;
+}
+
+static int copy_all(sqlite3 *target, void *context) {
+    fork_job *job = context;
+    int64_t since = recording_progress_of(job->source).since;
+    if (since > job->last || strcmp(job->source->release, DRENCH_VERSION) != 0) since = job->last;
+    int code = database_run(target, "UPDATE course SET since = ?", DB_VALUES(DB_NUMBER(since)), NULL, NULL);
+    if (code == SQLITE_OK) code = copy_checkpoints(target, job);
+    if (code == SQLITE_OK) code = copy_rows(target, job, FILES, 0);
+    if (code == SQLITE_OK && job->edits > 0) code = copy_rows(target, job, EDITS, job->edits);
+    for (int64_t number = 0; code == SQLITE_OK && number <= job->last; number++)
+        code = copy_rows(target, job, FRAME, number);
+    return code;
+}
+
+drench_status recording_fork(recording *source, int64_t last, int64_t edits, const char *path,
+                             const atomic_bool *cancel, fault *why) {
+    recording *copy = NULL;
+    fork_job job = {.source = source, .last = last, .edits = edits, .cancel = cancel};
+    recording_start start = {.scene_json = source->scene, .plan = &source->plan, .paused = true};
+    drench_status status = recording_begin(path, &start, &copy, why);
+    if (status == DRENCH_OK) status = recording_write(copy, copy_all, &job, why);
+    recording_close(copy);
+    if (job.trouble.status == DRENCH_OK) return status;
+    *why = job.trouble;
+    return why->status;
+}

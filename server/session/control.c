@@ -1,0 +1,197 @@
+#include "session/control.h"
+
+#include "scene/edit.h"
+#include "scene/json.h"
+#include "session/replay.h"
+#include "session/run.h"
+#include "session/runner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static drench_status check_alive(session *subject, fault *why) {
+    session_status status = session_status_of(subject, NULL);
+    if (atomic_load(&subject->cancel))
+        return fault_set(why, DRENCH_CANCELLED, "the session is being deleted, or the daemon is stopping");
+    if (status.state == SESSION_FAILED)
+        return fault_set(why, DRENCH_INVALID, "the session has failed: %s", status.error);
+    if (status.state == SESSION_FINISHED)
+        return fault_set(why, DRENCH_INVALID, "the session has finished; fork it to go on from an earlier frame");
+    return DRENCH_OK;
+}
+
+/* Passes on DRENCH_OK. Anything else has spoilt the world, and ends the run. */
+static drench_status survive(session *subject, drench_status status, fault *why) {
+    if (status == DRENCH_OK) return status;
+    runner_dismiss(subject);
+    run_conclude(subject, status, why);
+    return check_alive(subject, why);
+}
+
+/* ---- Pausing and resuming ---- */
+
+static drench_status store_paused(session *subject, bool paused, fault *why) {
+    if (!subject->stored || subject->paused == paused) return DRENCH_OK;
+    archive_handles open;
+    drench_status status = run_flush(subject, why);
+    if (status == DRENCH_OK) status = archive_enter(subject->stored, RECORDING_WRITE, &open, why);
+    if (status != DRENCH_OK) return status;
+    status = recording_set_paused(open.file, paused, why);
+    archive_leave(subject->stored);
+    return status;
+}
+
+static void halt(session *subject) {
+    scheduler_rest(subject->shared->queue, subject);
+    runner_dismiss(subject);
+    if (session_status_of(subject, NULL).state != SESSION_PAUSED) session_publish_state(subject, SESSION_PAUSED);
+}
+
+/* Ends the turn. */
+static drench_status set_paused(session *subject, bool paused, session_status *out, fault *why) {
+    drench_status status = check_alive(subject, why);
+    if (status == DRENCH_OK) status = survive(subject, store_paused(subject, paused, why), why);
+    if (status == DRENCH_OK && subject->paused != paused) {
+        subject->paused = paused;
+        if (paused)
+            halt(subject);
+        else
+            runner_submit(subject);
+    }
+    *out = session_status_of(subject, NULL);
+    session_end_turn(subject);
+    return status;
+}
+
+drench_status session_pause(session *subject, session_status *out, fault *why) {
+    atomic_fetch_add(&subject->pausers, 1);
+    session_take_turn(subject);
+    atomic_fetch_sub(&subject->pausers, 1);
+    return set_paused(subject, true, out, why);
+}
+
+drench_status session_resume(session *subject, session_status *out, fault *why) {
+    session_take_turn(subject);
+    return set_paused(subject, false, out, why);
+}
+
+/* ---- Editing and stepping ---- */
+
+static drench_status wake(session *subject, fault *why) {
+    if (!subject->paused && session_status_of(subject, NULL).state == SESSION_QUEUED)
+        return fault_set(why, DRENCH_INVALID, "the session is queued; pause it, or wait until it runs");
+    drench_status status = scheduler_admit(subject->shared->queue, subject, subject->need_bytes, why);
+    if (status != DRENCH_OK) return status;
+    if (subject->paused) {
+        runner_dismiss(subject);
+        if (session_status_of(subject, NULL).state == SESSION_QUEUED) session_publish_state(subject, SESSION_PAUSED);
+    }
+    return survive(subject, run_wake(subject, why), why);
+}
+
+typedef struct {
+    recording *file;
+    const scene_files *others;
+} file_sources;
+
+/* A name that the recording holds keeps its bytes, so that a replay meets the same ones. */
+static drench_status load_file(const void *context, const char *name, size_t most, attachment *out, fault *why) {
+    const file_sources *sources = context;
+    drench_status status = replay_load_file(sources->file, name, most, out, why);
+    if (status != DRENCH_NOT_FOUND) return status;
+    return sources->others->load(sources->others->context, name, most, out, why);
+}
+
+static scene *judge(const producer *making, session_edit *edit) {
+    file_sources sources = {making->file, edit->files};
+    scene_files both;
+    if (making->file && edit->files) {
+        both = *edit->files;
+        both.load = load_file;
+        both.context = &sources;
+    }
+    scene *next = NULL;
+    edit->verdict = scene_edit(making->current, edit->patch, edit->size,
+                               making->file && edit->files ? &both : edit->files, &next, &edit->report);
+    return next;
+}
+
+/* The patch as plain, compact JSON, however it was typed. NULL if memory ran out. */
+static char *tidy_patch(const session_edit *edit) {
+    json_flaw flaw;
+    cJSON *tree = json_read(edit->patch, edit->size, &flaw);
+    char *text = tree ? json_print(tree, false) : NULL;
+    cJSON_Delete(tree);
+    return text;
+}
+
+/* The caller frees *patch once the run has been flushed or has ended. */
+static drench_status apply(session *subject, session_edit *edit, char **patch, fault *why) {
+    scene *next = judge(&subject->making, edit);
+    if (edit->verdict == DRENCH_NO_MEMORY) return fault_no_memory(why, "the edit");
+    if (!next) return fault_set(why, edit->verdict, "the edit is wrong");
+    char *scene_json = strdup(scene_resolved_json(next));
+    *patch = tidy_patch(edit);
+    if (!scene_json || !*patch) {
+        free(scene_json);
+        scene_destroy(next);
+        return fault_no_memory(why, "the edit");
+    }
+    drench_status status = survive(subject, producer_edit(&subject->making, next, *patch, why), why);
+    if (status == DRENCH_OK)
+        session_publish_edit(subject, scene_json);
+    else
+        free(scene_json);
+    return status;
+}
+
+static drench_status advance(session *subject, int64_t frames, fault *why) {
+    drench_status status = DRENCH_OK;
+    for (int64_t made = 0; status == DRENCH_OK && made < frames && !run_is_at_end(subject); made++) {
+        if (made > 0 && atomic_load(&subject->pausers) > 0) break;
+        status = run_advance(subject, why);
+    }
+    return status;
+}
+
+/* An edit or none, and then some frames or none, stored in one commit if they are few. */
+static drench_status act(session *subject, session_edit *edit, int64_t frames, fault *why) {
+    if (edit && run_is_at_end(subject))
+        return fault_set(why, DRENCH_INVALID, "the session is at its last frame, so an edit would change nothing");
+    char *patch = NULL;
+    drench_status status = run_is_at_end(subject) ? DRENCH_OK : wake(subject, why);
+    if (status == DRENCH_OK && edit) status = apply(subject, edit, &patch, why);
+    if (status == DRENCH_OK) status = survive(subject, advance(subject, frames, why), why);
+    if (status == DRENCH_OK) status = survive(subject, run_flush(subject, why), why);
+    free(patch);
+    if (status == DRENCH_OK && frames > 0 && run_is_at_end(subject))
+        run_conclude(subject, DRENCH_OK, NULL);
+    else if (session_status_of(subject, NULL).state == SESSION_PAUSED)
+        scheduler_rest(subject->shared->queue, subject);
+    return status;
+}
+
+drench_status session_apply_edit(session *subject, session_edit *edit, char **scene_json, fault *why) {
+    *scene_json = NULL;
+    session_take_turn(subject);
+    drench_status status = check_alive(subject, why);
+    if (status == DRENCH_OK) status = act(subject, edit, 0, why);
+    if (status == DRENCH_OK) status = session_read_scene(subject, scene_json, why);
+    session_end_turn(subject);
+    return status;
+}
+
+drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_status *out, frame **newest,
+                           fault *why) {
+    *newest = NULL;
+    session_take_turn(subject);
+    drench_status status = check_alive(subject, why);
+    if (status == DRENCH_OK && !subject->paused)
+        status = fault_set(why, DRENCH_INVALID, "the session is %s; pause it, or create it with paused=true",
+                           SESSION_STATES[session_status_of(subject, NULL).state]);
+    if (status == DRENCH_OK) status = act(subject, edit, frames, why);
+    if (status == DRENCH_OK) status = session_read_frame(subject, SESSION_NEWEST, newest, why);
+    *out = session_status_of(subject, NULL);
+    session_end_turn(subject);
+    return status;
+}

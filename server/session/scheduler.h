@@ -1,0 +1,54 @@
+/* Which sessions have room for a world. It keeps the queue, and takes room back from paused sessions that lie idle.
+ * Its calls on a session need that session's turn. */
+#ifndef SESSION_SCHEDULER_H
+#define SESSION_SCHEDULER_H
+
+#include "session/budget.h"
+#include "session/session.h"
+
+#include <sys/queue.h>
+
+typedef struct scheduler scheduler;
+
+/* The scheduler's own part of a session. Start it zeroed, but for `suspect`. */
+typedef struct {
+    /* It may be what has been crashing the daemon. One such session runs at a time, so that the blame falls on it. */
+    bool suspect;
+    enum { SEAT_NONE, SEAT_WAITING, SEAT_RESTING } list;
+    TAILQ_ENTRY(session) link;
+    budget_share share;
+    double wanted_bytes; /* while it waits */
+    double rest_began;   /* by clock_seconds */
+} scheduler_seat;
+
+typedef struct {
+    /* Starts the runner of a session that has left the queue. It must be brief. False if it cannot, for now. */
+    bool (*start)(session *subject);
+    /* Makes a resting session give up its room, unless it is in use. */
+    void (*park)(session *subject);
+    double idle_seconds; /* of rest before that, when nobody waits */
+} scheduler_options;
+
+/* `room` is borrowed. *out is NULL on failure. */
+drench_status scheduler_create(budget *room, const scheduler_options *options, scheduler **out, fault *why);
+
+/* Accepts NULL. Every session must have been released. */
+void scheduler_destroy(scheduler *self);
+
+/* Starts a run of `bytes` if there is room now, or else queues it. Returns whether it has started. */
+bool scheduler_submit(scheduler *self, session *subject, double bytes);
+
+/* Gives it room for `bytes` now, ahead of the queue and at the cost of resting sessions; or DRENCH_NO_MEMORY. */
+drench_status scheduler_admit(scheduler *self, session *subject, double bytes, fault *why);
+
+bool scheduler_has_room(scheduler *self, const session *subject);
+
+/* Takes it out of the queue. Any room that it has may be taken back, until it is next submitted or admitted. */
+void scheduler_rest(scheduler *self, session *subject);
+
+void scheduler_acquit(scheduler *self, session *subject);
+
+/* Takes it out of the queue, and takes back its room but for `kept_bytes`. */
+void scheduler_release(scheduler *self, session *subject, double kept_bytes);
+
+#endif
