@@ -44,10 +44,12 @@ static const cli_flag FLAGS[] = {
     LIMIT_FLAG("--max-body", "SIZE", "DRENCH_MAX_BODY", "32MiB", "the largest body of a request"),
     LIMIT_FLAG("--max-asset", "SIZE", "DRENCH_MAX_ASSET", "256MiB", "the largest asset"),
     SCENE_LIMIT_FLAGS,
-    LIMIT_FLAG("--max-sessions", "N", "DRENCH_MAX_SESSIONS", "10000", "the most sessions, in any state"),
+    LIMIT_FLAG("--max-sessions", "N", "DRENCH_MAX_SESSIONS", "100000", "the most sessions, in any state"),
     LIMIT_FLAG("--max-running", "N", "DRENCH_MAX_RUNNING", "64", "the most sessions that run at once"),
     LIMIT_FLAG("--max-memory", "SIZE", "DRENCH_MAX_MEMORY", NULL,
                "the memory that runs may take between them (default: 3/4 of the machine's)"),
+    LIMIT_FLAG("--max-disk", "SIZE", "DRENCH_MAX_DISK", NULL,
+               "the most that recordings and assets may take (default: 9/10 of the free space)"),
     LIMIT_FLAG("--max-viewers", "N", "DRENCH_MAX_VIEWERS", "256", "the most open streams"),
     LIMIT_FLAG("--max-connections", "N", "DRENCH_MAX_CONNECTIONS", "256", "the most other connections"),
     LIMIT_FLAG("--client-timeout", "SECONDS", "DRENCH_CLIENT_TIMEOUT", "60", "how long a client may be silent or slow"),
@@ -93,7 +95,8 @@ static bool read_session_limits(const cli_arguments *arguments, registry_options
     return cli_integer(arguments, "--threads", 0, POOL_MAX_THREADS, &work->threads) &&
            cli_integer(arguments, "--max-sessions", 1, MOST_SESSIONS, &work->max_sessions) &&
            cli_integer(arguments, "--max-running", 1, MOST_SESSIONS, &work->max_running) &&
-           limit_flags_read_bytes(arguments, "--max-memory", MOST_BYTES, &work->memory_bytes);
+           limit_flags_read_bytes(arguments, "--max-memory", MOST_BYTES, &work->memory_bytes) &&
+           limit_flags_read_bytes(arguments, "--max-disk", MOST_BYTES, &work->disk_bytes);
 }
 
 /* The usual soft limit of 1024 is for programs that use select, and would come before our own. */
@@ -132,7 +135,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
     assets *store = NULL;
     drench_status status = server_create(web, &front, why);
     if (status == DRENCH_OK) status = registry_open(work, &sessions, why);
-    if (status == DRENCH_OK) status = assets_open(work->data_folder, &store, why);
+    if (status == DRENCH_OK) status = assets_open(work->data_folder, sessions, &store, why);
     if (status == DRENCH_OK) status = server_start(front, sessions, store, why);
     if (status == DRENCH_OK) {
         log_event("listening", NULL, "%s, with a memory budget of %.0f MB", server_address(front),
@@ -153,6 +156,7 @@ static int run_serve(const cli_arguments *arguments) {
     registry_options work = registry_defaults();
     work.data_folder = cli_value(arguments, "--data");
     if (!read_server_limits(arguments, &web) || !read_session_limits(arguments, &work)) return CLI_BAD_INPUT;
+    work.max_particles = web.scenes.particles;
     fault why;
     if (read_access(arguments, &policy, &why) != DRENCH_OK) return cli_fail_with(&why);
     char fallback[PATH_MAX];

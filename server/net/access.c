@@ -138,3 +138,11 @@ bool access_authorizes(const access_policy *policy, const http_request *request,
     *refusal = http_with_header(problem, "WWW-Authenticate", "Bearer realm=\"drench\"");
     return false;
 }
+
+bool access_key_fits(const http_request *request, const char *key, http_reply *refusal) {
+    session *named = registry_find(request->sessions, request->id);
+    bool fits = named && token_matches(session_manifest(named)->embed_key, key, strlen(key));
+    session_release(named);
+    if (!fits) *refusal = http_problem(403, "the key is wrong, or its session has been deleted");
+    return fits;
+}

@@ -35,4 +35,7 @@ bool access_allows(const access_policy *policy, http_request *request, http_repl
 /* False, with the refusal, if a token is needed and the request lacks it. */
 bool access_authorizes(const access_policy *policy, const http_request *request, http_reply *refusal);
 
+/* The same for a session's embed key, which must be right even if no token is needed. */
+bool access_key_fits(const http_request *request, const char *key, http_reply *refusal);
+
 #endif

@@ -48,6 +48,15 @@ http_reply builtin_web_file(const http_request *request) {
     return send_file(find_file("web/", *request->name ? request->name : "index.html", ""));
 }
 
+/* The router has checked the key, if there is one. */
+http_reply builtin_embed_page(const http_request *request) {
+    if (!query_value(request, "key"))
+        return http_problem(403, "this page needs its key: use the session's links.embed");
+    http_reply reply = send_file(find_file("web/", "embed.html", ""));
+    reply.may_be_framed = true;
+    return reply;
+}
+
 http_reply builtin_api_file(const http_request *request) {
     return send_file(find_file("api", strrchr(request->matched->pattern, '/'), ""));
 }

@@ -40,6 +40,7 @@ struct hub {
     pthread_t thread;
     int max_viewers;
     atomic_bool stopping, woken;
+    _Atomic int64_t sent_bytes;
 
     /* Sessions and the reader take this lock while they hold their own, so never call them under it. */
     pthread_mutex_t lock;
@@ -67,6 +68,13 @@ static void stir(void *context) {
     client *peer = context;
     atomic_store(&peer->stirred, true);
     wake(peer->streams);
+}
+
+hub_usage hub_usage_of(hub *streams) {
+    pthread_mutex_lock(&streams->lock);
+    hub_usage usage = {streams->count, atomic_load(&streams->sent_bytes)};
+    pthread_mutex_unlock(&streams->lock);
+    return usage;
 }
 
 static drench_status check_room(const hub *streams, fault *why) {
@@ -163,6 +171,7 @@ static int send_fragment(hub *streams, client *peer) {
     int flags = lws_write_ws_flags(kind, peer->sent == 0, size == left);
     if (lws_write(peer->link, fragment, size, (enum lws_write_protocol)flags) < 0) return -1;
     peer->sent += size;
+    atomic_fetch_add(&streams->sent_bytes, (int64_t)size);
     lws_callback_on_writable(peer->link);
     return 0;
 }

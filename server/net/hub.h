@@ -23,6 +23,13 @@ void hub_stop(hub *streams);
 /* Stops it first. Accepts NULL. No other call may be in progress. */
 void hub_destroy(hub *streams);
 
+typedef struct {
+    int viewers;
+    int64_t sent_bytes;
+} hub_usage;
+
+hub_usage hub_usage_of(hub *streams);
+
 /* DRENCH_NO_MEMORY if hub_attach would refuse a viewer now. */
 drench_status hub_check_room(hub *streams, fault *why);
 

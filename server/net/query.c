@@ -13,7 +13,7 @@ int64_t query_parse_number(const char *text) {
 }
 
 static const http_parameter *find_parameter(const http_request *request, const char *name) {
-    for (int i = 0; i < request->query_count; i++)
+    for (int i = 0; i < request->query_count && i < HTTP_MAX_PARAMETERS; i++)
         if (strcmp(request->query[i].name, name) == 0) return &request->query[i];
     return NULL;
 }
@@ -39,10 +39,6 @@ static void append_word(char list[LIST_SIZE], const char *word) {
 }
 
 static drench_status check_value(const query_rule *rule, const char *value, fault *why) {
-    if (rule->unbuilt)
-        return fault_set(why, DRENCH_INVALID, "the query parameter %s is not in this release", rule->name);
-    if (rule->unbuilt_choice && strcmp(value, rule->unbuilt_choice) == 0)
-        return fault_set(why, DRENCH_INVALID, "%s=%s is not in this release", rule->name, value);
     if (rule->is_text) return DRENCH_OK;
     if (!rule->choices) {
         int64_t number = query_parse_number(value);
@@ -66,7 +62,7 @@ static drench_status check_parameter(const http_request *request, const http_par
     char known[LIST_SIZE] = "";
     for (const query_rule *rule = rules; rule && rule->name; rule++) {
         if (strcmp(rule->name, given->name) == 0) return check_value(rule, given->value, why);
-        if (!rule->unbuilt) append_word(known, rule->name);
+        append_word(known, rule->name);
     }
     return fault_set(why, DRENCH_INVALID, "unknown query parameter \"%.64s\"; this route takes: %s", given->name,
                      *known ? known : "none");

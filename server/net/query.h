@@ -11,19 +11,17 @@ typedef struct {
     const char *name;
     const char *const *choices; /* ended by NULL; or NULL for a whole number from `low` to `high` */
     int64_t low, high;
-    bool is_text;               /* in place of those: any value will do */
-    const char *unbuilt_choice; /* a value that this release lacks, or NULL */
-    bool unbuilt;               /* this release lacks the parameter */
+    bool is_text; /* in place of those: any value will do */
 } query_rule;
 
 /* False, with the refusal, if a parameter is unknown, repeated or wrong. `rules` ends with a row that has no name, or
  * is NULL. */
 bool query_check(const http_request *request, const query_rule *rules, http_reply *refusal);
 
-/* ---- For a request that has passed. ---- */
-
 /* NULL if it was not given. */
 const char *query_value(const http_request *request, const char *name);
+
+/* ---- For a request that has passed. ---- */
 
 bool query_is(const http_request *request, const char *name, const char *value);
 int64_t query_number(const http_request *request, const char *name, int64_t fallback);

@@ -47,6 +47,13 @@ static const route *find_route(http_request *request) {
     return NULL;
 }
 
+static bool may_pass(const access_policy *policy, const http_request *request, http_reply *refusal) {
+    const route *found = request->matched;
+    const char *key = found && found->shows_session ? query_value(request, "key") : NULL;
+    if (key) return access_key_fits(request, key, refusal);
+    return (found && found->is_open) || access_authorizes(policy, request, refusal);
+}
+
 bool router_accepts(const access_policy *policy, http_request *request, http_reply *refusal) {
     const route *found = request->matched = find_route(request);
     if (!access_allows(policy, request, refusal)) return false;
@@ -54,7 +61,7 @@ bool router_accepts(const access_policy *policy, http_request *request, http_rep
         *refusal = (http_reply){.status = 204};
         return false;
     }
-    if (!(found && found->is_open) && !access_authorizes(policy, request, refusal)) return false;
+    if (!may_pass(policy, request, refusal)) return false;
     if (found && found->handle) return query_check(request, found->query, refusal);
     *refusal = found ? http_problem(501, "%s %s is not in this release", found->method, found->pattern)
                      : refuse_unmatched(request);

@@ -37,11 +37,17 @@ static const query_rule STATS_QUERY[] = {
     {0},
 };
 
+static const query_rule KEY_QUERY[] = {
+    {.name = "key", .is_text = true},
+    {0},
+};
+
 static const query_rule STREAM_QUERY[] = {
     {.name = "from", .high = QUERY_MAX_NUMBER},
     {.name = "delivery", .choices = CHOICES("latest", "all")},
     {.name = "encoding", .choices = CHOICES("full", "compact")},
     {.name = "max_particles", .low = 1, .high = QUERY_MAX_NUMBER},
+    {.name = "key", .is_text = true},
     {0},
 };
 
@@ -55,12 +61,14 @@ const route ROUTES[] = {
     {"POST", "/v1/sessions/{id}/step", .handle = control_step, .query = STEP_QUERY, .takes_body = true},
     {"POST", "/v1/sessions/{id}/fork", .handle = sessions_fork, .query = FORK_QUERY},
     {"GET", "/v1/sessions/{id}/edits", .handle = control_edits, .query = LIST_QUERY},
-    {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame},
-    {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame},
+    {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame, .query = KEY_QUERY,
+     .shows_session = true},
+    {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame, .query = KEY_QUERY, .shows_session = true},
     {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
     {"PATCH", "/v1/sessions/{id}/scene", .handle = control_edit, .takes_body = true},
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
-    {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY},
+    {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY, .shows_session = true},
+    {"GET", "/v1/sessions/{id}/embed", .handle = builtin_embed_page, .query = KEY_QUERY, .shows_session = true},
     {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
     {"GET", "/v1/assets", .handle = asset_routes_list, .query = ASSETS_QUERY},
     {"PUT", "/v1/assets/{name}", .handle = asset_routes_put, .takes_body = true, .takes_asset = true},
@@ -72,6 +80,7 @@ const route ROUTES[] = {
     {"GET", "/v1/openapi.json", .handle = builtin_api_file},
     {"GET", "/v1/scene.schema.json", .handle = builtin_api_file},
     {"GET", "/healthz", .handle = builtin_health, .is_open = true},
+    {"GET", "/metrics", .handle = metrics_report},
     {"GET", "/", .handle = builtin_web_file, .is_open = true},
     {"GET", "/{file}", .handle = builtin_web_file, .is_open = true, .exists = builtin_has_web_file},
 
@@ -80,6 +89,5 @@ const route ROUTES[] = {
     {"GET", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs/{job}", .handle = NULL},
     {"DELETE", "/v1/jobs/{job}", .handle = NULL},
-    {"GET", "/metrics", .handle = NULL},
     {0},
 };

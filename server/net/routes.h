@@ -16,6 +16,7 @@ struct route {
     bool takes_body;
     bool takes_asset;                 /* its body goes to the disk, as the request's `upload` */
     bool is_open;                     /* it needs no token */
+    bool shows_session;               /* the session's embed key, as the query's `key`, does in place of the token */
     bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
 };
 
@@ -26,9 +27,11 @@ route_handler sessions_create, sessions_fork, sessions_list, sessions_get, sessi
 route_handler control_pause, control_resume, control_step, control_edit, control_edits;
 route_handler results_newest_frame, results_frame, results_scene, results_stats;
 route_handler stream_open;
+route_handler metrics_report;
 route_handler asset_routes_put, asset_routes_get, asset_routes_delete, asset_routes_list;
 route_handler validation_run;
-route_handler builtin_scenes, builtin_scene, builtin_materials, builtin_api_file, builtin_web_file, builtin_health;
+route_handler builtin_scenes, builtin_scene, builtin_materials, builtin_api_file, builtin_web_file, builtin_embed_page,
+    builtin_health;
 
 bool builtin_has_web_file(const char *name);
 

@@ -14,6 +14,8 @@ struct viewer {
     frame_reader *reader; /* NULL until started */
     viewer_stage stage;
     session_state announced;
+    int64_t announced_edits;
+    bool owes_frame; /* it has had a `scene` since its last frame, and a stream of edits must not crowd frames out */
 
     int64_t next;       /* the lowest frame that it may yet get */
     bool every_frame;   /* it may skip none */
@@ -36,37 +38,30 @@ static char *print_event(cJSON *event) {
     return text;
 }
 
-/* Only a scene that has a mesh is read again. One that this release cannot read can still be watched. */
-static bool add_obstacle_meshes(cJSON *hello, const char *scene_json) {
-    scene *parsed = NULL;
-    scene_report report = {0};
-    drench_status status = DRENCH_OK;
-    if (strstr(scene_json, "\"type\":\"mesh\""))
-        status = scene_parse(scene_json, strlen(scene_json), NULL, 0, &parsed, &report);
-    char *meshes = parsed ? scene_obstacle_meshes_json(parsed) : strdup("{}");
-    bool added = status != DRENCH_NO_MEMORY && meshes && cJSON_AddRawToObject(hello, "obstacles", meshes);
+static drench_status print_hello(session *watched, const session_status *status, const char *root, char **out,
+                                 fault *why) {
+    char *scene_json = NULL, *meshes = NULL;
+    drench_status outcome = session_read_scene(watched, &scene_json, why);
+    if (outcome == DRENCH_OK) outcome = session_read_meshes(watched, &meshes, why);
+    if (outcome == DRENCH_OK) {
+        cJSON *hello = cJSON_CreateObject();
+        bool whole = cJSON_AddStringToObject(hello, "type", "hello") &&
+                     document_add(hello, "session", session_json(session_manifest(watched), status, root)) &&
+                     cJSON_AddRawToObject(hello, "scene", scene_json) &&
+                     cJSON_AddRawToObject(hello, "obstacles", meshes);
+        *out = print_event(document_finish(hello, whole));
+    }
+    free(scene_json);
     free(meshes);
-    scene_destroy(parsed);
-    scene_report_clear(&report);
-    return added;
-}
-
-static char *print_hello(session *watched, const session_status *status, const char *root, const char *scene_json) {
-    cJSON *hello = cJSON_CreateObject();
-    bool whole = cJSON_AddStringToObject(hello, "type", "hello") &&
-                 document_add(hello, "session", session_json(session_manifest(watched), status, root)) &&
-                 cJSON_AddRawToObject(hello, "scene", scene_json) && add_obstacle_meshes(hello, scene_json);
-    return print_event(document_finish(hello, whole));
+    return outcome;
 }
 
 drench_status viewer_create(session *watched, const viewer_options *options, viewer **out, fault *why) {
     *out = NULL;
-    char *scene_json = NULL;
-    drench_status outcome = session_read_scene(watched, &scene_json, why);
-    if (outcome != DRENCH_OK) return outcome;
+    /* The status comes before the scene, so that an edit between the two is announced. */
     session_status status = session_status_of(watched, NULL);
-    char *hello = print_hello(watched, &status, options->root, scene_json);
-    free(scene_json);
+    char *hello = NULL;
+    if (print_hello(watched, &status, options->root, &hello, why) != DRENCH_OK) return why->status;
     viewer *self = hello ? malloc(sizeof *self) : NULL;
     if (!self) {
         free(hello);
@@ -76,6 +71,7 @@ drench_status viewer_create(session *watched, const viewer_options *options, vie
     bool chose_start = options->from != SESSION_NEWEST;
     *self = (viewer){.watched = session_retain(watched),
                      .announced = status.state,
+                     .announced_edits = status.edits,
                      .next = chose_start ? options->from : newest,
                      .form = {.compact = options->compact, .max_particles = options->max_particles},
                      .every_frame = options->every_frame,
@@ -112,9 +108,22 @@ static viewer_message text_message(viewer_message_kind kind, const char *text) {
     return (viewer_message){kind, text, strlen(text)};
 }
 
-static viewer_message send_event(viewer *self, const char *type, const session_status *status) {
-    self->event = print_event(session_json_event(type, status));
+/* Deletes `event`, which is NULL if memory ran out. */
+static viewer_message send_event(viewer *self, cJSON *event) {
+    self->event = print_event(event);
     return self->event ? text_message(VIEWER_EVENT, self->event) : text_message(VIEWER_BROKEN, "out of memory");
+}
+
+static viewer_message send_scene(viewer *self, const session_status *status) {
+    self->announced_edits = status->edits;
+    self->owes_frame = true;
+    char *scene_json = session_edited_scene(self->watched);
+    cJSON *event = cJSON_CreateObject();
+    bool whole = scene_json && cJSON_AddStringToObject(event, "type", "scene") &&
+                 document_add_number(event, "frame", (double)status->edit_frame) &&
+                 cJSON_AddRawToObject(event, "scene", scene_json);
+    free(scene_json);
+    return send_event(self, document_finish(event, whole));
 }
 
 static viewer_message send_frame(viewer *self, frame *chosen) {
@@ -123,6 +132,7 @@ static viewer_message send_frame(viewer *self, frame *chosen) {
     self->sent = self->order;
     self->order = NULL;
     self->fetched = NULL;
+    self->owes_frame = false;
     self->next = frame_number(chosen) + 1;
     self->insists = self->every_frame;
     /* A frame that a job's `record` left without tensors has not brought them. */
@@ -151,12 +161,15 @@ static viewer_message next_frame(viewer *self, const session_status *status, fra
 static viewer_message choose(viewer *self, const session_status *status, frame *newest) {
     if (status->state != self->announced) {
         self->announced = status->state;
-        return send_event(self, "state", status);
+        return send_event(self, session_json_event("state", status));
     }
-    if (self->next < status->frames && status->state != SESSION_DELETED) return next_frame(self, status, newest);
+    bool is_deleted = status->state == SESSION_DELETED, is_behind = self->next < status->frames && !is_deleted;
+    if (status->edits != self->announced_edits && !is_deleted && !(is_behind && self->owes_frame))
+        return send_scene(self, status);
+    if (is_behind) return next_frame(self, status, newest);
     if (!session_is_over(status->state)) return (viewer_message){.kind = VIEWER_WAIT};
     self->stage = AFTER_END;
-    return send_event(self, "end", status);
+    return send_event(self, session_json_event("end", status));
 }
 
 viewer_message viewer_next(viewer *self) {

@@ -15,7 +15,11 @@
 /* No asset's name starts with a dot, so a draft is out of every client's reach. */
 static const char DRAFT_PREFIX[] = ".draft-";
 
+/* What a file is charged beyond its bytes, so that the limit on disk bounds the number of empty ones too. */
+enum { FILE_OVERHEAD = 4096 };
+
 struct assets {
+    registry *owner;
     char path[PATH_MAX];
     int folder;
     atomic_uint drafts;
@@ -26,6 +30,7 @@ struct asset_draft {
     assets *store;
     char name[ASSET_NAME_SIZE], hidden_name[32];
     int file;
+    double charged; /* bytes */
     bool is_published;
 };
 
@@ -60,6 +65,8 @@ static bool look_up(const assets *store, const char *name, asset_info *info) {
     return true;
 }
 
+static double cost_of(const asset_info *info) { return (double)info->size + FILE_OVERHEAD; }
+
 /* ---- The folder ---- */
 
 static drench_status cannot_list(const assets *store, fault *why) {
@@ -70,16 +77,22 @@ static drench_status take_stock(assets *store, fault *why) {
     store->folder = open(store->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *listing = store->folder < 0 ? NULL : opendir(store->path);
     if (!listing) return cannot_list(store, why);
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strncmp(entry->d_name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0) unlinkat(store->folder, entry->d_name, 0);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        asset_info info;
+        if (strncmp(entry->d_name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0)
+            unlinkat(store->folder, entry->d_name, 0);
+        else if (look_up(store, entry->d_name, &info))
+            registry_count_disk(store->owner, cost_of(&info));
+    }
     closedir(listing);
     return DRENCH_OK;
 }
 
-drench_status assets_open(const char *data_folder, assets **out, fault *why) {
+drench_status assets_open(const char *data_folder, registry *owner, assets **out, fault *why) {
     *out = NULL;
     assets *store = calloc(1, sizeof *store);
     if (!store) return fault_no_memory(why, "the assets");
+    store->owner = owner;
     store->folder = -1;
     pthread_mutex_init(&store->naming, NULL);
     drench_status status = folder_join(store->path, data_folder, "assets", why);
@@ -126,8 +139,11 @@ drench_status assets_load(const void *context, const char *name, size_t most, at
 
 drench_status assets_delete(assets *store, const char *name, fault *why) {
     if (!is_name(name)) return refuse_name(why);
+    asset_info old;
     pthread_mutex_lock(&store->naming);
+    bool was_counted = look_up(store, name, &old);
     drench_status status = unlinkat(store->folder, name, 0) == 0 ? DRENCH_OK : cannot("delete", name, why);
+    if (status == DRENCH_OK && was_counted) registry_count_disk(store->owner, -cost_of(&old));
     pthread_mutex_unlock(&store->naming);
     if (status == DRENCH_OK) whole_file_sync_folder(store->path);
     return status;
@@ -159,6 +175,12 @@ static drench_status cannot_store(const asset_draft *draft, fault *why) {
     return fault_set(why, DRENCH_IO, "cannot store the asset %s: %s", draft->name, strerror(errno));
 }
 
+static drench_status charge(asset_draft *draft, size_t bytes, fault *why) {
+    drench_status status = registry_charge_disk(draft->store->owner, (double)bytes, why);
+    if (status == DRENCH_OK) draft->charged += (double)bytes;
+    return status;
+}
+
 drench_status asset_draft_begin(assets *store, const char *name, asset_draft **out, fault *why) {
     *out = NULL;
     if (!is_name(name)) return refuse_name(why);
@@ -169,16 +191,16 @@ drench_status asset_draft_begin(assets *store, const char *name, asset_draft **o
     (void)snprintf(draft->hidden_name, sizeof draft->hidden_name, "%s%u", DRAFT_PREFIX,
                    atomic_fetch_add(&store->drafts, 1));
     draft->file = openat(store->folder, draft->hidden_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (draft->file < 0) {
-        cannot_store(draft, why);
-        free(draft);
-        return why->status;
-    }
-    *out = draft;
-    return DRENCH_OK;
+    drench_status status = draft->file < 0 ? cannot_store(draft, why) : charge(draft, FILE_OVERHEAD, why);
+    if (status == DRENCH_OK)
+        *out = draft;
+    else
+        asset_draft_destroy(draft);
+    return status;
 }
 
 drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why) {
+    if (charge(draft, size, why) != DRENCH_OK) return why->status;
     for (size_t done = 0; done < size;) {
         ssize_t written = TEMP_FAILURE_RETRY(write(draft->file, (const char *)bytes + done, size - done));
         if (written < 0) return cannot_store(draft, why);
@@ -197,6 +219,7 @@ drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *re
     *replaced = look_up(store, draft->name, &old);
     draft->is_published = renameat(store->folder, draft->hidden_name, store->folder, draft->name) == 0;
     drench_status status = draft->is_published ? DRENCH_OK : cannot_store(draft, why);
+    if (draft->is_published && *replaced) registry_count_disk(store->owner, -cost_of(&old));
     pthread_mutex_unlock(&store->naming);
     if (status == DRENCH_OK) whole_file_sync_folder(store->path);
     return status;
@@ -204,7 +227,10 @@ drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *re
 
 void asset_draft_destroy(asset_draft *draft) {
     if (!draft) return;
-    close(draft->file);
-    if (!draft->is_published) unlinkat(draft->store->folder, draft->hidden_name, 0);
+    if (draft->file >= 0) close(draft->file);
+    if (!draft->is_published) {
+        unlinkat(draft->store->folder, draft->hidden_name, 0);
+        registry_count_disk(draft->store->owner, -draft->charged);
+    }
     free(draft);
 }

@@ -2,7 +2,7 @@
 #ifndef SESSION_ASSETS_H
 #define SESSION_ASSETS_H
 
-#include "scene/scene.h"
+#include "session/registry.h"
 
 enum { ASSET_NAME_SIZE = 128 };
 
@@ -14,8 +14,9 @@ typedef struct {
     int64_t size, modified; /* bytes; seconds since 1970 */
 } asset_info;
 
-/* The caller holds the data folder's lock. Clears away the uploads that a crash cut short. *out is NULL on failure. */
-drench_status assets_open(const char *data_folder, assets **out, fault *why);
+/* `owner` has the data folder open, and is borrowed: assets count against its limit on disk. Clears away the uploads
+ * that a crash cut short. *out is NULL on failure. */
+drench_status assets_open(const char *data_folder, registry *owner, assets **out, fault *why);
 
 /* Accepts NULL. */
 void assets_close(assets *store);

@@ -74,7 +74,7 @@ static void the_query_parameters_are_the_built_ones(void **state) {
         const cJSON *parameters = member(operation_of(*state, row), "parameters");
         int count = 0;
         for (const query_rule *rule = row->query; rule && rule->name; rule++)
-            if (!rule->unbuilt) check_parameter(rule, cJSON_GetArrayItem(parameters, count++));
+            check_parameter(rule, cJSON_GetArrayItem(parameters, count++));
         assert_int_equal(cJSON_GetArraySize(parameters), count);
     }
 }

@@ -2,6 +2,7 @@
 #include "support/expect.h"
 #include "support/service.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -71,6 +72,31 @@ TEST(bodies_and_assets_have_limits_of_their_own) {
     assert_int_equal(workspace_count("data/assets"), 1);
 }
 
+TEST(assets_count_against_the_disk_even_after_a_restart) {
+    const char *bytes = web_format("%400000s", "");
+    service_start_with("--max-disk", "1MB");
+    web_expect(201, "PUT", "/v1/assets/a", bytes);
+    for (int i = 0; i < 3; i++) web_expect(200, "PUT", "/v1/assets/a", bytes);
+    web_expect(201, "PUT", "/v1/assets/b", bytes);
+    service_signal(SIGKILL);
+    service_wait();
+    service_start_with("--max-disk", "1MB");
+    assert_mentions(web_expect(503, "PUT", "/v1/assets/c", bytes)->body, "--max-disk");
+    web_expect(204, "DELETE", "/v1/assets/a", NULL);
+    web_expect(201, "PUT", "/v1/assets/c", bytes);
+    web_expect(201, "PUT", "/v1/assets/d", web_format("%150000s", ""));
+}
+
+TEST(sessions_and_their_edits_keep_within_the_limits) {
+    service_start_with("--max-sessions", "1", "--max-particles", "100", "--max-nesting", "9");
+    const char *path = web_format("%s/scene", service_create(SCENE, "paused=true"));
+    assert_mentions(web_expect(503, "POST", "/v1/sessions", SCENE)->body, "--max-sessions");
+    static const char FLOOD[] = "{\"sources\": {\"tap\": {\"rate\": 100,"
+                                " \"shape\": {\"type\": \"sphere\", \"center\": [0.7, 0.5], \"radius\": 0.2}}}}";
+    assert_mentions(web_expect(422, "PATCH", path, FLOOD)->body, "--max-particles");
+    assert_mentions(web_expect(422, "PATCH", path, "{\"metadata\": [[[[[[[[[1]]]]]]]]]}")->body, "--max-nesting");
+}
+
 static bool takes_another_byte(int connection) { return send(connection, "x", 1, MSG_NOSIGNAL) == 1; }
 
 /* The first two are never silent for long. The stream is, and is none the worse. */
@@ -94,6 +120,8 @@ int main(void) {
         service_own_test(the_daemon_names_every_limit_that_a_scene_passes),
         service_own_test(the_defaults_admit_large_scenes),
         service_own_test(bodies_and_assets_have_limits_of_their_own),
+        service_own_test(assets_count_against_the_disk_even_after_a_restart),
+        service_own_test(sessions_and_their_edits_keep_within_the_limits),
         service_own_test(a_client_that_trickles_is_cut_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

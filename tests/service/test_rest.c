@@ -135,7 +135,6 @@ static void what_is_unknown_or_not_built_is_refused_by_name(void **state) {
         {400, "GET", "/v1/sessions/x/stream?max_particles=0", "max_particles must be a whole number from 1"},
         {404, "POST", "/v1/sessions/x/pause", "no session"},
         {405, "GET", "/v1/sessions/x/pause", "POST"},
-        {501, "GET", "/metrics", "/metrics"},
         {404, "GET", "/v1/sessions/x", "no session \"x\""},
         {404, "GET", "/v1/scenes/none", "no scene \"none\""},
         {404, "GET", "/v1%2Fsessions", "nothing at"},

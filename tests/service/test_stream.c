@@ -119,6 +119,25 @@ static void a_hundred_compact_viewers_get_the_triangles_once(void **state) {
     for (int i = 0; i < VIEWERS; i++) expect_end(streams[i], "finished", 2);
 }
 
+static void an_edit_is_announced_before_the_frames_that_it_changes(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "paused=true&pace=fast");
+    int stream = watch(path, "delivery=all");
+    service_check_frame(path, 0, next(stream));
+    for (int number = 0; number < 3; number++) {
+        web_expect(200, "POST", web_format("%s/step", path), web_format("{\"gravity\": [%d, 0]}", number));
+        const web_answer *event = next(stream);
+        assert_string_equal(web_string(event, "type"), "scene");
+        assert_int_equal(web_number(event, "frame"), number);
+        assert_int_equal(web_number(event, "scene.gravity.0"), number);
+        service_check_frame(path, number + 1, next(stream));
+    }
+    int late = web_open_stream(web_format("%s/stream?delivery=all", path));
+    assert_int_equal(web_number(web_message(late), "scene.gravity.0"), 2);
+    web_expect(200, "POST", web_format("%s/resume", path), NULL);
+    expect_frames_to_the_end(late, path, 3, 10);
+}
+
 static void the_close_waits_until_the_viewer_has_read_everything(void **state) {
     (void)state;
     int stream = watch(service_create(SHORT_SCENE, "pace=fast"), "from=10");
@@ -208,6 +227,7 @@ int main(void) {
         service_test(every_frame_comes_live_and_afterwards),
         service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
         service_test(a_hundred_compact_viewers_get_the_triangles_once),
+        service_test(an_edit_is_announced_before_the_frames_that_it_changes),
         service_test(the_close_waits_until_the_viewer_has_read_everything),
         service_test(a_run_that_fails_says_why_even_after_a_restart),
         service_test(deleting_ends_the_stream),

@@ -7,9 +7,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 
-export async function startDaemon() {
+export async function startDaemon(token = "") {
   const data = mkdtempSync(join(tmpdir(), "drench-browser-"));
-  const child = spawn(process.env.DRENCH ?? "build/drench", ["serve", "--listen", "127.0.0.1:0", "--data", data]);
+  const child = spawn(process.env.DRENCH ?? "build/drench", ["serve", "--listen", "127.0.0.1:0", "--data", data], {
+    env: { ...process.env, DRENCH_TOKEN: token },
+  });
   const exited = once(child, "exit");
   const url = await new Promise((resolve, reject) => {
     let said = "";
@@ -24,7 +26,10 @@ export async function startDaemon() {
   });
 
   const ask = async (path, options = {}) => {
-    const response = await fetch(url + path, options);
+    const response = await fetch(url + path, {
+      ...options,
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+    });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response.status === 204 ? null : response.json();
   };

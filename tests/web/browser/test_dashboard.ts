@@ -43,9 +43,9 @@ const flat = {
 };
 
 /** Runs `body` with a new daemon and page. Whatever the page complains of, beyond `expected`, fails the test. */
-function browserTest(name, body, { expected = /^$/, flags = [] } = {}) {
+function browserTest(name, body, { expected = /^$/, flags = [], token = "" } = {}) {
   test(name, async () => {
-    const daemon = await startDaemon();
+    const daemon = await startDaemon(token);
     let browser = null;
     try {
       browser = await startBrowser(...flags);
@@ -261,6 +261,42 @@ browserTest("under a path prefix, the first page lists sessions and runs an exam
   await page.getByRole("link", { name: "Drench" }).click();
   await page.locator(".sessions a").nth(1).waitFor();
 });
+
+const TOKEN = "s3/cr+t???~>>=";
+
+browserTest(
+  "the token is asked for until it is right, opens the stream, and is remembered",
+  async (daemon, page) => {
+    const session = await daemon.post({ ...flat, time: { duration: 0.2, fps: 5 } });
+    await page.goto(session.url);
+    await page.getByLabel("Token").fill("wrong");
+    await page.keyboard.press("Enter");
+    await says(page, "did not accept");
+    await page.getByLabel("Token").fill(` ${TOKEN} `);
+    await page.getByRole("button", { name: "Continue" }).click();
+    await drawn(page, 1);
+    await page.goto(daemon.url);
+    await page.getByText(session.id).waitFor();
+    await page.getByRole("link", { name: "API" }).click();
+    await page.getByText('"openapi"').waitFor();
+  },
+  { token: TOKEN, expected: /401|Authentication failed/ },
+);
+
+browserTest(
+  "another site can frame a session's embed page, without the token, and no other page",
+  async (daemon, page) => {
+    const session = await finished(daemon, { ...flat, time: { duration: 0.4, fps: 5 } });
+    const frames = [daemon.url + session.links.embed, session.url].map((url) => `<iframe src="${url}"></iframe>`);
+    const site = createServer((_, answer) => answer.setHeader("Content-Type", "text/html").end(frames.join("")));
+    await once(site.listen(0, "127.0.0.1").unref(), "listening");
+    const blocked = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
+    await page.goto(`http://localhost:${site.address().port}/`);
+    await drawn(page.frameLocator("iframe >> nth=0"), 2);
+    await blocked;
+  },
+  { token: TOKEN, expected: /frame-ancestors/ },
+);
 
 browserTest(
   "an unknown session and a lost daemon are told in plain words",

@@ -1,0 +1,132 @@
+/* Uploaded mesh files, in the real daemon. */
+#include "support/expect.h"
+#include "support/service.h"
+
+#include <signal.h>
+
+static const char LOW_RAMP[] = "v 0 0.25 0\nv 1 0.25 0\nv 0 0.25 1\nf 1 2 3\n";
+static const char HIGH_RAMP[] = "v 0 0.75 0\r\nv 1 0.75 0\r\nv 0 0.75 1\r\nf 1 2 3\r\n";
+
+static const char *scene_naming(const char *file) {
+    return web_format("{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.25}, \"time\": {\"duration\": 0.1},"
+                      " \"obstacles\": {\"ramp\": {\"shape\": {\"type\": \"mesh\", \"file\": \"%s\"}}}}",
+                      file);
+}
+
+static void crash_and_restart(void) {
+    service_signal(SIGKILL);
+    service_wait();
+    service_start(NULL);
+}
+
+/* Sends the head and the first bytes, and waits until the daemon is writing them down. */
+static int begin_upload(const char *name) {
+    int before = workspace_count("data/assets"), connection = web_connect();
+    web_send(connection,
+             web_format("PUT /v1/assets/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8\r\n\r\nhalf", name));
+    eventually(workspace_count("data/assets") > before);
+    return connection;
+}
+
+TEST(an_asset_is_stored_replaced_listed_and_deleted) {
+    assert_int_equal(web_number(web_expect(201, "PUT", "/v1/assets/ramp.v2.obj", LOW_RAMP), "size"), strlen(LOW_RAMP));
+    web_expect(200, "PUT", "/v1/assets/ramp.v2.obj", HIGH_RAMP);
+    web_expect(201, "PUT", "/v1/assets/empty", "");
+    const char *large = web_format("%0*d", 1000000, 7);
+    web_expect(201, "PUT", "/v1/assets/z..z", large);
+    crash_and_restart();
+    assert_string_equal(web_expect(200, "GET", "/v1/assets/ramp.v2.obj", NULL)->body, HIGH_RAMP);
+    assert_string_equal(web_expect(200, "GET", "/v1/assets/z..z", NULL)->body, large);
+    assert_int_equal(web_expect(200, "GET", "/v1/assets/empty", NULL)->size, 0);
+    const web_answer *page = web_expect(200, "GET", "/v1/assets?limit=2", NULL);
+    assert_string_equal(web_string(page, "items.1.links.self"), "v1/assets/ramp.v2.obj");
+    page = web_expect(200, "GET", web_format("/%s", web_string(page, "next")), NULL);
+    assert_string_equal(web_string(page, "items.0.name"), "z..z");
+    assert_true(cJSON_IsNull(web_value(page, "next")));
+    web_expect(204, "DELETE", "/v1/assets/z..z", NULL);
+    web_expect(404, "DELETE", "/v1/assets/z..z", NULL);
+    web_expect(404, "GET", "/v1/assets/z..z", NULL);
+}
+
+TEST(an_upload_that_is_cut_short_changes_nothing) {
+    web_expect(201, "PUT", "/v1/assets/a", "old");
+    int connection = begin_upload("a");
+    assert_string_equal(web_expect(200, "GET", "/v1/assets/a", NULL)->body, "old");
+    assert_null(web_value(web_expect(200, "GET", "/v1/assets", NULL), "items.1"));
+    web_close(connection);
+    eventually(workspace_count("data/assets") == 1);
+    begin_upload("a");
+    crash_and_restart();
+    assert_int_equal(workspace_count("data/assets"), 1);
+    assert_string_equal(web_expect(200, "GET", "/v1/assets/a", NULL)->body, "old");
+}
+
+TEST(of_two_uploads_at_once_the_last_to_end_stays_whole) {
+    int connection = begin_upload("a");
+    web_expect(201, "PUT", "/v1/assets/a", "a longer one in between");
+    web_send(connection, "done");
+    assert_int_equal(web_receive(connection)->status, 200);
+    assert_string_equal(web_expect(200, "GET", "/v1/assets/a", NULL)->body, "halfdone");
+}
+
+TEST(a_name_reaches_no_other_file) {
+    workspace_write("data/private.obj", LOW_RAMP);
+    web_expect(201, "PUT", "/v1/assets/a", LOW_RAMP);
+    const char *const names[] = {"..",    ".",     ".draft-0", "..%2Fprivate.obj",     "%2e%2e",
+                                 "a%00b", "a%5Cb", "a%20b",    web_format("%0128d", 0)};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *path = web_format("/v1/assets/%s", names[i]);
+        assert_mentions(web_expect(400, "PUT", path, "x")->body, "an asset's name is");
+        web_expect(400, "GET", path, NULL);
+        web_expect(400, "DELETE", path, NULL);
+    }
+    web_expect(404, "GET", "/v1/assets/../private.obj", NULL);
+    assert_mentions(web_expect(422, "POST", "/v1/sessions", scene_naming("../private.obj"))->body, "never a path");
+    assert_int_equal(workspace_count("data/assets"), 1);
+}
+
+static double ramp_height_in_hello(const char *session_path) {
+    int stream = web_open_stream(web_format("%s/stream", session_path));
+    double height = web_number(web_message(stream), "obstacles.ramp.vertices.0.1");
+    web_close(stream);
+    return height;
+}
+
+TEST(a_session_keeps_the_asset_as_it_was) {
+    const char *text = scene_naming("ramp.obj");
+    assert_mentions(web_expect(422, "POST", "/v1/validate", text)->body, "PUT /v1/assets/ramp.obj");
+    web_expect(201, "PUT", "/v1/assets/ramp.obj", LOW_RAMP);
+    web_expect(200, "POST", "/v1/validate", text);
+    const char *low = service_create(text, "paused=true"), *unrecorded = service_create(text, "record=false");
+    web_expect(200, "PUT", "/v1/assets/ramp.obj", HIGH_RAMP);
+    expect_near(ramp_height_in_hello(service_create(text, "")), 0.75, 0);
+    expect_near(ramp_height_in_hello(unrecorded), 0.25, 0);
+    web_expect(204, "DELETE", "/v1/assets/ramp.obj", NULL);
+    crash_and_restart();
+    web_expect(200, "POST", web_format("%s/step", low), "{\"gravity\": [0, -1, 0]}");
+    expect_near(ramp_height_in_hello(low), 0.25, 0);
+}
+
+TEST(an_edit_may_name_an_asset) {
+    static const char EDIT[] = "{\"sinks\": {\"s\": {\"shape\": {\"type\": \"mesh\", \"file\": \"wedge.obj\"}}}}";
+    web_expect(201, "PUT", "/v1/assets/ramp.obj", LOW_RAMP);
+    const char *path = service_create(scene_naming("ramp.obj"), "paused=true");
+    assert_mentions(web_expect(422, "PATCH", web_format("%s/scene", path), EDIT)->body, "no such asset");
+    workspace_copy(workspace_project_path("tests/fixtures/wedge.obj"), "data/assets/wedge.obj");
+    web_expect(200, "PATCH", web_format("%s/scene", path), EDIT);
+    web_expect(204, "DELETE", "/v1/assets/wedge.obj", NULL);
+    crash_and_restart();
+    assert_int_equal(web_number(web_expect(200, "POST", web_format("%s/step", path), NULL), "frame"), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        service_test(an_asset_is_stored_replaced_listed_and_deleted),
+        service_test(an_upload_that_is_cut_short_changes_nothing),
+        service_test(of_two_uploads_at_once_the_last_to_end_stays_whole),
+        service_test(a_name_reaches_no_other_file),
+        service_test(a_session_keeps_the_asset_as_it_was),
+        service_test(an_edit_may_name_an_asset),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

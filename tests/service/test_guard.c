@@ -1,0 +1,113 @@
+/* The token, other origins and embed keys, in the real daemon. */
+#include "net/routes.h"
+#include "support/expect.h"
+#include "support/service.h"
+
+#include <signal.h>
+
+#define TOKEN "the-test-s-token"
+static const char BEARER[] = "Authorization: Bearer " TOKEN "\r\n";
+
+static const web_answer *create(void) {
+    const web_answer *made = web_ask("POST", "/v1/sessions", BEARER, SLOW_SCENE);
+    assert_int_equal(made->status, 201);
+    return made;
+}
+
+/* The route's path, with that session's id and 0 for any other word. */
+static const char *path_of(const route *row, const char *id) {
+    const char *path = row->pattern;
+    for (const char *word; (word = strchr(path, '{'));)
+        path = web_format("%.*s%s%s", (int)(word - path), path, strncmp(word, "{id}", 4) == 0 ? id : "0",
+                          strchr(word, '}') + 1);
+    return path;
+}
+
+static bool is_public(const route *row) {
+    return !strchr(row->pattern + 1, '/') && strcmp(row->pattern, "/metrics") != 0;
+}
+
+TEST(everything_but_health_and_the_dashboard_needs_the_token) {
+    service_start_with("--token", TOKEN);
+    const char *id = web_string(create(), "id");
+    for (const route *row = ROUTES; row->method; row++) {
+        if (is_public(row)) continue;
+        const web_answer *refused = web_ask(row->method, path_of(row, id), "", NULL);
+        web_problem(refused, 401);
+        assert_mentions(web_header(refused, "WWW-Authenticate"), "Bearer");
+        web_problem(web_ask(row->method, path_of(row, id), "Authorization: Bearer the-test\r\n", NULL), 401);
+    }
+    web_expect(200, "GET", "/healthz", NULL);
+    web_expect(200, "GET", "/", NULL);
+    web_expect(200, "GET", "/app.js", NULL);
+    const char *stream = web_format("/v1/sessions/%s/stream", id);
+    web_problem(web_handshake(web_connect(), stream, ""), 401);
+    const web_answer *opened =
+        web_handshake(web_connect(), stream, "Sec-WebSocket-Protocol: drench, bearer.dGhlLXRlc3Qtcy10b2tlbg\r\n");
+    assert_string_equal(web_header(opened, "Sec-WebSocket-Protocol"), "drench");
+    web_forget();
+    service_signal(SIGTERM);
+    const invocation *stopped = service_wait();
+    assert_false(strstr(stopped->err, "the-test") || strstr(stopped->out, "the-test") || strstr(stopped->err, "dGhl"));
+}
+
+TEST(an_embed_key_opens_one_session_s_picture_and_nothing_else) {
+    service_start_with("--token", TOKEN);
+    const web_answer *own = create(), *other = create();
+    const char *id = web_string(own, "id"), *page = web_format("/%s", web_string(own, "links.embed"));
+    const char *key = strchr(page, '?');
+    for (const route *row = ROUTES; row->method; row++) {
+        if (is_public(row)) continue;
+        bool shows = strstr(row->pattern, "/frames/") || strstr(row->pattern, "/embed");
+        int wanted = shows ? 200 : strstr(row->pattern, "/stream") ? 426 : 401;
+        web_expect(wanted, row->method, web_format("%s%s", path_of(row, id), key), NULL);
+        web_expect(wanted == 401 ? 401 : 403, row->method,
+                   web_format("%s%s", path_of(row, web_string(other, "id")), key), NULL);
+    }
+    web_close(web_open_stream(web_format("/v1/sessions/%s/stream%s", id, key)));
+    web_expect(403, "GET", web_format("%.*s", (int)strlen(page) - 1, page), NULL);
+    web_expect(403, "GET", web_format("/v1/sessions/%s/embed?key=", id), NULL);
+    service_signal(SIGKILL);
+    service_wait();
+    service_start_with("--token", "another");
+    web_expect(200, "GET", page, NULL);
+}
+
+static bool may_be_framed(const char *path) {
+    return !strstr(web_header(web_ask("GET", path, "", NULL), "Content-Security-Policy"), "frame-ancestors 'none'");
+}
+
+TEST(only_the_embed_page_may_be_framed_even_without_a_token) {
+    service_start(NULL);
+    const web_answer *made = create();
+    assert_true(may_be_framed(web_format("/%s", web_string(made, "links.embed"))));
+    assert_false(may_be_framed("/") || may_be_framed("/embed.html"));
+    web_expect(403, "GET", web_format("/v1/sessions/%s/embed", web_string(made, "id")), NULL);
+}
+
+TEST(an_allowed_origin_may_read_the_answers) {
+    service_start_with("--token", TOKEN, "--allow-origin", "https://lab.example", "--allow-host", "sim.example");
+    const web_answer *preflight = web_ask(
+        "OPTIONS", "/v1/sessions", "Origin: https://lab.example\r\nAccess-Control-Request-Method: POST\r\n", NULL);
+    assert_int_equal(preflight->status, 204);
+    assert_mentions(web_header(preflight, "Access-Control-Allow-Headers"), "Authorization");
+    const web_answer *made =
+        web_ask("POST", "/v1/sessions", web_format("%sOrigin: https://lab.example\r\nHost: sim.example:81\r\n", BEARER),
+                SLOW_SCENE);
+    assert_string_equal(web_header(made, "Access-Control-Allow-Origin"), "https://lab.example");
+    assert_mentions(web_string(made, "url"), "http://sim.example:81/#/sessions/");
+    const web_answer *refused = web_ask(
+        "OPTIONS", "/v1/sessions", "Origin: https://other.example\r\nAccess-Control-Request-Method: POST\r\n", NULL);
+    assert_mentions(web_problem(refused, 403), "--allow-origin");
+    assert_string_equal(web_header(refused, "Access-Control-Allow-Origin"), "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        service_own_test(everything_but_health_and_the_dashboard_needs_the_token),
+        service_own_test(an_embed_key_opens_one_session_s_picture_and_nothing_else),
+        service_own_test(only_the_embed_page_may_be_framed_even_without_a_token),
+        service_own_test(an_allowed_origin_may_read_the_answers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
