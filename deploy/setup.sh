@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh GROUP...    where a group is build, run, test, browser, validation or lint
+# Usage: setup.sh GROUP...    where a group is build, run, test, browser, operating, validation or lint
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -46,6 +46,10 @@ find_missing() {
         test)
             need libcmocka-dev pkg-config --exists cmocka
             need python3-jsonschema "${JSONSCHEMA:-jsonschema}" --version
+            ;;
+        operating)
+            need openssl command -v openssl
+            need python3-websockets has_python_module websockets
             ;;
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
         validation)
