@@ -1,6 +1,7 @@
 #include "cli/run_exports.h"
 
 #include "cli/export.h"
+#include "record/frame_view.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -62,9 +63,13 @@ drench_status run_exports_begin(run_exports *all, recording *file, fault *why) {
 }
 
 drench_status run_exports_add(run_exports *all, const frame *next, fault *why) {
-    drench_status status = DRENCH_OK;
+    if (all->count == 0) return DRENCH_OK;
+    frame_view view = {0};
+    drench_status status = frame_view_read(&view, next, why);
+    bool has_tensors = view.tensors.count > 0;
+    frame_view_free(&view);
     for (const run_export *output = all->each; status == DRENCH_OK && output < all->each + all->count; output++)
-        if (output->format->write_frame)
+        if (has_tensors && output->format->write_frame)
             status = output->format->write_frame(&(export_sink){.folder = output->path}, next, why);
     return status;
 }

@@ -44,8 +44,10 @@ static quad_int cube_round(const density_grid *grid, vec3 point, vec3 *share) {
     return cube;
 }
 
-static quad_int corner_place(const density_grid *grid, quad_int cube, int corner) {
-    return cube_corner_cell(cube, corner, (int[3]){grid->size[0], grid->size[1], grid->size[2]});
+/* As cube_corner_cell. A true lane of a comparison is -1. */
+INLINE quad_int corner_place(const density_grid *grid, quad_int cube, int corner) {
+    quad_int place = cube - 1 + (quad_int){corner & 1, corner >> 1 & 1, corner >> 2, 1};
+    return place - (place < 0) + (place >= grid->size);
 }
 
 /* ---- The lines: those that particles touch, and one node more all round. ---- */

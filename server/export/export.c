@@ -1,5 +1,7 @@
 #include "export/job.h"
 
+#include "scene/edit.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -69,8 +71,8 @@ static drench_status load_file(const void *file, const char *name, size_t most, 
 static drench_status read_scene(export_job *job, fault *why) {
     const char *text = recording_scene(job->file);
     scene_report report = {0};
-    drench_status status = scene_parse_with(
-        text, strlen(text), NULL, 0, &(scene_files){.load = load_file, .context = job->file}, &job->parsed, &report);
+    drench_status status = scene_parse_edited(
+        text, strlen(text), &(scene_files){.load = load_file, .context = job->file}, &job->parsed, &report);
     if (status != DRENCH_OK && status != DRENCH_NO_MEMORY && report.error_count > 0)
         status = fault_set(why, DRENCH_INVALID, "the recorded scene cannot be read: %s: %s", report.errors->pointer,
                            report.errors->detail);
@@ -116,7 +118,7 @@ drench_status export_open(const export_format *format, recording *file, export_j
     job->format = format;
     job->file = file;
     job->stored = recording_progress_of(file).frames;
-    job->every = 1;
+    job->every = int_max(recording_plan(file)->every, 1);
     drench_status status = find_first_frame(job, why);
     if (status == DRENCH_OK && format->things) status = set_stage(job, why);
     if (status == DRENCH_OK) return status;

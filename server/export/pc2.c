@@ -19,11 +19,24 @@ static int64_t samples_of(export_job *job, int cloth) {
     return spool_size(job->store, cloth) / (job->set.things.at[cloth].shape.points.count * (int64_t)sizeof(float[3]));
 }
 
+/* Blender drops a vertex that nothing uses, and the cache would then not fit. So each such one gets a line, which no
+ * renderer draws. False if memory ran out. */
+static bool tether_unused(const trimesh *shape, FILE *out) {
+    bool *used = calloc((size_t)shape->points.count, sizeof *used);
+    if (!used) return false;
+    for (int i = 0; i < 3 * shape->faces.count; i++) used[shape->faces.at[i / 3].corner[i % 3]] = true;
+    for (int i = 0; i < shape->points.count; i++)
+        if (!used[i]) fprintf(out, "l %d %d\n", i + 1, shape->faces.at->corner[0] + 1);
+    free(used);
+    return true;
+}
+
 static drench_status begin(export_job *job, fault *why) {
     for (int i = 0; i < job->set.things.count; i++) {
         drench_status status = begin_file(job, &job->set.things.at[i], "obj", SINK_SETTLED, why);
         if (status != DRENCH_OK) return status;
         export_put_obj(job, &job->set.things.at[i], job->sink->stream);
+        if (!tether_unused(&job->set.things.at[i].shape, job->sink->stream)) return fault_no_memory(why, "a mesh");
         status = sink_finish(job->sink, why);
         if (status != DRENCH_OK) return status;
     }

@@ -158,10 +158,11 @@ static bool hand_over(const surface_maker *maker, trimesh *out) {
 }
 
 bool surface_make(surface_maker *maker, const float (*particles)[3], int count, trimesh *out) {
-    /* Fitting sharpens what is thin, so both are done twice. */
-    if (!density_build(&maker->grid, particles, count) || !contour_build(&maker->skin, &maker->grid) ||
-        !smooth(maker) || !fit_volumes(maker) || !smooth(maker) || !fit_volumes(maker))
-        return false;
-    lift_off_ridges(maker);
+    if (!density_build(&maker->grid, particles, count) || !contour_build(&maker->skin, &maker->grid)) return false;
+    /* Fitting sharpens what is thin, and lifting takes volume, so all is done twice. */
+    for (int pass = 0; pass < 2; pass++) {
+        if (!smooth(maker) || !fit_volumes(maker)) return false;
+        lift_off_ridges(maker);
+    }
     return hand_over(maker, out);
 }

@@ -1,6 +1,7 @@
 #include "support/invocation.h"
 #include "support/sample_frames.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define EXPORT(path) "export", path, "--format", "safetensors", "--out", "frames"
@@ -43,12 +44,120 @@ static void what_is_no_recording_leaves_no_folder(void **state) {
     assert_false(workspace_has("frames"));
 }
 
+#define ALL_FORMATS "safetensors,npz,vtk,usd,ply,obj,pc2"
+#define EXPORT_AS(format) "export", "run/recording.drench", "--format", format, "--out", format
+
+static const char *const WHOLE_RUN_FILES[] = {"npz/run.npz", "vtk/run.pvd", "usd/run.usda", "pc2/band.pc2"};
+
+static void a_longer_run_gives_the_files_of_an_unbroken_one(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "whole", "--export", ALL_FORMATS, "--set", "time.duration=0.4");
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", ALL_FORMATS);
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", ALL_FORMATS, "--set", "time.duration=0.4");
+    for (size_t i = 0; i < sizeof WHOLE_RUN_FILES / sizeof *WHOLE_RUN_FILES; i++) {
+        char path[64], other[64];
+        snprintf(path, sizeof path, "run/%s", WHOLE_RUN_FILES[i]);
+        snprintf(other, sizeof other, "whole/%s", WHOLE_RUN_FILES[i]);
+        assert_true(workspace_same(path, other));
+    }
+    assert_int_equal(workspace_count("run/ply"), workspace_count("whole/ply"));
+    uint64_t before = workspace_fingerprint("run/usd");
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", "usd", "--set", "time.duration=0.4");
+    assert_int_equal(workspace_fingerprint("run/usd"), before);
+}
+
+static void other_data_is_replaced_only_when_asked(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", "usd");
+    drench_exits(0, EXPORT_AS("usd"));
+    workspace_write("usd/run.usda", "an afternoon's work");
+    assert_mentions(drench_exits(2, EXPORT_AS("usd"))->err, "usd/run.usda already holds other data");
+    assert_int_equal(workspace_count("usd"), 1);
+    assert_false(workspace_same("usd/run.usda", "run/usd/run.usda"));
+    drench_exits(0, EXPORT_AS("usd"), "--replace");
+    assert_true(workspace_same("usd/run.usda", "run/usd/run.usda"));
+}
+
+static void a_format_with_nothing_to_hold_is_refused_before_the_run(void **state) {
+    (void)state;
+    workspace_write("a.json", "{\"domain\": {\"size\": [1, 1]}, \"time\": {\"duration\": 0.1}}");
+    assert_mentions(drench_exits(2, "run", "a.json", "--out", "run", "--export", "pc2")->err,
+                    "pc2 holds cloth, and the scene has none");
+    assert_false(workspace_has("run"));
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", "npz");
+    assert_mentions(drench_exits(2, EXPORT_AS("ply"))->err, "the scene has none");
+    assert_false(workspace_has("ply"));
+}
+
+static void a_cache_keeps_time_across_a_damaged_frame(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", "pc2");
+    workspace_sql("run/recording.drench", "UPDATE frames SET data = zeroblob(100) WHERE frame = 1");
+    assert_mentions(drench_exits(2, EXPORT_AS("pc2"))->err, "2 of 3 frames");
+    size_t size = 0, whole_size = 0;
+    char *cache = workspace_read("pc2/band.pc2", &size), *whole = workspace_read("run/pc2/band.pc2", &whole_size);
+    assert_int_equal(size, whole_size);
+    assert_memory_equal(cache + size - 24, whole + size - 24, 24);
+    free(cache);
+    free(whole);
+}
+
+static void frames_that_do_not_fit_their_scene_are_refused(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run");
+    workspace_sql("run/recording.drench",
+                  "UPDATE run SET scene = json_set(scene, '$.cloths.band.shape.resolution', 40)");
+    assert_mentions(drench_exits(2, EXPORT_AS("obj"))->err, "cloths.band.position does not fit");
+    workspace_sql("run/recording.drench", "UPDATE run SET scene = '{}'");
+    assert_mentions(drench_exits(2, EXPORT_AS("obj"))->err, "the recorded scene cannot be read");
+    recording_close(sample_recording("noise.drench", 2, 100));
+    assert_mentions(drench_exits(2, "export", "noise.drench", "--format", "npz", "--out", "npz")->err,
+                    "frame 0 is damaged");
+}
+
+static void a_full_disk_leaves_no_part_of_a_file(void **state) {
+    (void)state;
+    static const char *const FORMATS[] = {"npz", "usd", "vtk", "ply"};
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run");
+    for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++) {
+        invocation run;
+        sample_disk_limit(1000);
+        invocation_start(&run, NULL, WORDS(EXPORT_AS(FORMATS[i])));
+        sample_disk_limit(0);
+        invocation_wait(&run);
+        assert_int_equal(run.status, 1);
+        assert_mentions(run.err, "File too large");
+        assert_int_equal(workspace_count(FORMATS[i]), 0);
+    }
+}
+
+static void recordings_of_earlier_releases_export(void **state) {
+    (void)state;
+    workspace_copy(workspace_project_path("tests/fixtures/recording_v1_mesh.drench"), "old.drench");
+    drench_exits(0, "export", "old.drench", "--format", "usd", "--out", "usd");
+    char *text = workspace_read("usd/run.usda", NULL);
+    assert_mentions(text, "def Mesh \"obstacle_");
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(it_gives_the_files_of_the_run),
         workspace_test(it_says_when_the_run_is_not_whole),
         workspace_test(it_saves_all_but_a_damaged_frame),
         workspace_test(what_is_no_recording_leaves_no_folder),
+        workspace_test(a_longer_run_gives_the_files_of_an_unbroken_one),
+        workspace_test(other_data_is_replaced_only_when_asked),
+        workspace_test(a_format_with_nothing_to_hold_is_refused_before_the_run),
+        workspace_test(a_cache_keeps_time_across_a_damaged_frame),
+        workspace_test(frames_that_do_not_fit_their_scene_are_refused),
+        workspace_test(a_full_disk_leaves_no_part_of_a_file),
+        workspace_test(recordings_of_earlier_releases_export),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
