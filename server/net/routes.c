@@ -42,6 +42,11 @@ static const query_rule KEY_QUERY[] = {
     {0},
 };
 
+static const query_rule EXPORT_QUERY[] = {
+    {.name = "format", .choices = CHOICES("drench", "safetensors", "npz", "vtk", "usd", "ply", "obj", "pc2")},
+    {0},
+};
+
 static const query_rule STREAM_QUERY[] = {
     {.name = "from", .high = QUERY_MAX_NUMBER},
     {.name = "delivery", .choices = CHOICES("latest", "all")},
@@ -67,6 +72,7 @@ const route ROUTES[] = {
     {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
     {"PATCH", "/v1/sessions/{id}/scene", .handle = control_edit, .takes_body = true},
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
+    {"GET", "/v1/sessions/{id}/export", .handle = export_route_get, .query = EXPORT_QUERY},
     {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY, .shows_session = true},
     {"GET", "/v1/sessions/{id}/embed", .handle = builtin_embed_page, .query = KEY_QUERY, .shows_session = true},
     {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
@@ -84,7 +90,6 @@ const route ROUTES[] = {
     {"GET", "/", .handle = builtin_web_file, .is_open = true},
     {"GET", "/{file}", .handle = builtin_web_file, .is_open = true, .exists = builtin_has_web_file},
 
-    {"GET", "/v1/sessions/{id}/export", .handle = NULL},
     {"POST", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs", .handle = NULL},
     {"GET", "/v1/jobs/{job}", .handle = NULL},

@@ -26,6 +26,7 @@ extern const route ROUTES[];
 route_handler sessions_create, sessions_fork, sessions_list, sessions_get, sessions_delete;
 route_handler control_pause, control_resume, control_step, control_edit, control_edits;
 route_handler results_newest_frame, results_frame, results_scene, results_stats;
+route_handler export_route_get;
 route_handler stream_open;
 route_handler metrics_report;
 route_handler asset_routes_put, asset_routes_get, asset_routes_delete, asset_routes_list;

@@ -1,0 +1,15 @@
+/* A recording as it was at one moment, taken while its run goes on. */
+#ifndef RECORD_RECORDING_COPY_H
+#define RECORD_RECORDING_COPY_H
+
+#include "record/recording.h"
+
+#include <limits.h>
+
+/* The folder that the recording is in. */
+void recording_folder(const recording *file, char out[PATH_MAX]);
+
+/* The copy is a file with no name, beside the recording. The caller closes *descriptor, which is -1 on failure. */
+drench_status recording_copy(recording *file, int *descriptor, fault *why);
+
+#endif

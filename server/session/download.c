@@ -1,0 +1,145 @@
+/* An export pushes its bytes and a connection pulls them, so the export has a thread, and a socket between the two
+ * holds it to the client's pace. */
+#include "session/download.h"
+
+#include "record/recording_copy.h"
+#include "session/log.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WAIT_MILLISECONDS = 200 };
+
+struct download {
+    int source; /* the copy, or the reading end of the socket */
+    int64_t size;
+    session *subject; /* while its recording is open */
+    recording *file;
+
+    export_job *job;
+    int outlet; /* the writing end */
+    pthread_t writer;
+    bool has_writer;
+    atomic_bool abandoned, broken;
+};
+
+static atomic_int in_progress;
+
+static void close_recording(download *flow) {
+    export_close(flow->job);
+    flow->job = NULL;
+    if (flow->subject) session_close_recording(flow->subject);
+    session_release(flow->subject);
+    flow->subject = NULL;
+}
+
+/* ---- The writer ---- */
+
+static ssize_t send_bytes(void *context, const char *bytes, size_t size) {
+    const download *flow = context;
+    for (size_t done = 0; done < size;) {
+        ssize_t sent = send(flow->outlet, bytes + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return 0;
+        if (sent > 0) done += (size_t)sent;
+    }
+    return (ssize_t)size;
+}
+
+static bool is_wanted(void *context, int64_t done, int64_t total) {
+    (void)done, (void)total;
+    download *flow = context;
+    return !flow->abandoned && session_status_of(flow->subject, NULL).state != SESSION_DELETED;
+}
+
+static drench_status write_zip(download *flow, FILE *out, fault *why) {
+    char folder[PATH_MAX];
+    recording_folder(flow->file, folder);
+    export_sink sink = {.folder = folder};
+    drench_status status = zip_create(out, ZIP_DOWNLOAD, &sink.packer, why);
+    if (status == DRENCH_OK) status = export_write(flow->job, &sink, (export_watcher){is_wanted, flow}, why);
+    if (status == DRENCH_OK) status = export_outcome_of(flow->job, &(export_outcome){0}, why);
+    if (status == DRENCH_OK) status = zip_finish(sink.packer, why);
+    zip_destroy(sink.packer);
+    return status;
+}
+
+static void *write_export(void *context) {
+    download *flow = context;
+    fault why;
+    FILE *out = fopencookie(flow, "w", (cookie_io_functions_t){.write = send_bytes});
+    drench_status status = out ? write_zip(flow, out, &why) : fault_no_memory(&why, "an export");
+    bool is_sent = out && fclose(out) == 0;
+    if (status != DRENCH_OK && is_wanted(flow, 0, 0))
+        log_event("error", session_manifest(flow->subject)->id, "an export failed: %s", why.message);
+    close_recording(flow);
+    flow->broken = status != DRENCH_OK || !is_sent;
+    shutdown(flow->outlet, SHUT_WR);
+    return NULL;
+}
+
+static drench_status start_zip(download *flow, const export_format *format, fault *why) {
+    drench_status status = export_open(format, flow->file, &flow->job, why);
+    if (status != DRENCH_OK) return status;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fault_set(why, DRENCH_NO_MEMORY, "cannot start an export: %s", strerror(errno));
+    flow->source = ends[0];
+    flow->outlet = ends[1];
+    flow->has_writer = pthread_create(&flow->writer, NULL, write_export, flow) == 0;
+    return flow->has_writer ? DRENCH_OK : fault_no_memory(why, "an export's thread");
+}
+
+static drench_status start_copy(download *flow, fault *why) {
+    drench_status status = recording_copy(flow->file, &flow->source, why);
+    close_recording(flow);
+    struct stat copy;
+    if (status == DRENCH_OK && fstat(flow->source, &copy) == 0) flow->size = copy.st_size;
+    return status;
+}
+
+/* ---- The reader ---- */
+
+drench_status download_start(session *subject, const export_format *format, download **out, fault *why) {
+    download *flow = *out = calloc(1, sizeof *flow);
+    if (!flow) return fault_no_memory(why, "an export");
+    flow->source = flow->outlet = -1;
+    flow->size = -1;
+    drench_status status = DRENCH_OK;
+    if (atomic_fetch_add(&in_progress, 1) >= DOWNLOAD_MAX_AT_ONCE)
+        status = fault_set(why, DRENCH_NO_MEMORY, "the limit of %d exports at once is reached", DOWNLOAD_MAX_AT_ONCE);
+    if (status == DRENCH_OK) status = session_open_recording(subject, &flow->file, why);
+    if (status == DRENCH_OK) {
+        flow->subject = session_retain(subject);
+        status = format ? start_zip(flow, format, why) : start_copy(flow, why);
+    }
+    if (status == DRENCH_OK) return status;
+    download_end(flow);
+    *out = NULL;
+    return status;
+}
+
+int64_t download_size(const download *flow) { return flow->size; }
+
+ssize_t download_read(download *flow, char *buffer, size_t room) {
+    if (poll(&(struct pollfd){.fd = flow->source, .events = POLLIN}, 1, WAIT_MILLISECONDS) <= 0) return 0;
+    ssize_t got = read(flow->source, buffer, room);
+    if (got > 0) return got;
+    return got < 0 || flow->broken ? DOWNLOAD_BROKEN : DOWNLOAD_WHOLE;
+}
+
+void download_end(download *flow) {
+    if (!flow) return;
+    flow->abandoned = true;
+    if (flow->source >= 0) close(flow->source);
+    if (flow->has_writer) pthread_join(flow->writer, NULL);
+    if (flow->outlet >= 0) close(flow->outlet);
+    close_recording(flow);
+    free(flow);
+    atomic_fetch_sub(&in_progress, 1);
+}

@@ -1,0 +1,29 @@
+/* A recorded session's frames so far, as bytes to send: an export in a zip, or the recording itself. */
+#ifndef SESSION_DOWNLOAD_H
+#define SESSION_DOWNLOAD_H
+
+#include "export/export.h"
+#include "session/session.h"
+
+#include <sys/types.h>
+
+typedef struct download download;
+
+enum { DOWNLOAD_MAX_AT_ONCE = 16 };
+
+/* `format` is NULL for the recording. DRENCH_INVALID if the run has nothing for the format, and DRENCH_NO_MEMORY past
+ * the limit. *out is NULL on failure. */
+drench_status download_start(session *subject, const export_format *format, download **out, fault *why);
+
+/* Bytes, or -1 for a zip, which is made as it is read. */
+int64_t download_size(const download *flow);
+
+typedef enum { DOWNLOAD_WHOLE = -1, DOWNLOAD_BROKEN = -2 } download_ending;
+
+/* Returns how many bytes it gave, which after a short wait may be 0, or a download_ending. */
+ssize_t download_read(download *flow, char *buffer, size_t room);
+
+/* At any point. Accepts NULL. */
+void download_end(download *flow);
+
+#endif
