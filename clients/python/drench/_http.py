@@ -1,0 +1,90 @@
+"""The daemon's HTTP and WebSocket, with every failure as an Error."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import requests
+import websocket
+
+from drench._error import Error
+
+_CONNECT_SECONDS = 30
+
+
+def _refusal(answer: requests.Response) -> Error:
+    if answer.headers.get("Content-Type") != "application/problem+json":
+        return Error(f"{answer.url} answered {answer.status_code} {answer.reason}", answer.status_code)
+    problem = answer.json()
+    place = f"line {problem['line']}, column {problem['column']}: " if "line" in problem else ""
+    errors = problem.get("errors", [])
+    lines = [f"  {each['pointer'] or '/'}: {each['detail']}" for each in errors]
+    return Error("\n".join([place + problem["detail"], *lines]), answer.status_code, errors)
+
+
+class Link:
+    def __init__(self, url: str, token: str | None, timeout: float | None) -> None:
+        self.root = (url if "://" in url else f"http://{url}").rstrip("/") + "/"
+        self._credentials = {"Authorization": f"Bearer {token}"} if token else {}
+        self._timeout = timeout
+        self._pool = requests.Session()
+        self._pool.auth = self._sign  # as a plain header, the token would lose to an entry in ~/.netrc
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers.update(self._credentials)
+        return request
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except (requests.RequestException, websocket.WebSocketException, ConnectionError, TimeoutError) as cause:
+            raise Error(f"no whole answer from the daemon at {self.root}: {cause}") from cause
+
+    def _send(self, method: str, path: str, body: bytes | None, query: dict[str, Any]) -> requests.Response:
+        """A parameter that is None is left out."""
+        words = {name: str(value).lower() if isinstance(value, bool) else value for name, value in query.items()}
+        waits: Any = (self._timeout or _CONNECT_SECONDS, self._timeout)
+        answer = self._pool.request(method, self.root + path, params=words, data=body, stream=True, timeout=waits)
+        if not answer.ok:
+            raise _refusal(answer)
+        return answer
+
+    def ask(self, method: str, path: str, body: bytes | None = None, **query: Any) -> bytes:
+        with self._reporting():
+            return self._send(method, path, body, query).content
+
+    def ask_json(self, method: str, path: str, body: bytes | None = None, **query: Any) -> Any:
+        with self._reporting():
+            return self._send(method, path, body, query).json()
+
+    def download(self, path: str, **query: Any) -> Iterator[bytes]:
+        with self._reporting(), self._send("GET", path, None, query) as answer:
+            yield from answer.iter_content(1 << 20)
+            if answer.raw.length_remaining:  # urllib3 looks for itself only from version 2
+                raise ConnectionError("the download was cut short")
+
+    def messages(self, path: str, **query: Any) -> Iterator[bytes | str]:
+        """Raises once the stream closes, so the caller stops at its last message."""
+        url = str(requests.Request(url=self.root + path, params=query).prepare().url)
+        with self._reporting(), closing(stream := self._open_socket(url, path, query)), closing(stream.sock):
+            while True:
+                kind, data = stream.recv_data()
+                if kind == websocket.ABNF.OPCODE_CLOSE:
+                    raise Error(f"the daemon closed the stream: {data[2:].decode() or 'it is stopping'}")
+                yield data.decode() if kind == websocket.ABNF.OPCODE_TEXT else data
+
+    def _open_socket(self, url: str, path: str, query: dict[str, Any]) -> Any:
+        address = "ws" + url.removeprefix("http")
+        try:
+            return websocket.create_connection(address, self._timeout, header=self._credentials, suppress_origin=True)
+        except (websocket.WebSocketBadStatusException, OSError):
+            try:
+                self.ask("GET", path, **query)  # a handshake's refusal has no words, and this one has
+            except Error as refusal:
+                if refusal.status != 426:
+                    raise refusal from None
+            raise
+
+    def close(self) -> None:
+        self._pool.close()
