@@ -80,7 +80,8 @@ drench_status session_resume(session *subject, session_status *out, fault *why) 
 static drench_status wake(session *subject, fault *why) {
     if (!subject->paused && session_status_of(subject, NULL).state == SESSION_QUEUED)
         return fault_set(why, DRENCH_INVALID, "the session is queued; pause it, or wait until it runs");
-    drench_status status = scheduler_admit(subject->shared->queue, subject, subject->need_bytes, why);
+    drench_status status = subject->stored ? budget_charge_disk(&subject->shared->room, 0, why) : DRENCH_OK;
+    if (status == DRENCH_OK) status = scheduler_admit(subject->shared->queue, subject, subject->need_bytes, why);
     if (status != DRENCH_OK) return status;
     if (subject->paused) {
         runner_dismiss(subject);

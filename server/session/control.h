@@ -1,6 +1,6 @@
 /* Steering a session. Each call waits for the frame in progress, and returns once what it did would outlast a crash.
  * They answer DRENCH_INVALID for what the session's state rules out, a failure on the way included; DRENCH_NO_MEMORY,
- * with nothing changed, if there is no room for its world now; and DRENCH_CANCELLED once it is being stopped. */
+ * with nothing changed, if there is no room for its world or its frames now; and DRENCH_CANCELLED once it is being stopped. */
 #ifndef SESSION_CONTROL_H
 #define SESSION_CONTROL_H
 

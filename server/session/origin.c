@@ -163,7 +163,6 @@ drench_status origin_fork(const data_folder *data, session *parent, int64_t numb
     if (parent->stored) return discard_unless_ok(fork_recorded(data, parent, number, *out, why), out);
     session_take_turn(parent);
     status = fork_unrecorded(parent, number, *out, why);
-    if (session_status_of(parent, NULL).state == SESSION_PAUSED) scheduler_rest(parent->shared->queue, parent);
     session_end_turn(parent);
     return discard_unless_ok(status, out);
 }

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "session/log.h"
 #include "session/origin.h"
+#include "session/run.h"
 #include "session/runner.h"
 
 #include <inttypes.h>
@@ -92,7 +93,7 @@ drench_status registry_open(const registry_options *options, registry **out, fau
     pthread_mutex_init(&all->lock, NULL);
     pthread_mutex_init(&shared->tally_lock, NULL);
     budget_init(&shared->room, (budget_amounts){options->memory_bytes, options->disk_bytes, options->max_running});
-    scheduler_options scheduling = {runner_start, runner_park, options->idle_seconds};
+    scheduler_options scheduling = {runner_start, run_suspend, options->idle_seconds};
     drench_status status = data_folder_open(options->data_folder, &all->data, why);
     if (status == DRENCH_OK) status = pool_create(options->threads, &shared->workers, why);
     if (status == DRENCH_OK) status = scheduler_create(&shared->room, &scheduling, &shared->queue, why);

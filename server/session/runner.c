@@ -104,13 +104,6 @@ void runner_dismiss(session *subject) {
     pthread_mutex_unlock(&subject->lock);
 }
 
-void runner_park(session *subject) {
-    if (!session_try_turn(subject)) return;
-    if (session_status_of(subject, NULL).state == SESSION_PAUSED && !atomic_load(&subject->cancel))
-        run_suspend(subject);
-    session_end_turn(subject);
-}
-
 void runner_stop(session *subject, runner_ending ending) {
     session_cancel(subject);
     session_take_turn(subject);

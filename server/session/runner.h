@@ -13,7 +13,6 @@ void runner_dismiss(session *subject);
 
 /* For the scheduler. */
 bool runner_start(session *subject);
-void runner_park(session *subject);
 
 /* Stops the session for good, and waits until it has no thread, world or room. */
 typedef enum { RUNNER_SAVE, RUNNER_DISCARD } runner_ending;

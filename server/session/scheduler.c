@@ -17,10 +17,11 @@ struct scheduler {
     scheduler_options options;
     pthread_t keeper;
     pthread_mutex_t lock; /* over what follows, and every seat */
-    pthread_cond_t changed;
+    pthread_cond_t changed, parked;
     struct session_list waiting, resting; /* each from the one that has been there longest */
     const session *on_trial;              /* the suspect that has room */
     int claimants; /* threads that are making room for a session, which the queue must not take */
+    int parking;                          /* sessions that are giving up their room */
     bool keeper_has_no_deadline, stopping;
 };
 
@@ -56,26 +57,48 @@ static void start_waiting(scheduler *self) {
     }
 }
 
-/* Lets go of the lock meanwhile. One that is in use goes back on the list when it next rests. */
-static void park_longest_resting(scheduler *self) {
-    session *idle = session_retain(TAILQ_FIRST(&self->resting));
-    leave_list(self, idle);
+static void begin_rest(scheduler *self, session *subject) {
+    TAILQ_INSERT_TAIL(&self->resting, subject, seat.link);
+    subject->seat.list = SEAT_RESTING;
+    subject->seat.rest_began = clock_seconds();
+}
+
+/* False if the session is in use. Otherwise it lets go of the lock meanwhile. */
+static bool try_park(scheduler *self, session *idle) {
+    if (!session_try_turn(idle)) return false;
+    leave_list(self, session_retain(idle));
+    self->parking++;
     pthread_mutex_unlock(&self->lock);
     self->options.park(idle);
+    session_end_turn(idle);
     session_release(idle);
     pthread_mutex_lock(&self->lock);
+    self->parking--;
+    pthread_cond_broadcast(&self->parked);
+    return true;
+}
+
+/* Parks the session that has rested longest, or waits for one that is being parked. False if there is neither. */
+static bool free_some_room(scheduler *self) {
+    session *idle = TAILQ_FIRST(&self->resting);
+    while (idle && !try_park(self, idle)) idle = TAILQ_NEXT(idle, seat.link);
+    if (idle || self->parking == 0) return idle != NULL;
+    pthread_cond_wait(&self->parked, &self->lock);
+    return true;
 }
 
 static void *keep(void *context) {
     scheduler *self = context;
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
-        const session *idle = TAILQ_FIRST(&self->resting);
+        session *idle = TAILQ_FIRST(&self->resting);
         bool wanted = !TAILQ_EMPTY(&self->waiting);
         double patience = fmin(self->options.idle_seconds, wanted ? LEAST_REST_SECONDS : INFINITY);
         double due = idle ? idle->seat.rest_began + patience : INFINITY, now = clock_seconds();
-        if (due <= now) {
-            park_longest_resting(self);
+        if (idle && due <= now) {
+            if (try_park(self, idle)) continue;
+            leave_list(self, idle);
+            begin_rest(self, idle);
             continue;
         }
         self->keeper_has_no_deadline = !idle && !wanted;
@@ -90,6 +113,7 @@ static void *keep(void *context) {
 
 static void free_scheduler(scheduler *self) {
     pthread_cond_destroy(&self->changed);
+    pthread_cond_destroy(&self->parked);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }
@@ -104,6 +128,7 @@ drench_status scheduler_create(budget *room, const scheduler_options *options, s
     TAILQ_INIT(&self->resting);
     pthread_mutex_init(&self->lock, NULL);
     deadline_init_condition(&self->changed);
+    pthread_cond_init(&self->parked, NULL);
     int cause = pthread_create(&self->keeper, NULL, keep, self);
     if (cause != 0) {
         free_scheduler(self);
@@ -141,12 +166,10 @@ drench_status scheduler_admit(scheduler *self, session *subject, double bytes, f
     pthread_mutex_lock(&self->lock);
     if (subject->seat.list == SEAT_RESTING) leave_list(self, subject);
     drench_status status = DRENCH_OK;
-    while ((status = budget_admit(self->room, bytes, &subject->seat.share, why)) != DRENCH_OK &&
-           !TAILQ_EMPTY(&self->resting)) {
-        self->claimants++;
-        park_longest_resting(self);
-        self->claimants--;
-    }
+    self->claimants++;
+    do status = budget_admit(self->room, bytes, &subject->seat.share, why);
+    while (status != DRENCH_OK && free_some_room(self));
+    self->claimants--;
     if (status == DRENCH_OK) leave_list(self, subject);
     pthread_mutex_unlock(&self->lock);
     return status;
@@ -168,9 +191,7 @@ void scheduler_rest(scheduler *self, session *subject) {
     leave_list(self, subject);
     if (subject->seat.share.runs) {
         if (self->keeper_has_no_deadline) pthread_cond_signal(&self->changed);
-        TAILQ_INSERT_TAIL(&self->resting, subject, seat.link);
-        subject->seat.list = SEAT_RESTING;
-        subject->seat.rest_began = clock_seconds();
+        begin_rest(self, subject);
     }
     pthread_mutex_unlock(&self->lock);
 }

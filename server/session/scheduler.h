@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     /* Starts the runner of a session that has left the queue. It must be brief. False if it cannot, for now. */
     bool (*start)(session *subject);
-    /* Makes a resting session give up its room, unless it is in use. */
+    /* Makes a resting session give up its room. It is called with the session's turn. */
     void (*park)(session *subject);
     double idle_seconds; /* of rest before that, when nobody waits */
 } scheduler_options;
