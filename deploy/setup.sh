@@ -1,5 +1,6 @@
 #!/bin/sh
-# Usage: setup.sh GROUP...    where a group is build, run, test, browser, operating, validation or lint
+# Usage: setup.sh GROUP...    where a group is build, run, test, browser, operating, validation, lint, fuzz,
+# image, slurm or manifests
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -25,6 +26,8 @@ has_python_module() { "${PYTHON:-python3}" -c "import $1"; }
 
 has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)'; }
 
+has_libfuzzer() { [ -f "$(clang -print-file-name="libclang_rt.fuzzer-$(uname -m).a")" ]; }
+
 find_missing() {
     missing=
     for group; do
@@ -39,6 +42,7 @@ find_missing() {
             need libsqlite3-dev pkg-config --exists sqlite3
             need libzstd-dev pkg-config --exists libzstd
             need libarchive-dev pkg-config --exists libarchive
+            need libcurl4-openssl-dev pkg-config --exists libcurl
             need nodejs has_node
             need npm command -v npm
             ;;
@@ -54,6 +58,24 @@ find_missing() {
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
         validation)
             for module in numpy scipy matplotlib; do need "python3-$module" has_python_module "$module"; done
+            ;;
+        fuzz)
+            need clang command -v clang
+            need libclang-rt-dev has_libfuzzer
+            ;;
+        image)
+            need buildah command -v buildah
+            need debootstrap command -v debootstrap
+            ;;
+        slurm)
+            need slurm-wlm command -v slurmctld
+            need munge command -v munged
+            need iproute2 command -v ip
+            ;;
+        manifests)
+            need openssl command -v openssl
+            need systemd command -v systemd-analyze
+            need iproute2 command -v ip
             ;;
         lint)
             need clang-format command -v clang-format

@@ -105,7 +105,7 @@ static void *worker_main(void *argument) {
     return NULL;
 }
 
-static int usable_cores(void) {
+int pool_usable_cores(void) {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
     return CPU_COUNT(&cores) < POOL_MAX_THREADS ? CPU_COUNT(&cores) : POOL_MAX_THREADS;
@@ -116,7 +116,7 @@ drench_status pool_create(int threads, pool **out, fault *why) {
     if (threads < 0 || threads > POOL_MAX_THREADS)
         return fault_set(why, DRENCH_INVALID, "the number of threads must be from 1 to %d, or 0 for every core",
                          POOL_MAX_THREADS);
-    if (threads == 0) threads = usable_cores();
+    if (threads == 0) threads = pool_usable_cores();
     pool *workers = aligned_alloc(CACHE_LINE, sizeof *workers);
     if (!workers) return fault_no_memory(why, "the thread pool");
     memset(workers, 0, sizeof *workers);

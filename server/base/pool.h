@@ -17,6 +17,9 @@ drench_status pool_create(int threads, pool **out, fault *why);
 /* Accepts NULL. No pool_for may be in progress. */
 void pool_destroy(pool *workers);
 
+/* What 0 threads means. */
+int pool_usable_cores(void);
+
 /* 1 for NULL. */
 int pool_threads(const pool *workers);
 

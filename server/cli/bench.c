@@ -71,7 +71,7 @@ static int time_scene(const cli_arguments *arguments, const scene *parsed, pool 
     return status == DRENCH_OK ? CLI_DONE : cli_fail(CLI_FAILED, "the run failed: %s", why.message);
 }
 
-static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, NULL, time_scene); }
+static int bench(const cli_arguments *arguments) { return scene_input_simulate(arguments, NULL, time_scene, NULL); }
 
 static const cli_flag FLAGS[] = {
     SET_FLAG,     SCENE_LIMIT_FLAGS,

@@ -36,8 +36,7 @@ static int refuse_unknown_flag(const cli_command *command, const char *word, siz
     size_t dashes = strspn(word, "-");
     snprintf(doubled, sizeof doubled, "--%.*s", (int)(length - dashes), word + dashes);
     spelling guess = {.typed = doubled};
-    for (const cli_flag *flag = command->flags; flag->name; flag++)
-        if (flag->help) spelling_offer(&guess, flag->name);
+    for (const cli_flag *flag = command->flags; flag->name; flag++) spelling_offer(&guess, flag->name);
     spelling_offer(&guess, "--help");
     if (guess.best)
         return cli_fail(CLI_BAD_INPUT, "%s has no flag %.*s: did you mean %s?", command->name, (int)length, word,
@@ -51,7 +50,6 @@ static int take_flag(cli_arguments *arguments, const char *word, word_list *rest
     size_t length = strcspn(word, "=");
     const cli_flag *flag = find_flag(arguments->command, word, length);
     if (!flag) return refuse_unknown_flag(arguments->command, word, length);
-    if (!flag->help) return cli_fail(CLI_BAD_INPUT, "%s is not in this release", flag->name);
 
     const char *value = word[length] == '=' ? word + length + 1 : NULL;
     if (!flag->value && value) return cli_fail(CLI_BAD_INPUT, "%s takes no value", flag->name);

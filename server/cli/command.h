@@ -10,9 +10,9 @@
 enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 };
 
 typedef struct {
-    const char *name;     /* "--threads" */
-    const char *value;    /* what the help calls its value, such as "N"; NULL for a switch */
-    const char *help;     /* NULL for a flag that this release lacks, and refuses by name */
+    const char *name;  /* "--threads" */
+    const char *value; /* what the help calls its value, such as "N"; NULL for a switch */
+    const char *help;
     const char *variable; /* the DRENCH_* variable that stands in for the flag, or NULL; an empty one is not set */
     const char *fallback; /* the value when neither is given, shown in the help; or NULL */
     bool repeats;         /* may be given more than once */
@@ -29,7 +29,7 @@ typedef struct {
     int (*run)(const cli_arguments *arguments); /* returns the exit status */
 } cli_command;
 
-extern const cli_command serve_command, validate_command, run_command, export_command, bench_command;
+extern const cli_command serve_command, validate_command, run_command, submit_command, export_command, bench_command;
 
 /* Parses the words that follow the command's name and runs it, or prints its help. Returns the exit status. */
 int cli_execute(const cli_command *command, int count, char *const *words);

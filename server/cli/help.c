@@ -54,7 +54,6 @@ void help_for_command(FILE *out, const cli_command *command) {
             command->operand ? command->operand : "", command->summary);
     if (command->details) fprintf(out, "\n%s", command->details);
     fputs("\nFlags:\n", out);
-    for (const cli_flag *flag = command->flags; flag->name; flag++)
-        if (flag->help) print_flag(out, flag);
+    for (const cli_flag *flag = command->flags; flag->name; flag++) print_flag(out, flag);
     print_flag(out, &(cli_flag){.name = "-h, --help", .help = "show this help"});
 }

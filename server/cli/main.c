@@ -8,13 +8,12 @@
 #include <string.h>
 
 static const cli_command *const COMMANDS[] = {
-    &serve_command, &validate_command, &run_command, &export_command, &bench_command, NULL,
+    &serve_command, &validate_command, &run_command, &submit_command, &export_command, &bench_command, NULL,
 };
 
 static bool is(const char *word, const char *known) { return strcmp(word, known) == 0; }
 
 static int refuse_command(const char *word) {
-    if (is(word, "submit")) return cli_fail(CLI_BAD_INPUT, "the command submit is not in this release");
     spelling guess = {.typed = word};
     for (const cli_command *const *command = COMMANDS; *command; command++) spelling_offer(&guess, (*command)->name);
     spelling_offer(&guess, "--help");

@@ -17,6 +17,7 @@ progress progress_begin(FILE *out, const char *task, int64_t first, int64_t tota
     bool on_terminal = isatty(fileno(out));
     return (progress){.out = out,
                       .task = task,
+                      .unit = "frames",
                       .first = first,
                       .total = total,
                       .began = now,
@@ -25,7 +26,7 @@ progress progress_begin(FILE *out, const char *task, int64_t first, int64_t tota
 }
 
 static void describe(const progress *meter, int64_t done, double now, char text[TEXT_SIZE]) {
-    int length = snprintf(text, TEXT_SIZE, "%" PRId64 "/%" PRId64 " frames", done, meter->total);
+    int length = snprintf(text, TEXT_SIZE, "%" PRId64 "/%" PRId64 " %s", done, meter->total, meter->unit);
     double elapsed = now - meter->began;
     if (done <= meter->first || elapsed < 1) return;
     double left = ceil(elapsed * (double)(meter->total - done) / (double)(done - meter->first));
@@ -37,7 +38,7 @@ static void describe(const progress *meter, int64_t done, double now, char text[
 static void draw_bar(progress *meter, int64_t done, const char *text) {
     char bar[BAR_CELLS + 1] = "";
     memset(bar, '-', BAR_CELLS);
-    memset(bar, '#', (size_t)(BAR_CELLS * (double)done / (double)meter->total));
+    memset(bar, '#', (size_t)(BAR_CELLS * fmin(1, (double)done / (double)meter->total)));
     char line[2 * TEXT_SIZE];
     snprintf(line, sizeof line, "%s [%s] %s", meter->task, bar, text);
     struct winsize window = {0};

@@ -9,7 +9,8 @@
 typedef struct {
     FILE *out;
     const char *task;
-    int64_t first, total; /* frames done before it began, and in all */
+    const char *unit;     /* what it counts: "frames", unless that is changed */
+    int64_t first, total; /* done before it began, and in all */
     double began, next_report;
     bool on_terminal, bar_shown;
 } progress;

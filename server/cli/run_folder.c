@@ -106,7 +106,7 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
     return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
 }
 
-static drench_status write_stats(const run_folder *folder, fault *why) {
+drench_status run_folder_write_stats(const run_folder *folder, fault *why) {
     if (run_folder_frames(folder) == 0) return DRENCH_OK;
     whole_file table;
     drench_status status = whole_file_begin(&table, folder->stats_path, why);
@@ -121,9 +121,9 @@ drench_status run_folder_end(run_folder *folder, const char *failure, fault *why
     drench_status status = folder->writer ? recorder_flush(folder->writer, why) : DRENCH_OK;
     if (status == DRENCH_OK && folder->writer && (failure || is_complete(folder)))
         status = recording_end(folder->file, failure, why);
-    if (status == DRENCH_OK) return write_stats(folder, why);
+    if (status == DRENCH_OK) return run_folder_write_stats(folder, why);
     fault ignored; /* the table is worth trying for, but the first cause is the one to tell */
-    write_stats(folder, &ignored);
+    run_folder_write_stats(folder, &ignored);
     return status;
 }
 

@@ -38,6 +38,9 @@ drench_status run_folder_end(run_folder *folder, const char *failure, fault *why
 /* After run_folder_end: writes the exports that do not follow the run. */
 drench_status run_folder_export(run_folder *folder, fault *why);
 
+/* stats.csv alone, unless there are no frames. */
+drench_status run_folder_write_stats(const run_folder *folder, fault *why);
+
 void run_folder_close(run_folder *folder);
 
 /* Loads a mesh file from the recording in a folder, whose path is the context. */

@@ -3,7 +3,9 @@
 #define CLI_SCENE_INPUT_H
 
 #include "cli/limit_flags.h"
-#include "scene/scene.h"
+#include "scene/job.h"
+
+#include <limits.h>
 
 #define SET_FLAG                                                                      \
     {                                                                                 \
@@ -17,14 +19,37 @@
         .help = "threads to simulate on, or 0 for one on each core"                       \
     }
 
-/* Reads the scene that the operand names, with --set applied and within SCENE_LIMIT_FLAGS, and prints its errors and
- * warnings. Returns an exit status; the caller destroys *out, which is NULL on failure. A file that is not on the disk
- * comes from `spare`, unless that is NULL. */
-int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene **out);
+/* It points into itself, so it is never copied. */
+typedef struct {
+    const char *name; /* for messages */
+    scene *parsed;    /* one of these two, or after a failure neither */
+    job *batch;
+    scene_files files;
+    scene_limits limits;
+    char folder[PATH_MAX]; /* that its files are in; "" for the working folder */
+    const scene_files *spare;
+} scene_input;
+
+/* Reads the scene or job that the operand names, with --set applied, and prints its errors and warnings. Returns an
+ * exit status; follow any with scene_input_clear. A file that is not on the disk comes from `spare`, unless that is
+ * NULL. */
+int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene_input *out);
+
+void scene_input_clear(scene_input *input);
+
+/* --out, or else out/NAME for NAME.json, which is written in `path`. */
+const char *scene_input_out(const cli_arguments *arguments, char path[PATH_MAX]);
+
+/* Each of these two prints what is wrong, and returns an exit status. */
+int scene_input_check_job(const scene_input *input, job_summary *out);
+int scene_input_need_duration(const scene *parsed);
 
 typedef int scene_simulator(const cli_arguments *arguments, const scene *parsed, pool *workers);
+typedef int job_simulator(const cli_arguments *arguments, const scene_input *input, int threads);
 
-/* Reads a scene that must have a duration, starts --threads workers, and returns the exit status of `simulate`. */
-int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate);
+/* Reads a scene that must have a duration, starts --threads workers, and returns the exit status of `simulate`. A job
+ * goes to `simulate_job`, or is refused if that is NULL. */
+int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate,
+                         job_simulator *simulate_job);
 
 #endif

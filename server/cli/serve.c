@@ -132,11 +132,13 @@ static drench_status serve(const server_options *web, const registry_options *wo
 
     server *front = NULL;
     registry *sessions = NULL;
+    job_queue *jobs = NULL;
     assets *store = NULL;
     drench_status status = server_create(web, &front, why);
     if (status == DRENCH_OK) status = registry_open(work, &sessions, why);
     if (status == DRENCH_OK) status = assets_open(work->data_folder, sessions, &store, why);
-    if (status == DRENCH_OK) status = server_start(front, sessions, store, why);
+    if (status == DRENCH_OK) status = job_queue_open(sessions, work, &web->scenes, &jobs, why);
+    if (status == DRENCH_OK) status = server_start(front, sessions, jobs, store, why);
     if (status == DRENCH_OK) {
         log_event("listening", NULL, "%s, with a memory budget of %.0f MB", server_address(front),
                   work->memory_bytes / 1e6);
@@ -145,6 +147,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
     }
     registry_halt(sessions);
     server_destroy(front);
+    job_queue_close(jobs);
     assets_close(store);
     registry_close(sessions);
     return status;

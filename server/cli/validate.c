@@ -4,17 +4,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-static void print_size(const scene *parsed) {
-    const world_def *def = scene_definition(parsed);
-    world_size size = world_def_estimate(def);
-    message_line(stdout, "valid%s%s", *scene_name(parsed) ? ": " : "", scene_name(parsed));
-    if (scene_last_frame(parsed) >= 0)
-        printf("  frames          %" PRId64 " (%g s at %g fps)\n", scene_last_frame(parsed) + 1, def->duration,
-               def->fps);
-    else
-        printf("  frames          no end (%g fps)\n", def->fps);
+static void print_size(world_size size) {
     printf("  cells           %.0f\n", size.cells);
     printf("  particles       about %.0f at the start", size.starting_particles);
     if (size.particles > size.starting_particles) printf(", up to %.0f", size.particles);
@@ -37,16 +28,38 @@ static bool print_cloth(const cloth_def *def) {
     return true;
 }
 
+static int describe_scene(const scene *parsed) {
+    const world_def *def = scene_definition(parsed);
+    message_line(stdout, "valid%s%s", *scene_name(parsed) ? ": " : "", scene_name(parsed));
+    if (scene_last_frame(parsed) >= 0)
+        printf("  frames          %" PRId64 " (%g s at %g fps)\n", scene_last_frame(parsed) + 1, def->duration,
+               def->fps);
+    else
+        printf("  frames          no end (%g fps)\n", def->fps);
+    print_size(world_def_estimate(def));
+    for (int i = 0; i < def->cloth_count; i++)
+        if (!print_cloth(&def->cloths[i])) return cli_fail(CLI_FAILED, "out of memory for the cloth");
+    return CLI_DONE;
+}
+
+static int describe_job(const scene_input *input) {
+    job_summary summary;
+    int exit_status = scene_input_check_job(input, &summary);
+    if (exit_status != CLI_DONE) return exit_status;
+    message_line(stdout, "valid job%s%s", *job_name(input->batch) ? ": " : "", job_name(input->batch));
+    printf("  runs            %d\n", job_run_count(input->batch));
+    printf("  frames          %" PRId64 " in all\n", summary.frames);
+    printf("the most in one run:\n");
+    print_size(summary.largest);
+    return CLI_DONE;
+}
+
 static int validate(const cli_arguments *arguments) {
-    scene *parsed = NULL;
-    int exit_status = scene_input_read(arguments, NULL, &parsed);
-    if (parsed) print_size(parsed);
-    for (int i = 0; parsed && exit_status == 0 && i < scene_definition(parsed)->cloth_count; i++)
-        if (!print_cloth(&scene_definition(parsed)->cloths[i])) {
-            message_line(stderr, "drench: out of memory for the cloth");
-            exit_status = EXIT_FAILURE;
-        }
-    scene_destroy(parsed);
+    scene_input input;
+    int exit_status = scene_input_read(arguments, NULL, &input);
+    if (input.parsed) exit_status = describe_scene(input.parsed);
+    if (input.batch) exit_status = describe_job(&input);
+    scene_input_clear(&input);
     return exit_status;
 }
 
@@ -54,9 +67,9 @@ static const cli_flag FLAGS[] = {SET_FLAG, SCENE_LIMIT_FLAGS, {0}};
 
 const cli_command validate_command = {
     .name = "validate",
-    .operand = "SCENE",
-    .summary = "Check a scene, and estimate the size of its run",
-    .details = "SCENE is a JSON file, or - for standard input.\n",
+    .operand = "SCENE|JOB",
+    .summary = "Check a scene or a job, and estimate its size",
+    .details = "SCENE or JOB is a JSON file, or - for standard input.\n",
     .flags = FLAGS,
     .run = validate,
 };

@@ -129,6 +129,7 @@ static enum MHD_Result note_parameter(void *context, enum MHD_ValueKind kind, co
 
 static void read_head(const exchange_host *host, struct MHD_Connection *connection, http_request *request) {
     request->sessions = host->sessions;
+    request->jobs = host->jobs;
     request->store = host->store;
     request->files = &host->files;
     request->streams = host->streams;

@@ -14,6 +14,7 @@ typedef struct {
     server_options limits;
     char address[ADDRESS_SIZE];
     registry *sessions;
+    job_queue *jobs;
     assets *store;
     scene_files files;
     hub *streams;

@@ -3,7 +3,7 @@
 #define NET_HTTP_H
 
 #include "session/assets.h"
-#include "session/registry.h"
+#include "session/job_queue.h"
 
 #include <sys/types.h>
 
@@ -22,6 +22,7 @@ typedef struct {
 /* Its strings are borrowed from the connection. */
 typedef struct {
     registry *sessions;
+    job_queue *jobs;
     assets *store;
     const scene_files *files; /* to read a scene with: the assets, and the limits */
     hub *streams;

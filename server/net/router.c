@@ -69,11 +69,14 @@ bool router_accepts(const access_policy *policy, http_request *request, http_rep
 }
 
 http_reply router_answer(http_request *request) {
+    http_reply reply;
     if (*request->id) {
         request->subject = registry_find(request->sessions, request->id);
+        if (!request->subject && job_routes_stand_in(request, &reply)) return reply;
+        if (!request->subject) request->subject = registry_find(request->sessions, request->id);
         if (!request->subject) return http_problem(404, "there is no session \"%s\"", request->id);
     }
-    http_reply reply = request->matched->handle(request);
+    reply = request->matched->handle(request);
     session_release(request->subject);
     request->subject = NULL;
     return reply;

@@ -26,6 +26,23 @@ static const query_rule FORK_QUERY[] = {
     {0},
 };
 
+static const query_rule CREATE_JOB_QUERY[] = {
+    {.name = "reuse", .choices = CHOICES("true", "false")},
+    {0},
+};
+
+static const query_rule JOBS_QUERY[] = {
+    {.name = "limit", .low = 1, .high = ROUTES_MAX_PAGE},
+    {.name = "cursor", .high = QUERY_MAX_NUMBER},
+    {.name = "sessions", .choices = CHOICES("true", "false")},
+    {0},
+};
+
+static const query_rule JOB_QUERY[] = {
+    {.name = "sessions", .choices = CHOICES("true", "false")},
+    {0},
+};
+
 static const query_rule ASSETS_QUERY[] = {
     {.name = "limit", .low = 1, .high = ROUTES_MAX_PAGE},
     {.name = "cursor", .is_text = true},
@@ -75,6 +92,11 @@ const route ROUTES[] = {
     {"GET", "/v1/sessions/{id}/export", .handle = export_route_get, .query = EXPORT_QUERY},
     {"GET", "/v1/sessions/{id}/stream", .handle = stream_open, .query = STREAM_QUERY, .shows_session = true},
     {"GET", "/v1/sessions/{id}/embed", .handle = builtin_embed_page, .query = KEY_QUERY, .shows_session = true},
+    {"POST", "/v1/jobs", .handle = job_routes_create, .query = CREATE_JOB_QUERY, .takes_body = true},
+    {"GET", "/v1/jobs", .handle = job_routes_list, .query = JOBS_QUERY},
+    {"GET", "/v1/jobs/{job}", .handle = job_routes_get, .query = JOB_QUERY},
+    {"DELETE", "/v1/jobs/{job}", .handle = job_routes_delete},
+    {"GET", "/v1/jobs/{job}/table", .handle = job_routes_table},
     {"POST", "/v1/validate", .handle = validation_run, .takes_body = true},
     {"GET", "/v1/assets", .handle = asset_routes_list, .query = ASSETS_QUERY},
     {"PUT", "/v1/assets/{name}", .handle = asset_routes_put, .takes_body = true, .takes_asset = true},
@@ -90,9 +112,5 @@ const route ROUTES[] = {
     {"GET", "/", .handle = builtin_web_file, .is_open = true},
     {"GET", "/{file}", .handle = builtin_web_file, .is_open = true, .exists = builtin_has_web_file},
 
-    {"POST", "/v1/jobs", .handle = NULL},
-    {"GET", "/v1/jobs", .handle = NULL},
-    {"GET", "/v1/jobs/{job}", .handle = NULL},
-    {"DELETE", "/v1/jobs/{job}", .handle = NULL},
     {0},
 };

@@ -30,6 +30,7 @@ route_handler export_route_get;
 route_handler stream_open;
 route_handler metrics_report;
 route_handler asset_routes_put, asset_routes_get, asset_routes_delete, asset_routes_list;
+route_handler job_routes_create, job_routes_list, job_routes_get, job_routes_delete, job_routes_table;
 route_handler validation_run;
 route_handler builtin_scenes, builtin_scene, builtin_materials, builtin_api_file, builtin_web_file, builtin_embed_page,
     builtin_health;
@@ -41,6 +42,10 @@ http_reply results_send_frame(frame *found);
 
 /* For a fault from session/control.h, or from a fork. */
 http_reply control_refuse(const fault *why);
+
+/* For an {id} that names no session, but may name a waiting run of a job. True, with the reply, if it answers for that
+ * run. Otherwise the session may be there now. */
+bool job_routes_stand_in(const http_request *request, http_reply *reply);
 
 /* For a fault from session/assets.h. */
 http_reply asset_routes_refuse(const fault *why);

@@ -53,9 +53,10 @@ static size_t unescape(void *unused, struct MHD_Connection *connection, char *te
     return strstr(text, "%00") || strcasestr(text, "%2f") ? strlen(text) : MHD_http_unescape(text);
 }
 
-drench_status server_start(server *self, registry *sessions, assets *store, fault *why) {
+drench_status server_start(server *self, registry *sessions, job_queue *jobs, assets *store, fault *why) {
     exchange_host *host = &self->host;
     host->sessions = sessions;
+    host->jobs = jobs;
     host->store = store;
     host->files = (scene_files){assets_load, store, &host->limits.scenes};
     host->tally = traffic_create();

@@ -23,8 +23,8 @@ typedef struct {
  */
 drench_status server_create(const server_options *options, server **out, fault *why);
 
-/* `sessions` and `store` are borrowed, and must outlive the server. */
-drench_status server_start(server *self, registry *sessions, assets *store, fault *why);
+/* `sessions`, `jobs` and `store` are borrowed, and must outlive the server. */
+drench_status server_start(server *self, registry *sessions, job_queue *jobs, assets *store, fault *why);
 
 /* HOST:PORT, with the port that was picked for 0. */
 const char *server_address(const server *self);

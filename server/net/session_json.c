@@ -18,7 +18,8 @@ static cJSON *links_json(const manifest *about) {
                    document_add_text(links, "dashboard", "#/sessions/%s", about->id) &&
                    document_add_text(links, "stream", "v1/sessions/%s/stream", about->id) &&
                    document_add_text(links, "scene", "v1/sessions/%s/scene", about->id) &&
-                   document_add_text(links, "embed", "v1/sessions/%s/embed?key=%s", about->id, about->embed_key) &&
+                   (!*about->embed_key ||
+                    document_add_text(links, "embed", "v1/sessions/%s/embed?key=%s", about->id, about->embed_key)) &&
                    (!about->recorded || document_add_text(links, "edits", "v1/sessions/%s/edits", about->id)) &&
                    (!about->recorded || document_add_text(links, "stats", "v1/sessions/%s/stats", about->id)));
 }

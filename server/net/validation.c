@@ -4,6 +4,7 @@
 #include "net/routes.h"
 #include "scene/size.h"
 
+#include <math.h>
 #include <string.h>
 
 static cJSON *problems_json(const scene_problem *problems, int count) {
@@ -15,6 +16,10 @@ static cJSON *problems_json(const scene_problem *problems, int count) {
                 cJSON_AddStringToObject(item, "detail", problems[i].detail);
     }
     return document_finish(list, whole);
+}
+
+cJSON *validation_warnings_json(const scene_report *report) {
+    return problems_json(report->warnings, report->warning_count);
 }
 
 static http_reply refuse_mistakes(const scene_problem *errors, int count) {
@@ -58,14 +63,37 @@ scene *validation_parse(const http_request *request, cJSON **warnings, http_repl
     drench_status status =
         scene_parse_with(request->body, request->body_size, NULL, 0, request->files, &parsed, &report);
     if (status == DRENCH_OK)
-        *warnings = problems_json(report.warnings, report.warning_count);
+        *warnings = validation_warnings_json(&report);
     else
         *refusal = validation_refuse_report(request, status, &report);
     scene_report_clear(&report);
     return parsed;
 }
 
+static http_reply validate_job(const http_request *request) {
+    job *batch = NULL;
+    job_summary summary;
+    scene_report report = {0};
+    drench_status status = job_parse(request->body, request->body_size, NULL, 0, &batch, &report);
+    if (status == DRENCH_OK) status = job_check(batch, &(job_inspection){.files = request->files}, &summary, &report);
+    http_reply reply;
+    if (status == DRENCH_OK) {
+        cJSON *out = cJSON_CreateObject();
+        bool whole = document_add(out, "warnings", validation_warnings_json(&report)) &&
+                     document_add_number(out, "runs", job_run_count(batch)) &&
+                     document_add_number(out, "total_frames", (double)summary.frames) &&
+                     document_add_number(out, "memory_bytes", ceil(summary.largest.memory_bytes));
+        reply = http_json(200, document_finish(out, whole));
+    } else {
+        reply = validation_refuse_report(request, status, &report);
+    }
+    scene_report_clear(&report);
+    job_destroy(batch);
+    return reply;
+}
+
 http_reply validation_run(const http_request *request) {
+    if (job_recognize(request->body, request->body_size)) return validate_job(request);
     http_reply refusal;
     cJSON *warnings = NULL;
     scene *parsed = validation_parse(request, &warnings, &refusal);

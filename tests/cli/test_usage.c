@@ -6,7 +6,7 @@
 static void version_and_help_go_to_standard_output(void **state) {
     (void)state;
     assert_string_equal(drench_exits(0, "--version")->out, "drench " DRENCH_VERSION "\n");
-    static const char *const COMMANDS[] = {"serve", "validate", "run", "export", "bench"};
+    static const char *const COMMANDS[] = {"serve", "validate", "run", "submit", "export", "bench"};
     for (size_t i = 0; i < sizeof COMMANDS / sizeof *COMMANDS; i++) {
         assert_mentions(drench_exits(0, "--help")->out, COMMANDS[i]);
         invocation asked = *drench_exits(0, COMMANDS[i], "--nonsense", "-h");
@@ -17,7 +17,7 @@ static void version_and_help_go_to_standard_output(void **state) {
     const char *help = drench_exits(0, "run", "--help")->out;
     assert_mentions(help, "--set PATH=JSON");
     assert_mentions(help, "DRENCH_THREADS");
-    assert_null(strstr(help, "--index"));
+    assert_mentions(help, "--index K");
 }
 
 static void no_command_is_a_usage_error(void **state) {
@@ -78,17 +78,6 @@ static void misused_flags_are_named(void **state) {
     assert_refusals(CASES, sizeof CASES / sizeof *CASES);
 }
 
-static void what_this_release_lacks_is_refused_by_name(void **state) {
-    (void)state;
-    workspace_write("job.json", "{\"scene\": {\"domain\": {\"size\": [1, 1]}}, \"sweep\": {\"seed\": [1, 2]}}");
-    static const refusal CASES[] = {
-        {{"submit", "a.json"}, "submit is not in this release"},
-        {{"run", "a.json", "--index", "3"}, "--index is not in this release"},
-        {{"run", "job.json"}, "jobs are not in this release"},
-    };
-    assert_refusals(CASES, sizeof CASES / sizeof *CASES);
-}
-
 static void a_flag_wins_over_its_variable(void **state) {
     (void)state;
     invocation_write_scene("a.json");
@@ -110,13 +99,9 @@ static void two_dashes_end_the_flags(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        workspace_test(version_and_help_go_to_standard_output),
-        workspace_test(no_command_is_a_usage_error),
-        workspace_test(mistyped_words_get_a_suggestion),
-        workspace_test(misused_flags_are_named),
-        workspace_test(what_this_release_lacks_is_refused_by_name),
-        workspace_test(a_flag_wins_over_its_variable),
-        workspace_test(two_dashes_end_the_flags),
+        workspace_test(version_and_help_go_to_standard_output), workspace_test(no_command_is_a_usage_error),
+        workspace_test(mistyped_words_get_a_suggestion),        workspace_test(misused_flags_are_named),
+        workspace_test(a_flag_wins_over_its_variable),          workspace_test(two_dashes_end_the_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,7 @@ static void start_server(int max_connections, double memory_bytes) {
     fault why;
     assert_int_equal(server_create(&web, &front, &why), DRENCH_OK);
     assert_int_equal(assets_open("data", sessions, &store, &why), DRENCH_OK);
-    assert_int_equal(server_start(front, sessions, store, &why), DRENCH_OK);
+    assert_int_equal(server_start(front, sessions, NULL, store, &why), DRENCH_OK);
     web_use_port((int)strtol(strchr(server_address(front), ':') + 1, NULL, 10));
 }
 
