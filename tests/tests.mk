@@ -6,7 +6,7 @@ $(BUILD)/support.a: $(SUPPORT_OBJECTS) $(call value_of,SUPPORT_OBJECTS)
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 $(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
 	$(call step,LINK)
-	$(LINK) $(filter %.o %.a,$^) $(LIBS) -lcmocka -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
 # A test in TypeScript is bundled into a program for Node.js.
 WEB_TESTS := $(patsubst %.ts,$(BUILD)/%.cjs,$(wildcard tests/web/test_*.ts))
@@ -52,7 +52,7 @@ SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 test-asan: ## run the C tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c
 
-UNTHREADED := physics cloth coupling geometry scene
+UNTHREADED := fuzz physics cloth coupling geometry scene
 
 test-tsan: ## run the threaded C tests under ThreadSanitizer
 	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT="$(UNTHREADED)" test-c
