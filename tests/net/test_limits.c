@@ -7,6 +7,7 @@
 enum { MAX_BODY = 1000 };
 
 static registry *sessions;
+static job_queue *jobs;
 static assets *store;
 static server *front;
 static const access_policy ANYONE_HERE;
@@ -27,13 +28,15 @@ static void start_server(int max_connections, double memory_bytes) {
     fault why;
     assert_int_equal(server_create(&web, &front, &why), DRENCH_OK);
     assert_int_equal(assets_open("data", sessions, &store, &why), DRENCH_OK);
-    assert_int_equal(server_start(front, sessions, NULL, store, &why), DRENCH_OK);
+    assert_int_equal(job_queue_open(sessions, &work, NULL, &jobs, &why), DRENCH_OK);
+    assert_int_equal(server_start(front, sessions, jobs, store, &why), DRENCH_OK);
     web_use_port((int)strtol(strchr(server_address(front), ':') + 1, NULL, 10));
 }
 
 static int stop_server(void **state) {
     web_forget();
     server_destroy(front);
+    job_queue_close(jobs);
     assets_close(store);
     registry_close(sessions);
     return workspace_leave(state);
