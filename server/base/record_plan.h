@@ -18,11 +18,6 @@ static inline bool record_plan_keeps_frame(const record_plan *plan, int64_t numb
     return plan->every <= 1 || number % plan->every == 0 || number == last_frame;
 }
 
-/* Whether that frame is left with tensors. */
-static inline bool record_plan_keeps_any(const record_plan *plan, int64_t number, int64_t last_frame) {
-    return plan->tensors[0] != ',' && record_plan_keeps_frame(plan, number, last_frame);
-}
-
 /* A pattern is a tensor's name or its first steps, any of which may be `*`. It ends at a comma or a terminator. */
 static inline bool record_pattern_matches(const char *pattern, const char *name) {
     for (;;) {

@@ -6,14 +6,12 @@
 static drench_status simulate(const run_request *request, run_folder *folder, producer *making, fault *why) {
     making->file = folder->file;
     making->writer = folder->writer;
-    int64_t last_frame = scene_last_frame(request->wanted);
     drench_status status = DRENCH_OK;
-    while (status == DRENCH_OK && making->frames <= last_frame) {
+    while (status == DRENCH_OK && making->frames <= scene_last_frame(request->wanted)) {
         if (atomic_load(request->cancel)) return fault_set(why, DRENCH_CANCELLED, "stopped");
         frame *next = NULL;
         status = producer_advance(making, &next, why);
-        if (status == DRENCH_OK && record_plan_keeps_any(folder->plan, frame_number(next), last_frame))
-            status = run_exports_add(&folder->exports, next, why);
+        if (status == DRENCH_OK) status = run_exports_add(&folder->exports, next, why);
         if (status == DRENCH_OK && request->on_frame) request->on_frame(request->context, making->frames);
         frame_release(next);
     }

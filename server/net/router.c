@@ -28,8 +28,6 @@ static http_reply refuse_unmatched(http_request *request) {
     char allowed[64] = "";
     for (const route *candidate = ROUTES; candidate->method; candidate++) {
         if (!path_matches(candidate, request) || strstr(allowed, candidate->method)) continue;
-        if (!candidate->handle && *allowed) continue; /* built routes come first */
-        if (!candidate->handle) return http_problem(501, "%s is not in this release", candidate->pattern);
         size_t used = strlen(allowed);
         (void)snprintf(allowed + used, sizeof allowed - used, "%s%s%s", used ? ", " : "", candidate->method,
                        strcmp(candidate->method, "GET") == 0 ? ", HEAD" : "");
@@ -62,9 +60,8 @@ bool router_accepts(const access_policy *policy, http_request *request, http_rep
         return false;
     }
     if (!may_pass(policy, request, refusal)) return false;
-    if (found && found->handle) return query_check(request, found->query, refusal);
-    *refusal = found ? http_problem(501, "%s %s is not in this release", found->method, found->pattern)
-                     : refuse_unmatched(request);
+    if (found) return query_check(request, found->query, refusal);
+    *refusal = refuse_unmatched(request);
     return false;
 }
 

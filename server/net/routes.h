@@ -10,8 +10,8 @@ typedef http_reply route_handler(const http_request *request);
 
 struct route {
     const char *method;
-    const char *pattern;     /* a {word} stands for one segment of the path; {id} must name a session */
-    route_handler *handle;   /* NULL for a route that this release lacks, and refuses by name */
+    const char *pattern; /* a {word} stands for one segment of the path; {id} must name a session */
+    route_handler *handle;
     const query_rule *query; /* or NULL */
     bool takes_body;
     bool takes_asset;                 /* its body goes to the disk, as the request's `upload` */

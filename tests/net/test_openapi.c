@@ -32,11 +32,11 @@ static void the_operations_are_the_built_routes(void **state) {
     int built = 0, described = 0;
     for (const route *row = ROUTES; row->method; row++) {
         const cJSON *operation = operation_of(*state, row);
-        if (!operation != !row->handle) fail_msg("%s %s is in only one of the two", row->method, row->pattern);
+        if (!operation) fail_msg("%s %s is not described", row->method, row->pattern);
         assert_int_equal(member(operation, "requestBody") != NULL, row->takes_body);
         const cJSON *security = member(operation, "security");
         assert_int_equal(security && !security->child, row->is_open);
-        built += row->handle != NULL;
+        built++;
     }
     for (const cJSON *path = member(*state, "paths")->child; path; path = path->next)
         described += cJSON_GetArraySize(path) - (member(path, "parameters") != NULL);
