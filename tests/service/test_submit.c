@@ -1,0 +1,100 @@
+#include "support/expect.h"
+#include "support/sample_jobs.h"
+#include "support/service.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#define TOKEN "a-token-for-this-test"
+#define EXPORTED "--export", "safetensors", "--out"
+
+static const char *address;
+
+static void start_daemon(const char *listen) {
+    int port = service_start(WORDS("serve", "--listen", listen, "--data", "data", "--threads", "2", "--token", TOKEN));
+    address = web_format("127.0.0.1:%d", port);
+}
+
+static int enter(void **state) {
+    int status = workspace_enter(state);
+    if (status == 0) start_daemon("127.0.0.1:0");
+    return status;
+}
+
+#define SUBMIT(file) "submit", file, "--server", web_format("http://%s", address), "--token", TOKEN
+
+TEST(it_fetches_what_run_writes_failures_too) {
+    sample_job_write("job.json", SAMPLE_JOB_SWEEP);
+    drench_exits(1, "run", "job.json", EXPORTED, "local");
+    const invocation *client = drench_exits(1, SUBMIT("job.json"), EXPORTED, "remote");
+    assert_mentions(client->err, "run 2 failed: the source");
+    sample_job_compare("local", "remote", 4);
+}
+
+TEST(meshes_go_up_once_and_the_same_command_makes_no_second_job) {
+    sample_job_write_with_mesh("job.json");
+    drench_exits(0, "run", "job.json", EXPORTED, "local");
+    const invocation *first = drench_exits(0, SUBMIT("job.json"));
+    assert_mentions(first->err, "uploading meshes/wedge.obj");
+    assert_mentions(first->out, web_format("http://%s/v1/jobs/", address));
+    const invocation *second = drench_exits(0, SUBMIT("job.json"), EXPORTED, "remote");
+    assert_mentions(second->err, "has this job already");
+    assert_null(strstr(second->err, "uploading"));
+    assert_int_equal(workspace_count("data/jobs"), 1);
+    sample_job_compare("local", "remote", 2);
+    assert_mentions(drench_exits(0, "run", "job.json", "--out", "remote", "--index", "1")->err, "the whole run");
+}
+
+TEST(a_lone_scene_lands_in_the_folder_itself) {
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", EXPORTED, "local");
+    drench_exits(0, SUBMIT("a.json"), EXPORTED, "remote");
+    assert_true(workspace_same("local/stats.csv", "remote/stats.csv"));
+    assert_int_equal(workspace_count("remote"), 3);
+    assert_mentions(drench_exits(2, SUBMIT("a.json"), "--out", "remote", "--set", "seed=1")->err, "a different scene");
+    assert_int_equal(workspace_count("data/jobs"), 1);
+}
+
+TEST(it_rides_out_a_crash_of_the_daemon) {
+    sample_job_write("job.json", "\"sweep\": {\"seed\": [1, 2, 3, 4, 5, 6, 7, 8]}");
+    static invocation client;
+    invocation_start(&client, NULL, WORDS(SUBMIT("job.json"), EXPORTED, "remote"));
+    eventually(workspace_count("data/sessions") > 0);
+    service_signal(SIGKILL);
+    service_wait();
+    drench_exits(0, "run", "job.json", EXPORTED, "local");
+    start_daemon(address);
+    invocation_wait(&client);
+    if (client.status != 0) fail_msg("%s", client.err);
+    assert_mentions(client.err, "trying again");
+    assert_int_equal(workspace_count("data/jobs"), 1);
+    sample_job_compare("local", "remote", 8);
+}
+
+TEST(what_is_wrong_is_named) {
+    invocation_write_scene("a.json");
+    const char *url = web_format("http://%s", address);
+    assert_mentions(drench_exits(2, "submit", "a.json")->err, "--server");
+    assert_mentions(drench_exits(2, "submit", "a.json", "--server", web_format("ftp://%s", address))->err, "URL");
+    assert_mentions(drench_exits(2, "submit", "a.json", "--server", url)->err, "needs a token");
+    const invocation *wrong = drench_exits(2, "submit", "a.json", "--server", url, "--token", "not-the-right-token");
+    assert_mentions(wrong->err, "the token is wrong");
+    assert_null(strstr(wrong->err, "not-the-right-token"));
+    service_signal(SIGTERM);
+    service_wait();
+    assert_mentions(drench_exits(1, SUBMIT("a.json"), "--patience", "0")->err, "no answer from");
+    service_start(WORDS("serve", "--listen", address, "--data", "data", "--max-cells", "100"));
+    assert_mentions(drench_exits(2, SUBMIT("a.json"))->err, "a.json: error: /domain");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(it_fetches_what_run_writes_failures_too, enter, service_leave),
+        cmocka_unit_test_setup_teardown(meshes_go_up_once_and_the_same_command_makes_no_second_job, enter,
+                                        service_leave),
+        cmocka_unit_test_setup_teardown(a_lone_scene_lands_in_the_folder_itself, enter, service_leave),
+        cmocka_unit_test_setup_teardown(it_rides_out_a_crash_of_the_daemon, enter, service_leave),
+        cmocka_unit_test_setup_teardown(what_is_wrong_is_named, enter, service_leave),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
