@@ -1,9 +1,17 @@
-/* Copying the first part of a recording into a new one. Rows stay packed, and each frame and checkpoint is read in a
- * transaction of its own, so the source's run goes on meanwhile. */
+/* Copying the first part of a recording into a new one. Rows stay packed, and are read a few at a time,
+ * so the source's run goes on meanwhile. */
 #include "record/recording_parts.h"
 
 #include <drench/version.h>
+#include <math.h>
 #include <string.h>
+
+/* Frames are read about this much at a time. */
+enum { BATCH_BYTES = 1 << 20 };
+
+typedef struct {
+    int64_t first, last;
+} key_range;
 
 typedef struct {
     recording *source;
@@ -13,24 +21,25 @@ typedef struct {
 } fork_job;
 
 typedef struct {
-    const char *select; /* its one parameter, if any, is the key */
+    const char *select; /* its parameters, if any, are the first and the last key */
     const char *insert;
 } table_copy;
 
 static const table_copy FILES[] = {{"SELECT name, size, data FROM files", "INSERT INTO files VALUES (?, ?, ?)"}, {0}};
 
 static const table_copy EDITS[] = {
-    {"SELECT number, frame, patch FROM edits WHERE number <= ?", "INSERT INTO edits VALUES (?, ?, ?)"}, {0}};
+    {"SELECT number, frame, patch FROM edits WHERE number BETWEEN ? AND ?", "INSERT INTO edits VALUES (?, ?, ?)"}, {0}};
 
-static const table_copy FRAME[] = {
-    {"SELECT frame, json FROM stats WHERE frame = ?", "INSERT INTO stats VALUES (?, ?)"},
-    {"SELECT frame, size, data FROM frames WHERE frame = ?", "INSERT INTO frames VALUES (?, ?, ?)"},
+static const table_copy FRAMES[] = {
+    {"SELECT frame, json FROM stats WHERE frame BETWEEN ? AND ?", "INSERT INTO stats VALUES (?, ?)"},
+    {"SELECT frame, size, data FROM frames WHERE frame BETWEEN ? AND ?", "INSERT INTO frames VALUES (?, ?, ?)"},
     {0}};
 
 static const table_copy CHECKPOINT[] = {
-    {"SELECT frame, edits, size, scene FROM checkpoints WHERE frame = ?",
+    {"SELECT frame, edits, size, scene FROM checkpoints WHERE frame BETWEEN ? AND ?",
      "INSERT INTO checkpoints VALUES (?, ?, ?, ?)"},
-    {"SELECT frame, start, size, data FROM states WHERE frame = ?", "INSERT INTO states VALUES (?, ?, ?, ?)"},
+    {"SELECT frame, start, size, data FROM states WHERE frame BETWEEN ? AND ?",
+     "INSERT INTO states VALUES (?, ?, ?, ?)"},
     {0}};
 
 static int insert_row(sqlite3_stmt *insert, sqlite3_stmt *row) {
@@ -42,11 +51,12 @@ static int insert_row(sqlite3_stmt *insert, sqlite3_stmt *row) {
     return sqlite3_reset(insert);
 }
 
-static int copy_table(sqlite3 *target, fork_job *job, const table_copy *table, int64_t key) {
+static int copy_table(sqlite3 *target, fork_job *job, const table_copy *table, key_range keys) {
     sqlite3_stmt *row = NULL, *insert = NULL;
     int writing = sqlite3_prepare_v2(target, table->insert, -1, &insert, NULL);
     int reading = sqlite3_prepare_v2(job->source->db.sql, table->select, -1, &row, NULL);
-    if (reading == SQLITE_OK && sqlite3_bind_parameter_count(row) > 0) reading = sqlite3_bind_int64(row, 1, key);
+    for (int i = 1; reading == SQLITE_OK && i <= sqlite3_bind_parameter_count(row); i++)
+        reading = sqlite3_bind_int64(row, i, i == 1 ? keys.first : keys.last);
     if (reading == SQLITE_OK) reading = sqlite3_step(row);
     for (; reading == SQLITE_ROW && writing == SQLITE_OK; reading = sqlite3_step(row))
         writing = insert_row(insert, row);
@@ -59,7 +69,7 @@ static int copy_table(sqlite3 *target, fork_job *job, const table_copy *table, i
     return writing;
 }
 
-static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, int64_t key) {
+static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, key_range keys) {
     if (job->cancel && atomic_load(job->cancel)) {
         fault_set(&job->trouble, DRENCH_CANCELLED, "stopped");
         return SQLITE_ABORT;
@@ -67,7 +77,7 @@ static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, i
     pthread_mutex_lock(&job->source->reader_turn);
     pthread_mutex_lock(&job->source->connection);
     int code = SQLITE_OK;
-    for (; code == SQLITE_OK && tables->select; tables++) code = copy_table(target, job, tables, key);
+    for (; code == SQLITE_OK && tables->select; tables++) code = copy_table(target, job, tables, keys);
     pthread_mutex_unlock(&job->source->connection);
     pthread_mutex_unlock(&job->source->reader_turn);
     return code;
@@ -83,21 +93,24 @@ static int copy_checkpoints(sqlite3 *target, fork_job *job) {
         number = found.frame;
         checkpoint_clear(&found);
         if (status != DRENCH_OK) return SQLITE_ABORT;
-        if (number > 0) code = copy_rows(target, job, CHECKPOINT, number);
+        if (number > 0) code = copy_rows(target, job, CHECKPOINT, (key_range){number, number});
     }
     return code;
 }
 
 static int copy_all(sqlite3 *target, void *context) {
     fork_job *job = context;
-    int64_t since = recording_progress_of(job->source).since;
+    recording_progress progress = recording_progress_of(job->source);
+    int64_t since = progress.since;
     if (since > job->last || strcmp(job->source->release, DRENCH_VERSION) != 0) since = job->last;
     int code = database_run(target, "UPDATE course SET since = ?", DB_VALUES(DB_NUMBER(since)), NULL, NULL);
     if (code == SQLITE_OK) code = copy_checkpoints(target, job);
-    if (code == SQLITE_OK) code = copy_rows(target, job, FILES, 0);
-    if (code == SQLITE_OK && job->edits > 0) code = copy_rows(target, job, EDITS, job->edits);
-    for (int64_t number = 0; code == SQLITE_OK && number <= job->last; number++)
-        code = copy_rows(target, job, FRAME, number);
+    if (code == SQLITE_OK) code = copy_rows(target, job, FILES, (key_range){0});
+    if (code == SQLITE_OK && job->edits > 0) code = copy_rows(target, job, EDITS, (key_range){1, job->edits});
+    int64_t batch = 1 + (int64_t)(BATCH_BYTES * fmin((double)progress.frames / (double)progress.bytes, 1));
+    for (int64_t first = 0; code == SQLITE_OK && first <= job->last; first += batch)
+        code = copy_rows(target, job, FRAMES,
+                         (key_range){first, job->last - first < batch ? job->last : first + batch - 1});
     return code;
 }
 

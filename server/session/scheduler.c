@@ -21,7 +21,7 @@ struct scheduler {
     struct session_list waiting, resting; /* each from the one that has been there longest */
     const session *on_trial;              /* the suspect that has room */
     int claimants; /* threads that are making room for a session, which the queue must not take */
-    int parking;                          /* sessions that are giving up their room */
+    int parking;   /* sessions that are giving up their room */
     bool keeper_has_no_deadline, stopping;
 };
 
