@@ -2,11 +2,15 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { ALIGNMENT = 64, LEAST_CAPACITY = 16 };
+enum { ALIGNMENT = 64, LEAST_CAPACITY = 16, HUGE_PAGE = 2 << 20 };
 
 void *list_allocate(size_t count, size_t item_size) {
-    return aligned_alloc(ALIGNMENT, (count * item_size / ALIGNMENT + 1) * ALIGNMENT);
+    const size_t size = count * item_size, alignment = size >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
+    void *items = aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    if (items && size >= HUGE_PAGE) (void)madvise(items, (size / alignment + 1) * alignment, MADV_HUGEPAGE);
+    return items;
 }
 
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size) {

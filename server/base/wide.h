@@ -31,6 +31,7 @@ INLINE wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 INLINE wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
 INLINE wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
 INLINE wide_int wide_less(wide a, wide b) { return a < b; }
+INLINE wide_int wide_equal(wide_int a, int32_t b) { return a == b; }
 INLINE unsigned wide_bits(wide_int mask) { return (unsigned)_mm256_movemask_ps((wide)mask); }
 INLINE wide wide_select(wide_int mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, (wide)mask); }
 #else
@@ -49,6 +50,9 @@ INLINE wide wide_max(wide a, wide b) {
 INLINE wide wide_sqrt(wide a) { return wide_join(quad_sqrt(wide_low(a)), quad_sqrt(wide_high(a))); }
 INLINE wide_int wide_less(wide a, wide b) {
     return (wide_int)wide_join((quad)(wide_low(a) < wide_low(b)), (quad)(wide_high(a) < wide_high(b)));
+}
+INLINE wide_int wide_equal(wide_int a, int32_t b) {
+    return (wide_int)wide_join((quad)((quad_int)wide_low((wide)a) == b), (quad)((quad_int)wide_high((wide)a) == b));
 }
 INLINE unsigned wide_bits(wide_int mask) {
     return quad_bits((quad_int)wide_low((wide)mask)) | quad_bits((quad_int)wide_high((wide)mask)) << 4;
@@ -74,10 +78,10 @@ INLINE wide_int wide_round(wide a) {
     return wide_truncate(a + (wide)(((wide_int)a & INT32_MIN) | (wide_int)wide_splat(0.5F)));
 }
 
+extern const wide_int WIDE_MASKS[ALL_LANES + 1] __attribute__((visibility("hidden")));
+
 /* The inverse of wide_bits. */
-INLINE wide_int wide_mask(unsigned bits) {
-    return wide_positive(wide_from_int((wide_int){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)bits));
-}
+INLINE wide_int wide_mask(unsigned bits) { return WIDE_MASKS[bits & ALL_LANES]; }
 
 /* Loads and stores need no alignment. */
 INLINE wide wide_load(const float *from) {
@@ -115,6 +119,19 @@ INLINE wide wide_next(wide a, wide after) { return __builtin_shufflevector(a, af
 /* Of the 16 values in `a` and then `b`: those at even places, and those at odd ones. */
 INLINE wide wide_evens(wide a, wide b) { return __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14); }
 INLINE wide wide_odds(wide a, wide b) { return __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15); }
+
+/* Exchanges rows and columns in each half. */
+INLINE void wide_transpose_halves(wide rows[4]) {
+    wide low[2], high[2];
+    UNROLLED for (int i = 0; i < 2; i++) {
+        low[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        high[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    rows[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    rows[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    rows[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    rows[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 10, 11, 6, 7, 14, 15);
+}
 
 /* Transposes an 8 x 8 block in place. */
 INLINE void wide_transpose(wide rows[LANES]) {

@@ -106,6 +106,7 @@ typedef struct {
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
     int64_t steps;
+    bool damped; /* `drag` or the drops have something in this step */
     bool frozen; /* it has left the domain, and takes no more substeps */
 } cloth;
 

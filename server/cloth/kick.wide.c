@@ -13,10 +13,10 @@ INLINE wide elastic_force(const cloth *fabric, int first, int axis) {
 }
 
 /* The force along the normal from air and drops, and the strength of the dashpots that are at work. */
-INLINE wide normal_force(const cloth *fabric, int first, wide speed, wide *drag) {
+INLINE wide normal_force(const cloth *fabric, int first, bool damped, wide speed, wide *drag) {
     *drag = wide_load(fabric->air_drag + first);
     wide force = *drag * (wide_load(fabric->wind + first) - speed);
-    UNROLLED for (int back = 0; back < 2; back++) {
+    UNROLLED for (int back = 0; back < 2 * damped; back++) {
         wide drop_drag = wide_load(fabric->drop_drag[back] + first);
         wide push = wide_load(fabric->drop_push[back] + first) - drop_drag * speed;
         wide_int pushing = wide_positive(back ? push : -push);
@@ -28,15 +28,16 @@ INLINE wide normal_force(const cloth *fabric, int first, wide speed, wide *drag)
 
 /* Solves (mass + span (diag(drag) + normal_drag n nᵀ)) change = span force: a division by axis, then a rank-one
  * update. The dashpots divide the elastic force too, or the pins would not carry the whole of a load. */
-INLINE wide3 kicked(const cloth *fabric, int first, float span, wide_int loose) {
+INLINE wide3 kicked(const cloth *fabric, int first, float span, wide_int loose, bool damped) {
     wide3 velocity = wide3_load(fabric->velocity, first), normal = wide3_load(fabric->normal, first), impulse, change,
           give;
     wide mass = wide_load(fabric->mass + first), normal_drag;
-    wide along_normal = normal_force(fabric, first, wide3_dot(velocity, normal), &normal_drag);
+    wide along_normal = normal_force(fabric, first, damped, wide3_dot(velocity, normal), &normal_drag);
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        wide drag = wide_load(fabric->drag[axis] + first), lightness = wide_keep(loose, 1 / (mass + span * drag));
-        wide outside =
-            wide_load(fabric->steady[axis] + first) - drag * velocity.along[axis] + along_normal * normal.along[axis];
+        wide drag = damped ? wide_load(fabric->drag[axis] + first) : wide_zero();
+        wide lightness = wide_keep(loose, 1 / (damped ? mass + span * drag : mass));
+        wide outside = wide_load(fabric->steady[axis] + first) + along_normal * normal.along[axis];
+        if (damped) outside -= drag * velocity.along[axis];
         impulse.along[axis] = span * (elastic_force(fabric, first, axis) + outside);
         change.along[axis] = lightness * impulse.along[axis];
         give.along[axis] = lightness * normal.along[axis];
@@ -82,7 +83,8 @@ void KERNEL(cloth_kick)(void *context, int begin, int end) {
     const cloth fabric = *pass.fabric; /* a copy, whose members no store can change */
     for (int first = begin; first < end; first += LANES) {
         wide_int loose = wide_positive(wide_load(fabric.loose + first));
-        wide3 velocity = kicked(&fabric, first, pass.span, loose);
+        wide3 velocity = fabric.damped ? kicked(&fabric, first, pass.span, loose, true)
+                                       : kicked(&fabric, first, pass.span, loose, false);
         if (pass.drift > 0) drift(&fabric, first, pass.drift, loose, &velocity);
         wide3_store(fabric.velocity, first, velocity);
     }

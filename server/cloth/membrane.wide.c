@@ -11,7 +11,7 @@ void KERNEL(shell_pack_places)(void *context, int begin, int end) {
     for (int first = begin; first < end; first += LANES) {
         wide rows[4] = {0};
         UNROLLED for (int axis = 0; axis < 3; axis++) rows[axis] = (wide)wide_load_int(fabric->position[axis] + first);
-        shell_transpose(rows);
+        wide_transpose_halves(rows);
         UNROLLED for (int i = 0; i < 4; i++) {
             places[first + i] = (quad_int)wide_low(rows[i]);
             places[first + i + 4] = (quad_int)wide_high(rows[i]);
@@ -105,7 +105,7 @@ INLINE wide3 sum_forces(const force_table *table, int block) {
         const int32_t *slots = table->rounds[round];
         UNROLLED for (int i = 0; i < 4; i++) rows[i] += wide_join(table->forces[slots[i]], table->forces[slots[i + 4]]);
     }
-    shell_transpose(rows);
+    wide_transpose_halves(rows);
     return (wide3){{rows[0], rows[1], rows[2]}};
 }
 

@@ -103,19 +103,6 @@ KERNEL_DECLARE(shell_bend);          /* over blocks; `span` is the time since th
 KERNEL_DECLARE(shell_sum_bending);   /* over vertices, into the first `moment` */
 KERNEL_DECLARE(shell_sum_forces);    /* over vertices */
 
-/* Exchanges rows and columns in each half. */
-INLINE void shell_transpose(wide rows[4]) {
-    wide low[2], high[2];
-    UNROLLED for (int i = 0; i < 2; i++) {
-        low[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        high[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
-    }
-    rows[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 8, 9, 4, 5, 12, 13);
-    rows[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 10, 11, 6, 7, 14, 15);
-    rows[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 8, 9, 4, 5, 12, 13);
-    rows[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 10, 11, 6, 7, 14, 15);
-}
-
 /* m: from corner 0 of eight elements to each of their next `count` corners. */
 INLINE void shell_edges(const quad_int *places, float unit, const wide_int *corners, int count, wide3 *edges) {
     wide_int origins[4];
@@ -126,7 +113,7 @@ INLINE void shell_edges(const quad_int *places, float unit, const wide_int *corn
         wide rows[4];
         UNROLLED for (int i = 0; i < 4; i++) rows[i] =
             wide_from_int((wide_int)wide_join((quad)places[(*ends)[i]], (quad)places[(*ends)[i + 4]]) - origins[i]);
-        shell_transpose(rows);
+        wide_transpose_halves(rows);
         edges[edge] = (wide3){{rows[0] * unit, rows[1] * unit, rows[2] * unit}};
     }
 }
@@ -136,7 +123,7 @@ static inline int shell_slot(int lane) { return lane % 4 * 2 + lane / 4; }
 
 INLINE void shell_store_forces(quad *slots, wide3 forces) {
     wide rows[4] = {forces.along[0], forces.along[1], forces.along[2], wide_zero()};
-    shell_transpose(rows);
+    wide_transpose_halves(rows);
     UNROLLED for (int i = 0; i < 4; i++) wide_store((float *)(slots + 2 * i), rows[i]);
 }
 

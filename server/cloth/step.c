@@ -9,12 +9,13 @@ void cloth_begin_step(cloth *fabric, double time, float dt) {
         float gravity = (float)fabric->setting.gravity[axis];
         for (int vertex = 0; vertex < fabric->count; vertex++)
             fabric->steady[axis][vertex] = fabric->mass[vertex] * gravity;
-        memset(fabric->drag[axis], 0, bytes);
+        if (fabric->damped) memset(fabric->drag[axis], 0, bytes);
     }
-    for (int back = 0; back < 2; back++) {
+    for (int back = 0; back < 2 && fabric->damped; back++) {
         memset(fabric->drop_drag[back], 0, bytes);
         memset(fabric->drop_push[back], 0, bytes);
     }
+    fabric->damped = false;
     pins_aim(fabric, time, dt);
     buckling_seed(fabric);
 }
@@ -23,7 +24,9 @@ void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
     vec3_store(fabric->steady, vertex, vec3_load(fabric->steady, vertex) + load->force);
     vec3_store(fabric->drag, vertex, vec3_load(fabric->drag, vertex) + load->drag);
     if (load->in_liquid) fabric->air_drag[vertex] = 0;
+    fabric->damped |= quad_bits(load->drag != 0) != 0;
     for (int back = 0; back < 2; back++) {
+        fabric->damped |= load->drop_push[back] != 0 || load->drop_drag[back] != 0;
         fabric->drop_push[back][vertex] += load->drop_push[back];
         fabric->drop_drag[back][vertex] += load->drop_drag[back];
     }

@@ -61,6 +61,7 @@ void collision_destroy(collision *set) {
                      set->pairs.at,    set->old_pairs.at, set->balls.at,    set->first_pair.at, set->old_contacts.at,
                      set->contacts.at, set->crossings.at, set->chunks.at,   set->zone_sums.at,  set->zone_shifts.at};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
+    list_free(&set->blocks);
     list_free(&set->tangles);
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);

@@ -2,6 +2,7 @@
 #ifndef COLLISION_PARTS_H
 #define COLLISION_PARTS_H
 
+#include "base/wide.h"
 #include "collision/collision.h"
 #include "geometry/ball_grid.h"
 
@@ -38,6 +39,14 @@ typedef struct {
 
 static const uint8_t PATCH_FACE[2][3] = {{0, 1, 2}, {0, 2, 3}};
 static const uint8_t PATCH_EDGE[PATCH_EDGES][2] = {{0, 1}, {1, 2}, {0, 2}, {2, 3}, {0, 3}};
+
+/* Eight patches in a row, as the search found them. */
+typedef struct {
+    wide_int vertex[PATCH_CORNERS], start[PATCH_CORNERS][3];
+    wide3 centre;
+    wide margin; /* how near something must be, to matter before the next search */
+    wide radius; /* with the margin */
+} patch_block;
 
 /* What lets two things go unexamined while they hardly move. Both lengths shrink by each interval's relative motion. */
 typedef struct {
@@ -141,7 +150,8 @@ struct collision {
     pair_list pairs, old_pairs;
     int joined_pairs;
     bool drifting; /* reach is measured from the mean move of all vertices, and not from rest */
-    LIST(quad) balls;
+    LIST(patch_block) blocks;
+    LIST(quad) balls;      /* by block */
     index_list first_pair; /* by patch, among the pairs that are not joined */
     ball_grid grid;
     LIST(int64_t) tangles; /* sorted: see tangles.c */

@@ -122,8 +122,49 @@ static patch cut_patch(const cutter *work, int triangle) {
     return made;
 }
 
+typedef struct {
+    vec3 middle; /* at rest */
+    float key;
+    int rank;
+    patch shape;
+} placed_patch;
+
+static int compare_placed(const void *first, const void *second) {
+    const placed_patch *a = first, *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
+}
+
+/* Halves them across their longest side, again and again, so that each block of eight lies close together. */
+static void halve(placed_patch *all, int count) {
+    if (count <= LANES) return;
+    bounds around = bounds_of_path(all->middle, all->middle);
+    for (int i = 1; i < count; i++) around = bounds_with(around, all[i].middle);
+    const vec3 size = around.high - around.low;
+    const int axis = size[0] >= float_max(size[1], size[2]) ? 0 : 1 + (size[2] > size[1]);
+    for (int i = 0; i < count; i++) all[i].key = all[i].middle[axis];
+    qsort(all, (size_t)count, sizeof *all, compare_placed);
+    const int half = pool_chunks(count, LANES) / 2 * LANES;
+    halve(all, half);
+    halve(all + half, count - half);
+}
+
+static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *patches, int count) {
+    placed_patch *all = list_allocate((size_t)count, sizeof *all);
+    if (!all) return false;
+    for (int i = 0; i < count; i++)
+        all[i] = (placed_patch){.middle = cloth_rest_point(fabric, patches[i].corner[0] - first_vertex) +
+                                          cloth_rest_point(fabric, patches[i].corner[2] - first_vertex),
+                                .rank = i,
+                                .shape = patches[i]};
+    halve(all, count);
+    for (int i = 0; i < count; i++) patches[i] = all[i].shape;
+    free(all);
+    return true;
+}
+
 static bool cut_surface(collision *set, const cloth *fabric, int first) {
     const size_t triangles = (size_t)cloth_triangle_count(fabric), places = 3 * triangles;
+    const int before = set->patches.count;
     side *sides = malloc(places * sizeof *sides);
     cutter work = {fabric, first, calloc(places, sizeof *work.edge), calloc(places, sizeof *work.twin),
                    calloc(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
@@ -135,7 +176,7 @@ static bool cut_surface(collision *set, const cloth *fabric, int first) {
     free(work.edge);
     free(work.twin);
     free(work.is_taken);
-    return made;
+    return made && gather_into_blocks(fabric, first, set->patches.at + before, set->patches.count - before);
 }
 
 static bool cut_strip(collision *set, const cloth *fabric, int first) {

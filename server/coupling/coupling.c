@@ -1,8 +1,6 @@
 /* The cloths as one surface in the liquid's units, and the loads that pass between the two. */
 #include "coupling/pores.h"
 
-enum { TRIANGLE_GRAIN = 1024 };
-
 /* How far a strip's ribbon reaches to either side of the layer, in cells. Unequal, so that its diagonals do not cross
  * the layer at round coordinates. */
 static const float RIBBON_FRONT = 1.6F, RIBBON_BACK = -1.4F;
@@ -108,25 +106,6 @@ void coupling_free(coupling *link) {
     list_free(&link->wetted);
 }
 
-static void sweep_triangles(void *context, int begin, int end) {
-    const coupling *link = context;
-    for (int index = begin; index < end; index++) {
-        const coupled_triangle *shape = &link->triangles.at[index];
-        vec3 from[3], to[3];
-        for (int corner = 0; corner < 3; corner++) {
-            const coupled_vertex *vertex = &link->vertices.at[shape->vertex[corner]];
-            from[corner] = vertex->start + (vec3){0, 0, shape->z[corner], 0};
-            to[corner] = vertex->end + (vec3){0, 0, shape->z[corner], 0};
-        }
-        link->sweeps.at[index] = triangle_sweep(from, to, COUPLING_SKIN);
-    }
-}
-
-bool coupling_bin(coupling *link, const compute *cpu) {
-    pool_for(cpu->workers, link->sweeps.count, TRIANGLE_GRAIN, sweep_triangles, link);
-    return bins_build(&link->bins, link->sweeps.at, link->sweeps.count, COUPLING_SKIN);
-}
-
 bool coupling_bin_expected(coupling *link, const liquid_step *step) {
     const float cells_a_speed = step->dt / (float)link->water->grid.box.cell;
     coupled_vertex *vertex = link->vertices.at;
@@ -135,6 +114,7 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step) {
             *vertex = (coupled_vertex){
                 .start = vertex->end,
                 .end = vertex->end + vertex->mean * cells_a_speed,
+                .binned = {vertex->binned[0], vertex->binned[1]},
                 .mean = vertex->mean,
                 .carried_before = vertex->carried,
                 .change = vertex->change,

@@ -18,6 +18,7 @@
 
 typedef struct {
     vec3 start, end; /* cells: where it is when the step starts, and where it is expected or known to end */
+    vec3 binned[2];  /* the same two, when the bins were last made */
     vec3 mean;       /* m/s, over the last step that the cloth has taken */
     vec3 change;     /* m/s: how much that was up on the step before */
     vec3 normal;
@@ -116,6 +117,7 @@ typedef struct {
     LIST(coupled_triangle) triangles;
     LIST(moving_triangle) sweeps;
     triangle_bins bins;
+    bool has_bins; /* as `binned` says */
     LIST(cloth_face) faces;
     LIST(face_hit) hits;
     LIST(int32_t) first_face; /* by line of the grid */
@@ -150,7 +152,7 @@ bool coupling_take_material(coupling *link, int index);
 void coupling_forget_cuts(coupling *link);
 
 /* Between frames. */
-void coupling_walk(coupling *link, snapshot *state);
+void coupling_walk(coupling *link, const compute *cpu, snapshot *state);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
 
@@ -218,8 +220,11 @@ INLINE vec3 coupling_inertia(const coupled_vertex *vertex, float dt) {
     return vertex->carried + vertex->grip * dt + vec3_all(vertex->mass);
 }
 
-/* Bins the triangles as they go from their vertices' `start` to their `end`. */
+/* Sweeps the triangles from their vertices' `start` to their `end`, and bins them again if they have strayed. */
 bool coupling_bin(coupling *link, const compute *cpu);
+
+/* Makes the bins from the vertices' `binned`. */
+bool coupling_make_bins(coupling *link, const compute *cpu);
 
 /* m/s: the cloth's mean velocity at a point of a triangle. */
 INLINE vec3 coupling_velocity_at(const coupling *link, int index, vec3 weights) {

@@ -11,7 +11,7 @@ static void walk_wet_cloth(coupling *link, int index, snapshot *state) {
     moisture_walk(&wet->damp, state);
 }
 
-void coupling_walk(coupling *link, snapshot *state) {
+void coupling_walk(coupling *link, const compute *cpu, snapshot *state) {
     for (int index = 0; index < link->cloth_count; index++) walk_wet_cloth(link, index, state);
     if (!snapshot_is_warm(state)) return;
     coupled_vertex *all = link->vertices.at;
@@ -28,6 +28,9 @@ void coupling_walk(coupling *link, snapshot *state) {
     snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->lag));
     snapshot_array(state, "settled_lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->settled_lag));
     snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(link->has_stepped));
+    snapshot_array(state, "binned", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, binned));
+    snapshot_array(state, "has_bins", SNAPSHOT_FLAGS, SNAPSHOT_ONE(link->has_bins));
+    if (snapshot_is_loading(state) && link->has_bins) snapshot_has_memory(state, coupling_make_bins(link, cpu));
 }
 
 void obstacles_walk(obstacle_set *set, snapshot *state) {

@@ -45,10 +45,11 @@ static bool add_row(triangle_bins *bins, int index, int first, int last, int y, 
 static bool add_triangle(triangle_bins *bins, int index) {
     enum { SMALL = 3 }; /* cubes across: below this, clipping costs more than it saves */
     const moving_triangle *sweep = &bins->triangles[index];
-    if (!bounds_overlap(sweep->reach, bounds_grown(bins->extent, bins->margin))) return true;
-    cube_range range = bins_range(bins, sweep->reach);
+    const bounds reach = bounds_grown(sweep->reach, bins->leeway);
+    if (!bounds_overlap(reach, bounds_grown(bins->extent, bins->margin))) return true;
+    cube_range range = bins_range(bins, reach);
     bool large = quad_bits(range.high - range.low >= SMALL) != 0;
-    float half_width = large ? slab_half_width(sweep, bins->margin) : 0;
+    float half_width = large ? slab_half_width(sweep, bins->margin + bins->leeway) : 0;
     for (int z = range.low[2]; z <= range.high[2]; z++)
         for (int y = range.low[1]; y <= range.high[1]; y++) {
             int first = range.low[0], last = range.high[0];

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     bounds extent; /* of the domain */
     float margin;
+    float leeway; /* 0, unless its owner sets it */
     const moving_triangle *triangles;
     line_map map;
     LIST(int32_t) first; /* by cube number: its first place in `items`; the next cube's is the end */
@@ -29,7 +30,7 @@ bool bins_init(triangle_bins *bins, const domain *box);
 void bins_free(triangle_bins *bins);
 
 /* Puts each triangle in every cube that comes within `margin` of it during the step; its `reach` includes the margin.
- * The triangles are borrowed. False if memory ran out. */
+ * The triangles are borrowed, and may then stray by the leeway. False if memory ran out. */
 bool bins_build(triangle_bins *bins, const moving_triangle *triangles, int count, float margin);
 
 /* Whether any triangle may be near the box. Much quicker than a search. */

@@ -108,12 +108,13 @@ static void coplanarity_cubic(const relative_pose *start, const relative_pose *e
     cubic[3] = point_dot(area_end, end->point);
 }
 
-static bool in_front_at(const double cubic[4], double time) {
+static double value_at(const double cubic[4], double time) {
     double rest = 1 - time;
     return rest * rest * (rest * cubic[0] + 3 * time * cubic[1]) +
-               time * time * (3 * rest * cubic[2] + time * cubic[3]) >
-           0;
+           time * time * (3 * rest * cubic[2] + time * cubic[3]);
 }
+
+static bool in_front_at(const double cubic[4], double time) { return value_at(cubic, time) > 0; }
 
 /* Cuts the step at the cubic's turning points, so that each of the three pieces has one root at most. */
 static void monotone_pieces(const double cubic[4], double cuts[4]) {
@@ -129,9 +130,24 @@ static void monotone_pieces(const double cubic[4], double cuts[4]) {
     cuts[2] = fmin(fmax(fmax(one, other), 0), 1);
 }
 
+/* The cubic is nearly always close to a line, so a few secants pin its root down. Halving does the rest. */
 static double root_between(const double cubic[4], double early, double late, bool starts_in_front) {
-    enum { HALVINGS = 26 };
-    for (int i = 0; i < HALVINGS; i++) {
+    enum { SECANTS = 3 };
+    const double precision = 0x1p-26;
+    double guess = late, before = early, value_before = value_at(cubic, early);
+    for (int i = 0; i < SECANTS; i++) {
+        const double value = value_at(cubic, guess);
+        if (value == value_before) break;
+        const double next = guess - value * (guess - before) / (value - value_before);
+        before = guess;
+        value_before = value;
+        guess = next;
+    }
+    if (guess - precision >= early && guess + precision <= late &&
+        in_front_at(cubic, guess - precision) == starts_in_front &&
+        in_front_at(cubic, guess + precision) != starts_in_front)
+        return guess - precision;
+    while (late - early > precision) {
         double middle = (early + late) / 2;
         if (in_front_at(cubic, middle) == starts_in_front)
             early = middle;

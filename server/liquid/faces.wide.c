@@ -11,6 +11,7 @@ void KERNEL(faces_measure_fill)(void *context, int begin, int end) {
         transfer_line *sums = &grid->transfers.at[index];
         wide_transpose(sums->momentum);
         wide_transpose(sums->weight);
+        sums->weight[LANE_CENTRE] += sums->weight[LANES - 1];
         grid->lines.at[index].fill = sums->weight[LANE_CENTRE] * share_of_cell;
         grid->lines.at[index].touched = (uint8_t)wide_bits(wide_positive(sums->weight[LANE_CENTRE]));
     }

@@ -90,6 +90,11 @@ INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; 
 INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
 INLINE int grid_lane_of(int cell) { return cell & (LANES - 1); }
 
+/* A cell's vector in the first half of its transfer_line, while that is by cell. */
+INLINE wide *grid_samples(const liquid_grid *grid, int cell) {
+    return (wide *)grid->transfers.at + ((unsigned)cell + ((unsigned)cell & -(unsigned)LANES));
+}
+
 INLINE bool grid_is_liquid(const liquid_grid *grid, int cell) {
     return grid_line_of(grid, cell)->liquid >> grid_lane_of(cell) & 1;
 }

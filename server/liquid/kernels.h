@@ -14,6 +14,7 @@ typedef struct {
     const liquid_step *step;
     const int32_t *tiles;  /* scatter_tiles: those of one colour */
     projection problem;    /* project_assemble, project_apply */
+    float tolerance;       /* m/s, of the pressure */
     bool seeps;            /* through some yielding face */
     atomic_bool misjudged; /* project_review: some face has parted or held on when it clearly should not */
 } liquid_pass;

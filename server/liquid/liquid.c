@@ -8,6 +8,9 @@ static const float FAR_OUTSIDE = 1e6F; /* cells */
 /* In a fall time. Above this, liquid clings to walls and ceilings. */
 static const float CLINGING_DIFFUSION = 0.3F;
 
+/* So many of the particles may outrun the step's pace, by up to this factor. */
+static const float FAST_SHARE = 0.05F, FASTEST_OVER_PACE = 2.5F;
+
 static bounds room_between_walls(const domain *box) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
     for (int axis = 0; axis < box->dimensions; axis++) {
@@ -76,6 +79,11 @@ void liquid_free(liquid *water) {
     list_free(&water->tiles_by_colour);
     list_free(&water->source_cells);
     free(water->sources);
+}
+
+double liquid_pace(const liquid *water, double from, double to) {
+    const float most = particles_speed_of_share(&water->particles, FAST_SHARE, water->fastest);
+    return fmax(float_max(most, water->fastest / FASTEST_OVER_PACE), sources_fastest(water, from, to));
 }
 
 bool liquid_cover(liquid *water, const liquid_step *step) {

@@ -145,8 +145,9 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why);
 /* Moves the particles to their targets, less those that reach a sink or leave by an open side. */
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why);
 
-/* m/s: the greatest speed of a particle, or of one that a source gives between two times. */
-double liquid_fastest(const liquid *water, double from, double to);
+/* m/s: the speed that sets the step between two times. That is the speed of all but a few fast drops, or of what a
+ * source gives, or a share of the fastest drop's. */
+double liquid_pace(const liquid *water, double from, double to);
 
 /* ---- For those who work on the liquid between its stages ---- */
 

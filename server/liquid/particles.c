@@ -7,16 +7,16 @@ typedef struct {
     size_t item_size;
 } particle_array;
 
-enum { PARTICLE_ARRAYS = 17 };
+enum { PARTICLE_ARRAYS = 16 };
 
 #define ARRAY(member) ((particle_array){&all->member, sizeof *all->member})
 
 static void list_arrays(particles *all, particle_array out[PARTICLE_ARRAYS]) {
     const particle_array arrays[PARTICLE_ARRAYS] = {
-        ARRAY(position[0]), ARRAY(position[1]), ARRAY(position[2]), ARRAY(velocity[0]), ARRAY(velocity[1]),
-        ARRAY(velocity[2]), ARRAY(target[0]),   ARRAY(target[1]),   ARRAY(target[2]),   ARRAY(gradient),
-        ARRAY(origin),      ARRAY(cube),        ARRAY(seen),        ARRAY(flags),       ARRAY(row),
-        ARRAY(key),         ARRAY(by_tile),
+        ARRAY(position[0]), ARRAY(position[1]), ARRAY(position[2]), ARRAY(velocity[0]),
+        ARRAY(velocity[1]), ARRAY(velocity[2]), ARRAY(target[0]),   ARRAY(target[1]),
+        ARRAY(target[2]),   ARRAY(gradient),    ARRAY(origin),      ARRAY(cube),
+        ARRAY(seen),        ARRAY(flags),       ARRAY(row),         ARRAY(key),
     };
     memcpy(out, arrays, sizeof arrays);
 }
@@ -31,6 +31,7 @@ void particles_free(particles *all) {
     }
     list_free(&all->ids);
     list_free(&all->tiles);
+    list_free(&all->tile_numbers);
     list_free(&all->tallies);
     list_free(&all->new_rows);
 }
@@ -72,4 +73,13 @@ bool particles_close_rows(particles *all) {
     all->ids.count = kept;
     for (int i = 0; i < all->count; i++) all->row[i] = all->new_rows.at[all->row[i]];
     return true;
+}
+
+float particles_speed_of_share(const particles *all, float share, float fastest) {
+    enum { SAMPLES = 1024, BINS = 64 };
+    int tallies[BINS + 1] = {0}, sampled = 0, bin = BINS;
+    for (int i = 0; i < all->count; i += all->count / SAMPLES + 1, sampled++)
+        tallies[(int)float_min(vec3_length(vec3_load(all->velocity, i)) / fastest * BINS, BINS)]++;
+    for (int faster = tallies[bin]; bin > 0 && (float)faster <= share * (float)sampled; faster += tallies[bin]) bin--;
+    return fastest * (float)int_min(bin + 1, BINS) / BINS;
 }

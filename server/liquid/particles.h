@@ -38,8 +38,8 @@ typedef struct {
     LIST(particle_tile) tiles; /* they hold the first `sorted` particles; the rest were born in this step */
     int sorted;
     /* For the sort. */
-    int32_t *key, *by_tile;
-    LIST(int32_t) tallies, new_rows;
+    int32_t *key;
+    LIST(int32_t) tile_numbers, tallies, new_rows;
 } particles;
 
 enum {
@@ -68,6 +68,9 @@ bool particles_close_rows(particles *all);
  * stable, so its result does not depend on the threads. *fastest is in m/s, and is infinite if any speed is not
  * finite. False if memory ran out. */
 bool particles_sort(particles *all, const int cells[3], const compute *cpu, float *fastest);
+
+/* m/s: about the speed that only this share of them exceed, from an even sample. `fastest` is the sort's. */
+float particles_speed_of_share(const particles *all, float share, float fastest);
 
 INLINE quad_int particles_cube_in_tile(const particle_tile *tile, int cube) {
     return tile->origin + (quad_int){cube & 7, cube >> 3 & 7, cube >> 6, 0};

@@ -2,11 +2,13 @@
 #include "liquid/kernels.h"
 #include "liquid/sealed.h"
 
-/* The shift only has to keep up with the particles' drift, so it is solved roughly. */
+/* The shift only has to keep up with the particles' drift, so it is solved roughly. It takes more to find
+ * the mean overfill of a bag. */
 static const float SHIFT_TOLERANCE = 1e-3F; /* cells */
-enum { MOST_SHIFT_ITERATIONS = 20 };
+enum { MOST_SHIFT_ITERATIONS = 2, MOST_SWELLING_SHIFT_ITERATIONS = 20 };
 
-/* The share of a cell's volume that may be gained or lost in a fall time. */
+/* The share of a cell's volume that may be gained or lost in a fall time, or in the time that the median particle takes
+ * to cross it if that is shorter. */
 static const float PRESSURE_TOLERANCE = 2.25e-4F;
 enum { MOST_PRESSURE_ITERATIONS = 200 };
 
@@ -17,7 +19,10 @@ int liquid_shift(liquid *water, const liquid_step *step) {
     liquid_pass pass = {.water = water, .step = step, .problem = FOR_SHIFT};
     int lines = grid_line_count(&water->grid);
     kernel_for(step->cpu, lines, GRID_GRAIN, project_assemble, &pass);
-    int iterations = solver_solve(&water->solver, NULL, SHIFT_TOLERANCE, MOST_SHIFT_ITERATIONS, step->cpu);
+    const solver_goal goal = {.tolerance = SHIFT_TOLERANCE,
+                              .most_iterations =
+                                  water->swells ? MOST_SWELLING_SHIFT_ITERATIONS : MOST_SHIFT_ITERATIONS};
+    int iterations = solver_solve(&water->solver, NULL, &goal, step->cpu);
     kernel_for(step->cpu, lines, GRID_GRAIN, project_apply, &pass);
     return iterations;
 }
@@ -81,7 +86,20 @@ static void add_inflow(liquid *water) {
             wanted[place_of(&water->grid, water->source_cells.at[i].cell)] += water->source_cells.at[i].inflow;
 }
 
-static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, int64_t *iterations, fault *why) {
+static float tolerance_of(const liquid *water) {
+    const float median = particles_speed_of_share(&water->particles, 0.5F, water->fastest);
+    return PRESSURE_TOLERANCE * float_max((float)water->grid.box.cell / water->fall_time, median);
+}
+
+static bool is_misjudged(void *context) {
+    liquid_pass *pass = context;
+    kernel_for(pass->step->cpu, grid_line_count(&pass->water->grid), GRID_GRAIN, project_review, pass);
+    return atomic_load(&pass->misjudged);
+}
+
+/* With a review, it stops early if it finds `misjudged`. */
+static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, bool reviewed, int64_t *iterations,
+                           fault *why) {
     liquid *water = pass->water;
     const compute *cpu = pass->step->cpu;
     for (int i = 0; i < yielding->count; i++) pass->seeps |= yielding->faces[i].open > 0;
@@ -91,9 +109,9 @@ static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, in
     drench_status status = sealed_settle(water, pass->step, yielding, why);
     if (status != DRENCH_OK) return status;
     solver_term term = {add_true_response, &(yielding_term){&water->grid, yielding}};
-    float tolerance = PRESSURE_TOLERANCE * (float)water->grid.box.cell / water->fall_time;
-    *iterations +=
-        solver_solve(&water->solver, yielding->count > 0 ? &term : NULL, tolerance, MOST_PRESSURE_ITERATIONS, cpu);
+    const solver_goal goal = {pass->tolerance, MOST_PRESSURE_ITERATIONS, reviewed ? is_misjudged : NULL, pass};
+    atomic_store(&pass->misjudged, false);
+    *iterations += solver_solve(&water->solver, yielding->count > 0 ? &term : NULL, &goal, cpu);
     return DRENCH_OK;
 }
 
@@ -113,14 +131,11 @@ static void apply(liquid_pass *pass, const yielding_faces *yielding) {
 /* A wall can push but not pull, which makes this a complementarity problem. It is solved by active sets. */
 drench_status liquid_project(liquid *water, const liquid_step *step, const yielding_faces *yielding,
                              int64_t *iterations, fault *why) {
-    liquid_pass pass = {.water = water, .step = step, .problem = FOR_PRESSURE};
-    drench_status status = solve(&pass, yielding, iterations, why);
-    for (int reviews = 0; status == DRENCH_OK && water->parts_from_walls && reviews < MOST_REVIEWS; reviews++) {
-        atomic_store(&pass.misjudged, false);
-        kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_review, &pass);
-        if (!atomic_load(&pass.misjudged)) break;
+    liquid_pass pass = {.water = water, .step = step, .problem = FOR_PRESSURE, .tolerance = tolerance_of(water)};
+    drench_status status = solve(&pass, yielding, water->parts_from_walls, iterations, why);
+    for (int reviews = 1; status == DRENCH_OK && atomic_load(&pass.misjudged); reviews++) {
         kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, project_repart, &pass);
-        status = solve(&pass, yielding, iterations, why);
+        status = solve(&pass, yielding, reviews < MOST_REVIEWS, iterations, why);
     }
     if (status == DRENCH_OK) apply(&pass, yielding);
     return status;
@@ -163,8 +178,8 @@ drench_status liquid_thicken(liquid *water, const liquid_step *step, const yield
     *iterations +=
         viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
     yield_to_viscosity(water, yielding);
-    liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION};
-    drench_status status = solve(&pass, yielding, iterations, why);
+    liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION, .tolerance = tolerance_of(water)};
+    drench_status status = solve(&pass, yielding, false, iterations, why);
     if (status == DRENCH_OK) apply(&pass, yielding);
     return status;
 }

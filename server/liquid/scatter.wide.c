@@ -1,93 +1,124 @@
-/* Particles to grid, by APIC (Jiang et al. 2015). A run of particles adds up in registers, then once into its cells. */
+/* Particles to grid, by APIC (Jiang et al. 2015). A run of particles adds up by itself, then once into its cells.
+ *
+ * A particle reaches eight faces on each axis, and those are the lanes of a vector: the low faces in the low half, and
+ * within a half by the other two axes, the first of them changing fastest. */
 #include "liquid/kernels.h"
 #include "liquid/stencil.h"
 
 /* Gradients are read out of order, which the processor cannot foresee. */
 enum { FETCH_AHEAD = 32 };
 
+/* Faces are by axis, and by whether they are of the higher cell along it. */
 typedef struct {
-    wide momentum[CORNERS], weight[CORNERS];
-} corner_sums;
+    wide momentum[3][2], weight[3][2];
+    wide centres; /* the weight, by corner */
+} run_sums;
 
-/* The last lane holds whatever follows in memory, and only ever reaches the centre's momentum, which nothing reads. */
-INLINE wide gradient_along(const velocity_gradient *gradient, int axis) {
-    quad loaded;
-    if (axis < 2) {
-        memcpy(&loaded, (const char *)gradient + axis * sizeof gradient->along[0], sizeof loaded);
-        return wide_twice(loaded);
-    }
-    memcpy(&loaded, (const char *)(gradient + 1) - sizeof loaded, sizeof loaded);
-    return wide_twice(__builtin_shufflevector(loaded, loaded, 1, 2, 3, 3));
+/* Along one axis, for samples at 0 or 1 as one bit of their lane's number says. */
+typedef struct {
+    wide offset; /* from the particle */
+    wide weight; /* but for its sign */
+} reach;
+
+INLINE reach reach_from(float particle, int lane_bit) {
+    static const wide SAMPLES[3] = {{0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
+    return (reach){SAMPLES[lane_bit] - particle, (1 - SAMPLES[lane_bit]) - particle};
 }
 
-INLINE void add_particle(corner_sums *sums, const stencil *at, vec3 velocity, const velocity_gradient *gradient) {
-    /* From the particle to the samples of corner 0: across an axis the centre, and along it each face. */
-    wide to_centre = wide_twice(-at->in_cube), to_face = wide_join(-at->in_cell, 1 - at->in_cell);
-    wide offset[3] = {__builtin_shufflevector(to_centre, to_face, 8, 0, 0, 0, 12, 4, 4, 4),
-                      __builtin_shufflevector(to_centre, to_face, 1, 9, 1, 1, 5, 13, 5, 5),
-                      __builtin_shufflevector(to_centre, to_face, 2, 2, 10, 2, 6, 6, 14, 6)};
-    wide value[CORNERS] = {wide_twice(velocity)}, weight[CORNERS] = {wide_join(1 - at->in_cell, at->in_cell)};
-    UNROLLED for (int axis = 0; axis < 3; axis++) value[0] += gradient_along(gradient, axis) * offset[axis];
+INLINE void add_particle(run_sums *sums, const stencil_batch *batch, int i, vec3 velocity,
+                         const velocity_gradient *gradient) {
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        wide rise = wide_keep(~stencil_faces_of(axis), gradient_along(gradient, axis));
-        UNROLLED for (int corner = 0; corner < 1 << axis; corner++) {
-            value[corner + (1 << axis)] = value[corner] + rise;
-            weight[corner + (1 << axis)] = weight[corner] * at->towards[axis];
-            weight[corner] *= 1 - at->towards[axis];
-        }
+        const int first = axis == 0, second = 2 - (axis == 2), higher = -batch->in_higher[axis][i];
+        const reach along = reach_from(batch->in_cell[axis][i], 2);
+        const reach across[2] = {reach_from(batch->in_cube[first][i], 0), reach_from(batch->in_cube[second][i], 1)};
+        const wide in_plane = across[0].weight * across[1].weight, weight = wide_abs(in_plane * along.weight);
+        const wide value =
+            (velocity[axis] + gradient->along[axis][axis] * along.offset) +
+            (gradient->along[first][axis] * across[0].offset + gradient->along[second][axis] * across[1].offset);
+        sums->weight[axis][higher] += weight;
+        sums->momentum[axis][higher] += weight * value;
+        if (axis == 2) sums->centres += wide_abs(in_plane * reach_from(batch->in_cube[2][i], 2).weight);
     }
-    UNROLLED for (int corner = 0; corner < CORNERS; corner++) {
-        sums->weight[corner] += weight[corner];
-        sums->momentum[corner] += weight[corner] * value[corner];
-    }
+}
+
+/* From faces by axis to a vector for each corner's cell. A higher cell along z has its centre in the last lane. */
+INLINE void sort_by_corner(const wide faces[3][2], wide centres, wide corners[CORNERS]) {
+    const wide *x = faces[0], *y = faces[1], none = wide_zero();
+    corners[0] = __builtin_shufflevector(x[0], x[1], 0, 8, 1, 9, 4, 12, 5, 13);
+    corners[1] = __builtin_shufflevector(y[0], y[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    corners[2] = faces[2][0];
+    corners[3] = __builtin_shufflevector(centres, none, 0, 1, 2, 3, 12, 13, 14, 15);
+    corners[4] = __builtin_shufflevector(x[0], x[1], 2, 10, 3, 11, 6, 14, 7, 15);
+    corners[5] = __builtin_shufflevector(y[0], y[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    corners[6] = faces[2][1];
+    corners[7] = __builtin_shufflevector(centres, none, 8, 9, 10, 11, 4, 5, 6, 7);
+    wide_transpose_halves(corners);
+    wide_transpose_halves(corners + 4);
 }
 
 /* A hidden cell gets nothing. Its face inside the cube goes to the visible cell that shares it, if there is one. */
-static void hide_corners(corner_sums *sums, unsigned seen) {
-    for (int corner = 0; corner < CORNERS; corner++) {
-        if (seen >> corner & 1) continue;
+static void hide_corners(wide corners[CORNERS], unsigned seen) {
+    for (unsigned hidden = ~seen & ALL_CORNERS; hidden; hidden &= hidden - 1) {
+        const int corner = __builtin_ctz(hidden);
         for (int axis = 0; axis < 3; axis++) {
-            int other = corner ^ 1 << axis;
-            if (!(seen >> other & 1)) continue;
-            int from = stencil_inner_lane(corner, axis), to = stencil_inner_lane(other, axis);
-            sums->weight[other][to] += sums->weight[corner][from];
-            sums->momentum[other][to] += sums->momentum[corner][from];
+            const int other = corner ^ 1 << axis;
+            if (seen >> other & 1)
+                corners[other][stencil_inner_lane(other, axis)] += corners[corner][stencil_inner_lane(corner, axis)];
         }
-        sums->weight[corner] = sums->momentum[corner] = wide_zero();
+        corners[corner] = wide_zero();
     }
 }
 
-INLINE void scatter_run(const particles *all, const liquid_grid *grid, quad_int cube, int begin, int end) {
-    vec3 low_corner = stencil_low_corner(cube);
-    corner_sums sums;
-    UNROLLED for (int corner = 0; corner < CORNERS; corner++) sums.weight[corner] = sums.momentum[corner] = wide_zero();
+/* `offset` picks the sum in a transfer_line. */
+INLINE void add_to_cells(char *const cells[CORNERS], size_t offset, const wide faces[3][2], wide centres,
+                         unsigned seen) {
+    wide corners[CORNERS];
+    sort_by_corner(faces, centres, corners);
+    if (seen == ALL_CORNERS) {
+        UNROLLED for (int corner = 0; corner < CORNERS; corner++) * (wide *)(cells[corner] + offset) += corners[corner];
+        return;
+    }
+    wide visible[CORNERS]; /* a copy, so that `corners` can live in registers */
+    UNROLLED for (int corner = 0; corner < CORNERS; corner++) visible[corner] = corners[corner];
+    hide_corners(visible, seen);
+    for (int corner = 0; corner < CORNERS; corner++) *(wide *)(cells[corner] + offset) += visible[corner];
+}
+
+INLINE void scatter_run(const particles *all, const stencil_batch *batch, int begin, int end,
+                        char *const cells[CORNERS]) {
+    run_sums sums;
+    sums.centres = wide_zero();
+    UNROLLED for (int i = 0; i < 6; i++) sums.momentum[i / 2][i % 2] = sums.weight[i / 2][i % 2] = wide_zero();
     for (int i = begin; i < end; i++) {
-        __builtin_prefetch(&all->gradient[all->origin[int_min(i + FETCH_AHEAD, all->count - 1)]]);
-        stencil at = stencil_at(vec3_load(all->position, i), low_corner);
-        add_particle(&sums, &at, vec3_load(all->velocity, i), &all->gradient[all->origin[i]]);
+        const int index = batch->first + i;
+        __builtin_prefetch(&all->gradient[all->origin[int_min(index + FETCH_AHEAD, all->count - 1)]]);
+        add_particle(&sums, batch, i, vec3_load(all->velocity, index), &all->gradient[all->origin[index]]);
     }
-    if (all->seen[begin] != ALL_CORNERS) {
-        corner_sums copy = sums; /* so that `sums` itself can live in registers */
-        hide_corners(&copy, all->seen[begin]);
-        sums = copy;
-    }
-    int cells[CORNERS];
-    grid_corner_cells(grid, cube, cells);
-    UNROLLED for (int corner = 0; corner < CORNERS; corner++) {
-        transfer_line *line = &grid->transfers.at[cells[corner] >> 3];
-        line->momentum[grid_lane_of(cells[corner])] += sums.momentum[corner];
-        line->weight[grid_lane_of(cells[corner])] += sums.weight[corner];
+    const unsigned seen = all->seen[batch->first + begin];
+    add_to_cells(cells, offsetof(transfer_line, momentum), sums.momentum, wide_zero(), seen);
+    add_to_cells(cells, offsetof(transfer_line, weight), sums.weight, sums.centres, seen);
+}
+
+static void scatter_tile(const particles *all, const liquid_grid *grid, const particle_tile *tile) {
+    stencil_batch batch;
+    stencil_row near = {.row = -1};
+    for (int first = tile->begin; first < tile->end; first += BATCH) {
+        stencil_fill_batch(&batch, all, first, tile->end);
+        for (int begin = 0, run = 0; begin < batch.count; begin = batch.run_ends[run++]) {
+            const int cube = all->cube[first + begin];
+            char *cells[CORNERS];
+            stencil_enter_row(&near, grid, tile, cube);
+            UNROLLED for (int corner = 0; corner < CORNERS; corner++) cells[corner] =
+                (char *)grid_samples(grid, stencil_corner_cell(&near, cube, corner));
+            stencil_fetch_ahead(all, first + begin, (const wide *)cells[CORNERS - 1]);
+            stencil_fetch(all->origin + first + begin, BATCH * sizeof *all->origin);
+            scatter_run(all, &batch, begin, batch.run_ends[run], cells);
+        }
     }
 }
 
 void KERNEL(scatter_tiles)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
-    const particles *all = &pass->water->particles;
-    for (int i = begin; i < end; i++) {
-        const particle_tile *tile = &all->tiles.at[pass->tiles[i]];
-        for (int first = tile->begin, last; first < tile->end; first = last) {
-            last = particles_run_end(all, first, tile->end);
-            scatter_run(all, &pass->water->grid, particles_cube_in_tile(tile, all->cube[first]), first, last);
-        }
-    }
+    const particles all = pass->water->particles; /* a copy, whose pointers no store can change */
+    for (int i = begin; i < end; i++) scatter_tile(&all, &pass->water->grid, &all.tiles.at[pass->tiles[i]]);
 }

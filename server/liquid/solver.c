@@ -1,5 +1,8 @@
 #include "liquid/solver.h"
 
+/* A solution is roughly known at this many times the tolerance. */
+static const double ROUGHLY = 30;
+
 bool solver_init(solver *system, const int cells[3]) {
     *system = (solver){0};
     return multigrid_init(&system->grids, cells);
@@ -54,12 +57,18 @@ static double precondition(const solver_blocks *system, bool first_time, const c
     return alignment;
 }
 
-int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_iterations, const compute *cpu) {
+int solver_solve_blocks(const solver_blocks *system, const solver_goal *goal, const compute *cpu) {
     int iterations = 0;
     system->multiply(system->context, true);
     on_every_block(system, KERNEL_FOR(cpu, solver_start), 0, cpu);
-    const double enough = fmin(tolerance, system->most_left * largest_residual(system));
-    for (double last_alignment = 1; largest_residual(system) > enough && iterations < most_iterations; iterations++) {
+    const double enough = fmin(goal->tolerance, system->most_left * largest_residual(system));
+    bool asked = goal->is_in_vain == NULL;
+    for (double last_alignment = 1; largest_residual(system) > enough && iterations < goal->most_iterations;
+         iterations++) {
+        if (!asked && largest_residual(system) < ROUGHLY * enough) {
+            if (goal->is_in_vain(goal->context)) return iterations;
+            asked = true;
+        }
         double alignment = precondition(system, iterations == 0, cpu);
         on_every_block(system, KERNEL_FOR(cpu, solver_turn), alignment / last_alignment, cpu);
         double curvature = system->multiply(system->context, false);
@@ -67,6 +76,7 @@ int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_i
         on_every_block(system, KERNEL_FOR(cpu, solver_advance), alignment / curvature, cpu);
         last_alignment = alignment;
     }
+    if (!asked) goal->is_in_vain(goal->context);
     return iterations;
 }
 
@@ -84,8 +94,7 @@ static double multiply_single(void *context, bool of_solution) {
     return solver_total(system) + (single->term ? single->term->add(single->term->context, x, system->product.at) : 0);
 }
 
-int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu) {
+int solver_solve(solver *system, const solver_term *term, const solver_goal *goal, const compute *cpu) {
     single_system single = {system, term, cpu};
-    return solver_solve_blocks(&(solver_blocks){system, 1, multiply_single, &single, 1}, tolerance, most_iterations,
-                               cpu);
+    return solver_solve_blocks(&(solver_blocks){system, 1, multiply_single, &single, 1}, goal, cpu);
 }

@@ -26,9 +26,17 @@ bool solver_lay_out(solver *system, const line_place *places, int count, const c
 
 INLINE multigrid_level *solver_finest(solver *system) { return &system->grids.levels[0]; }
 
-/* Improves `solution` until no residual exceeds `tolerance`, or for `most_iterations`, and returns how many it took.
- * `term` may be NULL. */
-int solver_solve(solver *system, const solver_term *term, float tolerance, int most_iterations, const compute *cpu);
+/* When to stop: once no residual exceeds the tolerance, or after so many iterations. */
+typedef struct {
+    float tolerance;
+    int most_iterations;
+    /* Unless it is NULL, this is asked once, when the solution is roughly known, whether to give up there. */
+    bool (*is_in_vain)(void *context);
+    void *context;
+} solver_goal;
+
+/* Improves `solution`, and returns how many iterations that took. `term` may be NULL. */
+int solver_solve(solver *system, const solver_term *term, const solver_goal *goal, const compute *cpu);
 
 /* Several systems that are solved as one, each with a preconditioner of its own. `multiply` writes every block's
  * `product`, from their `solution` or else their `direction`, and returns the dot product of the two. */
@@ -40,7 +48,7 @@ typedef struct {
     float most_left; /* the share of the first residual that may be left, even if the tolerance allows more */
 } solver_blocks;
 
-int solver_solve_blocks(const solver_blocks *system, float tolerance, int most_iterations, const compute *cpu);
+int solver_solve_blocks(const solver_blocks *system, const solver_goal *goal, const compute *cpu);
 
 /* The sum of `partials`, in the order of the chunks, whichever threads made them. */
 double solver_total(const solver *system);

@@ -1,21 +1,13 @@
-/* Two stable counting sorts: all particles by tile, then each tile by cube. */
+/* A stable counting sort by cube, with a tally only for the cubes of tiles that are in use. */
 #include "liquid/sort.h"
 
 #include "base/wide.h"
 
-enum { LEAST_GRAIN = 4096, MOVE_GRAIN = 8192 };
+enum { LEAST_GRAIN = 4096, MOVE_GRAIN = 8192, TILE_GRAIN = 8 };
 
-/* A chunk's count for each tile, and later its next place in each. */
-static int32_t *tallies_of(const particle_sort *sort, int chunk) {
-    return sort->all->tallies.at + (size_t)chunk * (sort->gone + 1);
-}
-
-static void count_tiles(void *context, int begin, int end) {
-    const particle_sort *sort = context;
-    const int32_t *key = sort->all->key;
-    int32_t *tallies = tallies_of(sort, begin / sort->grain);
-    memset(tallies, 0, ((size_t)sort->gone + 1) * sizeof *tallies);
-    for (int i = begin; i < end; i++) tallies[(uint32_t)key[i] / TILE_CUBES]++;
+/* A chunk's count for each cube of a listed tile; later, its next place in that tile. */
+static int32_t *tallies_of(const particle_sort *sort, int chunk, int tile) {
+    return sort->all->tallies.at + ((size_t)chunk * (size_t)sort->all->tiles.count + (size_t)tile) * TILE_CUBES;
 }
 
 static quad_int tile_origin(const particle_sort *sort, int tile) {
@@ -23,59 +15,75 @@ static quad_int tile_origin(const particle_sort *sort, int tile) {
     return TILE_EDGE * (quad_int){tile % along[0], tile / along[0] % along[1], tile / along[0] / along[1], 0};
 }
 
-/* Turns the counts into places, and lists the tiles that are in use. */
-static bool lay_out_tiles(const particle_sort *sort, int chunks) {
+/* Turns the marks into places in the list. Its last tile, for now, is that of the particles that go. */
+static bool list_tiles(const particle_sort *sort) {
     particles *all = sort->all;
-    int next = 0;
+    int32_t *numbers = all->tile_numbers.at;
     all->tiles.count = 0;
     for (int tile = 0; tile <= sort->gone; tile++) {
-        int begin = next;
-        for (int chunk = 0; chunk < chunks; chunk++) {
-            int32_t *tally = &tallies_of(sort, chunk)[tile], count = *tally;
-            *tally = next;
-            next += count;
-        }
-        if (tile == sort->gone)
-            all->sorted = begin;
-        else if (next > begin &&
-                 !list_push(&all->tiles,
-                            ((particle_tile){.origin = tile_origin(sort, tile), .begin = begin, .end = next})))
-            return false;
+        if (numbers[tile] == 0 && tile < sort->gone) continue;
+        numbers[tile] = all->tiles.count;
+        if (!list_push(&all->tiles, ((particle_tile){.origin = tile_origin(sort, tile)}))) return false;
     }
     return true;
 }
 
-static void place_in_tiles(void *context, int begin, int end) {
+/* From here on, keys have the tile's place in the list. */
+static void count_cubes(void *context, int begin, int end) {
     const particle_sort *sort = context;
-    const int32_t *key = sort->all->key;
-    int32_t *next = tallies_of(sort, begin / sort->grain), *by_tile = sort->all->by_tile;
-    for (int i = begin; i < end; i++) by_tile[next[(uint32_t)key[i] / TILE_CUBES]++] = i;
+    const int32_t *numbers = sort->all->tile_numbers.at;
+    int32_t *key = sort->all->key, *tallies = tallies_of(sort, begin / sort->grain, 0);
+    memset(tallies, 0, (size_t)sort->all->tiles.count * TILE_CUBES * sizeof *tallies);
+    for (int i = begin; i < end; i++) {
+        const uint32_t listed =
+            (uint32_t)numbers[(uint32_t)key[i] / TILE_CUBES] * TILE_CUBES + (uint32_t)key[i] % TILE_CUBES;
+        key[i] = (int32_t)listed;
+        tallies[listed]++;
+    }
 }
 
-static void sort_tile(const particles *all, particle_tile *tile) {
-    const int32_t *key = all->key, *by_tile = all->by_tile;
-    int32_t next[TILE_CUBES] = {0}, *origin = all->origin;
-    uint16_t *cubes = all->cube;
-    const int begin = tile->begin, end = tile->end;
-    for (int i = begin; i < end; i++) next[(uint32_t)key[by_tile[i]] % TILE_CUBES]++;
-    for (int row = 0, place = begin; row < TILE_EDGE * TILE_EDGE; row++) {
-        unsigned occupied = 0;
-        for (int x = 0; x < TILE_EDGE; x++) {
-            int32_t *tally = &next[row * TILE_EDGE + x], count = *tally;
-            occupied |= (unsigned)(count > 0) << x;
-            *tally = place;
-            place += count;
+/* Leaves each tile's number of particles in its `end`. */
+static void lay_out_cubes(void *context, int begin, int end) {
+    const particle_sort *sort = context;
+    const int chunks = sort->chunks;
+    const size_t stride = (size_t)sort->all->tiles.count * TILE_CUBES;
+    for (int index = begin; index < end; index++) {
+        particle_tile *tile = &sort->all->tiles.at[index];
+        int32_t *tallies = tallies_of(sort, 0, index), place = 0;
+        for (int row = 0; row < TILE_EDGE * TILE_EDGE; row++) {
+            unsigned occupied = 0;
+            for (int x = 0; x < TILE_EDGE; x++, tallies++) {
+                const int32_t first = place;
+                for (int chunk = 0; chunk < chunks; chunk++) {
+                    const int32_t count = tallies[chunk * stride];
+                    tallies[chunk * stride] = place;
+                    place += count;
+                }
+                occupied |= (unsigned)(place > first) << x;
+            }
+            tile->occupied[row] = (uint8_t)occupied;
         }
-        tile->occupied[row] = (uint8_t)occupied;
+        tile->end = place;
     }
+}
+
+static void lay_out_tiles(particles *all) {
+    for (int index = 0, next = 0; index < all->tiles.count; index++) {
+        all->tiles.at[index].begin = all->sorted = next;
+        next = all->tiles.at[index].end += next;
+    }
+}
+
+static void place_particles(void *context, int begin, int end) {
+    const particle_sort *sort = context;
+    const particles all = *sort->all; /* a copy, whose pointers no store can change */
+    int32_t *next = tallies_of(sort, begin / sort->grain, 0);
     for (int i = begin; i < end; i++) {
-        int from = by_tile[i];
-        uint32_t cube = (uint32_t)key[from] % TILE_CUBES;
-        int to = next[cube]++;
-        origin[to] = from;
-        cubes[to] = (uint16_t)cube;
+        const uint32_t key = (uint32_t)all.key[i];
+        const int to = all.tiles.at[key / TILE_CUBES].begin + next[key]++;
+        all.origin[to] = i;
+        all.cube[to] = key % TILE_CUBES;
     }
-    memset(all->seen + begin, ALL_CORNERS, (size_t)(end - begin));
 }
 
 static void gather(float *const to[3], float *const from[3], const int32_t *origin, int begin, int end) {
@@ -88,19 +96,18 @@ static void gather(float *const to[3], float *const from[3], const int32_t *orig
     }
 }
 
-static void sort_tiles(void *context, int begin, int end) {
-    const particles *all = context;
-    for (particle_tile *tile = all->tiles.at + begin; tile < all->tiles.at + end; tile++) {
-        sort_tile(all, tile);
-        gather(all->position, all->target, all->origin, tile->begin, tile->end);
-    }
+/* The keys have been used, so their array takes the sorted rows. */
+static void move_positions(void *context, int begin, int end) {
+    const particles all = *(const particles *)context;
+    gather(all.position, all.target, all.origin, begin, end);
+    for (int i = begin; i < end; i++) all.key[i] = all.row[all.origin[i]];
+    memset(all.seen + begin, ALL_CORNERS, (size_t)(end - begin));
 }
 
-/* The targets and keys have been used, so their arrays take the sorted velocities and rows. */
-static void move_the_rest(void *context, int begin, int end) {
+/* And now so have the targets. */
+static void move_velocities(void *context, int begin, int end) {
     const particles *all = context;
     gather(all->target, all->velocity, all->origin, begin, end);
-    for (int i = begin; i < end; i++) all->key[i] = all->row[all->origin[i]];
 }
 
 static void adopt_moved_arrays(particles *all) {
@@ -114,29 +121,44 @@ static void adopt_moved_arrays(particles *all) {
     all->row = rows;
 }
 
+static void share_out(particle_sort *sort, int most_chunks) {
+    sort->grain = int_max(LEAST_GRAIN, (sort->all->count / most_chunks / LANES + 1) * LANES);
+    sort->chunks = pool_chunks(sort->all->count, sort->grain);
+}
+
+static bool find_origins(particle_sort *sort, const compute *cpu) {
+    particles *all = sort->all;
+    if (!list_renew(&all->tile_numbers, sort->gone + 1)) return false;
+    memset(all->tile_numbers.at, 0, (size_t)all->tile_numbers.count * sizeof *all->tile_numbers.at);
+    kernel_for(cpu, all->count, sort->grain, sort_make_keys, sort);
+    if (!list_tiles(sort)) return false;
+    for (int chunk = 0; chunk < sort->chunks; chunk++)
+        sort->fastest = float_max(sort->fastest, sqrtf(sort->fastest_squared[chunk]));
+    /* Thin spray has more cubes than particles, and each chunk has a tally for them all. */
+    const int cubes = all->tiles.count * TILE_CUBES;
+    share_out(sort, int_clamp(all->count / cubes + 1, 1, int_max(sort->chunks, 1)));
+    if (!list_renew(&all->tallies, int_max(sort->chunks, 1) * cubes)) return false;
+    pool_for(cpu->workers, all->count, sort->grain, count_cubes, sort);
+    pool_for(cpu->workers, all->tiles.count, TILE_GRAIN, lay_out_cubes, sort);
+    lay_out_tiles(all);
+    pool_for(cpu->workers, all->count, sort->grain, place_particles, sort);
+    all->tiles.count--;
+    return true;
+}
+
 bool particles_sort(particles *all, const int cells[3], const compute *cpu, float *fastest) {
     particle_sort sort = {.all = all, .cells = cells, .gone = 1};
     for (int axis = 0; axis < 3; axis++) {
         sort.tiles_along[axis] = cells[axis] / TILE_EDGE + 1;
         sort.gone *= sort.tiles_along[axis];
     }
-    int most_chunks = int_min(pool_threads(cpu->workers), SORT_MOST_CHUNKS);
-    sort.grain = int_max(LEAST_GRAIN, (all->count / most_chunks / LANES + 1) * LANES);
-    int chunks = pool_chunks(all->count, sort.grain);
-    if (!list_renew(&all->tallies, chunks * (sort.gone + 1))) return false;
-
-    kernel_for(cpu, all->count, sort.grain, sort_make_keys, &sort);
-    pool_for(cpu->workers, all->count, sort.grain, count_tiles, &sort);
-    if (!lay_out_tiles(&sort, chunks)) return false;
-    pool_for(cpu->workers, all->count, sort.grain, place_in_tiles, &sort);
-    for (int i = all->sorted; i < all->count; i++) all->ids.at[all->row[all->by_tile[i]]] = -1;
+    share_out(&sort, int_min(pool_threads(cpu->workers), SORT_MOST_CHUNKS));
+    if (!find_origins(&sort, cpu)) return false;
+    for (int i = all->sorted; i < all->count; i++) all->ids.at[all->row[all->origin[i]]] = -1;
     all->count = all->sorted;
-    pool_for(cpu->workers, all->tiles.count, 1, sort_tiles, all);
-    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_the_rest, all);
+    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all);
+    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_velocities, all);
     adopt_moved_arrays(all);
-
-    float squared = 0;
-    for (int chunk = 0; chunk < chunks; chunk++) squared = float_max(squared, sort.fastest_squared[chunk]);
-    *fastest = sqrtf(squared);
+    *fastest = sort.fastest;
     return true;
 }

@@ -246,8 +246,8 @@ bool sources_find_cells(liquid *water, const liquid_step *step) {
     return true;
 }
 
-double liquid_fastest(const liquid *water, double from, double to) {
-    double fastest = water->fastest;
+double sources_fastest(const liquid *water, double from, double to) {
+    double fastest = 0;
     for (int index = 0; index < water->def->source_count; index++) {
         const source_def *def = &water->def->sources[index];
         if (def->rate > 0 && def->start < to && def->stop > from) fastest = fmax(fastest, point_length(def->velocity));

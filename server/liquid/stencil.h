@@ -1,37 +1,94 @@
-/* Trilinear weights on a staggered grid, with a cell's six faces and its centre in the lanes of one vector.
+/* Trilinear weights on a staggered grid, for both transfers.
  *
  * A particle uses the cells at the eight corners of its cube. The faces of one axis are interpolated across the other
  * two axes like any value at a centre. Along their own axis, only the cell that the particle is in counts, and its low
- * and high faces share the weight. */
+ * and high faces share the weight.
+ *
+ * A tile's particles are taken in batches that stay in the cache. What needs no grid is done for the whole batch,
+ * eight particles at a time, and the rest for each run: particles that share a cube, and see the same corners of it. */
 #ifndef LIQUID_STENCIL_H
 #define LIQUID_STENCIL_H
 
 #include "liquid/grid.h"
 
+enum { BATCH = 248, BATCH_ROOM = BATCH + LANES };
+
 typedef struct {
-    quad in_cube;    /* 0 to 1 along each axis; the last lane is 0 */
-    quad in_cell;    /* the same, in the cell that the particle is in */
-    wide towards[3]; /* by lane, the weight of the higher corners along each axis */
-} stencil;
+    int first, count;                 /* of all the particles */
+    float in_cube[3][BATCH_ROOM];     /* 0 to 1 along each axis */
+    float in_cell[3][BATCH_ROOM];     /* the same, in the cell that the particle is in */
+    int32_t in_higher[3][BATCH_ROOM]; /* a mask: that is the higher of the cube's two */
+    uint8_t run_ends[BATCH_ROOM];     /* counted from `first` */
+} stencil_batch;
 
-/* The lanes of an axis's two faces. */
-INLINE wide_int stencil_faces_of(int axis) {
-    return (wide_int){-(axis == 0), -(axis == 1), -(axis == 2), 0, -(axis == 0), -(axis == 1), -(axis == 2), 0};
-}
-
-INLINE vec3 stencil_low_corner(quad_int cube) { return __builtin_convertvector(cube, vec3) - vec3_all(0.5F); }
-
-INLINE stencil stencil_at(vec3 position, vec3 low_corner) {
+INLINE void stencil_fill_batch(stencil_batch *batch, const particles *all, int first, int tile_end) {
     /* Every corner keeps some weight, so that each cell that a particle reads has been written. */
     const float least = 1e-4F;
-    stencil at = {.in_cube = quad_clamp(position - low_corner, vec3_all(least), vec3_all(1 - least))};
-    quad in_higher_cell = (quad)((at.in_cube >= 0.5F) & (quad_int)vec3_all(1));
-    at.in_cell = at.in_cube + vec3_all(0.5F) - in_higher_cell;
-    wide across = wide_twice(at.in_cube), along = wide_twice(in_higher_cell);
-    at.towards[0] = __builtin_shufflevector(across, along, 8, 0, 0, 0, 12, 4, 4, 4);
-    at.towards[1] = __builtin_shufflevector(across, along, 1, 9, 1, 1, 5, 13, 5, 5);
-    at.towards[2] = __builtin_shufflevector(across, along, 2, 2, 10, 2, 6, 6, 14, 6);
-    return at;
+    const int count = batch->count = int_min(tile_end - first, BATCH);
+    batch->first = first;
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        const float *position = all->position[axis] + first;
+        for (int i = 0; i < count + LANES - 1; i += LANES) {
+            const wide from_cubes = wide_load(position + int_min(i, count)) + 0.5F;
+            const wide in_cube = wide_clamp(from_cubes - wide_from_int(wide_truncate(from_cubes)), least, 1 - least);
+            const wide_int in_higher = ~wide_less(in_cube, wide_splat(0.5F));
+            wide_store(&batch->in_cube[axis][i], in_cube);
+            wide_store(&batch->in_cell[axis][i], in_cube + wide_select(in_higher, wide_splat(-0.5F), wide_splat(0.5F)));
+            wide_store_int(&batch->in_higher[axis][i], in_higher);
+        }
+    }
+    const uint16_t *cube = all->cube + first;
+    const uint8_t *seen = all->seen + first;
+    uint8_t *end = batch->run_ends;
+    for (int i = 1; i < count; i++) { /* with no branch to mispredict */
+        *end = (uint8_t)i;
+        end += (cube[i] != cube[i - 1]) | (seen[i] != seen[i - 1]);
+    }
+    *end = (uint8_t)count;
+}
+
+/* The cells at the corners of a tile's row of cubes, by y + 2 z and by x. Start `row` at -1. */
+typedef struct {
+    int row;
+    int32_t cells[4][TILE_EDGE + 1];
+} stencil_row;
+
+INLINE void stencil_enter_row(stencil_row *near, const liquid_grid *grid, const particle_tile *tile, int cube) {
+    if (near->row == cube / TILE_EDGE) return;
+    near->row = cube / TILE_EDGE;
+    const quad_int first = particles_cube_in_tile(tile, near->row * TILE_EDGE);
+    const quad_int ends[2] = {cube_corner_cell(first, 0, grid->box.cells),
+                              cube_corner_cell(first, CORNERS - 1, grid->box.cells)};
+    const int last_lane = int_max(grid->box.cells[0] - 1 - first[0], 0);
+    const wide_int onward = wide_truncate(wide_min((wide){0, 1, 2, 3, 4, 5, 6, 7}, wide_splat((float)last_lane)));
+    UNROLLED for (int i = 0; i < 4; i++) {
+        const int y = ends[i & 1][1], z = ends[i >> 1][2];
+        near->cells[i][0] = line_map_cell(&grid->map, ends[0][0], y, z);
+        wide_store_int(&near->cells[i][1], line_map_cell(&grid->map, ends[1][0], y, z) + onward);
+    }
+}
+
+/* Of a cube in that row. */
+INLINE int stencil_corner_cell(const stencil_row *near, int cube, int corner) {
+    return near->cells[corner >> 1][cube % TILE_EDGE + (corner & 1)];
+}
+
+/* Asks for memory that will be wanted soon. The address need not be of anything. */
+INLINE void stencil_fetch(const void *array, size_t bytes_on) {
+    __builtin_prefetch((const void *)((uintptr_t)array + bytes_on)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* A batch reads each array in a burst, which the processor does not foresee. So each run asks for a little of the next
+ * batch, and of the line that was laid out after its own. */
+INLINE void stencil_fetch_ahead(const particles *all, int index, const wide *last_corner) {
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        stencil_fetch(all->position[axis] + index, BATCH * sizeof(float));
+        stencil_fetch(all->velocity[axis] + index, BATCH * sizeof(float));
+    }
+    stencil_fetch(all->cube + index, BATCH * sizeof *all->cube);
+    stencil_fetch(all->seen + index, BATCH * sizeof *all->seen);
+    stencil_fetch(last_corner, sizeof(transfer_line));
+    stencil_fetch(last_corner + LANES, sizeof(transfer_line));
 }
 
 /* The lane of a corner cell's face that lies inside the cube, along an axis. */

@@ -14,6 +14,9 @@ bool sources_carry_over(liquid *water, const liquid_def *next, double time);
 /* Lists the cells of the running sources. False if memory ran out. */
 bool sources_find_cells(liquid *water, const liquid_step *step);
 
+/* m/s: of the particles that they give between two times. */
+double sources_fastest(const liquid *water, double from, double to);
+
 /* Marks as gone each particle whose path meets a sink. */
 void sinks_drain(liquid *water, const compute *cpu);
 

@@ -75,7 +75,8 @@ int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float 
     find_stresses(&pass, true, true);
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_find_wanted, &pass);
     solver_blocks system = {thick->blocks, thick->dimensions, multiply, &pass, MOST_LEFT};
-    int iterations = solver_solve_blocks(&system, TOLERANCE * speed, MOST_ITERATIONS, cpu);
+    int iterations = solver_solve_blocks(
+        &system, &(solver_goal){.tolerance = TOLERANCE * speed, .most_iterations = MOST_ITERATIONS}, cpu);
     find_stresses(&pass, true, true);
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_finish, &pass);
     return iterations;

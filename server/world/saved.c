@@ -36,7 +36,7 @@ static void walk(snapshot *state, void *context) {
     if (loading && !(snapshot_is_loading(state) && snapshot_has_memory(state, world_join_bodies(sim)))) return;
     obstacles_walk(&sim->obstacles, state);
     if (sim->contacts) collision_walk(sim->contacts, state);
-    if (sim->coupled) coupling_walk(&sim->link, state);
+    if (sim->coupled) coupling_walk(&sim->link, &sim->cpu, state);
 }
 
 drench_status world_save(world *sim, void **bytes, size_t *size, fault *why) {

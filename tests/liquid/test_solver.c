@@ -72,7 +72,8 @@ static int solve(tank water, float share) {
         right[line] = found[line];
         found[line] *= share;
     }
-    int iterations = solver_solve(&water.system, &(solver_term){add_spring, &water}, 1e-5F, 100, &cpu);
+    int iterations = solver_solve(&water.system, &(solver_term){add_spring, &water},
+                                  &(solver_goal){.tolerance = 1e-5F, .most_iterations = 100}, &cpu);
     float error = 0;
     for (int line = 0; line < lines; line++) error = fmaxf(error, wide_largest(wide_abs(found[line] - right[line])));
     expect_below(error, 1e-3);
