@@ -4,7 +4,8 @@ drench_status supply_reserve(liquid *water, double more, fault *why) {
     if (water->particles.count + more > water->most_particles)
         return fault_set(
             why, DRENCH_FAILED,
-            "the liquid needs more than the limit of %d particles: use a larger domain.cell, or less liquid",
+            "the liquid needs more than the limit of %d particles (--max-particles): use a larger domain.cell, or "
+            "less liquid",
             water->most_particles);
     return particles_reserve(&water->particles, (int)more) ? DRENCH_OK : fault_no_memory(why, "the liquid's particles");
 }

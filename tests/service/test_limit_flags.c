@@ -97,6 +97,20 @@ TEST(sessions_and_their_edits_keep_within_the_limits) {
     assert_mentions(web_expect(422, "PATCH", path, "{\"metadata\": [[[[[[[[[1]]]]]]]]]}")->body, "--max-nesting");
 }
 
+/* The tap pours 256 particles in all. */
+TEST(a_run_that_grows_past_the_limit_fails_with_that_cause) {
+    static const char POURING[] =
+        "{\"domain\": {\"size\": [1, 1], \"cell\": 0.0625}, \"time\": {\"duration\": 0.5}, \"sources\": {\"tap\": {"
+        "\"rate\": 0.5, \"velocity\": [0, -1], \"shape\": {\"type\": \"sphere\", \"center\": [0.5, 0.7], \"radius\": "
+        "0.25}}}}";
+    static const char CAUSE[] = "limit of 100 particles (--max-particles)";
+    workspace_write("scene.json", POURING);
+    assert_mentions(drench_exits(1, "run", "scene.json", "--max-particles", "100")->err, CAUSE);
+    assert_mentions(drench_exits(1, "bench", "scene.json", "--max-particles", "100")->err, CAUSE);
+    service_start_with("--max-particles", "100");
+    assert_mentions(web_string(service_outcome(service_create(POURING, "pace=fast")), "error"), CAUSE);
+}
+
 static bool takes_another_byte(int connection) { return send(connection, "x", 1, MSG_NOSIGNAL) == 1; }
 
 /* The first two are never silent for long. The stream is, and is none the worse. */
@@ -122,6 +136,7 @@ int main(void) {
         service_own_test(bodies_and_assets_have_limits_of_their_own),
         service_own_test(assets_count_against_the_disk_even_after_a_restart),
         service_own_test(sessions_and_their_edits_keep_within_the_limits),
+        service_own_test(a_run_that_grows_past_the_limit_fails_with_that_cause),
         service_own_test(a_client_that_trickles_is_cut_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
