@@ -1,6 +1,6 @@
 #include "net/connections.h"
 
-#include "base/clock.h"
+#include "base/deadline.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static void *keep_watch(void *context) {
     pthread_mutex_lock(&all->lock);
     while (!all->stopping) {
         cut_off_the_late(all);
-        pthread_cond_timedwait(&all->stop, &all->lock, &(struct timespec){.tv_sec = time(NULL) + 1, 100000000});
+        deadline_wait(&all->stop, &all->lock, clock_seconds() + 1);
     }
     pthread_mutex_unlock(&all->lock);
     return NULL;
@@ -55,7 +55,7 @@ drench_status connections_start(int most, int timeout_seconds, connections **out
     if (!all) return fault_no_memory(why, "the connections");
     *all = (connections){.most = most, .timeout_seconds = timeout_seconds};
     pthread_mutex_init(&all->lock, NULL);
-    pthread_cond_init(&all->stop, NULL);
+    deadline_init_condition(&all->stop);
     if (pthread_create(&all->thread, NULL, keep_watch, all) != 0) {
         free_connections(all);
         return fault_no_memory(why, "the thread that watches connections");

@@ -103,7 +103,7 @@ static enum MHD_Result receive(exchange_host *host, exchange *current, const cha
     connection_stop_clock(current->slot);
     if (!current->refusal.status && current->request.matched->takes_body) keep(host, current, piece, size);
     if (current->refusal.status) drop_body(host, current);
-    connection_credit(current->slot, size);
+    connection_credit(current->slot, current->refusal.status ? 0 : size);
     return current->received > most_to_drop(host, current) ? MHD_NO : MHD_YES;
 }
 
