@@ -64,15 +64,11 @@ static drench_status find_first_frame(export_job *job, fault *why) {
 
 /* ---- The scene ---- */
 
-static drench_status load_file(const void *file, const char *name, size_t most, attachment *out, fault *why) {
-    return recording_read_file((recording *)file, name, most, out, why);
-}
-
 static drench_status read_scene(export_job *job, fault *why) {
     const char *text = recording_scene(job->file);
     scene_report report = {0};
     drench_status status = scene_parse_edited(
-        text, strlen(text), &(scene_files){.load = load_file, .context = job->file}, &job->parsed, &report);
+        text, strlen(text), &(scene_files){.load = recording_load_file, .context = job->file}, &job->parsed, &report);
     if (status != DRENCH_OK && status != DRENCH_NO_MEMORY && report.error_count > 0)
         status = fault_set(why, DRENCH_INVALID, "the recorded scene cannot be read: %s: %s", report.errors->pointer,
                            report.errors->detail);

@@ -224,3 +224,7 @@ drench_status recording_read_file(recording *file, const char *name, size_t most
     free(stored.data.bytes);
     return status;
 }
+
+drench_status recording_load_file(const void *file, const char *name, size_t most, attachment *out, fault *why) {
+    return recording_read_file((recording *)file, name, most, out, why);
+}

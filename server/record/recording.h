@@ -94,6 +94,9 @@ drench_status recording_read_stats(recording *file, int64_t number, char **out, 
  * whatever the status. DRENCH_NOT_FOUND if the recording does not hold it. */
 drench_status recording_read_file(recording *file, const char *name, size_t most, attachment *out, fault *why);
 
+/* The same, as a scene_loader whose context is the recording. */
+drench_status recording_load_file(const void *file, const char *name, size_t most, attachment *out, fault *why);
+
 /* Edits are numbered from 1. The caller frees the patch, whatever the status. */
 drench_status recording_read_edit(recording *file, int64_t number, recording_edit *out, fault *why);
 

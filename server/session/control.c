@@ -98,7 +98,7 @@ typedef struct {
 /* A name that the recording holds keeps its bytes, so that a replay meets the same ones. */
 static drench_status load_file(const void *context, const char *name, size_t most, attachment *out, fault *why) {
     const file_sources *sources = context;
-    drench_status status = replay_load_file(sources->file, name, most, out, why);
+    drench_status status = recording_load_file(sources->file, name, most, out, why);
     if (status != DRENCH_NOT_FOUND) return status;
     return sources->others->load(sources->others->context, name, most, out, why);
 }

@@ -35,10 +35,6 @@ drench_status replay_check_frame(recording *file, int64_t number, fault *why) {
                      number, maker, DRENCH_VERSION, nearest > 0 ? nearest : progress.checkpoint);
 }
 
-drench_status replay_load_file(const void *file, const char *name, size_t most, attachment *out, fault *why) {
-    return recording_read_file((recording *)file, name, most, out, why);
-}
-
 /* Clears the report. */
 static drench_status explain(drench_status status, const char *what, scene_report *report, fault *why) {
     if (status != DRENCH_OK && (status == DRENCH_NO_MEMORY || report->error_count == 0))
@@ -52,13 +48,13 @@ static drench_status explain(drench_status status, const char *what, scene_repor
 
 drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **out, fault *why) {
     const char *text = saved->scene ? saved->scene : recording_scene(file);
-    const scene_files files = {.load = replay_load_file, .context = file};
+    const scene_files files = {.load = recording_load_file, .context = file};
     scene_report report = {0};
     return explain(scene_parse_edited(text, strlen(text), &files, out, &report), "the recorded scene", &report, why);
 }
 
 drench_status replay_edit(recording *file, const scene *current, const char *patch, scene **out, fault *why) {
-    const scene_files files = {.load = replay_load_file, .context = file};
+    const scene_files files = {.load = recording_load_file, .context = file};
     scene_report report = {0};
     return explain(scene_edit(current, patch, strlen(patch), &files, out, &report), "a recorded edit", &report, why);
 }

@@ -12,9 +12,6 @@ drench_status replay_check_frame(recording *file, int64_t number, fault *why);
 /* DRENCH_INVALID if another release wrote the recording, so that this one may not add to it. */
 drench_status replay_check_release(const recording *file, fault *why);
 
-/* Loads a file from the recording that is its context. */
-scene_loader replay_load_file;
-
 /* The scene of a checkpoint. The caller destroys each *out, which is NULL on failure. */
 drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **out, fault *why);
 
