@@ -35,6 +35,8 @@ lint-python: $(LINTERS)
 	$(if $(LINTED_PYTHON),node .ci/ruff.mjs $(LINTED_PYTHON))
 	$(if $(LINTED_PYTHON),$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy --ignore-missing-imports --check-untyped-defs \
 	    $(LINTED_PYTHON))
+	$(if $(filter clients/%,$(LINTED_PYTHON)),$(PYTHON) -m mypy --cache-dir=$(BUILD)/mypy-strict \
+	    --ignore-missing-imports --strict $(filter clients/%,$(LINTED_PYTHON)))
 
 lint-api: $(LINTERS)
 	$(if $(call files_like,-path api/openapi.json),REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true \

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: setup.sh GROUP...    where a group is build, run, test, browser, operating, validation, lint, fuzz,
-# image, slurm or manifests
+# Usage: setup.sh GROUP...    where a group is build, run, test, python, readers, browser, operating,
+# validation, lint, fuzz, image, slurm or manifests
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -54,6 +54,17 @@ find_missing() {
         operating)
             need openssl command -v openssl
             need python3-websockets has_python_module websockets
+            ;;
+        python)
+            for module in numpy requests websocket zstandard meshio; do
+                need "python3-$module" has_python_module "$module"
+            done
+            ;;
+        readers)
+            need blender command -v blender
+            need python3-vtk9 has_python_module vtkmodules
+            need python3-venv has_python_module ensurepip
+            for module in matplotlib setuptools wheel; do need "python3-$module" has_python_module "$module"; done
             ;;
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
         validation)

@@ -25,17 +25,22 @@ chosen = $(if $(ONLY),$(foreach folder,$(ONLY),$(filter $(BUILD)/tests/$(folder)
 # $(call run_tests,PROGRAMS)
 define run_tests
 +$(MAKE) $(JOBS) $(BUILD)/drench $(call chosen,$1)
-DRENCH=$(abspath $(BUILD)/drench) sh tests/run.sh $(call chosen,$1)
+DRENCH=$(abspath $(BUILD)/drench) PYTHON='$(PYTHON)' sh tests/run.sh $(call chosen,$1)
 endef
 
 test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
-	$(SET_UP) build test
+	$(SET_UP) build test python
 	$(call run_tests,$(C_TESTS) $(WEB_TESTS) $(SHELL_TESTS))
 
 test-browser: export NODE_PATH := $(abspath $(WEB)/node_modules)
 test-browser: ## test the dashboard in Chromium, against the daemon
 	$(SET_UP) build browser
 	$(call run_tests,$(BROWSER_TESTS))
+
+test-readers: export READERS_PYTHON ?= python3
+test-readers: ## read the exports with VTK, Blender, OpenUSD and safetensors, and install the Python client
+	$(SET_UP) build python readers
+	$(call run_tests,tests/readers/readers.sh)
 
 test-install: ## test the source tarball and what it installs
 	$(SET_UP) build run
@@ -61,4 +66,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(foreach folder,$(WITHOUT),$(BUILD)/tests/$(folder)/%),$(C_TESTS)))
 
-.PHONY: test test-browser test-install test-asan test-tsan test-c validation
+.PHONY: test test-browser test-readers test-install test-asan test-tsan test-c validation

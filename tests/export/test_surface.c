@@ -129,7 +129,7 @@ TEST(a_pool_is_level_up_to_its_walls) {
     assert_int_equal(make(), 0);
     for (int i = 0; i < skin.points.count; i++) {
         vec3 at = skin.points.at[i];
-        bool on_wall = at[1] < 1e-3 || fabs(at[0] - 8) > 7.999 || fabs(at[2] - 8) > 7.999;
+        bool on_wall = at[1] < 1e-3 || fabsf(at[0] - 8) > 7.999 || fabsf(at[2] - 8) > 7.999;
         if (!on_wall) expect_near(at[1], 4, 0.1);
     }
 }
@@ -208,7 +208,7 @@ TEST(a_disc_is_one_cell_deep) {
     fill(in_ball);
     assert_int_equal(make(), 0);
     expect_percent(enclosed(NULL), count * particle_volume(), 0.2);
-    for (int i = 0; i < skin.points.count; i++) expect_near(fabs(skin.points.at[i][2]), 0.5, 1e-6);
+    for (int i = 0; i < skin.points.count; i++) expect_near(fabsf(skin.points.at[i][2]), 0.5, 1e-6);
 }
 
 /* Scraps of cloth among spray of any thickness reach every kind of cube. */

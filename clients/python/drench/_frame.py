@@ -16,6 +16,7 @@ class Frame(Mapping[str, NDArray[Any]]):
     number: int
     time: float
     stats: dict[str, Any]
+    __hash__ = None  # type: ignore[assignment]
 
     def __init__(self, data: bytes) -> None:
         start = 8 + int.from_bytes(data[:8], "little")

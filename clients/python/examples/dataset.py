@@ -1,4 +1,4 @@
-"""Usage: dataset.py RUNS FOLDER. Drops random blobs of liquid on random strips, and saves each run as FOLDER/K/run.npz."""
+"""Usage: dataset.py RUNS FOLDER. Drops random blobs on random strips, and saves each run as FOLDER/K/run.npz."""
 
 import json
 import sys

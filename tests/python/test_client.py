@@ -1,0 +1,171 @@
+"""clients/python and its examples, against the real daemon."""
+
+import filecmp
+import importlib.util
+import os
+import pickle
+import re
+import sqlite3
+import subprocess
+import sys
+import unittest
+from contextlib import closing
+
+import drench
+import numpy as np
+import rig
+from numpy.testing import assert_allclose, assert_array_equal
+
+_, URL = rig.start_daemon("--max-particles", "600")
+client = drench.Client(URL, token=rig.TOKEN)
+
+BALL = {"type": "sphere", "center": [0.5, 0.7], "radius": 0.1}
+ENDLESS = {"domain": {"size": [1, 1], "cell": 1 / 16}, "time": {"fps": 50}, "fills": {"ball": {"shape": BALL}}}
+SHORT = {**ENDLESS, "time": {"fps": 50, "duration": 0.2}}
+
+
+def example(name, *words):
+    command = [sys.executable, rig.ROOT / f"clients/python/examples/{name}.py", *words]
+    return subprocess.check_output(
+        command, env={**os.environ, "DRENCH_SERVER": URL, "DRENCH_TOKEN": rig.TOKEN}, text=True
+    )
+
+
+class Sessions(unittest.TestCase):
+    def test_a_file_with_a_mesh_gives_the_frames_and_exports_of_a_local_run(self):
+        session = client.create(rig.save(rig.SCENE), pace="fast")
+        frames = list(session.stream(0, delivery="all"))
+        self.assertEqual(frames, list(drench.Recording(rig.exported())))
+        self.assertEqual(session.stats(), [frame.stats for frame in frames])
+        for name, tensor in rig.tensors(3).items():
+            assert_array_equal(frames[3][name], tensor, strict=True)
+        for kind in ("safetensors", "npz", "vtk", "usd", "ply", "obj", "pc2"):
+            local, fetched = rig.exported() / kind, session.export(kind, rig.scratch() / "new" / kind)
+            names = sorted(os.listdir(local))
+            self.assertEqual(sorted(os.listdir(fetched)), names)
+            self.assertEqual(filecmp.cmpfiles(local, fetched, names, shallow=False)[0], names)
+        self.assertEqual(list(drench.Recording(session.export("drench", rig.scratch() / "a.drench"))), frames)
+
+    def test_stepping_editing_and_forking(self):
+        session = client.create(SHORT, paused=True)
+        falling = session.step(frames=2)
+        self.assertEqual((falling.number, falling.time), (2, 0.04))
+        assert_allclose(falling["liquid.velocity"][:, 1], -9.81 * 0.04, rtol=0.01)
+        session.edit({"gravity": np.zeros(2)})
+        assert_allclose(session.step()["liquid.velocity"][:, 1], -9.81 * 0.04, rtol=0.01)
+        self.assertEqual(session.scene()["gravity"], [0, 0])
+        twin = session.fork(1)
+        self.assertEqual(twin.step(), falling)
+        self.assertNotEqual(twin.step(), session.frame())
+        twin.resume()
+        twin.wait()
+        self.assertEqual(client.session(twin.id).info()["state"], "finished")
+
+    def test_liquid_that_an_edit_brings_is_exported(self):
+        session = client.create({**SHORT, "fills": {}}, paused=True)
+        session.step({"sources": {"tap": {"shape": BALL, "rate": 0.5}}}, frames=2)
+        out = session.export("obj", rig.scratch())
+        self.assertEqual(["\nf " in path.read_text() for path in sorted(out.iterdir())], [False, True, True])
+
+    def test_a_stream_may_be_left_and_a_wait_may_time_out(self):
+        session = client.create(ENDLESS)
+        stream = session.stream()
+        self.assertLess(next(stream).number, next(stream).number)
+        self.assertRaises(TimeoutError, session.wait, 0.01)
+        session.pause()
+        session.wait()
+        session.delete()
+        self.assertLess(len(list(stream)), 1000)
+
+    def test_a_job_keeps_its_order(self):
+        job = client.submit({"scene": SHORT, "sweep": {"fills.ball.shape.radius": np.array([0.1, 0.2])}})
+        client.job(job.id).wait()
+        self.assertEqual(job.info()["counts"]["finished"], 2)
+        volumes = [session.frame().stats["liquid"]["free"] for session in job.sessions]
+        assert_allclose(volumes, [np.pi * 0.01, np.pi * 0.04], rtol=0.1)
+        job.delete()
+
+
+class Errors(unittest.TestCase):
+    def refusal(self, status, words, action, *arguments):
+        with self.assertRaisesRegex(drench.Error, words) as caught:
+            action(*arguments)
+        self.assertEqual(caught.exception.status, status)
+        return caught.exception
+
+    def test_they_carry_the_daemons_words(self):
+        error = self.refusal(422, "/gravty: .*gravity", client.create, {**SHORT, "gravty": [0, 0]})
+        self.assertEqual(pickle.loads(pickle.dumps(error)).errors[0]["pointer"], "/gravty")
+        path = rig.scratch() / "broken.json"
+        path.write_text('{\n"domain": }')
+        self.refusal(400, "line 2", client.create, path)
+        self.refusal(401, "token", drench.Client(URL, token="wrong").example, "tarp")
+        self.refusal(404, "no session", client.session, "none")
+
+    def test_an_unrecorded_session_says_so(self):
+        session = client.create(ENDLESS, paused=True)
+        self.refusal(409, "needs a recorded", list, session.stream(delivery="all"))
+        folder = rig.scratch()
+        self.refusal(409, "not recorded", session.export, "npz", folder)
+        self.assertEqual(os.listdir(folder), [])
+
+    def test_a_failed_run_gives_its_cause(self):
+        flood = {"tap": {"shape": BALL, "rate": 1}}
+        session = client.create({**ENDLESS, "sources": flood}, pace="fast")
+        self.refusal(None, "the run failed: .*particles", session.wait)
+        self.refusal(None, "the run failed: .*particles", list, session.stream())
+
+    def test_a_daemon_that_stops(self):
+        process, url = rig.start_daemon()
+        session = drench.Client(url, token=rig.TOKEN).create(ENDLESS, paused=True)
+        stream = session.stream()
+        next(stream)
+        process.terminate()
+        self.refusal(None, "closed the stream", next, stream)
+        process.wait()
+        self.refusal(None, f"daemon at {url}", session.info)
+
+    def test_a_scenes_warnings_are_pythons(self):
+        with self.assertWarnsRegex(UserWarning, "/obstacles/post"):
+            client.create({**SHORT, "obstacles": {"post": {"shape": {**BALL, "center": [5, 5]}}}}, paused=True)
+
+
+class Recordings(unittest.TestCase):
+    def test_one_of_each_version_opens(self):
+        for path in (rig.ROOT / "tests/fixtures").glob("*.drench"):
+            recording = drench.Recording(path)
+            self.assertEqual(recording[-1].stats, recording.stats()[-1])
+            self.assertIn("domain", recording.scene)
+            self.assertRaises(IndexError, recording.__getitem__, len(recording))
+
+    def test_what_is_wrong_is_named(self):
+        self.assertRaises(FileNotFoundError, drench.Recording, rig.scratch())
+        self.assertRaisesRegex(drench.Error, "Drench recording", drench.Recording, rig.save(SHORT))
+        self.assertRaisesRegex(drench.Error, "not a Drench frame", drench.Frame, b"junk")
+        out = rig.scratch() / "100% odd? #1"
+        rig.drench("run", rig.save(SHORT), "--out", out)
+        with closing(sqlite3.connect(out / "recording.drench")) as file, file:
+            file.execute("UPDATE frames SET data = substr(data, 1, 99) WHERE frame = 1")
+        self.assertRaisesRegex(drench.Error, "frame 1 .* damaged", list, drench.Recording(out))
+        self.assertRaisesRegex(KeyError, "it has .*liquid.id", drench.Recording(out)[np.int64(2)].__getitem__, "id")
+
+
+class Examples(unittest.TestCase):
+    def test_dataset(self):
+        out = rig.scratch()
+        example("dataset", "2", out)
+        first, second = (dict(np.load(out / f"{index}/run.npz")) for index in range(2))
+        self.assertEqual(first["cloths.strip.position"].shape, (7, 48, 3))
+        self.assertFalse(np.array_equal(first["liquid.position"][0], second["liquid.position"][0]))
+
+    def test_gripper(self):
+        felt, weight, height, dropped = map(float, re.findall(r"\d\.\d+", example("gripper")))
+        assert_allclose(felt, weight, rtol=0.05)
+        assert_allclose(height, 0.2 * np.sqrt(2), rtol=0.25)  # the cloth hangs by its diagonal
+        self.assertLess(dropped, height / 2)
+
+    @unittest.skipUnless(importlib.util.find_spec("matplotlib"), "make test-readers installs matplotlib")
+    def test_pin_force(self):
+        picture = rig.scratch() / "force.png"
+        self.assertIn("liquid: rim: at most", example("pin_force", rig.exported(), picture))
+        self.assertEqual(picture.read_bytes()[1:4], b"PNG")
