@@ -4,6 +4,8 @@
 #include "record/whole_file.h"
 #include "session/job_table.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -95,9 +97,21 @@ static drench_status write_marker(const job_folder *folder, const char *hash, fa
     return whole_file_finish(&marker, WHOLE_FILE_DURABLE, why);
 }
 
-static drench_status mark(const job_folder *folder, const job_summary *checked, fault *why) {
+/* As a job that a daemon has refused leaves it. */
+static bool holds_no_results(const job_folder *folder) {
+    DIR *listing = opendir(folder->path);
+    if (!listing) return false;
+    const struct dirent *entry = readdir(listing);
+    while (entry && !isdigit((unsigned char)entry->d_name[0])) entry = readdir(listing);
+    bool found = entry != NULL;
+    closedir(listing);
+    return !found;
+}
+
+static drench_status mark(const job_folder *folder, const job_summary *checked, bool is_shared, fault *why) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, checked->files_hash);
+    if (!is_shared && holds_no_results(folder)) return write_marker(folder, hash, why);
     attachment marker = {0};
     drench_status status = read_marker(folder, &marker, why);
     bool is_current = status == DRENCH_OK && marks_job(&marker, folder->batch);
@@ -128,7 +142,7 @@ drench_status job_folder_claim(job_folder *folder, const job_summary *checked, b
     status = lock(folder, LOCK_OF_USE, is_shared ? F_RDLCK : F_WRLCK, why);
     if (status != DRENCH_OK || !checked) return status;
     status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
-    if (status == DRENCH_OK) status = mark(folder, checked, why);
+    if (status == DRENCH_OK) status = mark(folder, checked, is_shared, why);
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
     return status;
 }

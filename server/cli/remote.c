@@ -146,7 +146,7 @@ static CURLcode perform(remote *server, const remote_request *request, const cha
     return curl_easy_perform(handle);
 }
 
-/* Each of the next three sets *patience to how long it is worth asking again. */
+/* Each of the next three may set *patience to how long it is worth asking again. */
 static drench_status explain_silence(const remote *server, CURLcode code, double *patience, fault *why) {
     if (code == CURLE_ABORTED_BY_CALLBACK) return fault_set(why, DRENCH_CANCELLED, "stopped");
     bool is_lasting = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
@@ -159,14 +159,19 @@ static drench_status explain_refusal(const remote *server, const remote_request 
                                      fault *why) {
     long status = request->status;
     const char *detail = cJSON_GetStringValue(json_member(request->answer, "detail"));
-    if (status == 429 || (status >= 502 && status <= 504)) {
-        bool is_limit = detail && request->body;
+    /* Some proxies answer 404, in words of their own, while the daemon is away. */
+    bool is_away = status == 404 && !detail && server->has_answered && strcmp(request->method, "HEAD") != 0;
+    bool may_pass = is_away || status == 429 || (status >= 502 && status <= 504);
+    bool is_limit = detail && request->body && !strstr(detail, "stopping");
+    if (may_pass)
         *patience = server->has_answered && !is_limit ? server->options.patience_seconds : BRIEF_PATIENCE_SECONDS;
-    }
     if (status == 401)
         detail = server->options.token ? "the token is wrong" : "it needs a token: give --token, or set DRENCH_TOKEN";
     if (status >= 300 && status < 400) detail = "it points elsewhere, and is not followed: give --server the final URL";
-    drench_status kind = status == 404 ? DRENCH_NOT_FOUND : status < 500 && status != 429 ? DRENCH_INVALID : DRENCH_IO;
+    drench_status kind = may_pass        ? DRENCH_IO
+                         : status == 404 ? DRENCH_NOT_FOUND
+                         : status < 500  ? DRENCH_INVALID
+                                         : DRENCH_FAILED;
     return fault_set(why, kind, "%s answered %ld%s%s", server->root, status, detail ? ": " : "", detail ? detail : "");
 }
 

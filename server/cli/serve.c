@@ -145,6 +145,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
         welcome_print(stdout, server_address(front), work->data_folder, web->access);
         await_signal(&stops);
     }
+    job_queue_halt(jobs);
     registry_halt(sessions);
     server_destroy(front);
     job_queue_close(jobs);

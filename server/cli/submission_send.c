@@ -97,8 +97,12 @@ static void print_mistakes(const scene_input *input, const cJSON *answer) {
 }
 
 drench_status submission_send(submission *order, fault *why) {
+    /* Once it has answered, the daemon is waited for, even if it goes away in the middle of the next request. */
+    remote_request greeting = {.method = "HEAD", .path = "healthz"};
+    drench_status status = remote_ask(order->server, &greeting, why);
+    if (status != DRENCH_OK) return status;
     cJSON *assets = cJSON_CreateObject();
-    drench_status status = assets ? upload_all(order, assets, why) : fault_no_memory(why, "the job");
+    status = assets ? upload_all(order, assets, why) : fault_no_memory(why, "the job");
     char *text = print_job(order->input, assets);
     if (status == DRENCH_OK && !text) status = fault_no_memory(why, "the job");
     remote_request post = {

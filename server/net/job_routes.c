@@ -68,9 +68,10 @@ http_reply job_routes_create(const http_request *request) {
     drench_status status = job_parse(request->body, request->body_size, NULL, 0, &batch, &order.report);
     order.batch = batch;
     if (batch) status = job_queue_add(request->jobs, &order, &entry, &why);
-    http_reply reply = entry                                ? announce(request, entry, &order)
-                       : !batch || status == DRENCH_INVALID ? validation_refuse_report(request, status, &order.report)
-                                                            : http_fault(&why);
+    bool is_refused = !batch || status == DRENCH_INVALID || status == DRENCH_CANCELLED;
+    http_reply reply = entry        ? announce(request, entry, &order)
+                       : is_refused ? validation_refuse_report(request, status, &order.report)
+                                    : http_fault(&why);
     queued_job_release(entry);
     scene_report_clear(&order.report);
     job_destroy(batch);

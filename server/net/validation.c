@@ -22,9 +22,9 @@ cJSON *validation_warnings_json(const scene_report *report) {
     return problems_json(report->warnings, report->warning_count);
 }
 
-static http_reply refuse_mistakes(const scene_problem *errors, int count) {
+static http_reply refuse_mistakes(const char *noun, const scene_problem *errors, int count) {
     char detail[64];
-    (void)snprintf(detail, sizeof detail, "the scene has %d %s", count, count == 1 ? "mistake" : "mistakes");
+    (void)snprintf(detail, sizeof detail, "the %s has %d %s", noun, count, count == 1 ? "mistake" : "mistakes");
     cJSON *problem = http_problem_json(422, detail);
     return http_problem_reply(422,
                               document_finish(problem, document_add(problem, "errors", problems_json(errors, count))));
@@ -48,12 +48,14 @@ static http_reply refuse_syntax(const http_request *request, const scene_report 
 http_reply validation_refuse(const fault *why) {
     fault copy = *why;
     char whole_scene[] = "";
-    return refuse_mistakes(&(scene_problem){.pointer = whole_scene, .detail = copy.message}, 1);
+    return refuse_mistakes("scene", &(scene_problem){.pointer = whole_scene, .detail = copy.message}, 1);
 }
 
 http_reply validation_refuse_report(const http_request *request, drench_status status, const scene_report *report) {
     if (status == DRENCH_SYNTAX) return refuse_syntax(request, report);
-    if (status == DRENCH_INVALID) return refuse_mistakes(report->errors, report->error_count);
+    const char *noun = request->matched->handle == job_routes_create ? "job" : "scene";
+    if (status == DRENCH_CANCELLED) return http_problem(503, "the daemon is stopping");
+    if (status == DRENCH_INVALID) return refuse_mistakes(noun, report->errors, report->error_count);
     return http_problem(503, "out of memory for the scene");
 }
 
@@ -75,7 +77,7 @@ static http_reply validate_job(const http_request *request) {
     job_summary summary;
     scene_report report = {0};
     drench_status status = job_parse(request->body, request->body_size, NULL, 0, &batch, &report);
-    if (status == DRENCH_OK) status = job_check(batch, &(job_inspection){.files = request->files}, &summary, &report);
+    if (status == DRENCH_OK) status = job_queue_check(request->jobs, batch, request->files, &summary, &report);
     http_reply reply;
     if (status == DRENCH_OK) {
         cJSON *out = cJSON_CreateObject();

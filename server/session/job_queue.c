@@ -95,6 +95,10 @@ drench_status job_queue_open(registry *sessions, const registry_options *options
     return status;
 }
 
+void job_queue_halt(job_queue *queue) {
+    if (queue) atomic_store(&queue->is_halted, true);
+}
+
 void job_queue_close(job_queue *queue) {
     if (!queue) return;
     job_feeder_stop(queue->feeder);
@@ -110,10 +114,16 @@ void job_queue_close(job_queue *queue) {
 static drench_status check_fits(void *context, int run, const scene *parsed, fault *why) {
     (void)run;
     const job_queue *queue = context;
+    if (atomic_load(&queue->is_halted)) return fault_set(why, DRENCH_CANCELLED, "the daemon is stopping");
     double bytes = world_def_estimate(scene_definition(parsed)).memory_bytes;
     if (bytes <= queue->memory_bytes) return DRENCH_OK;
     return fault_set(why, DRENCH_INVALID, "the run needs about %.0f MB, and the daemon's memory budget is %.0f MB",
                      bytes / 1e6, queue->memory_bytes / 1e6);
+}
+
+drench_status job_queue_check(job_queue *queue, const job *batch, const scene_files *files, job_summary *out,
+                              scene_report *report) {
+    return job_check(batch, &(job_inspection){files, check_fits, queue}, out, report);
 }
 
 static drench_status draw_ids(job_manifest *about, fault *why) {
@@ -131,9 +141,9 @@ static drench_status check_order(job_queue *queue, job_order *order, job_manifes
     if (status != DRENCH_OK) return why->status = DRENCH_IO;
     const scene_files files = {job_store_load_file, &copies, queue->limits};
     job_summary summary;
-    status = job_check(order->batch, &(job_inspection){&files, check_fits, queue}, &summary, &order->report);
-    if (status != DRENCH_OK)
-        return status == DRENCH_NO_MEMORY ? fault_no_memory(why, "the job") : fault_set(why, status, "a run is wrong");
+    status = job_queue_check(queue, order->batch, &files, &summary, &order->report);
+    if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the job");
+    if (status != DRENCH_OK) return fault_set(why, status, "the job has not passed its check");
     const char *text = job_json(order->batch);
     uint64_t hash = hash_bytes(summary.files_hash, DRENCH_VERSION, sizeof DRENCH_VERSION);
     about->fingerprint = (int64_t)(hash_bytes(hash, text, strlen(text)) >> 11);

@@ -15,8 +15,15 @@ typedef struct queued_job queued_job;
 drench_status job_queue_open(registry *sessions, const registry_options *options, const scene_limits *limits,
                              job_queue **out, fault *why);
 
+/* Ends the checks that are in progress, which can be long. Accepts NULL. */
+void job_queue_halt(job_queue *queue);
+
 /* Accepts NULL. No other call may be in progress. */
 void job_queue_close(job_queue *queue);
+
+/* job_check, with the memory budget too. DRENCH_CANCELLED once the queue is halted. */
+drench_status job_queue_check(job_queue *queue, const job *batch, const scene_files *files, job_summary *out,
+                              scene_report *report);
 
 typedef struct {
     const job *batch;

@@ -31,6 +31,7 @@ struct job_queue {
     registry *sessions;
     const scene_limits *limits;
     double memory_bytes;
+    atomic_bool is_halted;
     job_store store;
     job_feeder *feeder;
     pthread_mutex_t making;  /* held while a job or a session is added or taken away; taken before `lock` */

@@ -85,6 +85,10 @@ TEST(what_is_wrong_is_named) {
     assert_mentions(drench_exits(1, SUBMIT("a.json"), "--patience", "0")->err, "no answer from");
     service_start(WORDS("serve", "--listen", address, "--data", "data", "--max-cells", "100"));
     assert_mentions(drench_exits(2, SUBMIT("a.json"))->err, "a.json: error: /domain");
+    sample_job_write("job.json", "\"runs\": [{\"domain\": {\"cell\": 0.0625}}]");
+    drench_exits(2, SUBMIT("job.json"), "--out", "out");
+    sample_job_write("job.json", "\"runs\": [{}]"); /* mended, it may have the same folder */
+    drench_exits(0, SUBMIT("job.json"), "--out", "out");
 }
 
 int main(void) {
