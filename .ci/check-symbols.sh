@@ -4,7 +4,7 @@
 # outside themselves call only what is listed here: no I/O, and nothing whose result depends on the C library.
 set -eu
 
-memory='malloc|calloc|realloc|reallocarray|aligned_alloc|posix_memalign|free|mem(cpy|move|set|cmp|chr)|bcmp'
+memory='malloc|calloc|realloc|reallocarray|aligned_alloc|posix_memalign|madvise|free|mem(cpy|move|set|cmp|chr)|bcmp'
 text='str(n?len|n?cmp|n?cpy|r?chr|n?dup)|v?snprintf'
 other='qsort|qsort_r|bsearch|l?l?abs|abort|__assert_fail|__errno_location'
 threads='pthread_.*|sched_yield|sched_getaffinity|__sched_cpucount|sysconf|clock_gettime'

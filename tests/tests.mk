@@ -6,7 +6,14 @@ $(BUILD)/support.a: $(SUPPORT_OBJECTS) $(call value_of,SUPPORT_OBJECTS)
 C_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
 $(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
 	$(call step,LINK)
-	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) $(WRAPS) -lcmocka -o $@
+
+KERNEL_SOURCES := $(wildcard server/*/*.wide.c)
+KERNELS = $(if $(AVX2),$(shell sed -n 's/^void KERNEL(\([a-z_]*\)).*/\1/p' $(KERNEL_SOURCES)))
+$(BUILD)/tests/world/test_kernels: private WRAPS = $(KERNELS:%=-Wl,--wrap=%_avx2)
+$(BUILD)/tests/world/test_kernels.o: tests/world/test_kernels.c $(KERNEL_SOURCES) $(call value_of,COMPILE)
+	$(call step,CC,$<)
+	$(COMPILE) -DKERNELS='$(foreach name,$(KERNELS),EACH($(name)))' -MMD -MP -c $< -o $@
 
 # A test in TypeScript is bundled into a program for Node.js.
 WEB_TESTS := $(patsubst %.ts,$(BUILD)/%.cjs,$(wildcard tests/web/test_*.ts))
@@ -51,6 +58,15 @@ validation: ## compare runs with experiment and theory, and write docs/validatio
 	$(MAKE) $(JOBS) $(BUILD)/drench
 	DRENCH=$(abspath $(BUILD)/drench) $(PYTHON) -B tests/validation $(CASES)
 
+bench: ## time the benchmark scenes, on a machine that is doing nothing else
+	$(SET_UP) build bench
+	$(MAKE) $(JOBS) $(BUILD)/drench
+	DRENCH=$(abspath $(BUILD)/drench) $(PYTHON) -B tests/bench $(ARGS)
+
+bench-peers: ## the same, and Blender on the same jobs
+	$(SET_UP) peers
+	$(MAKE) bench ARGS='--peers $(ARGS)'
+
 # Each sanitizer has a build folder of its own.
 SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 
@@ -66,4 +82,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(foreach folder,$(WITHOUT),$(BUILD)/tests/$(folder)/%),$(C_TESTS)))
 
-.PHONY: test test-browser test-readers test-install test-asan test-tsan test-c validation
+.PHONY: test test-browser test-readers test-install test-asan test-tsan test-c validation bench bench-peers

@@ -31,7 +31,8 @@
 /* `items` is the address of the list's pointer. */
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size);
 
-/* Like malloc, but aligned to a cache line, and so for any vector. */
+/* Like malloc, but aligned to a cache line, and so for any vector. A large array asks for huge pages, as the sort reads
+ * it out of order. */
 void *list_allocate(size_t count, size_t item_size);
 
 #endif

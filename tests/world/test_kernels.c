@@ -1,0 +1,61 @@
+/* Every kernel's AVX2 build gives the bits of its baseline build. The makefile lists them in KERNELS, and has the
+ * linker send their calls through here, so a kernel that no scene below reaches fails the test. */
+#include "base/compute.h"
+#include "support/trial.h"
+
+#ifndef KERNELS
+#define KERNELS
+#endif
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+#define EACH(name)                                                 \
+    static bool reached_##name;                                    \
+    pool_task __real_##name##_avx2, __wrap_##name##_avx2;          \
+    void __wrap_##name##_avx2(void *context, int begin, int end) { \
+        reached_##name = true;                                     \
+        __real_##name##_avx2(context, begin, end);                 \
+    }
+KERNELS
+#undef EACH
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+/* clang-format off */
+/* Liquid leaps off the floor, past a ball, into a sheet that a mesh is thrown down on. */
+static const char LEAP[] = CASES_JSON({
+    "domain": {"size": [0.4, 0.4, 0.3], "cell": 0.025}, "time": {"fps": 40},
+    "fills": {"pool": {"shape": {"type": "box", "min": [0, 0, 0], "max": [0.3, 0.12, 1]}, "velocity": [1, 0.5, 0]}},
+    "obstacles": {"ball": {"shape": {"type": "sphere", "center": [0.2, 0.1, 0.15], "radius": 0.06}}},
+    "cloths": {
+        "mesh": {"shape": {"type": "sheet", "origin": [0.08, 0.19, 0.05], "u": [0.2, 0, 0], "v": [0.04, 0, 0.2], "resolution": [6, 6]},
+                 "material": {"stretch": 200, "shear": 10, "density": 1},
+                 "pins": {"hand": {"vertices": [14], "motion": [{"time": 0.05, "offset": [0, -0.1, 0]}]}}},
+        "sheet": {"shape": {"type": "sheet", "origin": [0.08, 0.17, 0.05], "u": [0.24, 0, 0], "v": [0, 0, 0.2], "resolution": [7, 6]},
+                  "material": {"stretch": 200, "shear": 10, "density": 1}}}});
+/* clang-format on */
+
+static void expect_same_bits(const char *settings) {
+    trial plain = trial_open_with(LEAP, settings, &(world_options){.baseline_kernels = true});
+    trial wide_run = trial_open(LEAP, settings);
+    while (trial_before(&plain, 0.15) && trial_before(&wide_run, 0.15))
+        assert_int_equal(trial_digest(&plain), trial_digest(&wide_run));
+    trial_close(&plain);
+    trial_close(&wide_run);
+}
+
+TEST(every_kernel_agrees_with_its_baseline) {
+    if (!compute_has_avx2()) skip();
+    expect_same_bits(NULL);
+    expect_same_bits("liquid.viscosity=5;liquid.surface_tension=0.1");
+    int kernels = 0;
+#define EACH(name) \
+    if (kernels++, !reached_##name) fail_msg("no scene here reaches the kernel " #name);
+    KERNELS
+    assert_true(kernels > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_agrees_with_its_baseline),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
