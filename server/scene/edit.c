@@ -69,7 +69,7 @@ static void apply(const scene *current, cJSON *patch, const scene_files *files, 
     held_files held = {.others = files};
     held.at = scene_attachments(current, &held.count);
     const scene_files source = held_files_source(&held);
-    scene_tree_check(tree, &source, SCENE_EDITED, found, out);
+    scene_tree_check_edit(tree, &source, current, found, out);
     cJSON_Delete(tree);
 }
 

@@ -6,7 +6,7 @@
 
 /* Applies `length` bytes of JSON, which need no terminator. Answers as scene_parse does; a change to a key that cannot
  * be edited is an error at that key. Files that `current` holds are used again, and others come from `files`, which may
- * be NULL. *out does not depend on `current`, which world_edit still needs. */
+ * be NULL. Either scene may be destroyed first. */
 drench_status scene_edit(const scene *current, const char *patch, size_t length, const scene_files *files, scene **out,
                          scene_report *report);
 

@@ -5,13 +5,6 @@
 
 static const double FARTHEST = 1e12; /* m: far enough for a mesh in the wrong unit to get its warning */
 
-static drench_status load(mesh_store *store, const scene_files *source, attachment *file, mesh_file *out, fault *why) {
-    drench_status status = source->load(source->context, file->name, MESH_FILE_MAX_BYTES, file, why);
-    if (status != DRENCH_OK) return status;
-    store->bytes += file->size;
-    return mesh_file_read(file->bytes, file->size, out, why);
-}
-
 static drench_status add_file(mesh_store *store, const scene_files *source, const char *name, fault *why) {
     int count = store->files.count;
     bool room = list_reserve(&store->files, count + 1) && list_reserve(&store->entries, count + 1);
@@ -19,7 +12,8 @@ static drench_status add_file(mesh_store *store, const scene_files *source, cons
     if (!file.name) return fault_no_memory(why, "a mesh");
     mesh_store_entry entry = {0};
     if (store->bytes <= MESH_FILE_MAX_BYTES)
-        entry.flaw.status = load(store, source, &file, &entry.contents, &entry.flaw);
+        entry.flaw.status = source->load(source->context, name, MESH_FILE_MAX_BYTES, &file, &entry.flaw);
+    if (entry.flaw.status == DRENCH_OK) store->bytes += file.size;
     if (store->bytes > MESH_FILE_MAX_BYTES)
         fault_set(&entry.flaw, DRENCH_INVALID, "the scene's files come to more than the limit of %d MiB",
                   MESH_FILE_MAX_BYTES >> 20);
@@ -28,17 +22,34 @@ static drench_status add_file(mesh_store *store, const scene_files *source, cons
     return DRENCH_OK;
 }
 
-drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
-                              fault *why) {
+static int index_of(const mesh_store *store, const char *name) {
     int index = 0;
     while (index < store->files.count && strcmp(store->files.at[index].name, name) != 0) index++;
+    return index;
+}
+
+drench_status mesh_store_hold(mesh_store *store, const scene_files *source, const char *name, fault *why) {
+    const int index = index_of(store, name);
     if (index == store->files.count && add_file(store, source, name, why) != DRENCH_OK) return why->status;
-    const mesh_file *file = &store->entries.at[index].contents;
+    *why = store->entries.at[index].flaw;
+    return why->status;
+}
+
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
+                              fault *why) {
+    if (mesh_store_hold(store, source, name, why) != DRENCH_OK) return why->status;
+    const int index = index_of(store, name);
+    mesh_store_entry *entry = &store->entries.at[index];
+    mesh_file *file = &entry->contents;
+    if (!entry->is_read)
+        entry->flaw.status =
+            mesh_file_read(store->files.at[index].bytes, store->files.at[index].size, file, &entry->flaw);
+    entry->is_read = true;
     *out = (pattern_source){
         .arrays = {file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3},
         .uvs = file->corner_uvs.count > 0 ? file->uvs.at : NULL,
         .corner_uvs = file->corner_uvs.count > 0 ? file->corner_uvs.at : NULL};
-    *why = store->entries.at[index].flaw;
+    *why = entry->flaw;
     return why->status;
 }
 

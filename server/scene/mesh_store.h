@@ -10,6 +10,7 @@
 typedef struct {
     mesh_file contents;
     fault flaw;
+    bool is_read;
 } mesh_store_entry;
 
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
     size_t bytes;
     int vertices, triangles; /* of all the meshes */
 } mesh_store;
+
+/* Loads a file, unless it has been named before, for a mesh that is borrowed. */
+drench_status mesh_store_hold(mesh_store *store, const scene_files *source, const char *name, fault *why);
 
 /* Loads and reads a file, unless it has been named before. *out lasts until the store is next used. */
 drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,

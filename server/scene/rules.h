@@ -38,6 +38,11 @@ bool rules_is_outside(reading *state, const volume *shape, const place *owner);
 /* rules_mesh.c */
 field_rule rules_mesh, rules_cloth_mesh, rules_solid;
 
+/* In an edit, the definition that this cloth had; otherwise NULL. */
+static inline const cloth_def *rules_former_cloth(const reading *state, const cloth_def *cloth) {
+    return state->former ? &state->former->cloths[cloth - state->def->cloths] : NULL;
+}
+
 /* rules_obstacles.c */
 field_rule rules_obstacle;
 void rules_obstacles(reading *state);

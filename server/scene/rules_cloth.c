@@ -90,8 +90,12 @@ static void check_cost(reading *state, const cloth_def *cloth, const place *at) 
 static void check_model(reading *state, cloth_def *cloth, const place *at) {
     fault why;
     if (state->cloth_vertices > rules_limits(state).cloth_vertices) return; /* refused once all are read */
-    drench_status status =
-        cloth->shape.type == CLOTH_SHEET ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why) : DRENCH_OK;
+    const cloth_def *former = rules_former_cloth(state, cloth);
+    if (former) cloth->shape.pattern = former->shape.pattern;
+    if (former && cloth_def_same_material(former, cloth)) return;
+    drench_status status = cloth->shape.type == CLOTH_SHEET && !former
+                               ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why)
+                               : DRENCH_OK;
     if (status == DRENCH_NO_MEMORY)
         findings_out_of_memory(state->found);
     else if (status != DRENCH_OK)

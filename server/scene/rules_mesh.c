@@ -136,8 +136,31 @@ static void check_unit(reading *state, const volume *shape, double scale, const 
                       size, room, scale / 1000);
 }
 
+/* In an edit, the former shape of the obstacle or fill that has this one; otherwise NULL. */
+static const volume *former_volume(const reading *state, const volume *shape) {
+    const world_def *def = state->def, *former = state->former;
+    for (int i = 0; former && def->obstacles && i < former->obstacle_count; i++)
+        if (shape == &def->obstacles[i].shape) return &former->obstacles[i].shape;
+    for (int i = 0; former && def->liquid.fills && i < former->liquid.fill_count; i++)
+        if (shape == &def->liquid.fills[i].shape) return &former->liquid.fills[i].shape;
+    return NULL;
+}
+
+/* A scene keeps the files of the meshes that it borrows, too. */
+static void hold_file(reading *state, const cJSON *node, const place *at) {
+    const char *name = cJSON_GetStringValue(json_member(node, "file"));
+    fault why;
+    if (name && mesh_store_hold(state->meshes, state->files, name, &why) != DRENCH_OK) refuse(state, name, &why, at);
+}
+
 void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
     volume *shape = target;
+    const volume *former = former_volume(state, shape);
+    if (former) {
+        *shape = *former;
+        hold_file(state, node, at);
+        return;
+    }
     read_mesh(state, node, make_volume, shape, at);
     if (!shape->surface)
         shape->type = VOLUME_BOX; /* it has been refused, and this is safe for any rule to measure */
@@ -146,6 +169,12 @@ void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
 }
 
 void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at) {
+    if (state->former) {
+        cloth_def *cloth = (cloth_def *)((char *)target - offsetof(cloth_def, shape));
+        cloth->shape.pattern = rules_former_cloth(state, cloth)->shape.pattern;
+        hold_file(state, node, at);
+        return;
+    }
     read_mesh(state, node, make_cloth, target, at);
     const cloth_pattern *pattern = ((const cloth_shape *)target)->pattern;
     if (!pattern || !state->has_domain) return;

@@ -17,6 +17,8 @@ struct scene {
     char *name;
     char *resolved;
     char *timeless; /* the resolved scene without its duration */
+    scene *lender;  /* an earlier one, which has the meshes that no edit can change; or NULL */
+    atomic_int borrowers;
 };
 
 cJSON *scene_tree_read(const char *text, size_t length, findings *found) {
@@ -70,24 +72,41 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
         findings_out_of_memory(found);
 }
 
-drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out) {
+static drench_status check(cJSON *tree, reading *state, const scene *former, scene **out) {
+    findings *found = state->found;
     *out = NULL;
     scene *parsed = calloc(1, sizeof *parsed);
     if (!parsed) {
         findings_out_of_memory(found);
         return DRENCH_NO_MEMORY;
     }
-    reading state = {
-        .found = found, .def = &parsed->def, .files = files, .meshes = &parsed->meshes, .edited = age == SCENE_EDITED};
-    reading_run(&state, tree);
+    if (former) {
+        parsed->lender = former->lender ? former->lender : (scene *)former;
+        parsed->lender->borrowers++;
+        parsed->meshes.vertices = parsed->lender->meshes.vertices;
+        parsed->meshes.triangles = parsed->lender->meshes.triangles;
+        state->former = &former->def;
+    }
+    state->def = &parsed->def;
+    state->meshes = &parsed->meshes;
+    reading_run(state, tree);
     mesh_store_settle(&parsed->meshes);
-    parsed->blocks = state.blocks;
+    parsed->blocks = state->blocks;
     if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
     if (findings_status(found) == DRENCH_OK)
         *out = parsed;
     else
         scene_destroy(parsed);
     return findings_status(found);
+}
+
+drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out) {
+    return check(tree, &(reading){.found = found, .files = files, .edited = age == SCENE_EDITED}, NULL, out);
+}
+
+drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const scene *former, findings *found,
+                                    scene **out) {
+    return check(tree, &(reading){.found = found, .files = files, .edited = true}, former, out);
 }
 
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
@@ -111,7 +130,8 @@ drench_status scene_parse_with(const char *text, size_t length, const char *cons
 }
 
 void scene_destroy(scene *parsed) {
-    if (!parsed) return;
+    if (!parsed || parsed->borrowers-- > 0) return; /* the last of its users frees it */
+    scene_destroy(parsed->lender);
     reading_free_blocks(parsed->blocks);
     mesh_store_free(&parsed->meshes);
     free(parsed->name);

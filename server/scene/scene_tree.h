@@ -12,4 +12,8 @@ typedef enum { SCENE_NEW, SCENE_EDITED } scene_age;
 /* Checks a sorted tree, which is left resolved. *out is NULL unless nothing at all has been found wrong. */
 drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out);
 
+/* The same for an edit of `former` that has left the fixed keys alone, and so shares the meshes that they give. */
+drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const scene *former, findings *found,
+                                    scene **out);
+
 #endif

@@ -59,6 +59,19 @@ TEST(a_whole_resolved_scene_is_a_patch_that_changes_nothing) {
     }
 }
 
+TEST(meshes_that_cannot_change_are_shared_and_outlive_the_first_scene) {
+    const char *patch = CASES_JSON({"gravity" : [ 0, 0, 1 ]});
+    scene *first = cases_accept(CASES_TARP, "cloths.tarp.shape.v=[0.1,0,0.5];obstacles.o.shape={\"type\":\"mesh\","
+                                            "\"vertices\":[[0,0,0],[1,0,0],[0,0,1]],\"triangles\":[[0,1,2]]}");
+    const mesh *surface = scene_definition(first)->obstacles->shape.surface;
+    const cloth_pattern *pattern = scene_definition(first)->cloths->shape.pattern;
+    scene *third = edited(edited(first, patch), MATERIAL("\"silk\""));
+    assert_ptr_equal(scene_definition(third)->obstacles->shape.surface, surface);
+    assert_ptr_equal(scene_definition(third)->cloths->shape.pattern, pattern);
+    assert_true(mesh_given(surface)->triangle_count == 1 && pattern->vertex_count > 4);
+    scene_destroy(third);
+}
+
 static scene_report refusal(const char *patch, drench_status wanted) {
     scene *current = cases_accept(CASES_TARP, NULL), *next;
     scene_report report = {0};
@@ -127,6 +140,7 @@ int main(void) {
         cmocka_unit_test(null_removes_and_a_list_is_replaced_whole),
         cmocka_unit_test(another_type_or_selector_displaces_the_old_keys),
         cmocka_unit_test(a_whole_resolved_scene_is_a_patch_that_changes_nothing),
+        cmocka_unit_test(meshes_that_cannot_change_are_shared_and_outlive_the_first_scene),
         cmocka_unit_test(what_cannot_be_edited_is_named),
         cmocka_unit_test(every_mistake_is_reported_and_broken_text_has_its_place),
         cmocka_unit_test(a_missed_grasp_reads_back_only_as_an_edited_scene),
