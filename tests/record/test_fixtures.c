@@ -60,6 +60,9 @@ static void version_1_is_read_whole_and_unchanged_then_opens_for_writing(void **
     assert_version_1(RECORDING_READ);
     assert_int_equal(workspace_fingerprint(COPY), before);
     assert_version_1(RECORDING_WRITE);
+    assert_string_equal(workspace_sql(COPY, "PRAGMA user_version"), "2");
+    assert_string_equal(workspace_sql(COPY, "SELECT paused + (SELECT count(*) FROM edits) FROM course"), "0");
+    assert_version_1(RECORDING_READ);
 }
 
 static void version_1_gives_back_the_files_of_its_scene(void **state) {
