@@ -28,9 +28,11 @@ static void assert_velocity(session *subject, int number) {
     assert_int_equal(session_read_frame(subject, number, &found, &why), DRENCH_OK);
     tensor_view view = tensor_view_of(frame_bytes(found), frame_size(found));
     const float *velocity = tensor_view_data(&view, "liquid.velocity", "F32", 16, 3);
+    float mean[2] = {0};
+    for (int i = 0; i < 16 * 2; i++) mean[i % 2] += velocity[3 * (i / 2) + i % 2] / 16;
     int falling = number < 10 ? number : 10;
-    assert_float_equal(velocity[0], 2 * 0.005f * (float)(number - falling), 0.002);
-    assert_float_equal(velocity[1], -9.81f * 0.005f * (float)falling, 0.002);
+    assert_float_equal(mean[0], 2 * 0.005f * (float)(number - falling), 0.002);
+    assert_float_equal(mean[1], -9.81f * 0.005f * (float)falling, 0.002);
     cJSON_Delete(view.header);
     frame_release(found);
 }
