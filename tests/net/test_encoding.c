@@ -62,7 +62,7 @@ static void expect_compact_particle(const tensor_view *view, int count, int row,
     for (int axis = 0; axis < 3; axis++)
         expect_near(low[axis] + (high[axis] - low[axis]) * place[3 * row + axis] / 65535.0, position[axis],
                     0.52 * 8 / 65535);
-    expect_near(speed[row], 255 * sqrt(hypot(hypot(velocity[0], velocity[1]), velocity[2]) / high[3]), 0.501);
+    expect_near(speed[row], 255 * sqrtf(hypotf(hypotf(velocity[0], velocity[1]), velocity[2]) / high[3]), 0.501);
 }
 
 TEST(a_compact_particle_is_seven_bytes_and_decodes_closely) {
