@@ -1,51 +1,71 @@
-/* VTK's XML PolyData, with its arrays appended raw, and ParaView's collection that puts the files in time. */
+/* VTK's XML PolyData, and ParaView's collection that puts the files in time. Arrays are inline, in base64: some builds
+ * of ParaView cannot read appended ones. */
 #include "export/job.h"
 
 #include "base/decimal.h"
 
 #include <inttypes.h>
+#include <libwebsockets.h>
 #include <string.h>
 
 static const char *const TYPES[] = {[TENSOR_F32] = "Float32", [TENSOR_I32] = "Int32", [TENSOR_I64] = "Int64"};
 
-/* A file is gone through twice: for the XML, which says where each array will be, and then for the arrays. */
+/* ---- Arrays ---- */
+
+enum { GROUPS = 1024 }; /* of 3 bytes, or 4 letters */
+
 typedef struct {
     FILE *out;
-    bool describing;
-    uint64_t offset;
-} pass;
+    size_t size;
+    char waiting[3 * GROUPS];
+} array;
 
-static void tag(const pass *at, const char *text) {
-    if (at->describing) fprintf(at->out, "%s\n", text);
+static void flush_array(array *data) {
+    char text[4 * GROUPS + 8];
+    lws_b64_encode_string(data->waiting, (int)data->size, text, sizeof text);
+    fputs(text, data->out);
+    data->size = 0;
 }
 
-/* True if the caller must now write that many bytes. */
-static bool start_array(pass *at, const char *name, tensor_type type, int64_t rows, int64_t columns) {
-    uint64_t bytes = (uint64_t)(rows * columns) * FRAME_TYPES[type].width;
-    if (at->describing)
-        fprintf(at->out,
-                "<DataArray Name=\"%s\" type=\"%s\" NumberOfComponents=\"%" PRId64
-                "\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
-                name, TYPES[type], columns, at->offset);
-    else
-        fwrite(&bytes, sizeof bytes, 1, at->out);
-    at->offset += sizeof bytes + bytes;
-    return !at->describing && bytes > 0;
+static void add_bytes(array *data, const void *bytes, size_t size) {
+    for (size_t done = 0, piece; done < size; done += piece) {
+        if (data->size == sizeof data->waiting) flush_array(data);
+        piece = size - done < sizeof data->waiting - data->size ? size - done : sizeof data->waiting - data->size;
+        memcpy(data->waiting + data->size, (const char *)bytes + done, piece);
+        data->size += piece;
+    }
 }
 
-static void put_tensor(pass *at, const char *name, const frame_tensor *tensor) {
+static array open_array(FILE *out, const char *name, tensor_type type, int64_t rows, int64_t columns) {
+    fprintf(out, "<DataArray Name=\"%s\" type=\"%s\" NumberOfComponents=\"%" PRId64 "\" format=\"binary\">", name,
+            TYPES[type], columns);
+    array data = {.out = out};
+    add_bytes(&data, &(uint64_t){(uint64_t)(rows * columns) * FRAME_TYPES[type].width}, sizeof(uint64_t));
+    return data;
+}
+
+static void close_array(array *data) {
+    flush_array(data);
+    fputs("</DataArray>\n", data->out);
+}
+
+static void put_tensor(FILE *out, const char *name, const frame_tensor *tensor) {
     const tensor_info *info = &tensor->info;
-    if (start_array(at, name, info->type, info->shape[0], info->rank == 2 ? info->shape[1] : 1))
-        fwrite(tensor->data, 1, info->bytes, at->out);
+    array data = open_array(out, name, info->type, info->shape[0], info->rank == 2 ? info->shape[1] : 1);
+    add_bytes(&data, tensor->data, info->bytes);
+    close_array(&data);
 }
 
-static void put_series(pass *at, const char *name, int64_t count, int64_t first, int64_t step) {
-    if (!start_array(at, name, TENSOR_I64, count, 1)) return;
-    for (int64_t i = 0; i < count; i++) fwrite(&(int64_t){first + i * step}, sizeof(int64_t), 1, at->out);
+static void put_series(FILE *out, const char *name, int32_t count, int32_t first, int32_t step) {
+    array data = open_array(out, name, TENSOR_I32, count, 1);
+    for (int32_t i = 0; i < count; i++) add_bytes(&data, &(int32_t){first + i * step}, sizeof(int32_t));
+    close_array(&data);
 }
+
+/* ---- Things ---- */
 
 /* Each of the thing's tensors that has a row for each point, or else for each triangle, and is not its shape. */
-static void put_fields(pass *at, const export_job *job, const thing *item, int64_t rows, bool by_triangle) {
+static void put_fields(FILE *out, const export_job *job, const thing *item, int rows, bool by_triangle) {
     size_t length = strlen(item->prefix);
     for (int i = 0; item->kind != THING_OBSTACLE && i < job->now->view.tensors.count; i++) {
         const frame_tensor *tensor = &job->now->view.tensors.at[i];
@@ -53,39 +73,39 @@ static void put_fields(pass *at, const export_job *job, const thing *item, int64
         if (strncmp(tensor->info.name, item->prefix, length) != 0 || tensor->info.shape[0] != rows) continue;
         if (strcmp(name, "position") != 0 && strcmp(name, "triangles") != 0 &&
             (strcmp(name, "tension") == 0) == by_triangle)
-            put_tensor(at, name, tensor);
+            put_tensor(out, name, tensor);
     }
 }
 
-static void put_particles(pass *at, const export_job *job, const thing *liquid) {
+static void put_particles(FILE *out, const export_job *job, const thing *liquid) {
     const frame_tensor *position = stage_floats(&job->set, liquid, "position", 3);
-    int64_t count = position->info.shape[0];
-    if (at->describing)
-        fprintf(at->out, "<Piece NumberOfPoints=\"%" PRId64 "\" NumberOfVerts=\"%" PRId64 "\">\n", count, count);
-    tag(at, "<PointData>");
-    put_fields(at, job, liquid, count, false);
-    tag(at, "</PointData>\n<Points>");
-    put_tensor(at, "position", position);
-    tag(at, "</Points>\n<Verts>");
-    put_series(at, "connectivity", count, 0, 1);
-    put_series(at, "offsets", count, 1, 1);
-    tag(at, "</Verts>");
+    int count = (int)position->info.shape[0];
+    fprintf(out, "<Piece NumberOfPoints=\"%d\" NumberOfVerts=\"%d\">\n<PointData>\n", count, count);
+    put_fields(out, job, liquid, count, false);
+    fputs("</PointData>\n<Points>\n", out);
+    put_tensor(out, "position", position);
+    fputs("</Points>\n<Verts>\n", out);
+    put_series(out, "connectivity", count, 0, 1);
+    put_series(out, "offsets", count, 1, 1);
+    fputs("</Verts>\n", out);
 }
 
-static void put_triangles(pass *at, const export_job *job, const thing *item) {
+static void put_triangles(FILE *out, const export_job *job, const thing *item) {
     int points = item->shape.points.count, faces = item->shape.faces.count;
-    if (at->describing) fprintf(at->out, "<Piece NumberOfPoints=\"%d\" NumberOfPolys=\"%d\">\n", points, faces);
-    tag(at, "<PointData>");
-    put_fields(at, job, item, points, false);
-    tag(at, "</PointData>\n<CellData>");
-    put_fields(at, job, item, faces, true);
-    tag(at, "</CellData>\n<Points>");
-    if (start_array(at, "position", TENSOR_F32, points, 3)) export_put_vectors(item->shape.points.at, points, at->out);
-    tag(at, "</Points>\n<Polys>");
-    if (start_array(at, "connectivity", TENSOR_I32, 3 * (int64_t)faces, 1))
-        fwrite(item->shape.faces.at, sizeof(trimesh_face), (size_t)faces, at->out);
-    put_series(at, "offsets", faces, 3, 3);
-    tag(at, "</Polys>");
+    fprintf(out, "<Piece NumberOfPoints=\"%d\" NumberOfPolys=\"%d\">\n<PointData>\n", points, faces);
+    put_fields(out, job, item, points, false);
+    fputs("</PointData>\n<CellData>\n", out);
+    put_fields(out, job, item, faces, true);
+    fputs("</CellData>\n<Points>\n", out);
+    array data = open_array(out, "position", TENSOR_F32, points, 3);
+    for (int i = 0; i < points; i++) add_bytes(&data, &item->shape.points.at[i], sizeof(float[3]));
+    close_array(&data);
+    fputs("</Points>\n<Polys>\n", out);
+    data = open_array(out, "connectivity", TENSOR_I32, 3 * (int64_t)faces, 1);
+    add_bytes(&data, item->shape.faces.at, (size_t)faces * sizeof(trimesh_face));
+    close_array(&data);
+    put_series(out, "offsets", faces, 3, 3);
+    fputs("</Polys>\n", out);
 }
 
 static void put_head(const char *type, FILE *out) {
@@ -96,13 +116,15 @@ static void put_head(const char *type, FILE *out) {
 }
 
 static void put_thing(const export_job *job, const thing *item, FILE *out) {
-    void (*put)(pass *, const export_job *, const thing *) = item->kind == THING_LIQUID ? put_particles : put_triangles;
     put_head("PolyData", out);
-    put(&(pass){.out = out, .describing = true}, job, item);
-    fputs("</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_", out);
-    put(&(pass){.out = out}, job, item);
-    fputs("\n</AppendedData>\n</VTKFile>\n", out);
+    if (item->kind == THING_LIQUID)
+        put_particles(out, job, item);
+    else
+        put_triangles(out, job, item);
+    fputs("</Piece>\n</PolyData>\n</VTKFile>\n", out);
 }
+
+/* ---- The run ---- */
 
 static drench_status begin(export_job *job, fault *why) { return spool_create(job->sink->folder, 1, &job->store, why); }
 

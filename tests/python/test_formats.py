@@ -2,6 +2,8 @@
 
 import unittest
 import zipfile
+from base64 import b64decode
+from xml.etree import ElementTree
 
 import meshio
 import numpy as np
@@ -39,6 +41,12 @@ class Formats(unittest.TestCase):
             for name, tensor in rig.tensors(number).items():
                 rows = slice(*run["liquid.offsets"][number : number + 2]) if name.startswith("liquid.") else number
                 assert_array_equal(run[name][rows], tensor, strict=True)
+
+    def test_vtk_files_are_plain_xml(self):
+        piece = ElementTree.parse(rig.exported() / f"vtk/liquid_{LAST:05}.vtp")
+        data = b64decode(piece.findtext(".//Points/DataArray", ""), validate=True)
+        positions = rig.tensors(LAST)["liquid.position"].tobytes()
+        self.assertEqual(data, len(positions).to_bytes(8, "little") + positions)
 
     def test_ply_holds_cloth_with_its_uvs_and_wetness(self):
         cloth, frame = meshio.read(rig.exported() / f"ply/cloth_liquid_{LAST:05}.ply"), rig.tensors(LAST)
