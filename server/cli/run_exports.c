@@ -24,7 +24,7 @@ drench_status run_exports_want(run_exports *all, const char *folder, const char 
         size_t length = strcspn(names, SEPARATORS);
         const export_format *format = NULL;
         status = export_format_find(names, length, &format, why);
-        if (status == DRENCH_OK && def) status = export_check_scene(format, def, why);
+        if (status == DRENCH_OK && def) status = export_check_run(format, def, all->plan, why);
         if (status == DRENCH_OK) status = want(all, folder, format, why);
         names += length + strspn(names + length, SEPARATORS);
     }

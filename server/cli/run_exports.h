@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     run_export each[EXPORT_FORMAT_COUNT];
     int count;
+    const record_plan *plan; /* of the run; wanted along with a `def` */
     bool quiet;              /* shows no progress and no warnings */
     const atomic_bool *stop; /* or NULL */
 } run_exports;

@@ -10,6 +10,7 @@
 static const char RECORDING_NAME[] = "recording.drench";
 
 drench_status run_folder_want_exports(run_folder *folder, const char *names, fault *why) {
+    folder->exports.plan = folder->plan;
     return run_exports_want(&folder->exports, folder->path, names, scene_definition(folder->wanted), why);
 }
 

@@ -24,10 +24,19 @@ static drench_status refuse_empty_scene(const export_format *format, fault *why)
                      format->things == THING_CLOTH ? "cloth" : "liquid, cloth and obstacles");
 }
 
-drench_status export_check_scene(const export_format *format, const world_def *def, fault *why) {
-    unsigned present = (world_def_has_liquid(def) ? THING_LIQUID : 0) | (def->cloth_count ? THING_CLOTH : 0) |
-                       (def->obstacle_count ? THING_OBSTACLE : 0);
-    return !format->things || format->things & present ? DRENCH_OK : refuse_empty_scene(format, why);
+static drench_status refuse_lack(const export_format *format, const char *tensor, fault *why) {
+    return fault_set(why, DRENCH_INVALID, "the format %s needs %s, which the job's \"record\" leaves out", format->name,
+                     tensor);
+}
+
+drench_status export_check_run(const export_format *format, const world_def *def, const record_plan *plan, fault *why) {
+    if (!format->things) return strcmp(plan->tensors, ",") != 0 ? DRENCH_OK : refuse_lack(format, "a tensor", why);
+    char needed[TENSOR_NAME_SIZE] = "";
+    if (format->things & THING_LIQUID && world_def_has_liquid(def)) snprintf(needed, sizeof needed, "liquid.position");
+    for (int i = 0; i < def->cloth_count && !(needed[0] && record_plan_keeps_tensor(plan, needed)); i++)
+        snprintf(needed, sizeof needed, "cloths.%s.position", def->cloths[i].name);
+    if (needed[0]) return record_plan_keeps_tensor(plan, needed) ? DRENCH_OK : refuse_lack(format, needed, why);
+    return format->things & THING_OBSTACLE && def->obstacle_count > 0 ? DRENCH_OK : refuse_empty_scene(format, why);
 }
 
 /* ---- Frames ---- */
@@ -102,8 +111,7 @@ static drench_status set_stage(export_job *job, fault *why) {
         job->set.things.count > 0 && (job->set.things.at->kind != THING_OBSTACLE || !job->set.lacking[0]);
     if (has_content) return DRENCH_OK;
     if (!job->set.lacking[0]) return refuse_empty_scene(job->format, why);
-    return fault_set(why, DRENCH_INVALID, "the format %s needs %s, which was not recorded", job->format->name,
-                     job->set.lacking);
+    return refuse_lack(job->format, job->set.lacking, why);
 }
 
 /* ---- The job ---- */

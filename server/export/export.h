@@ -28,8 +28,8 @@ extern const export_format *const EXPORT_FORMATS[EXPORT_FORMAT_COUNT];
 /* The format whose name is the first `length` bytes of `name`. DRENCH_INVALID if there is none. */
 drench_status export_format_find(const char *name, size_t length, const export_format **out, fault *why);
 
-/* DRENCH_INVALID if no run of this scene would have anything for the format. */
-drench_status export_check_scene(const export_format *format, const world_def *def, fault *why);
+/* DRENCH_INVALID if a run of this scene, recorded by that plan, would have nothing for the format. */
+drench_status export_check_run(const export_format *format, const world_def *def, const record_plan *plan, fault *why);
 
 /* Gets ready to export the frames that `file`, which is borrowed, has now. DRENCH_INVALID if it has nothing for the
  * format. *out is NULL on failure. */

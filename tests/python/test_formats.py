@@ -105,3 +105,7 @@ class Formats(unittest.TestCase):
             rig.drench("run", job, "--out", out)
             done = rig.drench("export", out / "0/recording.drench", "--format", "usd", "--out", out / "usd", status=2)
             self.assertIn(cause, done.stderr)
+            out = rig.scratch()
+            done = rig.drench("run", job, "--index", 0, "--out", out, "--export", "pc2", status=2)
+            self.assertIn("needs cloths.strip.position", done.stderr)
+            self.assertEqual(list(out.rglob("*.drench")), [])
