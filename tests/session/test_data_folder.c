@@ -139,6 +139,12 @@ static void a_recording_cut_short_fails_its_session(void **state) {
     assert_fails_alone("damaged", 0);
 }
 
+static void a_newer_recording_fails_its_session(void **state) {
+    (void)state;
+    workspace_sql(RECORDING, "PRAGMA user_version = 99");
+    assert_fails_alone("needs a newer Drench", 0);
+}
+
 static void a_missing_recording_fails_its_session(void **state) {
     (void)state;
     assert_int_equal(unlink(RECORDING), 0);
@@ -173,6 +179,7 @@ int main(void) {
         fixture_test(a_newer_or_damaged_layout_is_refused_untouched),
         fixture_test(what_a_crash_left_is_cleared_and_nothing_else),
         fixture_test(a_recording_cut_short_fails_its_session),
+        fixture_test(a_newer_recording_fails_its_session),
         fixture_test(a_missing_recording_fails_its_session),
         fixture_test(a_damaged_manifest_fails_its_session_but_keeps_the_frames),
         fixture_test(another_release_s_unfinished_run_keeps_its_frames),

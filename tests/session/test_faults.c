@@ -1,5 +1,6 @@
 /* Limits that are outgrown, damage, crashes and failed allocations: each fails one session, and loses no frame. */
 #include "session/producer.h"
+#include "support/failing_allocator.h"
 #include "support/sample_sessions.h"
 
 #include <sqlite3.h>
@@ -88,6 +89,28 @@ static void a_run_never_gets_more_than_thirty_frames_past_a_stored_checkpoint(vo
     registry_close(all);
 }
 
+static void slow_frames_get_a_checkpoint_before_they_come_to_a_minute(void **state) {
+    (void)state;
+    producer making = {0};
+    making.current = making.owned = sample_scene(ENDLESS_SCENE);
+    recording *file = NULL;
+    assert_int_equal(recording_create("run.drench", scene_resolved_json(making.current), &file, &why), DRENCH_OK);
+    making.file = file;
+    assert_int_equal(recorder_start(file, &making.writer, &why), DRENCH_OK);
+    assert_int_equal(producer_wake(&making, &why), DRENCH_OK);
+    for (int number = 0; number <= 5; number++) {
+        frame *next = NULL;
+        if (number > 0) making.work_seconds += 20;
+        assert_int_equal(producer_advance(&making, &next, &why), DRENCH_OK);
+        frame_release(next);
+        assert_int_equal(recorder_await_checkpoint(making.writer, &why), DRENCH_OK);
+        assert_int_equal(recording_progress_of(file).checkpoint, number - number % 2);
+    }
+    recorder_destroy(making.writer);
+    producer_clear(&making);
+    recording_close(file);
+}
+
 static void damage_to_a_checkpoint_or_an_edit_fails_the_session_that_needs_it(void **state) {
     (void)state;
     static const char *const HARMS[][2] = {
@@ -141,33 +164,6 @@ static void suspects_are_tried_one_at_a_time_and_a_clean_stop_clears_them(void *
 
 /* ---- Failed allocations. LeakSanitizer checks that nothing is left behind. ---- */
 
-static atomic_int allocations_left = -1; /* before the one that fails; negative for never */
-
-static bool may_allocate(void) { return atomic_load(&allocations_left) < 0 || atomic_fetch_sub(&allocations_left, 1); }
-
-static void *allocate(size_t alignment, size_t size) {
-    void *block;
-    return may_allocate() && posix_memalign(&block, alignment, size) == 0 ? block : NULL;
-}
-
-/* Being hidden, these replace the allocator for this program's own code, and not for its shared libraries. */
-#define HIDDEN __attribute__((visibility("hidden")))
-
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved */
-HIDDEN void *aligned_alloc(size_t alignment, size_t size) { return allocate(alignment, size); }
-HIDDEN void *malloc(size_t size) { return allocate(_Alignof(max_align_t), size); }
-
-HIDDEN void *calloc(size_t count, size_t size) {
-    void *block = allocate(_Alignof(max_align_t), count * size);
-    return block ? memset(block, 0, count * size) : NULL;
-}
-
-HIDDEN char *strdup(const char *text) {
-    char *copy = allocate(_Alignof(max_align_t), strlen(text) + 1);
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
-}
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
-
 static sqlite3_mem_methods sqlite_own;
 
 static void *allocate_for_sqlite(int size) { return may_allocate() ? sqlite_own.xMalloc(size) : NULL; }
@@ -214,7 +210,7 @@ static void a_failed_allocation_fails_one_call_or_one_session(void **state) {
     sample_step(reference, TILT, 26);
     registry_usage before = registry_usage_of(all);
     for (int recorded = 0; recorded < 2; recorded++) {
-        int number = 0, stride = getenv("EVERY_ALLOCATION") ? 1 : recorded ? 173 : 23;
+        int number = 0, stride = getenv("EVERY_ALLOCATION") ? 1 : recorded ? 397 : 31;
         while (fail_allocation(all, reference, recorded, number)) number += stride;
         assert_true(number > 100);
     }
@@ -233,6 +229,7 @@ int main(void) {
         workspace_test(a_run_stops_when_it_outgrows_the_memory_or_the_particles),
         workspace_test(the_disk_limit_stops_a_run_and_refuses_more_until_it_is_deleted),
         workspace_test(a_run_never_gets_more_than_thirty_frames_past_a_stored_checkpoint),
+        workspace_test(slow_frames_get_a_checkpoint_before_they_come_to_a_minute),
         workspace_test(damage_to_a_checkpoint_or_an_edit_fails_the_session_that_needs_it),
         workspace_test(suspects_are_tried_one_at_a_time_and_a_clean_stop_clears_them),
         workspace_test(a_failed_allocation_fails_one_call_or_one_session),

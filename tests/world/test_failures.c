@@ -1,31 +1,11 @@
 /* Running out of memory, and being stopped. LeakSanitizer checks that nothing is left behind. */
+#include "support/failing_allocator.h"
 #include "support/trial.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-static int allocations_left = -1; /* before the one that fails; negative for never */
-
-static void *allocate(size_t alignment, size_t size) {
-    void *block;
-    if (allocations_left >= 0 && allocations_left-- == 0) return NULL;
-    return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
-}
-
-/* Being hidden, these replace the allocator for this program's own code, and not for its shared libraries. */
-#define HIDDEN __attribute__((visibility("hidden")))
-
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved */
-HIDDEN void *aligned_alloc(size_t alignment, size_t size) { return allocate(alignment, size); }
-HIDDEN void *malloc(size_t size) { return allocate(_Alignof(max_align_t), size); }
-
-HIDDEN void *calloc(size_t count, size_t size) {
-    void *block = allocate(_Alignof(max_align_t), count * size);
-    return block ? memset(block, 0, count * size) : NULL;
-}
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* clang-format off */
 /* In two frames liquid is poured, wets the cloth, and drains. */
