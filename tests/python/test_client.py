@@ -13,38 +13,38 @@ from contextlib import closing
 
 import drench
 import numpy as np
-import rig
+import sample
 from numpy.testing import assert_allclose, assert_array_equal
 
-_, URL = rig.start_daemon("--max-particles", "600")
-client = drench.Client(URL, token=rig.TOKEN)
+_, URL = sample.start_daemon("--max-particles", "600")
+client = drench.Client(URL, token=sample.TOKEN)
 
 BALL = {"type": "sphere", "center": [0.5, 0.7], "radius": 0.1}
 ENDLESS = {"domain": {"size": [1, 1], "cell": 1 / 16}, "time": {"fps": 50}, "fills": {"ball": {"shape": BALL}}}
-SHORT = {**ENDLESS, "time": {"fps": 50, "duration": 0.2}}
+SHORT = ENDLESS | {"time": {"fps": 50, "duration": 0.2}}
 
 
 def example(name, *words):
-    command = [sys.executable, rig.ROOT / f"clients/python/examples/{name}.py", *words]
+    command = [sys.executable, sample.ROOT / f"clients/python/examples/{name}.py", *words]
     return subprocess.check_output(
-        command, env={**os.environ, "DRENCH_SERVER": URL, "DRENCH_TOKEN": rig.TOKEN}, text=True
+        command, env={**os.environ, "DRENCH_SERVER": URL, "DRENCH_TOKEN": sample.TOKEN}, text=True
     )
 
 
 class Sessions(unittest.TestCase):
     def test_a_file_with_a_mesh_gives_the_frames_and_exports_of_a_local_run(self):
-        session = client.create(rig.save(rig.SCENE), pace="fast")
+        session = client.create(sample.save(sample.SCENE), pace="fast")
         frames = list(session.stream(0, delivery="all"))
-        self.assertEqual(frames, list(drench.Recording(rig.exported())))
+        self.assertEqual(frames, list(drench.Recording(sample.exported())))
         self.assertEqual(session.stats(), [frame.stats for frame in frames])
-        for name, tensor in rig.tensors(3).items():
+        for name, tensor in sample.tensors(3).items():
             assert_array_equal(frames[3][name], tensor, strict=True)
         for kind in ("safetensors", "npz", "vtk", "usd", "ply", "obj", "pc2"):
-            local, fetched = rig.exported() / kind, session.export(kind, rig.scratch() / "new" / kind)
+            local, fetched = sample.exported() / kind, session.export(kind, sample.scratch() / "new" / kind)
             names = sorted(os.listdir(local))
             self.assertEqual(sorted(os.listdir(fetched)), names)
             self.assertEqual(filecmp.cmpfiles(local, fetched, names, shallow=False)[0], names)
-        self.assertEqual(list(drench.Recording(session.export("drench", rig.scratch() / "a.drench"))), frames)
+        self.assertEqual(list(drench.Recording(session.export("drench", sample.scratch() / "a.drench"))), frames)
 
     def test_stepping_editing_and_forking(self):
         session = client.create(SHORT, paused=True)
@@ -64,7 +64,7 @@ class Sessions(unittest.TestCase):
     def test_liquid_that_an_edit_brings_is_exported(self):
         session = client.create({**SHORT, "fills": {}}, paused=True)
         session.step({"sources": {"tap": {"shape": BALL, "rate": 0.5}}}, frames=2)
-        out = session.export("obj", rig.scratch())
+        out = session.export("obj", sample.scratch())
         self.assertEqual(["\nf " in path.read_text() for path in sorted(out.iterdir())], [False, True, True])
 
     def test_a_stream_may_be_left_and_a_wait_may_time_out(self):
@@ -96,7 +96,7 @@ class Errors(unittest.TestCase):
     def test_they_carry_the_daemons_words(self):
         error = self.refusal(422, "/gravty: .*gravity", client.create, {**SHORT, "gravty": [0, 0]})
         self.assertEqual(pickle.loads(pickle.dumps(error)).errors[0]["pointer"], "/gravty")
-        path = rig.scratch() / "broken.json"
+        path = sample.scratch() / "broken.json"
         path.write_text('{\n"domain": }')
         self.refusal(400, "line 2", client.create, path)
         self.refusal(401, "token", drench.Client(URL, token="wrong").example, "tarp")
@@ -105,7 +105,7 @@ class Errors(unittest.TestCase):
     def test_an_unrecorded_session_says_so(self):
         session = client.create(ENDLESS, paused=True)
         self.refusal(409, "needs a recorded", list, session.stream(delivery="all"))
-        folder = rig.scratch()
+        folder = sample.scratch()
         self.refusal(409, "not recorded", session.export, "npz", folder)
         self.assertEqual(os.listdir(folder), [])
 
@@ -116,8 +116,8 @@ class Errors(unittest.TestCase):
         self.refusal(None, "the run failed: .*particles", list, session.stream())
 
     def test_a_daemon_that_stops(self):
-        process, url = rig.start_daemon()
-        session = drench.Client(url, token=rig.TOKEN).create(ENDLESS, paused=True)
+        process, url = sample.start_daemon()
+        session = drench.Client(url, token=sample.TOKEN).create(ENDLESS, paused=True)
         stream = session.stream()
         next(stream)
         process.terminate()
@@ -132,18 +132,18 @@ class Errors(unittest.TestCase):
 
 class Recordings(unittest.TestCase):
     def test_one_of_each_version_opens(self):
-        for path in (rig.ROOT / "tests/fixtures").glob("*.drench"):
+        for path in (sample.ROOT / "tests/fixtures").glob("*.drench"):
             recording = drench.Recording(path)
             self.assertEqual(recording[-1].stats, recording.stats()[-1])
             self.assertIn("domain", recording.scene)
             self.assertRaises(IndexError, recording.__getitem__, len(recording))
 
     def test_what_is_wrong_is_named(self):
-        self.assertRaises(FileNotFoundError, drench.Recording, rig.scratch())
-        self.assertRaisesRegex(drench.Error, "Drench recording", drench.Recording, rig.save(SHORT))
+        self.assertRaises(FileNotFoundError, drench.Recording, sample.scratch())
+        self.assertRaisesRegex(drench.Error, "Drench recording", drench.Recording, sample.save(SHORT))
         self.assertRaisesRegex(drench.Error, "not a Drench frame", drench.Frame, b"junk")
-        out = rig.scratch() / "100% odd? #1"
-        rig.drench("run", rig.save(SHORT), "--out", out)
+        out = sample.scratch() / "100% odd? #1"
+        sample.drench("run", sample.save(SHORT), "--out", out)
         with closing(sqlite3.connect(out / "recording.drench")) as file, file:
             file.execute("UPDATE frames SET data = substr(data, 1, 99) WHERE frame = 1")
         self.assertRaisesRegex(drench.Error, "frame 1 .* damaged", list, drench.Recording(out))
@@ -152,7 +152,7 @@ class Recordings(unittest.TestCase):
 
 class Examples(unittest.TestCase):
     def test_dataset(self):
-        out = rig.scratch()
+        out = sample.scratch()
         example("dataset", "2", out)
         first, second = (dict(np.load(out / f"{index}/run.npz")) for index in range(2))
         self.assertEqual(first["cloths.strip.position"].shape, (7, 48, 3))
@@ -166,6 +166,6 @@ class Examples(unittest.TestCase):
 
     @unittest.skipUnless(importlib.util.find_spec("matplotlib"), "make test-readers installs matplotlib")
     def test_pin_force(self):
-        picture = rig.scratch() / "force.png"
-        self.assertIn("liquid: rim: at most", example("pin_force", rig.exported(), picture))
+        picture = sample.scratch() / "force.png"
+        self.assertIn("liquid: rim: at most", example("pin_force", sample.exported(), picture))
         self.assertEqual(picture.read_bytes()[1:4], b"PNG")

@@ -1,10 +1,11 @@
 import json
+import operator
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import zstandard
@@ -46,8 +47,9 @@ class Recording:
     def __len__(self) -> int:
         return int(self._query("SELECT ifnull(max(frame) + 1, 0) FROM stats")[0][0])
 
-    def __getitem__(self, number: int) -> Frame:
-        rows = self._query("SELECT data FROM frames WHERE frame = ?", int(number + len(self) if number < 0 else number))
+    def __getitem__(self, index: SupportsIndex) -> Frame:
+        number = operator.index(index)
+        rows = self._query("SELECT data FROM frames WHERE frame = ?", number + len(self) if number < 0 else number)
         if not rows:
             raise IndexError(f"there is no frame {number}: the recording has {len(self)}")
         try:

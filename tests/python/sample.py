@@ -20,8 +20,8 @@ SCRATCH = tempfile.mkdtemp()
 atexit.register(shutil.rmtree, SCRATCH)
 
 # Two quads whose vertices are in no useful order, with a seam in the UVs between them.
-PATCH_POINTS = [[0.1, 0, 0.1], [0, 0, 0], [0.2, 0, 0], [0, 0, 0.1], [0.2, 0, 0.1], [0.1, 0, 0]]
-PATCH_UVS = [[0, 0], [0, 1], [0.25, 1], [0.25, 0], [0.75, 0], [0.75, 1], [1, 1], [1, 0]]
+PATCH_POINTS: list[list[float]] = [[0.1, 0, 0.1], [0, 0, 0], [0.2, 0, 0], [0, 0, 0.1], [0.2, 0, 0.1], [0.1, 0, 0]]
+PATCH_UVS: list[list[float]] = [[0, 0], [0, 1], [0.25, 1], [0.25, 0], [0.75, 0], [0.75, 1], [1, 1], [1, 0]]
 PATCH = "\n".join(
     [f"v {x} {y} {z}" for x, y, z in PATCH_POINTS]
     + [f"vt {u} {v}" for u, v in PATCH_UVS]
