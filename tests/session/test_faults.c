@@ -208,14 +208,14 @@ static void a_failed_allocation_fails_one_call_or_one_session(void **state) {
     registry *all = sample_registry(NULL);
     session *reference = sample_paused(all, ENDLESS_SCENE, true);
     sample_step(reference, TILT, 26);
-    registry_usage before = registry_usage_of(all);
     for (int recorded = 0; recorded < 2; recorded++) {
         int number = 0, stride = getenv("EVERY_ALLOCATION") ? 1 : recorded ? 397 : 31;
         while (fail_allocation(all, reference, recorded, number)) number += stride;
         assert_true(number > 100);
     }
-    registry_usage after = registry_usage_of(all);
-    assert_true(after.memory_bytes == before.memory_bytes && after.disk_bytes == before.disk_bytes);
+    assert_int_equal(registry_delete(all, reference, &why), DRENCH_OK);
+    registry_usage left = registry_usage_of(all);
+    assert_true(left.memory_bytes == 0 && left.disk_bytes == 0);
     session_release(reference);
     registry_close(all);
 }
