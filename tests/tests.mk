@@ -61,7 +61,7 @@ validation: ## compare runs with experiment and theory, and write docs/validatio
 bench: ## time the benchmark scenes, on a machine that is doing nothing else
 	$(SET_UP) build bench
 	$(MAKE) $(JOBS) $(BUILD)/drench
-	DRENCH=$(abspath $(BUILD)/drench) $(PYTHON) -B tests/bench $(ARGS)
+	DRENCH=$(abspath $(BUILD)/drench) $(PYTHON) -B tests/bench/bench.py $(ARGS)
 
 bench-peers: ## the same, and Blender on the same jobs
 	$(SET_UP) peers

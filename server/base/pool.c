@@ -36,7 +36,7 @@ struct pool {
     atomic_bool stopping;
     pthread_mutex_t lock;
     pthread_cond_t wake;
-    int started;
+    int wanted, started; /* threads in all, and those beside the caller's */
     pthread_t threads[POOL_MAX_THREADS];
 };
 
@@ -47,15 +47,19 @@ static void run_chunk(pool_task *task, void *context, int count, int grain, int 
     task(context, begin, count - begin < grain ? count : begin + grain);
 }
 
-/* Returns false if the job had no chunk left. */
-static bool claim_and_run(job *work, bool from_back) {
-    uint64_t range = atomic_load(&work->unclaimed);
+/* Each claim moves a cache line between cores, so a thread takes half of its share of what is left (Polychronopoulos
+ * and Kuck 1987). Returns false if the job had no chunk left. */
+static bool claim_and_run(job *work, bool from_back, int threads) {
+    uint64_t range = atomic_load(&work->unclaimed), taken;
     do {
         if (!holds_chunks(range)) return false;
-    } while (!atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (1ULL << 32) : range + 1));
-    int chunk = from_back ? (int)(range >> 32) - 1 : (int)(uint32_t)range;
-    run_chunk(work->task, work->context, work->count, work->grain, chunk);
-    atomic_fetch_sub(&work->unfinished, 1);
+        taken = ((range >> 32) - (uint32_t)range - 1) / (2 * (uint64_t)threads) + 1;
+    } while (
+        !atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (taken << 32) : range + taken));
+    const int first = (int)(from_back ? (range >> 32) - taken : (uint32_t)range);
+    for (int chunk = first; chunk < first + (int)taken; chunk++)
+        run_chunk(work->task, work->context, work->count, work->grain, chunk);
+    atomic_fetch_sub(&work->unfinished, (int)taken);
     return true;
 }
 
@@ -88,13 +92,13 @@ static void wake_all(pool *workers) {
     pthread_mutex_unlock(&workers->lock);
 }
 
-/* One chunk from each job in turn, so that worlds share the workers evenly. */
+/* One claim from each job in turn, so that worlds share the workers evenly. */
 static void *worker_main(void *argument) {
     pool *workers = argument;
     (void)float_mode_enter();
     for (int polls = 0; !atomic_load(&workers->stopping); polls++) {
         for (int slot = 0; slot < JOB_SLOTS; slot++)
-            if (claim_and_run(&workers->jobs[slot], true)) polls = 0;
+            if (claim_and_run(&workers->jobs[slot], true, workers->wanted)) polls = 0;
         if (polls == POLLS_BEFORE_SLEEPING) {
             sleep_until_work(workers);
             polls = 0;
@@ -120,6 +124,7 @@ drench_status pool_create(int threads, pool **out, fault *why) {
     pool *workers = aligned_alloc(CACHE_LINE, sizeof *workers);
     if (!workers) return fault_no_memory(why, "the thread pool");
     memset(workers, 0, sizeof *workers);
+    workers->wanted = threads;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->wake, NULL);
     for (; workers->started < threads - 1; workers->started++) {
@@ -163,7 +168,7 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
     atomic_store_explicit(&work->unfinished, chunks, memory_order_relaxed);
     atomic_store(&work->unclaimed, (uint64_t)chunks << 32);
     if (atomic_load(&workers->sleepers) > 0) wake_all(workers);
-    while (claim_and_run(work, false)) continue;
+    while (claim_and_run(work, false, workers->wanted)) continue;
     for (int polls = 0; atomic_load(&work->unfinished) > 0; polls += polls < POLLS_BEFORE_YIELDING) idle(polls);
     atomic_store_explicit(&work->taken, false, memory_order_release);
 }

@@ -54,17 +54,28 @@ static vec3 wind_at(const cloth *fabric, int vertex, double time) {
     return vec3_of(air->wind) + gust * (float)(air->gusts * sqrt(squared));
 }
 
-void air_meet(cloth *fabric, double time) {
+typedef struct {
+    cloth *fabric;
+    double time;
+} airing;
+
+static void meet_vertices(void *context, int begin, int end) {
+    const airing *pass = context;
+    const cloth *fabric = pass->fabric;
     const float half_density = PLATE_DRAG * (float)fabric->setting.air->density / 2;
-    if (fabric->shell) sum_mesh_areas(fabric);
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
+    for (int vertex = begin; vertex < end; vertex++) {
         vec3 area = fabric->shell ? vec3_load(fabric->normal, vertex)
                                   : area_at(fabric, vertex % fabric->columns, vertex / fabric->columns);
         vec3 normal = vec3_unit(area);
-        float wind = vec3_dot(wind_at(fabric, vertex, time), normal);
+        float wind = vec3_dot(wind_at(fabric, vertex, pass->time), normal);
         float speed = vec3_dot(vec3_load(fabric->velocity, vertex), normal);
         vec3_store(fabric->normal, vertex, normal);
         fabric->wind[vertex] = wind;
         fabric->air_drag[vertex] = half_density * vec3_dot(area, normal) * fabsf(wind - speed);
     }
+}
+
+void air_meet(cloth *fabric, double time, const compute *cpu) {
+    if (fabric->shell) sum_mesh_areas(fabric);
+    pool_for(cpu->workers, fabric->count, fabric->grain, meet_vertices, &(airing){fabric, time});
 }

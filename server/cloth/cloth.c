@@ -41,7 +41,7 @@ static bool allocate_arrays(cloth *fabric) {
     carver block = {.stride = (lines | 1) * CACHE_LINE, .margin = margin_lines * CACHE_LINE};
     carve_arrays(fabric, &block);
     fabric->block = block.next = list_allocate(block.count, block.stride);
-    fabric->partials = calloc((size_t)pool_chunks(fabric->count, CLOTH_GRAIN), sizeof *fabric->partials);
+    fabric->partials = calloc((size_t)pool_chunks(fabric->count, fabric->grain), sizeof *fabric->partials);
     if (!fabric->block || !fabric->partials) return false;
     memset(fabric->block, 0, block.count * block.stride);
     carve_arrays(fabric, &block);
@@ -73,12 +73,20 @@ static bool lay_out(cloth *fabric) {
     return true;
 }
 
+/* An even number of equal chunks. A substep of a small cloth is over before a second thread could help. */
+static int grain_for(int count) {
+    enum { FEWEST_SHARED = 768, MOST_A_CHUNK = 2048 };
+    const int chunks = count < FEWEST_SHARED ? 1 : 2 * pool_chunks(count, 2 * MOST_A_CHUNK);
+    return pool_chunks(count, chunks * 2 * LANES) * 2 * LANES; /* whole cache lines */
+}
+
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
     *fabric = (cloth){.def = def,
                       .setting = *setting,
                       .columns = def->shape.resolution[0],
                       .rows = def->shape.resolution[1],
-                      .count = cloth_def_vertex_count(def)};
+                      .count = cloth_def_vertex_count(def),
+                      .grain = grain_for(cloth_def_vertex_count(def))};
     double(*start)[3] = malloc((size_t)fabric->count * sizeof *start);
     bool made = start && allocate_arrays(fabric) && lay_out(fabric);
     if (made) {

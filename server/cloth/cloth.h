@@ -69,6 +69,7 @@ typedef struct {
     cloth_setting setting;
     int columns, rows; /* 0 for a mesh */
     int count;         /* of the vertices that are simulated; shown.h has those of a frame */
+    int grain;         /* of those in a chunk of work */
     float edge;        /* m: the length of a typical edge at rest; in a sheet, of the shorter kind */
     weave springs;     /* a mesh has only the strain limit */
     shell *shell;      /* NULL unless its shape has a pattern */
@@ -134,7 +135,7 @@ void cloth_walk(cloth *fabric, snapshot *state);
 void cloth_begin_frame(cloth *fabric);
 
 /* Aims the pins, and sets the normals, the weight and the air. Loads may then be added. */
-void cloth_begin_step(cloth *fabric, double time, float dt);
+void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu);
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
 

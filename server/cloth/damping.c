@@ -63,7 +63,7 @@ static bool fit(const cloth *fabric, const double sums[SUMS], rigid_motion *rigi
 
 static double total(const cloth *fabric, const piece *part, int place) {
     double sum = 0;
-    for (int chunk = 0; chunk < pool_chunks(part->count, CLOTH_GRAIN); chunk++)
+    for (int chunk = 0; chunk < pool_chunks(part->count, fabric->grain); chunk++)
         sum += fabric->partials[chunk].sums[place];
     return sum;
 }
@@ -73,11 +73,11 @@ static void damp_piece(cloth *fabric, const piece *part, float span, const compu
     double sums[SUMS] = {0};
     sum_held_motion(fabric, part, sums);
     if (!fit(fabric, sums, &pass.rigid)) {
-        kernel_for(cpu, part->count, CLOTH_GRAIN, cloth_sum_motion, &pass);
+        kernel_for(cpu, part->count, fabric->grain, cloth_sum_motion, &pass);
         for (int i = 0; i < SUMS; i++) sums[i] += LOOSE_WEIGHT * total(fabric, part, i);
         fit(fabric, sums, &pass.rigid);
     }
-    kernel_for(cpu, part->count, CLOTH_GRAIN, cloth_relax, &pass);
+    kernel_for(cpu, part->count, fabric->grain, cloth_relax, &pass);
     /* The momentum that the cloth lost went into its pins. */
     for (int axis = 0; axis < 3 && part->held_count > 0; axis++) {
         double each = total(fabric, part, SUM_VELOCITY + axis) / part->held_count;
@@ -102,6 +102,6 @@ void damping_apply(cloth *fabric, float span, const compute *cpu) {
     if (fabric->def->material.damping > 0) damp_deformation(fabric, span, cpu);
     if (fabric->shell) return; /* its hinges damp its wrinkles */
     cloth_pass pass = {.fabric = fabric, .span = span};
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_wrinkles, &pass);
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_smooth_wrinkles, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_wrinkles, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_smooth_wrinkles, &pass);
 }

@@ -37,7 +37,7 @@ void KERNEL(cloth_sum_motion)(void *context, int begin, int end) {
             sums[SUM_PRODUCTS + axis] += mass * offset.along[(axis + 1) % 3] * offset.along[(axis + 2) % 3];
         }
     }
-    for (int i = 0; i < SUMS; i++) fabric->partials[begin / CLOTH_GRAIN].sums[i] = wide_sum(sums[i]);
+    for (int i = 0; i < SUMS; i++) fabric->partials[begin / fabric->grain].sums[i] = wide_sum(sums[i]);
 }
 
 void KERNEL(cloth_relax)(void *context, int begin, int end) {
@@ -58,7 +58,7 @@ void KERNEL(cloth_relax)(void *context, int begin, int end) {
         wide3_store(fabric->velocity, first, velocity);
     }
     for (int axis = 0; axis < 3; axis++)
-        fabric->partials[begin / CLOTH_GRAIN].sums[SUM_VELOCITY + axis] = wide_sum(taken.along[axis]);
+        fabric->partials[begin / fabric->grain].sums[SUM_VELOCITY + axis] = wide_sum(taken.along[axis]);
 }
 
 /* The damping acts on the rate of each second difference's length, which no rigid motion changes. */

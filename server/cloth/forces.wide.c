@@ -95,7 +95,7 @@ void KERNEL(cloth_find_forces)(void *context, int begin, int end) {
     const cloth fabric = *((const cloth_pass *)context)->fabric; /* a copy, whose members no store can change */
     extremes worst = {wide_zero(), wide_splat(1), wide_zero()};
     for (int first = begin; first < end; first += LANES) find_forces(&fabric, first, &worst);
-    cloth_partial *found = &fabric.partials[begin / CLOTH_GRAIN];
+    cloth_partial *found = &fabric.partials[begin / fabric.grain];
     found->strain = wide_largest(worst.strain);
     found->openness = -wide_largest(-worst.openness);
     found->slant = wide_largest(worst.slant);

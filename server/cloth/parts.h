@@ -5,9 +5,6 @@
 #include "base/wide.h"
 #include "cloth/cloth.h"
 
-/* Vertices in a chunk of work. A substep of a smaller cloth is over before a second thread could help. */
-enum { CLOTH_GRAIN = 2048 };
-
 /* Springs ring at the scale of the mesh. This much of their change over a substep is added to their extension. */
 static const float CLOTH_RING_DAMPING = 0.2F;
 
@@ -61,7 +58,7 @@ void pins_arrive(cloth *fabric);
 /* ---- air.c ---- */
 
 /* Sets each vertex's normal, and the air's dashpot along it. */
-void air_meet(cloth *fabric, double time);
+void air_meet(cloth *fabric, double time, const compute *cpu);
 
 /* ---- buckling.c ---- */
 

@@ -114,7 +114,7 @@ static void bend_if_due(cloth *fabric, const compute *cpu) {
     cloth_pass pass = {.fabric = fabric, .span = model->held_seconds};
     kernel_for(cpu, model->hinge_count, SHELL_GRAIN, shell_measure_bends, &pass);
     kernel_for(cpu, model->hinge_count, SHELL_GRAIN, shell_bend, &pass);
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, shell_sum_bending, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, shell_sum_bending, &pass);
     model->held_for = 1;
     model->held_seconds = 0;
 }
@@ -122,10 +122,10 @@ static void bend_if_due(cloth *fabric, const compute *cpu) {
 float shell_find_forces(cloth *fabric, const compute *cpu) {
     shell *model = fabric->shell;
     cloth_pass pass = {.fabric = fabric};
-    kernel_for(cpu, fabric->count, 8 * CLOTH_GRAIN, shell_pack_places, &pass);
+    kernel_for(cpu, fabric->count, 8 * fabric->grain, shell_pack_places, &pass);
     bend_if_due(fabric, cpu);
     kernel_for(cpu, model->membrane_count, SHELL_GRAIN, shell_stretch, &pass);
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, shell_sum_forces, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, shell_sum_forces, &pass);
     model->stretching =
         float_max(model->rest_stretching, CLOTH_STIFFENING_KEPT * CLOTH_STIFFENING_KEPT * model->stretching);
     for (int chunk = 0; chunk < pool_chunks(model->membrane_count, SHELL_GRAIN); chunk++)

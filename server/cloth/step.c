@@ -1,9 +1,9 @@
 /* A step of one cloth: its loads, its substeps, and what follows them. */
 #include "cloth/shell.h"
 
-void cloth_begin_step(cloth *fabric, double time, float dt) {
+void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu) {
     if (fabric->frozen) return;
-    air_meet(fabric, time + dt / 2);
+    air_meet(fabric, time + dt / 2, cpu);
     size_t bytes = (size_t)fabric->count * sizeof(float);
     for (int axis = 0; axis < 3; axis++) {
         float gravity = (float)fabric->setting.gravity[axis];
@@ -34,7 +34,7 @@ void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
 
 float cloth_begin_substep(cloth *fabric, const compute *cpu) {
     if (fabric->shell) return shell_find_forces(fabric, cpu);
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_find_forces, &(cloth_pass){.fabric = fabric});
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_forces, &(cloth_pass){.fabric = fabric});
     return weave_stable_substep(fabric);
 }
 
@@ -44,12 +44,12 @@ static void kick(cloth *fabric, float length, float undamped, bool moves, const 
     cloth_pass pass = {.fabric = fabric, .span = (length + fabric->last_substep) / 2};
     if (undamped > 0) {
         pass.span /= 2;
-        kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_kick, &pass);
+        kernel_for(cpu, fabric->count, fabric->grain, cloth_kick, &pass);
         damping_apply(fabric, undamped, cpu);
     }
     fabric->last_substep = length;
     pass.drift = moves ? length : 0;
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_kick, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_kick, &pass);
 }
 
 void cloth_accelerate(cloth *fabric, float length, float undamped, const compute *cpu) {
@@ -62,7 +62,7 @@ void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, cons
 
 void cloth_move(cloth *fabric, const compute *cpu) {
     cloth_pass pass = {.fabric = fabric, .drift = fabric->last_substep};
-    kernel_for(cpu, fabric->count, CLOTH_GRAIN, cloth_drift, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_drift, &pass);
 }
 
 static bool is_finite(const cloth *fabric) {

@@ -84,7 +84,7 @@ vec3 cloth_rest_point(const cloth *fabric, int vertex) {
 
 static cloth_partial worst_of_chunks(const cloth *fabric) {
     cloth_partial worst = {.openness = 1};
-    for (int chunk = 0; chunk < pool_chunks(fabric->count, CLOTH_GRAIN); chunk++) {
+    for (int chunk = 0; chunk < pool_chunks(fabric->count, fabric->grain); chunk++) {
         worst.strain = float_max(worst.strain, fabric->partials[chunk].strain);
         worst.openness = float_min(worst.openness, fabric->partials[chunk].openness);
         worst.slant = float_max(worst.slant, fabric->partials[chunk].slant);

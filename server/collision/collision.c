@@ -113,7 +113,7 @@ static float substep(const interval *now, int leader, double left, bool has_cont
     for (int i = first; i >= 0; i = next_moving(set, i), set->counts.substeps++)
         (has_contacts ? cloth_accelerate : cloth_accelerate_and_move)(&set->cloths[i], length, undamped, now->cpu);
     if (!has_contacts) return length;
-    solver_substep(set, length);
+    solver_substep(set, length, now->cpu);
     for (int i = first; i >= 0; i = next_moving(set, i)) cloth_move(&set->cloths[i], now->cpu);
     return length;
 }

@@ -296,7 +296,7 @@ bool rewind_interval(collision *set, float span, const compute *cpu);
 /* Changes the ends of the crossings' vertices. The interval is `span` long, and the step has `left` after it. */
 drench_status repair_crossings(collision *set, int round, float span, float left, fault *why);
 
-/* ---- solver.c ---- */
+/* ---- grips.c and solver.c ---- */
 
 contact_solver *solver_create(void);
 void solver_destroy(contact_solver *solver);
@@ -308,7 +308,7 @@ bool solver_begin_interval(collision *set);
 int solver_begin_group(collision *set, int leader, float span, float left);
 
 /* Between cloth_accelerate and cloth_move. */
-void solver_substep(collision *set, float length);
+void solver_substep(collision *set, float length, const compute *cpu);
 
 /* Hands the loads to pins and obstacles. The step is `dt` long. */
 void solver_end_group(collision *set, float dt);

@@ -142,13 +142,24 @@ INLINE bool list_in_block(const searching *search, const seeker *own, int index,
     return true;
 }
 
+/* Turns each near block's number into 256 x that, plus a bit for each of this block's patches that reaches its ball. */
+INLINE void note_reaching(const collision *set, const patch_block *block, index_list *near) {
+    for (int i = 0; i < near->count; i++) {
+        const quad ball = set->balls.at[near->at[i]];
+        const wide3 towards = wide3_subtract(block->centre, splat3(ball));
+        const wide reach = block->radius + ball[3];
+        near->at[i] = near->at[i] << LANES | (int32_t)wide_bits(wide_less(wide3_dot(towards, towards), reach * reach));
+    }
+}
+
 static bool list_pairs_of_block(const searching *search, int index, findings *found) {
     const collision *set = search->set;
     if (!ball_grid_find(&set->grid, index, &found->near) || !list_push(&found->near, index)) return false;
-    for (int first = index * LANES; first < int_min((index + 1) * LANES, set->patches.count); first++) {
-        const seeker own = seeker_of(set, first);
-        for (int i = 0; i < found->near.count; i++)
-            if (!list_in_block(search, &own, found->near.at[i], found)) return false;
+    note_reaching(set, &set->blocks.at[index], &found->near);
+    for (int lane = 0; lane < int_min(LANES, set->patches.count - index * LANES); lane++) {
+        const seeker own = seeker_of(set, index * LANES + lane);
+        for (const int32_t *near = found->near.at; near < found->near.at + found->near.count; near++)
+            if (*near >> lane & 1 && !list_in_block(search, &own, *near >> LANES, found)) return false;
     }
     return true;
 }

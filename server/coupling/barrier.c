@@ -5,7 +5,7 @@
 #include "coupling/pores.h"
 
 enum {
-    GRAIN = 512,
+    GRAIN = 128,
     BATCH = 8,       /* neighbours in the arrays, which are looked at together before one by one */
     MOST_PUSHES = 8, /* of a target, before the particle is taken to be in a crease */
     MOST_NUDGES = 2, /* of those, the ones that only restore the skin */

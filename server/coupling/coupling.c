@@ -61,8 +61,10 @@ bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count
         if (!add_wet_cloth(link, i) || !add_cloth(link, &cloths[i])) return false;
     note_pores(link);
     pores_init(link);
-    return list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
-           line_map_init(&link->cut_map, water->grid.box.cells);
+    link->chunk_count = pool_chunks(link->triangles.count, COUPLING_TRIANGLE_GRAIN);
+    link->chunks = calloc((size_t)link->chunk_count + 1, sizeof *link->chunks);
+    return link->chunks && list_renew(&link->sweeps, link->triangles.count) &&
+           bins_init(&link->bins, &water->grid.box) && line_map_init(&link->cut_map, water->grid.box.cells);
 }
 
 void coupling_start_wet(coupling *link) {
@@ -90,6 +92,9 @@ void coupling_free(coupling *link) {
     bins_free(&link->bins);
     list_free(&link->faces);
     list_free(&link->hits);
+    for (int i = 0; link->chunks && i < link->chunk_count; i++) list_free(&link->chunks[i].crossings);
+    free(link->chunks);
+    list_free(&link->drops);
     list_free(&link->first_face);
     list_free(&link->wet_faces);
     list_free(&link->ties);

@@ -16,6 +16,8 @@
 #define COUPLING_SKIN 0.2F
 #define COUPLING_WALL_GAP 0.3
 
+enum { COUPLING_TRIANGLE_GRAIN = 128 };
+
 typedef struct {
     vec3 start, end; /* cells: where it is when the step starts, and where it is expected or known to end */
     vec3 binned[2];  /* the same two, when the bins were last made */
@@ -80,6 +82,26 @@ typedef struct {
     vec3 weights;
 } face_hit;
 
+/* The same, before its face is known. */
+typedef struct {
+    vec3 weights;
+    int32_t triangle, axis, cell[2];
+    float from_below, resistance;
+} line_crossing;
+
+/* What one chunk of triangles crosses. */
+typedef struct {
+    LIST(line_crossing) crossings;
+    bool out_of_memory;
+} crossing_chunk;
+
+/* The cloth that a loose particle is about to land on, and that a stranded one stands over. A triangle is -1 for none.
+ */
+typedef struct {
+    bin_touch ahead, below;
+    int32_t particle;
+} drop_outlook;
+
 /* How much of a wet face's velocity is one vertex's, and so how much of its load. */
 typedef struct {
     int32_t wet_face, vertex, axis;
@@ -120,6 +142,9 @@ typedef struct {
     bool has_bins; /* as `binned` says */
     LIST(cloth_face) faces;
     LIST(face_hit) hits;
+    crossing_chunk *chunks;
+    int chunk_count;
+    LIST(drop_outlook) drops;
     LIST(int32_t) first_face; /* by line of the grid */
     LIST(yielding_face) wet_faces;
     LIST(face_tie) ties;
@@ -162,7 +187,7 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step);
 /* After liquid_cover: cuts and blocks the faces that obstacles and cloth cross, and hides from each particle the cells
  * beyond them. */
 bool coupling_cut_cells(coupling *link, const liquid_step *step);
-bool coupling_block_faces(coupling *link);
+bool coupling_block_faces(coupling *link, const liquid_step *step);
 void coupling_hide_corners(coupling *link, const liquid_step *step);
 
 /* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the same for
@@ -186,7 +211,7 @@ void coupling_take_pressure(coupling *link, const liquid_step *step);
 drench_status coupling_drip(coupling *link, const liquid_step *step, fault *why);
 
 /* After that: finds the loose particles that are about to land, which the grid does not carry. */
-void coupling_find_drops(coupling *link, const liquid_step *step);
+bool coupling_find_drops(coupling *link, const liquid_step *step);
 
 /* Before and after collision_advance. */
 void coupling_load_cloth(coupling *link, const liquid_step *step);

@@ -7,6 +7,8 @@
  * pond has just let go of would otherwise snap back unhindered, and bat the drops away. */
 static const float NEARLY = 0.2F;
 
+enum { DROP_GRAIN = 32, MOST_WAITING = 8192 };
+
 /* `grip` is in kg/s, and `pull` is the force while the cloth keeps its velocity. */
 static void hang_on(coupling *link, const bin_touch *touch, float grip, vec3 pull) {
     for (int corner = 0; corner < 3; corner++) {
@@ -26,24 +28,34 @@ static void pull_along(coupling *link, const liquid_step *step, const bin_touch 
 
 /* At a pond's shore, the cloth has no liquid cell over it for the pressure to act in, and the particles there do not
  * fall. So each is hung on the cloth under it, with its weight and inertia. */
-static void weigh_on_shore(coupling *link, const liquid_step *step, int particle) {
+static bool find_shore(const coupling *link, int particle, bin_touch *touch) {
     const liquid *water = link->water;
     const vec3 down = vec3_unit(water->gravity), at = vec3_load(water->particles.position, particle);
-    bin_touch touch;
-    if (!bins_first_crossed(&link->bins, at, at + down, &touch)) return;
-    vec3 over_cloth = triangle_point(&link->sweeps.at[touch.triangle].start, touch.weights) - down / 2;
-    if (grid_is_liquid(&water->grid, grid_cell_at(&water->grid, quad_max(over_cloth, vec3_all(0))))) return;
-    hang_on(link, &touch, liquid_particle_mass(water) / step->dt, water->gravity * liquid_particle_mass(water));
+    if (!(water->particles.flags[particle] & PARTICLE_STRANDED) || !quad_bits(down != 0) ||
+        !bins_first_crossed(&link->bins, at, at + down, touch))
+        return false;
+    vec3 over_cloth = triangle_point(&link->sweeps.at[touch->triangle].start, touch->weights) - down / 2;
+    return !grid_is_liquid(&water->grid, grid_cell_at(&water->grid, quad_max(over_cloth, vec3_all(0))));
 }
 
-static void land(coupling *link, const liquid_step *step, int particle) {
+static bool find_landing(const coupling *link, int particle, bin_touch *touch) {
+    const particles *all = &link->water->particles;
+    const vec3 target = vec3_load(all->target, particle);
+    return bins_first_crossed(&link->bins, vec3_load(all->position, particle), target, touch) ||
+           bins_nearest_at_end(&link->bins, target, COUPLING_SKIN + NEARLY, touch);
+}
+
+static void look_out(void *context, int begin, int end) {
+    const coupling *link = context;
+    for (drop_outlook *drop = link->drops.at + begin; drop < link->drops.at + end; drop++) {
+        if (!find_shore(link, drop->particle, &drop->below)) drop->below.triangle = -1;
+        if (!find_landing(link, drop->particle, &drop->ahead)) drop->ahead.triangle = -1;
+    }
+}
+
+static void land(coupling *link, const liquid_step *step, int particle, bin_touch touch) {
     const liquid *water = link->water;
     const particles *all = &water->particles;
-    vec3 target = vec3_load(all->target, particle);
-    bin_touch touch;
-    if (!bins_first_crossed(&link->bins, vec3_load(all->position, particle), target, &touch) &&
-        !bins_nearest_at_end(&link->bins, target, COUPLING_SKIN + NEARLY, &touch))
-        return;
     vec3 cloth_velocity = coupling_velocity_at(link, touch.triangle, touch.weights);
     float closing = float_min((COUPLING_SKIN - touch.gap) * (float)water->grid.box.cell / step->dt,
                               vec3_dot(cloth_velocity - vec3_load(all->velocity, particle), touch.normal));
@@ -65,11 +77,24 @@ static void land(coupling *link, const liquid_step *step, int particle) {
     }
 }
 
-void coupling_find_drops(coupling *link, const liquid_step *step) {
-    const particles *all = &link->water->particles;
-    const bool has_weight = quad_bits(link->water->gravity != 0);
-    for (int particle = 0; particle < all->count && link->cloth_count > 0; particle++) {
-        if (all->flags[particle] & PARTICLE_STRANDED && has_weight) weigh_on_shore(link, step, particle);
-        if (all->flags[particle] & PARTICLE_LOOSE) land(link, step, particle);
+static void lean_on_cloth(coupling *link, const liquid_step *step) {
+    const float mass = liquid_particle_mass(link->water);
+    pool_for(step->cpu->workers, link->drops.count, DROP_GRAIN, look_out, link);
+    for (const drop_outlook *drop = link->drops.at; drop < link->drops.at + link->drops.count; drop++) {
+        if (drop->below.triangle >= 0) hang_on(link, &drop->below, mass / step->dt, link->water->gravity * mass);
+        if (drop->ahead.triangle >= 0) land(link, step, drop->particle, drop->ahead);
     }
+    link->drops.count = 0;
+}
+
+bool coupling_find_drops(coupling *link, const liquid_step *step) {
+    const particles *all = &link->water->particles;
+    if (link->cloth_count == 0) return true;
+    if (!list_reserve(&link->drops, MOST_WAITING)) return false;
+    for (int particle = 0; particle < all->count; particle++) {
+        if (all->flags[particle] & PARTICLE_LOOSE) link->drops.at[link->drops.count++].particle = particle;
+        if (link->drops.count == MOST_WAITING) lean_on_cloth(link, step);
+    }
+    lean_on_cloth(link, step);
+    return true;
 }

@@ -27,7 +27,7 @@ static int face_between(coupling *link, const int32_t cell[2], int axis) {
 }
 
 /* Tries the line along `axis` through the cell `at`. */
-static bool try_line(coupling *link, int index, int axis, quad_int at) {
+static bool try_line(const coupling *link, int index, int axis, quad_int at, crossing_chunk *found) {
     const liquid_grid *grid = &link->water->grid;
     const triangle *shape = &link->sweeps.at[index].start;
     vec3 weights;
@@ -42,20 +42,12 @@ static bool try_line(coupling *link, int index, int axis, quad_int at) {
     at[axis]++;
     cell[1] = cell_or_none(grid, at, axis);
     if (!cell[0] && !cell[1]) return true;
-
-    int found = face_between(link, cell, axis);
-    if (found < 0) return false;
-    cloth_face *face = &link->faces.at[found];
-    face->hits++;
-    face->resistance += link->porous ? pores_resistance(link, index, below, axis) : INFINITY;
-    face->reach[0] = float_min(face->reach[0], from_below);
-    face->reach[1] = float_min(face->reach[1], 1 - from_below);
-    face->velocity += coupling_velocity_at(link, index, weights);
-    face->normal += shape->normal[axis] > 0 ? shape->normal : -shape->normal;
-    return list_push(&link->hits, ((face_hit){found, index, weights}));
+    const float resistance = link->porous ? pores_resistance(link, index, below, axis) : INFINITY;
+    return list_push(&found->crossings,
+                     ((line_crossing){weights, index, axis, {cell[0], cell[1]}, from_below, resistance}));
 }
 
-static bool try_triangle(coupling *link, int index) {
+static bool try_triangle(const coupling *link, int index, crossing_chunk *found) {
     const domain *box = &link->water->grid.box;
     const vec3 *corner = link->sweeps.at[index].start.corner;
     bounds around = bounds_grown(bounds_with(bounds_of_path(corner[0], corner[1]), corner[2]), 0.002F);
@@ -66,17 +58,44 @@ static bool try_triangle(coupling *link, int index) {
         quad_int at = {0};
         for (at[first] = cubes.low[first]; at[first] < cubes.high[first]; at[first]++)
             for (at[second] = cubes.low[second]; at[second] < cubes.high[second]; at[second]++)
-                if (!try_line(link, index, axis, at)) return false;
+                if (!try_line(link, index, axis, at, found)) return false;
     }
     return true;
 }
 
-bool coupling_block_faces(coupling *link) {
+static void try_triangles(void *context, int begin, int end) {
+    const coupling *link = context;
+    crossing_chunk found =
+        link->chunks[begin / COUPLING_TRIANGLE_GRAIN]; /* a copy, as its neighbours are other threads' */
+    found.crossings.count = 0;
+    for (int index = begin; index < end; index++) found.out_of_memory |= !try_triangle(link, index, &found);
+    link->chunks[begin / COUPLING_TRIANGLE_GRAIN] = found;
+}
+
+static bool add_hit(coupling *link, const line_crossing *met) {
+    const int found = face_between(link, met->cell, met->axis);
+    if (found < 0) return false;
+    const vec3 normal = link->sweeps.at[met->triangle].start.normal;
+    cloth_face *face = &link->faces.at[found];
+    face->hits++;
+    face->resistance += met->resistance;
+    face->reach[0] = float_min(face->reach[0], met->from_below);
+    face->reach[1] = float_min(face->reach[1], 1 - met->from_below);
+    face->velocity += coupling_velocity_at(link, met->triangle, met->weights);
+    face->normal += normal[met->axis] > 0 ? normal : -normal;
+    return list_push(&link->hits, ((face_hit){found, met->triangle, met->weights}));
+}
+
+bool coupling_block_faces(coupling *link, const liquid_step *step) {
     if (!list_renew(&link->first_face, grid_line_count(&link->water->grid))) return false;
     for (int line = 0; line < link->first_face.count; line++) link->first_face.at[line] = -1;
     link->faces.count = link->hits.count = 0;
-    for (int index = 0; index < link->sweeps.count; index++)
-        if (!try_triangle(link, index)) return false;
+    pool_for(step->cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, try_triangles, link);
+    for (const crossing_chunk *chunk = link->chunks; chunk < link->chunks + link->chunk_count; chunk++) {
+        if (chunk->out_of_memory) return false;
+        for (int i = 0; i < chunk->crossings.count; i++)
+            if (!add_hit(link, &chunk->crossings.at[i])) return false;
+    }
     for (int index = 0; index < link->faces.count; index++) {
         cloth_face *face = &link->faces.at[index];
         face->velocity /= (float)face->hits;

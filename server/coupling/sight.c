@@ -108,5 +108,5 @@ static void correct_lines(void *context, int begin, int end) {
 
 void coupling_correct_fill(coupling *link, const liquid_step *step) {
     if (link->cloth_count == 0) return;
-    pool_for(step->cpu->workers, grid_line_count(&link->water->grid), GRID_GRAIN / 4, correct_lines, link);
+    pool_for(step->cpu->workers, grid_line_count(&link->water->grid), GRID_GRAIN / 16, correct_lines, link);
 }

@@ -1,8 +1,6 @@
 /* The cloth's triangles as they move through a step, in bins that are kept for as long as it hardly moves. */
 #include "coupling/coupling.h"
 
-enum { TRIANGLE_GRAIN = 256 };
-
 static const float LEEWAY = 0.06F; /* cells */
 
 typedef struct {
@@ -44,13 +42,13 @@ static bool bins_hold(const coupling *link) {
 bool coupling_make_bins(coupling *link, const compute *cpu) {
     link->has_bins = true;
     link->bins.leeway = LEEWAY;
-    pool_for(cpu->workers, link->sweeps.count, TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, true});
+    pool_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, true});
     return bins_build(&link->bins, link->sweeps.at, link->sweeps.count, COUPLING_SKIN);
 }
 
 bool coupling_bin(coupling *link, const compute *cpu) {
     if (bins_hold(link)) {
-        pool_for(cpu->workers, link->sweeps.count, TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, false});
+        pool_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, false});
         return true;
     }
     for (int i = 0; i < link->vertices.count; i++) {

@@ -16,19 +16,25 @@ void grid_free(liquid_grid *grid) {
     list_free(&grid->kept);
 }
 
-bool grid_keep_pressure(liquid_grid *grid) {
+static void keep_lines(void *context, int begin, int end) {
+    const liquid_grid *grid = context;
+    for (int i = begin; i < end; i++) {
+        const grid_line *line = &grid->lines.at[i + 1];
+        grid->kept.at[i] =
+            (kept_pressure){grid->map.places.at[i + 1], line->pressure, line->liquid ? line->squeeze : wide_zero()};
+    }
+}
+
+bool grid_keep_pressure(liquid_grid *grid, const compute *cpu) {
     if (grid->lines.count == 0) return true;
-    grid->kept.count = 0;
-    if (!list_reserve(&grid->kept, grid->lines.count)) return false;
-    for (int line = 1; line < grid->lines.count; line++)
-        if (grid->lines.at[line].liquid)
-            grid->kept.at[grid->kept.count++] =
-                (kept_pressure){grid->map.places.at[line], grid->lines.at[line].pressure, grid->lines.at[line].squeeze};
+    if (!list_renew(&grid->kept, grid->lines.count - 1)) return false;
+    pool_for(cpu->workers, grid->kept.count, GRID_GRAIN, keep_lines, grid);
     return true;
 }
 
-static void restore_pressure(liquid_grid *grid) {
-    for (int i = 0; i < grid->kept.count; i++) {
+static void restore_lines(void *context, int begin, int end) {
+    const liquid_grid *grid = context;
+    for (int i = begin; i < end; i++) {
         const int *at = grid->kept.at[i].place.at;
         int line = *line_map_entry(&grid->map, at[0], at[1], at[2]);
         if (line == 0) continue;
@@ -77,7 +83,7 @@ static void empty_lines(void *context, int begin, int end) {
 }
 
 bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute *cpu) {
-    if (!grid_keep_pressure(grid)) return false;
+    if (!grid_keep_pressure(grid, cpu)) return false;
     line_map_clear(&grid->map);
     for (int tile = 0; tile < all->tiles.count; tile++)
         if (!cover_tile(grid, &all->tiles.at[tile], halo)) return false;
@@ -85,6 +91,6 @@ bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute
     grid->cuts.count = 1;
     if (!list_renew(&grid->lines, count) || !list_renew(&grid->transfers, count)) return false;
     pool_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid);
-    restore_pressure(grid);
+    pool_for(cpu->workers, grid->kept.count, GRID_GRAIN, restore_lines, grid);
     return true;
 }

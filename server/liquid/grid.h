@@ -80,7 +80,7 @@ bool grid_init(liquid_grid *grid, const domain *box);
 void grid_free(liquid_grid *grid);
 
 /* Copies the pressure to `kept`. A grid that has no lines yet leaves that as it is. False if memory ran out. */
-bool grid_keep_pressure(liquid_grid *grid);
+bool grid_keep_pressure(liquid_grid *grid, const compute *cpu);
 
 /* Lays out empty lines under the sorted particles and `halo` cells beyond, keeping only the last step's pressure.
  * False if memory ran out. */

@@ -15,6 +15,7 @@ bool multigrid_init(multigrid *grids, const int cells[3]) {
 void multigrid_free(multigrid *grids) {
     for (multigrid_level *level = grids->levels; level < grids->levels + grids->level_count; level++) {
         line_map_free(&level->map);
+        list_free(&level->first_black);
         list_free(&level->system);
         list_free(&level->family);
         list_free(&level->children);
@@ -23,16 +24,33 @@ void multigrid_free(multigrid *grids) {
     }
 }
 
-/* Adds the lines at these places, each halved `halvings` times: the red ones, then the black. */
-static bool number_lines(multigrid_level *level, const line_place *places, int count, int halvings) {
-    line_map_clear(&level->map);
-    for (int black = 0; black < 2; black++) {
-        level->first_black = multigrid_line_count(level);
-        for (const line_place *place = places; place < places + count; place++) {
-            int x = place->at[0] >> halvings, y = place->at[1] >> halvings, z = place->at[2] >> halvings;
-            if (((x + y + z) & 1) == black && line_map_add(&level->map, x, y, z) == 0) return false;
-        }
+static void sort_by_colour(void *context, int begin, int end) {
+    multigrid_level *level = context;
+    line_place *places = level->map.places.at, black[SOLVER_GRAIN];
+    int next_red = int_max(begin, 1), blacks = 0;
+    for (int line = next_red; line < end; line++) {
+        const line_place place = places[line];
+        const int is_black = (place.at[0] + place.at[1] + place.at[2]) & 1;
+        places[next_red] = black[blacks] = place;
+        next_red += !is_black;
+        blacks += is_black;
     }
+    memcpy(places + next_red, black, (size_t)blacks * sizeof *black);
+    level->first_black.at[begin / SOLVER_GRAIN] = next_red;
+    for (int line = int_max(begin, 1); line < end; line++)
+        *line_map_entry(&level->map, places[line].at[0], places[line].at[1], places[line].at[2]) = line;
+}
+
+/* Adds the lines at these places, each halved `halvings` times. */
+static bool number_lines(multigrid_level *level, const line_place *places, int count, int halvings,
+                         const compute *cpu) {
+    line_map_clear(&level->map);
+    for (const line_place *place = places; place < places + count; place++)
+        if (line_map_add(&level->map, place->at[0] >> halvings, place->at[1] >> halvings, place->at[2] >> halvings) ==
+            0)
+            return false;
+    if (!list_renew(&level->first_black, pool_chunks(multigrid_line_count(level), SOLVER_GRAIN))) return false;
+    pool_for(cpu->workers, multigrid_line_count(level), SOLVER_GRAIN, sort_by_colour, level);
     return true;
 }
 
@@ -68,7 +86,7 @@ static void find_parents(void *context, int begin, int end) {
 bool multigrid_lay_out(multigrid *grids, const line_place *places, int count, const compute *cpu) {
     for (int depth = 0; depth < grids->level_count; depth++) {
         multigrid_level *level = &grids->levels[depth];
-        if (!number_lines(level, places, count, depth > 0) || !make_room(level, depth > 0)) return false;
+        if (!number_lines(level, places, count, depth > 0, cpu) || !make_room(level, depth > 0)) return false;
         if (depth > 0) pool_for(cpu->workers, count + 1, SOLVER_GRAIN, find_parents, level - 1);
         pool_for(cpu->workers, multigrid_line_count(level), SOLVER_GRAIN, find_neighbours, level);
         places = level->map.places.at + 1;
@@ -79,8 +97,8 @@ bool multigrid_lay_out(multigrid *grids, const line_place *places, int count, co
 
 void multigrid_prepare(multigrid *grids, const compute *cpu) {
     for (int depth = 0; depth < grids->level_count; depth++) {
-        multigrid_pass pass = {.level = &grids->levels[depth], .first = 1};
-        int count = multigrid_line_count(pass.level) - 1;
+        multigrid_pass pass = {.level = &grids->levels[depth]};
+        int count = multigrid_line_count(pass.level);
         if (depth > 0) kernel_for(cpu, count, SOLVER_GRAIN / 4, multigrid_coarsen, &pass);
         kernel_for(cpu, count, SOLVER_GRAIN, multigrid_invert, &pass);
     }
@@ -89,10 +107,8 @@ void multigrid_prepare(multigrid *grids, const compute *cpu) {
 /* Gauss-Seidel. Going back in exactly the opposite order keeps the cycle symmetric. */
 static void smooth(multigrid_level *level, int sweeps, bool backwards, const compute *cpu) {
     for (int half = 0; half < 2 * sweeps; half++) {
-        bool black = (half & 1) != backwards;
-        multigrid_pass pass = {.level = level, .first = black ? level->first_black : 1, .backwards = backwards};
-        int end = black ? multigrid_line_count(level) : level->first_black;
-        kernel_for(cpu, end - pass.first, SOLVER_GRAIN, multigrid_smooth, &pass);
+        multigrid_pass pass = {.level = level, .black = (half & 1) != backwards, .backwards = backwards};
+        kernel_for(cpu, multigrid_line_count(level), SOLVER_GRAIN, multigrid_smooth, &pass);
     }
 }
 
@@ -100,14 +116,14 @@ void multigrid_cycle(multigrid *grids, const compute *cpu) {
     multigrid_level *coarsest = &grids->levels[grids->level_count - 1];
     for (multigrid_level *level = grids->levels; level < coarsest; level++) {
         smooth(level, SWEEPS, false, cpu);
-        multigrid_pass pass = {.level = level + 1, .first = 1};
-        kernel_for(cpu, multigrid_line_count(level + 1) - 1, SOLVER_GRAIN / 4, multigrid_restrict, &pass);
+        multigrid_pass pass = {.level = level + 1};
+        kernel_for(cpu, multigrid_line_count(level + 1), SOLVER_GRAIN / 4, multigrid_restrict, &pass);
     }
     smooth(coarsest, COARSEST_SWEEPS, false, cpu);
     smooth(coarsest, COARSEST_SWEEPS, true, cpu);
     for (int depth = grids->level_count - 2; depth >= 0; depth--) {
-        multigrid_pass pass = {.level = &grids->levels[depth], .first = 1};
-        kernel_for(cpu, multigrid_line_count(pass.level) - 1, 2 * SOLVER_GRAIN, multigrid_prolong, &pass);
+        multigrid_pass pass = {.level = &grids->levels[depth]};
+        kernel_for(cpu, multigrid_line_count(pass.level), SOLVER_GRAIN, multigrid_prolong, &pass);
         smooth(pass.level, SWEEPS, true, cpu);
     }
 }

@@ -26,10 +26,11 @@ typedef struct {
     int32_t line[2][2][2]; /* by z, y and x */
 } line_children;
 
-/* Lines are coloured like a chessboard, and numbered with the red ones first. */
+/* Lines are coloured like a chessboard. Each chunk has its red ones first, so every pass gives a thread the same
+ * region. */
 typedef struct {
     line_map map;
-    int first_black;
+    LIST(int32_t) first_black; /* by chunk */
     LIST(system_line) system;
     LIST(line_family) family;
     LIST(line_children) children;
@@ -75,12 +76,11 @@ INLINE wide multigrid_product(const multigrid_level *level, const wide *x, int l
     return sum;
 }
 
-/* ---- Kernels, over the lines of `level` from `first` on ---- */
+/* ---- Kernels, over the lines of `level` ---- */
 
 typedef struct {
     multigrid_level *level; /* the finer one is at level - 1, and the coarser at level + 1 */
-    int first;
-    bool backwards;
+    bool black, backwards;  /* multigrid_smooth, whose chunks are SOLVER_GRAIN long */
 } multigrid_pass;
 
 KERNEL_DECLARE(multigrid_coarsen);

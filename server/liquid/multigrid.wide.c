@@ -8,7 +8,7 @@ INLINE wide pair_up(const wide halves[2]) { return wide_evens(halves[0], halves[
 void KERNEL(multigrid_coarsen)(void *context, int begin, int end) {
     const multigrid_pass *pass = context;
     const system_line *fine = pass->level[-1].system.at;
-    for (int line = pass->first + begin; line < pass->first + end; line++) {
+    for (int line = int_max(begin, 1); line < end; line++) {
         const line_children *children = &pass->level->children.at[line];
         wide leak[2], link[3][2]; /* only the links on a coarse cell's low sides leave it */
         UNROLLED for (int x = 0; x < 2; x++) {
@@ -29,7 +29,7 @@ void KERNEL(multigrid_coarsen)(void *context, int begin, int end) {
 
 void KERNEL(multigrid_invert)(void *context, int begin, int end) {
     const multigrid_pass *pass = context;
-    for (int line = pass->first + begin; line < pass->first + end; line++) {
+    for (int line = int_max(begin, 1); line < end; line++) {
         wide diagonal = pass->level->system.at[line].leak;
         UNROLLED for (int side = 0; side < SIDES; side++) diagonal += multigrid_link(pass->level, line, side);
         pass->level->system.at[line].inverse = wide_keep(wide_positive(diagonal), 1 / diagonal);
@@ -42,7 +42,9 @@ void KERNEL(multigrid_smooth)(void *context, int begin, int end) {
     const multigrid_level level = *pass->level; /* a copy, whose pointers no store can change */
     wide *x = level.found.at;
     const wide_int early = wide_mask(pass->backwards ? 0xaa : 0x55);
-    for (int line = pass->first + begin, last = pass->first + end; line < last; line++) {
+    const int first_black = level.first_black.at[begin / SOLVER_GRAIN];
+    for (int line = pass->black ? first_black : int_max(begin, 1), last = pass->black ? end : first_black; line < last;
+         line++) {
         const int32_t *next = level.family.at[line].next;
         wide fixed = level.wanted.at[line], own = x[line], before = x[next[SIDE_X_LOW]], after = x[next[SIDE_X_HIGH]];
         UNROLLED for (int side = SIDE_Y_LOW; side < SIDES; side++) fixed +=
@@ -62,7 +64,7 @@ void KERNEL(multigrid_smooth)(void *context, int begin, int end) {
 void KERNEL(multigrid_restrict)(void *context, int begin, int end) {
     const multigrid_pass *pass = context;
     const multigrid_level fine = pass->level[-1];
-    for (int line = pass->first + begin; line < pass->first + end; line++) {
+    for (int line = int_max(begin, 1); line < end; line++) {
         const line_children *children = &pass->level->children.at[line];
         wide residual[2] = {wide_zero(), wide_zero()};
         UNROLLED for (int i = 0; i < 8; i++) {
@@ -80,7 +82,7 @@ void KERNEL(multigrid_prolong)(void *context, int begin, int end) {
     const char *coarse = (const char *)pass->level[1].found.at;
     const line_family *family = pass->level->family.at;
     wide *found = pass->level->found.at;
-    for (int line = pass->first + begin, last = pass->first + end; line < last; line++) {
+    for (int line = int_max(begin, 1); line < end; line++) {
         quad half;
         memcpy(&half, coarse + family[line].parent * sizeof half, sizeof half);
         found[line] += __builtin_shufflevector(half, half, 0, 0, 1, 1, 2, 2, 3, 3);

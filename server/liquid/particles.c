@@ -31,7 +31,7 @@ void particles_free(particles *all) {
     }
     list_free(&all->ids);
     list_free(&all->tiles);
-    list_free(&all->tile_numbers);
+    list_free(&all->marks);
     list_free(&all->tallies);
     list_free(&all->new_rows);
 }

@@ -39,7 +39,7 @@ typedef struct {
     int sorted;
     /* For the sort. */
     int32_t *key;
-    LIST(int32_t) tile_numbers, tallies, new_rows;
+    LIST(int32_t) marks, tallies, new_rows;
 } particles;
 
 enum {

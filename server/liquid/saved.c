@@ -51,8 +51,8 @@ static void walk_particles(liquid *water, const compute *cpu, snapshot *state) {
     if (snapshot_is_loading(state)) sort_again(water, cpu, state);
 }
 
-static void walk_pressure(liquid_grid *grid, snapshot *state) {
-    if (!snapshot_is_loading(state) && !snapshot_has_memory(state, grid_keep_pressure(grid))) return;
+static void walk_pressure(liquid_grid *grid, const compute *cpu, snapshot *state) {
+    if (!snapshot_is_loading(state) && !snapshot_has_memory(state, grid_keep_pressure(grid, cpu))) return;
     if (!SNAPSHOT_LIST(state, "line", &grid->kept)) return;
     kept_pressure *kept = grid->kept.at;
     snapshot_array(state, "line", SNAPSHOT_INTS(0, INT32_MAX), SNAPSHOT_COLUMN(kept, grid->kept.count, place));
@@ -81,7 +81,7 @@ void liquid_walk(liquid *water, const compute *cpu, snapshot *state) {
     walk_particles(water, cpu, state);
     if (snapshot_is_warm(state)) {
         snapshot_array(state, "fastest", SNAPSHOT_FLOATS, SNAPSHOT_ONE(water->fastest));
-        walk_pressure(&water->grid, state);
+        walk_pressure(&water->grid, cpu, state);
     }
     for (int i = 0; i < water->def->source_count; i++)
         walk_source(&water->sources[i], water->def->sources[i].name, state);

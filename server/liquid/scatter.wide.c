@@ -28,15 +28,16 @@ INLINE reach reach_from(float particle, int lane_bit) {
 INLINE void add_particle(run_sums *sums, const stencil_batch *batch, int i, vec3 velocity,
                          const velocity_gradient *gradient) {
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        const int first = axis == 0, second = 2 - (axis == 2), higher = -batch->in_higher[axis][i];
+        const int first = axis == 0, second = 2 - (axis == 2);
+        const size_t to_higher = (uint32_t)batch->in_higher[axis][i] & sizeof(wide);
         const reach along = reach_from(batch->in_cell[axis][i], 2);
         const reach across[2] = {reach_from(batch->in_cube[first][i], 0), reach_from(batch->in_cube[second][i], 1)};
         const wide in_plane = across[0].weight * across[1].weight, weight = wide_abs(in_plane * along.weight);
         const wide value =
             (velocity[axis] + gradient->along[axis][axis] * along.offset) +
             (gradient->along[first][axis] * across[0].offset + gradient->along[second][axis] * across[1].offset);
-        sums->weight[axis][higher] += weight;
-        sums->momentum[axis][higher] += weight * value;
+        *(wide *)((char *)sums->weight[axis] + to_higher) += weight;
+        *(wide *)((char *)sums->momentum[axis] + to_higher) += weight * value;
         if (axis == 2) sums->centres += wide_abs(in_plane * reach_from(batch->in_cube[2][i], 2).weight);
     }
 }
@@ -89,9 +90,10 @@ INLINE void scatter_run(const particles *all, const stencil_batch *batch, int be
     run_sums sums;
     sums.centres = wide_zero();
     UNROLLED for (int i = 0; i < 6; i++) sums.momentum[i / 2][i % 2] = sums.weight[i / 2][i % 2] = wide_zero();
+    const int32_t *ahead = all->origin + int_min(FETCH_AHEAD, all->count - batch->first - end);
     for (int i = begin; i < end; i++) {
         const int index = batch->first + i;
-        __builtin_prefetch(&all->gradient[all->origin[int_min(index + FETCH_AHEAD, all->count - 1)]]);
+        __builtin_prefetch(&all->gradient[ahead[index]]);
         add_particle(&sums, batch, i, vec3_load(all->velocity, index), &all->gradient[all->origin[index]]);
     }
     const unsigned seen = all->seen[batch->first + begin];

@@ -1,13 +1,15 @@
-/* A stable counting sort by cube, with a tally only for the cubes of tiles that are in use. */
+/* A stable counting sort by cube. Each chunk of particles has tallies only for the tiles that it reaches, which are
+ * few, since the particles were in order a step ago. */
 #include "liquid/sort.h"
 
 #include "base/wide.h"
 
-enum { LEAST_GRAIN = 4096, MOVE_GRAIN = 8192, TILE_GRAIN = 8 };
+enum { LEAST_GRAIN = 4096, MOVE_GRAIN = 8192, TILE_GRAIN = 8, CHUNKS_A_THREAD = 3 };
 
-/* A chunk's count for each cube of a listed tile; later, its next place in that tile. */
+/* A chunk's count for each cube of a tile, and later its next place there; NULL if it does not reach that tile. */
 static int32_t *tallies_of(const particle_sort *sort, int chunk, int tile) {
-    return sort->all->tallies.at + ((size_t)chunk * (size_t)sort->all->tiles.count + (size_t)tile) * TILE_CUBES;
+    const int32_t mark = sort_marks_of(sort, chunk)[tile];
+    return mark ? sort->all->tallies.at + (size_t)(mark - 1) * TILE_CUBES : NULL;
 }
 
 static quad_int tile_origin(const particle_sort *sort, int tile) {
@@ -15,56 +17,70 @@ static quad_int tile_origin(const particle_sort *sort, int tile) {
     return TILE_EDGE * (quad_int){tile % along[0], tile / along[0] % along[1], tile / along[0] / along[1], 0};
 }
 
-/* Turns the marks into places in the list. Its last tile, for now, is that of the particles that go. */
-static bool list_tiles(const particle_sort *sort) {
+static int tile_number(const particle_sort *sort, const particle_tile *tile) {
+    const quad_int at = tile->origin / TILE_EDGE;
+    return at[0] + sort->tiles_along[0] * (at[1] + sort->tiles_along[1] * at[2]);
+}
+
+/* Numbers each chunk's marks, from 1. The last tile of the list, for now, is that of the particles that go. */
+static bool list_tiles(particle_sort *sort) {
     particles *all = sort->all;
-    int32_t *numbers = all->tile_numbers.at;
+    int marked = 0;
+    for (int chunk = 0; chunk < sort->chunks; chunk++) {
+        int32_t *marks = sort_marks_of(sort, chunk);
+        for (int tile = 0; tile <= sort->gone; tile++)
+            if (marks[tile]) marks[tile] = ++marked;
+        sort->marked[chunk + 1] = marked;
+    }
     all->tiles.count = 0;
     for (int tile = 0; tile <= sort->gone; tile++) {
-        if (numbers[tile] == 0 && tile < sort->gone) continue;
-        numbers[tile] = all->tiles.count;
-        if (!list_push(&all->tiles, ((particle_tile){.origin = tile_origin(sort, tile)}))) return false;
+        bool reached = tile == sort->gone;
+        for (int chunk = 0; chunk < sort->chunks; chunk++) reached |= sort_marks_of(sort, chunk)[tile] != 0;
+        if (reached && !list_push(&all->tiles, ((particle_tile){.origin = tile_origin(sort, tile)}))) return false;
     }
-    return true;
+    return marked <= INT32_MAX / TILE_CUBES && list_renew(&all->tallies, marked * TILE_CUBES);
 }
 
-/* From here on, keys have the tile's place in the list. */
+/* From here on, a key is the place of its tally. */
 static void count_cubes(void *context, int begin, int end) {
     const particle_sort *sort = context;
-    const int32_t *numbers = sort->all->tile_numbers.at;
-    int32_t *key = sort->all->key, *tallies = tallies_of(sort, begin / sort->grain, 0);
-    memset(tallies, 0, (size_t)sort->all->tiles.count * TILE_CUBES * sizeof *tallies);
+    const int chunk = begin / sort->grain, first = sort->marked[chunk] * TILE_CUBES;
+    const int32_t *marks = sort_marks_of(sort, chunk);
+    int32_t *key = sort->all->key, *tallies = sort->all->tallies.at;
+    memset(tallies + first, 0, (size_t)(sort->marked[chunk + 1] * TILE_CUBES - first) * sizeof *tallies);
     for (int i = begin; i < end; i++) {
-        const uint32_t listed =
-            (uint32_t)numbers[(uint32_t)key[i] / TILE_CUBES] * TILE_CUBES + (uint32_t)key[i] % TILE_CUBES;
-        key[i] = (int32_t)listed;
-        tallies[listed]++;
+        const uint32_t place =
+            (uint32_t)(marks[(uint32_t)key[i] / TILE_CUBES] - 1) * TILE_CUBES + (uint32_t)key[i] % TILE_CUBES;
+        key[i] = (int32_t)place;
+        tallies[place]++;
     }
 }
 
-/* Leaves each tile's number of particles in its `end`. */
+/* Turns counts into places within the tile, and leaves its number of particles in its `end`. */
+static void lay_out_tile(const particle_sort *sort, particle_tile *tile) {
+    int32_t *tallies[SORT_MOST_CHUNKS], place = 0;
+    int chunks = 0;
+    for (int chunk = 0; chunk < sort->chunks; chunk++)
+        if ((tallies[chunks] = tallies_of(sort, chunk, tile_number(sort, tile)))) chunks++;
+    for (int row = 0, cube = 0; row < TILE_EDGE * TILE_EDGE; row++) {
+        unsigned occupied = 0;
+        for (int x = 0; x < TILE_EDGE; x++, cube++) {
+            const int32_t first = place;
+            for (int chunk = 0; chunk < chunks; chunk++) {
+                const int32_t count = tallies[chunk][cube];
+                tallies[chunk][cube] = place;
+                place += count;
+            }
+            occupied |= (unsigned)(place > first) << x;
+        }
+        tile->occupied[row] = (uint8_t)occupied;
+    }
+    tile->end = place;
+}
+
 static void lay_out_cubes(void *context, int begin, int end) {
     const particle_sort *sort = context;
-    const int chunks = sort->chunks;
-    const size_t stride = (size_t)sort->all->tiles.count * TILE_CUBES;
-    for (int index = begin; index < end; index++) {
-        particle_tile *tile = &sort->all->tiles.at[index];
-        int32_t *tallies = tallies_of(sort, 0, index), place = 0;
-        for (int row = 0; row < TILE_EDGE * TILE_EDGE; row++) {
-            unsigned occupied = 0;
-            for (int x = 0; x < TILE_EDGE; x++, tallies++) {
-                const int32_t first = place;
-                for (int chunk = 0; chunk < chunks; chunk++) {
-                    const int32_t count = tallies[chunk * stride];
-                    tallies[chunk * stride] = place;
-                    place += count;
-                }
-                occupied |= (unsigned)(place > first) << x;
-            }
-            tile->occupied[row] = (uint8_t)occupied;
-        }
-        tile->end = place;
-    }
+    for (int index = begin; index < end; index++) lay_out_tile(sort, &sort->all->tiles.at[index]);
 }
 
 static void lay_out_tiles(particles *all) {
@@ -76,14 +92,14 @@ static void lay_out_tiles(particles *all) {
 
 static void place_particles(void *context, int begin, int end) {
     const particle_sort *sort = context;
-    const particles all = *sort->all; /* a copy, whose pointers no store can change */
-    int32_t *next = tallies_of(sort, begin / sort->grain, 0);
-    for (int i = begin; i < end; i++) {
-        const uint32_t key = (uint32_t)all.key[i];
-        const int to = all.tiles.at[key / TILE_CUBES].begin + next[key]++;
-        all.origin[to] = i;
-        all.cube[to] = key % TILE_CUBES;
+    const particles *all = sort->all;
+    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
+        int32_t *tallies = tallies_of(sort, begin / sort->grain, tile_number(sort, tile));
+        for (int cube = 0, first = tile->begin; tallies && cube < TILE_CUBES; cube++) tallies[cube] += first;
     }
+    const int32_t *key = all->key;
+    int32_t *next = all->tallies.at, *origin = all->origin;
+    for (int i = begin; i < end; i++) origin[next[key[i]]++] = i;
 }
 
 static void gather(float *const to[3], float *const from[3], const int32_t *origin, int begin, int end) {
@@ -96,18 +112,18 @@ static void gather(float *const to[3], float *const from[3], const int32_t *orig
     }
 }
 
-/* The keys have been used, so their array takes the sorted rows. */
 static void move_positions(void *context, int begin, int end) {
     const particles all = *(const particles *)context;
     gather(all.position, all.target, all.origin, begin, end);
-    for (int i = begin; i < end; i++) all.key[i] = all.row[all.origin[i]];
+    for (int i = begin; i < end; i++) all.cube[i] = (uint32_t)all.key[all.origin[i]] % TILE_CUBES;
     memset(all.seen + begin, ALL_CORNERS, (size_t)(end - begin));
 }
 
-/* And now so have the targets. */
-static void move_velocities(void *context, int begin, int end) {
-    const particles *all = context;
-    gather(all->target, all->velocity, all->origin, begin, end);
+/* The targets and keys have been used, so their arrays take the sorted velocities and rows. */
+static void move_the_rest(void *context, int begin, int end) {
+    const particles all = *(const particles *)context;
+    gather(all.target, all.velocity, all.origin, begin, end);
+    for (int i = begin; i < end; i++) all.key[i] = all.row[all.origin[i]];
 }
 
 static void adopt_moved_arrays(particles *all) {
@@ -121,23 +137,14 @@ static void adopt_moved_arrays(particles *all) {
     all->row = rows;
 }
 
-static void share_out(particle_sort *sort, int most_chunks) {
-    sort->grain = int_max(LEAST_GRAIN, (sort->all->count / most_chunks / LANES + 1) * LANES);
-    sort->chunks = pool_chunks(sort->all->count, sort->grain);
-}
-
 static bool find_origins(particle_sort *sort, const compute *cpu) {
     particles *all = sort->all;
-    if (!list_renew(&all->tile_numbers, sort->gone + 1)) return false;
-    memset(all->tile_numbers.at, 0, (size_t)all->tile_numbers.count * sizeof *all->tile_numbers.at);
+    const int most_chunks = int_min(CHUNKS_A_THREAD * pool_threads(cpu->workers), SORT_MOST_CHUNKS);
+    sort->grain = (int_max(int_max(LEAST_GRAIN, sort->gone), all->count / most_chunks) / LANES + 1) * LANES;
+    sort->chunks = pool_chunks(all->count, sort->grain);
+    if (!list_renew(&all->marks, sort->chunks * (sort->gone + 1))) return false;
     kernel_for(cpu, all->count, sort->grain, sort_make_keys, sort);
     if (!list_tiles(sort)) return false;
-    for (int chunk = 0; chunk < sort->chunks; chunk++)
-        sort->fastest = float_max(sort->fastest, sqrtf(sort->fastest_squared[chunk]));
-    /* Thin spray has more cubes than particles, and each chunk has a tally for them all. */
-    const int cubes = all->tiles.count * TILE_CUBES;
-    share_out(sort, int_clamp(all->count / cubes + 1, 1, int_max(sort->chunks, 1)));
-    if (!list_renew(&all->tallies, int_max(sort->chunks, 1) * cubes)) return false;
     pool_for(cpu->workers, all->count, sort->grain, count_cubes, sort);
     pool_for(cpu->workers, all->tiles.count, TILE_GRAIN, lay_out_cubes, sort);
     lay_out_tiles(all);
@@ -152,13 +159,14 @@ bool particles_sort(particles *all, const int cells[3], const compute *cpu, floa
         sort.tiles_along[axis] = cells[axis] / TILE_EDGE + 1;
         sort.gone *= sort.tiles_along[axis];
     }
-    share_out(&sort, int_min(pool_threads(cpu->workers), SORT_MOST_CHUNKS));
     if (!find_origins(&sort, cpu)) return false;
     for (int i = all->sorted; i < all->count; i++) all->ids.at[all->row[all->origin[i]]] = -1;
     all->count = all->sorted;
     pool_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all);
-    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_velocities, all);
+    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_the_rest, all);
     adopt_moved_arrays(all);
-    *fastest = sort.fastest;
+    float squared = 0;
+    for (int chunk = 0; chunk < sort.chunks; chunk++) squared = float_max(squared, sort.fastest_squared[chunk]);
+    *fastest = sqrtf(squared);
     return true;
 }

@@ -16,21 +16,15 @@ INLINE wide_int keys_of(const particle_sort *sort, wide3 target) {
     return ((tile * TILE_CUBES + cube) & inside) | (sort->gone * TILE_CUBES & ~inside);
 }
 
-/* Threads share the marks, so one that is already there is not written again. */
-INLINE void mark_tiles(int32_t *numbers, const int32_t *keys, int count) {
-    for (int i = 0; i < count; i++) {
-        int32_t *mark = &numbers[(uint32_t)keys[i] / TILE_CUBES];
-        if (!__atomic_load_n(mark, __ATOMIC_RELAXED)) __atomic_store_n(mark, 1, __ATOMIC_RELAXED);
-    }
-}
-
 void KERNEL(sort_make_keys)(void *context, int begin, int end) {
     particle_sort *sort = context;
     particles *all = sort->all;
+    int32_t *marks = sort_marks_of(sort, begin / sort->grain);
+    memset(marks, 0, ((size_t)sort->gone + 1) * sizeof *marks);
     wide fastest = wide_zero();
     for (int i = begin; i < end; i += LANES) {
         wide_store_int(all->key + i, keys_of(sort, wide3_load(all->target, i)));
-        mark_tiles(all->tile_numbers.at, all->key + i, int_min(end - i, LANES));
+        for (int lane = 0; lane < int_min(end - i, LANES); lane++) marks[(uint32_t)all->key[i + lane] / TILE_CUBES] = 1;
         wide3 velocity = wide3_load(all->velocity, i);
         wide squared = wide3_dot(velocity, velocity);
         squared = wide_select(wide_less(squared, wide_splat(FLT_MAX)), squared, wide_splat(INFINITY));

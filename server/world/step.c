@@ -17,7 +17,7 @@ static drench_status enough_memory(const stepping *now, bool enough) {
 static drench_status prepare(const stepping *now) {
     obstacles_begin_step(&now->sim->obstacles, now->step.time, now->step.dt);
     for (int i = 0; i < now->sim->def->cloth_count; i++)
-        cloth_begin_step(&now->sim->cloths[i], now->step.time, now->step.dt);
+        cloth_begin_step(&now->sim->cloths[i], now->step.time, now->step.dt, now->step.cpu);
     return DRENCH_OK;
 }
 
@@ -25,7 +25,7 @@ static drench_status cover(const stepping *now) { return enough_memory(now, liqu
 
 static drench_status place_surfaces(const stepping *now) {
     if (!coupling_cut_cells(now->link, &now->step) || !coupling_bin_expected(now->link, &now->step) ||
-        !coupling_block_faces(now->link))
+        !coupling_block_faces(now->link, &now->step))
         return enough_memory(now, false);
     coupling_hide_corners(now->link, &now->step);
     return DRENCH_OK;
@@ -74,7 +74,7 @@ static drench_status emit(const stepping *now) { return liquid_emit(now->water, 
 static drench_status drip(const stepping *now) { return coupling_drip(now->link, &now->step, now->why); }
 
 static drench_status load_cloth(const stepping *now) {
-    coupling_find_drops(now->link, &now->step);
+    if (!coupling_find_drops(now->link, &now->step)) return enough_memory(now, false);
     coupling_load_cloth(now->link, &now->step);
     return DRENCH_OK;
 }

@@ -198,7 +198,7 @@ static double speed_after_crumpling(const world_def *def, uint64_t seed) {
         double place = 0.35 + 0.3 * cloth_coordinate(&fabric, i / 3, i % 3) + expect_random(&seed, -0.005, 0.005);
         fabric.position[i % 3][i / 3] = (int32_t)(place / fabric.unit);
     }
-    cloth_begin_step(&fabric, 0, 2);
+    cloth_begin_step(&fabric, 0, 2, &(compute){0});
     for (double time = 0, damped = 0; time < 2;) {
         float length = cloth_begin_substep(&fabric, &cpu), undamped = time - damped > 1e-3 ? (float)(time - damped) : 0;
         cloth_accelerate_and_move(&fabric, length, undamped, &cpu);

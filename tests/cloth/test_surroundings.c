@@ -136,10 +136,10 @@ TEST(a_step_can_be_cancelled_between_substeps) {
         &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity, .cancel = &cancel}));
     collision *set = collision_create(&fabric, 1, &(obstacle_paths){0}, 0);
     fault why;
-    cloth_begin_step(&fabric, 0, 0.01F);
+    cloth_begin_step(&fabric, 0, 0.01F, &(compute){0});
     assert_int_equal(collision_advance(set, 0, 0.01F, &(compute){0}, &why), DRENCH_OK);
     atomic_store(&cancel, true);
-    cloth_begin_step(&fabric, 0.01, 0.01F);
+    cloth_begin_step(&fabric, 0.01, 0.01F, &(compute){0});
     assert_int_equal(collision_advance(set, 0.01, 0.01F, &(compute){0}, &why), DRENCH_CANCELLED);
     collision_destroy(set);
     cloth_free(&fabric);

@@ -71,10 +71,20 @@ TEST(a_particle_that_is_not_a_number_is_dropped_and_reported) {
     particles_free(&all);
 }
 
+TEST(the_speed_of_a_share_is_that_of_the_distribution) {
+    particles all = {0};
+    assert_true(particles_reserve(&all, COUNT));
+    for (int id = 0; id < COUNT; id++) particles_add(&all, vec3_all(1), vec3_all(1), (vec3){0, (float)id / COUNT});
+    expect_between(particles_speed_of_share(&all, 0.05F, 1), 0.95, 0.97);
+    expect_between(particles_speed_of_share(&all, 0.5F, 1), 0.5, 0.52);
+    particles_free(&all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sort_is_stable_by_tile_and_cube_and_drops_what_is_outside),
         cmocka_unit_test(a_particle_that_is_not_a_number_is_dropped_and_reported),
+        cmocka_unit_test(the_speed_of_a_share_is_that_of_the_distribution),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,28 @@ TEST(a_scale_model_collapses_alike) {
     expect_same_collapse("domain.size=[70,40];domain.cell=2;time.fps=2;fills.f.shape.max=[20,28]", 100, 0, 0.1);
 }
 
+static int64_t steps_in_a_frame(double block_speed, double drop_speed) {
+    trial run = trial_vary(
+        POOL,
+        "gravity=[0,0,0];domain.size=[2,0.8,0.28];fills.f.shape=" BOX(
+            "0.1,0.1,0",
+            "0.6,0.3,1") ";fills.f.velocity=[%g,0,0];fills.g={\"shape\":" BOX("0.1,0.6,0.1",
+                                                                              "0.14,0.64,0.14") ",\"velocity\":[%g,0,0]"
+                                                                                                "}",
+        block_speed, drop_speed);
+    trial_run_to(&run, 1.0 / 30);
+    const int64_t steps = world_profile_of(run.sim).steps;
+    trial_close(&run);
+    return steps;
+}
+
+/* At rest a frame has 3 steps, and 8 m/s is 6.7 cells a frame. */
+TEST(a_fast_drop_sets_the_step_only_when_it_far_outruns_the_rest) {
+    assert_int_equal(steps_in_a_frame(0, 8), 3);
+    assert_int_equal(steps_in_a_frame(8, 0), 7);
+    assert_int_equal(steps_in_a_frame(0, 2.5 * 8), 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_pool_stays_still),
@@ -130,6 +152,7 @@ int main(void) {
         cmocka_unit_test(a_slab_in_3d_collapses_as_in_2d),
         cmocka_unit_test(the_origin_and_the_density_change_nothing),
         cmocka_unit_test(a_scale_model_collapses_alike),
+        cmocka_unit_test(a_fast_drop_sets_the_step_only_when_it_far_outruns_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
