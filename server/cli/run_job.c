@@ -102,7 +102,7 @@ static void *work_lane(void *context) {
 static void work_lanes(job_work *work, int threads, double run_bytes) {
     if (threads == 0) threads = pool_usable_cores();
     int count = (int)fmax(1, fmin(fmin(threads, work->shown.runs), budget_default_bytes() / run_bytes));
-    lane lanes[POOL_MAX_THREADS];
+    lane lanes[POOL_MAX_THREADS] = {{.work = work}};
     for (int i = 0; i < count; i++) lanes[i] = (lane){.work = work, .threads = (threads + i) / count};
     for (lane *at = lanes + 1; at < lanes + count; at++)
         at->is_started = pthread_create(&at->thread, NULL, work_lane, at) == 0;

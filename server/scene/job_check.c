@@ -43,7 +43,12 @@ static void note(inspection *look, tally *seen, int run, const char *pointer, co
         return;
     }
     scene_problem added = {placed, strdup(detail)};
-    if (!added.pointer || !added.detail) findings_out_of_memory(&look->found);
+    if (!added.pointer || !added.detail) {
+        free(added.pointer);
+        free(added.detail);
+        findings_out_of_memory(&look->found);
+        return;
+    }
     seen->at[seen->count].problem = added;
     seen->at[seen->count].first_run = run;
     seen->at[seen->count++].runs = 1;

@@ -37,8 +37,9 @@ static drench_status read_file(const job_store *store, const char *id, const cha
 
 static drench_status write_file(const job_store *store, const char *id, const char *file, const char *text,
                                 fault *why) {
+    if (!text) return fault_no_memory(why, "a job");
     char path[PATH_MAX];
-    drench_status status = text ? path_of(store, id, UNSETTLED, file, path, why) : fault_no_memory(why, "a job");
+    drench_status status = path_of(store, id, UNSETTLED, file, path, why);
     return status == DRENCH_OK ? whole_file_write(path, text, strlen(text), WHOLE_FILE_DURABLE, why) : status;
 }
 

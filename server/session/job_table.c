@@ -66,7 +66,7 @@ static void load_section(section *part, cJSON *row, const char *prefix) {
     cJSON_Delete(part->row);
     part->row = row;
     char path[PATH_SIZE];
-    if (cJSON_IsObject(row)) take_cells(part, row, prefix, path, 0);
+    if (row && cJSON_IsObject(row)) take_cells(part, row, prefix, path, 0);
 }
 
 /* A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */

@@ -6,7 +6,7 @@
 export BUILDAH_ISOLATION=chroot
 tool() { buildah --storage-driver vfs --root "$scratch/store" --runroot "$scratch/run" "$@"; }
 setting() { tool inspect --type image --format "{{.Docker.Config.$1}}" drench; }
-inside() { tool run --volume "$scratch/data:/data" box -- "$@"; }
+inside() { tool run --volume "$scratch/data:/mnt" --workingdir /mnt box -- "$@"; }
 
 builds() {
     [ -n "${BASE_FOLDER:-}" ] || debootstrap --variant=minbase bookworm "$scratch/base"

@@ -53,7 +53,7 @@ static bool next_injury(injuries *list, int kind, injury *out) {
         const uint8_t *head = list->at;
         *out = (injury){(size_t)(head[1] | head[2] << 8), head[3], head + HEAD_BYTES};
         list->at += HEAD_BYTES + out->length;
-        if (head[0] == LETTERS[kind]) return true;
+        if (head[0] == (uint8_t)LETTERS[kind]) return true;
     }
     return false;
 }
@@ -148,8 +148,8 @@ static void injure_file(const char *path, injuries list) {
     FILE *file = fopen(path, "r+e");
     require(file);
     for (injury next; next_injury(&list, FILE_BYTES, &next);) {
-        fseek(file, (long)next.place, SEEK_SET);
-        fwrite(next.bytes, 1, next.length, file);
+        require(fseek(file, (long)next.place, SEEK_SET) == 0);
+        require(fwrite(next.bytes, 1, next.length, file) == next.length);
         if (next.length == 0) require(ftruncate(fileno(file), (off_t)next.place) == 0);
     }
     fclose(file);
