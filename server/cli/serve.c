@@ -137,6 +137,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
     drench_status status = server_create(web, &front, why);
     if (status == DRENCH_OK) status = registry_open(work, &sessions, why);
     if (status == DRENCH_OK) status = assets_open(work->data_folder, sessions, &store, why);
+    if (status == DRENCH_OK) registry_start(sessions);
     if (status == DRENCH_OK) status = job_queue_open(sessions, work, &web->scenes, &jobs, why);
     if (status == DRENCH_OK) status = server_start(front, sessions, jobs, store, why);
     if (status == DRENCH_OK) {

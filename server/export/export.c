@@ -131,6 +131,8 @@ drench_status export_open(const export_format *format, recording *file, export_j
     return status;
 }
 
+bool export_has_scratch(const export_job *job) { return job->store != NULL; }
+
 void export_close(export_job *job) {
     if (!job) return;
     spool_destroy(job->store);

@@ -38,6 +38,9 @@ drench_status export_open(const export_format *format, recording *file, export_j
 /* Accepts NULL. */
 void export_close(export_job *job);
 
+/* Whether it has a scratch file, which grows with each frame. */
+bool export_has_scratch(const export_job *job);
+
 typedef struct {
     bool (*carry_on)(void *context, int64_t done, int64_t total); /* before each frame; false gives DRENCH_CANCELLED */
     void *context;

@@ -81,8 +81,9 @@ http_reply control_step(const http_request *request) {
     session_status status;
     frame *newest = NULL;
     fault why;
-    drench_status outcome = session_step(request->subject, has_edit(request) ? &edit : NULL,
-                                         query_number(request, "frames", 1), &status, &newest, &why);
+    drench_status outcome =
+        session_step(request->subject, has_edit(request) ? &edit : NULL, query_number(request, "frames", 1),
+                     http_client(request), &status, &newest, &why);
     http_reply reply = outcome == DRENCH_OK ? answer_step(request, &status, newest) : refuse_edit(request, &edit, &why);
     scene_report_clear(&edit.report);
     return reply;

@@ -155,7 +155,8 @@ static void admit(const exchange_host *host, exchange *current, size_t declared_
     if (!router_accepts(host->limits.access, request, &current->refusal)) return;
     if (declared_size > most_to_keep(host, current))
         current->refusal = refuse_size(host, current);
-    else if (takes_asset(current) && asset_draft_begin(host->store, request->name, &request->upload, &why) != DRENCH_OK)
+    else if (takes_asset(current) &&
+             asset_draft_begin(host->store, request->name, declared_size, &request->upload, &why) != DRENCH_OK)
         current->refusal = asset_routes_refuse(&why);
 }
 

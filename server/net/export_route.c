@@ -23,8 +23,10 @@ http_reply export_route_get(const http_request *request) {
     fault why;
     drench_status status =
         strcmp(name, "drench") == 0 ? DRENCH_OK : export_format_find(name, strlen(name), &format, &why);
-    if (status == DRENCH_OK) status = download_start(request->subject, format, &flow, &why);
-    if (status != DRENCH_OK) return status == DRENCH_INVALID ? http_problem(409, "%s", why.message) : http_fault(&why);
+    download_order order = {format, http_client(request), .is_dry = strcmp(request->method, "HEAD") == 0};
+    if (status == DRENCH_OK) status = download_start(request->subject, order, &flow, &why);
+    if (status == DRENCH_CANCELLED) return http_problem(503, "%s", why.message);
+    if (status != DRENCH_OK) return control_refuse(&why);
 
     http_reply reply = {.status = 200,
                         .content_type = format ? "application/zip" : "application/vnd.sqlite3",

@@ -4,9 +4,20 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
+/* Each has a thread, so that a frame which is at hand never waits behind a read from the disk. */
+typedef enum { FROM_DISK, FROM_MEMORY, LANES } lane_kind;
+
+typedef struct {
+    frame_reader *reader;
+    lane_kind kind;
+    pthread_t thread;
+    pthread_cond_t work;
+} lane;
+
 /* One frame in one form. */
 typedef struct rendition {
     frame_wish wish; /* it holds the source, and the full frame until it has been encoded */
+    lane_kind kind;
     enum { WAITING, IN_HAND, READY } stage;
     frame *result;
     fault why;
@@ -21,9 +32,9 @@ struct frame_order {
 };
 
 struct frame_reader {
-    pthread_t thread;
+    lane lanes[LANES];
+    int started; /* how many of them */
     pthread_mutex_t lock;
-    pthread_cond_t work;
     TAILQ_HEAD(, rendition) renditions; /* oldest first */
     bool stopping;
 };
@@ -40,30 +51,37 @@ static void free_if_unwanted(frame_reader *reader, rendition *shared) {
 }
 
 /* NULL when it is time to stop. */
-static rendition *await_work(frame_reader *reader) {
-    for (; !reader->stopping; pthread_cond_wait(&reader->work, &reader->lock))
+static rendition *await_work(lane *self) {
+    frame_reader *reader = self->reader;
+    for (; !reader->stopping; pthread_cond_wait(&self->work, &reader->lock))
         for (rendition *at = TAILQ_FIRST(&reader->renditions); at; at = TAILQ_NEXT(at, link))
-            if (at->stage == WAITING) return at;
+            if (at->stage == WAITING && at->kind == self->kind) return at;
     return NULL;
 }
 
-/* One that has failed is not shared any further, since the cause may pass. NULL if memory ran out. */
+/* One that has failed is not shared any further, since the cause may pass. */
+static bool can_serve(const rendition *shared, const frame_wish *wish) {
+    if (shared->wish.source != wish->source || shared->wish.number != wish->number ||
+        !frame_form_equals(shared->wish.form, wish->form))
+        return false;
+    return shared->stage == READY ? shared->result != NULL : shared->kind == FROM_MEMORY || !wish->full;
+}
+
+/* NULL if memory ran out. */
 static rendition *rendition_for(frame_reader *reader, const frame_wish *wish) {
     for (rendition *at = TAILQ_FIRST(&reader->renditions); at; at = TAILQ_NEXT(at, link))
-        if (at->wish.source == wish->source && at->wish.number == wish->number &&
-            frame_form_equals(at->wish.form, wish->form) && (at->stage != READY || at->result))
-            return at;
+        if (can_serve(at, wish)) return at;
     rendition *added = malloc(sizeof *added);
     if (!added) return NULL;
-    *added = (rendition){.wish = *wish};
+    *added = (rendition){.wish = *wish, .kind = wish->full ? FROM_MEMORY : FROM_DISK};
     session_retain(wish->source);
     if (wish->full) frame_retain(wish->full);
     TAILQ_INSERT_TAIL(&reader->renditions, added, link);
-    pthread_cond_signal(&reader->work);
+    pthread_cond_signal(&reader->lanes[added->kind].work);
     return added;
 }
 
-/* ---- The thread ---- */
+/* ---- The threads ---- */
 
 static void render(rendition *shared) {
     frame *full = shared->wish.full;
@@ -74,9 +92,10 @@ static void render(rendition *shared) {
 }
 
 static void *serve_orders(void *context) {
-    frame_reader *reader = context;
+    lane *self = context;
+    frame_reader *reader = self->reader;
     pthread_mutex_lock(&reader->lock);
-    for (rendition *shared; (shared = await_work(reader));) {
+    for (rendition *shared; (shared = await_work(self));) {
         shared->stage = IN_HAND;
         pthread_mutex_unlock(&reader->lock);
         render(shared);
@@ -92,22 +111,19 @@ static void *serve_orders(void *context) {
 
 /* ---- Any other thread ---- */
 
-static void free_reader(frame_reader *reader) {
-    pthread_cond_destroy(&reader->work);
-    pthread_mutex_destroy(&reader->lock);
-    free(reader);
-}
-
 drench_status frame_reader_start(frame_reader **out, fault *why) {
     *out = NULL;
     frame_reader *reader = calloc(1, sizeof *reader);
     if (!reader) return fault_no_memory(why, "the frame reader");
     TAILQ_INIT(&reader->renditions);
     pthread_mutex_init(&reader->lock, NULL);
-    pthread_cond_init(&reader->work, NULL);
-    if (pthread_create(&reader->thread, NULL, serve_orders, reader) != 0) {
-        free_reader(reader);
-        return fault_no_memory(why, "the frame reader's thread");
+    for (lane_kind kind = 0; kind < LANES; kind++, reader->started++) {
+        lane *next = &reader->lanes[kind];
+        *next = (lane){.reader = reader, .kind = kind, .work = PTHREAD_COND_INITIALIZER};
+        if (pthread_create(&next->thread, NULL, serve_orders, next) != 0) {
+            frame_reader_destroy(reader);
+            return fault_no_memory(why, "the frame reader's threads");
+        }
     }
     *out = reader;
     return DRENCH_OK;
@@ -117,10 +133,14 @@ void frame_reader_destroy(frame_reader *reader) {
     if (!reader) return;
     pthread_mutex_lock(&reader->lock);
     reader->stopping = true;
-    pthread_cond_signal(&reader->work);
     pthread_mutex_unlock(&reader->lock);
-    pthread_join(reader->thread, NULL);
-    free_reader(reader);
+    for (int i = 0; i < reader->started; i++) {
+        pthread_cond_signal(&reader->lanes[i].work);
+        pthread_join(reader->lanes[i].thread, NULL);
+        pthread_cond_destroy(&reader->lanes[i].work);
+    }
+    pthread_mutex_destroy(&reader->lock);
+    free(reader);
 }
 
 frame_order *frame_reader_order(frame_reader *reader, const frame_wish *wish, const session_watcher *watcher) {

@@ -1,4 +1,4 @@
-/* The thread that fetches and encodes frames for viewers, so that neither a run nor the thread which serves them all
+/* The threads that fetch and encode frames for viewers, so that neither a run nor the thread which serves them all
  * waits for that. Orders for the same frame in the same form share one result, for as long as any of them is held. */
 #ifndef NET_FRAME_READER_H
 #define NET_FRAME_READER_H
@@ -21,8 +21,8 @@ drench_status frame_reader_start(frame_reader **out, fault *why);
 /* Accepts NULL. Every order must have been released. */
 void frame_reader_destroy(frame_reader *reader);
 
-/* Orders are served in turn. Unless this one is ready at once, `watcher` is called when it is, and is borrowed until
- * the order is released. NULL if memory ran out. */
+/* Orders are served in turn, those with a `full` frame apart from the rest. Unless this one is ready at once, `watcher`
+ * is called when it is, and is borrowed until the order is released. NULL if memory ran out. */
 frame_order *frame_reader_order(frame_reader *reader, const frame_wish *wish, const session_watcher *watcher);
 
 /* False if the order is not ready. Otherwise *out lasts as long as the order or, if it is NULL, *why is set. */

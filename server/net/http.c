@@ -4,11 +4,18 @@
 #include "session/log.h"
 
 #include <microhttpd.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char PROBLEM_TYPE[] = "application/problem+json";
+
+static bool has_hung_up(const void *socket) {
+    return poll(&(struct pollfd){.fd = *(const int *)socket, .events = POLLRDHUP}, 1, 0) > 0;
+}
+
+session_client http_client(const http_request *request) { return (session_client){has_hung_up, &request->socket}; }
 
 static http_reply out_of_memory(void) {
     static const char PROBLEM[] =

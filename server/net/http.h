@@ -48,6 +48,10 @@ typedef struct {
     session *subject;                                  /* the session that `id` names; borrowed by the handler */
 } http_request;
 
+/* It has left once it has closed its side of the connection, which cannot be told from closing both. It borrows the
+ * request. */
+session_client http_client(const http_request *request);
+
 #define HTTP_SIZE_UNKNOWN SIZE_MAX
 
 enum { HTTP_READ_END = -1, HTTP_READ_FAILED = -2 };

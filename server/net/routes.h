@@ -40,7 +40,7 @@ bool builtin_has_web_file(const char *name);
 /* Takes over `found`. */
 http_reply results_send_frame(frame *found);
 
-/* For a fault from session/control.h, or from a fork. */
+/* For a fault from session/control.h, a fork or a download. */
 http_reply control_refuse(const fault *why);
 
 /* For an {id} that names no session, but may name a waiting run of a job. True, with the reply, if it answers for that

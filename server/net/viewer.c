@@ -10,8 +10,8 @@ typedef enum { BEFORE_HELLO, STREAMING, AFTER_END } viewer_stage;
 
 struct viewer {
     session *watched;
-    session_watcher watcher;
-    frame_reader *reader; /* NULL until started */
+    session_watcher placeholder, watcher; /* before it is started, and after */
+    frame_reader *reader;                 /* NULL until started */
     viewer_stage stage;
     session_state announced;
     int64_t announced_edits;
@@ -56,35 +56,40 @@ static drench_status print_hello(session *watched, const session_status *status,
     return outcome;
 }
 
+static void ignore_change(void *unused) { (void)unused; }
+
 drench_status viewer_create(session *watched, const viewer_options *options, viewer **out, fault *why) {
     *out = NULL;
-    /* The status comes before the scene, so that an edit between the two is announced. */
-    session_status status = session_status_of(watched, NULL);
-    char *hello = NULL;
-    if (print_hello(watched, &status, options->root, &hello, why) != DRENCH_OK) return why->status;
-    viewer *self = hello ? malloc(sizeof *self) : NULL;
-    if (!self) {
-        free(hello);
-        return fault_no_memory(why, "a viewer");
-    }
-    int64_t newest = status.frames > 0 ? status.frames - 1 : 0;
+    viewer *self = malloc(sizeof *self);
+    if (!self) return fault_no_memory(why, "a viewer");
     bool chose_start = options->from != SESSION_NEWEST;
     *self = (viewer){.watched = session_retain(watched),
-                     .announced = status.state,
-                     .announced_edits = status.edits,
-                     .next = chose_start ? options->from : newest,
+                     .placeholder = {.changed = ignore_change},
                      .form = {.compact = options->compact, .max_particles = options->max_particles},
                      .every_frame = options->every_frame,
-                     .insists = options->every_frame || (chose_start && session_manifest(watched)->recorded),
-                     .event = hello};
-    *out = self;
-    return DRENCH_OK;
+                     .insists = options->every_frame || (chose_start && session_manifest(watched)->recorded)};
+    /* A session keeps its edited scene only while it is watched. The status comes before the scene, so that an edit
+     * between the two is announced. */
+    session_watch(watched, &self->placeholder);
+    session_status status = session_status_of(watched, NULL);
+    int64_t newest = status.frames > 0 ? status.frames - 1 : 0;
+    self->announced = status.state;
+    self->announced_edits = status.edits;
+    self->next = chose_start ? options->from : newest;
+    drench_status outcome = print_hello(watched, &status, options->root, &self->event, why);
+    if (outcome == DRENCH_OK && !self->event) outcome = fault_no_memory(why, "a viewer");
+    if (outcome == DRENCH_OK)
+        *out = self;
+    else
+        viewer_destroy(self);
+    return outcome;
 }
 
 void viewer_start(viewer *self, frame_reader *reader, void (*changed)(void *context), void *context) {
     self->reader = reader;
     self->watcher = (session_watcher){.changed = changed, .context = context};
     session_watch(self->watched, &self->watcher);
+    session_unwatch(self->watched, &self->placeholder);
 }
 
 static void drop_message(viewer *self) {
@@ -98,7 +103,7 @@ void viewer_destroy(viewer *self) {
     if (!self) return;
     frame_reader_release(self->reader, self->order);
     frame_reader_release(self->reader, self->sent);
-    if (self->reader) session_unwatch(self->watched, &self->watcher);
+    session_unwatch(self->watched, self->reader ? &self->watcher : &self->placeholder);
     drop_message(self);
     session_release(self->watched);
     free(self);

@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* The lock is on a file, since a network disk shares no lock on a folder. */
@@ -26,8 +28,8 @@ drench_status folder_join(char out[PATH_MAX], const char *folder, const char *na
     return fault_set(why, DRENCH_INVALID, "a path is longer than %d bytes: %s", PATH_MAX - 1, folder);
 }
 
-static drench_status create_one(const char *path, fault *why) {
-    if (mkdir(path, 0777) == 0) return DRENCH_OK;
+static drench_status create_one(const char *path, mode_t mode, fault *why) {
+    if (mkdir(path, mode) == 0) return DRENCH_OK;
     int cause = errno;
     struct stat found;
     if (stat(path, &found) != 0)
@@ -35,16 +37,27 @@ static drench_status create_one(const char *path, fault *why) {
     return S_ISDIR(found.st_mode) ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is not a folder", path);
 }
 
-drench_status folder_create(const char *path, fault *why) {
+/* `mode` is for the folder itself, and not for its parents. */
+static drench_status create_all(const char *path, mode_t mode, fault *why) {
     char partial[PATH_MAX];
     drench_status status = folder_join(partial, path, "", why);
     for (char *at = partial; status == DRENCH_OK && *at; at++) {
         if (*at != '/' || at == partial) continue;
+        bool is_last = at[strspn(at, "/.")] == '\0';
         *at = '\0';
-        status = create_one(partial, why);
+        status = create_one(partial, is_last ? mode : 0777, why);
         *at = '/';
     }
     return status;
+}
+
+drench_status folder_create(const char *path, fault *why) { return create_all(path, 0777, why); }
+
+drench_status folder_create_private(const char *path, fault *why) { return create_all(path, 0700, why); }
+
+double folder_free_bytes(const char *path) {
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
 static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place) {

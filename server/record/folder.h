@@ -14,6 +14,12 @@ drench_status folder_join(char out[PATH_MAX], const char *folder, const char *na
 /* Makes the folder and any parents that it lacks. */
 drench_status folder_create(const char *path, fault *why);
 
+/* The same, but only its owner may enter it. One that exists keeps its mode. */
+drench_status folder_create_private(const char *path, fault *why);
+
+/* On the folder's disk. Infinite if the system does not say. */
+double folder_free_bytes(const char *path);
+
 /* Removes the folder and all that it holds. It follows no link. */
 drench_status folder_remove(const char *path, fault *why);
 

@@ -57,11 +57,6 @@ typedef struct {
  * another. *out is NULL on failure. */
 drench_status recording_begin(const char *path, const recording_start *start, recording **out, fault *why);
 
-/* The same, from a scene alone, or with the files that it names. */
-drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why);
-drench_status recording_create_with(const char *path, const char *scene_json, const attachment *files, int file_count,
-                                    recording **out, fault *why);
-
 /* Makes a paused recording, for this release to carry on, of the frames up to `last`, the first `edits` edits and the
  * checkpoints among them. A failure may leave part of it. `cancel` may be NULL. */
 drench_status recording_fork(recording *source, int64_t last, int64_t edits, const char *path,
@@ -124,9 +119,6 @@ typedef struct {
 
 /* One thread at a time. */
 drench_status recording_store(recording *file, const recording_batch *batch, fault *why);
-
-/* A batch of frames alone. */
-drench_status recording_append(recording *file, frame *const *frames, int count, fault *why);
 
 drench_status recording_set_paused(recording *file, bool paused, fault *why);
 drench_status recording_set_attempts(recording *file, int attempts, fault *why);

@@ -17,14 +17,15 @@ void recording_folder(const recording *file, char out[PATH_MAX]) {
 }
 
 /* SQLite passes what the run writes between turns on to the copy, since both use the one connection. */
-static int copy_pages(recording *file, sqlite3 *target) {
+static int copy_pages(recording *file, sqlite3 *target, recording_copy_watcher *carry_on, void *context) {
     sqlite3_backup *backup = NULL;
     int code = SQLITE_OK;
     while (code == SQLITE_OK) {
+        if (backup && !carry_on(context)) code = SQLITE_INTERRUPT;
         pthread_mutex_lock(&file->reader_turn);
         pthread_mutex_lock(&file->connection);
         if (!backup) backup = sqlite3_backup_init(target, "main", file->db.sql, "main");
-        code = backup ? sqlite3_backup_step(backup, PAGES_A_TURN) : SQLITE_NOMEM;
+        if (code == SQLITE_OK) code = backup ? sqlite3_backup_step(backup, PAGES_A_TURN) : SQLITE_NOMEM;
         if (code != SQLITE_OK) sqlite3_backup_finish(backup);
         pthread_mutex_unlock(&file->connection);
         pthread_mutex_unlock(&file->reader_turn);
@@ -32,7 +33,8 @@ static int copy_pages(recording *file, sqlite3 *target) {
     return code == SQLITE_DONE ? SQLITE_OK : code;
 }
 
-drench_status recording_copy(recording *file, int *descriptor, fault *why) {
+drench_status recording_copy(recording *file, recording_copy_watcher *carry_on, void *context, int *descriptor,
+                             fault *why) {
     char folder[PATH_MAX], path[PATH_MAX];
     *descriptor = -1;
     recording_folder(file, folder);
@@ -46,12 +48,14 @@ drench_status recording_copy(recording *file, int *descriptor, fault *why) {
     if (code == SQLITE_OK)
         code = sqlite3_exec(target, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", NULL, NULL, NULL);
     unlink(path);
-    if (code == SQLITE_OK) code = copy_pages(file, target);
+    if (code == SQLITE_OK) code = copy_pages(file, target, carry_on, context);
     sqlite3_close(target);
     if (code == SQLITE_OK) {
         *descriptor = made;
         return DRENCH_OK;
     }
     close(made);
-    return fault_set(why, DRENCH_IO, "cannot copy the recording: %s", sqlite3_errstr(code));
+    if (code == SQLITE_INTERRUPT) return fault_set(why, DRENCH_CANCELLED, "the download was stopped");
+    return fault_set(why, code == SQLITE_FULL ? DRENCH_NO_MEMORY : DRENCH_IO, "cannot copy the recording: %s",
+                     sqlite3_errstr(code));
 }

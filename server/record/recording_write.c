@@ -93,16 +93,6 @@ drench_status recording_begin(const char *path, const recording_start *start, re
     return status == DRENCH_OK ? recording_open(path, RECORDING_WRITE, out, why) : status;
 }
 
-drench_status recording_create_with(const char *path, const char *scene_json, const attachment *files, int file_count,
-                                    recording **out, fault *why) {
-    recording_start start = {.scene_json = scene_json, .files = files, .file_count = file_count};
-    return recording_begin(path, &start, out, why);
-}
-
-drench_status recording_create(const char *path, const char *scene_json, recording **out, fault *why) {
-    return recording_create_with(path, scene_json, NULL, 0, out, why);
-}
-
 /* ---- Its state ---- */
 
 typedef struct {
@@ -228,8 +218,4 @@ drench_status recording_store(recording *file, const recording_batch *batch, fau
     for (size_t i = 0; rows.data && i < count; i++) free(rows.data[i].bytes);
     free(rows.data);
     return status;
-}
-
-drench_status recording_append(recording *file, frame *const *frames, int count, fault *why) {
-    return recording_store(file, &(recording_batch){.frames = frames, .frame_count = count}, why);
 }

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ struct asset_draft {
     assets *store;
     char name[ASSET_NAME_SIZE], hidden_name[32];
     int file;
-    double charged; /* bytes */
+    double size, reserved; /* bytes of the budget: what it takes so far, and what is set aside for it */
     bool is_published;
 };
 
@@ -175,23 +176,31 @@ static drench_status cannot_store(const asset_draft *draft, fault *why) {
     return fault_set(why, DRENCH_IO, "cannot store the asset %s: %s", draft->name, strerror(errno));
 }
 
-static drench_status charge(asset_draft *draft, size_t bytes, fault *why) {
-    drench_status status = registry_charge_disk(draft->store->owner, (double)bytes, why);
-    if (status == DRENCH_OK) draft->charged += (double)bytes;
+static drench_status reserve_up_to(asset_draft *draft, double bytes, fault *why) {
+    if (bytes <= draft->reserved) return DRENCH_OK;
+    drench_status status = budget_reserve_disk(registry_budget(draft->store->owner), bytes - draft->reserved, why);
+    if (status == DRENCH_OK) draft->reserved = bytes;
     return status;
 }
 
-drench_status asset_draft_begin(assets *store, const char *name, asset_draft **out, fault *why) {
+static void unreserve(asset_draft *draft) {
+    budget_unreserve_disk(registry_budget(draft->store->owner), draft->reserved);
+    draft->reserved = 0;
+}
+
+drench_status asset_draft_begin(assets *store, const char *name, size_t expected, asset_draft **out, fault *why) {
     *out = NULL;
     if (!is_name(name)) return refuse_name(why);
     asset_draft *draft = calloc(1, sizeof *draft);
     if (!draft) return fault_no_memory(why, "an upload");
     draft->store = store;
+    draft->size = FILE_OVERHEAD;
     (void)snprintf(draft->name, sizeof draft->name, "%s", name);
     (void)snprintf(draft->hidden_name, sizeof draft->hidden_name, "%s%u", DRAFT_PREFIX,
                    atomic_fetch_add(&store->drafts, 1));
     draft->file = openat(store->folder, draft->hidden_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    drench_status status = draft->file < 0 ? cannot_store(draft, why) : charge(draft, FILE_OVERHEAD, why);
+    drench_status status =
+        draft->file < 0 ? cannot_store(draft, why) : reserve_up_to(draft, draft->size + (double)expected, why);
     if (status == DRENCH_OK)
         *out = draft;
     else
@@ -200,13 +209,27 @@ drench_status asset_draft_begin(assets *store, const char *name, asset_draft **o
 }
 
 drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why) {
-    if (charge(draft, size, why) != DRENCH_OK) return why->status;
+    draft->size += (double)size;
+    if (reserve_up_to(draft, draft->size, why) != DRENCH_OK) return why->status;
     for (size_t done = 0; done < size;) {
         ssize_t written = TEMP_FAILURE_RETRY(write(draft->file, (const char *)bytes + done, size - done));
         if (written < 0) return cannot_store(draft, why);
         done += (size_t)written;
     }
     return DRENCH_OK;
+}
+
+/* With `naming` held. Runs may have taken the reserved room meanwhile, and then it is the upload that gives way. */
+static drench_status take_name(asset_draft *draft, double freed_bytes, fault *why) {
+    assets *store = draft->store;
+    budget *room = registry_budget(store->owner);
+    double growth = fmax(draft->size - freed_bytes, 0);
+    if (growth > 0 && budget_charge_disk(room, growth, why) != DRENCH_OK) return why->status;
+    unreserve(draft);
+    draft->is_published = renameat(store->folder, draft->hidden_name, store->folder, draft->name) == 0;
+    drench_status status = draft->is_published ? DRENCH_OK : cannot_store(draft, why);
+    budget_count_disk(room, (draft->is_published ? draft->size - freed_bytes : 0) - growth);
+    return status;
 }
 
 drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *replaced, fault *why) {
@@ -217,9 +240,7 @@ drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *re
     asset_info old;
     pthread_mutex_lock(&store->naming);
     *replaced = look_up(store, draft->name, &old);
-    draft->is_published = renameat(store->folder, draft->hidden_name, store->folder, draft->name) == 0;
-    drench_status status = draft->is_published ? DRENCH_OK : cannot_store(draft, why);
-    if (draft->is_published && *replaced) registry_count_disk(store->owner, -cost_of(&old));
+    drench_status status = take_name(draft, *replaced ? cost_of(&old) : 0, why);
     pthread_mutex_unlock(&store->naming);
     if (status == DRENCH_OK) whole_file_sync_folder(store->path);
     return status;
@@ -228,9 +249,7 @@ drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *re
 void asset_draft_destroy(asset_draft *draft) {
     if (!draft) return;
     if (draft->file >= 0) close(draft->file);
-    if (!draft->is_published) {
-        unlinkat(draft->store->folder, draft->hidden_name, 0);
-        registry_count_disk(draft->store->owner, -draft->charged);
-    }
+    if (!draft->is_published) unlinkat(draft->store->folder, draft->hidden_name, 0);
+    unreserve(draft);
     free(draft);
 }

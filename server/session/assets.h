@@ -36,8 +36,9 @@ scene_loader assets_load;
 
 /* ---- An upload, which appears whole or not at all. One thread at a time. ---- */
 
-/* Follow success with asset_draft_destroy. */
-drench_status asset_draft_begin(assets *store, const char *name, asset_draft **out, fault *why);
+/* `expected` is its size, or 0 if that is not known. Each of these answers DRENCH_NO_MEMORY if the limit on disk leaves
+ * no room. Follow success with asset_draft_destroy. */
+drench_status asset_draft_begin(assets *store, const char *name, size_t expected, asset_draft **out, fault *why);
 
 drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why);
 

@@ -86,10 +86,39 @@ void budget_settle(budget *shared, budget_share *share, double kept_bytes) {
 
 /* ---- Disk ---- */
 
-void budget_count_disk(budget *shared, double bytes) {
+static void add(budget *shared, double *total, double bytes) {
+    pthread_mutex_lock(&shared->lock);
+    *total += bytes;
+    pthread_mutex_unlock(&shared->lock);
+}
+
+double budget_most_disk(budget *shared) {
+    pthread_mutex_lock(&shared->lock);
+    double most = shared->most.disk_bytes;
+    pthread_mutex_unlock(&shared->lock);
+    return most;
+}
+
+void budget_fit_disk(budget *shared, double free_bytes) {
+    pthread_mutex_lock(&shared->lock);
+    shared->most.disk_bytes = shared->used.disk_bytes + floor(BUDGET_DISK_SHARE * free_bytes);
+    shared->disk_is_fitted = true;
+    pthread_mutex_unlock(&shared->lock);
+}
+
+void budget_find_disk(budget *shared, double bytes) {
     pthread_mutex_lock(&shared->lock);
     shared->used.disk_bytes += bytes;
+    if (shared->disk_is_fitted) shared->most.disk_bytes += bytes;
     pthread_mutex_unlock(&shared->lock);
+}
+
+void budget_count_disk(budget *shared, double bytes) { add(shared, &shared->used.disk_bytes, bytes); }
+
+static drench_status refuse_disk(budget *shared, double bytes, fault *why) {
+    return fault_set(why, DRENCH_NO_MEMORY,
+                     "the data folder %s its limit (--max-disk) of %.1f MB; delete a session or an asset",
+                     bytes > 0 ? "would pass" : "has reached", budget_most_disk(shared) / 1e6);
 }
 
 drench_status budget_charge_disk(budget *shared, double bytes, fault *why) {
@@ -97,8 +126,27 @@ drench_status budget_charge_disk(budget *shared, double bytes, fault *why) {
     bool fits = bytes < 0 || shared->used.disk_bytes + bytes <= shared->most.disk_bytes;
     if (fits) shared->used.disk_bytes += bytes;
     pthread_mutex_unlock(&shared->lock);
-    if (fits) return DRENCH_OK;
-    return fault_set(why, DRENCH_NO_MEMORY,
-                     "the data folder has reached its limit (--max-disk) of %.1f MB; delete a session or an asset",
-                     shared->most.disk_bytes / 1e6);
+    return fits ? DRENCH_OK : refuse_disk(shared, bytes, why);
 }
+
+drench_status budget_reserve_disk(budget *shared, double bytes, fault *why) {
+    pthread_mutex_lock(&shared->lock);
+    bool fits = shared->used.disk_bytes + shared->reserved_disk_bytes + bytes <= shared->most.disk_bytes;
+    if (fits) shared->reserved_disk_bytes += bytes;
+    pthread_mutex_unlock(&shared->lock);
+    return fits ? DRENCH_OK : refuse_disk(shared, bytes, why);
+}
+
+void budget_unreserve_disk(budget *shared, double bytes) { add(shared, &shared->reserved_disk_bytes, -bytes); }
+
+drench_status budget_reserve_scratch(budget *shared, double bytes, double free_bytes, fault *why) {
+    pthread_mutex_lock(&shared->lock);
+    double spare = BUDGET_DISK_SHARE * free_bytes - shared->reserved_disk_bytes - shared->scratch_bytes;
+    if (bytes <= spare) shared->scratch_bytes += bytes;
+    pthread_mutex_unlock(&shared->lock);
+    if (bytes <= spare) return DRENCH_OK;
+    return fault_set(why, DRENCH_NO_MEMORY, "this needs %.1f MB of scratch space, and the data disk can spare %.1f MB",
+                     bytes / 1e6, fmax(spare, 0) / 1e6);
+}
+
+void budget_unreserve_scratch(budget *shared, double bytes) { add(shared, &shared->scratch_bytes, -bytes); }

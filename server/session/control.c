@@ -41,14 +41,21 @@ static drench_status store_paused(session *subject, bool paused, fault *why) {
     return status;
 }
 
+/* One that has no frames keeps its runner, or its place in the queue, until it has made frame 0. */
 static void halt(session *subject) {
-    scheduler_rest(subject->shared->queue, subject);
-    runner_dismiss(subject);
-    if (session_status_of(subject, NULL).state != SESSION_PAUSED) session_publish_state(subject, SESSION_PAUSED);
+    session_status status = session_status_of(subject, NULL);
+    if (status.frames > 0) {
+        scheduler_rest(subject->shared->queue, subject);
+        runner_dismiss(subject);
+    }
+    if (status.state == SESSION_RUNNING || (status.state == SESSION_QUEUED && status.frames > 0))
+        session_publish_state(subject, SESSION_PAUSED);
 }
 
-/* Ends the turn. */
 static drench_status set_paused(session *subject, bool paused, session_status *out, fault *why) {
+    atomic_fetch_add(&subject->interrupters, 1);
+    session_take_turn(subject);
+    atomic_fetch_sub(&subject->interrupters, 1);
     drench_status status = check_alive(subject, why);
     if (status == DRENCH_OK) status = survive(subject, store_paused(subject, paused, why), why);
     if (status == DRENCH_OK && subject->paused != paused) {
@@ -64,14 +71,15 @@ static drench_status set_paused(session *subject, bool paused, session_status *o
 }
 
 drench_status session_pause(session *subject, session_status *out, fault *why) {
-    atomic_fetch_add(&subject->pausers, 1);
-    session_take_turn(subject);
-    atomic_fetch_sub(&subject->pausers, 1);
-    return set_paused(subject, true, out, why);
+    drench_status status = set_paused(subject, true, out, why);
+    if (status == DRENCH_OK && out->state == SESSION_PAUSED && out->frames == 0) {
+        session_await_frame(subject, 0);
+        *out = session_status_of(subject, NULL);
+    }
+    return status;
 }
 
 drench_status session_resume(session *subject, session_status *out, fault *why) {
-    session_take_turn(subject);
     return set_paused(subject, false, out, why);
 }
 
@@ -146,23 +154,23 @@ static drench_status apply(session *subject, session_edit *edit, char **patch, f
     return status;
 }
 
-static drench_status advance(session *subject, int64_t frames, fault *why) {
+static drench_status advance(session *subject, int64_t frames, session_client client, fault *why) {
     drench_status status = DRENCH_OK;
     for (int64_t made = 0; status == DRENCH_OK && made < frames && !run_is_at_end(subject); made++) {
-        if (made > 0 && atomic_load(&subject->pausers) > 0) break;
+        if (made > 0 && (atomic_load(&subject->interrupters) > 0 || session_client_has_left(client))) break;
         status = run_advance(subject, why);
     }
     return status;
 }
 
 /* An edit or none, and then some frames or none, stored in one commit if they are few. */
-static drench_status act(session *subject, session_edit *edit, int64_t frames, fault *why) {
+static drench_status act(session *subject, session_edit *edit, int64_t frames, session_client client, fault *why) {
     if (edit && run_is_at_end(subject))
         return fault_set(why, DRENCH_INVALID, "the session is at its last frame, so an edit would change nothing");
     char *patch = NULL;
     drench_status status = run_is_at_end(subject) ? DRENCH_OK : wake(subject, why);
     if (status == DRENCH_OK && edit) status = apply(subject, edit, &patch, why);
-    if (status == DRENCH_OK) status = survive(subject, advance(subject, frames, why), why);
+    if (status == DRENCH_OK) status = survive(subject, advance(subject, frames, client, why), why);
     if (status == DRENCH_OK) status = survive(subject, run_flush(subject, why), why);
     free(patch);
     if (status == DRENCH_OK && frames > 0 && run_is_at_end(subject))
@@ -176,21 +184,21 @@ drench_status session_apply_edit(session *subject, session_edit *edit, char **sc
     *scene_json = NULL;
     session_take_turn(subject);
     drench_status status = check_alive(subject, why);
-    if (status == DRENCH_OK) status = act(subject, edit, 0, why);
+    if (status == DRENCH_OK) status = act(subject, edit, 0, (session_client){0}, why);
     if (status == DRENCH_OK) status = session_read_scene(subject, scene_json, why);
     session_end_turn(subject);
     return status;
 }
 
-drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_status *out, frame **newest,
-                           fault *why) {
+drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_client client,
+                           session_status *out, frame **newest, fault *why) {
     *newest = NULL;
     session_take_turn(subject);
     drench_status status = check_alive(subject, why);
     if (status == DRENCH_OK && !subject->paused)
         status = fault_set(why, DRENCH_INVALID, "the session is %s; pause it, or create it with paused=true",
                            SESSION_STATES[session_status_of(subject, NULL).state]);
-    if (status == DRENCH_OK) status = act(subject, edit, frames, why);
+    if (status == DRENCH_OK) status = act(subject, edit, frames, client, why);
     if (status == DRENCH_OK) status = session_read_frame(subject, SESSION_NEWEST, newest, why);
     *out = session_status_of(subject, NULL);
     session_end_turn(subject);

@@ -1,6 +1,7 @@
 /* Steering a session. Each call waits for the frame in progress, and returns once what it did would outlast a crash.
  * They answer DRENCH_INVALID for what the session's state rules out, a failure on the way included; DRENCH_NO_MEMORY,
- * with nothing changed, if there is no room for its world or its frames now; and DRENCH_CANCELLED once it is being stopped. */
+ * with nothing changed, if there is no room for its world or its frames now; and DRENCH_CANCELLED once it is being
+ * stopped. */
 #ifndef SESSION_CONTROL_H
 #define SESSION_CONTROL_H
 
@@ -16,16 +17,16 @@ typedef struct {
     scene_report report;
 } session_edit;
 
-/* *out is the status that each left the session in. Pausing also cuts a step short. */
+/* *out is the status that each left the session in. Each also cuts a step short. */
 drench_status session_pause(session *subject, session_status *out, fault *why);
 drench_status session_resume(session *subject, session_status *out, fault *why);
 
 /* The caller frees *scene_json, which is the resolved scene after the edit. */
 drench_status session_apply_edit(session *subject, session_edit *edit, char **scene_json, fault *why);
 
-/* Applies `edit` unless it is NULL, and advances a paused session by that many frames, or to its end. The caller
- * releases *newest. */
-drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_status *out, frame **newest,
-                           fault *why);
+/* Applies `edit` unless it is NULL, and advances a paused session by that many frames, or to its end. After the first
+ * frame it stops once `client` has left. The caller releases *newest. */
+drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_client client,
+                           session_status *out, frame **newest, fault *why);
 
 #endif

@@ -4,10 +4,8 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { LAYOUT_VERSION = 2 };
@@ -96,7 +94,8 @@ drench_status data_folder_open(const char *path, data_folder **out, fault *why) 
     *out = NULL;
     data_folder *data = calloc(1, sizeof *data);
     if (!data) return fault_no_memory(why, "the data folder");
-    drench_status status = folder_lock_take(path, &data->lock, why);
+    drench_status status = folder_create_private(path, why);
+    if (status == DRENCH_OK) status = folder_lock_take(path, &data->lock, why);
     if (status == DRENCH_OK) status = check_layout(path, why);
     if (status == DRENCH_OK) status = folder_join(data->sessions, path, "sessions", why);
     if (status == DRENCH_OK) status = folder_create(data->sessions, why);
@@ -111,11 +110,6 @@ void data_folder_close(data_folder *data) {
     if (!data) return;
     folder_unlock(data->lock);
     free(data);
-}
-
-double data_folder_free_bytes(const data_folder *data) {
-    struct statvfs disk;
-    return statvfs(data->sessions, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
 /* ---- Its sessions ---- */

@@ -13,9 +13,6 @@ drench_status data_folder_open(const char *path, data_folder **out, fault *why);
 /* Accepts NULL. */
 void data_folder_close(data_folder *data);
 
-/* Bytes that are free on its disk. */
-double data_folder_free_bytes(const data_folder *data);
-
 /* Makes a recording at `path`. */
 typedef drench_status data_folder_recorder(void *context, const char *path, fault *why);
 

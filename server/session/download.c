@@ -2,8 +2,10 @@
  * holds it to the client's pace. */
 #include "session/download.h"
 
+#include "record/folder.h"
 #include "record/recording_copy.h"
 #include "session/log.h"
+#include "session/owner.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -21,6 +23,10 @@ struct download {
     int64_t size;
     session *subject; /* while its recording is open */
     recording *file;
+    download_order order;
+    char folder[PATH_MAX];   /* the recording's, which takes the scratch files */
+    double least_free_bytes; /* that they must leave on its disk */
+    bool lacks_room;
 
     export_job *job;
     int outlet; /* the writing end */
@@ -51,18 +57,23 @@ static ssize_t send_bytes(void *context, const char *bytes, size_t size) {
     return (ssize_t)size;
 }
 
-static bool is_wanted(void *context, int64_t done, int64_t total) {
-    (void)done, (void)total;
-    download *flow = context;
+static bool is_wanted(download *flow) {
     return !flow->abandoned && session_status_of(flow->subject, NULL).state != SESSION_DELETED;
 }
 
+/* The size of an export's scratch file is not known beforehand, so the disk is watched as it grows. */
+static bool zip_goes_on(void *context, int64_t done, int64_t total) {
+    (void)done, (void)total;
+    download *flow = context;
+    flow->lacks_room = export_has_scratch(flow->job) && folder_free_bytes(flow->folder) < flow->least_free_bytes;
+    return !flow->lacks_room && is_wanted(flow);
+}
+
 static drench_status write_zip(download *flow, FILE *out, fault *why) {
-    char folder[PATH_MAX];
-    recording_folder(flow->file, folder);
-    export_sink sink = {.folder = folder};
+    export_sink sink = {.folder = flow->folder};
     drench_status status = zip_create(out, ZIP_DOWNLOAD, &sink.packer, why);
-    if (status == DRENCH_OK) status = export_write(flow->job, &sink, (export_watcher){is_wanted, flow}, why);
+    if (status == DRENCH_OK) status = export_write(flow->job, &sink, (export_watcher){zip_goes_on, flow}, why);
+    if (flow->lacks_room) status = fault_set(why, DRENCH_NO_MEMORY, "the data disk has no more scratch space to spare");
     if (status == DRENCH_OK) status = export_outcome_of(flow->job, &(export_outcome){0}, why);
     if (status == DRENCH_OK) status = zip_finish(sink.packer, why);
     zip_destroy(sink.packer);
@@ -75,7 +86,7 @@ static void *write_export(void *context) {
     FILE *out = fopencookie(flow, "w", (cookie_io_functions_t){.write = send_bytes});
     drench_status status = out ? write_zip(flow, out, &why) : fault_no_memory(&why, "an export");
     bool is_sent = out && fclose(out) == 0;
-    if (status != DRENCH_OK && is_wanted(flow, 0, 0))
+    if (status != DRENCH_OK && is_wanted(flow))
         log_event("error", session_manifest(flow->subject)->id, "an export failed: %s", why.message);
     close_recording(flow);
     flow->broken = status != DRENCH_OK || !is_sent;
@@ -83,9 +94,10 @@ static void *write_export(void *context) {
     return NULL;
 }
 
-static drench_status start_zip(download *flow, const export_format *format, fault *why) {
-    drench_status status = export_open(format, flow->file, &flow->job, why);
-    if (status != DRENCH_OK) return status;
+static drench_status start_zip(download *flow, fault *why) {
+    drench_status status = export_open(flow->order.format, flow->file, &flow->job, why);
+    if (status != DRENCH_OK || flow->order.is_dry) return status;
+    flow->least_free_bytes = (1 - BUDGET_DISK_SHARE) * folder_free_bytes(flow->folder);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fault_set(why, DRENCH_NO_MEMORY, "cannot start an export: %s", strerror(errno));
@@ -95,28 +107,40 @@ static drench_status start_zip(download *flow, const export_format *format, faul
     return flow->has_writer ? DRENCH_OK : fault_no_memory(why, "an export's thread");
 }
 
+static bool copy_goes_on(void *context) {
+    const download *flow = context;
+    return !atomic_load(&flow->subject->cancel) && !session_client_has_left(flow->order.client);
+}
+
 static drench_status start_copy(download *flow, fault *why) {
-    drench_status status = recording_copy(flow->file, &flow->source, why);
+    budget *room = &flow->subject->shared->room;
+    flow->size = recording_progress_of(flow->file).bytes;
+    drench_status status = budget_reserve_scratch(room, (double)flow->size, folder_free_bytes(flow->folder), why);
+    if (status != DRENCH_OK) return status;
+    if (!flow->order.is_dry) status = recording_copy(flow->file, copy_goes_on, flow, &flow->source, why);
+    budget_unreserve_scratch(room, (double)flow->size);
     close_recording(flow);
     struct stat copy;
-    if (status == DRENCH_OK && fstat(flow->source, &copy) == 0) flow->size = copy.st_size;
+    if (flow->source >= 0 && fstat(flow->source, &copy) == 0) flow->size = copy.st_size;
     return status;
 }
 
 /* ---- The reader ---- */
 
-drench_status download_start(session *subject, const export_format *format, download **out, fault *why) {
+drench_status download_start(session *subject, download_order order, download **out, fault *why) {
     download *flow = *out = calloc(1, sizeof *flow);
     if (!flow) return fault_no_memory(why, "an export");
     flow->source = flow->outlet = -1;
     flow->size = -1;
+    flow->order = order;
     drench_status status = DRENCH_OK;
     if (atomic_fetch_add(&in_progress, 1) >= DOWNLOAD_MAX_AT_ONCE)
         status = fault_set(why, DRENCH_NO_MEMORY, "the limit of %d exports at once is reached", DOWNLOAD_MAX_AT_ONCE);
     if (status == DRENCH_OK) status = session_open_recording(subject, &flow->file, why);
     if (status == DRENCH_OK) {
         flow->subject = session_retain(subject);
-        status = format ? start_zip(flow, format, why) : start_copy(flow, why);
+        recording_folder(flow->file, flow->folder);
+        status = order.format ? start_zip(flow, why) : start_copy(flow, why);
     }
     if (status == DRENCH_OK) return status;
     download_end(flow);

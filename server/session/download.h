@@ -11,9 +11,15 @@ typedef struct download download;
 
 enum { DOWNLOAD_MAX_AT_ONCE = 16 };
 
-/* `format` is NULL for the recording. DRENCH_INVALID if the run has nothing for the format, and DRENCH_NO_MEMORY past
- * the limit. *out is NULL on failure. */
-drench_status download_start(session *subject, const export_format *format, download **out, fault *why);
+typedef struct {
+    const export_format *format; /* NULL for the recording */
+    session_client client;       /* for download_start alone, which copies the recording */
+    bool is_dry;                 /* it gives the refusals and the size, but makes nothing and must not be read */
+} download_order;
+
+/* DRENCH_INVALID if the run has nothing for the format; DRENCH_NO_MEMORY past the limit, or if the disk has no room for
+ * the copy; DRENCH_CANCELLED if the client leaves or the session is stopped meanwhile. *out is NULL on failure. */
+drench_status download_start(session *subject, download_order order, download **out, fault *why);
 
 /* Bytes, or -1 for a zip, which is made as it is read. */
 int64_t download_size(const download *flow);

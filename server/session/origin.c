@@ -39,11 +39,11 @@ static void count_recording(const data_folder *data, session *made) {
 static drench_status store(const data_folder *data, session *made, double bytes, data_folder_recorder *record,
                            void *context, fault *why) {
     budget *room = &made->shared->room;
-    drench_status status = budget_charge_disk(room, bytes, why);
+    drench_status status = budget_reserve_disk(room, bytes, why);
     if (status != DRENCH_OK) return status;
     status = data_folder_add(data, &made->about, record, context, why);
     if (status == DRENCH_OK) count_recording(data, made);
-    budget_count_disk(room, -bytes);
+    budget_unreserve_disk(room, bytes);
     if (status == DRENCH_INVALID || status == DRENCH_NOT_FOUND) status = why->status = DRENCH_IO; /* not the client's */
     return status;
 }

@@ -28,7 +28,7 @@ struct session {
     archive *stored;   /* NULL without a recording */
     char *meshes_json; /* NULL with one */
     atomic_bool cancel;
-    atomic_int pausers; /* waiting for their turn */
+    atomic_int interrupters; /* pauses and resumes that wait for their turn */
     scheduler_seat seat;
 
     /* Under the turn. */

@@ -138,7 +138,7 @@ drench_status producer_wake(producer *self, fault *why) {
 
 /* ---- Running ---- */
 
-drench_status producer_checkpoint(producer *self, fault *why) {
+static drench_status checkpoint_by(producer *self, bool is_queued, fault *why) {
     int64_t number = self->frames - 1;
     if (self->edited || number <= self->last_checkpoint) return DRENCH_OK;
     checkpoint saved = {.frame = number, .edits = self->edits};
@@ -148,13 +148,19 @@ drench_status producer_checkpoint(producer *self, fault *why) {
     if (status == DRENCH_OK) status = world_save(self->sim, &saved.state, &saved.size, why);
     double gap = GAP_SECONDS * (double)(number - self->last_checkpoint) / self->work_seconds;
     int64_t spacing = (int64_t)fmax(LEAST_GAP_FRAMES, fmin(gap, MOST_GAP_FRAMES));
-    if (status == DRENCH_OK) status = recorder_add_checkpoint(self->writer, &saved, spacing, why);
+    if (status == DRENCH_OK)
+        status = is_queued ? recorder_add_checkpoint(self->writer, &saved, spacing, why)
+                           : recording_store(self->file, &(recording_batch){.saved = saved, .spacing = spacing}, why);
     checkpoint_clear(&saved);
     self->previous_checkpoint = self->last_checkpoint;
     self->last_checkpoint = number;
     self->work_seconds = 0;
     return status;
 }
+
+drench_status producer_checkpoint(producer *self, fault *why) { return checkpoint_by(self, true, why); }
+
+drench_status producer_last_checkpoint(producer *self, fault *why) { return checkpoint_by(self, false, why); }
 
 static drench_status record(producer *self, frame *next, fault *why) {
     int64_t number = frame_number(next), since = number - self->last_checkpoint;

@@ -40,6 +40,10 @@ drench_status producer_edit(producer *self, scene *next, char *patch, fault *why
 /* Queues a checkpoint of the newest frame, unless it has one or has been edited since. */
 drench_status producer_checkpoint(producer *self, fault *why);
 
+/* The same, before the world is given up and once the recorder has been flushed. It writes the recording itself, so a
+ * failure leaves the recorder sound. */
+drench_status producer_last_checkpoint(producer *self, fault *why);
+
 /* Without a recording: gives up the world, and keeps what it needs to wake. */
 drench_status producer_park(producer *self, fault *why);
 

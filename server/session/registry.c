@@ -1,18 +1,15 @@
 #include "session/registry.h"
 
 #include "base/list.h"
+#include "record/folder.h"
 #include "session/log.h"
 #include "session/origin.h"
 #include "session/run.h"
 #include "session/runner.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <search.h>
 #include <string.h>
-
-/* Without a limit of its own, the data folder leaves this much of the space that was free. */
-static const double SPARE_DISK = 0.1;
 
 typedef struct {
     session *member; /* one reference */
@@ -72,15 +69,9 @@ static drench_status restore_entry(void *context, const char *id, fault *why) {
     return status;
 }
 
-static void start_restored(registry *all) {
-    budget *room = &all->shared.room;
-    if (room->most.disk_bytes == 0)
-        room->most.disk_bytes = room->used.disk_bytes + floor((1 - SPARE_DISK) * data_folder_free_bytes(all->data));
+static void sort_restored(registry *all) {
     if (all->entries.count > 0) qsort(all->entries.at, (size_t)all->entries.count, sizeof(entry), compare_orders);
-    for (int i = 0; i < all->entries.count; i++) {
-        separate_order(all, i);
-        start_if_queued(all->entries.at[i].member);
-    }
+    for (int i = 0; i < all->entries.count; i++) separate_order(all, i);
 }
 
 drench_status registry_open(const registry_options *options, registry **out, fault *why) {
@@ -102,9 +93,14 @@ drench_status registry_open(const registry_options *options, registry **out, fau
         registry_close(all);
         return status;
     }
-    start_restored(all);
+    if (options->disk_bytes == 0) budget_fit_disk(&shared->room, folder_free_bytes(options->data_folder));
+    sort_restored(all);
     *out = all;
     return DRENCH_OK;
+}
+
+void registry_start(registry *all) {
+    for (int i = 0; i < all->entries.count; i++) start_if_queued(all->entries.at[i].member);
 }
 
 void registry_halt(registry *all) {
@@ -261,7 +257,7 @@ registry_usage registry_usage_of(registry *all) {
     registry_usage usage = {.memory_bytes = used.bytes,
                             .max_memory_bytes = shared->room.most.bytes,
                             .disk_bytes = used.disk_bytes,
-                            .max_disk_bytes = shared->room.most.disk_bytes};
+                            .max_disk_bytes = budget_most_disk(&shared->room)};
     pthread_mutex_lock(&shared->tally_lock);
     usage.frames = shared->frames;
     memcpy(usage.stage_seconds, shared->stage_seconds, sizeof usage.stage_seconds);
@@ -277,4 +273,11 @@ drench_status registry_charge_disk(registry *all, double bytes, fault *why) {
     return budget_charge_disk(&all->shared.room, bytes, why);
 }
 
-void registry_count_disk(registry *all, double bytes) { budget_count_disk(&all->shared.room, bytes); }
+void registry_count_disk(registry *all, double bytes) {
+    if (bytes > 0)
+        budget_find_disk(&all->shared.room, bytes);
+    else
+        budget_count_disk(&all->shared.room, bytes);
+}
+
+budget *registry_budget(registry *all) { return &all->shared.room; }

@@ -2,6 +2,7 @@
 #ifndef SESSION_REGISTRY_H
 #define SESSION_REGISTRY_H
 
+#include "session/budget.h"
 #include "session/session.h"
 
 typedef struct registry registry;
@@ -12,7 +13,7 @@ typedef struct {
     int max_sessions;    /* in any state */
     int max_running;     /* that have a world; others queue */
     double memory_bytes; /* for all the runs, by world_def_estimate */
-    double disk_bytes;   /* for the data folder; 0 for its recordings and 90% of the space that is free at the start */
+    double disk_bytes;   /* for the data folder; 0 for what it holds and 90% of the space that is free at the start */
     int max_particles;   /* of one run, or 0 */
     double idle_seconds; /* after which a paused session gives up its world */
 } registry_options;
@@ -22,6 +23,9 @@ registry_options registry_defaults(void);
 
 /* Opens the data folder and brings back its sessions. *out is NULL on failure. */
 drench_status registry_open(const registry_options *options, registry **out, fault *why);
+
+/* Lets those sessions go on. Call it once the assets are counted, and before any session is created or deleted. */
+void registry_start(registry *all);
 
 /* Tells every run and every step to stop, and does not wait. Sessions can still be read. Accepts NULL. */
 void registry_halt(registry *all);
@@ -62,8 +66,11 @@ typedef struct {
 registry_usage registry_usage_of(registry *all);
 
 /* For other files in the data folder. Charging refuses, with DRENCH_NO_MEMORY, what would pass the limit; counting is
- * for what is there already. Either takes a negative number for what has been freed. */
+ * for what was there at the start. Either takes a negative number for what has been freed. */
 drench_status registry_charge_disk(registry *all, double bytes, fault *why);
 void registry_count_disk(registry *all, double bytes);
+
+/* Borrowed, for reserving disk. */
+budget *registry_budget(registry *all);
 
 #endif

@@ -161,11 +161,19 @@ void run_conclude(session *subject, drench_status status, const fault *why) {
     release(subject, &outcome);
 }
 
+/* The checkpoint only shortens the next replay, so the session can do without it. */
+static drench_status store_for_later(session *subject, fault *why) {
+    drench_status status = run_flush(subject, why);
+    if (status == DRENCH_OK && producer_last_checkpoint(&subject->making, why) != DRENCH_OK)
+        log_event("error", subject->about.id, "a checkpoint was left out, and no frame is lost: %s", why->message);
+    return status;
+}
+
 void run_suspend(session *subject) {
     producer *making = &subject->making;
     fault why;
     drench_status status = DRENCH_OK;
-    if (making->sim) status = subject->stored ? producer_checkpoint(making, &why) : producer_park(making, &why);
+    if (making->sim) status = subject->stored ? store_for_later(subject, &why) : producer_park(making, &why);
     if (status != DRENCH_OK || subject->stored) {
         run_conclude(subject, status == DRENCH_OK ? DRENCH_CANCELLED : status, &why);
     } else {

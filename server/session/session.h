@@ -35,6 +35,16 @@ typedef struct {
     char error[FAULT_MESSAGE_SIZE]; /* why it failed, or "" */
 } session_status;
 
+/* Whoever waits for a long piece of work. Zeroed, it never leaves. */
+typedef struct {
+    bool (*has_left)(const void *context);
+    const void *context;
+} session_client;
+
+static inline bool session_client_has_left(session_client client) {
+    return client.has_left && client.has_left(client.context);
+}
+
 /* Takes another reference, and returns `shared`. */
 session *session_retain(session *shared);
 

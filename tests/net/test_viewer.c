@@ -1,5 +1,6 @@
 /* Which messages a viewer gets. The test stands in for the run, so it decides exactly when each frame comes. */
 #include "net/viewer.h"
+#include "record/recording_parts.h"
 #include "session/owner.h"
 #include "support/sample_frames.h"
 #include "support/sample_sessions.h"
@@ -42,7 +43,7 @@ static void run_until(int64_t last) {
     for (int64_t number = session_status_of(subject, NULL).frames; number <= last; number++) {
         frame *next = sample_frame(number, FRAME_BYTES);
         fault why;
-        if (file) assert_int_equal(recording_append(file, &next, 1, &why), DRENCH_OK);
+        if (file) assert_int_equal(sample_append(file, next, &why), DRENCH_OK);
         session_publish(subject, next);
         frame_release(next);
     }
@@ -170,6 +171,43 @@ static void a_damaged_frame_breaks_the_stream(void **state) {
     assert_mentions(cause, "frame 1");
 }
 
+static void an_edit_and_the_end_may_come_before_the_viewer_starts(void **state) {
+    (void)state;
+    begin_session(true);
+    run_until(0);
+    viewer_options options = {SESSION_NEWEST, .root = "http://localhost/"};
+    assert_int_equal(viewer_create(subject, &options, &watching, &(fault){0}), DRENCH_OK);
+    session_publish_edit(subject, strdup("{}"));
+    session_publish_status(subject, &(session_status){.state = SESSION_FINISHED, .frames = 1, .edits = 1});
+    viewer_start(watching, reader, note_change, NULL);
+    await_message(VIEWER_EVENT);
+    await_message(VIEWER_EVENT);
+    expect_event("{\"type\":\"scene\",\"frame\":0,\"scene\":{}}");
+}
+
+static void a_frame_at_hand_does_not_wait_for_a_blocked_recording(void **state) {
+    (void)state;
+    begin_session(true);
+    run_until(1);
+    watching = NULL;
+    recording *blocked = NULL;
+    fault why;
+    assert_int_equal(session_open_recording(subject, &blocked, &why), DRENCH_OK);
+    pthread_mutex_lock(&blocked->connection);
+    session_watcher watcher = {.changed = note_change};
+    frame *full = sample_frame(0, FRAME_BYTES), *got = NULL;
+    frame_order *stored = frame_reader_order(reader, &(frame_wish){.source = subject}, &watcher);
+    frame_order *at_hand = frame_reader_order(reader, &(frame_wish){.source = subject, .full = full}, &watcher);
+    eventually(frame_reader_collect(reader, at_hand, &got, &why));
+    assert_false(frame_reader_collect(reader, stored, &got, &why));
+    pthread_mutex_unlock(&blocked->connection);
+    eventually(frame_reader_collect(reader, stored, &got, &why));
+    frame_reader_release(reader, stored);
+    frame_reader_release(reader, at_hand);
+    frame_release(full);
+    session_close_recording(subject);
+}
+
 #define viewer_test(test) cmocka_unit_test_setup_teardown(test, workspace_enter, end_session)
 
 int main(void) {
@@ -181,6 +219,8 @@ int main(void) {
         viewer_test(a_failure_ends_the_stream_with_its_cause_as_utf8),
         viewer_test(deleting_ends_the_stream_of_a_viewer_that_is_behind),
         viewer_test(a_damaged_frame_breaks_the_stream),
+        viewer_test(an_edit_and_the_end_may_come_before_the_viewer_starts),
+        viewer_test(a_frame_at_hand_does_not_wait_for_a_blocked_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,7 @@ static void assert_holds(recording *file, int64_t number, size_t size) {
 
 static drench_status append(recording *file, int64_t number, size_t size) {
     frame *next = sample_frame(number, size);
-    drench_status status = recording_append(file, &next, 1, &why);
+    drench_status status = sample_append(file, next, &why);
     frame_release(next);
     return status;
 }
@@ -112,7 +112,7 @@ static void creating_replaces_nothing(void **state) {
     workspace_write(PATH, "notes");
     uint64_t before = workspace_fingerprint(".");
     recording *file = NULL;
-    assert_int_equal(recording_create(PATH, "{}", &file, &why), DRENCH_INVALID);
+    assert_int_equal(sample_begin(PATH, "{}", &file, &why), DRENCH_INVALID);
     assert_int_equal(workspace_fingerprint("."), before);
 }
 

@@ -15,7 +15,7 @@ static drench_status tabulate(const char *const *stats, int count) {
         unsigned char *bytes = NULL;
         frame *next = frame_allocate(number, stats[number], 1, &bytes);
         bytes[0] = 0;
-        assert_int_equal(recording_append(file, &next, 1, &why), DRENCH_OK);
+        assert_int_equal(sample_append(file, next, &why), DRENCH_OK);
         frame_release(next);
     }
     table[0] = '\0';

@@ -119,6 +119,14 @@ TEST(an_edit_may_name_an_asset) {
     assert_int_equal(web_number(web_expect(200, "POST", web_format("%s/step", path), NULL), "frame"), 1);
 }
 
+TEST(an_upload_that_cannot_fit_is_refused_by_its_head) {
+    service_start_with("--max-disk", "2MB");
+    int connection = web_connect();
+    web_send(connection, "PUT /v1/assets/a HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5000000\r\n"
+                         "Expect: 100-continue\r\n\r\n");
+    assert_mentions(web_problem(web_receive(connection), 503), "--max-disk");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(an_asset_is_stored_replaced_listed_and_deleted),
@@ -127,6 +135,7 @@ int main(void) {
         service_test(a_name_reaches_no_other_file),
         service_test(a_session_keeps_the_asset_as_it_was),
         service_test(an_edit_may_name_an_asset),
+        service_own_test(an_upload_that_cannot_fit_is_refused_by_its_head),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,6 +50,23 @@ static void what_cannot_be_exported_is_refused_with_its_cause(void **state) {
     assert_mentions(web_expect(409, "GET", web_format("%s/export?format=drench", live), NULL)->body, "not recorded");
 }
 
+static void head_gives_the_size_of_the_recording(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "pace=fast");
+    service_outcome(path);
+    size_t size = web_expect(200, "GET", web_format("%s/export?format=drench", path), NULL)->size;
+    static const char *const FORMATS[] = {"drench", "npz"};
+    for (int i = 0; i < 2; i++) {
+        int connection = web_connect();
+        web_send(connection,
+                 web_format("HEAD %s/export?format=%s HTTP/1.1\r\nHost: localhost\r\n\r\n", path, FORMATS[i]));
+        char head[4096] = "";
+        assert_true(read(connection, head, sizeof head - 1) > 0);
+        assert_mentions(head, "200 OK");
+        if (i == 0) assert_mentions(head, web_format("Content-Length: %zu\r", size));
+    }
+}
+
 /* Returns once the answer has begun. */
 static int start_download(const char *path, const char *format) {
     int connection = web_connect();
@@ -91,8 +108,9 @@ static void damage_breaks_a_zip_and_places_are_limited(void **state) {
     bool has_directory = false;
     fault why;
     for (int i = 0; i < DOWNLOAD_MAX_AT_ONCE; i++)
-        assert_int_equal(download_start(subject, EXPORT_FORMATS[i % 6], &flows[i], &why), DRENCH_OK);
-    assert_int_equal(download_start(subject, NULL, &extra, &why), DRENCH_NO_MEMORY);
+        assert_int_equal(download_start(subject, (download_order){.format = EXPORT_FORMATS[i % 6]}, &flows[i], &why),
+                         DRENCH_OK);
+    assert_int_equal(download_start(subject, (download_order){0}, &extra, &why), DRENCH_NO_MEMORY);
     assert_mentions(why.message, "16 exports at once");
     for (int i = 0; i < DOWNLOAD_MAX_AT_ONCE; i++) {
         assert_int_equal(drain(flows[i], &has_directory), DOWNLOAD_WHOLE);
@@ -101,7 +119,7 @@ static void damage_breaks_a_zip_and_places_are_limited(void **state) {
 
     workspace_sql(sample_recording_path(session_manifest(subject)->id),
                   "UPDATE frames SET data = x'00' WHERE frame = 5");
-    assert_int_equal(download_start(subject, EXPORT_FORMATS[0], &extra, &why), DRENCH_OK);
+    assert_int_equal(download_start(subject, (download_order){.format = EXPORT_FORMATS[0]}, &extra, &why), DRENCH_OK);
     assert_int_equal(drain(extra, &has_directory), DOWNLOAD_BROKEN);
     assert_false(has_directory);
     session_release(subject);
@@ -112,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(a_recording_is_whole_even_while_it_runs),
         service_test(what_cannot_be_exported_is_refused_with_its_cause),
+        service_test(head_gives_the_size_of_the_recording),
         service_test(clients_that_stall_or_leave_hold_nothing_up),
         workspace_test(damage_breaks_a_zip_and_places_are_limited),
     };

@@ -2,6 +2,7 @@
 #include "support/service.h"
 
 #include <signal.h>
+#include <sys/socket.h>
 
 static const web_answer *post(int status, const char *session_path, const char *action, const char *body) {
     return web_expect(status, "POST", web_format("%s/%s", session_path, action), body);
@@ -124,6 +125,41 @@ static void sigterm_ends_a_long_step(void **state) {
     assert_string_equal(web_string(get(path, ""), "state"), "paused");
 }
 
+static int begin_step(const char *session_path, int frames) {
+    int connection = web_connect();
+    web_send(connection,
+             web_format("POST %s/step?frames=%d HTTP/1.1\r\nHost: localhost\r\n\r\n", session_path, frames));
+    return connection;
+}
+
+static void a_step_ends_when_its_client_leaves_or_another_resumes(void **state) {
+    (void)state;
+    const char *path = service_create(ENDLESS_SCENE, "paused=true");
+    int connection = begin_step(path, 1);
+    assert_int_equal(shutdown(connection, SHUT_WR), 0);
+    assert_stands(web_receive(connection), "paused", 1);
+
+    connection = begin_step(path, 1000000000);
+    eventually(web_number(get(path, ""), "frame") > 3);
+    web_close(connection);
+    double reached = web_number(post(200, path, "step", NULL), "frame"); /* which waits for its turn */
+
+    connection = begin_step(path, 1000000000);
+    eventually(web_number(get(path, ""), "frame") > reached);
+    assert_string_equal(web_string(post(200, path, "resume", NULL), "state"), "running");
+    assert_int_equal(web_receive(connection)->status, 200);
+}
+
+static void a_session_that_is_paused_in_the_queue_still_gets_frame_0(void **state) {
+    (void)state;
+    service_start_with("--max-running", "1");
+    const char *first = service_create(SLOW_SCENE, ""), *second = service_create(SHORT_SCENE, "");
+    assert_string_equal(web_string(post(200, second, "pause", NULL), "state"), "queued");
+    web_expect(204, "DELETE", first, NULL);
+    eventually(web_ask("GET", web_format("%s/frames/0", second), "", NULL)->status == 200);
+    assert_stands(get(second, ""), "paused", 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(a_step_answers_with_its_stats_or_its_frame),
@@ -132,6 +168,8 @@ int main(void) {
         service_test(whatever_was_answered_survives_a_crash),
         service_test(a_session_that_is_in_every_crash_without_progress_fails),
         service_test(sigterm_ends_a_long_step),
+        service_test(a_step_ends_when_its_client_leaves_or_another_resumes),
+        service_own_test(a_session_that_is_paused_in_the_queue_still_gets_frame_0),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

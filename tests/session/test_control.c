@@ -47,7 +47,7 @@ static drench_status try_step(session *subject, session_edit *edit, int64_t fram
     session_status status;
     frame *newest = NULL;
     fault cause = {0};
-    drench_status outcome = session_step(subject, edit, frames, &status, &newest, &cause);
+    drench_status outcome = session_step(subject, edit, frames, (session_client){0}, &status, &newest, &cause);
     frame_release(newest);
     why = cause;
     return outcome;

@@ -1,6 +1,7 @@
 /* Limits that are outgrown, damage, crashes and failed allocations: each fails one session, and loses no frame. */
 #include "session/producer.h"
 #include "support/failing_allocator.h"
+#include "support/sample_frames.h"
 #include "support/sample_sessions.h"
 
 #include <sqlite3.h>
@@ -94,7 +95,7 @@ static void slow_frames_get_a_checkpoint_before_they_come_to_a_minute(void **sta
     producer making = {0};
     making.current = making.owned = sample_scene(ENDLESS_SCENE);
     recording *file = NULL;
-    assert_int_equal(recording_create("run.drench", scene_resolved_json(making.current), &file, &why), DRENCH_OK);
+    assert_int_equal(sample_begin("run.drench", scene_resolved_json(making.current), &file, &why), DRENCH_OK);
     making.file = file;
     assert_int_equal(recorder_start(file, &making.writer, &why), DRENCH_OK);
     assert_int_equal(producer_wake(&making, &why), DRENCH_OK);
@@ -172,7 +173,7 @@ static drench_status try_step(session *subject, const char *patch, int64_t frame
     session_edit edit = {.patch = patch, .size = strlen(patch)};
     session_status status;
     frame *newest = NULL;
-    drench_status outcome = session_step(subject, &edit, frames, &status, &newest, &why);
+    drench_status outcome = session_step(subject, &edit, frames, (session_client){0}, &status, &newest, &why);
     frame_release(newest);
     scene_report_clear(&edit.report);
     return outcome;

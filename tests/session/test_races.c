@@ -36,11 +36,12 @@ static drench_status command(session *subject, int kind, fault *why) {
     session_status status;
     frame *newest = NULL;
     char *text = NULL;
-    drench_status outcome = kind <= 1   ? session_pause(subject, &status, why)
-                            : kind == 2 ? session_resume(subject, &status, why)
-                            : kind == 3 ? session_apply_edit(subject, &edit, &text, why)
-                            : kind == 4 ? fork_and_delete(subject, why)
-                                        : session_step(subject, kind == 5 ? &edit : NULL, 7, &status, &newest, why);
+    drench_status outcome =
+        kind <= 1   ? session_pause(subject, &status, why)
+        : kind == 2 ? session_resume(subject, &status, why)
+        : kind == 3 ? session_apply_edit(subject, &edit, &text, why)
+        : kind == 4 ? fork_and_delete(subject, why)
+                    : session_step(subject, kind == 5 ? &edit : NULL, 7, (session_client){0}, &status, &newest, why);
     free(text);
     frame_release(newest);
     scene_report_clear(&edit.report);

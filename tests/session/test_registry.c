@@ -87,7 +87,7 @@ static void paused_sessions_take_turns_in_one_place(void **state) {
     session_status status;
     frame *newest = NULL;
     fault why;
-    assert_int_equal(session_step(pair[0], NULL, 1, &status, &newest, &why), DRENCH_NO_MEMORY);
+    assert_int_equal(session_step(pair[0], NULL, 1, (session_client){0}, &status, &newest, &why), DRENCH_NO_MEMORY);
     assert_mentions(why.message, "--max-running");
     assert_int_equal(sample_resume(pair[0]).state, SESSION_QUEUED);
     delete_and_release(all, endless);

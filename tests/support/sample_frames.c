@@ -29,13 +29,21 @@ bool sample_frame_matches(const frame *candidate, int64_t number, size_t size) {
     return matches;
 }
 
+drench_status sample_begin(const char *path, const char *scene_json, recording **out, fault *why) {
+    return recording_begin(path, &(recording_start){.scene_json = scene_json}, out, why);
+}
+
+drench_status sample_append(recording *file, frame *next, fault *why) {
+    return recording_store(file, &(recording_batch){.frames = &next, .frame_count = 1}, why);
+}
+
 recording *sample_recording(const char *path, int frames, size_t size) {
     recording *file = NULL;
     fault why;
-    assert_int_equal(recording_create(path, "{\"name\":\"sample\"}", &file, &why), DRENCH_OK);
+    assert_int_equal(sample_begin(path, "{\"name\":\"sample\"}", &file, &why), DRENCH_OK);
     for (int number = 0; number < frames; number++) {
         frame *next = sample_frame(number, size);
-        assert_int_equal(recording_append(file, &next, 1, &why), DRENCH_OK);
+        assert_int_equal(sample_append(file, next, &why), DRENCH_OK);
         frame_release(next);
     }
     return file;

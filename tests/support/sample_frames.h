@@ -10,6 +10,10 @@ frame *sample_frame(int64_t number, size_t size);
 /* Whether `candidate` has the bytes, number and stats of the sample. */
 bool sample_frame_matches(const frame *candidate, int64_t number, size_t size);
 
+/* recording_begin from a scene alone, and recording_store of one frame. */
+drench_status sample_begin(const char *path, const char *scene_json, recording **out, fault *why);
+drench_status sample_append(recording *file, frame *next, fault *why);
+
 /* A new recording of that many samples, open for writing. */
 recording *sample_recording(const char *path, int frames, size_t size);
 

@@ -19,6 +19,7 @@ registry *sample_registry(const registry_options *options) {
     registry_options defaults = sample_registry_options();
     registry *all = NULL;
     must(registry_open(options ? options : &defaults, &all, &why));
+    registry_start(all);
     return all;
 }
 
@@ -54,7 +55,7 @@ session_status sample_step(session *subject, const char *patch, int64_t frames) 
     session_edit edit = {.patch = patch, .size = patch ? strlen(patch) : 0};
     session_status status;
     frame *newest = NULL;
-    must(session_step(subject, patch ? &edit : NULL, frames, &status, &newest, &why));
+    must(session_step(subject, patch ? &edit : NULL, frames, (session_client){0}, &status, &newest, &why));
     assert_int_equal(frame_number(newest), status.frames - 1);
     frame_release(newest);
     scene_report_clear(&edit.report);
