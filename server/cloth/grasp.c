@@ -32,14 +32,14 @@ static int former_of(const former_pins *former, const pin_def *pin) {
     return -1;
 }
 
-/* Backwards, so that the first pin by name wins. A new pin whose release is past takes nothing from the others. */
+/* Backwards, so that the first pin by name wins. In an edit, one whose release is due stands in no other's way. */
 static void assign(const grasp *now) {
     const cloth_def *def = now->fabric->def;
     for (int vertex = 0; vertex < now->fabric->count; vertex++) now->pin_of_vertex[vertex] = -1;
     for (int pin = def->pin_count - 1; pin >= 0; pin--) {
         const int kept = now->kept_from[pin] = former_of(&now->former, &def->pins[pin]);
-        if (kept < 0 && def->pins[pin].release >= now->time)
-            cloth_def_select(def, pin, now->places, now->pin_of_vertex);
+        if (now->former.def && def->pins[pin].release <= now->time * (1 + MOTION_SAME_TIME)) continue;
+        if (kept < 0) cloth_def_select(def, pin, now->places, now->pin_of_vertex);
         for (const held_vertex *held = now->former.held; kept >= 0 && held < now->former.held_end; held++)
             if (held->pin == kept) now->pin_of_vertex[held->vertex] = pin;
     }
@@ -84,7 +84,7 @@ static void set_courses(const grasp *now) {
         motion_course *course = &fabric->pins[pin].course;
         if (now->kept_from[pin] >= 0) {
             *course = now->former.pins[now->kept_from[pin]].course;
-            motion_redirect(course, motion, course->center, now->time);
+            motion_redirect(course, motion, now->time);
         } else {
             double center[3];
             find_center(fabric, pin, center);

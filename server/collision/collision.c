@@ -68,16 +68,20 @@ void collision_destroy(collision *set) {
     free(set);
 }
 
-/* Every watch runs out, and the pairs are searched again, so the next interval renews each contact. */
-void collision_take_materials(collision *set) {
-    for (int i = 0; i < set->patches.count; i++) {
-        set->patches.at[i].gap = patch_gap(set, &set->patches.at[i]);
-        set->near_solid.at[i].patience = -1;
+void collision_take_materials(collision *set) { set->regapping = true; }
+
+/* Every watch runs out, and the pairs are searched again, so the next interval renews each contact. A gap that is to
+ * grow does so no faster than contacts open, or the proof would take the cloth to have crossed. */
+static void renew_gaps(collision *set, float dt) {
+    const float growth_rate = 10; /* 1/s */
+    set->regapping = false;
+    for (patch *shape = set->patches.at; shape < set->patches.at + set->patches.count; shape++) {
+        const float wanted = patch_gap(set, shape);
+        shape->gap = float_min(wanted, shape->gap * (1 + growth_rate * dt));
+        set->regapping |= shape->gap < wanted;
+        set->near_solid.at[shape - set->patches.at].patience = -1;
     }
-    for (patch_pair *pair = set->pairs.at; pair < set->pairs.at + set->pairs.count; pair++) {
-        if (pair->gap > 0) pair->gap = -1;
-        pair->state.patience = -1;
-    }
+    for (int i = 0; i < set->pairs.count; i++) set->pairs.at[i].gap = set->pairs.at[i].state.patience = -1;
     for (int i = 0; i < set->vertices.count; i++) set->vertices.at[i].reach = 0;
 }
 
@@ -227,6 +231,7 @@ drench_status collision_advance(collision *set, double time, float dt, const com
     for (int i = 0; i < set->solids.count; i++) memset(set->solids.at[i].impulse, 0, sizeof set->solids.at[i].impulse);
     for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++)
         memset(fabric->pressed, 0, (size_t)fabric->count * sizeof *fabric->pressed);
+    if (set->regapping) renew_gaps(set, dt);
     interval now = {.set = set, .cpu = cpu, .dt = dt, .why = why};
     /* Cloth that starts in contact has its contacts from the first substep. */
     drench_status status = set->counts.searches == 0 ? find_crossings(&now, FOR_NEW_MOVES) : DRENCH_OK;

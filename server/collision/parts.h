@@ -149,7 +149,8 @@ struct collision {
     /* The pairs that may touch before the next search. Those that share a vertex come first, and never change. */
     pair_list pairs, old_pairs;
     int joined_pairs;
-    bool drifting; /* reach is measured from the mean move of all vertices, and not from rest */
+    bool regapping; /* the patches and contacts have yet to take a new material in full */
+    bool drifting;  /* reach is measured from the mean move of all vertices, and not from rest */
     LIST(patch_block) blocks;
     LIST(quad) balls;      /* by block */
     index_list first_pair; /* by patch, among the pairs that are not joined */

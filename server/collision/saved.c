@@ -52,6 +52,8 @@ static void walk_search(collision *set, snapshot *state) {
     moving_vertex *vertices = set->vertices.at;
     snapshot_enter(state, "search.");
     snapshot_array(state, "count", SNAPSHOT_COUNTS, SNAPSHOT_ONE(set->counts.searches));
+    snapshot_array(state, "regapping", SNAPSHOT_FLAGS, SNAPSHOT_ONE(set->regapping));
+    snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(set->patches.at, set->patches.count, gap));
     snapshot_array(state, "haste", SNAPSHOT_FLOATS, SNAPSHOT_ONE(set->haste));
     snapshot_array(state, "drifting", SNAPSHOT_FLAGS, SNAPSHOT_ONE(set->drifting));
     snapshot_array(state, "start", SNAPSHOT_ANY_INTS, SNAPSHOT_COLUMN(vertices, set->vertices.count, start));

@@ -3,11 +3,6 @@
 #include "base/trig.h"
 #include "geometry/point.h"
 
-#include <string.h>
-
-/* A key that is no further after a departure than this share of its time was meant to be at it. */
-static const double SAME_TIME = 1e-9;
-
 /* The index of the first key after `time`, or the number of keys. */
 static int first_key_after(const motion_def *motion, double time) {
     int low = 0, high = motion->key_count;
@@ -32,7 +27,7 @@ static motion_key between(motion_key from, motion_key to, double time) {
 
 static motion_key key_at(const motion_course *course, double time) {
     const motion_def *motion = course->def;
-    const double past = course->departure.time * (1 + SAME_TIME);
+    const double past = course->departure.time * (1 + MOTION_SAME_TIME);
     if (motion->key_count == 0) return course->departure;
     motion_key last = motion->keys[motion->key_count - 1];
     if (last.time <= past) {
@@ -87,8 +82,8 @@ static bool same_keys(const motion_def *a, const motion_def *b) {
     return same;
 }
 
-bool motion_redirect(motion_course *course, const motion_def *next, const double center[3], double time) {
-    const double *before = pivot_of(course->def, course->center), *after = pivot_of(next, center);
+bool motion_redirect(motion_course *course, const motion_def *next, double time) {
+    const double *before = pivot_of(course->def, course->center), *after = pivot_of(next, course->center);
     const bool differs = !same_keys(course->def, next) || !point_equal(before, after);
     motion_key present = key_at(course, time);
     double matrix[3][3], moved[3];
@@ -98,7 +93,6 @@ bool motion_redirect(motion_course *course, const motion_def *next, const double
     for (int axis = 0; axis < 3; axis++) present.offset[axis] += moved[axis] - point_dot(matrix[axis], moved);
     present.time = time;
     if (differs) course->departure = present;
-    memmove(course->center, center, sizeof course->center);
     course->def = next;
     return differs;
 }

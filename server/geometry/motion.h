@@ -4,6 +4,9 @@
 
 #include "base/snapshot.h"
 
+/* A time that is no further after an edit than this share of itself was meant to be at it. */
+#define MOTION_SAME_TIME 1e-9
+
 typedef struct {
     double time;        /* s, rising from key to key; 0 for a lone key that was given none */
     double offset[3];   /* m, from where the thing appeared */
@@ -37,9 +40,9 @@ motion_course motion_begin(const motion_def *def, const double center[3], double
  * a frame. With no keys it stays where it is. */
 pose motion_pose(const motion_course *course, double time);
 
-/* Sets out for other keys, or about another centre, from the pose at `time`. The old definition is still read. Returns
+/* Sets out for other keys, or about another pivot, from the pose at `time`. The old definition is still read. Returns
  * whether they differ; if not, the course carries on as if nothing had happened. */
-bool motion_redirect(motion_course *course, const motion_def *next, const double center[3], double time);
+bool motion_redirect(motion_course *course, const motion_def *next, double time);
 
 /* False if it has never left where it appeared, and has no keys. */
 bool motion_may_move(const motion_course *course);

@@ -126,7 +126,8 @@ static source_state carried_over(const liquid *water, const source_def *next, do
         const source_def *former = &water->def->sources[i];
         if (strcmp(former->name, next->name) != 0) continue;
         source_state state = water->sources[i];
-        motion_redirect(&state.course, &next->motion, center, time);
+        memcpy(state.course.center, center, sizeof center); /* a new shape appears in the present pose */
+        motion_redirect(&state.course, &next->motion, time);
         if (former->rate == next->rate && former->start == next->start && former->stop == next->stop) return state;
         state.due_before = fmin(due_by(water, former, &state, time), (double)state.emitted + nearly_due);
         state.edited = time;

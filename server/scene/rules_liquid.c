@@ -78,8 +78,9 @@ void rules_source(reading *state, cJSON *node, void *target, const place *at) {
     rules_note_pivot(node, &source->motion);
     if (source->motion.key_count == 0 && rules_sound(state, at, "motion") &&
         rules_is_outside(state, &source->shape, at))
-        findings_error(state->found, PLACE_KEY(at, "shape"),
-                       "lies wholly outside the domain, and has no motion to bring it in");
+        (state->edited ? findings_warn
+                       : findings_error)(state->found, PLACE_KEY(at, "shape"), /* it may have moved in */
+                                         "lies wholly outside the domain, and has no motion to bring it in");
     if (rules_sound(state, at, "start") && rules_sound(state, at, "stop") && source->stop < source->start)
         findings_error(state->found, PLACE_KEY(at, "stop"), "must not be before start, which is %g s", source->start);
 }

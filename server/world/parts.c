@@ -117,7 +117,7 @@ static void redirect_obstacles(world *sim) {
     const world_def *def = sim->def;
     bool any = false;
     for (int i = 0; i < def->obstacle_count; i++)
-        any |= motion_redirect(&sim->courses[i], &def->obstacles[i].motion, sim->courses[i].center, now(sim));
+        any |= motion_redirect(&sim->courses[i], &def->obstacles[i].motion, now(sim));
     obstacles_edit(&sim->obstacles, def->obstacles, &def->domain);
     if (sim->contacts) collision_edit_obstacles(sim->contacts, def->obstacles);
     if (any && sim->coupled) coupling_forget_cuts(&sim->link);
@@ -125,15 +125,15 @@ static void redirect_obstacles(world *sim) {
 
 static bool edit_cloths(world *sim) {
     const cloth_setting setting = cloth_setting_of(sim);
-    bool any_material = false;
+    bool any_change = false;
     for (int i = 0; i < sim->def->cloth_count; i++) {
         const cloth_def *next = &sim->def->cloths[i];
         const bool new_material = !cloth_def_same_material(sim->cloths[i].def, next);
+        any_change |= new_material || setting.least_wall_gap != sim->cloths[i].setting.least_wall_gap;
         if (!cloth_edit(&sim->cloths[i], next, &setting, now(sim))) return false;
         if (new_material && sim->coupled && !coupling_take_material(&sim->link, i)) return false;
-        any_material |= new_material;
     }
-    if (any_material) collision_take_materials(sim->contacts);
+    if (any_change) collision_take_materials(sim->contacts);
     return true;
 }
 
@@ -146,9 +146,8 @@ static bool edit(world *sim, const world_def *next) {
     if (!liquid_edit(&sim->water, &next->liquid, &setting, now(sim)) || !edit_cloths(sim) ||
         !list_renew(&sim->readings, next->probe_count))
         return false;
-    if (!couple_if_needed(sim)) return false;
-    world_read_probes(sim);
-    return true;
+    for (int i = 0; i < next->probe_count; i++) sim->readings.at[i] = (probe_reading){0};
+    return couple_if_needed(sim);
 }
 
 drench_status world_edit(world *sim, const world_def *next, fault *why) {

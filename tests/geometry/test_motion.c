@@ -61,8 +61,8 @@ TEST(new_keys_and_a_new_pivot_start_from_the_present_pose) {
     const motion_def next = {.keys = keys, .key_count = 2, .has_pivot = true, .pivot = {5, 0, 0}};
     const double point[3] = {2, 2, 3}, wanted[2][3] = {{3, 3, 3}, {2, 2, 3}};
     motion_course course = motion_begin(&first, CENTER, FRAME, 0);
-    assert_false(motion_redirect(&course, &first, CENTER, 0.5));
-    assert_true(motion_redirect(&course, &next, CENTER, 1));
+    assert_false(motion_redirect(&course, &first, 0.5));
+    assert_true(motion_redirect(&course, &next, 1));
     for (int i = 0; i < 2; i++) {
         const pose at = motion_pose(&course, 1 + 2 * i);
         double moved[3];

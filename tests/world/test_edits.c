@@ -203,6 +203,38 @@ TEST(new_friction_and_thickness_reach_contacts_that_are_already_made) {
     trial_close(&run);
 }
 
+TEST(cloth_that_is_made_far_thicker_rises_gently) {
+    trial run = trial_open(RAG, "cloths.c.pins=null;cloths.c.shape.resolution=[3,3];cloths.c.material.thickness=0.0003;"
+                                "obstacles.t.shape=" BOX("0,0,0", "0.8,0.497,0.8"));
+    trial_run_to(&run, 0.3);
+    trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"material" : {"thickness" : 0.04}}}}));
+    while (trial_before(&run, 1)) expect_below(vectors_most(trial_vectors(&run, "cloths.c.position"), 1), 0.497 + 0.04);
+    expect_above(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.497 + 0.018);
+    trial_close(&run);
+}
+
+TEST(a_pin_that_is_due_to_let_go_hands_over) {
+    trial run = trial_open(RAG, "cloths.c.pins.rim.release=0.15");
+    trial_run_to(&run, 0.15);
+    trial_edit(&run, CASES_JSON({
+        "cloths" : {"c" : {"pins" : {"a" : {"at" : ["all"], "release" : 0.15}, "z" : {"at" : ["corners"]}}}}
+    }));
+    trial_run_to(&run, 0.2);
+    assert_true(held_by(&run, 0) == 0 && held_by(&run, 1) == 0 && held_by(&run, 2) == 4);
+    trial_close(&run);
+}
+
+TEST(a_turned_source_that_came_from_outside_can_be_stopped_and_reshaped) {
+    trial run = trial_open(TANK, "gravity=[0,0];sources.tap.start=0.2;sources.tap.shape.center=[-1,0.5];"
+                                 "sources.tap.motion=[{\"time\":0.1,\"offset\":[1.3,0],\"rotation\":90}]");
+    trial_run_to(&run, 0.2);
+    trial_edit(&run, CASES_JSON({"sources" : {"tap" : {"motion" : null, "shape" : {"center" : [ -0.6, 0.5 ]}}}}));
+    trial_run_to(&run, 0.25);
+    expect_near(vectors_mean(trial_vectors(&run, "liquid.position"), 0), 0.7, 0.02);
+    expect_below(vectors_rms(trial_vectors(&run, "liquid.velocity")), 1e-3);
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_rate_counts_from_the_edit),
@@ -216,6 +248,9 @@ int main(void) {
         cmocka_unit_test(a_tap_that_is_added_to_a_dry_scene_loads_the_cloth_and_does_not_leak),
         cmocka_unit_test(cloth_that_becomes_absorbent_starts_dry_and_one_that_stops_gives_it_all_back),
         cmocka_unit_test(new_friction_and_thickness_reach_contacts_that_are_already_made),
+        cmocka_unit_test(cloth_that_is_made_far_thicker_rises_gently),
+        cmocka_unit_test(a_pin_that_is_due_to_let_go_hands_over),
+        cmocka_unit_test(a_turned_source_that_came_from_outside_can_be_stopped_and_reshaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
