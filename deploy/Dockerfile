@@ -17,7 +17,7 @@ RUN apt-get update \
     && xargs apt-get install -y --no-install-recommends ca-certificates curl </tmp/runtime-packages \
     && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/runtime-packages \
     && useradd --uid 10001 --user-group --home-dir /data --shell /usr/sbin/nologin drench \
-    && install -d -o drench -g drench /data
+    && install -d -m 0700 -o drench -g drench /data
 COPY --from=build /src/build/drench /usr/local/bin/
 
 # By number, so that Kubernetes can tell that it is not root.

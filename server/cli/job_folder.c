@@ -1,22 +1,30 @@
 #include "cli/job_folder.h"
 
+#include "cli/digest.h"
 #include "record/recording.h"
 #include "record/whole_file.h"
+#include "scene/json.h"
 #include "session/job_table.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The marker is this, the hash of the job's files in 16 digits, a newline, and the job. */
-static const char MARKER_START[] = "drench job 1 ", MARKER_NAME[] = ".drench-job";
-enum { HASH_AT = sizeof MARKER_START - 1, JOB_AT = HASH_AT + 17 };
+/* The marker is this, a line with the digests of the job's files, and the job. */
+static const char MARKER_START[] = "drench job 1\n";
+enum { DIGESTS_AT = sizeof MARKER_START - 1, MARKER_MAX_BYTES = 8 * SCENE_MAX_BYTES };
+
+typedef struct {
+    attachment file;
+    const char *job_text; /* within the file */
+    size_t job_size;
+    cJSON *digests;
+} job_marker;
 
 /* Bytes of the lock file: one is held throughout, and one while the marker or the table is written. */
 enum { LOCK_OF_USE, LOCK_OF_WRITING };
@@ -33,46 +41,60 @@ static drench_status lock(const job_folder *folder, int byte, short type, fault 
     return cause ? fault_set(why, DRENCH_IO, "cannot lock %s: %s", folder->path, strerror(cause)) : DRENCH_OK;
 }
 
-static drench_status read_marker(const job_folder *folder, attachment *out, fault *why) {
-    drench_status status = scene_load_from_folder(folder->path, MARKER_NAME, SCENE_MAX_BYTES + JOB_AT, out, why);
+/* Follow it, whatever it answers, with clear_marker. */
+static drench_status read_marker(const job_folder *folder, job_marker *out, fault *why) {
+    const attachment *file = &out->file;
+    drench_status status = scene_load_from_folder(folder->path, JOB_FOLDER_MARKER, MARKER_MAX_BYTES, &out->file, why);
     if (status == DRENCH_NOT_FOUND || status == DRENCH_NO_MEMORY) return status;
-    if (status == DRENCH_OK && out->size > JOB_AT && memcmp(out->bytes, MARKER_START, HASH_AT) == 0) return status;
-    return fault_set(why, DRENCH_INVALID, "%s/%s cannot be read, or is from a newer Drench: choose another --out",
-                     folder->path, MARKER_NAME);
+    bool is_known =
+        status == DRENCH_OK && file->size > DIGESTS_AT && memcmp(file->bytes, MARKER_START, DIGESTS_AT) == 0;
+    const char *end = is_known ? memchr(file->bytes + DIGESTS_AT, '\n', file->size - DIGESTS_AT) : NULL;
+    if (end) {
+        out->digests = json_read(file->bytes + DIGESTS_AT, (size_t)(end - file->bytes) - DIGESTS_AT, &(json_flaw){0});
+        out->job_text = end + 1;
+        out->job_size = file->size - (size_t)(out->job_text - file->bytes);
+        if (cJSON_IsObject(out->digests)) return DRENCH_OK;
+    }
+    fault_set(why, DRENCH_INVALID, "%s/%s cannot be read, or is from a newer Drench: choose another --out",
+              folder->path, JOB_FOLDER_MARKER);
+    return DRENCH_INVALID;
 }
 
-static bool marks_job(const attachment *marker, const job *batch) {
+static void clear_marker(job_marker *marker) {
+    free(marker->file.bytes);
+    cJSON_Delete(marker->digests);
+}
+
+static bool marks_job(const job_marker *marker, const job *batch) {
     const char *text = job_json(batch);
-    return marker->size - JOB_AT == strlen(text) && memcmp(marker->bytes + JOB_AT, text, strlen(text)) == 0;
+    return marker->job_size == strlen(text) && memcmp(marker->job_text, text, marker->job_size) == 0;
 }
 
 bool job_folder_is_marked(const job_folder *folder) {
-    attachment marker = {0};
+    job_marker marker = {0};
     fault ignored;
     bool is_marked = read_marker(folder, &marker, &ignored) == DRENCH_OK && marks_job(&marker, folder->batch);
-    free(marker.bytes);
+    clear_marker(&marker);
     return is_marked;
 }
 
 /* Whether the job differs from the marked one in nothing but longer durations. */
-static bool continues_marked(const job_folder *folder, const attachment *marker) {
+static bool continues_marked(const job_folder *folder, const job_marker *marker) {
     job *first = NULL;
     scene_report report = {0};
-    job_parse(marker->bytes + JOB_AT, marker->size - JOB_AT, NULL, 0, &first, &report);
-    scene_report_clear(&report);
+    job_parse(marker->job_text, marker->job_size, NULL, 0, &first, &report);
     const record_plan *plan = job_record_plan(folder->batch);
     bool continues = first && job_run_count(first) == job_run_count(folder->batch) &&
                      job_record_plan(first)->every == plan->every &&
                      strcmp(job_record_plan(first)->tensors, plan->tensors) == 0;
-    for (int run = 0; continues && run < job_run_count(first); run++) {
-        scene *before = NULL, *after = NULL;
-        fault ignored;
-        continues = job_scene(first, run, folder->files, &before, &ignored) == DRENCH_OK &&
-                    job_scene(folder->batch, run, folder->files, &after, &ignored) == DRENCH_OK &&
-                    scene_continues(before, after);
-        scene_destroy(before);
-        scene_destroy(after);
-    }
+    job_cursor before = {0}, after = {0};
+    for (int run = 0; continues && run < job_run_count(first); run++)
+        continues = job_cursor_read(&before, first, run, folder->files, &report) == DRENCH_OK &&
+                    job_cursor_read(&after, folder->batch, run, folder->files, &report) == DRENCH_OK &&
+                    scene_continues(before.last, after.last);
+    job_cursor_clear(&before);
+    job_cursor_clear(&after);
+    scene_report_clear(&report);
     job_destroy(first);
     return continues;
 }
@@ -89,16 +111,19 @@ static drench_status check_unused(const job_folder *folder, fault *why) {
                      "%s is in the way, and is not from this job: move it, or choose another --out", taken);
 }
 
-static drench_status write_marker(const job_folder *folder, const char *hash, fault *why) {
+static drench_status write_marker(const job_folder *folder, fault *why) {
+    char *digests = json_print(folder->digests, false);
+    if (!digests) return fault_no_memory(why, "the job");
     whole_file marker;
     drench_status status = whole_file_begin(&marker, folder->marker_path, why);
-    if (status != DRENCH_OK) return status;
-    fprintf(marker.stream, "%s%s\n%s", MARKER_START, hash, job_json(folder->batch));
-    return whole_file_finish(&marker, WHOLE_FILE_DURABLE, why);
+    if (status == DRENCH_OK) fprintf(marker.stream, "%s%s\n%s", MARKER_START, digests, job_json(folder->batch));
+    free(digests);
+    return status == DRENCH_OK ? whole_file_finish(&marker, WHOLE_FILE_DURABLE, why) : status;
 }
 
 /* As a job that a daemon has refused leaves it. */
 static bool holds_no_results(const job_folder *folder) {
+    if (access(folder->table_path, F_OK) == 0) return false;
     DIR *listing = opendir(folder->path);
     if (!listing) return false;
     const struct dirent *entry = readdir(listing);
@@ -108,42 +133,81 @@ static bool holds_no_results(const job_folder *folder) {
     return !found;
 }
 
-static drench_status mark(const job_folder *folder, const job_summary *checked, bool is_shared, fault *why) {
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, checked->files_hash);
-    if (!is_shared && holds_no_results(folder)) return write_marker(folder, hash, why);
-    attachment marker = {0};
-    drench_status status = read_marker(folder, &marker, why);
-    bool is_current = status == DRENCH_OK && marks_job(&marker, folder->batch);
-    if (status == DRENCH_OK && !is_current && !continues_marked(folder, &marker))
-        status =
-            fault_set(why, DRENCH_INVALID,
-                      "%s holds a different job, and only a longer duration can be added to it: choose another --out",
-                      folder->path);
-    if (status == DRENCH_OK && memcmp(marker.bytes + HASH_AT, hash, 16) != 0)
-        status =
-            fault_set(why, DRENCH_INVALID,
-                      "%s holds a different job, since a mesh file has changed: choose another --out", folder->path);
-    free(marker.bytes);
-    return status == DRENCH_NOT_FOUND || (status == DRENCH_OK && !is_current) ? write_marker(folder, hash, why)
-                                                                              : status;
+static drench_status refuse_changed(const job_folder *folder, const char *name, fault *why) {
+    return fault_set(why, DRENCH_INVALID,
+                     "%s holds a different job, since a mesh file has changed (%s): choose another --out", folder->path,
+                     name);
 }
 
-drench_status job_folder_claim(job_folder *folder, const job_summary *checked, bool is_shared, fault *why) {
+/* The same job names its files in the same order. */
+static drench_status check_same_files(const job_folder *folder, const cJSON *marked, fault *why) {
+    const cJSON *known = marked->child;
+    for (const cJSON *file = folder->digests->child; file; file = file->next, known = known->next)
+        if (!known || strcmp(known->string, file->string) != 0 || !cJSON_Compare(known, file, true))
+            return refuse_changed(folder, file->string, why);
+    return DRENCH_OK;
+}
+
+static drench_status mark(const job_folder *folder, bool is_shared, fault *why) {
+    if (!is_shared && holds_no_results(folder)) return write_marker(folder, why);
+    job_marker marker = {0};
+    drench_status status = read_marker(folder, &marker, why);
+    bool is_current = status == DRENCH_OK && marks_job(&marker, folder->batch);
+    if (status == DRENCH_OK)
+        status =
+            is_current || continues_marked(folder, &marker)
+                ? check_same_files(folder, marker.digests, why)
+                : fault_set(
+                      why, DRENCH_INVALID,
+                      "%s holds a different job, and only a longer duration can be added to it: choose another --out",
+                      folder->path);
+    clear_marker(&marker);
+    return status == DRENCH_NOT_FOUND || (status == DRENCH_OK && !is_current) ? write_marker(folder, why) : status;
+}
+
+/* The marker is read again, since it could change until the folder was locked. */
+static drench_status adopt_marker(job_folder *folder, fault *why) {
+    job_marker marker = {0};
+    drench_status status = read_marker(folder, &marker, why);
+    if (status == DRENCH_OK && !marks_job(&marker, folder->batch))
+        status = fault_set(why, DRENCH_INVALID, "another job has just taken %s", folder->path);
+    folder->digests = marker.digests;
+    free(marker.file.bytes);
+    return status;
+}
+
+drench_status job_folder_claim(job_folder *folder, const cJSON *digests, bool is_shared, fault *why) {
     char lock_path[PATH_MAX];
     drench_status status = folder_join(lock_path, folder->path, ".drench-job-lock", why);
     if (status == DRENCH_OK) status = folder_join(folder->table_path, folder->path, "runs.csv", why);
-    if (status == DRENCH_OK) status = folder_join(folder->marker_path, folder->path, MARKER_NAME, why);
+    if (status == DRENCH_OK) status = folder_join(folder->marker_path, folder->path, JOB_FOLDER_MARKER, why);
     if (status == DRENCH_OK) status = check_unused(folder, why);
     if (status == DRENCH_OK) status = folder_create(folder->path, why);
     if (status != DRENCH_OK) return status;
     folder->locks = fopen(lock_path, "a+e");
     if (!folder->locks) return fault_set(why, DRENCH_IO, "cannot write in %s: %s", folder->path, strerror(errno));
     status = lock(folder, LOCK_OF_USE, is_shared ? F_RDLCK : F_WRLCK, why);
-    if (status != DRENCH_OK || !checked) return status;
+    if (status != DRENCH_OK) return status;
+    if (!digests) return adopt_marker(folder, why);
+    folder->digests = cJSON_Duplicate(digests, true);
+    if (!folder->digests) return fault_no_memory(why, "the job");
     status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
-    if (status == DRENCH_OK) status = mark(folder, checked, is_shared, why);
+    if (status == DRENCH_OK) status = mark(folder, is_shared, why);
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
+    return status;
+}
+
+drench_status job_folder_scene(const job_folder *folder, int run, scene **out, fault *why) {
+    drench_status status = job_scene(folder->batch, run, folder->files, out, why);
+    int count = 0;
+    const attachment *files = *out ? scene_attachments(*out, &count) : NULL;
+    for (int i = 0; i < count; i++) {
+        if (digest_matches(folder->digests, files[i].name, &files[i])) continue;
+        status = refuse_changed(folder, files[i].name, why);
+        scene_destroy(*out);
+        *out = NULL;
+        break;
+    }
     return status;
 }
 
@@ -211,4 +275,5 @@ drench_status job_folder_write_table(const job_folder *folder, char *const *erro
 
 void job_folder_close(job_folder *folder) {
     if (folder->locks) fclose(folder->locks);
+    cJSON_Delete(folder->digests);
 }

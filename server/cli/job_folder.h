@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 
+#define JOB_FOLDER_MARKER ".drench-job"
+
 /* Set the first three, and zero the rest. Call job_folder_close whatever happens. */
 typedef struct {
     const char *path;
@@ -15,14 +17,18 @@ typedef struct {
     const scene_files *files;
     char table_path[PATH_MAX], marker_path[PATH_MAX];
     FILE *locks;
+    cJSON *digests; /* of the files that it is marked with, once it is claimed */
 } job_folder;
 
 /* Whether the folder is marked as this very job's, which shows that all its runs have been checked. */
 bool job_folder_is_marked(const job_folder *folder);
 
-/* Takes the folder, and marks it as this job's. DRENCH_INVALID, with nothing changed, if it is another's. `checked` is
- * NULL where job_folder_is_marked. */
-drench_status job_folder_claim(job_folder *folder, const job_summary *checked, bool is_shared, fault *why);
+/* Takes the folder, and marks it as this job's. DRENCH_INVALID, with nothing changed, if it is another's. `digests` are
+ * those of all the job's files, or NULL where job_folder_is_marked. */
+drench_status job_folder_claim(job_folder *folder, const cJSON *digests, bool is_shared, fault *why);
+
+/* job_scene, but DRENCH_INVALID if a file of the run is not the one that the folder is marked with. */
+drench_status job_folder_scene(const job_folder *folder, int run, scene **out, fault *why);
 
 drench_status job_folder_run_path(const job_folder *folder, int run, char out[PATH_MAX], fault *why);
 

@@ -162,7 +162,8 @@ static drench_status explain_refusal(const remote *server, const remote_request 
     /* Some proxies answer 404, in words of their own, while the daemon is away. */
     bool is_away = status == 404 && !detail && server->has_answered && strcmp(request->method, "HEAD") != 0;
     bool may_pass = is_away || status == 429 || (status >= 502 && status <= 504);
-    bool is_limit = detail && request->body && !strstr(detail, "stopping");
+    const char *type = cJSON_GetStringValue(json_member(request->answer, "type"));
+    bool is_limit = detail && request->body && !(type && strcmp(type, HTTP_TYPE_STOPPING) == 0);
     if (may_pass)
         *patience = server->has_answered && !is_limit ? server->options.patience_seconds : BRIEF_PATIENCE_SECONDS;
     if (status == 401)

@@ -1,5 +1,6 @@
 #include "cli/run_folder.h"
 
+#include "cli/job_folder.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
 #include "session/replay.h"
@@ -79,9 +80,18 @@ static drench_status check_same_course(const run_folder *folder, fault *why) {
                      folder->path);
 }
 
+static drench_status check_no_job(const run_folder *folder, fault *why) {
+    char marker[PATH_MAX];
+    struct stat found;
+    drench_status status = folder_join(marker, folder->path, JOB_FOLDER_MARKER, why);
+    if (status != DRENCH_OK || lstat(marker, &found) != 0) return status;
+    return fault_set(why, DRENCH_INVALID, "%s holds a job, and this is one scene: choose another --out", folder->path);
+}
+
 drench_status run_folder_claim(run_folder *folder, fault *why) {
     drench_status status = folder_join(folder->recording_path, folder->path, RECORDING_NAME, why);
     if (status == DRENCH_OK) status = folder_join(folder->stats_path, folder->path, "stats.csv", why);
+    if (status == DRENCH_OK) status = check_no_job(folder, why);
     if (status == DRENCH_OK) status = folder_lock_take(folder->path, &folder->lock, why);
     if (status != DRENCH_OK) return status;
     status = recording_open(folder->recording_path, RECORDING_READ, &folder->file, why);

@@ -2,8 +2,8 @@
 
 #include "cli/job_folder.h"
 #include "cli/job_progress.h"
+#include "cli/job_survey.h"
 #include "cli/run_aloud.h"
-#include "cli/run_exports.h"
 #include "cli/stop.h"
 #include "session/budget.h"
 
@@ -31,14 +31,6 @@ typedef struct {
     int64_t frames; /* that it has counted of its run */
 } lane;
 
-drench_status run_job_check_exports(const char *const *lists, int count, fault *why) {
-    run_exports wanted = {0};
-    drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < count; i++) status = run_exports_want(&wanted, "", lists[i], NULL, why);
-    run_exports_close(&wanted);
-    return status;
-}
-
 /* Frames that took no time, being recorded already or never to come, are left out of the time remaining. */
 static void count_frames(lane *self, int64_t frames, bool took_time) {
     job_progress *shown = &self->work->shown;
@@ -64,7 +56,7 @@ static void simulate_run(lane *self, int run, pool *workers) {
     scene *parsed = NULL;
     fault why;
     drench_status status = job_folder_run_path(&work->folder, run, path, &why);
-    if (status == DRENCH_OK) status = job_scene(work->folder.batch, run, work->folder.files, &parsed, &why);
+    if (status == DRENCH_OK) status = job_folder_scene(&work->folder, run, &parsed, &why);
     run_request request = work->common;
     request.path = path;
     request.wanted = parsed;
@@ -131,14 +123,15 @@ static int run_all(job_work *work, const job_summary *summary, int threads) {
 }
 
 /* The process that ends the job's last run writes the table. */
-static int run_one(const job_work *work, int run, int threads) {
+static int run_one(const job_work *work, const job_survey *survey, int run, int threads) {
     const job_folder *folder = &work->folder;
     char path[PATH_MAX];
     scene *parsed = NULL;
     run_request request = work->common;
     fault why;
     drench_status status = job_folder_run_path(folder, run, path, &why);
-    if (status == DRENCH_OK) status = job_scene(folder->batch, run, folder->files, &parsed, &why);
+    if (status == DRENCH_OK) status = job_folder_scene(folder, run, &parsed, &why);
+    if (status == DRENCH_OK) status = job_survey_check_exports(survey, parsed, &why);
     if (status == DRENCH_OK) status = pool_create(threads, &request.workers, &why);
     request.path = path;
     request.wanted = parsed;
@@ -146,7 +139,8 @@ static int run_one(const job_work *work, int run, int threads) {
     int exit_status = status == DRENCH_OK ? run_aloud(&request, &was_whole) : cli_fail_with(&why);
     pool_destroy(request.workers);
     scene_destroy(parsed);
-    if (*request.cancel || (was_whole && access(folder->table_path, F_OK) == 0) || !job_folder_is_complete(folder))
+    if (status != DRENCH_OK || *request.cancel || (was_whole && access(folder->table_path, F_OK) == 0) ||
+        !job_folder_is_complete(folder))
         return exit_status;
     return job_folder_write_table(folder, NULL, &why) == DRENCH_OK ? exit_status : cli_fail_with(&why);
 }
@@ -161,19 +155,17 @@ int run_job(const cli_arguments *arguments, const scene_input *input, int thread
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     work.common.exports = cli_values(arguments, "--export", &work.common.export_count);
-    fault why;
-    if (run_job_check_exports(work.common.exports, work.common.export_count, &why) != DRENCH_OK)
-        return cli_fail_with(&why);
+    job_survey survey = {.input = input, .exports = work.common.exports, .export_count = work.common.export_count};
     /* Otherwise each task of an array would check the runs of all the others. */
     bool is_checked = index >= 0 && job_folder_is_marked(&work.folder);
-    job_summary summary = {0};
-    int exit_status = is_checked ? CLI_DONE : scene_input_check_job(input, &summary);
-    if (exit_status != CLI_DONE) return exit_status;
+    int exit_status = is_checked ? CLI_DONE : job_survey_take(&survey);
     work.common.cancel = stop_on_signals();
-    if (job_folder_claim(&work.folder, is_checked ? NULL : &summary, index >= 0, &why) != DRENCH_OK)
+    fault why;
+    if (exit_status == CLI_DONE && job_folder_claim(&work.folder, survey.digests, index >= 0, &why) != DRENCH_OK)
         exit_status = cli_fail_with(&why);
-    else
-        exit_status = index >= 0 ? run_one(&work, index, threads) : run_all(&work, &summary, threads);
+    if (exit_status == CLI_DONE)
+        exit_status = index >= 0 ? run_one(&work, &survey, index, threads) : run_all(&work, &survey.summary, threads);
     job_folder_close(&work.folder);
+    cJSON_Delete(survey.digests);
     return exit_status;
 }

@@ -7,7 +7,4 @@
 /* Every run, or the one that --index names. */
 job_simulator run_job;
 
-/* Whether each of these is a list of formats, with commas between them. */
-drench_status run_job_check_exports(const char *const *lists, int count, fault *why);
-
 #endif

@@ -1,8 +1,6 @@
 #include "cli/scene_input.h"
 
-#include "base/clock.h"
 #include "cli/message.h"
-#include "cli/progress.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -60,7 +58,7 @@ static void print_problems(const char *name, const char *kind, const scene_probl
                      problem->detail);
 }
 
-static int print_report(const scene_input *source, drench_status status, const scene_report *report) {
+int scene_input_print_report(const scene_input *source, drench_status status, const scene_report *report) {
     if (status == DRENCH_NO_MEMORY) return cli_fail(CLI_FAILED, "out of memory for the scene");
     if (status == DRENCH_SYNTAX && report->line > 0) {
         message_line(stderr, "%s:%d:%d: error: %s", source->name, report->line, report->column,
@@ -85,7 +83,7 @@ int scene_input_read(const cli_arguments *arguments, const scene_files *spare, s
             job_recognize(text.at, text.length)
                 ? job_parse(text.at, text.length, settings, count, &out->batch, &report)
                 : scene_parse_with(text.at, text.length, settings, count, &out->files, &out->parsed, &report);
-        exit_status = print_report(out, status, &report);
+        exit_status = scene_input_print_report(out, status, &report);
         scene_report_clear(&report);
     }
     free(text.at);
@@ -95,24 +93,6 @@ int scene_input_read(const cli_arguments *arguments, const scene_files *spare, s
 void scene_input_clear(scene_input *input) {
     scene_destroy(input->parsed);
     job_destroy(input->batch);
-}
-
-static drench_status show_checked(void *meter, int run, const scene *parsed, fault *why) {
-    (void)parsed, (void)why;
-    progress_report(meter, run + 1, clock_seconds());
-    return DRENCH_OK;
-}
-
-int scene_input_check_job(const scene_input *input, job_summary *out) {
-    progress meter = progress_begin(stderr, "checking", 0, job_run_count(input->batch), clock_seconds());
-    meter.unit = "runs";
-    scene_report report = {0};
-    drench_status status =
-        job_check(input->batch, &(job_inspection){&input->files, show_checked, &meter}, out, &report);
-    progress_end(&meter);
-    int exit_status = print_report(input, status, &report);
-    scene_report_clear(&report);
-    return exit_status;
 }
 
 const char *scene_input_out(const cli_arguments *arguments, char path[PATH_MAX]) {

@@ -41,7 +41,7 @@ void scene_input_clear(scene_input *input);
 const char *scene_input_out(const cli_arguments *arguments, char path[PATH_MAX]);
 
 /* Each of these two prints what is wrong, and returns an exit status. */
-int scene_input_check_job(const scene_input *input, job_summary *out);
+int scene_input_print_report(const scene_input *source, drench_status status, const scene_report *report);
 int scene_input_need_duration(const scene *parsed);
 
 typedef int scene_simulator(const cli_arguments *arguments, const scene *parsed, pool *workers);

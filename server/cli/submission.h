@@ -3,13 +3,14 @@
 #define CLI_SUBMISSION_H
 
 #include "cli/job_folder.h"
+#include "cli/job_survey.h"
 #include "cli/remote.h"
-#include "cli/scene_input.h"
 #include "session/manifest.h"
 
 typedef struct {
     const scene_input *input;
     int runs;
+    job_survey survey; /* of a lone scene, only the digests */
     remote *server;
     const atomic_bool *stop;
 

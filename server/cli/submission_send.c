@@ -1,65 +1,53 @@
 #include "cli/submission.h"
 
+#include "cli/digest.h"
 #include "cli/message.h"
 #include "scene/json.h"
+#include "scene/mesh_file.h"
 
-#include <libwebsockets.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGEST_BYTES = 20, DIGEST_DIGITS = 2 * DIGEST_BYTES };
-
-static const char ASSETS[] = "v1/assets/";
+/* The check kept only the file's digest, since all of a job's files may not fit in memory. */
+static drench_status put_file(const submission *order, const char *name, const char *path, fault *why) {
+    const scene_input *input = order->input;
+    attachment file = {0};
+    drench_status status = input->batch
+                               ? job_load_file(input->batch, &input->files, name, MESH_FILE_MAX_BYTES, &file, why)
+                               : input->files.load(input->files.context, name, MESH_FILE_MAX_BYTES, &file, why);
+    if (status != DRENCH_NO_MEMORY && (status != DRENCH_OK || !digest_matches(order->survey.digests, name, &file)))
+        status = fault_set(why, DRENCH_INVALID, "%s has changed since it was checked", name);
+    if (status == DRENCH_OK) {
+        message_line(stderr, "uploading %s (%zu bytes)", name, file.size);
+        remote_request put = {.method = "PUT", .path = path, .body = file.bytes, .size = file.size};
+        status = remote_ask(order->server, &put, why);
+        cJSON_Delete(put.answer);
+    }
+    free(file.bytes);
+    return status;
+}
 
 /* An asset is named after its bytes, so that two people's towel.obj cannot clash, and neither is sent twice. */
-static drench_status upload(const submission *order, const attachment *file, cJSON *assets, fault *why) {
-    unsigned char digest[DIGEST_BYTES];
-    lws_SHA1((const unsigned char *)file->bytes, file->size, digest);
-    char path[sizeof ASSETS + DIGEST_DIGITS], *name = stpcpy(path, ASSETS);
-    for (size_t i = 0; i < DIGEST_BYTES; i++) snprintf(name + 2 * i, 3, "%02x", digest[i]);
-    remote_request look = {.method = "HEAD", .path = path};
-    remote_request put = {.method = "PUT", .path = path, .body = file->bytes, .size = file->size};
-    drench_status status = remote_ask(order->server, &look, why);
-    if (status == DRENCH_NOT_FOUND) {
-        message_line(stderr, "uploading %s (%zu bytes)", file->name, file->size);
-        status = remote_ask(order->server, &put, why);
-    }
-    cJSON_Delete(look.answer);
-    cJSON_Delete(put.answer);
-    if (status != DRENCH_OK) return status;
-    return cJSON_AddStringToObject(assets, file->name, name) ? DRENCH_OK : fault_no_memory(why, "the job");
-}
-
-static drench_status upload_files(const submission *order, const scene *parsed, cJSON *assets, fault *why) {
-    int count = 0;
-    const attachment *files = scene_attachments(parsed, &count);
+static drench_status upload_all(const submission *order, fault *why) {
     drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < count; i++)
-        if (!json_member(assets, files[i].name)) status = upload(order, &files[i], assets, why);
-    return status;
-}
-
-static drench_status upload_all(const submission *order, cJSON *assets, fault *why) {
-    const scene_input *input = order->input;
-    if (input->parsed) return upload_files(order, input->parsed, assets, why);
-    drench_status status = DRENCH_OK;
-    for (int run = 0; status == DRENCH_OK && run < order->runs; run++) {
-        scene *parsed = NULL;
-        status = remote_pause(order->server, 0, why);
-        if (status == DRENCH_OK) status = job_scene(input->batch, run, &input->files, &parsed, why);
-        if (status == DRENCH_OK) status = upload_files(order, parsed, assets, why);
-        scene_destroy(parsed);
+    for (const cJSON *file = order->survey.digests->child; status == DRENCH_OK && file; file = file->next) {
+        char path[64];
+        snprintf(path, sizeof path, "v1/assets/%s", file->valuestring);
+        remote_request look = {.method = "HEAD", .path = path};
+        status = remote_ask(order->server, &look, why);
+        cJSON_Delete(look.answer);
+        if (status == DRENCH_NOT_FOUND) status = put_file(order, file->string, path, why);
     }
     return status;
 }
 
-/* Takes over `assets`. The caller frees the text; NULL if memory ran out. */
-static char *print_job(const scene_input *input, cJSON *assets) {
+/* The caller frees the text; NULL if memory ran out. */
+static char *print_job(const scene_input *input, const cJSON *digests) {
     cJSON *tree = json_literal(input->batch ? job_json(input->batch) : "{\"runs\": [{}]}");
     bool ok = true;
     if (input->parsed) json_add(tree, "scene", cJSON_CreateRaw(scene_resolved_json(input->parsed)), &ok);
     cJSON_DeleteItemFromObjectCaseSensitive(tree, "files");
-    json_add(tree, "files", assets, &ok);
+    json_add(tree, "files", cJSON_Duplicate(digests, true), &ok);
     char *text = ok ? json_print(tree, false) : NULL;
     cJSON_Delete(tree);
     return text;
@@ -101,9 +89,9 @@ drench_status submission_send(submission *order, fault *why) {
     remote_request greeting = {.method = "HEAD", .path = "healthz"};
     drench_status status = remote_ask(order->server, &greeting, why);
     if (status != DRENCH_OK) return status;
-    cJSON *assets = cJSON_CreateObject();
-    status = assets ? upload_all(order, assets, why) : fault_no_memory(why, "the job");
-    char *text = print_job(order->input, assets);
+    status = upload_all(order, why);
+    if (status == DRENCH_OK && order->survey.was_slow) message_line(stderr, "the daemon now checks the job too");
+    char *text = print_job(order->input, order->survey.digests);
     if (status == DRENCH_OK && !text) status = fault_no_memory(why, "the job");
     remote_request post = {
         .method = "POST", .path = "v1/jobs?reuse=true", .body = text, .size = text ? strlen(text) : 0};

@@ -1,7 +1,7 @@
 #include "base/clock.h"
+#include "cli/digest.h"
 #include "cli/job_progress.h"
 #include "cli/message.h"
-#include "cli/run_job.h"
 #include "cli/stop.h"
 #include "cli/submission.h"
 #include "scene/json.h"
@@ -99,22 +99,29 @@ static int wait_for(const submission *order) {
     return cli_fail(CLI_FAILED, "%s; the daemon keeps the job, and the same command follows it again", why.message);
 }
 
-/* All that can be refused here is refused before the daemon is asked for anything. */
-static int prepare(submission *order) {
-    const scene_input *input = order->input;
-    job_summary summary;
-    int exit_status = input->batch ? scene_input_check_job(input, &summary) : scene_input_need_duration(input->parsed);
+static int prepare_job(submission *order) {
+    order->survey = (job_survey){.input = order->input, .exports = order->exports, .export_count = order->export_count};
+    int exit_status = job_survey_take(&order->survey);
     if (exit_status != CLI_DONE || !order->out) return exit_status;
     fault why;
-    drench_status status = run_job_check_exports(order->exports, order->export_count, &why);
-    if (status == DRENCH_OK)
-        status = input->batch ? job_folder_claim(&order->folder, &summary, false, &why)
-                              : submission_check_folder(order, &why);
+    return job_folder_claim(&order->folder, order->survey.digests, false, &why) == DRENCH_OK ? CLI_DONE
+                                                                                             : cli_fail_with(&why);
+}
+
+static int prepare_scene(submission *order) {
+    int exit_status = scene_input_need_duration(order->input->parsed);
+    if (exit_status != CLI_DONE) return exit_status;
+    order->survey.digests = cJSON_CreateObject();
+    if (!order->survey.digests) return cli_fail(CLI_FAILED, "out of memory for the job");
+    fault why;
+    drench_status status = digest_add_files(order->survey.digests, order->input->parsed, &why);
+    if (status == DRENCH_OK && order->out) status = submission_check_folder(order, &why);
     return status == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);
 }
 
+/* All that can be refused here is refused before the daemon is asked for anything. */
 static int submit_input(const cli_arguments *arguments, submission *order) {
-    int exit_status = prepare(order);
+    int exit_status = order->input->batch ? prepare_job(order) : prepare_scene(order);
     if (exit_status != CLI_DONE) return exit_status;
     fault why;
     if (submission_send(order, &why) != DRENCH_OK) return cli_fail_with(&why);
@@ -145,6 +152,7 @@ static int submit(const cli_arguments *arguments) {
                                                                               : cli_fail_with(&why);
     remote_close(order.server);
     job_folder_close(&order.folder);
+    cJSON_Delete(order.survey.digests);
     free(order.sessions);
     scene_input_clear(&input);
     return exit_status;

@@ -1,3 +1,4 @@
+#include "cli/job_survey.h"
 #include "cli/message.h"
 #include "cli/scene_input.h"
 #include "scene/size.h"
@@ -43,8 +44,10 @@ static int describe_scene(const scene *parsed) {
 }
 
 static int describe_job(const scene_input *input) {
-    job_summary summary;
-    int exit_status = scene_input_check_job(input, &summary);
+    job_survey survey = {.input = input};
+    int exit_status = job_survey_take(&survey);
+    cJSON_Delete(survey.digests);
+    const job_summary summary = survey.summary;
     if (exit_status != CLI_DONE) return exit_status;
     message_line(stdout, "valid job%s%s", *job_name(input->batch) ? ": " : "", job_name(input->batch));
     printf("  runs            %d\n", job_run_count(input->batch));

@@ -76,6 +76,13 @@ static bool has_edit(const http_request *request) {
     return marks == 1;
 }
 
+bool control_refuses_for_job(const http_request *request, http_reply *reply) {
+    if (request->matched->handle != control_edit && (request->matched->handle != control_step || !has_edit(request)))
+        return false;
+    *reply = http_problem(409, "the session is a run of a job, and cannot be edited: fork it, and edit the fork");
+    return true;
+}
+
 http_reply control_step(const http_request *request) {
     session_edit edit = edit_in_body(request);
     session_status status;

@@ -64,6 +64,12 @@ http_reply http_problem(unsigned status, const char *format, ...) {
     return http_problem_reply(status, http_problem_json(status, detail));
 }
 
+http_reply http_stopping(void) {
+    cJSON *problem = http_problem_json(503, "the daemon is stopping");
+    return http_problem_reply(
+        503, document_finish(problem, cJSON_AddStringToObject(problem, "type", HTTP_TYPE_STOPPING) != NULL));
+}
+
 http_reply http_fault(const fault *why) {
     if (why->status == DRENCH_NOT_FOUND) return http_problem(404, "%s", why->message);
     if (why->status == DRENCH_NO_MEMORY) return http_problem(503, "%s", why->message);

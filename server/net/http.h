@@ -87,6 +87,11 @@ http_reply http_problem_reply(unsigned status, cJSON *problem);
 /* Both of those at once. */
 http_reply http_problem(unsigned status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+#define HTTP_TYPE_STOPPING "urn:drench:stopping"
+
+/* 503, with that `type`: the same request may succeed once the daemon is back. */
+http_reply http_stopping(void);
+
 /* 404 for DRENCH_NOT_FOUND, 503 for DRENCH_NO_MEMORY, and otherwise 500, which is logged. */
 http_reply http_fault(const fault *why);
 

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static cJSON *counts_json(const job_status *status) {
     cJSON *out = cJSON_CreateObject();
@@ -87,14 +88,14 @@ http_reply job_routes_list(const http_request *request) {
     cJSON *items = cJSON_AddArrayToObject(out, "items");
     bool whole = items != NULL;
     for (int i = 0; i < count; i++) {
-        whole = whole && document_add(items, NULL, describe(request, page[i], !query_is(request, "sessions", "false")));
+        whole = whole && document_add(items, NULL, describe(request, page[i], query_is(request, "sessions", "true")));
         queued_job_release(page[i]);
     }
     if (cursor < 0)
         whole = whole && cJSON_AddNullToObject(out, "next");
     else
         whole = whole && document_add_text(out, "next", "v1/jobs?limit=%d&cursor=%" PRId64 "%s", limit, cursor,
-                                           query_is(request, "sessions", "false") ? "&sessions=false" : "");
+                                           query_is(request, "sessions", "true") ? "&sessions=true" : "");
     return http_json(200, document_finish(out, whole));
 }
 
@@ -135,19 +136,42 @@ http_reply job_routes_delete(const http_request *request) { return with_job(requ
 
 http_reply job_routes_table(const http_request *request) { return with_job(request, send_table); }
 
-bool job_routes_stand_in(const http_request *request, http_reply *reply) {
-    fault why;
+/* What a run that has not begun has to show. */
+static drench_status show_waiting(const http_request *request, http_reply *reply, fault *why) {
+    http_reply (*handle)(const http_request *) = request->matched->handle;
     drench_status status = DRENCH_OK;
-    if (request->matched->handle == sessions_get) {
+    if (handle == sessions_get) {
         manifest about;
         session_status state;
-        status = job_queue_preview(request->jobs, request->id, &about, &state, &why);
+        status = job_queue_preview(request->jobs, request->id, &about, &state, why);
         if (status == DRENCH_OK) *reply = http_json(200, session_json(&about, &state, request->root));
         manifest_clear(&about);
-        if (status == DRENCH_OK) return true;
+    } else if (handle == results_scene) {
+        char *text = NULL;
+        status = job_queue_preview_scene(request->jobs, request->id, &text, why);
+        if (status == DRENCH_OK) *reply = http_json_text(200, text);
+    } else if (handle == results_stats && query_is(request, "format", "csv")) {
+        *reply = (http_reply){.status = 200, .content_type = "text/csv; charset=utf-8", .body = ""};
+    } else if (handle == results_stats || handle == control_edits) {
+        *reply = http_json_text(200, strdup(handle == results_stats ? "[]" : "{\"items\": [], \"next\": null}"));
+    } else if (handle == builtin_embed_page) {
+        *reply = handle(request);
     } else {
-        status = job_queue_hasten(request->jobs, request->id, &why);
+        bool wants_frame = handle == results_frame || handle == results_newest_frame;
+        *reply = http_problem(wants_frame ? 404 : 409, "the run has not started, so it has no frames yet");
     }
+    return status;
+}
+
+bool job_routes_stand_in(const http_request *request, http_reply *reply) {
+    if (!job_queue_awaits(request->jobs, request->id)) return false;
+    if (control_refuses_for_job(request, reply)) return true;
+    bool only_looks =
+        strcmp(request->matched->method, "GET") == 0 && !(request->matched->handle == stream_open && request->upgrade);
+    fault why;
+    drench_status status =
+        only_looks ? show_waiting(request, reply, &why) : job_queue_hasten(request->jobs, request->id, &why);
+    if (status == DRENCH_OK && only_looks) return true;
     if (status == DRENCH_OK || status == DRENCH_NOT_FOUND) return false;
     *reply = status == DRENCH_FAILED ? http_problem(409, "the run could not start: %s", why.message) : http_fault(&why);
     return true;

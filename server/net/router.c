@@ -73,7 +73,8 @@ http_reply router_answer(http_request *request) {
         if (!request->subject) request->subject = registry_find(request->sessions, request->id);
         if (!request->subject) return http_problem(404, "there is no session \"%s\"", request->id);
     }
-    reply = request->matched->handle(request);
+    bool is_of_job = request->subject && *session_manifest(request->subject)->job;
+    if (!is_of_job || !control_refuses_for_job(request, &reply)) reply = request->matched->handle(request);
     session_release(request->subject);
     request->subject = NULL;
     return reply;

@@ -47,6 +47,9 @@ http_reply control_refuse(const fault *why);
  * run. Otherwise the session may be there now. */
 bool job_routes_stand_in(const http_request *request, http_reply *reply);
 
+/* A job's results must be those of its text, so its runs take no edits. True if this is one, and then *reply is set. */
+bool control_refuses_for_job(const http_request *request, http_reply *reply);
+
 /* For a fault from session/assets.h. */
 http_reply asset_routes_refuse(const fault *why);
 

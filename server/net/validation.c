@@ -54,7 +54,7 @@ http_reply validation_refuse(const fault *why) {
 http_reply validation_refuse_report(const http_request *request, drench_status status, const scene_report *report) {
     if (status == DRENCH_SYNTAX) return refuse_syntax(request, report);
     const char *noun = request->matched->handle == job_routes_create ? "job" : "scene";
-    if (status == DRENCH_CANCELLED) return http_problem(503, "the daemon is stopping");
+    if (status == DRENCH_CANCELLED) return http_stopping();
     if (status == DRENCH_INVALID) return refuse_mistakes(noun, report->errors, report->error_count);
     return http_problem(503, "out of memory for the scene");
 }

@@ -30,6 +30,23 @@ const record_plan *job_record_plan(const job *batch);
 /* The scene of one run, for the caller to destroy. It can fail after job_check if a file has changed. */
 drench_status job_scene(const job *batch, int run, const scene_files *files, scene **out, fault *why);
 
+/* Loads a file by the name that a run's scene has for it, as a scene_loader does. */
+drench_status job_load_file(const job *batch, const scene_files *files, const char *name, size_t most, attachment *out,
+                            fault *why);
+
+/* For going through many runs. One that has the shapes of the last sound one borrows its meshes, and then gets every
+ * error but not every warning. Start it zeroed, and clear it afterwards. */
+typedef struct {
+    scene *last; /* the last sound run */
+    char *shapes;
+    bool has_borrowed;
+} job_cursor;
+
+/* On success the run is cursor->last. Each mistake is at its place in the scene. */
+drench_status job_cursor_read(job_cursor *cursor, const job *batch, int run, const scene_files *files,
+                              scene_report *report);
+void job_cursor_clear(job_cursor *cursor);
+
 /* What the run changes: its merge patch, or {PATH: value}. The caller deletes it; NULL if memory ran out. */
 cJSON *job_parameters(const job *batch, int run);
 

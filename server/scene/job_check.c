@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const job *batch;
     cJSON *scene_tree;
+    job_cursor cursor;
     tally errors, warnings;
     bool matched[RECORD_PLAN_TEXT_SIZE]; /* by where each pattern starts in the plan */
     int runs_seen;
@@ -55,10 +56,13 @@ static void note(inspection *look, tally *seen, int run, const char *pointer, co
 }
 
 /* A place in the shared scene does not say which runs go wrong there, so the detail does. */
-static void name_runs(inspection *look, scene_problem *problem, int first, int count) {
+static void name_runs(inspection *look, scene_problem *problem, int first, int count, bool is_exact) {
     if (strncmp(problem->pointer, "/scene", 6) != 0 || count >= look->runs_seen) return;
     char *detail = NULL, others[32] = "";
-    if (count > 1) snprintf(others, sizeof others, " and %d more", count - 1);
+    if (!is_exact)
+        snprintf(others, sizeof others, ", and perhaps others");
+    else if (count > 1)
+        snprintf(others, sizeof others, " and %d more", count - 1);
     if (asprintf(&detail, "%s (in run %d%s)", problem->detail, first, others) < 0) {
         findings_out_of_memory(&look->found);
         return;
@@ -73,7 +77,8 @@ static void publish(inspection *look, tally *seen, scene_problem **list, int *co
     for (int i = 0; i < seen->count; i++) {
         scene_problem *problem = &seen->at[i].problem;
         if (*list && !look->found.out_of_memory && i < FINDINGS_MAX) {
-            name_runs(look, problem, seen->at[i].first_run, seen->at[i].runs);
+            name_runs(look, problem, seen->at[i].first_run, seen->at[i].runs,
+                      seen == &look->errors || !look->cursor.has_borrowed);
             (*list)[(*count)++] = *problem;
         } else {
             free(problem->pointer);
@@ -123,10 +128,10 @@ static void measure(inspection *look, const scene *parsed, job_summary *sum) {
 
 /* False if the check is cancelled. */
 static bool check_run(inspection *look, int run, const job_inspection *how, job_summary *sum) {
-    scene *parsed = NULL;
     scene_report report = {0};
     fault why = {0};
-    drench_status status = job_read_run(look->batch, run, how->files, &parsed, &report);
+    drench_status status = job_cursor_read(&look->cursor, look->batch, run, how->files, &report);
+    const scene *parsed = status == DRENCH_OK ? look->cursor.last : NULL;
     for (int i = 0; i < report.error_count; i++)
         note(look, &look->errors, run, report.errors[i].pointer, report.errors[i].detail);
     for (int i = 0; i < report.warning_count; i++)
@@ -140,7 +145,6 @@ static bool check_run(inspection *look, int run, const job_inspection *how, job_
     }
     if (status == DRENCH_NO_MEMORY) findings_out_of_memory(&look->found);
     scene_report_clear(&report);
-    scene_destroy(parsed);
     return status != DRENCH_CANCELLED;
 }
 
@@ -163,6 +167,7 @@ drench_status job_check(const job *batch, const job_inspection *how, job_summary
     if (look->errors.count > FINDINGS_MAX) findings_error(&look->found, NULL, "there are more mistakes");
     if (look->errors.count == 0) check_all_matched(look);
     drench_status status = goes_on ? findings_status(&look->found) : DRENCH_CANCELLED;
+    job_cursor_clear(&look->cursor);
     cJSON_Delete(look->scene_tree);
     free(look);
     return status;

@@ -25,9 +25,6 @@ struct job {
 
 static inline int job_axis_choice(const job_axis *axis, int run) { return run / axis->stride % axis->settings.count; }
 
-/* As job_scene, with every mistake at its place in the scene. */
-drench_status job_read_run(const job *batch, int run, const scene_files *files, scene **out, scene_report *report);
-
 /* The place in the job that is to blame for a place in a run's scene. The caller frees it; NULL if memory ran out. */
 char *job_place(const job *batch, const cJSON *scene_tree, int run, const char *pointer);
 

@@ -5,57 +5,108 @@
 #include "scene/json.h"
 #include "scene/merge_patch.h"
 #include "scene/scene_tree.h"
+#include "scene/settings.h"
 
 #include <string.h>
 
+drench_status job_load_file(const job *batch, const scene_files *files, const char *name, size_t most, attachment *out,
+                            fault *why) {
+    const char *alias = cJSON_GetStringValue(json_member(batch->aliases, name));
+    return files->load(files->context, alias ? alias : name, most, out, why);
+}
+
 typedef struct {
-    const cJSON *aliases;
+    const job *batch;
     const scene_files *source;
 } aliased_files;
 
 static drench_status load_aliased(const void *context, const char *name, size_t most, attachment *out, fault *why) {
     const aliased_files *files = context;
-    const char *alias = cJSON_GetStringValue(json_member(files->aliases, name));
-    return files->source->load(files->source->context, alias ? alias : name, most, out, why);
+    return job_load_file(files->batch, files->source, name, most, out, why);
 }
 
-static drench_status read_swept(const job *batch, int run, const scene_files *files, scene **out,
-                                scene_report *report) {
-    const char *settings[JOB_MAX_PATHS];
-    for (int i = 0; i < batch->axis_count; i++)
-        settings[i] = batch->axes[i].settings.at[job_axis_choice(&batch->axes[i], run)];
-    return scene_parse_with(batch->scene_json, strlen(batch->scene_json), settings, batch->axis_count, files, out,
-                            report);
+/* The caller deletes it. It is sorted, unless `found` is closed. */
+static cJSON *tree_of_run(const job *batch, int run, findings *found) {
+    cJSON *tree = json_literal(batch->scene_json);
+    cJSON *patch = batch->axis_count > 0 ? NULL : json_literal(batch->patches.at[run]);
+    if (!tree || (batch->axis_count == 0 && !patch))
+        findings_out_of_memory(found);
+    else if (patch)
+        merge_patch_apply(tree, patch, found);
+    for (const job_axis *axis = batch->axes; tree && axis < batch->axes + batch->axis_count; axis++)
+        settings_apply(tree, axis->settings.at[job_axis_choice(axis, run)], found);
+    if (!found->closed) json_sort(tree, NULL, found);
+    cJSON_Delete(patch);
+    return tree;
 }
 
-static drench_status read_patched(const job *batch, int run, const scene_files *files, scene **out,
-                                  scene_report *report) {
+/* All that a scene's meshes are made from, as text to compare. The caller frees it; NULL if memory ran out. */
+static char *print_shapes(const cJSON *tree) {
+    static const char *const GROUPS[] = {"cloths", "fills", "obstacles", "sinks", "sources", NULL};
+    cJSON *all = cJSON_CreateObject();
+    bool ok = true;
+    json_add(all, "dimensions",
+             cJSON_CreateNumber(cJSON_GetArraySize(json_member(json_member(tree, "domain"), "size"))), &ok);
+    for (const char *const *key = GROUPS; ok && *key; key++) {
+        const cJSON *group = json_member(tree, *key);
+        cJSON *shapes = json_add(all, *key, cJSON_CreateObject(), &ok);
+        for (const cJSON *thing = group && cJSON_IsObject(group) ? group->child : NULL; ok && thing;
+             thing = thing->next) {
+            const cJSON *shape = json_member(thing, "shape");
+            json_add(shapes, thing->string, shape ? cJSON_Duplicate(shape, true) : cJSON_CreateNull(), &ok);
+        }
+    }
+    char *text = ok ? json_print(all, false) : NULL;
+    cJSON_Delete(all);
+    return text;
+}
+
+static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files, findings *found) {
+    char *shapes = print_shapes(tree);
+    scene *parsed = NULL;
+    if (shapes && cursor->shapes && findings_status(found) == DRENCH_OK && scene_has_meshes(cursor->last) &&
+        strcmp(shapes, cursor->shapes) == 0) {
+        cursor->has_borrowed = true;
+        scene_tree_check_variant(tree, files, cursor->last, found, &parsed);
+    } else {
+        scene_tree_check(tree, files, SCENE_NEW, found, &parsed);
+    }
+    if (!parsed) {
+        free(shapes);
+        return;
+    }
+    job_cursor_clear(cursor);
+    cursor->last = parsed;
+    cursor->shapes = shapes;
+}
+
+drench_status job_cursor_read(job_cursor *cursor, const job *batch, int run, const scene_files *files,
+                              scene_report *report) {
+    scene_report_clear(report);
+    const aliased_files context = {batch, files};
+    const scene_files aliased = {load_aliased, &context, files ? files->limits : NULL};
     findings found = {.report = report};
     locale_t before = c_locale_enter();
-    cJSON *tree = json_literal(batch->scene_json), *patch = json_literal(batch->patches.at[run]);
-    if (tree && patch)
-        merge_patch_apply(tree, patch, &found);
-    else
-        findings_out_of_memory(&found);
-    if (!found.closed) json_sort(tree, NULL, &found);
-    if (!found.closed) scene_tree_check(tree, files, SCENE_NEW, &found, out);
+    cJSON *tree = tree_of_run(batch, run, &found);
+    if (!found.closed) check_tree(cursor, tree, files ? &aliased : NULL, &found);
     cJSON_Delete(tree);
-    cJSON_Delete(patch);
     c_locale_restore(before);
     return findings_status(&found);
 }
 
-drench_status job_read_run(const job *batch, int run, const scene_files *files, scene **out, scene_report *report) {
-    *out = NULL;
-    scene_report_clear(report);
-    const aliased_files context = {batch->aliases, files};
-    const scene_files aliased = {load_aliased, &context, files ? files->limits : NULL};
-    return (batch->axis_count > 0 ? read_swept : read_patched)(batch, run, files ? &aliased : NULL, out, report);
+void job_cursor_clear(job_cursor *cursor) {
+    scene_destroy(cursor->last);
+    free(cursor->shapes);
+    cursor->last = NULL;
+    cursor->shapes = NULL;
 }
 
 drench_status job_scene(const job *batch, int run, const scene_files *files, scene **out, fault *why) {
     scene_report report = {0};
-    drench_status status = job_read_run(batch, run, files, out, &report);
+    job_cursor alone = {0};
+    drench_status status = job_cursor_read(&alone, batch, run, files, &report);
+    *out = alone.last;
+    free(alone.shapes);
     if (status == DRENCH_NO_MEMORY)
         fault_no_memory(why, "the scene");
     else if (status != DRENCH_OK)

@@ -14,7 +14,7 @@ struct reading {
     reading_block *blocks;
     const scene_files *files; /* NULL if none may be read */
     mesh_store *meshes;
-    const world_def *former; /* unless NULL, what this is an edit of */
+    const world_def *former; /* unless NULL, what this is an edit or a variant of */
     bool edited;             /* the run has begun, so how it starts is not checked again */
     int dimensions;          /* 2 or 3; 0 while domain.size does not say, and then vectors of either length pass */
     bool has_domain;         /* def->domain has its cells, cell and origin */

@@ -38,7 +38,7 @@ bool rules_is_outside(reading *state, const volume *shape, const place *owner);
 /* rules_mesh.c */
 field_rule rules_mesh, rules_cloth_mesh, rules_solid;
 
-/* In an edit, the definition that this cloth had; otherwise NULL. */
+/* In an edit or a variant, the definition that this cloth had; otherwise NULL. */
 static inline const cloth_def *rules_former_cloth(const reading *state, const cloth_def *cloth) {
     return state->former ? &state->former->cloths[cloth - state->def->cloths] : NULL;
 }
@@ -68,6 +68,9 @@ void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, cons
 static inline bool rules_sound(reading *state, const place *at, const char *key) {
     return findings_sound(state->found, PLACE_KEY(at, key));
 }
+
+/* Whether to search the shapes, as they start, for things to warn of. */
+static inline bool rules_searches_start(const reading *state) { return !state->edited && !state->former; }
 
 /* A scene of dry cloth has no use for warnings about the grid. */
 static inline bool rules_flow_matters(reading *state) {

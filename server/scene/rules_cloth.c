@@ -92,7 +92,7 @@ static void check_model(reading *state, cloth_def *cloth, const place *at) {
     if (state->cloth_vertices > rules_limits(state).cloth_vertices) return; /* refused once all are read */
     const cloth_def *former = rules_former_cloth(state, cloth);
     if (former) cloth->shape.pattern = former->shape.pattern;
-    if (former && cloth_def_same_material(former, cloth)) return;
+    if (former && cloth_def_same_material(former, cloth) && former->prestrain == cloth->prestrain) return;
     drench_status status = cloth->shape.type == CLOTH_SHEET && !former
                                ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why)
                                : DRENCH_OK;

@@ -136,13 +136,18 @@ static void check_unit(reading *state, const volume *shape, double scale, const 
                       size, room, scale / 1000);
 }
 
-/* In an edit, the former shape of the obstacle or fill that has this one; otherwise NULL. */
+/* The former shape of the thing that has this one, or NULL. An edit may reshape sources and sinks. */
 static const volume *former_volume(const reading *state, const volume *shape) {
     const world_def *def = state->def, *former = state->former;
     for (int i = 0; former && def->obstacles && i < former->obstacle_count; i++)
         if (shape == &def->obstacles[i].shape) return &former->obstacles[i].shape;
     for (int i = 0; former && def->liquid.fills && i < former->liquid.fill_count; i++)
         if (shape == &def->liquid.fills[i].shape) return &former->liquid.fills[i].shape;
+    if (!former || state->edited) return NULL;
+    for (int i = 0; def->liquid.sources && i < former->liquid.source_count; i++)
+        if (shape == &def->liquid.sources[i].shape) return &former->liquid.sources[i].shape;
+    for (int i = 0; def->liquid.sinks && i < former->liquid.sink_count; i++)
+        if (shape == &def->liquid.sinks[i].shape) return &former->liquid.sinks[i].shape;
     return NULL;
 }
 

@@ -178,7 +178,7 @@ static void check_pose(inspection *look, start_pose *poses, int index) {
 
 void rules_start(reading *state) {
     const world_def *def = state->def;
-    if (state->edited || def->cloth_count == 0 || !findings_sound(state->found, NULL)) return;
+    if (!rules_searches_start(state) || def->cloth_count == 0 || !findings_sound(state->found, NULL)) return;
     inspection look = {.state = state, .most_effort = EFFORT_AT_LEAST};
     start_pose *poses = calloc((size_t)def->cloth_count, sizeof *poses);
     bool whole = poses != NULL;

@@ -109,6 +109,13 @@ drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const
     return check(tree, &(reading){.found = found, .files = files, .edited = true}, former, out);
 }
 
+drench_status scene_tree_check_variant(cJSON *tree, const scene_files *files, const scene *former, findings *found,
+                                       scene **out) {
+    return check(tree, &(reading){.found = found, .files = files}, former, out);
+}
+
+bool scene_has_meshes(const scene *parsed) { return parsed->meshes.vertices > 0; }
+
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
                           scene_report *report) {
     return scene_parse_with(text, length, settings, setting_count, NULL, out, report);

@@ -16,4 +16,12 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
 drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const scene *former, findings *found,
                                     scene **out);
 
+/* The same for a new scene whose things have the names and shapes of `former`'s. It borrows their meshes, and finds
+ * every error, but leaves out the warnings that take a search of them. */
+drench_status scene_tree_check_variant(cJSON *tree, const scene_files *files, const scene *former, findings *found,
+                                       scene **out);
+
+/* Whether it has, or borrows, any mesh. */
+bool scene_has_meshes(const scene *parsed);
+
 #endif

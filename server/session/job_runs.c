@@ -130,6 +130,28 @@ drench_status job_queue_preview(job_queue *queue, const char *session_id, manife
     return answer;
 }
 
+bool job_queue_awaits(job_queue *queue, const char *session_id) {
+    queued_job *entry = find_unstarted(queue, session_id, &(int){0});
+    bool awaits = entry != NULL;
+    queued_job_release(entry);
+    return awaits;
+}
+
+drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, char **out, fault *why) {
+    int run = 0;
+    queued_job *entry = find_unstarted(queue, session_id, &run);
+    if (!entry) return fault_set(why, DRENCH_NOT_FOUND, "there is no such run");
+    scene *parsed = NULL;
+    pthread_mutex_lock(&queue->making);
+    drench_status status = read_scene(queue, entry, run, &parsed, why);
+    pthread_mutex_unlock(&queue->making);
+    queued_job_release(entry);
+    if (!parsed) return status == DRENCH_NO_MEMORY ? status : (why->status = DRENCH_FAILED);
+    *out = strdup(scene_resolved_json(parsed));
+    scene_destroy(parsed);
+    return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+}
+
 drench_status job_queue_hasten(job_queue *queue, const char *session_id, fault *why) {
     int run = 0;
     queued_job *entry = find_unstarted(queue, session_id, &run);

@@ -49,7 +49,8 @@ static void take_cells(section *part, cJSON *node, const char *name, char path[P
     static const char *const AXES[] = {"x", "y", "z"};
     length += snprintf(path + length, (size_t)(PATH_SIZE - length), "%s%s", length ? "." : "", name);
     if (length >= PATH_SIZE) return;
-    bool is_size = strcmp(name, "resolution") == 0 || strcmp(name, "vertices") == 0;
+    const char *dot = strrchr(name, '.'), *last = dot ? dot + 1 : name; /* a swept key is a whole path */
+    bool is_size = strcmp(last, "resolution") == 0 || strcmp(last, "vertices") == 0;
     if (cJSON_IsObject(node) || (is_vector(node) && !is_size)) {
         int index = 0;
         for (cJSON *child = node->child; child; child = child->next)

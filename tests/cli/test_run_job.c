@@ -73,15 +73,50 @@ TEST(a_folder_takes_only_its_own_job_or_a_longer_one) {
     drench_exits(0, RUN("meshed"), "--index", "0");
     workspace_write("meshes/wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n");
     assert_refused_untouched(WORDS(RUN("meshed")), "a mesh file has changed");
+    assert_refused_untouched(WORDS(RUN("meshed"), "--index", "1"), "a mesh file has changed (meshes/wedge.obj)");
 }
+
+TEST(a_finished_job_is_safe_from_wrong_exports_lone_scenes_and_other_jobs) {
+    sample_job_write("job.json", "\"runs\": [{}]");
+    drench_exits(0, RUN("out"));
+    assert_refused_untouched(WORDS(RUN("out"), "--export", "pc2"), "pc2");
+    assert_refused_untouched(WORDS(RUN("out"), "--export", "pc2", "--index", "0"), "pc2");
+    invocation_write_scene("a.json");
+    assert_refused_untouched(WORDS("run", "a.json", "--out", "out"), "holds a job");
+    assert_int_equal(rename("out/0", "moved"), 0);
+    assert_refused_untouched(WORDS(RUN("out"), "--set", "seed=5"), "a different job");
+}
+
+TEST(a_swept_size_has_one_column) {
+    sample_job_write("job.json", "\"sweep\": {\"metadata.resolution\": [[3, 4]]}");
+    drench_exits(0, "run", "job.json", "--out", "out");
+    assert_table_has("out/runs.csv", "error,scene.metadata.resolution,frame");
+}
+
+TEST(a_run_that_borrows_meshes_gets_every_error) {
+    workspace_write("patch.obj", "v 0 0 0\nv 0.5 0 0\nv 0 0 0.5\nf 1 2 3\n");
+    workspace_write("job.json",
+                    "{\"scene\": {\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.125}, \"time\": {\"duration\": 1},"
+                    " \"cloths\": {\"c\": {\"shape\": {\"type\": \"mesh\", \"file\": \"patch.obj\"}}}}, \"runs\": [{},"
+                    " {\"domain\": {\"origin\": [3, 0, 0]}},"
+                    " {\"cloths\": {\"c\": {\"pins\": {\"a\": {\"at\": [\"all\"]}, \"b\": {\"vertices\": [0]}}}}},"
+                    " {\"cloths\": {\"c\": {\"shape\": {\"offset\": [0, 5, 0]}}}}]}");
+    const char *errors = drench_exits(2, "validate", "job.json")->err;
+    assert_mentions(errors, "beyond the domain's x- side");
+    assert_mentions(errors, "/runs/2/cloths/c/pins/b: this pin holds no vertex");
+    assert_mentions(errors, "beyond the domain's y+ side");
+}
+
+/* An open tap would fill the domain, and end a long run early. */
+#define DRY "--set", "sources.tap.rate=0"
 
 TEST(a_stopped_job_holds_its_folder_until_then_and_tells_how_far_it_came) {
     sample_job_write("job.json",
                      "\"runs\": [{}, {\"time\": {\"duration\": 1e4}}, {\"time\": {\"duration\": 1e4}}, {}]");
     static invocation run;
-    invocation_start(&run, NULL, WORDS(RUN("out")));
+    invocation_start(&run, NULL, WORDS(RUN("out"), DRY));
     eventually(workspace_has("out/2/recording.drench") && workspace_has("out/1/recording.drench"));
-    assert_mentions(drench_exits(2, RUN("out"), "--index", "3")->err, "another drench process");
+    assert_mentions(drench_exits(2, RUN("out"), DRY, "--index", "3")->err, "another drench process");
     kill(run.process, SIGTERM);
     invocation_wait(&run);
     assert_int_equal(run.status, 1);
@@ -115,6 +150,9 @@ int main(void) {
         workspace_test(a_failed_run_stops_no_other_and_tasks_side_by_side_give_the_same),
         workspace_test(nothing_starts_unless_every_run_is_valid),
         workspace_test(a_folder_takes_only_its_own_job_or_a_longer_one),
+        workspace_test(a_finished_job_is_safe_from_wrong_exports_lone_scenes_and_other_jobs),
+        workspace_test(a_swept_size_has_one_column),
+        workspace_test(a_run_that_borrows_meshes_gets_every_error),
         workspace_test(a_stopped_job_holds_its_folder_until_then_and_tells_how_far_it_came),
         workspace_test(record_keeps_some_frames_and_all_stats),
         workspace_test(text_in_the_table_is_never_a_formula),

@@ -1,15 +1,21 @@
 """clients/python and its examples, against the real daemon."""
 
 import filecmp
+import hashlib
+import http.server
 import importlib.util
+import json
 import os
 import pickle
 import re
+import socket
 import sqlite3
 import subprocess
 import sys
+import threading
 import unittest
 from contextlib import closing
+from unittest import mock
 
 import drench
 import numpy as np
@@ -85,6 +91,37 @@ class Sessions(unittest.TestCase):
         assert_allclose(volumes, [np.pi * 0.01, np.pi * 0.04], rtol=0.1)
         job.delete()
 
+    def test_a_job_reads_its_files_key_and_records_the_scene_of_a_local_run(self):
+        folder = sample.scratch()
+        mesh = sample.PATCH + "# the other one\n"
+        (folder / "a.obj").write_text(sample.PATCH.replace("0.2", "0.3"))
+        (folder / "b.obj").write_text(mesh)
+        shape = {"type": "mesh", "file": "a.obj", "offset": [0.1, 0.2, 0.1]}
+        scene = {"domain": sample.SCENE["domain"], "time": {"duration": 0.03}, "cloths": {"c": {"shape": shape}}}
+        job: dict = {"scene": scene, "runs": [{}], "files": {"a.obj": "b.obj"}}
+        (folder / "job.json").write_text(json.dumps(job))
+        sample.drench("run", folder / "job.json", "--out", folder / "out")
+        local = drench.Recording(folder / "out/0")
+        asked = []
+        for document in (folder / "job.json", {**job, "files": {"a.obj": folder / "b.obj"}}):
+            with mock.patch.object(client._link, "ask", wraps=client._link.ask) as ask:
+                session = client.submit(document).sessions[0]
+            asked.append([call.args[:2] for call in ask.call_args_list])
+            session.wait()
+            self.assertEqual((session.scene(), session.frame()), (local.scene, local[-1]))
+        asset = f"v1/assets/{hashlib.sha1(mesh.encode()).hexdigest()}"
+        self.assertEqual(asked, [[("HEAD", asset), ("PUT", asset)], [("HEAD", asset)]])
+        command = [sample.DRENCH, "submit", folder / "job.json", "--server", URL, "--token", sample.TOKEN]
+        self.assertNotIn(b"uploading", subprocess.check_output(command, stderr=subprocess.STDOUT))
+
+    def test_no_proxy_is_used_and_a_token_is_trimmed(self):
+        with socket.socket() as deaf:
+            deaf.bind(("127.0.0.1", 0))
+            proxy = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+            with mock.patch.dict(os.environ, http_proxy=proxy, no_proxy="other.invalid"):
+                session = drench.Client(URL, token=sample.TOKEN + "\n").create(SHORT, paused=True)
+                self.assertEqual(next(session.stream()).number, 0)
+
 
 class Errors(unittest.TestCase):
     def refusal(self, status, words, action, *arguments):
@@ -101,6 +138,32 @@ class Errors(unittest.TestCase):
         self.refusal(400, "line 2", client.create, path)
         self.refusal(401, "token", drench.Client(URL, token="wrong").example, "tarp")
         self.refusal(404, "no session", client.session, "none")
+
+    def test_a_malformed_token_is_not_shown(self):
+        error = self.refusal(None, "the token must", lambda: drench.Client(URL, token="secret\nword"))
+        self.assertNotIn("secret", str(error))
+
+    def test_submit_waits_long_only_for_the_type_of_a_daemon_that_is_stopping(self):
+        problems: list[dict] = []
+
+        class Daemon(http.server.BaseHTTPRequestHandler):
+            def do_HEAD(self, status=200):
+                self.send_response_only(status)
+                self.end_headers()
+
+            def do_POST(self):
+                self.rfile.read(int(self.headers["Content-Length"]))
+                self.do_HEAD(503 if problems else 422)
+                self.wfile.write(json.dumps(problems.pop() if problems else {}).encode())
+
+        with http.server.HTTPServer(("127.0.0.1", 0), Daemon) as server:
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            command = [sample.DRENCH, "submit", sample.save(SHORT), "--server", f"127.0.0.1:{server.server_port}"]
+            for problem in ({"type": "urn:drench:stopping", "detail": "bye"}, {"detail": "stopping.obj is too much"}):
+                problems.append(problem)
+                said = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+                self.assertEqual("trying again for up to 600 s" in said, "type" in problem)
+            server.shutdown()
 
     def test_an_unrecorded_session_says_so(self):
         session = client.create(ENDLESS, paused=True)

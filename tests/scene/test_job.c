@@ -156,8 +156,31 @@ TEST(past_two_hundred_mistakes_the_check_stops) {
     free(text);
 }
 
+TEST(runs_with_the_same_shapes_share_their_meshes) {
+    job *batch = accept_job(
+        "{\"scene\": {\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.125}, \"time\": {\"duration\": 1},"
+        " \"obstacles\": {\"o\": {\"shape\": {\"type\": \"mesh\", \"vertices\": [[0, 0, 0], [1, 0, 0], [0, 1, 1]],"
+        " \"triangles\": [[0, 1, 2]]}}}}, \"sweep\": {\"obstacles.o.shape.scale\": [1, 0.5], \"seed\": [1, 2]}}",
+        NULL);
+    job_cursor cursor = {0};
+    uintptr_t before = 0;
+    for (int run = 0; run < 4; run++) {
+        assert_int_equal(job_cursor_read(&cursor, batch, run, NULL, &report), DRENCH_OK);
+        uintptr_t surface = (uintptr_t)scene_definition(cursor.last)->obstacles[0].shape.surface;
+        assert_int_equal(surface == before, run % 2);
+        before = surface;
+        scene *alone = run_of(batch, run);
+        assert_string_equal(scene_resolved_json(cursor.last), scene_resolved_json(alone));
+        scene_destroy(alone);
+    }
+    scene_report_clear(&report);
+    job_cursor_clear(&cursor);
+    job_destroy(batch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runs_with_the_same_shapes_share_their_meshes),
         cmocka_unit_test(a_sweep_goes_by_sorted_paths_with_the_last_fastest),
         cmocka_unit_test(a_patch_and_a_sweep_give_one_scene_and_keep_the_preset),
         cmocka_unit_test(a_mistake_is_told_once_at_its_place_in_the_job),

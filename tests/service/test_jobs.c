@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 /* The first two take both of the daemon's threads for as long as a test lasts. */
-#define SLOW "{\"time\": {\"duration\": 1e5}}"
+#define SLOW "{\"time\": {\"duration\": 1e5}, \"sources\": null}"
 #define BLOCKED "\"runs\": [" SLOW ", " SLOW ", {\"name\": \"third\"}, {}, {}]"
 
 static const web_answer *post_file(int status, const char *path) {
@@ -71,6 +71,15 @@ TEST(a_waiting_run_answers_as_a_session_and_a_crash_loses_nothing) {
     const web_answer *waiting = web_expect(200, "GET", run_of(made, 2), NULL);
     assert_string_equal(web_string(waiting, "state"), "queued");
     assert_string_equal(web_string(waiting, "name"), "third");
+    const char *third = run_of(made, 2);
+    assert_string_equal(web_string(web_expect(200, "GET", web_format("%s/scene", third), NULL), "name"), "third");
+    assert_string_equal(web_expect(200, "GET", web_format("%s/stats", third), NULL)->body, "[]\n");
+    assert_int_equal(web_expect(200, "GET", web_format("%s/stats?format=csv", third), NULL)->size, 0);
+    assert_null(web_value(web_expect(200, "GET", web_format("%s/edits", third), NULL), "items.0"));
+    web_expect(403, "GET", web_format("%s/embed", third), NULL);
+    web_expect(404, "GET", web_format("%s/frames/latest", third), NULL);
+    web_expect(409, "GET", web_format("%s/export?format=npz", third), NULL);
+    web_expect(409, "PATCH", web_format("%s/scene", third), "{\"gravity\": [0, 0]}");
     assert_int_equal(workspace_count("data/sessions"), 2);
     web_expect(204, "DELETE", run_of(made, 3), NULL);
     crash_and_restart();
@@ -82,6 +91,18 @@ TEST(a_waiting_run_answers_as_a_session_and_a_crash_loses_nothing) {
     assert_string_equal(web_string(now, "state"), "running");
     assert_int_equal(web_number(now, "counts.deleted"), 1);
     assert_int_equal(web_number(now, "counts.paused"), 1);
+}
+
+TEST(a_run_takes_no_edit_but_its_fork_does) {
+    static const char EDIT[] = "{\"gravity\": [0, 0]}";
+    const char *run = run_of(post(201, "/v1/jobs", "\"runs\": [" SLOW "]"), 0);
+    eventually(web_ask("GET", web_format("%s/frames/0", run), "", NULL)->status == 200);
+    web_expect(200, "POST", web_format("%s/pause", run), NULL);
+    assert_mentions(web_expect(409, "PATCH", web_format("%s/scene", run), EDIT)->body, "fork it");
+    assert_mentions(web_expect(409, "POST", web_format("%s/step", run), EDIT)->body, "fork it");
+    web_expect(200, "POST", web_format("%s/step", run), "{}");
+    const char *twin = web_string(web_expect(201, "POST", web_format("%s/fork", run), NULL), "id");
+    web_expect(200, "PATCH", web_format("/v1/sessions/%s/scene", twin), EDIT);
 }
 
 TEST(a_queued_job_keeps_its_assets_as_they_were) {
@@ -96,9 +117,10 @@ TEST(a_queued_job_keeps_its_assets_as_they_were) {
     assert_string_equal(web_string(made, "state"), "queued");
     web_expect(204, "DELETE", "/v1/assets/w.obj", NULL);
     crash_and_restart();
-    const web_answer *page = web_expect(200, "GET", "/v1/jobs?limit=1&sessions=false", NULL);
+    const web_answer *page = web_expect(200, "GET", "/v1/jobs?limit=1", NULL);
     assert_string_equal(web_string(page, "items.0.id"), web_string(made, "id"));
     assert_null(web_value(page, "items.0.sessions"));
+    assert_non_null(web_value(web_expect(200, "GET", "/v1/jobs?sessions=true", NULL), "items.0.sessions"));
     page = web_expect(200, "GET", web_format("/%s", web_string(page, "next")), NULL);
     assert_string_equal(web_string(page, "items.0.id"), web_string(blocker, "id"));
     web_expect(204, "DELETE", path_of(blocker), NULL);
@@ -139,6 +161,7 @@ int main(void) {
         service_test(a_job_gives_the_local_table_and_is_deleted_whole),
         service_test(a_wrong_job_leaves_nothing),
         service_test(a_waiting_run_answers_as_a_session_and_a_crash_loses_nothing),
+        service_test(a_run_takes_no_edit_but_its_fork_does),
         service_test(a_queued_job_keeps_its_assets_as_they_were),
         service_test(only_a_whole_twin_is_reused_and_waiting_runs_count_as_sessions),
         service_test(a_stored_job_of_version_1_is_carried_on_and_a_damaged_one_is_left),

@@ -72,6 +72,10 @@ TEST(it_rides_out_a_crash_of_the_daemon) {
 }
 
 TEST(what_is_wrong_is_named) {
+    sample_job_write("job.json", "\"runs\": [{}]");
+    assert_mentions(drench_exits(2, SUBMIT("job.json"), "--export", "pc2", "--out", "out")->err, "pc2");
+    assert_false(workspace_has("out"));
+    assert_int_equal(workspace_count("data/jobs"), 0);
     invocation_write_scene("a.json");
     const char *url = web_format("http://%s", address);
     assert_mentions(drench_exits(2, "submit", "a.json")->err, "--server");

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal, cast
 from urllib.parse import quote
 
-from drench._bodies import Document, encode
+from drench._bodies import Document, encode, encode_job
 from drench._error import Error
 from drench._frame import Frame
 from drench._http import Link
@@ -65,7 +65,7 @@ class Client:
 
     def submit(self, job: Document) -> Job:
         """Queues a job: a `scene`, a `sweep` or `runs`, and perhaps `record`."""
-        answer = self._link.ask_json("POST", "v1/jobs", encode(self._link, job))
+        answer = self._link.ask_json("POST", "v1/jobs", encode_job(self._link, job))
         _warn(answer)
         return Job(self._link, answer)
 

@@ -1,5 +1,7 @@
 """The daemon's HTTP and WebSocket, with every failure as an Error."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -11,9 +13,20 @@ from drench._error import Error
 
 _CONNECT_SECONDS = 30
 
+# websocket-client 1.2 heeds a list of exceptions only beside a proxy, which this list then keeps it from using.
+_NO_PROXY: dict[str, Any] = {"http_proxy_host": "unused.invalid", "http_no_proxy": ["*"]}
+
+
+def _credentials(token: str | None) -> dict[str, str]:
+    if not token:
+        return {}
+    if not re.fullmatch(r"[!-~]+", token.strip()):
+        raise Error("the token must be ASCII letters, digits and signs, without spaces")
+    return {"Authorization": f"Bearer {token.strip()}"}
+
 
 def _refusal(answer: requests.Response) -> Error:
-    if answer.headers.get("Content-Type") != "application/problem+json":
+    if answer.headers.get("Content-Type") != "application/problem+json" or not answer.content:
         return Error(f"{answer.url} answered {answer.status_code} {answer.reason}", answer.status_code)
     problem = answer.json()
     place = f"line {problem['line']}, column {problem['column']}: " if "line" in problem else ""
@@ -25,14 +38,12 @@ def _refusal(answer: requests.Response) -> Error:
 class Link:
     def __init__(self, url: str, token: str | None, timeout: float | None) -> None:
         self.root = (url if "://" in url else f"http://{url}").rstrip("/") + "/"
-        self._credentials = {"Authorization": f"Bearer {token}"} if token else {}
+        self._credentials = _credentials(token)
         self._timeout = timeout
         self._pool = requests.Session()
-        self._pool.auth = self._sign  # as a plain header, the token would lose to an entry in ~/.netrc
-
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers.update(self._credentials)
-        return request
+        self._pool.trust_env = False  # no proxy, and no ~/.netrc
+        self._pool.verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
+        self._pool.headers.update(self._credentials)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -53,6 +64,15 @@ class Link:
     def ask(self, method: str, path: str, body: bytes | None = None, **query: Any) -> bytes:
         with self._reporting():
             return self._send(method, path, body, query).content
+
+    def has(self, path: str) -> bool:
+        try:
+            self.ask("HEAD", path)
+        except Error as refusal:
+            if refusal.status is None:
+                raise
+            return False  # a refusal of HEAD has no words, and that of the next request will
+        return True
 
     def ask_json(self, method: str, path: str, body: bytes | None = None, **query: Any) -> Any:
         with self._reporting():
@@ -77,7 +97,9 @@ class Link:
     def _open_socket(self, url: str, path: str, query: dict[str, Any]) -> Any:
         address = "ws" + url.removeprefix("http")
         try:
-            return websocket.create_connection(address, self._timeout, header=self._credentials, suppress_origin=True)
+            return websocket.create_connection(
+                address, self._timeout, header=self._credentials, suppress_origin=True, **_NO_PROXY
+            )
         except (websocket.WebSocketBadStatusException, OSError):
             try:
                 self.ask("GET", path, **query)  # a handshake's refusal has no words, and this one has
