@@ -46,12 +46,16 @@ lint-layers: $(ENGINE_OBJECTS)
 	sh .ci/check-includes.sh
 	sh .ci/check-symbols.sh $^
 
+# The static analyser gives up on a function after this many steps. Its default of 225,000 doubles the time.
+ANALYSER_STEPS ?= 30000
+
 # A file that passed is not looked at again until it or one of its headers changes. It is compiled in full, since
 # some warnings come from the optimiser.
 $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of,COMPILE)
 	$(call step,LINT,$<)
-	$(if $(filter %.wide.c,$<),$(COMPILE_WIDE) $(AVX2),$(COMPILE)) -Werror -MMD -MP -MF $@.d -MT $@ -S $< -o /dev/null
-	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics
+	$(if $(filter %.wide.c,$<),$(COMPILE_WIDE) $(AVX2),$(COMPILE)) -g0 -Werror -MMD -MP -MF $@.d -MT $@ -S $< -o /dev/null
+	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_STEPS)
 	touch $@
 
 .PHONY: lint format lint-format lint-shell lint-web lint-python lint-api lint-layers

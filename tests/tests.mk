@@ -68,7 +68,7 @@ bench-peers: ## the same, and Blender on the same jobs
 	$(MAKE) bench ARGS='--peers $(ARGS)'
 
 # Each sanitizer has a build folder of its own.
-SANITIZED := -O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+SANITIZED := -O2 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 
 test-asan: ## run the C tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c

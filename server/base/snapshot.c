@@ -133,7 +133,8 @@ drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, si
     drench_status status = write_all(walk, context, NULL, size, why);
     if (status != DRENCH_OK) return status;
     char *out = calloc(*size, 1);
-    status = out ? write_all(walk, context, out, size, why) : fault_no_memory(why, "a saved state");
+    if (!out) return fault_no_memory(why, "a saved state");
+    status = write_all(walk, context, out, size, why);
     if (status == DRENCH_OK)
         snapshot_seal(*bytes = out, *size);
     else

@@ -1,6 +1,6 @@
 #include "base/wide.h"
 
-#define BIT(bits, lane) -((bits) >> (lane)&1)
+#define BIT(bits, lane) (-(1 & ((bits) >> (lane))))
 #define ONE(bits) \
     { BIT(bits, 0), BIT(bits, 1), BIT(bits, 2), BIT(bits, 3), BIT(bits, 4), BIT(bits, 5), BIT(bits, 6), BIT(bits, 7) }
 #define FOUR(bits) ONE(bits), ONE((bits) + 1), ONE((bits) + 2), ONE((bits) + 3)

@@ -157,6 +157,6 @@ void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *
 }
 
 bool cloth_def_same_material(const cloth_def *a, const cloth_def *b) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is all doubles, and -0 may count as a change
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): -0 may count as a change
     return memcmp(&a->material, &b->material, sizeof a->material) == 0;
 }

@@ -57,14 +57,14 @@ INLINE void stencil_enter_row(stencil_row *near, const liquid_grid *grid, const 
     if (near->row == cube / TILE_EDGE) return;
     near->row = cube / TILE_EDGE;
     const quad_int first = particles_cube_in_tile(tile, near->row * TILE_EDGE);
-    const quad_int ends[2] = {cube_corner_cell(first, 0, grid->box.cells),
-                              cube_corner_cell(first, CORNERS - 1, grid->box.cells)};
+    const quad_int low = cube_corner_cell(first, 0, grid->box.cells);
+    const quad_int high = cube_corner_cell(first, CORNERS - 1, grid->box.cells);
     const int last_lane = int_max(grid->box.cells[0] - 1 - first[0], 0);
     const wide_int onward = wide_truncate(wide_min((wide){0, 1, 2, 3, 4, 5, 6, 7}, wide_splat((float)last_lane)));
     UNROLLED for (int i = 0; i < 4; i++) {
-        const int y = ends[i & 1][1], z = ends[i >> 1][2];
-        near->cells[i][0] = line_map_cell(&grid->map, ends[0][0], y, z);
-        wide_store_int(&near->cells[i][1], line_map_cell(&grid->map, ends[1][0], y, z) + onward);
+        const int y = i & 1 ? high[1] : low[1], z = i & 2 ? high[2] : low[2];
+        near->cells[i][0] = line_map_cell(&grid->map, low[0], y, z);
+        wide_store_int(&near->cells[i][1], line_map_cell(&grid->map, high[0], y, z) + onward);
     }
 }
 

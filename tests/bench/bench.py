@@ -30,7 +30,9 @@ class Timer:
         with tempfile.TemporaryDirectory(dir=PROGRAM.parent) as folder:
             words = [str(PROGRAM), command, str(HERE / "scenes" / f"{scene}.json"), *flags]
             began = time.monotonic()
-            done = subprocess.run(words + ["--out", folder] * (command == "run"), capture_output=True, text=True)
+            done = subprocess.run(
+                words + ["--out", folder] * (command == "run"), capture_output=True, text=True, check=False
+            )
             seconds = time.monotonic() - began
         if done.returncode != 0:
             raise SystemExit(done.stderr)

@@ -7,7 +7,6 @@
 #define KERNELS
 #endif
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 #define EACH(name)                                                 \
     static bool reached_##name;                                    \
     pool_task __real_##name##_avx2, __wrap_##name##_avx2;          \
@@ -17,7 +16,6 @@
     }
 KERNELS
 #undef EACH
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 /* clang-format off */
 /* Liquid leaps off the floor, past a ball, into a sheet that a mesh is thrown down on. */

@@ -56,8 +56,8 @@ def parse_args() -> argparse.Namespace:
 
 def add_fluid_box(low: Vec3, high: Vec3, role: str) -> bpy.types.Object:
     """Add an axis-aligned box that takes part in the fluid simulation as `role`."""
-    centre = [(a + b) / 2 for a, b in zip(low, high)]
-    half = [(b - a) / 2 for a, b in zip(low, high)]
+    centre = [(a + b) / 2 for a, b in zip(low, high, strict=True)]
+    half = [(b - a) / 2 for a, b in zip(low, high, strict=True)]
     bpy.ops.mesh.primitive_cube_add(size=2.0, location=centre, scale=half)
     box = bpy.context.object
     box.modifiers.new("Fluid", "FLUID").fluid_type = role
