@@ -102,8 +102,8 @@ def print_scaling(timer: Timer) -> None:
 
 def blender(script: str, *flags: str) -> tuple[str, float]:
     """The solver's name, and the seconds spent in it alone: by the clock or of CPU time, whichever is less."""
-    words = ["blender", "-b", "--factory-startup", "-P", str(HERE / "peers" / script), "--", *flags]
-    printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+    words = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", str(HERE / "peers" / script)]
+    printed = subprocess.run([*words, "--", *flags], stdout=subprocess.PIPE, text=True, check=True).stdout
     result = json.loads(next(line for line in printed.splitlines() if line.startswith('{"peer"')))
     return result["peer"], min(result["wall_s"], result["cpu_s"])
 

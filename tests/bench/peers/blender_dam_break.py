@@ -137,12 +137,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache_dir:
         build_scene(args, cache_dir)
         wall, cpu = time.perf_counter(), time.process_time()
-        sys.setprofile(probe)
+        # A profile hook belongs to one thread, and Blender runs each frame's script on any of its own.
+        sys.addaudithook(lambda event, _arguments: sys.setprofile(probe) if event == "exec" else None)
         bpy.ops.fluid.bake_all()
-        sys.setprofile(None)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
 
     counts, frames = probe.particles_per_step, probe.wet_by_frame
+    if len(counts) < args.frames - 1:
+        raise RuntimeError(f"only {len(counts)} steps were timed, in {args.frames} frames")
     if args.save:
         np.save(args.save, frames)
     cell = TANK_M / args.resolution
