@@ -156,6 +156,8 @@ typedef struct {
     wide along[3];
 } wide3;
 
+INLINE wide3 wide3_splat(quad a) { return (wide3){{wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])}}; }
+
 INLINE wide wide3_dot(wide3 a, wide3 b) {
     return a.along[0] * b.along[0] + a.along[1] * b.along[1] + a.along[2] * b.along[2];
 }

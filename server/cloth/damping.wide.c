@@ -18,8 +18,6 @@ INLINE wide loose_before(const cloth *fabric, int first, int end) {
                      wide_load(fabric->loose + first));
 }
 
-INLINE wide3 splat3(vec3 a) { return (wide3){{wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])}}; }
-
 void KERNEL(cloth_sum_motion)(void *context, int begin, int end) {
     const cloth_pass *pass = context;
     const cloth *fabric = pass->fabric;
@@ -45,10 +43,11 @@ void KERNEL(cloth_relax)(void *context, int begin, int end) {
     const cloth *fabric = pass->fabric;
     const float decay = (float)fabric->def->material.damping * pass->span,
                 share = float_min(decay / (1 + decay / 2), 1);
-    wide3 taken = splat3(vec3_all(0));
+    wide3 taken = wide3_splat(vec3_all(0));
     for (int first = pass->first + begin; first < pass->first + end; first += LANES) {
-        wide3 offset = wide3_subtract(from_first_vertex(pass, first), splat3(pass->rigid.center));
-        wide3 turning = wide3_cross(splat3(pass->rigid.spin), offset), velocity = wide3_load(fabric->velocity, first);
+        wide3 offset = wide3_subtract(from_first_vertex(pass, first), wide3_splat(pass->rigid.center));
+        wide3 turning = wide3_cross(wide3_splat(pass->rigid.spin), offset),
+              velocity = wide3_load(fabric->velocity, first);
         wide shares = share * loose_before(fabric, first, pass->first + end);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide lost = shares * (velocity.along[axis] - (pass->rigid.mean[axis] + turning.along[axis]));

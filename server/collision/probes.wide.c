@@ -17,14 +17,8 @@ typedef struct {
 INLINE wide3 load_vectors(const vec3 *from) {
     wide rows[4];
     UNROLLED for (int i = 0; i < 4; i++) rows[i] = wide_join(from[i], from[i + 4]);
-    wide low[2], high[2];
-    UNROLLED for (int i = 0; i < 2; i++) {
-        low[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        high[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
-    }
-    return (wide3){{__builtin_shufflevector(low[0], low[1], 0, 1, 8, 9, 4, 5, 12, 13),
-                    __builtin_shufflevector(low[0], low[1], 2, 3, 10, 11, 6, 7, 14, 15),
-                    __builtin_shufflevector(high[0], high[1], 0, 1, 8, 9, 4, 5, 12, 13)}};
+    wide_transpose_halves(rows);
+    return (wide3){{rows[0], rows[1], rows[2]}};
 }
 
 /* After Ericson, Real-Time Collision Detection, 5.1.9: the nearest of the two lines, clamped to each edge in turn. */

@@ -58,8 +58,6 @@ void KERNEL(search_measure_blocks)(void *context, int begin, int end) {
     }
 }
 
-INLINE wide3 splat3(vec3 a) { return (wide3){{wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])}}; }
-
 /* The patch whose pairs are being listed. Its corners are counted from its first. */
 typedef struct {
     int index;
@@ -100,8 +98,8 @@ INLINE wide room_to(const collision *set, const seeker *own, const patch_block *
     wide own_most = wide_zero(), least = wide_splat(INFINITY), lowest = least, highest = -least;
     UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) {
         const wide3 theirs = corner_from(set, block, i, own->origin);
-        const wide height = wide3_dot(theirs, splat3(own->normal));
-        if (i > 0) own_most = wide_max(own_most, wide3_dot(splat3(own->corner[i]), towards));
+        const wide height = wide3_dot(theirs, wide3_splat(own->normal));
+        if (i > 0) own_most = wide_max(own_most, wide3_dot(wide3_splat(own->corner[i]), towards));
         least = wide_min(least, wide3_dot(theirs, towards));
         lowest = wide_min(lowest, height);
         highest = wide_max(highest, height);
@@ -123,7 +121,7 @@ static patch_pair pair_of(const collision *set, int a, int b, float room) {
 INLINE bool list_in_block(const searching *search, const seeker *own, int index, findings *found) {
     const collision *set = search->set;
     const patch_block *block = &set->blocks.at[index];
-    const wide3 towards = wide3_subtract(block->centre, splat3(own->centre));
+    const wide3 towards = wide3_subtract(block->centre, wide3_splat(own->centre));
     const wide reach = block->radius + own->radius;
     unsigned near = wide_bits(wide_less(wide3_dot(towards, towards), reach * reach));
     near &= ALL_LANES >> int_max((index + 1) * LANES - set->patches.count, 0);
@@ -146,7 +144,7 @@ INLINE bool list_in_block(const searching *search, const seeker *own, int index,
 INLINE void note_reaching(const collision *set, const patch_block *block, index_list *near) {
     for (int i = 0; i < near->count; i++) {
         const quad ball = set->balls.at[near->at[i]];
-        const wide3 towards = wide3_subtract(block->centre, splat3(ball));
+        const wide3 towards = wide3_subtract(block->centre, wide3_splat(ball));
         const wide reach = block->radius + ball[3];
         near->at[i] = near->at[i] << LANES | (int32_t)wide_bits(wide_less(wide3_dot(towards, towards), reach * reach));
     }

@@ -80,8 +80,4 @@ static inline bool rules_flow_matters(reading *state) {
 /* m, along one axis. */
 static inline double rules_domain_length(const domain *box, int axis) { return box->cells[axis] * box->cell; }
 
-static inline double rules_domain_longest(const domain *box) {
-    return fmax(fmax(box->cells[0], box->cells[1]), box->cells[2]) * box->cell;
-}
-
 #endif

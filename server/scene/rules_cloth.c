@@ -45,7 +45,7 @@ void rules_pin(reading *state, cJSON *node, void *target, const place *at) {
     rules_note_pivot(node, &pin->motion);
 }
 
-static double shortest_edge(const domain *box) { return LEAST_EDGE_SHARE * rules_domain_longest(box); }
+static double shortest_edge(const domain *box) { return LEAST_EDGE_SHARE * domain_longest_side(box); }
 
 void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, const place *at) {
     int count = cloth_def_given_count(cloth);

@@ -126,7 +126,7 @@ static void read_mesh(reading *state, const cJSON *node, mesh_maker *make, void 
 
 static void check_unit(reading *state, const volume *shape, double scale, const place *at) {
     static const double FAR_TOO_LARGE = 10, SCALED_DOWN = 0.1;
-    double low[3], high[3], size = 0, room = rules_domain_longest(&state->def->domain);
+    double low[3], high[3], size = 0, room = domain_longest_side(&state->def->domain);
     volume_bounds(shape, low, high);
     for (int axis = 0; axis < 3; axis++) size = fmax(size, high[axis] - low[axis]);
     if (size >= FAR_TOO_LARGE * room && scale >= SCALED_DOWN)

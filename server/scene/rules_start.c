@@ -168,7 +168,7 @@ static void check_pose(inspection *look, start_pose *poses, int index) {
     const world_def *def = look->state->def;
     start_pose *start = &poses[index];
     double edge = fmin(cloth_def_spacing(start->def, 0), cloth_def_spacing(start->def, 1));
-    look->search.tolerance = fmin(OF_EDGE * edge, OF_DOMAIN * rules_domain_longest(&def->domain));
+    look->search.tolerance = fmin(OF_EDGE * edge, OF_DOMAIN * domain_longest_side(&def->domain));
     if (start->def->shape.type != CLOTH_SHEET || start->def->positions) check_cloth(look, start, start);
     for (int other = 0; other < index; other++)
         if (check_cloth(look, start, &poses[other])) break;
