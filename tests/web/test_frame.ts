@@ -68,3 +68,32 @@ test("a header that is not JSON, or has no stats, is refused", () => {
   assert.throws(() => new Frame(safetensors("{")), /header cannot be read/);
   assert.throws(() => new Frame(safetensors({})), /header cannot be read/);
 });
+
+test("a particle's speed is the length of its velocity", () => {
+  const velocity = { dtype: "F32", shape: [1, 3], data_offsets: [8, 20] };
+  assert.deepEqual([...new Frame(sample({ "liquid.velocity": velocity })).speeds()], [Math.fround(Math.sqrt(14))]);
+});
+
+test("compact liquid is unpacked to metres and metres a second", () => {
+  const range = new Float32Array([1, -2, 0, 0, 3, 2, 0, 50]);
+  const positions = new Uint16Array([0, 65535, 0, 65535, 0, 0]);
+  const header = {
+    __metadata__: { stats: JSON.stringify(stats) },
+    "liquid.range": { dtype: "F32", shape: [2, 4], data_offsets: [0, 32] },
+    "liquid.position": { dtype: "U16", shape: [2, 3], data_offsets: [32, 44] },
+    "liquid.speed": { dtype: "U8", shape: [2], data_offsets: [44, 46] },
+  };
+  const data = [...new Uint8Array(range.buffer), ...new Uint8Array(positions.buffer), 255, 51];
+  const frame = new Frame(safetensors(header, data));
+  assert.deepEqual([...frame.floats("liquid.position")], [1, 2, 0, 3, -2, 0]);
+  assert.deepEqual([...frame.speeds()], [50, 2]);
+});
+
+test("a later frame borrows the triangles of the first, and nothing else", () => {
+  const entry = { dtype: "I32", shape: [2], data_offsets: [32, 40] };
+  const first = new Frame(sample({ "cloths.rag.triangles": entry, "cloths.rag.pin": entry }));
+  const later = new Frame(sample(), first);
+  assert.deepEqual([first.hasTriangles, later.hasTriangles], [true, false]);
+  assert.deepEqual([...later.integers("cloths.rag.triangles")], [-1, 7]);
+  assert.equal(later.has("cloths.rag.pin"), false);
+});
