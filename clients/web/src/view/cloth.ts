@@ -7,15 +7,19 @@ import {
   LinearMipmapLinearFilter,
   Mesh,
   MeshStandardMaterial,
+  type Raycaster,
   RepeatWrapping,
   type Texture,
+  Vector3,
 } from "three";
 import type { Frame } from "../api/frame";
 import type { ClothShape } from "../api/types";
 import { setTriples } from "./attributes";
 import { CLOTH_LAYER } from "./cloth-depth";
+import { Dye } from "./dye";
+import type { Grabbable, Touch } from "./grab";
+import type { Look } from "./look";
 import type { Actor, Setting } from "./setting";
-import { wetShades } from "./wetness";
 import { windAlike } from "./winding";
 
 const SQUARES_ON_LONGER_SIDE = 14;
@@ -46,15 +50,17 @@ function weave({ u = [1], v = [1] }: ClothShape): Texture {
 }
 
 /** A cloth in 3D, lit on both sides, and darker where it is wet. */
-export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements Actor {
+export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements Actor, Grabbable {
+  private readonly dye: Dye;
+
   constructor(
-    private readonly path: string,
+    override readonly name: string,
     shape: ClothShape,
     setting: Setting,
   ) {
     super();
+    this.dye = new Dye(`cloths.${name}`, setting.cloth, setting.scales);
     this.material = new MeshStandardMaterial({
-      color: setting.cloth,
       map: weave(shape),
       roughness: 0.7,
       side: DoubleSide,
@@ -77,8 +83,9 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
     }
   }
 
-  update(frame: Frame): void {
-    const { geometry, path } = this;
+  update(frame: Frame, look: Look): void {
+    const { geometry } = this;
+    const path = `cloths.${this.name}`;
     if (!geometry.index) {
       geometry.setIndex(new BufferAttribute(windAlike(frame.integers(`${path}.triangles`)), 1));
       const uvs = frame.floats(`${path}.uv`).slice();
@@ -86,7 +93,17 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
       this.fitWeave(uvs);
     }
     setTriples(geometry, "position", frame.floats(`${path}.position`));
-    setTriples(geometry, "color", wetShades(frame.floats(`${path}.wetness`)));
+    setTriples(geometry, "color", this.dye.colors(frame, look));
     geometry.computeVertexNormals();
+    geometry.boundingSphere = null;
+  }
+
+  touch(ray: Raycaster): Touch | undefined {
+    const [hit] = this.geometry.index ? ray.intersectObject(this, false) : [];
+    if (!hit?.face) return undefined;
+    const place = (vertex: number): Vector3 => this.getVertexPosition(vertex, new Vector3());
+    const gap = (vertex: number): number => place(vertex).distanceTo(hit.point);
+    const vertex = [hit.face.a, hit.face.b, hit.face.c].reduce((a, b) => (gap(a) <= gap(b) ? a : b));
+    return { cloth: this.name, vertex, point: place(vertex).toArray(), distance: hit.distance };
   }
 }

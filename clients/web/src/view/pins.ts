@@ -1,5 +1,6 @@
 import { Group, InstancedMesh, Matrix4, MeshBasicMaterial, MeshStandardMaterial, SphereGeometry, Vector3 } from "three";
 import type { Frame } from "../api/frame";
+import type { Look } from "./look";
 import { type Actor, ink, type Setting } from "./setting";
 
 /** As shares of the domain's longest side. A whole pinned edge gets smaller beads than a few lone pins. */
@@ -18,7 +19,8 @@ export class Pins extends Group implements Actor {
     super();
   }
 
-  update(frame: Frame): void {
+  update(frame: Frame, look: Look): void {
+    this.visible = look.guides;
     const { flat, span } = this.setting;
     const positions = frame.floats(`${this.path}.position`);
     const pins = frame.integers(`${this.path}.pin`);

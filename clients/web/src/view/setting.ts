@@ -1,6 +1,8 @@
 import { Box3, Color, Vector3 } from "three";
 import type { Frame } from "../api/frame";
 import { isFlat, type Scene, type Vector } from "../api/types";
+import type { Look } from "./look";
+import { createScales, type Scales } from "./scale";
 
 /** What every part of the picture needs to know about the scene. */
 export interface Setting {
@@ -14,11 +16,12 @@ export interface Setting {
   liquid: Color;
   cloth: Color;
   background: Color;
+  scales: Scales;
 }
 
 /** Something in the picture that changes with the frame. */
 export interface Actor {
-  update(frame: Frame): void;
+  update(frame: Frame, look: Look): void;
 }
 
 export function point([x, y, z]: Vector): Vector3 {
@@ -36,6 +39,7 @@ export function settingOf(scene: Scene): Setting {
     liquid: new Color(colors?.liquid ?? "#0f7fcb"),
     cloth: new Color(colors?.cloth ?? "#f08a3c"),
     background: new Color(colors?.background ?? "#111820"),
+    scales: createScales(),
   };
 }
 

@@ -1,56 +1,47 @@
-import { type Object3D, Scene as Picture, WebGLRenderer } from "three";
+import { WebGLRenderer } from "three";
 import type { Frame } from "../api/frame";
 import type { Scene, Surface } from "../api/types";
-import { CameraRig } from "./camera";
-import { Cloth } from "./cloth";
-import { ClothDepth } from "./cloth-depth";
-import { Liquid } from "./liquid";
-import { Obstacle } from "./obstacle";
-import { Pins } from "./pins";
-import { type Actor, type Setting, settingOf } from "./setting";
-import { stageOf } from "./stage";
-import { Strip } from "./strip";
+import { CameraRig, type Pose } from "./camera";
+import { steerByKey } from "./camera-keys";
+import { Grabber, type GrabHandler, type GrabScene } from "./grab";
+import { DEFAULT_LOOK, type Look } from "./look";
+import { Pace } from "./pace";
+import { Picture } from "./picture";
+import type { Legend } from "./scale";
+import { settingOf } from "./setting";
+
+export type { Drag, GrabHandler, Hit, Point } from "./grab";
+export { DEFAULT_LOOK, type Legend, type Look, type Pose };
 
 const MOST_PIXEL_RATIO = 2;
 
-function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
+function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext {
   const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
-  if (!context) {
-    throw new Error(
-      "This browser has no WebGL 2, so there is no picture. Turn on graphics acceleration, or try another.",
-    );
-  }
-  const renderer = new WebGLRenderer({ canvas, context });
-  renderer.localClippingEnabled = true;
-  renderer.shadowMap.enabled = true;
-  renderer.shadowMap.autoUpdate = false;
-  return renderer;
-}
-
-function clothActors(scene: Scene, setting: Setting): (Actor & Object3D)[] {
-  return Object.entries(scene.cloths ?? {}).flatMap(([name, { shape }]) => {
-    const path = `cloths.${name}`;
-    return [setting.flat ? new Strip(path, setting) : new Cloth(path, shape, setting), new Pins(path, setting)];
-  });
-}
-
-function obstacleActors(scene: Scene, surfaces: Record<string, Surface>, setting: Setting): Obstacle[] {
-  return Object.entries(scene.obstacles ?? {}).map(
-    ([name, { shape }]) =>
-      new Obstacle(`obstacles.${name}`, shape, shape.type === "mesh" ? surfaces[name] : undefined, setting),
+  if (context) return context;
+  throw new Error(
+    "This browser has no WebGL 2, so there is no picture. Turn on graphics acceleration, or try another.",
   );
 }
 
-/** Draws a scene's frames on a canvas, and only when the frame, the camera or the canvas has changed. */
-export class Viewer {
+/**
+ * Draws a scene's frames on a canvas, and only when something has changed. Its events are "camera" when the pose has
+ * changed, "drawn" after each draw, and "slow" when it has fallen back from the liquid's surface to particles.
+ */
+export class Viewer extends EventTarget {
+  /** Called when a pointer goes down on a cloth. */
+  onGrab: GrabHandler | undefined;
   private readonly renderer: WebGLRenderer;
-  private readonly picture = new Picture();
+  private readonly pace: Pace;
   private readonly rig: CameraRig;
-  private readonly actors: (Actor & Object3D)[];
-  private readonly clothDepth: ClothDepth | undefined;
   private readonly resizing = new ResizeObserver(() => this.redraw());
+  private readonly listening = new AbortController();
+  private picture: Picture;
+  private currentLook: Readonly<Look> = DEFAULT_LOOK;
+  private insists = false;
   private frame?: Frame;
-  private drawnFrame?: Frame;
+  /** The picture has yet to take in the frame or the look. */
+  private isStale = true;
+  private wantsDraw = false;
   private request = 0;
 
   /** Throws, with words for the user, where there is no WebGL. */
@@ -59,58 +50,146 @@ export class Viewer {
     scene: Scene,
     surfaces: Record<string, Surface>,
   ) {
-    const setting = settingOf(scene);
-    const cloths = clothActors(scene, setting);
-    this.renderer = createRenderer(canvas);
-    this.rig = new CameraRig(canvas, setting, scene.view);
-    this.clothDepth = cloths.length > 0 && !setting.flat ? new ClothDepth() : undefined;
-    this.actors = [
-      new Liquid(setting, this.clothDepth?.texture),
-      ...cloths,
-      ...obstacleActors(scene, surfaces, setting),
-    ];
-    this.picture.background = setting.background;
-    this.picture.add(...stageOf(setting), ...this.actors);
-
-    this.rig.controls.addEventListener("change", () => this.redraw());
-    canvas.addEventListener("webglcontextrestored", () => {
-      this.drawnFrame = undefined;
-      this.redraw();
-    });
-    this.resizing.observe(canvas);
+    super();
+    const context = contextOf(canvas);
+    this.renderer = new WebGLRenderer({ canvas, context });
+    this.renderer.localClippingEnabled = true;
+    this.renderer.shadowMap.enabled = true;
+    this.renderer.shadowMap.autoUpdate = false;
+    this.pace = new Pace(context);
+    this.picture = new Picture(scene, surfaces, settingOf(scene));
+    this.rig = new CameraRig(canvas, this.picture.setting, scene.view);
+    this.listen();
   }
 
-  /** Of the frames that arrive between two paints, only the last is drawn. */
+  get look(): Readonly<Look> {
+    return this.currentLook;
+  }
+
+  /** `insist` says whether the surface is to stay however slow it is. It holds until it is given again. */
+  setLook(look: Partial<Look>, { insist = this.insists }: { insist?: boolean } = {}): void {
+    this.currentLook = { ...this.currentLook, ...look };
+    this.insists = insist;
+    this.pace.reset();
+    this.refresh();
+  }
+
+  get pose(): Pose {
+    return this.rig.pose;
+  }
+
+  set pose(pose: Pose) {
+    this.rig.pose = pose;
+  }
+
+  resetCamera(): void {
+    this.rig.reset();
+  }
+
+  /** One for each quantity that is shown by colour. Their ranges follow the frames: read them after "drawn". */
+  legends(): Legend[] {
+    return this.picture.legends(this.look);
+  }
+
+  /** Takes in an edit. The camera stays. */
+  setScene(scene: Scene, surfaces: Record<string, Surface>): void {
+    if (this.picture.takeEdit(scene)) return;
+    this.picture = new Picture(scene, surfaces, settingOf(scene));
+    this.refresh();
+  }
+
+  /** Of the frames that arrive between two draws, only the last is drawn. */
   show(frame: Frame): void {
     this.frame = frame;
-    this.redraw();
+    this.refresh();
+  }
+
+  /** The picture as a PNG. */
+  snapshot(): Promise<Blob> {
+    return new Promise((resolve, reject) => {
+      const fail = (): void => reject(new Error("There is no picture to save yet."));
+      // The canvas keeps its pixels only until the browser next paints.
+      if (this.draw()) this.canvas.toBlob((png) => (png ? resolve(png) : fail()), "image/png");
+      else fail();
+    });
   }
 
   dispose(): void {
     cancelAnimationFrame(this.request);
+    this.listening.abort();
     this.resizing.disconnect();
     this.rig.controls.dispose();
     this.renderer.dispose();
     this.renderer.forceContextLoss(); // frees all that is on the GPU
   }
 
+  private listen(): void {
+    const { canvas, rig } = this;
+    const { signal } = this.listening;
+    const steer = (event: KeyboardEvent): void => {
+      if (!steerByKey(rig, event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    canvas.tabIndex = 0;
+    canvas.addEventListener("keydown", steer, { signal });
+    canvas.addEventListener("webglcontextrestored", () => this.setLook({}), { signal });
+    rig.controls.addEventListener("change", () => {
+      this.redraw();
+      this.dispatchEvent(new Event("camera"));
+    });
+    new Grabber(canvas, () => this.grabScene(), signal);
+    this.resizing.observe(canvas);
+  }
+
+  private grabScene(): GrabScene {
+    const { camera, metresPerPixel } = this.rig;
+    const { cloths, setting } = this.picture;
+    return { camera, metresPerPixel, cloths, box: setting.box, handler: this.onGrab };
+  }
+
+  private refresh(): void {
+    this.isStale = true;
+    this.redraw();
+  }
+
   private redraw(): void {
+    this.wantsDraw = true;
+    this.awaitPaint();
+  }
+
+  private awaitPaint(): void {
+    if (this.listening.signal.aborted) return;
     this.request ||= requestAnimationFrame(() => {
       this.request = 0;
-      if (this.frame) this.draw(this.frame);
+      this.paint();
     });
   }
 
-  private draw(frame: Frame): void {
-    const { renderer, picture, rig } = this;
-    if (!this.fitCanvas()) return;
-    const isNew = frame !== this.drawnFrame;
-    if (isNew) for (const actor of this.actors) actor.update(frame);
-    this.clothDepth?.draw(renderer, picture, rig.camera);
-    renderer.shadowMap.needsUpdate = isNew;
-    renderer.render(picture, rig.camera);
-    this.drawnFrame = frame;
+  private paint(): void {
+    if (this.pace.isBusy(performance.now())) {
+      this.awaitPaint();
+      return;
+    }
+    if (this.pace.isSlow && !this.insists && this.look.liquid === "surface" && this.picture.hasLiquid) {
+      this.setLook({ liquid: "particles" });
+      this.dispatchEvent(new Event("slow"));
+    }
+    if (this.wantsDraw) this.draw();
+  }
+
+  /** False if there is nothing to draw, or no room for it. */
+  private draw(): boolean {
+    const { frame, picture, isStale } = this;
+    if (!frame || !this.fitCanvas()) return false;
+    this.isStale = this.wantsDraw = false;
+    if (isStale) picture.update(frame, this.look);
+    picture.draw(this.renderer, this.rig.camera, isStale);
+    this.pace.sent(performance.now());
+    this.awaitPaint();
     this.canvas.dataset.frame = String(frame.stats.frame);
+    this.dispatchEvent(new Event("drawn"));
+    return true;
   }
 
   /** False if the canvas takes up no room. */
