@@ -29,6 +29,7 @@ static const char *content_type(const char *path) {
         {".json", "application/json"},
         {".svg", "image/svg+xml"},
         {".png", "image/png"},
+        {".webp", "image/webp"},
     };
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < sizeof TYPES / sizeof *TYPES; i++)

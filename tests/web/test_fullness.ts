@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fullness } from "../../clients/web/src/view/fullness";
+import { Fullness } from "../../clients/web/src/view/liquid/fullness";
 
 const SPACING = 0.02;
 

@@ -14,12 +14,12 @@ import {
 } from "three";
 import type { Frame } from "../api/frame";
 import type { ClothShape } from "../api/types";
-import { setTriples } from "./attributes";
-import { CLOTH_LAYER } from "./cloth-depth";
-import { Dye } from "./dye";
+import { setValues } from "./attributes";
+import type { Dye } from "./dye";
 import type { Grabbable, Touch } from "./grab";
+import { LAYER } from "./layers";
 import type { Look } from "./look";
-import type { Actor, Setting } from "./setting";
+import type { Actor } from "./setting";
 import { windAlike } from "./winding";
 
 const SQUARES_ON_LONGER_SIDE = 14;
@@ -51,15 +51,12 @@ function weave({ u = [1], v = [1] }: ClothShape): Texture {
 
 /** A cloth in 3D, lit on both sides, and darker where it is wet. */
 export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements Actor, Grabbable {
-  private readonly dye: Dye;
-
   constructor(
     override readonly name: string,
+    private readonly dye: Dye,
     shape: ClothShape,
-    setting: Setting,
   ) {
     super();
-    this.dye = new Dye(`cloths.${name}`, setting.cloth, setting.scales);
     this.material = new MeshStandardMaterial({
       map: weave(shape),
       roughness: 0.7,
@@ -68,7 +65,7 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
     });
     this.castShadow = this.receiveShadow = true;
     this.frustumCulled = false;
-    this.layers.enable(CLOTH_LAYER);
+    this.layers.enable(LAYER.solid);
   }
 
   /** A mesh's UVs may have any scale, and one that has none has no weave to show. */
@@ -92,8 +89,8 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
       geometry.setAttribute("uv", new BufferAttribute(uvs, 2));
       this.fitWeave(uvs);
     }
-    setTriples(geometry, "position", frame.floats(`${path}.position`));
-    setTriples(geometry, "color", this.dye.colors(frame, look));
+    setValues(geometry, "position", frame.floats(`${path}.position`));
+    setValues(geometry, "color", this.dye.colors(frame, look));
     geometry.computeVertexNormals();
     geometry.boundingSphere = null;
   }

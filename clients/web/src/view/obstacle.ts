@@ -1,11 +1,8 @@
 import {
   type Box3,
-  BoxGeometry,
-  BufferGeometry,
-  CylinderGeometry,
+  type BufferGeometry,
   DoubleSide,
   EdgesGeometry,
-  Float32BufferAttribute,
   Group,
   LineBasicMaterial,
   LineSegments,
@@ -14,46 +11,19 @@ import {
   MeshStandardMaterial,
   type Object3D,
   Plane,
-  Quaternion,
-  SphereGeometry,
   Vector3,
 } from "three";
 import type { Frame } from "../api/frame";
 import type { Surface, Volume } from "../api/types";
+import { isConvexSolid } from "./convex";
+import { LAYER } from "./layers";
 import { type Actor, ink, point, type Setting } from "./setting";
+import { CREASE_DEGREES, geometryOf } from "./volume";
 
-const SEGMENTS = 48;
-const CREASE_DEGREES = 35;
 /** Finding creases in a larger mesh would hold up the page. */
 const MOST_OUTLINED_VERTICES = 50_000;
-
-function between(geometry: BufferGeometry, from: Vector3, to: Vector3): BufferGeometry {
-  return geometry.translate(...from.clone().lerp(to, 0.5).toArray());
-}
-
-/** In scene coordinates. Undefined for a shape that this page does not know. */
-function geometryOf(shape: Volume, surface: Surface | undefined): BufferGeometry | undefined {
-  if (surface) {
-    const positions = new Float32BufferAttribute(surface.vertices.flat(), 3);
-    return new BufferGeometry().setAttribute("position", positions).setIndex(surface.triangles.flat());
-  }
-  switch (shape.type) {
-    case "box": {
-      const [min, max] = [point(shape.min), point(shape.max)];
-      return between(new BoxGeometry(...max.clone().sub(min).toArray()), min, max);
-    }
-    case "sphere":
-      return new SphereGeometry(shape.radius, SEGMENTS, SEGMENTS / 2).translate(...point(shape.center).toArray());
-    case "cylinder": {
-      const [from, to] = [point(shape.from), point(shape.to)];
-      const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), to.clone().sub(from).normalize());
-      const upright = new CylinderGeometry(shape.radius, shape.radius, from.distanceTo(to), SEGMENTS);
-      return between(upright.applyQuaternion(turn), from, to);
-    }
-    default:
-      return undefined;
-  }
-}
+/** A box whose least side is under this share of its middle one is a plate. */
+const PLATE_RATIO = 0.25;
 
 function wallsOf({ min, max }: Box3): Plane[] {
   return [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)].flatMap((axis) => [
@@ -62,9 +32,17 @@ function wallsOf({ min, max }: Box3): Plane[] {
   ]);
 }
 
+/** A vessel, or a plate that may be the wall of one. */
+function mayHoldLiquid(shape: Volume, surface: Surface | undefined): boolean {
+  if (surface) return !isConvexSolid(surface);
+  if (shape.type !== "box") return false;
+  const [least = 0, middle = 0] = [...point(shape.max).sub(point(shape.min))].sort((a, b) => a - b);
+  return least < PLATE_RATIO * middle;
+}
+
 /** In 2D: a filled shape over the liquid, outlined so that the thinnest plate shows. */
 function silhouette(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): Object3D[] {
-  const look = { color: ink(setting, 0.45), side: DoubleSide, depthTest: false, clippingPlanes };
+  const look = { color: ink(setting, 0.45), side: DoubleSide, transparent: true, depthTest: false, clippingPlanes };
   const edges = new LineSegments(
     new EdgesGeometry(geometry, CREASE_DEGREES).scale(1, 1, 0),
     new LineBasicMaterial(look),
@@ -74,25 +52,32 @@ function silhouette(geometry: BufferGeometry, setting: Setting, clippingPlanes: 
   return [filled, edges];
 }
 
-/** In 3D: like frosted glass, so that the liquid in a vessel shows. */
+function matte(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): MeshStandardMaterial {
+  return new MeshStandardMaterial({
+    color: setting.isDark ? "#8d99a8" : "#b4bcc6",
+    roughness: 0.55,
+    side: DoubleSide,
+    flatShading: !geometry.hasAttribute("normal"),
+    clippingPlanes,
+    clipShadows: true,
+  });
+}
+
+function stone(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): Object3D[] {
+  const body = new Mesh(geometry, matte(geometry, setting, clippingPlanes));
+  body.castShadow = body.receiveShadow = true;
+  body.layers.enable(LAYER.solid);
+  return [body];
+}
+
+/** Frosted, so that the liquid in a vessel shows. */
 function glass(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): Object3D[] {
-  const look = { color: ink(setting, 0.85), transparent: true, depthWrite: false, clippingPlanes };
-  const flatShading = !geometry.hasAttribute("normal");
-  const body = new Mesh(
-    geometry,
-    new MeshStandardMaterial({
-      ...look,
-      opacity: 0.3,
-      roughness: 0.4,
-      side: DoubleSide,
-      flatShading,
-      clipShadows: true,
-    }),
-  );
-  body.castShadow = true;
+  const look = { color: ink(setting, setting.isDark ? 0.85 : 0.5), transparent: true, depthWrite: false };
+  const body = new Mesh(geometry, matte(geometry, setting, clippingPlanes));
+  body.material.setValues({ ...look, opacity: 0.3 });
   if (geometry.getAttribute("position").count > MOST_OUTLINED_VERTICES) return [body];
   const creases = new EdgesGeometry(geometry, CREASE_DEGREES);
-  return [body, new LineSegments(creases, new LineBasicMaterial({ ...look, opacity: 0.6 }))];
+  return [body, new LineSegments(creases, new LineBasicMaterial({ ...look, opacity: 0.6, clippingPlanes }))];
 }
 
 /** The part of an obstacle that is inside the domain. */
@@ -107,7 +92,8 @@ export class Obstacle extends Group implements Actor {
     this.matrixAutoUpdate = false;
     const geometry = geometryOf(shape, surface);
     const walls = wallsOf(setting.box.clone().expandByScalar(setting.span / 500));
-    if (geometry) this.add(...(setting.flat ? silhouette : glass)(geometry, setting, walls));
+    const inDepth = setting.isWet && mayHoldLiquid(shape, surface) ? glass : stone;
+    if (geometry) this.add(...(setting.flat ? silhouette : inDepth)(geometry, setting, walls));
   }
 
   update(frame: Frame): void {

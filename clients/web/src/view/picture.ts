@@ -2,48 +2,78 @@ import { type Camera, Scene as Graph, type Object3D, type WebGLRenderer } from "
 import type { Frame } from "../api/frame";
 import type { Scene, Surface } from "../api/types";
 import { Cloth } from "./cloth";
-import { ClothDepth } from "./cloth-depth";
-import { Liquid } from "./liquid";
+import { disposeOf } from "./dispose";
+import { Dye } from "./dye";
+import { Liquid } from "./liquid/liquid";
 import type { Look } from "./look";
 import { Obstacle } from "./obstacle";
+import { openingsOf } from "./opening";
 import { Pins } from "./pins";
 import type { Legend } from "./scale";
-import type { Actor, Setting } from "./setting";
-import { stageOf } from "./stage";
+import type { WetScene } from "./scene";
+import { type Actor, clothColor, isWet, type Setting, settingOf } from "./setting";
+import { Shade } from "./shade";
+import { groundOf, Lights, outlineOf } from "./stage";
 import { Strip } from "./strip";
 
-/** What a picture is built from. Most edits change none of it. */
-function buildKey({ domain, view, cloths = {}, obstacles = {} }: Scene): string {
-  const shapes = Object.entries(obstacles).map(([name, { shape }]) => [name, shape]);
-  return JSON.stringify([domain, view, Object.keys(cloths), shapes]);
+type Cast = (Actor & Object3D)[];
+
+/** Of all that an edit can change, what takes a new picture. */
+function buildKey(scene: Scene): string {
+  return JSON.stringify([scene.view?.colors, isWet(scene)]);
 }
 
-/** All that is drawn of one scene. */
+function openingsKey({ sources, sinks }: WetScene): string {
+  return JSON.stringify([sources, sinks]);
+}
+
+function clothsOf(scene: Scene, setting: Setting): (Cloth | Strip)[] {
+  return Object.entries(scene.cloths ?? {}).map(([name, { shape }]) => {
+    const dye = new Dye(`cloths.${name}`, clothColor(scene, name), setting.scales);
+    return setting.flat ? new Strip(name, dye, setting) : new Cloth(name, dye, shape);
+  });
+}
+
+function obstaclesOf(scene: Scene, surfaces: Record<string, Surface>, setting: Setting): Cast {
+  return Object.entries(scene.obstacles ?? {}).map(
+    ([name, { shape }]) =>
+      new Obstacle(`obstacles.${name}`, shape, shape.type === "mesh" ? surfaces[name] : undefined, setting),
+  );
+}
+
+/** All that is drawn of one scene, and the order of the passes that draw it. */
 export class Picture {
+  readonly setting: Setting;
   readonly cloths: (Cloth | Strip)[];
   private readonly graph = new Graph();
   private readonly liquid: Liquid;
-  private readonly actors: (Actor & Object3D)[];
-  private readonly clothDepth: ClothDepth | undefined;
+  private readonly outline: Object3D;
+  private readonly actors: Cast;
+  private readonly lights: Lights | undefined;
+  private readonly shade: Shade | undefined;
+  private openings: Cast;
+  private hasMoved = true;
 
   constructor(
-    private readonly scene: Scene,
+    private scene: Scene,
     surfaces: Record<string, Surface>,
-    readonly setting: Setting,
+    prefersDark: boolean,
   ) {
-    this.cloths = Object.entries(scene.cloths ?? {}).map(([name, { shape }]) =>
-      setting.flat ? new Strip(name, setting) : new Cloth(name, shape, setting),
-    );
+    const setting = settingOf(scene, prefersDark);
+    this.setting = setting;
+    this.cloths = clothsOf(scene, setting);
+    this.liquid = new Liquid(this.graph, setting);
     const pins = this.cloths.map(({ name }) => new Pins(`cloths.${name}`, setting));
-    const obstacles = Object.entries(scene.obstacles ?? {}).map(
-      ([name, { shape }]) =>
-        new Obstacle(`obstacles.${name}`, shape, shape.type === "mesh" ? surfaces[name] : undefined, setting),
-    );
-    this.clothDepth = this.cloths.length > 0 && !setting.flat ? new ClothDepth() : undefined;
-    this.liquid = new Liquid(setting, this.clothDepth?.texture);
-    this.actors = [this.liquid, ...this.cloths, ...pins, ...obstacles];
+    this.actors = [this.liquid, ...this.cloths, ...pins, ...obstaclesOf(scene, surfaces, setting)];
+    this.openings = openingsOf(scene, setting);
+    this.outline = outlineOf(setting);
+    if (!setting.flat) {
+      this.shade = new Shade(this.liquid.particles, setting);
+      this.lights = new Lights(setting);
+      this.graph.add(this.lights);
+    }
     this.graph.background = setting.background;
-    this.graph.add(...stageOf(setting), ...this.actors);
+    this.graph.add(groundOf(setting, this.shade?.uniforms), this.outline, ...this.actors, ...this.openings);
   }
 
   get hasLiquid(): boolean {
@@ -52,26 +82,45 @@ export class Picture {
 
   /** False if the edited scene needs a new picture. */
   takeEdit(scene: Scene): boolean {
-    return buildKey(scene) === buildKey(this.scene);
+    if (buildKey(scene) !== buildKey(this.scene)) return false;
+    if (openingsKey(scene) !== openingsKey(this.scene)) {
+      disposeOf(...this.openings);
+      for (const opening of this.openings) opening.removeFromParent();
+      this.openings = openingsOf(scene, this.setting);
+      for (const opening of this.openings) this.graph.add(opening);
+    }
+    this.scene = scene;
+    return true;
   }
 
   update(frame: Frame, look: Look): void {
     if (look.cloth === "tension") {
       this.setting.scales.tension.fit(this.cloths.map(({ name }) => frame.floats(`cloths.${name}.tension`)));
     }
-    for (const actor of this.actors) actor.update(frame, look);
+    for (const actor of [...this.actors, ...this.openings]) actor.update(frame, look);
+    this.outline.visible = look.guides;
+    this.hasMoved = true;
   }
 
-  draw(renderer: WebGLRenderer, camera: Camera, isNew: boolean): void {
-    this.clothDepth?.draw(renderer, this.graph, camera);
-    renderer.shadowMap.needsUpdate = isNew;
+  draw(renderer: WebGLRenderer, camera: Camera): void {
+    if (this.hasMoved) this.shade?.draw(renderer, this.graph);
+    renderer.shadowMap.needsUpdate = this.hasMoved;
+    this.hasMoved = false;
+    this.liquid.prepare(renderer, camera);
     renderer.render(this.graph, camera);
   }
 
   legends(look: Look): Legend[] {
     const { scales } = this.setting;
-    const liquid = look.liquid === "particles" && this.liquid.visible ? [scales.speed] : [];
+    const liquid = look.liquid === "particles" && this.hasLiquid ? [scales.speed] : [];
     const cloth = look.cloth !== "plain" && this.cloths.length > 0 ? [scales[look.cloth]] : [];
     return [...liquid, ...cloth].map((scale) => scale.legend());
+  }
+
+  dispose(): void {
+    disposeOf(this.graph);
+    this.liquid.release();
+    this.lights?.release();
+    this.shade?.dispose();
   }
 }

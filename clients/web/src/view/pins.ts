@@ -42,7 +42,7 @@ export class Pins extends Group implements Actor {
   private addBeads(most: number): InstancedMesh {
     const color = ink(this.setting, 1);
     const material = this.setting.flat
-      ? new MeshBasicMaterial({ color, depthTest: false })
+      ? new MeshBasicMaterial({ color, transparent: true, depthTest: false })
       : new MeshStandardMaterial({ color, roughness: 0.35 });
     const beads = new InstancedMesh(new SphereGeometry(1, 12, 8), material, most);
     beads.renderOrder = 2;

@@ -12,69 +12,78 @@ import {
   type Object3D,
   PlaneGeometry,
   ShaderMaterial,
-  ShadowMaterial,
+  Sphere,
   Vector2,
   Vector3,
 } from "three";
 import fragmentShader from "./ground.fragment.glsl";
 import vertexShader from "./ground.vertex.glsl";
-import { ink, roundStep, type Setting } from "./setting";
+import { LAYER } from "./layers";
+import type { Uniforms } from "./pass";
+import { groundColor, ink, roundStep, type Setting } from "./setting";
 
-const GRID_SQUARES = 10;
+const GRID_SQUARES = 12;
+const SHADOW_TEXELS = 1024;
 
-function outline(setting: Setting, size: Vector3): Object3D {
+export function outlineOf(setting: Setting): Object3D {
+  const size = setting.box.getSize(new Vector3());
   const shape = setting.flat ? new PlaneGeometry(size.x, size.y) : new BoxGeometry(size.x, size.y, size.z);
-  return new LineSegments(
-    new EdgesGeometry(shape),
-    new LineBasicMaterial({ color: ink(setting, 1), transparent: true, opacity: 0.2, depthWrite: false }),
-  );
+  const look = { color: ink(setting, 1), transparent: true, opacity: 0.16, depthWrite: false };
+  const outline = new LineSegments(new EdgesGeometry(shape), new LineBasicMaterial(look));
+  setting.box.getCenter(outline.position);
+  return outline;
 }
 
-/** It lies in the XY plane, behind everything else. */
-function ground(setting: Setting, size: Vector2): Mesh {
-  const fadeDistance = setting.flat ? 0 : 1.2 * setting.span;
+/** The floor, with its shade; or in 2D, which has none, the sheet that the scene is drawn on. */
+export function groundOf(setting: Setting, shade: Uniforms | undefined): Object3D {
+  const { box, flat, span, isDark } = setting;
+  const { x, y, z } = box.getSize(new Vector3());
+  const size = new Vector2(x, flat ? y : z);
+  const fadeDistance = flat ? 0 : 1.5 * span;
   const uniforms = {
+    ...shade,
     halfSize: { value: size.clone().divideScalar(2) },
-    pitch: { value: roundStep(setting.span, GRID_SQUARES) },
+    pitch: { value: roundStep(span, GRID_SQUARES) },
     fadeDistance: { value: fadeDistance },
     background: { value: setting.background },
-    surface: { value: ink(setting, setting.flat ? 0.05 : 0.15) },
-    ruling: { value: ink(setting, setting.flat ? 0.11 : 0.25) },
+    surface: { value: groundColor(setting) },
+    ruling: { value: groundColor(setting, true) },
+    liquid: { value: setting.liquid.color },
+    shadowDepth: { value: isDark ? 0.62 : 0.42 },
   };
-  const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, depthWrite: false });
-  const plane = new Mesh(new PlaneGeometry(size.x + 2 * fadeDistance, size.y + 2 * fadeDistance), material);
-  plane.renderOrder = -1;
-  return plane;
+  const material = new ShaderMaterial({ vertexShader, fragmentShader, uniforms, defines: { FLAT: flat } });
+  material.depthWrite = false;
+  const ground = new Mesh(new PlaneGeometry(size.x + 2 * fadeDistance, size.y + 2 * fadeDistance), material);
+  box.getCenter(ground.position);
+  if (!flat) ground.translateY(-y / 2).rotateX(-Math.PI / 2);
+  ground.renderOrder = -1;
+  ground.layers.enable(LAYER.stage);
+  return ground;
 }
 
-function floor(setting: Setting, size: Vector3): Object3D {
-  const ruled = ground(setting, new Vector2(size.x, size.z));
-  const shadow = new Mesh(ruled.geometry, new ShadowMaterial({ opacity: 0.4, depthWrite: false }));
-  shadow.receiveShadow = true;
-  return new Group()
-    .add(ruled, shadow)
-    .translateY(-size.y / 2)
-    .rotateX(-Math.PI / 2);
-}
+/** The sun, which casts shadows; a weaker light from the other side; and the sky. */
+export class Lights extends Group {
+  private readonly sun = new DirectionalLight(0xfff4e4, 2.1);
 
-function sunlight(setting: Setting, size: Vector3): Object3D[] {
-  const radius = size.length() / 2;
-  const sun = new DirectionalLight(0xfff6e8, 1.8);
-  sun.position.copy(setting.sun).multiplyScalar(2 * radius);
-  sun.castShadow = true;
-  sun.shadow.mapSize.set(1024, 1024);
-  sun.shadow.radius = 4;
-  sun.shadow.normalBias = radius / 80;
-  const reach = { left: -radius, right: radius, bottom: -radius, top: radius, near: radius / 2, far: 4 * radius };
-  Object.assign(sun.shadow.camera, reach);
-  return [sun, sun.target];
-}
+  constructor(setting: Setting) {
+    super();
+    const { sun } = this;
+    const { center, radius } = setting.box.getBoundingSphere(new Sphere());
+    sun.target.position.copy(center);
+    sun.position.copy(center).addScaledVector(setting.sun, 2 * radius);
+    sun.castShadow = true;
+    sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
+    Object.assign(sun.shadow, { radius: 2.5, normalBias: radius / 100, intensity: 0.8 });
+    const reach = { left: -radius, right: radius, bottom: -radius, top: radius, near: radius / 2, far: 4 * radius };
+    Object.assign(sun.shadow.camera, reach);
 
-export function stageOf(setting: Setting): Object3D[] {
-  const size = setting.box.getSize(new Vector3());
-  const centred = new Group().add(outline(setting, size));
-  setting.box.getCenter(centred.position);
-  if (setting.flat) return [centred.add(ground(setting, new Vector2(size.x, size.y)))];
-  // A hemisphere light takes "up" from its position, so it stays outside the group.
-  return [centred.add(floor(setting, size), ...sunlight(setting, size)), new HemisphereLight(0xdcebff, 0xc9c4c0, 1.5)];
+    const fill = new DirectionalLight(0xdce8ff, 0.6);
+    fill.position.set(1, 0.15, 0.2);
+    this.add(sun, sun.target, fill, new HemisphereLight(0xe6efff, setting.isDark ? 0x8f8c90 : 0xb9b4b0, 1.3));
+    for (const light of this.children) light.layers.enable(LAYER.stage);
+  }
+
+  release(): void {
+    this.sun.dispose();
+  }
 }

@@ -3,7 +3,7 @@ import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import type { Frame } from "../api/frame";
-import { Dye } from "./dye";
+import type { Dye } from "./dye";
 import type { Grabbable, Touch } from "./grab";
 import type { Look } from "./look";
 import type { Actor, Setting } from "./setting";
@@ -14,15 +14,14 @@ const WIDTH_SPACINGS = 1.4;
 
 /** A cloth in 2D: a thick line along the front row of its ribbon, over the liquid. */
 export class Strip extends Line2 implements Actor, Grabbable {
-  private readonly dye: Dye;
   private frontRow = new Float32Array();
 
   constructor(
     override readonly name: string,
+    private readonly dye: Dye,
     private readonly setting: Setting,
   ) {
-    super(new LineGeometry(), new LineMaterial({ worldUnits: true, depthTest: false }));
-    this.dye = new Dye(`cloths.${name}`, setting.cloth, setting.scales);
+    super(new LineGeometry(), new LineMaterial({ worldUnits: true, transparent: true, depthTest: false }));
     this.material.vertexColors = true;
     this.renderOrder = 1;
     this.frustumCulled = false;

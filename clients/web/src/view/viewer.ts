@@ -8,12 +8,13 @@ import { DEFAULT_LOOK, type Look } from "./look";
 import { Pace } from "./pace";
 import { Picture } from "./picture";
 import type { Legend } from "./scale";
-import { settingOf } from "./setting";
 
 export type { Drag, GrabHandler, Hit, Point } from "./grab";
 export { DEFAULT_LOOK, type Legend, type Look, type Pose };
 
 const MOST_PIXEL_RATIO = 2;
+/** The surface cannot be drawn without this extension. */
+const FLOAT_TARGETS = "EXT_color_buffer_float";
 
 function contextOf(canvas: HTMLCanvasElement): WebGL2RenderingContext {
   const context = canvas.getContext("webgl2", { antialias: true, alpha: false });
@@ -35,6 +36,7 @@ export class Viewer extends EventTarget {
   private readonly rig: CameraRig;
   private readonly resizing = new ResizeObserver(() => this.redraw());
   private readonly listening = new AbortController();
+  private readonly darkScheme = matchMedia("(prefers-color-scheme: dark)");
   private picture: Picture;
   private currentLook: Readonly<Look> = DEFAULT_LOOK;
   private insists = false;
@@ -47,8 +49,8 @@ export class Viewer extends EventTarget {
   /** Throws, with words for the user, where there is no WebGL. */
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    scene: Scene,
-    surfaces: Record<string, Surface>,
+    private scene: Scene,
+    private surfaces: Record<string, Surface>,
   ) {
     super();
     const context = contextOf(canvas);
@@ -57,7 +59,7 @@ export class Viewer extends EventTarget {
     this.renderer.shadowMap.enabled = true;
     this.renderer.shadowMap.autoUpdate = false;
     this.pace = new Pace(context);
-    this.picture = new Picture(scene, surfaces, settingOf(scene));
+    this.picture = new Picture(scene, surfaces, this.darkScheme.matches);
     this.rig = new CameraRig(canvas, this.picture.setting, scene.view);
     this.listen();
   }
@@ -93,9 +95,10 @@ export class Viewer extends EventTarget {
 
   /** Takes in an edit. The camera stays. */
   setScene(scene: Scene, surfaces: Record<string, Surface>): void {
-    if (this.picture.takeEdit(scene)) return;
-    this.picture = new Picture(scene, surfaces, settingOf(scene));
-    this.refresh();
+    this.scene = scene;
+    this.surfaces = surfaces;
+    if (this.picture.takeEdit(scene)) this.refresh();
+    else this.rebuild();
   }
 
   /** Of the frames that arrive between two draws, only the last is drawn. */
@@ -134,6 +137,7 @@ export class Viewer extends EventTarget {
     canvas.tabIndex = 0;
     canvas.addEventListener("keydown", steer, { signal });
     canvas.addEventListener("webglcontextrestored", () => this.setLook({}), { signal });
+    this.darkScheme.addEventListener("change", () => this.rebuild(), { signal });
     rig.controls.addEventListener("change", () => {
       this.redraw();
       this.dispatchEvent(new Event("camera"));
@@ -146,6 +150,12 @@ export class Viewer extends EventTarget {
     const { camera, metresPerPixel } = this.rig;
     const { cloths, setting } = this.picture;
     return { camera, metresPerPixel, cloths, box: setting.box, handler: this.onGrab };
+  }
+
+  private rebuild(): void {
+    this.picture.dispose();
+    this.picture = new Picture(this.scene, this.surfaces, this.darkScheme.matches);
+    this.refresh();
   }
 
   private refresh(): void {
@@ -171,20 +181,24 @@ export class Viewer extends EventTarget {
       this.awaitPaint();
       return;
     }
-    if (this.pace.isSlow && !this.insists && this.look.liquid === "surface" && this.picture.hasLiquid) {
-      this.setLook({ liquid: "particles" });
-      this.dispatchEvent(new Event("slow"));
-    }
     if (this.wantsDraw) this.draw();
+  }
+
+  private fallBack(): void {
+    if (this.look.liquid !== "surface") return;
+    this.setLook({ liquid: "particles" });
+    this.dispatchEvent(new Event("slow"));
   }
 
   /** False if there is nothing to draw, or no room for it. */
   private draw(): boolean {
-    const { frame, picture, isStale } = this;
+    const { frame, picture } = this;
     if (!frame || !this.fitCanvas()) return false;
+    const isTooSlow = this.pace.isSlow && !this.insists && picture.hasLiquid;
+    if (isTooSlow || !this.renderer.extensions.has(FLOAT_TARGETS)) this.fallBack();
+    if (this.isStale) picture.update(frame, this.look);
     this.isStale = this.wantsDraw = false;
-    if (isStale) picture.update(frame, this.look);
-    picture.draw(this.renderer, this.rig.camera, isStale);
+    picture.draw(this.renderer, this.rig.camera);
     this.pace.sent(performance.now());
     this.awaitPaint();
     this.canvas.dataset.frame = String(frame.stats.frame);

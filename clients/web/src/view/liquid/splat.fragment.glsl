@@ -1,0 +1,6 @@
+varying float froth;
+
+void main() {
+  vec3 normal = touchSphere();
+  gl_FragColor = vec4(-centre.z - radius * normal.z, radius, froth, 1.0);
+}

@@ -1,0 +1,102 @@
+// Shades the smoothed layer as a clear, coloured liquid (van der Laan, Green and Sainz 2009).
+uniform sampler2D backdrop;
+uniform vec3 color;
+uniform vec3 sun;
+uniform vec3 sky;
+uniform float groundBrightness;
+uniform float murk; // m of liquid through which the backdrop takes on its colour
+
+const float REFRACTIVE_INDEX = 1.33;
+const float HEAD_ON_REFLECTANCE = 0.04;
+// The outline is cut where this much of the neighbourhood is covered, which takes the bumps off it.
+const float OUTLINE = 0.55;
+const int STEPS = 14;
+const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+const vec3 FOAM = vec3(0.92, 0.96, 1.0);
+
+vec3 inView(vec2 place, float depth) {
+  return vec3((place - 0.5) / screensPerMetre(depth), -depth);
+}
+
+// The step to the next pixel along the surface. Beside a cliff, it is taken on the side that has none.
+vec3 tangent(vec3 here, vec2 pixel) {
+  vec3 ahead = inView(onScreen + pixel, layerAt(onScreen + pixel).x) - here;
+  vec3 behind = here - inView(onScreen - pixel, layerAt(onScreen - pixel).x);
+  float a = abs(ahead.z), b = abs(behind.z);
+  if (max(a, b) < 4.0 * min(a, b) + length(ahead.xy)) return ahead + behind;
+  return a < b ? ahead : behind;
+}
+
+// Metres of liquid along a ray, up to a distance. The steps lengthen, since what is near matters most.
+float thicknessAlong(vec3 start, vec3 ray, float distance) {
+  float thickness = 0.0;
+  for (int step = 0; step < STEPS; step++) {
+    float share = (float(step) + 0.5) / float(STEPS);
+    thickness += share * fullnessAt(start + share * share * distance * ray).w;
+  }
+  return 2.0 * distance * thickness / float(STEPS);
+}
+
+// A rectangular lamp, given by its middle and half size in azimuth and height, which is brighter towards its top.
+float lamp(vec2 direction, vec2 middle, vec2 halfSize) {
+  vec2 within = (direction - middle) / halfSize;
+  vec2 edges = 1.0 - smoothstep(0.65, 1.0, abs(within));
+  return edges.x * edges.y * (1.0 + 0.7 * within.y);
+}
+
+// A studio that turns with the camera, so that there are highlights from every side. `ray` is in view space.
+vec3 surroundings(vec3 ray) {
+  vec3 up = viewMatrix[1].xyz;
+  vec3 away = cross(up, vec3(1.0, 0.0, 0.0));
+  vec2 direction = vec2(atan(ray.x, dot(ray, away) + 1e-6), dot(ray, up)); // azimuth 0 is behind the scene
+  float lamps = 14.0 * lamp(direction, vec2(-2.2, 0.72), vec2(0.4, 0.16))
+    + 7.0 * lamp(direction, vec2(0.35, 0.74), vec2(0.55, 0.11))
+    + 5.0 * lamp(direction, vec2(-0.6, 0.36), vec2(0.25, 0.14))
+    + 7.0 * lamp(direction, vec2(-1.5, -0.05), vec2(0.2, 0.6))
+    + 3.0 * lamp(direction, vec2(1.1, -0.05), vec2(0.16, 0.6));
+  float daylight = 0.25 + 1.5 * smoothstep(-0.05, 0.2, direction.y) * (1.0 - smoothstep(0.2, 0.75, direction.y));
+  return sky * daylight + lamps;
+}
+
+// The backdrop, bent by the surface. It is left straight where bending would fetch a solid that is in front.
+vec3 seenThrough(vec3 bend, float depth, float thickness) {
+  vec2 place = onScreen + bend.xy * min(thickness, murk) * screensPerMetre(depth);
+  return textureLod(backdrop, solidDepthAt(place) > depth ? place : onScreen, 0.0).rgb;
+}
+
+// What comes out of the liquid: the backdrop, less what is absorbed (Beer and Lambert), and the light that is scattered.
+// `murks` is the thickness. The backdrop soon loses its hue, or blue water on orange cloth would look like mud; and it
+// patterns the scattered light, so that even a dark one shows.
+vec3 body(vec3 behind, float murks, vec3 normal) {
+  float brightness = dot(behind, LUMINANCE);
+  vec3 passed = mix(vec3(1.25 * brightness), behind, 0.75 * exp(-4.0 * murks)) * pow(color, vec3(0.12 + 0.75 * murks));
+  float pattern = mix(1.0, clamp(pow(brightness / groundBrightness, 0.8), 0.3, 1.5), exp(-0.35 * murks));
+  vec3 scattered = pow(color, vec3(0.62 + 0.75 * (1.0 - exp(-0.7 * murks)))) * (0.62 + 0.4 * dot(normal, sun));
+  return mix(passed, pattern * scattered, 0.85 - 0.5 * exp(-1.2 * murks));
+}
+
+void main() {
+  vec4 liquid = layerAt(onScreen);
+  float cover = clamp((liquid.w - OUTLINE) / max(fwidth(liquid.w), 0.02) + 0.5, 0.0, 1.0);
+  if (liquid.x == 0.0 || cover == 0.0) discard;
+
+  vec2 pixel = 1.0 / vec2(textureSize(layer, 0));
+  vec3 here = inView(onScreen, liquid.x);
+  vec3 ray = normalize(here);
+  vec3 normal = normalize(cross(tangent(here, vec2(pixel.x, 0.0)), tangent(here, vec2(0.0, pixel.y))));
+  mat3 toScene = transpose(mat3(viewMatrix));
+
+  vec3 bent = refract(ray, normal, 1.0 / REFRACTIVE_INDEX);
+  float toSolid = max(solidDepthAt(onScreen) - liquid.x, 0.0) / -ray.z;
+  float thickness = thicknessAlong(cameraPosition + toScene * here, toScene * bent, min(toSolid, 4.0 * murk));
+  vec3 shown = body(seenThrough(bent - ray, liquid.x, thickness), thickness / murk, toScene * normal);
+  shown = mix(shown, mix(color, FOAM, 0.8), 0.6 * liquid.z * liquid.z);
+
+  // Schlick's approximation of Fresnel's equations. A pool's shore is rounded only by its spheres, so it gets less.
+  float fresnel = mix(HEAD_ON_REFLECTANCE, 0.7, pow(1.0 - clamp(-dot(normal, ray), 0.0, 1.0), 4.0));
+  fresnel *= mix(0.25, 1.0, smoothstep(1.5, 4.0, toSolid / liquid.y));
+  gl_FragColor = vec4(mix(shown, surroundings(reflect(ray, normal)), fresnel), cover);
+  vec4 clip = projectionMatrix * vec4(here, 1.0);
+  gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+  #include <colorspace_fragment>
+}
