@@ -39,10 +39,11 @@ $(BUILD)/%.a:
 
 # The table of server/net/embedded.h, as PATH=FILE.
 EMBEDDED_DATA := $(wildcard api/*.json scenes/*.json)
+EMBEDDED_WEB := $(WEB_FILES) $(wildcard $(WEB)/src/thumbnails/*.webp)
 EMBEDDED := $(sort $(foreach file,$(EMBEDDED_DATA),$(file)=$(file)) \
-    $(foreach file,$(WEB_FILES),web/$(notdir $(file))=$(file)))
+    $(foreach file,$(EMBEDDED_WEB),web/$(notdir $(file))=$(file)))
 
-$(BUILD)/embedded.c: server/embed.sh $(EMBEDDED_DATA) $(WEB_FILES) $(call value_of,EMBEDDED)
+$(BUILD)/embedded.c: server/embed.sh $(EMBEDDED_DATA) $(EMBEDDED_WEB) $(call value_of,EMBEDDED)
 	$(call step,EMBED)
 	sh $< $(EMBEDDED) >$@
 

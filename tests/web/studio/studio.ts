@@ -1,43 +1,81 @@
 /** Drives page.ts, for the tests of the view and for the pictures that are made with it. */
 
 import { execFileSync } from "node:child_process";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { startBrowser, startDaemon } from "../browser/rig";
 
+const ESBUILD = "clients/web/node_modules/.bin/esbuild";
 const BUNDLE = ["tests/web/studio/page.ts", "--bundle", "--loader:.glsl=text", "--minify", "--log-level=warning"];
 
-export interface Studio {
-  page: Page;
-  /** Errors in the page's console, shaders' among them. */
-  complaints: string[];
-  /** Puts a frame of a session on a new viewer. */
-  open(id: string, frame: number): Promise<void>;
-  /** The picture as a file, such as one of type image/png. */
-  encode(type: string, options?: { shrink?: number; quality?: number }): Promise<Buffer>;
+type Daemon = Awaited<ReturnType<typeof startDaemon>>;
+type Browser = Awaited<ReturnType<typeof startBrowser>>;
+
+/** A frame of a session. */
+export interface Moment {
+  id: string;
+  frame: number;
 }
 
-/** `url` is the daemon's root. */
-export async function openStudio(browser: Browser, url: string, options: BrowserContextOptions): Promise<Studio> {
-  const content = execFileSync("clients/web/node_modules/.bin/esbuild", BUNDLE, {
-    encoding: "utf8",
-    maxBuffer: 2 ** 24,
-  });
-  const page = await (await browser.newContext({ ...options, bypassCSP: true })).newPage();
-  await page.route("**/favicon.ico", (route) => route.fulfill({ status: 204 }));
-  await page.goto(`${url}healthz`); // any page of the daemon's origin
-  const complaints: string[] = [];
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(error.message));
-  await page.addScriptTag({ content });
-  return {
-    page,
-    complaints,
-    open: (id, frame) => page.evaluate(({ id, frame }) => setUpEasel(id).then(() => easel.show(frame)), { id, frame }),
-    async encode(type, { shrink, quality } = {}) {
-      const dataUrl = await page.evaluate(
-        async ({ type, shrink, quality }) => (await easel.copy(shrink)).toDataURL(type, quality),
-        { type, shrink, quality },
-      );
-      return Buffer.from(dataUrl.slice(dataUrl.indexOf(",") + 1), "base64");
-    },
-  };
+/** A daemon, and a page with a bare viewer. */
+export class Studio {
+  /** Errors in the page's console, shaders' among them. */
+  readonly complaints: string[] = [];
+
+  private constructor(
+    readonly daemon: Daemon,
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {
+    page.on("console", (message) => message.type() === "error" && this.complaints.push(message.text()));
+    page.on("pageerror", (error) => this.complaints.push(error.message));
+  }
+
+  static async start(options: BrowserContextOptions): Promise<Studio> {
+    const content = execFileSync(ESBUILD, BUNDLE, { encoding: "utf8", maxBuffer: 2 ** 24 });
+    const browser = await startBrowser();
+    const page = await (await browser.newContext({ ...options, bypassCSP: true })).newPage();
+    const studio = new Studio(await startDaemon(), browser, page);
+    await page.route("**/favicon.ico", (route) => route.fulfill({ status: 204 }));
+    await page.goto(`${studio.daemon.url}healthz`); // any page of the daemon's origin
+    await page.addScriptTag({ content });
+    return studio;
+  }
+
+  /** Runs a scene up to a time, in seconds. */
+  async run(scene: { time: { fps: number } }, seconds: number): Promise<Moment> {
+    const { id } = await this.daemon.post(scene, "?paused=true&record=true");
+    const frame = Math.round(seconds * scene.time.fps);
+    if (frame > 0) await this.daemon.ask(`v1/sessions/${id}/step?frames=${frame}`, { method: "POST" });
+    return { id, frame };
+  }
+
+  async runBuiltIn(name: string, seconds: number): Promise<Moment> {
+    return this.run(await this.daemon.ask(`v1/scenes/${name}`), seconds);
+  }
+
+  /** Puts the frame on a new viewer. */
+  open(moment: Moment): Promise<void> {
+    return this.page.evaluate(({ id, frame }) => setUpEasel(id).then(() => easel.show(frame)), moment);
+  }
+
+  /** The picture as a file, such as one of type image/png. */
+  async encode(type: string, { shrink = 1, quality = 1 } = {}): Promise<Buffer> {
+    const dataUrl = await this.page.evaluate(
+      async ({ type, shrink, quality }) => (await easel.copy(shrink)).toDataURL(type, quality),
+      { type, shrink, quality },
+    );
+    if (this.complaints.length > 0) throw new Error(this.complaints.join("\n"));
+    return Buffer.from(dataUrl.slice(dataUrl.indexOf(",") + 1), "base64");
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    await this.daemon.stop();
+  }
+}
+
+/** The body of a program that makes pictures. */
+export async function inStudio(options: BrowserContextOptions, work: (studio: Studio) => Promise<void>): Promise<void> {
+  const studio = await Studio.start(options);
+  await work(studio).finally(() => studio.stop());
 }
