@@ -1,4 +1,5 @@
 /* Fetching a session's frames, scene and stats. */
+#include "net/encoding.h"
 #include "net/routes.h"
 
 #include <inttypes.h>
@@ -15,22 +16,33 @@ http_reply results_send_frame(frame *found) {
                         .owner = found};
 }
 
-static http_reply send_frame(session *subject, int64_t number) {
+/* Releases `full`. */
+static http_reply send_encoded(const http_request *request, frame *full) {
+    frame *encoded = NULL;
+    fault why;
+    frame_form form = {.compact = query_is(request, "encoding", "compact")};
+    drench_status status = encoding_make(full, form, &encoded, &why);
+    frame_release(full);
+    return status == DRENCH_OK ? results_send_frame(encoded) : http_fault(&why);
+}
+
+static http_reply send_frame(const http_request *request, int64_t number) {
+    session *subject = request->subject;
     frame *found = NULL;
     fault why;
-    if (session_read_frame(subject, number, &found, &why) == DRENCH_OK) return results_send_frame(found);
+    if (session_read_frame(subject, number, &found, &why) == DRENCH_OK) return send_encoded(request, found);
     if (!session_manifest(subject)->recorded && number >= 0 && number < session_status_of(subject, NULL).frames - 1)
         return http_problem(409, "the session is not recorded, so frame %" PRId64 " is gone; fetch frames/latest",
                             number);
     return http_fault(&why);
 }
 
-http_reply results_newest_frame(const http_request *request) { return send_frame(request->subject, SESSION_NEWEST); }
+http_reply results_newest_frame(const http_request *request) { return send_frame(request, SESSION_NEWEST); }
 
 http_reply results_frame(const http_request *request) {
     int64_t number = query_parse_number(request->name);
     if (number < 0) return http_problem(404, "there is no frame \"%s\": give a whole number, or latest", request->name);
-    return send_frame(request->subject, number);
+    return send_frame(request, number);
 }
 
 http_reply results_scene(const http_request *request) {

@@ -59,6 +59,12 @@ static const query_rule KEY_QUERY[] = {
     {0},
 };
 
+static const query_rule FRAME_QUERY[] = {
+    {.name = "encoding", .choices = CHOICES("full", "compact")},
+    {.name = "key", .is_text = true},
+    {0},
+};
+
 static const query_rule EXPORT_QUERY[] = {
     {.name = "format", .choices = CHOICES("drench", "safetensors", "npz", "vtk", "usd", "ply", "obj", "pc2")},
     {0},
@@ -83,9 +89,9 @@ const route ROUTES[] = {
     {"POST", "/v1/sessions/{id}/step", .handle = control_step, .query = STEP_QUERY, .takes_body = true},
     {"POST", "/v1/sessions/{id}/fork", .handle = sessions_fork, .query = FORK_QUERY},
     {"GET", "/v1/sessions/{id}/edits", .handle = control_edits, .query = LIST_QUERY},
-    {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame, .query = KEY_QUERY,
+    {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame, .query = FRAME_QUERY,
      .shows_session = true},
-    {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame, .query = KEY_QUERY, .shows_session = true},
+    {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame, .query = FRAME_QUERY, .shows_session = true},
     {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
     {"PATCH", "/v1/sessions/{id}/scene", .handle = control_edit, .takes_body = true},
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},

@@ -119,6 +119,19 @@ static void a_hundred_compact_viewers_get_the_triangles_once(void **state) {
     for (int i = 0; i < VIEWERS; i++) expect_end(streams[i], "finished", 2);
 }
 
+static void a_fetched_compact_frame_is_the_first_of_a_stream(void **state) {
+    (void)state;
+    const char *path = service_create(SHORT_SCENE, "paused=true");
+    const web_answer *streamed = next(watch(path, "encoding=compact"));
+    const char *names[] = {"0", "latest"};
+    for (int i = 0; i < 2; i++) {
+        const web_answer *fetched =
+            web_expect(200, "GET", web_format("%s/frames/%s?encoding=compact", path, names[i]), NULL);
+        assert_int_equal(fetched->size, streamed->size);
+        assert_memory_equal(fetched->body, streamed->body, streamed->size);
+    }
+}
+
 static void an_edit_is_announced_before_the_frames_that_it_changes(void **state) {
     (void)state;
     const char *path = service_create(SHORT_SCENE, "paused=true&pace=fast");
@@ -227,6 +240,7 @@ int main(void) {
         service_test(every_frame_comes_live_and_afterwards),
         service_test(stalled_viewers_hold_up_neither_the_run_nor_each_other),
         service_test(a_hundred_compact_viewers_get_the_triangles_once),
+        service_test(a_fetched_compact_frame_is_the_first_of_a_stream),
         service_test(an_edit_is_announced_before_the_frames_that_it_changes),
         service_test(the_close_waits_until_the_viewer_has_read_everything),
         service_test(a_run_that_fails_says_why_even_after_a_restart),
