@@ -1,23 +1,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { play } from "../../clients/web/src/playback";
+import { play } from "../../clients/web/src/session/playback";
 
 /** Plays frames 0 to 8, at 4 a second, on a clock that moves by `gap(paint)` seconds at each paint. */
-async function playWith(gap, onLoad = (_index, _stop) => {}) {
+async function playWith(gap: (paint: number) => number, onLoad?: (index: number, stop: AbortController) => void) {
   const stop = new AbortController();
-  const shown = [];
+  const shown: { frame: number; now: number }[] = [];
   let paints = 0;
   let now = 0;
-  const load = async (index) => {
-    onLoad(index, stop);
+  const load = async (index: number) => {
+    onLoad?.(index, stop);
     return index;
   };
   const clock = async () => {
     now += gap(paints++);
     return now;
   };
-  await play({ fps: 4, lastFrame: 8, load, show: (frame) => shown.push({ frame, now }) }, stop.signal, clock);
-  return { frames: shown.map(({ frame }) => frame), ended: shown.at(-1).now };
+  const show = (frame: number) => shown.push({ frame, now });
+  await play({ firstFrame: 0, fps: () => 4, lastFrame: () => 8, load, show }, stop.signal, clock);
+  return { frames: shown.map(({ frame }) => frame), ended: shown.at(-1)?.now };
 }
 
 test("a quick screen shows each frame once, at real speed", async () => {
@@ -35,6 +36,6 @@ test("a hidden tab does not miss the run", async () => {
 });
 
 test("a frame that arrives after the stop is not shown", async () => {
-  const stopAtThree = (index, stop) => index === 3 && stop.abort();
+  const stopAtThree = (index: number, stop: AbortController) => index === 3 && stop.abort();
   assert.deepEqual((await playWith(() => 0.25, stopAtThree)).frames, [0, 1, 2]);
 });

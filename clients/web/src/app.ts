@@ -1,8 +1,15 @@
+import { parseAddress } from "./addresses";
 import { TOKEN_NEEDED } from "./api/client";
-import { showHome } from "./pages/home";
-import { showEmbedded, showSession } from "./pages/session";
+import { showEditor } from "./pages/editor";
+import { showEmbedded } from "./pages/embed";
+import { showGallery } from "./pages/gallery";
+import { showJob } from "./pages/job";
+import { showJobs } from "./pages/jobs";
+import { showSession } from "./pages/session";
+import { showSessions } from "./pages/sessions";
 import { showTokenForm } from "./pages/token";
 
+const { body } = document;
 let leaving = new AbortController();
 
 /** A page fills the body, and stops all that it started when its signal aborts. */
@@ -13,14 +20,21 @@ function turnPage(): AbortSignal {
 }
 
 function route(): void {
-  const id = /^#\/sessions\/([^/?]+)/.exec(location.hash)?.[1];
-  if (id === undefined) showHome(document.body, turnPage());
-  else showSession(document.body, id, turnPage());
+  const { steps, query } = parseAddress(location.hash);
+  const [section, id] = steps;
+  const signal = turnPage();
+  if (section === "sessions" && id) showSession(body, id, query, signal);
+  else if (section === "sessions") showSessions(body, query, signal);
+  else if (section === "jobs" && id) showJob(body, id, signal);
+  else if (section === "jobs") showJobs(body, query, signal);
+  else if (section === "edit") showEditor(body, query, signal);
+  else showGallery(body, signal);
+  scrollTo(0, 0);
 }
 
 function askForToken(): void {
   turnPage();
-  showTokenForm(document.body, route);
+  showTokenForm(body, route);
 }
 
 const embedded = /\/v1\/sessions\/([^/]+)\/embed$/.exec(location.pathname)?.[1];
@@ -29,5 +43,5 @@ if (embedded === undefined) {
   addEventListener(TOKEN_NEEDED, askForToken);
   route();
 } else {
-  showEmbedded(document.body, embedded, turnPage());
+  showEmbedded(body, embedded, parseAddress(location.hash).query, turnPage());
 }

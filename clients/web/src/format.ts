@@ -1,38 +1,42 @@
-import type { Vector } from "./api/types";
+/** Numbers and names, as people read them. */
+
+export const LITRES_PER_CUBIC_METRE = 1000;
 
 export function count(value: number): string {
   return Math.round(value).toLocaleString("en");
 }
 
-function figures(value: number): string {
-  return value === 0 || Math.abs(value) >= 100 ? count(value) : value.toPrecision(3);
+export function counted(value: number, noun: string, plural = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** A 2D scene's quantities are per metre of depth. */
-function quantity(value: number, unit: string, flat: boolean): string {
-  return `${figures(value)} ${unit}${flat ? "/m" : ""}`;
+/** Three figures, or a whole number. */
+export function figures(value: number): string {
+  if (value === 0 || Math.abs(value) >= 99.95) return count(value);
+  return Math.abs(value) < 1e-4 ? value.toExponential(1) : value.toPrecision(3);
 }
 
-export function litres(cubicMetres: number, flat: boolean): string {
-  return quantity(1000 * cubicMetres, "L", flat);
+/** A 2D scene's volumes, rates and forces are per metre of depth. */
+export function perDepth(unit: string, flat: boolean): string {
+  return flat ? `${unit}/m` : unit;
 }
 
-export function newtons(force: Vector, flat: boolean): string {
-  return quantity(Math.hypot(...force), "N", flat);
+/** With enough decimals to tell one frame from the next. */
+export function seconds(time: number, fps = 1): string {
+  return `${time.toFixed(Math.max(2, Math.ceil(Math.log10(fps))))} s`;
 }
 
-/** A probe's value. One of an unknown type has no unit. */
-export function reading(type: string | undefined, value: number | Vector, flat: boolean): string {
-  if (type === "volume") return litres(Number(value), flat);
-  const unit = type === "pressure" ? " Pa" : type === "depth" || type === "vertex" ? " m" : "";
-  return [value].flat().map(figures).join(", ") + unit;
+export function bytes(size: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(size, 1)) / 3), 4);
+  return `${Number(figures(size / 1000 ** power).replace(",", ""))} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
-export function seconds(time: number): string {
-  return `${time.toFixed(2)} s`;
+export function titleOf({ name, job }: { name: string; job?: string }): string {
+  return name.trim() || (job === undefined ? "Untitled" : `A run of job ${job}`);
 }
 
-/** One word for a POSIX shell. */
-export function shellWord(text: string): string {
-  return /^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+/** Letters and digits of any script, joined by hyphens, so that every file system takes it. */
+export function fileStem(title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["drench"];
+  return [...words.join("-")].slice(0, 48).join("");
 }

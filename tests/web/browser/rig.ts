@@ -5,17 +5,21 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, type Page } from "playwright-core";
 
-export async function startDaemon(token = "") {
-  const data = mkdtempSync(join(tmpdir(), "drench-browser-"));
-  const child = spawn(process.env.DRENCH ?? "build/drench", ["serve", "--listen", "127.0.0.1:0", "--data", data], {
-    env: { ...process.env, DRENCH_TOKEN: token },
-  });
+/** Resolves once it listens. */
+async function serve(port: string, data: string, token: string) {
+  const child = spawn(
+    process.env.DRENCH ?? "build/drench",
+    ["serve", "--listen", `127.0.0.1:${port}`, "--data", data],
+    {
+      env: { ...process.env, DRENCH_TOKEN: token },
+    },
+  );
   const exited = once(child, "exit");
-  const url = await new Promise((resolve, reject) => {
+  const url = await new Promise<string>((resolve, reject) => {
     let said = "";
-    const hear = (text) => {
+    const hear = (text: Buffer) => {
       said += text;
       const address = /(http:\/\/127\.0\.0\.1:\d+)\D/.exec(said);
       if (address) resolve(`${address[1]}/`);
@@ -24,11 +28,23 @@ export async function startDaemon(token = "") {
     child.stderr.on("data", hear);
     exited.then(() => reject(new Error(`the daemon ended: ${said}`)), reject);
   });
+  const end = async (signal?: NodeJS.Signals) => {
+    child.kill(signal);
+    await exited;
+  };
+  return { url, end };
+}
 
-  const ask = async (path, options = {}) => {
+export type Daemon = Awaited<ReturnType<typeof startDaemon>>;
+
+export async function startDaemon(token = "") {
+  const data = mkdtempSync(join(tmpdir(), "drench-browser-"));
+  let server = await serve("0", data, token);
+  const { url } = server;
+  const ask = async (path: string, options: RequestInit = {}) => {
     const response = await fetch(url + path, {
       ...options,
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      headers: { Connection: "close", ...(token && { Authorization: `Bearer ${token}` }) },
     });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response.status === 204 ? null : response.json();
@@ -36,17 +52,21 @@ export async function startDaemon(token = "") {
   return {
     url,
     ask,
-    post: (scene, query = "") => ask(`v1/sessions${query}`, { method: "POST", body: JSON.stringify(scene) }),
+    post: (scene: object, query = "") => ask(`v1/sessions${query}`, { method: "POST", body: JSON.stringify(scene) }),
+    crash: () => server.end("SIGKILL"),
+    /** At the same address, and with the same data. */
+    async restart() {
+      server = await serve(new URL(url).port, data, token);
+    },
     async stop() {
-      child.kill();
-      await exited;
+      await server.end();
       rmSync(data, { recursive: true, force: true });
     },
   };
 }
 
 /** WebGL runs in software, so that every machine draws the same. */
-export function startBrowser(...args) {
+export function startBrowser(...args: string[]) {
   const program = process.env.CHROMIUM || "chromium";
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
   return chromium.launch({
@@ -56,8 +76,8 @@ export function startBrowser(...args) {
 }
 
 /** Counts the canvas's pixels that are blue, orange and light grey, and gives each kind's mean height from 0 to 1. */
-export async function paintOn(page) {
-  const png = (await page.locator("canvas").screenshot()).toString("base64");
+export async function paintOn(page: Page) {
+  const png = (await page.locator(".viewport canvas").screenshot()).toString("base64");
   const blank = await page.context().newPage();
   const paint = await blank.evaluate(async (base64) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));

@@ -1,63 +1,55 @@
-import { embedKey, ROOT, tokenHeaders } from "./credentials";
-import { Frame } from "./frame";
-import type { Example, List, Session } from "./types";
+/** Requests to the daemon. Paths are relative to its root. */
+
+import { ROOT } from "../storage";
+import { embedKey, tokenHeaders } from "./credentials";
+import { Refusal, Unreachable } from "./errors";
 
 /** An event on the window: the daemon has refused a request for want of the right token. */
 export const TOKEN_NEEDED = "drench-token-needed";
 
-/** The daemon answered, and said no. The message is its own. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+/** What a proxy answers when the daemon behind it is away. */
+const GATEWAY_FAILURES = [502, 504];
 
-/** Paths are relative to the daemon's root. */
 export function urlOf(path: string): URL {
   const url = new URL(path, ROOT);
   if (embedKey !== null) url.searchParams.set("key", embedKey);
   return url;
 }
 
-export function sessionPath(id: string): string {
-  return `v1/sessions/${encodeURIComponent(id)}`;
-}
-
-export function examplePath(name: string): string {
-  return `v1/scenes/${encodeURIComponent(name)}`;
-}
-
-async function request(path: string, options: RequestInit): Promise<Response> {
-  const response = await fetch(urlOf(path), { ...options, headers: tokenHeaders() }).catch(() => {
-    throw new Error("The daemon does not answer. Check that it is still running.");
-  });
-  if (response.ok) return response;
+/** A connection may break before an answer or in the middle of one. */
+export async function request<T>(
+  path: string,
+  options: RequestInit,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
+  const broken = (): never => {
+    options.signal?.throwIfAborted();
+    throw new Unreachable();
+  };
+  const response = await fetch(urlOf(path), { ...options, headers: tokenHeaders() }).catch(broken);
+  if (response.ok) return read(response).catch(broken);
+  if (GATEWAY_FAILURES.includes(response.status)) broken();
   if (response.status === 401) dispatchEvent(new Event(TOKEN_NEEDED));
-  const problem: { detail?: string } = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail ?? `The daemon answered with status ${response.status}.`);
+  throw new Refusal(response.status, await response.json().catch(() => ({})));
 }
 
-/** The first page, which has the newest. */
-export async function listSessions(signal: AbortSignal): Promise<List<Session>> {
-  return (await request("v1/sessions", { signal })).json();
+export function getJson<T>(path: string, signal?: AbortSignal): Promise<T> {
+  return request(path, { signal }, (response) => response.json());
 }
 
-export async function listExamples(signal: AbortSignal): Promise<List<Example>> {
-  return (await request("v1/scenes", { signal })).json();
+export function getText(path: string, signal?: AbortSignal): Promise<string> {
+  return request(path, { signal }, (response) => response.text());
 }
 
-export async function getBlob(path: string, signal?: AbortSignal): Promise<Blob> {
-  return (await request(path, { signal: signal ?? null })).blob();
+export function getBlob(path: string): Promise<Blob> {
+  return request(path, {}, (response) => response.blob());
 }
 
-export async function getFrame(id: string, index: number, signal: AbortSignal): Promise<Frame> {
-  return new Frame(await (await request(`${sessionPath(id)}/frames/${index}`, { signal })).arrayBuffer());
+export function send<T>(method: string, path: string, body?: BodyInit, signal?: AbortSignal): Promise<T> {
+  return request(path, { method, body, signal }, (response) => response.json());
 }
 
-export async function runExample(name: string, signal: AbortSignal): Promise<Session> {
-  const body = await (await request(examplePath(name), { signal })).text();
-  return (await request("v1/sessions", { method: "POST", body, signal })).json();
+/** It goes ahead even if the page closes. */
+export async function remove(path: string): Promise<void> {
+  await request(path, { method: "DELETE", keepalive: true }, (response) => response.text());
 }

@@ -1,60 +1,66 @@
-import { getBlob, Refusal, sessionPath, urlOf } from "./client";
+import { getText, urlOf } from "./client";
 import { tokenProtocols } from "./credentials";
+import { isRefusal, Unreachable } from "./errors";
 import { Frame } from "./frame";
-import type { Hello } from "./types";
+import { sessionPath } from "./routes";
+import type { Hello, Progress, Scene } from "./types";
 
-export interface Ending {
-  state: string;
-  frame: number;
-  error?: string;
-}
+/** The daemon could not send the next frame, and gives the cause as the reason. */
+const CLOSED_WITH_CAUSE = 1011;
 
 export interface Watcher {
   hello(event: Hello): void;
   frame(frame: Frame): void;
-  state(state: string): void;
-}
-
-/** The stream closed before its `end` event. */
-class StreamLost extends Error {
-  constructor() {
-    super("The connection to the daemon was lost. Reload the page to try again.");
-  }
+  state?(event: Progress): void;
+  scene?(scene: Scene): void;
 }
 
 /** A browser is not told why a handshake was refused, but a plain request to the same address is. */
-async function causeOfLoss(path: string, signal: AbortSignal): Promise<unknown> {
-  const answer = await getBlob(path, signal).catch((error: unknown) => error);
-  return answer instanceof Refusal && answer.status === 426 ? new StreamLost() : answer;
+async function causeOfLoss(closing: CloseEvent, path: string, signal: AbortSignal): Promise<unknown> {
+  if (closing.code === CLOSED_WITH_CAUSE) return new Error(`The daemon cannot send the run: ${closing.reason}.`);
+  const answer = await getText(path, signal).catch((error: unknown) => error);
+  return isRefusal(answer, 426) ? new Unreachable() : answer;
+}
+
+function listener(watcher: Watcher, end: (event: Progress) => void): (data: string | ArrayBuffer) => void {
+  let first: Frame | undefined;
+  return (data) => {
+    if (typeof data !== "string") {
+      const frame = new Frame(data, first);
+      if (!first && frame.hasTriangles) first = frame;
+      return watcher.frame(frame);
+    }
+    const event = JSON.parse(data);
+    if (event.type === "hello") watcher.hello(event);
+    else if (event.type === "state") watcher.state?.(event);
+    else if (event.type === "scene") watcher.scene?.(event.scene);
+    else if (event.type === "end") end(event);
+  };
 }
 
 /** Follows a session's stream (api/stream.md) to its end. An error that the watcher throws ends it too. */
-export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promise<Ending> {
-  const path = `${sessionPath(id)}/stream`;
+export function watch(id: string, watcher: Watcher, signal: AbortSignal): Promise<Progress> {
+  const path = sessionPath(id, "/stream?encoding=compact");
   const url = urlOf(path);
   url.protocol = url.protocol.replace("http", "ws");
   const socket = new WebSocket(url, tokenProtocols());
   socket.binaryType = "arraybuffer";
-  signal.addEventListener("abort", () => socket.close());
 
-  return new Promise<Ending>((resolve, reject) => {
-    const receiveEvent = (text: string): void => {
-      const event = JSON.parse(text);
-      if (event.type === "hello") watcher.hello(event);
-      else if (event.type === "state") watcher.state(event.state);
-      else if (event.type === "end") resolve(event);
-    };
+  return new Promise<Progress>((resolve, reject) => {
+    const hear = listener(watcher, resolve);
+    signal.addEventListener("abort", () => reject(signal.reason));
     socket.onmessage = ({ data }) => {
       try {
-        if (typeof data === "string") receiveEvent(data);
-        else watcher.frame(new Frame(data));
+        hear(data);
       } catch (error) {
         reject(error);
       }
     };
-    socket.onclose = () => causeOfLoss(path, signal).then(reject);
+    socket.onclose = (closing) => causeOfLoss(closing, path, signal).then(reject);
   }).finally(() => {
-    socket.onclose = null;
-    socket.close();
+    socket.onclose = socket.onmessage = null;
+    // Closing in mid-handshake is an error in the console.
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
+    else socket.close();
   });
 }

@@ -8,17 +8,60 @@ export interface List<T> {
   next: string | null;
 }
 
-export interface Session {
-  id: string;
-  name: string;
+/** How far a run has got. */
+export interface Progress {
   state: string;
   frame: number;
+  error?: string;
+}
+
+export interface Session extends Progress {
+  id: string;
+  name: string;
   time: number;
   record: boolean;
   /** null for a scene without a duration. */
   last_frame: number | null;
-  error?: string;
+  created: string;
+  links: { embed: string };
+  /** The job that it is a run of. */
+  job?: string;
 }
+
+export interface Job {
+  id: string;
+  name: string;
+  state: string;
+  waiting_for?: string;
+  created: string;
+  runs: number;
+  counts: Record<string, number>;
+  frames: number;
+  total_frames: number;
+  sessions?: string[];
+}
+
+/** A mistake or a warning, at a JSON Pointer. */
+export interface Finding {
+  pointer: string;
+  detail: string;
+}
+
+export interface RunSize {
+  cells: number;
+  particles: number;
+  cloth_vertices: number;
+  memory_bytes: number;
+  frames: number | null;
+}
+
+export type Validation = { warnings: Finding[] } & (
+  | { size: RunSize }
+  | { runs: number; total_frames: number; memory_bytes: number }
+);
+
+/** A JSON Merge Patch. */
+export type Patch = Record<string, unknown>;
 
 export interface Example {
   name: string;
@@ -30,7 +73,10 @@ export interface Example {
 export interface Scene {
   domain: { size: Vector; origin: Vector };
   time: { fps: number };
-  cloths?: Record<string, { shape: ClothShape }>;
+  gravity: Vector;
+  air: { wind: Vector };
+  sources?: Record<string, Source>;
+  cloths?: Record<string, { shape: ClothShape; material: Material }>;
   obstacles?: Record<string, { shape: Volume }>;
   probes?: Record<string, { type: string }>;
   view?: {
@@ -38,6 +84,18 @@ export interface Scene {
     colors?: { liquid?: string; cloth?: string; background?: string };
   };
 }
+
+export interface Source {
+  shape: Volume;
+  rate: number;
+  start: number;
+  stop?: number;
+}
+
+export type Material = { preset: string } & Record<
+  "density" | "stretch" | "bend" | "permittivity" | "absorbency",
+  number
+>;
 
 export type Volume =
   | { type: "box"; min: Vector; max: Vector }
@@ -69,7 +127,7 @@ export interface Stats {
   frame: number;
   time: number;
   liquid: Ledger & { particles: number; particle_volume: number };
-  cloths: Record<string, { pins: Record<string, { vertices: number; force: Vector }> }>;
+  cloths: Record<string, { max_strain: number; pins: Record<string, { vertices: number; force: Vector }> }>;
   obstacles: Record<string, { force: Vector }>;
   probes: Record<string, number | Vector>;
 }

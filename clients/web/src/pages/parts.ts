@@ -1,35 +1,52 @@
 /** Pieces that more than one page shows. */
 
-import type { Session } from "../api/types";
-import { element, link } from "../dom";
+import { sessionAddress } from "../addresses";
+import { remove } from "../api/client";
+import { jobPath, sessionPath } from "../api/routes";
+import type { Job, Session } from "../api/types";
+import { type Child, element, link, setText, withAttributes } from "../dom";
+import { counted, titleOf } from "../format";
+import { confirmDeletion } from "../ui/dialogs";
 
-export function topBar(...children: Node[]): HTMLElement {
-  return element("header", "top-bar", link("#/", "brand", "Drench"), ...children);
+const SECTIONS = { Gallery: "#/", Editor: "#/edit", Sessions: "#/sessions", Jobs: "#/jobs" };
+
+export type Section = keyof typeof SECTIONS;
+
+export function topBar(current: Section | undefined, ...children: Child[]): HTMLElement {
+  const links = Object.entries(SECTIONS).map(([label, address]) =>
+    withAttributes(link(address, "", label), label === current ? { "aria-current": "page" } : {}),
+  );
+  const brand = link("#/", "brand", element("span", "caption", "Drench"));
+  return element("header", "top-bar", brand, element("nav", "", ...links), ...children);
 }
 
-export function titleOf(session: Session): string {
-  return session.name || "Untitled scene";
+export function nameWindow(title: string): void {
+  document.title = `${title} · Drench`;
 }
 
-export function stateBadge(state: string): HTMLElement {
-  const badge = element("span", "badge", state);
+export function showState(badge: HTMLElement, state: string): HTMLElement {
+  setText(badge, state);
   badge.dataset.state = state;
   return badge;
 }
 
-/** Says what went wrong. It is hidden while it has nothing to say. */
-export class Notice {
-  readonly root = element("p", "panel notice");
+export function stateBadge(state: string): HTMLElement {
+  return showState(element("span", "badge"), state);
+}
 
-  constructor() {
-    this.root.setAttribute("role", "alert");
-  }
+export function openSession({ id }: Session): void {
+  location.hash = sessionAddress(id);
+}
 
-  show(problem: unknown): void {
-    this.root.textContent = problem instanceof Error ? problem.message : String(problem);
-  }
+/** False if the user thinks better of it. */
+export async function deleteSession(session: Session): Promise<boolean> {
+  const isSure = await confirmDeletion(titleOf(session), "Its run stops, and its recording is removed.");
+  if (isSure) await remove(sessionPath(session.id));
+  return isSure;
+}
 
-  clear(): void {
-    this.root.textContent = "";
-  }
+export async function deleteJob(job: Job): Promise<boolean> {
+  const isSure = await confirmDeletion(titleOf(job), `That removes its ${counted(job.runs, "run")} too.`);
+  if (isSure) await remove(jobPath(job.id));
+  return isSure;
 }

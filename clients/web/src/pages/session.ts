@@ -1,132 +1,120 @@
-import { getFrame, Refusal } from "../api/client";
-import type { Frame } from "../api/frame";
-import { type Ending, type Watcher, watch } from "../api/stream";
-import type { Hello, Scene } from "../api/types";
-import { button, element } from "../dom";
-import { seconds } from "../format";
-import { play } from "../playback";
-import { Viewer } from "../view/viewer";
-import { Notice, stateBadge, titleOf, topBar } from "./parts";
-import { readout } from "./readout";
+import { editorAddress, jobAddress } from "../addresses";
+import { getJson } from "../api/client";
+import { Refusal } from "../api/errors";
+import { fork, sessionPath } from "../api/routes";
+import type { Stats } from "../api/types";
+import { element, link, withAttributes } from "../dom";
+import { titleOf } from "../format";
+import { attend } from "../session/attend";
+import { readBookmark } from "../session/bookmark";
+import { downloadMenu } from "../session/exports";
+import { Plots } from "../session/plots";
+import { Screen } from "../session/screen";
+import { addressOf, shareMenu } from "../session/share";
+import { listenForShortcuts, showHelp } from "../session/shortcuts";
+import { Touch } from "../session/touch";
+import { Transport } from "../session/transport";
+import type { Visit } from "../session/visit";
+import { throttled } from "../throttle";
+import { button, Choice, caption, iconButton } from "../ui/controls";
+import { complain } from "../ui/notices";
+import { deleteSession, nameWindow, openSession, showState, stateBadge, topBar } from "./parts";
 
-/** Shows a session live while it runs. One that had finished when the page opened plays from its recording. */
-class SessionPage implements Watcher {
-  private readonly title = element("h1", "");
-  private readonly badge = element("span", "");
-  private readonly canvas = element("canvas", "");
-  private readonly figures = element("aside", "readout");
-  private readonly notice = new Notice();
-  private readonly replayButton = button("Replay", () => this.replay());
-  private readonly progress = element("progress", "");
-  private readonly clock = element("span", "clock");
-  private readonly transport = element("footer", "transport", this.replayButton, this.progress, this.clock);
+/** Browsers limit how often a page may rewrite its address. */
+const ADDRESS_MILLISECONDS = 350;
 
-  private scene?: Scene;
-  private viewer?: Viewer;
-  private recorded = false;
-  private startsAsReplay = false;
-  private lastFrame = 0;
-  private playing = new AbortController();
-
-  constructor(
-    body: HTMLElement,
-    private readonly id: string,
-    private readonly signal: AbortSignal,
-    isEmbedded: boolean,
-  ) {
-    this.progress.hidden = this.replayButton.hidden = true;
-    this.progress.setAttribute("aria-label", "Progress");
-    this.canvas.setAttribute("aria-label", "The simulation");
-    const hint = element("span", "aside hint", "Drag to move the view, scroll to zoom");
-    const picture = element("div", "picture", this.canvas, this.notice.root);
-    if (isEmbedded) {
-      this.transport.prepend(this.badge);
-      body.replaceChildren(element("main", "session", picture), this.transport);
-    } else {
-      const main = element("main", "session", picture, this.figures);
-      body.replaceChildren(topBar(this.title, this.badge, hint), main, this.transport);
-    }
-    signal.addEventListener("abort", () => {
-      this.playing.abort();
-      this.viewer?.dispose();
-    });
-  }
-
-  async open(): Promise<void> {
-    try {
-      this.end(await watch(this.id, this, this.signal));
-    } catch (error) {
-      this.state("disconnected");
-      this.fail(error);
-    }
-  }
-
-  hello({ session, scene, obstacles }: Hello): void {
-    this.scene = scene;
-    this.recorded = session.record;
-    this.startsAsReplay = session.record && session.state === "finished";
-    this.title.textContent = titleOf(session);
-    document.title = `${titleOf(session)} · Drench`;
-    this.state(session.state);
-    this.progress.hidden = !session.last_frame;
-    this.progress.max = session.last_frame || 1;
-    try {
-      this.viewer = new Viewer(this.canvas, scene, obstacles);
-    } catch (error) {
-      this.notice.show(error); // the figures are still worth showing
-    }
-  }
-
-  frame(frame: Frame): void {
-    if (!this.startsAsReplay) this.show(frame);
-  }
-
-  state(state: string): void {
-    this.badge.replaceChildren(stateBadge(state));
-  }
-
-  private end(ending: Ending): void {
-    this.state(ending.state);
-    if (ending.state === "failed") this.notice.show(`The run failed: ${ending.error}`);
-    if (ending.state === "deleted") {
-      this.notice.show("This session was deleted.");
-      return;
-    }
-    this.lastFrame = ending.frame;
-    this.replayButton.hidden = !this.recorded;
-    if (this.startsAsReplay) this.replay();
-  }
-
-  private replay(): void {
-    if (!this.scene) return;
-    this.playing.abort();
-    this.playing = new AbortController();
-    const { signal } = this.playing;
-    const load = (index: number): Promise<Frame> => getFrame(this.id, index, signal);
-    const reel = { fps: this.scene.time.fps, lastFrame: this.lastFrame, load, show: this.show.bind(this) };
-    play(reel, signal).catch((error) => signal.aborted || this.fail(error));
-  }
-
-  private show(frame: Frame): void {
-    if (!this.scene) return;
-    const { stats } = frame;
-    this.viewer?.show(frame);
-    this.figures.replaceChildren(...readout(stats, this.scene));
-    this.progress.value = stats.frame;
-    this.clock.replaceChildren(element("b", "", seconds(stats.time)), ` frame ${stats.frame}`);
-  }
-
-  private fail(error: unknown): void {
-    const gone = error instanceof Refusal && error.status === 404;
-    this.notice.show(gone ? `There is no session called ${this.id}. It may have been deleted.` : error);
-  }
+function heading(visit: Visit): HTMLElement {
+  const { session, player } = visit;
+  const badge = stateBadge(session.state);
+  visit.addEventListener("change", () => showState(badge, player.state));
+  const job = session.job === undefined ? [] : [link(jobAddress(session.job), "aside", "In a job")];
+  return element("div", "heading", element("h1", "", titleOf(session)), badge, ...job);
 }
 
-export function showSession(body: HTMLElement, id: string, signal: AbortSignal): void {
-  void new SessionPage(body, id, signal, false).open();
+function actions(visit: Visit, signal: AbortSignal): HTMLElement {
+  const { session } = visit;
+  const deleteAndLeave = async (): Promise<void> => {
+    if (await deleteSession(session)) location.hash = "#/sessions";
+  };
+  return element(
+    "div",
+    "actions",
+    link(editorAddress("session", session.id), "button plain", ...caption("edit", "Edit scene")),
+    downloadMenu(session),
+    shareMenu(visit, signal),
+    iconButton("trash", "Delete", deleteAndLeave),
+    Object.assign(iconButton("keyboard", "Keyboard and pointer", showHelp), { className: "plain square help" }),
+  );
 }
 
-/** The picture and its clock alone, for another site's frame. */
-export function showEmbedded(body: HTMLElement, id: string, signal: AbortSignal): void {
-  void new SessionPage(body, id, signal, true).open();
+function forkButton({ session, player }: Visit): HTMLElement {
+  const forkHere = async (): Promise<void> =>
+    openSession(await fork(session.id, session.record ? player.position : undefined));
+  return Object.assign(button("", forkHere, ...caption("fork", "Fork from here")), {
+    title: "Make a paused copy at this frame",
+  });
+}
+
+function plotsOf(visit: Visit, signal: AbortSignal): HTMLElement {
+  const { session, player } = visit;
+  const { fps } = visit.scene.time;
+  const seek = (time: number): void => void player.seek(Math.round(time * fps)).catch(complain);
+  const plots = new Plots(() => visit.scene, (session.last_frame ?? 0) / fps, seek, signal);
+  visit.addEventListener("frame", () => visit.streamed && plots.append(visit.streamed.stats));
+  visit.addEventListener("shown", () => visit.shown && plots.show(visit.shown.stats));
+  visit.addEventListener("settle", () => {
+    if (!player.canSeek) return;
+    getJson<Stats[]>(sessionPath(session.id, "/stats"), signal).then(
+      (recorded) => plots.fill(recorded),
+      (error) => error instanceof Refusal && player.canSeek && complain(error), // a reconnection asks again
+    );
+  });
+  return plots.root;
+}
+
+/** A screen that has no room for both panels shows one at a time. */
+function panelTabs(main: HTMLElement): HTMLElement {
+  const open = (panel: "touch" | "plots"): void => {
+    main.dataset.panel = panel;
+    tabs.show(panel);
+  };
+  const tabs = new Choice("Panel", { plots: "Plots", touch: "Touch" }, open);
+  open("plots");
+  return element("div", "tabs", tabs.root);
+}
+
+function keepAddress(visit: Visit, signal: AbortSignal): void {
+  const rewrite = (): void => {
+    const isStillHere = location.hash.includes(visit.session.id);
+    if (isStillHere && location.hash !== addressOf(visit)) history.replaceState(null, "", addressOf(visit));
+  };
+  const update = throttled(rewrite, ADDRESS_MILLISECONDS, signal);
+  visit.addEventListener("change", update);
+  visit.picture.addEventListener("change", update);
+}
+
+function sidePanel(name: string, content: HTMLElement): HTMLElement {
+  return withAttributes(element("aside", `side ${name.toLowerCase()}-side`, content), { "aria-label": name });
+}
+
+export function showSession(body: HTMLElement, id: string, query: URLSearchParams, signal: AbortSignal): void {
+  const screen = new Screen();
+  const bar = topBar("Sessions");
+  bar.classList.add("session-bar");
+  const main = element("main", "session", screen.root);
+  body.replaceChildren(bar, main);
+  const arrive = (visit: Visit): void => {
+    const transport = new Transport(visit, forkButton(visit));
+    const panels = [
+      sidePanel("Touch", new Touch(visit, signal).panel.root),
+      sidePanel("Plots", plotsOf(visit, signal)),
+    ];
+    nameWindow(titleOf(visit.session));
+    bar.append(heading(visit), actions(visit, signal));
+    main.append(transport.root, panelTabs(main), ...panels);
+    screen.follow(visit);
+    listenForShortcuts(visit, transport, signal);
+    keepAddress(visit, signal);
+  };
+  attend({ id, bookmark: readBookmark(query), canSteer: true, arrive }, signal).catch((error) => screen.fail(error));
 }

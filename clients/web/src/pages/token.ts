@@ -1,6 +1,7 @@
 import { hasToken, keepToken } from "../api/credentials";
 import { element } from "../dom";
-import { Notice, topBar } from "./parts";
+import { Notice } from "../ui/notices";
+import { topBar } from "./parts";
 
 /** Asks for the daemon's token, and calls `retry` once it has one to try. */
 export function showTokenForm(body: HTMLElement, retry: () => void): void {
@@ -20,13 +21,13 @@ export function showTokenForm(body: HTMLElement, retry: () => void): void {
     element("p", "", "It was given as --token or DRENCH_TOKEN, or else the daemon printed it when it started."),
     notice.root,
     element("label", "", "Token", input),
-    element("button", "", "Continue"),
+    element("button", "primary", "Continue"),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
     keepToken(input.value.trim());
     retry();
   };
-  body.replaceChildren(topBar(), form);
+  body.replaceChildren(topBar(undefined), form);
   input.focus();
 }

@@ -1,0 +1,12 @@
+/** The rows of a table as the daemon writes it (RFC 4180). */
+export function parseCsv(text: string): string[][] {
+  const rows: string[][] = [];
+  let row: string[] = [];
+  for (const [, quoted, plain = "", ending] of text.matchAll(/(?:"([^"]*(?:""[^"]*)*)"|([^,\r\n]*))(,|\r?\n)/g)) {
+    row.push(quoted?.replaceAll('""', '"') ?? plain);
+    if (ending === ",") continue;
+    rows.push(row);
+    row = [];
+  }
+  return rows;
+}

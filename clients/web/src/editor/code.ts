@@ -1,0 +1,69 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { element } from "../dom";
+import { assistance } from "./assistance";
+import type { Schema } from "./schema";
+import { theme } from "./theme";
+import type { Span } from "./tree";
+import { typingOverSelection } from "./typing";
+import { wrapping } from "./wrapping";
+
+/** The editor of a scene's JSON. */
+export class Code {
+  readonly root = element("div", "code");
+  schema?: Schema;
+  private readonly view: EditorView;
+
+  constructor(text: string, changed: () => void, run: () => void) {
+    const runKey = {
+      key: "Mod-Enter",
+      run: () => {
+        run();
+        return true;
+      },
+    };
+    const keys = [runKey, { key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap];
+    const extensions = [
+      [json(), indentOnInput(), bracketMatching(), closeBrackets(), assistance(() => this.schema)],
+      [history(), keymap.of([...keys, ...historyKeymap])],
+      [lineNumbers(), lintGutter(), highlightActiveLine(), wrapping, typingOverSelection, theme],
+      EditorView.contentAttributes.of({ "aria-label": "The scene's JSON" }),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
+    ];
+    // The page may have no <style>. In a shadow root, CodeMirror uses constructed style sheets instead.
+    const shadow = this.root.attachShadow({ mode: "open" });
+    this.view = new EditorView({ doc: text, extensions, parent: shadow, root: shadow });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** It can be undone. */
+  replace(insert: string, span: Span = { from: 0, to: this.view.state.doc.length }): void {
+    this.view.dispatch({
+      changes: { from: span.from, to: span.to, insert },
+      selection: { anchor: span.from },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  mark(diagnostics: Diagnostic[]): void {
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  goTo(position: number): void {
+    const anchor = Math.min(position, this.view.state.doc.length);
+    this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  dispose(): void {
+    this.view.destroy();
+  }
+}

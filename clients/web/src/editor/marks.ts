@@ -1,0 +1,35 @@
+/** The daemon's findings, placed in the text. */
+
+import type { Diagnostic } from "@codemirror/lint";
+import type { Refusal } from "../api/errors";
+import type { Finding } from "../api/types";
+import { JsonTree } from "./tree";
+
+/** `place` names it for a list. */
+export type Mark = Diagnostic & { place: string };
+
+export function marksOf(text: string, findings: Finding[], severity: "error" | "warning"): Mark[] {
+  if (findings.length === 0) return [];
+  const tree = new JsonTree(text);
+  return findings.map(({ pointer, detail }) => ({
+    ...tree.spanOf(pointer),
+    severity,
+    message: detail,
+    place: pointer,
+  }));
+}
+
+export function marksOfRefusal(text: string, { problem, message }: Refusal): Mark[] {
+  const { errors, line, column = 1, detail = message } = problem;
+  if (line === undefined) return marksOf(text, errors ?? [{ pointer: "", detail }], "error");
+  const lines = text.split("\n", line);
+  const own = lines.pop() ?? "";
+  const start = lines.reduce((sum, { length }) => sum + length + 1, 0);
+  const from =
+    start +
+    [...own]
+      .slice(0, -1)
+      .slice(0, column - 1)
+      .join("").length; // a column counts code points
+  return [{ from, to: Math.min(from + 1, text.length), severity: "error", message: detail, place: `line ${line}` }];
+}

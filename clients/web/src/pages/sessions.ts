@@ -1,0 +1,30 @@
+import { sessionAddress } from "../addresses";
+import type { Session } from "../api/types";
+import { link } from "../dom";
+import { count, seconds, titleOf } from "../format";
+import { downloadMenu } from "../session/exports";
+import { iconButton } from "../ui/controls";
+import { icon } from "../ui/icons";
+import { type Listing, progressBar, showListing } from "./listing";
+import { deleteSession } from "./parts";
+
+function progressOf({ frame, last_frame: last, time, error }: Session): HTMLElement {
+  if (error) return progressBar(undefined, error);
+  if (last === null) return progressBar(undefined, `${seconds(time)}, without end`);
+  return progressBar(last === 0 ? 1 : frame / last, `${seconds(time)} · frame ${count(frame)} of ${count(last)}`);
+}
+
+export function showSessions(body: HTMLElement, query: URLSearchParams, signal: AbortSignal): void {
+  const listing: Listing<Session> = {
+    section: "Sessions",
+    addressOf: sessionAddress,
+    emptiness: "No sessions yet. Run a scene from the gallery or the editor.",
+    offer: link("#/edit", "button", icon("plus"), "New scene"),
+    progress: { version: ({ frame, state }) => `${frame} ${state}`, cell: progressOf },
+    actions: (session) => [
+      downloadMenu(session),
+      iconButton("trash", `Delete ${titleOf(session)}`, () => deleteSession(session)),
+    ],
+  };
+  showListing(body, listing, query.get("cursor"), signal);
+}

@@ -1,0 +1,33 @@
+import { sessionPath } from "../api/routes";
+import type { Session } from "../api/types";
+import { fileStem } from "../format";
+import { type MenuItem, menu } from "../ui/controls";
+import { download } from "../ui/downloads";
+
+const FORMATS: [format: string, label: string, use: string][] = [
+  ["usd", "USD", "Blender, Houdini"],
+  ["vtk", "VTK", "ParaView"],
+  ["npz", "NPZ", "NumPy"],
+  ["safetensors", "Safetensors", "Learning, scripts"],
+  ["ply", "PLY", "Any 3D program"],
+  ["obj", "OBJ", "Any 3D program"],
+  ["pc2", "PC2", "A cloth cache"],
+];
+
+/** A session that is not recorded has only its scene and its newest frame. */
+export function downloadMenu({ id, name, record }: Session): HTMLElement {
+  const item = (label: string, use: string, route: string, ending: string): MenuItem => [
+    label,
+    use,
+    () => download(sessionPath(id, route), `${fileStem(name)}.${ending}`),
+  ];
+  const recorded = [
+    ...FORMATS.map(([format, label, use]) => item(label, use, `/export?format=${format}`, `${format}.zip`)),
+    item("Recording", "drench export", "/export?format=drench", "drench"),
+    item("Stats", "CSV, for a spreadsheet", "/stats?format=csv", "csv"),
+  ];
+  const live = [item("Newest frame", "Safetensors", "/frames/latest", "safetensors")];
+  const made = menu("download", "Download", [...(record ? recorded : live), item("Scene", "JSON", "/scene", "json")]);
+  made.classList.add("compact");
+  return made;
+}
