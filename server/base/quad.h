@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #ifdef __x86_64__
-#include <xmmintrin.h>
+#include <emmintrin.h>
 #endif
 
 /* For the small functions of an inner loop, which must be inlined for their vectors to stay in registers. */
@@ -19,16 +19,20 @@ INLINE quad quad_select(quad_int mask, quad yes, quad no) {
     return (quad)(((quad_int)yes & mask) | ((quad_int)no & ~mask));
 }
 
-/* Where either is not a number, min and max give their second argument. */
+/* Where either is not a number, min and max give their second argument. Rounding takes halves to the even side. */
 #ifdef __x86_64__
 INLINE quad quad_min(quad a, quad b) { return _mm_min_ps(a, b); }
 INLINE quad quad_max(quad a, quad b) { return _mm_max_ps(a, b); }
 INLINE quad quad_sqrt(quad a) { return _mm_sqrt_ps(a); }
+INLINE quad_int quad_round(quad a) { return (quad_int)_mm_cvtps_epi32(a); }
 INLINE unsigned quad_bits(quad_int mask) { return (unsigned)_mm_movemask_ps((quad)mask); }
 #else
 INLINE quad quad_min(quad a, quad b) { return quad_select(a < b, a, b); }
 INLINE quad quad_max(quad a, quad b) { return quad_select(a > b, a, b); }
 INLINE quad quad_sqrt(quad a) { return (quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+INLINE quad_int quad_round(quad a) {
+    return __builtin_convertvector(((quad){rintf(a[0]), rintf(a[1]), rintf(a[2]), rintf(a[3])}), quad_int);
+}
 INLINE unsigned quad_bits(quad_int mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
 #endif
 

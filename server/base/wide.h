@@ -30,6 +30,7 @@ INLINE wide wide_join(quad low, quad high) { return _mm256_set_m128(high, low); 
 INLINE wide wide_min(wide a, wide b) { return _mm256_min_ps(a, b); }
 INLINE wide wide_max(wide a, wide b) { return _mm256_max_ps(a, b); }
 INLINE wide wide_sqrt(wide a) { return _mm256_sqrt_ps(a); }
+INLINE wide_int wide_round(wide a) { return (wide_int)_mm256_cvtps_epi32(a); }
 INLINE wide_int wide_less(wide a, wide b) { return a < b; }
 INLINE wide_int wide_equal(wide_int a, int32_t b) { return a == b; }
 INLINE unsigned wide_bits(wide_int mask) { return (unsigned)_mm256_movemask_ps((wide)mask); }
@@ -48,6 +49,9 @@ INLINE wide wide_max(wide a, wide b) {
     return wide_join(quad_max(wide_low(a), wide_low(b)), quad_max(wide_high(a), wide_high(b)));
 }
 INLINE wide wide_sqrt(wide a) { return wide_join(quad_sqrt(wide_low(a)), quad_sqrt(wide_high(a))); }
+INLINE wide_int wide_round(wide a) {
+    return (wide_int)wide_join((quad)quad_round(wide_low(a)), (quad)quad_round(wide_high(a)));
+}
 INLINE wide_int wide_less(wide a, wide b) {
     return (wide_int)wide_join((quad)(wide_low(a) < wide_low(b)), (quad)(wide_high(a) < wide_high(b)));
 }
@@ -72,11 +76,6 @@ INLINE wide wide_clamp(wide a, float low, float high) {
 }
 INLINE wide wide_from_int(wide_int a) { return __builtin_convertvector(a, wide); }
 INLINE wide_int wide_truncate(wide a) { return __builtin_convertvector(a, wide_int); }
-
-/* Halves go away from zero. */
-INLINE wide_int wide_round(wide a) {
-    return wide_truncate(a + (wide)(((wide_int)a & INT32_MIN) | (wide_int)wide_splat(0.5F)));
-}
 
 extern const wide_int WIDE_MASKS[ALL_LANES + 1] __attribute__((visibility("hidden")));
 
@@ -162,6 +161,13 @@ INLINE wide wide3_dot(wide3 a, wide3 b) {
     return a.along[0] * b.along[0] + a.along[1] * b.along[1] + a.along[2] * b.along[2];
 }
 
+INLINE wide3 wide3_add(wide3 a, wide3 b) {
+    return (wide3){{a.along[0] + b.along[0], a.along[1] + b.along[1], a.along[2] + b.along[2]}};
+}
+
+INLINE wide3 wide3_times(wide3 a, float by) { return (wide3){{a.along[0] * by, a.along[1] * by, a.along[2] * by}}; }
+INLINE wide3 wide3_scale(wide3 a, wide by) { return (wide3){{a.along[0] * by, a.along[1] * by, a.along[2] * by}}; }
+
 INLINE wide3 wide3_subtract(wide3 a, wide3 b) {
     return (wide3){{a.along[0] - b.along[0], a.along[1] - b.along[1], a.along[2] - b.along[2]}};
 }
@@ -170,6 +176,49 @@ INLINE wide3 wide3_cross(wide3 a, wide3 b) {
     return (wide3){{a.along[1] * b.along[2] - a.along[2] * b.along[1],
                     a.along[2] * b.along[0] - a.along[0] * b.along[2],
                     a.along[0] * b.along[1] - a.along[1] * b.along[0]}};
+}
+
+INLINE wide3 wide3_multiply(wide3 a, wide3 b) {
+    return (wide3){{a.along[0] * b.along[0], a.along[1] * b.along[1], a.along[2] * b.along[2]}};
+}
+
+INLINE wide3 wide3_select(wide_int mask, wide3 yes, wide3 no) {
+    UNROLLED for (int axis = 0; axis < 3; axis++) no.along[axis] = wide_select(mask, yes.along[axis], no.along[axis]);
+    return no;
+}
+
+INLINE quad wide3_lane(const wide3 *a, int lane) {
+    return (quad){a->along[0][lane], a->along[1][lane], a->along[2][lane], 0};
+}
+
+INLINE void wide3_set_lane(wide3 *a, int lane, quad to) {
+    UNROLLED for (int axis = 0; axis < 3; axis++) a->along[axis][lane] = to[axis];
+}
+
+/* From eight vectors, and back to them. */
+INLINE wide3 wide3_pack(const quad each[LANES]) {
+    wide rows[4];
+    UNROLLED for (int i = 0; i < 4; i++) rows[i] = wide_join(each[i], each[i + 4]);
+    wide_transpose_halves(rows);
+    return (wide3){{rows[0], rows[1], rows[2]}};
+}
+
+INLINE void wide3_unpack(wide3 a, quad each[LANES]) {
+    wide rows[4] = {a.along[0], a.along[1], a.along[2]};
+    wide_transpose_halves(rows);
+    UNROLLED for (int i = 0; i < 4; i++) each[i] = wide_low(rows[i]), each[i + 4] = wide_high(rows[i]);
+}
+
+INLINE wide3 wide3_gather(const quad *from, const int32_t at[LANES]) {
+    quad each[LANES];
+    UNROLLED for (int lane = 0; lane < LANES; lane++) each[lane] = from[at[lane]];
+    return wide3_pack(each);
+}
+
+INLINE void wide3_add_to(quad *to, const int32_t at[LANES], wide3 a) {
+    quad each[LANES];
+    wide3_unpack(a, each);
+    UNROLLED for (int lane = 0; lane < LANES; lane++) to[at[lane]] += each[lane];
 }
 
 INLINE wide3 wide3_load(float *const from[3], int at) {

@@ -91,7 +91,8 @@ typedef struct {
     float *stretch_share[2], *flex_share[2], *cell_share;
     float *last_extension[3]; /* of the springs along u and v, and the cell's skew, a substep ago */
     float *pull[3][3];        /* N: on the vertex, from the next one along u, v and the diagonal */
-    float *moment[2][3];      /* N: the part of that pull that is flex, which the vertex before feels too */
+    float *moment[3][3];      /* N: of flex along u and v, and of the cell's twist */
+    float *bending[3];        /* N: what those come to on the vertex */
     float *wrinkle[2][3];     /* N s: what damps each flex term */
     /* The loads of one step. */
     float *steady[3];                   /* N */
@@ -106,6 +107,8 @@ typedef struct {
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
+    int flex_hold;      /* the substeps for which `bending` may be kept, */
+    int flex_left;      /* and those that are left */
     int64_t steps;
     bool damped; /* `drag` or the drops have something in this step */
     bool frozen; /* it has left the domain, and takes no more substeps */

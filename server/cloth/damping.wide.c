@@ -90,9 +90,8 @@ void KERNEL(cloth_smooth_wrinkles)(void *context, int begin, int end) {
         wide lightness = wide_keep(loose, 1 / wide_load(fabric->mass + first));
         wide3 impulse, velocity = wide3_load(fabric->velocity, first);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
-            const float *u = fabric->wrinkle[ALONG_U][axis] + first, *v = fabric->wrinkle[ALONG_V][axis] + first;
-            impulse.along[axis] = (2 * wide_load(u) - wide_load(u - 1) - wide_load(u + 1)) +
-                                  (2 * wide_load(v) - wide_load(v - fabric->columns) - wide_load(v + fabric->columns));
+            impulse.along[axis] = cloth_flex_sum(fabric->wrinkle[ALONG_U][axis] + first,
+                                                 fabric->wrinkle[ALONG_V][axis] + first, fabric->columns);
             velocity.along[axis] += lightness * impulse.along[axis];
         }
         cloth_load_pins(fabric, first, loose, impulse);

@@ -1,15 +1,15 @@
 /* Symplectic Euler, with implicit dashpots and the walls. */
 #include "cloth/parts.h"
+#include "cloth/walls.h"
 
 INLINE wide elastic_force(const cloth *fabric, int first, int axis) {
-    if (fabric->shell) return wide_load(fabric->pull[0][axis] + first);
+    const wide bending = wide_load(fabric->bending[axis] + first);
+    if (fabric->shell) return wide_load(fabric->pull[0][axis] + first) + bending;
     const int row = fabric->columns;
     const float *u = fabric->pull[ALONG_U][axis] + first, *v = fabric->pull[ALONG_V][axis] + first;
     const float *diagonal = fabric->pull[ALONG_DIAGONAL][axis] + first;
-    const float *moment_u = fabric->moment[ALONG_U][axis] + first, *moment_v = fabric->moment[ALONG_V][axis] + first;
     return (wide_load(u) - wide_load(u - 1)) + (wide_load(v) - wide_load(v - row)) +
-           (wide_load(diagonal) - wide_load(diagonal - row - 1)) +
-           ((wide_load(moment_u) - wide_load(moment_u + 1)) + (wide_load(moment_v) - wide_load(moment_v + row)));
+           (wide_load(diagonal) - wide_load(diagonal - row - 1)) + bending;
 }
 
 /* The force along the normal from air and drops, and the strength of the dashpots that are at work. */
@@ -50,31 +50,11 @@ INLINE wide3 kicked(const cloth *fabric, int first, float span, wide_int loose, 
     return velocity;
 }
 
-/* No vertex moves into a wall, or deeper into its gap. Coulomb friction acts on the speed that it had to lose. */
-INLINE void meet_walls(const cloth *fabric, int first, float drift, wide_int loose, wide3 *velocity) {
-    const float to_speed = (float)fabric->unit / drift;
-    UNROLLED for (int axis = 0; axis < 3; axis++) {
-        wide_int at = wide_load_int(fabric->position[axis] + first);
-        wide least = wide_min(wide_from_int(fabric->low[axis] - at) * to_speed, wide_zero());
-        wide most = wide_max(wide_from_int(fabric->high[axis] - at) * to_speed, wide_zero());
-        wide allowed = wide_min(wide_max(velocity->along[axis], least), most);
-        wide lost = wide_keep(loose, wide_abs(allowed - velocity->along[axis]));
-        if (!wide_bits(wide_positive(lost))) continue;
-        wide *first_way = &velocity->along[(axis + 1) % 3], *second_way = &velocity->along[(axis + 2) % 3];
-        wide sliding = wide_sqrt(*first_way * *first_way + *second_way * *second_way + 1e-30F);
-        wide kept = 1 - wide_min(fabric->wall_friction * lost / sliding, wide_splat(1));
-        *first_way *= kept;
-        *second_way *= kept;
-        velocity->along[axis] = wide_select(loose, allowed, velocity->along[axis]);
-    }
-}
-
-INLINE void drift(const cloth *fabric, int first, float span, wide_int loose, wide3 *velocity) {
+INLINE void drift(const cloth *fabric, int first, float span, wide3 velocity) {
     const float to_counts = span / (float)fabric->unit;
-    meet_walls(fabric, first, span, loose, velocity);
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         int32_t *at = fabric->position[axis] + first;
-        wide_store_int(at, wide_load_int(at) + wide_round(velocity->along[axis] * to_counts));
+        wide_store_int(at, wide_load_int(at) + wide_round(velocity.along[axis] * to_counts));
     }
 }
 
@@ -85,7 +65,10 @@ void KERNEL(cloth_kick)(void *context, int begin, int end) {
         wide_int loose = wide_positive(wide_load(fabric.loose + first));
         wide3 velocity = fabric.damped ? kicked(&fabric, first, pass.span, loose, true)
                                        : kicked(&fabric, first, pass.span, loose, false);
-        if (pass.drift > 0) drift(&fabric, first, pass.drift, loose, &velocity);
+        if (pass.drift > 0) {
+            cloth_meet_walls(&fabric, first, pass.drift, &velocity);
+            drift(&fabric, first, pass.drift, velocity);
+        }
         wide3_store(fabric.velocity, first, velocity);
     }
 }
@@ -95,7 +78,7 @@ void KERNEL(cloth_drift)(void *context, int begin, int end) {
     const cloth fabric = *pass.fabric;
     for (int first = begin; first < end; first += LANES) {
         wide3 velocity = wide3_load(fabric.velocity, first);
-        drift(&fabric, first, pass.drift, wide_positive(wide_load(fabric.loose + first)), &velocity);
-        wide3_store(fabric.velocity, first, velocity);
+        if (cloth_meet_walls(&fabric, first, pass.drift, &velocity)) wide3_store(fabric.velocity, first, velocity);
+        drift(&fabric, first, pass.drift, velocity);
     }
 }

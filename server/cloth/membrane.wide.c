@@ -113,15 +113,12 @@ void KERNEL(shell_sum_bending)(void *context, int begin, int end) {
     const cloth *fabric = ((const cloth_pass *)context)->fabric;
     const force_table table = fabric->shell->hinge_forces;
     for (int first = begin; first < end; first += LANES)
-        wide3_store(fabric->moment[0], first, sum_forces(&table, first / LANES));
+        wide3_store(fabric->bending, first, sum_forces(&table, first / LANES));
 }
 
 void KERNEL(shell_sum_forces)(void *context, int begin, int end) {
     const cloth *fabric = ((const cloth_pass *)context)->fabric;
     const force_table table = fabric->shell->membrane_forces;
-    for (int first = begin; first < end; first += LANES) {
-        wide3 force = sum_forces(&table, first / LANES), bending = wide3_load(fabric->moment[0], first);
-        UNROLLED for (int axis = 0; axis < 3; axis++) force.along[axis] += bending.along[axis];
-        wide3_store(fabric->pull[0], first, force);
-    }
+    for (int first = begin; first < end; first += LANES)
+        wide3_store(fabric->pull[0], first, sum_forces(&table, first / LANES));
 }

@@ -17,6 +17,8 @@ static inline float cloth_stable_substep(float square) { return 2 / (CLOTH_SAFET
 /* How fast the substep may lengthen again once the limit lets go. */
 static const float CLOTH_STIFFENING_KEPT = 0.995F;
 
+enum { CLOTH_LONGEST_HOLD = 8 }; /* substeps for which the forces of bending are kept */
+
 /* ---- weave.c ---- */
 
 /* Springs that have nothing but the material's strain limit. */
@@ -34,8 +36,8 @@ void weave_lay_out(cloth *fabric);
 /* 1/s²: the parts of stretch, shear and bend in the square of the highest frequency, at rest. */
 void weave_rest_squares(const cloth_def *def, double squares[3]);
 
-/* s: the longest substep that is stable, given what cloth_find_forces has left in `partials`. */
-float weave_stable_substep(cloth *fabric);
+/* Finds a sheet's or a strip's elastic forces, and returns the longest substep that is stable, in seconds. */
+float weave_find_forces(cloth *fabric, const compute *cpu);
 
 /* ---- grasp.c ---- */
 
@@ -91,7 +93,9 @@ typedef struct {
     int first;          /* the vertex from which cloth_sum_motion and cloth_relax count */
 } cloth_pass;
 
-KERNEL_DECLARE(cloth_find_forces);
+KERNEL_DECLARE(cloth_find_pulls);
+KERNEL_DECLARE(cloth_find_moments); /* for the shape in `span` seconds */
+KERNEL_DECLARE(cloth_sum_moments);
 KERNEL_DECLARE(cloth_kick);
 KERNEL_DECLARE(cloth_drift);
 KERNEL_DECLARE(cloth_sum_motion); /* of the vertices that no pin holds */
@@ -107,6 +111,12 @@ INLINE wide3 cloth_edges(const cloth *fabric, int first, int offset) {
         edges.along[axis] = wide_from_int(wide_load_int(at + offset) - wide_load_int(at)) * (float)fabric->unit;
     }
     return edges;
+}
+
+/* What eight vertices feel of the flex terms along u and v: their own, and their neighbours'. */
+INLINE wide cloth_flex_sum(const float *u, const float *v, int columns) {
+    return (2 * wide_load(u) - wide_load(u - 1) - wide_load(u + 1)) +
+           (2 * wide_load(v) - wide_load(v - columns) - wide_load(v + columns));
 }
 
 /* Adds the impulse on those of eight vertices that are held to their loads. */

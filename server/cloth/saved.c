@@ -39,7 +39,12 @@ static void walk_shell(cloth *fabric, snapshot *state) {
     snapshot_array(state, "stretching", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretching));
     snapshot_array(state, "held_for", SNAPSHOT_INTS(0, model->hold), SNAPSHOT_ONE(model->held_for));
     snapshot_array(state, "held_seconds", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->held_seconds));
-    walk_floats(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, fabric->moment[0], fabric->count);
+    walk_floats(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, fabric->bending, fabric->count);
+}
+
+static void walk_weave(cloth *fabric, snapshot *state) {
+    snapshot_array(state, "flex_hold", SNAPSHOT_INTS(0, CLOTH_LONGEST_HOLD), SNAPSHOT_ONE(fabric->flex_hold));
+    walk_floats(state, (const char *[]){"last_u", "last_v", "last_skew"}, fabric->last_extension, fabric->count);
 }
 
 static void walk_warm_starts(cloth *fabric, snapshot *state) {
@@ -48,10 +53,7 @@ static void walk_warm_starts(cloth *fabric, snapshot *state) {
     snapshot_array(state, "last_substep", SNAPSHOT_FLOATS, SNAPSHOT_ONE(fabric->last_substep));
     snapshot_array(state, "pressed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(fabric->pressed, fabric->count));
     walk_floats(state, (const char *[]){"normal.x", "normal.y", "normal.z"}, fabric->normal, fabric->count);
-    if (fabric->shell)
-        walk_shell(fabric, state);
-    else
-        walk_floats(state, (const char *[]){"last_u", "last_v", "last_skew"}, fabric->last_extension, fabric->count);
+    (fabric->shell ? walk_shell : walk_weave)(fabric, state);
 }
 
 void cloth_walk(cloth *fabric, snapshot *state) {

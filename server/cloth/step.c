@@ -16,6 +16,7 @@ void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu) 
         memset(fabric->drop_push[back], 0, bytes);
     }
     fabric->damped = false;
+    fabric->flex_left = 0;
     pins_aim(fabric, time, dt);
     buckling_seed(fabric);
 }
@@ -33,9 +34,7 @@ void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
 }
 
 float cloth_begin_substep(cloth *fabric, const compute *cpu) {
-    if (fabric->shell) return shell_find_forces(fabric, cpu);
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_forces, &(cloth_pass){.fabric = fabric});
-    return weave_stable_substep(fabric);
+    return (fabric->shell ? shell_find_forces : weave_find_forces)(fabric, cpu);
 }
 
 /* Damping goes between the halves of a kick, where velocity and position belong to one moment; anywhere else it adds

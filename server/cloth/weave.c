@@ -11,6 +11,11 @@ static const double STIFFEST = 2e5;
  * which it shortens. */
 static const float SLANT_ALLOWED = 0.25F;
 
+/* A force that is held lags. Found for the middle of the hold it damps nothing, and beyond that it damps any mode that
+ * swings by less than HELD_PHASE in a hold. A quicker mode can gain a tenth of (bending's frequency)² x the hold, which
+ * is harmless while wrinkles fade faster. */
+static const float HELD_LEAD = 0.6F, HELD_PHASE = 1.5F /* rad */, HARMLESS_RATE = 200 /* 1/s */;
+
 /* The cosine of the angle between u and v at rest. */
 static double rest_slant(const cloth_shape *shape) {
     return shape->type == CLOTH_SHEET
@@ -111,12 +116,30 @@ void weave_rest_squares(const cloth_def *def, double squares[3]) {
     for (int term = 0; term < 3; term++) squares[term] = (double)stiffness[term] / springs.mass;
 }
 
-float weave_stable_substep(cloth *fabric) {
+/* s. Taut threads quicken the modes of bending too. */
+static float longest_hold(const weave *springs, vec3 stiffness, float strain) {
+    const float bending = stiffness[2] / springs->mass, taut = 2 * strain * stiffness[0] / springs->mass;
+    return float_max(HELD_PHASE / sqrtf(bending + taut), HARMLESS_RATE / bending);
+}
+
+static void flex_if_due(cloth *fabric, const compute *cpu) {
+    if (fabric->last_substep > 0 && --fabric->flex_left > 0) return;
+    fabric->flex_left = fabric->last_substep > 0 ? int_max(fabric->flex_hold, 1) : 1;
+    cloth_pass pass = {.fabric = fabric, .span = HELD_LEAD * (float)(fabric->flex_left - 1) * fabric->last_substep};
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_moments, &pass);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_sum_moments, &pass);
+}
+
+float weave_find_forces(cloth *fabric, const compute *cpu) {
     const weave *springs = &fabric->springs;
+    flex_if_due(fabric, cpu);
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_pulls, &(cloth_pass){.fabric = fabric});
     cloth_partial worst = worst_of_chunks(fabric);
     float now = 1 / float_max(1 - (worst.strain - springs->knee) / springs->room, 1 / springs->most_stiffening);
     fabric->stiffening = float_max(float_max(1, CLOTH_STIFFENING_KEPT * fabric->stiffening), now);
     vec3 stiffness =
         chessboard_stiffness(springs, cloth_is_strip(fabric), &worst, fabric->stiffening * fabric->stiffening);
-    return cloth_stable_substep((stiffness[0] + stiffness[1] + stiffness[2]) / springs->mass);
+    const float longest = cloth_stable_substep((stiffness[0] + stiffness[1] + stiffness[2]) / springs->mass);
+    fabric->flex_hold = (int)float_min(longest_hold(springs, stiffness, worst.strain) / longest, CLOTH_LONGEST_HOLD);
+    return longest;
 }

@@ -14,13 +14,14 @@ static quad_int position_of(const cloth *fabric, int own) {
 }
 
 static bool list_vertices(collision *set) {
-    for (int index = 0; index < set->cloth_count; index++) {
+    for (int index = 0, slots = 0; index < set->cloth_count; index++) {
         set->first_vertex[index] = set->vertices.count;
         for (int own = 0; own < set->cloths[index].count; own++) {
             quad_int at = position_of(&set->cloths[index], own);
-            moving_vertex vertex = {.start = at, .end = at, .anchor = at, .cloth = index, .slot = -1, .zone = -1};
+            moving_vertex vertex = {.start = at, .end = at, .anchor = at, .cloth = index, .slot = slots + own, .zone = -1};
             if (!list_push(&set->vertices, vertex)) return false;
         }
+        slots += pool_chunks(set->cloths[index].count, LANES) * LANES;
     }
     return true;
 }
@@ -34,9 +35,8 @@ collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths
                        .first_vertex = calloc((size_t)cloth_count, sizeof *set->first_vertex),
                        .marks = calloc((size_t)cloth_count, sizeof *set->marks),
                        .group = calloc((size_t)cloth_count, sizeof *set->group),
-                       .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group),
-                       .solver = solver_create()};
-    if (set->first_vertex && set->marks && set->group && set->next_in_group && set->solver && list_vertices(set) &&
+                       .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group)};
+    if (set->first_vertex && set->marks && set->group && set->next_in_group && list_vertices(set) && solver_create(set) &&
         patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
         list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, time))
         return set;
@@ -133,7 +133,7 @@ static drench_status take_substeps(const interval *now) {
     if (!solver_begin_interval(set)) return fault_no_memory(now->why, "contacts");
     for (int leader = 0; leader < set->cloth_count; leader++) {
         if (set->group[leader] != leader) continue;
-        int contacts = solver_begin_group(set, leader, now->span, now->left);
+        int contacts = solver_begin_group(set, leader, now->span, now->left, now->cpu);
         if (contacts < 0) return fault_no_memory(now->why, "contacts");
         for (int member = leader; member >= 0; member = set->next_in_group[member])
             if (!rewind_mark(set, member)) return fault_no_memory(now->why, "contacts");

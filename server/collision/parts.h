@@ -117,7 +117,7 @@ typedef struct {
     quad_int anchor;     /* where it was at the last search */
     float reach;         /* how far it may go from there before the next */
     int32_t cloth;
-    int32_t slot; /* in the contact solver, or -1 */
+    int32_t slot; /* in the contact solver, where each cloth begins at a multiple of 8 */
     /* While an interval is repaired: */
     int32_t zone;    /* a vertex that it moves with, or itself; -1 if it is in no zone */
     int32_t carrier; /* of a zone's first vertex: see repair.c */
@@ -297,16 +297,17 @@ bool rewind_interval(collision *set, float span, const compute *cpu);
 /* Changes the ends of the crossings' vertices. The interval is `span` long, and the step has `left` after it. */
 drench_status repair_crossings(collision *set, int round, float span, float left, fault *why);
 
-/* ---- grips.c and solver.c ---- */
+/* ---- solver.c ---- */
 
-contact_solver *solver_create(void);
+/* Once the vertices are listed. False if memory ran out. */
+bool solver_create(collision *set);
 void solver_destroy(contact_solver *solver);
 
 /* Sorts the cloths into groups, with their contacts. False if memory ran out. */
 bool solver_begin_interval(collision *set);
 
 /* Readies the contacts of the group that this cloth leads. Returns their number, or -1 if memory ran out. */
-int solver_begin_group(collision *set, int leader, float span, float left);
+int solver_begin_group(collision *set, int leader, float span, float left, const compute *cpu);
 
 /* Between cloth_accelerate and cloth_move. */
 void solver_substep(collision *set, float length, const compute *cpu);

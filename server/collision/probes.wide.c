@@ -13,14 +13,6 @@ typedef struct {
     wide distance; /* between the two points found, so never less than the true one */
 } nearest;
 
-/* Eight vec3 by component. */
-INLINE wide3 load_vectors(const vec3 *from) {
-    wide rows[4];
-    UNROLLED for (int i = 0; i < 4; i++) rows[i] = wide_join(from[i], from[i + 4]);
-    wide_transpose_halves(rows);
-    return (wide3){{rows[0], rows[1], rows[2]}};
-}
-
 /* After Ericson, Real-Time Collision Detection, 5.1.9: the nearest of the two lines, clamped to each edge in turn. */
 INLINE void weigh_edges(const wide3 to[3], wide weights[4]) {
     wide3 second = wide3_subtract(to[2], to[1]);
@@ -97,7 +89,7 @@ INLINE void store_nearest(probe_batch *batch, int first, const nearest *found) {
 INLINE void measure(probe_kind kind, probe_batch *batch, int begin, int end) {
     for (int first = begin; first < end; first += LANES) {
         wide3 to[3];
-        UNROLLED for (int i = 0; i < 3; i++) to[i] = load_vectors(batch->offset[i] + first);
+        UNROLLED for (int i = 0; i < 3; i++) to[i] = wide3_pack(batch->offset[i] + first);
         nearest found = find_nearest(kind, to);
         store_nearest(batch, first, &found);
         wide_store(batch->apart + first, apart_along(kind, found.normal, to));
@@ -130,8 +122,8 @@ INLINE wide_int keeps_its_side(const nearest *found, const wide3 last[3], wide g
 INLINE void prove(probe_kind kind, probe_batch *batch, int first) {
     wide3 from[3], change[3], last[3], now[3];
     UNROLLED for (int i = 0; i < 3; i++) {
-        from[i] = load_vectors(batch->offset[i] + first);
-        change[i] = load_vectors(batch->change[i] + first);
+        from[i] = wide3_pack(batch->offset[i] + first);
+        change[i] = wide3_pack(batch->change[i] + first);
     }
     place_at(from, change, wide_splat(1), last);
     const wide gap = wide_load(batch->gap + first);

@@ -38,7 +38,7 @@ TEST(masks_have_a_bit_for_each_lane) {
 
 TEST(rounding_is_symmetric_and_clamping_removes_a_nan) {
     expect_lanes(wide_from_int(wide_round((wide){-2.5F, -1.4F, -0.5F, -0.1F, 0.1F, 0.5F, 1.4F, 2.5F})),
-                 ((wide){-3, -1, -1, 0, 0, 1, 1, 3}));
+                 ((wide){-2, -1, 0, 0, 0, 0, 1, 2}));
     expect_lanes(wide_clamp((wide){NAN, -INFINITY, 0, 1, 2, 3, INFINITY, NAN}, 1, 2), ((wide){1, 1, 1, 1, 2, 2, 2, 1}));
 }
 
