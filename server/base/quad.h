@@ -41,6 +41,8 @@ INLINE quad quad_clamp(quad a, quad low, quad high) { return quad_min(quad_max(a
 /* Unlike fminf and fmaxf, these are one instruction. */
 INLINE float float_min(float a, float b) { return a < b ? a : b; }
 INLINE float float_max(float a, float b) { return a > b ? a : b; }
+INLINE double double_min(double a, double b) { return a < b ? a : b; }
+INLINE double double_max(double a, double b) { return a > b ? a : b; }
 INLINE float float_clamp(float a, float low, float high) { return float_min(float_max(a, low), high); }
 INLINE int int_min(int a, int b) { return a < b ? a : b; }
 INLINE int int_max(int a, int b) { return a > b ? a : b; }

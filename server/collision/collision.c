@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
-static const float LEAST_INTERVAL_RATE = 600, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
+static const float LEAST_INTERVAL_RATE = 300, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
 
 /* How often an interval is taken before it is repaired. From the third time on it is halved. */
 enum { MOST_TAKES = 5 };

@@ -62,12 +62,8 @@ static convex_gap measure(const meeting *meet, const convex_piece *piece, featur
 
 static double lowest(const double (*corners)[3], feature part, const double normal[3]) {
     double least = INFINITY;
-    for (int i = 0; i < part.count; i++) least = fmin(least, point_dot(corners[part.corner[i]], normal));
+    for (int i = 0; i < part.count; i++) least = double_min(least, point_dot(corners[part.corner[i]], normal));
     return least;
-}
-
-static double lowest_corner(const double (*corners)[3], const double normal[3]) {
-    return fmin(lowest(corners, (feature){3, {0, 1, 2}}, normal), point_dot(corners[3], normal));
 }
 
 static vec3 turned(const pose *at, const double direction[3]) {
@@ -107,7 +103,7 @@ static void prove_face(meeting *meet, const convex_piece *piece, feature face) {
     const double unit = meet->shape->gap;
     double time = 0, moved = 0;
     for (int i = 0; i < face.count; i++)
-        moved = fmax(moved, point_distance(meet->start[face.corner[i]], meet->end[face.corner[i]]));
+        moved = double_max(moved, point_distance(meet->start[face.corner[i]], meet->end[face.corner[i]]));
     if (moved < 2 * meet->set->unit) return;
     convex_gap gap = measure(meet, piece, face, 0);
     for (int round = 0; round < MOST_ADVANCES && gap.distance >= BLOCKED * unit; round++) {
@@ -115,7 +111,7 @@ static void prove_face(meeting *meet, const convex_piece *piece, feature face) {
         if (room_at_end > LEAST_AT_END * unit) return;
         if (time == 1) break;
         double spare = gap.distance - LEAST_ON_WAY * unit;
-        time = 1 - (1 - time) * (1 - spare / fmax(gap.distance - room_at_end, spare));
+        time = 1 - (1 - time) * (1 - spare / double_max(gap.distance - room_at_end, spare));
         gap = measure(meet, piece, face, time);
     }
     report_crossing(meet, face, &gap);
@@ -157,7 +153,7 @@ static double gap_for(const meeting *meet, feature part) { return part.count == 
 
 static void offer_if_near(meeting *meet, touch offered) {
     double closing = height_at(meet->start, offered.part, &offered.gap) - offered.gap.distance;
-    if (offered.gap.distance - LOOK_AHEAD * fmax(closing, 0) < CONTACT_RANGE * gap_for(meet, offered.part))
+    if (offered.gap.distance - LOOK_AHEAD * double_max(closing, 0) < CONTACT_RANGE * gap_for(meet, offered.part))
         offer(meet, offered);
 }
 
@@ -205,19 +201,26 @@ static void touch_vertices(meeting *meet, const convex_piece *piece) {
 
 /* ---- One piece ---- */
 
-/* How far a plane keeps the patch from the piece: at the end, and all the way. */
+/* How far a plane keeps the patch from the piece: at the end, all the way, and until the next contacts run out. */
 typedef struct {
-    double at_end, throughout;
+    double at_end, throughout, ahead;
 } room;
 
 static void try_plane(const meeting *meet, const convex_piece *piece, const double normal[3], room *best) {
-    double top = convex_top(piece, normal), at_end = lowest_corner(meet->end, normal) - top;
-    best->at_end = fmax(best->at_end, at_end);
-    best->throughout = fmax(best->throughout, fmin(at_end, lowest_corner(meet->start, normal) - top));
+    const double top = convex_top(piece, normal);
+    room found = {INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < PATCH_CORNERS; i++) {
+        const double before = point_dot(meet->start[i], normal) - top, after = point_dot(meet->end[i], normal) - top;
+        found.at_end = double_min(found.at_end, after);
+        found.throughout = double_min(found.throughout, double_min(before, after));
+        found.ahead = double_min(found.ahead, after - LOOK_AHEAD * double_max(before - after, 0));
+    }
+    *best = (room){double_max(best->at_end, found.at_end), double_max(best->throughout, found.throughout),
+                   double_max(best->ahead, found.ahead)};
 }
 
 static room room_beside(const meeting *meet, const convex_piece *piece, double enough) {
-    room best = {-INFINITY, -INFINITY};
+    room best = {-INFINITY, -INFINITY, -INFINITY};
     if (piece->solid) {
         double normal[3];
         volume_way_out(piece->solid, meet->set->cloths->setting.box->dimensions, meet->middle, normal);
@@ -226,7 +229,7 @@ static room room_beside(const meeting *meet, const convex_piece *piece, double e
     }
     double sign = point_dot(meet->middle, meet->normal) > point_dot(piece->corners[0], meet->normal) ? 1 : -1;
     try_plane(meet, piece, (double[3]){sign * meet->normal[0], sign * meet->normal[1], sign * meet->normal[2]}, &best);
-    if (best.throughout > enough) return best;
+    if (double_min(best.throughout, best.ahead) > enough) return best;
     convex_gap gap = convex_nearest(piece, &meet->middle, 1, PRECISION * meet->gap);
     if (gap.distance > 0) try_plane(meet, piece, gap.normal, &best);
     return best;
@@ -234,20 +237,20 @@ static room room_beside(const meeting *meet, const convex_piece *piece, double e
 
 static void meet_piece(meeting *meet, const convex_piece *piece) {
     const patch *shape = meet->shape;
-    const double ahead = LOOK_AHEAD * meet->moved, inner_range = CONTACT_RANGE * INNER_GAP * meet->gap + ahead;
+    const double inner_range = CONTACT_RANGE * INNER_GAP * meet->gap;
     room beside = room_beside(meet, piece, inner_range);
     for (int face = 0; face < shape->face_count; face++)
         if (meet->proving && beside.throughout <= LEAST_AT_END * shape->gap)
             prove_face(meet, piece, face_of(shape, face));
-    if (beside.at_end < CONTACT_RANGE * meet->gap + ahead) touch_vertices(meet, piece);
-    if (beside.at_end < inner_range) {
+    if (beside.ahead < CONTACT_RANGE * meet->gap) touch_vertices(meet, piece);
+    if (beside.ahead < inner_range) {
         for (unsigned owned = shape->edges_owned; owned; owned &= owned - 1) {
             const uint8_t *ends = PATCH_EDGE[__builtin_ctz(owned)];
             touch_piece(meet, piece, (feature){2, {ends[0], ends[1]}});
         }
         for (int face = 0; face < shape->face_count; face++) touch_piece(meet, piece, face_of(shape, face));
     }
-    meet->distance = fmin(meet->distance, beside.at_end);
+    meet->distance = double_min(meet->distance, beside.at_end);
 }
 
 static void feel_piece(meeting *meet, const convex_piece *piece) {
@@ -272,8 +275,8 @@ static void visit_near(meeting *meet, double margin, mesh_visitor *visit) {
     for (int axis = 0; axis < 3; axis++) {
         low[axis] = INFINITY, high[axis] = -INFINITY;
         for (int i = 0; i < PATCH_CORNERS; i++) {
-            low[axis] = fmin(low[axis], fmin(meet->start[i][axis], meet->end[i][axis]) - margin);
-            high[axis] = fmax(high[axis], fmax(meet->start[i][axis], meet->end[i][axis]) + margin);
+            low[axis] = double_min(low[axis], double_min(meet->start[i][axis], meet->end[i][axis]) - margin);
+            high[axis] = double_max(high[axis], double_max(meet->start[i][axis], meet->end[i][axis]) + margin);
         }
     }
     mesh_visit_faces(meet->body->def->shape.surface, low, high, visit, meet);
@@ -282,7 +285,7 @@ static void visit_near(meeting *meet, double margin, mesh_visitor *visit) {
 static void meet_mesh(meeting *meet) {
     const double range = CONTACT_RANGE * meet->gap + LOOK_AHEAD * meet->moved;
     double radius = 0, nearest[3];
-    for (int i = 0; i < PATCH_CORNERS; i++) radius = fmax(radius, point_distance(meet->end[i], meet->middle));
+    for (int i = 0; i < PATCH_CORNERS; i++) radius = double_max(radius, point_distance(meet->end[i], meet->middle));
     meet->distance =
         mesh_nearest(meet->body->def->shape.surface, meet->middle, 3 * radius + 2 * range, nearest) - radius;
     if (meet->distance > range) return;
@@ -307,7 +310,7 @@ static void enter(meeting *meet) {
         const moving_vertex *vertex = &meet->set->vertices.at[meet->shape->corner[i]];
         solid_enter(meet->set, &meet->body->start, vertex->start, meet->start[i]);
         solid_enter(meet->set, &meet->body->end, vertex->end, meet->end[i]);
-        meet->moved = fmax(meet->moved, point_distance(meet->start[i], meet->end[i]));
+        meet->moved = double_max(meet->moved, point_distance(meet->start[i], meet->end[i]));
     }
     for (int axis = 0; axis < 3; axis++)
         meet->middle[axis] = (meet->end[0][axis] + meet->end[1][axis] + meet->end[2][axis] + meet->end[3][axis]) / 4;

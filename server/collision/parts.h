@@ -42,7 +42,7 @@ static const uint8_t PATCH_EDGE[PATCH_EDGES][2] = {{0, 1}, {1, 2}, {0, 2}, {2, 3
 
 /* Eight patches in a row, as the search found them. */
 typedef struct {
-    wide_int vertex[PATCH_CORNERS], start[PATCH_CORNERS][3];
+    vec3 corner[LANES][PATCH_CORNERS]; /* from the domain's origin */
     wide3 centre;
     wide margin; /* how near something must be, to matter before the next search */
     wide radius; /* with the margin */

@@ -5,8 +5,9 @@
 /* A vertex's reach, in edges: the least, and the most that still keeps a flat cloth's own patches off the list. */
 static const float LEAST_REACH = 0.1F, GREATEST_REACH = 0.35F;
 
-/* Within those, it is enough for this many intervals. */
-static const float INTERVALS_WANTED = 16;
+/* Within those, it is enough for as many intervals as the fastest vertex's is, and no more than this. It is never less
+ * than the interval in hand needs, with the next. */
+static const float MOST_INTERVALS = 16, FEWEST_INTERVALS = 2.1F;
 
 /* The mean of the vertices' moves, and of how far they have come since the search. Zero unless `drifting`. */
 static void find_drift(const collision *set, bool drifting, vec3 *move, vec3 *strayed) {
@@ -31,7 +32,8 @@ bool search_holds(const collision *set) {
     return true;
 }
 
-static void set_reaches(collision *set) {
+/* Chooses the frame in which the vertices move less, and returns that frame's move. */
+static vec3 choose_frame(collision *set) {
     vec3 mean, unused;
     find_drift(set, true, &mean, &unused);
     float from_rest = 0, from_mean = 0;
@@ -40,12 +42,23 @@ static void set_reaches(collision *set) {
         from_mean += vec3_length(vertex->move - mean);
     }
     set->drifting = from_mean < from_rest;
-    for (moving_vertex *vertex = set->vertices.at; vertex < set->vertices.at + set->vertices.count; vertex++) {
-        float edge = set->cloths[vertex->cloth].edge;
-        float moved = vec3_length(set->drifting ? vertex->move - mean : vertex->move);
-        float wanted = float_min(LEAST_REACH * edge + INTERVALS_WANTED * moved, GREATEST_REACH * edge);
+    return set->drifting ? mean : vec3_all(0);
+}
+
+static void set_reaches(collision *set) {
+    moving_vertex *const first = set->vertices.at, *const last = first + set->vertices.count;
+    const vec3 frame = choose_frame(set);
+    float intervals = MOST_INTERVALS;
+    for (moving_vertex *vertex = first; vertex < last; vertex++) {
+        const float greatest = GREATEST_REACH * set->cloths[vertex->cloth].edge;
+        vertex->reach = vec3_length(vertex->move - frame);
+        if (intervals * vertex->reach > greatest) intervals = greatest / vertex->reach;
+    }
+    for (moving_vertex *vertex = first; vertex < last; vertex++) {
+        const float edge = set->cloths[vertex->cloth].edge, moved = vertex->reach;
         vertex->anchor = vertex->start;
-        vertex->reach = float_max(wanted, 2.1F * moved);
+        vertex->reach = float_max(float_min(LEAST_REACH * edge + intervals * moved, GREATEST_REACH * edge),
+                                  FEWEST_INTERVALS * moved);
     }
 }
 

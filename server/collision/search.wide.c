@@ -1,35 +1,42 @@
-/* One patch against the eight of a block. */
+/* Balls round patches pick the pairs that are near, and planes between them then rule out most of those. */
 #include "collision/search.h"
 
-INLINE wide3 corner_from(const collision *set, const patch_block *block, int corner, quad_int origin) {
-    wide3 metres;
-    UNROLLED for (int axis = 0; axis < 3; axis++) metres.along[axis] =
-        wide_from_int(block->start[corner][axis] - origin[axis]) * set->unit;
-    return metres;
+enum { CANDIDATES = 256 }; /* tried at a time */
+
+/* m: what floats may be out by, anywhere that cloth can go. */
+INLINE float rounding_of(const collision *set) { return 1024 * set->unit; }
+
+/* The corners of eight patches. */
+INLINE void gather_corners(const vec3 *const patches[LANES], wide3 corners[PATCH_CORNERS]) {
+    UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) {
+        vec3 each[LANES];
+        UNROLLED for (int lane = 0; lane < LANES; lane++) each[lane] = patches[lane][i];
+        corners[i] = wide3_pack(each);
+    }
 }
 
 /* A block that is not full repeats its last patch. Two patches' gap is the mean of theirs, so each brings half of its
  * range to its margin. */
-INLINE void gather_block(const collision *set, int index, patch_block *block) {
+INLINE void fill_block(const collision *set, int index, patch_block *block, wide3 corners[PATCH_CORNERS]) {
+    const vec3 *patches[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         const patch *shape = &set->patches.at[int_min(index * LANES + lane, set->patches.count - 1)];
         float reach = 0;
-        UNROLLED for (int corner = 0; corner < PATCH_CORNERS; corner++) {
-            const moving_vertex *vertex = &set->vertices.at[shape->corner[corner]];
-            block->vertex[corner][lane] = shape->corner[corner];
-            UNROLLED for (int axis = 0; axis < 3; axis++) block->start[corner][axis][lane] = vertex->start[axis];
+        UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) {
+            const moving_vertex *vertex = &set->vertices.at[shape->corner[i]];
+            block->corner[lane][i] = collision_metres(set, vertex->start);
             reach = float_max(reach, vertex->reach);
         }
         block->margin[lane] = reach + CONTACT_RANGE * shape->gap / 2;
+        patches[lane] = block->corner[lane];
     }
+    gather_corners(patches, corners);
 }
 
 /* Sets the patches' balls, and returns one round them all. */
-INLINE quad measure_block(const collision *set, patch_block *block) {
-    const float rounding = 1024 * set->unit;
-    wide3 corners[PATCH_CORNERS], from_middle;
+INLINE quad measure_block(const collision *set, patch_block *block, const wide3 corners[PATCH_CORNERS]) {
+    wide3 from_middle;
     quad ball;
-    UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) corners[i] = corner_from(set, block, i, (quad_int){0});
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         wide low = corners[0].along[axis], high = low;
         UNROLLED for (int i = 1; i < PATCH_CORNERS; i++) {
@@ -45,131 +52,153 @@ INLINE quad measure_block(const collision *set, patch_block *block) {
         const wide3 offset = wide3_subtract(corners[i], block->centre);
         squared = wide_max(squared, wide3_dot(offset, offset));
     }
-    block->radius = wide_sqrt(squared) + block->margin + rounding;
-    ball[3] = wide_largest(wide_sqrt(wide3_dot(from_middle, from_middle)) + block->radius) + rounding;
+    block->radius = wide_sqrt(squared) + block->margin + rounding_of(set);
+    ball[3] = wide_largest(wide_sqrt(wide3_dot(from_middle, from_middle)) + block->radius) + rounding_of(set);
     return ball;
 }
 
 void KERNEL(search_measure_blocks)(void *context, int begin, int end) {
     const collision *set = ((const searching *)context)->set;
     for (int index = begin; index < end; index++) {
-        gather_block(set, index, &set->blocks.at[index]);
-        set->balls.at[index] = measure_block(set, &set->blocks.at[index]);
+        wide3 corners[PATCH_CORNERS];
+        fill_block(set, index, &set->blocks.at[index], corners);
+        set->balls.at[index] = measure_block(set, &set->blocks.at[index], corners);
     }
 }
 
-/* The patch whose pairs are being listed. Its corners are counted from its first. */
+/* Pairs whose balls overlap, and that have yet to be tried. */
 typedef struct {
-    int index;
-    const patch *shape;
-    quad_int origin;
-    vec3 corner[PATCH_CORNERS], normal, centre;
-    float radius, margin;
-    float lowest, highest; /* of its corners, along the normal */
-} seeker;
+    const searching *search;
+    findings *found;
+    int count;
+    int32_t patch[2][CANDIDATES + LANES * LANES + LANES];
+} candidates;
 
-INLINE seeker seeker_of(const collision *set, int index) {
-    const patch_block *block = &set->blocks.at[index / LANES];
-    const int lane = index % LANES;
-    seeker own = {
-        .index = index, .shape = &set->patches.at[index], .radius = block->radius[lane], .margin = block->margin[lane]};
-    own.origin = set->vertices.at[own.shape->corner[0]].start;
-    own.centre = (vec3){block->centre.along[0][lane], block->centre.along[1][lane], block->centre.along[2][lane], 0};
-    UNROLLED for (int i = 1; i < PATCH_CORNERS; i++) own.corner[i] =
-        collision_metres(set, set->vertices.at[own.shape->corner[i]].start - own.origin);
-    own.normal = vec3_unit(vec3_cross(own.corner[2], own.corner[3] - own.corner[1]));
-    UNROLLED for (int i = 1; i < PATCH_CORNERS; i++) {
-        own.lowest = float_min(own.lowest, vec3_dot(own.corner[i], own.normal));
-        own.highest = float_max(own.highest, vec3_dot(own.corner[i], own.normal));
+/* How far the second patches lie beyond the first ones, along a direction or against it. */
+INLINE wide room_along(wide3 corners[2][PATCH_CORNERS], wide3 direction) {
+    wide low[2], high[2];
+    UNROLLED for (int side = 0; side < 2; side++) {
+        low[side] = high[side] = wide3_dot(corners[side][0], direction);
+        UNROLLED for (int i = 1; i < PATCH_CORNERS; i++) {
+            low[side] = wide_min(low[side], wide3_dot(corners[side][i], direction));
+            high[side] = wide_max(high[side], wide3_dot(corners[side][i], direction));
+        }
     }
-    return own;
+    return wide_max(low[1] - high[0], low[0] - high[1]) /
+           wide_max(wide_sqrt(wide3_dot(direction, direction)), wide_splat(1e-18F));
 }
 
-INLINE unsigned sharing_a_vertex(const seeker *own, const patch_block *block) {
-    wide_int shared = {0};
-    UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) UNROLLED for (int k = 0; k < PATCH_CORNERS; k++) shared |=
-        wide_equal(block->vertex[k], own->shape->corner[i]);
-    return wide_bits(shared);
-}
-
-/* How far each of the block's patches is beyond this one, at least. Two axes are tried: from centre to centre, and this
- * one's normal. */
-INLINE wide room_to(const collision *set, const seeker *own, const patch_block *block, wide3 towards) {
-    wide own_most = wide_zero(), least = wide_splat(INFINITY), lowest = least, highest = -least;
-    UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) {
-        const wide3 theirs = corner_from(set, block, i, own->origin);
-        const wide height = wide3_dot(theirs, wide3_splat(own->normal));
-        if (i > 0) own_most = wide_max(own_most, wide3_dot(wide3_splat(own->corner[i]), towards));
-        least = wide_min(least, wide3_dot(theirs, towards));
-        lowest = wide_min(lowest, height);
-        highest = wide_max(highest, height);
+/* How far apart eight pairs are, at least. Two axes are tried: from centre to centre, and the first patch's normal. */
+INLINE wide room_between(const collision *set, const candidates *near, int first, wide *margin) {
+    wide3 corners[2][PATCH_CORNERS];
+    float margins[LANES] = {0};
+    UNROLLED for (int side = 0; side < 2; side++) {
+        const vec3 *patches[LANES];
+        UNROLLED for (int lane = 0; lane < LANES; lane++) {
+            const unsigned index = (unsigned)near->patch[side][first + lane];
+            patches[lane] = set->blocks.at[index / LANES].corner[index % LANES];
+            margins[lane] += set->blocks.at[index / LANES].margin[index % LANES];
+        }
+        gather_corners(patches, corners[side]);
     }
-    const wide along_centres =
-        (least - own_most) / wide_max(wide_sqrt(wide3_dot(towards, towards)), wide_splat(1e-18F));
-    return wide_max(along_centres, wide_max(lowest - own->highest, own->lowest - highest));
+    *margin = wide_load(margins);
+    const wide3 *own = corners[0], *other = corners[1];
+    const wide3 towards = wide3_subtract(wide3_add(other[0], other[2]), wide3_add(own[0], own[2]));
+    const wide3 normal = wide3_cross(wide3_subtract(own[2], own[0]), wide3_subtract(own[3], own[1]));
+    return wide_max(room_along(corners, towards), room_along(corners, normal)) - rounding_of(set);
 }
 
 /* It carries on from the last list, if it was there. */
-static patch_pair pair_of(const collision *set, int a, int b, float room) {
+static patch_pair pair_of(const searching *search, int a, int b, float room) {
+    const collision *set = search->set;
+    if (search->joined) return (patch_pair){{a, b}, -1, {0, -1, 0, 0}};
     for (int i = set->first_pair.at[a]; i < set->first_pair.at[a + 1]; i++)
         if (set->old_pairs.at[i].patch[1] == b) return set->old_pairs.at[i];
     const float range = CONTACT_RANGE * (set->patches.at[a].gap + set->patches.at[b].gap) / 2;
     return (patch_pair){{a, b}, -1, {room, room - range, 0, 0}};
 }
 
-/* Within a block, a pair belongs to its first patch. A patch is joined to itself. */
-INLINE bool list_in_block(const searching *search, const seeker *own, int index, findings *found) {
-    const collision *set = search->set;
-    const patch_block *block = &set->blocks.at[index];
-    const wide3 towards = wide3_subtract(block->centre, wide3_splat(own->centre));
-    const wide reach = block->radius + own->radius;
-    unsigned near = wide_bits(wide_less(wide3_dot(towards, towards), reach * reach));
-    near &= ALL_LANES >> int_max((index + 1) * LANES - set->patches.count, 0);
-    if (index == own->index / LANES) near &= ALL_LANES << own->index % LANES;
-    if (!near) return true;
-    near &= search->joined ? sharing_a_vertex(own, block) : ~sharing_a_vertex(own, block);
-    if (!near) return true;
-    const wide room = room_to(set, own, block, towards);
-    if (!search->joined) near &= ~wide_bits(wide_less(block->margin + own->margin, room));
-    for (; near; near &= near - 1) {
-        const int lane = __builtin_ctz(near), other = index * LANES + lane;
-        const patch_pair pair = search->joined ? (patch_pair){{own->index, other}, -1, {0, -1, 0, 0}}
-                                               : pair_of(set, own->index, other, room[lane]);
-        if (!list_push(&found->pairs, pair)) return false;
+static void try_candidates(candidates *near) {
+    for (int i = near->count; i % LANES != 0; i++) near->patch[0][i] = near->patch[1][i] = 0;
+    for (int first = 0; first < near->count; first += LANES) {
+        wide margin;
+        const wide room = room_between(near->search->set, near, first, &margin);
+        unsigned kept = near->search->joined ? ALL_LANES : ~wide_bits(wide_less(margin, room));
+        for (kept &= ALL_LANES >> int_max(first + LANES - near->count, 0); kept; kept &= kept - 1) {
+            const int lane = __builtin_ctz(kept);
+            const patch_pair pair =
+                pair_of(near->search, near->patch[0][first + lane], near->patch[1][first + lane], room[lane]);
+            near->found->out_of_memory |= !list_push(&near->found->pairs, pair);
+        }
     }
-    return true;
+    near->count = 0;
 }
 
-/* Turns each near block's number into 256 x that, plus a bit for each of this block's patches that reaches its ball. */
-INLINE void note_reaching(const collision *set, const patch_block *block, index_list *near) {
-    for (int i = 0; i < near->count; i++) {
-        const quad ball = set->balls.at[near->at[i]];
-        const wide3 towards = wide3_subtract(block->centre, wide3_splat(ball));
-        const wide reach = block->radius + ball[3];
-        near->at[i] = near->at[i] << LANES | (int32_t)wide_bits(wide_less(wide3_dot(towards, towards), reach * reach));
-    }
+INLINE bool share_a_vertex(const patch *a, const patch *b) {
+    quad_int own, other, shared = {0};
+    memcpy(&own, a->corner, sizeof own);
+    memcpy(&other, b->corner, sizeof other);
+    UNROLLED for (int i = 0; i < PATCH_CORNERS; i++) shared |= other == own[i];
+    return quad_bits(shared) != 0;
 }
 
-static bool list_pairs_of_block(const searching *search, int index, findings *found) {
-    const collision *set = search->set;
-    if (!ball_grid_find(&set->grid, index, &found->near) || !list_push(&found->near, index)) return false;
-    note_reaching(set, &set->blocks.at[index], &found->near);
-    for (int lane = 0; lane < int_min(LANES, set->patches.count - index * LANES); lane++) {
-        const seeker own = seeker_of(set, index * LANES + lane);
-        for (const int32_t *near = found->near.at; near < found->near.at + found->near.count; near++)
-            if (*near >> lane & 1 && !list_in_block(search, &own, *near >> LANES, found)) return false;
+/* A byte for each of up to eight blocks, with a bit for each patch whose ball overlaps this one's. Within a block, a
+ * pair belongs to its first patch. A patch is joined to itself. */
+INLINE uint64_t overlaps_of(const collision *set, int index, const int32_t *blocks, int count) {
+    const patch_block *own = &set->blocks.at[index / LANES];
+    const wide3 centre = wide3_splat(wide3_lane(&own->centre, index % LANES));
+    const float radius = own->radius[index % LANES];
+    uint64_t overlaps = 0;
+    for (int i = 0; i < count; i++) {
+        const patch_block *block = &set->blocks.at[blocks[i]];
+        const wide3 towards = wide3_subtract(block->centre, centre);
+        const wide reach = block->radius + radius;
+        const unsigned wanted = block == own ? ALL_LANES << index % LANES : ALL_LANES;
+        overlaps |= (uint64_t)(wide_bits(wide_less(wide3_dot(towards, towards), reach * reach)) & wanted) << LANES * i;
     }
+    return overlaps;
+}
+
+INLINE void add_candidates(candidates *near, int index, const int32_t *blocks, uint64_t overlaps) {
+    const collision *set = near->search->set;
+    const patch own = set->patches.at[index], *patches = set->patches.at;
+    const int last = set->patches.count - 1;
+    const bool joined = near->search->joined;
+    int count = near->count;
+    for (; overlaps; overlaps &= overlaps - 1) {
+        const unsigned bit = (unsigned)__builtin_ctzll(overlaps);
+        const int other = blocks[bit / LANES] * LANES + (int)(bit % LANES);
+        if (other > last) continue;
+        near->patch[0][count] = index;
+        near->patch[1][count] = other;
+        count += share_a_vertex(&own, &patches[other]) == joined;
+    }
+    near->count = count;
+    if (count >= CANDIDATES) try_candidates(near);
+}
+
+static bool list_pairs_of_block(candidates *near, int block) {
+    const collision *set = near->search->set;
+    index_list *blocks = &near->found->near;
+    if (!ball_grid_find(&set->grid, block, blocks) || !list_push(blocks, block)) return false;
+    for (int index = block * LANES; index < int_min((block + 1) * LANES, set->patches.count); index++)
+        for (int first = 0; first < blocks->count; first += LANES)
+            add_candidates(near, index, blocks->at + first,
+                           overlaps_of(set, index, blocks->at + first, int_min(LANES, blocks->count - first)));
     return true;
 }
 
 void KERNEL(search_list_pairs)(void *context, int begin, int end) {
     searching *search = context;
     findings *found = &search->set->chunks.at[begin / BLOCK_GRAIN];
+    candidates near;
+    near.search = search, near.found = found, near.count = 0;
     int counted = 0;
-    for (int index = begin; index < end && !found->out_of_memory; index++) {
+    for (int block = begin; block < end && !found->out_of_memory; block++) {
         if (search->listed > search_most_pairs(search->set)) return;
-        found->out_of_memory = !list_pairs_of_block(search, index, found);
-        if (index + 1 < end && found->pairs.count - counted < PAIR_GRAIN) continue;
+        if (!list_pairs_of_block(&near, block)) found->out_of_memory = true;
+        if (block + 1 == end) try_candidates(&near);
+        if (block + 1 < end && found->pairs.count - counted < PAIR_GRAIN) continue;
         search->listed += found->pairs.count - counted;
         counted = found->pairs.count;
     }

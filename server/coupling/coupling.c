@@ -96,6 +96,7 @@ void coupling_free(coupling *link) {
     free(link->chunks);
     list_free(&link->drops);
     list_free(&link->first_face);
+    list_free(&link->views);
     list_free(&link->wet_faces);
     list_free(&link->ties);
     list_free(&link->dry_cells);

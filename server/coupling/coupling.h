@@ -89,6 +89,11 @@ typedef struct {
     float from_below, resistance;
 } line_crossing;
 
+/* In cells, from the centres of a line to the cloth that they meet first along an axis: that way, and straight. */
+typedef struct {
+    wide along_axis, distance;
+} cloth_in_view;
+
 /* What one chunk of triangles crosses. */
 typedef struct {
     LIST(line_crossing) crossings;
@@ -146,6 +151,7 @@ typedef struct {
     int chunk_count;
     LIST(drop_outlook) drops;
     LIST(int32_t) first_face; /* by line of the grid */
+    LIST(cloth_in_view) views; /* likewise */
     LIST(yielding_face) wet_faces;
     LIST(face_tie) ties;
     LIST(int32_t) dry_cells;
@@ -192,7 +198,7 @@ void coupling_hide_corners(coupling *link, const liquid_step *step);
 
 /* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the same for
  * obstacles, whose faces also get their velocity. */
-void coupling_correct_fill(coupling *link, const liquid_step *step);
+bool coupling_correct_fill(coupling *link);
 void coupling_drive_solids(coupling *link, const liquid_step *step);
 
 /* After those: lets liquid rub along the cloth and buoy it up, and takes gaps in it that are under water to be full. */

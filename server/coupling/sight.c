@@ -1,4 +1,4 @@
-/* What cloth and obstacles hide: from a particle, the cells on their other side; from a cell, some of the liquid. */
+/* What cloth and obstacles hide from a particle: the cells on their other side. */
 #include "coupling/contact.h"
 
 /* A cube's corners, in the groups that open faces join. */
@@ -11,15 +11,23 @@ typedef struct {
 } corner_groups;
 
 static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint8_t group[CORNERS]) {
-    for (int corner = 0; corner < CORNERS; corner++) group[corner] = (uint8_t)(1U << corner);
-    for (int low = 0; low < CORNERS; low++)
-        for (int axis = 0; axis < 3; axis++) {
-            int high = low | 1 << axis;
-            bool blocked = grid_line_of(grid, cells[low])->blocked[2 * axis + 1] >> grid_lane_of(cells[low]) & 1;
-            if (group[low] == group[high] || (blocked && cells[low] != cells[high])) continue;
-            unsigned joined = group[low] | group[high];
-            for (unsigned rest = joined; rest; rest &= rest - 1) group[__builtin_ctz(rest)] = (uint8_t)joined;
+    unsigned open[3] = {0}; /* by axis: the corners that open on to the one above */
+    UNROLLED for (int low = 0; low < CORNERS - 1; low++) {
+        const uint8_t *blocked = grid_line_of(grid, cells[low])->blocked;
+        UNROLLED for (int axis = 0; axis < 3; axis++) if (!(low >> axis & 1)) open[axis] |=
+            ((~blocked[2 * axis + 1] >> grid_lane_of(cells[low]) & 1U) | (cells[low] == cells[low | 1 << axis])) << low;
+    }
+    /* Each byte of the word is one corner's group, which grows by a face along each axis in a round. */
+    const uint64_t every_byte = 0x0101010101010101U;
+    uint64_t groups = 0x8040201008040201U, before = 0;
+    while (groups != before) {
+        before = groups;
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            const uint64_t passable = open[axis] * every_byte;
+            groups |= (groups & passable) << (1 << axis) | (groups >> (1 << axis) & passable);
         }
+    }
+    UNROLLED for (int corner = 0; corner < CORNERS; corner++) group[corner] = (uint8_t)(groups >> CORNERS * corner);
 }
 
 static void group_corners(const coupling *link, quad_int cube, corner_groups *out) {
@@ -86,27 +94,4 @@ static void hide_in_tiles(void *context, int begin, int end) {
 
 void coupling_hide_corners(coupling *link, const liquid_step *step) {
     pool_for(step->cpu->workers, link->water->particles.tiles.count, 1, hide_in_tiles, link);
-}
-
-/* A cell's weights reach one cell out. A plane at distance d cuts off (1 - d)² / 2 of them. */
-static void correct_lines(void *context, int begin, int end) {
-    const float negligible = 0.05F;
-    const coupling *link = context;
-    const liquid_grid *grid = &link->water->grid;
-    for (int index = int_max(begin, 1); index < end; index++) {
-        const int *at = grid->map.places.at[index].at;
-        vec3 first = cell_anchor((quad_int){at[0] * LANES, at[1], at[2], 0}), along = {1, 0, 0, 0};
-        if (!bins_any_near(&link->bins, bounds_grown((bounds){first, first + along * (LANES - 1)}, 0.5F))) continue;
-        wide *fill = &grid->lines.at[index].fill;
-        for (int lane = 0; lane < LANES; lane++) {
-            if ((*fill)[lane] < negligible) continue;
-            float cut = 1 - fabsf(bins_distance_at_start(&link->bins, first + along * (float)lane, 1));
-            (*fill)[lane] /= 1 - cut * cut / 2;
-        }
-    }
-}
-
-void coupling_correct_fill(coupling *link, const liquid_step *step) {
-    if (link->cloth_count == 0) return;
-    pool_for(step->cpu->workers, grid_line_count(&link->water->grid), GRID_GRAIN / 16, correct_lines, link);
 }

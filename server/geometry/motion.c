@@ -106,14 +106,3 @@ void motion_walk(motion_course *course, snapshot *state) {
     snapshot_array(state, "center", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->center));
     snapshot_array(state, "departure", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->departure));
 }
-
-void pose_apply(const pose *at, const double point[3], double out[3]) {
-    for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->shift[axis];
-}
-
-void pose_undo(const pose *at, const double point[3], double out[3]) {
-    double moved[3];
-    point_subtract(point, at->shift, moved);
-    for (int axis = 0; axis < 3; axis++)
-        out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
-}

@@ -2,6 +2,7 @@
 #ifndef GEOMETRY_MOTION_H
 #define GEOMETRY_MOTION_H
 
+#include "geometry/point.h"
 #include "base/snapshot.h"
 
 /* A time that is no further after an edit than this share of itself was meant to be at it. */
@@ -52,9 +53,16 @@ void motion_walk(motion_course *course, snapshot *state);
 /* A turn, as in a key, about a pivot; and then an offset. */
 pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]);
 
-void pose_apply(const pose *at, const double point[3], double out[3]);
+static inline void pose_apply(const pose *at, const double point[3], double out[3]) {
+    for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->shift[axis];
+}
 
 /* The reverse. */
-void pose_undo(const pose *at, const double point[3], double out[3]);
+static inline void pose_undo(const pose *at, const double point[3], double out[3]) {
+    double moved[3];
+    point_subtract(point, at->shift, moved);
+    for (int axis = 0; axis < 3; axis++)
+        out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
+}
 
 #endif

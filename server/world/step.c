@@ -34,7 +34,7 @@ static drench_status place_surfaces(const stepping *now) {
 static drench_status to_grid(const stepping *now) {
     if (!liquid_scatter(now->water, &now->step)) return enough_memory(now, false);
     if (now->link) {
-        coupling_correct_fill(now->link, &now->step);
+        if (!coupling_correct_fill(now->link)) return enough_memory(now, false);
         coupling_drive_solids(now->link, &now->step);
         coupling_shear(now->link, &now->step);
         coupling_buoy_up(now->link);
