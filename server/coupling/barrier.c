@@ -3,10 +3,9 @@
 #include "base/random.h"
 #include "coupling/contact.h"
 #include "coupling/pores.h"
+#include "coupling/sieve.h"
 
 enum {
-    GRAIN = 128,
-    BATCH = 8,       /* neighbours in the arrays, which are looked at together before one by one */
     MOST_PUSHES = 8, /* of a target, before the particle is taken to be in a crease */
     MOST_NUDGES = 2, /* of those, the ones that only restore the skin */
     CREASE_TRIES = 64,
@@ -93,16 +92,10 @@ static void stop_particle(barrier *wall, int index) {
 
 static void stop_particles(void *context, int begin, int end) {
     barrier *wall = context;
-    const particles *all = &wall->link->water->particles;
-    for (int first = begin; first < end; first += BATCH) {
-        int last = int_min(first + BATCH, end);
-        bounds paths = {vec3_all(INFINITY), vec3_all(-INFINITY)};
-        for (int i = first; i < last; i++)
-            paths = bounds_with(bounds_with(paths, vec3_load(all->position, i)), vec3_load(all->target, i));
-        bool compact = quad_bits(paths.high - paths.low > 2 * TILE_EDGE) == 0;
-        if (compact && !contact_any_near(wall->link, paths)) continue;
-        for (int i = first; i < last; i++) stop_particle(wall, i);
-    }
+    path_sieve sieve;
+    sieve.link = wall->link;
+    KERNEL_FOR(wall->step->cpu, sieve_paths)(&sieve, begin, end);
+    for (int i = 0; i < sieve.count; i++) stop_particle(wall, sieve.doubtful[i]);
 }
 
 static void load_obstacles(const coupling *link) {
@@ -116,7 +109,7 @@ drench_status coupling_stop_particles(coupling *link, const liquid_step *step, f
     if (link->water->particles.count == 0) return DRENCH_OK;
     if (!coupling_bin(link, step->cpu)) return fault_no_memory(why, "the cloth's triangles");
     barrier wall = {.link = link, .step = step};
-    pool_for(step->cpu->workers, link->water->particles.count, GRAIN, stop_particles, &wall);
+    pool_for(step->cpu->workers, link->water->particles.count, SIEVE_GRAIN, stop_particles, &wall);
     load_obstacles(link);
     if (link->porous && !passage_let_through(link, step)) return fault_no_memory(why, "the flow through the cloth");
     return atomic_load(&wall.any_pinched) ? contact_rescue(link, step, why) : DRENCH_OK;

@@ -58,8 +58,12 @@ bool contact_in_skin(const coupling *link, vec3 point, contact *out) {
     return true;
 }
 
+bool contact_near_obstacle(const coupling *link, bounds box) {
+    return obstacles_any_near(link->obstacles, bounds_grown(box, OBSTACLE_SKIN));
+}
+
 bool contact_any_near(const coupling *link, bounds box) {
-    return bins_any_near(&link->bins, box) || obstacles_any_near(link->obstacles, bounds_grown(box, OBSTACLE_SKIN));
+    return bins_any_near(&link->bins, box) || contact_near_obstacle(link, box);
 }
 
 bool contact_blocks_sight(const coupling *link, vec3 from, vec3 to) {

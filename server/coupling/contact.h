@@ -21,7 +21,8 @@ bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out);
 /* Something whose skin a particle is in when the step ends. */
 bool contact_in_skin(const coupling *link, vec3 point, contact *out);
 
-/* Whether anything may come near the box during the step. */
+/* Whether an obstacle, or anything, may come near the box during the step. */
+bool contact_near_obstacle(const coupling *link, bounds box);
 bool contact_any_near(const coupling *link, bounds box);
 
 /* Whether anything lies between two points when the step starts. */

@@ -15,6 +15,7 @@
 /* In cells. Particles are kept this far from cloth, and cloth this far from walls, which leaves them room between. */
 #define COUPLING_SKIN 0.2F
 #define COUPLING_WALL_GAP 0.3
+#define COUPLING_IN_SKIN (0.99F * COUPLING_SKIN) /* a particle that is nearer than this is pushed out */
 
 enum { COUPLING_TRIANGLE_GRAIN = 128 };
 
@@ -267,7 +268,7 @@ INLINE vec3 coupling_velocity_at(const coupling *link, int index, vec3 weights) 
 
 /* A particle whose path crosses no cloth is in contact if it ends inside the skin. */
 INLINE bool coupling_in_skin(const coupling *link, vec3 point, bin_touch *touch) {
-    return bins_nearest_at_end(&link->bins, point, 0.99F * COUPLING_SKIN, touch);
+    return bins_nearest_at_end(&link->bins, point, COUPLING_IN_SKIN, touch);
 }
 
 #endif

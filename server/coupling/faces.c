@@ -26,13 +26,10 @@ static int face_between(coupling *link, const int32_t cell[2], int axis) {
     return *first;
 }
 
-/* Tries the line along `axis` through the cell `at`. */
-static bool try_line(const coupling *link, int index, int axis, quad_int at, crossing_chunk *found) {
+/* The line along `axis` through the cell `at` meets a triangle. */
+static bool add_crossing(const coupling *link, int index, vec3 weights, int axis, quad_int at, crossing_chunk *found) {
     const liquid_grid *grid = &link->water->grid;
     const triangle *shape = &link->sweeps.at[index].start;
-    vec3 weights;
-    at[axis] = 0;
-    if (!triangle_pierced(shape, axis, cell_anchor(at), &weights)) return true;
     float along = triangle_point(shape, weights)[axis] - cell_anchor(at)[axis];
     if (along < -1 || along >= (float)grid->box.cells[axis]) return true;
     at[axis] = along < 0 ? -1 : (int)along;
@@ -47,28 +44,61 @@ static bool try_line(const coupling *link, int index, int axis, quad_int at, cro
                      ((line_crossing){weights, index, axis, {cell[0], cell[1]}, from_below, resistance}));
 }
 
-static bool try_triangle(const coupling *link, int index, crossing_chunk *found) {
-    const domain *box = &link->water->grid.box;
-    const vec3 *corner = link->sweeps.at[index].start.corner;
-    bounds around = bounds_grown(bounds_with(bounds_of_path(corner[0], corner[1]), corner[2]), 0.002F);
-    cube_range cubes = bins_range(&link->bins, around); /* the centres among them are those of cells low to high - 1 */
-    if (box->dimensions == 2) cubes.low[2] = 0;
-    for (int axis = 0; axis < box->dimensions; axis++) {
-        int first = (axis + 1) % 3, second = (axis + 2) % 3;
-        quad_int at = {0};
-        for (at[first] = cubes.low[first]; at[first] < cubes.high[first]; at[first]++)
-            for (at[second] = cubes.low[second]; at[second] < cubes.high[second]; at[second]++)
-                if (!try_line(link, index, axis, at, found)) return false;
-    }
+/* The centres among the cubes are those of cells low to high - 1. */
+INLINE bool try_lines(const coupling *link, int index, int axis, cube_range cubes, crossing_chunk *found) {
+    const int first = (axis + 1) % 3, second = (axis + 2) % 3;
+    for (int i = cubes.low[first]; i < cubes.high[first]; i++)
+        for (int j = cubes.low[second]; j < cubes.high[second]; j++) {
+            quad_int at = {0};
+            at[first] = i, at[second] = j;
+            vec3 weights;
+            if (triangle_pierced(&link->sweeps.at[index].start, axis, cell_anchor(at), &weights) &&
+                !add_crossing(link, index, weights, axis, at, found))
+                return false;
+        }
     return true;
 }
 
+/* The cubes that triangles `begin` to `end` - 1 touch as the step starts. */
+INLINE cube_range cubes_of(const coupling *link, int begin, int end) {
+    const float off_centre = 0.002F; /* cells: more than cell_anchor is */
+    bounds around = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    for (const moving_triangle *sweep = link->sweeps.at + begin; sweep < link->sweeps.at + end; sweep++)
+        UNROLLED for (int corner = 0; corner < 3; corner++) around = bounds_with(around, sweep->start.corner[corner]);
+    return bins_range(&link->bins, bounds_grown(around, off_centre));
+}
+
+static bool try_triangle(const coupling *link, int index, crossing_chunk *found) {
+    const bool flat = link->water->grid.box.dimensions == 2;
+    cube_range cubes = cubes_of(link, index, index + 1);
+    if (flat) cubes.low[2] = 0;
+    return try_lines(link, index, 0, cubes, found) && try_lines(link, index, 1, cubes, found) &&
+           (flat || try_lines(link, index, 2, cubes, found));
+}
+
+/* False only if the grid has no cell at a corner of these cubes. Many are not worth the search. */
+static bool may_be_on_grid(const liquid_grid *grid, cube_range cubes) {
+    if (quad_bits(cubes.high - cubes.low > TILE_EDGE)) return true;
+    const quad_int low = cube_corner_cell(cubes.low, 0, grid->box.cells);
+    const quad_int high = cube_corner_cell(cubes.high, CORNERS - 1, grid->box.cells);
+    for (int z = low[2]; z <= high[2]; z++)
+        for (int y = low[1]; y <= high[1]; y++)
+            for (int x = low[0] / LANES; x <= high[0] / LANES; x++)
+                if (*line_map_entry(&grid->map, x, y, z)) return true;
+    return false;
+}
+
 static void try_triangles(void *context, int begin, int end) {
+    enum { BATCH = 8 }; /* neighbours, which are passed over together where there is no liquid */
     const coupling *link = context;
     crossing_chunk found =
         link->chunks[begin / COUPLING_TRIANGLE_GRAIN]; /* a copy, as its neighbours are other threads' */
     found.crossings.count = 0;
-    for (int index = begin; index < end; index++) found.out_of_memory |= !try_triangle(link, index, &found);
+    for (int first = begin; first < end; first += BATCH) {
+        const int last = int_min(first + BATCH, end);
+        if (!may_be_on_grid(&link->water->grid, cubes_of(link, first, last))) continue;
+        for (int index = first; index < last; index++) found.out_of_memory |= !try_triangle(link, index, &found);
+    }
     link->chunks[begin / COUPLING_TRIANGLE_GRAIN] = found;
 }
 

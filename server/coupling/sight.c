@@ -1,14 +1,4 @@
-/* What cloth and obstacles hide from a particle: the cells on their other side. */
-#include "coupling/contact.h"
-
-/* A cube's corners, in the groups that open faces join. */
-typedef struct {
-    vec3 anchor[CORNERS];
-    uint8_t group[CORNERS];
-    unsigned live; /* the corners that are not deep in a solid */
-    bool near_cloth, near_obstacle;
-    bool one_side; /* every particle in the cube sees all of the live corners */
-} corner_groups;
+#include "coupling/sight.h"
 
 static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint8_t group[CORNERS]) {
     unsigned open[3] = {0}; /* by axis: the corners that open on to the one above */
@@ -30,23 +20,42 @@ static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint
     UNROLLED for (int corner = 0; corner < CORNERS; corner++) group[corner] = (uint8_t)(groups >> CORNERS * corner);
 }
 
-static void group_corners(const coupling *link, quad_int cube, corner_groups *out) {
-    const liquid_grid *grid = &link->water->grid;
-    *out = (corner_groups){.live = ALL_CORNERS, .near_cloth = bins_any_in_cube(&link->bins, cube), .one_side = true};
-    if (!out->near_cloth && grid->cuts.count == 1) return;
-    int cells[CORNERS];
+static wide3 anchors_of(const liquid_grid *grid, quad_int cube) {
+    const vec3 low = cell_anchor(cube_corner_cell(cube, 0, grid->box.cells));
+    const vec3 high = cell_anchor(cube_corner_cell(cube, CORNERS - 1, grid->box.cells));
+    return (wide3){{wide_twice((quad){low[0], high[0], low[0], high[0]}),
+                    wide_twice((quad){low[1], low[1], high[1], high[1]}),
+                    wide_join(wide_low(wide_splat(low[2])), wide_low(wide_splat(high[2])))}};
+}
+
+/* Returns whether one of the obstacles is a shell. */
+static bool note_obstacles(const coupling *link, const int cells[CORNERS], corner_groups *out) {
     bool near_shell = false;
-    grid_corner_cells(grid, cube, cells);
     for (int corner = 0; corner < CORNERS; corner++) {
-        int cut = grid_line_of(grid, cells[corner])->cut;
+        int cut = grid_line_of(&link->water->grid, cells[corner])->cut;
         const cut_cell *cell = cut ? &coupling_cuts_of(link, cut)[grid_lane_of(cells[corner])] : NULL;
-        out->anchor[corner] = cell_anchor(cube_corner_cell(cube, corner, grid->box.cells));
         if (!cell || cell->kind == CELL_CLEAR) continue;
-        out->anchor[corner] = cell->anchor;
+        wide3_set_lane(&out->anchors, corner, cell->anchor);
         out->near_obstacle = true;
         near_shell |= link->obstacles->at[cell->owner].shell;
         if (cell->kind == CELL_DEAD) out->live &= ~(1U << corner);
     }
+    return near_shell;
+}
+
+void sight_group_corners(const coupling *link, quad_int cube, corner_groups *out) {
+    const liquid_grid *grid = &link->water->grid;
+    const bool any_cut = grid->cuts.count > 1;
+    out->cloth = bins_in_cube(&link->bins, cube);
+    out->near_cloth = out->cloth.begin < out->cloth.end;
+    out->near_obstacle = false;
+    out->live = ALL_CORNERS;
+    out->one_side = true;
+    if (!out->near_cloth && !any_cut) return;
+    int cells[CORNERS];
+    grid_corner_cells(grid, cube, cells);
+    out->anchors = anchors_of(grid, cube);
+    const bool near_shell = any_cut && note_obstacles(link, cells, out);
     if (!out->near_cloth && !out->near_obstacle) return;
     join_corners(grid, cells, out->group);
     out->one_side =
@@ -54,16 +63,16 @@ static void group_corners(const coupling *link, quad_int cube, corner_groups *ou
 }
 
 /* A line of sight to each corner, the nearest first, until one is clear. */
-static uint8_t visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position) {
-    if (corners->one_side) return (uint8_t)corners->live;
+uint8_t sight_visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position,
+                             unsigned doubtful) {
     unsigned nearest = quad_bits(position > __builtin_convertvector(cube, vec3)), ruled_out = ~corners->live;
     for (unsigned flipped = 0; flipped < CORNERS; flipped++) {
         unsigned corner = nearest ^ flipped;
         if (ruled_out >> corner & 1) continue;
-        if (corners->near_cloth && bins_block_sight_in_cube(&link->bins, cube, position, corners->anchor[corner]))
+        const vec3 anchor = wide3_lane(&corners->anchors, (int)corner);
+        if (doubtful >> corner & 1 && bins_block_sight_among(&link->bins, corners->cloth, position, anchor))
             ruled_out |= corners->group[corner];
-        else if (!corners->near_obstacle ||
-                 !obstacles_block_sight(link->obstacles, position, corners->anchor[corner], NULL))
+        else if (!corners->near_obstacle || !obstacles_block_sight(link->obstacles, position, anchor, NULL))
             return corners->group[corner];
     }
     return 0;
@@ -71,27 +80,10 @@ static uint8_t visible_group(const coupling *link, const corner_groups *corners,
 
 unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point) {
     corner_groups corners;
-    group_corners(link, cube, &corners);
-    return visible_group(link, &corners, cube, point);
-}
-
-static void hide_in_tiles(void *context, int begin, int end) {
-    const coupling *link = context;
-    const particles *all = &link->water->particles;
-    for (const particle_tile *tile = all->tiles.at + begin; tile < all->tiles.at + end; tile++) {
-        vec3 corner = __builtin_convertvector(tile->origin, vec3);
-        if (!contact_any_near(link, bounds_grown((bounds){corner, corner + vec3_all(TILE_EDGE - 1)}, 1))) continue;
-        for (int first = tile->begin, last; first < tile->end; first = last) {
-            last = particles_run_end(all, first, tile->end);
-            quad_int cube = particles_cube_in_tile(tile, all->cube[first]);
-            corner_groups corners;
-            group_corners(link, cube, &corners);
-            for (int i = first; i < last; i++)
-                all->seen[i] = visible_group(link, &corners, cube, vec3_load(all->position, i));
-        }
-    }
+    sight_group_corners(link, cube, &corners);
+    return corners.one_side ? corners.live : sight_visible_group(link, &corners, cube, point, ALL_CORNERS);
 }
 
 void coupling_hide_corners(coupling *link, const liquid_step *step) {
-    pool_for(step->cpu->workers, link->water->particles.tiles.count, 1, hide_in_tiles, link);
+    kernel_for(step->cpu, link->water->particles.tiles.count, 1, sight_hide_in_tiles, link);
 }

@@ -14,7 +14,7 @@ static void sweep_triangles(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         const coupled_triangle *shape = &link->triangles.at[index];
         vec3 from[3], to[3];
-        for (int corner = 0; corner < 3; corner++) {
+        UNROLLED for (int corner = 0; corner < 3; corner++) {
             const coupled_vertex *vertex = &link->vertices.at[shape->vertex[corner]];
             const vec3 lifted = {0, 0, shape->z[corner], 0};
             from[corner] = (pass->as_binned ? vertex->binned[0] : vertex->start) + lifted;

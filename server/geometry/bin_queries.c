@@ -7,9 +7,16 @@ INLINE bool may_be_within(const triangle_bins *bins, int index, vec3 point, floa
     return vec3_dot(outside, outside) < distance * distance;
 }
 
+/* A path can only meet a triangle inside its reach less the margin, of which a tenth is kept for rounding. */
+INLINE bin_search search_along(const triangle_bins *bins, vec3 from, vec3 to) {
+    bin_search search = bins_search(bins, bounds_of_path(from, to));
+    search.box = bounds_grown(search.box, -0.9F * bins->margin);
+    return search;
+}
+
 bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, bin_touch *out) {
     float earliest = INFINITY;
-    bin_search search = bins_search(bins, bounds_of_path(from, to));
+    bin_search search = search_along(bins, from, to);
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const moving_triangle *sweep = &bins->triangles[index];
         if (triangle_stays_clear(sweep, from, to)) continue;
@@ -72,9 +79,8 @@ int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin
     return layers;
 }
 
-bool bins_block_sight_in_cube(const triangle_bins *bins, quad_int cube, vec3 from, vec3 to) {
-    const int32_t *first = &bins->first.at[line_map_cell(&bins->map, cube[0], cube[1], cube[2])];
-    for (int item = first[0]; item < first[1]; item++)
-        if (triangle_blocks(&bins->triangles[bins->items.at[item]].start, from, to)) return true;
+bool bins_block_sight_among(const triangle_bins *bins, bin_items near, vec3 from, vec3 to) {
+    for (const int32_t *item = near.begin; item < near.end; item++)
+        if (triangle_blocks(&bins->triangles[*item].start, from, to)) return true;
     return false;
 }

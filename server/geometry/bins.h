@@ -42,9 +42,14 @@ INLINE cube_range bins_range(const triangle_bins *bins, bounds box) {
                         cube_of(quad_clamp(box.high, bins->extent.low, bins->extent.high))};
 }
 
-INLINE bool bins_any_in_cube(const triangle_bins *bins, quad_int cube) {
+/* The indices of the triangles in one cube. */
+typedef struct {
+    const int32_t *begin, *end;
+} bin_items;
+
+INLINE bin_items bins_in_cube(const triangle_bins *bins, quad_int cube) {
     const int32_t *first = &bins->first.at[line_map_cell(&bins->map, cube[0], cube[1], cube[2])];
-    return first[1] > first[0];
+    return (bin_items){bins->items.at + first[0], bins->items.at + first[1]};
 }
 
 /* A walk over the triangles whose reach overlaps a box. One may come up more than once. */
@@ -113,6 +118,6 @@ bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to);
 int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin, int end);
 
 /* Whether one does, for points in or on one cube. */
-bool bins_block_sight_in_cube(const triangle_bins *bins, quad_int cube, vec3 from, vec3 to);
+bool bins_block_sight_among(const triangle_bins *bins, bin_items near, vec3 from, vec3 to);
 
 #endif

@@ -2,32 +2,10 @@
 
 #include "geometry/point.h"
 
-/* How far outside a triangle, in weights, still counts as in it. Neighbours overlap by this much, which is far more
- * than rounding, so that nothing slips between them. */
+/* As TRIANGLE_SWEEP_MARGIN, for lines of sight. */
 static const float SIGHT_MARGIN = 1e-4F;
-static const double SWEEP_MARGIN = 1e-3;
 
 static const float TINY = 1e-30F;
-
-moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], float margin) {
-    moving_triangle sweep = {.reach = bounds_of_path(from[0], to[0]),
-                             .start = triangle_of(from[0], from[1], from[2]),
-                             .end = triangle_of(to[0], to[1], to[2]),
-                             .lowest = INFINITY,
-                             .highest = -INFINITY};
-    float off_plane = 0; /* a sliver's normal is not exact */
-    for (int corner = 0; corner < 3; corner++) {
-        sweep.reach = bounds_with(bounds_with(sweep.reach, from[corner]), to[corner]);
-        sweep.lowest = float_min(sweep.lowest, triangle_height(&sweep.start, to[corner]));
-        sweep.highest = float_max(sweep.highest, triangle_height(&sweep.start, to[corner]));
-        off_plane = float_max(off_plane, fabsf(triangle_height(&sweep.start, from[corner])));
-    }
-    sweep.slack = 2 * off_plane + 3 * (float)SWEEP_MARGIN * (1 + sweep.highest - sweep.lowest);
-    sweep.lowest -= sweep.slack;
-    sweep.highest += sweep.slack;
-    sweep.reach = bounds_grown(sweep.reach, margin);
-    return sweep;
-}
 
 /* The corners' weights at the foot of `point` on the triangle's plane. */
 INLINE vec3 weights_in_plane(const triangle *shape, vec3 point) {
@@ -63,19 +41,6 @@ bool triangle_blocks(const triangle *shape, vec3 from, vec3 to) {
     if ((before > 0) == (after > 0)) return false;
     vec3 weights = weights_in_plane(shape, from + (to - from) * (before / (before - after)));
     return quad_bits(weights < -SIGHT_MARGIN) == 0;
-}
-
-bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights) {
-    int first = (axis + 1) % 3, second = (axis + 2) % 3;
-    double areas[3];
-    for (int corner = 0; corner < 3; corner++) {
-        vec3 from = shape->corner[(corner + 1) % 3] - point, to = shape->corner[(corner + 2) % 3] - point;
-        areas[corner] = (double)from[first] * to[second] - (double)from[second] * to[first];
-    }
-    double whole = areas[0] + areas[1] + areas[2];
-    if (whole == 0 || areas[0] * whole < 0 || areas[1] * whole < 0 || areas[2] * whole < 0) return false;
-    *weights = vec3_of((double[3]){areas[0] / whole, areas[1] / whole, areas[2] / whole});
-    return true;
 }
 
 /* Two edges and the point, from corner 0. Doubles hold these differences exactly. */
@@ -171,7 +136,7 @@ static bool inside_at(const relative_pose *start, const relative_pose *end, doub
     double squared = point_dot(area, area);
     if (squared == 0) return false;
     double first = point_dot(facing_first, area) / squared, second = point_dot(facing_second, area) / squared;
-    if (first < -SWEEP_MARGIN || second < -SWEEP_MARGIN || first + second > 1 + SWEEP_MARGIN) return false;
+    if (first < -TRIANGLE_SWEEP_MARGIN || second < -TRIANGLE_SWEEP_MARGIN || first + second > 1 + TRIANGLE_SWEEP_MARGIN) return false;
     *weights = vec3_of((double[3]){1 - first - second, first, second});
     return true;
 }

@@ -2,7 +2,12 @@
 #ifndef GEOMETRY_TRIANGLE_H
 #define GEOMETRY_TRIANGLE_H
 
+#include "base/wide.h"
 #include "geometry/vec3.h"
+
+/* How far outside a triangle, in weights, still counts as in it. Neighbours overlap by this much, which is far more
+ * than rounding, so that nothing slips between them. */
+#define TRIANGLE_SWEEP_MARGIN 1e-3
 
 typedef struct {
     vec3 corner[3];
@@ -36,13 +41,38 @@ INLINE float triangle_height(const triangle *shape, vec3 point) {
     return vec3_dot(point - shape->corner[0], shape->normal);
 }
 
+INLINE wide triangle_heights(const triangle *shape, wide3 points) {
+    return wide3_dot(wide3_subtract(points, wide3_splat(shape->corner[0])), wide3_splat(shape->normal));
+}
+
 /* `margin` is added to its reach. */
-moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], float margin);
+INLINE moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], float margin) {
+    const triangle start = triangle_of(from[0], from[1], from[2]);
+    bounds reach = bounds_of_path(from[0], to[0]);
+    float lowest = triangle_height(&start, to[0]), highest = lowest;
+    float off_plane = 0; /* a sliver's normal is not exact */
+    UNROLLED for (int corner = 1; corner < 3; corner++) {
+        reach = bounds_with(bounds_with(reach, from[corner]), to[corner]);
+        lowest = float_min(lowest, triangle_height(&start, to[corner]));
+        highest = float_max(highest, triangle_height(&start, to[corner]));
+        off_plane = float_max(off_plane, fabsf(triangle_height(&start, from[corner])));
+    }
+    const float slack = 2 * off_plane + 3 * (float)TRIANGLE_SWEEP_MARGIN * (1 + highest - lowest);
+    return (moving_triangle){bounds_grown(reach, margin), start, triangle_of(to[0], to[1], to[2]), lowest - slack,
+                             highest + slack, slack};
+}
 
 /* A quick test: true only if a point going from `from` to `to` stays above, or below, all of the triangle. */
 INLINE bool triangle_stays_clear(const moving_triangle *sweep, vec3 from, vec3 to) {
     float before = triangle_height(&sweep->start, from), after = triangle_height(&sweep->start, to);
     return (before > sweep->slack && after > sweep->highest) || (before < -sweep->slack && after < sweep->lowest);
+}
+
+/* The same for eight points: positive where it is true. */
+INLINE wide triangle_clearances(const moving_triangle *sweep, wide3 from, wide3 to) {
+    const wide before = triangle_heights(&sweep->start, from), after = triangle_heights(&sweep->start, to);
+    return wide_max(wide_min(before - sweep->slack, after - sweep->highest),
+                    wide_min(-sweep->slack - before, sweep->lowest - after));
 }
 
 /* The corners' weights at the triangle's nearest point. */
@@ -52,7 +82,18 @@ bool triangle_blocks(const triangle *shape, vec3 from, vec3 to);
 
 /* Whether the line along `axis` through `point` meets the triangle, and the corners' weights there. A line through an
  * edge meets the triangles on both sides of it, so none slips through a mesh. */
-bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights);
+INLINE bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights) {
+    const int first = (axis + 1) % 3, second = (axis + 2) % 3;
+    double areas[3];
+    UNROLLED for (int corner = 0; corner < 3; corner++) {
+        vec3 from = shape->corner[(corner + 1) % 3] - point, to = shape->corner[(corner + 2) % 3] - point;
+        areas[corner] = (double)from[first] * to[second] - (double)from[second] * to[first];
+    }
+    const double whole = areas[0] + areas[1] + areas[2];
+    if (whole == 0 || double_min(double_min(areas[0] * whole, areas[1] * whole), areas[2] * whole) < 0) return false;
+    *weights = vec3_of((double[3]){areas[0] / whole, areas[1] / whole, areas[2] / whole});
+    return true;
+}
 
 /* As triangle_blocks, but in doubles and with no margin, so that a segment cuts only one of two neighbours. */
 bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met);
