@@ -6,6 +6,9 @@
 /* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
 static const float LEAST_INTERVAL_RATE = 300, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
 
+/* s. Very soft cloth would be stable for longer, but the damping of its ringing grows with the substep. */
+static const float LONGEST_SUBSTEP = 1.0F / 600;
+
 /* How often an interval is taken before it is repaired. From the third time on it is halved. */
 enum { MOST_TAKES = 5 };
 
@@ -109,7 +112,7 @@ static int next_moving(const collision *set, int member) { return moving_from(se
 static float substep(const interval *now, int leader, double left, bool has_contacts) {
     collision *set = now->set;
     const float undamped = left == now->span ? now->span : 0;
-    float length = (float)left;
+    float length = LONGEST_SUBSTEP;
     const int first = moving_from(set, leader);
     for (int i = first; i >= 0; i = next_moving(set, i))
         length = float_min(length, cloth_begin_substep(&set->cloths[i], now->cpu));

@@ -43,12 +43,12 @@ TEST(damping_leaves_a_spin_alone) {
     trial_close(&run);
 }
 
-/* The amplitude goes as exp(-damping t / 2). The damping of ringing adds a fifth of a substep's worth: 0.17/s here. */
+/* The amplitude goes as exp(-damping t / 2). The damping of ringing adds a fifth of a substep's worth: 0.14/s here. */
 TEST(damping_is_the_rate_at_which_a_vibration_loses_energy) {
     const double frequency = sqrt(50 / 0.1 - 1.5 * 1.5), three_periods = 3 * 2 * M_PI / frequency;
     trial run = trial_open(SPRING, NULL);
     trial_run_to(&run, three_periods);
-    expect_percent(trial_vectors(&run, "cloths.c.position").at[1][0] - 0.4, 0.002 * exp(-3.17 * three_periods / 2), 2);
+    expect_percent(trial_vectors(&run, "cloths.c.position").at[1][0] - 0.4, 0.002 * exp(-3.14 * three_periods / 2), 2);
     trial_close(&run);
 }
 
