@@ -136,8 +136,8 @@ static void prove_batch(workbench *bench, probe_batch *batch) {
         const int32_t *vertex = batch->at[i].vertex;
         if (!batch->crosses[i] || move_as_one(set, vertex)) continue;
         crossing hit = {
-            {vertex[0], vertex[1], vertex[2], vertex[3]}, weights_of(batch, i), normal_of(batch, i), 0, NO_OBSTACLE};
-        hit.needed = REPAIRED_GAP * batch->gap[i] - vec3_dot(weighted_sum(hit.weights, batch->offset, i), hit.normal);
+            {vertex[0], vertex[1], vertex[2], vertex[3]}, weights_of(batch, i), normal_of(batch, i), .parting = REPAIRED_GAP * batch->gap[i], .obstacle = NO_OBSTACLE};
+        hit.needed = hit.parting - vec3_dot(weighted_sum(hit.weights, batch->offset, i), hit.normal);
         bench->found->out_of_memory |= !list_push(&bench->found->crossings, hit);
     }
     batch->count = 0;

@@ -85,6 +85,7 @@ typedef struct {
     quad weights;
     vec3 normal;
     float needed;
+    float parting; /* how far apart that leaves them */
     int32_t obstacle;
 } crossing;
 

@@ -20,14 +20,14 @@ static quad_int to_counts(const collision *set, vec3 metres) {
     return __builtin_convertvector(counts + quad_select(counts < 0, vec3_all(-0.5F), vec3_all(0.5F)), quad_int);
 }
 
-/* Moves a vertex's end, and changes its velocity to match. */
-static void send_to(collision *set, int index, quad_int end, float span) {
+/* Moves a vertex's end, and changes its velocity by the shift times `rate`. */
+static void send_to(collision *set, int index, quad_int end, float rate) {
     moving_vertex *vertex = &set->vertices.at[index];
     cloth *fabric = collision_cloth_of(set, index);
     const int own = collision_own_index(set, index);
     vertex->repaired |= quad_bits(end != vertex->end) != 0;
     vec3_store(fabric->velocity, own,
-               vec3_load(fabric->velocity, own) + collision_metres(set, end - vertex->end) / span);
+               vec3_load(fabric->velocity, own) + collision_metres(set, end - vertex->end) * rate);
     for (int axis = 0; axis < 3; axis++) fabric->position[axis][own] = end[axis];
     vertex->end = end;
     vertex->move = collision_metres(set, end - vertex->start);
@@ -59,6 +59,8 @@ static void load_obstacle(collision *set, int obstacle, vec3 impulse) {
     for (int axis = 0; axis < 3 && obstacle >= 0; axis++) set->solids.at[obstacle].pending[axis] += impulse[axis];
 }
 
+/* Only what would have gone through changes the velocities. The parting beyond that is a mere shift: as a speed, in an
+ * interval that has been halved again and again, it would fling the cloth. */
 static void push_apart(collision *set, const crossing *hit, float span) {
     float missing = hit->needed, give = 0, lightness[4];
     for (int i = 0; i < 4; i++) {
@@ -68,12 +70,13 @@ static void push_apart(collision *set, const crossing *hit, float span) {
     }
     if (missing <= 0 || give == 0) return;
     const vec3 push = hit->normal * (missing / give);
+    const float rate = float_max(missing - hit->parting, 0) / (missing * span);
     for (int i = 0; i < 4; i++) {
         const quad_int end = set->vertices.at[hit->vertex[i]].end;
         quad_int shift = to_counts(set, push * (hit->weights[i] * lightness[i]));
-        send_to(set, hit->vertex[i], end + within_walls(collision_cloth_of(set, hit->vertex[i]), end, shift), span);
+        send_to(set, hit->vertex[i], end + within_walls(collision_cloth_of(set, hit->vertex[i]), end, shift), rate);
     }
-    load_obstacle(set, hit->obstacle, -push / span);
+    load_obstacle(set, hit->obstacle, -push * rate);
 }
 
 /* ---- Zones ---- */
@@ -160,7 +163,7 @@ static drench_status move_zones(collision *set, float span, float left, fault *w
         if (carrier >= 0 && is_far_in_a_wall(set, fabric, end)) return crush(set, index, carrier, "a wall", why);
         if (quad_bits(end != vertex->end)) tow(set, index, left);
         load_obstacle(set, carrier, collision_metres(set, vertex->end - end) * (fabric->mass[own] / span));
-        send_to(set, index, end, span);
+        send_to(set, index, end, 0);
         vec3_store(fabric->velocity, own, vertex->move / span);
     }
     return DRENCH_OK;

@@ -1,7 +1,9 @@
 #include "support/side_audit.h"
 
 #include "support/crossings.h"
+#include "support/readings.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,11 +31,14 @@ side_audit side_audit_run(trial *run, const char *cloth_name, double seconds) {
     const world_def *def = world_definition(run->sim);
     int cloth_index = 0;
     while (strcmp(def->cloths[cloth_index].name, cloth_name) != 0) assert_true(++cloth_index < def->cloth_count);
+    char positions[128];
+    (void)snprintf(positions, sizeof positions, "cloths.%s.position", cloth_name);
     side_audit audit = {0};
     do {
         world_stats now = trial_stats(run);
         assert_true((now.initial + now.emitted) / now.particle_volume < MOST_IDS);
         look(run, cloth_index, sides, &audit);
+        audit.highest = fmax(audit.highest, vectors_most(trial_vectors(run, positions), 1));
     } while (trial_before(run, seconds));
     return audit;
 }
