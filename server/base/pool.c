@@ -23,11 +23,11 @@ typedef struct {
      * the front and workers from the back, so that a core tends to meet the same data in stage after stage. */
     _Alignas(CACHE_LINE) _Atomic uint64_t unclaimed;
     atomic_int unfinished;
-    atomic_bool taken;
     /* Written before `unclaimed`, and read only by a thread that holds a chunk. */
     pool_task *task;
     void *context;
     int count, grain;
+    _Alignas(CACHE_LINE) atomic_bool taken; /* apart from what workers poll */
 } job;
 
 struct pool {
@@ -42,23 +42,28 @@ struct pool {
 
 static bool holds_chunks(uint64_t range) { return (uint32_t)range < (uint32_t)(range >> 32); }
 
-static void run_chunk(pool_task *task, void *context, int count, int grain, int chunk) {
-    int begin = chunk * grain;
-    task(context, begin, count - begin < grain ? count : begin + grain);
+/* Each claim moves a cache line between cores, so a thread takes half of its share of what is left (Polychronopoulos
+ * and Kuck 1987). */
+static int chunks_to_claim(int left, int threads) { return (left - 1) / (2 * threads) + 1; }
+
+static void run_chunks(pool_task *task, void *context, int count, int grain, int first, int chunks) {
+    for (int begin = first * grain; chunks > 0; chunks--) {
+        const int end = count - begin < grain ? count : begin + grain;
+        task(context, begin, end);
+        begin = end;
+    }
 }
 
-/* Each claim moves a cache line between cores, so a thread takes half of its share of what is left (Polychronopoulos
- * and Kuck 1987). Returns false if the job had no chunk left. */
+/* Returns false if the job had no chunk left. */
 static bool claim_and_run(job *work, bool from_back, int threads) {
     uint64_t range = atomic_load(&work->unclaimed), taken;
     do {
         if (!holds_chunks(range)) return false;
-        taken = ((range >> 32) - (uint32_t)range - 1) / (2 * (uint64_t)threads) + 1;
+        taken = (uint64_t)chunks_to_claim((int)((range >> 32) - (uint32_t)range), threads);
     } while (
         !atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (taken << 32) : range + taken));
     const int first = (int)(from_back ? (range >> 32) - taken : (uint32_t)range);
-    for (int chunk = first; chunk < first + (int)taken; chunk++)
-        run_chunk(work->task, work->context, work->count, work->grain, chunk);
+    run_chunks(work->task, work->context, work->count, work->grain, first, (int)taken);
     atomic_fetch_sub(&work->unfinished, (int)taken);
     return true;
 }
@@ -158,16 +163,18 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
     int chunks = pool_chunks(count, grain);
     job *work = chunks > 1 && pool_threads(workers) > 1 ? take_slot(workers) : NULL;
     if (!work) {
-        for (int chunk = 0; chunk < chunks; chunk++) run_chunk(task, context, count, grain, chunk);
+        run_chunks(task, context, count, grain, 0, chunks);
         return;
     }
     work->task = task;
     work->context = context;
     work->count = count;
     work->grain = grain;
-    atomic_store_explicit(&work->unfinished, chunks, memory_order_relaxed);
-    atomic_store(&work->unclaimed, (uint64_t)chunks << 32);
+    const int own = chunks_to_claim(chunks, workers->wanted); /* kept back, so that the first claim costs nothing */
+    atomic_store_explicit(&work->unfinished, chunks - own, memory_order_relaxed);
+    atomic_store(&work->unclaimed, (uint64_t)chunks << 32 | (uint64_t)own);
     if (atomic_load(&workers->sleepers) > 0) wake_all(workers);
+    run_chunks(task, context, count, grain, 0, own);
     while (claim_and_run(work, false, workers->wanted)) continue;
     for (int polls = 0; atomic_load(&work->unfinished) > 0; polls += polls < POLLS_BEFORE_YIELDING) idle(polls);
     atomic_store_explicit(&work->taken, false, memory_order_release);

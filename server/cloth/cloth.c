@@ -21,6 +21,7 @@ static void carve(carver *block, float **arrays, int count) {
 
 static void carve_arrays(cloth *fabric, carver *block) {
     for (int axis = 0; axis < 3; axis++) fabric->position[axis] = carve_one(block);
+    fabric->damped_rows = carve_one(block);
     float **triples[] = {fabric->velocity,   fabric->last_extension, fabric->pull[0],   fabric->pull[1],
                          fabric->pull[2],    fabric->moment[0],      fabric->moment[1], fabric->moment[2], fabric->bending, fabric->wrinkle[0],
                          fabric->wrinkle[1], fabric->steady,         fabric->drag,      fabric->normal,
@@ -73,10 +74,10 @@ static bool lay_out(cloth *fabric) {
     return true;
 }
 
-/* An even number of equal chunks. A substep of a small cloth is over before a second thread could help. */
+/* An even number of equal chunks, or one. */
 static int grain_for(int count) {
-    enum { FEWEST_SHARED = 768, MOST_A_CHUNK = 2048 };
-    const int chunks = count < FEWEST_SHARED ? 1 : 2 * pool_chunks(count, 2 * MOST_A_CHUNK);
+    enum { MOST_A_CHUNK = 2048 };
+    const int chunks = count < CLOTH_FEWEST_SHARED ? 1 : 2 * pool_chunks(count, 2 * MOST_A_CHUNK);
     return pool_chunks(count, chunks * 2 * LANES) * 2 * LANES; /* whole cache lines */
 }
 

@@ -62,6 +62,9 @@ typedef struct {
 
 typedef struct shell shell;
 
+/* A substep of fewer vertices is over before a second thread could help. */
+enum { CLOTH_FEWEST_SHARED = 768 };
+
 enum { ALONG_U, ALONG_V, ALONG_DIAGONAL };
 
 typedef struct {
@@ -100,6 +103,7 @@ typedef struct {
     float *normal[3];                   /* unit */
     float *air_drag, *wind;             /* kg/s and m/s, along the normal */
     float *drop_drag[2], *drop_push[2]; /* kg/s and N along the normal, from the front and from the back */
+    bool *damped_rows;                  /* by every eighth vertex: `drag` or the drops have something there */
     float *impulse[3];                  /* N s: on a held vertex in this step */
 
     held_list held;
@@ -107,10 +111,10 @@ typedef struct {
     cloth_partial *partials;
     float stiffening;   /* the square root of how much stiffer the limit has made the stiffest spring */
     float last_substep; /* s */
+    float kick_span;    /* s: of the kick that is ready */
     int flex_hold;      /* the substeps for which `bending` may be kept, */
     int flex_left;      /* and those that are left */
     int64_t steps;
-    bool damped; /* `drag` or the drops have something in this step */
     bool frozen; /* it has left the domain, and takes no more substeps */
 } cloth;
 
@@ -142,14 +146,19 @@ void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu);
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
 
-/* A substep: finds the forces and returns the longest that is stable; changes the velocities, with the damping that is
- * due for `undamped` seconds; and moves the vertices, which stop at the walls. Contacts go between the last two. */
+/* A substep finds the forces, which gives the longest that is stable, and is then readied for a length, with the damping
+ * that is due for `undamped` seconds. */
 float cloth_begin_substep(cloth *fabric, const compute *cpu);
-void cloth_accelerate(cloth *fabric, float length, float undamped, const compute *cpu);
-void cloth_move(cloth *fabric, const compute *cpu);
+void cloth_ready_substep(cloth *fabric, float length, float undamped, const compute *cpu);
 
-/* The last two in one pass. */
-void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, const compute *cpu);
+/* Each chunk of vertices then changes its velocities, and moves until it meets a wall. Contacts go between the two. */
+void cloth_accelerate_chunk(cloth *fabric, int chunk, const compute *cpu);
+void cloth_move_chunk(cloth *fabric, int chunk, const compute *cpu);
+
+/* Both, for every chunk. */
+void cloth_accelerate_and_move(cloth *fabric, const compute *cpu);
+
+static inline int cloth_chunks(const cloth *fabric) { return pool_chunks(fabric->count, fabric->grain); }
 
 /* The pin of a vertex that has something in its way tows all of its vertices from now on, so they may lag. The step
  * has `left` seconds. */

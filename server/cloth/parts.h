@@ -87,8 +87,7 @@ enum { SUM_MASS = 0, SUM_POSITION = 1, SUM_VELOCITY = 4, SUM_SPIN = 7, SUM_SQUAR
 
 typedef struct {
     cloth *fabric;
-    float span;         /* s: of a kick, or of damping */
-    float drift;        /* s: cloth_kick then moves the vertices for this long, unless it is 0 */
+    float span;         /* s: of a kick, a drift, or damping */
     rigid_motion rigid; /* cloth_relax */
     int first;          /* the vertex from which cloth_sum_motion and cloth_relax count */
 } cloth_pass;

@@ -1,21 +1,24 @@
 /* A step of one cloth: its loads, its substeps, and what follows them. */
 #include "cloth/shell.h"
 
+static void clear_dashpots(cloth *fabric) {
+    float *const arrays[] = {fabric->drag[0], fabric->drag[1], fabric->drag[2], fabric->drop_drag[0], fabric->drop_drag[1], fabric->drop_push[0], fabric->drop_push[1]};
+    for (int row = 0; row < pool_chunks(fabric->count, LANES); row++) {
+        if (!fabric->damped_rows[row]) continue;
+        fabric->damped_rows[row] = false;
+        for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) memset(arrays[i] + row * LANES, 0, sizeof(wide));
+    }
+}
+
 void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu) {
     if (fabric->frozen) return;
     air_meet(fabric, time + dt / 2, cpu);
-    size_t bytes = (size_t)fabric->count * sizeof(float);
     for (int axis = 0; axis < 3; axis++) {
         float gravity = (float)fabric->setting.gravity[axis];
         for (int vertex = 0; vertex < fabric->count; vertex++)
             fabric->steady[axis][vertex] = fabric->mass[vertex] * gravity;
-        if (fabric->damped) memset(fabric->drag[axis], 0, bytes);
     }
-    for (int back = 0; back < 2 && fabric->damped; back++) {
-        memset(fabric->drop_drag[back], 0, bytes);
-        memset(fabric->drop_push[back], 0, bytes);
-    }
-    fabric->damped = false;
+    clear_dashpots(fabric);
     fabric->flex_left = 0;
     pins_aim(fabric, time, dt);
     buckling_seed(fabric);
@@ -23,11 +26,12 @@ void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu) 
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load) {
     vec3_store(fabric->steady, vertex, vec3_load(fabric->steady, vertex) + load->force);
-    vec3_store(fabric->drag, vertex, vec3_load(fabric->drag, vertex) + load->drag);
     if (load->in_liquid) fabric->air_drag[vertex] = 0;
-    fabric->damped |= quad_bits(load->drag != 0) != 0;
+    const quad drops = {load->drop_push[0], load->drop_push[1], load->drop_drag[0], load->drop_drag[1]};
+    if (!quad_bits((load->drag != 0) | (drops != 0))) return;
+    fabric->damped_rows[vertex / LANES] = true;
+    vec3_store(fabric->drag, vertex, vec3_load(fabric->drag, vertex) + load->drag);
     for (int back = 0; back < 2; back++) {
-        fabric->damped |= load->drop_push[back] != 0 || load->drop_drag[back] != 0;
         fabric->drop_push[back][vertex] += load->drop_push[back];
         fabric->drop_drag[back][vertex] += load->drop_drag[back];
     }
@@ -39,29 +43,44 @@ float cloth_begin_substep(cloth *fabric, const compute *cpu) {
 
 /* Damping goes between the halves of a kick, where velocity and position belong to one moment; anywhere else it adds
  * energy. */
-static void kick(cloth *fabric, float length, float undamped, bool moves, const compute *cpu) {
-    cloth_pass pass = {.fabric = fabric, .span = (length + fabric->last_substep) / 2};
+void cloth_ready_substep(cloth *fabric, float length, float undamped, const compute *cpu) {
+    fabric->kick_span = (length + fabric->last_substep) / 2;
     if (undamped > 0) {
-        pass.span /= 2;
+        fabric->kick_span /= 2;
+        cloth_pass pass = {.fabric = fabric, .span = fabric->kick_span};
         kernel_for(cpu, fabric->count, fabric->grain, cloth_kick, &pass);
         damping_apply(fabric, undamped, cpu);
     }
     fabric->last_substep = length;
-    pass.drift = moves ? length : 0;
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_kick, &pass);
 }
 
-void cloth_accelerate(cloth *fabric, float length, float undamped, const compute *cpu) {
-    kick(fabric, length, undamped, false, cpu);
+static void run_on_chunk(cloth *fabric, int chunk, pool_task *kernel, float span) {
+    kernel(&(cloth_pass){.fabric = fabric, .span = span}, chunk * fabric->grain, int_min((chunk + 1) * fabric->grain, fabric->count));
 }
 
-void cloth_accelerate_and_move(cloth *fabric, float length, float undamped, const compute *cpu) {
-    kick(fabric, length, undamped, true, cpu);
+void cloth_accelerate_chunk(cloth *fabric, int chunk, const compute *cpu) {
+    run_on_chunk(fabric, chunk, KERNEL_FOR(cpu, cloth_kick), fabric->kick_span);
 }
 
-void cloth_move(cloth *fabric, const compute *cpu) {
-    cloth_pass pass = {.fabric = fabric, .drift = fabric->last_substep};
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_drift, &pass);
+void cloth_move_chunk(cloth *fabric, int chunk, const compute *cpu) {
+    run_on_chunk(fabric, chunk, KERNEL_FOR(cpu, cloth_drift), fabric->last_substep);
+}
+
+typedef struct {
+    cloth *fabric;
+    compute cpu;
+} free_flight;
+
+static void fly_chunks(void *context, int begin, int end) {
+    const free_flight *flight = context;
+    for (int chunk = begin; chunk < end; chunk++) {
+        cloth_accelerate_chunk(flight->fabric, chunk, &flight->cpu);
+        cloth_move_chunk(flight->fabric, chunk, &flight->cpu);
+    }
+}
+
+void cloth_accelerate_and_move(cloth *fabric, const compute *cpu) {
+    pool_for(cpu->workers, cloth_chunks(fabric), 1, fly_chunks, &(free_flight){fabric, *cpu});
 }
 
 static bool is_finite(const cloth *fabric) {

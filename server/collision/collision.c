@@ -117,11 +117,11 @@ static float substep(const interval *now, int leader, double left, bool has_cont
     for (int i = first; i >= 0; i = next_moving(set, i))
         length = float_min(length, cloth_begin_substep(&set->cloths[i], now->cpu));
     length = equal_part(left, length);
-    for (int i = first; i >= 0; i = next_moving(set, i), set->counts.substeps++)
-        (has_contacts ? cloth_accelerate : cloth_accelerate_and_move)(&set->cloths[i], length, undamped, now->cpu);
-    if (!has_contacts) return length;
-    solver_substep(set, length, now->cpu);
-    for (int i = first; i >= 0; i = next_moving(set, i)) cloth_move(&set->cloths[i], now->cpu);
+    for (int i = first; i >= 0; i = next_moving(set, i), set->counts.substeps++) {
+        cloth_ready_substep(&set->cloths[i], length, undamped, now->cpu);
+        if (!has_contacts) cloth_accelerate_and_move(&set->cloths[i], now->cpu);
+    }
+    if (has_contacts) solver_substep(set, length, now->cpu);
     return length;
 }
 

@@ -139,7 +139,7 @@ static bool number_districts(const collision *set, int leader) {
     int count = 1;
     for (int member = leader; member >= 0; member = set->next_in_group[member]) {
         solver->first_district.at[member] = count;
-        count += pool_chunks(set->cloths[member].count, set->cloths[member].grain);
+        count += cloth_chunks(&set->cloths[member]);
     }
     return list_renew(&solver->districts, count + 1);
 }
@@ -187,8 +187,9 @@ static bool list_rows(const collision *set, int member) {
             for (int lane = 0; lane < int_min(LANES, fabric->count - own); lane++)
                 UNROLLED for (int axis = 0; axis < 3; axis++) start[axis][lane] = vertices[own + lane].start[axis];
         }
-        district->rows = solver->rows.count;
+        *district = (district_end){district->grips, solver->rows.count, fabric, first / fabric->grain};
     }
+    solver->vertices += fabric->count;
     return true;
 }
 
@@ -199,7 +200,7 @@ bool grips_lay_out(collision *set, int leader, float span, float left) {
         if (!batch_bucket(set, bucket, span, left)) return false;
         solver->districts.at[bucket / 2].grips = solver->batches.count;
     }
-    solver->districts.at[0].rows = solver->rows.count = 0;
+    solver->districts.at[0].rows = solver->rows.count = solver->vertices = 0;
     for (int member = leader; member >= 0; member = set->next_in_group[member])
         if (!list_rows(set, member)) return false;
     solver->districts.at[solver->districts.count - 1].rows = solver->rows.count;

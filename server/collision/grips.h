@@ -39,6 +39,8 @@ typedef struct {
  * wholly in it, so districts are solved side by side. The contacts between them make one more, which comes last. */
 typedef struct {
     int grips, rows;
+    cloth *fabric;
+    int chunk;
 } district_end;
 
 struct contact_solver {
@@ -52,7 +54,7 @@ struct contact_solver {
     LIST(bool) row_is_used;     /* by every eighth slot */
     index_list first, next;     /* the contacts of each group, as a chain from the last */
     index_list first_in_bucket, next_in_bucket; /* those of one, by bucket, from the first */
-    int contacts;               /* in the group */
+    int contacts, vertices;     /* in the group */
     float elapsed;              /* s of the interval */
 };
 

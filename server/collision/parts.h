@@ -310,7 +310,7 @@ bool solver_begin_interval(collision *set);
 /* Readies the contacts of the group that this cloth leads. Returns their number, or -1 if memory ran out. */
 int solver_begin_group(collision *set, int leader, float span, float left, const compute *cpu);
 
-/* Between cloth_accelerate and cloth_move. */
+/* Once the group's cloths are ready for it: accelerates them, solves the contacts, and moves them. */
 void solver_substep(collision *set, float length, const compute *cpu);
 
 /* Hands the loads to pins and obstacles. The step is `dt` long. */

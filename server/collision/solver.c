@@ -2,9 +2,6 @@
 #include "base/forest.h"
 #include "collision/grips.h"
 
-/* Fewer are solved before a second thread could help. */
-enum { FEWEST_SHARED_BATCHES = 32 };
-
 bool solver_create(collision *set) {
     contact_solver *solver = set->solver = calloc(1, sizeof *solver);
     const int slots = (set->vertices.at[set->vertices.count - 1].slot / LANES + 1) * LANES;
@@ -59,14 +56,36 @@ int solver_begin_group(collision *set, int leader, float span, float left, const
     return solver->contacts;
 }
 
+typedef struct {
+    solver_pass pass;
+    compute cpu;
+} substepping;
+
+static void accelerate_and_solve(void *context, int begin, int end) {
+    substepping now = *(const substepping *)context;
+    for (int index = begin; index < end; index++) {
+        const district_end *district = &now.pass.solver->districts.at[index + 1];
+        if (!district->fabric->frozen) cloth_accelerate_chunk(district->fabric, district->chunk, &now.cpu);
+        KERNEL_FOR(&now.cpu, solver_solve)(&now.pass, index, index + 1);
+    }
+}
+
+static void return_and_move(void *context, int begin, int end) {
+    substepping now = *(const substepping *)context;
+    for (int index = begin; index < end; index++) {
+        const district_end *district = &now.pass.solver->districts.at[index + 1];
+        KERNEL_FOR(&now.cpu, solver_return)(&now.pass, index, index + 1);
+        if (!district->fabric->frozen) cloth_move_chunk(district->fabric, district->chunk, &now.cpu);
+    }
+}
+
 void solver_substep(collision *set, float length, const compute *cpu) {
     contact_solver *solver = set->solver;
-    const int within = solver->districts.count - 2;
-    const int grain = solver->districts.at[within].grips < FEWEST_SHARED_BATCHES ? within : 1;
-    solver_pass pass = {solver, length};
-    kernel_for(cpu, within, grain, solver_solve, &pass);
-    KERNEL_FOR(cpu, solver_solve)(&pass, within, within + 1);
-    kernel_for(cpu, within, grain, solver_return, &pass);
+    const int within = solver->districts.count - 2, grain = solver->vertices < CLOTH_FEWEST_SHARED ? within : 1;
+    substepping now = {{solver, length}, *cpu};
+    pool_for(cpu->workers, within, grain, accelerate_and_solve, &now);
+    KERNEL_FOR(cpu, solver_solve)(&now.pass, within, within + 1);
+    pool_for(cpu->workers, within, grain, return_and_move, &now);
     solver->elapsed += length;
     set->counts.contacts += solver->contacts;
 }

@@ -59,7 +59,7 @@ void KERNEL(solver_weigh)(void *context, int begin, int end) {
 
 /* ---- A substep ---- */
 
-/* With what cloth_move will do to them, so that the contacts lean on the walls too. */
+/* With what cloth_move_chunk will do to them, so that the contacts lean on the walls too. */
 INLINE void take_velocities(const contact_solver *solver, vertex_row *row, float length) {
     const cloth *fabric = row->fabric;
     wide3 velocity = wide3_add(wide3_load(fabric->velocity, row->own), wide3_times(row->carried, length)), moved;

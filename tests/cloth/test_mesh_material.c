@@ -201,7 +201,8 @@ static double speed_after_crumpling(const world_def *def, uint64_t seed) {
     cloth_begin_step(&fabric, 0, 2, &(compute){0});
     for (double time = 0, damped = 0; time < 2;) {
         float length = cloth_begin_substep(&fabric, &cpu), undamped = time - damped > 1e-3 ? (float)(time - damped) : 0;
-        cloth_accelerate_and_move(&fabric, length, undamped, &cpu);
+        cloth_ready_substep(&fabric, length, undamped, &cpu);
+        cloth_accelerate_and_move(&fabric, &cpu);
         damped += undamped;
         time += length;
     }
