@@ -3,20 +3,10 @@
 #include "cloth/parts.h"
 #include "geometry/point.h"
 
-static const float PLATE_DRAG = 1.2F; /* the drag coefficient of a flat plate, face on */
 static const double GUST_SECONDS = 0.25;
 
-/* m²: the vertex's share of the surface, along its normal. */
-static vec3 area_at(const cloth *fabric, int i, int j) {
-    int row = j * fabric->columns;
-    vec3 along_u = cloth_edge(fabric, row + int_max(i - 1, 0), row + int_min(i + 1, fabric->columns - 1)) / 2;
-    if (cloth_is_strip(fabric)) return vec3_cross((vec3){0, 0, -fabric->springs.length[1], 0}, along_u);
-    int before = int_max(j - 1, 0) * fabric->columns + i,
-        after = int_min(j + 1, fabric->rows - 1) * fabric->columns + i;
-    return vec3_cross(cloth_edge(fabric, before, after) / 2, along_u);
-}
-
-/* Leaves that in the normals. A triangle that faces the other way from those before it, as in a Möbius band, is turned.
+/* Leaves each vertex's share of the surface in its normal. A triangle that faces the other way from those before it, as
+ * in a Möbius band, is turned.
  */
 static void sum_mesh_areas(cloth *fabric) {
     const cloth_pattern *pattern = fabric->def->shape.pattern;
@@ -45,37 +35,18 @@ static vec3 gust_at(uint64_t key, double time) {
 }
 
 /* Gusts are carried along by the wind (Taylor's frozen turbulence), so they travel across a cloth. */
-static vec3 wind_at(const cloth *fabric, int vertex, double time) {
+vec3 air_gusty_wind(const cloth *fabric, int vertex, double time) {
     const air_def *air = fabric->setting.air;
     double squared = point_dot(air->wind, air->wind), downwind = 0;
-    if (squared < 1e-6 || air->gusts == 0) return vec3_of(air->wind);
     for (int axis = 0; axis < 3; axis++) downwind += cloth_coordinate(fabric, vertex, axis) * air->wind[axis];
     vec3 gust = gust_at(random_at(fabric->setting.seed, RANDOM_GUST), time - downwind / squared);
     return vec3_of(air->wind) + gust * (float)(air->gusts * sqrt(squared));
 }
 
-typedef struct {
-    cloth *fabric;
-    double time;
-} airing;
-
-static void meet_vertices(void *context, int begin, int end) {
-    const airing *pass = context;
-    const cloth *fabric = pass->fabric;
-    const float half_density = PLATE_DRAG * (float)fabric->setting.air->density / 2;
-    for (int vertex = begin; vertex < end; vertex++) {
-        vec3 area = fabric->shell ? vec3_load(fabric->normal, vertex)
-                                  : area_at(fabric, vertex % fabric->columns, vertex / fabric->columns);
-        vec3 normal = vec3_unit(area);
-        float wind = vec3_dot(wind_at(fabric, vertex, pass->time), normal);
-        float speed = vec3_dot(vec3_load(fabric->velocity, vertex), normal);
-        vec3_store(fabric->normal, vertex, normal);
-        fabric->wind[vertex] = wind;
-        fabric->air_drag[vertex] = half_density * vec3_dot(area, normal) * fabsf(wind - speed);
-    }
-}
-
 void air_meet(cloth *fabric, double time, const compute *cpu) {
+    const air_def *air = fabric->setting.air;
+    const double calm = 1e-3; /* m/s */
+    air_pass pass = {fabric, time, air->gusts != 0 && point_length(air->wind) >= calm};
     if (fabric->shell) sum_mesh_areas(fabric);
-    pool_for(cpu->workers, fabric->count, fabric->grain, meet_vertices, &(airing){fabric, time});
+    kernel_for(cpu, fabric->count, fabric->grain, cloth_meet_air, &pass);
 }

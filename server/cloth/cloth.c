@@ -22,10 +22,10 @@ static void carve(carver *block, float **arrays, int count) {
 static void carve_arrays(cloth *fabric, carver *block) {
     for (int axis = 0; axis < 3; axis++) fabric->position[axis] = carve_one(block);
     fabric->damped_rows = carve_one(block);
-    float **triples[] = {fabric->velocity,   fabric->last_extension, fabric->pull[0],   fabric->pull[1],
-                         fabric->pull[2],    fabric->moment[0],      fabric->moment[1], fabric->moment[2], fabric->bending, fabric->wrinkle[0],
-                         fabric->wrinkle[1], fabric->steady,         fabric->drag,      fabric->normal,
-                         fabric->impulse};
+    float **triples[] = {fabric->velocity, fabric->last_extension, fabric->pull[0],    fabric->pull[1],
+                         fabric->pull[2],  fabric->moment[0],      fabric->moment[1],  fabric->moment[2],
+                         fabric->bending,  fabric->wrinkle[0],     fabric->wrinkle[1], fabric->steady,
+                         fabric->drag,     fabric->normal,         fabric->impulse};
     float **pairs[] = {fabric->stretch_share, fabric->flex_share, fabric->drop_drag, fabric->drop_push};
     float **singles[] = {&fabric->mass,       &fabric->area,     &fabric->pressed, &fabric->loose,
                          &fabric->cell_share, &fabric->air_drag, &fabric->wind};

@@ -146,8 +146,8 @@ void cloth_begin_step(cloth *fabric, double time, float dt, const compute *cpu);
 
 void cloth_add_load(cloth *fabric, int vertex, const cloth_load *load);
 
-/* A substep finds the forces, which gives the longest that is stable, and is then readied for a length, with the damping
- * that is due for `undamped` seconds. */
+/* A substep finds the forces, which gives the longest that is stable, and is then readied for a length, with the
+ * damping that is due for `undamped` seconds. */
 float cloth_begin_substep(cloth *fabric, const compute *cpu);
 void cloth_ready_substep(cloth *fabric, float length, float undamped, const compute *cpu);
 

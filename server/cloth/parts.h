@@ -62,6 +62,17 @@ void pins_arrive(cloth *fabric);
 /* Sets each vertex's normal, and the air's dashpot along it. */
 void air_meet(cloth *fabric, double time, const compute *cpu);
 
+/* m/s, at a vertex. There must be a wind. */
+vec3 air_gusty_wind(const cloth *fabric, int vertex, double time);
+
+typedef struct {
+    const cloth *fabric;
+    double time;
+    bool gusty;
+} air_pass;
+
+KERNEL_DECLARE(cloth_meet_air); /* over vertices */
+
 /* ---- buckling.c ---- */
 
 /* Adds loads, once the normals are set. */

@@ -2,7 +2,8 @@
 #include "cloth/shell.h"
 
 static void clear_dashpots(cloth *fabric) {
-    float *const arrays[] = {fabric->drag[0], fabric->drag[1], fabric->drag[2], fabric->drop_drag[0], fabric->drop_drag[1], fabric->drop_push[0], fabric->drop_push[1]};
+    float *const arrays[] = {fabric->drag[0],      fabric->drag[1],      fabric->drag[2],     fabric->drop_drag[0],
+                             fabric->drop_drag[1], fabric->drop_push[0], fabric->drop_push[1]};
     for (int row = 0; row < pool_chunks(fabric->count, LANES); row++) {
         if (!fabric->damped_rows[row]) continue;
         fabric->damped_rows[row] = false;
@@ -55,7 +56,8 @@ void cloth_ready_substep(cloth *fabric, float length, float undamped, const comp
 }
 
 static void run_on_chunk(cloth *fabric, int chunk, pool_task *kernel, float span) {
-    kernel(&(cloth_pass){.fabric = fabric, .span = span}, chunk * fabric->grain, int_min((chunk + 1) * fabric->grain, fabric->count));
+    kernel(&(cloth_pass){.fabric = fabric, .span = span}, chunk * fabric->grain,
+           int_min((chunk + 1) * fabric->grain, fabric->count));
 }
 
 void cloth_accelerate_chunk(cloth *fabric, int chunk, const compute *cpu) {

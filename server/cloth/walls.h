@@ -10,7 +10,8 @@ INLINE bool cloth_nears_a_wall(const cloth *fabric, int first, float drift, wide
     wide_int clear = ~(wide_int){0};
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         const float low = (float)fabric->low[axis], high = (float)fabric->high[axis];
-        const wide end = wide_from_int(wide_load_int(fabric->position[axis] + first)) + velocity.along[axis] * to_counts;
+        const wide end =
+            wide_from_int(wide_load_int(fabric->position[axis] + first)) + velocity.along[axis] * to_counts;
         clear &= wide_less(wide_abs(end - (low + high) / 2), wide_splat((high - low) / 2 - rounding));
     }
     return wide_bits(clear) != ALL_LANES;

@@ -21,7 +21,8 @@ static bool list_vertices(collision *set) {
         set->first_vertex[index] = set->vertices.count;
         for (int own = 0; own < set->cloths[index].count; own++) {
             quad_int at = position_of(&set->cloths[index], own);
-            moving_vertex vertex = {.start = at, .end = at, .anchor = at, .cloth = index, .slot = slots + own, .zone = -1};
+            moving_vertex vertex = {
+                .start = at, .end = at, .anchor = at, .cloth = index, .slot = slots + own, .zone = -1};
             if (!list_push(&set->vertices, vertex)) return false;
         }
         slots += pool_chunks(set->cloths[index].count, LANES) * LANES;
@@ -39,8 +40,8 @@ collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths
                        .marks = calloc((size_t)cloth_count, sizeof *set->marks),
                        .group = calloc((size_t)cloth_count, sizeof *set->group),
                        .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group)};
-    if (set->first_vertex && set->marks && set->group && set->next_in_group && list_vertices(set) && solver_create(set) &&
-        patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
+    if (set->first_vertex && set->marks && set->group && set->next_in_group && list_vertices(set) &&
+        solver_create(set) && patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
         list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, time))
         return set;
     collision_destroy(set);

@@ -70,8 +70,11 @@ static void examine_chunks(void *context, int begin, int end) {
 /* Counts a chunk's watches' contacts from the start of the joined list. */
 static void renumber(collision *set, int chunk, int offset) {
     if (chunk < pair_chunks(set)) {
-        for (int i = chunk * PAIR_GRAIN; i < int_min((chunk + 1) * PAIR_GRAIN, set->pairs.count); i++)
-            set->pairs.at[i].state.first_contact += set->pairs.at[i].state.contact_count > 0 ? offset : 0;
+        const index_list *looked_at = &set->chunks.at[chunk].near;
+        for (int i = 0; i < looked_at->count; i++) {
+            watch *state = &set->pairs.at[looked_at->at[i]].state;
+            state->first_contact += state->contact_count > 0 ? offset : 0;
+        }
         return;
     }
     chunk -= pair_chunks(set);
@@ -93,14 +96,16 @@ static bool join(collision *set, int chunk) {
 }
 
 static void bound_moves(collision *set, occasion why) {
+    bool any_repaired = why == FOR_REPAIRS;
     for (int index = 0; index < set->patches.count; index++) {
         const int32_t *corner = set->patches.at[index].corner;
         const moving_vertex *a = &set->vertices.at[corner[0]], *b = &set->vertices.at[corner[1]];
         const moving_vertex *c = &set->vertices.at[corner[2]], *d = &set->vertices.at[corner[3]];
-        set->repaired.at[index] = a->repaired | b->repaired | c->repaired | d->repaired;
+        any_repaired |= set->repaired.at[index] = a->repaired | b->repaired | c->repaired | d->repaired;
         if (why != FOR_REPAIRS || set->repaired.at[index])
             set->moves.at[index] = bounds_with(bounds_with(bounds_of_path(a->move, b->move), c->move), d->move);
     }
+    set->any_repaired = any_repaired;
 }
 
 bool examine_paths(collision *set, occasion why, const compute *cpu) {

@@ -49,13 +49,13 @@ struct contact_solver {
     LIST(vertex_row) rows;
     LIST(grips) batches;
     /* By slot (see moving_vertex). */
-    LIST(vec3) velocity, moved; /* m/s; m since the interval began */
-    LIST(uint32_t) open_in;     /* a bit for each batch that is being filled, and has it */
-    LIST(bool) row_is_used;     /* by every eighth slot */
-    index_list first, next;     /* the contacts of each group, as a chain from the last */
+    LIST(vec3) velocity, moved;                 /* m/s; m since the interval began */
+    LIST(uint32_t) open_in;                     /* a bit for each batch that is being filled, and has it */
+    LIST(bool) row_is_used;                     /* by every eighth slot */
+    index_list first, next;                     /* the contacts of each group, as a chain from the last */
     index_list first_in_bucket, next_in_bucket; /* those of one, by bucket, from the first */
-    int contacts, vertices;     /* in the group */
-    float elapsed;              /* s of the interval */
+    int contacts, vertices;                     /* in the group */
+    float elapsed;                              /* s of the interval */
 };
 
 /* Sets the districts, rows and batches of the group that this cloth leads. False if memory ran out. */

@@ -90,7 +90,9 @@ static double height_at(const double (*corners)[3], feature part, const convex_g
 /* ---- The proof ---- */
 
 static void report_crossing(meeting *meet, feature face, const convex_gap *gap) {
-    crossing hit = {.normal = turned(&meet->body->end, gap->normal), .parting = REPAIRED_GAP * meet->shape->gap, .obstacle = meet->obstacle};
+    crossing hit = {.normal = turned(&meet->body->end, gap->normal),
+                    .parting = REPAIRED_GAP * meet->shape->gap,
+                    .obstacle = meet->obstacle};
     hit.weights = name_vertices(meet, face, gap->weights, hit.vertex);
     hit.needed = hit.parting - (float)height_at(meet->end, face, gap);
     for (int i = 0; i < face.count; i++)

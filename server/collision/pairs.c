@@ -135,8 +135,11 @@ static void prove_batch(workbench *bench, probe_batch *batch) {
     for (int i = 0; i < batch->count; i++) {
         const int32_t *vertex = batch->at[i].vertex;
         if (!batch->crosses[i] || move_as_one(set, vertex)) continue;
-        crossing hit = {
-            {vertex[0], vertex[1], vertex[2], vertex[3]}, weights_of(batch, i), normal_of(batch, i), .parting = REPAIRED_GAP * batch->gap[i], .obstacle = NO_OBSTACLE};
+        crossing hit = {{vertex[0], vertex[1], vertex[2], vertex[3]},
+                        weights_of(batch, i),
+                        normal_of(batch, i),
+                        .parting = REPAIRED_GAP * batch->gap[i],
+                        .obstacle = NO_OBSTACLE};
         hit.needed = hit.parting - vec3_dot(weighted_sum(hit.weights, batch->offset, i), hit.normal);
         bench->found->out_of_memory |= !list_push(&bench->found->crossings, hit);
     }
@@ -267,10 +270,8 @@ static void settle_gap(workbench *bench, patch_pair *pair) {
     if (pair->gap < NARROWEST * usual) pair->gap = 0;
 }
 
-/* The most that any point of one patch moves against any of the other. */
 INLINE float relative_move(const collision *set, const patch_pair *pair) {
-    const bounds *a = &set->moves.at[pair->patch[0]], *b = &set->moves.at[pair->patch[1]];
-    return vec3_length(quad_max(a->high - b->low, b->high - a->low));
+    return vec3_length(pair_relative_move(set->moves.at, pair));
 }
 
 void pairs_examine(const examination *look, int begin, int end, findings *found) {
@@ -284,7 +285,13 @@ void pairs_examine(const examination *look, int begin, int end, findings *found)
     bench.look = look, bench.set = set, bench.found = found, bench.awake_count = 0;
     for (int kind = 0; kind < PROBE_KINDS; kind++) bench.batch[kind].kind = kind, bench.batch[kind].count = 0;
 
-    for (patch_pair *pair = set->pairs.at + begin; pair < set->pairs.at + end; pair++) {
+    if (!list_renew(&found->near, end - begin)) {
+        found->out_of_memory = true;
+        return;
+    }
+    KERNEL_FOR(look->cpu, watches_sift)(&(watch_sieve){set, &found->near}, begin, end);
+    for (int i = 0; i < found->near.count; i++) {
+        patch_pair *pair = &set->pairs.at[found->near.at[i]];
         if (pair->gap == 0) continue;
         bool repaired = set->repaired.at[pair->patch[0]] | set->repaired.at[pair->patch[1]];
         float gap = pair->gap < 0 ? usual_gap(set, pair) : pair->gap;

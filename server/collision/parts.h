@@ -57,8 +57,9 @@ typedef struct {
 
 typedef struct {
     int32_t patch[2];
-    float gap; /* 0 if they touch in the rest shape, and so never collide; negative until it is needed */
+    float gap; /* 0 if they touch in the rest shape, and so never collide; minus the usual one until it is needed */
     watch state;
+    int32_t padding;
 } patch_pair;
 
 enum { NO_OBSTACLE = -1 };
@@ -97,7 +98,7 @@ typedef struct {
     contact_list contacts;
     LIST(crossing) crossings;
     pair_list pairs;
-    index_list near;
+    index_list near; /* of a search: blocks. Of a look at pairs: those that may have contacts. */
     bool out_of_memory;
 } findings;
 
@@ -142,8 +143,9 @@ struct collision {
     float unit; /* m: of a count */
     LIST(moving_vertex) vertices;
     LIST(patch) patches;
-    LIST(bounds) moves;     /* by patch: round the moves of its corners */
-    LIST(bool) repaired;    /* by patch: a corner was, in the last round */
+    LIST(bounds) moves;  /* by patch: round the moves of its corners */
+    LIST(bool) repaired; /* by patch: a corner was, in the last round */
+    bool any_repaired;
     LIST(watch) near_solid; /* by patch: against all obstacles */
     LIST(solid) solids;
 
@@ -245,6 +247,20 @@ INLINE watch_verdict watch_spend(watch *state, float moved, float gap, occasion 
     if (moved > 0 && state->clearance < LEAST_AT_END * gap) return why == FOR_CONTACTS ? WATCH_RENEW : WATCH_PROVE;
     return state->patience < LOOK_AHEAD * moved ? WATCH_RENEW : WATCH_ON;
 }
+
+/* By axis: the most that any point of one patch moves against any of the other. */
+INLINE vec3 pair_relative_move(const bounds *moves, const patch_pair *pair) {
+    const bounds *a = &moves[pair->patch[0]], *b = &moves[pair->patch[1]];
+    return quad_max(a->high - b->low, b->high - a->low);
+}
+
+typedef struct {
+    const collision *set;
+    index_list *left; /* with room for all of the pairs */
+} watch_sieve;
+
+/* Over pairs: spends the watches that need nothing else, and lists the rest. */
+KERNEL_DECLARE(watches_sift);
 
 /* Sets the watch going, once the nearest distance is known. */
 INLINE void watch_renew(watch *state, float distance, float range, float gap) {

@@ -111,11 +111,11 @@ INLINE wide room_between(const collision *set, const candidates *near, int first
 /* It carries on from the last list, if it was there. */
 static patch_pair pair_of(const searching *search, int a, int b, float room) {
     const collision *set = search->set;
-    if (search->joined) return (patch_pair){{a, b}, -1, {0, -1, 0, 0}};
+    const float gap = (set->patches.at[a].gap + set->patches.at[b].gap) / 2;
+    if (search->joined) return (patch_pair){{a, b}, -gap, .state.patience = -1};
     for (int i = set->first_pair.at[a]; i < set->first_pair.at[a + 1]; i++)
         if (set->old_pairs.at[i].patch[1] == b) return set->old_pairs.at[i];
-    const float range = CONTACT_RANGE * (set->patches.at[a].gap + set->patches.at[b].gap) / 2;
-    return (patch_pair){{a, b}, -1, {room, room - range, 0, 0}};
+    return (patch_pair){{a, b}, -gap, .state = {.clearance = room, .patience = room - CONTACT_RANGE * gap}};
 }
 
 static void try_candidates(candidates *near) {

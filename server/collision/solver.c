@@ -15,9 +15,10 @@ bool solver_create(collision *set) {
 
 void solver_destroy(contact_solver *solver) {
     if (!solver) return;
-    void *owned[] = {solver->districts.at, solver->first_district.at, solver->rows.at, solver->batches.at,
-                     solver->velocity.at, solver->moved.at, solver->open_in.at, solver->row_is_used.at,
-                     solver->first.at, solver->next.at, solver->first_in_bucket.at, solver->next_in_bucket.at};
+    void *owned[] = {solver->districts.at, solver->first_district.at,  solver->rows.at,
+                     solver->batches.at,   solver->velocity.at,        solver->moved.at,
+                     solver->open_in.at,   solver->row_is_used.at,     solver->first.at,
+                     solver->next.at,      solver->first_in_bucket.at, solver->next_in_bucket.at};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
     free(solver);
 }

@@ -39,7 +39,8 @@ INLINE void weigh(grips *hold, const vec3 *lightness, vec3 *carried) {
     const wide_int gives = wide_positive(most);
     hold->force = wide3_select(gives, hold->force, (wide3){0});
     hold->sliding_mass = wide_keep(gives, 1 / wide_max(most, least));
-    hold->normal_mass = wide_keep(gives, 1 / wide_max(wide3_dot(give, wide3_multiply(hold->normal, hold->normal)), least));
+    hold->normal_mass =
+        wide_keep(gives, 1 / wide_max(wide3_dot(give, wide3_multiply(hold->normal, hold->normal)), least));
     for (int i = 0; i < count; i++)
         wide3_add_to(carried, hold->corner[i].slot, wide3_multiply(hold->corner[i].give, hold->force));
 }
@@ -144,7 +145,8 @@ INLINE void solve(const contact_solver *solver, grips *hold, int count, float le
     hold->gap = wide_min(hold->gap + hold->opening * length, hold->full_gap);
     const wide pressing = wide3_dot(hold->force, normal), leaving = wide3_dot(velocity, normal);
     const wide overlap = hold->gap - wide3_dot(apart, normal) - hold->softness * pressing;
-    const wide mass = hold->normal_mass / (1 + hold->normal_mass * hold->softness * (rate * rate)); /* with its spring */
+    const wide mass =
+        hold->normal_mass / (1 + hold->normal_mass * hold->softness * (rate * rate)); /* with its spring */
     const wide excess = wide_max(overlap - OVERLAP_ALLOWED * hold->full_gap, wide_zero());
     if (wide_bits(wide_positive(excess)))
         push_corners(hold, count, solver->moved.at, wide3_scale(normal, PUSH_OUT * excess * mass));

@@ -63,8 +63,9 @@ bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count
     pores_init(link);
     link->chunk_count = pool_chunks(link->triangles.count, COUPLING_TRIANGLE_GRAIN);
     link->chunks = calloc((size_t)link->chunk_count + 1, sizeof *link->chunks);
-    return link->chunks && list_renew(&link->sweeps, link->triangles.count) &&
-           bins_init(&link->bins, &water->grid.box) && line_map_init(&link->cut_map, water->grid.box.cells);
+    return link->chunks && list_renew(&link->gains, link->vertices.count) &&
+           list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
+           line_map_init(&link->cut_map, water->grid.box.cells);
 }
 
 void coupling_start_wet(coupling *link) {
@@ -99,6 +100,7 @@ void coupling_free(coupling *link) {
     list_free(&link->views);
     list_free(&link->wet_faces);
     list_free(&link->ties);
+    list_free(&link->gains);
     list_free(&link->dry_cells);
     line_map_free(&link->cut_map);
     list_free(&link->cut_geometry);

@@ -33,7 +33,6 @@ typedef struct {
     vec3 resisted;       /* N: the mean force with which it pushed back in the last step */
     vec3 expected;       /* N: what the pressure solve takes that to be in this step */
     vec3 owed;           /* N s that the liquid has lost on its faces, and not yet handed over */
-    vec3 gain;           /* scratch: a change of velocity */
     float mass;          /* kg, with what it has soaked up */
     /* N on a whole face, in front and behind, of liquid that slides along it; and the faces that it has a share of */
     vec3 shear[2];
@@ -112,6 +111,7 @@ typedef struct {
 typedef struct {
     int32_t wet_face, vertex, axis;
     float weight;
+    float give; /* the change in the vertex's velocity, for the face's jump */
 } face_tie;
 
 typedef struct {
@@ -151,10 +151,11 @@ typedef struct {
     crossing_chunk *chunks;
     int chunk_count;
     LIST(drop_outlook) drops;
-    LIST(int32_t) first_face; /* by line of the grid */
+    LIST(int32_t) first_face;  /* by line of the grid */
     LIST(cloth_in_view) views; /* likewise */
     LIST(yielding_face) wet_faces;
     LIST(face_tie) ties;
+    LIST(vec3) gains; /* by vertex: a change of velocity, while the faces respond */
     LIST(int32_t) dry_cells;
     float lag, settled_lag; /* m/s²: see lag.c */
     bool has_stepped;

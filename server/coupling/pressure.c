@@ -96,7 +96,7 @@ static bool tie_faces_to_vertices(coupling *link) {
         for (int corner = 0; corner < 3 && face->wet >= 0; corner++) {
             const float share = hit->weights[corner] / (float)face->hits;
             face_tie tie = {face->wet, link->triangles.at[hit->triangle].vertex[corner], face->axis,
-                            share * (1 - face->openness)};
+                            .weight = share * (1 - face->openness)};
             if (!list_push(&link->ties, tie)) return false;
             coupled_vertex *vertex = &link->vertices.at[tie.vertex];
             vertex->carried[tie.axis] += tie.weight * face->mass;
@@ -108,27 +108,26 @@ static bool tie_faces_to_vertices(coupling *link) {
     return true;
 }
 
-/* Sets each face's response to its mean of the vertices' gains, and what its own jump drives through it. */
-static void gather_gains(coupling *link) {
-    for (yielding_face *face = link->wet_faces.at; face < link->wet_faces.at + link->wet_faces.count; face++)
-        face->response = face->open * face->jump;
-    for (int i = 0; i < link->ties.count; i++) {
-        const face_tie *tie = &link->ties.at[i];
-        link->wet_faces.at[tie->wet_face].response += tie->weight * link->vertices.at[tie->vertex].gain[tie->axis];
-    }
+static float *gain_of(const coupling *link, const face_tie *tie) {
+    return (float *)&link->gains.at[tie->vertex] + tie->axis;
 }
 
-/* B M⁻¹ Bᵀ, without a matrix: scatter the jumps to the vertices as impulses, divide by their masses, and gather. */
+/* Sets each face's response to its mean of the vertices' gains, and what its own jump drives through it. */
+static void gather_gains(coupling *link) {
+    yielding_face *faces = link->wet_faces.at;
+    for (yielding_face *face = faces; face < faces + link->wet_faces.count; face++)
+        face->response = face->open * face->jump;
+    for (const face_tie *tie = link->ties.at; tie < link->ties.at + link->ties.count; tie++)
+        faces[tie->wet_face].response += tie->weight * *gain_of(link, tie);
+}
+
+/* B M⁻¹ Bᵀ, without a matrix: scatter the jumps to the vertices as changes of velocity, and gather. */
 static void respond(void *context) {
     coupling *link = context;
-    const float impulse_a_jump = liquid_cell_mass(link->water);
-    for (int i = 0; i < link->ties.count; i++) link->vertices.at[link->ties.at[i].vertex].gain = vec3_all(0);
-    for (int i = 0; i < link->ties.count; i++) {
-        const face_tie *tie = &link->ties.at[i];
-        coupled_vertex *vertex = &link->vertices.at[tie->vertex];
-        vertex->gain[tie->axis] +=
-            tie->weight * link->wet_faces.at[tie->wet_face].jump * impulse_a_jump * vertex->lightness[tie->axis];
-    }
+    const face_tie *const first = link->ties.at, *const last = first + link->ties.count;
+    for (const face_tie *tie = first; tie < last; tie++) *gain_of(link, tie) = 0;
+    for (const face_tie *tie = first; tie < last; tie++)
+        *gain_of(link, tie) += tie->give * link->wet_faces.at[tie->wet_face].jump;
     gather_gains(link);
 }
 
@@ -154,7 +153,7 @@ static void expect_resistance(coupling *link, const liquid_step *step) {
         vertex->force += pay(link->water, vertex) / step->dt;
         vec3 still_wet = (vertex->carried + vertex->mass) / (vertex->carried_before + vertex->mass);
         vertex->expected = vertex->resisted * quad_min(2 * still_wet, vec3_all(1));
-        vertex->gain = (vertex->force - vertex->expected) * vertex->lightness * step->dt;
+        link->gains.at[i] = (vertex->force - vertex->expected) * vertex->lightness * step->dt;
     }
     gather_gains(link);
     liquid_push_faces(link->water, link->wet_faces.at, link->wet_faces.count);
@@ -162,6 +161,9 @@ static void expect_resistance(coupling *link, const liquid_step *step) {
 
 /* The preconditioner has each face yield as it would if all had the same jump. */
 static void measure_compliance(coupling *link) {
+    const float impulse_a_jump = liquid_cell_mass(link->water);
+    for (face_tie *tie = link->ties.at; tie < link->ties.at + link->ties.count; tie++)
+        tie->give = tie->weight * impulse_a_jump * link->vertices.at[tie->vertex].lightness[tie->axis];
     for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].jump = 1;
     respond(link);
     for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].compliance = link->wet_faces.at[i].response;

@@ -64,7 +64,7 @@ void sight_group_corners(const coupling *link, quad_int cube, corner_groups *out
 
 /* A line of sight to each corner, the nearest first, until one is clear. */
 uint8_t sight_visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position,
-                             unsigned doubtful) {
+                            unsigned doubtful) {
     unsigned nearest = quad_bits(position > __builtin_convertvector(cube, vec3)), ruled_out = ~corners->live;
     for (unsigned flipped = 0; flipped < CORNERS; flipped++) {
         unsigned corner = nearest ^ flipped;

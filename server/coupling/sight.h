@@ -18,7 +18,8 @@ typedef struct {
 void sight_group_corners(const coupling *link, quad_int cube, corner_groups *out);
 
 /* The corners that a point in the cube sees. Cloth can only hide the `doubtful` ones. */
-uint8_t sight_visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position, unsigned doubtful);
+uint8_t sight_visible_group(const coupling *link, const corner_groups *corners, quad_int cube, vec3 position,
+                            unsigned doubtful);
 
 /* Over tiles, with the coupling: sets each particle's `seen`. */
 KERNEL_DECLARE(sight_hide_in_tiles);

@@ -59,16 +59,16 @@ static bool add_triangle(triangle_bins *bins, int index) {
     return true;
 }
 
-/* A counting sort. The counts are kept two places on, so that placing the items leaves `first` right. */
+/* A counting sort. The counts are first noted as changes from cube to cube. They are kept two places on, so that
+ * placing the items leaves `first` right. */
 static bool sort_runs(triangle_bins *bins) {
     int cubes = bins->map.places.count * LANES;
-    if (!list_renew(&bins->first, cubes + 2)) return false;
+    if (!list_renew(&bins->first, cubes + 3)) return false;
     int32_t *first = bins->first.at;
-    memset(first, 0, ((size_t)cubes + 2) * sizeof *first);
+    memset(first, 0, ((size_t)cubes + 3) * sizeof *first);
     const bin_run *runs = bins->runs.at, *end = runs + bins->runs.count;
-    for (const bin_run *run = runs; run < end; run++)
-        for (int i = 0; i < run->count; i++) first[run->cube + i + 2]++;
-    for (int cube = 0; cube < cubes; cube++) first[cube + 2] += first[cube + 1];
+    for (const bin_run *run = runs; run < end; run++) first[run->cube + 2]++, first[run->cube + run->count + 2]--;
+    for (int cube = 0, count = 0, total = 0; cube < cubes; cube++) first[cube + 2] = total += count += first[cube + 2];
     if (!list_renew(&bins->items, first[cubes + 1])) return false;
     for (const bin_run *run = runs; run < end; run++)
         for (int i = 0; i < run->count; i++) bins->items.at[first[run->cube + i + 1]++] = run->triangle;

@@ -2,8 +2,8 @@
 #ifndef GEOMETRY_MOTION_H
 #define GEOMETRY_MOTION_H
 
-#include "geometry/point.h"
 #include "base/snapshot.h"
+#include "geometry/point.h"
 
 /* A time that is no further after an edit than this share of itself was meant to be at it. */
 #define MOTION_SAME_TIME 1e-9

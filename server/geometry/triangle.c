@@ -136,7 +136,8 @@ static bool inside_at(const relative_pose *start, const relative_pose *end, doub
     double squared = point_dot(area, area);
     if (squared == 0) return false;
     double first = point_dot(facing_first, area) / squared, second = point_dot(facing_second, area) / squared;
-    if (first < -TRIANGLE_SWEEP_MARGIN || second < -TRIANGLE_SWEEP_MARGIN || first + second > 1 + TRIANGLE_SWEEP_MARGIN) return false;
+    if (first < -TRIANGLE_SWEEP_MARGIN || second < -TRIANGLE_SWEEP_MARGIN || first + second > 1 + TRIANGLE_SWEEP_MARGIN)
+        return false;
     *weights = vec3_of((double[3]){1 - first - second, first, second});
     return true;
 }

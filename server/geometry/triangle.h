@@ -58,8 +58,8 @@ INLINE moving_triangle triangle_sweep(const vec3 from[3], const vec3 to[3], floa
         off_plane = float_max(off_plane, fabsf(triangle_height(&start, from[corner])));
     }
     const float slack = 2 * off_plane + 3 * (float)TRIANGLE_SWEEP_MARGIN * (1 + highest - lowest);
-    return (moving_triangle){bounds_grown(reach, margin), start, triangle_of(to[0], to[1], to[2]), lowest - slack,
-                             highest + slack, slack};
+    return (moving_triangle){
+        bounds_grown(reach, margin), start, triangle_of(to[0], to[1], to[2]), lowest - slack, highest + slack, slack};
 }
 
 /* A quick test: true only if a point going from `from` to `to` stays above, or below, all of the triangle. */

@@ -171,7 +171,8 @@ TEST(cloth_that_starts_cut_runs_calmly) {
  * 0.13 m, which gives 1.6 m/s. */
 TEST(a_repair_in_a_very_short_interval_does_not_fling_the_cloth) {
     for (int stretch = 500; stretch < 850; stretch += 37) {
-        trial run = trial_vary(COVER, "obstacles.o.shape=" BALL("0.3,0.38,0.3", "0.1") ";cloths.c.material.stretch=%d", stretch);
+        trial run = trial_vary(COVER, "obstacles.o.shape=" BALL("0.3,0.38,0.3", "0.1") ";cloths.c.material.stretch=%d",
+                               stretch);
         while (trial_before(&run, 1)) expect_below(speed_of(&run), 1.6);
         trial_close(&run);
     }

@@ -8,8 +8,8 @@
 #include "support/trial.h"
 
 typedef struct {
-    int crossings; /* changes of side, over all the particles and frames */
-    int under;     /* particles, in the last frame */
+    int crossings;  /* changes of side, over all the particles and frames */
+    int under;      /* particles, in the last frame */
     double highest; /* m: the most y that the cloth had in any frame */
 } side_audit;
 
