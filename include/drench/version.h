@@ -2,6 +2,6 @@
 #ifndef DRENCH_VERSION_H
 #define DRENCH_VERSION_H
 
-#define DRENCH_VERSION "0.3.0"
+#define DRENCH_VERSION "0.4.0"
 
 #endif
