@@ -1,4 +1,4 @@
-import { MathUtils, MOUSE, OrthographicCamera, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
+import { type Box3, Matrix4, Object3D, MathUtils, MOUSE, OrthographicCamera, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Scene } from "../api/types";
 import { point, type Setting } from "./setting";
@@ -6,13 +6,25 @@ import { point, type Setting } from "./setting";
 /** In 3D, the camera's position and then its target; in 2D, x and y of the middle of the picture and then the zoom. */
 export type Pose = number[];
 
-/** Degrees, across the shorter side of the canvas. */
+/** A picture of this shape, this many degrees high, is fitted into the canvas: a narrow one crops nothing. */
+const FRAME_ASPECT = 1.4;
 const FIELD_OF_VIEW = 30;
 const HALF_VIEW_TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-const FLAT_MARGIN = 1.1;
+const MARGIN = 1.1;
 const USUAL_DIRECTION = new Vector3(0.5, 0.58, 1).normalize();
 /** A pose is rounded to about this many digits of the domain's size. */
 const POSE_DIGITS = 4;
+
+/** How far from `aim`, in the usual direction, the camera sees the whole box. */
+function fittingDistance({ min, max }: Box3, aim: Vector3): number {
+  const toView = new Matrix4().lookAt(USUAL_DIRECTION, new Vector3(), Object3D.DEFAULT_UP).transpose();
+  const corners = [min.x, max.x].flatMap((x) =>
+    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z).sub(aim).applyMatrix4(toView))),
+  );
+  const needed = ({ x, y, z }: Vector3): number =>
+    z + (MARGIN * Math.max(Math.abs(x) / FRAME_ASPECT, Math.abs(y))) / HALF_VIEW_TANGENT;
+  return Math.max(...corners.map(needed));
+}
 
 /** The camera and its controls: orbit, pan and zoom, or in 2D pan and zoom. */
 export class CameraRig {
@@ -30,7 +42,7 @@ export class CameraRig {
     const { position, target } = view?.camera ?? {};
     this.size = box.getSize(new Vector3());
     const aim = target ? point(target) : box.getCenter(new Vector3());
-    const fitting = this.size.length() / 2 / Math.sin(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const fitting = fittingDistance(box, aim);
     const eye = position ? point(position) : aim.clone().addScaledVector(USUAL_DIRECTION, fitting);
     const farthest = 5 * Math.max(fitting, eye.distanceTo(aim));
 
@@ -106,9 +118,9 @@ export class CameraRig {
     const { camera, size } = this;
     if (camera instanceof PerspectiveCamera) {
       camera.aspect = aspect;
-      camera.fov = 2 * MathUtils.radToDeg(Math.atan(HALF_VIEW_TANGENT / Math.min(aspect, 1)));
+      camera.fov = 2 * MathUtils.radToDeg(Math.atan(HALF_VIEW_TANGENT / Math.min(aspect / FRAME_ASPECT, 1)));
     } else {
-      camera.top = (FLAT_MARGIN * Math.max(size.y, size.x / aspect)) / 2;
+      camera.top = (MARGIN * Math.max(size.y, size.x / aspect)) / 2;
       camera.bottom = -camera.top;
       camera.right = camera.top * aspect;
       camera.left = -camera.right;

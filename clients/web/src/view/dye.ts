@@ -6,7 +6,7 @@ import type { Look } from "./look";
 import type { Scales } from "./scale";
 
 /** The share of the light that soaked cloth still reflects. */
-const SOAKED_BRIGHTNESS = 0.25;
+const SOAKED_BRIGHTNESS = 0.36;
 
 /** As on real cloth, the first dampness shows the most. */
 function darkened({ r, g, b }: Color, wetness: Float32Array): Float32Array {

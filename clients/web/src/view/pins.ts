@@ -4,8 +4,8 @@ import type { Look } from "./look";
 import { type Actor, ink, type Setting } from "./setting";
 
 /** As shares of the domain's longest side. A whole pinned edge gets smaller beads than a few lone pins. */
-const LONE_RADIUS = 0.011;
-const CROWDED_RADIUS = 0.0055;
+const LONE_RADIUS = 0.008;
+const CROWDED_RADIUS = 0.0045;
 const CROWD = 12;
 
 /** A bead on each vertex of one cloth that a pin holds. */

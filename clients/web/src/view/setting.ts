@@ -7,12 +7,14 @@ import { createScales, type Scales } from "./scale";
 import type { WetScene } from "./scene";
 
 const BACKGROUNDS = { dark: "#111820", light: "#f3f5f8" };
-const WATER = "#0b83cf";
+const WATER = "#098bce";
+/** How much of the liquid's colour spray has. White would be lost on a light page. */
+const FOAM_TINT = { dark: 0.16, light: 0.3 };
 /** None is blue, so that water shows on each. */
 const CLOTHS = ["#f08a3c", "#ece2cc", "#d9534f", "#5fae8b", "#f0c24b", "#9a7bc8", "#e58fa8"];
 const EARTH_GRAVITY = 9.81;
 /** A tank of real water has next to no colour, so its tint goes by the size of the domain. */
-const MURK_SPANS = 0.1;
+const MURK_SPANS = 0.13;
 /** Pa·s: a liquid much thicker than this does not froth. */
 const FROTHLESS_VISCOSITY = 0.1;
 
@@ -31,6 +33,8 @@ export interface Setting {
   sun: Vector3;
   liquid: {
     color: Color;
+    /** Of spray. */
+    foam: Color;
     /** Metres of it through which things take on its colour. */
     murk: number;
     /** m/s at which it turns white where it is thin. */
@@ -53,10 +57,12 @@ export function isWet({ fills = {}, sources = {} }: WetScene): boolean {
   return Object.keys({ ...fills, ...sources }).length > 0;
 }
 
-function liquidOf(scene: WetScene, span: number): Setting["liquid"] {
+function liquidOf(scene: WetScene, span: number, isDark: boolean): Setting["liquid"] {
   const thickness = (scene.liquid?.viscosity ?? 0) / FROTHLESS_VISCOSITY;
+  const color = new Color(scene.view?.colors?.liquid ?? WATER);
   return {
-    color: new Color(scene.view?.colors?.liquid ?? WATER),
+    color,
+    foam: new Color().fromArray([...color].map((share) => share ** FOAM_TINT[isDark ? "dark" : "light"])),
     murk: MURK_SPANS * span,
     frothSpeed: Math.sqrt(EARTH_GRAVITY * span) * (1 + thickness),
   };
@@ -67,14 +73,15 @@ export function settingOf(scene: Scene, prefersDark: boolean): Setting {
   const span = Math.max(...size);
   const background = new Color(scene.view?.colors?.background ?? BACKGROUNDS[prefersDark ? "dark" : "light"]);
   const seen = background.clone().convertLinearToSRGB();
+  const isDark = seen.r + seen.g + seen.b < 1.5;
   return {
     flat: isFlat(scene),
     isWet: isWet(scene),
-    isDark: seen.r + seen.g + seen.b < 1.5,
+    isDark,
     box: new Box3(point(origin), point(origin).add(point(size))),
     span,
-    sun: new Vector3(-0.42, 1, 0.38).normalize(),
-    liquid: liquidOf(scene, span),
+    sun: new Vector3(-0.45, 1, 0.6).normalize(),
+    liquid: liquidOf(scene, span, isDark),
     background,
     scales: createScales(),
   };

@@ -13,6 +13,8 @@ export type { Drag, GrabHandler, Hit, Point } from "./grab";
 export { DEFAULT_LOOK, type Legend, type Look, type Pose };
 
 const MOST_PIXEL_RATIO = 2;
+/** The surface's cost goes by the pixel, so a dense screen gets no more than these. */
+const MOST_PIXELS = 3_000_000;
 /** The surface cannot be drawn without this extension. */
 const FLOAT_TARGETS = "EXT_color_buffer_float";
 
@@ -181,7 +183,9 @@ export class Viewer extends EventTarget {
       this.awaitPaint();
       return;
     }
-    if (this.wantsDraw) this.draw();
+    if (!this.wantsDraw) return;
+    if (this.pace.isSlow && !this.insists && this.picture.hasLiquid) this.fallBack();
+    this.draw();
   }
 
   private fallBack(): void {
@@ -194,8 +198,7 @@ export class Viewer extends EventTarget {
   private draw(): boolean {
     const { frame, picture } = this;
     if (!frame || !this.fitCanvas()) return false;
-    const isTooSlow = this.pace.isSlow && !this.insists && picture.hasLiquid;
-    if (isTooSlow || !this.renderer.extensions.has(FLOAT_TARGETS)) this.fallBack();
+    if (!this.renderer.extensions.has(FLOAT_TARGETS)) this.fallBack();
     if (this.isStale) picture.update(frame, this.look);
     this.isStale = this.wantsDraw = false;
     picture.draw(this.renderer, this.rig.camera);
@@ -209,7 +212,8 @@ export class Viewer extends EventTarget {
   /** False if the canvas takes up no room. */
   private fitCanvas(): boolean {
     const { canvas } = this;
-    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const affordable = Math.sqrt(MOST_PIXELS / (canvas.clientWidth * canvas.clientHeight));
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO, Math.max(affordable, 1));
     const width = Math.round(canvas.clientWidth * ratio);
     const height = Math.round(canvas.clientHeight * ratio);
     if (width === 0 || height === 0) return false;

@@ -1,4 +1,4 @@
-// The nearest liquid at each pixel. x: its depth in m, or 0 for none. y: the radius of its spheres.
+// The nearest liquid at each pixel. x: its depth in m, or 0 for none. y: its grain, the size in m of the bumps to be smoothed.
 // z: how frothy it is, from 0 to 1. w: how much of the neighbourhood is covered, which falls towards an outline.
 uniform highp sampler2D layer;
 uniform highp sampler2D solidDepth;

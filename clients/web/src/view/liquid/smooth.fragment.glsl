@@ -1,9 +1,9 @@
 // One direction of a narrow-range filter (Truong and Yuksel 2018). Samples are taken in opposite pairs, whose mean is
 // the same on any slope. Liquid far in front is left out, and what is far behind only rounds the edge.
-uniform vec2 reach; // in radii of the spheres
+uniform vec2 reach; // in grains
 
 const int PAIRS = 6;
-// In radii.
+// In grains.
 const float RANGE = 1.5;
 const float ROUNDING = 0.7;
 

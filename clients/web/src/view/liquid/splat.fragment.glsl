@@ -1,6 +1,7 @@
+varying float grain;
 varying float froth;
 
 void main() {
   vec3 normal = touchSphere();
-  gl_FragColor = vec4(-centre.z - radius * normal.z, radius, froth, 1.0);
+  gl_FragColor = vec4(-centre.z - radius * normal.z, grain, froth, 1.0);
 }

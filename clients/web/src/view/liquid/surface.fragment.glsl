@@ -3,16 +3,15 @@ uniform sampler2D backdrop;
 uniform vec3 color;
 uniform vec3 sun;
 uniform vec3 sky;
-uniform float groundBrightness;
+uniform vec3 foam;
 uniform float murk; // m of liquid through which the backdrop takes on its colour
 
 const float REFRACTIVE_INDEX = 1.33;
 const float HEAD_ON_REFLECTANCE = 0.04;
 // The outline is cut where this much of the neighbourhood is covered, which takes the bumps off it.
 const float OUTLINE = 0.55;
-const int STEPS = 14;
+const int STEPS = 16;
 const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
-const vec3 FOAM = vec3(0.92, 0.96, 1.0);
 
 vec3 inView(vec2 place, float depth) {
   return vec3((place - 0.5) / screensPerMetre(depth), -depth);
@@ -49,30 +48,43 @@ vec3 surroundings(vec3 ray) {
   vec3 up = viewMatrix[1].xyz;
   vec3 away = cross(up, vec3(1.0, 0.0, 0.0));
   vec2 direction = vec2(atan(ray.x, dot(ray, away) + 1e-6), dot(ray, up)); // azimuth 0 is behind the scene
-  float lamps = 14.0 * lamp(direction, vec2(-2.2, 0.72), vec2(0.4, 0.16))
-    + 7.0 * lamp(direction, vec2(0.35, 0.74), vec2(0.55, 0.11))
-    + 5.0 * lamp(direction, vec2(-0.6, 0.36), vec2(0.25, 0.14))
+  float lamps = 22.0 * lamp(direction, vec2(-2.2, 0.72), vec2(0.35, 0.12))
+    + 14.0 * lamp(direction, vec2(0.3, 0.7), vec2(0.4, 0.06))
+    + 8.0 * lamp(direction, vec2(-0.55, 0.4), vec2(0.16, 0.09))
     + 7.0 * lamp(direction, vec2(-1.5, -0.05), vec2(0.2, 0.6))
     + 3.0 * lamp(direction, vec2(1.1, -0.05), vec2(0.16, 0.6));
   float daylight = 0.25 + 1.5 * smoothstep(-0.05, 0.2, direction.y) * (1.0 - smoothstep(0.2, 0.75, direction.y));
-  return sky * daylight + lamps;
+  // Plain white over deep blue would look violet.
+  return (sky * daylight + lamps) * pow(color, vec3(0.1));
 }
 
-// The backdrop, bent by the surface. It is left straight where bending would fetch a solid that is in front.
-vec3 seenThrough(vec3 bend, float depth, float thickness) {
-  vec2 place = onScreen + bend.xy * min(thickness, murk) * screensPerMetre(depth);
-  return textureLod(backdrop, solidDepthAt(place) > depth ? place : onScreen, 0.0).rgb;
+// Where on the backdrop the bent ray lands. It is left straight where bending would fetch a solid that is in front.
+vec2 bentPlace(vec3 bend, float depth, float thickness) {
+  vec2 place = onScreen + bend.xy * min(thickness, 0.6 * murk) * screensPerMetre(depth);
+  return solidDepthAt(place) > depth ? place : onScreen;
+}
+
+float brightnessAt(vec2 place) {
+  return dot(textureLod(backdrop, place, 0.0).rgb, LUMINANCE) + 0.01;
+}
+
+// How much brighter the backdrop is here than close by: its lines and edges, whatever its colour.
+float contrastAt(vec2 place, vec2 pixel) {
+  vec2 a = vec2(4.0, 1.5) * pixel, b = vec2(-1.5, 4.0) * pixel;
+  float around = brightnessAt(place + a) + brightnessAt(place - a) + brightnessAt(place + b) + brightnessAt(place - b);
+  return clamp(4.0 * brightnessAt(place) / around, 0.55, 1.45);
 }
 
 // What comes out of the liquid: the backdrop, less what is absorbed (Beer and Lambert), and the light that is scattered.
 // `murks` is the thickness. The backdrop soon loses its hue, or blue water on orange cloth would look like mud; and it
 // patterns the scattered light, so that even a dark one shows.
-vec3 body(vec3 behind, float murks, vec3 normal) {
-  float brightness = dot(behind, LUMINANCE);
-  vec3 passed = mix(vec3(1.25 * brightness), behind, 0.75 * exp(-4.0 * murks)) * pow(color, vec3(0.12 + 0.75 * murks));
-  float pattern = mix(1.0, clamp(pow(brightness / groundBrightness, 0.8), 0.3, 1.5), exp(-0.35 * murks));
-  vec3 scattered = pow(color, vec3(0.62 + 0.75 * (1.0 - exp(-0.7 * murks)))) * (0.62 + 0.4 * dot(normal, sun));
-  return mix(passed, pattern * scattered, 0.85 - 0.5 * exp(-1.2 * murks));
+vec3 body(vec2 place, vec2 pixel, float murks, vec3 normal) {
+  vec3 behind = textureLod(backdrop, place, 0.0).rgb;
+  vec3 grey = vec3(1.3 * dot(behind, LUMINANCE));
+  vec3 passed = mix(grey, behind, 0.8 * exp(-7.0 * murks)) * pow(color, vec3(0.14 + 0.8 * murks));
+  float pattern = mix(1.0, contrastAt(place, pixel), exp(-0.3 * murks));
+  vec3 scattered = pow(color, vec3(0.55 + 0.95 * (1.0 - exp(-0.8 * murks)))) * (0.6 + 0.4 * dot(normal, sun));
+  return mix(passed, pattern * scattered, 0.8 - 0.45 * exp(-1.2 * murks));
 }
 
 void main() {
@@ -88,9 +100,14 @@ void main() {
 
   vec3 bent = refract(ray, normal, 1.0 / REFRACTIVE_INDEX);
   float toSolid = max(solidDepthAt(onScreen) - liquid.x, 0.0) / -ray.z;
-  float thickness = thicknessAlong(cameraPosition + toScene * here, toScene * bent, min(toSolid, 4.0 * murk));
-  vec3 shown = body(seenThrough(bent - ray, liquid.x, thickness), thickness / murk, toScene * normal);
-  shown = mix(shown, mix(color, FOAM, 0.8), 0.6 * liquid.z * liquid.z);
+  // A lone drop bends no ray for long, and what lies straight behind it must tint it.
+  float bulk = fullnessAt(cameraPosition + toScene * (here + 2.0 * gridCell * ray)).w;
+  vec3 inward = toScene * normalize(mix(ray, bent, bulk));
+  float thickness = thicknessAlong(cameraPosition + toScene * here, inward, min(toSolid, 5.0 * murk));
+  vec3 shown = body(bentPlace(bent - ray, liquid.x, thickness), pixel, thickness / murk, toScene * normal);
+  // A drop is a lens, and gathers the light on the side that is away from the sun.
+  float gathered = 1.0 - smoothstep(-0.4, 0.7, dot(toScene * normal, sun));
+  shown = mix(shown, foam, (0.3 + 0.65 * gathered) * liquid.z * liquid.z);
 
   // Schlick's approximation of Fresnel's equations. A pool's shore is rounded only by its spheres, so it gets less.
   float fresnel = mix(HEAD_ON_REFLECTANCE, 0.7, pow(1.0 - clamp(-dot(normal, ray), 0.0, 1.0), 4.0));

@@ -10,7 +10,7 @@ import {
 } from "three";
 import { disposeOf } from "../dispose";
 import { drawInto, fitToCanvas, Screen, type Uniforms } from "../pass";
-import { groundColor, type Setting } from "../setting";
+import type { Setting } from "../setting";
 import layer from "./layer.glsl";
 import type { Particles, Sprites } from "./particles";
 import common from "./particles.glsl";
@@ -20,7 +20,7 @@ import splatFragment from "./splat.fragment.glsl";
 import splatVertex from "./splat.vertex.glsl";
 import surfaceShader from "./surface.fragment.glsl";
 
-/** The filter's passes, in radii of the spheres. The directions differ, and the last are short, to leave no streaks. */
+/** The filter's passes, in grains (see layer.glsl). The directions differ, and the last are short, to leave no streaks. */
 const REACHES: [number, number][] = [
   [1.7, 0],
   [0, 1.7],
@@ -55,7 +55,7 @@ export class Surface extends Screen {
       color: { value: setting.liquid.color },
       murk: { value: setting.liquid.murk },
       frothSpeed: { value: setting.liquid.frothSpeed },
-      groundBrightness: { value: groundColor(setting).g },
+      foam: { value: setting.liquid.foam },
       sun: { value: setting.sun },
       sky: { value: new Color(setting.isDark ? "#b4d6f5" : "#f4f9ff") },
     };
