@@ -1,4 +1,15 @@
-import { type Box3, Matrix4, Object3D, MathUtils, MOUSE, OrthographicCamera, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
+import {
+  type Box3,
+  MathUtils,
+  Matrix4,
+  MOUSE,
+  Object3D,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Spherical,
+  TOUCH,
+  Vector3,
+} from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Scene } from "../api/types";
 import { point, type Setting } from "./setting";
@@ -7,7 +18,7 @@ import { point, type Setting } from "./setting";
 export type Pose = number[];
 
 /** A picture of this shape, this many degrees high, is fitted into the canvas: a narrow one crops nothing. */
-const FRAME_ASPECT = 1.4;
+const FRAME_ASPECT = 1.5;
 const FIELD_OF_VIEW = 30;
 const HALF_VIEW_TANGENT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 const MARGIN = 1.1;

@@ -19,11 +19,15 @@ import type { Dye } from "./dye";
 import type { Grabbable, Touch } from "./grab";
 import { LAYER } from "./layers";
 import type { Look } from "./look";
+import type { Fabric } from "./scene";
 import type { Actor } from "./setting";
 import { windAlike } from "./winding";
 
 const SQUARES_ON_LONGER_SIDE = 14;
 const TEXELS = 64;
+/** Cloth that soaks nothing up, such as rubber or a tarp, shines. */
+const COATED_ROUGHNESS = 0.38;
+const WOVEN_ROUGHNESS = 0.75;
 
 /** Squares ruled along the weave, which show how the cloth sags and stretches. */
 function weave({ u = [1], v = [1] }: ClothShape): Texture {
@@ -54,12 +58,12 @@ export class Cloth extends Mesh<BufferGeometry, MeshStandardMaterial> implements
   constructor(
     override readonly name: string,
     private readonly dye: Dye,
-    shape: ClothShape,
+    { shape, material }: Fabric,
   ) {
     super();
     this.material = new MeshStandardMaterial({
       map: weave(shape),
-      roughness: 0.7,
+      roughness: material.absorbency === 0 ? COATED_ROUGHNESS : WOVEN_ROUGHNESS,
       side: DoubleSide,
       vertexColors: true,
     });

@@ -6,14 +6,17 @@ import type { Look } from "./look";
 import type { Scales } from "./scale";
 
 /** The share of the light that soaked cloth still reflects. */
-const SOAKED_BRIGHTNESS = 0.36;
+const SOAKED_BRIGHTNESS = 0.42;
+/** Light that goes in and out of wet fibres is coloured more often. */
+const SOAKED_DEEPENING = 0.25;
 
 /** As on real cloth, the first dampness shows the most. */
 function darkened({ r, g, b }: Color, wetness: Float32Array): Float32Array {
   const colors = new Float32Array(3 * wetness.length);
   wetness.forEach((share, vertex) => {
-    const shade = SOAKED_BRIGHTNESS ** Math.min(share, 1);
-    colors.set([r * shade, g * shade, b * shade], 3 * vertex);
+    const soak = Math.min(share, 1);
+    const wet = (dry: number): number => dry * (SOAKED_BRIGHTNESS * dry ** SOAKED_DEEPENING) ** soak;
+    colors.set([wet(r), wet(g), wet(b)], 3 * vertex);
   });
   return colors;
 }

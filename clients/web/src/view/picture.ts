@@ -28,9 +28,9 @@ function openingsKey({ sources, sinks }: WetScene): string {
 }
 
 function clothsOf(scene: Scene, setting: Setting): (Cloth | Strip)[] {
-  return Object.entries(scene.cloths ?? {}).map(([name, { shape }]) => {
+  return Object.entries(scene.cloths ?? {}).map(([name, fabric]) => {
     const dye = new Dye(`cloths.${name}`, clothColor(scene, name), setting.scales);
-    return setting.flat ? new Strip(name, dye, setting) : new Cloth(name, dye, shape);
+    return setting.flat ? new Strip(name, dye, setting) : new Cloth(name, dye, fabric);
   });
 }
 

@@ -18,6 +18,8 @@ export interface Opening {
   pivot?: Vector;
 }
 
+export type Fabric = NonNullable<Scene["cloths"]>[string];
+
 export type WetScene = Omit<Scene, "sources"> & {
   liquid?: { viscosity: number };
   fills?: Record<string, unknown>;

@@ -80,7 +80,7 @@ export function settingOf(scene: Scene, prefersDark: boolean): Setting {
     isDark,
     box: new Box3(point(origin), point(origin).add(point(size))),
     span,
-    sun: new Vector3(-0.45, 1, 0.6).normalize(),
+    sun: new Vector3(-0.55, 1, 0.7).normalize(),
     liquid: liquidOf(scene, span, isDark),
     background,
     scales: createScales(),

@@ -63,7 +63,7 @@ export function groundOf(setting: Setting, shade: Uniforms | undefined): Object3
 
 /** The sun, which casts shadows; a weaker light from the other side; and the sky. */
 export class Lights extends Group {
-  private readonly sun = new DirectionalLight(0xfff6ea, 2.2);
+  private readonly sun = new DirectionalLight(0xfff6ea, 2.5);
 
   constructor(setting: Setting) {
     super();
@@ -77,9 +77,9 @@ export class Lights extends Group {
     const reach = { left: -radius, right: radius, bottom: -radius, top: radius, near: radius / 2, far: 4 * radius };
     Object.assign(sun.shadow.camera, reach);
 
-    const fill = new DirectionalLight(0xe6eeff, 0.9);
-    fill.position.set(1, 0.1, 0.55);
-    this.add(sun, sun.target, fill, new HemisphereLight(0xe6efff, setting.isDark ? 0xa8a6ac : 0xcfcbc8, 1.2));
+    const fill = new DirectionalLight(0xe6eeff, 0.5);
+    fill.position.set(1, 0.2, -0.1);
+    this.add(sun, sun.target, fill, new HemisphereLight(0xe6efff, setting.isDark ? 0xb0aeb4 : 0xd4d0cd, 1.25));
     for (const light of this.children) light.layers.enable(LAYER.stage);
   }
 
