@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: setup.sh GROUP...    where a group is build, run, test, python, readers, browser, operating,
-# validation, bench, peers, lint, fuzz, image, slurm or manifests
+# showreel, validation, bench, peers, lint, fuzz, image, slurm or manifests
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -67,6 +67,7 @@ find_missing() {
             for module in matplotlib setuptools wheel; do need "python3-$module" has_python_module "$module"; done
             ;;
         browser) need chromium command -v "${CHROMIUM:-chromium}" ;;
+        showreel) need webp command -v img2webp ;;
         bench) need python3 has_python_module json ;;
         peers)
             need blender command -v blender

@@ -38,6 +38,20 @@ export class Easel {
     copy.getContext("2d")?.drawImage(bitmap, 0, 0);
     return copy;
   }
+
+  /** Red, green, blue and alpha, row by row from the top, in base64. */
+  async bytes(): Promise<string> {
+    const data = (await this.copy()).getContext("2d")?.getImageData(0, 0, innerWidth, innerHeight).data ?? [];
+    return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(""));
+  }
+
+  /** Resolves once the viewer has drawn by itself, after `change`. */
+  drawnAfter(change: () => unknown): Promise<unknown> {
+    return new Promise((resolve) => {
+      this.viewer.addEventListener("drawn", resolve, { once: true });
+      change();
+    });
+  }
 }
 
 declare global {

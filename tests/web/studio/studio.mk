@@ -12,4 +12,8 @@ thumbnails: ## draw the gallery's pictures of the built-in scenes (SCENES="tarp 
 	$(SET_UP) build browser
 	$(call run_in_studio,thumbnails,$(SCENES))
 
-.PHONY: thumbnails
+showreel: ## draw the animation that opens the README
+	$(SET_UP) build browser showreel
+	$(call run_in_studio,showreel,docs/showreel.webp)
+
+.PHONY: thumbnails showreel

@@ -1,14 +1,13 @@
 /** Drives page.ts, for the tests of the view and for the pictures that are made with it. */
 
 import { execFileSync } from "node:child_process";
-import type { BrowserContextOptions, Page } from "playwright-core";
-import { startBrowser, startDaemon } from "../browser/rig";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Look } from "../../../clients/web/src/view/look";
+import { type Daemon, startBrowser, startDaemon } from "../browser/rig";
+import { Print } from "./print";
 
 const ESBUILD = "clients/web/node_modules/.bin/esbuild";
 const BUNDLE = ["tests/web/studio/page.ts", "--bundle", "--loader:.glsl=text", "--minify", "--log-level=warning"];
-
-type Daemon = Awaited<ReturnType<typeof startDaemon>>;
-type Browser = Awaited<ReturnType<typeof startBrowser>>;
 
 /** A frame of a session. */
 export interface Moment {
@@ -19,10 +18,10 @@ export interface Moment {
 /** A daemon, and a page with a bare viewer. */
 export class Studio {
   /** Errors in the page's console, shaders' among them. */
-  readonly complaints: string[] = [];
+  private readonly complaints: string[] = [];
 
   private constructor(
-    readonly daemon: Daemon,
+    private readonly daemon: Daemon,
     private readonly browser: Browser,
     readonly page: Page,
   ) {
@@ -58,19 +57,46 @@ export class Studio {
     return this.page.evaluate(({ id, frame }) => setUpEasel(id).then(() => easel.show(frame)), moment);
   }
 
+  /** Resolves once the page has been told. */
+  async prefer(colorScheme: "dark" | "light"): Promise<void> {
+    await this.page.emulateMedia({ colorScheme });
+    await this.page.waitForFunction((scheme) => matchMedia(`(prefers-color-scheme: ${scheme})`).matches, colorScheme);
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  setPose(pose: number[]): Promise<void> {
+    return this.page.evaluate((pose) => {
+      easel.viewer.pose = pose;
+    }, pose);
+  }
+
+  setLook(look: Partial<Look>): Promise<void> {
+    return this.page.evaluate((look) => easel.viewer.setLook(look), look);
+  }
+
   /** The picture as a file, such as one of type image/png. */
   async encode(type: string, { shrink = 1, quality = 1 } = {}): Promise<Buffer> {
     const dataUrl = await this.page.evaluate(
       async ({ type, shrink, quality }) => (await easel.copy(shrink)).toDataURL(type, quality),
       { type, shrink, quality },
     );
-    if (this.complaints.length > 0) throw new Error(this.complaints.join("\n"));
+    this.checkConsole();
     return Buffer.from(dataUrl.slice(dataUrl.indexOf(",") + 1), "base64");
+  }
+
+  async print(): Promise<Print> {
+    const [base64, width] = await this.page.evaluate(async () => [await easel.bytes(), innerWidth] as const);
+    this.checkConsole();
+    return new Print(Buffer.from(base64, "base64"), width);
   }
 
   async stop(): Promise<void> {
     await this.browser.close();
     await this.daemon.stop();
+  }
+
+  private checkConsole(): void {
+    if (this.complaints.length > 0) throw new Error(this.complaints.splice(0).join("\n"));
   }
 }
 

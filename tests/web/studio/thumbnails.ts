@@ -10,15 +10,20 @@ const FOLDER = "clients/web/src/thumbnails";
 const DRAWN = { width: 1120, height: 700 };
 const SAVED = { shrink: 2, quality: 0.8 };
 
+interface Shot {
+  time: number;
+  pose?: number[];
+}
+
 const named = process.argv.slice(2);
 
 inStudio({ viewport: DRAWN }, async (studio) => {
-  for (const [name, seconds] of Object.entries(moments)) {
+  for (const [name, { time, pose }] of Object.entries<Shot>(moments)) {
     if (named.length > 0 && !named.includes(name)) continue;
-    const moment = await studio.runBuiltIn(name, seconds);
+    await studio.open(await studio.runBuiltIn(name, time));
+    if (pose) await studio.setPose(pose);
     for (const colorScheme of ["dark", "light"] as const) {
-      await studio.page.emulateMedia({ colorScheme });
-      await studio.open(moment);
+      await studio.prefer(colorScheme);
       const file = `${FOLDER}/${thumbnailFile(name, colorScheme)}`;
       writeFileSync(file, await studio.encode("image/webp", SAVED));
       console.log(`  DRAW   ${file}`);

@@ -1,4 +1,4 @@
-/** `make thumbnails` draws each scene of moments.json at the time given there, in seconds. */
+/** `make thumbnails` draws each scene of moments.json at its time, in seconds, and from its pose if it has one. */
 
 import moments from "./moments.json";
 

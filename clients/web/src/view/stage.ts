@@ -73,13 +73,13 @@ export class Lights extends Group {
     sun.position.copy(center).addScaledVector(setting.sun, 2 * radius);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
-    Object.assign(sun.shadow, { radius: 2.5, normalBias: radius / 100, intensity: 0.8 });
+    Object.assign(sun.shadow, { radius: 2.5, bias: -0.002, normalBias: radius / 100, intensity: 0.8 });
     const reach = { left: -radius, right: radius, bottom: -radius, top: radius, near: radius / 2, far: 4 * radius };
     Object.assign(sun.shadow.camera, reach);
 
     const fill = new DirectionalLight(0xe6eeff, 0.5);
     fill.position.set(1, 0.2, -0.1);
-    this.add(sun, sun.target, fill, new HemisphereLight(0xe6efff, setting.isDark ? 0xb0aeb4 : 0xd4d0cd, 1.25));
+    this.add(sun, sun.target, fill, new HemisphereLight(0xe6efff, setting.isDark ? 0xd0ced2 : 0xe2dfdc, 1.25));
     for (const light of this.children) light.layers.enable(LAYER.stage);
   }
 
