@@ -35,6 +35,10 @@ test("a body reaches curl unchanged, even with a line that would end it", () => 
   assert.equal(execFileSync("sh", ["-c", script], { encoding: "utf8" }), body);
 });
 
+test("a cell loses the mark that keeps it from being a formula, and no other", () => {
+  assert.deepEqual(parseCsv("'=1+1,-3,'tis\n"), [["=1+1", "-3", "'tis"]]);
+});
+
 test("a table's cells may hold commas, quotes and lines", () => {
   assert.deepEqual(parseCsv('run,error\r\n0,\n1,"a, ""b""\nc"\n'), [
     ["run", "error"],

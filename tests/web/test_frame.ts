@@ -4,7 +4,7 @@ import { Frame } from "../../clients/web/src/api/frame";
 
 const stats = { frame: 3, time: 0.1, cloths: { "é-tarp": {} } };
 
-function safetensors(header, data = new Uint8Array()) {
+function safetensors(header: object | string, data: Iterable<number> = new Uint8Array()) {
   const text = Buffer.from(typeof header === "string" ? header : JSON.stringify(header));
   const padded = Buffer.alloc(8 + 8 * Math.ceil(text.length / 8), " ");
   padded.writeBigUInt64LE(BigInt(padded.length - 8));
@@ -58,7 +58,7 @@ test("a frame cut at any byte is refused", () => {
 });
 
 test("offsets must fit the shape and stay out of the header", () => {
-  const read = (shape, offsets) =>
+  const read = (shape: number[], offsets: number[]) =>
     new Frame(sample({ position: { dtype: "F32", shape, data_offsets: offsets } })).floats("position");
   assert.throws(() => read([3, 3], [8, 32]), /does not fit its shape/);
   assert.throws(() => read([2], [-8, 0]), /lies outside/);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { play } from "../../clients/web/src/session/playback";
+import { play } from "../../clients/web/src/time/playback";
 
 /** Plays frames 0 to 8, at 4 a second, on a clock that moves by `gap(paint)` seconds at each paint. */
 async function playWith(gap: (paint: number) => number, onLoad?: (index: number, stop: AbortController) => void) {

@@ -21,3 +21,7 @@ export function jobAddress(id: string): string {
 export function editorAddress(origin: "scene" | "session" | "new", name: string): string {
   return `#/edit?${new URLSearchParams({ [origin]: name })}`;
 }
+
+export function openSession({ id }: { id: string }): void {
+  location.hash = sessionAddress(id);
+}

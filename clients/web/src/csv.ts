@@ -1,9 +1,12 @@
+/** The daemon puts it before text that a spreadsheet would take for a formula. */
+const FORMULA_GUARD = /^'(?=[=+\-@\t\r])/;
+
 /** The rows of a table as the daemon writes it (RFC 4180). */
 export function parseCsv(text: string): string[][] {
   const rows: string[][] = [];
   let row: string[] = [];
   for (const [, quoted, plain = "", ending] of text.matchAll(/(?:"([^"]*(?:""[^"]*)*)"|([^,\r\n]*))(,|\r?\n)/g)) {
-    row.push(quoted?.replaceAll('""', '"') ?? plain);
+    row.push((quoted?.replaceAll('""', '"') ?? plain).replace(FORMULA_GUARD, ""));
     if (ending === ",") continue;
     rows.push(row);
     row = [];

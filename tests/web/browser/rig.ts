@@ -81,14 +81,16 @@ export async function paintOn(page: Page) {
   const blank = await page.context().newPage();
   const paint = await blank.evaluate(async (base64) => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    const context = new OffscreenCanvas(image.width, image.height).getContext(
+      "2d",
+    ) as OffscreenCanvasRenderingContext2D;
     context.drawImage(image, 0, 0);
     const { data } = context.getImageData(0, 0, image.width, image.height);
-    const find = (matches) => {
+    const find = (matches: (red: number, blue: number) => boolean) => {
       let pixels = 0;
       let heights = 0;
       for (let at = 0; at < data.length; at += 4) {
-        if (!matches(data[at], data[at + 2])) continue;
+        if (!matches(data[at] ?? 0, data[at + 2] ?? 0)) continue;
         pixels++;
         heights += 1 - at / 4 / image.width / image.height;
       }

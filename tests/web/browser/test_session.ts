@@ -122,6 +122,19 @@ browserTest(
   { context: WIDE },
 );
 
+browserTest("a frame that a job did not record is said to be so, and the others are drawn", async (daemon, page) => {
+  const body = JSON.stringify({ scene: lasting(0.2), runs: [{}], record: { every: 2 } });
+  const { id, sessions } = await daemon.ask("v1/jobs", { method: "POST", body });
+  await until(
+    () => daemon.ask(`v1/jobs/${id}`),
+    ({ state }) => state === "finished",
+  );
+  await page.goto(`${daemon.url}#/sessions/${sessions[0]}?frame=1`);
+  await shows(page, ".remark", "did not record");
+  await press(page, "Step forward");
+  await drawn(page, 2);
+});
+
 browserTest("a finished run takes no changes, and can be run again without end", async (daemon, page) => {
   await page.goto((await finished(daemon, lasting(0.1))).url);
   await press(page, "Touch");

@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from "@lezer/common";
 import type { Rule, Schema } from "./schema";
-import type { JsonTree, Span } from "./tree";
+import { JsonTree, type Span } from "./tree";
 
 /** It is written as `before`, then `selected`, which is left selected, then `after`. */
 export interface Suggestion {
@@ -38,13 +38,21 @@ function starterOf(rule: Rule, schema: Schema, dimensions: number): [string, str
   return isText ? ['"', "", '"'] : ["", String(rule.default ?? ""), ""];
 }
 
-function keyOptions(tree: JsonTree, schema: Schema, object: SyntaxNode, word: Span): Suggestion[] {
-  const present = [...tree.childrenOf(object)].filter(([, value]) => value.parent?.from !== word.from);
-  const taken = new Set(present.map(([key]) => key));
+/** A key without a value hides the keys after it from the parser, so the text is read with a whole entry in its place. */
+function withBlankKey({ text }: JsonTree, word: Span, following?: string): JsonTree {
+  const entry = following === ":" ? '""' : `"":0${following === '"' ? "," : ""}`;
+  return new JsonTree(text.slice(0, word.from) + entry + text.slice(word.to));
+}
+
+function keyOptions(typed: JsonTree, schema: Schema, word: Span): Suggestion[] {
+  const following = /\S/.exec(typed.text.slice(word.to))?.[0];
+  const tree = withBlankKey(typed, word, following);
+  const object = containerAt(tree, word.from + 1);
+  if (!object) return [];
+  const taken = tree.childrenOf(object);
   const forms = schema.rulesAt(tree.stepsTo(object)).flatMap((rule) => schema.formsOf(rule, tree.typeOf(object)));
   const rules = new Map(forms.flatMap(({ properties = {} }) => Object.entries(properties)));
   const size = tree.at(["domain", "size"]) ?? tree.at(["scene", "domain", "size"]);
-  const following = /\S/.exec(tree.text.slice(word.to))?.[0];
   return [...rules]
     .filter(([label]) => !taken.has(label))
     .map(([label, rule]) => {
@@ -70,7 +78,7 @@ export function suggestionsAt(tree: JsonTree, schema: Schema, position: number):
   const rest = (word.startsWith('"') ? /^[\w$+-]*"?/ : /^[\w$+-]*/).exec(tree.text.slice(position))?.[0] ?? "";
   const span = { from: position - word.length, to: position + rest.length };
   const isKey = opener !== undefined && container.name === "Object";
-  const options = isKey ? keyOptions(tree, schema, container, span) : valueOptions(tree, schema, container, key ?? "0");
+  const options = isKey ? keyOptions(tree, schema, span) : valueOptions(tree, schema, container, key ?? "0");
   return options.length > 0 ? { ...span, options } : undefined;
 }
 

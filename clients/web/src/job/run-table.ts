@@ -1,7 +1,7 @@
 import { sessionAddress } from "../addresses";
 import { type Child, element, link, setText } from "../dom";
 import { count } from "../format";
-import { stateBadge } from "../pages/parts";
+import { stateBadge } from "../ui/badge";
 import { button, Choice } from "../ui/controls";
 import { type Column, Table } from "../ui/table";
 import { isParameter, numberIn, type Order, type Runs, sortedRows, tellingColumns } from "./runs";

@@ -1,4 +1,4 @@
-import { jobAddress } from "../addresses";
+import { jobAddress, openSession } from "../addresses";
 import { getJson, send, urlOf } from "../api/client";
 import { hasToken } from "../api/credentials";
 import { persist } from "../api/retry";
@@ -19,7 +19,7 @@ import { copy } from "../ui/dialogs";
 import { saveBlob } from "../ui/downloads";
 import { icon } from "../ui/icons";
 import { complain, Notice, showTrouble } from "../ui/notices";
-import { nameWindow, openSession, topBar } from "./parts";
+import { nameWindow, topBar } from "./parts";
 
 function isJob(text: string): boolean {
   return new JsonTree(text).at(["scene"]) !== undefined;

@@ -4,8 +4,8 @@ import { attend } from "../session/attend";
 import { readBookmark } from "../session/bookmark";
 import { Screen } from "../session/screen";
 import { listenForShortcuts } from "../session/shortcuts";
-import { Transport } from "../session/transport";
 import type { Visit } from "../session/visit";
+import { Transport } from "../time/transport";
 import { nameWindow } from "./parts";
 
 /** The picture and its timeline alone, for another site's frame. Nothing here changes the run. */

@@ -1,4 +1,4 @@
-import { editorAddress } from "../addresses";
+import { editorAddress, openSession } from "../addresses";
 import { getBlob, getJson, getText, urlOf } from "../api/client";
 import { hasToken } from "../api/credentials";
 import { persist } from "../api/retry";
@@ -11,7 +11,7 @@ import { button, iconButton, named } from "../ui/controls";
 import { copy } from "../ui/dialogs";
 import { icon } from "../ui/icons";
 import { complain, Notice, showTrouble } from "../ui/notices";
-import { openSession, topBar } from "./parts";
+import { topBar } from "./parts";
 
 /** These show liquid and cloth together, so they lead. */
 const FIRST_SCENES = ["tarp", "awning", "curtain", "wring_towel", "balloon", "cheesecloth", "washing_in_rain"];

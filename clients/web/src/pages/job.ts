@@ -6,11 +6,12 @@ import { parseCsv } from "../csv";
 import { element } from "../dom";
 import { fileStem, titleOf } from "../format";
 import { RunTable } from "../job/run-table";
+import { showState, stateBadge } from "../ui/badge";
 import { button, caption } from "../ui/controls";
 import { download } from "../ui/downloads";
 import { Notice, showTrouble } from "../ui/notices";
 import { jobProgress } from "./jobs";
-import { deleteJob, nameWindow, showState, stateBadge, topBar } from "./parts";
+import { deleteJob, nameWindow, topBar } from "./parts";
 
 function actions(job: Job): HTMLElement {
   const saveTable = (): unknown => download(jobPath(job.id, "/table"), `${fileStem(job.name)}.csv`);

@@ -5,9 +5,10 @@ import { poll } from "../api/retry";
 import type { List } from "../api/types";
 import { type Child, element, link, withAttributes } from "../dom";
 import { titleOf } from "../format";
+import { stateBadge } from "../ui/badge";
 import { Notice, showTrouble } from "../ui/notices";
 import { type Column, Table } from "../ui/table";
-import { nameWindow, stateBadge, topBar } from "./parts";
+import { nameWindow, topBar } from "./parts";
 
 const PAGE_SIZE = 50;
 

@@ -1,10 +1,9 @@
 /** Pieces that more than one page shows. */
 
-import { sessionAddress } from "../addresses";
 import { remove } from "../api/client";
 import { jobPath, sessionPath } from "../api/routes";
 import type { Job, Session } from "../api/types";
-import { type Child, element, link, setText, withAttributes } from "../dom";
+import { type Child, element, link, withAttributes } from "../dom";
 import { counted, titleOf } from "../format";
 import { confirmDeletion } from "../ui/dialogs";
 
@@ -22,20 +21,6 @@ export function topBar(current: Section | undefined, ...children: Child[]): HTML
 
 export function nameWindow(title: string): void {
   document.title = `${title} · Drench`;
-}
-
-export function showState(badge: HTMLElement, state: string): HTMLElement {
-  setText(badge, state);
-  badge.dataset.state = state;
-  return badge;
-}
-
-export function stateBadge(state: string): HTMLElement {
-  return showState(element("span", "badge"), state);
-}
-
-export function openSession({ id }: Session): void {
-  location.hash = sessionAddress(id);
 }
 
 /** False if the user thinks better of it. */

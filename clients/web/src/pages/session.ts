@@ -1,24 +1,25 @@
-import { editorAddress, jobAddress } from "../addresses";
+import { editorAddress, jobAddress, openSession } from "../addresses";
 import { getJson } from "../api/client";
 import { Refusal } from "../api/errors";
 import { fork, sessionPath } from "../api/routes";
 import type { Stats } from "../api/types";
 import { element, link, withAttributes } from "../dom";
 import { titleOf } from "../format";
+import { Plots } from "../plots/plots";
 import { attend } from "../session/attend";
 import { readBookmark } from "../session/bookmark";
-import { downloadMenu } from "../session/exports";
-import { Plots } from "../session/plots";
 import { Screen } from "../session/screen";
-import { addressOf, shareMenu } from "../session/share";
 import { listenForShortcuts, showHelp } from "../session/shortcuts";
-import { Touch } from "../session/touch";
-import { Transport } from "../session/transport";
 import type { Visit } from "../session/visit";
+import { downloadMenu } from "../share/exports";
+import { addressOf, shareMenu } from "../share/share";
 import { throttled } from "../throttle";
+import { Transport } from "../time/transport";
+import { Touch } from "../touch/touch";
+import { showState, stateBadge } from "../ui/badge";
 import { button, Choice, caption, iconButton } from "../ui/controls";
 import { complain } from "../ui/notices";
-import { deleteSession, nameWindow, openSession, showState, stateBadge, topBar } from "./parts";
+import { deleteSession, nameWindow, topBar } from "./parts";
 
 /** Browsers limit how often a page may rewrite its address. */
 const ADDRESS_MILLISECONDS = 350;

@@ -2,7 +2,7 @@ import { sessionAddress } from "../addresses";
 import type { Session } from "../api/types";
 import { link } from "../dom";
 import { count, seconds, titleOf } from "../format";
-import { downloadMenu } from "../session/exports";
+import { downloadMenu } from "../share/exports";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { type Listing, progressBar, showListing } from "./listing";

@@ -1,8 +1,8 @@
 import { element } from "../dom";
+import type { Transport } from "../time/transport";
 import type { Action } from "../ui/controls";
 import { showDialog } from "../ui/dialogs";
 import { complain } from "../ui/notices";
-import type { Transport } from "./transport";
 import type { Visit } from "./visit";
 
 const HELP: [keys: string, meaning: string][] = [

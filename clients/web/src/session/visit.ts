@@ -3,11 +3,11 @@ import { persist } from "../api/retry";
 import { command, getFrame } from "../api/routes";
 import type { Hello, Progress, Scene, Session } from "../api/types";
 import { Viewport } from "../picture/viewport";
+import { FrameCache } from "../time/frame-cache";
+import { Player, type Run } from "../time/player";
+import { Speedometer } from "../time/speedometer";
 import { complain, showTrouble } from "../ui/notices";
 import type { Bookmark } from "./bookmark";
-import { FrameCache } from "./frame-cache";
-import { Player, type Run } from "./player";
-import { Speedometer } from "./speedometer";
 
 const CACHE_BYTES = 256e6;
 

@@ -32,7 +32,8 @@ export function iconButton(picture: Icon, name: string, action: Action): HTMLBut
 
 /** An icon with words, which a narrow screen leaves to screen readers. */
 export function caption(picture: Icon, words: string): Child[] {
-  return [icon(picture), element("span", "caption", words)];
+  const glyph = withAttributes(element("span", "glyph", icon(picture)), { title: words, "aria-hidden": true });
+  return [glyph, element("span", "caption", words)];
 }
 
 export function setPressed(control: Element, pressed: boolean): void {

@@ -1,9 +1,9 @@
 /** Which frames go into a video, and when. */
 
+import type { Visit } from "../session/visit";
 import { tell } from "../ui/notices";
 import type { Viewer } from "../view/viewer";
 import { Encoder } from "./encoder";
-import type { Visit } from "./visit";
 
 const MOST_FPS = 60;
 /** The video is held in memory until it is saved. */

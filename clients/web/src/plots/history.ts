@@ -1,6 +1,6 @@
 import type { Stats } from "../api/types";
 
-/** Past this many frames, every other one is forgotten, so that an endless run does not fill the memory. */
+/** Past this many frames, they are thinned, so that an endless run does not fill the memory. */
 const MOST_FRAMES = 8000;
 
 /** The stats of the frames that have been seen, in order. A slow viewer's has gaps. */
@@ -20,9 +20,12 @@ export class History {
     this.thin();
   }
 
+  /** Keeps the first frame of each of a number of equal spans, and the newest. */
   private thin(): void {
-    while (this.frames.length > MOST_FRAMES) {
-      this.frames = this.frames.filter((_, index, all) => index % 2 === 0 || index === all.length - 1);
-    }
+    if (this.frames.length <= MOST_FRAMES) return;
+    const newest = this.frames.at(-1)?.frame ?? 0;
+    const span = 2 ** Math.ceil(Math.log2((2 * newest) / MOST_FRAMES));
+    const spanOf = (stats?: Stats): number => Math.floor((stats?.frame ?? -1) / span);
+    this.frames = this.frames.filter((stats, at, all) => stats.frame === newest || spanOf(stats) > spanOf(all[at - 1]));
   }
 }

@@ -1,14 +1,14 @@
+import { openSession } from "../addresses";
 import { getJson } from "../api/client";
 import { createSession, editScene } from "../api/routes";
 import type { List, Patch } from "../api/types";
-import { openSession } from "../pages/parts";
+import type { Visit } from "../session/visit";
 import { complain, tell } from "../ui/notices";
 import type { Drag, Hit } from "../view/grab";
 import { dragCloth } from "./drag";
 import { EditQueue } from "./edit-queue";
 import { knobsOf } from "./knobs";
 import { TouchPanel } from "./touch-panel";
-import type { Visit } from "./visit";
 
 /** Turns sliders and drags into edits of the run. */
 export class Touch {

@@ -2,14 +2,14 @@ import { sessionAddress } from "../addresses";
 import { urlOf } from "../api/client";
 import { element } from "../dom";
 import { fileStem, titleOf } from "../format";
+import { writeBookmark } from "../session/bookmark";
+import type { Visit } from "../session/visit";
 import { button, menu } from "../ui/controls";
 import { copy } from "../ui/dialogs";
 import { saveBlob } from "../ui/downloads";
 import { icon } from "../ui/icons";
 import type { Viewer } from "../view/viewer";
-import { writeBookmark } from "./bookmark";
 import { film } from "./video";
-import type { Visit } from "./visit";
 
 function viewerOf({ picture }: Visit): Viewer {
   if (!picture.viewer) throw new Error("This browser has no WebGL 2, so there is no picture to save.");

@@ -1,9 +1,9 @@
 import { element, setText, withAttributes } from "../dom";
 import { count, seconds } from "../format";
+import type { Visit } from "../session/visit";
 import { button, iconButton, named, select, setPressed } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { complain } from "../ui/notices";
-import type { Visit } from "./visit";
 
 const RATES = ["2×", "1×", "0.5×", "0.25×", "0.1×"];
 

@@ -15,7 +15,6 @@ export const TOTAL = "Supplied";
 
 function ledger({ initial, emitted, free, absorbed, drained }: Ledger, flat: boolean): Reading[] {
   const volumes = { Free: free, Absorbed: absorbed, Drained: drained, [TOTAL]: initial + emitted };
-  if (volumes[TOTAL] === 0) return [];
   const unit = perDepth("L", flat);
   return Object.entries(volumes).map(([label, volume]) => {
     return { chart: "Liquid", unit, label, value: LITRES_PER_CUBIC_METRE * volume };
@@ -44,9 +43,10 @@ function probe(label: string, type: string | undefined, value: number | Vector, 
 
 export function readingsOf(stats: Stats, scene: Scene): Reading[] {
   const flat = isFlat(scene);
+  const hasLiquid = stats.liquid.initial + stats.liquid.emitted > 0 || Object.keys(scene.sources ?? {}).length > 0;
   const cloths = Object.entries(stats.cloths);
   return [
-    ...ledger(stats.liquid, flat),
+    ...(hasLiquid ? ledger(stats.liquid, flat) : []),
     ...cloths.flatMap(([cloth, { pins }]) =>
       Object.entries(pins).map(([pin, { force }]) => load("Load on pins", `${cloth} · ${pin}`, force, flat)),
     ),
