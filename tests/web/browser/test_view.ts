@@ -89,6 +89,8 @@ test("lone drops show, and water shows through a mesh that may hold it", async (
   await studio.setPose(FROM_ABOVE);
   const drops = await found(({ red, green }) => green > red + 30);
   assert.ok(drops.length > 50 && drops.length < 1000, `${drops.length} pixels`); // there are 25 drops
+  await studio.setPose([0.5, 6, 0.501, 0.5, 0.5, 0.5]);
+  assert.deepEqual(await found((pixel) => brightness(pixel) < 15), [], "a drop of one pixel is not black");
 });
 
 test("cloth is darker where it is wet, can be coloured by its wetness, and shades the ground", async () => {
@@ -107,6 +109,19 @@ test("cloth is darker where it is wet, can be coloured by its wetness, and shade
   const blueness = [0.37, 0.63].map((x) => mean(coloured.around(x, 0.5), ({ red, blue }) => blue - red));
   assert.ok(blueness[0] < 0 && blueness[1] > 50, String(blueness));
   assert.equal((await legends())[0].title, "Wetness");
+});
+
+test("cloth is lit alike whichever side faces the sun, and shows under water", async () => {
+  const hanging = (x: number, width: number) => ({
+    shape: { type: "sheet", origin: [x, 0.1, 0.8], u: [width, 0, 0], v: [0, 0.8, 0], resolution: [5, 9] },
+  });
+  const cloths = { front: hanging(0.1, 0.35), back: hanging(0.9, -0.35) };
+  await open({ ...room, cloths, fills: { pool: box([0, 0, 0], [1, 0.5, 1]) }, view: { colors: { cloth: "#f08a3c" } } });
+  await studio.setPose([0.5, 0.5, 3, 0.5, 0.5, 0.5]);
+  const print = await studio.print();
+  const redAt = (x: number, y: number) => mean(print.around(x, y), ({ red }) => red);
+  assertNear(redAt(0.37, 0.7), redAt(0.63, 0.7), 8);
+  assert.ok(redAt(0.37, 0.3) > redAt(0.5, 0.12) + 60, `${redAt(0.37, 0.3)} against ${redAt(0.5, 0.12)}`);
 });
 
 test("a 2D scene", async (flatTest) => {

@@ -73,7 +73,8 @@ export class Lights extends Group {
     sun.position.copy(center).addScaledVector(setting.sun, 2 * radius);
     sun.castShadow = true;
     sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
-    Object.assign(sun.shadow, { radius: 2.5, bias: -0.002, normalBias: radius / 100, intensity: 0.8 });
+    // The bias is towards the sun. One along the normal would push half of all cloth into its own shadow.
+    Object.assign(sun.shadow, { radius: 2, bias: -0.006, intensity: 0.8 });
     const reach = { left: -radius, right: radius, bottom: -radius, top: radius, near: radius / 2, far: 4 * radius };
     Object.assign(sun.shadow.camera, reach);
 

@@ -22,6 +22,8 @@ vec3 tangent(vec3 here, vec2 pixel) {
   vec3 ahead = inView(onScreen + pixel, layerAt(onScreen + pixel).x) - here;
   vec3 behind = here - inView(onScreen - pixel, layerAt(onScreen - pixel).x);
   float a = abs(ahead.z), b = abs(behind.z);
+  bool isAlone = min(a, b) > -0.99 * here.z;
+  if (isAlone) return vec3(pixel / screensPerMetre(-here.z), 0.0);
   if (max(a, b) < 4.0 * min(a, b) + length(ahead.xy)) return ahead + behind;
   return a < b ? ahead : behind;
 }
@@ -83,8 +85,16 @@ vec3 body(vec2 place, vec2 pixel, float murks, vec3 normal) {
   vec3 grey = vec3(1.3 * dot(behind, LUMINANCE));
   vec3 passed = mix(grey, behind, 0.8 * exp(-7.0 * murks)) * pow(color, vec3(0.14 + 0.8 * murks));
   float pattern = mix(1.0, contrastAt(place, pixel), exp(-0.3 * murks));
-  vec3 scattered = pow(color, vec3(0.55 + 0.95 * (1.0 - exp(-0.8 * murks)))) * (0.6 + 0.4 * dot(normal, sun));
+  vec3 scattered = pow(color, vec3(0.55 + 1.25 * (1.0 - exp(-0.42 * murks)))) * (0.6 + 0.4 * dot(normal, sun));
   return mix(passed, pattern * scattered, 0.8 - 0.45 * exp(-1.2 * murks));
+}
+
+// Cloth that has liquid behind it as well keeps much of its colour, or it would be lost in a tank.
+vec3 withImmersed(vec3 shown, vec2 place, float murks) {
+  vec3 beyond = inView(place, solidDepthAt(place) + 2.0 * gridCell);
+  float immersion = smoothstep(0.5, 0.85, fullnessAt(cameraPosition + beyond * mat3(viewMatrix)).w);
+  vec3 tinted = textureLod(backdrop, place, 0.0).rgb * pow(color, vec3(0.05));
+  return mix(shown, tinted, 0.85 * immersion * exp(-0.25 * murks));
 }
 
 void main() {
@@ -104,7 +114,8 @@ void main() {
   float bulk = fullnessAt(cameraPosition + toScene * (here + 2.0 * gridCell * ray)).w;
   vec3 inward = toScene * normalize(mix(ray, bent, bulk));
   float thickness = thicknessAlong(cameraPosition + toScene * here, inward, min(toSolid, 5.0 * murk));
-  vec3 shown = body(bentPlace(bent - ray, liquid.x, thickness), pixel, thickness / murk, toScene * normal);
+  vec2 place = bentPlace(bent - ray, liquid.x, thickness);
+  vec3 shown = withImmersed(body(place, pixel, thickness / murk, toScene * normal), place, thickness / murk);
   // A drop is a lens, and gathers the light on the side that is away from the sun.
   float gathered = 1.0 - smoothstep(-0.4, 0.7, dot(toScene * normal, sun));
   shown = mix(shown, foam, (0.3 + 0.65 * gathered) * liquid.z * liquid.z);
