@@ -2,8 +2,8 @@
 
 #include "cloth/shell.h"
 
-/* A step is cut into intervals at this rate, and each into a whole number of substeps. */
-static const double INTERVALS_A_SECOND = 600;
+/* The fewest substeps a second. Each interval has a whole number of them, so more come in about such multiples. */
+static const double LEAST_RATE = 600;
 
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 22e-9, MESH_SECONDS = 45e-9;
@@ -12,7 +12,7 @@ static const double SHEET_SECONDS = 22e-9, MESH_SECONDS = 45e-9;
 static const double LEFT_ALONE = 0.45;
 
 static double substeps_for(double square) {
-    return INTERVALS_A_SECOND * fmax(ceil(CLOTH_SAFETY * sqrt(square) / 2 / INTERVALS_A_SECOND - 1e-3), 1);
+    return LEAST_RATE * fmax(ceil(CLOTH_SAFETY * sqrt(square) / 2 / LEAST_RATE - 1e-3), 1);
 }
 
 static double total_of(const double terms[COST_TERMS]) {
@@ -52,8 +52,7 @@ bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
 }
 
 bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]) {
-    double rate = INTERVALS_A_SECOND * floor(cost->substeps / 2 / INTERVALS_A_SECOND),
-           frequency = 2 * rate / CLOTH_SAFETY;
+    double rate = LEAST_RATE * floor(cost->substeps / 2 / LEAST_RATE), frequency = 2 * rate / CLOTH_SAFETY;
     double wanted = frequency * frequency, kept = 0;
     for (int term = 0; term < COST_TERMS; term++)
         if (cost->terms[term] < wanted * LEFT_ALONE) kept += cost->terms[term];
@@ -75,7 +74,7 @@ bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int res
     const int *now = def->shape.resolution;
     if (def->shape.type == CLOTH_MESH) {
         const double half_to_two_thirds = 0.63; /* work goes as vertices to the power of 3/2 */
-        resolution[0] = (int)(cost->vertices * (cost->substeps > INTERVALS_A_SECOND ? half_to_two_thirds : 0.5));
+        resolution[0] = (int)(cost->vertices * (cost->substeps > LEAST_RATE ? half_to_two_thirds : 0.5));
         return resolution[0] >= 3;
     }
     for (int percent = 99; percent > 0; percent--) {

@@ -10,7 +10,7 @@ typedef struct {
     double vertices;                    /* simulated */
     double substeps, substeps_at_limit; /* a simulated second: at rest, and with the strain limit at its stiffest */
     double work;                        /* vertices x substeps */
-    double core_seconds;                /* that the work takes a core of 2.3 GHz with AVX2 */
+    double core_seconds;                /* that the work takes a core of 3 GHz with AVX2 */
     double terms[COST_TERMS];           /* 1/s²: each material value's part in the square of the highest frequency */
     double even_substeps;               /* for a mesh: if its triangles were all of one size and a good shape */
 } cloth_cost;

@@ -127,6 +127,27 @@ TEST(a_cantilever_drops_as_a_beam_does_along_either_thread) {
 }
 
 /* y = a cosh(x / a), where half the length is a sinh(half the span / a), and the pull is a x the weight of a metre. */
+/* Loaded at once, it swings between no drop and twice that at rest, at 3.516 √(bend / (density length⁴)). The stiffer
+ * its stretch, the more substeps its forces of bending are held for, which must neither damp nor delay it. */
+TEST(a_cantilever_swings_as_a_beam_does_however_long_its_bending_is_held) {
+    const double length = 0.155, bend = 0.003, gravity = 0.2;
+    const double period = 2 * M_PI / (3.516 * sqrt(bend / (0.3 * pow(length, 4))));
+    const double drop = 0.3 * gravity * pow(length, 4) / (8 * bend);
+    for (int stretch = 100; stretch <= 100000; stretch *= 10) {
+        trial run =
+            trial_vary(BEAM,
+                       "gravity=[0,%g];air.density=0;time.fps=%.9g;cloths.c.material={\"density\":0.3,\"stretch\":%d,"
+                       "\"bend\":%g,\"damping\":0}",
+                       -gravity, 4 / period, stretch, bend);
+        for (int quarter = 1; quarter <= 8; quarter++) {
+            trial_run_to(&run, quarter * period / 4);
+            expect_near((0.5 - trial_vectors(&run, "cloths.c.position").at[16][1]) / drop, 1 - cos(quarter * M_PI / 2),
+                        0.08);
+        }
+        trial_close(&run);
+    }
+}
+
 TEST(a_limp_strip_hangs_as_a_catenary) {
     double a = 0.2;
     for (int i = 0; i < 200; i++) a = 0.28 / asinh(0.35 / a);
@@ -187,6 +208,7 @@ int main(void) {
         cmocka_unit_test(prestrain_is_the_strain_of_the_shape_as_given),
         cmocka_unit_test(a_shear_is_resisted_by_the_modulus_times_the_angle),
         cmocka_unit_test(a_cantilever_drops_as_a_beam_does_along_either_thread),
+        cmocka_unit_test(a_cantilever_swings_as_a_beam_does_however_long_its_bending_is_held),
         cmocka_unit_test(a_limp_strip_hangs_as_a_catenary),
         cmocka_unit_test(a_light_load_stretches_by_hookes_law),
         cmocka_unit_test(a_heavy_load_is_held_just_under_the_stretch_limit),

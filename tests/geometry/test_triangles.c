@@ -1,5 +1,5 @@
 /* One triangle against sampling, and the bins against trying every triangle. Lengths are in cells. */
-#include "geometry/bins.h"
+#include "geometry/bin_sieves.h"
 #include "support/expect.h"
 
 static const float MARGIN = 0.2F;
@@ -153,12 +153,61 @@ TEST(the_bins_miss_no_triangle_small_or_large_slow_or_fast) {
     bins_free(&bins);
 }
 
+static wide3 points_in(uint64_t *seed, quad_int cube) {
+    wide3 points;
+    for (int lane = 0; lane < LANES; lane++)
+        wide3_set_lane(&points, lane, near(seed, __builtin_convertvector(cube, vec3), 0.499));
+    return points;
+}
+
+/* Of eight paths in one cube. `counts` gains those that are stopped, those let by, and those known to be in sight. */
+static void expect_sieves_to_keep(const triangle_bins *bins, quad_int cube, wide3 from, wide3 to, int counts[3]) {
+    const bin_items items = bins_in_cube(bins, cube);
+    const unsigned may_stop = bins_may_stop(bins, items, from, to, MARGIN);
+    const uint64_t may_hide = bins_may_hide(bins, items, from, to);
+    for (int lane = 0; lane < LANES && items.begin < items.end; lane++) {
+        const vec3 start = wide3_lane(&from, lane), end = wide3_lane(&to, lane);
+        bin_touch touch;
+        const bool stopped =
+            bins_first_crossed(bins, start, end, &touch) || bins_nearest_at_end(bins, end, MARGIN, &touch);
+        assert_true(may_stop >> lane & 1 || !stopped);
+        counts[0] += stopped;
+        counts[1] += !(may_stop >> lane & 1);
+        for (int other = 0; other < LANES; other++) {
+            if (may_hide >> (LANES * lane + other) & 1) continue;
+            assert_false(bins_block_sight(bins, start, wide3_lane(&to, other)));
+            counts[2]++;
+        }
+    }
+}
+
+TEST(the_sieves_let_by_many_paths_and_only_clear_ones) {
+    triangle_bins bins;
+    assert_true(bins_init(&bins, &(domain){.dimensions = 3, .cells = {9, 9, 9}, .cell = 1}));
+    uint64_t seed = 5;
+    int counts[3] = {0};
+    for (int round = 0; round < 12; round++) {
+        moving_triangle sweeps[TRIANGLES];
+        for (int i = 0; i < TRIANGLES; i++)
+            sweeps[i] = random_sweep(&seed, near(&seed, vec3_all(4.5F), 4), i % 8 ? 1 : 6, 0.3 * (round % 3));
+        assert_true(bins_build(&bins, sweeps, TRIANGLES, MARGIN));
+        for (int i = 0; i < 300; i++) {
+            const quad_int cube = cube_of(near(&seed, vec3_all(4.5F), 3.9));
+            const wide3 from = points_in(&seed, cube);
+            expect_sieves_to_keep(&bins, cube, from, points_in(&seed, cube), counts);
+        }
+    }
+    for (int i = 0; i < 3; i++) assert_true(counts[i] > 2000);
+    bins_free(&bins);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_part_of_a_triangle_is_nearer_than_its_nearest_point),
         cmocka_unit_test(the_swept_test_finds_the_first_crossing_of_a_tumbling_triangle_and_no_false_one),
         cmocka_unit_test(nothing_slips_through_the_edge_that_two_triangles_share),
         cmocka_unit_test(the_bins_miss_no_triangle_small_or_large_slow_or_fast),
+        cmocka_unit_test(the_sieves_let_by_many_paths_and_only_clear_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
