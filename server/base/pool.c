@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     CACHE_LINE = 64,
@@ -16,6 +17,7 @@ enum {
     /* The stages of a step follow each other within microseconds, so an idle thread polls before it sleeps. */
     POLLS_BEFORE_YIELDING = 200,
     POLLS_BEFORE_SLEEPING = 1200,
+    NAP_NANOSECONDS = 20000,
 };
 
 typedef struct {
@@ -159,6 +161,17 @@ static job *take_slot(pool *workers) {
     return NULL;
 }
 
+/* A worker that takes this long has lost its core, as to the recorder. The system gives it ours only if we rest. */
+static void await_workers(job *work) {
+    int polls = 0;
+    while (atomic_load(&work->unfinished) > 0) {
+        if (polls < POLLS_BEFORE_SLEEPING)
+            idle(polls++);
+        else
+            nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    }
+}
+
 void pool_for(pool *workers, int count, int grain, pool_task *task, void *context) {
     int chunks = pool_chunks(count, grain);
     job *work = chunks > 1 && pool_threads(workers) > 1 ? take_slot(workers) : NULL;
@@ -176,6 +189,6 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
     if (atomic_load(&workers->sleepers) > 0) wake_all(workers);
     run_chunks(task, context, count, grain, 0, own);
     while (claim_and_run(work, false, workers->wanted)) continue;
-    for (int polls = 0; atomic_load(&work->unfinished) > 0; polls += polls < POLLS_BEFORE_YIELDING) idle(polls);
+    await_workers(work);
     atomic_store_explicit(&work->taken, false, memory_order_release);
 }

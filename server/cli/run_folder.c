@@ -114,6 +114,7 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
     if (status != DRENCH_OK) return status;
     if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
     status = open_for_writing(folder, why);
+    if (status == DRENCH_OK) folder->drain = cache_drain_open(folder->recording_path);
     return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
 }
 
@@ -145,6 +146,7 @@ drench_status run_folder_export(run_folder *folder, fault *why) {
 void run_folder_close(run_folder *folder) {
     recorder_destroy(folder->writer);
     recording_close(folder->file);
+    cache_drain_close(folder->drain);
     run_exports_close(&folder->exports);
     folder_unlock(folder->lock);
 }

@@ -4,6 +4,7 @@
 #define CLI_RUN_FOLDER_H
 
 #include "cli/run_exports.h"
+#include "record/cache_drain.h"
 #include "record/recorder.h"
 #include "scene/scene.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     char recording_path[PATH_MAX], stats_path[PATH_MAX];
     recording *file; /* NULL while the folder has none */
     recorder *writer;
+    cache_drain *drain; /* of the recording, while it is written */
 } run_folder;
 
 /* `names` is a list of formats, with commas between them. */

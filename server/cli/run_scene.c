@@ -14,6 +14,7 @@ static drench_status simulate(const run_request *request, run_folder *folder, pr
         if (status == DRENCH_OK) status = run_exports_add(&folder->exports, next, why);
         if (status == DRENCH_OK && request->on_frame) request->on_frame(request->context, making->frames);
         frame_release(next);
+        cache_drain_up_to(folder->drain, recording_progress_of(folder->file).bytes);
     }
     return status;
 }

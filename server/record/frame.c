@@ -1,6 +1,5 @@
 #include "record/frame.h"
 
-#include "base/list.h"
 #include "record/frame_layout.h"
 
 #include <stdalign.h>
@@ -46,7 +45,7 @@ drench_status frame_capture_part(world *sim, const char *stats_json, const recor
 
 frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsigned char **bytes) {
     size_t stats_size = strlen(stats_json) + 1;
-    frame *made = list_allocate(1, sizeof *made + size + stats_size);
+    frame *made = malloc(sizeof *made + size + stats_size);
     if (!made) return NULL;
     atomic_init(&made->references, 1);
     made->number = number;

@@ -1,7 +1,5 @@
 #include "record/pack.h"
 
-#include "base/list.h"
-
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -57,7 +55,7 @@ static bool compress_planes(ZSTD_CCtx *context, const unsigned char *plain, size
 
 drench_status pack_bytes(const unsigned char *plain, size_t size, packed *out) {
     ZSTD_outBuffer made = {.size = ZSTD_compressBound(size)};
-    made.dst = list_allocate(1, made.size);
+    made.dst = malloc(made.size);
     unsigned char *piece = malloc(PIECE);
     ZSTD_CCtx *context = ZSTD_createCCtx();
     bool done = made.dst && piece && context;

@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* The queue is full at either limit, but takes two frames of any size, so that the run overlaps the write. A batch is
- * stored once it is half as large, or has waited BATCH_SECONDS: each commit costs several disk syncs. */
-enum { QUEUE_FRAMES = 256, QUEUE_BYTES = 64 << 20 };
+ * stored once it reaches a size of its own, or has waited BATCH_SECONDS: each commit costs several disk syncs. */
+enum { QUEUE_FRAMES = 256, QUEUE_BYTES = 64 << 20, BATCH_FRAMES = QUEUE_FRAMES / 2, BATCH_BYTES = 8 << 20 };
 static const double BATCH_SECONDS = 0.5;
 
 struct recorder {
@@ -33,8 +33,8 @@ static bool is_full(const recorder *writer) {
 }
 
 static bool is_due(const recorder *writer) {
-    return writer->stopping || writer->flushers > 0 || writer->rest.saved.state || writer->count >= QUEUE_FRAMES / 2 ||
-           writer->bytes >= QUEUE_BYTES / 2 || clock_seconds() >= writer->deadline;
+    return writer->stopping || writer->flushers > 0 || writer->rest.saved.state || writer->count >= BATCH_FRAMES ||
+           writer->bytes >= BATCH_BYTES || clock_seconds() >= writer->deadline;
 }
 
 /* Under the lock. False once there is nothing more to store. */
