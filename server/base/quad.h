@@ -12,6 +12,10 @@
 /* For the small functions of an inner loop, which must be inlined for their vectors to stay in registers. */
 #define INLINE static inline __attribute__((always_inline))
 
+/* They keep a zero from being divided by, and are far below anything that a scene holds. */
+#define TINY_SQUARE 1e-30F
+#define TINY_LENGTH 1e-18F
+
 typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_int __attribute__((vector_size(16))); /* as a mask, each lane is 0 or all ones */
 

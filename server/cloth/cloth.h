@@ -11,6 +11,13 @@
 
 #include <stdatomic.h>
 
+/* A second. Very soft cloth would be stable with fewer substeps, but the damping of its ringing grows with their
+ * length. */
+enum { CLOTH_LEAST_INTERVAL_RATE = 300, CLOTH_LEAST_SUBSTEP_RATE = 600 };
+
+/* The counts by which a position may be out once it is a float. */
+enum { CLOTH_ROUNDING = 1024 };
+
 /* What the world says about a cloth's surroundings. */
 typedef struct {
     const domain *box;
@@ -93,10 +100,11 @@ typedef struct {
     float *loose;       /* 1, or 0 while a pin holds it */
     float *stretch_share[2], *flex_share[2], *cell_share;
     float *last_extension[3]; /* of the springs along u and v, and the cell's skew, a substep ago */
-    float *pull[3][3];        /* N: on the vertex, from the next one along u, v and the diagonal */
-    float *moment[3][3];      /* N: of flex along u and v, and of the cell's twist */
-    float *bending[3];        /* N: what those come to on the vertex */
-    float *wrinkle[2][3];     /* N s: what damps each flex term */
+    float
+        *pull[3][3]; /* N: on the vertex, from the next one along u, v and the diagonal; a mesh has all in the first */
+    float *moment[3][3];  /* N: of flex along u and v, and of the cell's twist */
+    float *bending[3];    /* N: what those come to on the vertex */
+    float *wrinkle[2][3]; /* N s: what damps each flex term */
     /* The loads of one step. */
     float *steady[3];                   /* N */
     float *drag[3];                     /* kg/s, along each axis */

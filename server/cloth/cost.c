@@ -2,8 +2,8 @@
 
 #include "cloth/shell.h"
 
-/* The fewest substeps a second. Each interval has a whole number of them, so more come in about such multiples. */
-static const double LEAST_RATE = 600;
+/* Substeps a second. Each interval has a whole number of them, so they come in about multiples of the intervals. */
+static const double LEAST_RATE = CLOTH_LEAST_SUBSTEP_RATE, INTERVAL_RATE = CLOTH_LEAST_INTERVAL_RATE;
 
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 22e-9, MESH_SECONDS = 45e-9;
@@ -12,7 +12,7 @@ static const double SHEET_SECONDS = 22e-9, MESH_SECONDS = 45e-9;
 static const double LEFT_ALONE = 0.45;
 
 static double substeps_for(double square) {
-    return LEAST_RATE * fmax(ceil(CLOTH_SAFETY * sqrt(square) / 2 / LEAST_RATE - 1e-3), 1);
+    return fmax(INTERVAL_RATE * ceil(CLOTH_SAFETY * sqrt(square) / 2 / INTERVAL_RATE - 1e-3), LEAST_RATE);
 }
 
 static double total_of(const double terms[COST_TERMS]) {
@@ -52,14 +52,15 @@ bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
 }
 
 bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]) {
-    double rate = LEAST_RATE * floor(cost->substeps / 2 / LEAST_RATE), frequency = 2 * rate / CLOTH_SAFETY;
+    double rate = INTERVAL_RATE * floor(cost->substeps / 2 / INTERVAL_RATE), frequency = 2 * rate / CLOTH_SAFETY;
     double wanted = frequency * frequency, kept = 0;
     for (int term = 0; term < COST_TERMS; term++)
         if (cost->terms[term] < wanted * LEFT_ALONE) kept += cost->terms[term];
     for (int term = 0; term < COST_TERMS; term++)
-        factors[term] =
-            cost->terms[term] < wanted * LEFT_ALONE || rate == 0 ? 1 : (wanted - kept) / (total_of(cost->terms) - kept);
-    return rate > 0;
+        factors[term] = cost->terms[term] < wanted * LEFT_ALONE || rate < LEAST_RATE
+                            ? 1
+                            : (wanted - kept) / (total_of(cost->terms) - kept);
+    return rate >= LEAST_RATE;
 }
 
 /* Of a sheet or strip as if it were square to itself, which scales as a slanted one does. */

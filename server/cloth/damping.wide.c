@@ -1,7 +1,8 @@
 #include "cloth/parts.h"
 
-/* Wrinkles at the scale of the mesh fade at this rate, in 1/s. Undamped, they crinkle a drape. */
-static const float WRINKLE_DAMPING = 200;
+/* Wrinkles at the scale of the mesh fade at this rate, in 1/s. Undamped, they crinkle a drape. No interval takes more
+ * than a share of them, or both directions together would overshoot: in the longest, that is a rate of 150. */
+static const float WRINKLE_DAMPING = 200, MOST_WRINKLE_LOSS = 0.5F;
 
 INLINE wide3 from_first_vertex(const cloth_pass *pass, int first) {
     const cloth *fabric = pass->fabric;
@@ -64,7 +65,7 @@ void KERNEL(cloth_relax)(void *context, int begin, int end) {
 void KERNEL(cloth_find_wrinkles)(void *context, int begin, int end) {
     const cloth_pass *pass = context;
     const cloth *fabric = pass->fabric;
-    const float strength = float_min(WRINKLE_DAMPING * pass->span, 0.5F) / 16 * fabric->springs.mass;
+    const float strength = float_min(WRINKLE_DAMPING * pass->span, MOST_WRINKLE_LOSS) / 16 * fabric->springs.mass;
     for (int along = 0; along < 2; along++) {
         const int step = along == ALONG_U ? 1 : fabric->columns;
         const float flat = 1e-8F * fabric->springs.length[along] * fabric->springs.length[along];

@@ -1,8 +1,6 @@
 /* The forces of stretch and shear, as the pull of each vertex's edges. */
 #include "cloth/parts.h"
 
-static const float TINY_SQUARE = 1e-30F; /* m²: keeps a length of zero from being divided by */
-
 INLINE wide length_of(wide3 edge) { return wide_sqrt(wide3_dot(edge, edge) + TINY_SQUARE); }
 
 /* Returns how much the extension has changed since the last substep. */

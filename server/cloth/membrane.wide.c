@@ -9,13 +9,12 @@ void KERNEL(shell_pack_places)(void *context, int begin, int end) {
     const cloth *fabric = ((const cloth_pass *)context)->fabric;
     quad_int *places = fabric->shell->places;
     for (int first = begin; first < end; first += LANES) {
-        wide rows[4] = {0};
-        UNROLLED for (int axis = 0; axis < 3; axis++) rows[axis] = (wide)wide_load_int(fabric->position[axis] + first);
-        wide_transpose_halves(rows);
-        UNROLLED for (int i = 0; i < 4; i++) {
-            places[first + i] = (quad_int)wide_low(rows[i]);
-            places[first + i + 4] = (quad_int)wide_high(rows[i]);
-        }
+        wide3 bits;
+        quad each[LANES];
+        UNROLLED for (int axis = 0; axis < 3; axis++) bits.along[axis] =
+            (wide)wide_load_int(fabric->position[axis] + first);
+        wide3_unpack(bits, each);
+        memcpy(places + first, each, sizeof each);
     }
 }
 

@@ -10,12 +10,12 @@ static const float MOST_TAKEN = 0.75F;
 
 static vec3 load_on(const moisture *damp, int index, const int corners[3]) {
     const cloth *fabric = damp->fabric;
-    float force = 0, area = 1e-30F, curvature_squared = 0;
+    float force = 0, area = TINY_SQUARE, curvature_squared = 0;
     for (int i = 0; i < 3; i++) {
         const int from = corners[i], to = corners[(i + 1) % 3];
         const vec3 turn = vec3_load(fabric->normal, to) - vec3_load(fabric->normal, from);
         const vec3 edge = cloth_edge(fabric, from, to);
-        curvature_squared = float_max(curvature_squared, vec3_dot(turn, turn) / (vec3_dot(edge, edge) + 1e-30F));
+        curvature_squared = float_max(curvature_squared, vec3_dot(turn, turn) / (vec3_dot(edge, edge) + TINY_SQUARE));
         force += fabric->pressed[from];
         area += fabric->area[from];
     }

@@ -157,7 +157,7 @@ INLINE membrane_state membrane_measure(const membrane_block *block, const wide3 
     now.radius = wide_splat(1);
     wide squares[2] = {now.squares[0], now.squares[1]};
     if (wide_bits(block->woven) != ALL_LANES) {
-        now.radius = wide_sqrt(now.half_difference * now.half_difference + now.product * now.product + 1e-30F);
+        now.radius = wide_sqrt(now.half_difference * now.half_difference + now.product * now.product + TINY_SQUARE);
         squares[0] = wide_select(block->woven, squares[0], mean + now.radius);
         squares[1] = wide_select(block->woven, squares[1], wide_max(mean - now.radius, wide_zero()));
     }

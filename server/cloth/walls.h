@@ -6,7 +6,7 @@
 #include "cloth/cloth.h"
 
 INLINE bool cloth_nears_a_wall(const cloth *fabric, int first, float drift, wide3 velocity) {
-    const float to_counts = drift / (float)fabric->unit, rounding = 1024;
+    const float to_counts = drift / (float)fabric->unit, rounding = CLOTH_ROUNDING;
     wide_int clear = ~(wide_int){0};
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         const float low = (float)fabric->low[axis], high = (float)fabric->high[axis];
@@ -31,7 +31,7 @@ INLINE bool cloth_meet_walls(const cloth *fabric, int first, float drift, wide3 
         wide lost = wide_keep(loose, wide_abs(allowed - velocity->along[axis]));
         if (!wide_bits(wide_positive(lost))) continue;
         wide *first_way = &velocity->along[(axis + 1) % 3], *second_way = &velocity->along[(axis + 2) % 3];
-        wide sliding = wide_sqrt(*first_way * *first_way + *second_way * *second_way + 1e-30F);
+        wide sliding = wide_sqrt(*first_way * *first_way + *second_way * *second_way + TINY_SQUARE);
         wide kept = 1 - wide_min(fabric->wall_friction * lost / sliding, wide_splat(1));
         *first_way *= kept;
         *second_way *= kept;

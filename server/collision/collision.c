@@ -4,10 +4,7 @@
 #include <string.h>
 
 /* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
-static const float LEAST_INTERVAL_RATE = 300, GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
-
-/* s. Very soft cloth would be stable for longer, but the damping of its ringing grows with the substep. */
-static const float LONGEST_SUBSTEP = 1.0F / 600;
+static const float GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
 
 /* How often an interval is taken before it is repaired. From the third time on it is halved. */
 enum { MOST_TAKES = 5 };
@@ -113,7 +110,7 @@ static int next_moving(const collision *set, int member) { return moving_from(se
 static float substep(const interval *now, int leader, double left, bool has_contacts) {
     collision *set = now->set;
     const float undamped = left == now->span ? now->span : 0;
-    float length = LONGEST_SUBSTEP;
+    float length = 1.0F / CLOTH_LEAST_SUBSTEP_RATE;
     const int first = moving_from(set, leader);
     for (int i = first; i >= 0; i = next_moving(set, i))
         length = float_min(length, cloth_begin_substep(&set->cloths[i], now->cpu));
@@ -240,7 +237,7 @@ drench_status collision_advance(collision *set, double time, float dt, const com
     /* Cloth that starts in contact has its contacts from the first substep. */
     drench_status status = set->counts.searches == 0 ? find_crossings(&now, FOR_NEW_MOVES) : DRENCH_OK;
     for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK;) {
-        float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
+        float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, CLOTH_LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
         set->time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);

@@ -12,25 +12,24 @@ enum { MOST_OPEN = 32 }; /* batches that are being filled */
 
 static bool is_single(const contact *touch) { return touch->vertex[0] == touch->vertex[1]; }
 
+static int corners_of(const contact *touch) { return is_single(touch) ? 1 : 4; }
+
 /* ---- One contact ---- */
 
 INLINE float firmness_of(const collision *set, int vertex) {
     return cloth_firmness(collision_cloth_of(set, vertex), collision_own_index(set, vertex));
 }
 
-/* Whether nearly all of its weight is on pins. `driven` gains their weighted velocity. */
-static bool is_on_pins(const collision *set, const contact *touch, vec3 *driven) {
-    const quad squares = touch->weights * touch->weights;
-    float loose = 0;
-    for (int i = 0; i < (is_single(touch) ? 1 : 4); i++) {
-        const cloth *fabric = collision_cloth_of(set, touch->vertex[i]);
-        const int own = collision_own_index(set, touch->vertex[i]);
-        if (fabric->loose[own] > 0 && !fabric->frozen)
-            loose += squares[i];
-        else
-            *driven += vec3_load(fabric->velocity, own) * touch->weights[i];
+/* m/s: the weighted velocity of its pins, over the other surface's. */
+static vec3 driven_velocity(const collision *set, const contact *touch, vec3 surface) {
+    vec3 driven = -surface;
+    for (int i = 0; i < corners_of(touch); i++) {
+        const int vertex = touch->vertex[i];
+        if (collision_is_loose(set, vertex)) continue;
+        driven +=
+            vec3_load(collision_cloth_of(set, vertex)->velocity, collision_own_index(set, vertex)) * touch->weights[i];
     }
-    return loose < LEAST_LOOSE * (squares[0] + squares[1] + squares[2] + squares[3]);
+    return driven;
 }
 
 /* Pins that are about to drive a contact shut give way. Those that merely stand in it leave it as it is. */
@@ -46,7 +45,7 @@ static void mind_pins(const collision *set, const contact *touch, vec3 apart, ve
 static vec3 apart_of(const collision *set, const contact *touch, float span, vec3 *surface) {
     const quad_int origin = set->vertices.at[touch->vertex[0]].start;
     vec3 apart = *surface = vec3_all(0);
-    for (int i = 1; i < 4 && !is_single(touch); i++)
+    for (int i = 1; i < corners_of(touch); i++)
         apart += collision_metres(set, set->vertices.at[touch->vertex[i]].start - origin) * touch->weights[i];
     if (touch->obstacle == NO_OBSTACLE) return apart;
     double point[3];
@@ -60,10 +59,9 @@ static void fill_lane(const collision *set, contact *touch, float span, float le
     vec3 surface;
     const vec3 apart = apart_of(set, touch, span, &surface);
     const float pull = float_max(firmness_of(set, touch->vertex[0]), firmness_of(set, touch->vertex[3]));
-    vec3 driven = -surface;
-    const bool on_pins = is_on_pins(set, touch, &driven);
+    const bool on_pins = collision_is_on_pins(set, touch->vertex, touch->weights);
     const bool given_up = touch->timid && vec3_dot(touch->force, touch->normal) > GENTLE * pull;
-    if (on_pins) mind_pins(set, touch, apart, driven * span, left);
+    if (on_pins) mind_pins(set, touch, apart, driven_velocity(set, touch, surface) * span, left);
     hold->source[lane] = touch;
     wide3_set_lane(&hold->normal, lane, touch->normal);
     wide3_set_lane(&hold->apart, lane, apart);
@@ -74,7 +72,7 @@ static void fill_lane(const collision *set, contact *touch, float span, float le
     hold->full_gap[lane] = touch->full_gap;
     hold->opening[lane] = on_pins || given_up ? 0 : RECOVERY * touch->full_gap;
     hold->friction[lane] = touch->friction;
-    for (int i = 0; i < (hold->single ? 1 : 4); i++) hold->corner[i].weight[lane] = touch->weights[i];
+    for (int i = 0; i < grips_corners(hold); i++) hold->corner[i].weight[lane] = touch->weights[i];
     if (hold->single) return;
     wide3_set_lane(&hold->edge, lane, touch->edge);
     hold->round[lane] = -(int32_t)touch->round;
@@ -85,7 +83,7 @@ static void fill_lane(const collision *set, contact *touch, float span, float le
 /* Spare lanes repeat the first one's vertices. */
 static void close_batch(contact_solver *solver, int open[MOST_OPEN], int colour) {
     grips *hold = &solver->batches.at[open[colour]];
-    for (int i = 0; i < (hold->single ? 1 : 4); i++)
+    for (int i = 0; i < grips_corners(hold); i++)
         for (int lane = 0; lane < LANES; lane++) {
             const int32_t slot = hold->corner[i].slot[lane] = hold->corner[i].slot[lane < hold->count ? lane : 0];
             solver->open_in.at[slot] &= ~(1U << colour);
@@ -98,7 +96,7 @@ static void close_batch(contact_solver *solver, int open[MOST_OPEN], int colour)
  * out. */
 static int find_room(const collision *set, const contact *touch, int open[MOST_OPEN]) {
     contact_solver *solver = set->solver;
-    const int count = is_single(touch) ? 1 : 4;
+    const int count = corners_of(touch);
     uint32_t taken = 0;
     for (int i = 0; i < count; i++) taken |= solver->open_in.at[set->vertices.at[touch->vertex[i]].slot];
     if (taken == UINT32_MAX) close_batch(solver, open, 0);

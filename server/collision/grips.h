@@ -35,6 +35,8 @@ typedef struct {
     wide_int round;
 } grips;
 
+INLINE int grips_corners(const grips *hold) { return hold->single ? 1 : 4; }
+
 /* Where the contacts and vertices of a district end. A district is a chunk of one cloth, and has the contacts that lie
  * wholly in it, so districts are solved side by side. The contacts between them make one more, which comes last. */
 typedef struct {
@@ -66,7 +68,8 @@ typedef struct {
     float length; /* s */
 } solver_pass;
 
-/* Kernels over districts, with a solver_pass. The first must have all of them at once. */
+/* Kernels over districts, with a solver_pass. The first must have all of them at once. The others count from the
+ * empty one, so that `begin` indexes the end of the district before. */
 KERNEL_DECLARE(solver_weigh);
 KERNEL_DECLARE(solver_solve);
 KERNEL_DECLARE(solver_return);

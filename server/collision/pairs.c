@@ -96,7 +96,7 @@ static float rest_distance(workbench *bench, const patch_pair *pair) {
 }
 
 static bounds rest_bounds(const collision *set, const patch *shape) {
-    bounds around = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    bounds around = bounds_none();
     for (int i = 0; i < PATCH_CORNERS; i++) around = bounds_with(around, rest_point(set, shape->corner[i]));
     return around;
 }
@@ -179,11 +179,12 @@ static bool owns_feature(const patch *shape, int face, unsigned used) {
 static bool shape_contact(const collision *set, const patch_pair *pair, const probe_batch *batch, int i,
                           contact *made) {
     const unsigned used = quad_bits(made->weights * made->weights > LEAST_WEIGHT * LEAST_WEIGHT);
-    if (batch->kind == EDGE_EDGE && used == 15) {
+    const bool uses_all = used == 0xf;
+    if (batch->kind == EDGE_EDGE && uses_all) {
         made->edge = vec3_unit(batch->offset[0][i]);
         made->round = fabsf(vec3_dot(made->edge, vec3_unit(batch->offset[2][i] - batch->offset[1][i]))) > SIDE_BY_SIDE;
     }
-    if (batch->kind == EDGE_EDGE || used == 15) return used == 15;
+    if (batch->kind == EDGE_EDGE || uses_all) return uses_all;
     const probe *asked = &batch->at[i];
     if (!owns_feature(&set->patches.at[pair->patch[asked->patch]], asked->face, used >> 1)) return false;
     made->round = true;
@@ -274,13 +275,37 @@ INLINE float relative_move(const collision *set, const patch_pair *pair) {
     return vec3_length(pair_relative_move(set->moves.at, pair));
 }
 
+typedef struct {
+    patch_pair *pair;
+    watch_verdict verdict;
+} due_pair;
+
+/* Spends the watches of the pairs that the sieve left, and lists those that ran out. Returns their number. */
+static int list_due(workbench *bench, due_pair due[PAIR_GRAIN]) {
+    const collision *set = bench->set;
+    findings *found = bench->found;
+    int count = 0;
+    for (int i = 0; i < found->near.count; i++) {
+        patch_pair *pair = &set->pairs.at[found->near.at[i]];
+        if (pair->gap == 0) continue;
+        bool repaired = set->repaired.at[pair->patch[0]] | set->repaired.at[pair->patch[1]];
+        float gap = pair->gap < 0 ? usual_gap(set, pair) : pair->gap;
+        watch_verdict verdict = watch_spend(&pair->state, relative_move(set, pair), gap, bench->look->why, repaired);
+        if (verdict == WATCH_ON) {
+            if (pair->state.contact_count > 0) watch_keep_contacts(set, &pair->state, found);
+            continue;
+        }
+        if (pair->gap < 0) settle_gap(bench, pair);
+        if (pair->gap == 0)
+            pair->state.contact_count = 0;
+        else
+            due[count++] = (due_pair){pair, verdict};
+    }
+    return count;
+}
+
 void pairs_examine(const examination *look, int begin, int end, findings *found) {
     const collision *set = look->set;
-    struct {
-        patch_pair *pair;
-        watch_verdict verdict;
-    } due[PAIR_GRAIN];
-    int due_count = 0;
     workbench bench;
     bench.look = look, bench.set = set, bench.found = found, bench.awake_count = 0;
     for (int kind = 0; kind < PROBE_KINDS; kind++) bench.batch[kind].kind = kind, bench.batch[kind].count = 0;
@@ -290,21 +315,8 @@ void pairs_examine(const examination *look, int begin, int end, findings *found)
         return;
     }
     KERNEL_FOR(look->cpu, watches_sift)(&(watch_sieve){set, &found->near}, begin, end);
-    for (int i = 0; i < found->near.count; i++) {
-        patch_pair *pair = &set->pairs.at[found->near.at[i]];
-        if (pair->gap == 0) continue;
-        bool repaired = set->repaired.at[pair->patch[0]] | set->repaired.at[pair->patch[1]];
-        float gap = pair->gap < 0 ? usual_gap(set, pair) : pair->gap;
-        watch_verdict verdict = watch_spend(&pair->state, relative_move(set, pair), gap, look->why, repaired);
-        if (verdict == WATCH_ON) {
-            if (pair->state.contact_count > 0) watch_keep_contacts(set, &pair->state, found);
-            continue;
-        }
-        if (pair->gap < 0) settle_gap(&bench, pair);
-        if (pair->gap == 0) continue;
-        due[due_count].pair = pair;
-        due[due_count++].verdict = verdict;
-    }
+    due_pair due[PAIR_GRAIN];
+    const int due_count = list_due(&bench, due);
     for (int i = 0; i < due_count; i++)
         if (due[i].verdict == WATCH_PROVE) prove_pair(&bench, due[i].pair);
     prove_all(&bench);

@@ -192,6 +192,20 @@ INLINE float collision_lightness(const collision *set, int vertex) {
     return fabric->frozen ? 0 : fabric->loose[own] / fabric->mass[own];
 }
 
+INLINE bool collision_is_loose(const collision *set, int vertex) {
+    const cloth *fabric = collision_cloth_of(set, vertex);
+    return !fabric->frozen && fabric->loose[collision_own_index(set, vertex)] > 0;
+}
+
+/* Whether nearly all of the weight of a contact or a crossing is on vertices that cannot give way. */
+INLINE bool collision_is_on_pins(const collision *set, const int32_t vertex[4], quad weights) {
+    const quad squares = weights * weights;
+    float loose = 0;
+    for (int i = 0; i < 4; i++)
+        if (squares[i] > 0 && collision_is_loose(set, vertex[i])) loose += squares[i];
+    return loose < LEAST_LOOSE * (squares[0] + squares[1] + squares[2] + squares[3]);
+}
+
 /* ---- patches.c ---- */
 
 bool patches_lay_out(collision *set);

@@ -2,8 +2,6 @@
 
 #include "base/wide.h"
 
-static const float TINY_SQUARE = 1e-30F; /* m² */
-
 /* Two edges whose angle has a squared sine under this are taken as parallel, and their triangle as a line. */
 static const float PARALLEL = 1e-6F;
 

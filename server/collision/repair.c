@@ -42,17 +42,14 @@ static quad_int within_walls(const cloth *fabric, quad_int at, quad_int shift) {
 }
 
 static void tow(const collision *set, int index, float left) {
-    if (collision_lightness(set, index) == 0)
+    if (!collision_is_loose(set, index))
         cloth_tow(collision_cloth_of(set, index), collision_own_index(set, index), left);
 }
 
 static void free_pins_in_the_way(const collision *set, const crossing *hit, bool at_any_rate, float left) {
-    quad squares = hit->weights * hit->weights;
-    float loose = 0;
-    for (int i = 0; i < 4; i++) loose += collision_lightness(set, hit->vertex[i]) > 0 ? squares[i] : 0;
-    if (!at_any_rate && loose >= LEAST_LOOSE * (squares[0] + squares[1] + squares[2] + squares[3])) return;
+    if (!at_any_rate && !collision_is_on_pins(set, hit->vertex, hit->weights)) return;
     for (int i = 0; i < 4; i++)
-        if (squares[i] > 0) tow(set, hit->vertex[i], left);
+        if (hit->weights[i] != 0) tow(set, hit->vertex[i], left);
 }
 
 static void load_obstacle(collision *set, int obstacle, vec3 impulse) {
@@ -123,7 +120,7 @@ static void find_shifts(collision *set) {
         float mass = collision_cloth_of(set, index)->mass[collision_own_index(set, index)];
         all[index].zone = zone_of(all, index);
         sums[all[index].zone] +=
-            (all[index].move + (quad){0, 0, 0, 1}) * (collision_lightness(set, index) > 0 ? mass : PIN_WEIGHT * mass);
+            (all[index].move + (quad){0, 0, 0, 1}) * (collision_is_loose(set, index) ? mass : PIN_WEIGHT * mass);
     }
     for (int index = 0; index < set->vertices.count; index++)
         if (all[index].zone == index)

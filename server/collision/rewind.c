@@ -38,6 +38,7 @@ static void rewind_cloth(cloth *fabric, const cloth_mark *mark, const compute *c
         memcpy(arrays[i], mark->arrays.at + i * fabric->count, (size_t)fabric->count * sizeof(float));
     for (int i = 0; i < fabric->held.count; i++) fabric->held.at[i] = mark->held.at[i];
     fabric->last_substep = 0;
+    fabric->stiffening = mark->stiffening;
     cloth_begin_substep(fabric, cpu); /* so that its springs forget where they had got to */
     fabric->stiffening = mark->stiffening;
     fabric->last_substep = mark->last_substep;

@@ -1,10 +1,11 @@
 /* Balls round patches pick the pairs that are near, and planes between them then rule out most of those. */
 #include "collision/search.h"
 
-enum { CANDIDATES = 256 }; /* tried at a time */
+enum { CANDIDATES = 256 };       /* tried at a time */
+enum { UNCOUNTED_PAIRS = 2048 }; /* that a thread lists before it adds them to the count that all share */
 
 /* m: what floats may be out by, anywhere that cloth can go. */
-INLINE float rounding_of(const collision *set) { return 1024 * set->unit; }
+INLINE float rounding_of(const collision *set) { return CLOTH_ROUNDING * set->unit; }
 
 /* The corners of eight patches. */
 INLINE void gather_corners(const vec3 *const patches[LANES], wide3 corners[PATCH_CORNERS]) {
@@ -85,7 +86,7 @@ INLINE wide room_along(wide3 corners[2][PATCH_CORNERS], wide3 direction) {
         }
     }
     return wide_max(low[1] - high[0], low[0] - high[1]) /
-           wide_max(wide_sqrt(wide3_dot(direction, direction)), wide_splat(1e-18F));
+           wide_max(wide_sqrt(wide3_dot(direction, direction)), wide_splat(TINY_LENGTH));
 }
 
 /* How far apart eight pairs are, at least. Two axes are tried: from centre to centre, and the first patch's normal. */
@@ -198,7 +199,7 @@ void KERNEL(search_list_pairs)(void *context, int begin, int end) {
         if (search->listed > search_most_pairs(search->set)) return;
         if (!list_pairs_of_block(&near, block)) found->out_of_memory = true;
         if (block + 1 == end) try_candidates(&near);
-        if (block + 1 < end && found->pairs.count - counted < PAIR_GRAIN) continue;
+        if (block + 1 < end && found->pairs.count - counted < UNCOUNTED_PAIRS) continue;
         search->listed += found->pairs.count - counted;
         counted = found->pairs.count;
     }

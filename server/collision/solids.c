@@ -19,7 +19,7 @@ void solid_leave(const collision *set, const pose *at, const double own[3], doub
 }
 
 static void measure(const collision *set, solid *body) {
-    body->reach = (bounds){vec3_all(INFINITY), vec3_all(-INFINITY)};
+    body->reach = bounds_none();
     body->travel = 0;
     for (int corner = 0; corner < CORNERS; corner++) {
         double own[3], before[3], after[3];
@@ -80,15 +80,10 @@ quad_int solid_carry(const collision *set, const solid *body, quad_int start) {
     return start;
 }
 
-/* From where it came from to where it is going: a chord on one side alone would point into a turning body. */
 vec3 solid_velocity(const collision *set, const solid *body, const double own[3], float span, double now[3]) {
     solid_leave(set, &body->start, own, now);
     if (body->travel == 0) return vec3_all(0);
-    double here[3], arriving[3], before[3], after[3];
+    double here[3];
     pose_apply(&body->start, own, here);
-    pose_undo(&body->end, here, arriving);
-    pose_apply(&body->start, arriving, before);
-    pose_apply(&body->end, own, after);
-    point_subtract(after, before, after);
-    return vec3_of(after) / (2 * span);
+    return pose_velocity(&body->start, &body->end, span, own, here);
 }

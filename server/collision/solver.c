@@ -97,7 +97,7 @@ static void hand_over(collision *set, const grips *hold, int lane, float dt) {
     const float pressed = vec3_dot(impulse, touch->normal) / dt;
     touch->force = wide3_lane(&hold->force, lane);
     touch->gap = hold->gap[lane];
-    for (int i = 0; i < (hold->single ? 1 : 4) && pressed > 0; i++) {
+    for (int i = 0; i < grips_corners(hold) && pressed > 0; i++) {
         cloth *fabric = collision_cloth_of(set, touch->vertex[i]);
         const int own = collision_own_index(set, touch->vertex[i]);
         fabric->pressed[own] += pressed * fabsf(touch->weights[i]);

@@ -7,8 +7,6 @@
  * their velocity alone: as a velocity it would be carried into the next substep, and a deep pile would bounce. */
 static const float PUSH_OUT = 0.1F, OVERLAP_ALLOWED = 0.01F;
 
-static const float TINY_SQUARE = 1e-30F;
-
 /* ---- As an interval begins ---- */
 
 /* 1/kg, by axis; 0 for a vertex that a pin holds fast, or whose cloth is frozen. */
@@ -23,7 +21,7 @@ INLINE wide3 lightness_of(const vertex_row *row) {
 
 /* A contact that is nearly all on pins would be a long lever on the rest, so it is taken to give more than it does. */
 INLINE void weigh(grips *hold, const vec3 *lightness, vec3 *carried) {
-    const int count = hold->single ? 1 : 4;
+    const int count = grips_corners(hold);
     wide3 give = {0};
     wide lightest = wide_zero(), squares = wide_zero();
     for (int i = 0; i < count; i++) {

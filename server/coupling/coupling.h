@@ -272,4 +272,14 @@ INLINE bool coupling_in_skin(const coupling *link, vec3 point, bin_touch *touch)
     return bins_nearest_at_end(&link->bins, point, COUPLING_IN_SKIN, touch);
 }
 
+/* m/s along a face's axis: the parts of the liquid's motion over a surface that are across it and along it. */
+typedef struct {
+    float approach, slip;
+} face_motion;
+
+INLINE face_motion face_motion_of(vec3 relative, vec3 normal, int axis) {
+    const float approach = normal[axis] * vec3_dot(relative, normal);
+    return (face_motion){approach, relative[axis] - approach};
+}
+
 #endif

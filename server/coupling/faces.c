@@ -62,7 +62,7 @@ INLINE bool try_lines(const coupling *link, int index, int axis, cube_range cube
 /* The cubes that triangles `begin` to `end` - 1 touch as the step starts. */
 INLINE cube_range cubes_of(const coupling *link, int begin, int end) {
     const float off_centre = 0.002F; /* cells: more than cell_anchor is */
-    bounds around = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    bounds around = bounds_none();
     for (const moving_triangle *sweep = link->sweeps.at + begin; sweep < link->sweeps.at + end; sweep++)
         UNROLLED for (int corner = 0; corner < 3; corner++) around = bounds_with(around, sweep->start.corner[corner]);
     return bins_range(&link->bins, bounds_grown(around, off_centre));

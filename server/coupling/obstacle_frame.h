@@ -18,9 +18,4 @@ static inline vec3 frame_leave(const domain *box, const pose *at, const double o
     return domain_point_to_cells(box, scene);
 }
 
-static inline vec3 frame_turn(const pose *at, const double direction[3]) {
-    return vec3_of((double[3]){point_dot(at->matrix[0], direction), point_dot(at->matrix[1], direction),
-                               point_dot(at->matrix[2], direction)});
-}
-
 #endif

@@ -25,7 +25,7 @@ static bool nearest_on(const obstacle_set *set, int index, const pose *at, vec3 
     if (distance >= within * cell) return false;
     point_subtract(own, nearest, away);
     for (int axis = 0; axis < 3 && distance > 0; axis++) away[axis] /= distance;
-    *out = (obstacle_touch){index, frame_leave(set->box, at, nearest), frame_turn(at, away), (float)(distance / cell)};
+    *out = (obstacle_touch){index, frame_leave(set->box, at, nearest), pose_turn(at, away), (float)(distance / cell)};
     return true;
 }
 
@@ -75,7 +75,7 @@ static bool first_hit(const obstacle_set *set, vec3 from, vec3 to, bool ends_lat
         earliest = hit.share;
         for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
         *out = (obstacle_touch){
-            .index = index, .point = frame_leave(set->box, at, start), .normal = frame_turn(at, hit.normal)};
+            .index = index, .point = frame_leave(set->box, at, start), .normal = pose_turn(at, hit.normal)};
         out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
     }
     return earliest < INFINITY;

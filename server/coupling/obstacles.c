@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bounds posed_bounds(const obstacle_set *set, const obstacle *body, const pose *at) {
-    bounds around = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+    bounds around = bounds_none();
     for (int corner = 0; corner < CORNERS; corner++) {
         double own[3];
         for (int axis = 0; axis < 3; axis++) own[axis] = corner >> axis & 1 ? body->high[axis] : body->low[axis];
@@ -111,13 +111,8 @@ vec3 obstacle_carry_back(const obstacle_set *set, int index, vec3 point) {
 vec3 obstacle_velocity(const obstacle_set *set, int index, vec3 point) {
     const obstacle *body = &set->at[index];
     if (body->travel == 0) return vec3_all(0);
-    /* From where it came from to where it is going: a chord on one side alone would point into a turning body. */
-    double here[3], own[3], before[3], after[3];
+    double here[3], own[3];
     domain_point_to_metres(set->box, point, here);
     pose_undo(&body->start, here, own);
-    pose_apply(&body->end, own, after);
-    pose_undo(&body->end, here, own);
-    pose_apply(&body->start, own, before);
-    point_subtract(after, before, after);
-    return vec3_of(after) / (2 * set->dt);
+    return pose_velocity(&body->start, &body->end, set->dt, own, here);
 }

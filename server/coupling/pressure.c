@@ -13,16 +13,8 @@ static const float SLIP_DRAG = 0.225F;
 /* The share of what a vertex is owed that it gets in each step. All at once, a pond would buzz. */
 static const float INSTALMENT = 0.1F;
 
-/* m/s along the axis: the part of a side's motion that is along the cloth. */
-static float slip_of(const liquid *water, const cloth_face *face, int above) {
-    vec3 relative = liquid_cell_slip(water, face->cell[above], face->velocity);
-    return relative[face->axis] - face->normal[face->axis] * vec3_dot(relative, face->normal);
-}
-
-/* The rest of it. */
-static float approach_of(const liquid *water, const cloth_face *face, int above) {
-    return face->normal[face->axis] *
-           vec3_dot(liquid_cell_slip(water, face->cell[above], face->velocity), face->normal);
+static face_motion motion_of(const liquid *water, const cloth_face *face, int above) {
+    return face_motion_of(liquid_cell_slip(water, face->cell[above], face->velocity), face->normal, face->axis);
 }
 
 /* Viscosity stops it as it would half a cell of liquid, half a cell from a wall. */
@@ -34,7 +26,7 @@ static float slip_kept(const liquid *water, const liquid_step *step) {
  * particles, which belongs to the cloth. */
 static float drive_side(const liquid *water, const liquid_step *step, const cloth_face *face, int above) {
     const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
-    float velocity = face->velocity[axis] + slip_of(water, face, above) * slip_kept(water, step);
+    float velocity = face->velocity[axis] + motion_of(water, face, above).slip * slip_kept(water, step);
     grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
     return liquid_momentum_lost(water, cell, side, velocity);
 }
@@ -47,7 +39,7 @@ static void open_face(const liquid *water, const liquid_step *step, cloth_face *
         if (!wet_cell[above]) continue;
         mass += liquid_face_mass(water, wet_cell[above], 2 * axis + !above);
         momentum += liquid_momentum_lost(water, wet_cell[above], 2 * axis + !above, 0);
-        slip += slip_of(water, face, above) / (wet_cell[!above] ? 2.0F : 1.0F);
+        slip += motion_of(water, face, above).slip / (wet_cell[!above] ? 2.0F : 1.0F);
     }
     const float area = (float)(water->grid.box.cell * water->grid.box.cell);
     const float unhindered = momentum / mass + face->weight * step->dt / face->mass;
@@ -77,7 +69,7 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
         face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
         for (int side = !below; side <= above && face->resistance == INFINITY; side++)
-            face->approach += approach_of(water, face, side) / (float)(below + above);
+            face->approach += motion_of(water, face, side).approach / (float)(below + above);
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
         yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};

@@ -4,6 +4,8 @@
 #include "coupling/contact.h"
 #include "geometry/bin_sieves.h"
 
+#include <float.h>
+
 /* Round the paths in `lanes`. */
 INLINE bounds bounds_of_paths(wide3 from, wide3 to, unsigned lanes) {
     const wide_int mask = wide_mask(lanes);
@@ -16,18 +18,27 @@ INLINE bounds bounds_of_paths(wide3 from, wide3 to, unsigned lanes) {
     return paths;
 }
 
-/* A bit for each of eight points that is in the cube. */
+/* A bit for each of eight points that is in the cube, or on it as every point is in 2D. */
 INLINE unsigned lie_in(wide3 points, quad_int cube) {
+    const float just_over_half = 0.5F * (1 + FLT_EPSILON);
     const wide3 offset = wide3_subtract(points, wide3_splat(__builtin_convertvector(cube, vec3)));
     const wide furthest =
         wide_max(wide_max(wide_abs(offset.along[0]), wide_abs(offset.along[1])), wide_abs(offset.along[2]));
-    return wide_bits(wide_less(furthest, wide_splat(0.5F)));
+    return wide_bits(wide_less(furthest, wide_splat(just_over_half)));
+}
+
+/* Another thread may be changing the targets after a chunk's last, so those are not read. */
+INLINE wide3 targets_from(const particles *all, int first, int count) {
+    if (count == LANES) return wide3_load(all->target, first);
+    wide3 targets = {0};
+    for (int lane = 0; lane < count; lane++) wide3_set_lane(&targets, lane, vec3_load(all->target, first + lane));
+    return targets;
 }
 
 /* A bit for each of `*count` particles that is doubtful. It may lower the count, to those that share a cube. */
 INLINE unsigned sift(const coupling *link, int first, int *count) {
     const particles *all = &link->water->particles;
-    const wide3 from = wide3_load(all->position, first), to = wide3_load(all->target, first);
+    const wide3 from = wide3_load(all->position, first), to = targets_from(all, first, *count);
     const bounds paths = bounds_of_paths(from, to, (1U << *count) - 1);
     if (contact_near_obstacle(link, paths)) return ALL_LANES;
     const vec3 leader = vec3_load(all->position, first);

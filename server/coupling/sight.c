@@ -8,12 +8,11 @@ static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint
             ((~blocked[2 * axis + 1] >> grid_lane_of(cells[low]) & 1U) | (cells[low] == cells[low | 1 << axis])) << low;
     }
     /* Each byte of the word is one corner's group, which grows by a face along each axis in a round. */
-    const uint64_t every_byte = 0x0101010101010101U;
-    uint64_t groups = 0x8040201008040201U, before = 0;
+    uint64_t groups = OWN_BITS, before = 0;
     while (groups != before) {
         before = groups;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
-            const uint64_t passable = open[axis] * every_byte;
+            const uint64_t passable = open[axis] * EVERY_BYTE;
             groups |= (groups & passable) << (1 << axis) | (groups >> (1 << axis) & passable);
         }
     }

@@ -14,7 +14,7 @@ typedef struct {
     bool one_side; /* every particle in the cube sees all of the live corners */
 } corner_groups;
 
-/* With `one_side`, only `live` is set. */
+/* With `one_side`, `group` is not set. */
 void sight_group_corners(const coupling *link, quad_int cube, corner_groups *out);
 
 /* The corners that a point in the cube sees. Cloth can only hide the `doubtful` ones. */

@@ -71,7 +71,7 @@ static void search_tiles(void *context, int begin, int end) {
         bool near = bins_any_near(&link->bins, bounds_grown((bounds){corner, corner + vec3_all(TILE_EDGE - 1)}, 1));
         for (int first = tile->begin, last; first < tile->end; first = last) {
             last = near ? particles_run_end(all, first, tile->end) : tile->end;
-            bounds run = {vec3_all(INFINITY), vec3_all(-INFINITY)};
+            bounds run = bounds_none();
             for (int i = first; near && i < last; i++) run = bounds_with(run, vec3_load(all->position, i));
             bool wanted = near && any_thirsty_near(link, run);
             for (int i = first; i < last; i++) link->wetted.at[i] = wanted ? wetted_by(search, i) : -1;

@@ -109,7 +109,7 @@ static void drive_face(const coupling *link, const cut_face *face, int number, i
     }
     vec3 relative = liquid_cell_slip(link->water, number, velocity);
     bool slides = link->water->parts_from_walls && is_touched(grid, number);
-    float slip = slides ? relative[axis] - face->normal[axis] * vec3_dot(relative, face->normal) : 0;
+    float slip = slides ? face_motion_of(relative, face->normal, axis).slip : 0;
     cut->held[side][lane] = velocity[axis] + slip;
     cut->carried[side][lane] = velocity[axis] + (roomy ? face->aperture * slip : 0);
 }

@@ -4,12 +4,9 @@
 
 #include "geometry/bins.h"
 
-#define EVERY_BYTE UINT64_C(0x0101010101010101)
-
 /* Each bit of a mask as a whole byte. */
 INLINE uint64_t bytes_of_bits(unsigned bits) {
-    const uint64_t own_bit = 0x8040201008040201U;
-    return (((bits * EVERY_BYTE & own_bit) + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE) * 0xff;
+    return (((bits * EVERY_BYTE & OWN_BITS) + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE) * 0xff;
 }
 
 /* A byte for each point, with a bit for each of `others` that is across some triangle's plane from it. */

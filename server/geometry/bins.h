@@ -117,7 +117,7 @@ bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to);
  * side of a surface. */
 int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin, int end);
 
-/* Whether one does, for points in or on one cube. */
+/* As bins_block_sight, for points in or on the cube whose triangles are `near`. */
 bool bins_block_sight_among(const triangle_bins *bins, bin_items near, vec3 from, vec3 to);
 
 #endif

@@ -10,6 +10,10 @@
 
 enum { CORNERS = 8, ALL_CORNERS = 0xff };
 
+/* For a word with a byte for each corner: the lowest bit of each byte, and the bit of the byte's own number. */
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+#define OWN_BITS UINT64_C(0x8040201008040201)
+
 /* For a point in the domain. */
 INLINE quad_int cube_of(vec3 point) { return __builtin_convertvector(point + vec3_all(0.5F), quad_int); }
 

@@ -52,17 +52,6 @@ static void centroid_of(const double *const corners[3], double out[3]) {
     for (int axis = 0; axis < 3; axis++) out[axis] = (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
 }
 
-static void visit_near(const mesh *surface, const double *const points[], int count, double reach, mesh_visitor *visit,
-                       void *context) {
-    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (int i = 0; i < count; i++)
-        for (int axis = 0; axis < 3; axis++) {
-            low[axis] = fmin(low[axis], points[i][axis] - reach);
-            high[axis] = fmax(high[axis], points[i][axis] + reach);
-        }
-    mesh_visit_faces(surface, low, high, visit, context);
-}
-
 /* The heights of a triangle's corners, with 0 for any within the tolerance. Returns the sides that it reaches. */
 static unsigned measure_heights(const facet *face, const double *const corners[3], double tolerance,
                                 double heights[3]) {
@@ -122,7 +111,7 @@ static void add_sides(void *context, const double *const corners[3], int index) 
  * where no one triangle does. */
 static bool straddles(cutting_search *search, const mesh *surface, const double point[3], const facet *plane) {
     straddling found = {search, plane, point, 0};
-    visit_near(surface, &point, 1, search->tolerance, add_sides, &found);
+    mesh_visit_near(surface, &point, 1, search->tolerance, add_sides, &found);
     return found.sides == BOTH_SIDES;
 }
 
@@ -171,7 +160,7 @@ static void meet(void *context, const double *const corners[3], int index) {
 cutting_kind cutting_with_surface(cutting_search *search, const double *const corners[3], const mesh *own,
                                   const mesh *other) {
     meeting found = {.search = search, .own = own, .other = other};
-    if (facet_of(corners, &found.face)) visit_near(other, corners, 3, search->tolerance, meet, &found);
+    if (facet_of(corners, &found.face)) mesh_visit_near(other, corners, 3, search->tolerance, meet, &found);
     return found.kind;
 }
 

@@ -107,8 +107,6 @@ bool mesh_find_hole(const mesh *surface, double middle[3]) {
 
 double mesh_volume(const mesh *surface) { return surface->volume; }
 
-double mesh_area(const mesh *surface) { return surface->area; }
-
 void mesh_bounds(const mesh *surface, double low[3], double high[3]) {
     memcpy(low, surface->low, sizeof surface->low);
     memcpy(high, surface->high, sizeof surface->high);

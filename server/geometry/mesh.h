@@ -37,8 +37,6 @@ bool mesh_find_hole(const mesh *surface, double middle[3]);
 /* The sum of its parts less its cavities, so what two parts share counts twice. 0 unless it is closed. */
 double mesh_volume(const mesh *surface);
 
-double mesh_area(const mesh *surface);
-
 /* Of its triangles. */
 void mesh_bounds(const mesh *surface, double low[3], double high[3]);
 
@@ -56,8 +54,8 @@ bool mesh_first_hit(const mesh *surface, const double start[3], const double end
 /* A triangle's corners, and its number among those of the mesh that are not passed over. */
 typedef void mesh_visitor(void *context, const double *const corners[3], int face);
 
-/* Visits every triangle that reaches into a box, and a few more, always in the same order. */
-void mesh_visit_faces(const mesh *surface, const double low[3], const double high[3], mesh_visitor *visit,
-                      void *context);
+/* Visits every triangle within `reach` of the box round some points, and a few more, always in the same order. */
+void mesh_visit_near(const mesh *surface, const double *const points[], int count, double reach, mesh_visitor *visit,
+                     void *context);
 
 #endif

@@ -94,8 +94,14 @@ static bool reaches_into(const mesh_node *node, const double low[3], const doubl
     return true;
 }
 
-void mesh_visit_faces(const mesh *surface, const double low[3], const double high[3], mesh_visitor *visit,
-                      void *context) {
+void mesh_visit_near(const mesh *surface, const double *const points[], int count, double reach, mesh_visitor *visit,
+                     void *context) {
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = fmin(low[axis], points[i][axis] - reach);
+            high[axis] = fmax(high[axis], points[i][axis] + reach);
+        }
     const mesh_node *stack[MESH_TREE_DEPTH + 1] = {surface->nodes};
     for (int height = 1; height > 0;) {
         const mesh_node *node = stack[--height];

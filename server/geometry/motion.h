@@ -4,6 +4,7 @@
 
 #include "base/snapshot.h"
 #include "geometry/point.h"
+#include "geometry/vec3.h"
 
 /* A time that is no further after an edit than this share of itself was meant to be at it. */
 #define MOTION_SAME_TIME 1e-9
@@ -57,12 +58,30 @@ static inline void pose_apply(const pose *at, const double point[3], double out[
     for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->shift[axis];
 }
 
-/* The reverse. */
+/* Of a direction. */
+static inline vec3 pose_turn(const pose *at, const double direction[3]) {
+    return vec3_of((double[3]){point_dot(at->matrix[0], direction), point_dot(at->matrix[1], direction),
+                               point_dot(at->matrix[2], direction)});
+}
+
+/* The reverse of pose_apply. */
 static inline void pose_undo(const pose *at, const double point[3], double out[3]) {
     double moved[3];
     point_subtract(point, at->shift, moved);
     for (int axis = 0; axis < 3; axis++)
         out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
+}
+
+/* m/s of a body's point that is `here` at the start of a span, and at `own` in the body's frame. It is taken from where
+ * the point came from to where it is going: a chord on one side alone would point into a turning body. */
+static inline vec3 pose_velocity(const pose *start, const pose *end, float span, const double own[3],
+                                 const double here[3]) {
+    double arriving[3], before[3], after[3];
+    pose_undo(end, here, arriving);
+    pose_apply(start, arriving, before);
+    pose_apply(end, own, after);
+    point_subtract(after, before, after);
+    return vec3_of(after) / (2 * span);
 }
 
 #endif

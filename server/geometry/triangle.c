@@ -5,14 +5,12 @@
 /* As TRIANGLE_SWEEP_MARGIN, for lines of sight. */
 static const float SIGHT_MARGIN = 1e-4F;
 
-static const float TINY = 1e-30F;
-
 /* The corners' weights at the foot of `point` on the triangle's plane. */
 INLINE vec3 weights_in_plane(const triangle *shape, vec3 point) {
     vec3 first = shape->corner[1] - shape->corner[0], second = shape->corner[2] - shape->corner[0];
     vec3 offset = point - shape->corner[0], area = vec3_cross(first, second);
     float squared = vec3_dot(area, area);
-    if (squared < TINY) return vec3_all(-1);
+    if (squared < TINY_SQUARE) return vec3_all(-1);
     float along_first = vec3_dot(vec3_cross(offset, second), area) / squared;
     float along_second = vec3_dot(vec3_cross(first, offset), area) / squared;
     return (vec3){1 - along_first - along_second, along_first, along_second, 0};
@@ -25,7 +23,7 @@ vec3 triangle_nearest(const triangle *shape, vec3 point) {
         if (in_plane[opposite] >= 0) continue;
         int from = (opposite + 1) % 3, to = (opposite + 2) % 3;
         vec3 edge = shape->corner[to] - shape->corner[from], offset = point - shape->corner[from];
-        float share = float_clamp(vec3_dot(offset, edge) / (vec3_dot(edge, edge) + TINY), 0, 1);
+        float share = float_clamp(vec3_dot(offset, edge) / (vec3_dot(edge, edge) + TINY_SQUARE), 0, 1);
         vec3 gap = offset - edge * share;
         if (vec3_dot(gap, gap) >= least) continue;
         least = vec3_dot(gap, gap);

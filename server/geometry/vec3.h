@@ -33,13 +33,14 @@ INLINE vec3 vec3_cross(vec3 a, vec3 b) {
 INLINE float vec3_length(vec3 a) { return sqrtf(vec3_dot(a, a)); }
 
 /* Zero stays zero. */
-INLINE vec3 vec3_unit(vec3 a) { return a / float_max(vec3_length(a), 1e-18F); }
+INLINE vec3 vec3_unit(vec3 a) { return a / float_max(vec3_length(a), TINY_LENGTH); }
 
 /* A box along the axes. */
 typedef struct {
     vec3 low, high;
 } bounds;
 
+INLINE bounds bounds_none(void) { return (bounds){vec3_all(INFINITY), vec3_all(-INFINITY)}; }
 INLINE bounds bounds_of_path(vec3 a, vec3 b) { return (bounds){quad_min(a, b), quad_max(a, b)}; }
 INLINE bounds bounds_with(bounds box, vec3 a) { return (bounds){quad_min(box.low, a), quad_max(box.high, a)}; }
 INLINE bounds bounds_grown(bounds box, float by) { return (bounds){box.low - vec3_all(by), box.high + vec3_all(by)}; }

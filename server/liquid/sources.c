@@ -2,7 +2,7 @@
  * In a shower, whose drops are far apart, that would show as strings, so its points are random. */
 #include "base/random.h"
 #include "geometry/point.h"
-#include "liquid/supply.h"
+#include "liquid/emitter.h"
 
 /* A source with less of itself than one part in this many inside the domain has no room to meet its rate. */
 enum { MOST_TRIES = 1 << 16 };
@@ -17,15 +17,6 @@ static const double SHOWER_FILL = 0.01;
 static const double SEQUENCE_STEPS[2][3] = {{0.7548776662466927, 0.5698402909980532, 0},
                                             {0.8191725133961644, 0.6710436067037892, 0.5497004779019702}};
 
-typedef struct {
-    liquid *water;
-    const source_def *def;
-    source_state *state;
-    uint64_t random_key;
-    volume drawn_from; /* the shape or, if it is smaller, the part of its bounding box that is in the domain */
-    bool clipped, shower;
-} emitter;
-
 static bool is_shower(const liquid *water, const source_def *def) {
     const domain *box = &water->grid.box;
     double low[3], high[3], size[3];
@@ -36,7 +27,7 @@ static bool is_shower(const liquid *water, const source_def *def) {
     return def->rate < SHOWER_FILL * widest * (point_length(def->velocity) + box->cell / water->fall_time);
 }
 
-static emitter emitter_of(liquid *water, int index) {
+emitter emitter_of(liquid *water, int index) {
     const domain *box = &water->grid.box;
     const source_def *def = &water->def->sources[index];
     emitter tap = {.water = water, .def = def, .state = &water->sources[index]};
@@ -48,8 +39,6 @@ static emitter emitter_of(liquid *water, int index) {
     tap.shower = is_shower(water, def);
     return tap;
 }
-
-static pose pose_at(const emitter *tap, double time) { return motion_pose(&tap->state->course, time); }
 
 /* The next point of the sequence that is in the shape and, once posed, in the domain and no obstacle. `rest` is before
  * the pose. */
@@ -75,11 +64,10 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
     return false;
 }
 
-/* The source's own velocity, turned with it, plus that of the point where the particle is born. */
-static vec3 birth_velocity(const emitter *tap, const pose *at, const double rest[3], double time) {
+vec3 emitter_velocity(const emitter *tap, const pose *at, const double rest[3], double time) {
     if (!motion_may_move(&tap->state->course)) return vec3_of(tap->def->velocity);
     double moment = 1e-3 * tap->water->fall_time, now[3], soon[3], velocity[3];
-    pose later = pose_at(tap, time + moment);
+    pose later = emitter_pose(tap, time + moment);
     pose_apply(at, rest, now);
     pose_apply(&later, rest, soon);
     for (int axis = 0; axis < 3; axis++)
@@ -89,12 +77,12 @@ static vec3 birth_velocity(const emitter *tap, const pose *at, const double rest
 
 static bool give_birth(const emitter *tap, double time, double step_end) {
     liquid *water = tap->water;
-    pose at = pose_at(tap, time);
+    pose at = emitter_pose(tap, time);
     double rest[3];
     vec3 position;
     if (!next_point(tap, &at, rest, &position)) return false;
     float age = (float)fmax(step_end - time, 0);
-    vec3 velocity = birth_velocity(tap, &at, rest, time) + water->gravity * age;
+    vec3 velocity = emitter_velocity(tap, &at, rest, time) + water->gravity * age;
     tap->state->last_birth = position;
     vec3 wanted = position + velocity * (age / (float)water->grid.box.cell);
     vec3 target = liquid_keep_inside(water->inside, wanted, &velocity);
@@ -175,76 +163,6 @@ drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
     for (int index = 0; index < water->def->source_count && status == DRENCH_OK; index++)
         status = emit_from(water, index, step->time + step->dt, why);
     return status;
-}
-
-static bool list_in_line(const emitter *tap, const pose *at, double time, int line) {
-    liquid *water = tap->water;
-    for (unsigned rest = water->grid.lines.at[line].touched; rest; rest &= rest - 1) {
-        int cell = line * LANES + __builtin_ctz(rest);
-        double point[3], at_rest[3];
-        domain_point_to_metres(&water->grid.box, cell_anchor(grid_cell_place(&water->grid, cell)), point);
-        pose_undo(at, point, at_rest);
-        if (volume_contains(&tap->def->shape, at_rest) &&
-            !list_push(&water->source_cells,
-                       ((source_cell){.velocity = birth_velocity(tap, at, at_rest, time), .cell = cell})))
-            return false;
-    }
-    return true;
-}
-
-/* A source too small to hold a centre has the cell of its last birth. */
-static bool list_cells(const emitter *tap, double time) {
-    liquid *water = tap->water;
-    const domain *box = &water->grid.box;
-    const int before = water->source_cells.count;
-    pose at = pose_at(tap, time);
-    double low[3], high[3], center[3];
-    volume_bounds(&tap->def->shape, low, high);
-    pose_apply(&at, tap->state->course.center, center);
-    float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
-    for (int line = 1; line < grid_line_count(&water->grid); line++) {
-        vec3 offset = cell_anchor(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
-        if (vec3_length(offset) < reach && !list_in_line(tap, &at, time, line)) return false;
-    }
-    int cell = grid_cell_at(&water->grid, tap->state->last_birth);
-    if (water->source_cells.count > before || tap->state->emitted == 0 || cell < LANES) return true;
-    return list_push(
-        &water->source_cells,
-        ((source_cell){.velocity = birth_velocity(tap, &at, tap->state->course.center, time), .cell = cell}));
-}
-
-/* A source in full cells drives a flow out of them. In cells that are still filling, as in a tap, it does not. */
-static double submerged_share(const liquid *water, int first) {
-    const double filling = 0.83, full = 0.93; /* the mean fill of its liquid cells */
-    double fill = 0, count = 0;
-    for (int i = first; i < water->source_cells.count; i++) {
-        int cell = water->source_cells.at[i].cell;
-        if (!grid_is_liquid(&water->grid, cell)) continue;
-        fill += grid_line_of(&water->grid, cell)->fill[grid_lane_of(cell)];
-        count++;
-    }
-    return count > 0 ? fmin(fmax((fill / count - filling) / (full - filling), 0), 1) : 0;
-}
-
-bool sources_find_cells(liquid *water, const liquid_step *step) {
-    const domain *box = &water->grid.box;
-    water->source_cells.count = 0;
-    for (int index = 0; index < water->def->source_count; index++) {
-        const source_def *def = &water->def->sources[index];
-        source_state *state = &water->sources[index];
-        state->running = def->rate > 0 && step->time >= def->start && step->time < def->stop;
-        if (!state->running) continue;
-        emitter tap = emitter_of(water, index);
-        int first = water->source_cells.count;
-        if (!list_cells(&tap, step->time)) return false;
-        /* Those that were found are all of its cells, unless much of it is dry and so not on the grid. */
-        double found = water->source_cells.count - first, area = box->cell * box->cell;
-        double whole = volume_measure(&tap.drawn_from, box->dimensions) * domain_depth(box) / (area * box->cell);
-        double inflow =
-            submerged_share(water, first) * def->rate * domain_depth(box) / area / (found > whole / 2 ? found : whole);
-        for (int i = first; i < water->source_cells.count; i++) water->source_cells.at[i].inflow = (float)inflow;
-    }
-    return true;
 }
 
 double sources_fastest(const liquid *water, double from, double to) {

@@ -16,7 +16,7 @@ typedef struct {
     pool *workers;             /* borrowed; NULL for one thread */
     const atomic_bool *cancel; /* borrowed, or NULL: once it is true, world_advance gives up between steps */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
-    int most_particles;        /* unless 0, a run that needs more fails, as it does past its definition's limit */
+    int most_particles; /* unless 0, a cap under the definition's own, which a recording may have from elsewhere */
 } world_options;
 
 /* Builds the world at frame 0. `def` is borrowed, and must outlive it. *out is NULL on failure. */

@@ -1,5 +1,6 @@
 /* Cloth against itself and other cloth: it never passes through, and contact carries the right forces. */
 #include "support/intersections.h"
+#include "support/swatch.h"
 
 /* clang-format off */
 /* Two free squares, one over the other and turned against it, with no weight or air. The upper one is flung down. */
@@ -31,6 +32,12 @@ static const char BAND_2D[] = CASES_JSON({
     "domain": {"size": [0.3, 1], "cell": 0.05}, "air": {"density": 0},
     "cloths": {"a": {"shape": {"type": "strip", "points": [[0.14, 0.01], [0.16, 0.95]], "resolution": 80},
                      "material": {"density": 0.2, "stretch": 300, "bend": 2e-6, "damping": 5, "friction": 0.5}}}});
+
+/* For a swatch, whose part below y = 0.5002 is held. */
+static const char LINED[] = CASES_JSON({
+    "domain": {"size": [1, 1, 1], "cell": 0.05},
+    "cloths": {"c": {"material": {"density": 0.2, "stretch": 300, "thickness": 0.001},
+                     "pins": {"under": {"region": {"type": "box", "min": [0, 0, 0], "max": [1, 0.5002, 1]}}}}}});
 /* clang-format on */
 
 static const char *const BOTH_MEETINGS[] = {MEETING_2D, MEETING};
@@ -150,6 +157,22 @@ TEST(threads_and_kernels_change_no_bit_of_a_contact) {
     assert_int_equal(pile_digest(3, false), alone);
 }
 
+/* Layers that lie far nearer at rest than the cloth is thick do not collide, so the upper one loses its contacts. */
+TEST(a_lining_that_stops_colliding_when_it_is_made_thicker_can_be_saved) {
+    swatch *cut = swatch_grid(3, 3, 0.3, 0.3, 0);
+    const int first = swatch_add_vertex(cut, 0.25, 0.5004, 0.35);
+    swatch_add_vertex(cut, 0.45, 0.5004, 0.35);
+    swatch_add_vertex(cut, 0.25, 0.5004, 0.55);
+    swatch_add_triangle(cut, first, first + 1, first + 2);
+    trial run = swatch_open(cut, LINED, NULL, NULL);
+    trial_run_to(&run, 0.2);
+    expect_above(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.4999);
+    trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"material" : {"thickness" : 0.02}}}}));
+    while (trial_before(&run, 0.8)) trial_reopen(&run);
+    expect_below(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.4);
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_impact_keeps_momentum_and_gains_no_energy),
@@ -157,6 +180,7 @@ int main(void) {
         cmocka_unit_test(the_weight_of_one_cloth_reaches_the_pins_of_another),
         cmocka_unit_test(a_band_folds_into_a_pile_and_rests),
         cmocka_unit_test(a_band_that_is_wrung_and_unwound_comes_out_flat),
+        cmocka_unit_test(a_lining_that_stops_colliding_when_it_is_made_thicker_can_be_saved),
         cmocka_unit_test(threads_and_kernels_change_no_bit_of_a_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

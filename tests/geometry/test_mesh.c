@@ -1,4 +1,5 @@
 /* What a mesh holds and measures, and its searches against plain ones. */
+#include "geometry/mesh_parts.h"
 #include "geometry/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
@@ -64,7 +65,7 @@ TEST(measures_a_ball) {
     double low[3], high[3];
     mesh_bounds(ball, low, high);
     expect_near(mesh_volume(ball), 32 * M_PI / 3, 0.05);
-    expect_near(mesh_area(ball), 16 * M_PI, 0.05);
+    expect_near(ball->area, 16 * M_PI, 0.05);
     assert_true(low[0] == 98 && high[0] == 102 && low[1] == -2 && high[2] == 2);
     assert_int_equal(mesh_given(ball)->triangle_count, 12 * 40 * 40);
     mesh_destroy(ball);
@@ -80,7 +81,7 @@ TEST(passes_over_rounding_repeats_and_collapsed_triangles) {
     for (int i = 0; i < triangles.count; i++) triangles.at[i] += expect_random(&stream, -3e-8, 3e-8);
     mesh *cube = soup_finish(&triangles);
     assert_true(mesh_is_closed(cube) && mesh_contains(cube, (double[3]){0.5, 0.5, 0.5}));
-    expect_near(mesh_area(cube), 6, 1e-6);
+    expect_near(cube->area, 6, 1e-6);
     expect_near(mesh_volume(cube), 1, 1e-6);
     mesh_destroy(cube);
 }
@@ -91,7 +92,7 @@ TEST(an_open_mesh_contains_nothing) {
     triangles.count -= 9;
     mesh *open = soup_finish(&triangles);
     assert_false(mesh_is_closed(open) || mesh_contains(open, (double[3]){0.5, 0.5, 0.5}));
-    assert_true(mesh_volume(open) == 0 && mesh_area(open) == 5.5);
+    assert_true(mesh_volume(open) == 0 && open->area == 5.5);
     mesh_destroy(open);
 }
 
