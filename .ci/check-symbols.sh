@@ -7,7 +7,7 @@ set -eu
 memory='malloc|calloc|realloc|reallocarray|aligned_alloc|posix_memalign|madvise|free|mem(cpy|move|set|cmp|chr)|bcmp'
 text='str(n?len|n?cmp|n?cpy|r?chr|n?dup)|v?snprintf'
 other='qsort|qsort_r|bsearch|l?l?abs|abort|__assert_fail|__errno_location'
-threads='pthread_.*|sched_yield|sched_getaffinity|__sched_cpucount|sysconf|clock_gettime'
+threads='pthread_.*|sched_yield|nanosleep|sched_getaffinity|__sched_cpucount|sysconf|clock_gettime'
 # IEEE 754 fixes every bit of these. It does not for sin, exp, pow, cbrt, hypot and the like.
 exact='(sqrt|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fabs|fmin|fmax|fmod|modf|copysign|ldexp|frexp|nextafter)f?'
 compiler='_GLOBAL_OFFSET_TABLE_|__stack_chk_.*|__(mem|str|v?snprintf).*_chk|__cpu_.*|__popcount.*|__aarch64_.*'

@@ -24,6 +24,8 @@ has_c_headers() { echo '#include <stdio.h>' | compile -E -; }
 
 has_python_module() { "${PYTHON:-python3}" -c "import $1"; }
 
+has_python_stubs() { "${PYTHON:-python3}" -c "__import__('$1-stubs')"; }
+
 has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)'; }
 
 has_libfuzzer() { [ -f "$(clang -print-file-name="libclang_rt.fuzzer-$(uname -m).a")" ]; }
@@ -99,6 +101,7 @@ find_missing() {
             need clang-tidy command -v clang-tidy
             need shellcheck command -v shellcheck
             need mypy has_python_module mypy
+            need python3-typeshed has_python_stubs requests
             need python3-numpy has_python_module numpy
             ;;
         *)

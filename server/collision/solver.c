@@ -8,8 +8,8 @@ bool solver_create(collision *set) {
     if (!solver || !list_renew(&solver->velocity, slots) || !list_renew(&solver->moved, slots) ||
         !list_renew(&solver->open_in, slots) || !list_renew(&solver->row_is_used, slots / LANES))
         return false;
-    memset(solver->open_in.at, 0, (size_t)slots * sizeof *solver->open_in.at);
-    memset(solver->row_is_used.at, 0, (size_t)solver->row_is_used.count * sizeof *solver->row_is_used.at);
+    for (int slot = 0; slot < slots; slot++) solver->open_in.at[slot] = 0;
+    for (int row = 0; row < slots / LANES; row++) solver->row_is_used.at[row] = false;
     return true;
 }
 
