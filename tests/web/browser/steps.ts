@@ -9,7 +9,7 @@ import { type Daemon, startBrowser, startDaemon } from "./rig";
 
 const PATIENCE_MILLISECONDS = 90_000;
 
-/** Wide enough for both side panels, and low, since each pixel is drawn in software. */
+/** Wide enough for both side panels. */
 export const WIDE = { viewport: { width: 1240, height: 420 } };
 
 let sharedBrowser: Promise<Browser> | undefined;
@@ -19,14 +19,25 @@ interface Conditions {
   /** Errors that the console may show. */
   expected?: RegExp;
   token?: string;
+  /** Drawing in software is most of a test's cost, so one that does not look at the picture goes without. */
+  webgl?: boolean;
   context?: BrowserContextOptions;
+}
+
+function withholdWebGl(): void {
+  const real = HTMLCanvasElement.prototype.getContext;
+  Object.assign(HTMLCanvasElement.prototype, {
+    getContext(this: HTMLCanvasElement, kind: string) {
+      return kind === "webgl2" ? null : real.call(this, kind);
+    },
+  });
 }
 
 /** Runs `body` with a new daemon and page. Whatever else the page complains of fails the test. */
 export function browserTest(
   name: string,
   body: (daemon: Daemon, page: Page) => Promise<void>,
-  { expected = /^$/, token = "", context }: Conditions = {},
+  { expected = /^$/, token = "", webgl = true, context }: Conditions = {},
 ): void {
   test(name, async (run) => {
     sharedBrowser ??= startBrowser();
@@ -42,6 +53,7 @@ export function browserTest(
     profile.setDefaultTimeout(PATIENCE_MILLISECONDS);
     profile.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
     profile.on("weberror", (thrown) => complaints.push(thrown.error().message));
+    if (!webgl) await profile.addInitScript(withholdWebGl);
     await body(daemon, await profile.newPage());
     assert.deepEqual(
       complaints.filter((text) => !expected.test(text)),

@@ -60,8 +60,8 @@ browserTest(
 browserTest(
   "the schema completes keys and values, and a draft outlives a reload",
   async (daemon, page) => {
-    await page.goto(`${daemon.url}#/edit`);
-    await shows(page, ".size", "Cells");
+    const [schema] = await Promise.all([page.waitForResponse(/schema/), page.goto(`${daemon.url}#/edit`)]);
+    await schema.finished();
     const original = await textOn(page);
     await write(page, '{"cloths": {"rag": {}}}');
     for (let brace = 0; brace < 3; brace++) await page.keyboard.press("ArrowLeft");
@@ -76,7 +76,7 @@ browserTest(
     await press(page, "Revert");
     assert.equal(await textOn(page), original);
   },
-  REFUSALS,
+  { ...REFUSALS, webgl: false },
 );
 
 browserTest(
@@ -102,24 +102,32 @@ browserTest(
     const { file } = JSON.parse(await textOn(page)).cloths.My_ramp_1.shape;
     assert.equal(await (await fetch(`${daemon.url}v1/assets/${file}`)).text(), RAMP);
   },
-  REFUSALS,
+  { ...REFUSALS, webgl: false },
 );
 
-browserTest("the copied curl command posts the text as it is", async (daemon, page) => {
-  const name = "it's $HOME `id` \\ JSON";
-  await page.goto(`${daemon.url}#/edit`);
-  await write(page, JSON.stringify({ ...TAP, name }));
-  await press(page, "Copy as curl");
-  const command = await copied(page, "the curl command");
-  const answer = execFileSync("sh", ["-c", command], { stdio: "pipe", env: { ...process.env, no_proxy: "*" } });
-  assert.equal(JSON.parse(String(answer)).name, name);
-});
+browserTest(
+  "the copied curl command posts the text as it is",
+  async (daemon, page) => {
+    const name = "it's $HOME `id` \\ JSON";
+    await page.goto(`${daemon.url}#/edit`);
+    await write(page, JSON.stringify({ ...TAP, name }));
+    await press(page, "Copy as curl");
+    const command = await copied(page, "the curl command");
+    const answer = execFileSync("sh", ["-c", command], { stdio: "pipe", env: { ...process.env, no_proxy: "*" } });
+    assert.equal(JSON.parse(String(answer)).name, name);
+  },
+  { webgl: false },
+);
 
-browserTest("a sweep is sized, and runs as a job", async (daemon, page) => {
-  await page.goto(`${daemon.url}#/jobs`);
-  await page.getByRole("link", { name: "New sweep" }).click();
-  await shows(page, ".size", "Runs9");
-  await drawn(page, 0);
-  await press(page, "Run");
-  await shows(page, "td.run", "Run 8");
-});
+browserTest(
+  "a sweep is sized, and runs as a job",
+  async (daemon, page) => {
+    await page.goto(`${daemon.url}#/jobs`);
+    await page.getByRole("link", { name: "New sweep" }).click();
+    await shows(page, ".size", "Runs9");
+    await page.locator(".screen:not(.stale) .viewport").waitFor();
+    await press(page, "Run");
+    await shows(page, "td.run", "Run 8");
+  },
+  { webgl: false },
+);

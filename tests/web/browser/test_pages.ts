@@ -61,27 +61,30 @@ browserTest("a long list comes in pages", async (daemon, page) => {
   assert.equal(await page.locator("tbody tr").count(), 1);
 });
 
-browserTest("a sweep's runs are in a table that sorts, opens a run, downloads and deletes", async (daemon, page) => {
-  const job = { name: MARKUP, scene: lasting(0.2), sweep: { "sources.tap.rate": [0.01, 0.005, 0.02] } };
-  await daemon.ask("v1/jobs", { method: "POST", body: JSON.stringify(job) });
-  await page.goto(`${daemon.url}#/jobs`);
-  await shows(page, "tbody tr", "3 of 3 runs finished");
-  await page.getByRole("link", { name: MARKUP }).click();
-  await press(page, /^liquid\.emitted/);
-  assert.deepEqual(await page.locator("td.parameter").allTextContents(), ["0.005", "0.01", "0.02"]);
-  await press(page, /^liquid\.emitted/);
-  assert.deepEqual(await page.locator("td.run").allTextContents(), ["Run 2", "Run 0", "Run 1"]);
-  assert.match(String((await savedBy(page, () => press(page, "Download CSV"))).bytes), /^run,.*scene\.sources/);
+browserTest(
+  "a sweep's runs are in a table that sorts, opens a run, downloads and deletes",
+  async (daemon, page) => {
+    const job = { name: MARKUP, scene: lasting(0.2), sweep: { "sources.tap.rate": [0.01, 0.005, 0.02] } };
+    await daemon.ask("v1/jobs", { method: "POST", body: JSON.stringify(job) });
+    await page.goto(`${daemon.url}#/jobs`);
+    await shows(page, "tbody tr", "3 of 3 runs finished");
+    await page.getByRole("link", { name: MARKUP }).click();
+    await press(page, /^liquid\.emitted/);
+    assert.deepEqual(await page.locator("td.parameter").allTextContents(), ["0.005", "0.01", "0.02"]);
+    await press(page, /^liquid\.emitted/);
+    assert.deepEqual(await page.locator("td.run").allTextContents(), ["Run 2", "Run 0", "Run 1"]);
+    assert.match(String((await savedBy(page, () => press(page, "Download CSV"))).bytes), /^run,.*scene\.sources/);
 
-  await page.getByRole("link", { name: "Run 2" }).click();
-  await drawn(page, 2);
-  assert.equal((await daemon.ask(`${await sessionOn(page)}/scene`)).sources.tap.rate, 0.02);
-  await page.getByRole("link", { name: "In a job" }).click();
-  await shows(page, "td.run", "Run 0");
-  await press(page, "Delete");
-  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
-  await shows(page, ".empty", "No jobs yet");
-});
+    await page.getByRole("link", { name: "Run 2" }).click();
+    assert.equal((await daemon.ask(`${await sessionOn(page)}/scene`)).sources.tap.rate, 0.02);
+    await page.getByRole("link", { name: "In a job" }).click();
+    await shows(page, "td.run", "Run 0");
+    await press(page, "Delete");
+    await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+    await shows(page, ".empty", "No jobs yet");
+  },
+  { webgl: false },
+);
 
 browserTest(
   "the token is asked for until it is right, opens the stream and downloads, and is remembered",
@@ -150,22 +153,18 @@ browserTest(
     await daemon.ask(session.links.self, { method: "DELETE" });
     await says(page, "was deleted");
   },
-  { expected: /404/ },
+  { expected: /404/, webgl: false },
 );
 
-browserTest("without WebGL it says so, and still plots", async (daemon, page) => {
-  await page.addInitScript(() => {
-    const real = HTMLCanvasElement.prototype.getContext;
-    Object.assign(HTMLCanvasElement.prototype, {
-      getContext(this: HTMLCanvasElement, kind: string) {
-        return kind === "webgl2" ? null : real.call(this, kind);
-      },
-    });
-  });
-  await page.goto(`${(await finished(daemon, TARP)).url}?frame=10`);
-  await says(page, "no WebGL");
-  await shows(page, ".plot", /Free8\.00 L/);
-});
+browserTest(
+  "without WebGL it says so, and still plots",
+  async (daemon, page) => {
+    await page.goto(`${(await finished(daemon, TARP)).url}?frame=10`);
+    await says(page, "no WebGL");
+    await shows(page, ".plot", /Free8\.00 L/);
+  },
+  { webgl: false },
+);
 
 browserTest(
   "every page fits a phone, and follows light and dark",

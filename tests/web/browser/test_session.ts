@@ -119,7 +119,7 @@ browserTest(
     await daemon.ask(session.links.scene, { method: "PATCH", body: '{"gravity": [0, -1.62]}' });
     await shows(page, ".slider", "-1.62 m/s²");
   },
-  { context: WIDE },
+  { context: WIDE, webgl: false },
 );
 
 browserTest("a frame that a job did not record is said to be so, and the others are drawn", async (daemon, page) => {
@@ -135,14 +135,18 @@ browserTest("a frame that a job did not record is said to be so, and the others 
   await drawn(page, 2);
 });
 
-browserTest("a finished run takes no changes, and can be run again without end", async (daemon, page) => {
-  await page.goto((await finished(daemon, lasting(0.1))).url);
-  await press(page, "Touch");
-  assert.ok(await page.getByLabel("Taps: tap").isDisabled());
-  await press(page, "Run again, without end");
-  await shows(page, ".badge", "running");
-  assert.equal((await daemon.ask(await sessionOn(page))).last_frame, null);
-});
+browserTest(
+  "a finished run takes no changes, and can be run again without end",
+  async (daemon, page) => {
+    await page.goto((await finished(daemon, lasting(0.1))).url);
+    await press(page, "Touch");
+    assert.ok(await page.getByLabel("Taps: tap").isDisabled());
+    await press(page, "Run again, without end");
+    await shows(page, ".badge", "running");
+    assert.equal((await daemon.ask(await sessionOn(page))).last_frame, null);
+  },
+  { webgl: false },
+);
 
 browserTest("a drag lifts the running cloth, and lets go of it", async (daemon, page) => {
   const strip = { ...TAP.cloths.strip, material: { preset: "rubber", stretch: 100, max_strain: 1 } };
@@ -217,15 +221,9 @@ browserTest("a run without a recording is filmed until it is told to stop", asyn
   await page.goto((await daemon.post(TAP)).url);
   await drawn(page);
   await choose(page, "Share", "Save video");
-  const first = await frameOn(page);
-  const { bytes } = await savedBy(page, async () => {
-    await until(
-      () => frameOn(page),
-      (frame) => frame > first + 5,
-    );
-    await press(page, "Stop and save the video");
-  });
-  assert.ok((await playBack(page, bytes)).seconds >= 0.1);
+  await shows(page, ".filming", /[1-9]/);
+  const { bytes } = await savedBy(page, () => press(page, /^Stop and save/));
+  assert.ok((await playBack(page, bytes)).seconds >= 0.2);
 });
 
 browserTest(

@@ -1,7 +1,7 @@
 import { sessionAddress } from "../addresses";
 import { urlOf } from "../api/client";
-import { element } from "../dom";
-import { fileStem, titleOf } from "../format";
+import { element, setText } from "../dom";
+import { fileStem, seconds, titleOf } from "../format";
 import { writeBookmark } from "../session/bookmark";
 import type { Visit } from "../session/visit";
 import { button, menu } from "../ui/controls";
@@ -36,10 +36,11 @@ async function savePicture(visit: Visit): Promise<void> {
 async function saveVideo(visit: Visit, signal: AbortSignal): Promise<void> {
   const viewer = viewerOf(visit);
   const stop = new AbortController();
-  const stopButton = button("danger filming", () => stop.abort(), icon("stop"), "Stop and save the video");
+  const length = element("span", "", seconds(0));
+  const stopButton = button("danger filming", () => stop.abort(), icon("stop"), "Stop and save the video", length);
   signal.addEventListener("abort", () => stop.abort());
   visit.picture.root.append(stopButton);
-  const video = await film(visit, viewer, stop.signal).finally(() => {
+  const video = await film(visit, viewer, stop.signal, (time) => setText(length, seconds(time))).finally(() => {
     stop.abort();
     stopButton.remove();
   });

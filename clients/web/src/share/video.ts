@@ -36,7 +36,12 @@ async function* liveFrames(visit: Visit, stop: AbortSignal): AsyncGenerator<numb
 }
 
 /** Of the whole recording or, if there is none, of the run from now on. Either ends early at `stop`. */
-export async function film(visit: Visit, viewer: Viewer, stop: AbortSignal): Promise<Blob> {
+export async function film(
+  visit: Visit,
+  viewer: Viewer,
+  stop: AbortSignal,
+  filmed: (seconds: number) => void,
+): Promise<Blob> {
   const { player, picture } = visit;
   const fps = player.rate * visit.replayFps;
   const stride = Math.ceil(fps / MOST_FPS);
@@ -52,6 +57,7 @@ export async function film(visit: Visit, viewer: Viewer, stop: AbortSignal): Pro
       const shot = await createImageBitmap(await viewer.snapshot());
       encoder.add(shot, time);
       shot.close();
+      filmed(time);
     }
     return await encoder.finish();
   } finally {
