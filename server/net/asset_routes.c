@@ -66,14 +66,12 @@ http_reply asset_routes_delete(const http_request *request) {
     return (http_reply){.status = 204};
 }
 
-static cJSON *page_json(const asset_info *page, int count, int limit) {
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    bool whole = items != NULL;
+static http_reply send_page(const asset_info *page, int count, int limit) {
+    cJSON *items = cJSON_CreateArray();
+    bool whole = true;
     for (int i = 0; whole && i < count && i < limit; i++) whole = document_add(items, NULL, asset_json(&page[i]));
-    if (count <= limit) return document_finish(out, whole && cJSON_AddNullToObject(out, "next"));
-    return document_finish(
-        out, whole && document_add_text(out, "next", "v1/assets?limit=%d&cursor=%s", limit, page[limit - 1].name));
+    return http_page(document_finish(items, whole), count > limit, "v1/assets?limit=%d&cursor=%s", limit,
+                     page[limit - 1].name);
 }
 
 http_reply asset_routes_list(const http_request *request) {
@@ -83,7 +81,7 @@ http_reply asset_routes_list(const http_request *request) {
     if (!page) return http_problem(503, "out of memory");
     fault why;
     drench_status status = assets_list(request->store, cursor ? cursor : "", page, limit, &count, &why);
-    http_reply reply = status == DRENCH_OK ? http_json(200, page_json(page, count, limit)) : http_fault(&why);
+    http_reply reply = status == DRENCH_OK ? send_page(page, count, limit) : http_fault(&why);
     free(page);
     return reply;
 }

@@ -87,12 +87,11 @@ static cJSON *describe_scene(const embedded_file *file) {
 
 http_reply builtin_scenes(const http_request *request) {
     (void)request;
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    bool whole = items && cJSON_AddNullToObject(out, "next");
+    cJSON *items = cJSON_CreateArray();
+    bool whole = true;
     for (const embedded_file *file = embedded_files; whole && file->path; file++)
         if (strncmp(file->path, SCENES, strlen(SCENES)) == 0) whole = document_add(items, NULL, describe_scene(file));
-    return http_json(200, document_finish(out, whole));
+    return http_list(document_finish(items, whole));
 }
 
 static cJSON *describe_material(const field_choice *preset) {
@@ -108,12 +107,11 @@ static cJSON *describe_material(const field_choice *preset) {
 
 http_reply builtin_materials(const http_request *request) {
     (void)request;
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    bool whole = items && cJSON_AddNullToObject(out, "next");
+    cJSON *items = cJSON_CreateArray();
+    bool whole = true;
     for (const field_choice *preset = PRESETS; whole && preset->name; preset++)
         whole = document_add(items, NULL, describe_material(preset));
-    return http_json(200, document_finish(out, whole));
+    return http_list(document_finish(items, whole));
 }
 
 http_reply builtin_health(const http_request *request) {

@@ -1,14 +1,11 @@
-/* Pausing, resuming, stepping and editing a session, and listing its edits. */
+/* Pausing, resuming, stepping and editing a session. */
 #include "session/control.h"
 
 #include "net/document.h"
 #include "net/routes.h"
 #include "net/session_json.h"
 #include "net/validation.h"
-#include "scene/json_lint.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 http_reply control_refuse(const fault *why) {
@@ -94,52 +91,4 @@ http_reply control_step(const http_request *request) {
     http_reply reply = outcome == DRENCH_OK ? answer_step(request, &status, newest) : refuse_edit(request, &edit, &why);
     scene_report_clear(&edit.report);
     return reply;
-}
-
-/* ---- The list of edits ---- */
-
-/* A page also ends once its patches come to this much. */
-enum { PAGE_BYTES = 4 << 20 };
-
-/* A damaged patch must not spoil the answer's own JSON. */
-static drench_status add_edit(cJSON *items, recording *file, int64_t number, size_t *bytes, fault *why) {
-    recording_edit edit;
-    drench_status status = recording_read_edit(file, number, &edit, why);
-    if (status == DRENCH_OK && json_lint(edit.patch, strlen(edit.patch)).status != DRENCH_OK)
-        status = fault_set(why, DRENCH_INVALID, "the recorded edit %" PRId64 " is damaged", number);
-    if (status == DRENCH_OK) {
-        cJSON *item = cJSON_CreateObject();
-        *bytes += strlen(edit.patch);
-        if (!document_add(items, NULL, item) || !document_add_number(item, "frame", (double)edit.frame) ||
-            !cJSON_AddRawToObject(item, "patch", edit.patch))
-            status = fault_no_memory(why, "the edits");
-    }
-    free(edit.patch);
-    return status;
-}
-
-http_reply control_edits(const http_request *request) {
-    const manifest *about = session_manifest(request->subject);
-    if (!about->recorded)
-        return http_problem(409, "the session is not recorded, so it keeps no edits; its scene shows their result");
-    recording *file = NULL;
-    fault why;
-    drench_status status = session_open_recording(request->subject, &file, &why);
-    if (status != DRENCH_OK) return http_fault(&why);
-    int64_t limit = query_number(request, "limit", ROUTES_MAX_PAGE), listed = query_number(request, "cursor", 0);
-    int64_t edits = recording_progress_of(file).edits, end = listed + limit < edits ? listed + limit : edits;
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    for (size_t bytes = 0; status == DRENCH_OK && listed < end && bytes < PAGE_BYTES;)
-        status = add_edit(items, file, ++listed, &bytes, &why);
-    session_close_recording(request->subject);
-    if (status != DRENCH_OK) {
-        cJSON_Delete(out);
-        return http_fault(&why);
-    }
-    bool whole = listed < edits
-                     ? document_add_text(out, "next", "v1/sessions/%s/edits?limit=%" PRId64 "&cursor=%" PRId64,
-                                         about->id, limit, listed)
-                     : cJSON_AddNullToObject(out, "next") != NULL;
-    return http_json(200, document_finish(out, whole && items));
 }

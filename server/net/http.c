@@ -23,7 +23,8 @@ static http_reply out_of_memory(void) {
     return (http_reply){.status = 503, .content_type = PROBLEM_TYPE, .body = PROBLEM, .size = sizeof PROBLEM - 1};
 }
 
-http_reply http_text(unsigned status, const char *content_type, char *text, size_t size) {
+/* Takes over `text`, which is from malloc. */
+static http_reply text_reply(unsigned status, const char *content_type, char *text, size_t size) {
     http_reply reply = {.status = status, .content_type = content_type, .body = text, .size = size, .release = free};
     reply.owner = text;
     return reply;
@@ -33,13 +34,45 @@ http_reply http_json_text(unsigned status, char *text) {
     if (!text) return out_of_memory();
     size_t length = strlen(text);
     text[length] = '\n';
-    return http_text(status, "application/json", text, length + 1);
+    return text_reply(status, "application/json", text, length + 1);
 }
 
 http_reply http_json(unsigned status, cJSON *value) {
     char *text = cJSON_Print(value);
     cJSON_Delete(value);
     return http_json_text(status, text);
+}
+
+static http_reply page_reply(cJSON *items, const char *next) {
+    cJSON *page = cJSON_CreateObject();
+    bool whole = document_add(page, "items", items) &&
+                 document_add(page, "next", next ? cJSON_CreateString(next) : cJSON_CreateNull());
+    return http_json(200, document_finish(page, whole));
+}
+
+http_reply http_list(cJSON *items) { return page_reply(items, NULL); }
+
+http_reply http_page(cJSON *items, bool has_more, const char *format, ...) {
+    char next[HTTP_URL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(next, sizeof next, format, arguments);
+    va_end(arguments);
+    return page_reply(items, has_more ? next : NULL);
+}
+
+http_reply http_print(const char *content_type, const char *what, http_printer *print, const void *context) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) return http_problem(503, "out of memory for %s", what);
+    fault why;
+    drench_status status = print(context, out, &why);
+    bool spoilt = ferror(out);
+    if (fclose(out) != 0 || spoilt) status = fault_no_memory(&why, what);
+    if (status == DRENCH_OK) return text_reply(200, content_type, text, size);
+    free(text);
+    return http_fault(&why);
 }
 
 cJSON *http_problem_json(unsigned status, const char *detail) {

@@ -5,6 +5,7 @@
 #include "session/assets.h"
 #include "session/job_queue.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 256, HTTP_URL_SIZE = 512 };
@@ -53,6 +54,7 @@ typedef struct {
 session_client http_client(const http_request *request);
 
 #define HTTP_SIZE_UNKNOWN SIZE_MAX
+#define HTTP_CSV "text/csv; charset=utf-8"
 
 enum { HTTP_READ_END = -1, HTTP_READ_FAILED = -2 };
 
@@ -71,14 +73,22 @@ typedef struct {
     bool may_be_framed; /* by any site */
 } http_reply;
 
-/* Takes over `text`, which is from malloc. */
-http_reply http_text(unsigned status, const char *content_type, char *text, size_t size);
-
-/* The same, for JSON or NULL; it adds a newline. */
+/* Takes over `text`, which is from malloc or NULL, and adds a newline. */
 http_reply http_json_text(unsigned status, char *text);
 
 /* Deletes `value`. If it is NULL, the reply says that memory ran out. */
 http_reply http_json(unsigned status, cJSON *value);
+
+/* A whole list, as {"items", "next": null}. Takes over `items`, which is NULL if memory ran out. */
+http_reply http_list(cJSON *items);
+
+/* The same for one page of a list. The format gives the link to the next page, which counts only if it `has_more`. */
+http_reply http_page(cJSON *items, bool has_more, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+typedef drench_status http_printer(const void *context, FILE *out, fault *why);
+
+/* 200, with all that `print` writes; or else its fault. `what` names the text, should memory run out. */
+http_reply http_print(const char *content_type, const char *what, http_printer *print, const void *context);
 
 /* A problem (RFC 9457) to which the caller may add, and then its reply. The detail may hold any bytes. */
 cJSON *http_problem_json(unsigned status, const char *detail);

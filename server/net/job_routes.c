@@ -1,13 +1,10 @@
-/* Creating, listing and deleting jobs, and answering for runs that are not sessions yet. */
+/* Creating, listing and deleting jobs. */
 #include "net/document.h"
 #include "net/routes.h"
-#include "net/session_json.h"
 #include "net/validation.h"
 #include "session/log.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 static cJSON *counts_json(const job_status *status) {
     cJSON *out = cJSON_CreateObject();
@@ -84,19 +81,15 @@ http_reply job_routes_list(const http_request *request) {
     int64_t cursor = query_number(request, "cursor", INT64_MAX);
     queued_job *page[ROUTES_MAX_PAGE];
     int count = job_queue_list(request->jobs, &cursor, page, limit);
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    bool whole = items != NULL;
+    bool with_sessions = query_is(request, "sessions", "true");
+    cJSON *items = cJSON_CreateArray();
+    bool whole = true;
     for (int i = 0; i < count; i++) {
-        whole = whole && document_add(items, NULL, describe(request, page[i], query_is(request, "sessions", "true")));
+        whole = whole && document_add(items, NULL, describe(request, page[i], with_sessions));
         queued_job_release(page[i]);
     }
-    if (cursor < 0)
-        whole = whole && cJSON_AddNullToObject(out, "next");
-    else
-        whole = whole && document_add_text(out, "next", "v1/jobs?limit=%d&cursor=%" PRId64 "%s", limit, cursor,
-                                           query_is(request, "sessions", "true") ? "&sessions=true" : "");
-    return http_json(200, document_finish(out, whole));
+    return http_page(document_finish(items, whole), cursor >= 0, "v1/jobs?limit=%d&cursor=%" PRId64 "%s", limit, cursor,
+                     with_sessions ? "&sessions=true" : "");
 }
 
 static http_reply with_job(const http_request *request, http_reply (*answer)(const http_request *, queued_job *)) {
@@ -116,18 +109,18 @@ static http_reply delete_job(const http_request *request, queued_job *entry) {
     return job_queue_delete(request->jobs, entry, &why) == DRENCH_OK ? (http_reply){.status = 204} : http_fault(&why);
 }
 
+typedef struct {
+    job_queue *jobs;
+    queued_job *entry;
+} table_source;
+
+static drench_status print_table(const void *context, FILE *out, fault *why) {
+    const table_source *source = context;
+    return job_queue_write_table(source->jobs, source->entry, out, why);
+}
+
 static http_reply send_table(const http_request *request, queued_job *entry) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) return http_problem(503, "out of memory for the table");
-    fault why;
-    drench_status status = job_queue_write_table(request->jobs, entry, out, &why);
-    bool spoilt = ferror(out);
-    if (fclose(out) != 0 || spoilt) status = fault_no_memory(&why, "the table");
-    if (status == DRENCH_OK) return http_text(200, "text/csv; charset=utf-8", text, size);
-    free(text);
-    return http_fault(&why);
+    return http_print(HTTP_CSV, "the table", print_table, &(table_source){request->jobs, entry});
 }
 
 http_reply job_routes_get(const http_request *request) { return with_job(request, send_job); }
@@ -135,44 +128,3 @@ http_reply job_routes_get(const http_request *request) { return with_job(request
 http_reply job_routes_delete(const http_request *request) { return with_job(request, delete_job); }
 
 http_reply job_routes_table(const http_request *request) { return with_job(request, send_table); }
-
-/* What a run that has not begun has to show. */
-static drench_status show_waiting(const http_request *request, http_reply *reply, fault *why) {
-    http_reply (*handle)(const http_request *) = request->matched->handle;
-    drench_status status = DRENCH_OK;
-    if (handle == sessions_get) {
-        manifest about;
-        session_status state;
-        status = job_queue_preview(request->jobs, request->id, &about, &state, why);
-        if (status == DRENCH_OK) *reply = http_json(200, session_json(&about, &state, request->root));
-        manifest_clear(&about);
-    } else if (handle == results_scene) {
-        char *text = NULL;
-        status = job_queue_preview_scene(request->jobs, request->id, &text, why);
-        if (status == DRENCH_OK) *reply = http_json_text(200, text);
-    } else if (handle == results_stats && query_is(request, "format", "csv")) {
-        *reply = (http_reply){.status = 200, .content_type = "text/csv; charset=utf-8", .body = ""};
-    } else if (handle == results_stats || handle == control_edits) {
-        *reply = http_json_text(200, strdup(handle == results_stats ? "[]" : "{\"items\": [], \"next\": null}"));
-    } else if (handle == builtin_embed_page) {
-        *reply = handle(request);
-    } else {
-        bool wants_frame = handle == results_frame || handle == results_newest_frame;
-        *reply = http_problem(wants_frame ? 404 : 409, "the run has not started, so it has no frames yet");
-    }
-    return status;
-}
-
-bool job_routes_stand_in(const http_request *request, http_reply *reply) {
-    if (!job_queue_awaits(request->jobs, request->id)) return false;
-    if (control_refuses_for_job(request, reply)) return true;
-    bool only_looks =
-        strcmp(request->matched->method, "GET") == 0 && !(request->matched->handle == stream_open && request->upgrade);
-    fault why;
-    drench_status status =
-        only_looks ? show_waiting(request, reply, &why) : job_queue_hasten(request->jobs, request->id, &why);
-    if (status == DRENCH_OK && only_looks) return true;
-    if (status == DRENCH_OK || status == DRENCH_NOT_FOUND) return false;
-    *reply = status == DRENCH_FAILED ? http_problem(409, "the run could not start: %s", why.message) : http_fault(&why);
-    return true;
-}

@@ -56,11 +56,9 @@ static void write_process(FILE *out) {
     (void)fputs("drench_build_info{version=\"" DRENCH_VERSION "\"} 1\n", out);
 }
 
-http_reply metrics_report(const http_request *request) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) return http_problem(503, "out of memory for the metrics");
+static drench_status print_metrics(const void *context, FILE *out, fault *why) {
+    (void)why;
+    const http_request *request = context;
     const registry_usage usage = registry_usage_of(request->sessions);
     const hub_usage streaming = hub_usage_of(request->streams);
     write_sessions(out, &usage);
@@ -70,8 +68,9 @@ http_reply metrics_report(const http_request *request) {
     write_value(out, "drench_connections", "Open connections, streams aside.", connections_count(request->clients));
     traffic_write(request->tally, out);
     write_process(out);
-    bool spoilt = ferror(out);
-    if (fclose(out) == 0 && !spoilt) return http_text(200, "text/plain; version=0.0.4; charset=utf-8", text, size);
-    free(text);
-    return http_problem(503, "out of memory for the metrics");
+    return DRENCH_OK;
+}
+
+http_reply metrics_report(const http_request *request) {
+    return http_print("text/plain; version=0.0.4; charset=utf-8", "the metrics", print_metrics, request);
 }

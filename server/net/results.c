@@ -1,9 +1,12 @@
-/* Fetching a session's frames, scene and stats. */
+/* Fetching a session's frames, scene, stats and edits. */
+#include "net/document.h"
 #include "net/encoding.h"
 #include "net/routes.h"
+#include "scene/json_lint.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void release_frame(void *sent) { frame_release(sent); }
 
@@ -52,20 +55,59 @@ http_reply results_scene(const http_request *request) {
     return http_json_text(200, text);
 }
 
+static drench_status print_stats(const void *context, FILE *out, fault *why) {
+    const http_request *request = context;
+    return session_write_stats(request->subject, query_is(request, "format", "csv") ? STATS_CSV : STATS_JSON, out, why);
+}
+
 /* The whole answer is made before any is sent, so that a slow client never keeps the recording open. */
 http_reply results_stats(const http_request *request) {
     if (!session_manifest(request->subject)->recorded)
         return http_problem(409, "the session is not recorded, so it keeps no stats; each frame carries its own");
-    bool csv = query_is(request, "format", "csv");
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) return http_problem(503, "out of memory for the stats");
+    return http_print(query_is(request, "format", "csv") ? HTTP_CSV : "application/json", "the stats", print_stats,
+                      request);
+}
+
+/* ---- The list of edits ---- */
+
+/* A page also ends once its patches come to this much. */
+enum { PAGE_BYTES = 4 << 20 };
+
+/* A damaged patch must not spoil the answer's own JSON. */
+static drench_status add_edit(cJSON *items, recording *file, int64_t number, size_t *bytes, fault *why) {
+    recording_edit edit;
+    drench_status status = recording_read_edit(file, number, &edit, why);
+    if (status == DRENCH_OK && json_lint(edit.patch, strlen(edit.patch)).status != DRENCH_OK)
+        status = fault_set(why, DRENCH_INVALID, "the recorded edit %" PRId64 " is damaged", number);
+    if (status == DRENCH_OK) {
+        cJSON *item = cJSON_CreateObject();
+        *bytes += strlen(edit.patch);
+        if (!document_add(items, NULL, item) || !document_add_number(item, "frame", (double)edit.frame) ||
+            !cJSON_AddRawToObject(item, "patch", edit.patch))
+            status = fault_no_memory(why, "the edits");
+    }
+    free(edit.patch);
+    return status;
+}
+
+http_reply results_edits(const http_request *request) {
+    const manifest *about = session_manifest(request->subject);
+    if (!about->recorded)
+        return http_problem(409, "the session is not recorded, so it keeps no edits; its scene shows their result");
+    recording *file = NULL;
     fault why;
-    drench_status status = session_write_stats(request->subject, csv ? STATS_CSV : STATS_JSON, out, &why);
-    bool spoilt = ferror(out);
-    if (fclose(out) != 0 || spoilt) status = fault_no_memory(&why, "the stats");
-    if (status == DRENCH_OK) return http_text(200, csv ? "text/csv; charset=utf-8" : "application/json", text, size);
-    free(text);
-    return http_fault(&why);
+    drench_status status = session_open_recording(request->subject, &file, &why);
+    if (status != DRENCH_OK) return http_fault(&why);
+    int64_t limit = query_number(request, "limit", ROUTES_MAX_PAGE), listed = query_number(request, "cursor", 0);
+    int64_t edits = recording_progress_of(file).edits, end = listed + limit < edits ? listed + limit : edits;
+    cJSON *items = cJSON_CreateArray();
+    for (size_t bytes = 0; status == DRENCH_OK && listed < end && bytes < PAGE_BYTES;)
+        status = add_edit(items, file, ++listed, &bytes, &why);
+    session_close_recording(request->subject);
+    if (status != DRENCH_OK) {
+        cJSON_Delete(items);
+        return http_fault(&why);
+    }
+    return http_page(items, listed < edits, "v1/sessions/%s/edits?limit=%" PRId64 "&cursor=%" PRId64, about->id, limit,
+                     listed);
 }

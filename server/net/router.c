@@ -69,7 +69,7 @@ http_reply router_answer(http_request *request) {
     http_reply reply;
     if (*request->id) {
         request->subject = registry_find(request->sessions, request->id);
-        if (!request->subject && job_routes_stand_in(request, &reply)) return reply;
+        if (!request->subject && waiting_run_answers(request, &reply)) return reply;
         if (!request->subject) request->subject = registry_find(request->sessions, request->id);
         if (!request->subject) return http_problem(404, "there is no session \"%s\"", request->id);
     }

@@ -88,7 +88,7 @@ const route ROUTES[] = {
     {"POST", "/v1/sessions/{id}/resume", .handle = control_resume},
     {"POST", "/v1/sessions/{id}/step", .handle = control_step, .query = STEP_QUERY, .takes_body = true},
     {"POST", "/v1/sessions/{id}/fork", .handle = sessions_fork, .query = FORK_QUERY},
-    {"GET", "/v1/sessions/{id}/edits", .handle = control_edits, .query = LIST_QUERY},
+    {"GET", "/v1/sessions/{id}/edits", .handle = results_edits, .query = LIST_QUERY},
     {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame, .query = FRAME_QUERY,
      .shows_session = true},
     {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame, .query = FRAME_QUERY, .shows_session = true},

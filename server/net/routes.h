@@ -24,8 +24,8 @@ struct route {
 extern const route ROUTES[];
 
 route_handler sessions_create, sessions_fork, sessions_list, sessions_get, sessions_delete;
-route_handler control_pause, control_resume, control_step, control_edit, control_edits;
-route_handler results_newest_frame, results_frame, results_scene, results_stats;
+route_handler control_pause, control_resume, control_step, control_edit;
+route_handler results_newest_frame, results_frame, results_scene, results_stats, results_edits;
 route_handler export_route_get;
 route_handler stream_open;
 route_handler metrics_report;
@@ -45,7 +45,7 @@ http_reply control_refuse(const fault *why);
 
 /* For an {id} that names no session, but may name a waiting run of a job. True, with the reply, if it answers for that
  * run. Otherwise the session may be there now. */
-bool job_routes_stand_in(const http_request *request, http_reply *reply);
+bool waiting_run_answers(const http_request *request, http_reply *reply);
 
 /* A job's results must be those of its text, so its runs take no edits. True if this is one, and then *reply is set. */
 bool control_refuses_for_job(const http_request *request, http_reply *reply);

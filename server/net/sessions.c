@@ -64,18 +64,13 @@ http_reply sessions_list(const http_request *request) {
     int64_t cursor = query_number(request, "cursor", INT64_MAX);
     session *page[ROUTES_MAX_PAGE];
     int count = registry_list(request->sessions, &cursor, page, limit);
-    cJSON *out = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(out, "items");
-    bool whole = items != NULL;
+    cJSON *items = cJSON_CreateArray();
+    bool whole = true;
     for (int i = 0; i < count; i++) {
         whole = whole && document_add(items, NULL, describe(request, page[i]));
         session_release(page[i]);
     }
-    if (cursor < 0)
-        whole = whole && cJSON_AddNullToObject(out, "next");
-    else
-        whole = whole && document_add_text(out, "next", "v1/sessions?limit=%d&cursor=%" PRId64, limit, cursor);
-    return http_json(200, document_finish(out, whole));
+    return http_page(document_finish(items, whole), cursor >= 0, "v1/sessions?limit=%d&cursor=%" PRId64, limit, cursor);
 }
 
 http_reply sessions_get(const http_request *request) { return http_json(200, describe(request, request->subject)); }

@@ -43,10 +43,8 @@ static series *series_of(traffic *tally, const route *matched, unsigned status) 
     for (int i = 0; i < tally->answers.count; i++)
         if (tally->answers.at[i].matched == matched && tally->answers.at[i].status == status)
             return &tally->answers.at[i];
-    if (!list_reserve(&tally->answers, tally->answers.count + 1)) return NULL;
-    series *added = &tally->answers.at[tally->answers.count++];
-    *added = (series){.matched = matched, .status = status};
-    return added;
+    if (!list_push(&tally->answers, ((series){.matched = matched, .status = status}))) return NULL;
+    return &tally->answers.at[tally->answers.count - 1];
 }
 
 void traffic_count(traffic *tally, const route *matched, unsigned status, double seconds) {
