@@ -2,6 +2,7 @@
 
 #include "scene/c_locale.h"
 #include "scene/field.h"
+#include "scene/file_chain.h"
 #include "scene/held_files.h"
 #include "scene/json.h"
 #include "scene/merge_patch.h"
@@ -66,10 +67,11 @@ static void apply(const scene *current, cJSON *patch, const scene_files *files, 
     refuse_fixed(&FIELD_SCENE, tree, patch, NULL, found);
     merge_patch_apply(tree, patch, found);
     json_sort(tree, NULL, found);
-    held_files held = {.others = files};
+    held_files held;
     held.at = scene_attachments(current, &held.count);
-    const scene_files source = held_files_source(&held);
-    scene_tree_check_edit(tree, &source, current, found, out);
+    const file_chain chain = {held_files_load, &held, files};
+    const scene_files source = file_chain_source(&chain);
+    scene_tree_check(tree, &source, SCENE_EDITED, current, found, out);
     cJSON_Delete(tree);
 }
 
@@ -85,19 +87,6 @@ drench_status scene_edit(const scene *current, const char *patch, size_t length,
     else if (changes)
         findings_error(&found, NULL, "an edit is an object in curly brackets, with the keys that are to change");
     cJSON_Delete(changes);
-    c_locale_restore(before);
-    return findings_status(&found);
-}
-
-drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
-                                 scene_report *report) {
-    *out = NULL;
-    scene_report_clear(report);
-    findings found = {.report = report};
-    locale_t before = c_locale_enter();
-    cJSON *tree = scene_tree_read(resolved, length, &found);
-    if (tree) scene_tree_check(tree, files, SCENE_EDITED, &found, out);
-    cJSON_Delete(tree);
     c_locale_restore(before);
     return findings_status(&found);
 }

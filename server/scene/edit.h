@@ -10,9 +10,4 @@
 drench_status scene_edit(const scene *current, const char *patch, size_t length, const scene_files *files, scene **out,
                          scene_report *report);
 
-/* Reads back the resolved JSON of any scene, edited or not. It leaves out the checks that only a new scene must pass,
- * such as that each pin holds a vertex. */
-drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
-                                 scene_report *report);
-
 #endif

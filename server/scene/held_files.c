@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static drench_status load(const void *context, const char *name, size_t most, attachment *out, fault *why) {
+drench_status held_files_load(const void *context, const char *name, size_t most, attachment *out, fault *why) {
+    (void)most;
     const held_files *held = context;
     for (int i = 0; i < held->count; i++) {
         if (strcmp(held->at[i].name, name) != 0) continue;
@@ -11,14 +12,6 @@ static drench_status load(const void *context, const char *name, size_t most, at
         memcpy(out->bytes, held->at[i].bytes, out->size = held->at[i].size);
         return DRENCH_OK;
     }
-    if (held->others) return held->others->load(held->others->context, name, most, out, why);
     return fault_set(why, DRENCH_NOT_FOUND,
                      "no new file is opened here: give the mesh inline, as \"vertices\" and \"triangles\"");
-}
-
-scene_files held_files_source(const held_files *held) {
-    scene_files source = held->others ? *held->others : (scene_files){0};
-    source.load = load;
-    source.context = held;
-    return source;
 }

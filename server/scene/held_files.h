@@ -7,10 +7,9 @@
 typedef struct {
     const attachment *at;
     int count;
-    const scene_files *others; /* for any other name; or NULL */
 } held_files;
 
-/* Like `others` in all but where it looks first. `held` is borrowed. */
-scene_files held_files_source(const held_files *held);
+/* Its context is a held_files. */
+scene_loader held_files_load;
 
 #endif

@@ -64,13 +64,10 @@ static char *print_shapes(const cJSON *tree) {
 static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files, findings *found) {
     char *shapes = print_shapes(tree);
     scene *parsed = NULL;
-    if (shapes && cursor->shapes && findings_status(found) == DRENCH_OK && scene_has_meshes(cursor->last) &&
-        strcmp(shapes, cursor->shapes) == 0) {
-        cursor->has_borrowed = true;
-        scene_tree_check_variant(tree, files, cursor->last, found, &parsed);
-    } else {
-        scene_tree_check(tree, files, SCENE_NEW, found, &parsed);
-    }
+    bool borrows = shapes && cursor->shapes && findings_status(found) == DRENCH_OK && scene_has_meshes(cursor->last) &&
+                   strcmp(shapes, cursor->shapes) == 0;
+    cursor->has_borrowed |= borrows;
+    scene_tree_check(tree, files, SCENE_NEW, borrows ? cursor->last : NULL, found, &parsed);
     if (!parsed) {
         free(shapes);
         return;

@@ -89,8 +89,8 @@ static drench_status restore(drench_world *handle, const void *context, scene_re
     const saved_bytes *saved = context;
     saved_parts parts = {0};
     drench_status status = snapshot_load(walk, &parts, saved->bytes, saved->size, why);
-    const held_files held = {parts.files, parts.file_count, NULL};
-    const scene_files files = held_files_source(&held);
+    const held_files held = {parts.files, parts.file_count};
+    const scene_files files = {.load = held_files_load, .context = &held};
     if (status == DRENCH_OK)
         status = scene_parse_edited(parts.scene, parts.scene_size, &files, &handle->parsed, problems);
     free(parts.files);

@@ -72,8 +72,8 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
         findings_out_of_memory(found);
 }
 
-static drench_status check(cJSON *tree, reading *state, const scene *former, scene **out) {
-    findings *found = state->found;
+drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, const scene *former,
+                               findings *found, scene **out) {
     *out = NULL;
     scene *parsed = calloc(1, sizeof *parsed);
     if (!parsed) {
@@ -85,13 +85,16 @@ static drench_status check(cJSON *tree, reading *state, const scene *former, sce
         parsed->lender->borrowers++;
         parsed->meshes.vertices = parsed->lender->meshes.vertices;
         parsed->meshes.triangles = parsed->lender->meshes.triangles;
-        state->former = &former->def;
     }
-    state->def = &parsed->def;
-    state->meshes = &parsed->meshes;
-    reading_run(state, tree);
+    reading state = {.found = found,
+                     .def = &parsed->def,
+                     .files = files,
+                     .meshes = &parsed->meshes,
+                     .former = former ? &former->def : NULL,
+                     .edited = age == SCENE_EDITED};
+    reading_run(&state, tree);
     mesh_store_settle(&parsed->meshes);
-    parsed->blocks = state->blocks;
+    parsed->blocks = state.blocks;
     if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
     if (findings_status(found) == DRENCH_OK)
         *out = parsed;
@@ -100,29 +103,10 @@ static drench_status check(cJSON *tree, reading *state, const scene *former, sce
     return findings_status(found);
 }
 
-drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out) {
-    return check(tree, &(reading){.found = found, .files = files, .edited = age == SCENE_EDITED}, NULL, out);
-}
-
-drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const scene *former, findings *found,
-                                    scene **out) {
-    return check(tree, &(reading){.found = found, .files = files, .edited = true}, former, out);
-}
-
-drench_status scene_tree_check_variant(cJSON *tree, const scene_files *files, const scene *former, findings *found,
-                                       scene **out) {
-    return check(tree, &(reading){.found = found, .files = files}, former, out);
-}
-
 bool scene_has_meshes(const scene *parsed) { return parsed->meshes.vertices > 0; }
 
-drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
-                          scene_report *report) {
-    return scene_parse_with(text, length, settings, setting_count, NULL, out, report);
-}
-
-drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
-                               const scene_files *files, scene **out, scene_report *report) {
+static drench_status parse(const char *text, size_t length, const char *const *settings, int setting_count,
+                           const scene_files *files, scene_age age, scene **out, scene_report *report) {
     *out = NULL;
     scene_report_clear(report);
     findings found = {.report = report};
@@ -130,10 +114,25 @@ drench_status scene_parse_with(const char *text, size_t length, const char *cons
     cJSON *tree = scene_tree_read(text, length, &found);
     for (int i = 0; tree && i < setting_count; i++) settings_apply(tree, settings[i], &found);
     if (tree && setting_count > 0) json_sort(tree, NULL, &found);
-    if (tree) scene_tree_check(tree, files, SCENE_NEW, &found, out);
+    if (tree) scene_tree_check(tree, files, age, NULL, &found, out);
     cJSON_Delete(tree);
     c_locale_restore(before);
     return findings_status(&found);
+}
+
+drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
+                          scene_report *report) {
+    return parse(text, length, settings, setting_count, NULL, SCENE_NEW, out, report);
+}
+
+drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
+                               const scene_files *files, scene **out, scene_report *report) {
+    return parse(text, length, settings, setting_count, files, SCENE_NEW, out, report);
+}
+
+drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
+                                 scene_report *report) {
+    return parse(resolved, length, NULL, 0, files, SCENE_EDITED, out, report);
 }
 
 void scene_destroy(scene *parsed) {

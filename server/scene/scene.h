@@ -51,6 +51,11 @@ scene_loader scene_load_from_folder;
 drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
                                const scene_files *files, scene **out, scene_report *report);
 
+/* Reads back the resolved JSON of any scene, edited or not. It leaves out the checks that only a new scene must pass,
+ * such as that each pin holds a vertex. */
+drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
+                                 scene_report *report);
+
 /* Accepts NULL. */
 void scene_destroy(scene *parsed);
 

@@ -9,17 +9,12 @@ cJSON *scene_tree_read(const char *text, size_t length, findings *found);
 
 typedef enum { SCENE_NEW, SCENE_EDITED } scene_age;
 
-/* Checks a sorted tree, which is left resolved. *out is NULL unless nothing at all has been found wrong. */
-drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, findings *found, scene **out);
-
-/* The same for an edit of `former` that has left the fixed keys alone, and so shares the meshes that they give. */
-drench_status scene_tree_check_edit(cJSON *tree, const scene_files *files, const scene *former, findings *found,
-                                    scene **out);
-
-/* The same for a new scene whose things have the names and shapes of `former`'s. It borrows their meshes, and finds
- * every error, but leaves out the warnings that take a search of them. */
-drench_status scene_tree_check_variant(cJSON *tree, const scene_files *files, const scene *former, findings *found,
-                                       scene **out);
+/* Checks a sorted tree, which is left resolved. *out is NULL unless nothing at all has been found wrong.
+ * `former` is NULL, or a scene whose meshes it borrows: the one that it is an edit of, with the fixed keys left alone;
+ * or, for a new scene, one whose things have the same names and shapes. Every error is still found, but not the
+ * warnings that take a search of those meshes. */
+drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, const scene *former,
+                               findings *found, scene **out);
 
 /* Whether it has, or borrows, any mesh. */
 bool scene_has_meshes(const scene *parsed);

@@ -1,6 +1,7 @@
 #include "session/control.h"
 
 #include "scene/edit.h"
+#include "scene/file_chain.h"
 #include "scene/json.h"
 #include "session/replay.h"
 #include "session/run.h"
@@ -98,27 +99,10 @@ static drench_status wake(session *subject, fault *why) {
     return survive(subject, run_wake(subject, why), why);
 }
 
-typedef struct {
-    recording *file;
-    const scene_files *others;
-} file_sources;
-
 /* A name that the recording holds keeps its bytes, so that a replay meets the same ones. */
-static drench_status load_file(const void *context, const char *name, size_t most, attachment *out, fault *why) {
-    const file_sources *sources = context;
-    drench_status status = recording_load_file(sources->file, name, most, out, why);
-    if (status != DRENCH_NOT_FOUND) return status;
-    return sources->others->load(sources->others->context, name, most, out, why);
-}
-
 static scene *judge(const producer *making, session_edit *edit) {
-    file_sources sources = {making->file, edit->files};
-    scene_files both;
-    if (making->file && edit->files) {
-        both = *edit->files;
-        both.load = load_file;
-        both.context = &sources;
-    }
+    const file_chain chain = {recording_load_file, making->file, edit->files};
+    const scene_files both = file_chain_source(&chain);
     scene *next = NULL;
     edit->verdict = scene_edit(making->current, edit->patch, edit->size,
                                making->file && edit->files ? &both : edit->files, &next, &edit->report);
