@@ -241,8 +241,6 @@ typedef struct {
 } row_source;
 
 static void read_row(void *context, int run, job_row *out) {
-    static const char *const STATES[] = {
-        [RECORDING_UNFINISHED] = "unfinished", [RECORDING_FINISHED] = "finished", [RECORDING_FAILED] = "failed"};
     const row_source *source = context;
     char path[PATH_MAX];
     recording *file = NULL;
@@ -254,7 +252,7 @@ static void read_row(void *context, int run, job_row *out) {
     recording_close(file);
     const char *error = source->errors ? source->errors[run] : NULL;
     if (!error && status != DRENCH_OK && status != DRENCH_NOT_FOUND) error = why.message;
-    out->state = error ? "failed" : status == DRENCH_NOT_FOUND ? "queued" : STATES[reached.state];
+    out->state = error ? "failed" : status == DRENCH_NOT_FOUND ? "queued" : RECORDING_STATES[reached.state];
     snprintf(out->error, sizeof out->error, "%s", error ? error : reached.error);
 }
 
@@ -264,10 +262,7 @@ drench_status job_folder_write_table(const job_folder *folder, char *const *erro
     if (status == DRENCH_OK) status = whole_file_begin(&table, folder->table_path, why);
     if (status == DRENCH_OK) {
         status = job_table_write(folder->batch, read_row, &(row_source){folder, errors}, table.stream, why);
-        if (status == DRENCH_OK)
-            status = whole_file_finish(&table, WHOLE_FILE_DURABLE, why);
-        else
-            whole_file_abandon(&table);
+        status = whole_file_settle(&table, status, why);
     }
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
     return status;

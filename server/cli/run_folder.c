@@ -123,10 +123,7 @@ drench_status run_folder_write_stats(const run_folder *folder, fault *why) {
     whole_file table;
     drench_status status = whole_file_begin(&table, folder->stats_path, why);
     if (status != DRENCH_OK) return status;
-    status = stats_csv_write(folder->file, table.stream, why);
-    if (status == DRENCH_OK) return whole_file_finish(&table, WHOLE_FILE_DURABLE, why);
-    whole_file_abandon(&table);
-    return status;
+    return whole_file_settle(&table, stats_csv_write(folder->file, table.stream, why), why);
 }
 
 drench_status run_folder_end(run_folder *folder, const char *failure, fault *why) {

@@ -12,9 +12,7 @@ static drench_status download(const submission *order, const char *route, const 
     remote_request get = {.method = "GET", .path = route, .file = file.stream};
     status = remote_ask(order->server, &get, why);
     cJSON_Delete(get.answer);
-    if (status == DRENCH_OK) return whole_file_finish(&file, WHOLE_FILE_DURABLE, why);
-    whole_file_abandon(&file);
-    return status;
+    return whole_file_settle(&file, status, why);
 }
 
 /* Follow it, whatever it answers, with run_folder_close. */

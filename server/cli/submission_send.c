@@ -56,7 +56,7 @@ static char *print_job(const scene_input *input, const cJSON *digests) {
 /* Ids go into paths, so they must be what they should be. */
 static bool take_id(const cJSON *given, char out[SESSION_ID_SIZE]) {
     const char *id = cJSON_GetStringValue(given);
-    if (!id || strspn(id, "0123456789abcdef") != SESSION_ID_LENGTH || id[SESSION_ID_LENGTH]) return false;
+    if (!id || !manifest_is_id(id)) return false;
     memcpy(out, id, SESSION_ID_SIZE);
     return true;
 }

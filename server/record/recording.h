@@ -16,6 +16,9 @@ typedef enum { RECORDING_READ, RECORDING_WRITE } recording_access;
 /* A run that is going on, was stopped or has crashed is unfinished. */
 typedef enum { RECORDING_UNFINISHED, RECORDING_FINISHED, RECORDING_FAILED } recording_state;
 
+/* By recording_state. */
+extern const char *const RECORDING_STATES[];
+
 typedef struct {
     int64_t frames; /* frames 0 to frames - 1 are safely stored */
     int64_t edits;

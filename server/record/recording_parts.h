@@ -13,9 +13,6 @@
 /* A saved state is stored in parts, since it may be larger than any one value that SQLite takes. */
 enum { RECORDING_STATE_PART_BYTES = 4 << 20 };
 
-/* By recording_state. */
-extern const char *const RECORDING_STATES[];
-
 struct recording {
     /* Readers queue for their turn before they ask for the connection, so the writer waits behind one at most. */
     pthread_mutex_t reader_turn, connection;

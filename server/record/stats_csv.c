@@ -1,6 +1,7 @@
 #include "record/stats_csv.h"
 
 #include "base/decimal.h"
+#include "base/list.h"
 
 #include <cjson/cJSON.h>
 #include <ctype.h>
@@ -19,18 +20,17 @@ typedef struct {
 } column;
 
 typedef struct {
-    column *columns; /* in order of first appearance */
-    int count, room;
-    int expected; /* the column after the last one found: frames mostly list the same stats in the same order */
+    LIST(column) columns; /* in order of first appearance */
+    int expected;         /* the column after the last one found: frames mostly list the same stats in the same order */
     char path[PATH_SIZE];
 } table;
 
 static column *find_column(table *sheet) {
-    for (int tried = 0; tried < sheet->count; tried++) {
-        int at = (sheet->expected + tried) % sheet->count;
-        if (strcmp(sheet->columns[at].path, sheet->path) != 0) continue;
+    for (int tried = 0; tried < sheet->columns.count; tried++) {
+        int at = (sheet->expected + tried) % sheet->columns.count;
+        if (strcmp(sheet->columns.at[at].path, sheet->path) != 0) continue;
         sheet->expected = at + 1;
-        return &sheet->columns[at];
+        return &sheet->columns.at[at];
     }
     return NULL;
 }
@@ -38,16 +38,10 @@ static column *find_column(table *sheet) {
 /* Sets the column that has the current path, adding it if it is new. */
 static drench_status set_cell(table *sheet, double value) {
     column *cell = find_column(sheet);
-    if (!cell && sheet->count == MAX_COLUMNS) return DRENCH_FAILED;
-    if (!cell && sheet->count == sheet->room) {
-        int room = sheet->room ? 2 * sheet->room : 32;
-        column *grown = realloc(sheet->columns, (size_t)room * sizeof *grown);
-        if (!grown) return DRENCH_NO_MEMORY;
-        sheet->columns = grown;
-        sheet->room = room;
-    }
     if (!cell) {
-        cell = &sheet->columns[sheet->count++];
+        if (sheet->columns.count == MAX_COLUMNS) return DRENCH_FAILED;
+        if (!list_push(&sheet->columns, (column){0})) return DRENCH_NO_MEMORY;
+        cell = &sheet->columns.at[sheet->columns.count - 1];
         memcpy(cell->path, sheet->path, PATH_SIZE);
     }
     cell->value = value;
@@ -77,7 +71,7 @@ static drench_status load_row(table *sheet, recording *file, int64_t number, fau
     if (status != DRENCH_OK) return status;
     cJSON *stats = cJSON_ParseWithOpts(text, NULL, true);
     free(text);
-    for (int i = 0; i < sheet->count; i++) sheet->columns[i].value = NAN;
+    for (int i = 0; i < sheet->columns.count; i++) sheet->columns.at[i].value = NAN;
     status = cJSON_IsObject(stats) ? take_numbers(sheet, stats, 0) : DRENCH_INVALID;
     cJSON_Delete(stats);
     if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the table of stats");
@@ -88,14 +82,14 @@ static drench_status load_row(table *sheet, recording *file, int64_t number, fau
 }
 
 static void write_header(const table *sheet, FILE *out) {
-    for (int i = 0; i < sheet->count; i++)
-        fprintf(out, "%s%c", sheet->columns[i].path, i + 1 < sheet->count ? ',' : '\n');
+    for (int i = 0; i < sheet->columns.count; i++)
+        fprintf(out, "%s%c", sheet->columns.at[i].path, i + 1 < sheet->columns.count ? ',' : '\n');
 }
 
 static void write_row(const table *sheet, FILE *out) {
-    for (int i = 0; i < sheet->count; i++) {
-        if (!isnan(sheet->columns[i].value)) fputs(decimal_of(sheet->columns[i].value).text, out);
-        fputc(i + 1 < sheet->count ? ',' : '\n', out);
+    for (int i = 0; i < sheet->columns.count; i++) {
+        if (!isnan(sheet->columns.at[i].value)) fputs(decimal_of(sheet->columns.at[i].value).text, out);
+        fputc(i + 1 < sheet->columns.count ? ',' : '\n', out);
     }
 }
 
@@ -111,6 +105,6 @@ drench_status stats_csv_write(recording *file, FILE *out, fault *why) {
         status = load_row(&sheet, file, number, why);
         if (status == DRENCH_OK) write_row(&sheet, out);
     }
-    free(sheet.columns);
+    list_free(&sheet.columns);
     return status;
 }

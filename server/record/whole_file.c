@@ -52,6 +52,12 @@ void whole_file_abandon(whole_file *file) {
     unlink(file->draft);
 }
 
+drench_status whole_file_settle(whole_file *file, drench_status status, fault *why) {
+    if (status == DRENCH_OK) return whole_file_finish(file, WHOLE_FILE_DURABLE, why);
+    whole_file_abandon(file);
+    return status;
+}
+
 drench_status whole_file_write(const char *path, const void *bytes, size_t size, whole_file_safety safety, fault *why) {
     whole_file file;
     drench_status status = whole_file_begin(&file, path, why);

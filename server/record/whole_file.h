@@ -24,7 +24,10 @@ drench_status whole_file_finish(whole_file *file, whole_file_safety safety, faul
 
 void whole_file_abandon(whole_file *file);
 
-/* All of the above, for bytes that are at hand. */
+/* Finishes it, durably, if the `status` of its writing is DRENCH_OK; otherwise abandons it and passes that on. */
+drench_status whole_file_settle(whole_file *file, drench_status status, fault *why);
+
+/* From beginning to finish, for bytes that are at hand. */
 drench_status whole_file_write(const char *path, const void *bytes, size_t size, whole_file_safety safety, fault *why);
 
 /* Makes the names in a folder outlast a power cut, on the file systems that can. */

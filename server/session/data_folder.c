@@ -149,20 +149,17 @@ drench_status data_folder_remove(const data_folder *data, const char *id, fault 
     return status == DRENCH_OK ? folder_remove(unsettled, why) : status;
 }
 
-static bool is_id_then(const char *name, const char *suffix) {
-    return strspn(name, "0123456789abcdef") == SESSION_ID_LENGTH && strcmp(name + SESSION_ID_LENGTH, suffix) == 0;
-}
-
 drench_status data_folder_scan(const data_folder *data, data_folder_visitor *visit, void *context, fault *why) {
     DIR *listing = opendir(data->sessions);
     if (!listing) return cannot("read", data->sessions, why);
     drench_status status = DRENCH_OK;
     for (const struct dirent *entry; status == DRENCH_OK && (entry = readdir(listing));) {
+        const char *suffix = manifest_after_id(entry->d_name);
+        if (!suffix) continue;
         char path[PATH_MAX];
-        if (is_id_then(entry->d_name, ""))
+        if (!*suffix)
             status = visit(context, entry->d_name, why);
-        else if (is_id_then(entry->d_name, UNSETTLED) &&
-                 folder_join(path, data->sessions, entry->d_name, why) == DRENCH_OK)
+        else if (strcmp(suffix, UNSETTLED) == 0 && folder_join(path, data->sessions, entry->d_name, why) == DRENCH_OK)
             folder_remove(path, why); /* what cannot go is in nobody's way */
     }
     closedir(listing);

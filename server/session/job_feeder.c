@@ -1,6 +1,5 @@
+#include "base/deadline.h"
 #include "session/job_queue_parts.h"
-
-#include <time.h>
 
 /* Until a run that a full disk or a limit has held back is tried again. */
 enum { RETRY_SECONDS = 1 };
@@ -66,12 +65,10 @@ static feeding feed(job_feeder *feeder, lane *slot, int *from) {
 
 /* False once it is time to stop. */
 static bool await_news(job_feeder *feeder, feeding last) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += RETRY_SECONDS;
+    double retry = clock_seconds() + RETRY_SECONDS;
     pthread_mutex_lock(&feeder->lock);
-    if (last == HELD)
-        while (!feeder->is_stopping && pthread_cond_timedwait(&feeder->woken, &feeder->lock, &until) == 0) continue;
+    while (last == HELD && !feeder->is_stopping && clock_seconds() < retry)
+        deadline_wait(&feeder->woken, &feeder->lock, retry);
     while (last == IDLE && !feeder->has_news && !feeder->is_stopping) pthread_cond_wait(&feeder->woken, &feeder->lock);
     if (last != FED) feeder->has_news = false;
     bool goes_on = !feeder->is_stopping;
@@ -109,11 +106,7 @@ drench_status job_feeder_start(job_queue *queue, job_feeder **out, fault *why) {
     feeder->queue = queue;
     feeder->lane_count = lane_count;
     pthread_mutex_init(&feeder->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&feeder->woken, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    deadline_init_condition(&feeder->woken);
     if (pthread_create(&feeder->thread, NULL, feeder_thread, feeder) == 0) return DRENCH_OK;
     free_feeder(feeder);
     *out = NULL;

@@ -179,9 +179,7 @@ static drench_status check_room(job_queue *queue, int runs, fault *why) {
 static drench_status enlist(job_queue *queue, const job *batch, job_manifest *about, queued_job **out, fault *why) {
     drench_status status = check_room(queue, about->runs, why);
     if (status != DRENCH_OK) return status;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    about->created_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    about->created_ms = manifest_now_ms();
     about->name = strdup(job_name(batch));
     queued_job *entry = make_entry(about, calloc((size_t)about->runs, 1));
     if (!entry) return fault_no_memory(why, "a job");

@@ -82,7 +82,7 @@ drench_status job_runs_make(job_queue *queue, queued_job *entry, int run, fault 
 
 /* The caller releases it. NULL unless the id is that of a run which has no session yet. */
 static queued_job *find_unstarted(job_queue *queue, const char *session_id, int *run) {
-    if (strspn(session_id, "0123456789abcdef") != SESSION_ID_LENGTH || session_id[SESSION_ID_LENGTH]) return NULL;
+    if (!manifest_is_id(session_id)) return NULL;
     int64_t number = strtoll(session_id, NULL, 16);
     queued_job *found = NULL;
     pthread_mutex_lock(&queue->lock);

@@ -120,10 +120,10 @@ drench_status job_store_scan(const job_store *store, job_store_visitor *visit, v
     if (!listing) return fault_set(why, DRENCH_IO, "cannot read %s: %s", store->path, strerror(errno));
     drench_status status = DRENCH_OK;
     for (const struct dirent *entry; status == DRENCH_OK && (entry = readdir(listing));) {
-        if (strspn(entry->d_name, "0123456789abcdef") != SESSION_ID_LENGTH) continue;
+        const char *suffix = manifest_after_id(entry->d_name);
+        if (!suffix) continue;
         job_manifest about = {0};
         memcpy(about.id, entry->d_name, SESSION_ID_LENGTH);
-        const char *suffix = entry->d_name + SESSION_ID_LENGTH;
         if (strcmp(suffix, UNSETTLED) == 0) job_store_abandon(store, about.id);
         if (!*suffix) status = visit_job(store, &about, visit, context, why);
     }

@@ -10,10 +10,27 @@
 
 const char *const SESSION_PACES[] = {[PACE_REALTIME] = "realtime", [PACE_FAST] = "fast", NULL};
 
+static const char DIGITS[] = "0123456789abcdef";
+
+const char *manifest_after_id(const char *text) {
+    return strspn(text, DIGITS) == SESSION_ID_LENGTH ? text + SESSION_ID_LENGTH : NULL;
+}
+
+bool manifest_is_id(const char *text) {
+    const char *rest = manifest_after_id(text);
+    return rest && !*rest;
+}
+
+int64_t manifest_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 /* Fills `size` bytes with random digits and a terminator. */
 static drench_status draw_digits(char *out, size_t size, fault *why) {
     if (getentropy(out, size) != 0) return fault_set(why, DRENCH_IO, "cannot draw an id: %s", strerror(errno));
-    for (size_t i = 0; i < size; i++) out[i] = "0123456789abcdef"[out[i] & 15];
+    for (size_t i = 0; i < size; i++) out[i] = DIGITS[out[i] & 15];
     out[size - 1] = '\0';
     return DRENCH_OK;
 }
@@ -23,9 +40,7 @@ drench_status manifest_draw_key(manifest *about, fault *why) {
 }
 
 static drench_status give_identity(manifest *out, const char *name, fault *why) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    out->created_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    out->created_ms = manifest_now_ms();
     out->name = strdup(name ? name : "");
     drench_status status = out->name ? draw_digits(out->id, sizeof out->id, why) : fault_no_memory(why, "a session");
     return status == DRENCH_OK ? manifest_draw_key(out, why) : status;

@@ -33,6 +33,14 @@ typedef struct {
     const record_plan *plan; /* NULL to record everything */
 } session_options;
 
+/* What follows the id of a session or a job at the start of `text`; NULL if there is none. */
+const char *manifest_after_id(const char *text);
+
+bool manifest_is_id(const char *text);
+
+/* For a `created_ms`. */
+int64_t manifest_now_ms(void);
+
 /* For a new session. Follow each of these three, whatever it answers, with manifest_clear. */
 drench_status manifest_make(manifest *out, const scene *parsed, const session_options *options, fault *why);
 
