@@ -1,7 +1,5 @@
 #include "export/job.h"
 
-#include "scene/edit.h"
-
 #include <inttypes.h>
 #include <string.h>
 
