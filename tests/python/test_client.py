@@ -114,6 +114,16 @@ class Sessions(unittest.TestCase):
         command = [sample.DRENCH, "submit", folder / "job.json", "--server", URL, "--token", sample.TOKEN]
         self.assertNotIn(b"uploading", subprocess.check_output(command, stderr=subprocess.STDOUT))
 
+    def test_only_the_metadata_at_the_top_names_no_mesh(self):
+        shape = {"type": "mesh", "file": "patch.obj", "offset": [0.1, 0.2, 0.1]}
+        scene = {"domain": sample.SCENE["domain"], "time": {"duration": 0.03}, "cloths": {"metadata": {"shape": shape}}}
+        session = client.create(sample.save(scene | {"metadata": {"file": "notes.txt"}}), paused=True)
+        self.assertIn("cloths.metadata.position", session.frame())
+        self.assertEqual(session.scene()["metadata"], {"file": "notes.txt"})
+        job = client.submit(sample.save({"scene": scene, "sweep": {"metadata.file": ["notes.txt"]}}))
+        self.assertEqual(job.sessions[0].scene()["metadata"], {"file": "notes.txt"})
+        job.delete()
+
     def test_no_proxy_is_used_and_a_token_is_trimmed(self):
         with socket.socket() as deaf:
             deaf.bind(("127.0.0.1", 0))

@@ -24,13 +24,15 @@ def _upload(link: Link, path: Path) -> str:
     return name
 
 
-def _map_files(value: Any, change: Callable[[str], str], key: str = "") -> Any:
-    """In a job's sweep a key is a dotted path, and holds a list."""
-    if isinstance(value, dict) and key != "metadata":
-        return {name: _map_files(item, change, name.rpartition(".")[2]) for name, item in value.items()}
+def _map_files(value: Any, change: Callable[[str], str], path: tuple[str, ...] = ()) -> Any:
+    """In a job's sweep a key is a dotted path, and holds a list. Only the `metadata` at the top is free-form."""
+    if path[:1] == ("metadata",):
+        return value
+    if isinstance(value, dict):
+        return {name: _map_files(item, change, (*path, *name.split("."))) for name, item in value.items()}
     if isinstance(value, list):
-        return [_map_files(item, change, key) for item in value]
-    return change(value) if key == "file" and isinstance(value, str) else value
+        return [_map_files(item, change, path) for item in value]
+    return change(value) if path[-1:] == ("file",) and isinstance(value, str) else value
 
 
 def _dump(value: Any, name_file: Callable[[Path], str]) -> bytes:
