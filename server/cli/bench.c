@@ -51,7 +51,9 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
 }
 
 static int time_scene(const cli_arguments *arguments, const scene *parsed, pool *workers) {
-    world_options options = {.workers = workers, .baseline_kernels = cli_value(arguments, "--baseline") != NULL};
+    world_options options = {.workers = workers,
+                             .baseline_kernels = cli_value(arguments, "--baseline") != NULL,
+                             .particle_limit_name = LIMITS_PARTICLES_FLAG};
     world *sim = NULL;
     fault why;
     double began = clock_seconds();

@@ -44,7 +44,9 @@ drench_status run_into_folder(const run_request *request, run_outcome *out, faul
                          .wanted = request->wanted,
                          .exports.quiet = !request->shows_exports,
                          .plan = request->plan ? request->plan : &EVERYTHING};
-    producer making = {.options = {.workers = request->workers, .cancel = request->cancel}, .current = request->wanted};
+    world_options options = {
+        .workers = request->workers, .cancel = request->cancel, .particle_limit_name = LIMITS_PARTICLES_FLAG};
+    producer making = {.options = options, .current = request->wanted};
     drench_status status = DRENCH_OK;
     for (int i = 0; status == DRENCH_OK && i < request->export_count; i++)
         status = run_folder_want_exports(&folder, request->exports[i], why);

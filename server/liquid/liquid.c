@@ -36,6 +36,7 @@ static bool take_setting(liquid *water, const liquid_setting *setting) {
     water->gravity = vec3_of(setting->gravity);
     water->fall_time = liquid_def_fall_time(box->cell, setting->gravity);
     water->most_particles = setting->most_particles;
+    water->limit_name = setting->limit_name;
     water->parts_from_walls = liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
     water->viscous = liquid_def_is_viscous(water->def, box->cell, setting->gravity);
     return !water->viscous || water->viscosity.dimensions > 0 || viscosity_init(&water->viscosity, box);

@@ -49,8 +49,9 @@ typedef struct {
     liquid_exclusion excluded;
     bool swells; /* see liquid_setting */
     int most_particles;
-    bool viscous;          /* enough for the grid to tell */
-    bool parts_from_walls; /* it is not so viscous that it clings */
+    const char *limit_name; /* see liquid_setting */
+    bool viscous;           /* enough for the grid to tell */
+    bool parts_from_walls;  /* it is not so viscous that it clings */
     particles particles;
     liquid_grid grid;
     solver solver;
@@ -76,8 +77,9 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     liquid_exclusion excluded;
-    bool swells;        /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
-    int most_particles; /* a run that needs more fails */
+    bool swells;            /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
+    int most_particles;     /* a run that needs more fails */
+    const char *limit_name; /* for that failure's message; or NULL */
 } liquid_setting;
 
 /* With no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */

@@ -1,12 +1,12 @@
 #include "liquid/supply.h"
 
 drench_status supply_reserve(liquid *water, double more, fault *why) {
+    const char *name = water->limit_name;
     if (water->particles.count + more > water->most_particles)
         return fault_set(
             why, DRENCH_FAILED,
-            "the liquid needs more than the limit of %d particles (--max-particles): use a larger domain.cell, or "
-            "less liquid",
-            water->most_particles);
+            "the liquid needs more than the limit of %d particles%s%s%s: use a larger domain.cell, or less liquid",
+            water->most_particles, name ? " (" : "", name ? name : "", name ? ")" : "");
     return particles_reserve(&water->particles, (int)more) ? DRENCH_OK : fault_no_memory(why, "the liquid's particles");
 }
 

@@ -12,6 +12,9 @@ enum {
     LIMITS_LEAST_NESTING = 8, /* the offset of a pin's motion key is this deep */
 };
 
+/* For the program's worlds, as their `particle_limit_name`. The library has no flags. */
+#define LIMITS_PARTICLES_FLAG "--max-particles"
+
 typedef struct {
     int cells, particles, cloth_vertices;
     int nesting; /* of lists and objects, up to JSON_MAX_DEPTH */

@@ -101,7 +101,7 @@ static void check_rate(reading *state, const source_def *source) {
         findings_error(state->found, PLACE_KEY(at, "rate"),
                        "this pours %.3g particles in one frame, and a run holds at most %d%s: lower it (1 litre/s is "
                        "0.001 m³/s), or use a larger domain.cell",
-                       particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
+                       particles, rules_limits(state).particles, RULES_FLAG(state, LIMITS_PARTICLES_FLAG));
 }
 
 void rules_particles(reading *state) {
@@ -114,9 +114,10 @@ void rules_particles(reading *state) {
     if (size.starting_particles > rules_limits(state).particles)
         findings_error(state->found, PLACE_KEY(NULL, "fills"),
                        "these need %.0f particles, and the limit is %d%s: use a larger domain.cell, or less liquid",
-                       size.starting_particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
+                       size.starting_particles, rules_limits(state).particles,
+                       RULES_FLAG(state, LIMITS_PARTICLES_FLAG));
     else if (size.particles > rules_limits(state).particles && findings_sound(state->found, NULL))
         findings_warn(state->found, PLACE_KEY(NULL, "sources"),
                       "unless liquid drains, these bring the run to %.0f particles, and it fails past %d%s",
-                      size.particles, rules_limits(state).particles, RULES_FLAG(state, "--max-particles"));
+                      size.particles, rules_limits(state).particles, RULES_FLAG(state, LIMITS_PARTICLES_FLAG));
 }

@@ -90,8 +90,10 @@ drench_status run_wake(session *subject, fault *why) {
     producer *making = &subject->making;
     if (making->sim) return DRENCH_OK;
     const commons *shared = subject->shared;
-    making->options = (world_options){
-        .workers = shared->workers, .cancel = &subject->cancel, .most_particles = shared->max_particles};
+    making->options = (world_options){.workers = shared->workers,
+                                      .cancel = &subject->cancel,
+                                      .most_particles = shared->max_particles,
+                                      .particle_limit_name = LIMITS_PARTICLES_FLAG};
     drench_status status = subject->stored ? open_recording(subject, why) : DRENCH_OK;
     if (status == DRENCH_OK) status = producer_wake(making, why);
     if (status != DRENCH_OK) return status;

@@ -17,6 +17,7 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .excluded = {def->obstacle_count > 0 ? in_obstacle : NULL, &sim->obstacles},
         .swells = def->cloth_count > 0,
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
+        .limit_name = sim->particle_limit_name,
     };
 }
 
@@ -39,6 +40,7 @@ world *world_allocate(const world_def *def, const world_options *options) {
     sim->def = def;
     sim->cancel = options->cancel;
     sim->most_particles = options->most_particles;
+    sim->particle_limit_name = options->particle_limit_name;
     sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
     sim->has_liquid = world_def_has_liquid(def);
     return sim;

@@ -14,7 +14,8 @@ struct world {
     const world_def *def;
     const atomic_bool *cancel;
     compute cpu;
-    int most_particles; /* or 0 */
+    int most_particles;              /* or 0 */
+    const char *particle_limit_name; /* or NULL */
     int64_t frame, steps;
     liquid water;
     cloth *cloths;

@@ -17,6 +17,7 @@ typedef struct {
     const atomic_bool *cancel; /* borrowed, or NULL: once it is true, world_advance gives up between steps */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
     int most_particles; /* unless 0, a cap under the definition's own, which a recording may have from elsewhere */
+    const char *particle_limit_name; /* borrowed, or NULL: what the host's users know that limit as */
 } world_options;
 
 /* Builds the world at frame 0. `def` is borrowed, and must outlive it. *out is NULL on failure. */

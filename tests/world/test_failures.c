@@ -1,4 +1,4 @@
-/* Running out of memory, and being stopped. LeakSanitizer checks that nothing is left behind. */
+/* Running out of memory or particles, and being stopped. LeakSanitizer checks that nothing is left behind. */
 #include "support/failing_allocator.h"
 #include "support/trial.h"
 
@@ -63,10 +63,23 @@ TEST(another_thread_can_stop_a_frame_that_would_take_hours) {
     trial_close(&run);
 }
 
+TEST(the_limit_on_particles_has_only_the_name_that_the_host_gives_it) {
+    const char *names[] = {NULL, "--few"}, *causes[] = {"of 200 particles: use", "of 200 particles (--few): use"};
+    for (size_t i = 0; i < CASES_COUNT(names); i++) {
+        world_options options = {.most_particles = 200, .particle_limit_name = names[i]};
+        trial run = trial_open_with(SMALL, "cloths=null;domain.open=[]", &options);
+        fault why = trial_failure(&run, 1);
+        assert_int_equal(why.status, DRENCH_FAILED);
+        assert_non_null(strstr(why.message, causes[i]));
+        trial_close(&run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_that_fails_gives_a_clean_error),
         cmocka_unit_test(another_thread_can_stop_a_frame_that_would_take_hours),
+        cmocka_unit_test(the_limit_on_particles_has_only_the_name_that_the_host_gives_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
