@@ -55,6 +55,13 @@ static void check_choices(const char *const *choices, const cJSON *schema) {
     cJSON_Delete(booleans);
 }
 
+/* A parameter that several operations share is given once, among the components. */
+static const cJSON *follow(const cJSON *document, const cJSON *parameter) {
+    const char *reference = cJSON_GetStringValue(member(parameter, "$ref"));
+    if (!reference) return parameter;
+    return member(member(member(document, "components"), "parameters"), strrchr(reference, '/') + 1);
+}
+
 static void check_parameter(const query_rule *rule, const cJSON *parameter) {
     assert_non_null(parameter);
     assert_string_equal(cJSON_GetStringValue(member(parameter, "name")), rule->name);
@@ -74,7 +81,7 @@ static void the_query_parameters_are_the_built_ones(void **state) {
         const cJSON *parameters = member(operation_of(*state, row), "parameters");
         int count = 0;
         for (const query_rule *rule = row->query; rule && rule->name; rule++)
-            check_parameter(rule, cJSON_GetArrayItem(parameters, count++));
+            check_parameter(rule, follow(*state, cJSON_GetArrayItem(parameters, count++)));
         assert_int_equal(cJSON_GetArraySize(parameters), count);
     }
 }
