@@ -1,15 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import api from "../../api/openapi.json";
 import sceneSchema from "../../api/scene.schema.json";
 import { Refusal } from "../../clients/web/src/api/errors";
 import { marksOf, marksOfRefusal } from "../../clients/web/src/editor/marks";
-import { assetNameOf, meshAddition } from "../../clients/web/src/editor/meshes";
 import { pretty } from "../../clients/web/src/editor/pretty";
+import { textOf } from "../../clients/web/src/editor/scene-file";
 import { type Rule, Schema } from "../../clients/web/src/editor/schema";
 import { descriptionAt, suggestionsAt } from "../../clients/web/src/editor/suggestions";
 import { JsonTree } from "../../clients/web/src/editor/tree";
 
-const schema = new Schema(sceneSchema as unknown as Rule);
+const schema = new Schema(sceneSchema as unknown as Rule, api.components.schemas.JobFile as unknown as Rule);
 
 /** The cursor is at the bar. */
 function suggest(marked: string) {
@@ -35,6 +36,17 @@ test("values are offered in a list, in unfinished text and in a job's scene", ()
   assert.ok(labelsAt('{"domain": {"open": ["x-", "|"]}}').includes("y+"));
   assert.ok(labelsAt('{"cloths": {"a": {"shape": {"type": "s|').includes("strip"));
   assert.ok(labelsAt('{"scene": {"cloths": {"a": {"material": "|"}}}}').includes("silk"));
+});
+
+test("a job is offered its own keys, and a scene's in its runs", () => {
+  const labels = labelsAt('{"|" "scene": {}}');
+  assert.deepEqual(
+    ["sweep", "record", "domain"].filter((key) => labels.includes(key)),
+    ["sweep", "record"],
+  );
+  assert.ok(labelsAt('{"scene": {}, "runs": [{"liquid": {"|"}}]}').includes("viscosity"));
+  assert.equal(completed('{"scene": {}, "ver|"}', "version"), '{"scene": {}, "version": 1}');
+  assert.deepEqual(labelsAt('{"scene": {}, "version": |}'), []);
 });
 
 test("nothing is offered in free text, or under a key that the schema lacks", () => {
@@ -66,22 +78,18 @@ test("broken JSON is marked at its character, or at the line's last", () => {
   assert.deepEqual([markedAt(2, 6), markedAt(3, 4)], [["x"], ['"']]);
 });
 
-test("a file keeps a name that the daemon takes, and other names stay apart", () => {
-  assert.equal(assetNameOf("ramp_2.v1.obj"), "ramp_2.v1.obj");
-  const names = ["水.obj", "布.obj", "../a b.obj", `${"long".repeat(50)}.obj`].map(assetNameOf);
-  assert.equal(new Set(names).size, names.length);
-  for (const name of names) assert.match(name, /^[\w-]{1,100}\.obj$/);
+test("a byte order mark that was pasted takes no column", () => {
+  const text = '\ufeff{"a":x}';
+  assert.equal(marksOfRefusal(text, new Refusal(400, { line: 1, column: 6 }))[0]?.from, text.indexOf("x"));
 });
 
-test("a mesh is added under a free name, and the rest stays as it was typed", () => {
-  let text = '{"scene": {"seed":   1.0}}';
-  for (let copies = 0; copies < 2; copies++) {
-    const { from, to, insert } = meshAddition(new JsonTree(text), "obstacles", "ramp.stl");
-    text = text.slice(0, from) + insert + text.slice(to);
+test("a file may be UTF-8, or UTF-16 with its mark, but no older encoding", async () => {
+  const text = '{"name": "é 🌊"}';
+  const wide = () => Buffer.from(`\ufeff${text}`, "utf16le");
+  for (const bytes of [Buffer.from(text), Buffer.from(`\ufeff${text}`), wide(), wide().swap16()]) {
+    assert.equal(await textOf(new Blob([bytes])), text);
   }
-  assert.ok(text.startsWith('{"scene": {"seed":   1.0,'));
-  assert.deepEqual(Object.keys(JSON.parse(text).scene.obstacles), ["ramp", "ramp_2"]);
-  assert.throws(() => meshAddition(new JsonTree("[]"), "cloths", "a.obj"), /Mend/);
+  await assert.rejects(textOf(new Blob([Buffer.from('"é"', "latin1")])), /UTF-8/);
 });
 
 test("laid-out JSON reads back, with what is short on one line", () => {

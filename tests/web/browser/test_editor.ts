@@ -6,7 +6,8 @@ import { browserTest, copied, drawn, press, savedBy, says, sessionOn, shows, unt
 
 /** The console reports each text that the daemon refuses. */
 const REFUSALS = { expected: /status of (400|422)/ };
-const RAMP = "v 0.1 0.1 0.1\nv 0.9 0.1 0.1\nv 0.5 0.3 0.9\nf 1 2 3\n";
+/** In millimetres, so it is far outside any of these domains. */
+const RAMP = "v 100 100 100\nv 900 100 100\nv 500 300 900\nf 1 2 3\n";
 
 async function write(page: Page, text: string): Promise<void> {
   await page.getByLabel("The scene's JSON").press("ControlOrMeta+a");
@@ -60,8 +61,8 @@ browserTest(
 browserTest(
   "the schema completes keys and values, and a draft outlives a reload",
   async (daemon, page) => {
-    const [schema] = await Promise.all([page.waitForResponse(/schema/), page.goto(`${daemon.url}#/edit`)]);
-    await schema.finished();
+    await page.goto(`${daemon.url}#/edit`);
+    await page.locator("[data-completes]").waitFor();
     const original = await textOn(page);
     await write(page, '{"cloths": {"rag": {}}}');
     for (let brace = 0; brace < 3; brace++) await page.keyboard.press("ArrowLeft");
@@ -80,7 +81,7 @@ browserTest(
 );
 
 browserTest(
-  "a dropped mesh is uploaded and added, and a bad file changes nothing",
+  "a dropped mesh is uploaded and brought into the domain, and a bad file changes nothing",
   async (daemon, page) => {
     const scene = '{\n  "domain": { "size": [1, 1, 1], "cell": 0.1 }\n}\n';
     await page.goto(`${daemon.url}#/edit`);

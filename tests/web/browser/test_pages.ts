@@ -141,6 +141,7 @@ browserTest(
     await says(page, "There is no session called 0123456789ab");
     await page.goto(`${daemon.url}#/jobs/0123456789ab`);
     await says(page, "There is no job");
+    assert.equal(await page.title(), "Job · Drench");
 
     const sources = { flood: { shape: { type: "sphere", center: [0.5, 0.5], radius: 0.2 }, rate: 2 } };
     await page.goto((await daemon.post({ domain: TAP.domain, sources }, "?pace=fast")).url);

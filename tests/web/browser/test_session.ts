@@ -21,6 +21,10 @@ import {
   WIDE,
 } from "./steps";
 
+const IN_MID_DRAG = {
+  strip: { ...TAP.cloths.strip, pins: { ...TAP.cloths.strip.pins, "pointer-drag": { vertices: [6] } } },
+};
+
 async function frameOn(page: Page): Promise<number> {
   return Number(await page.locator("canvas[data-frame]").getAttribute("data-frame"));
 }
@@ -76,6 +80,8 @@ browserTest("the timeline, the keys and the plots go to a frame, and a fork star
     await page.keyboard.press(key);
     await drawn(page, frame);
   }
+  await page.keyboard.press("L");
+  await page.getByRole("button", { name: "Loop", pressed: true }).click();
   await page.locator(".u-over").first().click();
   await drawn(page, 5);
   await page.getByLabel("Timeline").fill("7");
@@ -136,16 +142,35 @@ browserTest("a frame that a job did not record is said to be so, and the others 
 });
 
 browserTest(
-  "a finished run takes no changes, and can be run again without end",
+  "a finished run takes no changes and no fork at its end, and can be run again without end or drag",
   async (daemon, page) => {
-    await page.goto((await finished(daemon, lasting(0.1))).url);
+    const sources = { tap: { ...TAP.sources.tap, stop: 0.1 } };
+    await page.goto(`${(await finished(daemon, { ...lasting(0.2), sources, cloths: IN_MID_DRAG })).url}?frame=0`);
     await press(page, "Touch");
+    await shows(page, ".slider", "10.0 L/s/m");
+    await page.keyboard.press("End");
+    await shows(page, ".slider", "tap0 L/s/m");
+    await press(page, "Fork from here");
+    await shows(page, ".toast", "Go back");
     assert.ok(await page.getByLabel("Taps: tap").isDisabled());
     await press(page, "Run again, without end");
     await shows(page, ".badge", "running");
-    assert.equal((await daemon.ask(await sessionOn(page))).last_frame, null);
+    const { time, cloths } = await daemon.ask(`${await sessionOn(page)}/scene`);
+    assert.deepEqual([time.duration, Object.keys(cloths.strip.pins)], [undefined, ["ends"]]);
   },
   { webgl: false },
+);
+
+browserTest(
+  "a cloth that was left in mid-drag can be let go",
+  async (daemon, page) => {
+    const session = await daemon.post({ ...TAP, cloths: IN_MID_DRAG }, "?paused=true");
+    await page.goto(session.url);
+    await press(page, "Let go of the cloth");
+    await page.getByRole("button", { name: "Let go of the cloth" }).waitFor({ state: "hidden" });
+    assert.deepEqual(Object.keys((await daemon.ask(session.links.scene)).cloths.strip.pins), ["ends"]);
+  },
+  { context: WIDE, webgl: false },
 );
 
 browserTest("a drag lifts the running cloth, and lets go of it", async (daemon, page) => {

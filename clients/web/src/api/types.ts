@@ -76,7 +76,7 @@ export interface Scene {
   gravity: Vector;
   air: { wind: Vector };
   sources?: Record<string, Source>;
-  cloths?: Record<string, { shape: ClothShape; material: Material }>;
+  cloths?: Record<string, { shape: ClothShape; material: Material; pins?: Record<string, unknown> }>;
   obstacles?: Record<string, { shape: Volume }>;
   probes?: Record<string, { type: string }>;
   view?: {

@@ -5,6 +5,8 @@ import type { Refusal } from "../api/errors";
 import type { Finding } from "../api/types";
 import { JsonTree } from "./tree";
 
+const BYTE_ORDER_MARK = "\ufeff";
+
 /** `place` names it for a list. */
 export type Mark = Diagnostic & { place: string };
 
@@ -19,17 +21,18 @@ export function marksOf(text: string, findings: Finding[], severity: "error" | "
   }));
 }
 
+/** A column counts code points, but not a byte order mark. One past the line's end gives its last character. */
+function positionOf(text: string, line: number, column: number): number {
+  const lines = text.split("\n", line);
+  const letters = [...(lines.pop() ?? "")];
+  const skipped = column - 1 + Number(line === 1 && letters[0] === BYTE_ORDER_MARK);
+  const before = letters.slice(0, -1).slice(0, skipped).join("");
+  return lines.reduce((sum, { length }) => sum + length + 1, before.length);
+}
+
 export function marksOfRefusal(text: string, { problem, message }: Refusal): Mark[] {
   const { errors, line, column = 1, detail = message } = problem;
   if (line === undefined) return marksOf(text, errors ?? [{ pointer: "", detail }], "error");
-  const lines = text.split("\n", line);
-  const own = lines.pop() ?? "";
-  const start = lines.reduce((sum, { length }) => sum + length + 1, 0);
-  const from =
-    start +
-    [...own]
-      .slice(0, -1)
-      .slice(0, column - 1)
-      .join("").length; // a column counts code points
+  const from = positionOf(text, line, column);
   return [{ from, to: Math.min(from + 1, text.length), severity: "error", message: detail, place: `line ${line}` }];
 }

@@ -1,11 +1,13 @@
 /** Putting a user's mesh file into a scene. */
 
+import { Box3, Vector3 } from "three";
+import { placementOf, type Role } from "./placement";
 import { pretty } from "./pretty";
 import type { JsonTree, Span } from "./tree";
 
 const ASSET_NAME = /^[\w-][\w.-]{0,126}$/;
 
-export type Role = "obstacles" | "cloths";
+type Change = Span & { insert: string };
 
 function plainStem(fileName: string): string {
   const letters = fileName
@@ -23,7 +25,7 @@ export function assetNameOf(fileName: string): string {
 }
 
 /** Adds a last entry to an object, and leaves the rest of the text as it was typed. */
-function addition(tree: JsonTree, keys: string[], key: string, value: unknown): Span & { insert: string } {
+function addition(tree: JsonTree, keys: string[], key: string, value: unknown): Change {
   const object = tree.at(keys);
   if (object?.name !== "Object") throw new Error("Mend the scene's JSON first: there is no object to add the mesh to.");
   const last = object.getChildren("Property").at(-1);
@@ -34,13 +36,29 @@ function addition(tree: JsonTree, keys: string[], key: string, value: unknown): 
   return { from: object.from, to: object.to, insert: `{${entry}\n${indent.slice(2)}}` };
 }
 
+/** It is empty unless the text gives a 3D domain. `scene` is the path to the scene. */
+function domainOf(tree: JsonTree, scene: string[]): Box3 {
+  const [size, origin] = ["size", "origin"].map((key) => tree.numbersAt([...scene, "domain", key]));
+  if (size?.length !== 3 || !size.every((side) => side > 0)) return new Box3();
+  const domain = new Box3(new Vector3(), new Vector3(...size));
+  return domain.translate(new Vector3(...(origin ?? [])));
+}
+
 /** The change that adds a thing of that shape, under a name that is free. */
-export function meshAddition(tree: JsonTree, role: Role, fileName: string): Span & { insert: string } {
-  const scene = tree.at(["scene"]) ? ["scene"] : [];
-  const thing = { shape: { type: "mesh", file: assetNameOf(fileName), scale: 1 } };
+export function meshAddition(
+  tree: JsonTree,
+  role: Role,
+  fileName: string,
+  bounds: Box3,
+): Change & { isMoved: boolean } {
+  const scene = tree.isJob ? ["scene"] : [];
+  const placement = placementOf(bounds, domainOf(tree, scene), role);
+  const thing = { shape: { type: "mesh", file: assetNameOf(fileName), ...placement } };
   const stem = plainStem(fileName);
   let name = stem;
   for (let copy = 2; tree.at([...scene, role, name]); copy++) name = `${stem}_${copy}`;
-  if (tree.at([...scene, role])) return addition(tree, [...scene, role], name, thing);
-  return addition(tree, scene, role, { [name]: thing });
+  const change = tree.at([...scene, role])
+    ? addition(tree, [...scene, role], name, thing)
+    : addition(tree, scene, role, { [name]: thing });
+  return { ...change, isMoved: placement.offset !== undefined };
 }

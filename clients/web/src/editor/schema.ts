@@ -11,13 +11,21 @@ export interface Rule {
   additionalProperties?: Rule | boolean;
   items?: Rule;
   enum?: string[];
-  const?: string;
+  const?: unknown;
   default?: unknown;
 }
 
-/** The rules for a scene, and for a job, which has a scene under `scene`. */
+/** The rules for a scene, and for a job, which has a scene under `scene` and patches of it under `runs`. */
 export class Schema {
-  constructor(private readonly scene: Rule) {}
+  private readonly job: Rule;
+
+  constructor(
+    private readonly scene: Rule,
+    { properties = {} }: Rule,
+  ) {
+    const { runs, scene: inner } = properties;
+    this.job = { properties: { ...properties, scene: { ...scene, ...inner }, runs: { ...runs, items: scene } } };
+  }
 
   /** The forms that a rule allows. If `type` is that of some of them, only those. */
   formsOf(rule: Rule, type?: string): Rule[] {
@@ -28,11 +36,10 @@ export class Schema {
     return fitting.length > 0 ? fitting : forms;
   }
 
-  rulesAt(steps: Step[]): Rule[] {
-    const inScene = steps[0]?.key === "scene" ? steps.slice(1) : steps;
-    return inScene.reduce(
+  rulesAt(steps: Step[], isJob: boolean): Rule[] {
+    return steps.reduce(
       (rules, { key, type }) => rules.flatMap((rule) => this.formsOf(rule, type)).flatMap((form) => childOf(form, key)),
-      [this.scene],
+      [isJob ? this.job : this.scene],
     );
   }
 }

@@ -34,8 +34,8 @@ function starterOf(rule: Rule, schema: Schema, dimensions: number): [string, str
     const numbers = Array.isArray(rule.default) ? rule.default.slice(0, dimensions) : [];
     return ["[", numbers.join(", "), "]"];
   }
-  const isText = form.type === "string" || form.enum !== undefined || form.const !== undefined;
-  return isText ? ['"', "", '"'] : ["", String(rule.default ?? ""), ""];
+  const isText = form.type === "string" || form.enum !== undefined || typeof form.const === "string";
+  return isText ? ['"', "", '"'] : ["", String(rule.default ?? form.const ?? ""), ""];
 }
 
 /** A key without a value hides the keys after it from the parser, so the text is read with a whole entry in its place. */
@@ -50,7 +50,9 @@ function keyOptions(typed: JsonTree, schema: Schema, word: Span): Suggestion[] {
   const object = containerAt(tree, word.from + 1);
   if (!object) return [];
   const taken = tree.childrenOf(object);
-  const forms = schema.rulesAt(tree.stepsTo(object)).flatMap((rule) => schema.formsOf(rule, tree.typeOf(object)));
+  const forms = schema
+    .rulesAt(tree.stepsTo(object), tree.isJob)
+    .flatMap((rule) => schema.formsOf(rule, tree.typeOf(object)));
   const rules = new Map(forms.flatMap(({ properties = {} }) => Object.entries(properties)));
   const size = tree.at(["domain", "size"]) ?? tree.at(["scene", "domain", "size"]);
   return [...rules]
@@ -65,8 +67,8 @@ function keyOptions(typed: JsonTree, schema: Schema, word: Span): Suggestion[] {
 
 function valueOptions(tree: JsonTree, schema: Schema, container: SyntaxNode, key: string): Suggestion[] {
   const step = { key, type: key === "type" ? undefined : tree.typeOf(container) };
-  const forms = schema.rulesAt([...tree.stepsTo(container), step]).flatMap((rule) => schema.formsOf(rule));
-  const labels = new Set(forms.flatMap((form) => form.enum ?? form.const ?? []));
+  const forms = schema.rulesAt([...tree.stepsTo(container), step], tree.isJob).flatMap((rule) => schema.formsOf(rule));
+  const labels = new Set(forms.flatMap((form) => form.enum ?? (typeof form.const === "string" ? form.const : [])));
   return [...labels].map((label) => ({ label, before: `"${label}"`, selected: "", after: "" }));
 }
 
@@ -86,6 +88,6 @@ export function suggestionsAt(tree: JsonTree, schema: Schema, position: number):
 export function descriptionAt(tree: JsonTree, schema: Schema, position: number): (Span & { text: string }) | undefined {
   const name = tree.top.resolveInner(position, 1);
   const value = name.name === "PropertyName" ? name.parent?.lastChild : undefined;
-  const text = value && schema.rulesAt(tree.stepsTo(value))[0]?.description;
+  const text = value && schema.rulesAt(tree.stepsTo(value), tree.isJob)[0]?.description;
   return text ? { from: name.from, to: name.to, text } : undefined;
 }

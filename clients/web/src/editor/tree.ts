@@ -35,6 +35,10 @@ export class JsonTree {
     return valuesIn(this.top)[0];
   }
 
+  get isJob(): boolean {
+    return this.at(["scene"]) !== undefined;
+  }
+
   /** What a string or a property's name says. */
   stringOf(node: SyntaxNode | null | undefined): string | undefined {
     if (node?.name !== "String" && node?.name !== "PropertyName") return undefined;
@@ -53,6 +57,12 @@ export class JsonTree {
 
   at(keys: string[]): SyntaxNode | undefined {
     return keys.reduce((node, key) => node && this.childrenOf(node).get(key), this.root);
+  }
+
+  /** The numbers of a list, or none. */
+  numbersAt(keys: string[]): number[] {
+    const numbers = this.at(keys)?.getChildren("Number") ?? [];
+    return numbers.map(({ from, to }) => Number(this.text.slice(from, to))).filter(Number.isFinite);
   }
 
   typeOf(container: SyntaxNode): string | undefined {

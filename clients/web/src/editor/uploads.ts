@@ -5,21 +5,10 @@ import { bytes } from "../format";
 import { button, caption, iconButton } from "../ui/controls";
 import { tell } from "../ui/notices";
 import type { Code } from "./code";
-import { assetNameOf, meshAddition, type Role } from "./meshes";
+import { assetNameOf, meshAddition } from "./meshes";
+import { boundsOf, type Role } from "./placement";
+import { textOf } from "./scene-file";
 import { JsonTree } from "./tree";
-
-/** The most that the daemon takes as a scene. */
-const MOST_SCENE_BYTES = 32 * 2 ** 20;
-
-async function textOf(file: File): Promise<string> {
-  if (file.size > MOST_SCENE_BYTES) throw new Error("A scene may have at most 32 MiB.");
-  const content = await file.arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(content);
-  } catch {
-    throw new Error("It is not UTF-8 text. Save it as UTF-8.");
-  }
-}
 
 /** Takes files that are dropped or picked: a mesh is uploaded, and JSON replaces the text. */
 export class Uploads {
@@ -75,10 +64,12 @@ export class Uploads {
   private async upload(file: File, words: HTMLElement): Promise<void> {
     const name = assetNameOf(file.name);
     await putAsset(name, file);
+    const bounds = boundsOf(await file.arrayBuffer());
     const add = (role: Role): void => {
-      const { insert, ...span } = meshAddition(new JsonTree(this.code.text), role, file.name);
+      const { insert, isMoved, ...span } = meshAddition(new JsonTree(this.code.text), role, file.name, bounds);
       this.code.replace(insert, span);
       words.parentElement?.remove();
+      if (isMoved) tell("It lay outside the domain, so it has a scale and an offset that bring it in.");
     };
     words.replaceChildren("Uploaded ", element("code", "", name), ` (${bytes(file.size)})`);
     words.after(

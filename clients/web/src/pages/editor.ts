@@ -19,24 +19,29 @@ import { copy } from "../ui/dialogs";
 import { saveBlob } from "../ui/downloads";
 import { icon } from "../ui/icons";
 import { complain, Notice, showTrouble } from "../ui/notices";
-import { nameWindow, topBar } from "./parts";
-
-function isJob(text: string): boolean {
-  return new JsonTree(text).at(["scene"]) !== undefined;
-}
+import { nameWindow, topBar } from "./top-bar";
 
 async function run(text: string): Promise<void> {
-  if (isJob(text)) location.hash = jobAddress((await send<Job>("POST", "v1/jobs", text)).id);
+  if (new JsonTree(text).isJob) location.hash = jobAddress((await send<Job>("POST", "v1/jobs", text)).id);
   else openSession(await createSession(text));
 }
 
 function copyAsCurl(text: string): Promise<void> {
-  return copy(curlPost(hasToken(), urlOf(isJob(text) ? "v1/jobs" : "v1/sessions").href, text), "the curl command");
+  const path = new JsonTree(text).isJob ? "v1/jobs" : "v1/sessions";
+  return copy(curlPost(hasToken(), urlOf(path).href, text), "the curl command");
 }
 
 function save(text: string): void {
   const tree = new JsonTree(text);
   saveBlob(new Blob([text]), `${fileStem(tree.stringOf(tree.at(["name"])) ?? "scene")}.json`);
+}
+
+async function fetchSchema(signal: AbortSignal): Promise<Schema> {
+  const [scene, api] = await Promise.all([
+    getJson<Rule>("v1/scene.schema.json", signal),
+    getJson<{ components: { schemas: { JobFile: Rule } } }>("v1/openapi.json", signal),
+  ]);
+  return new Schema(scene, api.components.schemas.JobFile);
 }
 
 function fill(main: HTMLElement, draft: Draft, text: string, signal: AbortSignal): void {
@@ -61,8 +66,9 @@ function fill(main: HTMLElement, draft: Draft, text: string, signal: AbortSignal
   main.append(element("div", "desk", toolbar, uploads.list, code.root, checker.verdict.root), checker.preview.root);
   uploads.watchDrops(main);
   checker.schedule(0);
-  persist(() => getJson<Rule>("v1/scene.schema.json", signal), showTrouble, signal).then((rule) => {
-    code.schema = new Schema(rule);
+  persist(() => fetchSchema(signal), showTrouble, signal).then((schema) => {
+    code.schema = schema;
+    main.dataset.completes = "";
   }, complain);
   signal.addEventListener("abort", () => {
     checker.dispose();

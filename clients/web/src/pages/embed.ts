@@ -6,7 +6,7 @@ import { Screen } from "../session/screen";
 import { listenForShortcuts } from "../session/shortcuts";
 import type { Visit } from "../session/visit";
 import { Transport } from "../time/transport";
-import { nameWindow } from "./parts";
+import { nameWindow } from "./top-bar";
 
 /** The picture and its timeline alone, for another site's frame. Nothing here changes the run. */
 export function showEmbedded(body: HTMLElement, id: string, query: URLSearchParams, signal: AbortSignal): void {

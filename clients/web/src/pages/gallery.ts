@@ -11,7 +11,7 @@ import { button, iconButton, named } from "../ui/controls";
 import { copy } from "../ui/dialogs";
 import { icon } from "../ui/icons";
 import { complain, Notice, showTrouble } from "../ui/notices";
-import { topBar } from "./parts";
+import { topBar } from "./top-bar";
 
 /** These show liquid and cloth together, so they lead. */
 const FIRST_SCENES = ["tarp", "awning", "curtain", "wring_towel", "balloon", "cheesecloth", "washing_in_rain"];

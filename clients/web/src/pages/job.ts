@@ -10,8 +10,9 @@ import { showState, stateBadge } from "../ui/badge";
 import { button, caption } from "../ui/controls";
 import { download } from "../ui/downloads";
 import { Notice, showTrouble } from "../ui/notices";
+import { deleteJob } from "./deletion";
 import { jobProgress } from "./jobs";
-import { deleteJob, nameWindow, topBar } from "./parts";
+import { nameWindow, topBar } from "./top-bar";
 
 function actions(job: Job): HTMLElement {
   const saveTable = (): unknown => download(jobPath(job.id, "/table"), `${fileStem(job.name)}.csv`);
@@ -53,6 +54,7 @@ async function follow(main: HTMLElement, id: string, signal: AbortSignal): Promi
 export function showJob(body: HTMLElement, id: string, signal: AbortSignal): void {
   const notice = new Notice();
   const main = element("main", "page", notice.root);
+  nameWindow("Job");
   body.replaceChildren(topBar("Jobs"), main);
   follow(main, id, signal).catch((error) => notice.show(error));
 }

@@ -4,8 +4,8 @@ import { link } from "../dom";
 import { count, counted, titleOf } from "../format";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
+import { deleteJob } from "./deletion";
 import { type Listing, progressBar, showListing } from "./listing";
-import { deleteJob } from "./parts";
 
 export function jobProgress({ runs, counts, frames, total_frames, waiting_for }: Job): HTMLElement {
   const { finished = 0, ...others } = counts;

@@ -8,7 +8,7 @@ import { titleOf } from "../format";
 import { stateBadge } from "../ui/badge";
 import { Notice, showTrouble } from "../ui/notices";
 import { type Column, Table } from "../ui/table";
-import { nameWindow, topBar } from "./parts";
+import { nameWindow, topBar } from "./top-bar";
 
 const PAGE_SIZE = 50;
 

@@ -1,28 +1,23 @@
 import { editorAddress, jobAddress, openSession } from "../addresses";
-import { getJson } from "../api/client";
-import { Refusal } from "../api/errors";
-import { fork, sessionPath } from "../api/routes";
-import type { Stats } from "../api/types";
+import { fork } from "../api/routes";
 import { element, link, withAttributes } from "../dom";
 import { titleOf } from "../format";
-import { Plots } from "../plots/plots";
+import { plotsOf } from "../plots/follow";
 import { attend } from "../session/attend";
 import { readBookmark } from "../session/bookmark";
 import { Screen } from "../session/screen";
 import { listenForShortcuts, showHelp } from "../session/shortcuts";
 import type { Visit } from "../session/visit";
+import { keepAddress } from "../share/address";
 import { downloadMenu } from "../share/exports";
-import { addressOf, shareMenu } from "../share/share";
-import { throttled } from "../throttle";
+import { shareMenu } from "../share/share";
 import { Transport } from "../time/transport";
 import { Touch } from "../touch/touch";
 import { showState, stateBadge } from "../ui/badge";
 import { button, Choice, caption, iconButton } from "../ui/controls";
-import { complain } from "../ui/notices";
-import { deleteSession, nameWindow, topBar } from "./parts";
-
-/** Browsers limit how often a page may rewrite its address. */
-const ADDRESS_MILLISECONDS = 350;
+import { tell } from "../ui/notices";
+import { deleteSession } from "./deletion";
+import { nameWindow, topBar } from "./top-bar";
 
 function heading(visit: Visit): HTMLElement {
   const { session, player } = visit;
@@ -49,28 +44,14 @@ function actions(visit: Visit, signal: AbortSignal): HTMLElement {
 }
 
 function forkButton({ session, player }: Visit): HTMLElement {
-  const forkHere = async (): Promise<void> =>
-    openSession(await fork(session.id, session.record ? player.position : undefined));
+  const forkHere = async (): Promise<void> => {
+    if (player.position === session.last_frame)
+      tell("A fork of the last frame could not go on. Go back, and then fork.");
+    else openSession(await fork(session.id, session.record ? player.position : undefined));
+  };
   return Object.assign(button("", forkHere, ...caption("fork", "Fork from here")), {
     title: "Make a paused copy at this frame",
   });
-}
-
-function plotsOf(visit: Visit, signal: AbortSignal): HTMLElement {
-  const { session, player } = visit;
-  const { fps } = visit.scene.time;
-  const seek = (time: number): void => void player.seek(Math.round(time * fps)).catch(complain);
-  const plots = new Plots(() => visit.scene, (session.last_frame ?? 0) / fps, seek, signal);
-  visit.addEventListener("frame", () => visit.streamed && plots.append(visit.streamed.stats));
-  visit.addEventListener("shown", () => visit.shown && plots.show(visit.shown.stats));
-  visit.addEventListener("settle", () => {
-    if (!player.canSeek) return;
-    getJson<Stats[]>(sessionPath(session.id, "/stats"), signal).then(
-      (recorded) => plots.fill(recorded),
-      (error) => error instanceof Refusal && player.canSeek && complain(error), // a reconnection asks again
-    );
-  });
-  return plots.root;
 }
 
 /** A screen that has no room for both panels shows one at a time. */
@@ -84,16 +65,6 @@ function panelTabs(main: HTMLElement): HTMLElement {
   return element("div", "tabs", tabs.root);
 }
 
-function keepAddress(visit: Visit, signal: AbortSignal): void {
-  const rewrite = (): void => {
-    const isStillHere = location.hash.includes(visit.session.id);
-    if (isStillHere && location.hash !== addressOf(visit)) history.replaceState(null, "", addressOf(visit));
-  };
-  const update = throttled(rewrite, ADDRESS_MILLISECONDS, signal);
-  visit.addEventListener("change", update);
-  visit.picture.addEventListener("change", update);
-}
-
 function sidePanel(name: string, content: HTMLElement): HTMLElement {
   return withAttributes(element("aside", `side ${name.toLowerCase()}-side`, content), { "aria-label": name });
 }
@@ -103,6 +74,7 @@ export function showSession(body: HTMLElement, id: string, query: URLSearchParam
   const bar = topBar("Sessions");
   bar.classList.add("session-bar");
   const main = element("main", "session", screen.root);
+  nameWindow("Session");
   body.replaceChildren(bar, main);
   const arrive = (visit: Visit): void => {
     const transport = new Transport(visit, forkButton(visit));

@@ -5,8 +5,8 @@ import { count, seconds, titleOf } from "../format";
 import { downloadMenu } from "../share/exports";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
+import { deleteSession } from "./deletion";
 import { type Listing, progressBar, showListing } from "./listing";
-import { deleteSession } from "./parts";
 
 function progressOf({ frame, last_frame: last, time, error }: Session): HTMLElement {
   if (error) return progressBar(undefined, error);

@@ -1,7 +1,7 @@
 import { hasToken, keepToken } from "../api/credentials";
 import { element } from "../dom";
 import { Notice } from "../ui/notices";
-import { topBar } from "./parts";
+import { topBar } from "./top-bar";
 
 /** Asks for the daemon's token, and calls `retry` once it has one to try. */
 export function showTokenForm(body: HTMLElement, retry: () => void): void {

@@ -45,7 +45,7 @@ export function listenForShortcuts({ player, picture }: Visit, transport: Transp
     ["?", showHelp],
   ]);
   const press = (event: KeyboardEvent): void => {
-    const action = actions.get(event.key);
+    const action = actions.get(event.key === "L" ? "l" : event.key);
     if (!action || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
     event.preventDefault();
     Promise.resolve(action()).catch(complain);

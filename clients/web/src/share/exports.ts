@@ -1,8 +1,8 @@
 import { sessionPath } from "../api/routes";
 import type { Session } from "../api/types";
 import { fileStem } from "../format";
-import { type MenuItem, menu } from "../ui/controls";
 import { download } from "../ui/downloads";
+import { type MenuItem, menu } from "../ui/menu";
 
 const FORMATS: [format: string, label: string, use: string][] = [
   ["usd", "USD", "Blender, Houdini"],

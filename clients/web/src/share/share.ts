@@ -1,23 +1,20 @@
-import { sessionAddress } from "../addresses";
 import { urlOf } from "../api/client";
 import { element, setText } from "../dom";
 import { fileStem, seconds, titleOf } from "../format";
 import { writeBookmark } from "../session/bookmark";
 import type { Visit } from "../session/visit";
-import { button, menu } from "../ui/controls";
+import { button } from "../ui/controls";
 import { copy } from "../ui/dialogs";
 import { saveBlob } from "../ui/downloads";
 import { icon } from "../ui/icons";
+import { menu } from "../ui/menu";
 import type { Viewer } from "../view/viewer";
+import { addressOf } from "./address";
 import { film } from "./video";
 
 function viewerOf({ picture }: Visit): Viewer {
   if (!picture.viewer) throw new Error("This browser has no WebGL 2, so there is no picture to save.");
   return picture.viewer;
-}
-
-export function addressOf(visit: Visit): string {
-  return sessionAddress(visit.session.id) + writeBookmark(visit.bookmark);
 }
 
 /** It has this page's camera and look, and plays in a loop. */

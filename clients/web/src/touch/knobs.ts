@@ -71,7 +71,7 @@ function materialGroup(cloth: string, material: Material): KnobGroup {
   };
 }
 
-/** `time` is the run's. Wind acts on cloth alone. */
+/** A tap is read at `time`. Wind acts on cloth alone. */
 export function knobsOf(scene: Scene, time: number): KnobGroup[] {
   const cloths = Object.entries(scene.cloths ?? {});
   const taps = Object.entries(scene.sources ?? {}).map(([name, source]) => tap(name, source, time, isFlat(scene)));

@@ -27,6 +27,7 @@ export class TouchPanel {
   private readonly fields = element("fieldset", "");
   private readonly advice = element("p", "");
   private readonly rerun: HTMLElement;
+  private readonly release: HTMLElement;
   private presets: string[] = [];
   private layout = "";
   private followers: Follower[] = [];
@@ -34,9 +35,11 @@ export class TouchPanel {
   constructor(
     private readonly edit: Edit,
     runWithoutEnd: Action,
+    letGo: Action,
   ) {
     this.rerun = button("", runWithoutEnd, "Run again, without end");
-    this.root = element("div", "touch", element("div", "advice", this.advice, this.rerun), this.fields);
+    this.release = button("", letGo, "Let go of the cloth");
+    this.root = element("div", "touch", element("div", "advice", this.advice, this.rerun, this.release), this.fields);
   }
 
   offer(presets: string[]): void {
@@ -55,9 +58,11 @@ export class TouchPanel {
     for (const [at, group] of groups.entries()) this.followers[at]?.(group, moves);
   }
 
-  advise(advice: string, isOpen: boolean): void {
+  /** `isHeld` is for a cloth in a drag that is not this page's. */
+  advise(advice: string, isOpen: boolean, isHeld: boolean): void {
     setText(this.advice, advice);
     this.fields.disabled = !isOpen;
     this.rerun.hidden = isOpen;
+    this.release.hidden = !(isOpen && isHeld);
   }
 }

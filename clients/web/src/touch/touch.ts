@@ -5,7 +5,7 @@ import type { List, Patch } from "../api/types";
 import type { Visit } from "../session/visit";
 import { complain, tell } from "../ui/notices";
 import type { Drag, Hit } from "../view/grab";
-import { dragCloth } from "./drag";
+import { dragCloth, heldCloths, letGo, withoutDrags } from "./drag";
 import { EditQueue } from "./edit-queue";
 import { knobsOf } from "./knobs";
 import { TouchPanel } from "./touch-panel";
@@ -15,8 +15,10 @@ export class Touch {
   readonly panel = new TouchPanel(
     (topic, patch) => this.edit(topic, patch),
     () => this.runWithoutEnd(),
+    () => this.letGo(),
   );
   private readonly edits: EditQueue;
+  private isDragging = false;
 
   constructor(
     private readonly visit: Visit,
@@ -48,9 +50,10 @@ export class Touch {
   }
 
   private refresh(): void {
-    const { scene, player, picture } = this.visit;
-    this.panel.show(knobsOf(scene, this.visit.runTime), this.edits.isIdle);
-    this.panel.advise(this.advice, this.takesEdits);
+    const { scene, player, picture, shown, runTime } = this.visit;
+    const { isIdle } = this.edits;
+    this.panel.show(knobsOf(scene, this.takesEdits ? runTime : (shown?.stats.time ?? runTime)), isIdle);
+    this.panel.advise(this.advice, this.takesEdits, isIdle && !this.isDragging && heldCloths(scene).length > 0);
     const canGrab = this.takesEdits && player.isLive && player.state === "running";
     if (picture.viewer) picture.viewer.onGrab = canGrab ? (hit) => this.grab(hit) : undefined;
   }
@@ -70,15 +73,29 @@ export class Touch {
 
   /** A vertex that was taken from its pin would not go back to it. */
   private grab(hit: Hit): Drag | undefined {
-    const { shown, scene } = this.visit;
-    const isFree = shown?.integers(`cloths.${hit.cloth}.pin`)[hit.vertex] === -1;
-    if (isFree) return dragCloth(hit, scene.domain.size.length, () => this.visit.runTime, this.edits);
+    const isFree = this.visit.shown?.integers(`cloths.${hit.cloth}.pin`)[hit.vertex] === -1;
+    if (isFree) return this.drag(hit);
     tell("That point is pinned. Take hold of another.");
     return undefined;
   }
 
+  private drag(hit: Hit): Drag {
+    const { visit } = this;
+    const drag = dragCloth(hit, visit.scene.domain.size.length, () => visit.runTime, this.edits);
+    const release = (): void => {
+      this.isDragging = false;
+      drag.release();
+    };
+    this.isDragging = true;
+    return { ...drag, release };
+  }
+
+  private letGo(): void {
+    for (const cloth of heldCloths(this.visit.scene)) letGo(cloth, this.edits);
+  }
+
   private async runWithoutEnd(): Promise<void> {
-    const { scene } = this.visit;
+    const scene = withoutDrags(this.visit.scene);
     openSession(await createSession(JSON.stringify({ ...scene, time: { fps: scene.time.fps } })));
   }
 }

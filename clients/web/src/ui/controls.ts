@@ -1,4 +1,4 @@
-/** Buttons, choices and menus. */
+/** Buttons and choices. */
 
 import { type Child, element, withAttributes } from "../dom";
 import { type Icon, icon } from "./icons";
@@ -67,28 +67,5 @@ export class Choice<Value extends string> {
 export function select(name: string, options: string[], choose: (option: string) => void): HTMLSelectElement {
   const made = named(element("select", "", ...options.map((option) => new Option(option, option))), name);
   made.onchange = () => choose(made.value);
-  return made;
-}
-
-export type MenuItem = [label: string, remark: string, action: Action];
-
-export function menu(picture: Icon, words: string, items: MenuItem[]): HTMLDetailsElement {
-  const summary = element("summary", "button plain", ...caption(picture, words));
-  const entries = items.map(([label, remark, action]) =>
-    button("plain", action, element("b", "", label), element("small", "", remark)),
-  );
-  const list = withAttributes(element("div", "menu-items", ...entries), { tabindex: -1 });
-  const made = element("details", "menu", summary, list);
-  const close = (): void => {
-    made.open = false;
-    summary.focus();
-  };
-  list.onclick = close;
-  made.onkeydown = ({ key }) => {
-    if (key === "Escape") close();
-  };
-  made.addEventListener("focusout", ({ relatedTarget }) => {
-    if (!made.contains(relatedTarget as Node | null)) made.open = false;
-  });
   return made;
 }

@@ -14,10 +14,6 @@ export class Notice {
   show(problem: unknown): void {
     if (!isAbort(problem)) setText(this.root, messageOf(problem));
   }
-
-  clear(): void {
-    setText(this.root, "");
-  }
 }
 
 function toast(className: string, role: string, text: string, milliseconds: number): void {
