@@ -100,6 +100,7 @@ browserTest(
     await drop(page, "My rämp (1).obj", Buffer.from(RAMP));
     await press(page, "Add as cloth");
     await shows(page, ".size", "Cloth vertices3");
+    assert.equal(await page.locator(".cm-activeLine").textContent(), "  }");
     const { file } = JSON.parse(await textOn(page)).cloths.My_ramp_1.shape;
     assert.equal(await (await fetch(`${daemon.url}v1/assets/${file}`)).text(), RAMP);
   },

@@ -43,11 +43,12 @@ export class Code {
     return this.view.state.doc.toString();
   }
 
-  /** It can be undone. */
-  replace(insert: string, span: Span = { from: 0, to: this.view.state.doc.length }): void {
+  /** It can be undone. It shows the start of a whole new text, or the end of what replaces a `span`. */
+  replace(insert: string, span?: Span): void {
+    const { from, to } = span ?? { from: 0, to: this.view.state.doc.length };
     this.view.dispatch({
-      changes: { from: span.from, to: span.to, insert },
-      selection: { anchor: span.from },
+      changes: { from, to, insert },
+      selection: { anchor: span ? from + insert.length : 0 },
       scrollIntoView: true,
       annotations: isolateHistory.of("full"),
     });

@@ -11,7 +11,8 @@ const VERTEX_LINE = /^[ \t]*(?:v|vertex)[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)/gim;
 /** Shares of the domain: the most that a mesh keeps its size at, what a larger one shrinks to, and a cloth's top. */
 const SHARES = { most: 0.9, shrunk: 0.4, clothTop: 0.95 };
 const SCALE_FIGURES = 2;
-const OFFSET_FIGURES = 3;
+/** Enough that rounding leaves no gap to speak of between an obstacle and the floor. */
+const OFFSET_FIGURES = 4;
 
 export type Role = "obstacles" | "cloths";
 
