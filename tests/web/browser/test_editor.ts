@@ -110,9 +110,10 @@ browserTest(
 browserTest(
   "the copied curl command posts the text as it is",
   async (daemon, page) => {
-    const name = "it's $HOME `id` \\ JSON";
+    const name = "it's $HOME `id` \\ JSON \u202e";
     await page.goto(`${daemon.url}#/edit`);
     await write(page, JSON.stringify({ ...TAP, name }));
+    await page.locator(".cm-specialChar").waitFor(); // or it would turn the rest of the line round
     await press(page, "Copy as curl");
     const command = await copied(page, "the curl command");
     const answer = execFileSync("sh", ["-c", command], { stdio: "pipe", env: { ...process.env, no_proxy: "*" } });

@@ -129,6 +129,10 @@ browserTest(
     const blocked = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
     await page.goto(await otherSite(frames.join("")));
     await drawn(page.frameLocator("iframe >> nth=0"), 2);
+    assert.ok(
+      await page.frameLocator("iframe >> nth=0").locator(".look-bar").isHidden(),
+      "it would cover a small frame",
+    );
     await blocked;
   },
   { token: TOKEN, expected: /frame-ancestors/ },

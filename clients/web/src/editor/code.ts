@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { element } from "../dom";
 import { assistance } from "./assistance";
 import type { Schema } from "./schema";
@@ -30,7 +30,15 @@ export class Code {
     const extensions = [
       [json(), indentOnInput(), bracketMatching(), closeBrackets(), assistance(() => this.schema)],
       [history(), keymap.of([...keys, ...historyKeymap])],
-      [lineNumbers(), lintGutter(), highlightActiveLine(), wrapping, typingOverSelection, theme],
+      [
+        lineNumbers(),
+        lintGutter(),
+        highlightActiveLine(),
+        highlightSpecialChars(),
+        wrapping,
+        typingOverSelection,
+        theme,
+      ],
       EditorView.contentAttributes.of({ "aria-label": "The scene's JSON" }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
     ];

@@ -62,7 +62,7 @@ function fill(main: HTMLElement, draft: Draft, text: string, signal: AbortSignal
   ];
   start.title = "Ctrl+Enter";
   revert.hidden = !draft.exists;
-  const toolbar = element("div", "toolbar", ...tools, revert, start);
+  const toolbar = element("div", "toolbar crowded", ...tools, revert, start);
   main.append(element("div", "desk", toolbar, uploads.list, code.root, checker.verdict.root), checker.preview.root);
   uploads.watchDrops(main);
   checker.schedule(0);

@@ -72,7 +72,7 @@ function sidePanel(name: string, content: HTMLElement): HTMLElement {
 export function showSession(body: HTMLElement, id: string, query: URLSearchParams, signal: AbortSignal): void {
   const screen = new Screen();
   const bar = topBar("Sessions");
-  bar.classList.add("session-bar");
+  bar.classList.add("session-bar", "crowded");
   const main = element("main", "session", screen.root);
   nameWindow("Session");
   body.replaceChildren(bar, main);

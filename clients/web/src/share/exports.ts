@@ -27,7 +27,5 @@ export function downloadMenu({ id, name, record }: Session): HTMLElement {
     item("Stats", "CSV, for a spreadsheet", "/stats?format=csv", "csv"),
   ];
   const live = [item("Newest frame", "Safetensors", "/frames/latest", "safetensors")];
-  const made = menu("download", "Download", [...(record ? recorded : live), item("Scene", "JSON", "/scene", "json")]);
-  made.classList.add("compact");
-  return made;
+  return menu("download", "Download", [...(record ? recorded : live), item("Scene", "JSON", "/scene", "json")]);
 }

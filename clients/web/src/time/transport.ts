@@ -29,7 +29,7 @@ export class Transport {
     const buttons = element("div", "transport-buttons", this.back, this.play, this.forward);
     const clock = element("span", "clock", this.time, " ", this.frame);
     const options = element("div", "transport-options", this.live, this.rate, this.loop, ...extras);
-    this.root = element("footer", "transport", buttons, this.timeline, clock, options);
+    this.root = element("footer", "transport crowded", buttons, this.timeline, clock, options);
     this.rate.value = "1×";
     this.live.title = "Follow the run's newest frame";
     this.timeline.oninput = () => visit.player.seek(this.timeline.valueAsNumber).catch(complain);
