@@ -57,7 +57,17 @@ export class Easel {
 declare global {
   var easel: Easel;
   var setUpEasel: (id: string) => Promise<void>;
+  /** As of the last event, which may come several paints after `matchMedia` has the new scheme. */
+  var toldScheme: "dark" | "light";
 }
+
+function noteScheme({ matches }: { matches: boolean }): void {
+  globalThis.toldScheme = matches ? "dark" : "light";
+}
+
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+darkScheme.addEventListener("change", noteScheme);
+noteScheme(darkScheme);
 
 globalThis.setUpEasel = async (id) => {
   globalThis.easel?.viewer.dispose();

@@ -29,8 +29,8 @@ async function film(studio: Studio, { scene, width, opensAt, pose }: (typeof PAN
   await studio.setPose(pose);
   const frames: string[] = [];
   for (let count = 0; count < end.frame; count++) {
-    await studio.page.evaluate((frame) => easel.show(frame), 1 + ((opensAt - 1 + count) % end.frame));
-    frames.push((await studio.encode("image/png", { shrink: SHRINK })).toString("base64"));
+    const frame = 1 + ((opensAt - 1 + count) % end.frame);
+    frames.push((await studio.encode("image/png", { frame, shrink: SHRINK })).toString("base64"));
   }
   console.log(`  DRAW   ${scene}`);
   return frames;

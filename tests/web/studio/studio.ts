@@ -15,6 +15,14 @@ export interface Moment {
   frame: number;
 }
 
+interface Encoding {
+  /** To show first. Given here it is drawn once, where showing it beforehand would draw it twice. */
+  frame?: number;
+  shrink?: number;
+  /** From 0 to 1. */
+  quality?: number;
+}
+
 /** A daemon, and a page with a bare viewer. */
 export class Studio {
   /** Errors in the page's console, shaders' among them. */
@@ -60,8 +68,7 @@ export class Studio {
   /** Resolves once the page has been told. */
   async prefer(colorScheme: "dark" | "light"): Promise<void> {
     await this.page.emulateMedia({ colorScheme });
-    await this.page.waitForFunction((scheme) => matchMedia(`(prefers-color-scheme: ${scheme})`).matches, colorScheme);
-    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await this.page.waitForFunction((scheme) => toldScheme === scheme, colorScheme);
   }
 
   setPose(pose: number[]): Promise<void> {
@@ -75,10 +82,13 @@ export class Studio {
   }
 
   /** The picture as a file, such as one of type image/png. */
-  async encode(type: string, { shrink = 1, quality = 1 } = {}): Promise<Buffer> {
+  async encode(type: string, options: Encoding = {}): Promise<Buffer> {
     const dataUrl = await this.page.evaluate(
-      async ({ type, shrink, quality }) => (await easel.copy(shrink)).toDataURL(type, quality),
-      { type, shrink, quality },
+      async ({ type, frame, shrink, quality }) => {
+        if (frame !== undefined) await easel.show(frame);
+        return (await easel.copy(shrink)).toDataURL(type, quality);
+      },
+      { type, ...options },
     );
     this.checkConsole();
     return Buffer.from(dataUrl.slice(dataUrl.indexOf(",") + 1), "base64");
