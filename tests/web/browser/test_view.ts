@@ -124,6 +124,49 @@ test("cloth is lit alike whichever side faces the sun, and shows under water", a
   assert.ok(redAt(0.37, 0.3) > redAt(0.5, 0.12) + 60, `${redAt(0.37, 0.3)} against ${redAt(0.5, 0.12)}`);
 });
 
+test("the guides are the pins, the domain, and a sink where its mesh is placed", async () => {
+  const vertices = [0, 1, 2, 3].map((corner) => [1, 2, 3].map((axis) => Number(corner === axis)));
+  const triangles = [0, 1, 2, 3].map((first) => [first, (first + 1) % 4, (first + 2) % 4]);
+  const shape = { type: "mesh", vertices, triangles, scale: 0.2, rotation: [0, 180, 0], offset: [0.9, 0.5, 0.9] };
+  const colors = { cloth: "#2040c0", background: "#000000" };
+  const tarp = { ...sheet(0.1, 0.35), pins: { peg: { vertices: [0] } } };
+  await open({ ...room, cloths: { tarp }, sinks: { drain: { shape } }, view: { colors } });
+  await studio.setPose(FROM_BELOW); // which leaves out the ground
+  const isWhite = ({ red, green }: Pixel) => red > 90 && green > 0.9 * red;
+  const isOutside = (pixel: Pixel) => pixel.x < 0.24 && brightness(pixel) > 10;
+  const print = await studio.print();
+  const middleOf = (matches: (pixel: Pixel) => boolean) => mean(print.where(matches), ({ x }) => x);
+  assertNear(middleOf(isWhite), 0.27, 0.03);
+  assertNear(middleOf(isRed), 0.7, 0.03);
+  assert.ok(print.where(isOutside).length > 20, "the domain's near edges");
+  await studio.setLook({ guides: false });
+  assert.deepEqual(await found((pixel) => isWhite(pixel) || isRed(pixel) || isOutside(pixel)), []);
+});
+
+test("in 2D, a film of liquid on a wall shows", async () => {
+  const drip = { ...box([5.2, -3], [5.8, -2.999]), rate: 0.04 };
+  await open({ ...flat, fills: {}, sources: { drip } }, 0.1);
+  await studio.setLook({ guides: false });
+  const film = await found(({ red, blue }) => blue > red + 40);
+  assert.ok(film.length > 60, `${film.length} pixels`);
+});
+
+test("particles have the colour that the legend gives their speed", async () => {
+  const slab = (x: number, speed: number) => ({ ...box([x, -2.7], [x + 0.3, -2.3]), velocity: [0, speed] });
+  await open({ ...flat, fills: { still: slab(5.1, 0), fast: slab(5.6, 2) } });
+  await studio.setLook({ liquid: "particles" });
+  const print = await studio.print();
+  const [{ high, colors }] = await legends();
+  assert.equal(high, 2);
+  for (const [x, color] of [
+    [0.35, colors[0]],
+    [0.65, colors[colors.length - 1]],
+  ] as const) {
+    const brightest = Math.max(...print.around(x, 0.5).map(({ green }) => green));
+    assertNear(brightest, Number.parseInt(color.slice(3, 5), 16), 8);
+  }
+});
+
 test("a 2D scene", async (flatTest) => {
   const lift = { ...box([5.4, -2.5], [5.9, -2.3]), motion: [{ time: 0.5, offset: [0, 0.2] }] };
   await open({ ...flat, obstacles: { lift } }, 0.5);
@@ -157,11 +200,13 @@ test("a 2D scene", async (flatTest) => {
     assert.deepEqual(await found((pixel) => isGreen(pixel) || isRed(pixel)), []);
   });
 
-  await flatTest.test("is panned by a drag", async () => {
+  await flatTest.test("is panned by a drag, and zoomed by a pinch", async () => {
     await drag("left", [0, VIEWPORT.height / 2]);
     const [x, y, zoom] = await pose();
     assert.deepEqual([x, zoom], [5.5, 1]);
     assertNear(y, -2.5 + 1.1 / 2, 0.01);
+    await swipe([130, 170], [110, 190]);
+    await studio.page.waitForFunction(() => easel.viewer.pose[2] > 1.5);
     await studio.page.evaluate(() => easel.viewer.resetCamera());
   });
 

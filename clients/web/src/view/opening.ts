@@ -12,7 +12,7 @@ import type { Frame } from "../api/frame";
 import type { Volume } from "../api/types";
 import type { Look } from "./look";
 import { poseAt } from "./motion";
-import type { Opening, WetScene } from "./scene";
+import type { MeshShape, Opening, WetScene } from "./scene";
 import { type Actor, point, type Setting } from "./setting";
 import { CREASE_DEGREES, geometryOf } from "./volume";
 
@@ -34,6 +34,11 @@ function linesOf(shape: Volume, geometry: BufferGeometry): BufferGeometry {
     ...circles.map(({ x, y }) => new Vector3(0, x, y)),
   ];
   return new BufferGeometry().setFromPoints(all.map((end) => end.add(point(shape.center))));
+}
+
+function placed({ vertices, triangles, scale = 1, rotation, offset }: MeshShape): BufferGeometry | undefined {
+  const geometry = vertices && triangles && geometryOf({ type: "mesh" }, { vertices, triangles });
+  return geometry?.scale(scale, scale, scale).applyMatrix4(poseAt([{ rotation, offset }], new Vector3(), 0));
 }
 
 /** Where liquid comes in or goes out: a tinted outline. */
@@ -72,11 +77,11 @@ class Marker extends Group implements Actor {
   }
 }
 
-/** The scene's sources and sinks, but for those that are meshes, which the stream does not carry. */
+/** The scene's sources and sinks, but for meshes from files, which the stream does not carry. */
 export function openingsOf({ sources = {}, sinks = {} }: WetScene, { flat, isDark }: Setting): (Group & Actor)[] {
   const drawn = (all: Record<string, Opening>, { dark, light }: typeof COLORS.sink): Marker[] =>
     Object.values(all).flatMap((source) => {
-      const geometry = geometryOf(source.shape);
+      const geometry = source.shape.type === "mesh" ? placed(source.shape) : geometryOf(source.shape);
       return geometry ? [new Marker(source, geometry, isDark ? dark : light, flat)] : [];
     });
   return [...drawn(sources, COLORS.source), ...drawn(sinks, COLORS.sink)];

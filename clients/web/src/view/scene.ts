@@ -1,6 +1,6 @@
 /** The parts of a resolved scene that only the view reads. */
 
-import type { Scene, Vector, Volume } from "../api/types";
+import type { Scene, Surface, Vector, Volume } from "../api/types";
 
 export interface MotionKey {
   time?: number;
@@ -8,9 +8,17 @@ export interface MotionKey {
   rotation?: Vector | number;
 }
 
+/** A mesh as the scene gives it. One from a file has no vertices or triangles. */
+export interface MeshShape extends Partial<Surface> {
+  type: "mesh";
+  scale?: number;
+  rotation?: Vector;
+  offset?: Vector;
+}
+
 /** A source, or a sink, which has only a shape. */
 export interface Opening {
-  shape: Volume;
+  shape: Exclude<Volume, { type: "mesh" }> | MeshShape;
   rate?: number;
   start?: number;
   stop?: number;

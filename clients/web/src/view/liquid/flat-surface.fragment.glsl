@@ -9,16 +9,15 @@ varying vec2 onScreen;
 
 const float CONTOUR = 0.45;
 const int STEPS = 12;
-const vec3 FOAM = vec3(0.92, 0.96, 1.0);
 
 vec2 screensPerMetre() {
   return 0.5 * vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
 }
 
-// Kept away from the walls, where the field falls off although there is no surface.
-vec4 fieldAt(vec2 place) {
+// The wide kernel is read away from the walls, where it falls off although there is no surface.
+vec3 fieldAt(vec2 place) {
   vec2 inside = clamp(place, lowCorner.xy + 1.2 * spacing, highCorner.xy - 1.2 * spacing);
-  return texture(field, 0.5 + (inside - cameraPosition.xy) * screensPerMetre());
+  return vec3(texture(field, 0.5 + (inside - cameraPosition.xy) * screensPerMetre()).xy, texture(field, onScreen).z);
 }
 
 // From 0 at the surface to 1 in the depths. It looks up through a fan, so that a stream leaves no stripe below it.
@@ -35,13 +34,13 @@ float depthAt(vec2 place) {
 
 void main() {
   vec2 place = cameraPosition.xy + (onScreen - 0.5) / screensPerMetre();
-  vec4 here = fieldAt(place);
+  vec3 here = fieldAt(place);
   float level = here.x + CONTOUR * min(1.4 * here.z, 1.0) * (1.0 - smoothstep(0.15, 0.5, here.x));
   float pixelsInside = (level - CONTOUR) / max(fwidth(level), 1e-4);
   if (pixelsInside < -0.5 || place != clamp(place, lowCorner.xy, highCorner.xy)) discard;
 
   vec3 body = pow(color, vec3(0.62 + 0.6 * depthAt(place)));
-  body = mix(body, FOAM, 0.4 * here.y / max(here.x, 1e-3));
+  body = mix(body, pow(color, vec3(0.3)), 0.45 * here.y / max(here.x, 1e-3));
   float edge = (1.0 - smoothstep(CONTOUR, 0.72, level)) * (1.0 - smoothstep(0.6, 0.8, fullnessAt(vec3(place, 0.0)).w));
   gl_FragColor = vec4(mix(body, pow(color, vec3(EDGE_DEPTH)), edge), 0.94 * min(pixelsInside + 0.5, 1.0));
   #include <colorspace_fragment>

@@ -33,7 +33,7 @@ export class FlatSurface extends Screen {
       vertexShader: blobVertex,
       fragmentShader: blobFragment,
       uniforms: { frothSpeed: { value: liquid.frothSpeed } },
-      defines: { BLOB_RADIUS: "3.6" }, // spacings
+      defines: { BLOB_RADIUS: "4.6" }, // spacings
     });
   }
 
