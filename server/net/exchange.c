@@ -142,6 +142,7 @@ static void read_head(const exchange_host *host, struct MHD_Connection *connecti
     request->authorization = header(connection, "Authorization");
     if (strcmp(request->method, "OPTIONS") == 0)
         request->preflight_method = header(connection, "Access-Control-Request-Method");
+    request->accept = header(connection, "Accept");
     request->upgrade = header(connection, "Upgrade");
     request->websocket_key = header(connection, "Sec-WebSocket-Key");
     request->websocket_version = header(connection, "Sec-WebSocket-Version");

@@ -35,7 +35,7 @@ typedef struct {
     http_parameter query[HTTP_MAX_PARAMETERS];
     int query_count;  /* may pass the limit, and then the router refuses the request */
     const char *host; /* the daemon's own address if the client named none */
-    const char *origin, *authorization, *preflight_method;                        /* NULL if absent */
+    const char *origin, *authorization, *preflight_method, *accept;               /* NULL if absent */
     const char *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* likewise */
     const char *body;
     size_t body_size;

@@ -45,10 +45,21 @@ static const route *find_route(http_request *request) {
     return NULL;
 }
 
+/* A browser gets the embed page even with a refusal, so that another site's frame says why it has no picture. */
+static bool passes_with_key(const http_request *request, const char *key, http_reply *refusal) {
+    if (access_key_fits(request, key, refusal)) return true;
+    if (request->matched->handle != builtin_embed_page || !http_lists(request->accept, "text/html")) return false;
+    const unsigned status = refusal->status;
+    http_reply_discard(refusal);
+    *refusal = builtin_embed_page(request);
+    refusal->status = status;
+    return false;
+}
+
 static bool may_pass(const access_policy *policy, const http_request *request, http_reply *refusal) {
     const route *found = request->matched;
     const char *key = found && found->shows_session ? query_value(request, "key") : NULL;
-    if (key) return access_key_fits(request, key, refusal);
+    if (key) return passes_with_key(request, key, refusal);
     return (found && found->is_open) || access_authorizes(policy, request, refusal);
 }
 

@@ -139,6 +139,17 @@ browserTest(
 );
 
 browserTest(
+  "the frame of a deleted session says so",
+  async (daemon, page) => {
+    const { links } = await daemon.post(TAP, "?paused=true");
+    await daemon.ask(links.self, { method: "DELETE" });
+    await page.goto(await otherSite(`<iframe src="${daemon.url}${links.embed}"></iframe>`));
+    await page.frameLocator("iframe").getByText("its session has been deleted").waitFor();
+  },
+  { token: TOKEN, expected: /403/, webgl: false },
+);
+
+browserTest(
   "what is unknown, has failed or has been deleted is told in plain words",
   async (daemon, page) => {
     await page.goto(`${daemon.url}#/sessions/0123456789ab`);
