@@ -9,15 +9,15 @@ import { inStudio, type Studio } from "./studio";
 /** Each loops by itself, and opens at a frame that makes a good still. Widths are in pixels. */
 const PANELS = [
   { scene: "tarp", width: 440, opensAt: 66, pose: [1.02, 1.14, 1.56, 0.48, 0.49, 0.5] },
-  { scene: "curtain", width: 560, opensAt: 17, pose: [1.9, 1.0, 1.9, 0.98, 0.27, 0.25] },
-  { scene: "honey", width: 220, opensAt: 54, pose: [0.118, 0.12, 0.2, 0.075, 0.065, 0.075] },
+  { scene: "curtain", width: 560, opensAt: 17, pose: [1.88, 1.08, 2.15, 0.89, 0.26, 0.25] },
+  { scene: "honey", width: 220, opensAt: 38, pose: [0.118, 0.12, 0.2, 0.075, 0.065, 0.075] },
 ];
 const HEIGHT = 400;
 const GAP = 6;
 const SECONDS = 2.5;
 /** Of each frame. The scenes have 30 a second, so this is a little slower than life. */
 const MILLISECONDS = 45;
-const QUALITY = 70;
+const QUALITY = 78;
 /** Frames are drawn this much larger, which smooths the liquid's outline. */
 const SHRINK = 1.5;
 
