@@ -93,6 +93,17 @@ test("lone drops show, and water shows through a mesh that may hold it", async (
   assert.deepEqual(await found((pixel) => brightness(pixel) < 15), [], "a drop of one pixel is not black");
 });
 
+test("a round jet has a nozzle behind it, while guides are on", async () => {
+  const jet = { shape: { type: "sphere", center: [0.5, 0.5, 0.5], radius: 0.05 }, rate: 0.001, velocity: [1, 0, 0] };
+  await open({ ...room, sources: { jet } });
+  await studio.setPose(FROM_ABOVE);
+  const metal = await found(isGrey);
+  assert.ok(metal.length > 100, `${metal.length} pixels`);
+  assert.ok(mean(metal, ({ x }) => x) < 0.48, "it lies upstream");
+  await studio.setLook({ guides: false });
+  assert.deepEqual(await found(isGrey), []);
+});
+
 test("cloth is darker where it is wet, can be coloured by its wetness, and shades the ground", async () => {
   const towel = (x: number, wetness: number) => ({ ...sheet(x, 0.35), material: "towel", wetness });
   await open({ ...room, cloths: { dry: towel(0.1, 0), wet: towel(0.55, 1) }, view: { colors: { cloth: "#b08060" } } });

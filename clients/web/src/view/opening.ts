@@ -12,6 +12,7 @@ import type { Frame } from "../api/frame";
 import type { Volume } from "../api/types";
 import type { Look } from "./look";
 import { poseAt } from "./motion";
+import { nozzleOf } from "./nozzle";
 import type { MeshShape, Opening, WetScene } from "./scene";
 import { type Actor, point, type Setting } from "./setting";
 import { CREASE_DEGREES, geometryOf } from "./volume";
@@ -41,7 +42,7 @@ function placed({ vertices, triangles, scale = 1, rotation, offset }: MeshShape)
   return geometry?.scale(scale, scale, scale).applyMatrix4(poseAt([{ rotation, offset }], new Vector3(), 0));
 }
 
-/** Where liquid comes in or goes out: a tinted outline. */
+/** Where liquid comes in or goes out: a tinted outline, or a nozzle. */
 class Marker extends Group implements Actor {
   private readonly fill: MeshBasicMaterial;
   private readonly line: LineBasicMaterial;
@@ -51,13 +52,16 @@ class Marker extends Group implements Actor {
     private readonly source: Opening,
     geometry: BufferGeometry,
     color: string,
-    flat: boolean,
+    setting: Setting,
   ) {
     super();
+    const { flat } = setting;
     const look = { color, transparent: true, depthWrite: false, depthTest: !flat };
     this.fill = new MeshBasicMaterial(look);
     this.line = new LineBasicMaterial(look);
-    this.add(new Mesh(geometry, this.fill), new LineSegments(linesOf(source.shape, geometry), this.line));
+    const nozzle = nozzleOf(source, setting);
+    if (nozzle) this.add(nozzle);
+    else this.add(new Mesh(geometry, this.fill), new LineSegments(linesOf(source.shape, geometry), this.line));
     if (flat) for (const part of this.children) part.scale.z = 0;
     geometry.computeBoundingBox();
     this.turnsAbout = source.pivot
@@ -78,11 +82,11 @@ class Marker extends Group implements Actor {
 }
 
 /** The scene's sources and sinks, but for meshes from files, which the stream does not carry. */
-export function openingsOf({ sources = {}, sinks = {} }: WetScene, { flat, isDark }: Setting): (Group & Actor)[] {
+export function openingsOf({ sources = {}, sinks = {} }: WetScene, setting: Setting): (Group & Actor)[] {
   const drawn = (all: Record<string, Opening>, { dark, light }: typeof COLORS.sink): Marker[] =>
     Object.values(all).flatMap((source) => {
       const geometry = source.shape.type === "mesh" ? placed(source.shape) : geometryOf(source.shape);
-      return geometry ? [new Marker(source, geometry, isDark ? dark : light, flat)] : [];
+      return geometry ? [new Marker(source, geometry, setting.isDark ? dark : light, setting)] : [];
     });
   return [...drawn(sources, COLORS.source), ...drawn(sinks, COLORS.sink)];
 }

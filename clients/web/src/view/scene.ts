@@ -20,6 +20,7 @@ export interface MeshShape extends Partial<Surface> {
 export interface Opening {
   shape: Exclude<Volume, { type: "mesh" }> | MeshShape;
   rate?: number;
+  velocity?: Vector;
   start?: number;
   stop?: number;
   motion?: MotionKey[];
