@@ -56,6 +56,7 @@ void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     vec3 gained = pass->water->gravity * pass->step->dt;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
+        grid_fetch_ahead(grid, line);
         line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FILL), line->fill));
         if (pass->water->parts_from_walls) find_aired(pass->water, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {

@@ -99,7 +99,7 @@ static void seed_all(seeding *seeds) {
     for (int i = 0; i < seeds->water->def->fill_count; i++) seed_fill(seeds, &seeds->water->def->fills[i]);
 }
 
-drench_status fills_seed(liquid *water, fault *why) {
+drench_status fills_seed(liquid *water, const compute *cpu, fault *why) {
     seeding seeds = {.water = water, .random_key = random_at(water->seed, RANDOM_FILL)};
     pattern points = most_even_pattern(water->def->particles_per_cell, water->grid.box.dimensions);
     for (int i = 0; i < points.count; i++)
@@ -108,6 +108,7 @@ drench_status fills_seed(liquid *water, fault *why) {
     seed_all(&seeds);
     drench_status status = supply_reserve(water, (double)seeds.count, why);
     if (status != DRENCH_OK) return status;
+    particles_claim(&water->particles, (int)seeds.count, cpu);
     seeds.adding = true;
     seed_all(&seeds);
     return DRENCH_OK;

@@ -88,6 +88,17 @@ bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute
 
 INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; }
 INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
+
+/* Asks for a later line, and for what it will read of its neighbours. A large grid is not in the cache. */
+INLINE void grid_fetch_ahead(const liquid_grid *grid, const grid_line *line) {
+    enum { AHEAD = 4, CACHE_LINE = 64 };
+    if (line + 2 * AHEAD >= grid->lines.at + grid->lines.count) return;
+    UNROLLED for (size_t at = 0; at < sizeof *line; at += CACHE_LINE)
+        __builtin_prefetch((const char *)(line + 2 * AHEAD) + at);
+    UNROLLED for (int side = 1; side < SIDES; side++)
+        __builtin_prefetch(&grid->lines.at[line[AHEAD].next[side]].liquid);
+}
+
 INLINE int grid_lane_of(int cell) { return cell & (LANES - 1); }
 
 /* A cell's vector in the first half of its transfer_line, while that is by cell. */

@@ -57,7 +57,7 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
 }
 
 drench_status liquid_fill(liquid *water, const compute *cpu, fault *why) {
-    drench_status status = fills_seed(water, why);
+    drench_status status = fills_seed(water, cpu, why);
     water->initial = water->particles.count;
     return status == DRENCH_OK ? sort_particles(water, cpu, why) : status;
 }

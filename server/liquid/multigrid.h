@@ -67,6 +67,20 @@ INLINE wide multigrid_link(const multigrid_level *level, int line, int side) {
     return side & 1 ? line_beside(side, own, system[level->family.at[line].next[side]].link[side / 2]) : own;
 }
 
+/* Asks for what a later line will read of itself and its neighbours, which in a large system is not in the cache. */
+INLINE void multigrid_fetch_ahead(const multigrid_level *level, const wide *x, int line) {
+    enum { AHEAD = 12 };
+    const int later = int_min(line + AHEAD, multigrid_line_count(level) - 1);
+    const int32_t *next = level->family.at[later].next;
+    __builtin_prefetch(&level->system.at[later].link[0]);
+    __builtin_prefetch(&level->system.at[later].link[2]);
+    __builtin_prefetch(&level->system.at[later].inverse);
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        __builtin_prefetch(&level->system.at[next[2 * axis + 1]].link[axis]);
+        __builtin_prefetch(&x[next[2 * axis + 1]]);
+    }
+}
+
 /* One line of A x. Written in differences, so that a large pressure does not round away a small gradient. */
 INLINE wide multigrid_product(const multigrid_level *level, const wide *x, int line) {
     const int32_t *next = level->family.at[line].next;

@@ -45,6 +45,7 @@ void KERNEL(multigrid_smooth)(void *context, int begin, int end) {
     const int first_black = level.first_black.at[begin / SOLVER_GRAIN];
     for (int line = pass->black ? first_black : int_max(begin, 1), last = pass->black ? end : first_black; line < last;
          line++) {
+        multigrid_fetch_ahead(&level, x, line);
         const int32_t *next = level.family.at[line].next;
         wide fixed = level.wanted.at[line], own = x[line], before = x[next[SIDE_X_LOW]], after = x[next[SIDE_X_HIGH]];
         UNROLLED for (int side = SIDE_Y_LOW; side < SIDES; side++) fixed +=
@@ -60,15 +61,25 @@ void KERNEL(multigrid_smooth)(void *context, int begin, int end) {
     }
 }
 
+INLINE void fetch_line(const multigrid_level *level, int line) {
+    __builtin_prefetch(&level->system.at[line].link[0]);
+    __builtin_prefetch(&level->system.at[line].link[2]);
+    __builtin_prefetch(&level->family.at[line]);
+    __builtin_prefetch(&level->wanted.at[line]);
+    __builtin_prefetch(&level->found.at[line]);
+}
+
 /* Sums the finer level's residual. */
 void KERNEL(multigrid_restrict)(void *context, int begin, int end) {
     const multigrid_pass *pass = context;
     const multigrid_level fine = pass->level[-1];
     for (int line = int_max(begin, 1); line < end; line++) {
         const line_children *children = &pass->level->children.at[line];
+        const line_children *later = &pass->level->children.at[int_min(line + 2, end - 1)];
         wide residual[2] = {wide_zero(), wide_zero()};
         UNROLLED for (int i = 0; i < 8; i++) {
             int child = children->line[i >> 2][i >> 1 & 1][i & 1];
+            fetch_line(&fine, later->line[i >> 2][i >> 1 & 1][i & 1]);
             if (child) residual[i & 1] += fine.wanted.at[child] - multigrid_product(&fine, fine.found.at, child);
         }
         pass->level->wanted.at[line] = pair_up(residual);

@@ -49,6 +49,23 @@ bool particles_reserve(particles *all, int more) {
     return true;
 }
 
+static void clear_room(void *context, int begin, int end) {
+    particles *all = context;
+    particle_array arrays[PARTICLE_ARRAYS];
+    list_arrays(all, arrays);
+    for (const particle_array *array = arrays; array < arrays + PARTICLE_ARRAYS; array++) {
+        char *items;
+        memcpy(&items, array->pointer, sizeof items);
+        memset(items + (size_t)(all->count + begin) * array->item_size, 0, (size_t)(end - begin) * array->item_size);
+    }
+    memset(all->ids.at + all->ids.count + begin, 0, (size_t)(end - begin) * sizeof *all->ids.at);
+}
+
+void particles_claim(particles *all, int more, const compute *cpu) {
+    enum { GRAIN = 1 << 16 };
+    pool_for(cpu->workers, more, GRAIN, clear_room, all);
+}
+
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity) {
     int index = all->count++;
     vec3_store(all->position, index, position);

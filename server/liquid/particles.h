@@ -58,6 +58,10 @@ void particles_free(particles *all);
 /* Makes room for `more`. False if memory ran out. */
 bool particles_reserve(particles *all, int more);
 
+/* Writes to the room for `more` on every thread. The system gives memory at its first use, which for millions of
+ * particles takes longer than placing them does. */
+void particles_claim(particles *all, int more, const compute *cpu);
+
 /* Adds one, for which there must be room, with the next id. */
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity);
 

@@ -99,6 +99,7 @@ void KERNEL(project_assemble)(void *context, int begin, int end) {
     const float to_guess = pass->problem == FOR_PRESSURE ? 1 / liquid_pascals(water, pass->step) : 0;
     const float capillary = capillary_potential(pass);
     for (const grid_line *line = water->grid.lines.at + begin; line < water->grid.lines.at + end; line++) {
+        grid_fetch_ahead(&water->grid, line);
         if (!line->liquid) continue;
         assemble_line(pass, line, pass->problem == FOR_SHIFT ? shifted_share(pass) : LIQUID_SWELL_RATE * swelling,
                       pass->seeps ? 0 : CROWDING_RATE * swelling, capillary);
@@ -146,6 +147,7 @@ void KERNEL(project_apply)(void *context, int begin, int end) {
     const wide *potential = pass->water->solver.solution.at;
     const float to_pascals = liquid_pascals(pass->water, pass->step), capillary = capillary_potential(pass);
     for (grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++) {
+        grid_fetch_ahead(grid, line);
         wide own = potential[line->row];
         if (pass->problem == FOR_PRESSURE) line->pressure = own * to_pascals;
         if (pass->problem == FOR_CORRECTION) line->pressure += own * to_pascals;

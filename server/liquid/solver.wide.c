@@ -6,6 +6,7 @@ void KERNEL(solver_multiply)(void *context, int begin, int end) {
     const wide *x = pass->x;
     wide *product = pass->system->product.at, sum = wide_zero();
     for (int line = begin; line < end; line++) {
+        multigrid_fetch_ahead(&level, x, line);
         product[line] = multigrid_product(&level, x, line);
         sum += product[line] * x[line];
     }

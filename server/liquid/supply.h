@@ -5,7 +5,7 @@
 #include "liquid/liquid.h"
 
 /* Adds the particles of every fill, each with its position as its target. */
-drench_status fills_seed(liquid *water, fault *why);
+drench_status fills_seed(liquid *water, const compute *cpu, fault *why);
 
 /* Makes a state for each of the next definition's sources, from that of its namesake if it has one. False if memory ran
  * out. */
