@@ -102,6 +102,7 @@ drench_status run_folder_claim(run_folder *folder, fault *why) {
 
 static drench_status open_for_writing(run_folder *folder, fault *why) {
     recording_start start = {.scene_json = scene_resolved_json(folder->wanted), .plan = folder->plan};
+    start.memory_bytes = world_def_estimate(scene_definition(folder->wanted)).memory_bytes;
     start.files = scene_attachments(folder->wanted, &start.file_count);
     if (!folder->file) return recording_begin(folder->recording_path, &start, &folder->file, why);
     drench_status status = recording_allow_writing(folder->file, why);

@@ -6,7 +6,7 @@
 static const double LEAST_RATE = CLOTH_LEAST_SUBSTEP_RATE, INTERVAL_RATE = CLOTH_LEAST_INTERVAL_RATE;
 
 /* For one vertex and substep, as `drench bench` measures them. */
-static const double SHEET_SECONDS = 22e-9, MESH_SECONDS = 45e-9;
+static const double SHEET_SECONDS = 7e-9, MESH_SECONDS = 23e-9;
 
 /* A term that is under this share of what can be afforded is not worth softening. */
 static const double LEFT_ALONE = 0.45;

@@ -153,10 +153,12 @@ void database_close(database *db) {
 }
 
 /* The caller frees it with sqlite3_free. NULL if memory ran out. */
-static unsigned char *build_image(database_work *work, void *context, sqlite3_int64 *size) {
+static unsigned char *build_image(bool large_pages, database_work *work, void *context, sqlite3_int64 *size) {
     sqlite3 *sql = NULL;
     int code = sqlite3_open(":memory:", &sql);
-    if (code == SQLITE_OK) code = sqlite3_exec(sql, "PRAGMA page_size = 8192", NULL, NULL, NULL);
+    if (code == SQLITE_OK)
+        code =
+            sqlite3_exec(sql, large_pages ? "PRAGMA page_size = 65536" : "PRAGMA page_size = 8192", NULL, NULL, NULL);
     if (code == SQLITE_OK) code = migrate(sql, NULL);
     if (code == SQLITE_OK) code = work(sql, context);
     unsigned char *image = code == SQLITE_OK ? sqlite3_serialize(sql, "main", size, 0) : NULL;
@@ -164,7 +166,7 @@ static unsigned char *build_image(database_work *work, void *context, sqlite3_in
     return image;
 }
 
-drench_status database_create(const char *path, database_work *work, void *context, fault *why) {
+drench_status database_create(const char *path, bool large_pages, database_work *work, void *context, fault *why) {
     struct stat found;
     if (lstat(path, &found) == 0) return fault_set(why, DRENCH_INVALID, "%s already exists", path);
     /* The journal of a recording that was deleted after a crash would be played into the new one. */
@@ -172,7 +174,7 @@ drench_status database_create(const char *path, database_work *work, void *conte
     if (snprintf(journal, sizeof journal, "%s-journal", path) < PATH_MAX) unlink(journal);
 
     sqlite3_int64 size = 0;
-    unsigned char *image = build_image(work, context, &size);
+    unsigned char *image = build_image(large_pages, work, context, &size);
     if (!image) return fault_no_memory(why, "the recording");
     drench_status status = whole_file_write(path, image, (size_t)size, WHOLE_FILE_DURABLE, why);
     sqlite3_free(image);

@@ -60,8 +60,9 @@ typedef int database_work(sqlite3 *sql, void *context);
 /* Runs `work` in one transaction, which is durable on success and undone on failure. */
 drench_status database_write(database *db, database_work *work, void *context, fault *why);
 
-/* Runs `work` on an empty recording in memory, and saves that as a new file. */
-drench_status database_create(const char *path, database_work *work, void *context, fault *why);
+/* Runs `work` on an empty recording in memory, and saves that as a new file. Large pages take a third less time
+ * to write, but even an empty table fills one. */
+drench_status database_create(const char *path, bool large_pages, database_work *work, void *context, fault *why);
 
 /* The cause behind an SQLite code that has just come from `db`. */
 drench_status database_fault(const database *db, int code, fault *why);

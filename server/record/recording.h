@@ -54,6 +54,7 @@ typedef struct {
     int file_count;
     const record_plan *plan; /* NULL to keep everything */
     bool paused;
+    double memory_bytes; /* that the run is expected to need, which hints at the size of its frames; or 0 */
 } recording_start;
 
 /* Makes a recording with no frames, open for writing. The file appears whole or not at all, and never replaces

@@ -89,7 +89,9 @@ static int write_start(sqlite3 *sql, void *context) {
 
 drench_status recording_begin(const char *path, const recording_start *start, recording **out, fault *why) {
     *out = NULL;
-    drench_status status = database_create(path, write_start, (void *)start, why);
+    const double large_run_bytes = 40e6;
+    drench_status status =
+        database_create(path, start->memory_bytes > large_run_bytes, write_start, (void *)start, why);
     return status == DRENCH_OK ? recording_open(path, RECORDING_WRITE, out, why) : status;
 }
 

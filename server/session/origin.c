@@ -85,6 +85,7 @@ drench_status origin_scene(const data_folder *data, commons *shared, scene *pars
         return discard_unless_ok(hold_in_memory(made, why), out);
     }
     recording_start start = {.scene_json = scene_resolved_json(parsed), .plan = options->plan, .paused = made->paused};
+    start.memory_bytes = world_def_estimate(scene_definition(parsed)).memory_bytes;
     start.files = scene_attachments(parsed, &start.file_count);
     return discard_unless_ok(store(data, made, (double)strlen(start.scene_json), begin_recording, &start, why), out);
 }

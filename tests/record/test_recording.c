@@ -282,9 +282,29 @@ static void migration_takes_only_the_missing_steps(void **state) {
     assert_string_equal(workspace_sql(PATH, "PRAGMA user_version"), "3");
 }
 
+static void a_large_run_has_large_pages_and_forks_whole(void **state) {
+    (void)state;
+    recording *file = NULL;
+    const recording_start start = {.scene_json = "{}", .memory_bytes = 1e9};
+    assert_int_equal(recording_begin(PATH, &start, &file, &why), DRENCH_OK);
+    const int64_t empty_bytes = recording_progress_of(file).bytes;
+    assert_int_equal(append(file, 0, 300007), DRENCH_OK);
+    assert_holds(file, 0, 300007);
+    assert_int_equal(recording_fork(file, 0, 0, "fork.drench", NULL, &why), DRENCH_OK);
+    recording_close(file);
+
+    assert_int_equal(recording_open("fork.drench", RECORDING_READ, &file, &why), DRENCH_OK);
+    assert_holds(file, 0, 300007);
+    recording_close(file);
+    file = sample_recording("small.drench", 0, 0);
+    assert_int_equal(empty_bytes, 8 * recording_progress_of(file).bytes);
+    recording_close(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(frames_of_any_size_come_back_after_reopening),
+        workspace_test(a_large_run_has_large_pages_and_forks_whole),
         workspace_test(it_is_one_marked_file_with_a_rollback_journal),
         workspace_test(it_keeps_how_the_run_ended),
         workspace_test(creating_replaces_nothing),
