@@ -132,7 +132,7 @@ drench_status database_open(database *db, const char *path, fault *why) {
     db->version = version;
 
     /* Frames pass through once, so a small cache will do. */
-    code = sqlite3_exec(db->sql, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -256; PRAGMA query_only = ON", NULL,
+    code = sqlite3_exec(db->sql, "PRAGMA cell_size_check = ON; PRAGMA cache_size = 32; PRAGMA query_only = ON", NULL,
                         NULL, NULL);
     return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
