@@ -51,7 +51,7 @@ find_missing() {
         run) need curl command -v curl ;;
         test)
             need libcmocka-dev pkg-config --exists cmocka
-            need python3-jsonschema "${JSONSCHEMA:-jsonschema}" --version
+            need python3-jsonschema has_python_module jsonschema
             ;;
         operating)
             need openssl command -v openssl

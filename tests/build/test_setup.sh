@@ -56,6 +56,15 @@ install_fails() {
     refuses "the disk is full" set_up
 }
 
+# The command may belong to another Python than the one that runs the tests.
+command_without_module() {
+    new_machine debian 0
+    provide pkg-config true
+    provide jsonschema true
+    provide python3 false
+    refuses "names: python3-jsonschema" env PATH="$machine" PYTHON=python3 SETUP=no /bin/sh deploy/setup.sh test
+}
+
 check "root installs what is missing, and says what" as_root
 check "a user goes through sudo" through_sudo
 check "with nothing missing it does and says nothing" nothing_missing
@@ -63,4 +72,5 @@ check "without sudo it names the packages" only_names debian 1000 ''
 check "on another system it names the packages" only_names fedora 0 ''
 check "with SETUP=no it names the packages" only_names debian 0 no
 check "a failed install shows the cause" install_fails
+check "a Python module is sought in the tests' own Python" command_without_module
 finish

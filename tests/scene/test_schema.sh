@@ -3,7 +3,7 @@
 . tests/support/tap.sh
 
 # The validator first checks the schema itself against draft 2020-12.
-validate() { "${JSONSCHEMA:-jsonschema}" --instance "$1" api/scene.schema.json; }
+validate() { "${PYTHON:-/usr/bin/python3}" -m jsonschema --instance "$1" api/scene.schema.json; }
 
 # with MEMBERS: validates the least scene with those members added.
 with() {
