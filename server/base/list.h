@@ -24,6 +24,9 @@
     (((wanted) <= (list)->capacity || list_grow(&(list)->at, &(list)->capacity, 0, wanted, sizeof *(list)->at)) && \
      ((list)->count = (wanted), true))
 
+/* Adds `more` items, with any contents. */
+#define list_extend(list, more) (list_reserve(list, (list)->count + (more)) && ((list)->count += (more), true))
+
 #define list_push(list, item) (list_reserve(list, (list)->count + 1) && ((list)->at[(list)->count++] = (item), true))
 
 #define list_free(list) free((list)->at)

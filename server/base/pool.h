@@ -6,6 +6,10 @@
 
 enum { POOL_MAX_THREADS = 256 };
 
+/* A core that runs through an array fetches up to this much beyond where it stops. If another core is writing there,
+ * each line goes to and fro, which between two dies costs as much as a short task does. */
+enum { POOL_PREFETCHED_BYTES = 4096 };
+
 typedef struct pool pool;
 
 /* Works on items begin to end - 1. It must not call pool_for. */

@@ -38,6 +38,7 @@ static bool allocate_arrays(cloth *fabric) {
     enum { CACHE_LINE = 64 };
     size_t margin_lines = ((size_t)fabric->columns + 2 * (size_t)LANES) * sizeof(float) / CACHE_LINE + 1;
     size_t lines = (size_t)fabric->count * sizeof(float) / CACHE_LINE + 1 + 2 * margin_lines;
+    if (cloth_chunks(fabric) > 1) lines += POOL_PREFETCHED_BYTES / CACHE_LINE;
     /* An odd number of cache lines apart, or the arrays could all fall in one set of the cache. */
     carver block = {.stride = (lines | 1) * CACHE_LINE, .margin = margin_lines * CACHE_LINE};
     carve_arrays(fabric, &block);

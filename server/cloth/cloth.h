@@ -168,6 +168,13 @@ void cloth_accelerate_and_move(cloth *fabric, const compute *cpu);
 
 static inline int cloth_chunks(const cloth *fabric) { return pool_chunks(fabric->count, fabric->grain); }
 
+/* Steps `first` through a chunk, eight vertices at a time, away from the middle of the cloth. Two threads meet at the
+ * middle, so neither then prefetches the other's vertices (see POOL_PREFETCHED_BYTES). */
+#define FOR_EACH_EIGHT(first, fabric, begin, end)                                                           \
+    for (int step_ = (begin) + (end) < (fabric)->count ? -LANES : LANES, last_ = ((end)-1) / LANES * LANES, \
+             first = step_ < 0 ? last_ : (begin), past_ = (step_ < 0 ? (begin) : last_) + step_;            \
+         first != past_; first += step_)
+
 /* The pin of a vertex that has something in its way tows all of its vertices from now on, so they may lag. The step
  * has `left` seconds. */
 void cloth_tow(cloth *fabric, int vertex, float left);

@@ -69,7 +69,7 @@ void KERNEL(cloth_find_wrinkles)(void *context, int begin, int end) {
     for (int along = 0; along < 2; along++) {
         const int step = along == ALONG_U ? 1 : fabric->columns;
         const float flat = 1e-8F * fabric->springs.length[along] * fabric->springs.length[along];
-        for (int first = begin; first < end; first += LANES) {
+        FOR_EACH_EIGHT (first, fabric, begin, end) {
             wide3 bow = cloth_edges(fabric, first, step), behind = cloth_edges(fabric, first, -step), rate;
             UNROLLED for (int axis = 0; axis < 3; axis++) {
                 const float *velocity = fabric->velocity[axis] + first;
@@ -86,7 +86,7 @@ void KERNEL(cloth_find_wrinkles)(void *context, int begin, int end) {
 
 void KERNEL(cloth_smooth_wrinkles)(void *context, int begin, int end) {
     const cloth *fabric = ((const cloth_pass *)context)->fabric;
-    for (int first = begin; first < end; first += LANES) {
+    FOR_EACH_EIGHT (first, fabric, begin, end) {
         wide_int loose = wide_positive(wide_load(fabric->loose + first));
         wide lightness = wide_keep(loose, 1 / wide_load(fabric->mass + first));
         wide3 impulse, velocity = wide3_load(fabric->velocity, first);

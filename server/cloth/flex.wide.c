@@ -36,7 +36,7 @@ void KERNEL(cloth_find_moments)(void *context, int begin, int end) {
     const weave *springs = &fabric.springs;
     const float lead = ((const cloth_pass *)context)->span;
     wide least_open = wide_splat(1), slant_squared = wide_zero();
-    for (int first = begin; first < end; first += LANES) {
+    FOR_EACH_EIGHT (first, &fabric, begin, end) {
         const wide3 u = edges_ahead(&fabric, first, 1, lead), v = edges_ahead(&fabric, first, fabric.columns, lead);
         const wide3 warp = wide3_subtract(wide3_subtract(edges_ahead(&fabric, first, fabric.columns + 1, lead), u), v);
         const wide cell = wide_load(fabric.cell_share + first), both = cell * wide3_dot(u, v);
@@ -55,7 +55,7 @@ void KERNEL(cloth_sum_moments)(void *context, int begin, int end) {
     const cloth fabric = *((const cloth_pass *)context)->fabric;
     const int row = fabric.columns;
     for (int axis = 0; axis < 3; axis++)
-        for (int first = begin; first < end; first += LANES) {
+        FOR_EACH_EIGHT (first, &fabric, begin, end) {
             const float *twist = fabric.moment[ALONG_DIAGONAL][axis] + first;
             wide_store(fabric.bending[axis] + first,
                        cloth_flex_sum(fabric.moment[ALONG_U][axis] + first, fabric.moment[ALONG_V][axis] + first, row) +

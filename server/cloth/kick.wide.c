@@ -18,7 +18,7 @@ INLINE wide force_on(const cloth *fabric, int first, int axis, bool woven) {
 /* An axis at a time, which has few enough arrays for the registers. */
 INLINE void apply_forces(const cloth *fabric, int begin, int end, float span, bool woven) {
     for (int axis = 0; axis < 3; axis++)
-        for (int first = begin; first < end; first += LANES) {
+        FOR_EACH_EIGHT (first, fabric, begin, end) {
             const wide impulse = span * force_on(fabric, first, axis, woven);
             const wide_int loose = wide_positive(wide_load(fabric->loose + first));
             float *velocity = fabric->velocity[axis] + first, *load = fabric->impulse[axis] + first;
@@ -70,7 +70,7 @@ void KERNEL(cloth_kick)(void *context, int begin, int end) {
         apply_forces(&fabric, begin, end, pass.span, false);
     else
         apply_forces(&fabric, begin, end, pass.span, true);
-    for (int first = begin; first < end; first += LANES)
+    FOR_EACH_EIGHT (first, &fabric, begin, end)
         if (fabric.damped_rows[(unsigned)first / LANES])
             wide3_store(fabric.velocity, first, dragged(&fabric, first, pass.span, true));
         else
@@ -81,7 +81,7 @@ void KERNEL(cloth_drift)(void *context, int begin, int end) {
     const cloth_pass pass = *(const cloth_pass *)context;
     const cloth fabric = *pass.fabric;
     const float to_counts = pass.span / (float)fabric.unit;
-    for (int first = begin; first < end; first += LANES) {
+    FOR_EACH_EIGHT (first, &fabric, begin, end) {
         wide3 velocity = wide3_load(fabric.velocity, first);
         if (cloth_meet_walls(&fabric, first, pass.span, &velocity)) wide3_store(fabric.velocity, first, velocity);
         UNROLLED for (int axis = 0; axis < 3; axis++) {

@@ -52,11 +52,13 @@ void findings_add_contact(const collision *set, const watch *old, contact made, 
 
 static int pair_chunks(const collision *set) { return pool_chunks(set->pairs.count, PAIR_GRAIN); }
 
-/* The chunks of pairs come first, and then those of patches against obstacles. */
+/* The chunks of pairs come first, and then those of patches against obstacles. They are dealt out from the last, since
+ * obstacles need every vertex, and those are in the caller's cache. */
 static void examine_chunks(void *context, int begin, int end) {
     const examination *look = context;
     const collision *set = look->set;
-    for (int chunk = begin; chunk < end; chunk++) {
+    for (int turn = begin; turn < end; turn++) {
+        const int chunk = set->chunks.count - 1 - turn;
         findings *found = &set->chunks.at[chunk];
         bool of_pairs = chunk < pair_chunks(set);
         int first = of_pairs ? chunk * PAIR_GRAIN : (chunk - pair_chunks(set)) * PATCH_GRAIN;

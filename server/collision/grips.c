@@ -131,10 +131,13 @@ static bool batch_bucket(const collision *set, int bucket, float span, float lef
 
 /* ---- Districts ---- */
 
+/* Skips as much of a list as one district's thread may prefetch of the next's. False if memory ran out. */
+#define leave_room(list) list_extend(list, pool_chunks(POOL_PREFETCHED_BYTES, sizeof *(list)->at))
+
 static bool number_districts(const collision *set, int leader) {
     contact_solver *solver = set->solver;
     if (!list_renew(&solver->first_district, set->cloth_count)) return false;
-    int count = 1;
+    int count = 0;
     for (int member = leader; member >= 0; member = set->next_in_group[member]) {
         solver->first_district.at[member] = count;
         count += cloth_chunks(&set->cloths[member]);
@@ -170,37 +173,52 @@ static bool sort_into_buckets(const collision *set, int leader) {
     return true;
 }
 
-static bool list_rows(const collision *set, int member) {
+static bool list_rows(const collision *set, district *area, const moving_vertex *vertices) {
+    contact_solver *solver = set->solver;
+    const cloth *fabric = area->fabric;
+    const int begin = area->chunk * fabric->grain, end = int_min(begin + fabric->grain, fabric->count);
+    area->first_row = solver->rows.count;
+    FOR_EACH_EIGHT (own, fabric, begin, end) {
+        if (!solver->row_is_used.at[vertices[own].slot / LANES]) continue;
+        solver->row_is_used.at[vertices[own].slot / LANES] = false;
+        if (!list_push(&solver->rows, ((vertex_row){.fabric = area->fabric, .own = own, .slot = vertices[own].slot})))
+            return false;
+        wide_int *start = solver->rows.at[solver->rows.count - 1].start;
+        for (int lane = 0; lane < int_min(LANES, fabric->count - own); lane++)
+            UNROLLED for (int axis = 0; axis < 3; axis++) start[axis][lane] = vertices[own + lane].start[axis];
+    }
+    area->end_row = solver->rows.count;
+    return leave_room(&solver->rows);
+}
+
+static bool list_cloth_rows(const collision *set, int member) {
     contact_solver *solver = set->solver;
     cloth *fabric = &set->cloths[member];
-    const moving_vertex *vertices = set->vertices.at + set->first_vertex[member];
-    district_end *district = &solver->districts.at[solver->first_district.at[member]];
-    for (int first = 0; first < fabric->count; first += fabric->grain, district++) {
-        for (int own = first; own < int_min(first + fabric->grain, fabric->count); own += LANES) {
-            if (!solver->row_is_used.at[vertices[own].slot / LANES]) continue;
-            solver->row_is_used.at[vertices[own].slot / LANES] = false;
-            if (!list_push(&solver->rows, ((vertex_row){.fabric = fabric, .own = own, .slot = vertices[own].slot})))
-                return false;
-            wide_int *start = solver->rows.at[solver->rows.count - 1].start;
-            for (int lane = 0; lane < int_min(LANES, fabric->count - own); lane++)
-                UNROLLED for (int axis = 0; axis < 3; axis++) start[axis][lane] = vertices[own + lane].start[axis];
-        }
-        *district = (district_end){district->grips, solver->rows.count, fabric, first / fabric->grain};
+    for (int chunk = 0; chunk < cloth_chunks(fabric); chunk++) {
+        district *area = &solver->districts.at[solver->first_district.at[member] + chunk];
+        area->fabric = fabric;
+        area->chunk = chunk;
+        if (!list_rows(set, area, set->vertices.at + set->first_vertex[member])) return false;
     }
     solver->vertices += fabric->count;
     return true;
 }
 
+static bool batch_district(const collision *set, int index, float span, float left) {
+    contact_solver *solver = set->solver;
+    const int first = solver->batches.count;
+    if (!batch_bucket(set, 2 * index, span, left) || !batch_bucket(set, 2 * index + 1, span, left)) return false;
+    solver->districts.at[index] = (district){.first_batch = first, .end_batch = solver->batches.count};
+    return leave_room(&solver->batches);
+}
+
 bool grips_lay_out(collision *set, int leader, float span, float left) {
     contact_solver *solver = set->solver;
     if (!number_districts(set, leader) || !sort_into_buckets(set, leader)) return false;
-    for (int bucket = 0; bucket < solver->first_in_bucket.count; bucket++) {
-        if (!batch_bucket(set, bucket, span, left)) return false;
-        solver->districts.at[bucket / 2].grips = solver->batches.count;
-    }
-    solver->districts.at[0].rows = solver->rows.count = solver->vertices = 0;
+    solver->batches.count = solver->rows.count = solver->vertices = 0;
+    for (int index = 0; index < solver->districts.count; index++)
+        if (!batch_district(set, index, span, left)) return false;
     for (int member = leader; member >= 0; member = set->next_in_group[member])
-        if (!list_rows(set, member)) return false;
-    solver->districts.at[solver->districts.count - 1].rows = solver->rows.count;
+        if (!list_cloth_rows(set, member)) return false;
     return true;
 }

@@ -37,17 +37,17 @@ typedef struct {
 
 INLINE int grips_corners(const grips *hold) { return hold->single ? 1 : 4; }
 
-/* Where the contacts and vertices of a district end. A district is a chunk of one cloth, and has the contacts that lie
- * wholly in it, so districts are solved side by side. The contacts between them make one more, which comes last. */
+/* A district is a chunk of one cloth, and has the contacts that lie wholly in it, so districts are solved side by side.
+ * The contacts between them make one more, which comes last and has no rows. */
 typedef struct {
-    int grips, rows;
+    int first_batch, end_batch, first_row, end_row; /* there is unused room between one district's and the next's */
     cloth *fabric;
     int chunk;
-} district_end;
+} district;
 
 struct contact_solver {
-    LIST(district_end) districts; /* after one that is empty */
-    index_list first_district;    /* by cloth */
+    LIST(district) districts;
+    index_list first_district; /* by cloth */
     LIST(vertex_row) rows;
     LIST(grips) batches;
     /* By slot (see moving_vertex). */
@@ -68,8 +68,7 @@ typedef struct {
     float length; /* s */
 } solver_pass;
 
-/* Kernels over districts, with a solver_pass. The first must have all of them at once. The others count from the
- * empty one, so that `begin` indexes the end of the district before. */
+/* Kernels over districts, with a solver_pass. The first must have all of them at once. */
 KERNEL_DECLARE(solver_weigh);
 KERNEL_DECLARE(solver_solve);
 KERNEL_DECLARE(solver_return);

@@ -50,10 +50,10 @@ bool solver_begin_interval(collision *set) {
 int solver_begin_group(collision *set, int leader, float span, float left, const compute *cpu) {
     contact_solver *solver = set->solver;
     solver->elapsed = 0;
-    solver->contacts = solver->batches.count = 0;
+    solver->contacts = solver->districts.count = 0;
     if (solver->first.at[leader] < 0) return 0;
     if (!grips_lay_out(set, leader, span, left)) return -1;
-    KERNEL_FOR(cpu, solver_weigh)(&(solver_pass){.solver = solver}, 0, solver->districts.count - 1);
+    KERNEL_FOR(cpu, solver_weigh)(&(solver_pass){.solver = solver}, 0, solver->districts.count);
     return solver->contacts;
 }
 
@@ -65,8 +65,8 @@ typedef struct {
 static void accelerate_and_solve(void *context, int begin, int end) {
     substepping now = *(const substepping *)context;
     for (int index = begin; index < end; index++) {
-        const district_end *district = &now.pass.solver->districts.at[index + 1];
-        if (!district->fabric->frozen) cloth_accelerate_chunk(district->fabric, district->chunk, &now.cpu);
+        const district *area = &now.pass.solver->districts.at[index];
+        if (!area->fabric->frozen) cloth_accelerate_chunk(area->fabric, area->chunk, &now.cpu);
         KERNEL_FOR(&now.cpu, solver_solve)(&now.pass, index, index + 1);
     }
 }
@@ -74,15 +74,15 @@ static void accelerate_and_solve(void *context, int begin, int end) {
 static void return_and_move(void *context, int begin, int end) {
     substepping now = *(const substepping *)context;
     for (int index = begin; index < end; index++) {
-        const district_end *district = &now.pass.solver->districts.at[index + 1];
+        const district *area = &now.pass.solver->districts.at[index];
         KERNEL_FOR(&now.cpu, solver_return)(&now.pass, index, index + 1);
-        if (!district->fabric->frozen) cloth_move_chunk(district->fabric, district->chunk, &now.cpu);
+        if (!area->fabric->frozen) cloth_move_chunk(area->fabric, area->chunk, &now.cpu);
     }
 }
 
 void solver_substep(collision *set, float length, const compute *cpu) {
     contact_solver *solver = set->solver;
-    const int within = solver->districts.count - 2, grain = solver->vertices < CLOTH_FEWEST_SHARED ? within : 1;
+    const int within = solver->districts.count - 1, grain = solver->vertices < CLOTH_FEWEST_SHARED ? within : 1;
     substepping now = {{solver, length}, *cpu};
     pool_for(cpu->workers, within, grain, accelerate_and_solve, &now);
     KERNEL_FOR(cpu, solver_solve)(&now.pass, within, within + 1);
@@ -110,6 +110,8 @@ static void hand_over(collision *set, const grips *hold, int lane, float dt) {
 
 void solver_end_group(collision *set, float dt) {
     const contact_solver *solver = set->solver;
-    for (const grips *hold = solver->batches.at; hold < solver->batches.at + solver->batches.count; hold++)
-        for (int lane = 0; lane < hold->count; lane++) hand_over(set, hold, lane, dt);
+    for (const district *area = solver->districts.at; area < solver->districts.at + solver->districts.count; area++)
+        for (const grips *hold = solver->batches.at + area->first_batch; hold < solver->batches.at + area->end_batch;
+             hold++)
+            for (int lane = 0; lane < hold->count; lane++) hand_over(set, hold, lane, dt);
 }

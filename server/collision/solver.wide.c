@@ -45,15 +45,19 @@ INLINE void weigh(grips *hold, const vec3 *lightness, vec3 *carried) {
 
 void KERNEL(solver_weigh)(void *context, int begin, int end) {
     const contact_solver *solver = ((const solver_pass *)context)->solver;
-    const district_end from = solver->districts.at[begin], to = solver->districts.at[end];
+    const district *const first = solver->districts.at + begin, *const last = solver->districts.at + end;
     vec3 *lightness = solver->moved.at, *carried = solver->velocity.at; /* which are free until the first substep */
-    for (const vertex_row *row = solver->rows.at + from.rows; row < solver->rows.at + to.rows; row++) {
-        wide3_unpack(lightness_of(row), lightness + row->slot);
-        memset(carried + row->slot, 0, LANES * sizeof *carried);
-    }
-    for (int i = from.grips; i < to.grips; i++) weigh(&solver->batches.at[i], lightness, carried);
-    for (vertex_row *row = solver->rows.at + from.rows; row < solver->rows.at + to.rows; row++)
-        row->carried = wide3_pack(carried + row->slot);
+    vertex_row *rows = solver->rows.at;
+    for (const district *area = first; area < last; area++)
+        for (const vertex_row *row = rows + area->first_row; row < rows + area->end_row; row++) {
+            wide3_unpack(lightness_of(row), lightness + row->slot);
+            memset(carried + row->slot, 0, LANES * sizeof *carried);
+        }
+    for (const district *area = first; area < last; area++)
+        for (int i = area->first_batch; i < area->end_batch; i++) weigh(&solver->batches.at[i], lightness, carried);
+    for (const district *area = first; area < last; area++)
+        for (vertex_row *row = rows + area->first_row; row < rows + area->end_row; row++)
+            row->carried = wide3_pack(carried + row->slot);
 }
 
 /* ---- A substep ---- */
@@ -86,15 +90,16 @@ INLINE void shift_within_walls(const vertex_row *row, wide3 shift) {
 void KERNEL(solver_return)(void *context, int begin, int end) {
     const contact_solver *solver = ((const solver_pass *)context)->solver;
     const float length = ((const solver_pass *)context)->length, rate = 1 / length;
-    const district_end *ends = solver->districts.at;
-    for (vertex_row *row = solver->rows.at + ends[begin].rows; row < solver->rows.at + ends[end].rows; row++) {
-        const wide3 gained = wide3_subtract(wide3_pack(solver->velocity.at + row->slot), row->given);
-        const wide3 shift = wide3_subtract(wide3_pack(solver->moved.at + row->slot), row->arrived);
-        row->carried = wide3_add(row->carried, wide3_times(gained, rate));
-        if (wide_bits(wide_positive(wide3_dot(shift, shift)))) shift_within_walls(row, shift);
-        float *const *velocity = row->fabric->velocity;
-        wide3_store(velocity, row->own, wide3_add(wide3_load(velocity, row->own), wide3_times(row->carried, length)));
-    }
+    for (const district *area = solver->districts.at + begin; area < solver->districts.at + end; area++)
+        for (vertex_row *row = solver->rows.at + area->first_row; row < solver->rows.at + area->end_row; row++) {
+            const wide3 gained = wide3_subtract(wide3_pack(solver->velocity.at + row->slot), row->given);
+            const wide3 shift = wide3_subtract(wide3_pack(solver->moved.at + row->slot), row->arrived);
+            row->carried = wide3_add(row->carried, wide3_times(gained, rate));
+            if (wide_bits(wide_positive(wide3_dot(shift, shift)))) shift_within_walls(row, shift);
+            float *const *velocity = row->fabric->velocity;
+            wide3_store(velocity, row->own,
+                        wide3_add(wide3_load(velocity, row->own), wide3_times(row->carried, length)));
+        }
 }
 
 /* What is left of `a` across a unit vector, along which it has `along`. */
@@ -158,11 +163,13 @@ INLINE void solve(const contact_solver *solver, grips *hold, int count, float le
 void KERNEL(solver_solve)(void *context, int begin, int end) {
     const contact_solver solver = *((const solver_pass *)context)->solver; /* a copy, which no store can change */
     const float length = ((const solver_pass *)context)->length;
-    const district_end from = solver.districts.at[begin], to = solver.districts.at[end];
-    for (int i = from.rows; i < to.rows; i++) take_velocities(&solver, &solver.rows.at[i], length);
-    for (grips *hold = solver.batches.at + from.grips; hold < solver.batches.at + to.grips; hold++)
-        if (hold->single)
-            solve(&solver, hold, 1, length);
-        else
-            solve(&solver, hold, 4, length);
+    for (int index = begin; index < end; index++) {
+        const district area = solver.districts.at[index];
+        for (int i = area.first_row; i < area.end_row; i++) take_velocities(&solver, &solver.rows.at[i], length);
+        for (grips *hold = solver.batches.at + area.first_batch; hold < solver.batches.at + area.end_batch; hold++)
+            if (hold->single)
+                solve(&solver, hold, 1, length);
+            else
+                solve(&solver, hold, 4, length);
+    }
 }

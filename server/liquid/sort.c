@@ -4,7 +4,7 @@
 
 #include "base/wide.h"
 
-enum { LEAST_GRAIN = 4096, MOVE_GRAIN = 8192, TILE_GRAIN = 8, CHUNKS_A_THREAD = 3 };
+enum { LEAST_GRAIN = 2048, MOVE_GRAIN = 1024, TILE_GRAIN = 8, CHUNKS_A_THREAD = 3 };
 
 /* A chunk's count for each cube of a tile, and later its next place there; NULL if it does not reach that tile. */
 static int32_t *tallies_of(const particle_sort *sort, int chunk, int tile) {
