@@ -75,11 +75,13 @@ static bool lay_out(cloth *fabric) {
     return true;
 }
 
-/* An even number of equal chunks, or one. */
+/* One chunk, or an even number. Of two, the caller's is the larger: a worker hears of a task a little late, and must
+ * then fetch the caller's last row. */
 static int grain_for(int count) {
-    enum { MOST_A_CHUNK = 2048 };
+    enum { MOST_A_CHUNK = 2048, HEAD_START_PART = 16, LINE = 2 * LANES };
     const int chunks = count < CLOTH_FEWEST_SHARED ? 1 : 2 * pool_chunks(count, 2 * MOST_A_CHUNK);
-    return pool_chunks(count, chunks * 2 * LANES) * 2 * LANES; /* whole cache lines */
+    const int head_start = chunks == 2 ? count / HEAD_START_PART : 0;
+    return pool_chunks(pool_chunks(count, chunks) + head_start, LINE) * LINE; /* whole cache lines */
 }
 
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
