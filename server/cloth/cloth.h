@@ -172,8 +172,8 @@ static inline int cloth_chunks(const cloth *fabric) { return pool_chunks(fabric-
  * middle, so neither then prefetches the other's vertices (see POOL_PREFETCHED_BYTES). */
 #define FOR_EACH_EIGHT(first, fabric, begin, end)                                                           \
     for (int step_ = (begin) + (end) < (fabric)->count ? -LANES : LANES, last_ = ((end)-1) / LANES * LANES, \
-             first = step_ < 0 ? last_ : (begin), past_ = (step_ < 0 ? (begin) : last_) + step_;            \
-         first != past_; first += step_)
+             (first) = step_ < 0 ? last_ : (begin), past_ = (step_ < 0 ? (begin) : last_) + step_;          \
+         (first) != past_; (first) += step_)
 
 /* The pin of a vertex that has something in its way tows all of its vertices from now on, so they may lag. The step
  * has `left` seconds. */
