@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, LEAST_CAPACITY = 16, HUGE_PAGE = 2 << 20 };
+enum { LEAST_CAPACITY = 16, HUGE_PAGE = 2 << 20 };
 
 void *list_allocate(size_t count, size_t item_size) {
-    const size_t size = count * item_size, alignment = size >= HUGE_PAGE ? HUGE_PAGE : ALIGNMENT;
+    const size_t size = count * item_size, alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
     void *items = aligned_alloc(alignment, (size / alignment + 1) * alignment);
     if (items && size >= HUGE_PAGE) (void)madvise(items, (size / alignment + 1) * alignment, MADV_HUGEPAGE);
     return items;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+enum { CACHE_LINE = 64 }; /* bytes */
+
 #define LIST(type)           \
     struct {                 \
         type *at;            \

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/float_mode.h"
+#include "base/list.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -12,7 +13,6 @@
 #include <time.h>
 
 enum {
-    CACHE_LINE = 64,
     JOB_SLOTS = 16, /* callers beyond this many work alone */
     /* The stages of a step follow each other within microseconds, so an idle thread polls before it sleeps. */
     POLLS_BEFORE_YIELDING = 200,

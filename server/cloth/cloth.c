@@ -35,7 +35,6 @@ static void carve_arrays(cloth *fabric, carver *block) {
 }
 
 static bool allocate_arrays(cloth *fabric) {
-    enum { CACHE_LINE = 64 };
     size_t margin_lines = ((size_t)fabric->columns + 2 * (size_t)LANES) * sizeof(float) / CACHE_LINE + 1;
     size_t lines = (size_t)fabric->count * sizeof(float) / CACHE_LINE + 1 + 2 * margin_lines;
     if (cloth_chunks(fabric) > 1) lines += POOL_PREFETCHED_BYTES / CACHE_LINE;
@@ -78,10 +77,10 @@ static bool lay_out(cloth *fabric) {
 /* One chunk, or an even number. Of two, the caller's is the larger: a worker hears of a task a little late, and must
  * then fetch the caller's last row. */
 static int grain_for(int count) {
-    enum { MOST_A_CHUNK = 2048, HEAD_START_PART = 16, LINE = 2 * LANES };
+    enum { MOST_A_CHUNK = 2048, HEAD_START_PART = 16, A_LINE = CACHE_LINE / sizeof(float) };
     const int chunks = count < CLOTH_FEWEST_SHARED ? 1 : 2 * pool_chunks(count, 2 * MOST_A_CHUNK);
     const int head_start = chunks == 2 ? count / HEAD_START_PART : 0;
-    return pool_chunks(pool_chunks(count, chunks) + head_start, LINE) * LINE; /* whole cache lines */
+    return pool_chunks(pool_chunks(count, chunks) + head_start, A_LINE) * A_LINE; /* whole cache lines */
 }
 
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {

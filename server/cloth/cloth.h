@@ -168,6 +168,11 @@ void cloth_accelerate_and_move(cloth *fabric, const compute *cpu);
 
 static inline int cloth_chunks(const cloth *fabric) { return pool_chunks(fabric->count, fabric->grain); }
 
+/* One past a chunk's last vertex. */
+static inline int cloth_chunk_end(const cloth *fabric, int chunk) {
+    return int_min((chunk + 1) * fabric->grain, fabric->count);
+}
+
 /* Steps `first` through a chunk, eight vertices at a time, away from the middle of the cloth. Two threads meet at the
  * middle, so neither then prefetches the other's vertices (see POOL_PREFETCHED_BYTES). */
 #define FOR_EACH_EIGHT(first, fabric, begin, end)                                                           \

@@ -56,8 +56,7 @@ void cloth_ready_substep(cloth *fabric, float length, float undamped, const comp
 }
 
 static void run_on_chunk(cloth *fabric, int chunk, pool_task *kernel, float span) {
-    kernel(&(cloth_pass){.fabric = fabric, .span = span}, chunk * fabric->grain,
-           int_min((chunk + 1) * fabric->grain, fabric->count));
+    kernel(&(cloth_pass){.fabric = fabric, .span = span}, chunk * fabric->grain, cloth_chunk_end(fabric, chunk));
 }
 
 void cloth_accelerate_chunk(cloth *fabric, int chunk, const compute *cpu) {

@@ -153,7 +153,7 @@ static int district_of(const collision *set, const contact *touch) {
     const int index = set->vertices.at[lowest].cloth;
     const cloth *fabric = &set->cloths[index];
     const int own = collision_own_index(set, lowest), chunk = own / fabric->grain;
-    const bool within = own + (highest - lowest) < int_min((chunk + 1) * fabric->grain, fabric->count);
+    const bool within = own + (highest - lowest) < cloth_chunk_end(fabric, chunk);
     return within ? set->solver->first_district.at[index] + chunk : set->solver->districts.count - 1;
 }
 
@@ -176,7 +176,7 @@ static bool sort_into_buckets(const collision *set, int leader) {
 static bool list_rows(const collision *set, district *area, const moving_vertex *vertices) {
     contact_solver *solver = set->solver;
     const cloth *fabric = area->fabric;
-    const int begin = area->chunk * fabric->grain, end = int_min(begin + fabric->grain, fabric->count);
+    const int begin = area->chunk * fabric->grain, end = cloth_chunk_end(fabric, area->chunk);
     area->first_row = solver->rows.count;
     FOR_EACH_EIGHT (own, fabric, begin, end) {
         if (!solver->row_is_used.at[vertices[own].slot / LANES]) continue;

@@ -91,7 +91,7 @@ INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid
 
 /* Asks for a later line, and for what it will read of its neighbours. A large grid is not in the cache. */
 INLINE void grid_fetch_ahead(const liquid_grid *grid, const grid_line *line) {
-    enum { AHEAD = 4, CACHE_LINE = 64 };
+    enum { AHEAD = 4 };
     if (line + 2 * AHEAD >= grid->lines.at + grid->lines.count) return;
     UNROLLED for (size_t at = 0; at < sizeof *line; at += CACHE_LINE)
         __builtin_prefetch((const char *)(line + 2 * AHEAD) + at);
