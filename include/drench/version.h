@@ -2,6 +2,6 @@
 #ifndef DRENCH_VERSION_H
 #define DRENCH_VERSION_H
 
-#define DRENCH_VERSION "0.4.0"
+#define DRENCH_VERSION "0.5.0-dev"
 
 #endif
