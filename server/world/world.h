@@ -14,10 +14,15 @@ typedef struct world world;
 
 typedef struct {
     pool *workers;             /* borrowed; NULL for one thread */
-    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, world_advance gives up between steps */
+    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, creating, restoring and advancing soon give up */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
     int most_particles; /* unless 0, a cap under the definition's own, which a recording may have from elsewhere */
     const char *particle_limit_name; /* borrowed, or NULL: what the host's users know that limit as */
+    /* Unless NULL, this is asked before the world takes more memory than it was last granted. `total_bytes` is all that
+     * it would then hold, with its definition and its latest saved state. Any answer but DRENCH_OK, with its cause, is
+     * what the call on the world fails with. It is asked by one thread at a time, which may be a worker. */
+    drench_status (*reserve)(void *context, double total_bytes, fault *why);
+    void *reserve_context;
 } world_options;
 
 /* Builds the world at frame 0. `def` is borrowed, and must outlive it. *out is NULL on failure. */
