@@ -58,7 +58,7 @@ static void refuse_fixed(const field *row, const cJSON *object, cJSON *patch, co
 }
 
 static void apply(const scene *current, cJSON *patch, const scene_files *files, findings *found, scene **out) {
-    cJSON *tree = json_literal(scene_resolved_json(current));
+    cJSON *tree = json_parse(scene_resolved_json(current));
     if (!tree) {
         findings_out_of_memory(found);
         return;

@@ -156,7 +156,7 @@ drench_status job_check(const job *batch, const job_inspection *how, job_summary
     look->batch = batch;
     look->found.report = report;
     locale_t before = c_locale_enter();
-    look->scene_tree = json_literal(batch->scene_json);
+    look->scene_tree = json_parse(batch->scene_json);
     c_locale_restore(before);
     if (!look->scene_tree) findings_out_of_memory(&look->found);
     bool goes_on = true;

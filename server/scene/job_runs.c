@@ -27,8 +27,8 @@ static drench_status load_aliased(const void *context, const char *name, size_t 
 
 /* The caller deletes it. It is sorted, unless `found` is closed. */
 static cJSON *tree_of_run(const job *batch, int run, findings *found) {
-    cJSON *tree = json_literal(batch->scene_json);
-    cJSON *patch = batch->axis_count > 0 ? NULL : json_literal(batch->patches.at[run]);
+    cJSON *tree = json_parse(batch->scene_json);
+    cJSON *patch = batch->axis_count > 0 ? NULL : json_parse(batch->patches.at[run]);
     if (!tree || (batch->axis_count == 0 && !patch))
         findings_out_of_memory(found);
     else if (patch)
@@ -114,11 +114,11 @@ drench_status job_scene(const job *batch, int run, const scene_files *files, sce
 
 cJSON *job_parameters(const job *batch, int run) {
     locale_t before = c_locale_enter();
-    cJSON *out = batch->axis_count > 0 ? cJSON_CreateObject() : json_literal(batch->patches.at[run]);
+    cJSON *out = batch->axis_count > 0 ? cJSON_CreateObject() : json_parse(batch->patches.at[run]);
     bool ok = true;
     for (const job_axis *axis = batch->axes; ok && axis < batch->axes + batch->axis_count; axis++) {
         const char *setting = axis->settings.at[job_axis_choice(axis, run)];
-        json_add(out, axis->path, json_literal(setting + strlen(axis->path) + 1), &ok);
+        json_add(out, axis->path, json_parse(setting + strlen(axis->path) + 1), &ok);
     }
     c_locale_restore(before);
     if (ok) return out;

@@ -4,30 +4,17 @@
 
 #include <errno.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 enum { MARK_BYTES = sizeof BYTE_ORDER_MARK - 1 };
 
-/* cJSON writes a global on every parse. */
-static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static cJSON *parse(const char *text, const char **end) {
-    pthread_mutex_lock(&parser_lock);
-    cJSON *tree = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, end, true);
-    pthread_mutex_unlock(&parser_lock);
-    return tree;
-}
-
-cJSON *json_literal(const char *text) { return parse(text, NULL); }
-
 /* Of what the lint lets through, cJSON refuses only surrogate escapes that do not pair. */
 static cJSON *parse_linted(const char *text, json_flaw *flaw) {
     const char *end = text;
     errno = 0;
-    cJSON *tree = parse(text, &end);
+    cJSON *tree = json_parse_first(text, strlen(text), &end);
     if (tree) return tree;
     *flaw = (json_flaw){errno == ENOMEM ? DRENCH_NO_MEMORY : DRENCH_SYNTAX,
                         "this \\u escape is half of a character, without its other half", (size_t)(end - text)};

@@ -3,14 +3,12 @@
 #define SCENE_JSON_H
 
 #include "base/decimal.h"
+#include "base/json_parse.h"
 #include "scene/findings.h"
 #include "scene/json_lint.h"
 
 /* A tree of the text, which needs no terminator; or NULL, and *flaw says why. */
 cJSON *json_read(const char *text, size_t length, json_flaw *flaw);
-
-/* A tree of the program's own text; NULL if memory ran out. */
-cJSON *json_literal(const char *text);
 
 /* The line and column, from 1 and in characters, of a flaw in this text. */
 void json_locate(const char *text, const json_flaw *flaw, int *line, int *column);
@@ -20,6 +18,8 @@ void json_sort(cJSON *node, const place *at, findings *found);
 
 /* Compact or indented text with exact numbers, which are left in the tree as raw items. NULL if memory ran out. */
 char *json_print(cJSON *node, bool indented);
+
+static inline cJSON *json_literal(const char *text) { return json_parse(text); }
 
 static inline cJSON *json_member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;

@@ -108,7 +108,7 @@ static cJSON *add_default(reading *state, const field *row, cJSON *object) {
     const char *text = flat && row->fallback_2d ? row->fallback_2d : row->fallback;
     double derived = row->derive ? row->derive(object, row->key) : NAN;
     if (!text && isnan(derived)) return NULL;
-    cJSON *value = json_add(object, row->key, text ? json_literal(text) : cJSON_CreateNumber(derived), &ok);
+    cJSON *value = json_add(object, row->key, text ? json_parse(text) : cJSON_CreateNumber(derived), &ok);
     if (!ok) findings_out_of_memory(state->found);
     if (flat && row->type == FIELD_VECTOR) cJSON_DeleteItemFromArray(value, 2);
     return value;

@@ -64,7 +64,7 @@ static void add_property(schema_writer *writer, cJSON *properties, const field *
     (void)snprintf(about.text, sizeof about.text, row->unit ? "%s (%s)" : "%s", row->about, row->unit);
     add_text(writer, schema, "description", about.text);
     describe(writer, schema, row);
-    if (row->fallback && !row->required) json_add(schema, "default", json_literal(row->fallback), &writer->ok);
+    if (row->fallback && !row->required) json_add(schema, "default", json_parse(row->fallback), &writer->ok);
 }
 
 /* The list under `key`, which is made when it is first needed. */
