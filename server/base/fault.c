@@ -9,6 +9,7 @@ drench_status fault_set(fault *why, drench_status status, const char *format, ..
     (void)vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
     why->status = status;
+    why->system_error = 0;
     return status;
 }
 

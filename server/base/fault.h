@@ -9,6 +9,7 @@ enum { FAULT_MESSAGE_SIZE = 512 };
 typedef struct {
     drench_status status;
     char message[FAULT_MESSAGE_SIZE];
+    int system_error; /* the errno behind it, or 0 */
 } fault;
 
 /* Fills *why and returns `status`, so that a function can end with `return fault_set(...)`. */

@@ -1,6 +1,7 @@
 #include "record/database.h"
 
 #include "record/schema.h"
+#include "record/system_fault.h"
 #include "record/whole_file.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ drench_status database_fault(const database *db, int code, fault *why) {
     case SQLITE_CONSTRAINT: /* our statements are fixed, so the tables are not as we left them */
         return fault_set(why, DRENCH_INVALID, "%s is damaged: %s", db->path, sqlite3_errmsg(db->sql));
     case SQLITE_FULL:
-        return fault_set(why, DRENCH_IO, "cannot write %s: the disk is full", db->path);
+        return system_fault(why, ENOSPC, "cannot write %s", db->path);
     case SQLITE_TOOBIG:
         return fault_set(why, DRENCH_FAILED, "cannot write %s: a packed frame is over the limit of %d bytes", db->path,
                          sqlite3_limit(db->sql, SQLITE_LIMIT_LENGTH, -1));
@@ -39,7 +40,7 @@ drench_status database_fault(const database *db, int code, fault *why) {
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN: /* after a failed commit, only the file knows the cause */
         if (!cause && code == SQLITE_IOERR) sqlite3_file_control(db->sql, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
-        if (cause) return fault_set(why, DRENCH_IO, "cannot use %s: %s", db->path, strerror(cause));
+        if (cause) return system_fault(why, cause, "cannot use %s", db->path);
         break;
     default:
         break;

@@ -2,6 +2,7 @@
 
 #include "record/folder.h"
 #include "record/recording_parts.h"
+#include "record/system_fault.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,7 @@ drench_status recording_copy(recording *file, recording_copy_watcher *carry_on, 
     drench_status status = folder_join(path, folder, ".drench-copy-XXXXXX", why);
     if (status != DRENCH_OK) return status;
     int made = mkostemp(path, O_CLOEXEC);
-    if (made < 0) return fault_set(why, DRENCH_IO, "cannot copy the recording: %s", strerror(errno));
+    if (made < 0) return system_fault(why, errno, "cannot copy the recording");
 
     sqlite3 *target = NULL;
     int code = sqlite3_open_v2(path, &target, SQLITE_OPEN_READWRITE, NULL);
@@ -56,6 +57,6 @@ drench_status recording_copy(recording *file, recording_copy_watcher *carry_on, 
     }
     close(made);
     if (code == SQLITE_INTERRUPT) return fault_set(why, DRENCH_CANCELLED, "the download was stopped");
-    return fault_set(why, code == SQLITE_FULL ? DRENCH_NO_MEMORY : DRENCH_IO, "cannot copy the recording: %s",
-                     sqlite3_errstr(code));
+    if (code == SQLITE_FULL) return system_fault(why, ENOSPC, "cannot copy the recording");
+    return fault_set(why, DRENCH_IO, "cannot copy the recording: %s", sqlite3_errstr(code));
 }
