@@ -1,5 +1,7 @@
 #include "record/folder.h"
 
+#include "record/system_fault.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -32,8 +34,7 @@ static drench_status create_one(const char *path, mode_t mode, fault *why) {
     if (mkdir(path, mode) == 0) return DRENCH_OK;
     int cause = errno;
     struct stat found;
-    if (stat(path, &found) != 0)
-        return fault_set(why, DRENCH_IO, "cannot make the folder %s: %s", path, strerror(cause));
+    if (stat(path, &found) != 0) return system_fault(why, cause, "cannot make the folder %s", path);
     return S_ISDIR(found.st_mode) ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is not a folder", path);
 }
 
@@ -54,6 +55,16 @@ static drench_status create_all(const char *path, mode_t mode, fault *why) {
 drench_status folder_create(const char *path, fault *why) { return create_all(path, 0777, why); }
 
 drench_status folder_create_private(const char *path, fault *why) { return create_all(path, 0700, why); }
+
+drench_status folder_make_private(const char *path, fault *why) {
+    const mode_t others = S_IRWXG | S_IRWXO;
+    struct stat found;
+    drench_status status = folder_create_private(path, why);
+    if (status != DRENCH_OK) return status;
+    if (stat(path, &found) == 0 && (!(found.st_mode & others) || chmod(path, found.st_mode & ALLPERMS & ~others) == 0))
+        return DRENCH_OK;
+    return system_fault(why, errno, "cannot keep other users out of %s", path);
+}
 
 double folder_free_bytes(const char *path) {
     struct statvfs disk;
@@ -77,16 +88,28 @@ static bool is_still_named(const folder_lock *lock) {
     return fstat(lock->descriptor, &held) == 0 && stat(lock->path, &named) == 0 && held.st_ino == named.st_ino;
 }
 
+/* Returns 0, or an errno. This is an open-file-description lock (fcntl(2)). Cluster file systems share those between
+ * their nodes, whereas GPFS, and NFS mounted with local_lock=flock, keep a flock(2) to the node that took it.
+ * The two kinds do not see each other on a local disk, and up to 0.4.0 a folder's holder had a flock. So that is looked
+ * for first, or a daemon that was left running during an upgrade would share its recordings with the new one. */
+static int lock_file(int descriptor) {
+    if (flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK) return EAGAIN;
+    flock(descriptor, LOCK_UN);
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 ? 0 : errno;
+}
+
 /* A holder removes the file as it leaves, so a lock counts only on the file that has the name now. */
 static drench_status acquire(folder_lock *lock, const char *folder, fault *why) {
     for (;;) {
         lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-        if (lock->descriptor < 0) return fault_set(why, DRENCH_IO, "cannot write in %s: %s", folder, strerror(errno));
-        int cause = flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+        if (lock->descriptor < 0) return system_fault(why, errno, "cannot write in %s", folder);
+        int cause = lock_file(lock->descriptor);
         if (cause == 0 && is_still_named(lock)) return DRENCH_OK;
         close(lock->descriptor);
-        if (cause == EWOULDBLOCK) return fault_set(why, DRENCH_INVALID, "another drench process is using %s", folder);
-        if (cause != 0) return fault_set(why, DRENCH_IO, "cannot lock %s: %s", folder, strerror(cause));
+        if (cause == EAGAIN || cause == EACCES)
+            return fault_set(why, DRENCH_INVALID, "another drench process is using %s", folder);
+        if (cause != 0) return system_fault(why, cause, "cannot lock %s", folder);
     }
 }
 

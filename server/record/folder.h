@@ -17,6 +17,9 @@ drench_status folder_create(const char *path, fault *why);
 /* The same, but only its owner may enter it. One that exists keeps its mode. */
 drench_status folder_create_private(const char *path, fault *why);
 
+/* The same, and one that exists is closed to all but its owner. */
+drench_status folder_make_private(const char *path, fault *why);
+
 /* On the folder's disk. Infinite if the system does not say. */
 double folder_free_bytes(const char *path);
 

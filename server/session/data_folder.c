@@ -1,11 +1,13 @@
 #include "session/data_folder.h"
 
+#include "record/system_fault.h"
 #include "record/whole_file.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LAYOUT_VERSION = 2 };
@@ -24,8 +26,9 @@ struct data_folder {
 /* ---- Files ---- */
 
 static drench_status cannot(const char *verb, const char *path, fault *why) {
-    drench_status status = errno == ENOENT ? DRENCH_NOT_FOUND : DRENCH_IO;
-    return fault_set(why, status, "cannot %s %s: %s", verb, path, strerror(errno));
+    system_fault(why, errno, "cannot %s %s", verb, path);
+    if (why->system_error == ENOENT) why->status = DRENCH_NOT_FOUND;
+    return why->status;
 }
 
 static drench_status read_json(const char *path, cJSON **out, fault *why) {
@@ -90,15 +93,29 @@ static drench_status check_layout(const char *folder, fault *why) {
     return version == LAYOUT_VERSION ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is damaged", path);
 }
 
+/* The folder itself keeps its mode, since it may be a home folder or a volume that holds other things too. All that a
+ * user stores is under these three, so closing them also hides the files that were written with a wider mode. */
+static drench_status make_parts_private(const char *folder, fault *why) {
+    static const char *const PARTS[] = {"sessions", "assets", "jobs"};
+    drench_status status = DRENCH_OK;
+    for (size_t i = 0; status == DRENCH_OK && i < sizeof PARTS / sizeof *PARTS; i++) {
+        char path[PATH_MAX];
+        status = folder_join(path, folder, PARTS[i], why);
+        if (status == DRENCH_OK) status = folder_make_private(path, why);
+    }
+    return status;
+}
+
 drench_status data_folder_open(const char *path, data_folder **out, fault *why) {
     *out = NULL;
     data_folder *data = calloc(1, sizeof *data);
     if (!data) return fault_no_memory(why, "the data folder");
     drench_status status = folder_create_private(path, why);
+    umask(S_IRWXG | S_IRWXO);
     if (status == DRENCH_OK) status = folder_lock_take(path, &data->lock, why);
     if (status == DRENCH_OK) status = check_layout(path, why);
     if (status == DRENCH_OK) status = folder_join(data->sessions, path, "sessions", why);
-    if (status == DRENCH_OK) status = folder_create(data->sessions, why);
+    if (status == DRENCH_OK) status = make_parts_private(path, why);
     if (status == DRENCH_OK)
         *out = data;
     else

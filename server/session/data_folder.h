@@ -7,7 +7,8 @@
 
 typedef struct data_folder data_folder;
 
-/* Makes the folder if need be, and locks it. DRENCH_INVALID if another process has it, or its layout is newer. */
+/* Makes the folder if need be, and locks it. From then on, every file that the process makes is for its owner alone.
+ * DRENCH_INVALID if another process has it, or its layout is newer. */
 drench_status data_folder_open(const char *path, data_folder **out, fault *why);
 
 /* Accepts NULL. */

@@ -4,6 +4,7 @@
 #include "support/sample_sessions.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #define ID "0123456789ab"
 #define MANIFEST "data/sessions/" ID "/session.json"
@@ -91,6 +92,29 @@ static void a_second_user_is_kept_out(void **state) {
     registry_close(sample_registry(NULL));
 }
 
+static unsigned mode_of(const char *path) {
+    struct stat found;
+    assert_int_equal(stat(path, &found), 0);
+    return found.st_mode & ACCESSPERMS;
+}
+
+static void a_folder_that_all_may_read_keeps_its_contents_private(void **state) {
+    (void)state;
+    umask(0);
+    assert_int_equal(chmod("data", 0755) | chmod("data/sessions", 0755) | mkdir("data/assets", 0777), 0);
+    registry *all = sample_registry(NULL);
+    session *subject = sample_paused(all, SHORT_SCENE, true);
+    assert_int_equal(mode_of("data"), 0755);
+    assert_int_equal(mode_of("data/sessions"), 0700);
+    assert_int_equal(mode_of("data/assets"), 0700);
+    assert_int_equal(mode_of("data/jobs"), 0700);
+    assert_int_equal(mode_of("data/.drench-lock"), 0600);
+    assert_int_equal(mode_of(MANIFEST), 0600);
+    assert_int_equal(mode_of(sample_recording_path(session_manifest(subject)->id)), 0600);
+    session_release(subject);
+    registry_close(all);
+}
+
 static void a_newer_or_damaged_layout_is_refused_untouched(void **state) {
     (void)state;
     const char *const layouts[][2] = {{"{\"version\": 3}", "newer Drench"}, {"{}", "damaged"}, {"", "damaged"}};
@@ -176,6 +200,7 @@ int main(void) {
         fixture_test(version_1_opens_whole),
         fixture_test(version_1_gains_a_key_that_lasts_and_cannot_be_forked_for_want_of_a_checkpoint),
         fixture_test(a_second_user_is_kept_out),
+        fixture_test(a_folder_that_all_may_read_keeps_its_contents_private),
         fixture_test(a_newer_or_damaged_layout_is_refused_untouched),
         fixture_test(what_a_crash_left_is_cleared_and_nothing_else),
         fixture_test(a_recording_cut_short_fails_its_session),
