@@ -16,8 +16,9 @@ typedef struct {
     http_request request;
     http_reply refusal; /* its status is 0 unless the request has been refused */
     char *body;
-    size_t capacity; /* counted in the host's bodies_bytes */
-    size_t received; /* kept or not */
+    size_t capacity;                /* counted in the host's bodies_bytes */
+    size_t received;                /* kept or not */
+    char *if_match, *if_none_match; /* the request borrows them */
 } exchange;
 
 /* ---- The reply ---- */
@@ -127,6 +128,41 @@ static enum MHD_Result note_parameter(void *context, enum MHD_ValueKind kind, co
     return MHD_YES;
 }
 
+/* A list may come in several lines, which mean the same as one with commas between them (RFC 9110, section 5.3). */
+typedef struct {
+    const char *name;
+    char *joined;
+    bool is_whole;
+} header_list;
+
+static enum MHD_Result join_line(void *context, enum MHD_ValueKind kind, const char *name, const char *value) {
+    (void)kind;
+    header_list *list = context;
+    if (strcasecmp(name, list->name) != 0) return MHD_YES;
+    char *before = list->joined;
+    list->is_whole = asprintf(&list->joined, "%s%s%s", before ? before : "", before ? "," : "", value) >= 0;
+    free(before);
+    if (!list->is_whole) list->joined = NULL;
+    return list->is_whole ? MHD_YES : MHD_NO;
+}
+
+/* The caller frees *out, which is NULL if there is no such header. False if memory ran out. */
+static bool read_list(struct MHD_Connection *connection, const char *name, char **out) {
+    header_list list = {name, .is_whole = true};
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, join_line, &list);
+    *out = list.joined;
+    return list.is_whole;
+}
+
+static bool read_conditions(exchange *current) {
+    bool is_whole = read_list(current->connection, "If-Match", &current->if_match) &&
+                    read_list(current->connection, "If-None-Match", &current->if_none_match);
+    current->request.if_match = current->if_match;
+    current->request.if_none_match = current->if_none_match;
+    current->request.if_unmodified_since = header(current->connection, "If-Unmodified-Since");
+    return is_whole;
+}
+
 static void read_head(const exchange_host *host, struct MHD_Connection *connection, http_request *request) {
     request->sessions = host->sessions;
     request->jobs = host->jobs;
@@ -150,20 +186,49 @@ static void read_head(const exchange_host *host, struct MHD_Connection *connecti
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, note_parameter, request);
 }
 
+static bool is_coded(const char *codings, const char *plain) {
+    for (size_t length; codings && (length = http_next_word(&codings)) > 0; codings += length)
+        if (length != strlen(plain) || strncasecmp(codings, plain, length) != 0) return true;
+    return false;
+}
+
+/* A body is taken for the file or the document itself. False, with the refusal, if the head says that it is only a part
+ * of one, or that it is compressed or wrapped in a form (RFC 9110, sections 14.5 and 15.5.16; RFC 9112, section 6.1).
+ */
+static bool body_is_plain(struct MHD_Connection *connection, http_reply *refusal) {
+    static const char FORM[] = "multipart/";
+    const char *type = header(connection, "Content-Type"), *coding = header(connection, "Content-Encoding");
+    if (header(connection, "Content-Range"))
+        *refusal = http_problem(400, "an upload cannot be resumed or sent in parts: send the whole file, with no "
+                                     "Content-Range (for curl, no -C)");
+    else if (is_coded(coding, "identity"))
+        *refusal = http_with_header(
+            http_problem(415, "the body has the Content-Encoding \"%.40s\": send it uncompressed", coding),
+            "Accept-Encoding", "identity");
+    else if (type && strncasecmp(type, FORM, strlen(FORM)) == 0)
+        *refusal = http_problem(415, "the body is a multipart form: send the file itself (for curl, -T or "
+                                     "--data-binary in place of -F)");
+    else if (is_coded(header(connection, "Transfer-Encoding"), "chunked"))
+        *refusal = http_problem(501, "the only Transfer-Encoding is chunked: send the body uncompressed");
+    else
+        return true;
+    return false;
+}
+
 static void admit(const exchange_host *host, exchange *current, size_t declared_size) {
     http_request *request = &current->request;
-    fault why;
     if (!router_accepts(host->limits.access, request, &current->refusal)) return;
+    if (request->matched->takes_body && !body_is_plain(current->connection, &current->refusal)) return;
     if (declared_size > most_to_keep(host, current))
         current->refusal = refuse_size(host, current);
-    else if (takes_asset(current) &&
-             asset_draft_begin(host->store, request->name, declared_size, &request->upload, &why) != DRENCH_OK)
-        current->refusal = asset_routes_refuse(&why);
+    else if (takes_asset(current))
+        asset_routes_begin_upload(request, declared_size, &current->refusal);
 }
 
 /* A reply that is queued this early closes the connection. */
 static enum MHD_Result begin(exchange_host *host, exchange *current) {
     read_head(host, current->connection, &current->request);
+    if (!read_conditions(current)) return MHD_NO;
     if (connection_is_surplus(current->slot)) {
         current->refusal = http_problem(503, "the limit of %d connections (--max-connections) is reached",
                                         host->limits.max_connections);
@@ -173,7 +238,8 @@ static enum MHD_Result begin(exchange_host *host, exchange *current) {
     const char *length = header(current->connection, "Content-Length");
     size_t declared = length ? strtoull(length, NULL, 10) : 0;
     admit(host, current, declared);
-    bool refuses_now = header(current->connection, "Expect") || declared > most_to_drop(host, current);
+    bool has_no_end = is_coded(header(current->connection, "Transfer-Encoding"), "chunked");
+    bool refuses_now = header(current->connection, "Expect") || has_no_end || declared > most_to_drop(host, current);
     return current->refusal.status && refuses_now ? refuse(host, current) : MHD_YES;
 }
 
@@ -216,6 +282,8 @@ void exchange_end(void *host, struct MHD_Connection *connection, void **state, e
     if (how == MHD_REQUEST_TERMINATED_COMPLETED_OK) connection_restart_clock(current->slot);
     http_reply_discard(&current->refusal);
     drop_body(shared, current);
+    free(current->if_match);
+    free(current->if_none_match);
     free(current);
     *state = NULL;
     atomic_fetch_sub(&shared->exchanges, 1);

@@ -37,6 +37,7 @@ typedef struct {
     const char *host; /* the daemon's own address if the client named none */
     const char *origin, *authorization, *preflight_method, *accept;               /* NULL if absent */
     const char *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* likewise */
+    const char *if_match, *if_none_match, *if_unmodified_since;                   /* likewise */
     const char *body;
     size_t body_size;
     asset_draft *upload; /* the body, for a route that takes an asset */
@@ -55,6 +56,7 @@ session_client http_client(const http_request *request);
 
 #define HTTP_SIZE_UNKNOWN SIZE_MAX
 #define HTTP_CSV "text/csv; charset=utf-8"
+#define HTTP_DATE_FORMAT "%a, %d %b %Y %T GMT" /* for strftime and strptime */
 
 enum { HTTP_READ_END = -1, HTTP_READ_FAILED = -2 };
 

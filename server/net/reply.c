@@ -8,6 +8,10 @@ enum { BLOCK_BYTES = 64 << 10 };
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " \
     "base-uri 'none'; form-action 'none'"
 
+/* What a page from an allowed origin may read, and may send. */
+static const char EXPOSED_HEADERS[] = "Location, Retry-After, Content-Disposition, ETag, Drench-Warnings";
+static const char ALLOWED_HEADERS[] = "Authorization, Content-Type, If-Match, If-None-Match, If-Unmodified-Since";
+
 /* A body that is made as it is sent. */
 typedef struct {
     http_reply reply;
@@ -62,9 +66,9 @@ static bool add_headers(struct MHD_Response *response, const http_request *reque
         {"Referrer-Policy", "no-referrer"},
         {"Cache-Control", "no-store"},
         {"Access-Control-Allow-Origin", shares && *request->origin ? request->origin : NULL},
-        {"Access-Control-Expose-Headers", shares ? "Location, Retry-After, Content-Disposition" : NULL},
+        {"Access-Control-Expose-Headers", shares ? EXPOSED_HEADERS : NULL},
         {"Access-Control-Allow-Methods", is_preflight ? "GET, POST, PUT, PATCH, DELETE" : NULL},
-        {"Access-Control-Allow-Headers", is_preflight ? "Authorization, Content-Type" : NULL},
+        {"Access-Control-Allow-Headers", is_preflight ? ALLOWED_HEADERS : NULL},
         {"Access-Control-Max-Age", is_preflight ? "600" : NULL},
     };
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)

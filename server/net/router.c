@@ -1,6 +1,7 @@
 #include "net/router.h"
 
 #include "net/access.h"
+#include "net/conditions.h"
 
 #include <string.h>
 
@@ -63,6 +64,17 @@ static bool may_pass(const access_policy *policy, const http_request *request, h
     return (found && found->is_open) || access_authorizes(policy, request, refusal);
 }
 
+/* Only assets have tags, so elsewhere a condition can ask no more than whether the target exists. */
+static bool conditions_allow(const http_request *request, http_reply *refusal) {
+    if (!conditions_are_sound(request, refusal)) return false;
+    if (request->matched->has_tags || strcmp(request->matched->method, "GET") == 0 ||
+        conditions_judge(request, (conditions_target){.exists = true}) == CONDITIONS_HOLD)
+        return true;
+    *refusal =
+        http_problem(412, "nothing was done: only assets have an ETag, so send no If-Match or If-None-Match here");
+    return false;
+}
+
 bool router_accepts(const access_policy *policy, http_request *request, http_reply *refusal) {
     const route *found = request->matched = find_route(request);
     if (!access_allows(policy, request, refusal)) return false;
@@ -71,7 +83,7 @@ bool router_accepts(const access_policy *policy, http_request *request, http_rep
         return false;
     }
     if (!may_pass(policy, request, refusal)) return false;
-    if (found) return query_check(request, found->query, refusal);
+    if (found) return query_check(request, found->query, refusal) && conditions_allow(request, refusal);
     *refusal = refuse_unmatched(request);
     return false;
 }

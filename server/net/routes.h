@@ -15,6 +15,7 @@ struct route {
     const query_rule *query; /* or NULL */
     bool takes_body;
     bool takes_asset;                 /* its body goes to the disk, as the request's `upload` */
+    bool has_tags;                    /* its target has an ETag, so the handler judges the request's conditions */
     bool is_open;                     /* it needs no token */
     bool shows_session;               /* the session's embed key, as the query's `key`, does in place of the token */
     bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
@@ -50,7 +51,7 @@ bool waiting_run_answers(const http_request *request, http_reply *reply);
 /* A job's results must be those of its text, so its runs take no edits. True if this is one, and then *reply is set. */
 bool control_refuses_for_job(const http_request *request, http_reply *reply);
 
-/* For a fault from session/assets.h. */
-http_reply asset_routes_refuse(const fault *why);
+/* Starts the request's `upload`, before any of the body has come. False, with the refusal, if it cannot succeed. */
+bool asset_routes_begin_upload(http_request *request, size_t declared_size, http_reply *refusal);
 
 #endif

@@ -6,11 +6,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* No asset's name starts with a dot, so a draft is out of every client's reach. */
@@ -32,6 +34,7 @@ struct asset_draft {
     char name[ASSET_NAME_SIZE], hidden_name[32];
     int file;
     double size, reserved; /* bytes of the budget: what it takes so far, and what is set aside for it */
+    asset_condition condition;
     bool is_published;
 };
 
@@ -56,6 +59,8 @@ static drench_status cannot(const char *verb, const char *name, fault *why) {
 static asset_info info_of(const char *name, const struct stat *found) {
     asset_info info = {.size = found->st_size, .modified = found->st_mtime};
     (void)snprintf(info.name, sizeof info.name, "%.*s", ASSET_NAME_SIZE - 1, name);
+    (void)snprintf(info.tag, sizeof info.tag, "%" PRIx64 "-%" PRIx64 "-%" PRIx64 ".%08" PRIx32, (uint64_t)found->st_ino,
+                   (uint64_t)found->st_size, (uint64_t)found->st_mtim.tv_sec, (uint32_t)found->st_mtim.tv_nsec);
     return info;
 }
 
@@ -67,6 +72,12 @@ static bool look_up(const assets *store, const char *name, asset_info *info) {
 }
 
 static double cost_of(const asset_info *info) { return (double)info->size + FILE_OVERHEAD; }
+
+static drench_status test_condition(asset_condition condition, const char *name, const asset_info *present,
+                                    fault *why) {
+    if (!condition.holds || condition.holds(condition.context, present)) return DRENCH_OK;
+    return fault_set(why, DRENCH_CANCELLED, present ? "the asset %s is left as it is" : "there is no asset %s", name);
+}
 
 /* ---- The folder ---- */
 
@@ -138,12 +149,13 @@ drench_status assets_load(const void *context, const char *name, size_t most, at
     return status == DRENCH_NOT_FOUND ? cannot("read", name, why) : status;
 }
 
-drench_status assets_delete(assets *store, const char *name, fault *why) {
+drench_status assets_delete(assets *store, const char *name, asset_condition condition, fault *why) {
     if (!is_name(name)) return refuse_name(why);
     asset_info old;
     pthread_mutex_lock(&store->naming);
     bool was_counted = look_up(store, name, &old);
-    drench_status status = unlinkat(store->folder, name, 0) == 0 ? DRENCH_OK : cannot("delete", name, why);
+    drench_status status = was_counted ? test_condition(condition, name, &old, why) : DRENCH_OK;
+    if (status == DRENCH_OK && unlinkat(store->folder, name, 0) != 0) status = cannot("delete", name, why);
     if (status == DRENCH_OK && was_counted) registry_count_disk(store->owner, -cost_of(&old));
     pthread_mutex_unlock(&store->naming);
     if (status == DRENCH_OK) whole_file_sync_folder(store->path);
@@ -208,6 +220,12 @@ drench_status asset_draft_begin(assets *store, const char *name, size_t expected
     return status;
 }
 
+drench_status asset_draft_require(asset_draft *draft, asset_condition condition, fault *why) {
+    asset_info old;
+    draft->condition = condition;
+    return test_condition(condition, draft->name, look_up(draft->store, draft->name, &old) ? &old : NULL, why);
+}
+
 drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why) {
     draft->size += (double)size;
     if (reserve_up_to(draft, draft->size, why) != DRENCH_OK) return why->status;
@@ -232,15 +250,26 @@ static drench_status take_name(asset_draft *draft, double freed_bytes, fault *wh
     return status;
 }
 
+/* The kernel dates a file by a clock that ticks every few milliseconds, and reuses inodes, so two quick uploads of one
+ * size could get one tag. A file system that refuses our finer time keeps its own. */
+static void stamp(const asset_draft *draft) {
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    (void)futimens(draft->file, times);
+}
+
 drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *replaced, fault *why) {
     assets *store = draft->store;
     struct stat found;
+    stamp(draft);
     if (fsync(draft->file) != 0 || fstat(draft->file, &found) != 0) return cannot_store(draft, why);
+    if (found.st_size == 0) return fault_set(why, DRENCH_INVALID, "the upload of %s is empty", draft->name);
     *info = info_of(draft->name, &found);
     asset_info old;
     pthread_mutex_lock(&store->naming);
     *replaced = look_up(store, draft->name, &old);
-    drench_status status = take_name(draft, *replaced ? cost_of(&old) : 0, why);
+    drench_status status = test_condition(draft->condition, draft->name, *replaced ? &old : NULL, why);
+    if (status == DRENCH_OK) status = take_name(draft, *replaced ? cost_of(&old) : 0, why);
     pthread_mutex_unlock(&store->naming);
     if (status == DRENCH_OK) whole_file_sync_folder(store->path);
     return status;

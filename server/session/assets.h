@@ -4,15 +4,23 @@
 
 #include "session/registry.h"
 
-enum { ASSET_NAME_SIZE = 128 };
+enum { ASSET_NAME_SIZE = 128, ASSET_TAG_SIZE = 64 };
 
 typedef struct assets assets;
 typedef struct asset_draft asset_draft;
 
 typedef struct {
     char name[ASSET_NAME_SIZE];
-    int64_t size, modified; /* bytes; seconds since 1970 */
+    int64_t size, modified;   /* bytes; seconds since 1970 */
+    char tag[ASSET_TAG_SIZE]; /* differs after each upload, and lasts across restarts */
 } asset_info;
+
+/* What must be true of an asset for it to be replaced or deleted. No other change comes between the test and the deed.
+ * If it is false, the answer is DRENCH_CANCELLED. */
+typedef struct {
+    bool (*holds)(const void *context, const asset_info *present); /* `present` is NULL if there is no such asset */
+    const void *context;
+} asset_condition;
 
 /* `owner` has the data folder open, and is borrowed: assets count against its limit on disk. Clears away the uploads
  * that a crash cut short. *out is NULL on failure. */
@@ -26,7 +34,7 @@ void assets_close(assets *store);
 /* The caller closes *descriptor, whose bytes stay the same even if the asset is replaced or deleted. */
 drench_status assets_read(const assets *store, const char *name, int *descriptor, asset_info *info, fault *why);
 
-drench_status assets_delete(assets *store, const char *name, fault *why);
+drench_status assets_delete(assets *store, const char *name, asset_condition condition, fault *why);
 
 /* The first `limit` assets whose names sort after `after`. *count gets their number, or `limit` + 1 if more follow. */
 drench_status assets_list(const assets *store, const char *after, asset_info *page, int limit, int *count, fault *why);
@@ -40,9 +48,13 @@ scene_loader assets_load;
  * no room. Follow success with asset_draft_destroy. */
 drench_status asset_draft_begin(assets *store, const char *name, size_t expected, asset_draft **out, fault *why);
 
+/* Tests the condition now, to spare an upload that is bound to fail, and again in asset_draft_publish. */
+drench_status asset_draft_require(asset_draft *draft, asset_condition condition, fault *why);
+
 drench_status asset_draft_append(asset_draft *draft, const void *bytes, size_t size, fault *why);
 
-/* Gives the draft its name, in place of any asset that had it. It then outlasts a power cut. */
+/* Gives the draft its name, in place of any asset that had it. It then outlasts a power cut. DRENCH_INVALID if
+ * it is empty. */
 drench_status asset_draft_publish(asset_draft *draft, asset_info *info, bool *replaced, fault *why);
 
 /* Accepts NULL. */

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import jsonschema
-from rig import SCENE, ask, daemon, wait_until
+from rig import BEARER, SCENE, ask, daemon, wait_until
 
 DOCUMENT = json.loads(Path("api/openapi.json").read_text())
 SCENE_SCHEMA = json.loads(Path("api/scene.schema.json").read_text())
@@ -67,7 +67,10 @@ def try_assets(check):
     check.names["name"] = "ramp.obj"
     check(201, "PUT", "/v1/assets/{name}", body=MESH)
     check(200, "PUT", "/v1/assets/{name}", body=MESH)
-    check(200, "GET", "/v1/assets/{name}")
+    tag = check(200, "GET", "/v1/assets/{name}").headers["ETag"]
+    check(304, "GET", "/v1/assets/{name}", headers={**BEARER, "If-None-Match": tag})
+    check(412, "PUT", "/v1/assets/{name}", body=MESH, headers={**BEARER, "If-None-Match": "*"})
+    check(415, "PUT", "/v1/assets/{name}", body=MESH, headers={**BEARER, "Content-Encoding": "gzip"})
     check(200, "GET", "/v1/assets")
     check(204, "DELETE", "/v1/assets/{name}")
     check(404, "GET", "/v1/assets/{name}")

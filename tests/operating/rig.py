@@ -11,6 +11,7 @@ import time
 from dataclasses import dataclass
 
 TOKEN = "a-token/for+the=tests"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 SCENE = {
     "name": "Block",
@@ -43,7 +44,7 @@ def ask(connection, method, path, body=None, headers=None):
     """`body` is bytes, or else is sent as JSON. Without `headers`, the token is sent."""
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     with contextlib.closing(connection):
-        connection.request(method, path, data, {"Authorization": f"Bearer {TOKEN}"} if headers is None else headers)
+        connection.request(method, path, data, BEARER if headers is None else headers)
         response = connection.getresponse()
         return Answer(response.status, response.headers, response.read())
 
