@@ -1,5 +1,6 @@
 /* Serving what is built into the program: the dashboard, the example scenes, the materials and the API's description.
  */
+#include "base/json_parse.h"
 #include "net/document.h"
 #include "net/embedded.h"
 #include "net/routes.h"
@@ -75,7 +76,7 @@ static const char *text_of(const cJSON *document, const char *key) {
 static cJSON *describe_scene(const embedded_file *file) {
     const char *name = file->path + strlen(SCENES);
     int length = (int)(strlen(name) - strlen(JSON));
-    cJSON *document = cJSON_Parse(file->data);
+    cJSON *document = json_parse(file->data);
     cJSON *item = cJSON_CreateObject();
     bool whole = document && document_add_text(item, "name", "%.*s", length, name) &&
                  cJSON_AddStringToObject(item, "title", text_of(document, "name")) &&

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 256, HTTP_URL_SIZE = 512 };
+enum { HTTP_MAX_PARAMETERS = 16, HTTP_MAX_SEGMENT = 256, HTTP_URL_SIZE = 512, HTTP_HEADER_VALUE_SIZE = 2560 };
 
 typedef struct access_policy access_policy;
 typedef struct connections connections;
@@ -71,7 +71,7 @@ typedef struct {
     void (*release)(void *owner); /* called once the body has been sent; or NULL */
     void *owner;
     const char *header_name; /* one more header, or NULL */
-    char header_value[256];
+    char header_value[HTTP_HEADER_VALUE_SIZE];
     bool may_be_framed; /* by any site */
 } http_reply;
 
