@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,10 +21,15 @@ struct cli_arguments {
     given_flag *given; /* one for each row of the command's table */
 };
 
-/* The words that are still to be read. */
+/* What getopt_long answers for a word that is no flag, and for the first row of the command's table. */
+enum { OPERAND = 1, FIRST_FLAG = 256 };
+
+/* The state of reading a command line. */
 typedef struct {
-    char *const *next, *const *end;
-} word_list;
+    cli_arguments *arguments;
+    bool wants_help;
+    fault mistake; /* the first; it is told at the end, since --help anywhere takes its place */
+} parser;
 
 static const cli_flag *find_flag(const cli_command *command, const char *name, size_t length) {
     for (const cli_flag *flag = command->flags; flag->name; flag++)
@@ -31,64 +37,80 @@ static const cli_flag *find_flag(const cli_command *command, const char *name, s
     return NULL;
 }
 
-static int refuse_unknown_flag(const cli_command *command, const char *word, size_t length) {
+static drench_status refuse_unknown_flag(const cli_command *command, const char *word, size_t length,
+                                         const cli_flag *abbreviated, fault *why) {
     char doubled[64]; /* with two dashes, even if it was typed with one */
     size_t dashes = strspn(word, "-");
     snprintf(doubled, sizeof doubled, "--%.*s", (int)(length - dashes), word + dashes);
     spelling guess = {.typed = doubled};
     for (const cli_flag *flag = command->flags; flag->name; flag++) spelling_offer(&guess, flag->name);
     spelling_offer(&guess, "--help");
+    if (abbreviated) guess.best = abbreviated->name;
     if (guess.best)
-        return cli_fail(CLI_BAD_INPUT, "%s has no flag %.*s: did you mean %s?", command->name, (int)length, word,
-                        guess.best);
-    return cli_fail(CLI_BAD_INPUT, "%s has no flag %.*s: see `drench %s --help`", command->name, (int)length, word,
-                    command->name);
+        return fault_set(why, DRENCH_INVALID, "%s has no flag %.*s: did you mean %s?", command->name, (int)length, word,
+                         guess.best);
+    return fault_set(why, DRENCH_INVALID, "%s has no flag %.*s: see `drench %s --help`", command->name, (int)length,
+                     word, command->name);
 }
 
-/* Takes "--flag", "--flag=value", or "--flag" and the next word. Returns an exit status. */
-static int take_flag(cli_arguments *arguments, const char *word, word_list *rest) {
+/* `answer` and `value` are getopt_long's, for that word. It would take an abbreviation, but that is refused: `--r` must
+ * not mean `--replace`, and a script must not change its meaning when a release adds a flag. */
+static drench_status take_flag(cli_arguments *arguments, const char *word, int answer, const char *value, fault *why) {
     size_t length = strcspn(word, "=");
-    const cli_flag *flag = find_flag(arguments->command, word, length);
-    if (!flag) return refuse_unknown_flag(arguments->command, word, length);
-
-    const char *value = word[length] == '=' ? word + length + 1 : NULL;
-    if (!flag->value && value) return cli_fail(CLI_BAD_INPUT, "%s takes no value", flag->name);
-    if (flag->value && !value && rest->next < rest->end && strncmp(*rest->next, "--", 2) != 0) value = *rest->next++;
+    int row = (answer >= FIRST_FLAG ? answer : optopt) - FIRST_FLAG; /* optopt names a flag that was misused */
+    const cli_flag *flag = row >= 0 ? &arguments->command->flags[row] : NULL;
+    if (!flag || strlen(flag->name) != length) return refuse_unknown_flag(arguments->command, word, length, flag, why);
     if (flag->value && (!value || !*value))
-        return cli_fail(CLI_BAD_INPUT, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
+        return fault_set(why, DRENCH_INVALID, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
+    if (answer == '?') return fault_set(why, DRENCH_INVALID, "%s takes no value", flag->name);
 
-    given_flag *given = &arguments->given[flag - arguments->command->flags];
-    if (given->count > 0 && !flag->repeats) return cli_fail(CLI_BAD_INPUT, "%s is given twice", flag->name);
+    given_flag *given = &arguments->given[row];
+    if (given->count > 0 && !flag->repeats) return fault_set(why, DRENCH_INVALID, "%s is given twice", flag->name);
     assert(given->values);
     given->values[given->count++] = value ? value : "";
-    return CLI_DONE;
+    return DRENCH_OK;
 }
 
-static int take_operand(cli_arguments *arguments, const char *word) {
+static drench_status take_operand(cli_arguments *arguments, const char *word, fault *why) {
     const cli_command *command = arguments->command;
     if (!command->operand || arguments->operand)
-        return cli_fail(CLI_BAD_INPUT, "unexpected \"%s\": see `drench %s --help`", word, command->name);
+        return fault_set(why, DRENCH_INVALID, "unexpected \"%s\": see `drench %s --help`", word, command->name);
     arguments->operand = word;
-    return CLI_DONE;
+    return DRENCH_OK;
 }
 
-static int take_words(cli_arguments *arguments, word_list rest) {
-    bool flags_ended = false;
-    int status = CLI_DONE;
-    while (status == CLI_DONE && rest.next < rest.end) {
-        const char *word = *rest.next++;
-        if (flags_ended || word[0] != '-' || word[1] == '\0')
-            status = take_operand(arguments, word);
-        else if (strcmp(word, "--") == 0)
-            flags_ended = true;
-        else
-            status = take_flag(arguments, word, &rest);
+static bool is_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
+
+static void take_answer(parser *self, char *const *words, const char *word, int answer) {
+    const char *value = optarg;
+    /* In `--out --threads 1` the value was forgotten, so the next word is given back to be read as a flag. */
+    if (answer >= FIRST_FLAG && value == words[optind - 1] && (strncmp(value, "--", 2) == 0 || is_help(value))) {
+        optind--;
+        value = NULL;
     }
-    const cli_command *command = arguments->command;
-    if (status == CLI_DONE && command->operand && !arguments->operand)
-        return cli_fail(CLI_BAD_INPUT, "%s needs a %s: see `drench %s --help`", command->name, command->operand,
-                        command->name);
-    return status;
+    self->wants_help |= is_help(word);
+    if (self->wants_help || self->mistake.status != DRENCH_OK) return;
+    if (answer == OPERAND)
+        take_operand(self->arguments, word, &self->mistake);
+    else
+        take_flag(self->arguments, word, answer, value, &self->mistake);
+}
+
+/* `options` is zeroed, with room for the command's flags and one more. */
+static void take_words(parser *self, int count, char *const *words, struct option *options) {
+    const cli_command *command = self->arguments->command;
+    for (int i = 0; command->flags[i].name; i++)
+        options[i] = (struct option){command->flags[i].name + strlen("--"),
+                                     command->flags[i].value ? required_argument : no_argument, NULL, FIRST_FLAG + i};
+    /* "-" gives operands in their place, whatever POSIXLY_CORRECT says; ":" leaves the messages to us. */
+    optind = 0;
+    for (int at = 1, answer; (answer = getopt_long(count, words, "-:", options, NULL)) != -1; at = optind)
+        take_answer(self, words, words[at], answer);
+    for (int at = optind; at < count && self->mistake.status == DRENCH_OK; at++) /* those after "--" */
+        take_operand(self->arguments, words[at], &self->mistake);
+    if (self->mistake.status == DRENCH_OK && command->operand && !self->arguments->operand)
+        fault_set(&self->mistake, DRENCH_INVALID, "%s needs a %s: see `drench %s --help`", command->name,
+                  command->operand, command->name);
 }
 
 static void take_default(const cli_flag *flag, given_flag *given) {
@@ -102,32 +124,34 @@ static void take_default(const cli_flag *flag, given_flag *given) {
     if (value) given->values[given->count++] = value;
 }
 
-static bool asks_for_help(int count, char *const *words) {
-    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
-        if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) return true;
-    return false;
-}
-
-int cli_execute(const cli_command *command, int count, char *const *words) {
-    if (asks_for_help(count, words)) {
+static int parse_and_run(cli_arguments *arguments, int count, char *const *words, struct option *options) {
+    const cli_command *command = arguments->command;
+    parser self = {.arguments = arguments};
+    take_words(&self, count, words, options);
+    if (self.wants_help) {
         help_for_command(stdout, command);
         return CLI_DONE;
     }
+    if (self.mistake.status != DRENCH_OK) return cli_fail_with(&self.mistake);
+    for (size_t i = 0; command->flags[i].name; i++) take_default(&command->flags[i], &arguments->given[i]);
+    return command->run(arguments);
+}
+
+int cli_execute(const cli_command *command, int count, char *const *words) {
     size_t flags = 0;
     while (command->flags[flags].name) flags++;
     size_t room = (size_t)count + 1;
     given_flag *given = calloc(flags + 1, sizeof *given);
     const char **values = calloc((flags + 1) * room, sizeof *values);
+    struct option *options = calloc(flags + 1, sizeof *options);
     int status = CLI_FAILED;
-    if (given && values) {
+    if (given && values && options) {
         for (size_t i = 0; i <= flags; i++) given[i].values = values + i * room;
-        cli_arguments arguments = {.command = command, .given = given};
-        status = take_words(&arguments, (word_list){words, words + count});
-        for (size_t i = 0; i < flags; i++) take_default(&command->flags[i], &given[i]);
-        if (status == CLI_DONE) status = command->run(&arguments);
+        status = parse_and_run(&(cli_arguments){.command = command, .given = given}, count, words, options);
     } else {
         cli_fail(status, "out of memory");
     }
+    free(options);
     free(values);
     free(given);
     return status;

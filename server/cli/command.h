@@ -31,7 +31,8 @@ typedef struct {
 
 extern const cli_command serve_command, validate_command, run_command, submit_command, export_command, bench_command;
 
-/* Parses the words that follow the command's name and runs it, or prints its help. Returns the exit status. */
+/* Parses the words, of which the first is the command's name, and runs it, or prints its help. Returns the exit status.
+ */
 int cli_execute(const cli_command *command, int count, char *const *words);
 
 /* ---- For a running command. `flag` is a name from its table. The strings last as long as the process. ---- */

@@ -39,7 +39,7 @@ static int dispatch(int count, char **words) {
     const char *name = words[wants_help ? 1 : 0];
     for (const cli_command *const *command = COMMANDS; *command; command++) {
         if (!is(name, (*command)->name)) continue;
-        if (!wants_help) return cli_execute(*command, count - 1, words + 1);
+        if (!wants_help) return cli_execute(*command, count, words);
         help_for_command(stdout, *command);
         return CLI_DONE;
     }

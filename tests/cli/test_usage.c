@@ -52,6 +52,10 @@ static void mistyped_words_get_a_suggestion(void **state) {
         {{"run", "a.json", "--thraeds=2"}, "no flag --thraeds: did you mean --threads?"},
         {{"run", "a.json", "--output", "x"}, "did you mean --out?"},
         {{"run", "a.json", "-o", "x"}, "did you mean --out?"},
+        {{"run", "a.json", "--thr", "2"}, "no flag --thr: did you mean --threads?"},
+        {{"run", "a.json", "-threads", "2"}, "no flag -threads: did you mean --threads?"},
+        {{"export", "a.drench", "--rep"}, "no flag --rep: did you mean --replace?"},
+        {{"run", "a.json", "--max"}, "no flag --max"},
         {{"run", "a.json", "--colour"}, "see `drench run --help`"},
     };
     assert_refusals(CASES, sizeof CASES / sizeof *CASES);
@@ -65,6 +69,8 @@ static void misused_flags_are_named(void **state) {
         {{"run", "a.json", "--out"}, "--out needs a value"},
         {{"run", "a.json", "--out="}, "--out needs a value"},
         {{"run", "a.json", "--out", "--threads", "1"}, "--out needs a value"},
+        {{"run", "--out", "--", "a.json"}, "--out needs a value"},
+        {{"run", "--", "a.json", "--out"}, "unexpected \"--out\""},
         {{"run", "a.json", "--out=x", "--out=y"}, "--out is given twice"},
         {{"run", "a.json", "--threads", "two"}, "--threads must be a whole number from 0 to 256"},
         {{"run", "a.json", "--threads", "1.5"}, "whole number"},
@@ -95,6 +101,11 @@ static void two_dashes_end_the_flags(void **state) {
     (void)state;
     invocation_write_scene("--help");
     assert_mentions(drench_exits(0, "validate", "--", "--help")->out, "valid: Block on a strip");
+    setenv("POSIXLY_CORRECT", "1", 1); /* under which getopt would stop at the operand */
+    drench_exits(0, "run", "./--help", "--out=--odd");
+    unsetenv("POSIXLY_CORRECT");
+    assert_true(workspace_has("--odd/stats.csv"));
+    assert_mentions(drench_exits(0, "run", "--out", "--help")->out, "Usage: drench run");
 }
 
 int main(void) {
