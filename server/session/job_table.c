@@ -70,15 +70,27 @@ static void load_section(section *part, cJSON *row, const char *prefix) {
     if (row && cJSON_IsObject(row)) take_cells(part, row, prefix, path, 0);
 }
 
-/* A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. */
+/* Whether a cell that began here would be a formula. A spreadsheet may drop blanks and quotes first, and in East Asian
+ * settings it takes the full-width signs too. */
+static bool starts_formula(const char *text, const char *end) {
+    static const char *const SIGNS[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+    while (text < end && ((unsigned char)*text <= ' ' || *text == '"')) text++;
+    for (size_t i = 0; i < sizeof SIGNS / sizeof *SIGNS; i++)
+        if (text < end && strncmp(text, SIGNS[i], strlen(SIGNS[i])) == 0) return true;
+    return false;
+}
+
+/* An apostrophe keeps a cell from being a formula. A reader that splits on semicolons or tabs heeds no quote in the
+ * middle of a line, so for it a cell also begins after each of those, and after each line break. Tabs and line breaks
+ * become spaces, and a semicolon is followed by an apostrophe where it needs one. */
 static void write_text(const char *text, FILE *out) {
     static const char PLAIN[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-";
     size_t length = strnlen(text, MAX_CELL_BYTES);
     while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
-    char first = text[strspn(text, " \t\r\n")];
-    bool is_formula = first && strchr("=+-@", first), is_quoted = text[strspn(text, PLAIN)] != '\0';
-    fprintf(out, ",%s%s", is_quoted ? "\"" : "", is_formula ? "'" : "");
+    bool is_quoted = text[strspn(text, PLAIN)] != '\0';
+    fputs(is_quoted ? ",\"" : ",", out);
     for (size_t i = 0; i < length; i++) {
+        if ((i == 0 || text[i - 1] == ';') && starts_formula(text + i, text + length)) fputc('\'', out);
         if (text[i] == '"') fputc('"', out);
         fputc((unsigned char)text[i] < ' ' ? ' ' : text[i], out);
     }

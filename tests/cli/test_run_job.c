@@ -145,6 +145,28 @@ TEST(text_in_the_table_is_never_a_formula) {
     assert_table_has("out/runs.csv", "\n1,finished,,,,\"' @a,\"\"b \",\"[\"\"x\"\"]\",4,");
 }
 
+TEST(nor_is_it_one_to_a_reader_that_splits_on_semicolons_or_tabs) {
+    static const char *const CASES[][2] = {
+        {"a;=1+1", "\"a;'=1+1\""},
+        {"a;b; \\t@c;-d", "\"a;b;'  @c;'-d\""},
+        {"a;\\\"+1\\\"", "\"a;'\"\"+1\"\"\""},
+        {"\\u0001=1", "\"' =1\""},
+        {"a\\t=1\\r\\n=2", "\"a =1  =2\""},
+        {"a;＝1", "\"a;'＝1\""},
+        {"wet; then dry, 1-2;", "\"wet; then dry, 1-2;\""},
+    };
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        char text[128], folder[] = {(char)('a' + i), 0}, table[16];
+        snprintf(text, sizeof text, "\"runs\": [{\"metadata\": {\"k;=2\": \"%s\", \"n\": -5}}]", CASES[i][0]);
+        sample_job_write("job.json", text);
+        drench_exits(0, "run", "job.json", "--out", folder);
+        snprintf(table, sizeof table, "%s/runs.csv", folder);
+        assert_table_has(table, "error,\"scene.metadata.k;'=2\",");
+        snprintf(text, sizeof text, "\n0,finished,,%s,-5,", CASES[i][1]);
+        assert_table_has(table, text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_failed_run_stops_no_other_and_tasks_side_by_side_give_the_same),
@@ -156,6 +178,7 @@ int main(void) {
         workspace_test(a_stopped_job_holds_its_folder_until_then_and_tells_how_far_it_came),
         workspace_test(record_keeps_some_frames_and_all_stats),
         workspace_test(text_in_the_table_is_never_a_formula),
+        workspace_test(nor_is_it_one_to_a_reader_that_splits_on_semicolons_or_tabs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
