@@ -43,7 +43,7 @@ static drench_status upload_all(const submission *order, fault *why) {
 
 /* The caller frees the text; NULL if memory ran out. */
 static char *print_job(const scene_input *input, const cJSON *digests) {
-    cJSON *tree = json_literal(input->batch ? job_json(input->batch) : "{\"runs\": [{}]}");
+    cJSON *tree = json_parse(input->batch ? job_json(input->batch) : "{\"runs\": [{}]}");
     bool ok = true;
     if (input->parsed) json_add(tree, "scene", cJSON_CreateRaw(scene_resolved_json(input->parsed)), &ok);
     cJSON_DeleteItemFromObjectCaseSensitive(tree, "files");

@@ -1,3 +1,4 @@
+#include "base/json_parse.h"
 #include "export/job.h"
 
 #include <inttypes.h>
@@ -91,7 +92,7 @@ static bool has_had_liquid(const export_job *job) {
     char *text = NULL;
     fault ignored;
     recording_read_stats(job->file, job->stored - 1, &text, &ignored);
-    cJSON *stats = text ? cJSON_ParseWithLength(text, strlen(text)) : NULL;
+    cJSON *stats = json_parse(text);
     const cJSON *liquid = cJSON_GetObjectItemCaseSensitive(stats, "liquid");
     bool is_dry = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(liquid, "emitted")) == 0;
     cJSON_Delete(stats);

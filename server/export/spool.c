@@ -1,13 +1,13 @@
 #include "export/spool.h"
 
 #include "record/folder.h"
+#include "record/system_fault.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Comes before each piece of a strand in the file. */
@@ -30,7 +30,7 @@ struct spool {
 
 drench_status spool_check(spool *store, fault *why) {
     if (!store->error) return DRENCH_OK;
-    return fault_set(why, DRENCH_IO, "cannot use a scratch file in %s: %s", store->folder, strerror(store->error));
+    return system_fault(why, store->error, "cannot use a scratch file in %s", store->folder);
 }
 
 static bool note(spool *store, bool succeeded) {

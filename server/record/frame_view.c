@@ -1,6 +1,7 @@
 #include "record/frame_view.h"
 
-#include <cjson/cJSON.h>
+#include "base/json_parse.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -68,7 +69,7 @@ drench_status frame_view_read(frame_view *view, const frame *source, fault *why)
     size_t size = frame_size(source) < sizeof length ? 0 : frame_size(source) - sizeof length;
     if (size > 0) memcpy(&length, frame_bytes(source), sizeof length);
     const unsigned char *text = frame_bytes(source) + sizeof length;
-    cJSON *header = length <= size ? cJSON_ParseWithLength((const char *)text, length) : NULL;
+    cJSON *header = length <= size ? json_parse_first((const char *)text, length, NULL) : NULL;
     drench_status status = header ? read_header(view, header, text + length, size - length) : DRENCH_INVALID;
     cJSON_Delete(header);
     if (status == DRENCH_OK) return status;

@@ -1,5 +1,7 @@
 #include "record/whole_file.h"
 
+#include "record/system_fault.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -7,7 +9,7 @@
 #include <unistd.h>
 
 static drench_status cannot_write(const char *path, int cause, fault *why) {
-    return fault_set(why, DRENCH_IO, "cannot write %s: %s", path, strerror(cause));
+    return system_fault(why, cause, "cannot write %s", path);
 }
 
 drench_status whole_file_begin(whole_file *file, const char *path, fault *why) {
