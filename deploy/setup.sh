@@ -43,6 +43,7 @@ find_missing() {
             need libcjson-dev pkg-config --exists libcjson
             need libsqlite3-dev pkg-config --exists sqlite3
             need libzstd-dev pkg-config --exists libzstd
+            need zlib1g-dev pkg-config --exists zlib
             need libarchive-dev pkg-config --exists libarchive
             need libcurl4-openssl-dev pkg-config --exists libcurl
             need nodejs has_node
