@@ -73,7 +73,8 @@ DRENCH_API const char *drench_world_scene(const drench_world *handle);
 
 /* Applies a JSON Merge Patch to gravity, air, sources, sinks, probes, materials, motions and pins, from the next frame
  * on. It opens no file. A patch that is refused changes nothing, and `report` is as for drench_world_create; it is also
- * NULL if the world has failed. Read the current frame before an edit: after one, only the next frame is defined. */
+ * NULL if the world has failed, and its warnings are those that the edit brings. Read the current frame before an edit:
+ * after one, only the next frame is defined. */
 DRENCH_API drench_status drench_world_edit(drench_world *handle, const char *patch, size_t length,
                                            drench_report **report);
 

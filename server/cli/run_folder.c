@@ -48,7 +48,7 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     scene *recorded = NULL;
     scene_report report = {0};
     const scene_files files = {.load = recording_load_file, .context = folder->file};
-    drench_status parsing = scene_parse_with(text, strlen(text), NULL, 0, &files, &recorded, &report);
+    drench_status parsing = scene_parse_edited(text, strlen(text), &files, &recorded, &report);
     bool continues = recorded && scene_continues(recorded, folder->wanted);
     bool same_text = strcmp(text, scene_resolved_json(folder->wanted)) == 0;
     scene_report_clear(&report);

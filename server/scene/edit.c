@@ -3,6 +3,7 @@
 #include "scene/c_locale.h"
 #include "scene/field.h"
 #include "scene/file_chain.h"
+#include "scene/file_versions.h"
 #include "scene/held_files.h"
 #include "scene/json.h"
 #include "scene/merge_patch.h"
@@ -10,19 +11,6 @@
 #include "scene/scene_tree.h"
 
 #include <string.h>
-
-/* A resolved material spells out its preset. Those values go, or they would outlive a change of preset. */
-static void forget_preset_values(cJSON *tree) {
-    const cJSON *cloths = json_member(tree, "cloths");
-    for (const cJSON *cloth = cloths->child; cloth; cloth = cloth->next) {
-        cJSON *material = json_member(cloth, "material");
-        for (cJSON *value = material->child, *next; value; value = next) {
-            next = value->next;
-            if (cJSON_IsNumber(value) && value->valuedouble == presets_value(material, value->string))
-                cJSON_Delete(cJSON_DetachItemViaPointer(material, value));
-        }
-    }
-}
 
 /* Whether merging the change into the value, which may be NULL, would leave it exactly as it is. */
 static bool changes_nothing(const cJSON *value, const cJSON *change) {
@@ -57,36 +45,87 @@ static void refuse_fixed(const field *row, const cJSON *object, cJSON *patch, co
     }
 }
 
-static void apply(const scene *current, cJSON *patch, const scene_files *files, findings *found, scene **out) {
-    cJSON *tree = json_parse(scene_resolved_json(current));
-    if (!tree) {
-        findings_out_of_memory(found);
-        return;
+/* Only a preset that the patch names is judged: a stored scene may have had an overridden one all along. */
+static void refuse_overridden_presets(const cJSON *merged, const cJSON *patch, findings *found) {
+    const cJSON *cloth = NULL;
+    cJSON_ArrayForEach(cloth, json_member(merged, "cloths")) {
+        const cJSON *change = json_member(json_member(patch, "cloths"), cloth->string);
+        if (json_member(json_member(change, "material"), "preset")) presets_refuse_if_overridden(cloth, found);
     }
-    forget_preset_values(tree);
-    refuse_fixed(&FIELD_SCENE, tree, patch, NULL, found);
-    merge_patch_apply(tree, patch, found);
-    json_sort(tree, NULL, found);
-    held_files held;
-    held.at = scene_attachments(current, &held.count);
-    const file_chain chain = {held_files_load, &held, files};
-    const scene_files source = file_chain_source(&chain);
-    scene_tree_check(tree, &source, SCENE_EDITED, current, found, out);
-    cJSON_Delete(tree);
 }
 
-drench_status scene_edit(const scene *current, const char *patch, size_t length, const scene_files *files, scene **out,
-                         scene_report *report) {
+/* An edit on its way. */
+typedef struct {
+    const scene *current;
+    const scene_files *files;    /* what the user's names mean now; or NULL */
+    const scene_files *recorded; /* or NULL */
+    bool is_replay;
+} edit_context;
+
+static void merge(const edit_context *edit, cJSON *tree, cJSON *patch, findings *found) {
+    presets_forget_values(tree);
+    refuse_fixed(&FIELD_SCENE, tree, patch, NULL, found);
+    merge_patch_apply(tree, patch, found);
+    if (!edit->is_replay) refuse_overridden_presets(tree, patch, found);
+    json_sort(tree, NULL, found);
+}
+
+/* Files are looked for among the current scene's, the recording's, those that the patch brings, and then the host's. */
+static void apply(const edit_context *edit, cJSON *patch, findings *found, scene **out) {
+    held_files held;
+    held.at = scene_attachments(edit->current, &held.count);
+    const file_chain run_chain = {held_files_load, &held, edit->recorded};
+    const scene_files of_run = file_chain_source(&run_chain);
+    file_versions brought = {0};
+    if (edit->files) file_versions_take(&brought, patch, edit->files, &of_run, found);
+    const held_files fresh = {brought.at, brought.count};
+    const file_chain host_chain = {held_files_load, &fresh, edit->files};
+    const scene_files of_host = file_chain_source(&host_chain);
+    const file_chain chain = {of_run.load, of_run.context, &of_host};
+    const scene_files all = edit->files ? file_chain_source(&chain) : of_run;
+
+    cJSON *typed = cJSON_Duplicate(patch, true), *tree = json_parse(scene_resolved_json(edit->current));
+    char *text = typed && tree ? json_print(typed, false) : NULL;
+    if (!text) findings_out_of_memory(found);
+    json_sort(patch, NULL, found);
+    if (!found->closed) merge(edit, tree, patch, found);
+    if (!found->closed) scene_tree_check(tree, &all, SCENE_EDITED, edit->current, found, out);
+    if (*out)
+        scene_keep_patch(*out, text);
+    else
+        cJSON_free(text);
+    cJSON_Delete(typed);
+    cJSON_Delete(tree);
+    file_versions_free(&brought);
+}
+
+static drench_status read_edit(const edit_context *edit, const char *patch, size_t length, scene **out,
+                               scene_report *report) {
     *out = NULL;
     scene_report_clear(report);
     findings found = {.report = report};
     locale_t before = c_locale_enter();
-    cJSON *changes = scene_tree_read(patch, length, &found);
+    cJSON *changes = scene_tree_parse(patch, length, &found);
     if (cJSON_IsObject(changes))
-        apply(current, changes, files, &found, out);
+        apply(edit, changes, &found, out);
     else if (changes)
         findings_error(&found, NULL, "an edit is an object in curly brackets, with the keys that are to change");
     cJSON_Delete(changes);
     c_locale_restore(before);
     return findings_status(&found);
+}
+
+drench_status scene_edit(const scene *current, const char *patch, size_t length, const scene_files *files, scene **out,
+                         scene_report *report) {
+    return scene_edit_recorded(current, patch, length, files, NULL, out, report);
+}
+
+drench_status scene_edit_recorded(const scene *current, const char *patch, size_t length, const scene_files *files,
+                                  const scene_files *recorded, scene **out, scene_report *report) {
+    return read_edit(&(edit_context){current, files, recorded, false}, patch, length, out, report);
+}
+
+drench_status scene_replay_edit(const scene *current, const char *patch, const scene_files *recorded, scene **out,
+                                scene_report *report) {
+    return read_edit(&(edit_context){current, NULL, recorded, true}, patch, strlen(patch), out, report);
 }

@@ -29,6 +29,18 @@ const field_group *field_group_of(const field *row, const cJSON *object) {
     return choice ? choice->members : NULL;
 }
 
+const field *field_inside(const field *row, const field_group *group, const char *key) {
+    return group ? field_find(group, key) : row ? row->item : NULL;
+}
+
+bool field_names_file(const field *row) { return row->type == FIELD_TEXT && strcmp(row->key, "file") == 0; }
+
+cJSON *field_fallback(const field *row, int dimensions) {
+    cJSON *value = json_parse(dimensions == 2 && row->fallback_2d ? row->fallback_2d : row->fallback);
+    if (dimensions == 2 && row->type == FIELD_VECTOR) cJSON_DeleteItemFromArray(value, 2);
+    return value;
+}
+
 __attribute__((format(printf, 2, 3))) static void append(phrase *words, const char *format, ...) {
     size_t length = strlen(words->text);
     va_list arguments;

@@ -104,6 +104,15 @@ const field_choice *field_find_choice(const field_choice *choices, const char *n
 /* The keys of an object in this row's place. NULL if `row` is, or has none, or the object has no known "type". */
 const field_group *field_group_of(const field *row, const cJSON *object);
 
+/* The row for a key of an object in this row's place, whose group is as field_group_of gives it; or NULL. */
+const field *field_inside(const field *row, const field_group *group, const char *key);
+
+/* Whether the row's value is the name of a file. */
+bool field_names_file(const field *row);
+
+/* The fixed default of a row, for the caller to delete. NULL if it has none, or if memory ran out. */
+cJSON *field_fallback(const field *row, int dimensions);
+
 /* `dimensions` is 0 for any. */
 bool field_choice_fits(const field_choice *choice, int dimensions);
 

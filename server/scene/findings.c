@@ -1,5 +1,7 @@
 #include "scene/findings.h"
 
+#include "base/hash.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,17 +27,28 @@ char *findings_pointer(const place *at) {
     return NULL;
 }
 
-__attribute__((format(printf, 5, 0))) static void add(findings *found, scene_problem **list, int *count,
-                                                      const place *at, const char *format, va_list arguments) {
-    if (!*list) *list = calloc(FINDINGS_MAX + 1, sizeof **list);
+/* Both of its texts are NULL if memory ran out. */
+__attribute__((format(printf, 3, 0))) static scene_problem describe(findings *found, const place *at,
+                                                                    const char *format, va_list arguments) {
     scene_problem problem = {.pointer = findings_pointer(at)};
-    if (vasprintf(&problem.detail, format, arguments) < 0) problem.detail = NULL;
-    if (*list && problem.pointer && problem.detail) {
+    if (problem.pointer && vasprintf(&problem.detail, format, arguments) >= 0) return problem;
+    free(problem.pointer);
+    findings_out_of_memory(found);
+    return (scene_problem){0};
+}
+
+static void free_problem(scene_problem problem) {
+    free(problem.pointer);
+    free(problem.detail);
+}
+
+static void add(findings *found, scene_problem **list, int *count, scene_problem problem) {
+    if (!*list) *list = calloc(FINDINGS_MAX + 1, sizeof **list);
+    if (*list && problem.pointer) {
         (*list)[(*count)++] = problem;
         return;
     }
-    free(problem.pointer);
-    free(problem.detail);
+    free_problem(problem);
     findings_out_of_memory(found);
 }
 
@@ -45,20 +58,41 @@ void findings_error(findings *found, const place *at, const char *format, ...) {
     found->closed = report->error_count == FINDINGS_MAX;
     va_list arguments;
     va_start(arguments, format);
-    if (found->closed)
-        add(found, &report->errors, &report->error_count, NULL, "there are more mistakes: fix these first", arguments);
-    else
-        add(found, &report->errors, &report->error_count, at, format, arguments);
+    add(found, &report->errors, &report->error_count,
+        found->closed ? describe(found, NULL, "there are more mistakes: fix these first", arguments)
+                      : describe(found, at, format, arguments));
     va_end(arguments);
 }
 
+static int by_value(const void *first, const void *second) {
+    const uint64_t *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}
+
+void warning_set_sort(warning_set *warnings) {
+    if (warnings->count > 0) qsort(warnings->at, (size_t)warnings->count, sizeof *warnings->at, by_value);
+}
+
+static bool is_among(const warning_set *warnings, uint64_t hash) {
+    return warnings && warnings->count > 0 &&
+           bsearch(&hash, warnings->at, (size_t)warnings->count, sizeof hash, by_value);
+}
+
 void findings_warn(findings *found, const place *at, const char *format, ...) {
-    scene_report *report = found->report;
-    if (found->closed || report->warning_count == FINDINGS_MAX) return;
+    if (found->closed) return;
     va_list arguments;
     va_start(arguments, format);
-    add(found, &report->warnings, &report->warning_count, at, format, arguments);
+    scene_problem problem = describe(found, at, format, arguments);
     va_end(arguments);
+    if (!problem.pointer) return;
+    uint64_t hash = hash_bytes(HASH_START, problem.pointer, strlen(problem.pointer) + 1);
+    hash = hash_bytes(hash, problem.detail, strlen(problem.detail));
+    if (found->raised && !list_push(found->raised, hash)) findings_out_of_memory(found);
+    scene_report *report = found->report;
+    if (report->warning_count == FINDINGS_MAX || is_among(found->known, hash))
+        free_problem(problem);
+    else
+        add(found, &report->warnings, &report->warning_count, problem);
 }
 
 static bool leads_to(const char *outer, const char *inner) {
@@ -97,10 +131,7 @@ excerpt excerpt_of(const char *text) {
 }
 
 static void free_problems(scene_problem *list, int count) {
-    for (int i = 0; i < count; i++) {
-        free(list[i].pointer);
-        free(list[i].detail);
-    }
+    for (int i = 0; i < count; i++) free_problem(list[i]);
     free(list);
 }
 

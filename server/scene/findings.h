@@ -2,6 +2,7 @@
 #ifndef SCENE_FINDINGS_H
 #define SCENE_FINDINGS_H
 
+#include "base/list.h"
 #include "scene/scene.h"
 
 /* One step of a JSON Pointer. Steps live on the stack and become text only when there is something to report.
@@ -20,14 +21,21 @@ char *findings_pointer(const place *at);
 
 enum { FINDINGS_MAX = 200 }; /* errors, and warnings apart */
 
+/* A hash of the place and the words of each of a scene's warnings, those past FINDINGS_MAX too. */
+typedef LIST(uint64_t) warning_set;
+
 typedef struct {
     scene_report *report;
-    bool closed; /* reading should stop: nothing more is reported */
+    warning_set *raised;      /* gains each warning, unless NULL */
+    const warning_set *known; /* sorted; these are left out of the report. NULL for none. */
+    bool closed;              /* reading should stop: nothing more is reported */
     bool out_of_memory;
 } findings;
 
 void findings_error(findings *found, const place *at, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void findings_warn(findings *found, const place *at, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+void warning_set_sort(warning_set *warnings);
 
 static inline void findings_out_of_memory(findings *found) { found->out_of_memory = found->closed = true; }
 

@@ -3,6 +3,7 @@
 
 #include "scene/c_locale.h"
 #include "scene/json.h"
+#include "scene/presets.h"
 #include "scene/scene_tree.h"
 #include "scene/settings.h"
 #include "scene/spelling.h"
@@ -165,6 +166,7 @@ static void apply_settings(cJSON *tree, const char *const *settings, int setting
                                             : "a job needs a scene here, as an object");
         return;
     }
+    if (setting_count > 0) presets_forget_values(tree);
     for (int i = 0; i < setting_count; i++) settings_apply(tree, settings[i], found);
     if (setting_count > 0) json_sort(tree, at, found);
 }

@@ -4,6 +4,7 @@
 #include "scene/c_locale.h"
 #include "scene/json.h"
 #include "scene/merge_patch.h"
+#include "scene/presets.h"
 #include "scene/scene_tree.h"
 #include "scene/settings.h"
 
@@ -29,6 +30,7 @@ static drench_status load_aliased(const void *context, const char *name, size_t 
 static cJSON *tree_of_run(const job *batch, int run, findings *found) {
     cJSON *tree = json_parse(batch->scene_json);
     cJSON *patch = batch->axis_count > 0 ? NULL : json_parse(batch->patches.at[run]);
+    presets_forget_values(tree);
     if (!tree || (batch->axis_count == 0 && !patch))
         findings_out_of_memory(found);
     else if (patch)
@@ -77,7 +79,8 @@ static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files
     cursor->shapes = shapes;
 }
 
-drench_status job_cursor_read(job_cursor *cursor, const job *batch, int run, const scene_files *files,
+/* A run that is to start was checked when its job came in, perhaps by an earlier release, and its presets stand. */
+static drench_status read_run(job_cursor *cursor, const job *batch, int run, const scene_files *files, bool is_to_start,
                               scene_report *report) {
     scene_report_clear(report);
     const aliased_files context = {batch, files};
@@ -85,10 +88,17 @@ drench_status job_cursor_read(job_cursor *cursor, const job *batch, int run, con
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = tree_of_run(batch, run, &found);
+    if (!is_to_start) presets_refuse_overridden(tree, &found);
     if (!found.closed) check_tree(cursor, tree, files ? &aliased : NULL, &found);
+    if (is_to_start) scene_keep_source(&cursor->last, batch->scene_json, strlen(batch->scene_json), &found);
     cJSON_Delete(tree);
     c_locale_restore(before);
     return findings_status(&found);
+}
+
+drench_status job_cursor_read(job_cursor *cursor, const job *batch, int run, const scene_files *files,
+                              scene_report *report) {
+    return read_run(cursor, batch, run, files, false, report);
 }
 
 void job_cursor_clear(job_cursor *cursor) {
@@ -101,7 +111,7 @@ void job_cursor_clear(job_cursor *cursor) {
 drench_status job_scene(const job *batch, int run, const scene_files *files, scene **out, fault *why) {
     scene_report report = {0};
     job_cursor alone = {0};
-    drench_status status = job_cursor_read(&alone, batch, run, files, &report);
+    drench_status status = read_run(&alone, batch, run, files, true, &report);
     *out = alone.last;
     free(alone.shapes);
     if (status == DRENCH_NO_MEMORY)

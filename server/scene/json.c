@@ -1,14 +1,12 @@
 #include "scene/json.h"
 
 #include "scene/c_locale.h"
+#include "scene/text_encoding.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-enum { MARK_BYTES = sizeof BYTE_ORDER_MARK - 1 };
 
 /* Of what the lint lets through, cJSON refuses only surrogate escapes that do not pair. */
 static cJSON *parse_linted(const char *text, json_flaw *flaw) {
@@ -22,7 +20,7 @@ static cJSON *parse_linted(const char *text, json_flaw *flaw) {
 }
 
 cJSON *json_read(const char *text, size_t length, json_flaw *flaw) {
-    size_t mark = length >= MARK_BYTES && memcmp(text, BYTE_ORDER_MARK, MARK_BYTES) == 0 ? MARK_BYTES : 0;
+    size_t mark = text_encoding_of(text, length).mark_bytes;
     char *copy = calloc(length - mark + 1, 1);
     if (!copy) {
         *flaw = (json_flaw){.status = DRENCH_NO_MEMORY};
@@ -37,9 +35,8 @@ cJSON *json_read(const char *text, size_t length, json_flaw *flaw) {
 }
 
 void json_locate(const char *text, const json_flaw *flaw, int *line, int *column) {
-    bool marked = flaw->offset >= MARK_BYTES && memcmp(text, BYTE_ORDER_MARK, MARK_BYTES) == 0;
     *line = *column = 1;
-    for (size_t i = marked ? MARK_BYTES : 0; i < flaw->offset; i++) {
+    for (size_t i = text_encoding_of(text, flaw->offset).mark_bytes; i < flaw->offset; i++) {
         if (text[i] == '\n' && i > 0 && text[i - 1] == '\r') continue;
         if (text[i] == '\n' || text[i] == '\r') {
             ++*line;
@@ -90,6 +87,16 @@ void json_sort(cJSON *node, const place *at, findings *found) {
     int index = 0;
     for (cJSON *child = node->child; child && !found->closed; child = child->next)
         json_sort(child, &(const place){at, keyed ? child->string : NULL, index++}, found);
+}
+
+bool json_same(const cJSON *a, const cJSON *b) {
+    if (cJSON_IsNumber(a)) return cJSON_IsNumber(b) && json_same_number(a->valuedouble, b->valuedouble);
+    if (!cJSON_IsArray(a) && !cJSON_IsObject(a)) return cJSON_Compare(a, b, true);
+    const bool keyed = cJSON_IsObject(a);
+    if (keyed ? !cJSON_IsObject(b) : !cJSON_IsArray(b)) return false;
+    for (a = a->child, b = b->child; a && b; a = a->next, b = b->next)
+        if ((keyed && strcmp(a->string, b->string) != 0) || !json_same(a, b)) return false;
+    return !a && !b;
 }
 
 cJSON *scene_json_number(double value) {

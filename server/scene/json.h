@@ -7,6 +7,8 @@
 #include "scene/findings.h"
 #include "scene/json_lint.h"
 
+#include <math.h>
+
 /* A tree of the text, which needs no terminator; or NULL, and *flaw says why. */
 cJSON *json_read(const char *text, size_t length, json_flaw *flaw);
 
@@ -24,6 +26,12 @@ static inline cJSON *json_literal(const char *text) { return json_parse(text); }
 static inline cJSON *json_member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
+
+/* Equal, and with one sign if they are 0. */
+static inline bool json_same_number(double a, double b) { return a == b && !signbit(a) == !signbit(b); }
+
+/* Whether both have the same values, and the same keys in the same order. Unlike cJSON_Compare, it is exact. */
+bool json_same(const cJSON *a, const cJSON *b);
 
 /* Adds `value` under `key`, or to a list if that is NULL, and returns it. Either node may be NULL, from a failed
  * allocation. On failure `value` is freed, *ok is cleared and the result is NULL. */

@@ -1,5 +1,7 @@
 #include "scene/json_lint.h"
 
+#include "scene/text_encoding.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdbool.h>
@@ -26,8 +28,7 @@ static bool starts_with(const char *text, const char *prefix) { return strncmp(t
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 json_flaw json_lint_encoding(const char *text, size_t length) {
-    if (length >= 2 && (!text[0] || !text[1] || starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF")))
-        return (json_flaw){DRENCH_SYNTAX, "the text is UTF-16 or UTF-32 (\"Unicode\" on Windows): save it as UTF-8", 0};
+    if (text_encoding_of(text, length).is_wide) return (json_flaw){DRENCH_SYNTAX, TEXT_ENCODING_WIDE, 0};
     iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
     if ((intptr_t)converter == -1) return (json_flaw){.status = DRENCH_NO_MEMORY};
     char *in = (char *)text, scratch[4096];

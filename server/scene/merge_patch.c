@@ -31,7 +31,7 @@ static void merge(cJSON *object, const cJSON *patch, const field *row, findings 
     if (group) drop_displaced(group, object, patch);
     bool ok = true;
     for (const cJSON *change = patch->child; change && ok; change = change->next) {
-        const field *inner = group ? field_find(group, change->string) : row ? row->item : NULL;
+        const field *inner = field_inside(row, group, change->string);
         cJSON *old = json_member(object, change->string);
         if (old && cJSON_IsObject(change) && inner && inner->members && inner->members->shorthand)
             reading_expand_shorthand(old, inner->members->shorthand, found);

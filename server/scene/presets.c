@@ -145,10 +145,74 @@ const field_choice PRESETS[] = {
     {0},
 };
 
-double presets_value(const cJSON *object, const char *key) {
-    const char *name = cJSON_GetStringValue(json_member(object, "preset"));
-    const field_choice *choice = name ? field_find_choice(PRESETS, name) : NULL;
+/* NULL if the material names none that exists. The first is the default. */
+static const field_choice *preset_of(const cJSON *material) {
+    const cJSON *name = json_member(material, "preset");
+    if (!name) return cJSON_IsObject(material) ? &PRESETS[0] : NULL;
+    return cJSON_IsString(name) ? field_find_choice(PRESETS, name->valuestring) : NULL;
+}
+
+static double value_in(const field_choice *choice, const char *key) {
     for (const preset_value *row = choice ? choice->preset : NULL; row && row->key; row++)
         if (strcmp(row->key, key) == 0) return row->value;
     return NAN;
+}
+
+double presets_value(const cJSON *object, const char *key) { return value_in(preset_of(object), key); }
+
+static const cJSON *first_cloth(const cJSON *tree) {
+    const cJSON *cloths = json_member(tree, "cloths");
+    return cloths && cJSON_IsObject(cloths) ? cloths->child : NULL;
+}
+
+static bool is_written_out(const cJSON *material, const field_choice *own) {
+    for (const preset_value *row = own->preset; row->key; row++)
+        if (!json_member(material, row->key)) return false;
+    return true;
+}
+
+void presets_forget_values(cJSON *tree) {
+    for (const cJSON *cloth = first_cloth(tree); cloth; cloth = cloth->next) {
+        cJSON *material = json_member(cloth, "material");
+        const field_choice *own = preset_of(material);
+        if (!own || !is_written_out(material, own)) continue;
+        for (const preset_value *row = own->preset; row->key; row++)
+            if (cJSON_GetNumberValue(json_member(material, row->key)) == row->value)
+                cJSON_DeleteItemFromObjectCaseSensitive(material, row->key);
+    }
+}
+
+static bool overrides(const cJSON *material, const field_choice *own, const field_choice *other) {
+    int differing = 0, from_other = 0;
+    for (const preset_value *row = own->preset; row->key; row++) {
+        const double others = value_in(other, row->key);
+        if (others == row->value) continue;
+        const cJSON *written = json_member(material, row->key);
+        if (!written || cJSON_GetNumberValue(written) == row->value) return false;
+        differing++;
+        from_other += cJSON_GetNumberValue(written) == others;
+    }
+    return 2 * from_other > differing;
+}
+
+const field_choice *presets_overriding(const cJSON *material) {
+    const field_choice *own = preset_of(material);
+    for (const field_choice *other = PRESETS; own && other->name; other++)
+        if (overrides(material, own, other)) return other;
+    return NULL;
+}
+
+void presets_refuse_if_overridden(const cJSON *cloth, findings *found) {
+    const cJSON *material = json_member(cloth, "material"), *name = json_member(material, "preset");
+    const field_choice *other = name ? presets_overriding(material) : NULL;
+    if (!other) return;
+    findings_error(found,
+                   PLACE_KEY(PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "cloths"), cloth->string), "material"), "preset"),
+                   "\"%s\" would have no effect, since the values of \"%s\" are written out beside it and override it: "
+                   "delete those that you did not choose, or write \"material\": \"%s\"",
+                   name->valuestring, other->name, name->valuestring);
+}
+
+void presets_refuse_overridden(const cJSON *tree, findings *found) {
+    for (const cJSON *cloth = first_cloth(tree); cloth; cloth = cloth->next) presets_refuse_if_overridden(cloth, found);
 }

@@ -104,13 +104,12 @@ static void read_named(reading *state, const field *row, cJSON *node, void *targ
 
 /* Adds a row's default to `object` and returns it; NULL if it has none. */
 static cJSON *add_default(reading *state, const field *row, cJSON *object) {
-    bool flat = state->dimensions == 2, ok = true;
-    const char *text = flat && row->fallback_2d ? row->fallback_2d : row->fallback;
     double derived = row->derive ? row->derive(object, row->key) : NAN;
-    if (!text && isnan(derived)) return NULL;
-    cJSON *value = json_add(object, row->key, text ? json_parse(text) : cJSON_CreateNumber(derived), &ok);
+    if (!row->fallback && isnan(derived)) return NULL;
+    bool ok = true;
+    cJSON *made = row->fallback ? field_fallback(row, state->dimensions) : cJSON_CreateNumber(derived);
+    cJSON *value = json_add(object, row->key, made, &ok);
     if (!ok) findings_out_of_memory(state->found);
-    if (flat && row->type == FIELD_VECTOR) cJSON_DeleteItemFromArray(value, 2);
     return value;
 }
 

@@ -150,8 +150,9 @@ static void check_burial(reading *state, const source_def *source) {
 
 void rules_obstacles(reading *state) {
     const place *at = PLACE_KEY(NULL, "obstacles");
-    if (!rules_searches_start(state)) return;
-    if (state->has_domain && findings_sound(state->found, at) && rules_flow_matters(state)) check_gaps(state, at);
-    if (findings_sound(state->found, NULL))
+    if (rules_searches_start(state) && state->has_domain && findings_sound(state->found, at) &&
+        rules_flow_matters(state))
+        check_gaps(state, at);
+    if ((state->edited || rules_searches_start(state)) && findings_sound(state->found, NULL))
         for (int i = 0; i < state->def->liquid.source_count; i++) check_burial(state, &state->def->liquid.sources[i]);
 }

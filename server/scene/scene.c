@@ -1,10 +1,13 @@
 #include "scene/scene.h"
 
 #include "scene/c_locale.h"
+#include "scene/edit.h"
 #include "scene/json.h"
+#include "scene/presets.h"
 #include "scene/reading.h"
 #include "scene/scene_tree.h"
 #include "scene/settings.h"
+#include "scene/text_encoding.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,23 +18,23 @@ struct scene {
     reading_block *blocks;
     mesh_store meshes;
     char *name;
+    char *source; /* see scene_source_json; an edited scene has its lender's */
+    char *patch;  /* of the edit that made it, or NULL */
     char *resolved;
     char *timeless; /* the resolved scene without its duration */
     scene *lender;  /* an earlier one, which has the meshes that no edit can change; or NULL */
     atomic_int borrowers;
+    warning_set warnings;
 };
 
-cJSON *scene_tree_read(const char *text, size_t length, findings *found) {
+cJSON *scene_tree_parse(const char *text, size_t length, findings *found) {
     if (length > SCENE_MAX_BYTES) {
         findings_error(found, NULL, "the scene is larger than the limit of %d MiB", SCENE_MAX_BYTES >> 20);
         return NULL;
     }
     json_flaw flaw;
     cJSON *tree = json_read(text, length, &flaw);
-    if (tree) {
-        json_sort(tree, NULL, found);
-        return tree;
-    }
+    if (tree) return tree;
     int line = 0, column = 0;
     if (flaw.status == DRENCH_NO_MEMORY) {
         findings_out_of_memory(found);
@@ -43,6 +46,12 @@ cJSON *scene_tree_read(const char *text, size_t length, findings *found) {
         findings_error(found, NULL, "%s, at line %d, column %d", flaw.cause, line, column);
     }
     return NULL;
+}
+
+cJSON *scene_tree_read(const char *text, size_t length, findings *found) {
+    cJSON *tree = scene_tree_parse(text, length, found);
+    if (tree) json_sort(tree, NULL, found);
+    return tree;
 }
 
 /* The resolved scene is stored and read again, so it must be within the limits too. */
@@ -92,7 +101,11 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
                      .meshes = &parsed->meshes,
                      .former = former ? &former->def : NULL,
                      .edited = age == SCENE_EDITED};
+    found->raised = &parsed->warnings;
+    found->known = former && age == SCENE_EDITED ? &former->warnings : NULL;
     reading_run(&state, tree);
+    found->known = found->raised = NULL;
+    warning_set_sort(&parsed->warnings);
     mesh_store_settle(&parsed->meshes);
     parsed->blocks = state.blocks;
     if (findings_status(found) == DRENCH_OK) keep_text(parsed, tree, found);
@@ -103,6 +116,18 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
     return findings_status(found);
 }
 
+void scene_keep_source(scene **parsed, const char *text, size_t length, findings *found) {
+    if (!*parsed) return;
+    size_t mark = text_encoding_of(text, length).mark_bytes;
+    (*parsed)->source = strndup(text + mark, length - mark);
+    if ((*parsed)->source) return;
+    findings_out_of_memory(found);
+    scene_destroy(*parsed);
+    *parsed = NULL;
+}
+
+void scene_keep_patch(scene *edited, char *patch) { edited->patch = patch; }
+
 bool scene_has_meshes(const scene *parsed) { return parsed->meshes.vertices > 0; }
 
 static drench_status parse(const char *text, size_t length, const char *const *settings, int setting_count,
@@ -112,9 +137,12 @@ static drench_status parse(const char *text, size_t length, const char *const *s
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = scene_tree_read(text, length, &found);
+    if (setting_count > 0) presets_forget_values(tree);
     for (int i = 0; tree && i < setting_count; i++) settings_apply(tree, settings[i], &found);
     if (tree && setting_count > 0) json_sort(tree, NULL, &found);
+    if (age == SCENE_NEW) presets_refuse_overridden(tree, &found);
     if (tree) scene_tree_check(tree, files, age, NULL, &found, out);
+    if (age == SCENE_NEW) scene_keep_source(out, text, length, &found);
     cJSON_Delete(tree);
     c_locale_restore(before);
     return findings_status(&found);
@@ -140,7 +168,10 @@ void scene_destroy(scene *parsed) {
     scene_destroy(parsed->lender);
     reading_free_blocks(parsed->blocks);
     mesh_store_free(&parsed->meshes);
+    list_free(&parsed->warnings);
     free(parsed->name);
+    free(parsed->source);
+    cJSON_free(parsed->patch);
     cJSON_free(parsed->resolved);
     cJSON_free(parsed->timeless);
     free(parsed);
@@ -156,6 +187,10 @@ const attachment *scene_attachments(const scene *parsed, int *count) {
 }
 
 const char *scene_resolved_json(const scene *parsed) { return parsed->resolved; }
+
+const char *scene_source_json(const scene *parsed) { return (parsed->lender ? parsed->lender : parsed)->source; }
+
+const char *scene_applied_patch(const scene *edited) { return edited->patch; }
 
 int64_t scene_last_frame(const scene *parsed) {
     return isinf(parsed->def.duration) ? -1 : llrint(parsed->def.duration * parsed->def.fps);

@@ -68,6 +68,17 @@ const attachment *scene_attachments(const scene *parsed, int *count); /* the fil
  * that read back to the same bits. Parsing it, with the same files, gives the same definition and the same text. */
 const char *scene_resolved_json(const scene *parsed);
 
+/* The JSON that the scene was first read from, as it was typed: without the settings, the job's changes and the edits
+ * that came after, which scene_as_written puts in. NULL for a scene that was read back, or edited from such a one. */
+const char *scene_source_json(const scene *parsed);
+
+/* A scene that resolves to `resolved`, in the words of `source`, which is what it was first read from. It has the
+ * source's keys, order and short forms, and otherwise only what no default or preset gives. It is the source itself if
+ * nothing has changed since, and otherwise compact. With no source (NULL) it is the shortest such scene. It is meant to
+ * be run as a new scene, so a mesh file has the name that the user gave it, whichever version an edit took, and a
+ * material has the preset whose values it has. The caller frees it; NULL if memory ran out. */
+char *scene_as_written(const char *source, const char *resolved);
+
 /* round(duration x fps), with ties to even, or -1 for a scene without a duration. */
 int64_t scene_last_frame(const scene *parsed);
 

@@ -143,7 +143,10 @@ drench_status assets_read(const assets *store, const char *name, int *descriptor
 
 drench_status assets_load(const void *context, const char *name, size_t most, attachment *out, fault *why) {
     const assets *store = context;
-    if (!is_name(name)) return refuse_name(why);
+    if (!is_name(name)) {
+        refuse_name(why);
+        return why->status = DRENCH_NOT_FOUND; /* a run may still hold a file of that name */
+    }
     drench_status status = scene_load_from_folder(store->path, name, most, out, why);
     errno = ENOENT;
     return status == DRENCH_NOT_FOUND ? cannot("read", name, why) : status;

@@ -1,8 +1,6 @@
 #include "session/control.h"
 
 #include "scene/edit.h"
-#include "scene/file_chain.h"
-#include "scene/json.h"
 #include "session/replay.h"
 #include "session/run.h"
 #include "session/runner.h"
@@ -99,23 +97,12 @@ static drench_status wake(session *subject, fault *why) {
     return survive(subject, run_wake(subject, why), why);
 }
 
-/* A name that the recording holds keeps its bytes, so that a replay meets the same ones. */
 static scene *judge(const producer *making, session_edit *edit) {
-    const file_chain chain = {recording_load_file, making->file, edit->files};
-    const scene_files both = file_chain_source(&chain);
+    const scene_files recorded = {.load = recording_load_file, .context = making->file};
     scene *next = NULL;
-    edit->verdict = scene_edit(making->current, edit->patch, edit->size,
-                               making->file && edit->files ? &both : edit->files, &next, &edit->report);
+    edit->verdict = scene_edit_recorded(making->current, edit->patch, edit->size, edit->files,
+                                        making->file ? &recorded : NULL, &next, &edit->report);
     return next;
-}
-
-/* The patch as plain, compact JSON, however it was typed. NULL if memory ran out. */
-static char *tidy_patch(const session_edit *edit) {
-    json_flaw flaw;
-    cJSON *tree = json_read(edit->patch, edit->size, &flaw);
-    char *text = tree ? json_print(tree, false) : NULL;
-    cJSON_Delete(tree);
-    return text;
 }
 
 /* The caller frees *patch once the run has been flushed or has ended. */
@@ -124,7 +111,7 @@ static drench_status apply(session *subject, session_edit *edit, char **patch, f
     if (edit->verdict == DRENCH_NO_MEMORY) return fault_no_memory(why, "the edit");
     if (!next) return fault_set(why, edit->verdict, "the edit is wrong");
     char *scene_json = strdup(scene_resolved_json(next));
-    *patch = tidy_patch(edit);
+    *patch = strdup(scene_applied_patch(next));
     if (!scene_json || !*patch) {
         free(scene_json);
         scene_destroy(next);

@@ -56,7 +56,7 @@ drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **
 drench_status replay_edit(recording *file, const scene *current, const char *patch, scene **out, fault *why) {
     const scene_files files = {.load = recording_load_file, .context = file};
     scene_report report = {0};
-    return explain(scene_edit(current, patch, strlen(patch), &files, out, &report), "a recorded edit", &report, why);
+    return explain(scene_replay_edit(current, patch, &files, out, &report), "a recorded edit", &report, why);
 }
 
 static drench_status print_edited(recording *file, const checkpoint *saved, int64_t edits, char **out, fault *why) {

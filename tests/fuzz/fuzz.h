@@ -16,6 +16,9 @@ fuzz_target fuzz_scene, fuzz_patch, fuzz_job, fuzz_obj, fuzz_stl, fuzz_recording
 /* Checks that the report fits the status and is fit to send, and clears it. */
 void fuzz_check_report(drench_status status, scene_report *report);
 
+/* Checks that the scene as it was written, and its shortest form, resolve to the same scene again. */
+void fuzz_check_written(const scene *parsed);
+
 /* Whether building the world takes only milliseconds. */
 bool fuzz_is_small(const scene *parsed);
 

@@ -22,6 +22,22 @@ void fuzz_check_report(drench_status status, scene_report *report) {
     scene_report_clear(report);
 }
 
+static void check_written(const char *source, const char *resolved) {
+    char *written = scene_as_written(source, resolved);
+    scene *again = NULL;
+    scene_report report = {0};
+    require(written && scene_parse_edited(written, strlen(written), NULL, &again, &report) == DRENCH_OK);
+    require(strcmp(scene_resolved_json(again), resolved) == 0);
+    scene_report_clear(&report);
+    scene_destroy(again);
+    free(written);
+}
+
+void fuzz_check_written(const scene *parsed) {
+    check_written(scene_source_json(parsed), scene_resolved_json(parsed));
+    check_written(NULL, scene_resolved_json(parsed));
+}
+
 bool fuzz_is_small(const scene *parsed) {
     world_size size = world_def_estimate(scene_definition(parsed));
     return size.cells <= 5000 && size.starting_particles <= 2000 && size.cloth_vertices <= 200;

@@ -43,6 +43,7 @@ static void apply(scene **current, world **sim, const char *patch, size_t length
     fuzz_check_report(scene_edit(*current, patch, length, NULL, &next, &report), &report);
     if (!next) return;
     check_reads_back(next);
+    fuzz_check_written(next);
     fault why;
     if (!*sim) require(world_create(scene_definition(*current), &(world_options){0}, sim, &why) == DRENCH_OK);
     require(world_edit(*sim, scene_definition(next), &why) == DRENCH_OK);

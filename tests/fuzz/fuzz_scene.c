@@ -24,6 +24,7 @@ int fuzz_scene(const uint8_t *data, size_t size) {
     scene_report report = {0};
     fuzz_check_report(scene_parse((const char *)data, size, NULL, 0, &parsed, &report), &report);
     if (parsed) check_reads_back(parsed);
+    if (parsed) fuzz_check_written(parsed);
     if (parsed && fuzz_is_small(parsed)) check_builds(parsed);
     scene_destroy(parsed);
     return 0;

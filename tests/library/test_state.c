@@ -89,11 +89,25 @@ TEST(refusals_have_reports_and_change_nothing) {
     drench_world_destroy(handle);
 }
 
+TEST(an_edit_reports_a_warning_once) {
+    const char patch[] = "{\"sinks\":{\"far\":{\"shape\":" BOX("50,50,50", "60,60,60") "}}}";
+    drench_world *handle = open_fixture();
+    for (int wanted = 1; wanted >= 0; wanted--) {
+        drench_report *report;
+        assert_int_equal(drench_world_edit(handle, patch, strlen(patch), &report), DRENCH_OK);
+        assert_int_equal(drench_report_warning_count(report), wanted);
+        if (wanted) assert_string_equal(drench_report_warning_pointer(report, 0), "/sinks/far/shape");
+        drench_report_destroy(report);
+    }
+    drench_world_destroy(handle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_version_1_state_carries_on),
         workspace_test(a_saved_world_outlives_its_handle_with_its_edits_and_files),
         workspace_test(refusals_have_reports_and_change_nothing),
+        workspace_test(an_edit_reports_a_warning_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "support/expect.h"
 #include "support/scene_cases.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Destroys the scene that it edits. */
@@ -134,6 +135,56 @@ TEST(a_missed_grasp_reads_back_only_as_an_edited_scene) {
     scene_destroy(missed);
 }
 
+TEST(a_resolved_material_whose_preset_alone_has_changed_is_refused) {
+    scene *current = cases_accept(CASES_TARP, "cloths.tarp.material=\"cotton\""), *next;
+    char *patch = strdup(scene_resolved_json(current));
+    memcpy(strstr(patch, "\"cotton\""), "\"rubber\"", strlen("\"rubber\""));
+    scene_report report = {0};
+    assert_int_equal(scene_edit(current, patch, strlen(patch), NULL, &next, &report), DRENCH_INVALID);
+    assert_string_equal(report.errors[0].pointer, "/cloths/tarp/material/preset");
+
+    /* If a recording has such an edit, it did what it did, and the run can be edited further. */
+    assert_int_equal(scene_replay_edit(current, patch, NULL, &next, &report), DRENCH_OK);
+    next = edited(next, MATERIAL("{\"friction\":0.9}"));
+    assert_true(scene_definition(next)->cloths->material.density == 0.175);
+    scene_report_clear(&report);
+    scene_destroy(current);
+    scene_destroy(next);
+    free(patch);
+}
+
+/* Destroys the scene that it edits. `pointer` is that of the only warning, or NULL if there is to be none. */
+static scene *edited_with_warning(scene *current, const char *patch, const char *pointer) {
+    scene *next;
+    scene_report report = {0};
+    assert_int_equal(scene_edit(current, patch, strlen(patch), NULL, &next, &report), DRENCH_OK);
+    assert_int_equal(report.warning_count, pointer != NULL);
+    if (pointer) assert_string_equal(report.warnings[0].pointer, pointer);
+    scene_report_clear(&report);
+    scene_destroy(current);
+    return next;
+}
+
+#define FAR_SINK "{\"shape\":" BOX("5,5,5", "6,6,6") "}"
+
+TEST(an_edit_has_the_warnings_that_it_causes_and_no_others) {
+    scene *now = cases_accept(CASES_TARP, "sinks.old=" FAR_SINK ";obstacles.o.shape=" BOX("0,0,0", "0.3,0.2,0.3"));
+    now = edited_with_warning(now, CASES_JSON({"gravity" : [ 0, -5, 0 ]}), NULL);
+    now = edited_with_warning(now, "{\"sinks\":{\"new\":" FAR_SINK "}}", "/sinks/new/shape");
+    now = edited_with_warning(now, CASES_JSON({"sinks" : {"new" : null}}), NULL);
+    now = edited_with_warning(now, "{\"sinks\":{\"new\":" FAR_SINK "}}", "/sinks/new/shape");
+    now = edited_with_warning(now, "{\"sources\":{\"tap\":{\"shape\":" BOX("0.1,0.05,0.1", "0.2,0.15,0.2") "}}}",
+                              "/sources/tap/shape");
+    scene_destroy(edited_with_warning(now, "{}", NULL));
+}
+
+TEST(old_warnings_do_not_crowd_out_a_new_one) {
+    char *sinks = cases_repeat("sinks={", "\"a", "\":" FAR_SINK, 300, "}");
+    scene *now = cases_accept(CASES_TARP, sinks);
+    scene_destroy(edited_with_warning(now, "{\"sinks\":{\"z\":" FAR_SINK "}}", "/sinks/z/shape"));
+    free(sinks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_keeps_the_preset_and_a_preset_keeps_the_overrides),
@@ -144,6 +195,9 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_edited_is_named),
         cmocka_unit_test(every_mistake_is_reported_and_broken_text_has_its_place),
         cmocka_unit_test(a_missed_grasp_reads_back_only_as_an_edited_scene),
+        cmocka_unit_test(a_resolved_material_whose_preset_alone_has_changed_is_refused),
+        cmocka_unit_test(an_edit_has_the_warnings_that_it_causes_and_no_others),
+        cmocka_unit_test(old_warnings_do_not_crowd_out_a_new_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -205,6 +205,24 @@ TEST(an_edit_may_name_an_asset) {
     assert_int_equal(web_number(web_expect(200, "POST", web_format("%s/step", path), NULL), "frame"), 1);
 }
 
+TEST(an_edit_takes_a_replaced_assets_new_bytes_and_a_fork_meets_both) {
+    static const char POOL[] =
+        "{\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.1}, \"time\": {\"duration\": 1}, \"fills\": "
+        "{\"f\": {\"shape\": {\"type\": \"box\", \"min\": [0, 0, 0], \"max\": [1, 0.5, 1]}}}}";
+    static const char EDIT[] = "{\"sinks\": {\"s\": {\"shape\": {\"type\": \"mesh\", \"file\": \"w.obj\"}}}}";
+    static const char FACES[] = "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    const char *path = service_create(POOL, "paused=true"), *step = web_format("%s/step", path);
+    web_expect(201, "PUT", "/v1/assets/w.obj", web_format("v 0 0 0\nv .2 0 0\nv 0 .2 0\nv 0 0 .2\n%s", FACES));
+    assert_true(web_number(web_expect(200, "POST", step, EDIT), "stats.liquid.drained") < 0.01);
+    web_expect(200, "PUT", "/v1/assets/w.obj", web_format("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n%s", FACES));
+    assert_true(web_number(web_expect(200, "POST", step, EDIT), "stats.liquid.drained") > 0.1);
+    web_expect(204, "DELETE", "/v1/assets/w.obj", NULL);
+    const web_answer *forked = web_expect(201, "POST", web_format("%s/fork?frame=2", path), NULL);
+    const char *fork_step = web_format("/v1/sessions/%s/step?return=frame", web_string(forked, "id"));
+    web_expect(200, "POST", step, NULL);
+    service_check_frame(path, 3, web_expect(200, "POST", fork_step, NULL));
+}
+
 TEST(an_upload_that_cannot_fit_is_refused_by_its_head) {
     service_start_with("--max-disk", "2MB");
     int connection = web_connect();
@@ -225,6 +243,7 @@ int main(void) {
         service_test(a_name_reaches_no_other_file),
         service_test(a_session_keeps_the_asset_as_it_was),
         service_test(an_edit_may_name_an_asset),
+        service_test(an_edit_takes_a_replaced_assets_new_bytes_and_a_fork_meets_both),
         service_own_test(an_upload_that_cannot_fit_is_refused_by_its_head),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
