@@ -78,18 +78,14 @@ test("broken JSON is marked at its character, or at the line's last", () => {
   assert.deepEqual([markedAt(2, 6), markedAt(3, 4)], [["x"], ['"']]);
 });
 
-test("a byte order mark that was pasted takes no column", () => {
-  const text = '\ufeff{"a":x}';
-  assert.equal(marksOfRefusal(text, new Refusal(400, { line: 1, column: 6 }))[0]?.from, text.indexOf("x"));
-});
-
-test("a file may be UTF-8, or UTF-16 with its mark, but no older encoding", async () => {
+test("a scene's file is UTF-8, with or without a byte order mark, and any other is refused with the cause", async () => {
   const text = '{"name": "é 🌊"}';
-  const wide = () => Buffer.from(`\ufeff${text}`, "utf16le");
-  for (const bytes of [Buffer.from(text), Buffer.from(`\ufeff${text}`), wide(), wide().swap16()]) {
-    assert.equal(await textOf(new Blob([bytes])), text);
+  for (const file of [text, `\ufeff${text}`]) assert.equal(await textOf(new Blob([file])), text);
+  for (const bytes of [Buffer.from(`\ufeff${text}`, "utf16le"), Buffer.from('"é"', "latin1")]) {
+    await assert.rejects(textOf(new Blob([bytes])), /Save it as UTF-8/);
   }
-  await assert.rejects(textOf(new Blob([Buffer.from('"é"', "latin1")])), /UTF-8/);
+  await assert.rejects(textOf(new Blob(["\r\n"])), /empty/);
+  await assert.rejects(textOf(new Blob(["\n<!DOCTYPE html><title>Sign in</title>"])), /web page/);
 });
 
 test("laid-out JSON reads back, with what is short on one line", () => {

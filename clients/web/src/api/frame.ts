@@ -1,3 +1,4 @@
+import { decodeText } from "../text";
 import type { Stats } from "./types";
 
 const LENGTH_BYTES = 8;
@@ -37,7 +38,7 @@ export class Frame {
     this.dataStart = LENGTH_BYTES + Number(new DataView(buffer).getBigUint64(0, true));
     if (this.dataStart > buffer.byteLength) throw damaged("it is cut short");
     try {
-      const header = new TextDecoder().decode(buffer.slice(LENGTH_BYTES, this.dataStart));
+      const header = decodeText(buffer.slice(LENGTH_BYTES, this.dataStart));
       const { __metadata__: metadata, ...entries } = JSON.parse(header);
       this.stats = JSON.parse(metadata.stats);
       this.entries = new Map(Object.entries(entries));

@@ -5,8 +5,6 @@ import type { Refusal } from "../api/errors";
 import type { Finding } from "../api/types";
 import { JsonTree } from "./tree";
 
-const BYTE_ORDER_MARK = "\ufeff";
-
 /** `place` names it for a list. */
 export type Mark = Diagnostic & { place: string };
 
@@ -21,12 +19,14 @@ export function marksOf(text: string, findings: Finding[], severity: "error" | "
   }));
 }
 
-/** A column counts code points, but not a byte order mark. One past the line's end gives its last character. */
+/** A column counts code points. One past the line's end gives its last character. */
 function positionOf(text: string, line: number, column: number): number {
   const lines = text.split("\n", line);
   const letters = [...(lines.pop() ?? "")];
-  const skipped = column - 1 + Number(line === 1 && letters[0] === BYTE_ORDER_MARK);
-  const before = letters.slice(0, -1).slice(0, skipped).join("");
+  const before = letters
+    .slice(0, -1)
+    .slice(0, column - 1)
+    .join("");
   return lines.reduce((sum, { length }) => sum + length + 1, before.length);
 }
 

@@ -1,16 +1,13 @@
+import { decodeText } from "../text";
+
 /** The most that the daemon takes as a scene. */
 const MOST_MEBIBYTES = 32;
 
-/** By the first two bytes. Windows PowerShell and Notepad can both write UTF-16. */
-const ENCODINGS: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
-
-/** The text of a user's JSON file, without any byte order mark. */
+/** The text of a user's JSON file. What a failed download leaves is refused; mistakes are for the editor to mark. */
 export async function textOf(file: Blob): Promise<string> {
   if (file.size > MOST_MEBIBYTES * 2 ** 20) throw new Error(`A scene may have at most ${MOST_MEBIBYTES} MiB.`);
-  const content = new Uint8Array(await file.arrayBuffer());
-  try {
-    return new TextDecoder(ENCODINGS[content.subarray(0, 2).join()] ?? "utf-8", { fatal: true }).decode(content);
-  } catch {
-    throw new Error("It is not UTF-8 text. Save it as UTF-8.");
-  }
+  const text = decodeText(await file.arrayBuffer());
+  if (text.trim() === "") throw new Error("It is empty.");
+  if (/^\s*</.test(text)) throw new Error("It is a web page or XML, not JSON. Download the raw file.");
+  return text;
 }
