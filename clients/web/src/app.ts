@@ -1,5 +1,5 @@
 import { parseAddress } from "./addresses";
-import { TOKEN_NEEDED } from "./api/client";
+import { FORBIDDEN, TOKEN_NEEDED } from "./api/client";
 import { showEditor } from "./pages/editor";
 import { showEmbedded } from "./pages/embed";
 import { showGallery } from "./pages/gallery";
@@ -7,7 +7,7 @@ import { showJob } from "./pages/job";
 import { showJobs } from "./pages/jobs";
 import { showSession } from "./pages/session";
 import { showSessions } from "./pages/sessions";
-import { showTokenForm } from "./pages/token";
+import { showForbidden, showTokenForm } from "./pages/token";
 
 const { body } = document;
 let leaving = new AbortController();
@@ -37,10 +37,16 @@ function askForToken(): void {
   showTokenForm(body, route);
 }
 
+function explainRefusal(event: Event): void {
+  turnPage();
+  showForbidden(body, (event as CustomEvent<Error>).detail, route);
+}
+
 const embedded = /\/v1\/sessions\/([^/]+)\/embed$/.exec(location.pathname)?.[1];
 if (embedded === undefined) {
   addEventListener("hashchange", route);
   addEventListener(TOKEN_NEEDED, askForToken);
+  addEventListener(FORBIDDEN, explainRefusal);
   route();
 } else {
   showEmbedded(body, embedded, parseAddress(location.hash).query, turnPage());

@@ -106,6 +106,23 @@ browserTest(
   { token: TOKEN, expected: /401|Authentication failed/ },
 );
 
+browserTest(
+  "a user whom the daemon does not serve reads why, on any page",
+  async (daemon, page) => {
+    const json = { status: 403, detail: `this daemon serves only its own user: set a token ${MARKUP}` };
+    await page.route("**/v1/**", (route) => route.fulfill({ status: 403, json }));
+    for (const address of ["", "edit", "sessions/0123456789ab", "jobs"]) {
+      await page.goto("about:blank");
+      await page.goto(`${daemon.url}#/${address}`);
+      await shows(page, "main.token", `This daemon serves only its own user: set a token ${MARKUP}.`);
+    }
+    await page.unrouteAll();
+    await press(page, "Try again");
+    await shows(page, ".empty", "No jobs yet");
+  },
+  { expected: /403|404/, webgl: false },
+);
+
 browserTest("the embed code carries the look, and cannot steer the run", async (daemon, page) => {
   const session = await daemon.post({ ...lasting(600), name: MARKUP });
   await page.goto(session.url);

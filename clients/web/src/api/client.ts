@@ -7,6 +7,9 @@ import { Refusal, Unreachable } from "./errors";
 /** An event on the window: the daemon has refused a request for want of the right token. */
 export const TOKEN_NEEDED = "drench-token-needed";
 
+/** An event on the window: the daemon does not serve this user, host or origin. Its `detail` is the refusal. */
+export const FORBIDDEN = "drench-forbidden";
+
 /** What a proxy answers when the daemon behind it is away. */
 const GATEWAY_FAILURES = [502, 504];
 
@@ -19,18 +22,21 @@ export function urlOf(path: string): URL {
 /** A connection may break before an answer or in the middle of one. */
 export async function request<T>(
   path: string,
-  options: RequestInit,
+  options: RequestInit & { headers?: Record<string, string> },
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
   const broken = (): never => {
     options.signal?.throwIfAborted();
     throw new Unreachable();
   };
-  const response = await fetch(urlOf(path), { ...options, headers: tokenHeaders() }).catch(broken);
+  const headers = { ...options.headers, ...tokenHeaders() };
+  const response = await fetch(urlOf(path), { ...options, headers }).catch(broken);
   if (response.ok) return read(response).catch(broken);
   if (GATEWAY_FAILURES.includes(response.status)) broken();
   if (response.status === 401) dispatchEvent(new Event(TOKEN_NEEDED));
-  throw new Refusal(response.status, await response.json().catch(() => ({})));
+  const refusal = new Refusal(response.status, await response.json().catch(() => ({})));
+  if (response.status === 403 && refusal.problem.detail) dispatchEvent(new CustomEvent(FORBIDDEN, { detail: refusal }));
+  throw refusal;
 }
 
 export function getJson<T>(path: string, signal?: AbortSignal): Promise<T> {

@@ -1,5 +1,8 @@
+/** The pages that stand in for any other while the daemon does not let this browser in. */
+
 import { hasToken, keepToken } from "../api/credentials";
-import { element } from "../dom";
+import { element, withAttributes } from "../dom";
+import { button } from "../ui/controls";
 import { Notice } from "../ui/notices";
 import { topBar } from "./top-bar";
 
@@ -30,4 +33,14 @@ export function showTokenForm(body: HTMLElement, retry: () => void): void {
   };
   body.replaceChildren(topBar(undefined), form);
   input.focus();
+}
+
+/** No token would help here, so the page gives the daemon's own words, which say what would. */
+export function showForbidden(body: HTMLElement, refusal: Error, retry: () => void): void {
+  const cause = withAttributes(element("p", "", refusal.message), { role: "alert" });
+  const heading = element("h1", "", "This daemon refuses access");
+  body.replaceChildren(
+    topBar(undefined),
+    element("main", "panel token", heading, cause, button("", retry, "Try again")),
+  );
 }
