@@ -2,24 +2,25 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assetNameOf, meshAddition } from "../../clients/web/src/editor/meshes";
-import { boundsOf, type Role } from "../../clients/web/src/editor/placement";
+import { assetNameOf, meshAddition, numberedName } from "../../clients/web/src/editor/meshes";
+import type { Role } from "../../clients/web/src/editor/placement";
 import { JsonTree } from "../../clients/web/src/editor/tree";
+import { boundsOfMesh } from "../../clients/web/src/mesh/mesh-file";
 
-const boundsIn = (file: string | Buffer) => boundsOf(new Uint8Array(Buffer.from(file)).buffer);
-const NOTHING = boundsIn("");
-
-function cornersOf(file: string | Buffer): number[] {
-  const { min, max } = boundsIn(file);
-  return [...min, ...max];
-}
+const boundsIn = (vertices: string) => boundsOfMesh(Buffer.from(`${vertices}\nf 1 2 1`));
+const CUBE = boundsIn("v 0 0 0\nv 1 1 1");
 
 function placed(obj: string, role: Role, domain: object = { size: [1, 1, 1] }): unknown[] {
   const text = JSON.stringify({ domain });
-  const { from, to, insert } = meshAddition(new JsonTree(text), role, "part.obj", boundsIn(obj));
+  const { from, to, insert } = meshAddition(new JsonTree(text), role, "part.obj", boundsIn(obj), "part.obj");
   const { scale, offset } = JSON.parse(text.slice(0, from) + insert + text.slice(to))[role].part.shape;
   return [scale, offset];
 }
+
+test("a second file of a name is numbered, within the length that the daemon takes", () => {
+  assert.deepEqual([numberedName("ramp.v1.obj", 2), numberedName("ramp", 3)], ["ramp.v1-2.obj", "ramp-3"]);
+  assert.equal(numberedName(`${"a".repeat(123)}.stl`, 12), `${"a".repeat(100)}-12.stl`);
+});
 
 test("a file keeps a name that the daemon takes, and other names stay apart", () => {
   assert.equal(assetNameOf("ramp_2.v1.obj"), "ramp_2.v1.obj");
@@ -31,23 +32,12 @@ test("a file keeps a name that the daemon takes, and other names stay apart", ()
 test("a mesh is added under a free name, and the rest stays as it was typed", () => {
   let text = '{"scene": {"seed":   1.0}}';
   for (let copies = 0; copies < 2; copies++) {
-    const { from, to, insert } = meshAddition(new JsonTree(text), "obstacles", "ramp.stl", NOTHING);
+    const { from, to, insert } = meshAddition(new JsonTree(text), "obstacles", "ramp.stl", CUBE, "ramp.stl");
     text = text.slice(0, from) + insert + text.slice(to);
   }
   assert.ok(text.startsWith('{"scene": {"seed":   1.0,'));
   assert.deepEqual(Object.keys(JSON.parse(text).scene.obstacles), ["ramp", "ramp_2"]);
-  assert.throws(() => meshAddition(new JsonTree("[]"), "cloths", "a.obj", NOTHING), /Mend/);
-});
-
-test("bounds are read from an OBJ, and from an STL in text or binary", () => {
-  const binary = Buffer.alloc(134);
-  binary.write("solid, as some programs start even a binary file");
-  binary.writeUInt32LE(1, 80);
-  for (const [at, value] of [9, 9, 9, -1, 2, 3, 4, 5, 60, 0, 3, 4].entries()) binary.writeFloatLE(value, 84 + 4 * at);
-  const obj = "\ufeffv -1 2 3 1 1 1\r\nvn 9 9 9\r\n# v 9 9 9\r\nv nan 0 0\r\nv\t4 5 6e1";
-  const stl = `solid ${"a".repeat(80)}\n facet normal 9 9 9\n  vertex -1 2 3\n  VERTEX 4 5 60\n`;
-  for (const file of [binary, obj, stl]) assert.deepEqual(cornersOf(file), [-1, 2, 3, 4, 5, 60]);
-  assert.ok(boundsIn(binary.subarray(0, 100)).isEmpty());
+  assert.throws(() => meshAddition(new JsonTree("[]"), "cloths", "a.obj", CUBE, "a.obj"), /Mend/);
 });
 
 test("a mesh in the domain stays, one beside it is moved in, and one in millimetres shrinks", () => {

@@ -1,34 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import type { Page } from "playwright-core";
+import { REFUSALS, textOn, write } from "./editing";
 import { lasting, TAP } from "./scenes";
-import { browserTest, copied, drawn, press, savedBy, says, sessionOn, shows, until } from "./steps";
-
-/** The console reports each text that the daemon refuses. */
-const REFUSALS = { expected: /status of (400|422)/ };
-/** In millimetres, so it is far outside any of these domains. */
-const RAMP = "v 100 100 100\nv 900 100 100\nv 500 300 900\nf 1 2 3\n";
-
-async function write(page: Page, text: string): Promise<void> {
-  await page.getByLabel("The scene's JSON").press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
-
-async function textOn(page: Page): Promise<string> {
-  return String((await savedBy(page, () => press(page, "Save"))).bytes);
-}
-
-async function drop(page: Page, name: string, content: Buffer): Promise<void> {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
-      return transfer;
-    },
-    { name, bytes: [...content] },
-  );
-  await page.getByLabel("The scene's JSON").dispatchEvent("drop", { dataTransfer });
-}
+import { browserTest, copied, drawn, press, says, sessionOn, shows, until } from "./steps";
 
 browserTest(
   "mistakes are marked in place, the size is told, and the mended scene runs",
@@ -76,33 +50,6 @@ browserTest(
     assert.deepEqual(JSON.parse(await textOn(page)), { cloths: { rag: { prestrain: 1, material: "cheesecloth" } } });
     await press(page, "Revert");
     assert.equal(await textOn(page), original);
-  },
-  { ...REFUSALS, webgl: false },
-);
-
-browserTest(
-  "a dropped mesh is uploaded and brought into the domain, and a bad file changes nothing",
-  async (daemon, page) => {
-    const scene = '{\n  "domain": { "size": [1, 1, 1], "cell": 0.1 }\n}\n';
-    await page.goto(`${daemon.url}#/edit`);
-    await drop(page, "Scene.JSON", Buffer.from(`\ufeff${scene.replaceAll("\n", "\r\n")}`));
-    await shows(page, ".size", "Cells1,000");
-    await drop(page, "photo.jpg", Buffer.from("JFIF"));
-    await says(page, "photo.jpg: Drench reads meshes as OBJ or STL");
-    await drop(page, "old.json", Buffer.from('{"name": "é"}', "latin1"));
-    await says(page, /old\.json: .*UTF-8/);
-    await drop(page, "torn.obj", Buffer.from("v 0 0 0\nf 1 2 3\n"));
-    await press(page, "Add as obstacle");
-    await shows(page, ".findings", /obstacles\/torn.*line 2/);
-    await page.getByLabel("The scene's JSON").press("ControlOrMeta+z");
-    assert.equal(await textOn(page), scene);
-
-    await drop(page, "My rämp (1).obj", Buffer.from(RAMP));
-    await press(page, "Add as cloth");
-    await shows(page, ".size", "Cloth vertices3");
-    assert.equal(await page.locator(".cm-activeLine").textContent(), "  }");
-    const { file } = JSON.parse(await textOn(page)).cloths.My_ramp_1.shape;
-    assert.equal(await (await fetch(`${daemon.url}v1/assets/${file}`)).text(), RAMP);
   },
   { ...REFUSALS, webgl: false },
 );

@@ -24,6 +24,12 @@ export function assetNameOf(fileName: string): string {
   return `${plainStem(fileName)}-${hash.toString(36)}${/\.\w{1,8}$/.exec(fileName)?.[0] ?? ""}`;
 }
 
+/** The name for a second, third or later asset from files of one name, as in "ramp-2.obj". */
+export function numberedName(asset: string, number: number): string {
+  const ending = /\.\w{1,8}$/.exec(asset)?.[0] ?? "";
+  return `${asset.slice(0, asset.length - ending.length).slice(0, 100)}-${number}${ending}`;
+}
+
 /** Adds a last entry to an object, and leaves the rest of the text as it was typed. */
 function addition(tree: JsonTree, keys: string[], key: string, value: unknown): Change {
   const object = tree.at(keys);
@@ -50,10 +56,11 @@ export function meshAddition(
   role: Role,
   fileName: string,
   bounds: Box3,
+  asset: string,
 ): Change & { isMoved: boolean } {
   const scene = tree.isJob ? ["scene"] : [];
   const placement = placementOf(bounds, domainOf(tree, scene), role);
-  const thing = { shape: { type: "mesh", file: assetNameOf(fileName), ...placement } };
+  const thing = { shape: { type: "mesh", file: asset, ...placement } };
   const stem = plainStem(fileName);
   let name = stem;
   for (let copy = 2; tree.at([...scene, role, name]); copy++) name = `${stem}_${copy}`;

@@ -1,0 +1,27 @@
+/** The words of a mesh file that is text. */
+
+import { decodeText } from "../text";
+
+/** A file is decoded in pieces of about this size, since it may be longer than the longest string. */
+const PIECE_BYTES = 1 << 20;
+export const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
+
+export const NO_FACES = "It has no faces: points and lines alone make no surface.";
+
+/** Gives the words of each line that has any, up to a #. The Ctrl-Z that ends some files counts as a blank. */
+export function* linesOf(content: Uint8Array): Generator<[string, ...string[]]> {
+  for (let start = 0, end = 0; start < content.length; start = end) {
+    end = Math.min(start + PIECE_BYTES, content.length);
+    while (end < content.length && content[end] !== LINE_FEED && content[end] !== CARRIAGE_RETURN) end++;
+    const piece = decodeText(content.subarray(start, end), { fatal: false }).replaceAll("\x1a", " ");
+    for (const line of piece.split(/[\r\n]+/)) {
+      const [first, ...rest] = line.split("#", 1)[0]?.match(/\S+/g) ?? [];
+      if (first) yield [first, ...rest];
+    }
+  }
+}
+
+/** Some programs write decimal commas. */
+export function numberOf(word: string | undefined): number {
+  return Number(word?.replace(",", "."));
+}
