@@ -16,8 +16,18 @@ export function recall(name: string): string | null {
   return refused.get(name) ?? null;
 }
 
-/** null forgets. */
-export function remember(name: string, text: string | null): void {
+/** The names that start with `prefix`, of the texts that outlast the page. */
+export function rememberedNames(prefix: string): string[] {
+  try {
+    const names = Object.keys(localStorage).map((key) => /^drench (.*) for \S*$/s.exec(key)?.[1] ?? "");
+    return [...new Set(names)].filter((name) => name.startsWith(prefix) && localStorage.getItem(keyOf(name)) !== null);
+  } catch {
+    return [];
+  }
+}
+
+/** null forgets. False if the browser refuses, so that the text lasts only as long as the page. */
+export function remember(name: string, text: string | null): boolean {
   try {
     if (text === null) localStorage.removeItem(keyOf(name));
     else localStorage.setItem(keyOf(name), text);
@@ -25,4 +35,5 @@ export function remember(name: string, text: string | null): void {
   } catch {
     refused.set(name, text);
   }
+  return !refused.has(name);
 }

@@ -3,6 +3,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import type { ChangeSet } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { element } from "../dom";
 import { assistance } from "./assistance";
@@ -12,13 +13,22 @@ import type { Span } from "./tree";
 import { typingOverSelection } from "./typing";
 import { wrapping } from "./wrapping";
 
+function replacesAll(changes: ChangeSet): boolean {
+  let replaced = 0;
+  changes.iterChangedRanges((from, to) => {
+    replaced += to - from;
+  });
+  return replaced === changes.length;
+}
+
 /** The editor of a scene's JSON. */
 export class Code {
   readonly root = element("div", "code");
   schema?: Schema;
   private readonly view: EditorView;
 
-  constructor(text: string, changed: () => void, run: () => void) {
+  /** `changed` hears whether the whole text was replaced, as by a file, by a paste over all of it, or by undoing those. */
+  constructor(text: string, changed: (isWhole: boolean) => void, run: () => void) {
     const runKey = {
       key: "Mod-Enter",
       run: () => {
@@ -40,7 +50,7 @@ export class Code {
         theme,
       ],
       EditorView.contentAttributes.of({ "aria-label": "The scene's JSON" }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
+      EditorView.updateListener.of(({ docChanged, changes }) => docChanged && changed(replacesAll(changes))),
     ];
     // The page may have no <style>. In a shadow root, CodeMirror uses constructed style sheets instead.
     const shadow = this.root.attachShadow({ mode: "open" });

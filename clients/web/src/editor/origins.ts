@@ -1,11 +1,12 @@
 /** The texts that the editor starts from. */
 
+import { editorAddress } from "../addresses";
 import { getJson, getText } from "../api/client";
 import { examplePath, sessionPath } from "../api/routes";
 import { pretty } from "./pretty";
 
 export interface Origin {
-  /** Its draft is kept under this name. */
+  /** The key and the value that ask for it in the editor's address, as in "scene tarp". Stored drafts have it. */
   name: string;
   fetch(signal: AbortSignal): Promise<string>;
 }
@@ -45,4 +46,11 @@ export function originOf(query: URLSearchParams): Origin {
   }
   const isSweep = query.get("new") === "sweep";
   return { name: isSweep ? "new sweep" : "new scene", fetch: async () => `${pretty(isSweep ? SWEEP : SCENE)}\n` };
+}
+
+/** The editor's address for the origin of that name, or for a draft of it. */
+export function addressOfOrigin(name: string, draft?: string): string {
+  const [kind, ...words] = name.split(" ");
+  const address = editorAddress(kind === "scene" || kind === "session" ? kind : "new", words.join(" "));
+  return draft === undefined ? address : `${address}&${new URLSearchParams({ draft })}`;
 }
