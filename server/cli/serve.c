@@ -25,8 +25,10 @@ static const cli_flag FLAGS[] = {
     THREADS_FLAG,
     {.name = "--token",
      .value = "T",
-     .help = "what clients must show; beyond loopback, one is made if none is given",
+     .help = "what clients must show; without one, only this user and root are served",
      .variable = "DRENCH_TOKEN"},
+    {.name = "--require-token",
+     .help = "make a token if none is given, as --public-url and a --listen beyond loopback do"},
     {.name = "--public-url",
      .value = "URL",
      .help = "where a proxy shows the daemon, such as https://example.org/drench/",
@@ -73,7 +75,8 @@ static drench_status read_access(const cli_arguments *arguments, access_policy *
     if (status == DRENCH_OK) status = read_lists(arguments, "--allow-host", access_allow_hosts, policy, why);
     if (status == DRENCH_OK) status = read_lists(arguments, "--allow-origin", access_allow_origins, policy, why);
     if (status != DRENCH_OK) return status;
-    return access_settle(policy, cli_value(arguments, "--listen"), cli_value(arguments, "--token"), why);
+    policy->wants_token = cli_value(arguments, "--require-token") != NULL;
+    return access_set_listener(policy, cli_value(arguments, "--listen"), cli_value(arguments, "--token"), why);
 }
 
 /* These two print why and return false if a value is wrong. */
@@ -123,7 +126,7 @@ static void await_signal(const sigset_t *stops) {
     pthread_sigmask(SIG_UNBLOCK, stops, NULL);
 }
 
-static drench_status serve(const server_options *web, const registry_options *work, fault *why) {
+static drench_status serve(const server_options *web, access_policy *policy, const registry_options *work, fault *why) {
     sigset_t stops; /* blocked before any thread starts, so that only sigwait sees them */
     sigemptyset(&stops);
     sigaddset(&stops, SIGINT);
@@ -136,6 +139,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
     assets *store = NULL;
     drench_status status = server_create(web, &front, why);
     if (status == DRENCH_OK) status = registry_open(work, &sessions, why);
+    if (status == DRENCH_OK) status = access_settle(policy, work->data_folder, why);
     if (status == DRENCH_OK) status = assets_open(work->data_folder, sessions, &store, why);
     if (status == DRENCH_OK) registry_start(sessions);
     if (status == DRENCH_OK) status = job_queue_open(sessions, work, &web->scenes, &jobs, why);
@@ -143,7 +147,7 @@ static drench_status serve(const server_options *web, const registry_options *wo
     if (status == DRENCH_OK) {
         log_event("listening", NULL, "%s, with a memory budget of %.0f MB", server_address(front),
                   work->memory_bytes / 1e6);
-        welcome_print(stdout, server_address(front), work->data_folder, web->access);
+        welcome_print(stdout, server_address(front), work->data_folder, policy);
         await_signal(&stops);
     }
     job_queue_halt(jobs);
@@ -170,7 +174,7 @@ static int run_serve(const cli_arguments *arguments) {
         work.data_folder = fallback;
     }
     allow_all_files();
-    return serve(&web, &work, &why) == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);
+    return serve(&web, &policy, &work, &why) == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);
 }
 
 const cli_command serve_command = {

@@ -19,6 +19,12 @@ static void print_first_steps(FILE *out, const char *root, bool needs_token) {
     (void)fprintf(out, "%s%sv1/sessions%s\n\n", quote, root, quote);
 }
 
+/* The token outlasts this run, so a log file that takes it is first closed to other users. */
+static void print_token(FILE *out, const access_policy *policy) {
+    (void)fprintf(out, "Clients need its token, which it keeps in %s\n\n", policy->token_file);
+    if (token_guard_file(fileno(out))) (void)fprintf(out, "  DRENCH_TOKEN=%s\n\n", policy->token);
+}
+
 void welcome_print(FILE *out, const char *listening, const char *data_folder, const access_policy *policy) {
     address place;
     address_parse(listening, &place);
@@ -29,11 +35,7 @@ void welcome_print(FILE *out, const char *listening, const char *data_folder, co
         (void)snprintf(root, sizeof root, "http://%s/", listening);
     (void)fprintf(out, "Drench %s is at %s and keeps its sessions in %s\n\n", DRENCH_VERSION, root, data_folder);
     if (*policy->public_url) (void)fprintf(out, "Others reach it at %s\n\n", policy->public_url);
-    if (policy->made_token)
-        (void)fprintf(out,
-                      "Other machines can reach %s, so it needs a token. This one lasts until the daemon stops;\n"
-                      "set DRENCH_TOKEN to keep one.\n\n  DRENCH_TOKEN=%s\n\n",
-                      listening, policy->token);
+    if (*policy->token_file) print_token(out, policy);
     print_first_steps(out, root, *policy->token);
     (void)fputs("Ctrl-C stops the daemon.\n", out);
     (void)fflush(out);

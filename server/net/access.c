@@ -1,10 +1,14 @@
 #include "net/access.h"
 
 #include "net/address.h"
+#include "net/peer.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { HOST_SIZE = 264 };
+
+static const char TOKEN_FILE[] = "drench-token";
 
 /* HOST or HOST:PORT, in characters that are safe in a URL. */
 static bool parse_host(const char *text, address *out) {
@@ -83,12 +87,23 @@ drench_status access_set_public_url(access_policy *policy, const char *url, faul
     return allow_host(policy, host, why);
 }
 
-drench_status access_settle(access_policy *policy, const char *listen, const char *token, fault *why) {
+drench_status access_set_listener(access_policy *policy, const char *listen, const char *token, fault *why) {
     address place;
     policy->is_beyond_loopback = !address_parse(listen, &place) || !place.is_loopback;
-    if (token) return token_accept(token, policy->token, why);
-    policy->made_token = policy->is_beyond_loopback;
-    return policy->made_token ? token_make(policy->token, why) : DRENCH_OK;
+    return token ? token_accept(token, policy->token, why) : DRENCH_OK;
+}
+
+/* A proxy, and a browser that any page may direct at us, connect as one user on behalf of everybody. */
+static bool serves_the_world(const access_policy *policy) {
+    return policy->is_beyond_loopback || *policy->public_url || http_lists(policy->hosts, "*") ||
+           http_lists(policy->origins, "*");
+}
+
+drench_status access_settle(access_policy *policy, const char *data_folder, fault *why) {
+    if (*policy->token || (!policy->wants_token && !serves_the_world(policy) && peer_can_tell_users()))
+        return DRENCH_OK;
+    drench_status status = folder_join(policy->token_file, data_folder, TOKEN_FILE, why);
+    return status == DRENCH_OK ? token_keep(policy->token_file, policy->token, why) : status;
 }
 
 /* ---- Requests ---- */
@@ -129,8 +144,34 @@ bool access_allows(const access_policy *policy, http_request *request, http_repl
     return true;
 }
 
+static http_reply refuse_stranger(const char *cause) {
+    return http_problem(403,
+                        "this daemon has no token, so it serves only the user who started it and root, and %s. To "
+                        "share it, start it with a token in DRENCH_TOKEN, or with --require-token to have one made; "
+                        "clients then send \"Authorization: Bearer TOKEN\"",
+                        cause);
+}
+
+static bool is_own_user(const http_request *request, http_reply *refusal) {
+    uid_t user = 0;
+    fault why;
+    drench_status status = peer_find_user(request->socket, &user, &why);
+    if (status == DRENCH_NOT_FOUND)
+        *refusal = refuse_stranger(why.message);
+    else if (status != DRENCH_OK)
+        *refusal = http_problem(503, "%s", why.message);
+    else if (user != 0 && user != geteuid())
+        *refusal = refuse_stranger("this request is from another user");
+    else if (request->is_forwarded)
+        *refusal = refuse_stranger("a proxy has forwarded this request for someone unknown");
+    else
+        return true;
+    return false;
+}
+
 bool access_authorizes(const access_policy *policy, const http_request *request, http_reply *refusal) {
-    token_verdict verdict = *policy->token ? token_judge(policy->token, request) : TOKEN_RIGHT;
+    if (!*policy->token) return is_own_user(request, refusal);
+    token_verdict verdict = token_judge(policy->token, request);
     if (verdict == TOKEN_RIGHT) return true;
     http_reply problem = verdict == TOKEN_WRONG
                              ? http_problem(401, "the token is wrong")

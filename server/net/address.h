@@ -9,16 +9,18 @@
 
 enum { ADDRESS_SIZE = 64 };
 
+typedef union {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+} socket_address;
+
 typedef struct {
-    bool is_loopback; /* localhost, 127.x.x.x or [::1] */
-    bool is_wildcard; /* 0.0.0.0 or [::] */
-    int host_length;  /* of the text before the port */
-    int port;         /* -1 if none is given */
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } socket; /* its family is AF_UNSPEC unless the host is localhost or an IP address */
+    bool is_loopback;      /* localhost, 127.x.x.x or [::1] */
+    bool is_wildcard;      /* 0.0.0.0 or [::] */
+    int host_length;       /* of the text before the port */
+    int port;              /* -1 if none is given */
+    socket_address socket; /* its family is AF_UNSPEC unless the host is localhost or an IP address */
 } address;
 
 /* False unless `text` is a host, and perhaps a colon and a port from 0 to 65535. */

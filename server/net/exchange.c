@@ -178,6 +178,7 @@ static void read_head(const exchange_host *host, struct MHD_Connection *connecti
     request->authorization = header(connection, "Authorization");
     if (strcmp(request->method, "OPTIONS") == 0)
         request->preflight_method = header(connection, "Access-Control-Request-Method");
+    request->is_forwarded = header(connection, "Forwarded") || header(connection, "X-Forwarded-For");
     request->accept = header(connection, "Accept");
     request->upgrade = header(connection, "Upgrade");
     request->websocket_key = header(connection, "Sec-WebSocket-Key");

@@ -1,6 +1,7 @@
 #include "net/http.h"
 
 #include "net/document.h"
+#include "record/system_fault.h"
 #include "session/log.h"
 
 #include <microhttpd.h>
@@ -104,10 +105,12 @@ http_reply http_stopping(void) {
 }
 
 http_reply http_fault(const fault *why) {
-    if (why->status == DRENCH_NOT_FOUND) return http_problem(404, "%s", why->message);
-    if (why->status == DRENCH_NO_MEMORY) return http_problem(503, "%s", why->message);
-    log_event("error", NULL, "%s", why->message);
-    return http_problem(500, "%s", why->message);
+    unsigned status = system_fault_is_full_disk(why)    ? 507
+                      : why->status == DRENCH_NOT_FOUND ? 404
+                      : why->status == DRENCH_NO_MEMORY ? 503
+                                                        : 500;
+    if (status == 500 || status == 507) log_event("error", NULL, "%s", why->message);
+    return http_problem(status, "%s", why->message);
 }
 
 http_reply http_with_header(http_reply reply, const char *name, const char *value) {

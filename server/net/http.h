@@ -38,6 +38,7 @@ typedef struct {
     const char *origin, *authorization, *preflight_method, *accept;               /* NULL if absent */
     const char *upgrade, *websocket_key, *websocket_version, *websocket_protocol; /* likewise */
     const char *if_match, *if_none_match, *if_unmodified_since;                   /* likewise */
+    bool is_forwarded; /* a proxy says that it sends the request for another */
     const char *body;
     size_t body_size;
     asset_draft *upload; /* the body, for a route that takes an asset */
@@ -104,7 +105,7 @@ http_reply http_problem(unsigned status, const char *format, ...) __attribute__(
 /* 503, with that `type`: the same request may succeed once the daemon is back. */
 http_reply http_stopping(void);
 
-/* 404 for DRENCH_NOT_FOUND, 503 for DRENCH_NO_MEMORY, and otherwise 500, which is logged. */
+/* 507 for a full disk, 404 for DRENCH_NOT_FOUND, 503 for DRENCH_NO_MEMORY, and otherwise 500. It logs 507 and 500. */
 http_reply http_fault(const fault *why);
 
 http_reply http_with_header(http_reply reply, const char *name, const char *value);

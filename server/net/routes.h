@@ -16,7 +16,7 @@ struct route {
     bool takes_body;
     bool takes_asset;                 /* its body goes to the disk, as the request's `upload` */
     bool has_tags;                    /* its target has an ETag, so the handler judges the request's conditions */
-    bool is_open;                     /* it needs no token */
+    bool is_open;                     /* anyone may ask for it */
     bool shows_session;               /* the session's embed key, as the query's `key`, does in place of the token */
     bool (*exists)(const char *name); /* narrows what its {word} matches; or NULL */
 };

@@ -9,7 +9,7 @@ typedef struct server server;
 
 typedef struct {
     const char *listen;          /* HOST:PORT */
-    const access_policy *access; /* borrowed, and settled for that address */
+    const access_policy *access; /* borrowed; settled for that address before server_start */
     int max_connections;         /* not counting viewers */
     int max_viewers;             /* of all sessions */
     int timeout_seconds;         /* for a client that is silent or slow */

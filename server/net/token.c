@@ -1,9 +1,15 @@
 #include "net/token.h"
 
+#include "record/system_fault.h"
+#include "record/whole_file.h"
+
 #include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <libwebsockets.h>
 #include <string.h>
-#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char SPACE[] = " \t\r\n", SCHEME[] = "Bearer ", PROTOCOL_PREFIX[] = "bearer.";
 
@@ -19,12 +25,44 @@ drench_status token_accept(const char *given, char out[TOKEN_SIZE], fault *why) 
     return DRENCH_OK;
 }
 
-drench_status token_make(char out[TOKEN_SIZE], fault *why) {
-    unsigned char bits[24];
-    if (getrandom(bits, sizeof bits, 0) != sizeof bits)
-        return fault_set(why, DRENCH_IO, "cannot make a token: %s", strerror(errno));
-    for (size_t i = 0; i < sizeof bits; i++) (void)snprintf(out + 2 * i, 3, "%02x", bits[i]);
-    return DRENCH_OK;
+bool token_guard_file(int descriptor) {
+    const mode_t others = S_IRWXG | S_IRWXO;
+    struct stat found;
+    return fstat(descriptor, &found) == 0 &&
+           (!S_ISREG(found.st_mode) || !(found.st_mode & others) || fchmod(descriptor, found.st_mode & S_IRWXU) == 0);
+}
+
+static drench_status make_token(const char *path, char out[TOKEN_SIZE], fault *why) {
+    uint64_t bits[3];
+    if (getentropy(bits, sizeof bits) != 0) return system_fault(why, errno, "cannot make a token");
+    (void)snprintf(out, TOKEN_SIZE, "%016" PRIx64 "%016" PRIx64 "%016" PRIx64, bits[0], bits[1], bits[2]);
+    whole_file file;
+    drench_status status = whole_file_begin(&file, path, why);
+    if (status != DRENCH_OK) return status;
+    if (token_guard_file(fileno(file.stream)))
+        (void)fprintf(file.stream, "%s\n", out);
+    else
+        status = system_fault(why, errno, "cannot keep other users out of %s", path);
+    return whole_file_settle(&file, status, why);
+}
+
+/* A restore from a backup, or a Kubernetes volume's fsGroup, can widen the file's mode. */
+static drench_status read_token(int descriptor, const char *path, char out[TOKEN_SIZE], fault *why) {
+    char text[2 * TOKEN_SIZE] = "";
+    if (!token_guard_file(descriptor)) return system_fault(why, errno, "cannot keep other users out of %s", path);
+    ssize_t length = read(descriptor, text, sizeof text - 1);
+    if (length < 0) return system_fault(why, errno, "cannot read %s", path);
+    if (strlen(text) == (size_t)length && token_accept(text, out, why) == DRENCH_OK) return DRENCH_OK;
+    return fault_set(why, DRENCH_INVALID, "%s does not hold a token: delete it, and the daemon makes a new one", path);
+}
+
+drench_status token_keep(const char *path, char out[TOKEN_SIZE], fault *why) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno == ENOENT ? make_token(path, out, why) : system_fault(why, errno, "cannot read %s", path);
+    drench_status status = read_token(descriptor, path, out, why);
+    close(descriptor);
+    return status;
 }
 
 bool token_matches(const char *secret, const char *shown, size_t length) {

@@ -9,8 +9,12 @@ enum { TOKEN_SIZE = 512 };
 /* Copies a token as a user gave it, less the white space around it. DRENCH_INVALID if no header could carry it. */
 drench_status token_accept(const char *given, char out[TOKEN_SIZE], fault *why);
 
-/* 192 random bits. */
-drench_status token_make(char out[TOKEN_SIZE], fault *why);
+/* Reads the token from that file or, if there is none, stores 192 random bits there. Only its owner may read the file.
+ * The caller holds the lock on its folder. */
+drench_status token_keep(const char *path, char out[TOKEN_SIZE], fault *why);
+
+/* Takes away all access to an open file but its owner's. False, with errno, if it cannot. */
+bool token_guard_file(int descriptor);
 
 /* Its time does not depend on where the two differ. Nothing matches an empty secret. */
 bool token_matches(const char *secret, const char *shown, size_t length);

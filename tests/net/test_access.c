@@ -1,9 +1,11 @@
-/* The decisions about hosts, origins and tokens. Nothing here opens a socket. */
+/* The decisions about hosts, origins and tokens. */
 #include "cli/welcome.h"
 #include "support/expect.h"
 #include "support/workspace.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static access_policy policy;
 static http_request request;
@@ -11,7 +13,8 @@ static fault why;
 
 static void settle(const char *listen, const char *token) {
     policy = (access_policy){0};
-    assert_int_equal(access_settle(&policy, listen, token, &why), DRENCH_OK);
+    assert_int_equal(access_set_listener(&policy, listen, token, &why), DRENCH_OK);
+    assert_int_equal(access_settle(&policy, ".", &why), DRENCH_OK);
 }
 
 static bool allows(const char *host, const char *origin) {
@@ -28,11 +31,10 @@ static token_verdict judge(const char *authorization, const char *protocols) {
 }
 
 static bool welcome_mentions(const char *listening, const char *part) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = fopen("welcome.log", "we");
     welcome_print(out, listening, "data", &policy);
     fclose(out);
+    char *text = workspace_read("welcome.log", NULL);
     bool found = strstr(text, part);
     free(text);
     return found;
@@ -88,6 +90,7 @@ TEST(beyond_loopback_a_token_is_made_and_printed) {
         assert_int_equal(strlen(policy.token), 48);
         assert_string_not_equal(policy.token, previous);
         memcpy(previous, policy.token, sizeof previous);
+        assert_int_equal(unlink("drench-token"), 0);
         assert_true(welcome_mentions(addresses[i], policy.token));
         assert_true(welcome_mentions(addresses[i], i < 2 ? "http://localhost:8080/" : "http://192.0.2.1:8080/"));
         assert_true(allows("any.example", "http://any.example"));
@@ -98,6 +101,48 @@ TEST(beyond_loopback_a_token_is_made_and_printed) {
     assert_false(welcome_mentions("0.0.0.0:8080", "chosen-token"));
     settle("[::1]:8080", NULL);
     assert_string_equal(policy.token, "");
+}
+
+TEST(whatever_opens_the_daemon_to_the_world_makes_a_token) {
+    const struct {
+        drench_status (*open)(access_policy *, const char *, fault *);
+        const char *value;
+        size_t token_length;
+    } cases[] = {{access_set_public_url, "https://sim.example", 48},
+                 {access_allow_hosts, "sim.example,*", 48},
+                 {access_allow_origins, "*", 48},
+                 {access_allow_hosts, "sim.example", 0},
+                 {access_allow_origins, "http://localhost:3000", 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        settle("127.0.0.1:8080", NULL);
+        assert_int_equal(cases[i].open(&policy, cases[i].value, &why), DRENCH_OK);
+        assert_int_equal(access_settle(&policy, ".", &why), DRENCH_OK);
+        assert_int_equal(strlen(policy.token), cases[i].token_length);
+    }
+}
+
+static mode_t mode_of(const char *path) {
+    struct stat found;
+    assert_int_equal(stat(path, &found), 0);
+    return found.st_mode & ALLPERMS;
+}
+
+TEST(a_kept_token_is_private_wherever_it_is_written) {
+    umask(022);
+    settle("0.0.0.0:8080", NULL);
+    assert_int_equal(mode_of("drench-token"), 0600);
+    workspace_write("drench-token", "typed-by-hand\r\n");
+    assert_int_equal(chmod("drench-token", 0664), 0);
+    settle("0.0.0.0:8080", NULL);
+    assert_string_equal(policy.token, "typed-by-hand");
+    assert_int_equal(mode_of("drench-token"), 0600);
+    assert_true(welcome_mentions("0.0.0.0:8080", "DRENCH_TOKEN=typed-by-hand\n"));
+    assert_int_equal(mode_of("welcome.log"), 0600);
+
+    workspace_write("drench-token", "");
+    policy = (access_policy){.wants_token = true};
+    assert_int_equal(access_settle(&policy, ".", &why), DRENCH_INVALID);
+    assert_mentions(why.message, "drench-token does not hold a token");
 }
 
 TEST(only_the_whole_token_passes) {
@@ -112,7 +157,7 @@ TEST(only_the_whole_token_passes) {
     assert_int_equal(judge(NULL, "drench, bearer.czMv"), TOKEN_WRONG);
     assert_int_equal(judge(NULL, "drench, bearer."), TOKEN_WRONG);
     assert_false(token_matches("", "", 0));
-    assert_int_equal(access_settle(&policy, "127.0.0.1:0", " ", &why), DRENCH_INVALID);
+    assert_int_equal(access_set_listener(&policy, "127.0.0.1:0", " ", &why), DRENCH_INVALID);
 }
 
 int main(void) {
@@ -120,7 +165,9 @@ int main(void) {
         cmocka_unit_test(only_the_daemon_s_own_origin_is_allowed),
         cmocka_unit_test(more_hosts_and_origins_can_be_allowed_as_people_type_them),
         cmocka_unit_test(a_public_url_is_the_root_and_allows_its_host_and_origin),
-        cmocka_unit_test(beyond_loopback_a_token_is_made_and_printed),
+        workspace_test(beyond_loopback_a_token_is_made_and_printed),
+        workspace_test(whatever_opens_the_daemon_to_the_world_makes_a_token),
+        workspace_test(a_kept_token_is_private_wherever_it_is_written),
         cmocka_unit_test(only_the_whole_token_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,12 @@
-/* The token, other origins and embed keys, in the real daemon. */
+/* Other users, the token, other origins and embed keys, in the real daemon. */
 #include "net/routes.h"
 #include "support/expect.h"
 #include "support/service.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/fsuid.h>
+#include <unistd.h>
 
 #define TOKEN "the-test-s-token"
 static const char BEARER[] = "Authorization: Bearer " TOKEN "\r\n";
@@ -73,6 +76,66 @@ TEST(an_embed_key_opens_one_session_s_picture_and_nothing_else) {
     web_expect(200, "GET", page, NULL);
 }
 
+/* A socket belongs to the file-system uid of the thread that made it. */
+static void connect_as(uid_t user) { setfsuid(user); }
+
+TEST(without_a_token_another_user_gets_only_health_the_dashboard_and_embeds) {
+    if (geteuid() != 0) skip(); /* only root can be another user */
+    service_start(NULL);
+    const web_answer *made = create();
+    const char *id = web_string(made, "id"), *page = web_format("/%s", web_string(made, "links.embed"));
+    const char *stream = web_format("/v1/sessions/%s/stream", id);
+    connect_as(4242);
+    for (const route *row = ROUTES; row->method; row++)
+        if (!is_public(row))
+            assert_mentions(web_problem(web_ask(row->method, path_of(row, id), BEARER, NULL), 403), "DRENCH_TOKEN");
+    web_problem(web_handshake(web_connect(), stream, ""), 403);
+    web_expect(200, "GET", "/healthz", NULL);
+    web_expect(200, "GET", "/", NULL);
+    web_expect(200, "GET", page, NULL);
+    web_close(web_open_stream(web_format("%s%s", stream, strchr(page, '?'))));
+    service_signal(SIGSTOP); /* so that the socket is closed, and shown as root's, when the request is read */
+    int hasty = web_connect();
+    web_send(hasty, web_format("DELETE /v1/sessions/%s HTTP/1.1\r\nHost: localhost\r\n\r\n", id));
+    web_close(hasty);
+    service_signal(SIGCONT);
+    connect_as(0);
+    eventually(strstr(web_expect(200, "GET", "/metrics", NULL)->body,
+                      "method=\"DELETE\",route=\"/v1/sessions/{id}\",code=\"403\"} 2\n"));
+    web_expect(200, "GET", web_format("/v1/sessions/%s", id), NULL);
+}
+
+static int leave_as_root(void **state) {
+    connect_as(geteuid());
+    return service_leave(state);
+}
+
+TEST(without_a_token_a_proxy_does_not_lend_its_user_to_others) {
+    service_start(NULL);
+    web_expect(200, "GET", "/v1/sessions", NULL);
+    assert_mentions(web_problem(web_ask("GET", "/v1/sessions", "X-Forwarded-For: 192.0.2.7\r\n", NULL), 403), "proxy");
+    web_problem(web_ask("GET", "/v1/sessions", "Forwarded: for=192.0.2.7\r\n", NULL), 403);
+}
+
+TEST(a_token_that_the_daemon_made_lasts_across_restarts) {
+    service_start_with("--public-url", "https://sim.example/");
+    char *line = workspace_read("data/drench-token", NULL);
+    const char *token = web_format("%.*s", (int)strcspn(line, "\n"), line);
+    free(line);
+    assert_mentions(service_welcome(), web_format("DRENCH_TOKEN=%s\n", token));
+    web_expect(401, "GET", "/v1/sessions", NULL);
+    service_signal(SIGKILL);
+    assert_null(strstr(service_wait()->err, token));
+    service_start_with("--require-token");
+    web_expect(401, "GET", "/v1/sessions", NULL);
+    const char *bearer = web_format("Authorization: Bearer %s\r\n", token);
+    assert_int_equal(web_ask("GET", "/v1/sessions", bearer, NULL)->status, 200);
+    service_signal(SIGKILL);
+    service_wait();
+    service_start_with("--require-token", "--token", TOKEN);
+    web_problem(web_ask("GET", "/v1/sessions", bearer, NULL), 401);
+}
+
 static bool may_be_framed(const char *path) {
     return !strstr(web_header(web_ask("GET", path, "", NULL), "Content-Security-Policy"), "frame-ancestors 'none'");
 }
@@ -106,6 +169,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         service_own_test(everything_but_health_and_the_dashboard_needs_the_token),
         service_own_test(an_embed_key_opens_one_session_s_picture_and_nothing_else),
+        cmocka_unit_test_setup_teardown(without_a_token_another_user_gets_only_health_the_dashboard_and_embeds,
+                                        workspace_enter, leave_as_root),
+        service_own_test(without_a_token_a_proxy_does_not_lend_its_user_to_others),
+        service_own_test(a_token_that_the_daemon_made_lasts_across_restarts),
         service_own_test(only_the_embed_page_may_be_framed_even_without_a_token),
         service_own_test(an_allowed_origin_may_read_the_answers),
     };
