@@ -106,9 +106,10 @@ browserTest(
     await press(page, "Revert");
     assert.equal(await textOn(page), original);
     await write(page, named("Under a file"));
-    await drop(page, "scene.json", named("Under a paste"));
+    await drop(page, "scene.json", `${named("Under a paste")}\n`);
     await shows(page, ".toast", "Opened scene.json");
-    await write(page, named("Pasted"));
+    await codeOn(page).press("Shift+End"); // All but the line's end.
+    await page.keyboard.insertText(named("Pasted"));
     await page.reload();
     await lists(page, ["Reverted", "Under a file", "Under a paste", "Pasted"]);
     for (const title of ["Under a file", "Reverted"]) assert.equal(await openDraft(page, title), named(title));

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import type { ChangeSet } from "@codemirror/state";
+import type { ChangeSet, Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { element } from "../dom";
 import { assistance } from "./assistance";
@@ -13,12 +13,13 @@ import type { Span } from "./tree";
 import { typingOverSelection } from "./typing";
 import { wrapping } from "./wrapping";
 
-function replacesAll(changes: ChangeSet): boolean {
-  let replaced = 0;
-  changes.iterChangedRanges((from, to) => {
-    replaced += to - from;
+/** Blanks do not count, since a selection with the mouse often leaves out the last line's end. */
+function replacesAll(changes: ChangeSet, old: Text): boolean {
+  let isAnyLeft = false;
+  changes.iterGaps((from, _, length) => {
+    isAnyLeft ||= /\S/.test(old.sliceString(from, from + length));
   });
-  return replaced === changes.length;
+  return !isAnyLeft;
 }
 
 /** The editor of a scene's JSON. */
@@ -50,7 +51,9 @@ export class Code {
         theme,
       ],
       EditorView.contentAttributes.of({ "aria-label": "The scene's JSON" }),
-      EditorView.updateListener.of(({ docChanged, changes }) => docChanged && changed(replacesAll(changes))),
+      EditorView.updateListener.of(
+        ({ docChanged, changes, startState }) => docChanged && changed(replacesAll(changes, startState.doc)),
+      ),
     ];
     // The page may have no <style>. In a shadow root, CodeMirror uses constructed style sheets instead.
     const shadow = this.root.attachShadow({ mode: "open" });
