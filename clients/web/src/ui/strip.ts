@@ -11,14 +11,20 @@ export class Strip {
   }
 
   say(words: Child[], ...controls: HTMLElement[]): void {
-    this.root.replaceChildren(element("span", "", ...words), ...controls, this.dismiss);
+    this.show(element("span", "", ...words), element("div", "", ...controls, this.dismiss));
   }
 
   fail(words: string): void {
-    this.root.replaceChildren(withAttributes(element("span", "bad", words), { role: "alert" }), this.dismiss);
+    this.show(withAttributes(element("span", "bad", words), { role: "alert" }), this.dismiss);
   }
 
   remove(): void {
     this.root.remove();
+  }
+
+  /** A long list scrolls. */
+  private show(...parts: HTMLElement[]): void {
+    this.root.replaceChildren(...parts);
+    this.root.scrollIntoView({ block: "nearest" });
   }
 }
