@@ -37,6 +37,7 @@ test("a body reaches curl unchanged, even with a line that would end it", () => 
 
 test("a cell loses the mark that keeps it from being a formula, and no other", () => {
   assert.deepEqual(parseCsv("'=1+1,-3,'tis\n"), [["=1+1", "-3", "'tis"]]);
+  assert.deepEqual(parseCsv(`"a;'=1+1;' ""@b;'tis","' ＝2"\n`), [[`a;=1+1; "@b;'tis`, " ＝2"]]);
 });
 
 test("a table's cells may hold commas, quotes and lines", () => {

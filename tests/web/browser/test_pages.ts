@@ -87,6 +87,23 @@ browserTest(
 );
 
 browserTest(
+  "a job's table shows text as it was typed, and its CSV guards what would be a formula",
+  async (daemon, page) => {
+    const names = ["=1+1", "a;=1+1", '"@b";-c', "1.23456789", MARKUP];
+    await daemon.ask("v1/jobs", {
+      method: "POST",
+      body: JSON.stringify({ scene: lasting(0.1), sweep: { name: names } }),
+    });
+    await page.goto(`${daemon.url}#/jobs`);
+    await page.locator("tbody a").first().click();
+    await shows(page, "td.run", "Run 4");
+    assert.deepEqual(await page.locator("td.parameter").allTextContents(), names);
+    assert.match(String((await savedBy(page, () => press(page, "Download CSV"))).bytes), /"a;'=1\+1"/);
+  },
+  { webgl: false },
+);
+
+browserTest(
   "the token is asked for until it is right, opens the stream and downloads, and is remembered",
   async (daemon, page) => {
     const session = await finished(daemon, lasting(0.1));
