@@ -126,14 +126,13 @@ browserTest(
 browserTest(
   "a user whom the daemon does not serve reads why, on any page",
   async (daemon, page) => {
-    const json = { status: 403, detail: `this daemon serves only its own user: set a token ${MARKUP}` };
-    await page.route("**/v1/**", (route) => route.fulfill({ status: 403, json }));
+    await page.setExtraHTTPHeaders({ "X-Forwarded-For": "127.0.0.1" }); // A proxy's user is unknown to the daemon.
     for (const address of ["", "edit", "sessions/0123456789ab", "jobs"]) {
       await page.goto("about:blank");
       await page.goto(`${daemon.url}#/${address}`);
-      await shows(page, "main.token", `This daemon serves only its own user: set a token ${MARKUP}.`);
+      await shows(page, "main.token", /serves only the user who started it.*DRENCH_TOKEN/);
     }
-    await page.unrouteAll();
+    await page.setExtraHTTPHeaders({});
     await press(page, "Try again");
     await shows(page, ".empty", "No jobs yet");
   },

@@ -21,7 +21,11 @@ export function showTokenForm(body: HTMLElement, retry: () => void): void {
     "form",
     "panel token",
     element("h1", "", "This daemon needs its token"),
-    element("p", "", "It was given as --token or DRENCH_TOKEN, or else the daemon printed it when it started."),
+    element(
+      "p",
+      "",
+      "It was given as --token or DRENCH_TOKEN, or else it is in the file drench-token, in the daemon's data folder.",
+    ),
     notice.root,
     element("label", "", "Token", input),
     element("button", "primary", "Continue"),
