@@ -61,9 +61,9 @@ static int look_up(const socket_address *local, const socket_address *remote, st
     return 0;
 }
 
-/* A socket that its process has closed stays in the table, with no inode and with uid 0, which must not pass for root.
- * One that is listening or still connecting has only taken over the client's port. A client that has shut down its
- * sending side is in one of the FIN_WAIT states, and still has its inode. */
+/* A socket that its process has closed stays in the table, with no inode and soon with uid 0, which must not pass for
+ * root. One that is listening or still connecting has only taken over the client's port. A client that has shut down
+ * its sending side is in one of the FIN_WAIT states, and still has its inode. */
 static bool is_live_client(const struct inet_diag_msg *found) {
     int state = found->idiag_state;
     return found->idiag_inode != 0 && (state == TCP_ESTABLISHED || state == TCP_FIN_WAIT1 || state == TCP_FIN_WAIT2);

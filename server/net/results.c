@@ -3,6 +3,7 @@
 #include "net/encoding.h"
 #include "net/routes.h"
 #include "scene/json_lint.h"
+#include "session/stats_stream.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,17 +56,29 @@ http_reply results_scene(const http_request *request) {
     return http_json_text(200, text);
 }
 
-static drench_status print_stats(const void *context, FILE *out, fault *why) {
-    const http_request *request = context;
-    return session_write_stats(request->subject, query_is(request, "format", "csv") ? STATS_CSV : STATS_JSON, out, why);
+static ssize_t read_stats(void *stream, char *buffer, size_t room) {
+    size_t size = 0;
+    if (stats_stream_read(stream, buffer, room, &size, &(fault){0}) != DRENCH_OK) return HTTP_READ_FAILED;
+    return size > 0 ? (ssize_t)size : HTTP_READ_END;
 }
 
-/* The whole answer is made before any is sent, so that a slow client never keeps the recording open. */
+static void close_stats(void *stream) { stats_stream_close(stream); }
+
 http_reply results_stats(const http_request *request) {
     if (!session_manifest(request->subject)->recorded)
         return http_problem(409, "the session is not recorded, so it keeps no stats; each frame carries its own");
-    return http_print(query_is(request, "format", "csv") ? HTTP_CSV : "application/json", "the stats", print_stats,
-                      request);
+    bool is_csv = query_is(request, "format", "csv");
+    stats_stream *stream = NULL;
+    fault why;
+    if (stats_stream_open(request->subject, is_csv ? STATS_CSV : STATS_JSON, http_client(request), &stream, &why) !=
+        DRENCH_OK)
+        return why.status == DRENCH_CANCELLED ? control_refuse(&why) : http_fault(&why);
+    return (http_reply){.status = 200,
+                        .content_type = is_csv ? HTTP_CSV : "application/json",
+                        .size = HTTP_SIZE_UNKNOWN,
+                        .read = read_stats,
+                        .release = close_stats,
+                        .owner = stream};
 }
 
 /* ---- The list of edits ---- */

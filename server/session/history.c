@@ -1,7 +1,6 @@
 /* Reading what a session has made, from memory or from its recording. */
 #include "session/owner.h"
 
-#include "record/stats_csv.h"
 #include "session/replay.h"
 
 #include <inttypes.h>
@@ -96,27 +95,4 @@ drench_status session_read_meshes(session *shared, char **out, fault *why) {
         *out = strdup(shared->meshes_json);
     }
     return *out ? DRENCH_OK : fault_no_memory(why, "the obstacles' meshes");
-}
-
-static drench_status write_stats_array(recording *file, FILE *out, fault *why) {
-    int64_t frames = recording_progress_of(file).frames;
-    (void)fputc('[', out);
-    for (int64_t number = 0; number < frames; number++) {
-        char *stats = NULL;
-        drench_status status = recording_read_stats(file, number, &stats, why);
-        if (status != DRENCH_OK) return status;
-        (void)fprintf(out, "%s\n%s", number ? "," : "", stats);
-        free(stats);
-    }
-    (void)fputs("\n]\n", out);
-    return DRENCH_OK;
-}
-
-drench_status session_write_stats(session *shared, stats_format format, FILE *out, fault *why) {
-    recording *file = NULL;
-    drench_status status = session_open_recording(shared, &file, why);
-    if (status != DRENCH_OK) return status;
-    status = format == STATS_CSV ? stats_csv_write(file, out, why) : write_stats_array(file, out, why);
-    session_close_recording(shared);
-    return status;
 }

@@ -93,11 +93,6 @@ drench_status session_read_meshes(session *shared, char **out, fault *why);
 /* The resolved scene as JSON, with every edit made. The caller frees *out. */
 drench_status session_read_scene(session *shared, char **out, fault *why);
 
-typedef enum { STATS_JSON, STATS_CSV } stats_format;
-
-/* The stats of every frame so far, of a recorded session. The caller checks `out` for write errors. */
-drench_status session_write_stats(session *shared, stats_format format, FILE *out, fault *why);
-
 /* Lends the recording of a recorded session, with every frame so far, until session_close_recording. Only a success
  * needs that. The run may go on adding to it, and deleting the session does not wait. */
 drench_status session_open_recording(session *shared, recording **out, fault *why);

@@ -98,6 +98,7 @@ TEST(without_a_token_another_user_gets_only_health_the_dashboard_and_embeds) {
     int hasty = web_connect();
     web_send(hasty, web_format("DELETE /v1/sessions/%s HTTP/1.1\r\nHost: localhost\r\n\r\n", id));
     web_close(hasty);
+    usleep(250000); /* it keeps its uid until its FIN is acknowledged, which may be delayed by 200 ms */
     service_signal(SIGCONT);
     connect_as(0);
     eventually(strstr(web_expect(200, "GET", "/metrics", NULL)->body,

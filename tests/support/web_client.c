@@ -104,6 +104,22 @@ const char *web_header(const web_answer *answer, const char *name) {
     return web_format("%.*s", (int)strcspn(value, "\r"), value);
 }
 
+/* RFC 9112, section 7.1. */
+static void read_chunks(int connection, web_answer *answer) {
+    for (size_t size = 1; size > 0;) {
+        char line[20] = "";
+        answer->is_cut_off = recv(connection, line, 1, MSG_PEEK) == 0;
+        if (answer->is_cut_off) return;
+        for (size_t length = 0; !strchr(line, '\n'); length++) {
+            assert_true(length < sizeof line - 1);
+            read_exactly(connection, line + length, 1);
+        }
+        size = strtoull(line, NULL, 16);
+        read_more_body(connection, answer, size);
+        read_exactly(connection, line, 2);
+    }
+}
+
 static const web_answer *receive_answer(int connection, bool has_body) {
     web_answer *answer = new_answer();
     for (size_t length = 0; length < 4 || strcmp(answer->head + length - 4, "\r\n\r\n") != 0; length++) {
@@ -112,6 +128,7 @@ static const web_answer *receive_answer(int connection, bool has_body) {
     }
     answer->status = (int)strtol(answer->head + strlen("HTTP/1.1 "), NULL, 10);
     read_more_body(connection, answer, has_body ? strtoull(web_header(answer, "Content-Length"), NULL, 10) : 0);
+    if (has_body && *web_header(answer, "Transfer-Encoding")) read_chunks(connection, answer);
     if (strstr(web_header(answer, "Content-Type"), "json")) answer->json = cJSON_Parse(answer->body);
     return answer;
 }
@@ -145,6 +162,7 @@ const web_answer *web_expect(int status, const char *method, const char *path, c
     const web_answer *answer = web_ask(method, path, "", body);
     if (answer->status != status)
         fail_msg("%s %s gave %d, not %d: %s", method, path, answer->status, status, answer->body);
+    assert_false(answer->is_cut_off);
     if (status >= 400) web_problem(answer, status);
     return answer;
 }

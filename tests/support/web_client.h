@@ -13,7 +13,8 @@ typedef struct {
     char head[4096];
     char *body; /* with a terminator after it */
     size_t size;
-    cJSON *json; /* NULL if the body is not JSON */
+    bool is_cut_off; /* the server closed the connection before a chunked body's end */
+    cJSON *json;     /* NULL if the body is not JSON */
 } web_answer;
 
 enum { WEB_TEXT = 1, WEB_BINARY = 2, WEB_CLOSE = 8 };
