@@ -42,7 +42,8 @@ lint-api: $(LINTERS)
 	$(if $(call files_like,-path api/openapi.json),REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true \
 	    .ci/node_modules/.bin/redocly lint --config=.ci/redocly.yaml --format=stylish api/openapi.json)
 
-lint-layers: $(ENGINE_OBJECTS)
+# The JSON parser is in base for the layers above the world. If a world called it, the check would say so.
+lint-layers: $(filter-out %/json_parse.o,$(ENGINE_OBJECTS))
 	sh .ci/check-includes.sh
 	sh .ci/check-symbols.sh $^
 

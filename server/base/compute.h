@@ -31,5 +31,7 @@ static inline bool compute_has_avx2(void) { return false; }
 
 #define kernel_for(cpu, count, grain, name, context) \
     pool_for((cpu)->workers, count, grain, KERNEL_FOR(cpu, name), context)
+#define kernel_try_for(cpu, count, grain, name, context) \
+    pool_try_for((cpu)->workers, count, grain, KERNEL_FOR(cpu, name), context)
 
 #endif

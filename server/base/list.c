@@ -2,25 +2,22 @@
 
 #include <limits.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { LEAST_CAPACITY = 16, HUGE_PAGE = 2 << 20 };
-
-void *list_allocate(size_t count, size_t item_size) {
-    const size_t size = count * item_size, alignment = size >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
-    void *items = aligned_alloc(alignment, (size / alignment + 1) * alignment);
-    if (items && size >= HUGE_PAGE) (void)madvise(items, (size / alignment + 1) * alignment, MADV_HUGEPAGE);
-    return items;
+/* Spare room counts against the memory limit like any other, so a long list has an eighth to spare, and only a short
+ * one has half. Either way growth is geometric. */
+static int room_for(int wanted) {
+    enum { LEAST_SPARE = 16, SHORT = 1024 };
+    return wanted + LEAST_SPARE + (wanted < SHORT ? wanted / 2 : SHORT / 2 + (wanted - SHORT) / 8);
 }
 
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size) {
     if (wanted > INT_MAX / 2) return false;
-    int room = wanted + wanted / 2 + LEAST_CAPACITY;
-    void *before, *grown = list_allocate((size_t)room, item_size);
+    const int room = room_for(wanted);
+    void *before, *grown = memory_take((size_t)room * item_size);
     if (!grown) return false;
     memcpy(&before, items, sizeof before);
     if (kept > 0) memcpy(grown, before, (size_t)kept * item_size);
-    free(before);
+    memory_give_back(before, (size_t)*capacity * item_size);
     memcpy(items, &grown, sizeof grown);
     *capacity = room;
     return true;

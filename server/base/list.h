@@ -2,11 +2,11 @@
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
-
-enum { CACHE_LINE = 64 }; /* bytes */
 
 #define LIST(type)           \
     struct {                 \
@@ -31,13 +31,9 @@ enum { CACHE_LINE = 64 }; /* bytes */
 
 #define list_push(list, item) (list_reserve(list, (list)->count + 1) && ((list)->at[(list)->count++] = (item), true))
 
-#define list_free(list) free((list)->at)
+#define list_free(list) memory_give_back((list)->at, (size_t)(list)->capacity * sizeof *(list)->at)
 
 /* `items` is the address of the list's pointer. */
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size);
-
-/* Like malloc, but aligned to a cache line, and so for any vector. A large array asks for huge pages, as the sort reads
- * it out of order. */
-void *list_allocate(size_t count, size_t item_size);
 
 #endif

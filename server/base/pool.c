@@ -1,7 +1,9 @@
 #include "base/pool.h"
 
 #include "base/float_mode.h"
-#include "base/list.h"
+#include "base/host.h"
+#include "base/machine.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -28,6 +30,7 @@ typedef struct {
     /* Written before `unclaimed`, and read only by a thread that holds a chunk. */
     pool_task *task;
     void *context;
+    world_host *owner; /* the caller's */
     int count, grain;
     _Alignas(CACHE_LINE) atomic_bool taken; /* apart from what workers poll */
 } job;
@@ -65,7 +68,9 @@ static bool claim_and_run(job *work, bool from_back, int threads) {
     } while (
         !atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (taken << 32) : range + taken));
     const int first = (int)(from_back ? (range >> 32) - taken : (uint32_t)range);
+    world_host *before = host_swap(work->owner);
     run_chunks(work->task, work->context, work->count, work->grain, first, (int)taken);
+    host_swap(before);
     atomic_fetch_sub(&work->unfinished, (int)taken);
     return true;
 }
@@ -117,9 +122,8 @@ static void *worker_main(void *argument) {
 }
 
 int pool_usable_cores(void) {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
-    return CPU_COUNT(&cores) < POOL_MAX_THREADS ? CPU_COUNT(&cores) : POOL_MAX_THREADS;
+    const int cores = machine_cores();
+    return cores < POOL_MAX_THREADS ? cores : POOL_MAX_THREADS;
 }
 
 drench_status pool_create(int threads, pool **out, fault *why) {
@@ -181,6 +185,7 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
     }
     work->task = task;
     work->context = context;
+    work->owner = host_current();
     work->count = count;
     work->grain = grain;
     const int own = chunks_to_claim(chunks, workers->wanted); /* kept back, so that the first claim costs nothing */
@@ -191,4 +196,19 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
     while (claim_and_run(work, false, workers->wanted)) continue;
     await_workers(work);
     atomic_store_explicit(&work->taken, false, memory_order_release);
+}
+
+typedef struct {
+    pool_task *task;
+    void *context;
+} stoppable;
+
+static void run_unless_stopped(void *context, int begin, int end) {
+    const stoppable *work = context;
+    if (!host_has_stopped()) work->task(work->context, begin, end);
+}
+
+bool pool_try_for(pool *workers, int count, int grain, pool_task *task, void *context) {
+    pool_for(workers, count, grain, run_unless_stopped, &(stoppable){task, context});
+    return !host_has_stopped();
 }

@@ -132,13 +132,14 @@ drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, si
     *bytes = NULL;
     drench_status status = write_all(walk, context, NULL, size, why);
     if (status != DRENCH_OK) return status;
-    char *out = calloc(*size, 1);
+    char *out = memory_take(*size);
     if (!out) return fault_no_memory(why, "a saved state");
+    memset(out, 0, *size);
     status = write_all(walk, context, out, size, why);
     if (status == DRENCH_OK)
         snapshot_seal(*bytes = out, *size);
     else
-        free(out);
+        memory_give_back(out, *size);
     return status;
 }
 

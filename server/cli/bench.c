@@ -43,6 +43,7 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("cloth_repairs", profile.cloth.repairs);
     print_count("cloth_zones", profile.cloth.zones);
     print_count("pinched_particles", profile.pinched_particles);
+    print_count("counted_memory_bytes", (int64_t)profile.most_bytes);
     print_count("peak_memory_bytes", peak_memory_bytes());
     printf("  \"phases\": {\n    \"setup\": %.6f", setup_seconds);
     for (int stage = 0; stage < WORLD_STAGES; stage++)

@@ -1,6 +1,7 @@
 #include "cli/run_scene.h"
 
 #include "cli/run_folder.h"
+#include "session/machine_share.h"
 #include "session/producer.h"
 
 static drench_status simulate(const run_request *request, run_folder *folder, producer *making, fault *why) {
@@ -44,8 +45,12 @@ drench_status run_into_folder(const run_request *request, run_outcome *out, faul
                          .wanted = request->wanted,
                          .exports.quiet = !request->shows_exports,
                          .plan = request->plan ? request->plan : &EVERYTHING};
-    world_options options = {
-        .workers = request->workers, .cancel = request->cancel, .particle_limit_name = LIMITS_PARTICLES_FLAG};
+    machine_share memory = machine_share_begin();
+    world_options options = {.workers = request->workers,
+                             .cancel = request->cancel,
+                             .particle_limit_name = LIMITS_PARTICLES_FLAG,
+                             .reserve = machine_share_reserve,
+                             .reserve_context = &memory};
     producer making = {.options = options, .current = request->wanted};
     drench_status status = DRENCH_OK;
     for (int i = 0; status == DRENCH_OK && i < request->export_count; i++)
@@ -54,6 +59,7 @@ drench_status run_into_folder(const run_request *request, run_outcome *out, faul
     if (status == DRENCH_OK) status = produce(request, &folder, &making, why);
     *out = (run_outcome){run_folder_frames(&folder), folder.file != NULL, making.world_failed};
     producer_clear(&making);
+    machine_share_end(&memory);
     run_folder_close(&folder);
     return status;
 }

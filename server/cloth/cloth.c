@@ -41,10 +41,9 @@ static bool allocate_arrays(cloth *fabric) {
     /* An odd number of cache lines apart, or the arrays could all fall in one set of the cache. */
     carver block = {.stride = (lines | 1) * CACHE_LINE, .margin = margin_lines * CACHE_LINE};
     carve_arrays(fabric, &block);
-    fabric->block = block.next = list_allocate(block.count, block.stride);
-    fabric->partials = calloc((size_t)pool_chunks(fabric->count, fabric->grain), sizeof *fabric->partials);
+    fabric->block = block.next = memory_allocate(block.count, block.stride);
+    fabric->partials = memory_allocate((size_t)pool_chunks(fabric->count, fabric->grain), sizeof *fabric->partials);
     if (!fabric->block || !fabric->partials) return false;
-    memset(fabric->block, 0, block.count * block.stride);
     carve_arrays(fabric, &block);
     return true;
 }
@@ -90,7 +89,7 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
                       .rows = def->shape.resolution[1],
                       .count = cloth_def_vertex_count(def),
                       .grain = grain_for(cloth_def_vertex_count(def))};
-    double(*start)[3] = malloc((size_t)fabric->count * sizeof *start);
+    double(*start)[3] = memory_allocate((size_t)fabric->count, sizeof *start);
     bool made = start && allocate_arrays(fabric) && lay_out(fabric);
     if (made) {
         measure_room(fabric);
@@ -100,7 +99,7 @@ bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *settin
                 fabric->position[axis][vertex] = to_counts(fabric, start[vertex][axis] - setting->box->origin[axis]);
         made = pins_take_hold(fabric, NULL, (const double(*)[3])start, 0);
     }
-    free(start);
+    memory_free(start);
     return made;
 }
 
@@ -124,20 +123,20 @@ bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setti
     if (fabric->shell) fabric->shell->pattern = next->shape.pattern;
     measure_room(fabric);
     if (!cloth_def_same_material(former, next) && !lay_out_again(fabric)) return false;
-    double(*places)[3] = malloc((size_t)fabric->count * sizeof *places);
+    double(*places)[3] = memory_allocate((size_t)fabric->count, sizeof *places);
     for (int vertex = 0; places && vertex < fabric->count; vertex++)
         for (int axis = 0; axis < 3; axis++)
             places[vertex][axis] = setting->box->origin[axis] + cloth_coordinate(fabric, vertex, axis);
     const bool made = places && pins_take_hold(fabric, former, (const double(*)[3])places, time);
-    free(places);
+    memory_free(places);
     fabric->frozen &= fabric->held.count == 0;
     return made;
 }
 
 void cloth_free(cloth *fabric) {
     shell_destroy(fabric->shell);
-    free(fabric->block);
-    free(fabric->partials);
+    memory_free(fabric->block);
+    memory_free(fabric->partials);
     list_free(&fabric->held);
-    free(fabric->pins);
+    memory_free(fabric->pins);
 }

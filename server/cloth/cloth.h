@@ -25,8 +25,7 @@ typedef struct {
     const double *gravity;
     uint64_t seed;
     double frame_seconds;
-    double least_wall_gap;     /* m; half the cloth's thickness is kept in any case */
-    const atomic_bool *cancel; /* or NULL: once it is true, a step is given up between substeps */
+    double least_wall_gap; /* m; half the cloth's thickness is kept in any case */
 } cloth_setting;
 
 /* The springs of a vertex that is not on the border. Index 0 is along u, and 1 along v. */

@@ -101,14 +101,14 @@ void pins_mark_loose(cloth *fabric) {
 bool pins_take_hold(cloth *fabric, const cloth_def *former, const double (*places)[3], double time) {
     const size_t pins = (size_t)fabric->def->pin_count + 1;
     pin_state *former_states = fabric->pins;
-    held_vertex *former_held = fabric->held.at;
+    const held_list former_held = fabric->held;
     const grasp now = {.fabric = fabric,
-                       .former = {former, former_states, former_held, former_held + fabric->held.count},
+                       .former = {former, former_states, former_held.at, former_held.at + former_held.count},
                        .places = places,
                        .time = time,
-                       .kept_from = calloc(pins, sizeof(int)),
-                       .pin_of_vertex = calloc((size_t)fabric->count, sizeof(int))};
-    fabric->pins = calloc(pins, sizeof *fabric->pins);
+                       .kept_from = memory_allocate(pins, sizeof(int)),
+                       .pin_of_vertex = memory_allocate((size_t)fabric->count, sizeof(int))};
+    fabric->pins = memory_allocate(pins, sizeof *fabric->pins);
     fabric->held = (held_list){0};
     bool made = fabric->pins && now.kept_from && now.pin_of_vertex && list_reserve(&fabric->held, 1);
     if (made) assign(&now);
@@ -117,9 +117,9 @@ bool pins_take_hold(cloth *fabric, const cloth_def *former, const double (*place
         set_courses(&now);
         pins_mark_loose(fabric);
     }
-    free(now.kept_from);
-    free(now.pin_of_vertex);
-    free(former_states);
-    free(former_held);
+    memory_free(now.kept_from);
+    memory_free(now.pin_of_vertex);
+    memory_free(former_states);
+    list_free(&former_held);
     return made;
 }

@@ -233,7 +233,7 @@ static double square_of(const layout *work, int index) {
 /* What is usual is judged by each triangle's quickest hinge, since those of a long triangle differ widely. */
 static bool soften_slivers(const layout *work) {
     const cloth_pattern *pattern = work->model->pattern;
-    weighted *quickest = calloc((unsigned)pattern->triangle_count, sizeof *quickest);
+    weighted *quickest = memory_allocate((unsigned)pattern->triangle_count, sizeof *quickest);
     if (!quickest) return false;
     for (int index = 0; index < pattern->triangle_count; index++) {
         quickest[index].weight = measure(work, pattern->triangles[index].corners).area;
@@ -248,7 +248,7 @@ static bool soften_slivers(const layout *work) {
                           : fmax(TOO_QUICK * usual, OF_STRETCHING * work->model->rest_stretching);
         if (square > most) work->model->hinges[index / LANES].gauge[index % LANES] = (float)sqrt(most / square);
     }
-    free(quickest);
+    memory_free(quickest);
     return true;
 }
 
@@ -304,18 +304,17 @@ static void set_fading(const layout *work, int index) {
 static bool set_hinges(const layout *work) {
     shell *model = work->model;
     model->hinge_count = pool_chunks(work->hinges.count, LANES);
-    model->hinges = list_allocate((size_t)model->hinge_count, sizeof *model->hinges);
+    model->hinges = memory_allocate((size_t)model->hinge_count, sizeof *model->hinges);
     if (!model->hinges) return false;
-    memset(model->hinges, 0, (size_t)model->hinge_count * sizeof *model->hinges);
     for (int index = 0; index < work->hinges.count; index++) {
         set_hinge(work, index);
         set_fading(work, index);
     }
-    double *rows = soften_slivers(work) ? calloc((unsigned)work->hinges.count, sizeof *rows) : NULL;
+    double *rows = soften_slivers(work) ? memory_allocate((unsigned)work->hinges.count, sizeof *rows) : NULL;
     if (!rows) return false;
     set_pace(work, rows);
     set_damping(work, rows);
-    free(rows);
+    memory_free(rows);
     return true;
 }
 
@@ -323,11 +322,11 @@ bool hinges_lay_out(shell *model, const cloth_def *def) {
     layout work = {.model = model,
                    .scale = 1 / (1 + def->prestrain),
                    .bend = def->material.bend,
-                   .bend_of_side = calloc(3 * (size_t)model->pattern->triangle_count, sizeof(int32_t)),
-                   .by_vertex = calloc((size_t)model->pattern->vertex_count, sizeof(double))};
+                   .bend_of_side = memory_allocate(3 * (size_t)model->pattern->triangle_count, sizeof(int32_t)),
+                   .by_vertex = memory_allocate((size_t)model->pattern->vertex_count, sizeof(double))};
     bool made = work.bend_of_side && work.by_vertex && list_hinges(&work) && work.hinges.count > 0 && set_hinges(&work);
     list_free(&work.hinges);
-    free(work.bend_of_side);
-    free(work.by_vertex);
+    memory_free(work.bend_of_side);
+    memory_free(work.by_vertex);
     return made;
 }

@@ -155,9 +155,9 @@ bool membrane_lay_out(shell *model, const cloth_def *def) {
     const cloth_pattern *pattern = model->pattern;
     int count = pattern->triangle_count + pattern->tie_count;
     model->membrane_count = pool_chunks(count, LANES);
-    model->membranes = list_allocate((size_t)model->membrane_count, sizeof *model->membranes);
-    double *stiffness = calloc((size_t)pattern->vertex_count, sizeof *stiffness);
-    weighted *vertices = calloc((size_t)pattern->vertex_count, sizeof *vertices);
+    model->membranes = memory_allocate((size_t)model->membrane_count, sizeof *model->membranes);
+    double *stiffness = memory_allocate((size_t)pattern->vertex_count, sizeof *stiffness);
+    weighted *vertices = memory_allocate((size_t)pattern->vertex_count, sizeof *vertices);
     bool made = model->membranes && stiffness && vertices;
     if (made) {
         memset(model->membranes, 0, (size_t)model->membrane_count * sizeof *model->membranes);
@@ -169,7 +169,7 @@ bool membrane_lay_out(shell *model, const cloth_def *def) {
         share_mass(model, def->material.density, stiffness, vertices);
         for (int index = 0; index < count; index++) set_pace(model, index, stiffness);
     }
-    free(stiffness);
-    free(vertices);
+    memory_free(stiffness);
+    memory_free(vertices);
     return made;
 }

@@ -11,9 +11,9 @@ static const double NEARLY_ALL = 1 - 1e-9;
 
 static bool allocate(moisture *damp) {
     const size_t count = (size_t)damp->fabric->count;
-    damp->vertices = calloc(count, sizeof *damp->vertices);
-    damp->held = calloc((2 + MOISTURE_SCRATCH) * count, sizeof *damp->held);
-    damp->first_link = calloc(2 * count + 1, sizeof *damp->first_link);
+    damp->vertices = memory_allocate(count, sizeof *damp->vertices);
+    damp->held = memory_allocate((2 + MOISTURE_SCRATCH) * count, sizeof *damp->held);
+    damp->first_link = memory_allocate(2 * count + 1, sizeof *damp->first_link);
     if (!damp->vertices || !damp->held || !damp->first_link) return false;
     damp->capacity = damp->held + count;
     for (int i = 0; i < MOISTURE_SCRATCH; i++) damp->scratch[i] = damp->held + (2 + i) * count;
@@ -48,10 +48,10 @@ void moisture_take_material(moisture *damp) {
 }
 
 void moisture_free(moisture *damp) {
-    free(damp->vertices);
-    free(damp->held);
-    free(damp->first_link);
-    free(damp->links);
+    memory_free(damp->vertices);
+    memory_free(damp->held);
+    memory_free(damp->first_link);
+    memory_free(damp->links);
 }
 
 /* The total, over what the vertices have. */

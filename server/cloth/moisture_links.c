@@ -141,9 +141,9 @@ static void link_ends(moisture *damp, const side *sides, side_key *keys, int cou
 
 bool moisture_join_vertices(moisture *damp) {
     const int count = 3 * cloth_triangle_count(damp->fabric);
-    side *sides = calloc((size_t)count, sizeof *sides);
-    side_key *keys = calloc(2 * (size_t)count, sizeof *keys);
-    damp->links = calloc(2 * (size_t)count, sizeof *damp->links);
+    side *sides = memory_allocate((size_t)count, sizeof *sides);
+    side_key *keys = memory_allocate(2 * (size_t)count, sizeof *keys);
+    damp->links = memory_allocate(2 * (size_t)count, sizeof *damp->links);
     bool made = sides && keys && damp->links;
     if (made) {
         lay_out_sides(damp, sides, keys);
@@ -151,7 +151,7 @@ bool moisture_join_vertices(moisture *damp) {
         make_delaunay(sides, count);
         link_ends(damp, sides, keys, count);
     }
-    free(sides);
-    free(keys);
+    memory_free(sides);
+    memory_free(keys);
     return made;
 }

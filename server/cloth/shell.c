@@ -4,39 +4,34 @@
 #include "base/list.h"
 
 shell *shell_create(const cloth_def *def) {
-    shell *model = calloc(1, sizeof *model);
+    shell *model = memory_allocate(1, sizeof *model);
     if (!model) return NULL;
     model->pattern = def->shape.pattern;
-    model->area = calloc((size_t)model->pattern->vertex_count, sizeof *model->area);
-    model->mass = calloc((size_t)model->pattern->vertex_count, sizeof *model->mass);
+    model->area = memory_allocate((size_t)model->pattern->vertex_count, sizeof *model->area);
+    model->mass = memory_allocate((size_t)model->pattern->vertex_count, sizeof *model->mass);
     if (model->area && model->mass && membrane_lay_out(model, def) && hinges_lay_out(model, def)) return model;
     shell_destroy(model);
     return NULL;
 }
 
 static void free_table(const force_table *table) {
-    free(table->forces);
-    free(table->rounds_end);
-    free(table->rounds);
+    memory_free(table->forces);
+    memory_free(table->rounds_end);
+    memory_free(table->rounds);
 }
 
 void shell_destroy(shell *model) {
     if (!model) return;
-    free(model->area);
-    free(model->mass);
-    free(model->membranes);
-    free(model->hinges);
-    free(model->places);
-    free(model->bends);
-    free(model->chunk_stretching);
+    memory_free(model->area);
+    memory_free(model->mass);
+    memory_free(model->membranes);
+    memory_free(model->hinges);
+    memory_free(model->places);
+    memory_free(model->bends);
+    memory_free(model->chunk_stretching);
     free_table(&model->membrane_forces);
     free_table(&model->hinge_forces);
-    free(model);
-}
-
-static void *allocate_zeros(size_t count, size_t size) {
-    void *items = list_allocate(count, size);
-    return items ? memset(items, 0, count * size) : NULL;
+    memory_free(model);
 }
 
 /* The vertex that a slot's force is for, or PATTERN_NONE. Slots are by block, corner and lane, as they are stored. */
@@ -67,9 +62,9 @@ static void deal_slots(const shell *model, slot_owner *owner, int corners, int s
 
 static bool make_table(const shell *model, slot_owner *owner, int corners, int blocks, force_table *table) {
     int groups = pool_chunks(model->pattern->vertex_count, LANES), slots = blocks * corners * LANES, rounds = 0;
-    int32_t *counts = calloc((size_t)groups * LANES, sizeof *counts);
-    table->forces = allocate_zeros((size_t)slots + 1, sizeof *table->forces);
-    table->rounds_end = calloc((size_t)groups, sizeof *table->rounds_end);
+    int32_t *counts = memory_allocate((size_t)groups * LANES, sizeof *counts);
+    table->forces = memory_allocate((size_t)slots + 1, sizeof *table->forces);
+    table->rounds_end = memory_allocate((size_t)groups, sizeof *table->rounds_end);
     bool made = counts && table->forces && table->rounds_end;
     if (made) {
         deal_slots(model, owner, corners, slots, counts, table);
@@ -78,14 +73,14 @@ static bool make_table(const shell *model, slot_owner *owner, int corners, int b
             for (int lane = 0; lane < LANES; lane++) most = int_max(most, counts[group * LANES + lane]);
             table->rounds_end[group] = rounds += most;
         }
-        table->rounds = list_allocate((size_t)rounds + 1, sizeof *table->rounds);
+        table->rounds = memory_allocate((size_t)rounds + 1, sizeof *table->rounds);
     }
     made = made && table->rounds;
     if (made) {
         for (int i = 0; i < rounds * LANES; i++) table->rounds[i / LANES][i % LANES] = slots;
         deal_slots(model, owner, corners, slots, counts, table);
     }
-    free(counts);
+    memory_free(counts);
     return made;
 }
 
@@ -95,9 +90,9 @@ bool shell_attach(cloth *fabric) {
     memcpy(fabric->mass, model->mass, (size_t)fabric->count * sizeof *fabric->mass);
     fabric->springs = weave_limit(&fabric->def->material);
     fabric->edge = (float)(model->pattern->edge / (1 + fabric->def->prestrain));
-    model->places = allocate_zeros((size_t)fabric->count + LANES, sizeof *model->places);
-    model->bends = allocate_zeros((size_t)model->hinge_count, sizeof(float[2][LANES]));
-    model->chunk_stretching = calloc((size_t)pool_chunks(model->membrane_count, SHELL_GRAIN), sizeof(float));
+    model->places = memory_allocate((size_t)fabric->count + LANES, sizeof *model->places);
+    model->bends = memory_allocate((size_t)model->hinge_count, sizeof(float[2][LANES]));
+    model->chunk_stretching = memory_allocate((size_t)pool_chunks(model->membrane_count, SHELL_GRAIN), sizeof(float));
     return model->places && model->bends && model->chunk_stretching &&
            make_table(model, membrane_owner, 3, model->membrane_count, &model->membrane_forces) &&
            make_table(model, hinge_owner, 4, model->hinge_count, &model->hinge_forces);

@@ -28,15 +28,15 @@ static bool list_vertices(collision *set) {
 }
 
 collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths *obstacles, double time) {
-    collision *set = malloc(sizeof *set);
+    collision *set = memory_allocate(1, sizeof *set);
     if (!set) return NULL;
     *set = (collision){.cloths = cloths,
                        .cloth_count = cloth_count,
                        .unit = (float)cloths->unit,
-                       .first_vertex = calloc((size_t)cloth_count, sizeof *set->first_vertex),
-                       .marks = calloc((size_t)cloth_count, sizeof *set->marks),
-                       .group = calloc((size_t)cloth_count, sizeof *set->group),
-                       .next_in_group = calloc((size_t)cloth_count, sizeof *set->next_in_group)};
+                       .first_vertex = memory_allocate((size_t)cloth_count, sizeof *set->first_vertex),
+                       .marks = memory_allocate((size_t)cloth_count, sizeof *set->marks),
+                       .group = memory_allocate((size_t)cloth_count, sizeof *set->group),
+                       .next_in_group = memory_allocate((size_t)cloth_count, sizeof *set->next_in_group)};
     if (set->first_vertex && set->marks && set->group && set->next_in_group && list_vertices(set) &&
         solver_create(set) && patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
         list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, time))
@@ -57,16 +57,31 @@ void collision_destroy(collision *set) {
         list_free(&set->marks[i].arrays);
         list_free(&set->marks[i].held);
     }
-    void *owned[] = {set->marks,       set->first_vertex, set->group,       set->next_in_group, set->vertices.at,
-                     set->patches.at,  set->moves.at,     set->repaired.at, set->near_solid.at, set->solids.at,
-                     set->pairs.at,    set->old_pairs.at, set->balls.at,    set->first_pair.at, set->old_contacts.at,
-                     set->contacts.at, set->crossings.at, set->chunks.at,   set->zone_sums.at,  set->zone_shifts.at};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
+    memory_free(set->marks);
+    memory_free(set->first_vertex);
+    memory_free(set->group);
+    memory_free(set->next_in_group);
+    list_free(&set->vertices);
+    list_free(&set->patches);
+    list_free(&set->moves);
+    list_free(&set->repaired);
+    list_free(&set->near_solid);
+    list_free(&set->solids);
+    list_free(&set->pairs);
+    list_free(&set->old_pairs);
+    list_free(&set->balls);
+    list_free(&set->first_pair);
+    list_free(&set->old_contacts);
+    list_free(&set->contacts);
+    list_free(&set->crossings);
+    list_free(&set->chunks);
+    list_free(&set->zone_sums);
+    list_free(&set->zone_shifts);
     list_free(&set->blocks);
     list_free(&set->tangles);
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);
-    free(set);
+    memory_free(set);
 }
 
 void collision_take_materials(collision *set) { set->regapping = true; }
@@ -130,7 +145,6 @@ static drench_status unstable(const collision *set, const cloth *fabric, fault *
 /* Cloths that touch take their substeps together, and any other at its own pace. */
 static drench_status take_substeps(const interval *now) {
     collision *set = now->set;
-    const atomic_bool *cancel = set->cloths->setting.cancel;
     if (!solver_begin_interval(set)) return fault_no_memory(now->why, "contacts");
     for (int leader = 0; leader < set->cloth_count; leader++) {
         if (set->group[leader] != leader) continue;
@@ -139,7 +153,7 @@ static drench_status take_substeps(const interval *now) {
         for (int member = leader; member >= 0; member = set->next_in_group[member])
             if (!rewind_mark(set, member)) return fault_no_memory(now->why, "contacts");
         for (double left = now->span; left > 1e-6 * now->span;) {
-            if (cancel && atomic_load(cancel)) return fault_set(now->why, DRENCH_CANCELLED, "the run was stopped");
+            if (host_has_stopped()) return host_check(now->why);
             float length = substep(now, leader, left, contacts > 0);
             if (!(length > 1e-9 * now->span)) return unstable(set, &set->cloths[leader], now->why);
             left -= length;

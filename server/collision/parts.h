@@ -2,6 +2,7 @@
 #ifndef COLLISION_PARTS_H
 #define COLLISION_PARTS_H
 
+#include "base/host.h"
 #include "base/wide.h"
 #include "collision/collision.h"
 #include "geometry/ball_grid.h"

@@ -149,7 +149,7 @@ static void halve(placed_patch *all, int count) {
 }
 
 static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *patches, int count) {
-    placed_patch *all = list_allocate((size_t)count, sizeof *all);
+    placed_patch *all = memory_allocate((size_t)count, sizeof *all);
     if (!all) return false;
     for (int i = 0; i < count; i++)
         all[i] = (placed_patch){.middle = cloth_rest_point(fabric, patches[i].corner[0] - first_vertex) +
@@ -158,24 +158,25 @@ static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *pat
                                 .shape = patches[i]};
     halve(all, count);
     for (int i = 0; i < count; i++) patches[i] = all[i].shape;
-    free(all);
+    memory_free(all);
     return true;
 }
 
 static bool cut_surface(collision *set, const cloth *fabric, int first) {
     const size_t triangles = (size_t)cloth_triangle_count(fabric), places = 3 * triangles;
     const int before = set->patches.count;
-    side *sides = malloc(places * sizeof *sides);
-    cutter work = {fabric, first, calloc(places, sizeof *work.edge), calloc(places, sizeof *work.twin),
-                   calloc(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
+    side *sides = memory_allocate(places, sizeof *sides);
+    cutter work = {fabric, first, memory_allocate(places, sizeof *work.edge),
+                   memory_allocate(places, sizeof *work.twin),
+                   memory_allocate(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
     bool made = sides && work.edge && work.twin && work.is_taken;
     if (made) match_sides(&work, sides, (int)places);
     for (int triangle = 0; made && triangle < (int)triangles; triangle++)
         if (take(&work.is_taken[triangle])) made = list_push(&set->patches, cut_patch(&work, triangle));
-    free(sides);
-    free(work.edge);
-    free(work.twin);
-    free(work.is_taken);
+    memory_free(sides);
+    memory_free(work.edge);
+    memory_free(work.twin);
+    memory_free(work.is_taken);
     return made && gather_into_blocks(fabric, first, set->patches.at + before, set->patches.count - before);
 }
 

@@ -3,7 +3,7 @@
 #include "collision/grips.h"
 
 bool solver_create(collision *set) {
-    contact_solver *solver = set->solver = calloc(1, sizeof *solver);
+    contact_solver *solver = set->solver = memory_allocate(1, sizeof *solver);
     const int slots = (set->vertices.at[set->vertices.count - 1].slot / LANES + 1) * LANES;
     if (!solver || !list_renew(&solver->velocity, slots) || !list_renew(&solver->moved, slots) ||
         !list_renew(&solver->open_in, slots) || !list_renew(&solver->row_is_used, slots / LANES))
@@ -15,12 +15,19 @@ bool solver_create(collision *set) {
 
 void solver_destroy(contact_solver *solver) {
     if (!solver) return;
-    void *owned[] = {solver->districts.at, solver->first_district.at,  solver->rows.at,
-                     solver->batches.at,   solver->velocity.at,        solver->moved.at,
-                     solver->open_in.at,   solver->row_is_used.at,     solver->first.at,
-                     solver->next.at,      solver->first_in_bucket.at, solver->next_in_bucket.at};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) free(owned[i]);
-    free(solver);
+    list_free(&solver->districts);
+    list_free(&solver->first_district);
+    list_free(&solver->rows);
+    list_free(&solver->batches);
+    list_free(&solver->velocity);
+    list_free(&solver->moved);
+    list_free(&solver->open_in);
+    list_free(&solver->row_is_used);
+    list_free(&solver->first);
+    list_free(&solver->next);
+    list_free(&solver->first_in_bucket);
+    list_free(&solver->next_in_bucket);
+    memory_free(solver);
 }
 
 bool solver_begin_interval(collision *set) {

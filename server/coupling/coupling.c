@@ -55,14 +55,14 @@ static void note_pores(coupling *link) {
 
 bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles) {
     *link = (coupling){.water = water, .obstacles = obstacles, .cloths = cloths, .cloth_count = cloth_count};
-    link->wet_cloths = calloc((size_t)cloth_count + 1, sizeof *link->wet_cloths);
+    link->wet_cloths = memory_allocate((size_t)cloth_count + 1, sizeof *link->wet_cloths);
     if (!link->wet_cloths) return false;
     for (int i = 0; i < cloth_count; i++)
         if (!add_wet_cloth(link, i) || !add_cloth(link, &cloths[i])) return false;
     note_pores(link);
     pores_init(link);
     link->chunk_count = pool_chunks(link->triangles.count, COUPLING_TRIANGLE_GRAIN);
-    link->chunks = calloc((size_t)link->chunk_count + 1, sizeof *link->chunks);
+    link->chunks = memory_allocate((size_t)link->chunk_count + 1, sizeof *link->chunks);
     return link->chunks && list_renew(&link->gains, link->vertices.count) &&
            list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
            line_map_init(&link->cut_map, water->grid.box.cells);
@@ -94,7 +94,7 @@ void coupling_free(coupling *link) {
     list_free(&link->faces);
     list_free(&link->hits);
     for (int i = 0; link->chunks && i < link->chunk_count; i++) list_free(&link->chunks[i].crossings);
-    free(link->chunks);
+    memory_free(link->chunks);
     list_free(&link->drops);
     list_free(&link->first_face);
     list_free(&link->views);
@@ -106,7 +106,7 @@ void coupling_free(coupling *link) {
     list_free(&link->cut_geometry);
     list_free(&link->cut_lines);
     for (int i = 0; link->wet_cloths && i < link->cloth_count; i++) moisture_free(&link->wet_cloths[i].damp);
-    free(link->wet_cloths);
+    memory_free(link->wet_cloths);
     list_free(&link->permits_of_cell);
     list_free(&link->permits);
     list_free(&link->loans);

@@ -1,8 +1,8 @@
 /* Where the obstacles are. */
+#include "base/memory.h"
 #include "coupling/obstacle_frame.h"
 #include "geometry/cube.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bounds posed_bounds(const obstacle_set *set, const obstacle *body, const pose *at) {
@@ -57,7 +57,7 @@ static void move_to(obstacle_set *set, obstacle *body, double time) {
 }
 
 bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain *box, double time) {
-    *set = (obstacle_set){.box = box, .at = calloc((size_t)paths->count + 1, sizeof *set->at)};
+    *set = (obstacle_set){.box = box, .at = memory_allocate((size_t)paths->count + 1, sizeof *set->at)};
     if (!set->at) return false;
     for (; set->count < paths->count; set->count++) {
         obstacle *body = &set->at[set->count];
@@ -76,7 +76,7 @@ void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *b
     for (int i = 0; i < set->count; i++) set->at[i].def = &defs[i];
 }
 
-void obstacles_free(obstacle_set *set) { free(set->at); }
+void obstacles_free(obstacle_set *set) { memory_free(set->at); }
 
 void obstacles_begin_frame(obstacle_set *set) {
     for (int i = 0; i < set->count; i++) memset(set->at[i].impulse, 0, sizeof set->at[i].impulse);

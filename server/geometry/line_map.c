@@ -1,13 +1,23 @@
 #include "geometry/line_map.h"
 
+#include "base/host.h"
+
 bool line_map_init(line_map *map, const int cells[3]) {
     *map = (line_map){.size = {(cells[0] + LANES - 1) / LANES, cells[1], cells[2]}};
-    map->directory = calloc((size_t)map->size[0] * map->size[1] * map->size[2], sizeof *map->directory);
-    return map->directory && list_push(&map->places, ((line_place){{0}}));
+    const size_t entries = (size_t)map->size[0] * map->size[1] * map->size[2];
+    map->directory = calloc(entries, sizeof *map->directory);
+    map->page_is_used = memory_allocate(entries / LINE_MAP_PAGE + 1, sizeof *map->page_is_used);
+    return map->directory && map->page_is_used && list_push(&map->places, ((line_place){{0}}));
+}
+
+/* A map lasts as long as its world, so its pages are never credited. */
+bool line_map_use_page(line_map *map, size_t page) {
+    return map->page_is_used[page] = host_charge(LINE_MAP_PAGE * sizeof *map->directory);
 }
 
 void line_map_free(line_map *map) {
     free(map->directory);
+    memory_free(map->page_is_used);
     list_free(&map->places);
 }
 

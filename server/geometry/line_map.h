@@ -14,9 +14,12 @@ typedef struct {
     int at[3]; /* x counts lines; y and z count cells */
 } line_place;
 
+enum { LINE_MAP_PAGE = 4096 / sizeof(int32_t) }; /* entries */
+
 typedef struct {
     int size[3];             /* as in line_place */
     int32_t *directory;      /* dense, but a page of it costs nothing until a line there is used */
+    bool *page_is_used;      /* and so charged for */
     LIST(line_place) places; /* by line number */
 } line_map;
 
@@ -33,10 +36,16 @@ INLINE int32_t *line_map_entry(const line_map *map, int x, int y, int z) {
     return &map->directory[x + (size_t)map->size[0] * (y + (size_t)map->size[1] * z)];
 }
 
+/* For line_map_add. False if memory ran out. */
+bool line_map_use_page(line_map *map, size_t page);
+
 /* The line's number, new or not; 0 if memory ran out. */
 INLINE int line_map_add(line_map *map, int x, int y, int z) {
     int32_t *entry = line_map_entry(map, x, y, z);
-    if (*entry == 0 && list_push(&map->places, ((line_place){{x, y, z}}))) *entry = map->places.count - 1;
+    if (*entry != 0) return *entry;
+    const size_t page = (size_t)(entry - map->directory) / LINE_MAP_PAGE;
+    if ((map->page_is_used[page] || line_map_use_page(map, page)) && list_push(&map->places, ((line_place){{x, y, z}})))
+        *entry = map->places.count - 1;
     return *entry;
 }
 

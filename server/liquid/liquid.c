@@ -79,7 +79,7 @@ void liquid_free(liquid *water) {
     list_free(&water->liquid_lines);
     list_free(&water->tiles_by_colour);
     list_free(&water->source_cells);
-    free(water->sources);
+    memory_free(water->sources);
 }
 
 double liquid_pace(const liquid *water, double from, double to) {

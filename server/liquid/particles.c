@@ -21,13 +21,16 @@ static void list_arrays(particles *all, particle_array out[PARTICLE_ARRAYS]) {
     memcpy(out, arrays, sizeof arrays);
 }
 
+/* Items in each array. A vector may be loaded at the last particle. */
+static int room_of(const particles *all) { return all->capacity > 0 ? all->capacity + LANES : 0; }
+
 void particles_free(particles *all) {
     particle_array arrays[PARTICLE_ARRAYS];
     list_arrays(all, arrays);
     for (int i = 0; i < PARTICLE_ARRAYS; i++) {
         void *items;
         memcpy(&items, arrays[i].pointer, sizeof items);
-        free(items);
+        memory_give_back(items, room_of(all) * arrays[i].item_size);
     }
     list_free(&all->ids);
     list_free(&all->tiles);
@@ -42,9 +45,11 @@ bool particles_reserve(particles *all, int more) {
     particle_array arrays[PARTICLE_ARRAYS];
     list_arrays(all, arrays);
     int room = 0;
-    for (int i = 0; i < PARTICLE_ARRAYS; i++)
+    for (int i = 0; i < PARTICLE_ARRAYS; i++) {
+        room = room_of(all);
         if (!list_grow(arrays[i].pointer, &room, all->count, all->count + more + LANES, arrays[i].item_size))
             return false;
+    }
     all->capacity = room - LANES;
     return true;
 }

@@ -125,10 +125,10 @@ static source_state carried_over(const liquid *water, const source_def *next, do
 }
 
 bool sources_carry_over(liquid *water, const liquid_def *next, double time) {
-    source_state *states = list_allocate((size_t)next->source_count, sizeof *states);
+    source_state *states = memory_allocate((size_t)next->source_count, sizeof *states);
     if (!states) return false;
     for (int i = 0; i < next->source_count; i++) states[i] = carried_over(water, &next->sources[i], time);
-    free(water->sources);
+    memory_free(water->sources);
     water->sources = states;
     return true;
 }

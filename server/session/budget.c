@@ -1,23 +1,10 @@
 #include "session/budget.h"
 
+#include "base/machine.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-/* Infinite where there is no cgroup (version 2), or its limit is "max". */
-static double container_bytes(void) {
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
-    if (!file) return INFINITY;
-    char line[32];
-    double bytes = fgets(line, sizeof line, file) ? strtod(line, NULL) : 0;
-    (void)fclose(file);
-    return bytes > 0 ? bytes : INFINITY;
-}
-
-double budget_default_bytes(void) {
-    return 0.75 * fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), container_bytes());
-}
+double budget_default_bytes(void) { return 0.75 * machine_memory_bytes(); }
 
 void budget_init(budget *shared, budget_amounts most) {
     *shared = (budget){.most = most};
@@ -72,6 +59,10 @@ drench_status budget_admit(budget *shared, double bytes, budget_share *share, fa
     if (!has_place)
         return fault_set(why, DRENCH_NO_MEMORY, "the limit of %d running sessions (--max-running) is reached",
                          shared->most.runs);
+    if (bytes > shared->most.bytes)
+        return fault_set(why, DRENCH_NO_MEMORY,
+                         "the run needs more than this daemon's whole memory budget (--max-memory) of %.0f MB",
+                         shared->most.bytes / 1e6);
     return fault_set(why, DRENCH_NO_MEMORY,
                      "the run needs about %.0f MB, and other sessions hold %.0f MB of the memory budget (--max-memory) "
                      "of %.0f MB",

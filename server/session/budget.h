@@ -26,7 +26,7 @@ typedef struct {
     bool runs;
 } budget_share;
 
-/* Three quarters of the machine's memory, or of its container's if that is less. */
+/* Three quarters of the machine's memory, or of its control group's if that is less. */
 double budget_default_bytes(void);
 
 void budget_init(budget *shared, budget_amounts most);

@@ -146,7 +146,9 @@ static drench_status fork_unrecorded(session *parent, int64_t number, session *m
                          now.frames - 1);
     if (now.state == SESSION_FAILED)
         return fault_set(why, DRENCH_INVALID, "the session has failed and is not recorded, so its world is gone");
+    parent->saves_freely = true;
     if (parent->making.current) status = producer_copy(&parent->making, &made->making, why);
+    parent->saves_freely = false;
     made->status.frames = now.frames;
     made->status.edits = now.edits;
     made->need_bytes = parent->need_bytes;

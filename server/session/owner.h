@@ -37,7 +37,9 @@ struct session {
     bool restarted;     /* it was running when the daemon last ended, and has not gained a frame since */
     double need_bytes;  /* of memory, for its run */
     double disk_bytes;  /* as counted in the budget */
-    world_size planned; /* its estimate when it woke */
+    double frame_bytes; /* of its newest frame */
+    bool has_woken;     /* since it last gave up its room */
+    bool saves_freely;  /* it is being parked, stopped or forked, so its saved state is not charged to its run */
 
     pthread_mutex_t lock;   /* over what follows */
     pthread_cond_t changed; /* for deadline_wait */

@@ -4,11 +4,10 @@
 
 #include <inttypes.h>
 #include <malloc.h>
-#include <math.h>
 #include <string.h>
 
-/* For each particle beyond its estimate, a run is taken to need this much more. */
-enum { BYTES_AN_EXTRA_PARTICLE = 200 };
+/* Beside its world, a run holds the frame that it is making, and two that wait to be stored. */
+enum { FRAMES_HELD = 3 };
 
 /* The C library keeps freed memory for later, unless it is told not to. A run this large is worth the telling. */
 static const double TRIMMED_BYTES = 32e6;
@@ -25,16 +24,17 @@ static void count_disk(session *subject) {
     subject->disk_bytes = bytes;
 }
 
-static drench_status check_limits(session *subject, fault *why) {
-    const world_size *planned = &subject->planned;
-    double extra = fmax(world_stats_of(subject->making.sim).particles - planned->particles, 0);
-    double bytes = planned->memory_bytes + BYTES_AN_EXTRA_PARTICLE * extra;
-    if (bytes > subject->need_bytes) {
-        subject->need_bytes = bytes;
-        fault cause;
-        if (scheduler_admit(subject->shared->queue, subject, bytes, &cause) != DRENCH_OK)
-            return fault_set(why, cause.status, "it has outgrown its estimate: %s", cause.message);
-    }
+/* The world's `reserve`. A worker may call it, while the holder of the turn waits. A state that is saved to give up the
+ * run's room is never refused, and one for a fork is charged to the fork. */
+static drench_status reserve_memory(void *context, double world_bytes, fault *why) {
+    session *subject = context;
+    const double bytes = world_bytes + FRAMES_HELD * subject->frame_bytes;
+    if (bytes <= subject->need_bytes || subject->saves_freely) return DRENCH_OK;
+    subject->need_bytes = bytes;
+    return scheduler_admit(subject->shared->queue, subject, bytes, why);
+}
+
+static drench_status check_disk(session *subject, fault *why) {
     if (!subject->stored) return DRENCH_OK;
     count_disk(subject);
     return budget_charge_disk(&subject->shared->room, 0, why);
@@ -56,12 +56,13 @@ drench_status run_flush(session *subject, fault *why) {
 }
 
 drench_status run_advance(session *subject, fault *why) {
-    drench_status status = check_limits(subject, why);
+    drench_status status = check_disk(subject, why);
     if (status != DRENCH_OK) return status;
     frame *next = NULL;
     world_profile before = world_profile_of(subject->making.sim);
     status = producer_advance(&subject->making, &next, why);
     if (status == DRENCH_OK) {
+        subject->frame_bytes = (double)frame_size(next);
         world_profile after = world_profile_of(subject->making.sim);
         tally(subject->shared, &before, &after);
         session_publish(subject, next);
@@ -90,14 +91,16 @@ drench_status run_wake(session *subject, fault *why) {
     producer *making = &subject->making;
     if (making->sim) return DRENCH_OK;
     const commons *shared = subject->shared;
+    subject->has_woken = true;
     making->options = (world_options){.workers = shared->workers,
                                       .cancel = &subject->cancel,
                                       .most_particles = shared->max_particles,
-                                      .particle_limit_name = LIMITS_PARTICLES_FLAG};
+                                      .particle_limit_name = LIMITS_PARTICLES_FLAG,
+                                      .reserve = reserve_memory,
+                                      .reserve_context = subject};
     drench_status status = subject->stored ? open_recording(subject, why) : DRENCH_OK;
     if (status == DRENCH_OK) status = producer_wake(making, why);
     if (status != DRENCH_OK) return status;
-    subject->planned = world_def_estimate(scene_definition(making->current));
     return making->frames == 0 ? run_advance(subject, why) : DRENCH_OK;
 }
 
@@ -116,8 +119,8 @@ double run_kept_bytes(session *subject) {
 
 /* First the room, so that whoever sees the change can use it. */
 static void release(session *subject, const session_status *outcome) {
-    if (subject->planned.memory_bytes >= TRIMMED_BYTES) malloc_trim(0);
-    subject->planned = (world_size){0};
+    if (subject->has_woken && subject->need_bytes >= TRIMMED_BYTES) malloc_trim(0);
+    subject->has_woken = false;
     scheduler_release(subject->shared->queue, subject, run_kept_bytes(subject));
     session_publish_status(subject, outcome);
 }
@@ -175,7 +178,9 @@ void run_suspend(session *subject) {
     producer *making = &subject->making;
     fault why;
     drench_status status = DRENCH_OK;
+    subject->saves_freely = true;
     if (making->sim) status = subject->stored ? store_for_later(subject, &why) : producer_park(making, &why);
+    subject->saves_freely = false;
     if (status != DRENCH_OK || subject->stored) {
         run_conclude(subject, status == DRENCH_OK ? DRENCH_CANCELLED : status, &why);
     } else {

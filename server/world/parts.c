@@ -1,5 +1,4 @@
 /* Making a world's parts, and handing them a new definition. */
-#include "base/float_mode.h"
 #include "world/state.h"
 
 static double now(const world *sim) { return (double)sim->frame / sim->def->fps; }
@@ -26,7 +25,6 @@ static cloth_setting cloth_setting_of(const world *sim) {
     return (cloth_setting){
         .box = &def->domain,
         .air = &def->air,
-        .cancel = sim->cancel,
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
@@ -35,10 +33,12 @@ static cloth_setting cloth_setting_of(const world *sim) {
 }
 
 world *world_allocate(const world_def *def, const world_options *options) {
-    world *sim = calloc(1, sizeof *sim);
+    world *sim = memory_allocate(1, sizeof *sim);
     if (!sim) return NULL;
     sim->def = def;
-    sim->cancel = options->cancel;
+    sim->owner =
+        (world_host){.reserve = options->reserve, .context = options->reserve_context, .cancel = options->cancel};
+    pthread_mutex_init(&sim->owner.lock, NULL);
     sim->most_particles = options->most_particles;
     sim->particle_limit_name = options->particle_limit_name;
     sim->cpu = (compute){options->workers, !options->baseline_kernels && compute_has_avx2()};
@@ -46,12 +46,40 @@ world *world_allocate(const world_def *def, const world_options *options) {
     return sim;
 }
 
+world_call world_enter(world *sim) {
+    atomic_store(&sim->owner.refused, false);
+    return (world_call){float_mode_enter(), host_swap(&sim->owner)};
+}
+
+/* A call that was stopped may have given up anywhere, as if for want of memory. That says what the memory was for. */
+drench_status world_leave(world *sim, world_call call, drench_status status, fault *why) {
+    const fault *refusal = &sim->owner.refusal;
+    if (status != DRENCH_OK && atomic_load(&sim->owner.refused)) {
+        const fault met = *why;
+        status = status == DRENCH_NO_MEMORY ? fault_set(why, refusal->status, "%s: %s", met.message, refusal->message)
+                                            : fault_set(why, refusal->status, "%s", refusal->message);
+    } else if (status != DRENCH_OK && host_has_stopped()) {
+        status = host_check(why);
+    }
+    host_swap(call.outer);
+    float_mode_restore(call.mode);
+    return status;
+}
+
+/* In place of the one before. */
+static bool charge_definition(world *sim) {
+    host_credit(sim->def_bytes);
+    sim->def_bytes = (size_t)world_def_bytes(sim->def);
+    return host_charge(sim->def_bytes);
+}
+
 bool world_make_bodies(world *sim) {
+    if (!charge_definition(sim)) return false;
     const world_def *def = sim->def;
     const liquid_setting for_liquid = liquid_setting_of(sim);
     const cloth_setting for_cloth = cloth_setting_of(sim);
-    sim->courses = calloc((size_t)def->obstacle_count + 1, sizeof *sim->courses);
-    sim->cloths = calloc((size_t)def->cloth_count + 1, sizeof *sim->cloths);
+    sim->courses = memory_allocate((size_t)def->obstacle_count + 1, sizeof *sim->courses);
+    sim->cloths = memory_allocate((size_t)def->cloth_count + 1, sizeof *sim->cloths);
     bool made = sim->courses && sim->cloths && list_renew(&sim->readings, def->probe_count) &&
                 liquid_init(&sim->water, &def->liquid, &for_liquid);
     for (int i = 0; made && i < def->obstacle_count; i++) {
@@ -82,17 +110,17 @@ static drench_status start(world *sim, fault *why) {
     if (!world_make_bodies(sim) || !world_join_bodies(sim)) return fault_no_memory(why, "the scene's parts");
     if (sim->coupled) coupling_start_wet(&sim->link);
     drench_status status = liquid_fill(&sim->water, &sim->cpu, why);
-    if (status == DRENCH_OK) world_read_probes(sim);
-    return status;
+    if (status != DRENCH_OK) return status;
+    world_read_probes(sim);
+    return host_check(why);
 }
 
 drench_status world_create(const world_def *def, const world_options *options, world **out, fault *why) {
     *out = NULL;
     world *sim = world_allocate(def, options);
     if (!sim) return fault_no_memory(why, "a world");
-    float_mode before = float_mode_enter();
-    drench_status status = start(sim, why);
-    float_mode_restore(before);
+    const world_call call = world_enter(sim);
+    const drench_status status = world_leave(sim, call, start(sim, why), why);
     if (status == DRENCH_OK)
         *out = sim;
     else
@@ -105,12 +133,13 @@ void world_destroy(world *sim) {
     coupling_free(&sim->link);
     collision_destroy(sim->contacts);
     for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
-    free(sim->cloths);
+    memory_free(sim->cloths);
     liquid_free(&sim->water);
     obstacles_free(&sim->obstacles);
-    free(sim->courses);
+    memory_free(sim->courses);
     list_free(&sim->readings);
-    free(sim);
+    pthread_mutex_destroy(&sim->owner.lock);
+    memory_free(sim);
 }
 
 /* ---- Edits ---- */
@@ -145,7 +174,7 @@ static bool edit(world *sim, const world_def *next) {
     sim->has_liquid |= next->liquid.source_count > 0;
     const liquid_setting setting = liquid_setting_of(sim);
     redirect_obstacles(sim);
-    if (!liquid_edit(&sim->water, &next->liquid, &setting, now(sim)) || !edit_cloths(sim) ||
+    if (!charge_definition(sim) || !liquid_edit(&sim->water, &next->liquid, &setting, now(sim)) || !edit_cloths(sim) ||
         !list_renew(&sim->readings, next->probe_count))
         return false;
     for (int i = 0; i < next->probe_count; i++) sim->readings.at[i] = (probe_reading){0};
@@ -153,8 +182,6 @@ static bool edit(world *sim, const world_def *next) {
 }
 
 drench_status world_edit(world *sim, const world_def *next, fault *why) {
-    float_mode before = float_mode_enter();
-    const bool done = edit(sim, next);
-    float_mode_restore(before);
-    return done ? DRENCH_OK : fault_no_memory(why, "an edit");
+    const world_call call = world_enter(sim);
+    return world_leave(sim, call, edit(sim, next) ? DRENCH_OK : fault_no_memory(why, "an edit"), why);
 }

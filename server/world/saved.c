@@ -1,5 +1,4 @@
 /* Saving and restoring. The bodies are walked first, and what joins them is then made from where they are. */
-#include "base/float_mode.h"
 #include "world/state.h"
 
 /* These say what the saved numbers mean. */
@@ -40,7 +39,21 @@ static void walk(snapshot *state, void *context) {
 }
 
 drench_status world_save(world *sim, void **bytes, size_t *size, fault *why) {
-    return snapshot_save(walk, sim, bytes, size, why);
+    const atomic_bool *cancel = sim->owner.cancel;
+    sim->owner.cancel = NULL; /* a run that has been stopped is saved next */
+    const world_call call = world_enter(sim);
+    host_credit(sim->saved_bytes);
+    const drench_status status = world_leave(sim, call, snapshot_save(walk, sim, bytes, size, why), why);
+    sim->saved_bytes = status == DRENCH_OK ? *size : 0;
+    sim->owner.cancel = cancel;
+    sim->owner.granted = 0; /* what the host granted for saving alone is not the run's to grow into */
+    return status;
+}
+
+static drench_status load(world *sim, const void *bytes, size_t size, fault *why) {
+    if (!host_charge(sim->saved_bytes = size)) return fault_no_memory(why, "a saved state");
+    const drench_status status = snapshot_load(walk, sim, bytes, size, why);
+    return status == DRENCH_OK ? host_check(why) : status;
 }
 
 drench_status world_restore(const world_def *def, const world_options *options, const void *bytes, size_t size,
@@ -48,9 +61,8 @@ drench_status world_restore(const world_def *def, const world_options *options, 
     *out = NULL;
     world *sim = world_allocate(def, options);
     if (!sim) return fault_no_memory(why, "a world");
-    float_mode before = float_mode_enter();
-    drench_status status = snapshot_load(walk, sim, bytes, size, why);
-    float_mode_restore(before);
+    const world_call call = world_enter(sim);
+    const drench_status status = world_leave(sim, call, load(sim, bytes, size, why), why);
     if (status == DRENCH_OK)
         *out = sim;
     else

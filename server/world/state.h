@@ -2,6 +2,7 @@
 #ifndef WORLD_STATE_H
 #define WORLD_STATE_H
 
+#include "base/float_mode.h"
 #include "collision/collision.h"
 #include "coupling/coupling.h"
 #include "world/world.h"
@@ -12,7 +13,8 @@ typedef struct {
 
 struct world {
     const world_def *def;
-    const atomic_bool *cancel;
+    world_host owner;
+    size_t def_bytes, saved_bytes; /* of those that it is charged for */
     compute cpu;
     int most_particles;              /* or 0 */
     const char *particle_limit_name; /* or NULL */
@@ -34,6 +36,16 @@ struct world {
 world *world_allocate(const world_def *def, const world_options *options);
 bool world_make_bodies(world *sim);
 bool world_join_bodies(world *sim);
+
+/* Each call that computes or allocates is made between these two, which give the thread the engine's floating-point
+ * mode and the world's host. world_leave returns `status`, or else what the host stopped the call with. */
+typedef struct {
+    float_mode mode;
+    world_host *outer;
+} world_call;
+
+world_call world_enter(world *sim);
+drench_status world_leave(world *sim, world_call call, drench_status status, fault *why);
 
 /* Sets `readings`. */
 void world_read_probes(world *sim);

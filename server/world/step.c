@@ -1,4 +1,5 @@
-/* One step, as a list of stages. Each times itself. */
+/* One step, as a list of stages. Each times itself. Once the host has stopped the call, a stage may leave its work
+ * undone without saying so, since no other is run. */
 #include "base/clock.h"
 #include "world/state.h"
 
@@ -135,9 +136,10 @@ drench_status world_step(world *sim, double time, float dt, fault *why) {
     for (int stage = 0; stage < WORLD_STAGES; stage++) {
         if (STAGES[stage].need > met) continue;
         double began = clock_seconds();
-        drench_status status = STAGES[stage].run(&now);
+        drench_status status = host_check(why);
+        if (status == DRENCH_OK) status = STAGES[stage].run(&now);
         sim->profile.stage_seconds[stage] += clock_seconds() - began;
         if (status != DRENCH_OK) return status;
     }
-    return DRENCH_OK;
+    return host_check(why);
 }

@@ -1,5 +1,4 @@
 /* Advancing a frame. */
-#include "base/float_mode.h"
 #include "world/state.h"
 
 /* s: the longest step with cloth, which is how often its normals and the air are renewed. */
@@ -26,7 +25,6 @@ static drench_status advance(world *sim, fault *why) {
     for (int i = 0; i < sim->def->cloth_count; i++) cloth_begin_frame(&sim->cloths[i]);
     obstacles_begin_frame(&sim->obstacles);
     for (double left = length; left > 0;) {
-        if (sim->cancel && atomic_load(sim->cancel)) return fault_set(why, DRENCH_CANCELLED, "the run was stopped");
         double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - 1e-3), 1);
         drench_status status = world_step(sim, time, (float)(left / steps), why);
         if (status != DRENCH_OK) return status;
@@ -40,10 +38,8 @@ static drench_status advance(world *sim, fault *why) {
 }
 
 drench_status world_advance(world *sim, fault *why) {
-    float_mode before = float_mode_enter();
-    drench_status status = advance(sim, why);
-    float_mode_restore(before);
-    return status;
+    const world_call call = world_enter(sim);
+    return world_leave(sim, call, advance(sim, why), why);
 }
 
 const world_def *world_definition(const world *sim) { return sim->def; }
@@ -51,6 +47,7 @@ const world_def *world_definition(const world *sim) { return sim->def; }
 world_profile world_profile_of(const world *sim) {
     world_profile profile = sim->profile;
     profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
+    profile.most_bytes = sim->owner.most_held;
     profile.pinched_particles = sim->link.pinched;
     if (sim->contacts) profile.cloth = collision_counts_of(sim->contacts);
     return profile;

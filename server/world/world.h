@@ -3,6 +3,7 @@
 #define WORLD_WORLD_H
 
 #include "base/fault.h"
+#include "base/host.h"
 #include "base/pool.h"
 #include "collision/counts.h"
 #include "world/world_def.h"
@@ -14,14 +15,14 @@ typedef struct world world;
 
 typedef struct {
     pool *workers;             /* borrowed; NULL for one thread */
-    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, creating, restoring and advancing soon give up */
+    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, any call but world_save soon gives up */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
     int most_particles; /* unless 0, a cap under the definition's own, which a recording may have from elsewhere */
     const char *particle_limit_name; /* borrowed, or NULL: what the host's users know that limit as */
     /* Unless NULL, this is asked before the world takes more memory than it was last granted. `total_bytes` is all that
      * it would then hold, with its definition and its latest saved state. Any answer but DRENCH_OK, with its cause, is
      * what the call on the world fails with. It is asked by one thread at a time, which may be a worker. */
-    drench_status (*reserve)(void *context, double total_bytes, fault *why);
+    host_reserve *reserve;
     void *reserve_context;
 } world_options;
 
@@ -40,8 +41,8 @@ const world_def *world_definition(const world *sim);
 /* ---- Between frames ---- */
 
 /* Runs by `next` from now on, which must come from an edit of the present definition. That one is still read during
- * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. Only memory can fail,
- * and then the world is as after a failed world_advance. */
+ * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. It fails only for want
+ * of memory or by being cancelled, and then the world is as after a failed world_advance. */
 drench_status world_edit(world *sim, const world_def *next, fault *why);
 
 /* The whole state, as named arrays. It leaves out the definition. The caller frees *bytes, which is NULL on failure. */
@@ -114,6 +115,7 @@ typedef struct {
     collision_counts cloth;
     int64_t pressure_iterations, shift_iterations, viscosity_iterations;
     int64_t pinched_particles; /* had no clear path between closing surfaces, and were squeezed out */
+    double most_bytes;         /* that it has held at once, as `reserve` counts them */
     double stage_seconds[WORLD_STAGES];
 } world_profile;
 

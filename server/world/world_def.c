@@ -2,14 +2,22 @@
 
 #include <math.h>
 
-/* Bytes, with the arrays of a step and one frame. Measured as peak resident memory, which `drench bench` prints. */
-enum { BYTES_A_PARTICLE = 170, BYTES_A_VERTEX = 1200, BYTES_AT_LEAST = 8 << 20 };
+/* Bytes. A particle has about 150 in the world, 80 in a saved state and 32 in each of the three frames that a recorded
+ * run holds. Contacts cannot be foreseen: a vertex has those of a cloth that lies in a few folds. `drench bench` prints
+ * what a world really took. */
+enum { BYTES_A_PARTICLE = 330, BYTES_A_VERTEX = 1500, BYTES_AT_LEAST = 8 << 20 };
 
-/* Beyond that, for cloth from a mesh: each simulated triangle, and each vertex or triangle that is only shown. */
-enum { BYTES_A_TRIANGLE = 700, BYTES_A_SHOWN_ITEM = 120 };
+/* Beyond that, for cloth from a mesh: each simulated triangle, in the world and in the scene; and each vertex or
+ * triangle that is only shown. */
+enum { BYTES_A_TRIANGLE = 450, BYTES_A_PATTERN_TRIANGLE = 250, BYTES_A_SHOWN_ITEM = 120 };
 
 /* And for each vertex that holds liquid, with what it takes to join it to its neighbours. */
 enum { BYTES_A_MOIST_VERTEX = 400 };
+
+/* For each value of the scene's JSON, which is a tree while the scene or an edit of it is read, and is kept as text. A
+ * motion key has ten, and anything that has a name about twenty. And for each triangle of a mesh that is not cloth,
+ * with its file. */
+enum { BYTES_A_VALUE = 160, VALUES_A_KEY = 10, VALUES_A_THING = 20, BYTES_A_RIGID_TRIANGLE = 200 };
 
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
@@ -33,13 +41,43 @@ static double pattern_bytes(const cloth_pattern *pattern) {
     if (!pattern) return 0;
     int only_shown =
         pattern->given_vertices - pattern->vertex_count + pattern->given_triangles - pattern->triangle_count;
-    return (double)BYTES_A_TRIANGLE * pattern->triangle_count + (double)BYTES_A_SHOWN_ITEM * only_shown;
+    return (double)BYTES_A_PATTERN_TRIANGLE * pattern->triangle_count + (double)BYTES_A_SHOWN_ITEM * only_shown;
 }
 
 /* Of a cloth that may be far over the limit. */
 static double vertices_of(const cloth_def *cloth) {
     const cloth_shape *shape = &cloth->shape;
     return shape->pattern ? shape->pattern->vertex_count : (double)shape->resolution[0] * shape->resolution[1];
+}
+
+/* `motion` may be NULL. */
+static double thing_bytes(const volume *shape, const motion_def *motion) {
+    const double values = VALUES_A_THING + (motion ? (double)VALUES_A_KEY * motion->key_count : 0);
+    const double triangles =
+        shape->type == VOLUME_MESH && shape->surface ? mesh_given(shape->surface)->triangle_count : 0;
+    return BYTES_A_VALUE * values + BYTES_A_RIGID_TRIANGLE * triangles;
+}
+
+static double cloth_bytes(const cloth_def *cloth) {
+    const double points = cloth->shape.point_count + (cloth->positions ? vertices_of(cloth) : 0);
+    double bytes = BYTES_A_VALUE * (VALUES_A_THING + 4 * points) + pattern_bytes(cloth->shape.pattern);
+    for (const pin_def *pin = cloth->pins; pin < cloth->pins + cloth->pin_count; pin++)
+        bytes += thing_bytes(&pin->region, &pin->motion) + (double)BYTES_A_VALUE * pin->vertex_count;
+    return bytes;
+}
+
+double world_def_bytes(const world_def *def) {
+    const liquid_def *liquid = &def->liquid;
+    double bytes = 0;
+    for (int i = 0; i < liquid->fill_count; i++) bytes += thing_bytes(&liquid->fills[i].shape, NULL);
+    for (int i = 0; i < liquid->sink_count; i++) bytes += thing_bytes(&liquid->sinks[i].shape, NULL);
+    for (int i = 0; i < liquid->source_count; i++)
+        bytes += thing_bytes(&liquid->sources[i].shape, &liquid->sources[i].motion);
+    for (int i = 0; i < def->obstacle_count; i++)
+        bytes += thing_bytes(&def->obstacles[i].shape, &def->obstacles[i].motion);
+    for (int i = 0; i < def->probe_count; i++) bytes += thing_bytes(&def->probes[i].shape, NULL);
+    for (int i = 0; i < def->cloth_count; i++) bytes += cloth_bytes(&def->cloths[i]);
+    return bytes;
 }
 
 world_size world_def_estimate(const world_def *def) {
@@ -65,8 +103,9 @@ world_size world_def_estimate(const world_def *def) {
     for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += vertices_of(&def->cloths[i]);
     size.memory_bytes =
         round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles + BYTES_A_VERTEX * size.cloth_vertices +
-              BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells);
-    for (int i = 0; i < def->cloth_count; i++) size.memory_bytes += pattern_bytes(def->cloths[i].shape.pattern);
+              BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells + world_def_bytes(def));
+    for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++)
+        if (cloth->shape.pattern) size.memory_bytes += (double)BYTES_A_TRIANGLE * cloth->shape.pattern->triangle_count;
     return size;
 }
 

@@ -48,6 +48,9 @@ typedef struct {
 /* Quick, and allocates nothing. */
 world_size world_def_estimate(const world_def *def);
 
+/* The part of `memory_bytes` that the scene takes by itself: its meshes, its motion keys and its text. */
+double world_def_bytes(const world_def *def);
+
 /* At the start or later. */
 bool world_def_has_liquid(const world_def *def);
 

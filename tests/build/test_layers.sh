@@ -10,10 +10,13 @@ includes() {
     sh .ci/check-includes.sh "$tree"
 }
 
+# compiles CODE [OBJECT]
 compiles() {
+    object=$scratch/${2:-engine.o}
+    mkdir -p "$(dirname "$object")"
     printf '#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n%s\n' "$1" |
-        cc -fPIC -x c -c - -o "$scratch/engine.o"
-    sh .ci/check-symbols.sh "$scratch/engine.o"
+        cc -fPIC -x c -c - -o "$object"
+    sh .ci/check-symbols.sh "$object"
 }
 
 check "a lower layer" includes server/world/a.c '"cloth/cloth.h"'
@@ -38,4 +41,6 @@ check "the library's random numbers" refuses "may not use rand" compiles 'int f(
 check "a global" refuses "count is a mutable global" compiles 'int count = 1;'
 check "a static in a function" refuses "mutable global" compiles 'int f(void) { static int n; return n++; }'
 check "a thread's global" refuses "mutable global" compiles '_Thread_local int count;'
+check "a mesh's memory" compiles 'void *f(void) { return malloc(8); }' geometry/mesh.o
+check "a world's memory" refuses "malloc is not counted" compiles 'void *f(void) { return malloc(8); }' collision/a.o
 finish

@@ -131,9 +131,10 @@ TEST(a_step_can_be_cancelled_between_substeps) {
     const world_def *def = scene_definition(parsed);
     atomic_bool cancel = false;
     cloth fabric;
-    assert_true(cloth_init(
-        &fabric, def->cloths,
-        &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity, .cancel = &cancel}));
+    world_host owner = {.cancel = &cancel, .lock = PTHREAD_MUTEX_INITIALIZER};
+    host_swap(&owner);
+    assert_true(cloth_init(&fabric, def->cloths,
+                           &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity}));
     collision *set = collision_create(&fabric, 1, &(obstacle_paths){0}, 0);
     fault why;
     cloth_begin_step(&fabric, 0, 0.01F, &(compute){0});
@@ -141,6 +142,7 @@ TEST(a_step_can_be_cancelled_between_substeps) {
     atomic_store(&cancel, true);
     cloth_begin_step(&fabric, 0.01, 0.01F, &(compute){0});
     assert_int_equal(collision_advance(set, 0.01, 0.01F, &(compute){0}, &why), DRENCH_CANCELLED);
+    host_swap(NULL);
     collision_destroy(set);
     cloth_free(&fabric);
     scene_destroy(parsed);

@@ -22,8 +22,8 @@ static void assert_frames_readable(session *subject) {
 }
 
 /* Returns the session, failed. */
-static session *outgrow(registry *all, const char *cause) {
-    session *subject = sample_session(all, POURING_SCENE, PACE_FAST, true);
+static session *outgrow(registry *all, const char *text, const char *cause) {
+    session *subject = sample_session(all, text, PACE_FAST, true);
     session_status outcome = sample_outcome(subject);
     assert_int_equal(outcome.state, SESSION_FAILED);
     assert_mentions(outcome.error, cause);
@@ -34,14 +34,19 @@ static session *outgrow(registry *all, const char *cause) {
 
 static void a_run_stops_when_it_outgrows_the_memory_or_the_particles(void **state) {
     (void)state;
-    scene *parsed = sample_scene(POURING_SCENE);
+    /* It has no duration, so its estimate has none of the particles that its source gives. */
+    static const char FLOOD[] =
+        "{\"domain\": {\"size\": [1, 1], \"cell\": 0.005}, \"time\": {\"fps\": 100}, \"sources\": {\"weir\": "
+        "{\"rate\": 1,"
+        " \"velocity\": [0, -1], \"shape\": {\"type\": \"box\", \"min\": [0, 0.9], \"max\": [1, 1]}}}}";
+    scene *parsed = sample_scene(FLOOD);
     registry_options options[] = {sample_registry_options(), sample_registry_options()};
     options[0].memory_bytes = world_def_estimate(scene_definition(parsed)).memory_bytes + 50000;
     options[1].max_particles = 250;
     scene_destroy(parsed);
     for (int i = 0; i < 2; i++) {
         registry *all = sample_registry(&options[i]);
-        session *subject = outgrow(all, i == 0 ? "--max-memory" : "250");
+        session *subject = i == 0 ? outgrow(all, FLOOD, "--max-memory") : outgrow(all, POURING_SCENE, "250");
         assert_int_equal(registry_delete(all, subject, &why), DRENCH_OK);
         session_release(subject);
         registry_close(all);
@@ -53,7 +58,7 @@ static void the_disk_limit_stops_a_run_and_refuses_more_until_it_is_deleted(void
     registry_options options = sample_registry_options();
     options.disk_bytes = 200000;
     registry *all = sample_registry(&options);
-    session *subject = outgrow(all, "--max-disk"), *none = NULL;
+    session *subject = outgrow(all, POURING_SCENE, "--max-disk"), *none = NULL;
     assert_int_equal(registry_fork(all, subject, 1, &none, &why), DRENCH_NO_MEMORY);
     assert_int_equal(registry_create(all, sample_scene(SHORT_SCENE), &(session_options){.recorded = true}, &none, &why),
                      DRENCH_NO_MEMORY);
