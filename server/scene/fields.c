@@ -70,7 +70,7 @@ static const field_group CYLINDER = {"cylinder", .rule = rules_cylinder, .fields
     {"vertices", ITEMS(3, RULES_MAX_INLINE_VERTICES, POINT), .alternative = true, .about = "the mesh's points"}, \
     {"triangles", ITEMS(1, RULES_MAX_INLINE_VERTICES, FIXED(3, INTEGER(0, RULES_MAX_INLINE_VERTICES - 1))), \
      .if_omitted = "**required** with `vertices`", .about = "three indices into `vertices` each, counting from 0"}, \
-    {"file", TEXT(4096), .alternative = true, .about = "an OBJ or STL file"}, \
+    {"file", TEXT(4096), .alternative = true, .about = "an OBJ, STL or PLY file"}, \
     {"scale", NUMBER(1e-9, 1e9, NULL), .fallback = "1", .about = "applied first, about the mesh's own origin"}, \
     {"rotation", ROTATION, .about = "applied second, about the mesh's own origin"}, \
     {"offset", POINT, ZERO, .about = "applied last"}

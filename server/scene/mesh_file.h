@@ -1,4 +1,4 @@
-/* OBJ and STL files, read from memory. The format is told from the bytes, whatever the file is called. */
+/* OBJ, STL and PLY files, read from memory. The format is told from the bytes, whatever the file is called. */
 #ifndef SCENE_MESH_FILE_H
 #define SCENE_MESH_FILE_H
 
@@ -17,7 +17,7 @@ enum {
 
 /* In the file's own units. */
 typedef struct {
-    LIST(double) vertices;    /* x, y, z each: an OBJ's in its order, used or not; an STL's welded */
+    LIST(double) vertices;    /* x, y, z each: in the file's order, used or not; an STL's welded */
     LIST(int32_t) triangles;  /* three indices of vertices each */
     LIST(double) uvs;         /* u, v each; NAN where the file has no number */
     LIST(int32_t) corner_uvs; /* an index of `uvs`, or -1, for each item of `triangles`; empty if `uvs` is */

@@ -1,6 +1,6 @@
 /* Wavefront OBJ. Vertices are read first and faces second, since a face may name a vertex that comes after it. */
+#include "scene/mesh_face.h"
 #include "scene/mesh_formats.h"
-#include "scene/mesh_polygon.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -9,8 +9,7 @@ typedef struct {
     mesh_text text;
     mesh_file *out;
     int vertices_before, uvs_before; /* this face: what negative indices count back from */
-    LIST(int32_t) vertices, uvs;     /* of this face's corners */
-    mesh_polygon polygon;
+    mesh_face face;
 } face_reader;
 
 static drench_status no_memory(const mesh_text *text) { return fault_no_memory(text->why, "a mesh"); }
@@ -23,8 +22,7 @@ static drench_status read_vertex(mesh_text *text, mesh_file *out) {
     out->vertices.count += 3;
     drench_status status = mesh_text_point(text, out->vertices.at + out->vertices.count - 3);
     for (mesh_word word; status == DRENCH_OK && (word = mesh_text_word(text)).length > 0;)
-        if (isnan(mesh_word_number(word)))
-            status = mesh_text_refuse(text, "\"%s\" is not a number", mesh_word_quote(word).text);
+        if (isnan(mesh_word_number(word))) status = mesh_text_refuse_number(text, word);
     return status;
 }
 
@@ -69,10 +67,9 @@ static drench_status read_vertices(mesh_text text, mesh_file *out) {
         else if (mesh_word_is(word, "surf"))
             status = mesh_text_refuse(&text, "this is a free-form (NURBS) surface: export it as polygons");
         else if (!looks_like_a_keyword(word))
-            status = mesh_text_refuse(&text,
-                                      "\"%s\" starts no statement of an OBJ file, and an STL file starts with "
-                                      "\"solid\"",
-                                      mesh_word_quote(word).text);
+            status =
+                mesh_text_refuse(&text, "\"%s\" starts no statement of an OBJ file, and this is no STL or PLY file",
+                                 mesh_word_quote(word).text);
         if (status != DRENCH_OK) return status;
     }
     return DRENCH_OK;
@@ -90,6 +87,10 @@ static bool split_corner(mesh_word word, int64_t indices[3]) {
         if (*at++ != '/') return false;
     }
     return false;
+}
+
+static drench_status with_line(const mesh_text *text, drench_status status) {
+    return status == DRENCH_INVALID ? mesh_text_refuse(text, "%s", text->why->message) : status;
 }
 
 static drench_status read_corner(face_reader *reader, mesh_word word) {
@@ -111,34 +112,16 @@ static drench_status read_corner(face_reader *reader, mesh_word word) {
     if (has_uv && (uv < 0 || uv >= uv_count))
         return mesh_text_refuse(text, "\"%s\" names no texture coordinate: the file has %d", mesh_word_quote(word).text,
                                 uv_count);
-    if (reader->out->triangles.count / 3 + reader->vertices.count - 1 > MESH_FILE_MAX_TRIANGLES)
-        return mesh_text_refuse(text, "the file has more than the limit of %d triangles", MESH_FILE_MAX_TRIANGLES);
-    return list_push(&reader->vertices, vertex) && list_push(&reader->uvs, uv) ? DRENCH_OK : no_memory(text);
+    return with_line(text, mesh_face_add_corner(&reader->face, reader->out, (int32_t)vertex, (int32_t)uv, text->why));
 }
 
 static drench_status read_face(face_reader *reader) {
     mesh_text *text = &reader->text;
-    mesh_file *out = reader->out;
-    reader->vertices.count = reader->uvs.count = 0;
     for (mesh_word word; (word = mesh_text_word(text)).length > 0;) {
         drench_status status = read_corner(reader, word);
         if (status != DRENCH_OK) return status;
     }
-    int count = reader->vertices.count;
-    if (count < 3) return mesh_text_refuse(text, "a face needs at least 3 corners, and this has %d", count);
-    drench_status status = mesh_polygon_split(&reader->polygon, out->vertices.at, reader->vertices.at, count);
-    if (status == DRENCH_INVALID)
-        return mesh_text_refuse(text,
-                                "the concave faces up to this one, of %d corners, are too intricate to split "
-                                "quickly: export the mesh as triangles",
-                                count);
-    if (status != DRENCH_OK) return no_memory(text);
-    for (int i = 0; i < 3 * (count - 2); i++) {
-        int corner = reader->polygon.triangles.at[i];
-        if (!list_push(&out->triangles, reader->vertices.at[corner])) return no_memory(text);
-        if (out->uvs.count > 0 && !list_push(&out->corner_uvs, reader->uvs.at[corner])) return no_memory(text);
-    }
-    return DRENCH_OK;
+    return with_line(text, mesh_face_finish(&reader->face, reader->out, text->why));
 }
 
 static drench_status read_faces(face_reader *reader) {
@@ -154,9 +137,8 @@ static drench_status read_faces(face_reader *reader) {
 drench_status mesh_obj_read(mesh_text text, mesh_file *out) {
     face_reader reader = {.text = text, .out = out};
     drench_status status = read_vertices(text, out);
+    reader.face.has_uvs = out->uvs.count > 0;
     if (status == DRENCH_OK) status = read_faces(&reader);
-    list_free(&reader.vertices);
-    list_free(&reader.uvs);
-    mesh_polygon_clear(&reader.polygon);
+    mesh_face_clear(&reader.face);
     return status;
 }

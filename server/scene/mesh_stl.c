@@ -21,9 +21,11 @@ static drench_status weld(mesh_file *file, fault *why) {
     return DRENCH_OK;
 }
 
-static uint32_t little_endian(const char *bytes) {
-    const unsigned char *at = (const unsigned char *)bytes;
-    return at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24;
+static uint32_t little_endian(const char *bytes) { return (uint32_t)mesh_unsigned_at(bytes, 4, false); }
+
+bool mesh_stl_has_binary_length(const char *bytes, size_t length) {
+    return length >= MESH_STL_HEADER + RECORD_BYTES &&
+           little_endian(bytes + MESH_STL_HEADER - 4) == (length - MESH_STL_HEADER) / RECORD_BYTES;
 }
 
 drench_status mesh_stl_read_binary(const char *bytes, size_t length, mesh_file *out, fault *why) {
@@ -67,9 +69,10 @@ static drench_status read_vertex(mesh_text *text, mesh_file *out) {
     return status;
 }
 
-/* Some programs write "end loop" for "endloop". */
+/* Some programs write "end loop" for "endloop", or put no space before a solid's name. */
 static bool is_statement(mesh_text rest, mesh_word word, int statement) {
-    return mesh_word_is(word, ORDER[statement]) ||
+    const bool is_named = statement == SOLID || statement == END_SOLID;
+    return (is_named ? mesh_word_starts_with : mesh_word_is)(word, ORDER[statement]) ||
            (statement >= END_LOOP && mesh_word_is(word, "end") &&
             mesh_word_is(mesh_text_word(&rest), ORDER[statement] + strlen("end")));
 }
@@ -81,7 +84,9 @@ drench_status mesh_stl_read_text(mesh_text text, mesh_file *out) {
         if (due == FACET && is_statement(text, word, END_SOLID)) due = END_SOLID;
         if (!is_statement(text, word, due))
             return mesh_text_refuse(&text, "expected \"%s\", not \"%s\"%s", ORDER[due], mesh_word_quote(word).text,
-                                    due > FIRST_VERTEX && due <= END_LOOP ? ": a facet has 3 vertices" : "");
+                                    due > FIRST_VERTEX && due <= END_LOOP ? ": a facet has 3 vertices"
+                                    : due == SOLID                        ? ", at the start of an STL's solid"
+                                                                          : "");
         drench_status status = due >= FIRST_VERTEX && due < END_LOOP ? read_vertex(&text, out) : DRENCH_OK;
         if (status != DRENCH_OK) return status;
         due = due == END_FACET ? FACET : (due + 1) % (END_SOLID + 1);

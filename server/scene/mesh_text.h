@@ -22,6 +22,9 @@ typedef struct {
 /* The first word of the next line that has one. */
 mesh_word mesh_text_statement(mesh_text *text);
 
+/* Goes to the start of that word. False if there is none. */
+bool mesh_text_seek_statement(mesh_text *text);
+
 /* The next word of this statement. */
 mesh_word mesh_text_word(mesh_text *text);
 
@@ -34,11 +37,17 @@ drench_status mesh_text_point(mesh_text *text, double point[3]);
 /* DRENCH_INVALID, with the line before the cause. */
 drench_status mesh_text_refuse(const mesh_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+drench_status mesh_text_refuse_number(const mesh_text *text, mesh_word word);
+
 /* In either case. `keyword` is in lower case. */
 bool mesh_word_is(mesh_word word, const char *keyword);
+bool mesh_word_starts_with(mesh_word word, const char *keyword);
 
 /* With a decimal point or comma. NAN if the word is no number. */
 double mesh_word_number(mesh_word word);
+
+/* The same, for a word that must be digits alone. */
+double mesh_word_count(mesh_word word);
 
 /* A word made fit for a message: short, and in ASCII. */
 typedef struct {

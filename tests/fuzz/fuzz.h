@@ -9,7 +9,7 @@
 
 typedef int fuzz_target(const uint8_t *data, size_t size);
 
-fuzz_target fuzz_scene, fuzz_patch, fuzz_job, fuzz_obj, fuzz_stl, fuzz_recording;
+fuzz_target fuzz_scene, fuzz_patch, fuzz_job, fuzz_obj, fuzz_stl, fuzz_ply, fuzz_recording;
 
 #define require(promise) ((promise) ? (void)0 : (fprintf(stderr, "broken promise: %s\n", #promise), abort()))
 

@@ -1,4 +1,4 @@
-/* One reader tells OBJ from STL by the bytes, so the two targets differ in their corpus and dictionary alone. */
+/* One reader tells the formats apart by the bytes, so the targets differ in their corpus and dictionary alone. */
 #include "fuzz/fuzz.h"
 
 #include "scene/mesh_file.h"
@@ -51,3 +51,5 @@ int fuzz_obj(const uint8_t *data, size_t size) {
 }
 
 int fuzz_stl(const uint8_t *data, size_t size) { return fuzz_obj(data, size); }
+
+int fuzz_ply(const uint8_t *data, size_t size) { return fuzz_obj(data, size); }

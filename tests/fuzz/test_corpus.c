@@ -31,7 +31,7 @@ static void replay(void **state) {
     }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {READER(scene), READER(patch), READER(job),
-                                       READER(obj),   READER(stl),   READER(recording)};
+    const struct CMUnitTest tests[] = {READER(scene), READER(patch), READER(job),      READER(obj),
+                                       READER(stl),   READER(ply),   READER(recording)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,19 @@ TEST(the_way_it_is_written_changes_nothing) {
         "\xEF\xBB\xBF# solid\r\n \r\nv\t0  0 -0 1\r\n  v +1.5E+000 0. .0 0.2 0.4 1\r\nv 0 2 0\r\nf 1 2 3 \r\n",
         "v 0 0 0\rv 1,5 0 0\rV 0 2,0 0\rF 1 2 3\r",
         "solid\n" ONE_FACET "endsolid",
+        "solid\u00A0part\n" ONE_FACET "endsolid\u00A0part\n",
+        "\u00A0solid\xA0part\n\u3000" FACET("0\u00A0"
+                                            "0\u202F"
+                                            "0",
+                                            "1.5\xA0"
+                                            "0 0",
+                                            "0 2 0\u200B") "endsolid\n",
+        "solid_part\n" ONE_FACET "endsolid_part\n\uFEFFsolid\nendsolid\n",
+        "v\u00A0"
+        "0 0 0\nv 1.5\u00A0"
+        "000 0\nv 0 2 0\nf\u00A0"
+        "1\u00A0"
+        "2 3\n",
         " solid\tfacet 7\r\n" ONE_FACET "endsolid other\r\nsolid empty\nendsolid\n",
         "SOLID\nCOLOR 1 1 1\nFACET NORMAL -1.#IND nan 0\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 15E-001 0 0\nVERTEX 0 2 0\n"
         "END LOOP\nEND FACET\nEND SOLID\n",
@@ -87,12 +100,55 @@ TEST(a_broken_file_gets_its_line_and_cause) {
         {"solid\n" ONE_FACET, "line 8: the file is cut short"},
         {"solid\nfacet\nouter loop\nvertex 0 0 0\nendloop\n", "line 5: expected \"vertex\", not \"endloop\""},
         {"solid\n" FACET("0 0 0 0", "1 0 0", "0 1 0"), "line 4: a vertex has 3 numbers"},
-        {"ply\nformat ascii 1.0\n", "PLY"},
+        {"v 1\u00A0234,5 0 0", "a no-break space"},
+        {"v \u22121 0 0", "a typographic minus"},
+        {ONE_FACET "endsolid\n", "line 1: expected \"solid\", not \"facet\", at the start of an STL"},
+        {"my part\n" ONE_FACET "endsolid\n", "line 1: expected \"solid\""},
         {"\xFF\xFEv", "UTF-16"},
-        {"version https://git-lfs.example/spec/v1\n", "Git LFS"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
         expect_refusal(CASES[i][0], strlen(CASES[i][0]), CASES[i][1]);
+}
+
+#define SAMPLE(bytes, name) \
+    { bytes, sizeof(bytes) - 1, name }
+
+TEST(another_format_is_refused_by_its_name) {
+    static const struct {
+        const char *bytes;
+        size_t length;
+        const char *name;
+    } SAMPLES[] = {
+        SAMPLE("glTF\x02\0\0\0", "glTF"),
+        SAMPLE("\xEF\xBB\xBF\n{\n  \"accessors\": [],\n  \"asset\": {\"version\": \"2.0\"}\n}", "a glTF file"),
+        SAMPLE("{\"domain\": {}}", "JSON"),
+        SAMPLE("OFF\n3 1 0\n", "an OFF file"),
+        SAMPLE("# made by hand\r\nSTCNOFF\r\n3 1 0\r\n", "an OFF file"),
+        SAMPLE("OFF490 518 0\n", "an OFF file"),
+        SAMPLE("Kaydara FBX Binary  \0", "FBX"),
+        SAMPLE("; FBX 7.3.0 project file\n", "FBX"),
+        SAMPLE("PK\x03\x04\0\0003D/3dmodel.model", "3MF"),
+        SAMPLE("PK\x03\x04\0\0a.usdcPXR-USDC", "USDZ"),
+        SAMPLE("PK\x03\x04\0\0a.obj", "zip"),
+        SAMPLE("#usda 1.0\n", "USD"),
+        SAMPLE("PXR-USDC\0", "USD"),
+        SAMPLE("<?xml version=\"1.0\"?>\n<COLLADA>", "DAE"),
+        SAMPLE("<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\">", "VTK"),
+        SAMPLE("# vtk DataFile Version 3.0\n", "VTK"),
+        SAMPLE("ISO-10303-21;\n", "STEP"),
+        SAMPLE("                                                                        S      1\n", "IGES"),
+        SAMPLE("  0\r\nSECTION\r\n", "DXF"),
+        SAMPLE("MM\x08\0\0\0\x02\0", "3DS"),
+        SAMPLE("\n\n<!DOCTYPE html>\n<title>Sign in</title>", "HTML"),
+        SAMPLE("# Blender MTL File\nnewmtl cloth\nKd 1 1 1\n", "MTL"),
+        SAMPLE("\xFD"
+               "7zXZ\0",
+               "xz"),
+        SAMPLE("v\0 \0000\0", "UTF-16"),
+        SAMPLE("version https://git-lfs.example/spec/v1\n", "Git LFS"),
+    };
+    for (size_t i = 0; i < sizeof SAMPLES / sizeof *SAMPLES; i++)
+        expect_refusal(SAMPLES[i].bytes, SAMPLES[i].length, SAMPLES[i].name);
 }
 
 TEST(an_obj_keeps_its_vertex_order_and_uvs) {
@@ -133,6 +189,16 @@ TEST(a_binary_stl_may_start_with_solid) {
     expect_the_triangle(bytes, BINARY_BYTES);
     memcpy(bytes + CORNERS_AT + 4, &(float){NAN}, sizeof(float));
     expect_refusal(bytes, BINARY_BYTES, "triangle 1, at byte 100");
+}
+
+TEST(a_binary_stl_may_start_as_another_format_does) {
+    const char *const starts[] = {"OFFSET PLATE", "ply\n", "<part>", "BLENDER", "\xFF\xFES"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++) {
+        char bytes[BINARY_BYTES];
+        write_binary(bytes);
+        memcpy(bytes, starts[i], strlen(starts[i]));
+        expect_the_triangle(bytes, BINARY_BYTES);
+    }
 }
 
 TEST(files_past_the_limits_are_refused_unread) {
@@ -272,6 +338,8 @@ int main(void) {
         cmocka_unit_test(an_obj_keeps_its_vertex_order_and_uvs),
         cmocka_unit_test(an_stl_is_welded_across_its_solids),
         cmocka_unit_test(a_binary_stl_may_start_with_solid),
+        cmocka_unit_test(a_binary_stl_may_start_as_another_format_does),
+        cmocka_unit_test(another_format_is_refused_by_its_name),
         cmocka_unit_test(files_past_the_limits_are_refused_unread),
         cmocka_unit_test(splitting_and_placing_stop_at_their_limits),
         cmocka_unit_test(concave_polygons_are_covered_exactly),
