@@ -45,6 +45,7 @@ lint-api: $(LINTERS)
 # The JSON parser is in base for the layers above the world. If a world called it, the check would say so.
 lint-layers: $(filter-out %/json_parse.o,$(ENGINE_OBJECTS))
 	sh .ci/check-includes.sh
+	sh .ci/check-json-calls.sh
 	sh .ci/check-symbols.sh $^
 
 # The static analyser gives up on a function after this many steps. Its default of 225,000 doubles the time.

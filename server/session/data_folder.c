@@ -1,5 +1,6 @@
 #include "session/data_folder.h"
 
+#include "base/json_parse.h"
 #include "record/system_fault.h"
 #include "record/whole_file.h"
 
@@ -37,7 +38,7 @@ static drench_status read_json(const char *path, cJSON **out, fault *why) {
     if (!file) return cannot("read", path, why);
     char *text = NULL;
     size_t capacity = 0;
-    if (getdelim(&text, &capacity, '\0', file) > 0) *out = cJSON_Parse(text);
+    if (getdelim(&text, &capacity, '\0', file) > 0) *out = json_parse_first(text, strlen(text), NULL);
     free(text);
     (void)fclose(file);
     return *out ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is damaged", path);

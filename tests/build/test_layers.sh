@@ -10,6 +10,14 @@ includes() {
     sh .ci/check-includes.sh "$tree"
 }
 
+# calls FILE CODE: checks a tree in which that file has that code.
+calls() {
+    tree=$(mktemp -d -p "$scratch")
+    mkdir -p "$tree/$(dirname "$1")"
+    echo "$2" >"$tree/$1"
+    sh .ci/check-json-calls.sh "$tree"
+}
+
 # compiles CODE [OBJECT]
 compiles() {
     object=$scratch/${2:-engine.o}
@@ -31,6 +39,11 @@ check "record from scene" refuses "may not include" includes server/scene/a.c '"
 check "a layer from a public header" refuses "may not include" includes include/drench/a.h '"base/fault.h"'
 check "a relative path" refuses "layer/file.h" includes server/base/a.c '"base/../net/http.h"'
 check "an unknown layer" refuses "util is not a layer" includes server/util/a.c '<stdio.h>'
+
+check "the locked parser" calls server/net/a.c 'cJSON_Delete(json_parse(text));'
+check "cJSON's parser under the lock" calls server/base/json_parse.c 'cJSON_ParseWithLengthOpts(a, b, c, d);'
+check "cJSON's parser elsewhere" refuses "without the lock" calls server/net/a.c 'cJSON_ParseWithOpts(a, b, c);'
+check "cJSON's last error" refuses "without the lock" calls server/net/a.h 'cJSON_GetErrorPtr();'
 
 check "exact functions" compiles 'float f(float x) { return floorf(sqrtf(x)); }'
 check "a constant table" compiles 'const char *const names[] = {"a", "b"};'
