@@ -51,9 +51,8 @@ void job_cursor_clear(job_cursor *cursor);
 cJSON *job_parameters(const job *batch, int run);
 
 typedef struct {
-    int64_t frames;      /* of all runs */
-    world_size largest;  /* the most that any run has of each */
-    uint64_t files_hash; /* of the files that each run names, in order */
+    int64_t frames;     /* of all runs */
+    world_size largest; /* the most that any run has of each */
 } job_summary;
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* Checking every run of a job. */
 #include "scene/job_parts.h"
 
-#include "base/hash.h"
 #include "scene/c_locale.h"
 #include "scene/json.h"
 
@@ -116,9 +115,6 @@ static void measure(inspection *look, const scene *parsed, job_summary *sum) {
     most->cloth_vertices = fmax(most->cloth_vertices, size.cloth_vertices);
     most->memory_bytes = fmax(most->memory_bytes, size.memory_bytes);
     if (__builtin_add_overflow(sum->frames, scene_last_frame(parsed) + 1, &sum->frames)) sum->frames = INT64_MAX;
-    int count = 0;
-    const attachment *files = scene_attachments(parsed, &count);
-    for (int i = 0; i < count; i++) sum->files_hash = hash_bytes(sum->files_hash, files[i].bytes, files[i].size);
 
     match_tensors(look, "liquid", "", LIQUID_TENSORS);
     for (int i = 0; i < def->cloth_count; i++) match_tensors(look, "cloths.", def->cloths[i].name, CLOTH_TENSORS);
@@ -149,7 +145,7 @@ static bool check_run(inspection *look, int run, const job_inspection *how, job_
 }
 
 drench_status job_check(const job *batch, const job_inspection *how, job_summary *out, scene_report *report) {
-    *out = (job_summary){.files_hash = HASH_START};
+    *out = (job_summary){0};
     scene_report_clear(report);
     inspection *look = calloc(1, sizeof *look);
     if (!look) return DRENCH_NO_MEMORY;

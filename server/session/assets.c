@@ -1,6 +1,7 @@
 #include "session/assets.h"
 
 #include "record/folder.h"
+#include "record/system_fault.h"
 #include "record/whole_file.h"
 
 #include <dirent.h>
@@ -53,7 +54,7 @@ static drench_status refuse_name(fault *why) {
 static drench_status cannot(const char *verb, const char *name, fault *why) {
     if (errno == ENOENT)
         return fault_set(why, DRENCH_NOT_FOUND, "there is no such asset: upload it with PUT /v1/assets/%s", name);
-    return fault_set(why, DRENCH_IO, "cannot %s the asset %s: %s", verb, name, strerror(errno));
+    return system_fault(why, errno, "cannot %s the asset %s", verb, name);
 }
 
 static asset_info info_of(const char *name, const struct stat *found) {
@@ -82,7 +83,7 @@ static drench_status test_condition(asset_condition condition, const char *name,
 /* ---- The folder ---- */
 
 static drench_status cannot_list(const assets *store, fault *why) {
-    return fault_set(why, DRENCH_IO, "cannot read %s: %s", store->path, strerror(errno));
+    return system_fault(why, errno, "cannot read %s", store->path);
 }
 
 static drench_status take_stock(assets *store, fault *why) {
@@ -188,7 +189,7 @@ drench_status assets_list(const assets *store, const char *after, asset_info *pa
 /* ---- Uploads ---- */
 
 static drench_status cannot_store(const asset_draft *draft, fault *why) {
-    return fault_set(why, DRENCH_IO, "cannot store the asset %s: %s", draft->name, strerror(errno));
+    return system_fault(why, errno, "cannot store the asset %s", draft->name);
 }
 
 static drench_status reserve_up_to(asset_draft *draft, double bytes, fault *why) {

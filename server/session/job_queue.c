@@ -1,10 +1,9 @@
 /* Adding, finding and deleting jobs. */
 #include "session/job_queue_parts.h"
 
-#include "base/hash.h"
+#include "record/system_fault.h"
 #include "session/log.h"
 
-#include <drench/version.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -56,10 +55,35 @@ static void keep_order(job_queue *queue, int index) {
     if (index > 0 && at[0]->order <= at[-1]->order) at[0]->order = at[-1]->order + 1;
 }
 
+/* Deletes a withdrawn job's sessions, and then its folder. What a stop, a crash or a fault leaves of them goes at the
+ * next start. */
+static drench_status clear_away(job_queue *queue, const job_manifest *about, fault *why) {
+    drench_status status = DRENCH_OK;
+    for (int run = about->runs - 1; run >= 0; run--) { /* those that still take the cores go first */
+        if (atomic_load(&queue->is_halted)) return DRENCH_OK;
+        char id[SESSION_ID_SIZE];
+        job_runs_session_id(about, run, id);
+        session *member = registry_find(queue->sessions, id);
+        fault cause;
+        if (member && registry_delete(queue->sessions, member, &cause) != DRENCH_OK && cause.status != DRENCH_NOT_FOUND)
+            status = (*why = cause).status;
+        session_release(member);
+    }
+    return status == DRENCH_OK ? job_store_remove(&queue->store, about->id, why) : status;
+}
+
 /* ---- Opening and closing ---- */
 
 static drench_status restore_job(void *context, job_manifest *about, char *started, fault *why) {
     job_queue *queue = context;
+    if (!started) {
+        if (clear_away(queue, about, why) == DRENCH_OK)
+            log_event("deleted", NULL, "job %s, whose deletion had been cut short", about->id);
+        else
+            log_event("error", NULL, "%s", why->message);
+        free(about->name);
+        return DRENCH_OK;
+    }
     queued_job *entry = make_entry(about, started);
     if (!entry || !make_room(queue)) {
         queued_job_release(entry);
@@ -128,35 +152,39 @@ drench_status job_queue_check(job_queue *queue, const job *batch, const scene_fi
 
 static drench_status draw_ids(job_manifest *about, fault *why) {
     uint64_t bits[2];
-    if (getentropy(bits, sizeof bits) != 0) return fault_set(why, DRENCH_IO, "cannot draw an id: %s", strerror(errno));
+    if (getentropy(bits, sizeof bits) != 0) return system_fault(why, errno, "cannot draw an id");
     snprintf(about->id, sizeof about->id, "%012" PRIx64, bits[0] >> 16);
     about->first_session = (int64_t)(bits[1] % ((UINT64_C(1) << 48) - JOB_MAX_RUNS));
     return DRENCH_OK;
 }
 
 /* Copies the job's files into its draft on the way. */
-static drench_status check_order(job_queue *queue, job_order *order, job_manifest *about, fault *why) {
-    job_files copies = {.source = order->files, .bytes_copied = &about->bytes};
-    drench_status status = job_store_draft(&queue->store, about->id, &copies, why);
+static drench_status check_order(job_queue *queue, job_order *order, job_manifest *about, job_files *copies,
+                                 fault *why) {
+    drench_status status = job_store_draft(&queue->store, about->id, copies, why);
     if (status != DRENCH_OK) return why->status = DRENCH_IO;
-    const scene_files files = {job_store_load_file, &copies, queue->limits};
+    const scene_files files = {job_store_load_file, copies, queue->limits};
     job_summary summary;
     status = job_queue_check(queue, order->batch, &files, &summary, &order->report);
+    if (copies->copy_failure->status != DRENCH_OK) {
+        *why = *copies->copy_failure;
+        return why->status = DRENCH_IO;
+    }
     if (status == DRENCH_NO_MEMORY) return fault_no_memory(why, "the job");
     if (status != DRENCH_OK) return fault_set(why, status, "the job has not passed its check");
-    const char *text = job_json(order->batch);
-    uint64_t hash = hash_bytes(summary.files_hash, DRENCH_VERSION, sizeof DRENCH_VERSION);
-    about->fingerprint = (int64_t)(hash_bytes(hash, text, strlen(text)) >> 11);
     about->frames = summary.frames;
-    about->bytes += (int64_t)strlen(text);
+    about->bytes += (int64_t)strlen(job_json(order->batch));
     return DRENCH_OK;
 }
 
-/* Under `making`. */
-static queued_job *find_twin(job_queue *queue, const job_manifest *about) {
+/* Under `making`. The release that stored a job does not matter: after an upgrade its runs carry on, and whoever
+ * submits it again wants those. */
+static queued_job *find_twin(job_queue *queue, const job_manifest *about, const job *batch, const job_files *copies) {
     for (int i = queue->jobs.count - 1; i >= 0; i--) {
         queued_job *entry = queue->jobs.at[i];
-        if (entry->about.fingerprint == about->fingerprint && entry->about.runs == about->runs &&
+        if (entry->about.bytes == about->bytes && entry->about.runs == about->runs &&
+            strcmp(entry->about.name, job_name(batch)) == 0 &&
+            job_store_matches(&queue->store, entry->about.id, batch, copies) &&
             job_queue_status_of(queue, entry).counts[SESSION_DELETED] == 0)
             return queued_job_retain(entry);
     }
@@ -206,9 +234,10 @@ drench_status job_queue_add(job_queue *queue, job_order *order, queued_job **out
     job_manifest about = {.runs = job_run_count(order->batch)};
     drench_status status = draw_ids(&about, why);
     if (status != DRENCH_OK) return status;
-    status = check_order(queue, order, &about, why);
+    job_files copies = {.source = order->files, .bytes_copied = &about.bytes, .copy_failure = &(fault){0}};
+    status = check_order(queue, order, &about, &copies, why);
     pthread_mutex_lock(&queue->making);
-    if (status == DRENCH_OK && order->may_reuse) *out = find_twin(queue, &about);
+    if (status == DRENCH_OK && order->may_reuse) *out = find_twin(queue, &about, order->batch, &copies);
     order->was_reused = *out != NULL;
     if (status == DRENCH_OK && !*out) status = enlist(queue, order->batch, &about, out, why);
     pthread_mutex_unlock(&queue->making);
@@ -237,11 +266,9 @@ int job_queue_list(job_queue *queue, int64_t *cursor, queued_job **page, int lim
     return count;
 }
 
-/* Marks every run as started, so that none is made from now on, even if a crash cuts the deletion short. */
-static bool withdraw(job_queue *queue, queued_job *doomed) {
-    pthread_mutex_lock(&queue->making);
+/* Under `making`. Every run counts as started, so that none is made from now on. */
+static void unlist(job_queue *queue, queued_job *doomed) {
     pthread_mutex_lock(&queue->lock);
-    bool was_listed = !doomed->is_deleted;
     doomed->is_deleted = true;
     doomed->unmade = 0;
     memset(doomed->started, 1, (size_t)doomed->about.runs);
@@ -251,25 +278,16 @@ static bool withdraw(job_queue *queue, queued_job *doomed) {
     queue->jobs.count = kept;
     pthread_mutex_unlock(&queue->lock);
     job_feeder_wake(queue->feeder);
-    fault ignored; /* a full disk must not stand in the way of freeing it */
-    if (was_listed) job_store_mark(&queue->store, doomed->about.id, doomed->started, 0, doomed->about.runs, &ignored);
-    pthread_mutex_unlock(&queue->making);
-    return was_listed;
 }
 
 drench_status job_queue_delete(job_queue *queue, queued_job *doomed, fault *why) {
-    if (!withdraw(queue, doomed)) return fault_set(why, DRENCH_NOT_FOUND, "the job is gone");
-    drench_status status = DRENCH_OK;
-    for (int run = doomed->about.runs - 1; run >= 0; run--) { /* those that still take the cores go first */
-        char id[SESSION_ID_SIZE];
-        queued_job_session_id(doomed, run, id);
-        session *member = registry_find(queue->sessions, id);
-        fault cause;
-        if (member && registry_delete(queue->sessions, member, &cause) != DRENCH_OK && cause.status != DRENCH_NOT_FOUND)
-            status = (*why = cause).status;
-        session_release(member);
-    }
-    if (status == DRENCH_OK) status = job_store_remove(&queue->store, doomed->about.id, why);
+    pthread_mutex_lock(&queue->making);
+    drench_status status = doomed->is_deleted ? fault_set(why, DRENCH_NOT_FOUND, "the job is gone")
+                                              : job_store_withdraw(&queue->store, doomed->about.id, why);
+    if (status == DRENCH_OK) unlist(queue, doomed);
+    pthread_mutex_unlock(&queue->making);
+    if (status != DRENCH_OK) return status;
+    status = clear_away(queue, &doomed->about, why);
     if (status == DRENCH_OK) registry_count_disk(queue->sessions, -(double)doomed->about.bytes);
     log_event("deleted", NULL, "job %s, at the request of a client", doomed->about.id);
     queued_job_release(doomed);

@@ -10,8 +10,8 @@ enum { JOB_QUEUE_MAX_JOBS = 100000 };
 typedef struct job_queue job_queue;
 typedef struct queued_job queued_job;
 
-/* Brings back the stored jobs, and carries on with them. `sessions` was opened with `options`; it and `limits` are
- * borrowed. *out is NULL on failure. */
+/* Brings back the stored jobs, and carries on with them and with any deletion. `sessions` was opened with `options`; it
+ * and `limits` are borrowed. *out is NULL on failure. */
 drench_status job_queue_open(registry *sessions, const registry_options *options, const scene_limits *limits,
                              job_queue **out, fault *why);
 
@@ -42,7 +42,7 @@ queued_job *job_queue_find(job_queue *queue, const char *id);
 /* As registry_list. */
 int job_queue_list(job_queue *queue, int64_t *cursor, queued_job **page, int limit);
 
-/* Deletes the job and its sessions. DRENCH_NOT_FOUND if it is already gone. */
+/* Deletes the job and its sessions: all of them or, after a crash too, none. DRENCH_NOT_FOUND if it is already gone. */
 drench_status job_queue_delete(job_queue *queue, queued_job *doomed, fault *why);
 
 /* ---- One job ---- */

@@ -41,6 +41,8 @@ struct job_queue {
 
 queued_job *queued_job_retain(queued_job *entry);
 
+void job_runs_session_id(const job_manifest *about, int run, char out[SESSION_ID_SIZE]);
+
 /* Under `making`: makes the run's session, unless that has been done. A failure that may pass is answered, and one
  * that will not is kept as the run's refusal. */
 drench_status job_runs_make(job_queue *queue, queued_job *entry, int run, fault *why);

@@ -7,8 +7,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+void job_runs_session_id(const job_manifest *about, int run, char out[SESSION_ID_SIZE]) {
+    snprintf(out, SESSION_ID_SIZE, "%012" PRIx64, (uint64_t)(about->first_session + run) & 0xffffffffffff);
+}
+
 void queued_job_session_id(const queued_job *entry, int run, char out[SESSION_ID_SIZE]) {
-    snprintf(out, SESSION_ID_SIZE, "%012" PRIx64, (uint64_t)(entry->about.first_session + run) & 0xffffffffffff);
+    job_runs_session_id(&entry->about, run, out);
 }
 
 static const char *refusal_of(const queued_job *entry, int run) {
@@ -73,7 +77,7 @@ drench_status job_runs_make(job_queue *queue, queued_job *entry, int run, fault 
     if (is_news)
         log_event(is_settled ? "failed" : "held", NULL, "job %s, run %d: %s", entry->about.id, run, why->message);
     fault ignored; /* the session itself shows that the run has started */
-    if (status == DRENCH_OK) job_store_mark(&queue->store, entry->about.id, entry->started, run, 1, &ignored);
+    if (status == DRENCH_OK) job_store_mark(&queue->store, entry->about.id, run, &ignored);
     if (entry->unmade == 0) job_runs_unload(entry);
     return is_settled ? DRENCH_OK : status;
 }

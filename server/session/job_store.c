@@ -1,7 +1,9 @@
 #include "session/job_store.h"
 
+#include "record/system_fault.h"
 #include "record/whole_file.h"
 #include "scene/json.h"
+#include "scene/mesh_file.h"
 #include "session/log.h"
 
 #include <dirent.h>
@@ -18,6 +20,9 @@ static const char ABOUT_FILE[] = "about.json", JOB_FILE[] = "job.json", STARTED_
 /* Ends the name of a job's folder while it is being added or removed. */
 static const char UNSETTLED[] = ".tmp";
 
+/* Ends it while the job's sessions are being deleted. */
+static const char WITHDRAWN[] = ".deleted";
+
 static drench_status path_of(const job_store *store, const char *id, const char *suffix, const char *file,
                              char out[PATH_MAX], fault *why) {
     char name[64];
@@ -26,21 +31,21 @@ static drench_status path_of(const job_store *store, const char *id, const char 
 }
 
 /* The caller frees out->bytes, whatever the status. */
-static drench_status read_file(const job_store *store, const char *id, const char *file, attachment *out, fault *why) {
+static drench_status read_file(const job_store *store, const char *id, const char *suffix, const char *file,
+                               attachment *out, fault *why) {
     char path[PATH_MAX];
     fault cause;
-    drench_status status = path_of(store, id, "", file, path, why);
+    drench_status status = path_of(store, id, suffix, file, path, why);
     if (status != DRENCH_OK || scene_load_from_folder("", path, SCENE_MAX_BYTES, out, &cause) == DRENCH_OK)
         return status;
     return fault_set(why, cause.status, "%s: %s", path, cause.status == DRENCH_NOT_FOUND ? "missing" : cause.message);
 }
 
-static drench_status write_file(const job_store *store, const char *id, const char *file, const char *text,
-                                fault *why) {
-    if (!text) return fault_no_memory(why, "a job");
+static drench_status write_file(const job_store *store, const char *id, const char *file, const void *bytes,
+                                size_t size, fault *why) {
     char path[PATH_MAX];
     drench_status status = path_of(store, id, UNSETTLED, file, path, why);
-    return status == DRENCH_OK ? whole_file_write(path, text, strlen(text), WHOLE_FILE_DURABLE, why) : status;
+    return status == DRENCH_OK ? whole_file_write(path, bytes, size, WHOLE_FILE_DURABLE, why) : status;
 }
 
 static drench_status rename_job(const job_store *store, const char *id, const char *from, const char *to, fault *why) {
@@ -48,8 +53,7 @@ static drench_status rename_job(const job_store *store, const char *id, const ch
     drench_status status = path_of(store, id, from, "", old_path, why);
     if (status == DRENCH_OK) status = path_of(store, id, to, "", new_path, why);
     if (status != DRENCH_OK) return status;
-    if (rename(old_path, new_path) != 0)
-        return fault_set(why, DRENCH_IO, "cannot rename %s: %s", old_path, strerror(errno));
+    if (rename(old_path, new_path) != 0) return system_fault(why, errno, "cannot rename %s", old_path);
     whole_file_sync_folder(store->path);
     return DRENCH_OK;
 }
@@ -73,7 +77,6 @@ static drench_status parse_about(const cJSON *stored, job_manifest *out, fault *
     out->frames = whole_number(stored, "frames");
     out->bytes = whole_number(stored, "bytes");
     out->first_session = whole_number(stored, "first_session");
-    out->fingerprint = whole_number(stored, "fingerprint");
     if (version > STORE_VERSION) return fault_set(why, DRENCH_INVALID, "it needs a newer Drench");
     if (version < 1 || !name || runs < 1 || runs > JOB_MAX_RUNS || out->created_ms < 0 || out->frames < 0 ||
         out->first_session < 0 || out->bytes < 0)
@@ -83,10 +86,10 @@ static drench_status parse_about(const cJSON *stored, job_manifest *out, fault *
     return out->name ? DRENCH_OK : fault_no_memory(why, "a job");
 }
 
-static drench_status read_about(const job_store *store, job_manifest *out, fault *why) {
+static drench_status read_about(const job_store *store, const char *suffix, job_manifest *out, fault *why) {
     attachment file = {0};
     json_flaw flaw;
-    drench_status status = read_file(store, out->id, ABOUT_FILE, &file, why);
+    drench_status status = read_file(store, out->id, suffix, ABOUT_FILE, &file, why);
     cJSON *stored = status == DRENCH_OK ? json_read(file.bytes, file.size, &flaw) : NULL;
     if (status == DRENCH_OK) status = parse_about(stored, out, why);
     cJSON_Delete(stored);
@@ -94,21 +97,21 @@ static drench_status read_about(const job_store *store, job_manifest *out, fault
     return status;
 }
 
-/* The file is as long as its last mark. */
+/* The file may end at its last mark. */
 static drench_status read_started(const job_store *store, const job_manifest *about, char **out, fault *why) {
     attachment file = {0};
-    drench_status status = read_file(store, about->id, STARTED_FILE, &file, why);
+    drench_status status = read_file(store, about->id, "", STARTED_FILE, &file, why);
     *out = status == DRENCH_OK ? calloc((size_t)about->runs, 1) : NULL;
     if (*out) memcpy(*out, file.bytes, file.size < (size_t)about->runs ? file.size : (size_t)about->runs);
     free(file.bytes);
     return status == DRENCH_OK && !*out ? fault_no_memory(why, "a job") : status;
 }
 
-static drench_status visit_job(const job_store *store, job_manifest *about, job_store_visitor *visit, void *context,
-                               fault *why) {
+static drench_status visit_job(const job_store *store, const char *suffix, job_manifest *about,
+                               job_store_visitor *visit, void *context, fault *why) {
     char *started = NULL;
-    drench_status status = read_about(store, about, why);
-    if (status == DRENCH_OK) status = read_started(store, about, &started, why);
+    drench_status status = read_about(store, suffix, about, why);
+    if (status == DRENCH_OK && !*suffix) status = read_started(store, about, &started, why);
     if (status == DRENCH_OK) return visit(context, about, started, why);
     free(about->name);
     log_event("skipped", NULL, "job %s is left as it is: %s", about->id, why->message);
@@ -117,7 +120,7 @@ static drench_status visit_job(const job_store *store, job_manifest *about, job_
 
 drench_status job_store_scan(const job_store *store, job_store_visitor *visit, void *context, fault *why) {
     DIR *listing = opendir(store->path);
-    if (!listing) return fault_set(why, DRENCH_IO, "cannot read %s: %s", store->path, strerror(errno));
+    if (!listing) return system_fault(why, errno, "cannot read %s", store->path);
     drench_status status = DRENCH_OK;
     for (const struct dirent *entry; status == DRENCH_OK && (entry = readdir(listing));) {
         const char *suffix = manifest_after_id(entry->d_name);
@@ -125,7 +128,7 @@ drench_status job_store_scan(const job_store *store, job_store_visitor *visit, v
         job_manifest about = {0};
         memcpy(about.id, entry->d_name, SESSION_ID_LENGTH);
         if (strcmp(suffix, UNSETTLED) == 0) job_store_abandon(store, about.id);
-        if (!*suffix) status = visit_job(store, &about, visit, context, why);
+        if (!*suffix || strcmp(suffix, WITHDRAWN) == 0) status = visit_job(store, suffix, &about, visit, context, why);
     }
     closedir(listing);
     return status;
@@ -137,7 +140,7 @@ drench_status job_store_read(const job_store *store, const job_manifest *about, 
     attachment file = {0};
     scene_report report = {0};
     drench_status status = files ? path_of(store, about->id, "", "files", files->folder, why) : DRENCH_OK;
-    if (status == DRENCH_OK) status = read_file(store, about->id, JOB_FILE, &file, why);
+    if (status == DRENCH_OK) status = read_file(store, about->id, "", JOB_FILE, &file, why);
     if (status == DRENCH_OK && job_parse(file.bytes, file.size, NULL, 0, out, &report) == DRENCH_NO_MEMORY)
         status = fault_no_memory(why, "a job");
     if (status == DRENCH_OK && (!*out || job_run_count(*out) != about->runs)) {
@@ -161,7 +164,41 @@ drench_status job_store_load_file(const void *context, const char *name, size_t 
     *files->bytes_copied += (int64_t)out->size;
     char path[PATH_MAX];
     status = folder_join(path, files->folder, name, why);
-    return status == DRENCH_OK ? whole_file_write(path, out->bytes, out->size, WHOLE_FILE_DURABLE, why) : status;
+    if (status == DRENCH_OK) status = whole_file_write(path, out->bytes, out->size, WHOLE_FILE_DURABLE, why);
+    if (status != DRENCH_OK) *files->copy_failure = *why;
+    return status;
+}
+
+static bool file_holds(const char *folder, const char *name, const void *bytes, size_t size) {
+    attachment file = {0};
+    bool holds = scene_load_from_folder(folder, name, size, &file, &(fault){0}) == DRENCH_OK && file.size == size &&
+                 memcmp(file.bytes, bytes, size) == 0;
+    free(file.bytes);
+    return holds;
+}
+
+static bool has_files_of(const char *folder, const char *original) {
+    DIR *listing = opendir(original);
+    if (!listing) return false;
+    bool has_all = true;
+    for (const struct dirent *entry; has_all && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.') continue;
+        attachment file = {0};
+        has_all =
+            scene_load_from_folder(original, entry->d_name, MESH_FILE_MAX_BYTES, &file, &(fault){0}) == DRENCH_OK &&
+            file_holds(folder, entry->d_name, file.bytes, file.size);
+        free(file.bytes);
+    }
+    closedir(listing);
+    return has_all;
+}
+
+bool job_store_matches(const job_store *store, const char *id, const job *batch, const job_files *draft) {
+    char folder[PATH_MAX], files[PATH_MAX];
+    fault why;
+    return path_of(store, id, "", "", folder, &why) == DRENCH_OK &&
+           path_of(store, id, "", "files", files, &why) == DRENCH_OK &&
+           file_holds(folder, JOB_FILE, job_json(batch), strlen(job_json(batch))) && has_files_of(files, draft->folder);
 }
 
 /* ---- Writing ---- */
@@ -182,18 +219,21 @@ static char *print_about(const job_manifest *about) {
     json_add(stored, "frames", scene_json_number(fmin((double)about->frames, 0x1p53)), &ok);
     json_add(stored, "bytes", scene_json_number((double)about->bytes), &ok);
     json_add(stored, "first_session", scene_json_number((double)about->first_session), &ok);
-    json_add(stored, "fingerprint", scene_json_number((double)about->fingerprint), &ok);
     char *text = ok ? cJSON_Print(stored) : NULL;
     cJSON_Delete(stored);
     return text;
 }
 
+/* `started` is written at its full length, so that a mark needs no more room on the disk. */
 drench_status job_store_add(const job_store *store, const job_manifest *about, const job *batch, fault *why) {
-    char *text = print_about(about);
-    drench_status status = write_file(store, about->id, ABOUT_FILE, text, why);
+    char *text = print_about(about), *unstarted = calloc((size_t)about->runs, 1);
+    drench_status status = text && unstarted ? write_file(store, about->id, ABOUT_FILE, text, strlen(text), why)
+                                             : fault_no_memory(why, "a job");
+    if (status == DRENCH_OK) status = write_file(store, about->id, STARTED_FILE, unstarted, (size_t)about->runs, why);
     free(text);
-    if (status == DRENCH_OK) status = write_file(store, about->id, JOB_FILE, job_json(batch), why);
-    if (status == DRENCH_OK) status = write_file(store, about->id, STARTED_FILE, "", why);
+    free(unstarted);
+    if (status == DRENCH_OK)
+        status = write_file(store, about->id, JOB_FILE, job_json(batch), strlen(job_json(batch)), why);
     if (status == DRENCH_OK) status = rename_job(store, about->id, UNSETTLED, "", why);
     if (status != DRENCH_OK) job_store_abandon(store, about->id);
     return status;
@@ -205,20 +245,25 @@ void job_store_abandon(const job_store *store, const char *id) {
     if (path_of(store, id, UNSETTLED, "", path, &ignored) == DRENCH_OK) folder_remove(path, &ignored);
 }
 
-drench_status job_store_mark(const job_store *store, const char *id, const char *started, int first, int count,
-                             fault *why) {
+drench_status job_store_mark(const job_store *store, const char *id, int run, fault *why) {
     char path[PATH_MAX];
     drench_status status = path_of(store, id, "", STARTED_FILE, path, why);
     if (status != DRENCH_OK) return status;
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0 || pwrite(descriptor, started + first, (size_t)count, first) != count)
-        status = fault_set(why, DRENCH_IO, "cannot write %s: %s", path, strerror(errno));
+    if (descriptor < 0 || pwrite(descriptor, &(char){1}, 1, run) != 1)
+        status = system_fault(why, errno, "cannot write %s", path);
     if (descriptor >= 0) close(descriptor);
     return status;
 }
 
+drench_status job_store_withdraw(const job_store *store, const char *id, fault *why) {
+    drench_status status = rename_job(store, id, "", WITHDRAWN, why);
+    return status != DRENCH_OK && why->system_error == ENOENT ? DRENCH_OK : status; /* someone has removed it by hand */
+}
+
 drench_status job_store_remove(const job_store *store, const char *id, fault *why) {
-    drench_status status = rename_job(store, id, "", UNSETTLED, why);
-    if (status == DRENCH_OK) job_store_abandon(store, id);
-    return status;
+    drench_status status = rename_job(store, id, WITHDRAWN, UNSETTLED, why);
+    if (status != DRENCH_OK && why->system_error != ENOENT) return status;
+    job_store_abandon(store, id);
+    return DRENCH_OK;
 }

@@ -152,8 +152,41 @@ TEST(a_stored_job_of_version_1_is_carried_on_and_a_damaged_one_is_left) {
     const web_answer *done = await_state("/v1/jobs/0123456789ab", "finished");
     assert_string_equal(web_string(done, "sessions.1"), "000000000100");
     assert_int_equal(web_number(done, "counts.finished"), 2);
+    workspace_copy("data/jobs/0123456789ab/job.json", "job.json");
+    assert_string_equal(web_string(post_file(200, "/v1/jobs?reuse=true"), "id"), "0123456789ab");
     web_expect(404, "GET", "/v1/jobs/ba9876543210", NULL);
     assert_true(workspace_has("data/jobs/ba9876543210/about.json"));
+}
+
+/* The first run's folder is in the way of its own deletion, which stops there just as if the daemon were killed. */
+TEST(a_deletion_that_is_cut_short_is_finished_at_the_next_start) {
+    const web_answer *made = post(201, "/v1/jobs", SAMPLE_JOB_SWEEP);
+    await_state(path_of(made), "finished");
+    const web_answer *kept = post(201, "/v1/jobs", "\"runs\": [{}]");
+    await_state(path_of(kept), "finished");
+    const char *obstacle = web_format("data/sessions/%s.tmp", web_string(made, "sessions.0"));
+    workspace_write(obstacle, "");
+    web_expect(500, "DELETE", path_of(made), NULL);
+    assert_int_equal(unlink(obstacle), 0);
+    assert_int_equal(workspace_count("data/sessions"), 2);
+    crash_and_restart();
+    web_expect(404, "GET", path_of(made), NULL);
+    web_expect(404, "GET", run_of(made, 0), NULL);
+    assert_int_equal(web_number(web_expect(200, "GET", path_of(kept), NULL), "counts.finished"), 1);
+    assert_int_equal(workspace_count("data/jobs"), 1);
+    assert_int_equal(workspace_count("data/sessions"), 1);
+}
+
+TEST(a_job_is_reused_only_with_the_same_text_and_files) {
+#define JOB_WITH(seed)                                                                                              \
+    "{\"scene\": {\"domain\": {\"size\": [1, 1, 1], \"cell\": 0.25}, \"time\": {\"duration\": 0.1}, \"obstacles\":" \
+    " {\"o\": {\"shape\": {\"type\": \"mesh\", \"file\": \"t.obj\"}}}}, \"runs\": [{\"seed\": " seed "}]}"
+    web_expect(201, "PUT", "/v1/assets/t.obj", "v 0 .5 0\nv 1 .5 0\nv 0 .5 1\nf 1 2 3\n");
+    const char *first = web_string(web_expect(201, "POST", "/v1/jobs?reuse=true", JOB_WITH("1")), "id");
+    web_expect(201, "POST", "/v1/jobs?reuse=true", JOB_WITH("2"));
+    assert_string_equal(web_string(web_expect(200, "POST", "/v1/jobs?reuse=true", JOB_WITH("1")), "id"), first);
+    web_expect(200, "PUT", "/v1/assets/t.obj", "v 0 .5 0\nv 1 .6 0\nv 0 .5 1\nf 1 2 3\n");
+    web_expect(201, "POST", "/v1/jobs?reuse=true", JOB_WITH("1"));
 }
 
 int main(void) {
@@ -165,6 +198,8 @@ int main(void) {
         service_test(a_queued_job_keeps_its_assets_as_they_were),
         service_test(only_a_whole_twin_is_reused_and_waiting_runs_count_as_sessions),
         service_test(a_stored_job_of_version_1_is_carried_on_and_a_damaged_one_is_left),
+        service_test(a_deletion_that_is_cut_short_is_finished_at_the_next_start),
+        service_test(a_job_is_reused_only_with_the_same_text_and_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
