@@ -2,6 +2,7 @@
 
 #include "base/machine.h"
 
+#include <errno.h>
 #include <math.h>
 
 double budget_default_bytes(void) { return 0.75 * machine_memory_bytes(); }
@@ -106,10 +107,14 @@ void budget_find_disk(budget *shared, double bytes) {
 
 void budget_count_disk(budget *shared, double bytes) { add(shared, &shared->used.disk_bytes, bytes); }
 
+/* A limit that was fitted to the free space is reached only when the disk is nearly full. */
 static drench_status refuse_disk(budget *shared, double bytes, fault *why) {
-    return fault_set(why, DRENCH_NO_MEMORY,
-                     "the data folder %s its limit (--max-disk) of %.1f MB; delete a session or an asset",
-                     bytes > 0 ? "would pass" : "has reached", budget_most_disk(shared) / 1e6);
+    fault_set(why, DRENCH_NO_MEMORY,
+              "%sthe data folder %s its limit (--max-disk) of %.1f MB; delete a session or an asset",
+              shared->disk_is_fitted ? "the disk is full, or nearly: " : "", bytes > 0 ? "would pass" : "has reached",
+              budget_most_disk(shared) / 1e6);
+    why->system_error = shared->disk_is_fitted ? ENOSPC : 0;
+    return DRENCH_NO_MEMORY;
 }
 
 drench_status budget_charge_disk(budget *shared, double bytes, fault *why) {
@@ -136,8 +141,11 @@ drench_status budget_reserve_scratch(budget *shared, double bytes, double free_b
     if (bytes <= spare) shared->scratch_bytes += bytes;
     pthread_mutex_unlock(&shared->lock);
     if (bytes <= spare) return DRENCH_OK;
-    return fault_set(why, DRENCH_NO_MEMORY, "this needs %.1f MB of scratch space, and the data disk can spare %.1f MB",
-                     bytes / 1e6, fmax(spare, 0) / 1e6);
+    fault_set(why, DRENCH_NO_MEMORY,
+              "the disk is full, or nearly: this needs %.1f MB of scratch space, and it can spare %.1f MB", bytes / 1e6,
+              fmax(spare, 0) / 1e6);
+    why->system_error = ENOSPC;
+    return DRENCH_NO_MEMORY;
 }
 
 void budget_unreserve_scratch(budget *shared, double bytes) { add(shared, &shared->scratch_bytes, -bytes); }

@@ -80,6 +80,8 @@ TEST(what_needs_room_gets_507_and_nothing_is_lost) {
     fill_disk();
     service_start(NULL);
     for (int i = 0; i < READS; i++) expect_same(reads[i], before[i]);
+    expect_no_room("PUT", "/v1/assets/new.obj", TRIANGLE);
+    expect_no_room("POST", "/v1/sessions", SHORT_SCENE);
     web_expect(204, "DELETE", job_path, NULL);
     fill_disk();
     web_expect(204, "DELETE", done, NULL);
