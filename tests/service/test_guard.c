@@ -159,6 +159,7 @@ TEST(an_allowed_origin_may_read_the_answers) {
         web_ask("POST", "/v1/sessions", web_format("%sOrigin: https://lab.example\r\nHost: sim.example:81\r\n", BEARER),
                 SLOW_SCENE);
     assert_string_equal(web_header(made, "Access-Control-Allow-Origin"), "https://lab.example");
+    assert_mentions(web_header(made, "Access-Control-Expose-Headers"), "Drench-Warnings");
     assert_mentions(web_string(made, "url"), "http://sim.example:81/#/sessions/");
     const web_answer *refused = web_ask(
         "OPTIONS", "/v1/sessions", "Origin: https://other.example\r\nAccess-Control-Request-Method: POST\r\n", NULL);
