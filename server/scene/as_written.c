@@ -80,7 +80,7 @@ static void trim_object(trimming *state, const field *row, cJSON *object, const 
         bool is_short = shorthand && cJSON_IsString(written) && strcmp(node->string, shorthand) == 0;
         members[count] = (member){.node = node, .written = is_short ? written : NULL, .rank = count};
     }
-    if (cJSON_IsObject(written)) pair_up(members, count, written);
+    if (written && cJSON_IsObject(written)) pair_up(members, count, written);
     for (member *item = members; item < members + count; item++) {
         const field *inner = field_inside(row, group, item->node->string);
         trim(state, inner, item->node, item->written);
@@ -110,7 +110,7 @@ static void trim(trimming *state, const field *row, cJSON *node, const cJSON *wr
         trim_object(state, row, node, written);
         return;
     }
-    const cJSON *given = cJSON_IsArray(written) ? written->child : NULL;
+    const cJSON *given = written && cJSON_IsArray(written) ? written->child : NULL;
     for (cJSON *item = node->child; item; item = item->next, given = given ? given->next : NULL)
         trim(state, row ? row->item : NULL, item, given);
 }
@@ -142,12 +142,13 @@ char *scene_as_written(const char *source, const char *resolved) {
     cJSON *tree = json_parse(resolved), *written = source ? json_read(source, strlen(source), &flaw) : NULL;
     cJSON *domain_node = json_member(tree, "domain");
     trimming state = {cJSON_GetArraySize(json_member(domain_node, "size")), tree && flaw.status != DRENCH_NO_MEMORY};
+    const bool is_as_typed = written && !presets_forget_values(written);
     if (state.ok) {
         restore_size(domain_node, json_member(written, "domain"));
         if (!written) restore_presets(&state, json_member(tree, "cloths"));
         trim(&state, &FIELD_SCENE, tree, written);
     }
-    char *text = !state.ok ? NULL : written && json_same(tree, written) ? strdup(source) : json_print(tree, false);
+    char *text = !state.ok ? NULL : is_as_typed && json_same(tree, written) ? strdup(source) : json_print(tree, false);
     cJSON_Delete(tree);
     cJSON_Delete(written);
     c_locale_restore(before);

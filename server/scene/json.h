@@ -21,8 +21,6 @@ void json_sort(cJSON *node, const place *at, findings *found);
 /* Compact or indented text with exact numbers, which are left in the tree as raw items. NULL if memory ran out. */
 char *json_print(cJSON *node, bool indented);
 
-static inline cJSON *json_literal(const char *text) { return json_parse(text); }
-
 static inline cJSON *json_member(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }

@@ -33,7 +33,8 @@ static drench_status read_any(const char *bytes, size_t length, mesh_file *out, 
     if (length >= MESH_STL_HEADER && bytes[MESH_STL_HEADER - 1] == 0)
         return mesh_stl_read_binary(bytes, length, out, why);
     if (memchr(bytes, 0, length < MESH_STL_HEADER ? length : MESH_STL_HEADER))
-        return fault_set(why, DRENCH_INVALID, "this is neither text, nor PLY, nor a whole binary STL file");
+        return fault_set(why, DRENCH_INVALID,
+                         "this has zero bytes, so it is not text, and it is neither PLY nor a whole binary STL file");
     return read(text, out);
 }
 

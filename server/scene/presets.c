@@ -171,15 +171,19 @@ static bool is_written_out(const cJSON *material, const field_choice *own) {
     return true;
 }
 
-void presets_forget_values(cJSON *tree) {
+bool presets_forget_values(cJSON *tree) {
+    bool any = false;
     for (const cJSON *cloth = first_cloth(tree); cloth; cloth = cloth->next) {
         cJSON *material = json_member(cloth, "material");
         const field_choice *own = preset_of(material);
         if (!own || !is_written_out(material, own)) continue;
-        for (const preset_value *row = own->preset; row->key; row++)
-            if (cJSON_GetNumberValue(json_member(material, row->key)) == row->value)
-                cJSON_DeleteItemFromObjectCaseSensitive(material, row->key);
+        for (const preset_value *row = own->preset; row->key; row++) {
+            if (cJSON_GetNumberValue(json_member(material, row->key)) != row->value) continue;
+            cJSON_DeleteItemFromObjectCaseSensitive(material, row->key);
+            any = true;
+        }
     }
+    return any;
 }
 
 static bool overrides(const cJSON *material, const field_choice *own, const field_choice *other) {

@@ -12,8 +12,9 @@ field_derivation presets_value;
 /* Those below take a scene's tree, which may be NULL, and need not have been checked. */
 
 /* A resolved material writes out every value of its preset, and those would outlive a change of preset. This takes them
- * out again, and leaves the values that differ. A material with only some values is as the user wrote it, and stays. */
-void presets_forget_values(cJSON *tree);
+ * out again, and leaves the values that differ. A material with only some values is as the user wrote it, and stays.
+ * Returns whether it took any out. */
+bool presets_forget_values(cJSON *tree);
 
 /* The other preset whose values leave a material's own preset nothing to give, as when only the name has been changed
  * in a resolved scene; or NULL. Wherever the two presets differ, no value is its own preset's, and most are the

@@ -73,10 +73,11 @@ const char *scene_resolved_json(const scene *parsed);
 const char *scene_source_json(const scene *parsed);
 
 /* A scene that resolves to `resolved`, in the words of `source`, which is what it was first read from. It has the
- * source's keys, order and short forms, and otherwise only what no default or preset gives. It is the source itself if
- * nothing has changed since, and otherwise compact. With no source (NULL) it is the shortest such scene. It is meant to
- * be run as a new scene, so a mesh file has the name that the user gave it, whichever version an edit took, and a
- * material has the preset whose values it has. The caller frees it; NULL if memory ran out. */
+ * source's keys, order and short forms, and otherwise only what no default or preset gives. With no source (NULL) it is
+ * the shortest such scene. It is meant to be changed and run anew: so no preset is written out in full, a material has
+ * the name of the preset whose values it has, and a mesh file has the user's name for it, whichever version an edit
+ * took. It is the source itself if nothing differs, and otherwise compact. The caller frees it; NULL if memory ran out.
+ */
 char *scene_as_written(const char *source, const char *resolved);
 
 /* round(duration x fps), with ties to even, or -1 for a scene without a duration. */

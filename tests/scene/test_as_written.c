@@ -62,10 +62,24 @@ TEST(with_no_source_it_is_what_no_default_or_preset_gives) {
 TEST(a_stored_scene_gets_the_name_of_the_preset_that_it_ran_with) {
     scene *parsed = cases_accept(SHORTEST("\"cotton\""), NULL);
     char *stored = strdup(scene_resolved_json(parsed));
-    memcpy(strstr(stored, "\"cotton\""), "\"rubber\"", strlen("\"rubber\""));
+    memcpy(strstr(stored, "cotton"), (char[]){'r', 'u', 'b', 'b', 'e', 'r'}, strlen("cotton"));
     expect_written(NULL, stored, SHORTEST("\"cotton\""));
     scene_destroy(parsed);
     free(stored);
+}
+
+TEST(a_source_that_was_itself_resolved_can_have_its_preset_changed) {
+    /* Cotton and silk have some values in common, which must not stay behind as overrides. */
+    scene *first = cases_accept(SHORTEST("\"cotton\""), NULL);
+    const char *source = scene_resolved_json(first), *settings[] = {NULL, "cloths.c.material.preset=\"silk\""};
+    for (int i = 0; i < 2; i++) {
+        scene *parsed = cases_accept(source, settings[i]);
+        char *written = scene_as_written(source, scene_resolved_json(parsed));
+        assert_mentions(written, i ? "\"material\":{\"preset\":\"silk\"}" : "\"material\":{\"preset\":\"cotton\"}");
+        free(written);
+        scene_destroy(parsed);
+    }
+    scene_destroy(first);
 }
 
 static void expect_round_trip(const char *text) {
@@ -98,6 +112,7 @@ int main(void) {
         cmocka_unit_test(edits_and_settings_come_in_and_the_users_words_stay),
         cmocka_unit_test(with_no_source_it_is_what_no_default_or_preset_gives),
         cmocka_unit_test(a_stored_scene_gets_the_name_of_the_preset_that_it_ran_with),
+        cmocka_unit_test(a_source_that_was_itself_resolved_can_have_its_preset_changed),
         cmocka_unit_test(every_sample_resolves_to_itself_from_its_written_forms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -138,7 +138,7 @@ TEST(a_missed_grasp_reads_back_only_as_an_edited_scene) {
 TEST(a_resolved_material_whose_preset_alone_has_changed_is_refused) {
     scene *current = cases_accept(CASES_TARP, "cloths.tarp.material=\"cotton\""), *next;
     char *patch = strdup(scene_resolved_json(current));
-    memcpy(strstr(patch, "\"cotton\""), "\"rubber\"", strlen("\"rubber\""));
+    memcpy(strstr(patch, "cotton"), (char[]){'r', 'u', 'b', 'b', 'e', 'r'}, strlen("cotton"));
     scene_report report = {0};
     assert_int_equal(scene_edit(current, patch, strlen(patch), NULL, &next, &report), DRENCH_INVALID);
     assert_string_equal(report.errors[0].pointer, "/cloths/tarp/material/preset");
