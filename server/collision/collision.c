@@ -79,6 +79,7 @@ void collision_destroy(collision *set) {
     list_free(&set->zone_shifts);
     list_free(&set->blocks);
     list_free(&set->tangles);
+    box_tree_free(&set->solid_tree);
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);
     memory_free(set);

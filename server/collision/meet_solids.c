@@ -158,18 +158,18 @@ static void examine_patch(const collision *set, int index, float moved, bool pro
     const float range = CONTACT_RANGE * (float)meet.gap;
     float least = INFINITY;
     bool buried = false;
-    for (meet.obstacle = 0; meet.obstacle < set->solids.count; meet.obstacle++) {
+    const float worth_a_look = range + LOOK_AHEAD * moved;
+    box_search near;
+    box_search_begin(&near, &set->solid_tree, bounds_grown(around, 2 * worth_a_look)); /* with room for rounding */
+    while ((meet.obstacle = box_search_next(&near)) >= 0) {
         meet.body = &set->solids.at[meet.obstacle];
-        vec3 between = quad_max(around.low - meet.body->reach.high, meet.body->reach.low - around.high);
-        float distance = vec3_length(quad_max(between, vec3_all(0)));
-        if (distance < range + LOOK_AHEAD * moved) {
-            meet_obstacle(&meet);
-            meeting_make_contacts(&meet, state);
-            distance = (float)meet.distance;
-            buried |= meet.touching;
-        }
-        least = float_min(least, distance);
+        if (bounds_distance(around, meet.body->reach) >= worth_a_look) continue;
+        meet_obstacle(&meet);
+        meeting_make_contacts(&meet, state);
+        least = float_min(least, (float)meet.distance);
+        buried |= meet.touching;
     }
+    least = box_tree_least_distance(&set->solid_tree, around, worth_a_look, least);
     if (may_surface) shape->buried = buried;
     watch_renew(state, least, range, INNER_GAP * (float)meet.gap);
     state->first_contact = first_contact;

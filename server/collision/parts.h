@@ -6,6 +6,7 @@
 #include "base/wide.h"
 #include "collision/collision.h"
 #include "geometry/ball_grid.h"
+#include "geometry/box_tree.h"
 
 /* Distances, in gaps: a gap is how far apart a contact holds two things. */
 #define CONTACT_RANGE 1.25F /* things this near, or about to be, get a contact */
@@ -149,6 +150,8 @@ struct collision {
     bool any_repaired;
     LIST(watch) near_solid; /* by patch: against all obstacles */
     LIST(solid) solids;
+    box_tree solid_tree; /* of their `reach` */
+    bool solids_are_indexed;
 
     /* The pairs that may touch before the next search. Those that share a vertex come first, and never change. */
     pair_list pairs, old_pairs;
@@ -299,6 +302,9 @@ void solids_examine(const examination *look, int begin, int end, findings *found
 /* ---- solids.c ---- */
 
 bool solids_init(collision *set, const obstacle_paths *obstacles, double time);
+
+/* Brings `solid_tree` up to date. */
+void solids_index(collision *set);
 
 /* Poses the obstacles for an interval that ends at `time`. */
 void solids_move(collision *set, double time);

@@ -18,7 +18,8 @@ void solid_leave(const collision *set, const pose *at, const double own[3], doub
     point_subtract(metres, box_of(set)->origin, metres);
 }
 
-static void measure(const collision *set, solid *body) {
+static void measure(collision *set, solid *body) {
+    set->solids_are_indexed = false;
     body->reach = bounds_none();
     body->travel = 0;
     for (int corner = 0; corner < CORNERS; corner++) {
@@ -32,7 +33,9 @@ static void measure(const collision *set, solid *body) {
 }
 
 bool solids_init(collision *set, const obstacle_paths *obstacles, double time) {
-    if (!list_renew(&set->solids, obstacles->count) || !list_renew(&set->near_solid, set->patches.count)) return false;
+    if (!list_renew(&set->solids, obstacles->count) || !list_renew(&set->near_solid, set->patches.count) ||
+        !box_tree_init(&set->solid_tree, obstacles->count))
+        return false;
     for (int i = 0; i < obstacles->count; i++) {
         solid *body = &set->solids.at[i];
         *body = (solid){.def = &obstacles->defs[i], .course = &obstacles->courses[i]};
@@ -49,6 +52,13 @@ bool solids_init(collision *set, const obstacle_paths *obstacles, double time) {
 
 void collision_edit_obstacles(collision *set, const obstacle_def *defs) {
     for (int i = 0; i < set->solids.count; i++) set->solids.at[i].def = &defs[i];
+}
+
+void solids_index(collision *set) {
+    if (set->solids_are_indexed) return;
+    for (int i = 0; i < set->solids.count; i++) set->solid_tree.boxes[i] = set->solids.at[i].reach;
+    box_tree_build(&set->solid_tree);
+    set->solids_are_indexed = true;
 }
 
 void solids_move(collision *set, double time) {

@@ -164,10 +164,11 @@ bounds cut_line_reach(const line_place *place) {
 }
 
 void cut_renew(const obstacle_set *set, const line_place *place, cut_geometry *line) {
-    bounds around = cut_line_reach(place);
     bool outdated = line->step == 0 || (line->near_moving && set->moved > line->step), near_moving = false;
-    for (const obstacle *body = set->at; body < set->at + set->count; body++) {
-        if (!bounds_overlap(body->reach, around)) continue;
+    box_search near;
+    box_search_begin(&near, &set->tree, cut_line_reach(place));
+    for (int index; (index = box_search_next(&near)) >= 0;) {
+        const obstacle *body = &set->at[index];
         outdated |= body->moved > line->step;
         near_moving |= motion_may_move(body->course);
     }

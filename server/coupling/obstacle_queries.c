@@ -2,13 +2,17 @@
 
 #include <stddef.h>
 
-static bool reaches(const obstacle *body, vec3 from, vec3 to, float within) {
-    return bounds_overlap(body->reach, bounds_grown(bounds_of_path(from, to), within));
+/* For the obstacles whose reach is `within` of the box round a path. */
+INLINE void search_near(box_search *near, const obstacle_set *set, vec3 from, vec3 to, float within) {
+    box_search_begin(near, &set->tree, bounds_grown(bounds_of_path(from, to), within));
 }
 
 bool obstacles_contain(const obstacle_set *set, vec3 point) {
-    for (const obstacle *body = set->at; body < set->at + set->count; body++) {
-        if (body->shell || !reaches(body, point, point, 0)) continue;
+    box_search near;
+    search_near(&near, set, point, point, 0);
+    for (int index; (index = box_search_next(&near)) >= 0;) {
+        const obstacle *body = &set->at[index];
+        if (body->shell) continue;
         double own[3];
         frame_enter(set->box, &body->start, point, own);
         if (volume_contains(&body->def->shape, own)) return true;
@@ -31,9 +35,10 @@ static bool nearest_on(const obstacle_set *set, int index, const pose *at, vec3 
 
 bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstacle_touch *out) {
     float least = within;
-    for (int index = 0; index < set->count; index++) {
+    box_search near;
+    search_near(&near, set, point, point, within);
+    for (int index; (index = box_search_next(&near)) >= 0;) {
         const obstacle *body = &set->at[index];
-        if (!reaches(body, point, point, within)) continue;
         obstacle_touch touch = {.index = index, .point = point, .gap = within};
         nearest_on(set, index, &body->start, point, within, &touch);
         double own[3];
@@ -51,19 +56,20 @@ bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstac
 
 bool obstacles_near_at_end(const obstacle_set *set, vec3 point, float within, obstacle_touch *out) {
     float least = within;
-    for (int index = 0; index < set->count; index++)
-        if (reaches(&set->at[index], point, point, within) &&
-            nearest_on(set, index, &set->at[index].end, point, least, out))
-            least = out->gap;
+    box_search near;
+    search_near(&near, set, point, point, within);
+    for (int index; (index = box_search_next(&near)) >= 0;)
+        if (nearest_on(set, index, &set->at[index].end, point, least, out)) least = out->gap;
     return least < within;
 }
 
 /* The first surface on a path whose end is taken when the step ends, or else when it starts. */
 static bool first_hit(const obstacle_set *set, vec3 from, vec3 to, bool ends_later, obstacle_touch *out) {
     double earliest = INFINITY;
-    for (int index = 0; index < set->count; index++) {
+    box_search near;
+    search_near(&near, set, from, to, 0);
+    for (int index; (index = box_search_next(&near)) >= 0;) {
         const obstacle *body = &set->at[index];
-        if (!reaches(body, from, to, 0)) continue;
         const pose *at = ends_later ? &body->end : &body->start;
         double start[3], end[3];
         volume_hit hit;
@@ -91,12 +97,13 @@ bool obstacles_crossed(const obstacle_set *set, vec3 from, vec3 to, obstacle_tou
 
 bool obstacles_any_near(const obstacle_set *set, bounds box) {
     vec3 middle = (box.low + box.high) / 2;
-    for (int index = 0; index < set->count; index++) {
+    box_search near;
+    box_search_begin(&near, &set->tree, box);
+    for (int index; (index = box_search_next(&near)) >= 0;) {
         const obstacle *body = &set->at[index];
         obstacle_touch touch;
         float radius = vec3_length(box.high - middle) + body->travel;
-        if (bounds_overlap(body->reach, box) && nearest_on(set, index, &body->start, middle, radius, &touch))
-            return true;
+        if (nearest_on(set, index, &body->start, middle, radius, &touch)) return true;
     }
     return false;
 }

@@ -56,9 +56,14 @@ static void move_to(obstacle_set *set, obstacle *body, double time) {
     body->reach = bounds_grown(around, body->travel / 2 + 0.01F); /* a turning corner bulges beyond both of its ends */
 }
 
+void obstacles_index(obstacle_set *set) {
+    for (int i = 0; i < set->count; i++) set->tree.boxes[i] = set->at[i].reach;
+    box_tree_build(&set->tree);
+}
+
 bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain *box, double time) {
     *set = (obstacle_set){.box = box, .at = memory_allocate((size_t)paths->count + 1, sizeof *set->at)};
-    if (!set->at) return false;
+    if (!set->at || !box_tree_init(&set->tree, paths->count)) return false;
     for (; set->count < paths->count; set->count++) {
         obstacle *body = &set->at[set->count];
         body->def = &paths->defs[set->count];
@@ -68,6 +73,7 @@ bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain
         body->start = body->end = motion_pose(body->course, time);
         move_to(set, body, time);
     }
+    obstacles_index(set);
     return true;
 }
 
@@ -76,7 +82,10 @@ void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *b
     for (int i = 0; i < set->count; i++) set->at[i].def = &defs[i];
 }
 
-void obstacles_free(obstacle_set *set) { memory_free(set->at); }
+void obstacles_free(obstacle_set *set) {
+    memory_free(set->at);
+    box_tree_free(&set->tree);
+}
 
 void obstacles_begin_frame(obstacle_set *set) {
     for (int i = 0; i < set->count; i++) memset(set->at[i].impulse, 0, sizeof set->at[i].impulse);
@@ -85,9 +94,13 @@ void obstacles_begin_frame(obstacle_set *set) {
 void obstacles_begin_step(obstacle_set *set, double time, float dt) {
     set->step++;
     set->dt = dt;
-    for (int i = 0; i < set->count; i++)
-        if (motion_may_move(set->at[i].course) || !same_pose(&set->at[i].start, &set->at[i].end))
-            move_to(set, &set->at[i], time + dt);
+    bool any = false;
+    for (obstacle *body = set->at; body < set->at + set->count; body++) {
+        if (!motion_may_move(body->course) && same_pose(&body->start, &body->end)) continue;
+        move_to(set, body, time + dt);
+        any = true;
+    }
+    if (any) obstacles_index(set);
 }
 
 double obstacles_fastest(const obstacle_set *set, double from, double to) {

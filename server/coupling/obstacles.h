@@ -5,6 +5,7 @@
 #ifndef COUPLING_OBSTACLES_H
 #define COUPLING_OBSTACLES_H
 
+#include "geometry/box_tree.h"
 #include "geometry/domain.h"
 #include "geometry/obstacle_def.h"
 #include "geometry/vec3.h"
@@ -31,6 +32,7 @@ typedef struct {
     const domain *box;
     obstacle *at;
     int count;
+    box_tree tree; /* of their `reach` */
     float dt;      /* s */
     int64_t step;  /* counts from 1 */
     int64_t moved; /* the latest of the obstacles' */
@@ -45,6 +47,9 @@ void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *b
 
 /* Between frames. */
 void obstacles_walk(obstacle_set *set, snapshot *state);
+
+/* After any `reach` has changed. */
+void obstacles_index(obstacle_set *set);
 
 void obstacles_begin_frame(obstacle_set *set);
 void obstacles_begin_step(obstacle_set *set, double time, float dt);

@@ -42,4 +42,5 @@ void obstacles_walk(obstacle_set *set, snapshot *state) {
     snapshot_array(state, "end", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, set->count, end));
     snapshot_array(state, "reach", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, set->count, reach));
     snapshot_array(state, "travel", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, set->count, travel));
+    if (snapshot_is_loading(state)) obstacles_index(set);
 }

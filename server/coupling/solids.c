@@ -4,10 +4,9 @@
 enum { CUT_GRAIN = 16 };
 
 static bool near_any(const obstacle_set *set, const line_place *place) {
-    bounds around = cut_line_reach(place);
-    for (int i = 0; i < set->count; i++)
-        if (bounds_overlap(set->at[i].reach, around)) return true;
-    return false;
+    box_search near;
+    box_search_begin(&near, &set->tree, cut_line_reach(place));
+    return box_search_next(&near) >= 0;
 }
 
 /* Lists the grid's lines that are in an obstacle's box, each with its kept geometry. */
@@ -67,7 +66,7 @@ static void cut_lines_on_grid(void *context, int begin, int end) {
 bool coupling_cut_cells(coupling *link, const liquid_step *step) {
     if (link->obstacles->count == 0) return true;
     if (!list_near_lines(link)) return false;
-    pool_for(step->cpu->workers, link->cut_lines.count, CUT_GRAIN, renew_geometry, link);
+    if (!pool_try_for(step->cpu->workers, link->cut_lines.count, CUT_GRAIN, renew_geometry, link)) return false;
     int count = 1;
     for (int i = 1; i < link->cut_lines.count; i++)
         if (link->cut_geometry.at[link->cut_lines.at[i].kept].any) link->cut_lines.at[count++] = link->cut_lines.at[i];

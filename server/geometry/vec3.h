@@ -46,4 +46,9 @@ INLINE bounds bounds_with(bounds box, vec3 a) { return (bounds){quad_min(box.low
 INLINE bounds bounds_grown(bounds box, float by) { return (bounds){box.low - vec3_all(by), box.high + vec3_all(by)}; }
 INLINE bool bounds_overlap(bounds a, bounds b) { return quad_bits((a.low > b.high) | (b.low > a.high)) == 0; }
 
+/* 0 if they overlap. */
+INLINE float bounds_distance(bounds a, bounds b) {
+    return vec3_length(quad_max(quad_max(a.low - b.high, b.low - a.high), vec3_all(0)));
+}
+
 #endif

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import random
 import subprocess
 import tempfile
 import time
@@ -26,9 +27,10 @@ class Timer:
 
     tries: int
 
-    def once(self, command: str, scene: str, flags: Sequence[str]) -> Json:
+    def once(self, command: str, scene: str | Path, flags: Sequence[str]) -> Json:
+        path = scene if isinstance(scene, Path) else HERE / "scenes" / f"{scene}.json"
         with tempfile.TemporaryDirectory(dir=PROGRAM.parent) as folder:
-            words = [str(PROGRAM), command, str(HERE / "scenes" / f"{scene}.json"), *flags]
+            words = [str(PROGRAM), command, str(path), *flags]
             began = time.monotonic()
             done = subprocess.run(
                 words + ["--out", folder] * (command == "run"), capture_output=True, text=True, check=False
@@ -38,7 +40,7 @@ class Timer:
             raise SystemExit(done.stderr)
         return {**(json.loads(done.stdout) if command == "bench" else {}), "seconds": seconds}
 
-    def best(self, scene: str, *flags: str, command: str = "bench") -> Json:
+    def best(self, scene: str | Path, *flags: str, command: str = "bench") -> Json:
         return min((self.once(command, scene, flags) for _ in range(self.tries)), key=lambda run: run["seconds"])
 
 
@@ -84,6 +86,28 @@ def print_stages(runs: dict[str, Json]) -> None:
     table(["stage", *runs], rows)
 
 
+def pool_with_spheres(count: int) -> Json:
+    """A pool of 160,000 particles, through which spheres a cell wide drift."""
+    draw = random.Random(1).uniform
+    spheres = {
+        f"s{i}": {
+            "shape": {"type": "sphere", "center": [draw(0.1, 1.9), draw(0.07, 0.3), draw(0.1, 1.9)], "radius": 0.02},
+            "motion": [{"time": 1, "offset": [draw(-0.1, 0.1), 0, draw(-0.1, 0.1)]}],
+        }
+        for i in range(count)
+    }
+    water = {"shape": {"type": "box", "min": [0, 0, 0], "max": [2, 0.32, 2]}}
+    domain = {"size": [2, 0.6, 2], "cell": 0.04}
+    return {"domain": domain, "time": {"duration": 0.3}, "fills": {"water": water}, "obstacles": spheres}
+
+
+def seconds_with_spheres(timer: Timer, count: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder) / "spheres.json"
+        scene.write_text(json.dumps(pool_with_spheres(count)))
+        return float(timer.best(scene, "--threads", "1")["seconds"])
+
+
 def print_scaling(timer: Timer) -> None:
     usual = timer.best("dam_break", *settings("time.duration=0.3"))
     large = Timer(1).best("dam_break", *settings("time.duration=0.3", f"domain.cell={1 / 136}"))
@@ -91,11 +115,13 @@ def print_scaling(timer: Timer) -> None:
     boxes = [timer.best("pour", *settings("time.duration=3", f"domain.size={[side] * 3}")) for side in (1, 3)]
     second = settings("time.duration=1")
     recording = timer.best("dam_break", *second, command="run")["seconds"] / timer.best("dam_break", *second)["seconds"]
+    crowding = seconds_with_spheres(timer, 1000) / seconds_with_spheres(timer, 100)
     rows = [
         [f"cost of a particle's step with {large['particles']:,} particles", f"{each[1] / each[0]:.2f}×"],
         ["peak memory for each of those", f"{large['peak_memory_bytes'] / large['particles']:.0f} B"],
         ["cost of the pour in a box of 27 times the volume", f"{boxes[1]['seconds'] / boxes[0]['seconds']:.2f}×"],
         ["cost of the dam break with every frame recorded", f"{recording:.2f}×"],
+        ["cost of a pool with 1,000 moving spheres, against 100", f"{crowding:.1f}×"],
     ]
     table(["scaling", ""], rows)
 
@@ -137,4 +163,5 @@ def main() -> None:
         print_peers(runs)
 
 
-main()
+if __name__ == "__main__":
+    main()
