@@ -64,10 +64,20 @@ function boundsIn(file: string | Buffer): number[] {
 
 test("OBJ, STL and PLY text is measured, however it was saved", () => {
   for (const text of [OBJ, STL, PLY]) {
-    const saved = [text, `\ufeff${text}`, text.trimEnd(), text.replaceAll("\n", "\r\n"), text.replaceAll("\n", "\r")];
+    const saved = [
+      text,
+      `\ufeff${text}`,
+      text.trimEnd(),
+      `${text.toUpperCase()}\x1a`,
+      text.replaceAll("\n", "\r\n"),
+      text.replaceAll("\n", "\r"),
+    ];
     for (const file of saved) assert.deepEqual(boundsIn(file), BOUNDS, file);
   }
-  assert.deepEqual(boundsIn(STL.replace(" ", "\u00a0")), BOUNDS);
+  for (const encoding of ["utf8", "latin1"] as const) {
+    assert.deepEqual(boundsIn(Buffer.from(STL.replaceAll(" ", "\u00a0"), encoding)), BOUNDS);
+  }
+  assert.deepEqual(boundsIn(STL.replaceAll("solid ", "solid")), BOUNDS);
   assert.deepEqual(boundsIn(Buffer.from(`# pièce\n${OBJ}`, "latin1")), BOUNDS);
   assert.deepEqual(boundsIn(`${"v 0 3 4\n".repeat(300_000)}${OBJ}`), BOUNDS);
 });
@@ -88,6 +98,8 @@ test("what is no mesh is refused with its cause", () => {
     ["glTF\x02\0\0\0", /glTF/],
     ["# a cube\nCOFF\n8 6 0\n", /an OFF file/],
     ["version https://git-lfs.github.com/spec/v1\n", /Git LFS/],
+    ["#usda 1.0\n", /USD/],
+    ["# Blender\nnewmtl steel\nKd 1 1 1\n", /materials/],
     ["PK\x03\x04", /zip/],
     [Buffer.from(`\ufeff${OBJ}`, "utf16le"), /save it as UTF-8/],
     ["-----BEGIN OPENSSH PRIVATE KEY-----\nb3BlbnNzaC1rZXk=\n", /none of them/],

@@ -28,6 +28,9 @@ const OTHER_FORMATS: [start: RegExp, cause: string][] = [
   [/^glTF|^\s*\{.*"(asset|accessors|bufferViews|meshes)"\s*:/s, `It is a glTF file. ${EXPORT_IT}`],
   [/^(\s|#.*[\r\n])*(ST)?C?N?4?n?OFF(\s|\d|$)/, `It is an OFF file. ${EXPORT_IT}`],
   [/^(Kaydara |; )FBX/, `It is an FBX file. ${EXPORT_IT}`],
+  [/^(#usda|PXR-USDC)/, `It is a USD file. ${EXPORT_IT}`],
+  [/^# vtk DataFile/, `It is a VTK file. ${EXPORT_IT}`],
+  [/^(\s|#.*[\r\n])*newmtl\s/, "It is an OBJ's materials, which Drench does not use. Only the .obj file is needed."],
   [/^BLENDER/, `It is a Blender file. ${EXPORT_IT}`],
   [/^ISO-10303/, `It is a STEP file. ${EXPORT_IT}`],
   [/^PK\p{Cc}{2}/u, "It is a zip archive or a 3MF file. Unpack it, or export it as OBJ, STL or PLY."],
@@ -80,7 +83,7 @@ function* objVertices(content: Uint8Array): Generator<Vector> {
 function verticesOf(content: Uint8Array): Iterable<Vector> {
   const view = new DataView(content.buffer, content.byteOffset, content.length);
   const start = decodeText(content.subarray(0, START_BYTES), { fatal: false });
-  if (/^ply\s/.test(start)) return plyVertices(content);
+  if (/^\s*ply\s/i.test(start)) return plyVertices(content);
   const triangles = binaryStlTriangles(view);
   if (triangles > 0) return binaryStlVertices(view, triangles);
   if (content.length <= START_BYTES && start.trim() === "") throw new Error("It is empty.");
@@ -89,7 +92,7 @@ function verticesOf(content: Uint8Array): Iterable<Vector> {
   if (content.subarray(0, STL.header).includes(0))
     throw new Error("It is neither UTF-8 text nor a whole binary STL or PLY file. If it is text, save it as UTF-8.");
   const [[firstWord] = [""]] = linesOf(content);
-  return /^solid\b/i.test(firstWord) ? textStlVertices(content) : objVertices(content);
+  return /^solid/i.test(firstWord) ? textStlVertices(content) : objVertices(content);
 }
 
 /** Throws, with the cause, unless it is an OBJ, STL or PLY file with a surface in it. */

@@ -53,7 +53,7 @@ function headerLength(content: Uint8Array): number {
   const firstEnd = head.findIndex((byte) => byte === LINE_FEED || byte === CARRIAGE_RETURN);
   const ending = head.subarray(firstEnd, firstEnd + 3).includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
   for (let start = 0, end = head.indexOf(ending); end >= 0; start = end + 1, end = head.indexOf(ending, start)) {
-    if (decodeText(head.subarray(start, end), { fatal: false }).trim() === "end_header") return end + 1;
+    if (/^end_header$/i.test(decodeText(head.subarray(start, end), { fatal: false }).trim())) return end + 1;
   }
   throw new Error(CUT_SHORT);
 }
@@ -61,7 +61,8 @@ function headerLength(content: Uint8Array): number {
 function readHeader(header: Uint8Array): { format: string; elements: Element[] } {
   let format = "";
   const elements: Element[] = [];
-  for (const [keyword, first = "", second = "", ...rest] of linesOf(header)) {
+  for (const line of linesOf(header)) {
+    const [keyword, first = "", second = "", ...rest] = line.map((word) => word.toLowerCase());
     if (keyword === "format") format = first;
     if (keyword === "element") elements.push({ name: first, count: Number(second), properties: [] });
     if (keyword !== "property") continue;
