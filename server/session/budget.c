@@ -109,10 +109,10 @@ void budget_count_disk(budget *shared, double bytes) { add(shared, &shared->used
 
 /* A limit that was fitted to the free space is reached only when the disk is nearly full. */
 static drench_status refuse_disk(budget *shared, double bytes, fault *why) {
-    fault_set(why, DRENCH_NO_MEMORY,
-              "%sthe data folder %s its limit (--max-disk) of %.1f MB; delete a session or an asset",
-              shared->disk_is_fitted ? "the disk is full, or nearly: " : "", bytes > 0 ? "would pass" : "has reached",
-              budget_most_disk(shared) / 1e6);
+    fault_set(
+        why, DRENCH_NO_MEMORY, "%sthe data folder %s its limit (--max-disk) of %.1f MB; delete a session or an asset%s",
+        shared->disk_is_fitted ? "the disk is full, or nearly: " : "", bytes > 0 ? "would pass" : "has reached",
+        budget_most_disk(shared) / 1e6, shared->disk_is_fitted ? ", or free other space and restart the daemon" : "");
     why->system_error = shared->disk_is_fitted ? ENOSPC : 0;
     return DRENCH_NO_MEMORY;
 }
