@@ -127,7 +127,7 @@ void job_queue_close(job_queue *queue) {
     if (!queue) return;
     job_feeder_stop(queue->feeder);
     for (int i = 0; i < queue->jobs.count; i++) queued_job_release(queue->jobs.at[i]);
-    list_free(&queue->jobs);
+    list_free(&queue->jobs); // NOLINT(bugprone-sizeof-expression)
     pthread_mutex_destroy(&queue->lock);
     pthread_mutex_destroy(&queue->making);
     free(queue);
