@@ -44,7 +44,6 @@ find_missing() {
             need libsqlite3-dev pkg-config --exists sqlite3
             need libzstd-dev pkg-config --exists libzstd
             need zlib1g-dev pkg-config --exists zlib
-            need libarchive-dev pkg-config --exists libarchive
             need libcurl4-openssl-dev pkg-config --exists libcurl
             need nodejs has_node
             need npm command -v npm

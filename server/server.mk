@@ -1,6 +1,6 @@
 # The program, and the rules that compile all C.
 
-PACKAGES := libmicrohttpd libwebsockets libcjson sqlite3 libzstd zlib libarchive libcurl
+PACKAGES := libmicrohttpd libwebsockets libcjson sqlite3 libzstd zlib libcurl
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lm -pthread
 
 # The include folders of other packages count as the system's, so that their headers raise no warnings.

@@ -19,7 +19,8 @@ enum { ZIP_SIZE_UNKNOWN = -1 };
 /* `target` is borrowed. Once it has failed, so does the stream of every entry. *out is NULL on failure. */
 drench_status zip_create(FILE *target, zip_manner manner, zip **out, fault *why);
 
-/* Ends any entry before, and gives the stream for the next, which belongs to the archive. */
+/* Ends any entry before, and gives the stream for the next, which belongs to the archive. `name` is ASCII. Only a
+ * download may have entries of unknown size; one that gets another size than it was given fails the archive. */
 FILE *zip_add(zip *packer, const char *name, int64_t size);
 
 /* Writes the directory that makes it whole. */
