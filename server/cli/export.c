@@ -23,18 +23,28 @@ static bool carry_on(void *context, int64_t done, int64_t total) {
 }
 
 static drench_status write_files(export_job *job, const export_request *request, int64_t *frames, fault *why) {
-    export_sink sink = {.folder = request->folder, .replacing = request->replacing};
+    export_folder folder = {.path = request->folder,
+                            .format = request->format,
+                            .policy = request->policy,
+                            .ledger_root = request->ledger_root};
+    export_sink sink;
     watch over = {request, progress_begin(stderr, "exporting", 0, 1, clock_seconds())};
-    drench_status status = export_write(job, &sink, (export_watcher){carry_on, &over}, why);
+    drench_status status = export_folder_open(&folder, &sink, why);
+    if (status == DRENCH_OK) status = export_write(job, &sink, (export_watcher){carry_on, &over}, why);
     progress_end(&over.meter);
-    if (status != DRENCH_OK) return status;
     export_outcome outcome;
-    status = export_outcome_of(job, &outcome, why);
+    fault damage;
+    bool has_gaps = export_outcome_of(job, &outcome, &damage) != DRENCH_OK;
+    if (status == DRENCH_OK) status = export_folder_commit(&folder, has_gaps, why);
+    export_folder_close(&folder);
+    if (status != DRENCH_OK) return status;
     *frames = outcome.frames;
     if (outcome.lacking[0] && !request->quiet)
         message_line(stderr, "warning: the %s export leaves out what was not recorded, such as %s",
                      request->format->name, outcome.lacking);
-    return status;
+    if (!has_gaps) return DRENCH_OK;
+    *why = damage;
+    return why->status;
 }
 
 drench_status export_stored_frames(recording *file, const export_request *request, fault *why) {
@@ -63,7 +73,7 @@ static int export(const cli_arguments *arguments) {
     if (!folder) return cli_fail(CLI_BAD_INPUT, "export needs --out DIR");
 
     export_request request = {.format = format, .folder = folder, .stop = stop_on_signals()};
-    if (cli_value(arguments, "--replace")) request.replacing = SINK_REPLACE_ALL;
+    if (cli_value(arguments, "--replace")) request.policy = EXPORT_REPLACE;
     recording *file = NULL;
     export_job *job = NULL;
     folder_lock *lock = NULL;
@@ -82,7 +92,7 @@ static int export(const cli_arguments *arguments) {
 static const cli_flag FLAGS[] = {
     {.name = "--format", .value = "FORMAT", .help = EXPORT_FORMAT_NAMES " (required)"},
     {.name = "--out", .value = "DIR", .help = "the folder to write into (required)"},
-    {.name = "--replace", .help = "write over files in DIR that hold other data"},
+    {.name = "--replace", .help = "take the place of any other run that DIR holds in this format"},
     {0},
 };
 

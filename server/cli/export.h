@@ -2,12 +2,13 @@
 #ifndef CLI_EXPORT_H
 #define CLI_EXPORT_H
 
-#include "export/export.h"
+#include "cli/export_folder.h"
 
 typedef struct {
     const export_format *format;
     const char *folder;
-    sink_replacing replacing;
+    export_policy policy;
+    const char *ledger_root; /* for the policies that need one */
     bool quiet;              /* shows no progress and no warnings */
     const atomic_bool *stop; /* or NULL */
 } export_request;

@@ -1,7 +1,9 @@
 #include "cli/job_folder.h"
 
 #include "cli/digest.h"
+#include "cli/ledger.h"
 #include "record/recording.h"
+#include "record/system_fault.h"
 #include "record/whole_file.h"
 #include "scene/json.h"
 #include "session/job_table.h"
@@ -185,7 +187,7 @@ drench_status job_folder_claim(job_folder *folder, const cJSON *digests, bool is
     if (status == DRENCH_OK) status = folder_create(folder->path, why);
     if (status != DRENCH_OK) return status;
     folder->locks = fopen(lock_path, "a+e");
-    if (!folder->locks) return fault_set(why, DRENCH_IO, "cannot write in %s: %s", folder->path, strerror(errno));
+    if (!folder->locks) return system_fault(why, errno, "cannot write in %s", folder->path);
     status = lock(folder, LOCK_OF_USE, is_shared ? F_RDLCK : F_WRLCK, why);
     if (status != DRENCH_OK) return status;
     if (!digests) return adopt_marker(folder, why);
@@ -221,17 +223,22 @@ drench_status job_folder_run_path(const job_folder *folder, int run, char out[PA
     return path_in_run(folder, run, "", out, why);
 }
 
-/* From the last run back, since a scheduler starts them in order. */
+static bool is_written_since(const job_folder *folder, int run, const char *file, time_t moment) {
+    char path[PATH_MAX];
+    struct stat found;
+    return path_in_run(folder, run, file, path, &(fault){0}) == DRENCH_OK && stat(path, &found) == 0 &&
+           found.st_mtime >= moment;
+}
+
+/* From the last run back, since a scheduler starts them in order. A run that ends writes its stats.csv or, if that is
+ * right already or the user's, just its ledger. */
 bool job_folder_is_complete(const job_folder *folder) {
-    struct stat marker, stats;
+    struct stat marker;
     if (stat(folder->marker_path, &marker) != 0) return false;
-    for (int run = job_run_count(folder->batch) - 1; run >= 0; run--) {
-        char path[PATH_MAX];
-        fault ignored;
-        if (path_in_run(folder, run, "/stats.csv", path, &ignored) != DRENCH_OK || stat(path, &stats) != 0 ||
-            stats.st_mtime < marker.st_mtime)
+    for (int run = job_run_count(folder->batch) - 1; run >= 0; run--)
+        if (!is_written_since(folder, run, "/stats.csv", marker.st_mtime) &&
+            !is_written_since(folder, run, "/" LEDGER_NAME, marker.st_mtime))
             return false;
-    }
     return true;
 }
 
@@ -256,14 +263,29 @@ static void read_row(void *context, int run, job_row *out) {
     snprintf(out->error, sizeof out->error, "%s", error ? error : reached.error);
 }
 
-drench_status job_folder_write_table(const job_folder *folder, char *const *errors, fault *why) {
+static drench_status draft_table(const job_folder *folder, char *const *errors, fault *why) {
     whole_file table;
+    drench_status status = whole_file_begin(&table, folder->table_path, why);
+    if (status != DRENCH_OK) return status;
+    status = job_table_write(folder->batch, read_row, &(row_source){folder, errors}, table.stream, why);
+    return whole_file_settle_draft(&table, status, why);
+}
+
+drench_status job_folder_adopt_table(const job_folder *folder, fault *why) {
     drench_status status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
-    if (status == DRENCH_OK) status = whole_file_begin(&table, folder->table_path, why);
-    if (status == DRENCH_OK) {
-        status = job_table_write(folder->batch, read_row, &(row_source){folder, errors}, table.stream, why);
-        status = whole_file_settle(&table, status, why);
+    if (status == DRENCH_OK && !ledger_lists(folder->path, folder->table_path) &&
+        access(folder->table_path, F_OK) == 0) {
+        status = draft_table(folder, NULL, why);
+        if (status == DRENCH_OK) status = ledger_adopt(folder->path, folder->table_path, false, why);
     }
+    set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
+    return status;
+}
+
+drench_status job_folder_write_table(const job_folder *folder, char *const *errors, fault *why) {
+    drench_status status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
+    if (status == DRENCH_OK) status = draft_table(folder, errors, why);
+    if (status == DRENCH_OK) status = ledger_publish(folder->path, folder->table_path, why);
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "cli/message.h"
 #include "net/token.h"
+#include "record/system_fault.h"
 #include "scene/json.h"
 
 #include <curl/curl.h>
@@ -22,6 +23,7 @@ struct remote {
     remote_options options;
     CURL *handle;
     struct curl_slist *headers;
+    struct curl_slist *creation_headers; /* the same, and a condition */
     char *root;
     bool has_answered;
     char error[CURL_ERROR_SIZE];
@@ -78,17 +80,25 @@ static drench_status read_root(remote *server, fault *why) {
                      "--server must be the daemon's URL, such as http://127.0.0.1:8080, with no user, ? or # in it");
 }
 
+/* NULL if memory ran out. */
+static struct curl_slist *list_headers(const char *authorization, const char *condition) {
+    struct curl_slist *list = curl_slist_append(NULL, authorization);
+    if (list && curl_slist_append(list, "Content-Type: application/octet-stream") &&
+        (!condition || curl_slist_append(list, condition)))
+        return list;
+    curl_slist_free_all(list);
+    return NULL;
+}
+
 static drench_status make_headers(remote *server, fault *why) {
     const char *token = server->options.token;
     char accepted[TOKEN_SIZE] = "";
     if (token && token_accept(token, accepted, why) != DRENCH_OK) return why->status;
-    char *line = NULL;
-    if (asprintf(&line, "Authorization:%s%s", token ? " Bearer " : "", accepted) < 0) line = NULL;
-    server->headers = line ? curl_slist_append(NULL, line) : NULL; /* libcurl leaves out a header with no value */
-    free(line);
-    return server->headers && curl_slist_append(server->headers, "Content-Type: application/octet-stream")
-               ? DRENCH_OK
-               : fault_no_memory(why, "a request");
+    char line[TOKEN_SIZE + 32]; /* libcurl leaves out a header with no value */
+    snprintf(line, sizeof line, "Authorization:%s%s", token ? " Bearer " : "", accepted);
+    server->headers = list_headers(line, NULL);
+    server->creation_headers = list_headers(line, "If-None-Match: *");
+    return server->headers && server->creation_headers ? DRENCH_OK : fault_no_memory(why, "a request");
 }
 
 drench_status remote_open(const remote_options *options, remote **out, fault *why) {
@@ -108,6 +118,7 @@ void remote_close(remote *server) {
     if (!server) return;
     curl_easy_cleanup(server->handle);
     curl_slist_free_all(server->headers);
+    curl_slist_free_all(server->creation_headers);
     free(server->root);
     free(server);
 }
@@ -127,7 +138,7 @@ static CURLcode perform(remote *server, const remote_request *request, const cha
     curl_easy_setopt(handle, CURLOPT_URL, url);
     curl_easy_setopt(handle, CURLOPT_PROXY, "");
     curl_easy_setopt(handle, CURLOPT_USERAGENT, "drench/" DRENCH_VERSION);
-    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, server->headers);
+    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, request->is_creation ? server->creation_headers : server->headers);
     curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, server->error);
     curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(handle, CURLOPT_TCP_KEEPALIVE, 1L); /* checking a large job takes long, so there is no timeout */
@@ -161,7 +172,7 @@ static drench_status explain_refusal(const remote *server, const remote_request 
     const char *detail = cJSON_GetStringValue(json_member(request->answer, "detail"));
     /* Some proxies answer 404, in words of their own, while the daemon is away. */
     bool is_away = status == 404 && !detail && server->has_answered && strcmp(request->method, "HEAD") != 0;
-    bool may_pass = is_away || status == 429 || (status >= 502 && status <= 504);
+    bool may_pass = is_away || status == 429 || status == 507 || (status >= 502 && status <= 504);
     const char *type = cJSON_GetStringValue(json_member(request->answer, "type"));
     bool is_limit = detail && request->body && !(type && strcmp(type, HTTP_TYPE_STOPPING) == 0);
     if (may_pass)
@@ -181,7 +192,7 @@ static drench_status ask_once(remote *server, remote_request *request, const cha
     request->answer = NULL;
     request->status = 0;
     if (request->file && (fseek(request->file, 0, SEEK_SET) != 0 || ftruncate(fileno(request->file), 0) != 0))
-        return fault_set(why, DRENCH_IO, "cannot keep what the server sent: %s", strerror(errno));
+        return system_fault(why, errno, "cannot keep what the server sent");
     receipt got = {.server = server, .file = request->file};
     got.memory = open_memstream(&got.text, &got.length);
     if (!got.memory) return fault_no_memory(why, "an answer");
@@ -189,8 +200,7 @@ static drench_status ask_once(remote *server, remote_request *request, const cha
     json_flaw flaw;
     if (fclose(got.memory) == 0 && code == CURLE_OK) request->answer = json_read(got.text, got.length, &flaw);
     free(got.text);
-    if (got.write_error)
-        return fault_set(why, DRENCH_IO, "cannot keep what the server sent: %s", strerror(got.write_error));
+    if (got.write_error) return system_fault(why, got.write_error, "cannot keep what the server sent");
     if (code != CURLE_OK) return explain_silence(server, code, patience, why);
     curl_easy_getinfo(server->handle, CURLINFO_RESPONSE_CODE, &request->status);
     if (!is_success(request->status)) return explain_refusal(server, request, patience, why);

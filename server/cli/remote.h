@@ -7,6 +7,7 @@
 
 #include <cjson/cJSON.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct remote remote;
@@ -32,9 +33,10 @@ typedef struct {
     const char *method, *path; /* the path is from the root, with no slash first */
     const char *body;
     size_t size;
-    FILE *file;    /* an empty file for the body of a success, or NULL */
-    long status;   /* out: 0 if there was no answer */
-    cJSON *answer; /* out, for the caller to delete; NULL unless the body is JSON and went to no file */
+    bool is_creation; /* the server is to refuse it, with 412, if the path is taken */
+    FILE *file;       /* an empty file for the body of a success, or NULL */
+    long status;      /* out: 0 if there was no answer */
+    cJSON *answer;    /* out, for the caller to delete; NULL unless the body is JSON and went to no file */
 } remote_request;
 
 /* Any status but 2xx is a fault, with the server's words: DRENCH_NOT_FOUND for 404, and DRENCH_INVALID for the

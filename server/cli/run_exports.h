@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     run_export each[EXPORT_FORMAT_COUNT];
     int count;
+    const char *folder;      /* the run's; set by run_exports_want */
     const record_plan *plan; /* of the run; wanted along with a `def` */
     bool quiet;              /* shows no progress and no warnings */
     const atomic_bool *stop; /* or NULL */
@@ -27,6 +28,9 @@ drench_status run_exports_want(run_exports *all, const char *folder, const char 
 
 /* The path of one that has files with its format's names already, or NULL. */
 const char *run_exports_find_taken(const run_exports *all);
+
+/* Before the recording grows: lists in the ledger the growing files that are not there but are what `file` gives. */
+drench_status run_exports_adopt(run_exports *all, recording *file, fault *why);
 
 /* Locks their folders. Those that follow the run catch up with `file`, unless that is NULL. */
 drench_status run_exports_begin(run_exports *all, recording *file, fault *why);

@@ -1,6 +1,7 @@
 #include "cli/run_folder.h"
 
 #include "cli/job_folder.h"
+#include "cli/ledger.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
 #include "session/replay.h"
@@ -109,22 +110,40 @@ static drench_status open_for_writing(run_folder *folder, fault *why) {
     return status == DRENCH_OK ? recording_continue(folder->file, start.scene_json, why) : status;
 }
 
+static drench_status draft_stats(const run_folder *folder, fault *why) {
+    whole_file table;
+    drench_status status = whole_file_begin(&table, folder->stats_path, why);
+    if (status != DRENCH_OK) return status;
+    return whole_file_settle_draft(&table, stats_csv_write(folder->file, table.stream, why), why);
+}
+
+drench_status run_folder_adopt(run_folder *folder, fault *why) {
+    if (run_folder_frames(folder) == 0) return DRENCH_OK;
+    drench_status status = DRENCH_OK;
+    if (!ledger_may_replace(folder->path, folder->stats_path)) {
+        /* A run that was killed has more frames than its table from an earlier stop. */
+        bool may_lag = recording_progress_of(folder->file).state == RECORDING_UNFINISHED;
+        status = draft_stats(folder, why);
+        if (status == DRENCH_OK) status = ledger_adopt(folder->path, folder->stats_path, may_lag, why);
+    }
+    return status == DRENCH_OK ? run_exports_adopt(&folder->exports, folder->file, why) : status;
+}
+
 drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why) {
     folder->exports.stop = stop;
     drench_status status = run_exports_begin(&folder->exports, folder->file, why);
     if (status != DRENCH_OK) return status;
     if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
-    status = open_for_writing(folder, why);
+    status = run_folder_adopt(folder, why);
+    if (status == DRENCH_OK) status = open_for_writing(folder, why);
     if (status == DRENCH_OK) folder->drain = cache_drain_open(folder->recording_path);
     return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
 }
 
 drench_status run_folder_write_stats(const run_folder *folder, fault *why) {
     if (run_folder_frames(folder) == 0) return DRENCH_OK;
-    whole_file table;
-    drench_status status = whole_file_begin(&table, folder->stats_path, why);
-    if (status != DRENCH_OK) return status;
-    return whole_file_settle(&table, stats_csv_write(folder->file, table.stream, why), why);
+    drench_status status = draft_stats(folder, why);
+    return status == DRENCH_OK ? ledger_publish(folder->path, folder->stats_path, why) : status;
 }
 
 drench_status run_folder_end(run_folder *folder, const char *failure, fault *why) {

@@ -30,6 +30,9 @@ drench_status run_folder_claim(run_folder *folder, fault *why);
 /* The number of frames that are safely stored. */
 int64_t run_folder_frames(const run_folder *folder);
 
+/* Before the recording changes: lists in the ledger the files that are not there, but are just what it gives now. */
+drench_status run_folder_adopt(run_folder *folder, fault *why);
+
 /* Exports whichever stored frames lack their files, and gets ready for the rest of the run, if there is any. */
 drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, fault *why);
 

@@ -163,6 +163,8 @@ int run_job(const cli_arguments *arguments, const scene_input *input, int thread
     fault why;
     if (exit_status == CLI_DONE && job_folder_claim(&work.folder, survey.digests, index >= 0, &why) != DRENCH_OK)
         exit_status = cli_fail_with(&why);
+    if (exit_status == CLI_DONE && job_folder_adopt_table(&work.folder, &why) != DRENCH_OK)
+        exit_status = cli_fail_with(&why);
     if (exit_status == CLI_DONE)
         exit_status = index >= 0 ? run_one(&work, &survey, index, threads) : run_all(&work, &survey.summary, threads);
     job_folder_close(&work.folder);

@@ -1,10 +1,12 @@
 #include "cli/submission.h"
 
+#include "cli/ledger.h"
 #include "cli/run_folder.h"
 #include "record/whole_file.h"
 
 #include <stdlib.h>
 
+/* Leaves the closed draft of `path`. */
 static drench_status download(const submission *order, const char *route, const char *path, fault *why) {
     whole_file file;
     drench_status status = whole_file_begin(&file, path, why);
@@ -12,7 +14,7 @@ static drench_status download(const submission *order, const char *route, const 
     remote_request get = {.method = "GET", .path = route, .file = file.stream};
     status = remote_ask(order->server, &get, why);
     cJSON_Delete(get.answer);
-    return whole_file_settle(&file, status, why);
+    return whole_file_settle_draft(&file, status, why);
 }
 
 /* Follow it, whatever it answers, with run_folder_close. */
@@ -34,14 +36,31 @@ drench_status submission_check_folder(const submission *order, fault *why) {
     return status;
 }
 
-static drench_status fetch_recording(const submission *order, int run, run_folder *folder, fault *why) {
-    if (run_folder_frames(folder) > scene_last_frame(folder->wanted)) return DRENCH_OK;
+/* The folder keeps a recording that has come further, as one may where the daemon's run met a limit. */
+static drench_status take_recording(run_folder *folder, fault *why) {
+    recording *fetched = NULL;
+    drench_status status =
+        recording_open(whole_file_draft_of(folder->recording_path).text, RECORDING_READ, &fetched, why);
+    bool is_behind = fetched && recording_progress_of(fetched).frames < run_folder_frames(folder);
+    recording_close(fetched);
+    if (status != DRENCH_OK || is_behind) return status;
+    status = run_folder_adopt(folder, why);
+    if (status != DRENCH_OK) return status;
     recording_close(folder->file);
     folder->file = NULL;
+    status = whole_file_publish(folder->recording_path, why);
+    whole_file_sync_folder(folder->path);
+    return status == DRENCH_OK ? recording_open(folder->recording_path, RECORDING_READ, &folder->file, why) : status;
+}
+
+static drench_status fetch_recording(const submission *order, int run, run_folder *folder, fault *why) {
+    if (run_folder_frames(folder) > scene_last_frame(folder->wanted)) return DRENCH_OK;
     char route[64];
     snprintf(route, sizeof route, "v1/sessions/%s/export?format=drench", order->sessions[run]);
     drench_status status = download(order, route, folder->recording_path, why);
-    return status == DRENCH_OK ? recording_open(folder->recording_path, RECORDING_READ, &folder->file, why) : status;
+    if (status == DRENCH_OK) status = take_recording(folder, why);
+    whole_file_discard(folder->recording_path);
+    return status;
 }
 
 drench_status submission_fetch_run(const submission *order, int run, fault *why) {
@@ -64,5 +83,6 @@ drench_status submission_fetch_run(const submission *order, int run, fault *why)
 drench_status submission_fetch_table(const submission *order, fault *why) {
     char route[64];
     snprintf(route, sizeof route, "v1/jobs/%s/table", order->id);
-    return download(order, route, order->folder.table_path, why);
+    drench_status status = download(order, route, order->folder.table_path, why);
+    return status == DRENCH_OK ? ledger_publish(order->folder.path, order->folder.table_path, why) : status;
 }

@@ -19,8 +19,10 @@ static drench_status put_file(const submission *order, const char *name, const c
         status = fault_set(why, DRENCH_INVALID, "%s has changed since it was checked", name);
     if (status == DRENCH_OK) {
         message_line(stderr, "uploading %s (%zu bytes)", name, file.size);
-        remote_request put = {.method = "PUT", .path = path, .body = file.bytes, .size = file.size};
+        remote_request put = {
+            .method = "PUT", .path = path, .body = file.bytes, .size = file.size, .is_creation = true};
         status = remote_ask(order->server, &put, why);
+        if (put.status == 412) status = DRENCH_OK; /* another client has just sent the same bytes */
         cJSON_Delete(put.answer);
     }
     free(file.bytes);

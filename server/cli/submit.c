@@ -104,8 +104,9 @@ static int prepare_job(submission *order) {
     int exit_status = job_survey_take(&order->survey);
     if (exit_status != CLI_DONE || !order->out) return exit_status;
     fault why;
-    return job_folder_claim(&order->folder, order->survey.digests, false, &why) == DRENCH_OK ? CLI_DONE
-                                                                                             : cli_fail_with(&why);
+    drench_status status = job_folder_claim(&order->folder, order->survey.digests, false, &why);
+    if (status == DRENCH_OK) status = job_folder_adopt_table(&order->folder, &why);
+    return status == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);
 }
 
 static int prepare_scene(submission *order) {

@@ -12,8 +12,12 @@ typedef drench_status export_step(export_job *job, fault *why);
 
 typedef struct {
     const char *name;
-    const char *files; /* a shell pattern for what it writes */
-    unsigned things;   /* the kinds in export/stage.h that it holds; 0 for a format of plain tensors */
+    const char *files;   /* a shell pattern for what it writes */
+    const char *growing; /* one for the files that change as the run gets longer, or NULL */
+    /* Whether an export of some run wrote that file, to judge by its name and its first bytes. NULL for a format whose
+     * files have the same names in every run. The Python client has the same rules. */
+    bool (*wrote)(const char *folder, const char *name);
+    unsigned things; /* the kinds in export/stage.h that it holds; 0 for a format of plain tensors */
     export_step *begin, *add_frame, *end; /* `begin` sees the first frame; it and `end` may be NULL */
     /* For a format that can follow a run as it goes, since it needs nothing but the frame; otherwise NULL. */
     drench_status (*write_frame)(export_sink *sink, const frame *next, fault *why);

@@ -1,6 +1,11 @@
 #include "export/job.h"
 
+#include "record/folder.h"
+
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
 
 export_name export_name_of(const thing *item, const char *extension) {
     export_name name;
@@ -8,12 +13,30 @@ export_name export_name_of(const thing *item, const char *extension) {
     return name;
 }
 
+bool export_file_has(const char *folder, const char *name, long offset, const char *text) {
+    char path[PATH_MAX];
+    struct stat found;
+    if (folder_join(path, folder, name, &(fault){0}) != DRENCH_OK || lstat(path, &found) != 0) return false;
+    FILE *in = S_ISREG(found.st_mode) ? fopen(path, "re") : NULL;
+    if (!in) return false;
+    if (fseek(in, offset, SEEK_SET) == 0)
+        while (*text && fgetc(in) == (unsigned char)*text) text++;
+    fclose(in);
+    return *text == '\0';
+}
+
+bool export_is_thing_file(const char *folder, const char *name, const char *extension, const char *start) {
+    char pattern[128];
+    snprintf(pattern, sizeof pattern, "@(liquid|cloth_?*|obstacle_?*)_" EXPORT_NUMBER_PATTERN ".%s", extension);
+    return fnmatch(pattern, name, FNM_EXTMATCH) == 0 && !strchr(name, ' ') && export_file_has(folder, name, 0, start);
+}
+
 drench_status export_each_thing(export_job *job, const char *extension, thing_writer *write, fault *why) {
     drench_status status = DRENCH_OK;
     for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
         const thing *item = &job->set.things.at[i];
         if (item->changed != job->number) continue;
-        status = sink_begin(job->sink, export_name_of(item, extension).text, SINK_SETTLED, why);
+        status = sink_begin(job->sink, export_name_of(item, extension).text, why);
         if (status != DRENCH_OK) break;
         write(job, item, job->sink->stream);
         status = sink_finish(job->sink, why);

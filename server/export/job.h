@@ -54,6 +54,18 @@ void export_put_vectors(const vec3 *vectors, int count, FILE *out);
 /* sink_finish, for a file that has drawn on the spool. */
 drench_status export_finish_spooled(export_job *job, fault *why);
 
+/* The cloth's or the obstacle's name comes next. */
+#define EXPORT_OBJ_START "# Drench: metres, Y up\no "
+
 thing_writer export_put_obj;
+
+/* A frame's number in a file's name, for fnmatch with FNM_EXTMATCH. */
+#define EXPORT_NUMBER_PATTERN "[0-9][0-9][0-9][0-9]+([0-9])"
+
+/* Whether it is a plain file with that text at that place. */
+bool export_file_has(const char *folder, const char *name, long offset, const char *text);
+
+/* Whether export_name_of gives such a name, and the file has that start. */
+bool export_is_thing_file(const char *folder, const char *name, const char *extension, const char *start);
 
 #endif

@@ -93,14 +93,16 @@ static void add_arrays(export_job *job, zip *packer) {
 
 static drench_status end(export_job *job, fault *why) {
     zip *packer = NULL;
-    drench_status status = sink_begin(job->sink, "run.npz", SINK_GROWING, why);
+    drench_status status = sink_begin(job->sink, "run.npz", why);
     if (status == DRENCH_OK) status = zip_create(job->sink->stream, ZIP_REPEATABLE, &packer, why);
     if (status != DRENCH_OK) return status;
     add_arrays(job, packer);
     status = zip_finish(packer, why);
     zip_destroy(packer);
-    return status == DRENCH_OK ? export_finish_spooled(job, why) : status;
+    /* Where the spool or the file is the cause of the zip's failure, its own message is the better one. */
+    if (spool_check(job->store, why) != DRENCH_OK) return why->status;
+    return status == DRENCH_OK || ferror(job->sink->stream) ? sink_finish(job->sink, why) : status;
 }
 
 const export_format EXPORT_NPZ = {
-    .name = "npz", .files = "run.npz", .begin = begin, .add_frame = add_frame, .end = end};
+    .name = "npz", .files = "run.npz", .growing = "run.npz", .begin = begin, .add_frame = add_frame, .end = end};

@@ -4,7 +4,7 @@
 void export_put_obj(const export_job *job, const thing *item, FILE *out) {
     (void)job;
     const trimesh *shape = &item->shape;
-    fprintf(out, "# Drench: metres, Y up\no %s\n", item->name);
+    fprintf(out, EXPORT_OBJ_START "%s\n", item->name);
     for (int i = 0; i < shape->points.count; i++)
         fprintf(out, "v %.9g %.9g %.9g\n", shape->points.at[i][0], shape->points.at[i][1], shape->points.at[i][2]);
     for (int i = 0; i < item->uvs.count; i++) fprintf(out, "vt %.9g %.9g\n", item->uvs.at[i].u, item->uvs.at[i].v);
@@ -23,4 +23,9 @@ static drench_status add_frame(export_job *job, fault *why) {
     return status == DRENCH_OK ? export_each_thing(job, "obj", export_put_obj, why) : status;
 }
 
-const export_format EXPORT_OBJ = {.name = "obj", .files = "*_[0-9]*.obj", .things = THING_ANY, .add_frame = add_frame};
+static bool wrote(const char *folder, const char *name) {
+    return export_is_thing_file(folder, name, "obj", EXPORT_OBJ_START);
+}
+
+const export_format EXPORT_OBJ = {
+    .name = "obj", .files = "*_[0-9]*.obj", .wrote = wrote, .things = THING_ANY, .add_frame = add_frame};

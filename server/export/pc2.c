@@ -1,6 +1,8 @@
 /* Each cloth as an OBJ, and a PC2 point cache that moves its vertices. */
 #include "export/job.h"
 
+#include <string.h>
+
 typedef struct {
     char signature[12];
     int32_t version, points;
@@ -8,11 +10,10 @@ typedef struct {
     int32_t samples;
 } cache_head;
 
-static drench_status begin_file(export_job *job, const thing *cloth, const char *extension, sink_file_kind kind,
-                                fault *why) {
+static drench_status begin_file(export_job *job, const thing *cloth, const char *extension, fault *why) {
     export_name name;
     snprintf(name.text, sizeof name.text, "%s.%s", cloth->name, extension);
-    return sink_begin(job->sink, name.text, kind, why);
+    return sink_begin(job->sink, name.text, why);
 }
 
 static int64_t samples_of(export_job *job, int cloth) {
@@ -31,16 +32,17 @@ static bool tether_unused(const trimesh *shape, FILE *out) {
     return true;
 }
 
+/* Cloth i's samples are the spool's strand i, and its OBJ is this one. */
+static int mesh_strand(const export_job *job, int cloth) { return job->set.things.count + cloth; }
+
 static drench_status begin(export_job *job, fault *why) {
-    for (int i = 0; i < job->set.things.count; i++) {
-        drench_status status = begin_file(job, &job->set.things.at[i], "obj", SINK_SETTLED, why);
-        if (status != DRENCH_OK) return status;
-        export_put_obj(job, &job->set.things.at[i], job->sink->stream);
-        if (!tether_unused(&job->set.things.at[i].shape, job->sink->stream)) return fault_no_memory(why, "a mesh");
-        status = sink_finish(job->sink, why);
-        if (status != DRENCH_OK) return status;
+    drench_status status = spool_create(job->sink->folder, 2 * job->set.things.count, &job->store, why);
+    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
+        FILE *out = spool_to(job->store, mesh_strand(job, i));
+        export_put_obj(job, &job->set.things.at[i], out);
+        if (!tether_unused(&job->set.things.at[i].shape, out)) status = fault_no_memory(why, "a mesh");
     }
-    return spool_create(job->sink->folder, job->set.things.count, &job->store, why);
+    return status;
 }
 
 /* Samples are evenly spaced. So a frame also stands in for damaged ones before it, and one out of step is left out. */
@@ -60,7 +62,11 @@ static drench_status end(export_job *job, fault *why) {
         const thing *cloth = &job->set.things.at[i];
         cache_head head = {
             "POINTCACHE2", 1, cloth->shape.points.count, 0, (float)job->every, (int32_t)samples_of(job, i)};
-        status = begin_file(job, cloth, "pc2", SINK_GROWING, why);
+        status = begin_file(job, cloth, "obj", why);
+        if (status != DRENCH_OK) break;
+        spool_copy(job->store, mesh_strand(job, i), job->sink->stream);
+        status = export_finish_spooled(job, why);
+        if (status == DRENCH_OK) status = begin_file(job, cloth, "pc2", why);
         if (status != DRENCH_OK) break;
         fwrite(&head, sizeof head, 1, job->sink->stream);
         spool_copy(job->store, i, job->sink->stream);
@@ -69,5 +75,24 @@ static drench_status end(export_job *job, fault *why) {
     return status;
 }
 
-const export_format EXPORT_PC2 = {
-    .name = "pc2", .files = "*.pc2", .things = THING_CLOTH, .begin = begin, .add_frame = add_frame, .end = end};
+/* A cache has no mark of its own, so it is known by the OBJ beside it, which names its cloth. */
+static bool wrote(const char *folder, const char *name) {
+    const char *extension = strchr(name, '.');
+    if (!extension || extension - name >= NAME_SIZE) return false;
+    int length = (int)(extension - name);
+    export_name obj, cache, start;
+    snprintf(obj.text, sizeof obj.text, "%.*s.obj", length, name);
+    snprintf(cache.text, sizeof cache.text, "%.*s.pc2", length, name);
+    snprintf(start.text, sizeof start.text, EXPORT_OBJ_START "%.*s\n", length, name);
+    return (strcmp(name, obj.text) == 0 || strcmp(name, cache.text) == 0) &&
+           export_file_has(folder, obj.text, 0, start.text) && export_file_has(folder, cache.text, 0, "POINTCACHE2");
+}
+
+const export_format EXPORT_PC2 = {.name = "pc2",
+                                  .files = "*.pc2",
+                                  .growing = "*.pc2",
+                                  .wrote = wrote,
+                                  .things = THING_CLOTH,
+                                  .begin = begin,
+                                  .add_frame = add_frame,
+                                  .end = end};

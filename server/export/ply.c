@@ -1,10 +1,12 @@
 /* Stanford's polygon files, in binary. */
 #include "export/job.h"
 
+#define START "ply\nformat binary_little_endian 1.0\ncomment Drench: metres, Y up\n"
+
 static void put_head(const thing *item, FILE *out) {
     fprintf(out,
-            "ply\nformat binary_little_endian 1.0\ncomment Drench: metres, Y up\nelement vertex %d\n"
-            "property float x\nproperty float y\nproperty float z\n",
+            START "element vertex %d\n"
+                  "property float x\nproperty float y\nproperty float z\n",
             item->shape.points.count);
     if (item->kind != THING_OBSTACLE) fputs("property float nx\nproperty float ny\nproperty float nz\n", out);
     if (item->uvs.count > 0) fputs("property float s\nproperty float t\n", out);
@@ -33,4 +35,7 @@ static drench_status add_frame(export_job *job, fault *why) {
     return status == DRENCH_OK ? export_each_thing(job, "ply", put_thing, why) : status;
 }
 
-const export_format EXPORT_PLY = {.name = "ply", .files = "*_[0-9]*.ply", .things = THING_ANY, .add_frame = add_frame};
+static bool wrote(const char *folder, const char *name) { return export_is_thing_file(folder, name, "ply", START); }
+
+const export_format EXPORT_PLY = {
+    .name = "ply", .files = "*_[0-9]*.ply", .wrote = wrote, .things = THING_ANY, .add_frame = add_frame};

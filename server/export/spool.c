@@ -28,11 +28,6 @@ struct spool {
     strand_ends strands[];
 };
 
-drench_status spool_check(spool *store, fault *why) {
-    if (!store->error) return DRENCH_OK;
-    return system_fault(why, store->error, "cannot use a scratch file in %s", store->folder);
-}
-
 static bool note(spool *store, bool succeeded) {
     if (!succeeded && !store->error) store->error = errno ? errno : EIO;
     return !store->error;
@@ -76,6 +71,12 @@ static void close_piece(spool *store) {
     int64_t size = ftello(store->file) - ends->last - (int64_t)sizeof(piece_head);
     patch(store, ends->last + (int64_t)offsetof(piece_head, size), size);
     ends->size += size;
+}
+
+drench_status spool_check(spool *store, fault *why) {
+    close_piece(store);
+    if (!store->error) return DRENCH_OK;
+    return system_fault(why, store->error, "cannot use a scratch file in %s", store->folder);
 }
 
 FILE *spool_to(spool *store, int strand) {

@@ -25,7 +25,7 @@ int64_t spool_size(spool *store, int strand);
 /* Stops early if either side fails. The caller checks `out`. */
 void spool_copy(spool *store, int strand, FILE *out);
 
-/* Whether all has gone well so far. */
+/* Whether all has gone well so far, and has reached the file. */
 drench_status spool_check(spool *store, fault *why);
 
 #endif

@@ -93,12 +93,6 @@ static bool is_sampled(const thing *item, int attribute) {
     return ATTRIBUTES[attribute].sampled & item->kind && (ATTRIBUTES[attribute].put != put_wetness || item->wetness);
 }
 
-static int first_sampled(const thing *item) {
-    int attribute = 0;
-    while (!is_sampled(item, attribute)) attribute++;
-    return attribute;
-}
-
 static void open_samples(int attribute, FILE *out) {
     fprintf(out, "    %s.timeSamples = {\n", ATTRIBUTES[attribute].declaration);
 }
@@ -125,7 +119,7 @@ static void put_prim_name(const thing *item, int index, FILE *out) {
     fprintf(out, "_%d", index);
 }
 
-/* All of it that does not change, and the start of its first samples. */
+/* All of it that does not change. */
 static void open_prim(const thing *item, int index, FILE *out) {
     fputs("  def Mesh \"", out);
     put_prim_name(item, index, out);
@@ -140,14 +134,13 @@ static void open_prim(const thing *item, int index, FILE *out) {
         ATTRIBUTES[attribute].put(item, out);
         fputc('\n', out);
     }
-    open_samples(first_sampled(item), out);
 }
 
 static void close_prim(export_job *job, int index, FILE *out) {
     const thing *item = &job->set.things.at[index];
     for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         if (!is_sampled(item, attribute)) continue;
-        if (attribute != first_sampled(item)) open_samples(attribute, out);
+        open_samples(attribute, out);
         spool_copy(job->store, index * ATTRIBUTE_COUNT + attribute, out);
         fputs("    }\n", out);
     }
@@ -155,17 +148,16 @@ static void close_prim(export_job *job, int index, FILE *out) {
 }
 
 static drench_status begin(export_job *job, fault *why) {
-    drench_status status = spool_create(job->sink->folder, job->set.things.count * ATTRIBUTE_COUNT, &job->store, why);
-    if (status == DRENCH_OK) status = sink_begin(job->sink, "run.usda", SINK_GROWING, why);
-    if (status != DRENCH_OK) return status;
+    return spool_create(job->sink->folder, job->set.things.count * ATTRIBUTE_COUNT, &job->store, why);
+}
+
+static void put_layer_head(const export_job *job) {
     decimal fps = decimal_of(job->set.def->fps);
     fprintf(job->sink->stream,
             "#usda 1.0\n(\n  defaultPrim = \"Drench\"\n  metersPerUnit = 1\n  upAxis = \"Y\"\n  startTimeCode = 0\n"
             "  endTimeCode = %" PRId64
             "\n  timeCodesPerSecond = %s\n  framesPerSecond = %s\n)\n\ndef Xform \"Drench\"\n{\n",
             job->stored - 1, fps.text, fps.text);
-    open_prim(&job->set.things.at[0], 0, job->sink->stream);
-    return DRENCH_OK;
 }
 
 static drench_status add_frame(export_job *job, fault *why) {
@@ -173,22 +165,30 @@ static drench_status add_frame(export_job *job, fault *why) {
     for (int strand = 0; status == DRENCH_OK && strand < job->set.things.count * ATTRIBUTE_COUNT; strand++) {
         const thing *item = &job->set.things.at[strand / ATTRIBUTE_COUNT];
         if (!is_sampled(item, strand % ATTRIBUTE_COUNT)) continue;
-        FILE *out = strand == first_sampled(job->set.things.at) ? job->sink->stream : spool_to(job->store, strand);
+        FILE *out = spool_to(job->store, strand);
         fprintf(out, "      %" PRId64 ": ", job->number);
         ATTRIBUTES[strand % ATTRIBUTE_COUNT].put(item, out);
         fputs(",\n", out);
     }
-    return status == DRENCH_OK && ferror(job->sink->stream) ? sink_finish(job->sink, why) : status;
+    return status;
 }
 
 static drench_status end(export_job *job, fault *why) {
+    drench_status status = sink_begin(job->sink, "run.usda", why);
+    if (status != DRENCH_OK) return status;
+    put_layer_head(job);
     for (int i = 0; i < job->set.things.count; i++) {
-        if (i > 0) open_prim(&job->set.things.at[i], i, job->sink->stream);
+        open_prim(&job->set.things.at[i], i, job->sink->stream);
         close_prim(job, i, job->sink->stream);
     }
     fputs("}\n", job->sink->stream);
     return export_finish_spooled(job, why);
 }
 
-const export_format EXPORT_USD = {
-    .name = "usd", .files = "run.usda", .things = THING_ANY, .begin = begin, .add_frame = add_frame, .end = end};
+const export_format EXPORT_USD = {.name = "usd",
+                                  .files = "run.usda",
+                                  .growing = "run.usda",
+                                  .things = THING_ANY,
+                                  .begin = begin,
+                                  .add_frame = add_frame,
+                                  .end = end};

@@ -108,15 +108,12 @@ static void put_triangles(FILE *out, const export_job *job, const thing *item) {
     fputs("</Polys>\n", out);
 }
 
-static void put_head(const char *type, FILE *out) {
-    fprintf(out,
-            "<?xml version=\"1.0\"?>\n"
-            "<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n<%s>\n",
-            type, type);
-}
+#define START(type)                                                                                    \
+    "<?xml version=\"1.0\"?>\n<VTKFile type=\"" type "\" version=\"1.0\" byte_order=\"LittleEndian\" " \
+    "header_type=\"UInt64\">\n<" type ">\n"
 
 static void put_thing(const export_job *job, const thing *item, FILE *out) {
-    put_head("PolyData", out);
+    fputs(START("PolyData"), out);
     if (item->kind == THING_LIQUID)
         put_particles(out, job, item);
     else
@@ -135,17 +132,28 @@ static drench_status add_frame(export_job *job, fault *why) {
         fprintf(entries, "<DataSet timestep=\"%s\" part=\"%d\" name=\"%s\" file=\"%s\"/>\n",
                 decimal_of(job->now->view.time).text, i, item->label, export_name_of(item, "vtp").text);
     }
-    return export_each_thing(job, "vtp", put_thing, why);
+    drench_status status = spool_check(job->store, why);
+    return status == DRENCH_OK ? export_each_thing(job, "vtp", put_thing, why) : status;
 }
 
 static drench_status end(export_job *job, fault *why) {
-    drench_status status = sink_begin(job->sink, "run.pvd", SINK_GROWING, why);
+    drench_status status = sink_begin(job->sink, "run.pvd", why);
     if (status != DRENCH_OK) return status;
-    put_head("Collection", job->sink->stream);
+    fputs(START("Collection"), job->sink->stream);
     spool_copy(job->store, 0, job->sink->stream);
     fputs("</Collection>\n</VTKFile>\n", job->sink->stream);
     return export_finish_spooled(job, why);
 }
 
-const export_format EXPORT_VTK = {
-    .name = "vtk", .files = "*.[pv][vt][dp]", .things = THING_ANY, .begin = begin, .add_frame = add_frame, .end = end};
+static bool wrote(const char *folder, const char *name) {
+    return export_is_thing_file(folder, name, "vtp", START("PolyData") "<Piece ");
+}
+
+const export_format EXPORT_VTK = {.name = "vtk",
+                                  .files = "*.[pv][vt][dp]",
+                                  .growing = "run.pvd",
+                                  .wrote = wrote,
+                                  .things = THING_ANY,
+                                  .begin = begin,
+                                  .add_frame = add_frame,
+                                  .end = end};

@@ -4,6 +4,7 @@
 
 #include "record/folder.h"
 #include "record/recording_copy.h"
+#include "record/system_fault.h"
 #include "session/log.h"
 #include "session/owner.h"
 
@@ -33,6 +34,7 @@ struct download {
     pthread_t writer;
     bool has_writer;
     atomic_bool abandoned, broken;
+    fault failure; /* once it is broken */
 };
 
 static atomic_int in_progress;
@@ -49,6 +51,7 @@ static void close_recording(download *flow) {
 
 static ssize_t send_bytes(void *context, const char *bytes, size_t size) {
     const download *flow = context;
+    if (flow->broken) return 0;
     for (size_t done = 0; done < size;) {
         ssize_t sent = send(flow->outlet, bytes + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) return 0;
@@ -73,7 +76,7 @@ static drench_status write_zip(download *flow, FILE *out, fault *why) {
     export_sink sink = {.folder = flow->folder};
     drench_status status = zip_create(out, ZIP_DOWNLOAD, &sink.packer, why);
     if (status == DRENCH_OK) status = export_write(flow->job, &sink, (export_watcher){zip_goes_on, flow}, why);
-    if (flow->lacks_room) status = fault_set(why, DRENCH_NO_MEMORY, "the data disk has no more scratch space to spare");
+    if (flow->lacks_room) status = system_fault(why, ENOSPC, "no scratch space to spare for the export");
     if (status == DRENCH_OK) status = export_outcome_of(flow->job, &(export_outcome){0}, why);
     if (status == DRENCH_OK) status = zip_finish(sink.packer, why);
     zip_destroy(sink.packer);
@@ -82,14 +85,15 @@ static drench_status write_zip(download *flow, FILE *out, fault *why) {
 
 static void *write_export(void *context) {
     download *flow = context;
-    fault why;
+    fault *why = &flow->failure;
     FILE *out = fopencookie(flow, "w", (cookie_io_functions_t){.write = send_bytes});
-    drench_status status = out ? write_zip(flow, out, &why) : fault_no_memory(&why, "an export");
-    bool is_sent = out && fclose(out) == 0;
+    drench_status status = out ? write_zip(flow, out, why) : fault_no_memory(why, "an export");
+    if (status == DRENCH_OK && fflush(out) != 0) status = system_fault(why, errno, "cannot send the export");
+    flow->broken = status != DRENCH_OK;
+    if (out) fclose(out);
     if (status != DRENCH_OK && is_wanted(flow))
-        log_event("error", session_manifest(flow->subject)->id, "an export failed: %s", why.message);
+        log_event("error", session_manifest(flow->subject)->id, "an export failed: %s", why->message);
     close_recording(flow);
-    flow->broken = status != DRENCH_OK || !is_sent;
     shutdown(flow->outlet, SHUT_WR);
     return NULL;
 }
@@ -105,6 +109,21 @@ static drench_status start_zip(download *flow, fault *why) {
     flow->outlet = ends[1];
     flow->has_writer = pthread_create(&flow->writer, NULL, write_export, flow) == 0;
     return flow->has_writer ? DRENCH_OK : fault_no_memory(why, "an export's thread");
+}
+
+static bool has_news(const download *flow) {
+    return poll(&(struct pollfd){.fd = flow->source, .events = POLLIN}, 1, WAIT_MILLISECONDS) > 0;
+}
+
+/* An answer cannot change its status once it has begun, so it waits for the zip's first byte. A format that needs much
+ * scratch space has taken all of it by then, and a full disk is a refusal rather than half a download. */
+static drench_status await_first_byte(download *flow, const session *subject, fault *why) {
+    while (!has_news(flow))
+        if (atomic_load(&subject->cancel) || session_client_has_left(flow->order.client))
+            return fault_set(why, DRENCH_CANCELLED, "stopped");
+    if (recv(flow->source, &(char){0}, 1, MSG_PEEK) > 0 || !flow->broken) return DRENCH_OK;
+    *why = flow->failure;
+    return why->status;
 }
 
 static bool copy_goes_on(void *context) {
@@ -142,6 +161,7 @@ drench_status download_start(session *subject, download_order order, download **
         recording_folder(flow->file, flow->folder);
         status = order.format ? start_zip(flow, why) : start_copy(flow, why);
     }
+    if (status == DRENCH_OK && flow->has_writer) status = await_first_byte(flow, subject, why);
     if (status == DRENCH_OK) return status;
     download_end(flow);
     *out = NULL;
@@ -151,7 +171,7 @@ drench_status download_start(session *subject, download_order order, download **
 int64_t download_size(const download *flow) { return flow->size; }
 
 ssize_t download_read(download *flow, char *buffer, size_t room) {
-    if (poll(&(struct pollfd){.fd = flow->source, .events = POLLIN}, 1, WAIT_MILLISECONDS) <= 0) return 0;
+    if (!has_news(flow)) return 0;
     ssize_t got = read(flow->source, buffer, room);
     if (got > 0) return got;
     return got < 0 || flow->broken ? DOWNLOAD_BROKEN : DOWNLOAD_WHOLE;

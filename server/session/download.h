@@ -13,11 +13,12 @@ enum { DOWNLOAD_MAX_AT_ONCE = 16 };
 
 typedef struct {
     const export_format *format; /* NULL for the recording */
-    session_client client;       /* for download_start alone, which copies the recording */
+    session_client client;       /* for download_start alone */
     bool is_dry;                 /* it gives the refusals and the size, but makes nothing and must not be read */
 } download_order;
 
-/* DRENCH_INVALID if the run has nothing for the format; DRENCH_NO_MEMORY past the limit, or if the disk has no room for
+/* Returns once there is a first byte to read, or else the fault that the export met before it.
+ * DRENCH_INVALID if the run has nothing for the format; DRENCH_NO_MEMORY past the limit, or if the disk has no room for
  * the copy; DRENCH_CANCELLED if the client leaves or the session is stopped meanwhile. *out is NULL on failure. */
 drench_status download_start(session *subject, download_order order, download **out, fault *why);
 

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define EXPORT(path) "export", path, "--format", "safetensors", "--out", "frames"
 
@@ -17,6 +18,27 @@ static void it_gives_the_files_of_the_run(void **state) {
     assert_int_equal(workspace_count("frames"), 3);
     assert_true(workspace_same("frames/frame_00002.safetensors", "run/safetensors/frame_00002.safetensors"));
     assert_int_equal(workspace_fingerprint("run"), before);
+}
+
+static void it_completes_its_own_file_and_spares_any_other(void **state) {
+    (void)state;
+    static const char NAME[] = "frames/frame_00001.safetensors";
+    recording_close(sample_recording("a.drench", 2, 200000));
+    drench_exits(0, EXPORT("a.drench"));
+    workspace_copy(NAME, "whole");
+    uint64_t before = workspace_fingerprint("frames");
+    workspace_write("frames/.frame_00009.safetensors.drench-draft", "from an export that was killed");
+    drench_exits(0, EXPORT("a.drench"));
+    assert_int_equal(workspace_fingerprint("frames"), before);
+
+    assert_int_equal(truncate(NAME, 100000), 0);
+    drench_exits(0, EXPORT("a.drench"));
+    assert_true(workspace_same(NAME, "whole"));
+
+    workspace_write(NAME, "mine");
+    before = workspace_fingerprint("frames");
+    assert_mentions(drench_exits(2, EXPORT("a.drench"))->err, NAME);
+    assert_int_equal(workspace_fingerprint("frames"), before);
 }
 
 static void it_says_when_the_run_is_not_whole(void **state) {
@@ -78,6 +100,68 @@ static void other_data_is_replaced_only_when_asked(void **state) {
     assert_false(workspace_same("usd/run.usda", "run/usd/run.usda"));
     drench_exits(0, EXPORT_AS("usd"), "--replace");
     assert_true(workspace_same("usd/run.usda", "run/usd/run.usda"));
+}
+
+static void a_folder_holds_one_run(void **state) {
+    (void)state;
+    static const char *const FORMATS[] = {"safetensors", "vtk", "ply", "obj", "pc2"};
+    static const char *const OTHERS[] = {"notes.txt",        "frame_00009.safetensors", "liquid_00009.vtp",
+                                         "liquid_00009.ply", "liquid_00009.obj",        "mine.pc2",
+                                         "mine.obj"};
+    enum { OTHER_COUNT = sizeof OTHERS / sizeof *OTHERS };
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run", "--export", ALL_FORMATS);
+    drench_exits(
+        0, "run", "a.json", "--out", "long", "--set", "time.duration=0.4", "--set",
+        "cloths.flag={\"shape\": {\"type\": \"strip\", \"points\": [[0.1, 0.95], [0.3, 0.95]], \"resolution\": 3}}");
+    for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++) {
+        char path[64];
+        drench_exits(0, "export", "long/recording.drench", "--format", FORMATS[i], "--out", FORMATS[i]);
+        for (int other = 0; other < OTHER_COUNT; other++) {
+            snprintf(path, sizeof path, "%s/%s", FORMATS[i], OTHERS[other]);
+            workspace_write(path, "mine");
+        }
+        uint64_t before = workspace_fingerprint(FORMATS[i]);
+        drench_exits(2, EXPORT_AS(FORMATS[i]));
+        assert_int_equal(workspace_fingerprint(FORMATS[i]), before);
+        drench_exits(0, EXPORT_AS(FORMATS[i]), "--replace");
+        snprintf(path, sizeof path, "run/%s", FORMATS[i]);
+        assert_int_equal(workspace_count(FORMATS[i]), workspace_count(path) + OTHER_COUNT);
+    }
+    assert_true(workspace_same("ply/liquid_00002.ply", "run/ply/liquid_00002.ply"));
+}
+
+static void the_start_of_a_longer_run_does_not_pass_for_it(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run");
+    drench_exits(0, "run", "a.json", "--out", "long", "--set", "time.duration=0.4");
+    drench_exits(0, EXPORT("long/recording.drench"));
+    workspace_copy("frames/frame_00004.safetensors", "frames/frame_00004 copy.safetensors");
+    assert_mentions(drench_exits(2, EXPORT("run/recording.drench"))->err, "longer run, such as frame_00003");
+    assert_int_equal(workspace_count("frames"), 6);
+    workspace_sql("long/recording.drench", "UPDATE frames SET data = zeroblob(100) WHERE frame = 4");
+    drench_exits(2, EXPORT("long/recording.drench"), "--replace");
+    assert_true(workspace_has("frames/frame_00004.safetensors"));
+    drench_exits(0, EXPORT("run/recording.drench"), "--replace");
+    assert_int_equal(workspace_count("frames"), 4);
+}
+
+static void a_replacement_that_fails_leaves_the_old_run_whole(void **state) {
+    (void)state;
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "old", "--set", "seed=3", "--export", "vtk");
+    drench_exits(0, "run", "a.json", "--out", "run", "--set", "time.fps=1000");
+    uint64_t before = workspace_fingerprint("old/vtk");
+    invocation run;
+    sample_disk_limit(20000); /* room for each frame's files, but not for the list of them all */
+    invocation_start(&run, NULL,
+                     WORDS("export", "run/recording.drench", "--format", "vtk", "--out", "old/vtk", "--replace"));
+    sample_disk_limit(0);
+    invocation_wait(&run);
+    assert_int_equal(run.status, 1);
+    assert_mentions(run.err, "scratch file in old/vtk: File too large");
+    assert_int_equal(workspace_fingerprint("old/vtk"), before);
 }
 
 static void a_format_with_nothing_to_hold_is_refused_before_the_run(void **state) {
@@ -148,11 +232,15 @@ static void recordings_of_earlier_releases_export(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(it_gives_the_files_of_the_run),
+        workspace_test(it_completes_its_own_file_and_spares_any_other),
         workspace_test(it_says_when_the_run_is_not_whole),
         workspace_test(it_saves_all_but_a_damaged_frame),
         workspace_test(what_is_no_recording_leaves_no_folder),
         workspace_test(a_longer_run_gives_the_files_of_an_unbroken_one),
         workspace_test(other_data_is_replaced_only_when_asked),
+        workspace_test(a_folder_holds_one_run),
+        workspace_test(the_start_of_a_longer_run_does_not_pass_for_it),
+        workspace_test(a_replacement_that_fails_leaves_the_old_run_whole),
         workspace_test(a_format_with_nothing_to_hold_is_refused_before_the_run),
         workspace_test(a_cache_keeps_time_across_a_damaged_frame),
         workspace_test(frames_that_do_not_fit_their_scene_are_refused),

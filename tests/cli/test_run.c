@@ -35,7 +35,7 @@ static void assert_as_if_unbroken(int frames) {
         assert_true(workspace_same(ours, theirs));
     }
     assert_true(workspace_same("out/stats.csv", "whole/stats.csv"));
-    assert_int_equal(workspace_count("out"), 3);
+    assert_int_equal(workspace_count("out"), 4);
     assert_int_equal(workspace_count("out/safetensors"), frames);
     assert_int_equal(stored_frames(), frames);
     assert_string_equal(
@@ -61,7 +61,7 @@ static void start_endless(invocation *run) {
 static void it_writes_a_recording_a_table_and_frames(void **state) {
     (void)state;
     assert_string_equal(drench_exits(0, RUN("out"))->out, "3 frames in out\n");
-    assert_int_equal(workspace_count("out"), 3);
+    assert_int_equal(workspace_count("out"), 4);
     assert_int_equal(workspace_count("out/safetensors"), 3);
     assert_string_equal(
         workspace_sql(RECORDING, "SELECT state || ' ' || json_extract(scene, '$.liquid.density') FROM run"),
@@ -90,7 +90,7 @@ static void the_folder_is_named_after_the_scene(void **state) {
     drench_exits(0, "run", "./Bâche 1.5.JSON");
     invocation_expect(0, "a.json", WORDS("run", "-"));
     assert_true(workspace_same("out/Bâche 1.5/stats.csv", "out/scene/stats.csv"));
-    assert_int_equal(workspace_count("out/scene"), 2);
+    assert_int_equal(workspace_count("out/scene"), 3);
 }
 
 static void a_bad_scene_leaves_no_folder(void **state) {
@@ -180,7 +180,7 @@ static void a_signal_stops_it_cleanly_and_it_holds_its_folder_until_then(void **
         invocation_wait(&run);
         assert_int_equal(run.status, 1);
         assert_mentions(run.err, "the same command resumes");
-        assert_int_equal(workspace_count("out"), 3);
+        assert_int_equal(workspace_count("out"), 4);
         assert_int_equal(workspace_count("out/safetensors"), stored_frames());
         assert_string_equal(workspace_sql(RECORDING, "SELECT state FROM run"), "unfinished");
         assert_int_equal(workspace_leave(state) || enter_with_scene(state), 0);

@@ -1,4 +1,3 @@
-#include "export/job.h"
 #include "record/folder.h"
 #include "record/whole_file.h"
 #include "support/sample_frames.h"
@@ -53,34 +52,11 @@ static void a_file_appears_whole_or_not_at_all(void **state) {
     assert_int_equal(workspace_count("."), 1);
 }
 
-static void an_export_completes_its_own_file_and_spares_any_other(void **state) {
-    (void)state;
-    static const char NAME[] = "frame_00007.safetensors";
-    frame *seventh = sample_frame(7, 200000);
-    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
-    workspace_copy(NAME, "whole");
-    uint64_t before = workspace_fingerprint(NAME);
-    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
-    assert_int_equal(workspace_fingerprint(NAME), before);
-
-    assert_int_equal(truncate(NAME, 100000), 0);
-    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_OK);
-    assert_true(workspace_same(NAME, "whole"));
-
-    workspace_write(NAME, "mine");
-    before = workspace_fingerprint(".");
-    assert_int_equal(EXPORT_SAFETENSORS.write_frame(&(export_sink){.folder = "."}, seventh, &why), DRENCH_INVALID);
-    assert_mentions(why.message, NAME);
-    assert_int_equal(workspace_fingerprint("."), before);
-    frame_release(seventh);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_folder_has_one_holder_at_a_time),
         workspace_test(a_file_in_the_way_or_a_long_path_is_named),
         workspace_test(a_file_appears_whole_or_not_at_all),
-        workspace_test(an_export_completes_its_own_file_and_spares_any_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

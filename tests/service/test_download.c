@@ -122,6 +122,9 @@ static void damage_breaks_a_zip_and_places_are_limited(void **state) {
     assert_int_equal(download_start(subject, (download_order){.format = EXPORT_FORMATS[0]}, &extra, &why), DRENCH_OK);
     assert_int_equal(drain(extra, &has_directory), DOWNLOAD_BROKEN);
     assert_false(has_directory);
+    workspace_sql(sample_recording_path(session_manifest(subject)->id), "UPDATE frames SET data = x'00'");
+    assert_int_equal(download_start(subject, (download_order){.format = EXPORT_FORMATS[0]}, &extra, &why),
+                     DRENCH_INVALID);
     session_release(subject);
     registry_close(all);
 }

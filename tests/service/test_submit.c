@@ -2,6 +2,7 @@
 #include "support/sample_jobs.h"
 #include "support/service.h"
 
+#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -50,9 +51,39 @@ TEST(a_lone_scene_lands_in_the_folder_itself) {
     drench_exits(0, "run", "a.json", EXPORTED, "local");
     drench_exits(0, SUBMIT("a.json"), EXPORTED, "remote");
     assert_true(workspace_same("local/stats.csv", "remote/stats.csv"));
-    assert_int_equal(workspace_count("remote"), 3);
+    assert_int_equal(workspace_count("remote"), 4);
     assert_mentions(drench_exits(2, SUBMIT("a.json"), "--out", "remote", "--set", "seed=1")->err, "a different scene");
     assert_int_equal(workspace_count("data/jobs"), 1);
+}
+
+TEST(a_fetch_keeps_what_the_user_has_changed) {
+    sample_job_write("job.json", "\"runs\": [{}]");
+    drench_exits(0, SUBMIT("job.json"), "--export", "usd", "--out", "out");
+    static const char *const CHANGED[] = {"out/runs.csv", "out/0/stats.csv", "out/0/usd/run.usda"};
+    workspace_write("mine", "mine");
+    for (int i = 0; i < 3; i++) workspace_copy("mine", CHANGED[i]);
+    drench_exits(0, SUBMIT("job.json"), "--export", "usd", "--out", "out", "--set", "time.duration=0.5");
+    for (int i = 0; i < 3; i++) assert_true(workspace_same("mine", CHANGED[i]));
+    assert_true(workspace_has("out/runs.new.csv") && workspace_has("out/0/usd/run.new.usda"));
+}
+
+TEST(a_fetch_does_not_cut_back_a_run_that_has_come_further) {
+    workspace_write("a.json",
+                    "{\"domain\": {\"size\": [1, 1], \"cell\": 0.125}, \"time\": {\"duration\": 0.1, \"fps\": 10}}");
+    drench_exits(0, SUBMIT("a.json"), "--wait", "--set", "time.duration=0.4");
+    glob_t found;
+    assert_int_equal(glob("data/sessions/*/recording.drench", 0, NULL, &found), 0);
+    /* As if the daemon's run had met a limit after two frames. */
+    service_signal(SIGTERM);
+    service_wait();
+    workspace_sql(found.gl_pathv[0], "DELETE FROM frames WHERE frame > 1; DELETE FROM stats WHERE frame > 1;"
+                                     "DELETE FROM checkpoints; UPDATE run SET state = 'failed', error = 'a limit'");
+    globfree(&found);
+    start_daemon("127.0.0.1:0");
+    drench_exits(0, "run", "a.json", EXPORTED, "out", "--set", "time.duration=0.3");
+    assert_mentions(drench_exits(1, SUBMIT("a.json"), EXPORTED, "out", "--set", "time.duration=0.4")->err, "a limit");
+    assert_string_equal(workspace_sql("out/recording.drench", "SELECT count(*) FROM frames"), "4");
+    assert_int_equal(workspace_count("out/safetensors"), 4);
 }
 
 TEST(it_rides_out_a_crash_of_the_daemon) {
@@ -101,6 +132,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(meshes_go_up_once_and_the_same_command_makes_no_second_job, enter,
                                         service_leave),
         cmocka_unit_test_setup_teardown(a_lone_scene_lands_in_the_folder_itself, enter, service_leave),
+        cmocka_unit_test_setup_teardown(a_fetch_keeps_what_the_user_has_changed, enter, service_leave),
+        cmocka_unit_test_setup_teardown(a_fetch_does_not_cut_back_a_run_that_has_come_further, enter, service_leave),
         cmocka_unit_test_setup_teardown(it_rides_out_a_crash_of_the_daemon, enter, service_leave),
         cmocka_unit_test_setup_teardown(what_is_wrong_is_named, enter, service_leave),
     };

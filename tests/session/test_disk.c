@@ -1,4 +1,5 @@
 /* What takes room on the data disk, and that none of it fails a session which is not to blame. */
+#include "record/system_fault.h"
 #include "session/assets.h"
 #include "session/download.h"
 #include "session/owner.h"
@@ -161,17 +162,23 @@ static void an_export_stops_before_its_scratch_fills_the_disk(void **state) {
     subject = sample_session(all, SHORT_SCENE, PACE_FAST, true);
     sample_outcome(subject);
     shrinkage = 0.5;
-    static const char *const NAMES[] = {"npz", "safetensors"};
-    for (int i = 0; i < 2; i++) {
+    static const char *const NAMES[] = {"npz", "usd", "safetensors"};
+    for (int i = 0; i < 3; i++) {
+        bool needs_scratch = i < 2;
+        free_bytes = 1e12;
         download_order order = {0};
         download *flow = NULL;
         assert_int_equal(export_format_find(NAMES[i], strlen(NAMES[i]), &order.format, &why), DRENCH_OK);
-        assert_int_equal(download_start(subject, order, &flow, &why), DRENCH_OK);
+        assert_int_equal(download_start(subject, order, &flow, &why), needs_scratch ? DRENCH_IO : DRENCH_OK);
+        if (needs_scratch) {
+            assert_true(system_fault_is_full_disk(&why));
+            continue;
+        }
         char bytes[4096];
         ssize_t got = 0;
         while (got >= 0) got = download_read(flow, bytes, sizeof bytes);
         download_end(flow);
-        assert_int_equal(got, i == 0 ? DOWNLOAD_BROKEN : DOWNLOAD_WHOLE);
+        assert_int_equal(got, DOWNLOAD_WHOLE);
     }
 }
 
