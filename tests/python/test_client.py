@@ -8,6 +8,8 @@ import json
 import os
 import pickle
 import re
+import resource
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -51,6 +53,37 @@ class Sessions(unittest.TestCase):
             self.assertEqual(sorted(os.listdir(fetched)), names)
             self.assertEqual(filecmp.cmpfiles(local, fetched, names, shallow=False)[0], names)
         self.assertEqual(list(drench.Recording(session.export("drench", sample.scratch() / "a.drench"))), frames)
+
+    def test_an_export_takes_the_place_of_a_longer_one_and_of_nothing_else(self):
+        one_cloth = {"my-patch": sample.SCENE["cloths"]["my-patch"]}  # type: ignore[index]
+        scene = sample.SCENE | {"time": {"duration": 0.05, "fps": 20}, "cloths": one_cloth, "seed": 5}
+        session = client.create(sample.save(scene), pace="fast")
+        session.wait()
+        mine = ["notes.txt", "frame_00009.safetensors", "mine.pc2", "mine.obj"]
+        mine += [f"liquid_00009.{extension}" for extension in ("vtp", "ply", "obj")]
+        for kind in ("safetensors", "vtk", "ply", "obj", "pc2"):
+            folder = shutil.copytree(sample.exported() / kind, sample.scratch() / kind)
+            for name in mine:
+                (folder / name).write_text("mine")
+            session.export(kind, folder)
+            fresh = session.export(kind, sample.scratch())
+            names = sorted(os.listdir(fresh))
+            self.assertEqual(sorted(os.listdir(folder)), sorted(names + mine))
+            self.assertEqual(filecmp.cmpfiles(fresh, folder, names, shallow=False)[0], names)
+
+    def test_an_export_that_does_not_fit_leaves_the_old_one_whole(self):
+        session = client.create(SHORT, pace="fast")
+        session.wait()
+        folder = shutil.copytree(sample.exported() / "npz", sample.scratch() / "npz")
+        room = (session.export("npz", sample.scratch()) / "run.npz").stat().st_size - 1  # enough for the zip
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
+        try:
+            self.assertRaisesRegex(OSError, "File too large", session.export, "npz", folder)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        self.assertEqual(os.listdir(folder), ["run.npz"])
+        self.assertTrue(filecmp.cmp(folder / "run.npz", sample.exported() / "npz/run.npz", shallow=False))
 
     def test_stepping_editing_and_forking(self):
         session = client.create(SHORT, paused=True)
@@ -104,9 +137,9 @@ class Sessions(unittest.TestCase):
         local = drench.Recording(folder / "out/0")
         asked = []
         for document in (folder / "job.json", {**job, "files": {"a.obj": folder / "b.obj"}}):
-            with mock.patch.object(client._link, "ask", wraps=client._link.ask) as ask:
+            with mock.patch.object(client._link, "_send", wraps=client._link._send) as ask:
                 session = client.submit(document).sessions[0]
-            asked.append([call.args[:2] for call in ask.call_args_list])
+            asked.append([call.args[:2] for call in ask.call_args_list[:-1]])
             session.wait()
             self.assertEqual((session.scene(), session.frame()), (local.scene, local[-1]))
         asset = f"v1/assets/{hashlib.sha1(mesh.encode()).hexdigest()}"
@@ -131,6 +164,78 @@ class Sessions(unittest.TestCase):
             with mock.patch.dict(os.environ, http_proxy=proxy, no_proxy="other.invalid"):
                 session = drench.Client(URL, token=sample.TOKEN + "\n").create(SHORT, paused=True)
                 self.assertEqual(next(session.stream()).number, 0)
+
+
+class Uploads(unittest.TestCase):
+    TRIANGLE = np.array([[0.1, 0.2, 0.1], [0.3, 0.2, 0.1], [0.1, 0.2, 0.3]], "<f4")
+    POINTS = tuple(" ".join(map(str, point)) for point in TRIANGLE)
+    OBJ = "v {}\nv {}\nv {}\nf 1 2 3\n".format(*POINTS)
+    STL = "solid a\nfacet normal 0 1 0\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\nendsolid\n"
+    FACET = bytes(12) + TRIANGLE.tobytes() + bytes(2)
+    PLY = (
+        "ply\nformat {} 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+        "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n"
+    )
+
+    def scene_with(self, content):
+        shape = {"type": "mesh", "file": "../thing"}
+        scene = {"domain": sample.SCENE["domain"], "time": {"duration": 0.03}, "obstacles": {"o": {"shape": shape}}}
+        folder = sample.scratch()
+        (folder / "thing").write_bytes(content.encode() if isinstance(content, str) else content)
+        (folder / "in").mkdir()
+        (folder / "in/scene.json").write_text(json.dumps(scene))
+        (folder / "in/job.json").write_text(json.dumps({"scene": scene, "runs": [{}]}))
+        return folder / "in/scene.json"
+
+    def test_meshes_go_up_as_people_save_them(self):
+        for content in (
+            "\ufeff" + self.OBJ.replace("\n", "\r\n"),
+            "# é\rmtllib a b.mtl\r" + self.OBJ.replace("\n", "\r").replace(".", ",").replace(" ", "\t") + "\x1a",
+            self.OBJ.upper().replace("F 1 2 3", "f -3/1 \\\n -2/1 -1/1 # last"),
+            self.STL.format(*self.POINTS).replace("\n", "\n\n  "),
+            self.STL.format(*self.POINTS).replace("solid a", "solid\xa0a").upper(),
+            b"solid".ljust(80) + b"\1\0\0\0" + self.FACET,
+            bytes(84) + self.FACET,
+            self.PLY.format("ascii") + "\n".join([*self.POINTS, "3 0 1 2"]),
+            self.PLY.format("binary_little_endian").encode() + self.TRIANGLE.tobytes() + b"\3\0\1\2",
+        ):
+            with self.subTest(content):
+                client.create(self.scene_with(content), paused=True).delete()
+
+    def test_no_client_sends_anything_else(self):
+        key = "-----BEGIN PRIVATE KEY-----\nbm90IGEga2V5\n-----END PRIVATE KEY-----\n"
+        before = client._link.ask("GET", "v1/assets")
+        for content in (
+            "",
+            key,
+            key + self.OBJ,
+            "password hunter\nv 1 2 3\n",
+            "v 1 2 3\nf 1 2 3\n",
+            "solid advice\nkeep it secret\n",
+            "ply\nwood, end_header\n",
+            bytes(134),
+            bytes(84) + b"\x7f" * 50,
+            b"secret".ljust(80) + b"\2\0\0\0" + self.FACET,
+        ):
+            with self.subTest(content):
+                scene = self.scene_with(content)
+                shape = {"type": "mesh", "file": scene.parent / "../thing"}
+                self.assertRaisesRegex(drench.Error, "thing was not sent", client.create, scene)
+                self.assertRaisesRegex(drench.Error, "not sent", client.create, {"obstacles": {"o": {"shape": shape}}})
+                self.assertRaisesRegex(drench.Error, "not sent", client.submit, scene.with_name("job.json"))
+                for path in (scene, scene.with_name("job.json")):
+                    sample.drench("submit", path, "--server", URL, "--token", sample.TOKEN, status=2)
+        os.mkfifo(pipe := sample.scratch() / "pipe")
+        self.assertRaisesRegex(drench.Error, "not sent", client.create, {"file": pipe})
+        self.assertEqual(client._link.ask("GET", "v1/assets"), before)
+
+    def test_an_asset_is_never_replaced(self):
+        mesh, other = self.OBJ + "# mine\n", (self.OBJ + "# theirs\n").encode()
+        asset = f"v1/assets/{hashlib.sha1(mesh.encode()).hexdigest()}"
+        client._link.ask("PUT", asset, other)
+        with mock.patch.object(client._link, "has", return_value=False):  # as if theirs had come just afterwards
+            client.create(self.scene_with(mesh), paused=True).delete()
+        self.assertEqual(client._link.ask("GET", asset), other)
 
 
 class Errors(unittest.TestCase):

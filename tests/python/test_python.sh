@@ -6,5 +6,6 @@ unit() { PYTHONPATH=clients/python:tests/python PYTHONDONTWRITEBYTECODE=1 "${PYT
 
 check "exports" unit test_formats
 check "sessions and jobs" unit test_client.Sessions test_client.Errors test_client.Recordings
+check "uploads" unit test_client.Uploads
 check "examples" unit test_client.Examples
 finish

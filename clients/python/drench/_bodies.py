@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 
 from drench._http import Link
+from drench._meshes import read_mesh
 
 Document = Mapping[str, Any] | str | os.PathLike[str]
 
 
 def _upload(link: Link, path: Path) -> str:
     """The asset is named by its bytes, as `drench submit` names it, so it replaces no other and is sent once."""
-    data = path.read_bytes()
+    data = read_mesh(path)
     name = hashlib.sha1(data, usedforsecurity=False).hexdigest()
     if not link.has(f"v1/assets/{name}"):
-        link.ask("PUT", f"v1/assets/{name}", data)
+        link.put_if_absent(f"v1/assets/{name}", data)
     return name
 
 

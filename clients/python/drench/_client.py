@@ -4,7 +4,6 @@ import json
 import os
 import time
 import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,15 +12,16 @@ from urllib.parse import quote
 
 from drench._bodies import Document, encode, encode_job
 from drench._error import Error
+from drench._exports import unpack
 from drench._frame import Frame
 from drench._http import Link
 
 Json = dict[str, Any]
 
 
-def _warn(answer: Json) -> None:
-    for each in answer.get("warnings", []):
-        warnings.warn(f"{each['pointer']}: {each['detail']}", stacklevel=3)
+def _warn(found: list[Json]) -> None:
+    for each in found:
+        warnings.warn(": ".join(filter(None, (each["pointer"], each["detail"]))), stacklevel=3)
 
 
 def _wait(info: Callable[[], Json], timeout: float | None) -> Json:
@@ -60,13 +60,13 @@ class Client:
         """Starts a session. By default it is recorded if the scene has a duration."""
         body = encode(self._link, scene)
         answer = self._link.ask_json("POST", "v1/sessions", body, paused=paused, pace=pace, record=record)
-        _warn(answer)
+        _warn(answer.get("warnings", []))
         return Session(self._link, answer["id"])
 
     def submit(self, job: Document) -> Job:
         """Queues a job: a `scene`, a `sweep` or `runs`, and perhaps `record`."""
         answer = self._link.ask_json("POST", "v1/jobs", encode_job(self._link, job))
-        _warn(answer)
+        _warn(answer.get("warnings", []))
         return Job(self._link, answer)
 
     def session(self, id: str) -> Session:
@@ -112,19 +112,26 @@ class Session:
     def step(self, edit: Document | None = None, *, frames: int = 1) -> Frame:
         """Applies the edit, advances a paused session, and gives the frame that it reaches."""
         body = None if edit is None else encode(self._link, edit)
-        return Frame(self._link.ask("POST", f"{self._path}/step", body, frames=frames, **{"return": "frame"}))
+        query = {"frames": frames, "return": "frame"}
+        data, found = self._link.ask_with_warnings("POST", f"{self._path}/step", body, **query)
+        _warn(found)
+        return Frame(data)
 
     def edit(self, patch: Document) -> None:
         """Applies a JSON Merge Patch to the scene, from the next frame on. None removes a key."""
-        self._link.ask("PATCH", f"{self._path}/scene", encode(self._link, patch))
+        _, found = self._link.ask_with_warnings("PATCH", f"{self._path}/scene", encode(self._link, patch))
+        _warn(found)
 
     def fork(self, frame: int | None = None) -> Session:
         """A new session, paused at that frame or at the newest."""
         return Session(self._link, self._link.ask_json("POST", f"{self._path}/fork", frame=frame)["id"])
 
-    def scene(self) -> Json:
-        """The scene as it now stands, with every default written out."""
-        return cast(Json, self._link.ask_json("GET", f"{self._path}/scene"))
+    def scene(self, form: Literal["resolved", "written"] | None = None) -> Json:
+        """The scene as it now stands: with every default written out, or as it was written, with the edits so far.
+
+        The written one is the one to change and run again, since its presets and defaults still act.
+        """
+        return cast(Json, self._link.ask_json("GET", f"{self._path}/scene", form=form))
 
     def frame(self, number: int | None = None) -> Frame:
         """That frame, or the newest."""
@@ -149,7 +156,8 @@ class Session:
     def export(self, format: str, path: str | os.PathLike[str]) -> Path:
         """Fetches the run so far into the folder `path` or, for the format "drench", as the file `path`.
 
-        Files with the same names are replaced, but only once the whole download has come.
+        It takes the place of any run that the folder holds in that format, but only once all of it has come. Other
+        files are left alone.
         """
         target = Path(path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -159,8 +167,7 @@ class Session:
                 file.writelines(self._link.download(f"{self._path}/export", format=format))
             if format == "drench":
                 return fetched.replace(target)
-            with zipfile.ZipFile(fetched) as archive:
-                archive.extractall(target)
+            unpack(fetched, format, target)
         return target
 
     def delete(self) -> None:

@@ -1,10 +1,12 @@
 """The daemon's HTTP and WebSocket, with every failure as an Error."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
+from urllib.parse import unquote
 
 import requests
 import websocket
@@ -52,11 +54,15 @@ class Link:
         except (requests.RequestException, websocket.WebSocketException, ConnectionError, TimeoutError) as cause:
             raise Error(f"no whole answer from the daemon at {self.root}: {cause}") from cause
 
-    def _send(self, method: str, path: str, body: bytes | None, query: dict[str, Any]) -> requests.Response:
+    def _send(
+        self, method: str, path: str, body: bytes | None, query: dict[str, Any], headers: dict[str, str] | None = None
+    ) -> requests.Response:
         """A parameter that is None is left out."""
         words = {name: str(value).lower() if isinstance(value, bool) else value for name, value in query.items()}
         waits: Any = (self._timeout or _CONNECT_SECONDS, self._timeout)
-        answer = self._pool.request(method, self.root + path, params=words, data=body, stream=True, timeout=waits)
+        answer = self._pool.request(
+            method, self.root + path, params=words, data=body, headers=headers, stream=True, timeout=waits
+        )
         if not answer.ok:
             raise _refusal(answer)
         return answer
@@ -64,6 +70,19 @@ class Link:
     def ask(self, method: str, path: str, body: bytes | None = None, **query: Any) -> bytes:
         with self._reporting():
             return self._send(method, path, body, query).content
+
+    def ask_with_warnings(self, method: str, path: str, body: bytes | None, **query: Any) -> tuple[bytes, list[Any]]:
+        with self._reporting():
+            answer = self._send(method, path, body, query)
+            return answer.content, json.loads(unquote(answer.headers.get("Drench-Warnings", "[]")))
+
+    def put_if_absent(self, path: str, body: bytes) -> None:
+        try:
+            with self._reporting():
+                self._send("PUT", path, body, {}, {"If-None-Match": "*"}).close()
+        except Error as refusal:
+            if refusal.status != 412:
+                raise
 
     def has(self, path: str) -> bool:
         try:
