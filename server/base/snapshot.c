@@ -105,6 +105,11 @@ void snapshot_seal(void *bytes, size_t size) {
     memcpy((char *)bytes + size - WORD, &sum, WORD);
 }
 
+void snapshot_chill(void *bytes, size_t size) {
+    memset((char *)bytes + offsetof(file_head, release), 0, sizeof OWN_HEAD.release);
+    snapshot_seal(bytes, size);
+}
+
 static void write_array(snapshot *state, const char *name, snapshot_type type, const snapshot_rows *rows) {
     const array_head head = {(uint16_t)strlen(name), (uint16_t)type, (uint32_t)rows->width, rows->count};
     const size_t start = state->size, values = start + sizeof head + padded(head.name_length);

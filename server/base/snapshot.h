@@ -25,6 +25,9 @@ drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, si
 /* DRENCH_INVALID if the bytes are damaged or newer, or are not what the walk wants. */
 drench_status snapshot_load(snapshot_walk *walk, void *context, const void *bytes, size_t size, fault *why);
 
+/* Makes a snapshot load as another release's would: without its warm starts. */
+void snapshot_chill(void *bytes, size_t size);
+
 /* Writes the checksum that a snapshot ends with. */
 void snapshot_seal(void *bytes, size_t size);
 

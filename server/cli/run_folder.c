@@ -2,9 +2,9 @@
 
 #include "cli/job_folder.h"
 #include "cli/ledger.h"
+#include "cli/message.h"
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
-#include "session/replay.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -45,7 +45,8 @@ drench_status run_folder_load_file(const void *folder, const char *name, size_t 
 }
 
 static drench_status check_same_run(const run_folder *folder, fault *why) {
-    const char *text = recording_scene(folder->file);
+    const char *text = NULL;
+    if (recording_scene(folder->file, &text, why) != DRENCH_OK) return why->status;
     scene *recorded = NULL;
     scene_report report = {0};
     const scene_files files = {.load = recording_load_file, .context = folder->file};
@@ -56,9 +57,7 @@ static drench_status check_same_run(const run_folder *folder, fault *why) {
     scene_destroy(recorded);
     if (parsing == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
 
-    if (continues && is_complete(folder)) return DRENCH_OK;
-    drench_status status = replay_check_release(folder->file, why);
-    if (status != DRENCH_OK || continues) return status;
+    if (continues) return DRENCH_OK;
     if (parsing != DRENCH_OK)
         return fault_set(why, DRENCH_INVALID, "the scene in %s is damaged", folder->recording_path);
     if (same_text)
@@ -101,13 +100,20 @@ drench_status run_folder_claim(run_folder *folder, fault *why) {
     return status == DRENCH_OK ? check_same_course(folder, why) : status;
 }
 
-static drench_status open_for_writing(run_folder *folder, fault *why) {
+static void tell_held(void *path, bool held) {
+    if (held) message_line(stderr, "waiting for another program to stop reading %s", (const char *)path);
+}
+
+static drench_status open_for_writing(run_folder *folder, const atomic_bool *stop, fault *why) {
     recording_start start = {.scene_json = scene_resolved_json(folder->wanted), .plan = folder->plan};
     start.memory_bytes = world_def_estimate(scene_definition(folder->wanted)).memory_bytes;
     start.files = scene_attachments(folder->wanted, &start.file_count);
-    if (!folder->file) return recording_begin(folder->recording_path, &start, &folder->file, why);
-    drench_status status = recording_allow_writing(folder->file, why);
-    return status == DRENCH_OK ? recording_continue(folder->file, start.scene_json, why) : status;
+    const bool is_new = !folder->file;
+    drench_status status = is_new ? recording_begin(folder->recording_path, &start, &folder->file, why)
+                                  : recording_allow_writing(folder->file, why);
+    if (status != DRENCH_OK) return status;
+    recording_set_host(folder->file, (recording_host){stop, tell_held, folder->recording_path});
+    return is_new ? DRENCH_OK : recording_continue(folder->file, start.scene_json, why);
 }
 
 static drench_status draft_stats(const run_folder *folder, fault *why) {
@@ -135,7 +141,7 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
     if (status != DRENCH_OK) return status;
     if (is_complete(folder) && recording_progress_of(folder->file).state == RECORDING_FINISHED) return DRENCH_OK;
     status = run_folder_adopt(folder, why);
-    if (status == DRENCH_OK) status = open_for_writing(folder, why);
+    if (status == DRENCH_OK) status = open_for_writing(folder, stop, why);
     if (status == DRENCH_OK) folder->drain = cache_drain_open(folder->recording_path);
     return status == DRENCH_OK ? recorder_start(folder->file, &folder->writer, why) : status;
 }

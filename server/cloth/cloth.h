@@ -145,6 +145,9 @@ bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setti
 /* Between frames. */
 void cloth_walk(cloth *fabric, snapshot *state);
 
+/* Between frames, for a cloth that has been put where it is at a later time: brings its pins to that time too. */
+void cloth_skip_pins_to(cloth *fabric, double time);
+
 /* Starts the averages of the pins' loads. */
 void cloth_begin_frame(cloth *fabric);
 

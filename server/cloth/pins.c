@@ -109,6 +109,13 @@ void pins_aim(cloth *fabric, double time, float dt) {
     for (int i = 0; i < fabric->held.count; i++) aim(fabric, &fabric->held.at[i], dt);
 }
 
+void cloth_skip_pins_to(cloth *fabric, double time) {
+    release(fabric, time * (1 - MOTION_SAME_TIME));
+    for (int pin = 0; pin < fabric->def->pin_count; pin++)
+        fabric->pins[pin].at = motion_pose(&fabric->pins[pin].course, time);
+    for (int i = 0; i < fabric->held.count; i++) find_goal(fabric, &fabric->held.at[i]);
+}
+
 void pins_arrive(cloth *fabric) {
     for (held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++)
         for (int axis = 0; axis < 3; axis++) {

@@ -73,7 +73,8 @@ static drench_status find_first_frame(export_job *job, fault *why) {
 /* ---- The scene ---- */
 
 static drench_status read_scene(export_job *job, fault *why) {
-    const char *text = recording_scene(job->file);
+    const char *text = NULL;
+    if (recording_scene(job->file, &text, why) != DRENCH_OK) return why->status;
     scene_report report = {0};
     drench_status status = scene_parse_edited(
         text, strlen(text), &(scene_files){.load = recording_load_file, .context = job->file}, &job->parsed, &report);

@@ -133,6 +133,16 @@ bool sources_carry_over(liquid *water, const liquid_def *next, double time) {
     return true;
 }
 
+void sources_skip_to(liquid *water, double time) {
+    for (int i = 0; i < water->def->source_count; i++) {
+        source_state *state = &water->sources[i];
+        const double owed = floor(due_by(water, &water->def->sources[i], state, time) + 0.5) - (double)state->emitted;
+        const int64_t skipped = (int64_t)fmin(fmax(owed, 0), 0x1p53);
+        state->emitted += skipped;
+        state->tries += (uint64_t)skipped;
+    }
+}
+
 static drench_status emit_from(liquid *water, int index, double step_end, fault *why) {
     const source_def *def = &water->def->sources[index];
     source_state *state = &water->sources[index];

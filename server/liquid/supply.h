@@ -11,6 +11,9 @@ drench_status fills_seed(liquid *water, const compute *cpu, fault *why);
  * out. */
 bool sources_carry_over(liquid *water, const liquid_def *next, double time);
 
+/* Counts all that the sources owe by this time as given. */
+void sources_skip_to(liquid *water, double time);
+
 /* Lists the cells of the running sources. False if memory ran out. */
 bool sources_find_cells(liquid *water, const liquid_step *step);
 

@@ -5,6 +5,7 @@
 #include "net/routes.h"
 #include "net/session_json.h"
 #include "net/validation.h"
+#include "net/warnings.h"
 
 #include <string.h>
 
@@ -22,14 +23,14 @@ static cJSON *describe(const http_request *request, const session_status *status
 http_reply control_pause(const http_request *request) {
     session_status status;
     fault why;
-    if (session_pause(request->subject, &status, &why) != DRENCH_OK) return control_refuse(&why);
+    if (session_pause(request->subject, http_client(request), &status, &why) != DRENCH_OK) return control_refuse(&why);
     return http_json(200, describe(request, &status));
 }
 
 http_reply control_resume(const http_request *request) {
     session_status status;
     fault why;
-    if (session_resume(request->subject, &status, &why) != DRENCH_OK) return control_refuse(&why);
+    if (session_resume(request->subject, http_client(request), &status, &why) != DRENCH_OK) return control_refuse(&why);
     return http_json(200, describe(request, &status));
 }
 
@@ -47,18 +48,20 @@ http_reply control_edit(const http_request *request) {
     session_edit edit = edit_in_body(request);
     char *scene_json = NULL;
     fault why;
-    http_reply reply = session_apply_edit(request->subject, &edit, &scene_json, &why) == DRENCH_OK
-                           ? http_json_text(200, scene_json)
+    http_reply reply = session_apply_edit(request->subject, &edit, http_client(request), &scene_json, &why) == DRENCH_OK
+                           ? warnings_in_header(http_json_text(200, scene_json), &edit.report)
                            : refuse_edit(request, &edit, &why);
     scene_report_clear(&edit.report);
     return reply;
 }
 
 /* Takes over `newest`. */
-static http_reply answer_step(const http_request *request, const session_status *status, frame *newest) {
+static http_reply answer_step(const http_request *request, const session_status *status, frame *newest,
+                              const scene_report *report) {
     if (query_is(request, "return", "frame")) return results_send_frame(newest);
     cJSON *out = describe(request, status);
-    bool whole = cJSON_AddRawToObject(out, "stats", frame_stats(newest));
+    bool whole = cJSON_AddRawToObject(out, "stats", frame_stats(newest)) &&
+                 (report->warning_count == 0 || document_add(out, "warnings", validation_warnings_json(report)));
     frame_release(newest);
     return http_json(200, document_finish(out, whole));
 }
@@ -88,7 +91,9 @@ http_reply control_step(const http_request *request) {
     drench_status outcome =
         session_step(request->subject, has_edit(request) ? &edit : NULL, query_number(request, "frames", 1),
                      http_client(request), &status, &newest, &why);
-    http_reply reply = outcome == DRENCH_OK ? answer_step(request, &status, newest) : refuse_edit(request, &edit, &why);
+    http_reply reply = outcome == DRENCH_OK
+                           ? warnings_in_header(answer_step(request, &status, newest, &edit.report), &edit.report)
+                           : refuse_edit(request, &edit, &why);
     scene_report_clear(&edit.report);
     return reply;
 }

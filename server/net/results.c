@@ -52,8 +52,10 @@ http_reply results_frame(const http_request *request) {
 http_reply results_scene(const http_request *request) {
     char *text = NULL;
     fault why;
-    if (session_read_scene(request->subject, &text, &why) != DRENCH_OK) return http_fault(&why);
-    return http_json_text(200, text);
+    drench_status status = query_is(request, "form", "written")
+                               ? session_read_written_scene(request->subject, &text, &why)
+                               : session_read_scene(request->subject, &text, &why);
+    return status == DRENCH_OK ? http_json_text(200, text) : http_fault(&why);
 }
 
 static ssize_t read_stats(void *stream, char *buffer, size_t room) {

@@ -49,6 +49,11 @@ static const query_rule ASSETS_QUERY[] = {
     {0},
 };
 
+static const query_rule SCENE_QUERY[] = {
+    {.name = "form", .choices = CHOICES("resolved", "written")},
+    {0},
+};
+
 static const query_rule STATS_QUERY[] = {
     {.name = "format", .choices = CHOICES("json", "csv")},
     {0},
@@ -92,7 +97,7 @@ const route ROUTES[] = {
     {"GET", "/v1/sessions/{id}/frames/latest", .handle = results_newest_frame, .query = FRAME_QUERY,
      .shows_session = true},
     {"GET", "/v1/sessions/{id}/frames/{frame}", .handle = results_frame, .query = FRAME_QUERY, .shows_session = true},
-    {"GET", "/v1/sessions/{id}/scene", .handle = results_scene},
+    {"GET", "/v1/sessions/{id}/scene", .handle = results_scene, .query = SCENE_QUERY},
     {"PATCH", "/v1/sessions/{id}/scene", .handle = control_edit, .takes_body = true},
     {"GET", "/v1/sessions/{id}/stats", .handle = results_stats, .query = STATS_QUERY},
     {"GET", "/v1/sessions/{id}/export", .handle = export_route_get, .query = EXPORT_QUERY},

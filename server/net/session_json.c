@@ -32,6 +32,8 @@ cJSON *session_json(const manifest *about, const session_status *status, const c
         cJSON_AddStringToObject(out, "id", about->id) &&
         document_add_text(out, "url", "%s#/sessions/%s", root, about->id) &&
         document_add_text(out, "name", "%s", about->name ? about->name : "") && add_progress(out, status) &&
+        (!status->held ||
+         cJSON_AddStringToObject(out, "waiting_for", "another program to stop reading its recording")) &&
         document_add_number(out, "time", newest_frame(status) / about->fps) &&
         document_add(out, "last_frame",
                      about->last_frame < 0 ? cJSON_CreateNull() : scene_json_number((double)about->last_frame)) &&

@@ -34,6 +34,7 @@ http_reply sessions_create(const http_request *request) {
     session_options options = {.pace = query_is(request, "pace", SESSION_PACES[PACE_FAST]) ? PACE_FAST : PACE_REALTIME,
                                .recorded = query_value(request, "record") ? query_is(request, "record", "true")
                                                                           : scene_last_frame(parsed) >= 0,
+                               .rolling = !query_value(request, "record") && scene_last_frame(parsed) < 0,
                                .paused = query_is(request, "paused", "true")};
     session *made = NULL;
     fault why;
@@ -42,7 +43,8 @@ http_reply sessions_create(const http_request *request) {
         return why.status == DRENCH_INVALID ? validation_refuse(&why) : http_fault(&why);
     }
     /* A paused session has stored its frame 0 by the time that it is known to make no more. */
-    if (session_status_of(made, NULL).state != SESSION_QUEUED) session_await_frame(made, options.paused ? 1 : 0);
+    if (session_status_of(made, NULL).state != SESSION_QUEUED)
+        session_await_frame(made, options.paused ? 1 : 0, http_client(request));
     reply = announce(request, made, warnings);
     session_release(made);
     return reply;
@@ -52,7 +54,7 @@ http_reply sessions_fork(const http_request *request) {
     session *made = NULL;
     fault why;
     int64_t number = query_number(request, "frame", SESSION_NEWEST);
-    if (registry_fork(request->sessions, request->subject, number, &made, &why) != DRENCH_OK)
+    if (registry_fork(request->sessions, request->subject, number, http_client(request), &made, &why) != DRENCH_OK)
         return control_refuse(&why);
     http_reply reply = announce(request, made, NULL);
     session_release(made);

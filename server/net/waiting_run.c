@@ -16,7 +16,7 @@ static drench_status show_waiting(const http_request *request, http_reply *reply
         manifest_clear(&about);
     } else if (handle == results_scene) {
         char *text = NULL;
-        status = job_queue_preview_scene(request->jobs, request->id, &text, why);
+        status = job_queue_preview_scene(request->jobs, request->id, query_is(request, "form", "written"), &text, why);
         if (status == DRENCH_OK) *reply = http_json_text(200, text);
     } else if (handle == results_stats && query_is(request, "format", "csv")) {
         *reply = (http_reply){.status = 200, .content_type = HTTP_CSV, .body = ""};

@@ -9,9 +9,11 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-/* How long to wait for another process, such as an export, to let go of the file. */
-enum { BUSY_MILLISECONDS = 60000 };
+/* How long a read waits for another process's write to end, and how long one try at a write waits for its reads. New
+ * readers are shut out during that try, so a stream of short reads cannot starve the writer. */
+enum { BUSY_MILLISECONDS = 60000, WRITE_TRY_MILLISECONDS = 250 };
 
 static drench_status not_a_recording(const database *db, fault *why) {
     return fault_set(why, DRENCH_INVALID, "%s is not a Drench recording", db->path);
@@ -80,19 +82,40 @@ int database_copy_text(sqlite3_stmt *row, int column, char **out) {
     return *out ? SQLITE_OK : SQLITE_NOMEM;
 }
 
+static int64_t checksum_of(const unsigned char *text, size_t size, int64_t key) {
+    return (int64_t)crc32_z((uint32_t)key, text, size);
+}
+
+database_value database_checksum(const char *text, int64_t key) {
+    if (!text) return (database_value){.is_null = true};
+    return (database_value){.number = checksum_of((const unsigned char *)text, strlen(text), key)};
+}
+
+text_condition database_check_text(sqlite3_stmt *row, int column, int64_t key) {
+    const unsigned char *text =
+        sqlite3_column_type(row, column) == SQLITE_TEXT ? sqlite3_column_text(row, column) : NULL;
+    if (!text) return TEXT_DAMAGED;
+    if (sqlite3_column_type(row, column + 1) == SQLITE_NULL) return TEXT_UNCHECKED;
+    const int64_t found = checksum_of(text, (size_t)sqlite3_column_bytes(row, column), key);
+    return found == sqlite3_column_int64(row, column + 1) ? TEXT_SOUND : TEXT_DAMAGED;
+}
+
+/* Every lock is taken at the start, so that no work is done only to be turned away at the commit. */
 drench_status database_write(database *db, database_work *work, void *context, fault *why) {
-    int code = sqlite3_exec(db->sql, "BEGIN IMMEDIATE", NULL, NULL, NULL);
+    sqlite3_busy_timeout(db->sql, WRITE_TRY_MILLISECONDS);
+    int code = sqlite3_exec(db->sql, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
+    sqlite3_busy_timeout(db->sql, BUSY_MILLISECONDS);
+    if (code == SQLITE_BUSY) return system_fault(why, EBUSY, "another program is reading %s", db->path);
+    if (code == SQLITE_OK && db->version < RECORDING_SCHEMA.version) code = schema_migrate(db->sql, &RECORDING_SCHEMA);
     if (code == SQLITE_OK) code = work(db->sql, context);
     if (code == SQLITE_OK) code = sqlite3_exec(db->sql, "COMMIT", NULL, NULL, NULL);
-    if (code == SQLITE_OK) return DRENCH_OK;
+    if (code == SQLITE_OK) {
+        db->version = RECORDING_SCHEMA.version;
+        return DRENCH_OK;
+    }
     drench_status status = database_fault(db, code, why);
     sqlite3_exec(db->sql, "ROLLBACK", NULL, NULL, NULL);
     return status;
-}
-
-static int migrate(sqlite3 *sql, void *unused) {
-    (void)unused;
-    return schema_migrate(sql, &RECORDING_SCHEMA);
 }
 
 /* Even a reader asks for write access, which it needs to undo what a killed writer left half done; SQLite settles for
@@ -113,11 +136,14 @@ static drench_status connect_to_file(database *db, fault *why) {
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(db->sql, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    return DRENCH_OK;
+    /* Set before the first read, this lets a write-ahead log do without shared memory, which a cluster's disk may lack
+     * (sqlite.org/wal.html, section 8). */
+    if (db->exclusive) code = sqlite3_exec(db->sql, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL);
+    return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
 
-drench_status database_open(database *db, const char *path, fault *why) {
-    *db = (database){.path = strdup(path)};
+drench_status database_open(database *db, const char *path, bool exclusive, fault *why) {
+    *db = (database){.path = strdup(path), .exclusive = exclusive};
     if (!db->path) return fault_no_memory(why, "the recording");
     drench_status status = connect_to_file(db, why);
     if (status != DRENCH_OK) return status;
@@ -138,14 +164,14 @@ drench_status database_open(database *db, const char *path, fault *why) {
     return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
 
-/* EXTRA makes a commit outlast a power cut. A secure delete would write each dropped checkpoint twice more. */
+/* EXTRA makes a commit outlast a power cut. With a write-ahead log, NORMAL keeps the file sound through one, and syncs
+ * only when the log is full. A secure delete would write each dropped checkpoint twice more. */
 drench_status database_allow_writing(database *db, fault *why) {
-    int code = sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF",
-                            NULL, NULL, NULL);
-    if (code != SQLITE_OK) return database_fault(db, code, why);
-    drench_status status = db->version < RECORDING_SCHEMA.version ? database_write(db, migrate, NULL, why) : DRENCH_OK;
-    if (status == DRENCH_OK) db->version = RECORDING_SCHEMA.version;
-    return status;
+    const char *commits =
+        db->exclusive ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = EXTRA";
+    int code = sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA secure_delete = OFF", NULL, NULL, NULL);
+    if (code == SQLITE_OK) code = sqlite3_exec(db->sql, commits, NULL, NULL, NULL);
+    return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
 
 void database_close(database *db) {
@@ -160,7 +186,7 @@ static unsigned char *build_image(bool large_pages, database_work *work, void *c
     if (code == SQLITE_OK)
         code =
             sqlite3_exec(sql, large_pages ? "PRAGMA page_size = 65536" : "PRAGMA page_size = 8192", NULL, NULL, NULL);
-    if (code == SQLITE_OK) code = migrate(sql, NULL);
+    if (code == SQLITE_OK) code = schema_migrate(sql, &RECORDING_SCHEMA);
     if (code == SQLITE_OK) code = work(sql, context);
     unsigned char *image = code == SQLITE_OK ? sqlite3_serialize(sql, "main", size, 0) : NULL;
     sqlite3_close(sql);

@@ -5,21 +5,23 @@
 #include "base/fault.h"
 
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
     sqlite3 *sql;
-    char *path;  /* as the user gave it, for messages */
-    int version; /* of its tables */
+    char *path;         /* as the user gave it, for messages */
+    atomic_int version; /* of its tables. A statement for an earlier one stays valid. */
+    bool exclusive;
 } database;
 
 /* Opens it for reading, and refuses all but a recording that this release can read. Call database_close whatever the
- * status. */
-drench_status database_open(database *db, const char *path, fault *why);
+ * status. An `exclusive` connection shuts out all others, and its commits do not wait for the disk: they outlast a
+ * crash, but a power cut may undo the latest. */
+drench_status database_open(database *db, const char *path, bool exclusive, fault *why);
 
-/* Migrates it, if it is older. */
 drench_status database_allow_writing(database *db, fault *why);
 
 void database_close(database *db);
@@ -48,16 +50,30 @@ typedef int database_reader(sqlite3_stmt *row, void *context);
 int database_run(sqlite3 *sql, const char *statement, const database_value *values, database_reader *reader,
                  void *context);
 
+/* The same, for a statement that gives no row. */
+static inline int database_change(sqlite3 *sql, const char *statement, const database_value *values) {
+    return database_run(sql, statement, values, NULL, NULL);
+}
+
 /* Reads each column into an array of int64_t. */
 database_reader database_take_numbers;
 
 /* The caller frees *out. Returns an SQLite code. */
 int database_copy_text(sqlite3_stmt *row, int column, char **out);
 
+/* The CRC-32 of a text, started from its row's `key`, or NULL for no text. */
+database_value database_checksum(const char *text, int64_t key);
+
+typedef enum { TEXT_SOUND, TEXT_DAMAGED, TEXT_UNCHECKED } text_condition;
+
+/* Of the text in that column, by the checksum in the next. Rows from before version 3 have none. */
+text_condition database_check_text(sqlite3_stmt *row, int column, int64_t key);
+
 /* Returns an SQLite code. */
 typedef int database_work(sqlite3 *sql, void *context);
 
-/* Runs `work` in one transaction, which is durable on success and undone on failure. */
+/* Runs `work` in one transaction, which is durable on success and undone on failure. That migrates an older file. If
+ * another program holds the file, this waits only a moment, and then the fault's `system_error` is EBUSY. */
 drench_status database_write(database *db, database_work *work, void *context, fault *why);
 
 /* Runs `work` on an empty recording in memory, and saves that as a new file. Large pages take a third less time

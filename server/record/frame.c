@@ -1,5 +1,6 @@
 #include "record/frame.h"
 
+#include "base/json_parse.h"
 #include "record/frame_layout.h"
 
 #include <stdalign.h>
@@ -53,6 +54,25 @@ frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsig
     memcpy(made->bytes + size, stats_json, stats_size);
     *bytes = made->bytes;
     return made;
+}
+
+drench_status frame_take_own_stats(frame **unshared) {
+    const size_t size = (*unshared)->size;
+    uint64_t length = 0;
+    if (size < sizeof length) return DRENCH_INVALID;
+    memcpy(&length, (*unshared)->bytes, sizeof length);
+    if (length > size - sizeof length) return DRENCH_INVALID;
+    cJSON *header = json_parse_first((const char *)(*unshared)->bytes + sizeof length, length, NULL);
+    const char *stats = cJSON_GetStringValue(
+        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(header, "__metadata__"), "stats"));
+    const size_t stats_size = stats ? strlen(stats) + 1 : 0;
+    frame *moved = stats ? realloc(*unshared, sizeof *moved + size + stats_size) : NULL;
+    if (moved) {
+        memcpy(moved->bytes + size, stats, stats_size);
+        *unshared = moved;
+    }
+    cJSON_Delete(header);
+    return moved ? DRENCH_OK : stats ? DRENCH_NO_MEMORY : DRENCH_INVALID;
 }
 
 frame *frame_retain(frame *shared) {

@@ -29,6 +29,10 @@ drench_status frame_capture_part(world *sim, const char *stats_json, const recor
  * NULL if memory ran out. */
 frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsigned char **bytes);
 
+/* Likewise before it is shared: gives it the stats that its header holds, which may move it. DRENCH_INVALID if there
+ * are none. */
+drench_status frame_take_own_stats(frame **unshared);
+
 /* Takes another reference, and returns `shared`. */
 frame *frame_retain(frame *shared);
 

@@ -95,7 +95,7 @@ drench_status recorder_start(recording *file, recorder **out, fault *why) {
     if (!writer) return fault_no_memory(why, "the recorder");
     writer->file = file;
     deadline_init_condition(&writer->work);
-    pthread_cond_init(&writer->stored, NULL);
+    deadline_init_condition(&writer->stored);
     pthread_mutex_init(&writer->lock, NULL);
     int cause = pthread_create(&writer->thread, NULL, store_batches, writer);
     if (cause != 0) {
@@ -169,20 +169,27 @@ drench_status recorder_await_checkpoint(recorder *writer, fault *why) {
     return unlock_with_status(writer, why);
 }
 
-drench_status recorder_flush(recorder *writer, fault *why) {
+static drench_status flush(recorder *writer, bool is_patient, fault *why) {
+    const double look_seconds = 0.1;
     pthread_mutex_lock(&writer->lock);
     int64_t wanted = writer->queued;
     writer->flushers++;
     pthread_cond_signal(&writer->work);
-    while (is_sound(writer) && writer->finished < wanted) pthread_cond_wait(&writer->stored, &writer->lock);
+    while (is_sound(writer) && writer->finished < wanted && (is_patient || !recording_progress_of(writer->file).held))
+        deadline_wait(&writer->stored, &writer->lock, clock_seconds() + look_seconds);
     writer->flushers--;
     return unlock_with_status(writer, why);
 }
 
+drench_status recorder_flush(recorder *writer, fault *why) { return flush(writer, true, why); }
+
+void recorder_catch_up(recorder *writer) { flush(writer, false, &(fault){0}); }
+
 drench_status recorder_read_frame(recorder *writer, int64_t number, frame **out, fault *why) {
     pthread_mutex_lock(&writer->lock);
-    int64_t first = writer->count > 0 ? frame_number(writer->queue[0]) : 0;
-    *out = number >= first && number - first < writer->count ? frame_retain(writer->queue[number - first]) : NULL;
+    *out = NULL;
+    for (int i = 0; i < writer->count && !*out; i++)
+        if (frame_number(writer->queue[i]) == number) *out = frame_retain(writer->queue[i]);
     pthread_mutex_unlock(&writer->lock);
     return *out ? DRENCH_OK : recording_read_frame(writer->file, number, out, why);
 }

@@ -27,6 +27,9 @@ drench_status recorder_await_checkpoint(recorder *writer, fault *why);
 /* Waits until everything queued so far is safely stored. Follow it with recording_end when the run is over. */
 drench_status recorder_flush(recorder *writer, fault *why);
 
+/* The same for a reader, who makes do with what is stored if a write fails or is held up by another program. */
+void recorder_catch_up(recorder *writer);
+
 /* Any frame that has been appended, from the queue or else from the file; for any thread. The caller releases *out. */
 drench_status recorder_read_frame(recorder *writer, int64_t number, frame **out, fault *why);
 

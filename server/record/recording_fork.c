@@ -2,9 +2,8 @@
  * so the source's run goes on meanwhile. */
 #include "record/recording_parts.h"
 
-#include <drench/version.h>
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 /* Frames are read about this much at a time. */
 enum { BATCH_BYTES = 1 << 20 };
@@ -20,27 +19,46 @@ typedef struct {
     fault trouble; /* with the source, or a cancellation */
 } fork_job;
 
+/* A query's parameters, if any, are the first and the last key. A column that it leaves out is NULL in the copy. */
 typedef struct {
-    const char *select; /* its parameters, if any, are the first and the last key */
     const char *insert;
+    const char *select[3]; /* by the source's version, from 1; NULL for the same as the one before */
 } table_copy;
 
-static const table_copy FILES[] = {{"SELECT name, size, data FROM files", "INSERT INTO files VALUES (?, ?, ?)"}, {0}};
+static const table_copy FILES[] = {{"INSERT INTO files VALUES (?, ?, ?)", {"SELECT name, size, data FROM files"}}, {0}};
 
-static const table_copy EDITS[] = {
-    {"SELECT number, frame, patch FROM edits WHERE number BETWEEN ? AND ?", "INSERT INTO edits VALUES (?, ?, ?)"}, {0}};
+static const table_copy RELEASES[] = {{"INSERT INTO releases VALUES (?, ?)",
+                                       {"SELECT 0, release FROM run",
+                                        "SELECT since + (since > 0) AS first, release FROM run, course "
+                                        "WHERE first BETWEEN ? AND ?",
+                                        "SELECT first, release FROM releases WHERE first BETWEEN ? AND ?"}},
+                                      {0}};
+
+static const table_copy EDITS[] = {{"INSERT INTO edits VALUES (?, ?, ?, ?)",
+                                    {[1] = "SELECT number, frame, patch FROM edits WHERE number BETWEEN ? AND ?",
+                                     "SELECT number, frame, patch, checksum FROM edits WHERE number BETWEEN ? AND ?"}},
+                                   {0}};
 
 static const table_copy FRAMES[] = {
-    {"SELECT frame, json FROM stats WHERE frame BETWEEN ? AND ?", "INSERT INTO stats VALUES (?, ?)"},
-    {"SELECT frame, size, data FROM frames WHERE frame BETWEEN ? AND ?", "INSERT INTO frames VALUES (?, ?, ?)"},
+    {"INSERT INTO stats VALUES (?, ?, ?)",
+     {"SELECT frame, json FROM stats WHERE frame BETWEEN ? AND ?", NULL,
+      "SELECT frame, json, checksum FROM stats WHERE frame BETWEEN ? AND ?"}},
+    {"INSERT INTO frames VALUES (?, ?, ?)", {"SELECT frame, size, data FROM frames WHERE frame BETWEEN ? AND ?"}},
     {0}};
 
 static const table_copy CHECKPOINT[] = {
-    {"SELECT frame, edits, size, scene FROM checkpoints WHERE frame BETWEEN ? AND ?",
-     "INSERT INTO checkpoints VALUES (?, ?, ?, ?)"},
-    {"SELECT frame, start, size, data FROM states WHERE frame BETWEEN ? AND ?",
-     "INSERT INTO states VALUES (?, ?, ?, ?)"},
+    {"INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?)",
+     {[1] = "SELECT frame, edits, size, scene FROM checkpoints WHERE frame BETWEEN ? AND ?",
+      "SELECT frame, edits, size, scene, checksum FROM checkpoints WHERE frame BETWEEN ? AND ?"}},
+    {"INSERT INTO states VALUES (?, ?, ?, ?)",
+     {[1] = "SELECT frame, start, size, data FROM states WHERE frame BETWEEN ? AND ?"}},
     {0}};
+
+/* NULL if that version has no such table. */
+static const char *select_from(const table_copy *table, int version) {
+    while (version > 1 && !table->select[version - 1]) version--;
+    return table->select[version - 1];
+}
 
 static int insert_row(sqlite3_stmt *insert, sqlite3_stmt *row) {
     int code = SQLITE_OK;
@@ -52,9 +70,11 @@ static int insert_row(sqlite3_stmt *insert, sqlite3_stmt *row) {
 }
 
 static int copy_table(sqlite3 *target, fork_job *job, const table_copy *table, key_range keys) {
+    const char *select = select_from(table, job->source->db.version);
+    if (!select) return SQLITE_OK;
     sqlite3_stmt *row = NULL, *insert = NULL;
     int writing = sqlite3_prepare_v2(target, table->insert, -1, &insert, NULL);
-    int reading = sqlite3_prepare_v2(job->source->db.sql, table->select, -1, &row, NULL);
+    int reading = sqlite3_prepare_v2(job->source->db.sql, select, -1, &row, NULL);
     for (int i = 1; reading == SQLITE_OK && i <= sqlite3_bind_parameter_count(row); i++)
         reading = sqlite3_bind_int64(row, i, i == 1 ? keys.first : keys.last);
     if (reading == SQLITE_OK) reading = sqlite3_step(row);
@@ -77,7 +97,7 @@ static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, k
     pthread_mutex_lock(&job->source->reader_turn);
     pthread_mutex_lock(&job->source->connection);
     int code = SQLITE_OK;
-    for (; code == SQLITE_OK && tables->select; tables++) code = copy_table(target, job, tables, keys);
+    for (; code == SQLITE_OK && tables->insert; tables++) code = copy_table(target, job, tables, keys);
     pthread_mutex_unlock(&job->source->connection);
     pthread_mutex_unlock(&job->source->reader_turn);
     return code;
@@ -86,14 +106,14 @@ static int copy_rows(sqlite3 *target, fork_job *job, const table_copy *tables, k
 /* From the latest back, since the source's run drops only its latest but one. */
 static int copy_checkpoints(sqlite3 *target, fork_job *job) {
     int code = SQLITE_OK;
-    for (int64_t number = job->last; code == SQLITE_OK && number > 0; number--) {
+    for (int64_t number = job->last; code == SQLITE_OK && number >= 0; number--) {
         checkpoint found;
         drench_status status =
             recording_read_checkpoint(job->source, number, CHECKPOINT_WITHOUT_STATE, &found, &job->trouble);
         number = found.frame;
         checkpoint_clear(&found);
         if (status != DRENCH_OK) return SQLITE_ABORT;
-        if (number > 0) code = copy_rows(target, job, CHECKPOINT, (key_range){number, number});
+        code = copy_rows(target, job, CHECKPOINT, (key_range){number, number});
     }
     return code;
 }
@@ -101,9 +121,9 @@ static int copy_checkpoints(sqlite3 *target, fork_job *job) {
 static int copy_all(sqlite3 *target, void *context) {
     fork_job *job = context;
     recording_progress progress = recording_progress_of(job->source);
-    int64_t since = progress.since;
-    if (since > job->last || strcmp(job->source->release, DRENCH_VERSION) != 0) since = job->last;
-    int code = database_run(target, "UPDATE course SET since = ?", DB_VALUES(DB_NUMBER(since)), NULL, NULL);
+    const int64_t since = progress.inherited > job->last ? job->last : progress.inherited - 1;
+    int code = database_change(target, "UPDATE course SET since = max(?, 0)", DB_VALUES(DB_NUMBER(since)));
+    if (code == SQLITE_OK) code = copy_rows(target, job, RELEASES, (key_range){0, job->last});
     if (code == SQLITE_OK) code = copy_checkpoints(target, job);
     if (code == SQLITE_OK) code = copy_rows(target, job, FILES, (key_range){0});
     if (code == SQLITE_OK && job->edits > 0) code = copy_rows(target, job, EDITS, (key_range){1, job->edits});
@@ -118,9 +138,14 @@ drench_status recording_fork(recording *source, int64_t last, int64_t edits, con
                              const atomic_bool *cancel, fault *why) {
     recording *copy = NULL;
     fork_job job = {.source = source, .last = last, .edits = edits, .cancel = cancel};
-    recording_start start = {.scene_json = source->scene, .plan = &source->plan, .paused = true};
-    drench_status status = recording_begin(path, &start, &copy, why);
-    if (status == DRENCH_OK) status = recording_write(copy, copy_all, &job, why);
+    recording_start start = {.plan = &source->plan, .paused = true, .rolling = recording_is_rolling(source)};
+    char *written = NULL;
+    drench_status status = recording_scene(source, &start.scene_json, why);
+    if (status == DRENCH_OK) status = recording_read_source(source, &written, why);
+    start.source_json = written;
+    if (status == DRENCH_OK) status = recording_begin(path, &start, &copy, why);
+    if (status == DRENCH_OK) status = recording_write(copy, WRITE_PATIENTLY, copy_all, &job, why);
+    free(written);
     recording_close(copy);
     if (job.trouble.status == DRENCH_OK) return status;
     *why = job.trouble;

@@ -6,16 +6,22 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static int take_checked_text(sqlite3_stmt *row, int column, int64_t key, char **out) {
+    return database_check_text(row, column, key) == TEXT_DAMAGED ? SQLITE_CORRUPT
+                                                                 : database_copy_text(row, column, out);
+}
+
 static int take_edit(sqlite3_stmt *row, void *context) {
     recording_edit *edit = context;
     edit->frame = sqlite3_column_int64(row, 0);
-    return database_copy_text(row, 1, &edit->patch);
+    return take_checked_text(row, 1, edit->frame, &edit->patch);
 }
 
 drench_status recording_read_edit(recording *file, int64_t number, recording_edit *out, fault *why) {
     *out = (recording_edit){0};
-    return recording_query(file, "SELECT frame, patch FROM edits WHERE number = ?", DB_VALUES(DB_NUMBER(number)),
-                           take_edit, out, why);
+    const char *sql = recording_sql(file, "SELECT frame, patch, checksum FROM edits WHERE number = ?",
+                                    "SELECT frame, patch, NULL FROM edits WHERE number = ?");
+    return recording_query(file, sql, DB_VALUES(DB_NUMBER(number)), take_edit, out, why);
 }
 
 drench_status recording_count_edits(recording *file, int64_t before_frame, int64_t *out, fault *why) {
@@ -47,7 +53,7 @@ static int take_checkpoint(sqlite3_stmt *row, void *context) {
     saved->edits = sqlite3_column_int64(row, 1);
     int64_t size = rows->wanted == CHECKPOINT_WHOLE ? sqlite3_column_int64(row, 2) : 0;
     if (saved->frame < 0 || saved->edits < 0 || size < 0) return SQLITE_CORRUPT;
-    int code = saved->edits > 0 ? database_copy_text(row, 3, &saved->scene) : SQLITE_OK;
+    int code = saved->edits > 0 ? take_checked_text(row, 3, saved->frame, &saved->scene) : SQLITE_OK;
     while (code == SQLITE_OK && (int64_t)saved->size < size) {
         if (!list_push(&rows->parts, (stored_row){0})) return SQLITE_NOMEM;
         stored_row *part = &rows->parts.at[rows->parts.count - 1];
@@ -73,11 +79,12 @@ static drench_status unpack_state(checkpoint_rows *rows) {
 drench_status recording_read_checkpoint(recording *file, int64_t number, checkpoint_parts parts, checkpoint *out,
                                         fault *why) {
     *out = (checkpoint){0};
-    if (recording_progress_of(file).checkpoint == 0) return DRENCH_OK;
+    if (file->db.version < 2) return DRENCH_OK;
     checkpoint_rows rows = {.saved = out, .wanted = parts};
-    drench_status status =
-        recording_query(file, "SELECT max(frame), edits, size, scene FROM checkpoints WHERE frame <= ?",
-                        DB_VALUES(DB_NUMBER(number)), take_checkpoint, &rows, why);
+    const char *sql =
+        recording_sql(file, "SELECT max(frame), edits, size, scene, checksum FROM checkpoints WHERE frame <= ?",
+                      "SELECT max(frame), edits, size, scene, NULL FROM checkpoints WHERE frame <= ?");
+    drench_status status = recording_query(file, sql, DB_VALUES(DB_NUMBER(number)), take_checkpoint, &rows, why);
     if (status == DRENCH_OK && out->size > 0) status = unpack_state(&rows);
     for (int i = 0; i < rows.parts.count; i++) stored_row_clear(&rows.parts.at[i]);
     list_free(&rows.parts);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 /* A released step never changes. A new one only adds tables or columns, so that an older file, which is migrated only
- * when it is opened for writing, can be read as it is. Each version has a file in tests/fixtures. */
+ * when it is first written to, can be read as it is. Each version has a file in tests/fixtures. */
 static const char *const STEPS[] = {
     "CREATE TABLE run (\n"
     "  id INTEGER PRIMARY KEY CHECK (id = 1),\n"
@@ -34,6 +34,15 @@ static const char *const STEPS[] = {
     "  data BLOB NOT NULL,\n"
     "  PRIMARY KEY (frame, start)\n"
     ");",
+
+    "ALTER TABLE run ADD COLUMN checksum INTEGER;"
+    "ALTER TABLE run ADD COLUMN source TEXT;"
+    "ALTER TABLE course ADD COLUMN rolling INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE stats ADD COLUMN checksum INTEGER;"
+    "ALTER TABLE edits ADD COLUMN checksum INTEGER;"
+    "ALTER TABLE checkpoints ADD COLUMN checksum INTEGER;"
+    "CREATE TABLE releases (first INTEGER PRIMARY KEY, release TEXT NOT NULL);"
+    "INSERT INTO releases SELECT since + (since > 0), release FROM run, course;",
 };
 
 const schema RECORDING_SCHEMA = {STEPS, sizeof STEPS / sizeof *STEPS};

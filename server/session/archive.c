@@ -8,15 +8,18 @@ struct archive {
     pthread_mutex_t lock;
     archive_handles handles;
     int users;
-    bool sealed;
+    bool rolling, sealed;
+    recording_host host;
     char path[];
 };
 
-archive *archive_create(const char *path) {
+archive *archive_create(const char *path, bool rolling, recording_host host) {
     size_t size = strlen(path) + 1;
     archive *stored = calloc(1, sizeof *stored + size);
     if (!stored) return NULL;
     memcpy(stored->path, path, size);
+    stored->rolling = rolling;
+    stored->host = host;
     pthread_mutex_init(&stored->lock, NULL);
     return stored;
 }
@@ -33,10 +36,17 @@ static void close_handles(archive *stored) {
     stored->handles = (archive_handles){0};
 }
 
+static drench_status open_file(const archive *stored, recording **out, fault *why) {
+    drench_status status = stored->rolling ? recording_open_rolling(stored->path, out, why)
+                                           : recording_open(stored->path, RECORDING_READ, out, why);
+    if (status == DRENCH_OK) recording_set_host(*out, stored->host);
+    if (status == DRENCH_NOT_FOUND) status = why->status = DRENCH_IO;
+    return status;
+}
+
 static drench_status open_handles(archive *stored, recording_access access, fault *why) {
     archive_handles *open = &stored->handles;
-    drench_status status = open->file ? DRENCH_OK : recording_open(stored->path, RECORDING_READ, &open->file, why);
-    if (status == DRENCH_NOT_FOUND) status = why->status = DRENCH_IO;
+    drench_status status = open->file ? DRENCH_OK : open_file(stored, &open->file, why);
     if (status == DRENCH_OK && access == RECORDING_WRITE && !open->writer) {
         status = recording_allow_writing(open->file, why);
         if (status == DRENCH_OK) status = recorder_start(open->file, &open->writer, why);

@@ -13,7 +13,7 @@ typedef struct {
 } archive_handles;
 
 /* Opens nothing. NULL if memory ran out. */
-archive *archive_create(const char *path);
+archive *archive_create(const char *path, bool rolling, recording_host host);
 
 /* Accepts NULL. Nobody may be inside. */
 void archive_destroy(archive *stored);

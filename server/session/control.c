@@ -51,35 +51,42 @@ static void halt(session *subject) {
         session_publish_state(subject, SESSION_PAUSED);
 }
 
-static drench_status set_paused(session *subject, bool paused, session_status *out, fault *why) {
-    atomic_fetch_add(&subject->interrupters, 1);
-    session_take_turn(subject);
-    atomic_fetch_sub(&subject->interrupters, 1);
+/* With the turn. */
+static drench_status set_paused(session *subject, bool paused, fault *why) {
     drench_status status = check_alive(subject, why);
     if (status == DRENCH_OK) status = survive(subject, store_paused(subject, paused, why), why);
-    if (status == DRENCH_OK && subject->paused != paused) {
-        subject->paused = paused;
-        if (paused)
-            halt(subject);
-        else
-            runner_submit(subject);
-    }
+    if (status != DRENCH_OK || subject->paused == paused) return status;
+    subject->paused = paused;
+    if (paused)
+        halt(subject);
+    else
+        runner_submit(subject);
+    return DRENCH_OK;
+}
+
+static void pause_unanswered(session *subject) { set_paused(subject, true, &(fault){0}); }
+
+static void resume_unanswered(session *subject) { set_paused(subject, false, &(fault){0}); }
+
+static drench_status ask_paused(session *subject, bool paused, session_client client, session_status *out, fault *why) {
+    const bool has_turn = turn_take_for(subject, client, paused ? pause_unanswered : resume_unanswered);
+    drench_status status = has_turn ? set_paused(subject, paused, why) : DRENCH_OK;
     *out = session_status_of(subject, NULL);
-    session_end_turn(subject);
+    if (has_turn) turn_end(subject);
     return status;
 }
 
-drench_status session_pause(session *subject, session_status *out, fault *why) {
-    drench_status status = set_paused(subject, true, out, why);
+drench_status session_pause(session *subject, session_client client, session_status *out, fault *why) {
+    drench_status status = ask_paused(subject, true, client, out, why);
     if (status == DRENCH_OK && out->state == SESSION_PAUSED && out->frames == 0) {
-        session_await_frame(subject, 0);
+        session_await_frame(subject, 0, client);
         *out = session_status_of(subject, NULL);
     }
     return status;
 }
 
-drench_status session_resume(session *subject, session_status *out, fault *why) {
-    return set_paused(subject, false, out, why);
+drench_status session_resume(session *subject, session_client client, session_status *out, fault *why) {
+    return ask_paused(subject, false, client, out, why);
 }
 
 /* ---- Editing and stepping ---- */
@@ -128,7 +135,7 @@ static drench_status apply(session *subject, session_edit *edit, char **patch, f
 static drench_status advance(session *subject, int64_t frames, session_client client, fault *why) {
     drench_status status = DRENCH_OK;
     for (int64_t made = 0; status == DRENCH_OK && made < frames && !run_is_at_end(subject); made++) {
-        if (made > 0 && (atomic_load(&subject->interrupters) > 0 || session_client_has_left(client))) break;
+        if (made > 0 && (turn_has_errand(subject) || session_client_has_left(client))) break;
         status = run_advance(subject, why);
     }
     return status;
@@ -151,20 +158,21 @@ static drench_status act(session *subject, session_edit *edit, int64_t frames, s
     return status;
 }
 
-drench_status session_apply_edit(session *subject, session_edit *edit, char **scene_json, fault *why) {
+drench_status session_apply_edit(session *subject, session_edit *edit, session_client client, char **scene_json,
+                                 fault *why) {
     *scene_json = NULL;
-    session_take_turn(subject);
+    if (!turn_take_for(subject, client, NULL)) return turn_abandoned(why);
     drench_status status = check_alive(subject, why);
-    if (status == DRENCH_OK) status = act(subject, edit, 0, (session_client){0}, why);
+    if (status == DRENCH_OK) status = act(subject, edit, 0, client, why);
     if (status == DRENCH_OK) status = session_read_scene(subject, scene_json, why);
-    session_end_turn(subject);
+    turn_end(subject);
     return status;
 }
 
 drench_status session_step(session *subject, session_edit *edit, int64_t frames, session_client client,
                            session_status *out, frame **newest, fault *why) {
     *newest = NULL;
-    session_take_turn(subject);
+    if (!turn_take_for(subject, client, NULL)) return turn_abandoned(why);
     drench_status status = check_alive(subject, why);
     if (status == DRENCH_OK && !subject->paused)
         status = fault_set(why, DRENCH_INVALID, "the session is %s; pause it, or create it with paused=true",
@@ -172,6 +180,6 @@ drench_status session_step(session *subject, session_edit *edit, int64_t frames,
     if (status == DRENCH_OK) status = act(subject, edit, frames, client, why);
     if (status == DRENCH_OK) status = session_read_frame(subject, SESSION_NEWEST, newest, why);
     *out = session_status_of(subject, NULL);
-    session_end_turn(subject);
+    turn_end(subject);
     return status;
 }

@@ -11,10 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LAYOUT_VERSION = 2 };
+enum { LAYOUT_VERSION = 3 };
 
-static const char LAYOUT_FILE[] = "drench-data.json", MANIFEST_FILE[] = "session.json",
-                  RECORDING_FILE[] = "recording.drench";
+static const char LAYOUT_FILE[] = "drench-data.json", MANIFEST_FILE[] = "session.json";
+
+static const char *recording_name(const manifest *about) {
+    return about->rolling ? "latest.drench" : "recording.drench";
+}
 
 /* Ends the name of a session's folder while it is being added or removed. */
 static const char UNSETTLED[] = ".tmp";
@@ -90,7 +93,7 @@ static drench_status check_layout(const char *folder, fault *why) {
     if (version > LAYOUT_VERSION)
         return fault_set(why, DRENCH_INVALID, "%s needs a newer Drench: its layout is %g, and this one reads up to %d",
                          folder, version, LAYOUT_VERSION);
-    if (version == 1) return write_layout(path, why);
+    if (version == 1 || version == 2) return write_layout(path, why);
     return version == LAYOUT_VERSION ? DRENCH_OK : fault_set(why, DRENCH_INVALID, "%s is damaged", path);
 }
 
@@ -138,7 +141,7 @@ static drench_status fill_session(const char *folder, const manifest *about, dat
     drench_status status = folder_create(folder, why);
     if (status == DRENCH_OK) status = folder_join(path, folder, MANIFEST_FILE, why);
     if (status == DRENCH_OK) status = write_json(path, manifest_to_json(about), why);
-    if (status == DRENCH_OK) status = folder_join(path, folder, RECORDING_FILE, why);
+    if (status == DRENCH_OK) status = folder_join(path, folder, recording_name(about), why);
     return status == DRENCH_OK ? record(context, path, why) : status;
 }
 
@@ -200,6 +203,7 @@ drench_status data_folder_read_manifest(const data_folder *data, const char *id,
     return status;
 }
 
-drench_status data_folder_recording_path(const data_folder *data, const char *id, char out[PATH_MAX], fault *why) {
-    return session_path(data, id, "", RECORDING_FILE, out, why);
+drench_status data_folder_recording_path(const data_folder *data, const manifest *about, char out[PATH_MAX],
+                                         fault *why) {
+    return session_path(data, about->id, "", recording_name(about), out, why);
 }

@@ -1,4 +1,4 @@
-/* Where a daemon keeps its recorded sessions; docs/sessions.md gives the layout. For any thread. */
+/* Where a daemon keeps its sessions; docs/sessions.md gives the layout. For any thread. */
 #ifndef SESSION_DATA_FOLDER_H
 #define SESSION_DATA_FOLDER_H
 
@@ -33,6 +33,7 @@ drench_status data_folder_scan(const data_folder *data, data_folder_visitor *vis
  * One from version 1 of the layout is given an embed key, and stored again. */
 drench_status data_folder_read_manifest(const data_folder *data, const char *id, manifest *out, fault *why);
 
-drench_status data_folder_recording_path(const data_folder *data, const char *id, char out[PATH_MAX], fault *why);
+drench_status data_folder_recording_path(const data_folder *data, const manifest *about, char out[PATH_MAX],
+                                         fault *why);
 
 #endif

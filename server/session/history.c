@@ -17,24 +17,28 @@ static drench_status read_recorded(archive *stored, int64_t number, frame **out,
     return status;
 }
 
+/* A rolling recording may gain a frame, and drop this one, while it is read. */
 drench_status session_read_frame(session *shared, int64_t number, frame **out, fault *why) {
-    int64_t newest = session_status_of(shared, out).frames - 1;
-    if (number == SESSION_NEWEST) number = newest;
-    if (*out && number == newest) return DRENCH_OK;
-    frame_release(*out);
-    *out = NULL;
-    if (newest < 0) return fault_set(why, DRENCH_NOT_FOUND, "the session has no frames");
-    if (number > newest || !shared->stored)
-        return fault_set(why, DRENCH_NOT_FOUND, "there is no frame %" PRId64 ": the newest is %" PRId64, number,
-                         newest);
-    return read_recorded(shared->stored, number, out, why);
+    for (;;) {
+        const int64_t newest = session_status_of(shared, out).frames - 1;
+        const int64_t wanted = number == SESSION_NEWEST ? newest : number;
+        if (*out && wanted == newest) return DRENCH_OK;
+        frame_release(*out);
+        *out = NULL;
+        if (newest < 0) return fault_set(why, DRENCH_NOT_FOUND, "the session has no frames");
+        if (wanted > newest || !shared->stored || (shared->about.rolling && wanted < newest))
+            return fault_set(why, DRENCH_NOT_FOUND, "there is no frame %" PRId64 ": the newest is %" PRId64, wanted,
+                             newest);
+        drench_status status = read_recorded(shared->stored, wanted, out, why);
+        if (status == DRENCH_OK || !shared->about.rolling || session_status_of(shared, NULL).frames - 1 == newest)
+            return status;
+    }
 }
 
 drench_status session_open_recording(session *shared, recording **out, fault *why) {
     archive_handles open;
     drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
-    /* If this fails, the run reports why; what was stored before can still be read. */
-    if (open.writer) recorder_flush(open.writer, &(fault){0});
+    if (open.writer) recorder_catch_up(open.writer);
     *out = open.file;
     return status;
 }
@@ -43,7 +47,7 @@ void session_close_recording(session *shared) { archive_leave(shared->stored); }
 
 drench_status session_read_stats(session *shared, int64_t number, char **out, fault *why) {
     *out = NULL;
-    if (!shared->stored) {
+    if (!shared->about.recorded || atomic_load(&shared->held)) {
         frame *held = NULL;
         drench_status status = session_read_frame(shared, number, &held, why);
         if (status != DRENCH_OK) return status;
@@ -71,11 +75,31 @@ drench_status session_read_scene(session *shared, char **out, fault *why) {
     return status;
 }
 
+static drench_status read_stored_source(session *shared, char **out, fault *why) {
+    archive_handles open;
+    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    if (status != DRENCH_OK) return status;
+    status = recording_read_source(open.file, out, why);
+    archive_leave(shared->stored);
+    return status;
+}
+
+drench_status session_read_written_scene(session *shared, char **out, fault *why) {
+    char *resolved = NULL, *source = NULL;
+    drench_status status = session_read_scene(shared, &resolved, why);
+    if (status == DRENCH_OK && shared->stored) status = read_stored_source(shared, &source, why);
+    *out = status == DRENCH_OK ? scene_as_written(source ? source : shared->source_json, resolved) : NULL;
+    free(resolved);
+    free(source);
+    return *out || status != DRENCH_OK ? status : fault_no_memory(why, "the scene");
+}
+
 /* No edit changes an obstacle's shape. Only a scene that has a mesh is read again, and one that this release cannot
  * read can still be watched. NULL if memory ran out. */
 static char *print_recorded_meshes(recording *file) {
     scene *parsed = NULL;
-    if (strstr(recording_scene(file), "\"type\":\"mesh\"") &&
+    const char *text = NULL;
+    if (recording_scene(file, &text, &(fault){0}) == DRENCH_OK && strstr(text, "\"type\":\"mesh\"") &&
         replay_scene_at(file, &(checkpoint){0}, &parsed, &(fault){0}) == DRENCH_NO_MEMORY)
         return NULL;
     char *meshes = parsed ? scene_obstacle_meshes_json(parsed) : strdup("{}");

@@ -75,7 +75,8 @@ drench_status job_queue_preview(job_queue *queue, const char *session_id, manife
 bool job_queue_awaits(job_queue *queue, const char *session_id);
 
 /* Its resolved scene, for the caller to free. DRENCH_FAILED if that cannot be read. */
-drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, char **out, fault *why);
+drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, bool as_written, char **out,
+                                      fault *why);
 
 /* Makes the session ahead of its turn. */
 drench_status job_queue_hasten(job_queue *queue, const char *session_id, fault *why);

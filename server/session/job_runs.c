@@ -141,7 +141,8 @@ bool job_queue_awaits(job_queue *queue, const char *session_id) {
     return awaits;
 }
 
-drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, char **out, fault *why) {
+drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, bool as_written, char **out,
+                                      fault *why) {
     int run = 0;
     queued_job *entry = find_unstarted(queue, session_id, &run);
     if (!entry) return fault_set(why, DRENCH_NOT_FOUND, "there is no such run");
@@ -151,7 +152,8 @@ drench_status job_queue_preview_scene(job_queue *queue, const char *session_id, 
     pthread_mutex_unlock(&queue->making);
     queued_job_release(entry);
     if (!parsed) return status == DRENCH_NO_MEMORY ? status : (why->status = DRENCH_FAILED);
-    *out = strdup(scene_resolved_json(parsed));
+    const char *resolved = scene_resolved_json(parsed);
+    *out = as_written ? scene_as_written(scene_source_json(parsed), resolved) : strdup(resolved);
     scene_destroy(parsed);
     return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
 }

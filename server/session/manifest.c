@@ -49,6 +49,7 @@ static drench_status give_identity(manifest *out, const char *name, fault *why) 
 drench_status manifest_make(manifest *out, const scene *parsed, const session_options *options, fault *why) {
     *out = (manifest){.pace = options->pace,
                       .recorded = options->recorded,
+                      .rolling = options->rolling,
                       .fps = scene_definition(parsed)->fps,
                       .last_frame = scene_last_frame(parsed),
                       .memory_bytes = world_def_estimate(scene_definition(parsed)).memory_bytes};
@@ -82,6 +83,7 @@ cJSON *manifest_to_json(const manifest *about) {
         add_number(stored, "last_frame", (double)about->last_frame) &&
         add_number(stored, "memory_bytes", about->memory_bytes) &&
         cJSON_AddStringToObject(stored, "embed_key", about->embed_key) &&
+        (!about->rolling || cJSON_AddTrueToObject(stored, "rolling")) &&
         (!*about->job || cJSON_AddStringToObject(stored, "job", about->job)))
         return stored;
     cJSON_Delete(stored);
@@ -111,6 +113,8 @@ drench_status manifest_from_json(manifest *out, const cJSON *stored, fault *why)
     out->name = strdup(name);
     if (!out->name) return fault_no_memory(why, "a session");
     out->pace = strcmp(pace, SESSION_PACES[PACE_FAST]) == 0 ? PACE_FAST : PACE_REALTIME;
+    out->rolling = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(stored, "rolling"));
+    out->recorded = !out->rolling;
     out->created_ms = (int64_t)created_ms;
     out->fps = fps;
     out->last_frame = (int64_t)last_frame;

@@ -17,7 +17,8 @@ typedef struct {
     char *name;               /* owned */
     int64_t created_ms;       /* since 1970 */
     session_pace pace;
-    bool recorded;
+    bool recorded; /* every frame is kept */
+    bool rolling;  /* only its scene and latest state are. With neither, it lives in memory. */
     double fps;
     int64_t last_frame;             /* -1 without a duration */
     double memory_bytes;            /* that its run is expected to need; 0 if that is not known */
@@ -27,7 +28,7 @@ typedef struct {
 
 typedef struct {
     session_pace pace;
-    bool recorded, paused;
+    bool recorded, rolling, paused;
     const char *id;          /* NULL for a random one */
     const char *job;         /* or NULL */
     const record_plan *plan; /* NULL to record everything */

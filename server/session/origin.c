@@ -1,6 +1,5 @@
 #include "session/origin.h"
 
-#include "session/replay.h"
 #include "session/run.h"
 
 #include <inttypes.h>
@@ -14,7 +13,7 @@ enum { ATTEMPTS_BEFORE_SUSPICION = 2, ATTEMPTS_BEFORE_FAILURE = 5 };
 static drench_status create(const data_folder *data, commons *shared, manifest *about, drench_status status,
                             session **out, fault *why) {
     char path[PATH_MAX];
-    if (status == DRENCH_OK) status = data_folder_recording_path(data, about->id, path, why);
+    if (status == DRENCH_OK) status = data_folder_recording_path(data, about, path, why);
     *out = status == DRENCH_OK ? session_create(about, shared, path) : NULL;
     manifest_clear(about);
     return *out || status != DRENCH_OK ? status : fault_no_memory(why, "a session");
@@ -30,7 +29,7 @@ static drench_status discard_unless_ok(drench_status status, session **made) {
 static void count_recording(const data_folder *data, session *made) {
     char path[PATH_MAX];
     struct stat found;
-    if (data_folder_recording_path(data, made->about.id, path, &(fault){0}) == DRENCH_OK && stat(path, &found) == 0)
+    if (data_folder_recording_path(data, &made->about, path, &(fault){0}) == DRENCH_OK && stat(path, &found) == 0)
         made->disk_bytes = (double)found.st_size;
     budget_count_disk(&made->shared->room, made->disk_bytes);
 }
@@ -48,9 +47,9 @@ static drench_status store(const data_folder *data, session *made, double bytes,
     return status;
 }
 
-/* For a session without a recording, which has just been given these two texts. */
+/* For a session without a recording, which has just been given these three texts. */
 static drench_status hold_in_memory(session *made, fault *why) {
-    if (!made->scene_json || !made->meshes_json) return fault_no_memory(why, "the scene");
+    if (!made->scene_json || !made->meshes_json || !made->source_json) return fault_no_memory(why, "the scene");
     double bytes = run_kept_bytes(made);
     drench_status status = budget_check_kept(&made->shared->room, bytes, why);
     if (status == DRENCH_OK) scheduler_release(made->shared->queue, made, bytes);
@@ -79,12 +78,17 @@ drench_status origin_scene(const data_folder *data, commons *shared, scene *pars
     }
     made->making.current = made->making.owned = parsed;
     made->paused = options->paused;
-    if (!options->recorded) {
+    if (!made->stored) {
         made->scene_json = strdup(scene_resolved_json(parsed));
         made->meshes_json = scene_obstacle_meshes_json(parsed);
+        made->source_json = strdup(scene_source_json(parsed));
         return discard_unless_ok(hold_in_memory(made, why), out);
     }
-    recording_start start = {.scene_json = scene_resolved_json(parsed), .plan = options->plan, .paused = made->paused};
+    recording_start start = {.scene_json = scene_resolved_json(parsed),
+                             .source_json = scene_source_json(parsed),
+                             .plan = options->plan,
+                             .paused = made->paused,
+                             .rolling = options->rolling};
     start.memory_bytes = world_def_estimate(scene_definition(parsed)).memory_bytes;
     start.files = scene_attachments(parsed, &start.file_count);
     return discard_unless_ok(store(data, made, (double)strlen(start.scene_json), begin_recording, &start, why), out);
@@ -123,8 +127,13 @@ static drench_status fork_recorded(const data_folder *data, session *parent, int
     recording_progress stored = recording_progress_of(job.file);
     made->status.frames = number + 1;
     made->status.edits = now.edits < stored.edits ? now.edits : stored.edits;
-    status = check_frame_has_come(&(session_status){.frames = stored.frames}, number, why);
-    if (status == DRENCH_OK) status = replay_check_frame(job.file, number, why);
+    if (stored.held && number >= stored.frames)
+        status =
+            fault_set(why, DRENCH_INVALID,
+                      "another program is reading the recording, so the frames after %" PRId64 " are not stored yet",
+                      stored.frames - 1);
+    else
+        status = check_frame_has_come(&(session_status){.frames = stored.frames}, number, why);
     if (status == DRENCH_OK && number < now.frames - 1)
         status = recording_count_edits(job.file, number, &made->status.edits, why);
     if (status == DRENCH_OK)
@@ -134,9 +143,24 @@ static drench_status fork_recorded(const data_folder *data, session *parent, int
     return status;
 }
 
-/* With the parent's turn. One that has finished has no world left, and its fork needs none. */
-static drench_status fork_unrecorded(session *parent, int64_t number, session *made, fault *why) {
+/* One that has finished has no world left, and its fork needs none. */
+static drench_status fork_in_memory(session *parent, session *made, fault *why) {
     session_status now = session_status_of(parent, &made->newest);
+    if (now.state == SESSION_FAILED)
+        return fault_set(why, DRENCH_INVALID, "the session has failed and is not recorded, so its world is gone");
+    drench_status status = parent->making.current ? producer_copy(&parent->making, &made->making, why) : DRENCH_OK;
+    made->status.frames = now.frames;
+    made->status.edits = now.edits;
+    made->need_bytes = parent->need_bytes;
+    made->scene_json = session_edited_scene(parent);
+    made->meshes_json = strdup(parent->meshes_json);
+    made->source_json = strdup(parent->source_json);
+    return status == DRENCH_OK ? hold_in_memory(made, why) : status;
+}
+
+/* With the parent's turn. */
+static drench_status fork_current(const data_folder *data, session *parent, int64_t number, session *made, fault *why) {
+    session_status now = session_status_of(parent, NULL);
     if (atomic_load(&parent->cancel)) return fault_set(why, DRENCH_CANCELLED, "stopped");
     drench_status status = check_frame_has_come(&now, number, why);
     if (status != DRENCH_OK) return status;
@@ -144,42 +168,30 @@ static drench_status fork_unrecorded(session *parent, int64_t number, session *m
         return fault_set(why, DRENCH_INVALID,
                          "the session is not recorded, so only its current frame, %" PRId64 ", can be forked",
                          now.frames - 1);
-    if (now.state == SESSION_FAILED)
-        return fault_set(why, DRENCH_INVALID, "the session has failed and is not recorded, so its world is gone");
-    parent->saves_freely = true;
-    if (parent->making.current) status = producer_copy(&parent->making, &made->making, why);
-    parent->saves_freely = false;
-    made->status.frames = now.frames;
-    made->status.edits = now.edits;
-    made->need_bytes = parent->need_bytes;
-    made->scene_json = session_edited_scene(parent);
-    made->meshes_json = strdup(parent->meshes_json);
-    return status == DRENCH_OK ? hold_in_memory(made, why) : status;
+    if (!parent->stored) return fork_in_memory(parent, made, why);
+    status = parent->making.sim ? run_store_for_later(parent, why) : DRENCH_OK;
+    return status == DRENCH_OK ? fork_recorded(data, parent, number, made, why) : status;
 }
 
-drench_status origin_fork(const data_folder *data, session *parent, int64_t number, session **out, fault *why) {
+drench_status origin_fork(const data_folder *data, session *parent, int64_t number, session_client client,
+                          session **out, fault *why) {
     manifest about;
     drench_status status = create(data, parent->shared, &about, manifest_fork(&about, &parent->about, why), out, why);
     if (!*out) return status;
     (*out)->paused = true;
     (*out)->status.state = SESSION_PAUSED;
-    if (parent->stored) return discard_unless_ok(fork_recorded(data, parent, number, *out, why), out);
-    session_take_turn(parent);
-    status = fork_unrecorded(parent, number, *out, why);
-    session_end_turn(parent);
+    if (parent->about.recorded) return discard_unless_ok(fork_recorded(data, parent, number, *out, why), out);
+    if (!turn_take_for(parent, client, NULL)) return discard_unless_ok(turn_abandoned(why), out);
+    parent->saves_freely = true;
+    status = fork_current(data, parent, number, *out, why);
+    parent->saves_freely = false;
+    turn_end(parent);
     return discard_unless_ok(status, out);
 }
 
 /* ---- From the data folder ---- */
 
-static drench_status check_can_go_on(session *made, recording *file, const recording_progress *progress, fault *why) {
-    if (replay_check_release(file, why) != DRENCH_OK) {
-        char cause[FAULT_MESSAGE_SIZE];
-        memcpy(cause, why->message, sizeof cause);
-        if (progress->checkpoint == 0) return replay_check_frame(file, 0, why);
-        return fault_set(why, DRENCH_INVALID, "%s: fork it at frame %" PRId64 ", its latest checkpoint", cause,
-                         progress->checkpoint);
-    }
+static drench_status check_can_go_on(session *made, const recording_progress *progress, fault *why) {
     if (progress->attempts >= ATTEMPTS_BEFORE_FAILURE && !progress->paused)
         return fault_set(why, DRENCH_FAILED,
                          "the daemon has crashed %d times running while this session made no progress; fork it to "
@@ -200,7 +212,7 @@ static drench_status read_recording(session *made, fault *why) {
         made->restarted = !progress.paused;
         made->seat.suspect = made->restarted && progress.attempts >= ATTEMPTS_BEFORE_SUSPICION;
         made->status.state = progress.paused && progress.frames > 0 ? SESSION_PAUSED : SESSION_QUEUED;
-        status = check_can_go_on(made, open.file, &progress, why);
+        status = check_can_go_on(made, &progress, why);
     } else {
         made->status.state = progress.state == RECORDING_FINISHED ? SESSION_FINISHED : SESSION_FAILED;
     }

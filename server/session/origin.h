@@ -11,7 +11,8 @@ drench_status origin_scene(const data_folder *data, commons *shared, scene *pars
                            session **out, fault *why);
 
 /* Paused, at one of the parent's frames. Answers as registry_fork does. */
-drench_status origin_fork(const data_folder *data, session *parent, int64_t number, session **out, fault *why);
+drench_status origin_fork(const data_folder *data, session *parent, int64_t number, session_client client,
+                          session **out, fault *why);
 
 /* A stored session as it was left, and queued if it was cut short. One that is damaged or cannot go on comes back
  * failed, with the cause, and its recording is left as it is. */

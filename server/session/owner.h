@@ -1,14 +1,11 @@
-/* The side of a session that only this folder uses.
- *
- * Whoever holds a session's turn may drive its world and change its state: its runner, for one frame at a time, or the
- * thread of a command. Turns are given in the order of asking. Locks are taken in the order: turn, scheduler, session.
- */
+/* The side of a session that only this folder uses. session/turn.h says who may change it. */
 #ifndef SESSION_OWNER_H
 #define SESSION_OWNER_H
 
 #include "session/archive.h"
 #include "session/producer.h"
 #include "session/scheduler.h"
+#include "session/turn.h"
 
 /* What a daemon's sessions share. It lasts until they have all been stopped. */
 typedef struct {
@@ -25,10 +22,10 @@ struct session {
     atomic_int references;
     manifest about;
     commons *shared;
-    archive *stored;   /* NULL without a recording */
+    archive *stored;   /* its recording, whole or rolling; NULL if it has neither */
     char *meshes_json; /* NULL with one */
-    atomic_bool cancel;
-    atomic_int interrupters; /* pauses and resumes that wait for their turn */
+    char *source_json; /* its scene as it was written; likewise */
+    atomic_bool cancel, held;
     scheduler_seat seat;
 
     /* Under the turn. */
@@ -47,18 +44,14 @@ struct session {
     frame *newest;
     char *scene_json; /* may be NULL with a recording */
     session_watcher *watchers;
-    uint64_t tickets, serving; /* the turns that have been asked for, and those that have ended */
-    int runners;               /* threads that have not yet ended */
-    uint64_t runner_number;    /* of the one that counts; any other ends */
+    turn_queue turn;
+    int runners;            /* threads that have not yet ended */
+    uint64_t runner_number; /* of the one that counts; any other ends */
 };
 
 /* A queued session with no frames. It takes over `about`, even if it fails, and has the caller's one reference. NULL if
  * memory ran out. */
 session *session_create(manifest *about, commons *shared, const char *recording_path);
-
-void session_take_turn(session *shared);
-bool session_try_turn(session *shared);
-void session_end_turn(session *shared);
 
 /* Asks its work to stop for good, and does not wait. */
 void session_cancel(session *shared);

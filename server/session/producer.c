@@ -1,10 +1,8 @@
-#include "session/producer.h"
+#include "session/producer_parts.h"
 
 #include "base/clock.h"
 #include "scene/edit.h"
-#include "session/replay.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,15 +15,18 @@ static const double CHECKPOINT_SECONDS = 45;
 static const double GAP_SECONDS = 10;
 enum { LEAST_GAP_FRAMES = CHECKPOINT_FRAMES, MOST_GAP_FRAMES = 10 * CHECKPOINT_FRAMES };
 
+/* By the clock, between the checkpoints of a rolling recording. */
+static const double ROLLING_SECONDS = 10;
+
 void producer_clear(producer *self) {
+    frame_release(self->withheld);
     world_destroy(self->sim);
     scene_destroy(self->owned);
     checkpoint_clear(&self->parked);
     *self = (producer){0};
 }
 
-/* Takes over `next`. */
-static drench_status change_scene(producer *self, scene *next, fault *why) {
+drench_status producer_change_scene(producer *self, scene *next, fault *why) {
     drench_status status = world_edit(self->sim, scene_definition(next), why);
     if (status != DRENCH_OK) { /* the world may refer to either scene */
         world_destroy(self->sim);
@@ -38,7 +39,7 @@ static drench_status change_scene(producer *self, scene *next, fault *why) {
     return status;
 }
 
-static drench_status advance_world(producer *self, fault *why) {
+drench_status producer_advance_world(producer *self, fault *why) {
     double began = clock_seconds();
     drench_status status = world_advance(self->sim, why);
     self->work_seconds += clock_seconds() - began;
@@ -46,7 +47,7 @@ static drench_status advance_world(producer *self, fault *why) {
     return status;
 }
 
-static drench_status capture(const producer *self, frame **out, fault *why) {
+drench_status producer_capture(const producer *self, frame **out, fault *why) {
     char *stats = scene_stats_json(self->sim);
     if (!stats) return fault_no_memory(why, "a frame's stats");
     drench_status status = self->file ? frame_capture_part(self->sim, stats, recording_plan(self->file),
@@ -56,104 +57,49 @@ static drench_status capture(const producer *self, frame **out, fault *why) {
     return status;
 }
 
-/* ---- Waking ---- */
-
-static drench_status build_world(producer *self, const checkpoint *saved, fault *why) {
-    const world_def *def = scene_definition(self->current);
-    return saved->state ? world_restore(def, &self->options, saved->state, saved->size, &self->sim, why)
-                        : world_create(def, &self->options, &self->sim, why);
-}
-
-/* Whether a run's last frame has its tensors depends on its duration, which may have grown; its stats do not. */
-static drench_status check_replayed(const producer *self, int64_t number, fault *why) {
-    frame *recorded = NULL, *replayed = NULL;
-    drench_status status = recording_read_frame(self->file, number, &recorded, why);
-    if (status == DRENCH_OK) status = capture(self, &replayed, why);
-    if (status == DRENCH_OK) {
-        size_t size = frame_size(recorded);
-        bool equal =
-            record_plan_keeps_frame(recording_plan(self->file), number, -1)
-                ? frame_size(replayed) == size && memcmp(frame_bytes(replayed), frame_bytes(recorded), size) == 0
-                : strcmp(frame_stats(replayed), frame_stats(recorded)) == 0;
-        if (!equal)
-            status = fault_set(
-                why, DRENCH_INVALID,
-                "this build does not reproduce the recorded frame %" PRId64 ", so it cannot carry the run on", number);
-    }
-    frame_release(recorded);
-    frame_release(replayed);
-    return status;
-}
-
-/* Advances from *reached to `wanted`, and checks the newest frame on coming to it. */
-static drench_status replay_frames(producer *self, int64_t *reached, int64_t wanted, fault *why) {
-    if (wanted < *reached || wanted >= self->frames)
-        return fault_set(why, DRENCH_INVALID, "the recorded edits and checkpoints are damaged");
-    drench_status status = DRENCH_OK;
-    while (status == DRENCH_OK && *reached < wanted) {
-        status = advance_world(self, why);
-        if (++*reached == self->frames - 1 && status == DRENCH_OK) status = check_replayed(self, *reached, why);
-    }
-    return status;
-}
-
-static drench_status replay(producer *self, int64_t edits, fault *why) {
-    int64_t reached = self->last_checkpoint;
-    drench_status status = self->frames == 1 ? check_replayed(self, 0, why) : DRENCH_OK;
-    while (status == DRENCH_OK && self->edits < edits) {
-        recording_edit edit;
-        scene *next = NULL;
-        status = recording_read_edit(self->file, self->edits + 1, &edit, why);
-        if (status == DRENCH_OK) status = replay_frames(self, &reached, edit.frame, why);
-        if (status == DRENCH_OK) status = replay_edit(self->file, self->current, edit.patch, &next, why);
-        if (status == DRENCH_OK) status = change_scene(self, next, why);
-        free(edit.patch);
-    }
-    return status == DRENCH_OK ? replay_frames(self, &reached, self->frames - 1, why) : status;
-}
-
-static drench_status wake_from_recording(producer *self, fault *why) {
-    recording_progress progress = recording_progress_of(self->file);
-    checkpoint saved = {0};
-    drench_status status = replay_check_release(self->file, why);
-    if (status == DRENCH_OK) status = recording_read_checkpoint(self->file, INT64_MAX, CHECKPOINT_WHOLE, &saved, why);
-    if (status == DRENCH_OK && !self->current) {
-        status = replay_scene_at(self->file, &saved, &self->owned, why);
-        self->current = self->owned;
-    }
-    if (status == DRENCH_OK) status = build_world(self, &saved, why);
-    self->frames = progress.frames;
-    self->edits = saved.edits;
-    self->last_checkpoint = self->previous_checkpoint = saved.frame;
-    checkpoint_clear(&saved);
-    return status == DRENCH_OK && self->frames > 0 ? replay(self, progress.edits, why) : status;
-}
-
-drench_status producer_wake(producer *self, fault *why) {
-    if (self->file) return wake_from_recording(self, why);
-    drench_status status = build_world(self, &self->parked, why);
-    checkpoint_clear(&self->parked);
-    return status;
-}
-
 /* ---- Running ---- */
+
+static bool is_rolling(const producer *self) { return self->file && recording_is_rolling(self->file); }
+
+/* An edit or a checkpoint is stored with the frame that it follows. */
+static drench_status queue_withheld(producer *self, fault *why) {
+    drench_status status = self->withheld ? recorder_append(self->writer, self->withheld, why) : DRENCH_OK;
+    frame_release(self->withheld);
+    self->withheld = NULL;
+    return status;
+}
+
+drench_status producer_flush(producer *self, fault *why) {
+    drench_status status = queue_withheld(self, why);
+    return status == DRENCH_OK ? recorder_flush(self->writer, why) : status;
+}
+
+/* A fork at an earlier frame leaves out the edits made there, so only a rolling recording may fold them in. */
+static bool can_checkpoint(const producer *self) {
+    const bool has_new_frame = self->frames - 1 > self->last_checkpoint;
+    return is_rolling(self) ? has_new_frame || self->edits > self->checkpoint_edits : has_new_frame && !self->edited;
+}
 
 static drench_status checkpoint_by(producer *self, bool is_queued, fault *why) {
     int64_t number = self->frames - 1;
-    if (self->edited || number <= self->last_checkpoint) return DRENCH_OK;
+    if (!can_checkpoint(self)) return DRENCH_OK;
     checkpoint saved = {.frame = number, .edits = self->edits};
     if (self->edits > 0 && !(saved.scene = strdup(scene_resolved_json(self->current))))
         return fault_no_memory(why, "a checkpoint");
     drench_status status = recorder_await_checkpoint(self->writer, why); /* so that only one is ever in memory */
+    if (status == DRENCH_OK) status = queue_withheld(self, why);
     if (status == DRENCH_OK) status = world_save(self->sim, &saved.state, &saved.size, why);
     double gap = GAP_SECONDS * (double)(number - self->last_checkpoint) / self->work_seconds;
     int64_t spacing = (int64_t)fmax(LEAST_GAP_FRAMES, fmin(gap, MOST_GAP_FRAMES));
+    const recording_batch alone = {.saved = saved, .spacing = spacing, .optional = true};
     if (status == DRENCH_OK)
         status = is_queued ? recorder_add_checkpoint(self->writer, &saved, spacing, why)
-                           : recording_store(self->file, &(recording_batch){.saved = saved, .spacing = spacing}, why);
+                           : recording_store(self->file, &alone, why);
     checkpoint_clear(&saved);
     self->previous_checkpoint = self->last_checkpoint;
     self->last_checkpoint = number;
+    self->checkpoint_edits = self->edits;
+    self->checkpoint_time = clock_seconds();
     self->work_seconds = 0;
     return status;
 }
@@ -161,6 +107,16 @@ static drench_status checkpoint_by(producer *self, bool is_queued, fault *why) {
 drench_status producer_checkpoint(producer *self, fault *why) { return checkpoint_by(self, true, why); }
 
 drench_status producer_last_checkpoint(producer *self, fault *why) { return checkpoint_by(self, false, why); }
+
+static drench_status roll_on(producer *self, fault *why) {
+    return clock_seconds() - self->checkpoint_time >= ROLLING_SECONDS ? producer_checkpoint(self, why) : DRENCH_OK;
+}
+
+static drench_status withhold(producer *self, frame *next, fault *why) {
+    frame_release(self->withheld);
+    self->withheld = frame_retain(next);
+    return roll_on(self, why);
+}
 
 static drench_status record(producer *self, frame *next, fault *why) {
     int64_t number = frame_number(next), since = number - self->last_checkpoint;
@@ -177,19 +133,23 @@ static drench_status record(producer *self, frame *next, fault *why) {
 
 drench_status producer_advance(producer *self, frame **out, fault *why) {
     *out = NULL;
-    drench_status status = self->frames > 0 ? advance_world(self, why) : DRENCH_OK;
+    drench_status status = self->frames > 0 ? producer_advance_world(self, why) : DRENCH_OK;
     self->world_failed = status == DRENCH_FAILED;
-    if (status == DRENCH_OK) status = capture(self, out, why);
+    if (status == DRENCH_OK) status = producer_capture(self, out, why);
     if (status == DRENCH_OK) self->frames++;
-    return status == DRENCH_OK && self->file ? record(self, *out, why) : status;
+    if (status != DRENCH_OK || !self->file) return status;
+    return is_rolling(self) ? withhold(self, *out, why) : record(self, *out, why);
 }
 
 drench_status producer_edit(producer *self, scene *next, char *patch, fault *why) {
-    drench_status status = change_scene(self, next, why);
+    drench_status status = producer_change_scene(self, next, why);
     if (status != DRENCH_OK || !self->file) return status;
     int count = 0;
     const attachment *files = scene_attachments(next, &count);
-    return recorder_add_edit(self->writer, (recording_edit){self->frames - 1, patch}, files, count, why);
+    status = queue_withheld(self, why);
+    if (status == DRENCH_OK)
+        status = recorder_add_edit(self->writer, (recording_edit){self->frames - 1, patch}, files, count, why);
+    return status == DRENCH_OK && is_rolling(self) ? roll_on(self, why) : status;
 }
 
 /* ---- Without a recording ---- */

@@ -52,9 +52,9 @@ static bool add_entry(registry *all, session *member) {
 }
 
 static void start_if_queued(session *member) {
-    session_take_turn(member);
+    turn_take(member);
     if (session_status_of(member, NULL).state == SESSION_QUEUED) runner_submit(member);
-    session_end_turn(member);
+    turn_end(member);
 }
 
 /* ---- Opening and closing ---- */
@@ -136,12 +136,12 @@ void registry_close(registry *all) {
 
 static drench_status dispose(registry *all, session *doomed, fault *why) {
     runner_stop(doomed, RUNNER_DISCARD);
-    session_take_turn(doomed);
+    turn_take(doomed);
     session_status last = session_status_of(doomed, NULL);
     last.state = SESSION_DELETED;
     session_publish_status(doomed, &last);
     budget_count_disk(&all->shared.room, -doomed->disk_bytes);
-    session_end_turn(doomed);
+    turn_end(doomed);
     if (!doomed->stored) return DRENCH_OK;
     archive_seal(doomed->stored);
     return data_folder_remove(all->data, doomed->about.id, why);
@@ -190,15 +190,18 @@ drench_status registry_create(registry *all, scene *parsed, const session_option
     origin_scene(all->data, &all->shared, parsed, options, out, why);
     if (take_place(all, out, why) != DRENCH_OK) return why->status;
     log_event("created", (*out)->about.id, "pace %s, %s", SESSION_PACES[options->pace],
-              options->recorded ? "recorded" : "not recorded");
+              options->recorded  ? "recorded"
+              : options->rolling ? "latest state kept"
+                                 : "not recorded");
     start_if_queued(*out);
     return DRENCH_OK;
 }
 
-drench_status registry_fork(registry *all, session *parent, int64_t number, session **out, fault *why) {
+drench_status registry_fork(registry *all, session *parent, int64_t number, session_client client, session **out,
+                            fault *why) {
     *out = NULL;
     if (reserve_place(all, NULL, why) != DRENCH_OK) return why->status;
-    origin_fork(all->data, parent, number, out, why);
+    origin_fork(all->data, parent, number, client, out, why);
     if (take_place(all, out, why) != DRENCH_OK) return why->status;
     log_event("forked", (*out)->about.id, "from session %s at frame %" PRId64, parent->about.id,
               session_status_of(*out, NULL).frames - 1);

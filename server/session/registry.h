@@ -38,8 +38,10 @@ void registry_close(registry *all);
 drench_status registry_create(registry *all, scene *parsed, const session_options *options, session **out, fault *why);
 
 /* Makes a paused session at a frame of the parent's, which may be SESSION_NEWEST. The caller releases *out.
- * DRENCH_NOT_FOUND for a frame that has not come, and DRENCH_INVALID for one whose world cannot be had. */
-drench_status registry_fork(registry *all, session *parent, int64_t number, session **out, fault *why);
+ * DRENCH_NOT_FOUND for a frame that has not come, and DRENCH_INVALID for one whose world cannot be had, or if the
+ * client has left. */
+drench_status registry_fork(registry *all, session *parent, int64_t number, session_client client, session **out,
+                            fault *why);
 
 /* The caller releases it. NULL if there is none. */
 session *registry_find(registry *all, const char *id);

@@ -1,16 +1,9 @@
-/* What can be brought back from a recording: its scene as edited, and a frame to carry on from. */
+/* The scenes that a recording holds: at its start, at a checkpoint and after each edit. */
 #ifndef SESSION_REPLAY_H
 #define SESSION_REPLAY_H
 
 #include "record/recording.h"
 #include "scene/scene.h"
-
-/* DRENCH_INVALID unless this release can rebuild the world at that frame. It can reach those that it made itself, and
- * of another release's only those with a checkpoint, since only the same release gives the same bytes. */
-drench_status replay_check_frame(recording *file, int64_t number, fault *why);
-
-/* DRENCH_INVALID if another release wrote the recording, so that this one may not add to it. */
-drench_status replay_check_release(const recording *file, fault *why);
 
 /* The scene of a checkpoint. The caller destroys each *out, which is NULL on failure. */
 drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **out, fault *why);

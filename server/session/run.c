@@ -50,7 +50,7 @@ static void tally(commons *shared, const world_profile *before, const world_prof
 
 drench_status run_flush(session *subject, fault *why) {
     if (!subject->making.writer) return DRENCH_OK;
-    drench_status status = recorder_flush(subject->making.writer, why);
+    drench_status status = producer_flush(&subject->making, why);
     count_disk(subject);
     return status;
 }
@@ -84,7 +84,7 @@ static drench_status open_recording(session *subject, fault *why) {
     recording_progress progress = recording_progress_of(open.file);
     log_event("resumed", subject->about.id, "%" PRId64 " frames are recorded, and the latest checkpoint is at %" PRId64,
               progress.frames, progress.checkpoint);
-    return recording_set_attempts(open.file, progress.attempts + 1, why);
+    return recording_count_attempt(open.file, why);
 }
 
 drench_status run_wake(session *subject, fault *why) {
@@ -109,7 +109,7 @@ drench_status run_wake(session *subject, fault *why) {
 /* A parsed scene takes about twice the room of its text. */
 double run_kept_bytes(session *subject) {
     if (subject->stored) return 0;
-    size_t bytes = subject->making.parked.size + strlen(subject->meshes_json);
+    size_t bytes = subject->making.parked.size + strlen(subject->meshes_json) + strlen(subject->source_json);
     pthread_mutex_lock(&subject->lock);
     bytes += (subject->making.current ? 3 : 1) * strlen(subject->scene_json);
     if (subject->newest) bytes += frame_size(subject->newest);
@@ -132,7 +132,7 @@ static drench_status end_recording(session *subject, drench_status status, const
     drench_status storing = run_flush(subject, trouble);
     if (storing == DRENCH_OK && (status == DRENCH_OK || subject->making.world_failed))
         return recording_end(file, status == DRENCH_OK ? NULL : why->message, trouble);
-    if (recording_progress_of(file).attempts > 0) recording_set_attempts(file, 0, &(fault){0});
+    recording_forget_attempts(file);
     return storing;
 }
 
@@ -167,7 +167,7 @@ void run_conclude(session *subject, drench_status status, const fault *why) {
 }
 
 /* The checkpoint only shortens the next replay, so the session can do without it. */
-static drench_status store_for_later(session *subject, fault *why) {
+drench_status run_store_for_later(session *subject, fault *why) {
     drench_status status = run_flush(subject, why);
     if (status == DRENCH_OK && producer_last_checkpoint(&subject->making, why) != DRENCH_OK)
         log_event("error", subject->about.id, "a checkpoint was left out, and no frame is lost: %s", why->message);
@@ -179,7 +179,7 @@ void run_suspend(session *subject) {
     fault why;
     drench_status status = DRENCH_OK;
     subject->saves_freely = true;
-    if (making->sim) status = subject->stored ? store_for_later(subject, &why) : producer_park(making, &why);
+    if (making->sim) status = subject->stored ? run_store_for_later(subject, &why) : producer_park(making, &why);
     subject->saves_freely = false;
     if (status != DRENCH_OK || subject->stored) {
         run_conclude(subject, status == DRENCH_OK ? DRENCH_CANCELLED : status, &why);

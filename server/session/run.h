@@ -17,6 +17,9 @@ bool run_is_at_end(session *subject);
 /* Waits until all that it has made would outlast a crash. */
 drench_status run_flush(session *subject, fault *why);
 
+/* The same, for a session that has a world and a recording, and then a checkpoint if one can be written now. */
+drench_status run_store_for_later(session *subject, fault *why);
+
 /* Gives up its world and its room. DRENCH_OK finishes the session, DRENCH_CANCELLED leaves it as the daemon's next
  * start will find it, and any other status fails it with that cause. */
 void run_conclude(session *subject, drench_status status, const fault *why);

@@ -45,10 +45,10 @@ static bool play_turn(session *subject, bool is_first) {
 
 static bool take_turn(const runner *self, bool is_first) {
     session *subject = self->subject;
-    session_take_turn(subject);
+    turn_take(subject);
     bool goes_on = sleep_until(self, 0) && (!is_first || scheduler_has_room(subject->shared->queue, subject)) &&
                    play_turn(subject, is_first);
-    session_end_turn(subject);
+    turn_end(subject);
     return goes_on;
 }
 
@@ -106,12 +106,12 @@ void runner_dismiss(session *subject) {
 
 void runner_stop(session *subject, runner_ending ending) {
     session_cancel(subject);
-    session_take_turn(subject);
+    turn_take(subject);
     if (ending == RUNNER_SAVE && subject->stored)
         run_suspend(subject);
     else
         run_conclude(subject, DRENCH_CANCELLED, NULL);
     scheduler_release(subject->shared->queue, subject, 0);
-    session_end_turn(subject);
-    session_await_frame(subject, INT64_MAX);
+    turn_end(subject);
+    session_await_frame(subject, INT64_MAX, SESSION_NO_CLIENT);
 }

@@ -65,12 +65,12 @@ static void begin_rest(scheduler *self, session *subject) {
 
 /* False if the session is in use. Otherwise it lets go of the lock meanwhile. */
 static bool try_park(scheduler *self, session *idle) {
-    if (!session_try_turn(idle)) return false;
+    if (!turn_try(idle)) return false;
     leave_list(self, session_retain(idle));
     self->parking++;
     pthread_mutex_unlock(&self->lock);
     self->options.park(idle);
-    session_end_turn(idle);
+    turn_end(idle);
     session_release(idle);
     pthread_mutex_lock(&self->lock);
     self->parking--;

@@ -2,6 +2,7 @@
 #include "session/owner.h"
 
 #include "base/deadline.h"
+#include "session/log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,13 @@
 const char *const SESSION_STATES[] = {
     [SESSION_QUEUED] = "queued",     [SESSION_RUNNING] = "running", [SESSION_PAUSED] = "paused",
     [SESSION_FINISHED] = "finished", [SESSION_FAILED] = "failed",   [SESSION_DELETED] = "deleted"};
+
+static void note_held(void *context, bool held) {
+    session *shared = context;
+    atomic_store(&shared->held, held);
+    log_event(held ? "held" : "released", shared->about.id, "another program %s its recording",
+              held ? "is reading, and the run waits to add to" : "no longer holds up");
+}
 
 session *session_create(manifest *about, commons *shared, const char *recording_path) {
     session *made = calloc(1, sizeof *made);
@@ -23,8 +31,11 @@ session *session_create(manifest *about, commons *shared, const char *recording_
     made->need_bytes = made->about.memory_bytes;
     pthread_mutex_init(&made->lock, NULL);
     deadline_init_condition(&made->changed);
-    if (made->about.recorded) made->stored = archive_create(recording_path);
-    if (made->stored || !made->about.recorded) return made;
+    TAILQ_INIT(&made->turn.waiting);
+    if (!made->about.recorded && !made->about.rolling) return made;
+    made->stored =
+        archive_create(recording_path, made->about.rolling, (recording_host){&made->cancel, note_held, made});
+    if (made->stored) return made;
     session_release(made);
     return NULL;
 }
@@ -41,6 +52,7 @@ void session_release(session *shared) {
     producer_clear(&shared->making);
     free(shared->scene_json);
     free(shared->meshes_json);
+    free(shared->source_json);
     manifest_clear(&shared->about);
     pthread_cond_destroy(&shared->changed);
     pthread_mutex_destroy(&shared->lock);
@@ -52,6 +64,7 @@ const manifest *session_manifest(const session *shared) { return &shared->about;
 session_status session_status_of(session *shared, frame **newest) {
     pthread_mutex_lock(&shared->lock);
     session_status status = shared->status;
+    status.held = atomic_load(&shared->held);
     if (newest) *newest = shared->newest ? frame_retain(shared->newest) : NULL;
     pthread_mutex_unlock(&shared->lock);
     return status;
@@ -130,10 +143,12 @@ static bool has_work_ahead(const session *shared) {
     return shared->runners > 0 || (shared->status.state == SESSION_QUEUED && !atomic_load(&shared->cancel));
 }
 
-void session_await_frame(session *shared, int64_t number) {
+void session_await_frame(session *shared, int64_t number, session_client client) {
+    const double began = clock_seconds();
     pthread_mutex_lock(&shared->lock);
-    while (has_work_ahead(shared) && shared->status.frames <= number)
-        pthread_cond_wait(&shared->changed, &shared->lock);
+    bool is_awaited = true;
+    while (is_awaited && has_work_ahead(shared) && shared->status.frames <= number)
+        is_awaited = turn_await_change(shared, client, began);
     pthread_mutex_unlock(&shared->lock);
 }
 
@@ -141,26 +156,5 @@ void session_cancel(session *shared) {
     pthread_mutex_lock(&shared->lock);
     atomic_store(&shared->cancel, true);
     pthread_cond_broadcast(&shared->changed);
-    pthread_mutex_unlock(&shared->lock);
-}
-
-void session_take_turn(session *shared) {
-    pthread_mutex_lock(&shared->lock);
-    uint64_t ticket = shared->tickets++;
-    while (shared->serving != ticket) pthread_cond_wait(&shared->changed, &shared->lock);
-    pthread_mutex_unlock(&shared->lock);
-}
-
-bool session_try_turn(session *shared) {
-    pthread_mutex_lock(&shared->lock);
-    bool is_free = shared->serving == shared->tickets;
-    if (is_free) shared->tickets++;
-    pthread_mutex_unlock(&shared->lock);
-    return is_free;
-}
-
-void session_end_turn(session *shared) {
-    pthread_mutex_lock(&shared->lock);
-    if (++shared->serving != shared->tickets) pthread_cond_broadcast(&shared->changed);
     pthread_mutex_unlock(&shared->lock);
 }

@@ -33,13 +33,17 @@ typedef struct {
     int64_t edits;                  /* likewise */
     int64_t edit_frame;             /* the newest frame at the last edit that this process made */
     char error[FAULT_MESSAGE_SIZE]; /* why it failed, or "" */
+    bool held;                      /* it is waiting for another program to stop reading its recording */
 } session_status;
 
-/* Whoever waits for a long piece of work. Zeroed, it never leaves. */
+/* Whoever waits for a long piece of work. `has_left` must be brief. */
 typedef struct {
     bool (*has_left)(const void *context);
     const void *context;
 } session_client;
+
+/* One that never leaves. */
+#define SESSION_NO_CLIENT ((session_client){0})
 
 static inline bool session_client_has_left(session_client client) {
     return client.has_left && client.has_left(client.context);
@@ -76,12 +80,13 @@ void session_unwatch(session *shared, session_watcher *watcher);
 
 /* ---- These may wait. Once the session is deleted they may answer DRENCH_NOT_FOUND. ---- */
 
-/* Returns once there has been such a frame, or the session has ended, paused or been stopped short of it. */
-void session_await_frame(session *shared, int64_t number);
+/* Returns once there has been such a frame, or the session has ended, paused or been stopped short of it, or the client
+ * has left. */
+void session_await_frame(session *shared, int64_t number, session_client client);
 
 enum { SESSION_NEWEST = -1 };
 
-/* The caller releases *out. DRENCH_NOT_FOUND for a frame that has not come or, without a recording, has gone. */
+/* The caller releases *out. DRENCH_NOT_FOUND for a frame that has not come or, unless it is recorded, has gone. */
 drench_status session_read_frame(session *shared, int64_t number, frame **out, fault *why);
 
 /* That frame's stats as JSON, likewise. The caller frees *out. */
@@ -92,6 +97,9 @@ drench_status session_read_meshes(session *shared, char **out, fault *why);
 
 /* The resolved scene as JSON, with every edit made. The caller frees *out. */
 drench_status session_read_scene(session *shared, char **out, fault *why);
+
+/* The same scene in its user's words: see scene_as_written. */
+drench_status session_read_written_scene(session *shared, char **out, fault *why);
 
 /* Lends the recording of a recorded session, with every frame so far, until session_close_recording. Only a success
  * needs that. The run may go on adding to it, and deleting the session does not wait. */

@@ -40,9 +40,8 @@ static void assert_as_if_unbroken(int frames) {
     assert_int_equal(stored_frames(), frames);
     assert_string_equal(
         workspace_sql(RECORDING, "ATTACH 'whole/recording.drench' AS whole;"
-                                 "SELECT count(*) FROM (SELECT * FROM run EXCEPT SELECT * FROM whole.run UNION ALL "
-                                 "SELECT * FROM (SELECT frame, size, data, 0, 0 FROM frames EXCEPT SELECT frame, size, "
-                                 "data, 0, 0 FROM whole.frames))"),
+                                 "SELECT (SELECT count(*) FROM (SELECT * FROM run EXCEPT SELECT * FROM whole.run)) + "
+                                 "(SELECT count(*) FROM (SELECT * FROM frames EXCEPT SELECT * FROM whole.frames))"),
         "0");
 }
 
@@ -139,17 +138,31 @@ static void any_other_change_is_refused(void **state) {
 static void a_run_that_cannot_be_reproduced_is_not_carried_on(void **state) {
     (void)state;
     drench_exits(0, "run", "a.json", "--out", "out");
-    workspace_copy(RECORDING, "good");
     workspace_sql(RECORDING,
                   "UPDATE frames SET (size, data) = (SELECT size, data FROM frames WHERE frame = 1) WHERE frame = 2");
     assert_refused_untouched(WORDS(RUN("out"), LONGER), "does not reproduce the recorded frame 2");
     workspace_sql(RECORDING, "UPDATE run SET scene = substr(scene, 2)");
     assert_refused_untouched(WORDS(RUN("out"), LONGER), "the scene in out/recording.drench is damaged");
-    workspace_copy("good", RECORDING);
-    workspace_sql(RECORDING, "UPDATE run SET release = '0.0.1'");
-    assert_refused_untouched(WORDS(RUN("out"), LONGER), "Drench 0.0.1");
+}
+
+/* The fixture was cut short after frame 31, and must never be made again. Its scene leaves most things to the defaults,
+ * which a release may change: the run keeps those that it began with. */
+static void a_run_that_an_earlier_release_left_unfinished_is_carried_on(void **state) {
+    (void)state;
+    static const char FIRST_FRAMES[] = "SELECT group_concat(hex(substr(data, -4))) FROM frames WHERE frame <= 31";
+    assert_int_equal(mkdir("out", 0777), 0);
+    workspace_copy(workspace_project_path("tests/fixtures/unfinished_v2/scene.json"), "a.json");
+    workspace_copy(workspace_project_path("tests/fixtures/unfinished_v2/recording.drench"), RECORDING);
+    char *checksums = strdup(workspace_sql(RECORDING, FIRST_FRAMES));
     drench_exits(0, RUN("out"));
-    assert_int_equal(workspace_count("out/safetensors"), 3);
+    assert_int_equal(workspace_count("out/safetensors"), 46);
+    assert_string_equal(workspace_sql(RECORDING, FIRST_FRAMES), checksums);
+    assert_string_equal(workspace_sql(RECORDING, "SELECT group_concat(first) || ' ' || min(release) FROM releases"),
+                        "0,32 0.4.0");
+    assert_string_equal(workspace_sql(RECORDING, "SELECT round(json ->> '$.liquid.emitted', 6) FROM stats"), "0.03");
+    drench_exits(0, RUN("out"), "--set", "time.duration=2");
+    assert_int_equal(stored_frames(), 61);
+    free(checksums);
 }
 
 static void other_files_in_the_folder_are_safe(void **state) {
@@ -236,7 +249,7 @@ static void a_full_disk_fails_the_run_and_loses_nothing(void **state) {
 
 static void a_run_that_stored_no_frame_writes_no_table(void **state) {
     (void)state;
-    run_out_of_room(90112); /* the size of an empty recording */
+    run_out_of_room(98304); /* the size of an empty recording */
     assert_int_equal(workspace_has("out/stats.csv"), stored_frames() > 0);
 }
 
@@ -269,6 +282,7 @@ int main(void) {
         scene_test(a_longer_run_goes_on_from_its_checkpoint),
         scene_test(any_other_change_is_refused),
         scene_test(a_run_that_cannot_be_reproduced_is_not_carried_on),
+        workspace_test(a_run_that_an_earlier_release_left_unfinished_is_carried_on),
         scene_test(other_files_in_the_folder_are_safe),
         scene_test(a_signal_stops_it_cleanly_and_it_holds_its_folder_until_then),
         scene_test(killed_again_and_again_it_ends_as_if_unbroken),

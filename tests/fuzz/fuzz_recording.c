@@ -28,13 +28,24 @@ enum { SCENE_TEXT, MESH_FILE, EDIT, STATS, FRAME, SAVED_SCENE, STATE, PARTS, CEL
 static const char LETTERS[KINDS + 1] = "smetfcwqb";
 
 static const char *const COLUMNS[][2] = {
-    {"run", "release"},       {"run", "scene"},        {"run", "state"},         {"run", "error"},
-    {"stats", "frame"},       {"stats", "json"},       {"frames", "frame"},      {"frames", "size"},
-    {"frames", "data"},       {"files", "name"},       {"files", "size"},        {"files", "data"},
-    {"course", "paused"},     {"course", "attempts"},  {"course", "since"},      {"course", "every"},
-    {"course", "tensors"},    {"edits", "number"},     {"edits", "frame"},       {"edits", "patch"},
-    {"checkpoints", "frame"}, {"checkpoints", "size"}, {"checkpoints", "edits"}, {"checkpoints", "scene"},
-    {"states", "frame"},      {"states", "start"},     {"states", "size"},       {"states", "data"},
+    {"run", "release"},       {"run", "scene"},
+    {"run", "state"},         {"run", "error"},
+    {"stats", "frame"},       {"stats", "json"},
+    {"frames", "frame"},      {"frames", "size"},
+    {"frames", "data"},       {"files", "name"},
+    {"files", "size"},        {"files", "data"},
+    {"course", "paused"},     {"course", "attempts"},
+    {"course", "since"},      {"course", "every"},
+    {"course", "tensors"},    {"edits", "number"},
+    {"edits", "frame"},       {"edits", "patch"},
+    {"checkpoints", "frame"}, {"checkpoints", "size"},
+    {"checkpoints", "edits"}, {"checkpoints", "scene"},
+    {"states", "frame"},      {"states", "start"},
+    {"states", "size"},       {"states", "data"},
+    {"run", "checksum"},      {"run", "source"},
+    {"course", "rolling"},    {"stats", "checksum"},
+    {"edits", "checksum"},    {"checkpoints", "checksum"},
+    {"releases", "first"},    {"releases", "release"},
 };
 
 enum { HEAD_BYTES = 4, MOST_READ = 4 };

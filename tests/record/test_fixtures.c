@@ -1,6 +1,7 @@
 /* Recordings by released versions of the program. They must open whole for ever: never make them again. */
 #include "record/stats_csv.h"
 #include "scene/scene.h"
+#include "support/sample_frames.h"
 #include "support/tensor_view.h"
 #include "support/workspace.h"
 
@@ -40,8 +41,9 @@ static void assert_version_1_frame(recording *file, int number) {
 static void assert_version_1(recording_access access) {
     recording *file = NULL;
     assert_int_equal(recording_open(COPY, access, &file, &why), DRENCH_OK);
-    assert_string_equal(recording_release(file), "0.1.0");
-    assert_version_1_scene(recording_scene(file));
+    assert_int_equal(recording_progress_of(file).inherited, 3);
+    if (access == RECORDING_WRITE) assert_int_equal(recording_set_paused(file, false, &why), DRENCH_OK);
+    assert_version_1_scene(sample_scene_of(file));
     assert_int_equal(recording_progress_of(file).state, RECORDING_FINISHED);
     assert_int_equal(recording_progress_of(file).frames, 3);
     for (int number = 0; number < 3; number++) assert_version_1_frame(file, number);
@@ -60,7 +62,8 @@ static void version_1_is_read_whole_and_unchanged_then_opens_for_writing(void **
     assert_version_1(RECORDING_READ);
     assert_int_equal(workspace_fingerprint(COPY), before);
     assert_version_1(RECORDING_WRITE);
-    assert_string_equal(workspace_sql(COPY, "PRAGMA user_version"), "2");
+    assert_string_equal(workspace_sql(COPY, "PRAGMA user_version"), "3");
+    assert_string_equal(workspace_sql(COPY, "SELECT first || ' ' || release FROM releases"), "0 0.1.0");
     assert_string_equal(workspace_sql(COPY, "SELECT paused + (SELECT count(*) FROM edits) FROM course"), "0");
     assert_version_1(RECORDING_READ);
 }

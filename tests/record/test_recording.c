@@ -56,8 +56,8 @@ static void frames_of_any_size_come_back_after_reopening(void **state) {
     recording_close(file);
 
     file = opened(RECORDING_READ);
-    assert_string_equal(recording_release(file), DRENCH_VERSION);
-    assert_string_equal(recording_scene(file), "{\"name\":\"sample\"}");
+    assert_string_equal(workspace_sql(PATH, "SELECT first || ' ' || release FROM releases"), "0 " DRENCH_VERSION);
+    assert_string_equal(sample_scene_of(file), "{\"name\":\"sample\"}");
     assert_int_equal(recording_progress_of(file).frames, COUNT);
     for (int i = 0; i < COUNT; i++) assert_holds(file, i, SIZES[i]);
     char *stats = NULL;
@@ -79,7 +79,7 @@ static void it_is_one_marked_file_with_a_rollback_journal(void **state) {
     char *bytes = workspace_read(PATH, NULL);
     assert_memory_equal(bytes + 68, "DRNC", 4);
     free(bytes);
-    assert_string_equal(workspace_sql(PATH, "PRAGMA user_version"), "2");
+    assert_string_equal(workspace_sql(PATH, "PRAGMA user_version"), "3");
     assert_string_equal(workspace_sql(PATH, "PRAGMA journal_mode"), "delete");
 }
 
@@ -103,7 +103,7 @@ static void it_keeps_how_the_run_ended(void **state) {
     file = opened(RECORDING_READ);
     assert_int_equal(recording_progress_of(file).state, RECORDING_FINISHED);
     assert_int_equal(recording_progress_of(file).frames, 2);
-    assert_string_equal(recording_scene(file), "{\"longer\":1}");
+    assert_string_equal(sample_scene_of(file), "{\"longer\":1}");
     recording_close(file);
 }
 

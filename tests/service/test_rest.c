@@ -62,7 +62,7 @@ static void a_scene_without_a_duration_is_not_recorded(void **state) {
     const char *path = service_create(ENDLESS_SCENE, "");
     eventually(web_number(get(200, path, ""), "frame") >= 1);
     assert_true(cJSON_IsNull(web_value(get(200, path, ""), "last_frame")));
-    assert_int_equal(workspace_count("data/sessions"), 0);
+    assert_false(workspace_has(sample_recording_path(strrchr(path, '/') + 1)));
     get(200, path, "/frames/latest");
     get(409, path, "/frames/0");
     get(409, path, "/stats");

@@ -92,6 +92,74 @@ static void whatever_was_answered_survives_a_crash(void **state) {
     service_check_frame(whole, 40, get(path, "/frames/40"));
 }
 
+static void a_session_with_no_duration_survives_a_crash_with_its_edits(void **state) {
+    (void)state;
+    const char *whole = service_create(ENDLESS_SCENE, "paused=true&record=true");
+    const char *path = service_create(ENDLESS_SCENE, "paused=true"),
+               *fleeting = service_create(ENDLESS_SCENE, "record=false");
+    const char *const both[] = {whole, path};
+    for (int i = 0; i < 2; i++) {
+        post(200, both[i], "step?frames=27", NULL);
+        post(200, both[i], "step?frames=2", TILT);
+    }
+    crash();
+    web_expect(404, "GET", fleeting, NULL);
+    assert_stands(get(path, ""), "paused", 29);
+    assert_true(cJSON_IsFalse(web_value(get(path, ""), "record")));
+    assert_int_equal(web_number(get(path, "/scene"), "gravity.0"), 3);
+    service_check_frame(whole, 29, get(path, "/frames/latest"));
+    web_expect(409, "GET", web_format("%s/frames/27", path), NULL);
+    post(200, whole, "step", NULL);
+    service_check_frame(whole, 30, post(200, path, "step?return=frame", NULL));
+    post(200, path, "resume", NULL);
+    crash();
+    eventually(web_number(get(path, ""), "frame") > 35);
+    web_expect(204, "DELETE", path, NULL);
+    assert_int_equal(workspace_count("data/sessions"), 1);
+}
+
+#define STRIP_SCENE                                                                                               \
+    "{\"domain\": {\"size\": [1, 1], \"cell\": 0.125},\n\"cloths\": {\"c\": {\"material\": \"tarp\", \"shape\": " \
+    "{\"type\": \"strip\", \"points\": [[0.2, 0.5], [0.8, 0.5]], \"resolution\": 4}}}}"
+
+static void the_scene_can_be_had_as_it_was_written_with_its_edits(void **state) {
+    (void)state;
+    static const char *const QUERIES[] = {"paused=true", "paused=true&record=true", "paused=true&record=false"};
+    for (int i = 0; i < 3; i++) {
+        const char *path = service_create(STRIP_SCENE, QUERIES[i]);
+        assert_mentions(get(path, "/scene?form=written")->body, STRIP_SCENE);
+        post(200, path, "step", TILT);
+        const char *fork = web_format("/%s", web_string(post(201, path, "fork", NULL), "links.self"));
+        if (i < 2) crash();
+        const web_answer *written = get(fork, "/scene?form=written");
+        assert_string_equal(web_string(written, "cloths.c.material"), "tarp");
+        assert_true(web_number(written, "gravity.0") == 3 && !web_value(written, "liquid"));
+        assert_non_null(web_value(get(fork, "/scene"), "cloths.c.material.stretch"));
+    }
+}
+
+/* Sinks that are under a cell across. */
+static const char *small_sinks(const char *prefix, int count) {
+    const char *sinks = "";
+    for (int i = 0; i < count; i++)
+        sinks =
+            web_format("%s%s\"%s%d\": {\"shape\": {\"type\": \"sphere\", \"center\": [0.9, 0.9], \"radius\": 0.01}}",
+                       sinks, i ? "," : "", prefix, i);
+    return web_format("{\"sinks\": {%s}}", sinks);
+}
+
+static void an_edit_s_warnings_come_with_its_answer(void **state) {
+    (void)state;
+    const char *path = service_create(ENDLESS_SCENE, "paused=true"), *scene_path = web_format("%s/scene", path);
+    assert_mentions(web_header(web_expect(200, "PATCH", scene_path, small_sinks("a", 1)), "Drench-Warnings"),
+                    "%5B%7B%22pointer%22%3A%22%2Fsinks%2Fa0");
+    assert_string_equal(web_header(web_expect(200, "PATCH", scene_path, TILT), "Drench-Warnings"), "");
+    assert_mentions(web_header(post(200, path, "step?return=frame", small_sinks("b", 1)), "Drench-Warnings"), "b0");
+    const web_answer *many = post(200, path, "step", small_sinks("c", 40));
+    assert_int_equal(cJSON_GetArraySize(web_value(many, "warnings")), 40);
+    assert_mentions(web_header(many, "Drench-Warnings"), "%20more%22%7D%5D");
+}
+
 /* At real-time pace, SLOW_SCENE makes no progress between the crashes. */
 static void a_session_that_is_in_every_crash_without_progress_fails(void **state) {
     (void)state;
@@ -166,6 +234,9 @@ int main(void) {
         service_test(edits_are_checked_applied_and_listed_in_pages),
         service_test(a_fork_is_a_new_paused_session),
         service_test(whatever_was_answered_survives_a_crash),
+        service_test(a_session_with_no_duration_survives_a_crash_with_its_edits),
+        service_test(the_scene_can_be_had_as_it_was_written_with_its_edits),
+        service_test(an_edit_s_warnings_come_with_its_answer),
         service_test(a_session_that_is_in_every_crash_without_progress_fails),
         service_test(sigterm_ends_a_long_step),
         service_test(a_step_ends_when_its_client_leaves_or_another_resumes),

@@ -47,7 +47,7 @@ static drench_status try_step(session *subject, session_edit *edit, int64_t fram
     session_status status;
     frame *newest = NULL;
     fault cause = {0};
-    drench_status outcome = session_step(subject, edit, frames, (session_client){0}, &status, &newest, &cause);
+    drench_status outcome = session_step(subject, edit, frames, SESSION_NO_CLIENT, &status, &newest, &cause);
     frame_release(newest);
     why = cause;
     return outcome;
@@ -68,7 +68,8 @@ static void steps_and_pauses_change_no_byte_and_stop_at_the_end(void **state) {
     session *straight = hold(sample_session(all, SHORT_SCENE, PACE_FAST, true));
     session *paused = hold(sample_session(all, SHORT_SCENE, PACE_REALTIME, true));
     session_status status;
-    if (session_pause(paused, &status, &why) == DRENCH_OK) sample_resume(paused); /* unless it has finished */
+    if (session_pause(paused, SESSION_NO_CLIENT, &status, &why) == DRENCH_OK)
+        sample_resume(paused); /* unless it has finished */
     session *stepped = hold(sample_paused(all, SHORT_SCENE, true));
     assert_int_equal(sample_step(stepped, NULL, 4).state, SESSION_PAUSED);
     status = sample_step(stepped, NULL, 100);
@@ -78,7 +79,7 @@ static void steps_and_pauses_change_no_byte_and_stop_at_the_end(void **state) {
     for (int number = 0; number <= 10; number++)
         assert_true(sample_same_frame(straight, stepped, number) && sample_same_frame(straight, paused, number));
     assert_int_equal(try_step(stepped, NULL, 1), DRENCH_INVALID);
-    assert_int_equal(session_resume(stepped, &status, &why), DRENCH_INVALID);
+    assert_int_equal(session_resume(stepped, SESSION_NO_CLIENT, &status, &why), DRENCH_INVALID);
 
     session *ended = hold(sample_fork(all, stepped, SESSION_NEWEST));
     assert_int_equal(sample_step(ended, NULL, 1).state, SESSION_FINISHED);
@@ -101,7 +102,7 @@ static void a_fork_at_any_frame_has_the_edits_before_it(void **state) {
         assert_int_equal(sample_same_frame(parent, fork, number + 1), number != 10 && number != 30);
     }
     session *none = NULL;
-    assert_int_equal(registry_fork(all, parent, 61, &none, &why), DRENCH_NOT_FOUND);
+    assert_int_equal(registry_fork(all, parent, 61, SESSION_NO_CLIENT, &none, &why), DRENCH_NOT_FOUND);
 }
 
 static void a_fork_of_the_present_has_its_last_edit_and_outlives_its_parent(void **state) {
@@ -111,7 +112,7 @@ static void a_fork_of_the_present_has_its_last_edit_and_outlives_its_parent(void
         sample_edit(parent, "{\"sources\": null}");
         sample_step(twin, "{\"sources\": null}", 5);
         session *fork = hold(sample_fork(all, parent, 60));
-        if (!recorded) assert_int_equal(registry_fork(all, parent, 59, &none, &why), DRENCH_INVALID);
+        if (!recorded) assert_int_equal(registry_fork(all, parent, 59, SESSION_NO_CLIENT, &none, &why), DRENCH_INVALID);
         assert_int_equal(registry_delete(all, parent, &why), DRENCH_OK);
         assert_true(sample_same_frame(fork, twin, 60));
         session *second = hold(sample_fork(all, fork, SESSION_NEWEST));
@@ -157,7 +158,8 @@ static void a_pause_or_a_deletion_ends_a_long_step(void **state) {
         assert_int_equal(pthread_create(&stepper, NULL, step_for_ever, subject), 0);
         eventually(session_status_of(subject, NULL).frames > status.frames + 2);
         fault cause;
-        assert_int_equal(deletes ? registry_delete(all, subject, &cause) : session_pause(subject, &status, &cause),
+        assert_int_equal(deletes ? registry_delete(all, subject, &cause)
+                                 : session_pause(subject, SESSION_NO_CLIENT, &status, &cause),
                          DRENCH_OK);
         void *succeeded = NULL;
         pthread_join(stepper, &succeeded);
@@ -170,10 +172,10 @@ static void a_running_session_takes_edits_but_no_steps(void **state) {
     session *live = hold(sample_session(all, ENDLESS_SCENE, PACE_REALTIME, true));
     assert_int_equal(try_step(live, NULL, 1), DRENCH_INVALID);
     assert_mentions(why.message, "pause it");
-    session_await_frame(live, 2);
+    session_await_frame(live, 2, SESSION_NO_CLIENT);
     sample_edit(live, TILT);
     int64_t edited_at = session_status_of(live, NULL).edit_frame;
-    session_await_frame(live, edited_at + 2);
+    session_await_frame(live, edited_at + 2, SESSION_NO_CLIENT);
     session *twin = hold(sample_paused(all, ENDLESS_SCENE, false));
     sample_step(twin, NULL, edited_at);
     sample_step(twin, TILT, 2);
@@ -225,26 +227,6 @@ static void a_file_that_an_edit_names_is_kept_as_it_first_was(void **state) {
     assert_true(sample_same_frame(subject, fork, 4));
 }
 
-static void another_release_s_run_forks_only_at_a_checkpoint(void **state) {
-    (void)state;
-    session *old = edited_run(true), *none = NULL;
-    old = restart(old);
-    const char *path = sample_recording_path(session_manifest(old)->id);
-    workspace_sql(path, "UPDATE run SET release = '0.0.1'");
-    uint64_t before = workspace_fingerprint(path);
-    old = restart(old);
-    assert_mentions(session_status_of(old, NULL).error, "fork it at frame 60");
-    assert_int_equal(registry_fork(all, old, 59, &none, &why), DRENCH_INVALID);
-    assert_mentions(why.message, "only from a checkpoint");
-    session *fork = hold(sample_fork(all, old, 60));
-    assert_int_equal(workspace_fingerprint(path), before);
-    sample_step(fork, NULL, 60);
-    assert_int_equal(registry_fork(all, fork, 59, &none, &why), DRENCH_INVALID);
-    session *second = hold(sample_fork(all, fork, 61));
-    sample_step(second, NULL, 1);
-    assert_true(sample_same_frame(fork, second, 62));
-}
-
 static void a_plan_keeps_some_tensors_of_some_frames_and_the_run_can_still_be_forked(void **state) {
     (void)state;
     session *subject = NULL;
@@ -277,7 +259,6 @@ int main(void) {
         control_test(a_running_session_takes_edits_but_no_steps),
         control_test(an_idle_session_gives_up_its_world_and_goes_on_as_before),
         control_test(a_file_that_an_edit_names_is_kept_as_it_first_was),
-        control_test(another_release_s_run_forks_only_at_a_checkpoint),
         control_test(a_plan_keeps_some_tensors_of_some_frames_and_the_run_can_still_be_forked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,20 +65,20 @@ static void version_1_opens_whole(void **state) {
     registry_close(all);
 }
 
-static void version_1_gains_a_key_that_lasts_and_cannot_be_forked_for_want_of_a_checkpoint(void **state) {
+static void version_1_gains_a_key_that_lasts_and_can_be_forked(void **state) {
     (void)state;
     registry *all = sample_registry(NULL);
-    session *subject = registry_find(all, ID), *fork = NULL;
+    session *subject = registry_find(all, ID);
     manifest first = *session_manifest(subject);
     assert_int_equal(strspn(first.embed_key, "0123456789abcdef"), 32);
-    fault why;
-    assert_int_equal(registry_fork(all, subject, 5, &fork, &why), DRENCH_INVALID);
-    assert_mentions(why.message, "with no checkpoint");
+    session *fork = sample_fork(all, subject, 5);
+    assert_int_equal(sample_step(fork, NULL, 99).frames, 11);
+    session_release(fork);
     sample_restart(&all, &subject);
     assert_string_equal(session_manifest(subject)->embed_key, first.embed_key);
     assert_string_equal(session_manifest(subject)->name, "Block");
     char *layout = workspace_read("data/drench-data.json", NULL);
-    assert_mentions(layout, "\"version\": 2");
+    assert_mentions(layout, "\"version\": 3");
     free(layout);
     session_release(subject);
     registry_close(all);
@@ -117,7 +117,7 @@ static void a_folder_that_all_may_read_keeps_its_contents_private(void **state) 
 
 static void a_newer_or_damaged_layout_is_refused_untouched(void **state) {
     (void)state;
-    const char *const layouts[][2] = {{"{\"version\": 3}", "newer Drench"}, {"{}", "damaged"}, {"", "damaged"}};
+    const char *const layouts[][2] = {{"{\"version\": 99}", "newer Drench"}, {"{}", "damaged"}, {"", "damaged"}};
     for (int i = 0; i < 3; i++) {
         workspace_write("data/drench-data.json", layouts[i][0]);
         uint64_t before = workspace_fingerprint("data");
@@ -181,10 +181,17 @@ static void a_damaged_manifest_fails_its_session_but_keeps_the_frames(void **sta
     assert_fails_alone("session.json", 11);
 }
 
-static void another_release_s_unfinished_run_keeps_its_frames(void **state) {
+static void an_unfinished_run_with_no_checkpoint_is_carried_on(void **state) {
     (void)state;
-    workspace_sql(RECORDING, "UPDATE run SET state = 'unfinished', release = '0.0.1'");
-    assert_fails_alone("Drench 0.0.1", 11);
+    workspace_sql(RECORDING, "UPDATE run SET state = 'unfinished'; DELETE FROM frames WHERE frame > 6; "
+                             "DELETE FROM stats WHERE frame > 6");
+    registry *all = sample_registry(NULL);
+    session *subject = registry_find(all, ID);
+    const session_status outcome = sample_outcome(subject);
+    assert_true(outcome.state == SESSION_FINISHED && outcome.frames == 11);
+    assert_string_equal(workspace_sql(RECORDING, "SELECT group_concat(first) FROM releases"), "0,7");
+    session_release(subject);
+    registry_close(all);
 }
 
 static void a_failed_run_comes_back_with_its_cause(void **state) {
@@ -198,7 +205,7 @@ static void a_failed_run_comes_back_with_its_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(version_1_opens_whole),
-        fixture_test(version_1_gains_a_key_that_lasts_and_cannot_be_forked_for_want_of_a_checkpoint),
+        fixture_test(version_1_gains_a_key_that_lasts_and_can_be_forked),
         fixture_test(a_second_user_is_kept_out),
         fixture_test(a_folder_that_all_may_read_keeps_its_contents_private),
         fixture_test(a_newer_or_damaged_layout_is_refused_untouched),
@@ -207,7 +214,7 @@ int main(void) {
         fixture_test(a_newer_recording_fails_its_session),
         fixture_test(a_missing_recording_fails_its_session),
         fixture_test(a_damaged_manifest_fails_its_session_but_keeps_the_frames),
-        fixture_test(another_release_s_unfinished_run_keeps_its_frames),
+        fixture_test(an_unfinished_run_with_no_checkpoint_is_carried_on),
         fixture_test(a_failed_run_comes_back_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

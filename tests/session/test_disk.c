@@ -106,11 +106,11 @@ static void a_paused_session_does_without_a_checkpoint_that_does_not_fit(void **
     sample_step(subject, NULL, 3);
     recording *file = NULL;
     assert_int_equal(session_open_recording(subject, &file, &why), DRENCH_OK);
-    session_take_turn(subject);
+    turn_take(subject);
     sample_disk_limit((size_t)recording_progress_of(file).bytes / 2);
     run_suspend(subject);
     sample_disk_limit(0);
-    session_end_turn(subject);
+    turn_end(subject);
     assert_int_equal(recording_progress_of(file).checkpoint, 0);
     assert_int_equal(sample_state(subject), SESSION_PAUSED);
     assert_int_equal(sample_step(subject, NULL, 1).frames, 5);

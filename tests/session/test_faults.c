@@ -59,7 +59,7 @@ static void the_disk_limit_stops_a_run_and_refuses_more_until_it_is_deleted(void
     options.disk_bytes = 200000;
     registry *all = sample_registry(&options);
     session *subject = outgrow(all, POURING_SCENE, "--max-disk"), *none = NULL;
-    assert_int_equal(registry_fork(all, subject, 1, &none, &why), DRENCH_NO_MEMORY);
+    assert_int_equal(registry_fork(all, subject, 1, SESSION_NO_CLIENT, &none, &why), DRENCH_NO_MEMORY);
     assert_int_equal(registry_create(all, sample_scene(SHORT_SCENE), &(session_options){.recorded = true}, &none, &why),
                      DRENCH_NO_MEMORY);
     assert_mentions(why.message, "--max-disk");
@@ -77,7 +77,7 @@ static void a_run_never_gets_more_than_thirty_frames_past_a_stored_checkpoint(vo
     (void)state;
     registry *all = sample_registry(NULL);
     session *subject = sample_session(all, SAMPLE_SCENE("{\"fps\": 300}"), PACE_REALTIME, true);
-    session_await_frame(subject, 1);
+    session_await_frame(subject, 1, SESSION_NO_CLIENT);
     sqlite3 *other = NULL;
     sqlite3_open(sample_recording_path(session_manifest(subject)->id), &other);
     sqlite3_busy_timeout(other, 60000);
@@ -85,12 +85,12 @@ static void a_run_never_gets_more_than_thirty_frames_past_a_stored_checkpoint(vo
     int64_t stored = strtol(workspace_sql(sample_recording_path(session_manifest(subject)->id),
                                           "SELECT ifnull(max(frame), 0) FROM checkpoints"),
                             NULL, 10);
-    session_await_frame(subject, stored + PRODUCER_MOST_LOST_FRAMES - 1);
+    session_await_frame(subject, stored + PRODUCER_MOST_LOST_FRAMES - 1, SESSION_NO_CLIENT);
     usleep(100000);
     int64_t newest = session_status_of(subject, NULL).frames - 1;
     sqlite3_close(other);
     assert_in_range(newest - stored, 1, 30);
-    session_await_frame(subject, newest + 5);
+    session_await_frame(subject, newest + 5, SESSION_NO_CLIENT);
     session_release(subject);
     registry_close(all);
 }
@@ -122,9 +122,11 @@ static void damage_to_a_checkpoint_or_an_edit_fails_the_session_that_needs_it(vo
     static const char *const HARMS[][2] = {
         {"UPDATE states SET data = CAST(substr(data, 1, 99) || 'harm' || substr(data, 104) AS BLOB)", "is damaged"},
         {"DELETE FROM states", "is damaged"},
-        {"UPDATE edits SET patch = replace(patch, '3', '4')", "does not reproduce the recorded frame 30"},
-        {"UPDATE edits SET patch = '{'", "a recorded edit cannot be run"},
-        {"UPDATE edits SET frame = 99", "damaged"},
+        {"UPDATE edits SET patch = replace(patch, '3', '4')", "is damaged"},
+        {"UPDATE edits SET checksum = NULL, patch = replace(patch, '3', '4')",
+         "does not reproduce the recorded frame 30"},
+        {"UPDATE edits SET checksum = NULL, patch = '{'", "a recorded edit cannot be run"},
+        {"UPDATE edits SET checksum = NULL, frame = 99", "damaged"},
     };
     registry *all = sample_registry(NULL);
     session *parent = sample_paused(all, ENDLESS_SCENE, true);
@@ -150,7 +152,8 @@ static void suspects_are_tried_one_at_a_time_and_a_clean_stop_clears_them(void *
     (void)state;
     registry *all = sample_registry(NULL);
     session *pair[2];
-    for (int i = 0; i < 2; i++) session_await_frame(pair[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, true), 0);
+    for (int i = 0; i < 2; i++)
+        session_await_frame(pair[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, true), 0, SESSION_NO_CLIENT);
     registry_close(all);
     for (int i = 0; i < 2; i++)
         workspace_sql(sample_recording_path(session_manifest(pair[i])->id), "UPDATE course SET attempts = 2");
@@ -178,7 +181,7 @@ static drench_status try_step(session *subject, const char *patch, int64_t frame
     session_edit edit = {.patch = patch, .size = strlen(patch)};
     session_status status;
     frame *newest = NULL;
-    drench_status outcome = session_step(subject, &edit, frames, (session_client){0}, &status, &newest, &why);
+    drench_status outcome = session_step(subject, &edit, frames, SESSION_NO_CLIENT, &status, &newest, &why);
     frame_release(newest);
     scene_report_clear(&edit.report);
     return outcome;
@@ -193,7 +196,7 @@ static bool fail_allocation(registry *all, session *reference, bool recorded, in
     drench_status status =
         registry_create(all, parsed, &(session_options){.recorded = recorded, .paused = true}, &made[0], &why);
     if (status == DRENCH_OK) status = try_step(made[0], TILT, 25);
-    if (status == DRENCH_OK) status = registry_fork(all, made[0], SESSION_NEWEST, &made[1], &why);
+    if (status == DRENCH_OK) status = registry_fork(all, made[0], SESSION_NEWEST, SESSION_NO_CLIENT, &made[1], &why);
     if (status == DRENCH_OK) status = try_step(made[1], TILT, 1);
     bool failed = atomic_exchange(&allocations_left, -1) < 0;
     if (status != DRENCH_OK && !strstr(why.message, "out of memory")) fail_msg("%d: %s", number, why.message);

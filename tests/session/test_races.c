@@ -21,9 +21,9 @@ static void note(drench_status status, const fault *why) {
 static drench_status fork_and_delete(session *parent, fault *why) {
     session *fork = NULL;
     session_status status;
-    drench_status outcome = registry_fork(all, parent, SESSION_NEWEST, &fork, why);
+    drench_status outcome = registry_fork(all, parent, SESSION_NEWEST, SESSION_NO_CLIENT, &fork, why);
     if (outcome != DRENCH_OK) return outcome;
-    note(session_resume(fork, &status, why), why);
+    note(session_resume(fork, SESSION_NO_CLIENT, &status, why), why);
     outcome = registry_delete(all, fork, why);
     session_release(fork);
     return outcome;
@@ -37,11 +37,11 @@ static drench_status command(session *subject, int kind, fault *why) {
     frame *newest = NULL;
     char *text = NULL;
     drench_status outcome =
-        kind <= 1   ? session_pause(subject, &status, why)
-        : kind == 2 ? session_resume(subject, &status, why)
-        : kind == 3 ? session_apply_edit(subject, &edit, &text, why)
+        kind <= 1   ? session_pause(subject, SESSION_NO_CLIENT, &status, why)
+        : kind == 2 ? session_resume(subject, SESSION_NO_CLIENT, &status, why)
+        : kind == 3 ? session_apply_edit(subject, &edit, SESSION_NO_CLIENT, &text, why)
         : kind == 4 ? fork_and_delete(subject, why)
-                    : session_step(subject, kind == 5 ? &edit : NULL, 7, (session_client){0}, &status, &newest, why);
+                    : session_step(subject, kind == 5 ? &edit : NULL, 7, SESSION_NO_CLIENT, &status, &newest, why);
     free(text);
     frame_release(newest);
     scene_report_clear(&edit.report);
@@ -72,7 +72,8 @@ static void every_session_ends_with_the_bytes_of_a_straight_run(void **state) {
 
     session_status status;
     fault why;
-    for (int i = 0; i < SESSIONS; i++) assert_int_equal(session_pause(subjects[i], &status, &why), DRENCH_OK);
+    for (int i = 0; i < SESSIONS; i++)
+        assert_int_equal(session_pause(subjects[i], SESSION_NO_CLIENT, &status, &why), DRENCH_OK);
     for (int i = 0; i < SESSIONS; i++) {
         int64_t newest = sample_step(subjects[i], NULL, 1).frames - 1;
         session *straight = sample_paused(all, ENDLESS_SCENE, false);

@@ -58,11 +58,11 @@ static void sessions_queue_for_memory_and_start_in_order(void **state) {
     assert_int_equal(registry_usage_of(all).sessions[SESSION_QUEUED], 3);
     delete_and_release(all, made[2]);
     delete_and_release(all, made[0]);
-    session_await_frame(made[1], 0);
+    session_await_frame(made[1], 0, SESSION_NO_CLIENT);
     assert_int_equal(sample_state(made[1]), SESSION_RUNNING);
     assert_int_equal(sample_state(made[3]), SESSION_QUEUED);
     delete_and_release(all, made[1]);
-    session_await_frame(made[3], 0);
+    session_await_frame(made[3], 0, SESSION_NO_CLIENT);
     delete_and_release(all, made[3]);
     run_to_the_end(all, true);
     assert_true(registry_usage_of(all).memory_bytes == 0);
@@ -83,15 +83,15 @@ static void paused_sessions_take_turns_in_one_place(void **state) {
     assert_true(sample_same_frame(pair[0], pair[1], 12));
 
     session *endless = sample_session(all, SLOW_SCENE, PACE_REALTIME, false);
-    session_await_frame(endless, 0); /* once the paused one has lain idle */
+    session_await_frame(endless, 0, SESSION_NO_CLIENT); /* once the paused one has lain idle */
     session_status status;
     frame *newest = NULL;
     fault why;
-    assert_int_equal(session_step(pair[0], NULL, 1, (session_client){0}, &status, &newest, &why), DRENCH_NO_MEMORY);
+    assert_int_equal(session_step(pair[0], NULL, 1, SESSION_NO_CLIENT, &status, &newest, &why), DRENCH_NO_MEMORY);
     assert_mentions(why.message, "--max-running");
     assert_int_equal(sample_resume(pair[0]).state, SESSION_QUEUED);
     delete_and_release(all, endless);
-    session_await_frame(pair[0], 20);
+    session_await_frame(pair[0], 20, SESSION_NO_CLIENT);
     for (int i = 0; i < 2; i++) session_release(pair[i]);
     registry_close(all);
 }

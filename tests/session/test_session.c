@@ -78,7 +78,7 @@ static void deleting_wakes_a_sleeping_run_tells_watchers_and_frees_the_disk(void
     (void)state;
     registry *all = sample_registry(NULL);
     session *subject = sample_session(all, SLOW_SCENE, PACE_REALTIME, true);
-    session_await_frame(subject, 0);
+    session_await_frame(subject, 0, SESSION_NO_CLIENT);
     atomic_int changes = 0;
     session_watcher watcher = {.changed = count_change, .context = &changes};
     session_watch(subject, &watcher);
@@ -99,13 +99,13 @@ static void a_run_that_was_stopped_carries_on_to_the_same_bytes(void **state) {
     (void)state;
     registry *all = sample_registry(NULL);
     session *broken = sample_session(all, ENDLESS_SCENE, PACE_REALTIME, true);
-    session_await_frame(broken, 5);
+    session_await_frame(broken, 5, SESSION_NO_CLIENT);
     sample_restart(&all, &broken);
     int64_t stored = session_status_of(broken, NULL).frames;
     assert_true(stored > 5);
     session *whole = sample_session(all, ENDLESS_SCENE, PACE_FAST, true);
-    session_await_frame(broken, stored + 5);
-    session_await_frame(whole, stored + 5);
+    session_await_frame(broken, stored + 5, SESSION_NO_CLIENT);
+    session_await_frame(whole, stored + 5, SESSION_NO_CLIENT);
     for (int64_t number = 0; number <= stored + 5; number++) assert_true(sample_same_frame(broken, whole, number));
     session_release(broken);
     session_release(whole);

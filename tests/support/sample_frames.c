@@ -56,3 +56,8 @@ void sample_disk_limit(size_t bytes) {
     signal(SIGXFSZ, bytes ? SIG_IGN : SIG_DFL);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
 }
+
+const char *sample_scene_of(const recording *file) {
+    const char *text = NULL;
+    return recording_scene(file, &text, &(fault){0}) == DRENCH_OK ? text : "";
+}

@@ -17,6 +17,9 @@ drench_status sample_append(recording *file, frame *next, fault *why);
 /* A new recording of that many samples, open for writing. */
 recording *sample_recording(const char *path, int frames, size_t size);
 
+/* The scene that it started with, or "" if that is damaged. */
+const char *sample_scene_of(const recording *file);
+
 /* Stands in for a full disk: no file of this process or its children may grow past `bytes`. 0 lifts the limit. */
 void sample_disk_limit(size_t bytes);
 

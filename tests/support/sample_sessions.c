@@ -47,7 +47,7 @@ session *sample_paused(registry *all, const char *text, bool recorded) {
 
 session *sample_fork(registry *all, session *parent, int64_t number) {
     session *made = NULL;
-    must(registry_fork(all, parent, number, &made, &why));
+    must(registry_fork(all, parent, number, SESSION_NO_CLIENT, &made, &why));
     return made;
 }
 
@@ -55,7 +55,7 @@ session_status sample_step(session *subject, const char *patch, int64_t frames) 
     session_edit edit = {.patch = patch, .size = patch ? strlen(patch) : 0};
     session_status status;
     frame *newest = NULL;
-    must(session_step(subject, patch ? &edit : NULL, frames, (session_client){0}, &status, &newest, &why));
+    must(session_step(subject, patch ? &edit : NULL, frames, SESSION_NO_CLIENT, &status, &newest, &why));
     assert_int_equal(frame_number(newest), status.frames - 1);
     frame_release(newest);
     scene_report_clear(&edit.report);
@@ -65,14 +65,14 @@ session_status sample_step(session *subject, const char *patch, int64_t frames) 
 void sample_edit(session *subject, const char *patch) {
     session_edit edit = {.patch = patch, .size = strlen(patch)};
     char *text = NULL;
-    must(session_apply_edit(subject, &edit, &text, &why));
+    must(session_apply_edit(subject, &edit, SESSION_NO_CLIENT, &text, &why));
     free(text);
     scene_report_clear(&edit.report);
 }
 
 session_status sample_resume(session *subject) {
     session_status status;
-    must(session_resume(subject, &status, &why));
+    must(session_resume(subject, SESSION_NO_CLIENT, &status, &why));
     return status;
 }
 
@@ -99,7 +99,7 @@ void sample_restart(registry **all, session **subject) {
 }
 
 session_status sample_outcome(session *subject) {
-    session_await_frame(subject, INT64_MAX);
+    session_await_frame(subject, INT64_MAX, SESSION_NO_CLIENT);
     return session_status_of(subject, NULL);
 }
 

@@ -1,0 +1,164 @@
+/* The lasting state is overwritten in place. The world is then saved and restored without its warm starts, which checks
+ * every value and builds all the rest as it would from another release's checkpoint. */
+#include "world/adopt.h"
+
+#include "cloth/shown.h"
+#include "liquid/supply.h"
+#include "world/state.h"
+
+#include <assert.h>
+
+/* How many particles a volume in the stats comes to. NaN gives the least. */
+static int64_t in_particles(const world *sim, double stated, double besides) {
+    const double count = (stated * domain_depth(&sim->def->domain) - besides) / sim->water.particle_volume;
+    return llround(fmin(fmax(count, -0x1p53), 0x1p53));
+}
+
+static int64_t later_id(int64_t one, int64_t other) { return one > other ? one : other; }
+
+/* ---- Liquid ---- */
+
+/* A frame has metres in single precision, so a particle at the domain's side may come back just beyond it. */
+static vec3 particle_place(const liquid *water, const float metres[3]) {
+    const domain *box = &water->grid.box;
+    const vec3 margin = domain_size(box) * 1e-6F;
+    const vec3 cells = domain_point_to_cells(box, (const double[]){metres[0], metres[1], metres[2]});
+    return quad_clamp(quad_clamp(cells, water->inside.low, water->inside.high), margin, domain_size(box) - margin);
+}
+
+static drench_status adopt_particles(liquid *water, const shown_frame *shown, fault *why) {
+    particles *all = &water->particles;
+    all->count = all->ids.count = 0;
+    all->next_id = later_id(all->next_id, shown->unused_id);
+    const int64_t next_id = all->next_id;
+    drench_status status = supply_reserve(water, shown->stats.particles, why);
+    if (status != DRENCH_OK) return status;
+    for (int i = 0; i < shown->stats.particles; i++) {
+        const vec3 place = particle_place(water, shown->position[i]);
+        particles_add(all, place, place, (vec3){shown->velocity[i][0], shown->velocity[i][1], shown->velocity[i][2]});
+        all->origin[i] = i;
+        if (shown->id) all->ids.at[i] = shown->id[i];
+    }
+    if (shown->id) all->next_id = next_id;
+    return DRENCH_OK;
+}
+
+/* Every id that is neither initial nor emitted counts as given back by cloth, which keeps `emitted` as it is shown. */
+static void adopt_ledger(world *sim, const world_stats *stats) {
+    liquid *water = &sim->water;
+    double started_in_cloth = 0;
+    for (int i = 0; i < sim->def->cloth_count; i++) started_in_cloth += world_moisture(sim, &sim->cloths[i])->initial;
+    water->initial = in_particles(sim, stats->initial, started_in_cloth);
+    water->drained = in_particles(sim, stats->drained, 0);
+    const int64_t supplied = water->initial + in_particles(sim, stats->emitted, 0);
+    water->particles.next_id = later_id(water->particles.next_id, supplied);
+    water->given_back = water->particles.next_id - supplied;
+}
+
+/* ---- Cloth ---- */
+
+static void adopt_vertices(cloth *fabric, const shown_cloth *shown) {
+    for (int vertex = 0; vertex < fabric->count; vertex++) {
+        const int bearer = shown_bearer(fabric, vertex);
+        double now[3];
+        shown_position(fabric, bearer, now);
+        for (int axis = 0; axis < fabric->setting.box->dimensions; axis++) {
+            double counts = fabric->position[axis][vertex] + (shown->position[bearer][axis] - now[axis]) / fabric->unit;
+            fabric->position[axis][vertex] = (int32_t)fmin(fmax(round(counts), INT32_MIN), INT32_MAX);
+            fabric->velocity[axis][vertex] = shown->velocity[bearer][axis];
+        }
+    }
+}
+
+/* 0 if the free liquid that is nearest to a vertex lies in front of the cloth, and 1 if behind. */
+static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
+    const cloth *fabric = damp->fabric;
+    const particles *all = &sim->water.particles;
+    vec3 place = vec3_all(0.5F), nearest = vec3_all(0);
+    for (int axis = 0; axis < sim->def->domain.dimensions; axis++)
+        place[axis] = (float)(cloth_coordinate(fabric, vertex, axis) / sim->def->domain.cell);
+    for (int i = 0; i < all->count; i++) {
+        const vec3 offset = vec3_load(all->position, i) - place;
+        if (i == 0 || vec3_dot(offset, offset) < vec3_dot(nearest, nearest)) nearest = offset;
+    }
+    int corners[3];
+    cloth_triangle(fabric, damp->vertices[vertex].triangle, corners);
+    vec3 edges[2];
+    for (int i = 0; i < 2; i++) { /* a strip's ribbon has its back row behind its front row */
+        edges[i] = cloth_edge(fabric, corners[0] % fabric->count, corners[i + 1] % fabric->count);
+        edges[i][2] += (float)(corners[0] / fabric->count - corners[i + 1] / fabric->count);
+    }
+    return vec3_dot(nearest, vec3_cross(edges[0], edges[1])) < 0;
+}
+
+/* Waterproof cloth gives liquid back to the side that it came from, which a frame does not show. A gain is put down to
+ * the side on which the free liquid lies, at the vertex that gained most; a loss, to the side that had more. */
+static void credit_sides(const world *sim, wet_cloth *wet, int64_t gained, int gaining_vertex) {
+    int64_t *from = wet->from_side;
+    const int side = gained > 0 ? side_of_liquid(sim, &wet->damp, gaining_vertex) : from[1] > from[0];
+    from[side] += gained;
+    if (from[side] >= 0) return;
+    from[!side] = from[!side] + from[side] > 0 ? from[!side] + from[side] : 0;
+    from[side] = 0;
+}
+
+/* m³. Cloth that is no longer absorbent shows no wetness, and may still hold liquid: that is spread evenly. */
+static double shown_volume(const moisture *damp, const shown_cloth *shown, int vertex) {
+    const bool is_shown = shown->wetness && cloth_def_absorbs(damp->fabric->def);
+    return moisture_soaked(damp, vertex) * (is_shown ? fmax(shown->wetness[shown_bearer(damp->fabric, vertex)], 0) : 1);
+}
+
+/* The stats have the exact total, and the wetness says where it is. */
+static void adopt_moisture(const world *sim, wet_cloth *wet, const shown_cloth *shown) {
+    moisture *damp = &wet->damp;
+    const int64_t before = damp->drops;
+    damp->drops = in_particles(sim, shown->absorbed, damp->initial);
+    damp->borrowed = damp->gathered = 0;
+    double sum = 0, greatest_gain = 0;
+    int gaining_vertex = 0;
+    for (int vertex = 0; vertex < damp->fabric->count; vertex++) sum += shown_volume(damp, shown, vertex);
+    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
+        const double held = sum > 0 ? shown_volume(damp, shown, vertex) / sum * fmax(moisture_total(damp), 0) : 0;
+        if (held - damp->held[vertex] > greatest_gain) {
+            greatest_gain = held - damp->held[vertex];
+            gaining_vertex = vertex;
+        }
+        damp->held[vertex] = held;
+    }
+    credit_sides(sim, wet, damp->drops - before, gaining_vertex);
+}
+
+/* ---- The world ---- */
+
+static drench_status overwrite(world *sim, const shown_frame *shown, fault *why) {
+    assert(shown->stats.frame >= sim->frame);
+    sim->frame = shown->stats.frame;
+    const double time = (double)sim->frame / sim->def->fps;
+    drench_status status = adopt_particles(&sim->water, shown, why);
+    if (status != DRENCH_OK) return status;
+    adopt_ledger(sim, &shown->stats);
+    sources_skip_to(&sim->water, time);
+    for (int i = 0; i < sim->def->cloth_count; i++) {
+        adopt_vertices(&sim->cloths[i], &shown->cloths[i]);
+        cloth_skip_pins_to(&sim->cloths[i], time);
+        if (world_moisture(sim, &sim->cloths[i])->fabric)
+            adopt_moisture(sim, &sim->link.wet_cloths[i], &shown->cloths[i]);
+    }
+    return DRENCH_OK;
+}
+
+drench_status world_adopt(world **sim, const world_options *options, const shown_frame *shown, fault *why) {
+    const world_def *def = (*sim)->def;
+    void *bytes = NULL;
+    size_t size = 0;
+    const world_call call = world_enter(*sim);
+    drench_status status = world_leave(*sim, call, overwrite(*sim, shown, why), why);
+    if (status == DRENCH_OK) status = world_save(*sim, &bytes, &size, why);
+    world_destroy(*sim);
+    *sim = NULL;
+    if (status != DRENCH_OK) return status;
+    snapshot_chill(bytes, size);
+    status = world_restore(def, options, bytes, size, sim, why);
+    free(bytes);
+    return status;
+}
