@@ -84,13 +84,16 @@ TEST(a_source_that_was_itself_resolved_can_have_its_preset_changed) {
 
 static void expect_round_trip(const char *text) {
     scene *parsed = cases_accept(text, NULL);
-    expect_written(text, scene_resolved_json(parsed), text);
-    char *shortest = scene_as_written(NULL, scene_resolved_json(parsed));
-    scene *again = cases_accept(shortest, NULL);
-    assert_string_equal(scene_resolved_json(again), scene_resolved_json(parsed));
+    const char *resolved = scene_resolved_json(parsed), *sources[] = {text, NULL};
+    if (text != CASES_FULL) expect_written(text, resolved, text); /* that one writes a preset out in full */
+    for (size_t i = 0; i < CASES_COUNT(sources); i++) {
+        char *written = scene_as_written(sources[i], resolved);
+        scene *again = cases_accept(written, NULL);
+        assert_string_equal(scene_resolved_json(again), resolved);
+        scene_destroy(again);
+        free(written);
+    }
     scene_destroy(parsed);
-    scene_destroy(again);
-    free(shortest);
 }
 
 TEST(every_sample_resolves_to_itself_from_its_written_forms) {
