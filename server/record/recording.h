@@ -101,6 +101,10 @@ drench_status recording_read_frame(recording *file, int64_t number, frame **out,
  * frees *out. */
 drench_status recording_read_stats(recording *file, int64_t number, char **out, fault *why);
 
+/* The row as it is stored, or NULL if it fails its checksum. One that has none may be damaged, so never show it.
+ * It unpacks no frame. The caller frees *out, whatever the status. */
+drench_status recording_peek_stats(recording *file, int64_t number, char **out, fault *why);
+
 /* Sets the bytes and size of a file that the scene names, unless it is over `most` bytes. The caller frees the bytes,
  * whatever the status. DRENCH_NOT_FOUND if the recording does not hold it. */
 drench_status recording_read_file(recording *file, const char *name, size_t most, attachment *out, fault *why);

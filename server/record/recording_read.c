@@ -120,6 +120,13 @@ drench_status recording_read_stats(recording *file, int64_t number, char **out, 
     return explain(status, file, number, why);
 }
 
+drench_status recording_peek_stats(recording *file, int64_t number, char **out, fault *why) {
+    stats_row stats;
+    drench_status status = read_stats_row(file, number, &stats, why);
+    *out = stats.json;
+    return explain(status, file, number, why);
+}
+
 /* ---- Files ---- */
 
 static int take_file(sqlite3_stmt *row, void *stored) {

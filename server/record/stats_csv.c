@@ -109,15 +109,15 @@ void stats_csv_destroy(stats_csv *sheet) {
     free(sheet);
 }
 
-/* A run's stats change their shape only now and then, as at an edit, so few frames need to be parsed. */
+/* A run's stats change their shape only now and then, as at an edit, so few frames need to be checked and parsed. */
 drench_status stats_csv_survey(stats_csv *sheet, int64_t number, fault *why) {
     char *text = NULL;
-    drench_status status = recording_read_stats(sheet->file, number, &text, why);
+    drench_status status = recording_peek_stats(sheet->file, number, &text, why);
+    bool is_known = status == DRENCH_OK && text && sheet->surveyed && has_same_shape(sheet->surveyed, text);
+    free(text);
+    if (is_known) return DRENCH_OK;
+    status = recording_read_stats(sheet->file, number, &text, why);
     if (status != DRENCH_OK) return status;
-    if (sheet->surveyed && has_same_shape(sheet->surveyed, text)) {
-        free(text);
-        return DRENCH_OK;
-    }
     free(sheet->surveyed);
     sheet->surveyed = text;
     return load_row(sheet, text, number, why);

@@ -45,15 +45,18 @@ TEST(the_streamed_stats_are_those_of_the_recording) {
     free(wanted);
 }
 
+/* A row is mended from its frame, so the frame is damaged too. */
 TEST(a_damaged_row_is_refused_or_breaks_the_transfer) {
-    const char *path = service_create(SCENE, "pace=fast");
+    const char *path = service_create(SCENE, "pace=fast"), *table = web_format("%s/stats?format=csv", path);
     service_outcome(path);
-    workspace_sql(recording_of(path), "UPDATE stats SET json = replace(json, ':1900,', ':19!0,') WHERE frame = 1900");
-    assert_mentions(web_expect(500, "GET", web_format("%s/stats?format=csv", path), NULL)->body, "damaged");
+    workspace_sql(recording_of(path), "UPDATE stats SET json = replace(json, ':1900,', ':71900,') WHERE frame = 1900");
+    assert_mentions(web_expect(200, "GET", table, NULL)->body, "\n1900,1.9,");
+    workspace_sql(recording_of(path), "UPDATE frames SET data = x'00' WHERE frame = 1900");
     const web_answer *list = web_ask("GET", web_format("%s/stats", path), "", NULL);
     assert_true(list->is_cut_off);
     assert_mentions(list->body, "{\"frame\":1000,");
-    assert_null(strchr(list->body, '!'));
+    assert_null(strstr(list->body, "71900"));
+    assert_mentions(web_expect(500, "GET", table, NULL)->body, "damaged");
 }
 
 int main(void) {
