@@ -55,6 +55,29 @@ browserTest(
 );
 
 browserTest(
+  "Edit scene opens what was written, with the edits, so a new preset takes effect",
+  async (daemon, page) => {
+    const strip = { ...TAP.cloths.strip, material: { preset: "cotton", friction: 0.125 } };
+    const { url, links } = await daemon.post({ ...TAP, cloths: { strip } }, "?paused=true");
+    await daemon.ask(links.scene, { method: "PATCH", body: '{"gravity": [0, -1.62]}' });
+    await page.goto(url);
+    await page.getByRole("link", { name: "Edit scene" }).click();
+    const text = await textOn(page);
+    assert.deepEqual(JSON.parse(text), { ...TAP, cloths: { strip }, gravity: [0, -1.62] });
+
+    await write(page, text.replace("cotton", "silk"));
+    await press(page, "Run");
+    const materialIn = async (scene: string) => (await daemon.ask(scene)).cloths.strip.material;
+    const silk = await daemon.post({ ...TAP, cloths: { strip: { ...strip, material: "silk" } } }, "?paused=true");
+    assert.deepEqual(await materialIn(`${await sessionOn(page)}/scene`), {
+      ...(await materialIn(silk.links.scene)),
+      friction: 0.125,
+    });
+  },
+  { webgl: false },
+);
+
+browserTest(
   "the copied curl command posts the text as it is",
   async (daemon, page) => {
     const name = "it's $HOME `id` \\ JSON \u202e";

@@ -128,6 +128,17 @@ browserTest(
   { context: WIDE, webgl: false },
 );
 
+browserTest(
+  "an edit's warning is shown",
+  async (daemon, page) => {
+    const strip = { ...TAP.cloths.strip, material: "cotton", wetness: 0.5 };
+    await page.goto((await daemon.post({ ...TAP, cloths: { strip } }, "?paused=true")).url);
+    await page.getByLabel("Cloth · strip: Preset").selectOption("tarp");
+    await says(page, /^\/cloths\/strip\/wetness: .*absorbs nothing.*"cotton"/);
+  },
+  { context: WIDE, webgl: false },
+);
+
 browserTest("a frame that a job did not record is said to be so, and the others are drawn", async (daemon, page) => {
   const body = JSON.stringify({ scene: lasting(0.2), runs: [{}], record: { every: 2 } });
   const { id, sessions } = await daemon.ask("v1/jobs", { method: "POST", body });

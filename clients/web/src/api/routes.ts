@@ -1,8 +1,8 @@
 /** The daemon's routes that the dashboard uses. api/openapi.json describes them. */
 
-import { request, send } from "./client";
+import { getJson, request, send } from "./client";
 import { Frame } from "./frame";
-import type { Patch, Scene, Session } from "./types";
+import type { Finding, Patch, Scene, Session, WrittenScene } from "./types";
 
 export function sessionPath(id: string, rest = ""): string {
   return `v1/sessions/${encodeURIComponent(id)}${rest}`;
@@ -28,15 +28,19 @@ export function fork(id: string, frame?: number): Promise<Session> {
   return send("POST", sessionPath(id, frame === undefined ? "/fork" : `/fork?frame=${frame}`));
 }
 
-export function editScene(id: string, patch: Patch): Promise<Scene> {
-  return send("PATCH", sessionPath(id, "/scene"), JSON.stringify(patch));
+/** What to edit or run again. In the resolved scene every value is written out, and so overrides any new preset. */
+export function getWrittenScene(id: string, signal?: AbortSignal): Promise<WrittenScene> {
+  return getJson(sessionPath(id, "/scene?form=written"), signal);
+}
+
+export function editScene(id: string, patch: Patch): Promise<{ scene: Scene; warnings: Finding[] }> {
+  return request(sessionPath(id, "/scene"), { method: "PATCH", body: JSON.stringify(patch) }, async (response) => ({
+    scene: await response.json(),
+    warnings: JSON.parse(decodeURIComponent(response.headers.get("Drench-Warnings") ?? "[]")),
+  }));
 }
 
 export async function getFrame(id: string, index: number, signal: AbortSignal): Promise<Frame> {
   const path = sessionPath(id, `/frames/${index}?encoding=compact`);
   return new Frame(await request(path, { signal }, (response) => response.arrayBuffer()));
-}
-
-export function putAsset(name: string, file: Blob): Promise<unknown> {
-  return send("PUT", `v1/assets/${encodeURIComponent(name)}`, file);
 }

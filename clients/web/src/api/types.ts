@@ -77,12 +77,18 @@ export interface Scene {
   air: { wind: Vector };
   sources?: Record<string, Source>;
   cloths?: Record<string, { shape: ClothShape; material: Material; pins?: Record<string, unknown> }>;
-  obstacles?: Record<string, { shape: Volume }>;
+  obstacles?: Record<string, { shape: Volume; solid?: boolean }>;
   probes?: Record<string, { type: string }>;
   view?: {
     camera?: { position?: Vector; target?: Vector };
     colors?: { liquid?: string; cloth?: string; background?: string };
   };
+}
+
+/** A scene as its user wrote it, with the live edits so far. */
+export interface WrittenScene {
+  time?: { duration?: number };
+  cloths?: Record<string, { pins?: Record<string, unknown> }>;
 }
 
 export interface Source {

@@ -1,8 +1,8 @@
 /** The texts that the editor starts from. */
 
 import { editorAddress } from "../addresses";
-import { getJson, getText } from "../api/client";
-import { examplePath, sessionPath } from "../api/routes";
+import { getText } from "../api/client";
+import { examplePath, getWrittenScene } from "../api/routes";
 import { pretty } from "./pretty";
 
 export interface Origin {
@@ -40,8 +40,7 @@ export function originOf(query: URLSearchParams): Origin {
   const [example, session] = [query.get("scene"), query.get("session")];
   if (example) return { name: `scene ${example}`, fetch: (signal) => getText(examplePath(example), signal) };
   if (session) {
-    const fetch = async (signal: AbortSignal): Promise<string> =>
-      `${pretty(await getJson(sessionPath(session, "/scene"), signal))}\n`;
+    const fetch = async (signal: AbortSignal): Promise<string> => `${pretty(await getWrittenScene(session, signal))}\n`;
     return { name: `session ${session}`, fetch };
   }
   const isSweep = query.get("new") === "sweep";

@@ -14,7 +14,8 @@ export interface Attendance {
 }
 
 function goneMessage(id: string, visit: Visit | undefined): string {
-  if (visit?.session.record === false) return "This session is gone. It was not recorded, so it ended with the daemon.";
+  if (visit?.session.record === false)
+    return "This session is gone. It was deleted, or it was posted with record=false and ended with the daemon.";
   return `There is no session called ${id}. It may have been deleted.`;
 }
 

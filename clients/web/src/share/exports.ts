@@ -27,5 +27,9 @@ export function downloadMenu({ id, name, record }: Session): HTMLElement {
     item("Stats", "CSV, for a spreadsheet", "/stats?format=csv", "csv"),
   ];
   const live = [item("Newest frame", "Safetensors", "/frames/latest", "safetensors")];
-  return menu("download", "Download", [...(record ? recorded : live), item("Scene", "JSON", "/scene", "json")]);
+  const scenes = [
+    item("Scene", "JSON, as it was written", "/scene?form=written", "json"),
+    item("Resolved scene", "JSON, with every default", "/scene", "resolved.json"),
+  ];
+  return menu("download", "Download", [...(record ? recorded : live), ...scenes]);
 }

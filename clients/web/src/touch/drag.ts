@@ -1,4 +1,4 @@
-import type { Scene } from "../api/types";
+import type { Scene, WrittenScene } from "../api/types";
 import type { Drag, Hit } from "../view/grab";
 import { type EditQueue, patchAt } from "./edit-queue";
 
@@ -16,7 +16,7 @@ export function heldCloths({ cloths = {} }: Scene): string[] {
   return Object.keys(cloths).filter((name) => cloths[name]?.pins?.[PIN] !== undefined);
 }
 
-export function withoutDrags(scene: Scene): Scene {
+export function withoutDrags(scene: WrittenScene): WrittenScene {
   const free = structuredClone(scene);
   for (const { pins } of Object.values(free.cloths ?? {})) delete pins?.[PIN];
   return free;

@@ -1,9 +1,9 @@
 import { openSession } from "../addresses";
 import { getJson } from "../api/client";
-import { createSession, editScene } from "../api/routes";
+import { createSession, editScene, getWrittenScene } from "../api/routes";
 import type { List, Patch } from "../api/types";
 import type { Visit } from "../session/visit";
-import { complain, tell } from "../ui/notices";
+import { complain, tell, warn } from "../ui/notices";
 import type { Drag, Hit } from "../view/grab";
 import { dragCloth, heldCloths, letGo, withoutDrags } from "./drag";
 import { EditQueue } from "./edit-queue";
@@ -62,8 +62,9 @@ export class Touch {
   private async send(patch: Patch): Promise<void> {
     const { visit } = this;
     const before = visit.scene;
-    const edited = await editScene(visit.session.id, patch);
-    if (visit.scene === before) visit.takeScene(edited);
+    const { scene, warnings } = await editScene(visit.session.id, patch);
+    if (visit.scene === before) visit.takeScene(scene);
+    if (warnings.length > 0) warn(warnings);
   }
 
   private edit(topic: string, patch: Patch): void {
@@ -95,7 +96,8 @@ export class Touch {
   }
 
   private async runWithoutEnd(): Promise<void> {
-    const scene = withoutDrags(this.visit.scene);
-    openSession(await createSession(JSON.stringify({ ...scene, time: { fps: scene.time.fps } })));
+    const scene = withoutDrags(await getWrittenScene(this.visit.session.id));
+    delete scene.time?.duration;
+    openSession(await createSession(JSON.stringify(scene)));
   }
 }

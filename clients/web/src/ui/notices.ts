@@ -2,6 +2,7 @@
 
 import { isAbort, messageOf } from "../api/errors";
 import type { Trouble } from "../api/retry";
+import type { Finding } from "../api/types";
 import { element, setText, withAttributes } from "../dom";
 
 const NEWS_MILLISECONDS = 3000;
@@ -29,6 +30,12 @@ export function tell(news: string): void {
 
 export function complain(problem: unknown): void {
   if (!isAbort(problem)) toast("bad", "alert", messageOf(problem), COMPLAINT_MILLISECONDS);
+}
+
+/** Of something that the daemon has done all the same. */
+export function warn(warnings: Finding[]): void {
+  const lines = warnings.map(({ pointer, detail }) => (pointer ? `${pointer}: ${detail}` : detail));
+  toast("warning", "alert", lines.join("\n"), COMPLAINT_MILLISECONDS);
 }
 
 /** A banner for as long as the daemon is away. */
