@@ -1,5 +1,6 @@
 #include "session/control.h"
 
+#include "record/system_fault.h"
 #include "scene/edit.h"
 #include "session/replay.h"
 #include "session/run.h"
@@ -24,7 +25,7 @@ static drench_status survive(session *subject, drench_status status, fault *why)
     if (status == DRENCH_OK) return status;
     runner_dismiss(subject);
     run_conclude(subject, status, why);
-    return check_alive(subject, why);
+    return system_fault_is_full_disk(why) ? status : check_alive(subject, why);
 }
 
 /* ---- Pausing and resuming ---- */

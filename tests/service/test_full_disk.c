@@ -87,10 +87,35 @@ TEST(what_needs_room_gets_507_and_nothing_is_lost) {
     web_expect(204, "DELETE", done, NULL);
 }
 
+TEST(a_command_that_cannot_be_stored_gets_507_and_works_after_a_restart) {
+    static const char *const COMMANDS[][3] = {
+        {"PATCH", "scene", "{\"gravity\": [0, -1]}"}, {"POST", "step", NULL}, {"POST", "resume", NULL}};
+    if (!mount_small_disk()) skip();
+    service_start(NULL);
+    for (int i = 0; i < 3; i++) {
+        const char *live = service_create(SHORT_SCENE, "paused=true"), *its_scene = web_format("%s/scene", live);
+        const char *command = web_format("%s/%s", live, COMMANDS[i][1]);
+        web_expect(200, "POST", web_format("%s/step?frames=2", live), NULL);
+        const web_answer *before = web_expect(200, "GET", its_scene, NULL);
+        const web_answer *second = web_expect(200, "GET", web_format("%s/frames/2", live), NULL);
+        expect_no_room(COMMANDS[i][0], command, COMMANDS[i][2]);
+        service_signal(SIGTERM);
+        service_wait();
+        assert_int_equal(unlink("data/filler"), 0);
+        service_start(NULL);
+        assert_string_equal(web_string(web_expect(200, "GET", live, NULL), "state"), "paused");
+        expect_same(its_scene, before);
+        service_check_frame(live, 2, second);
+        web_expect(200, COMMANDS[i][0], command, COMMANDS[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(what_needs_room_gets_507_and_nothing_is_lost, workspace_enter,
                                         leave_small_disk),
+        cmocka_unit_test_setup_teardown(a_command_that_cannot_be_stored_gets_507_and_works_after_a_restart,
+                                        workspace_enter, leave_small_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
