@@ -74,7 +74,7 @@ mesh_word mesh_text_word(mesh_text *text) {
     while ((text->at = past_blanks(text, text->at)) < text->end && continues_line(text, text->at)) next_line(text);
     const char *start = text->at, *at = start;
     while (at < text->end && !ends_line(*at) && !starts_comment(start, at) && !continues_line(text, at)) {
-        const size_t blank = blank_bytes(text, at);
+        const size_t blank = *at > ' ' && *at <= '~' ? 0 : blank_bytes(text, at);
         if (blank > 0 && !may_group_thousands(text, start, at)) break;
         at += blank > 0 ? blank : 1;
     }
