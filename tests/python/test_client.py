@@ -93,6 +93,7 @@ class Sessions(unittest.TestCase):
         session.edit({"gravity": np.zeros(2)})
         assert_allclose(session.step()["liquid.velocity"][:, 1], -9.81 * 0.04, rtol=0.01)
         self.assertEqual(session.scene()["gravity"], [0, 0])
+        self.assertEqual(session.scene("written"), SHORT | {"gravity": [0, 0]})
         twin = session.fork(1)
         self.assertEqual(twin.step(), falling)
         self.assertNotEqual(twin.step(), session.frame())
@@ -194,6 +195,7 @@ class Uploads(unittest.TestCase):
             self.OBJ.upper().replace("F 1 2 3", "f -3/1 \\\n -2/1 -1/1 # last"),
             self.STL.format(*self.POINTS).replace("\n", "\n\n  "),
             self.STL.format(*self.POINTS).replace("solid a", "solid\xa0a").upper(),
+            self.OBJ.replace(" ", "\u202f"),
             b"solid".ljust(80) + b"\1\0\0\0" + self.FACET,
             bytes(84) + self.FACET,
             self.PLY.format("ascii") + "\n".join([*self.POINTS, "3 0 1 2"]),
@@ -303,6 +305,15 @@ class Errors(unittest.TestCase):
         process.wait()
         self.refusal(None, f"daemon at {url}", session.info)
 
+    def test_an_edits_warnings_are_pythons(self):
+        session = client.create(SHORT, paused=True)
+        away = {"shape": {"type": "sphere", "center": [5, 5], "radius": 0.1}}
+        with self.assertWarnsRegex(UserWarning, "^/sinks/edited.* outside"):
+            session.edit({"sinks": {"edited": away}})
+        with self.assertWarnsRegex(UserWarning, "^/sinks/stepped.* outside") as caught:
+            session.step({"sinks": {"stepped": away}})
+        self.assertEqual(caught.filename, __file__)
+
     def test_a_scenes_warnings_are_pythons(self):
         with self.assertWarnsRegex(UserWarning, "/obstacles/post"):
             client.create({**SHORT, "obstacles": {"post": {"shape": {**BALL, "center": [5, 5]}}}}, paused=True)
@@ -313,13 +324,61 @@ class Recordings(unittest.TestCase):
         for path in (sample.ROOT / "tests/fixtures").glob("*.drench"):
             recording = drench.Recording(path)
             self.assertEqual(recording[-1].stats, recording.stats()[-1])
+            self.assertRegex(recording.releases()[0], r"^0\.\d")
             self.assertIn("domain", recording.scene)
             self.assertRaises(IndexError, recording.__getitem__, len(recording))
+
+    def changed(self, source, *statements):
+        path = shutil.copy(source, sample.scratch())
+        with closing(sqlite3.connect(path)) as file, file:
+            for statement in statements:
+                file.execute(statement)
+        return drench.Recording(path)
+
+    def test_a_changed_row_of_stats_is_never_believed(self):
+        flip = """UPDATE stats SET json = replace(json, '"frame":1', '"frame":3') WHERE frame = 1"""
+        for path in (sample.exported() / "recording.drench", sample.ROOT / "tests/fixtures/recording_v2.drench"):
+            true = [frame.stats for frame in drench.Recording(path)]
+            for change in (
+                flip,
+                "UPDATE stats SET json = CAST(x'ff' AS TEXT) WHERE frame = 1",
+                "DELETE FROM stats WHERE frame = 1",
+                "UPDATE frames SET data = x'00' WHERE frame = 1",
+            ):
+                self.assertEqual(self.changed(path, change).stats(), true)
+        both = self.changed(sample.exported() / "recording.drench", flip, "UPDATE frames SET data = x'00'")
+        self.assertRaisesRegex(drench.Error, "frame 1 .* damaged", both.stats)
+
+    def test_a_changed_scene_keeps_no_frame_back(self):
+        change = "UPDATE run SET scene = replace(scene, '0.04', '0.05')"
+        recording = self.changed(sample.exported() / "recording.drench", change)
+        self.assertRaisesRegex(drench.Error, "the scene .* damaged", getattr, recording, "scene")
+        self.assertEqual(len(list(recording)), sample.FRAMES)
+
+    def test_a_reader_that_lingers_holds_no_writer_up(self):
+        out = sample.scratch()
+        scene = sample.save(ENDLESS | {"time": {"fps": 1000, "duration": 0.05}})
+        sample.drench("run", scene, "--out", out)
+        recording = drench.Recording(out)
+        frames = iter(recording)
+        next(frames)
+        with closing(sqlite3.connect(out / "recording.drench", timeout=0)) as file:
+            file.execute("BEGIN EXCLUSIVE")
+        sample.drench("run", scene, "--out", out, "--set", "time.duration=0.15")
+        self.assertEqual([stats["frame"] for stats in recording.stats()], list(range(151)))
+
+    def test_it_tells_which_release_made_which_frames(self):
+        change = "INSERT INTO releases VALUES (3, '9.0.0')"
+        release = sample.drench("--version").stdout.split()[1]
+        recording = self.changed(sample.exported() / "recording.drench", change)
+        self.assertEqual(recording.releases(), {0: release, 3: "9.0.0"})
 
     def test_what_is_wrong_is_named(self):
         self.assertRaises(FileNotFoundError, drench.Recording, sample.scratch())
         self.assertRaisesRegex(drench.Error, "Drench recording", drench.Recording, sample.save(SHORT))
         self.assertRaisesRegex(drench.Error, "not a Drench frame", drench.Frame, b"junk")
+        rolling = (sample.exported() / "recording.drench", "UPDATE course SET rolling = 1")
+        self.assertRaisesRegex(drench.Error, "only the latest state", self.changed, *rolling)
         out = sample.scratch() / "100% odd? #1"
         sample.drench("run", sample.save(SHORT), "--out", out)
         with closing(sqlite3.connect(out / "recording.drench")) as file, file:

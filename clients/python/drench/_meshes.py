@@ -19,6 +19,9 @@ _MAX_COORDINATE = 1e15
 _STL_HEADER_BYTES = 84
 _STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", 9), ("color", "<u2")])
 
+# What the daemon takes for a space: a byte-order mark, the wide spaces of UTF-8, and the no-break space of Latin-1.
+_WIDE_BLANKS = [*map(str.encode, "\ufeff\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000"), b"\xa0"]
+
 _POINT = rb"(?: +[-+]?[.,]?\d[-+.,\de]*){3}"
 
 
@@ -35,7 +38,8 @@ def _is_binary_stl(data: bytes) -> bool:
 def _plain_lines(data: bytes) -> bytes:
     """In lower case, with one kind of blank, and with a line feed on both sides of each statement."""
     text = data.lower().replace(b"\r\n", b"\n").translate(bytes.maketrans(b"\r\t\f\v\x1a", b"\n    "))
-    text = text.replace("\ufeff".encode(), b" ").replace("\xa0".encode(), b" ")
+    for blank in _WIDE_BLANKS:
+        text = text.replace(blank, b" ")
     return b"\n%b\n" % re.sub(rb"\\ *\n", b" ", text)
 
 
