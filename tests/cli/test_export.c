@@ -194,7 +194,7 @@ static void frames_that_do_not_fit_their_scene_are_refused(void **state) {
     invocation_write_scene("a.json");
     drench_exits(0, "run", "a.json", "--out", "run");
     workspace_sql("run/recording.drench",
-                  "UPDATE run SET scene = json_set(scene, '$.cloths.band.shape.resolution', 40)");
+                  "UPDATE run SET checksum = NULL, scene = json_set(scene, '$.cloths.band.shape.resolution', 40)");
     assert_mentions(drench_exits(2, EXPORT_AS("obj"))->err, "cloths.band.position does not fit");
     workspace_sql("run/recording.drench", "UPDATE run SET scene = '{}'");
     assert_mentions(drench_exits(2, EXPORT_AS("obj"))->err, "the recorded scene cannot be read");
