@@ -86,7 +86,7 @@ static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
     vec3 edges[2];
     for (int i = 0; i < 2; i++) { /* a strip's ribbon has its back row behind its front row */
         edges[i] = cloth_edge(fabric, corners[0] % fabric->count, corners[i + 1] % fabric->count);
-        edges[i][2] += (float)(corners[0] / fabric->count - corners[i + 1] / fabric->count);
+        edges[i][2] += (float)((corners[0] >= fabric->count) - (corners[i + 1] >= fabric->count));
     }
     return vec3_dot(nearest, vec3_cross(edges[0], edges[1])) < 0;
 }

@@ -25,7 +25,7 @@ static void flip(const char *text, size_t offset, int bit) {
     char *bytes = workspace_read("copy.drench", &size), *found = memmem(bytes, size, text, strlen(text));
     assert_non_null(found);
     FILE *out = fopen("copy.drench", "r+");
-    fseek(out, found + offset - bytes, SEEK_SET);
+    assert_int_equal(fseek(out, found + offset - bytes, SEEK_SET), 0);
     fputc(found[offset] ^ 1 << bit, out);
     fclose(out);
     free(bytes);

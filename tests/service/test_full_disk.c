@@ -61,6 +61,8 @@ TEST(what_needs_room_gets_507_and_nothing_is_lost) {
     service_outcome(done);
     const char *const reads[] = {"/v1/assets/t.obj", web_format("%s/table", job_path), web_format("%s/stats", done),
                                  web_format("%s/frames/1", done), web_format("%s/export?format=safetensors", done)};
+    const char *const paused[] = {service_create(SHORT_SCENE, "paused=true"),
+                                  service_create(ENDLESS_SCENE, "paused=true")};
     enum { READS = sizeof reads / sizeof *reads };
     const web_answer *before[READS];
     for (int i = 0; i < READS; i++) before[i] = web_expect(200, "GET", reads[i], NULL);
@@ -72,7 +74,8 @@ TEST(what_needs_room_gets_507_and_nothing_is_lost) {
     expect_no_room("POST", web_format("%s/fork?frame=1", done), NULL);
     expect_no_room("GET", web_format("%s/export?format=drench", done), NULL);
     assert_int_equal(workspace_count("data/assets") + workspace_count("data/jobs"), 2);
-    assert_int_equal(workspace_count("data/sessions"), 2);
+    for (int i = 0; i < 2; i++) expect_no_room("POST", web_format("%s/step", paused[i]), TILT);
+    assert_int_equal(workspace_count("data/sessions"), 4);
     for (int i = 0; i < READS; i++) expect_same(reads[i], before[i]);
 
     service_signal(SIGKILL);
@@ -80,6 +83,8 @@ TEST(what_needs_room_gets_507_and_nothing_is_lost) {
     fill_disk();
     service_start(NULL);
     for (int i = 0; i < READS; i++) expect_same(reads[i], before[i]);
+    for (int i = 0; i < 2; i++)
+        assert_string_equal(web_string(web_expect(200, "GET", paused[i], NULL), "state"), "paused");
     expect_no_room("PUT", "/v1/assets/new.obj", TRIANGLE);
     expect_no_room("POST", "/v1/sessions", SHORT_SCENE);
     web_expect(204, "DELETE", job_path, NULL);

@@ -141,7 +141,7 @@ static double liquid(const seen *at, const char *key) {
 }
 
 static double distance(const float *one, const float *other) {
-    return hypot(hypot(one[0] - other[0], one[1] - other[1]), one[2] - other[2]);
+    return hypotf(hypotf(one[0] - other[0], one[1] - other[1]), one[2] - other[2]);
 }
 
 /* Of the particles that were there a frame before, and that both still have. */
