@@ -30,7 +30,7 @@ $(call value_of,%): FORCE
 	printf '%s\n' "$$VALUE" | cmp -s - $@ || printf '%s\n' "$$VALUE" >$@
 
 include clients/web/web.mk server/server.mk deploy/install.mk tests/tests.mk tests/fuzz/fuzz.mk tests/deploy/deploy.mk \
-    tests/operating/operating.mk tests/web/studio/studio.mk .ci/lint.mk
+    tests/operating/operating.mk tests/portable/portable.mk tests/web/studio/studio.mk .ci/lint.mk
 
 all: ## build the program, build/drench, and the library
 	$(SET_UP) build

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: setup.sh GROUP...    where a group is build, run, test, python, readers, browser, operating,
-# showreel, validation, bench, peers, lint, fuzz, image, slurm or manifests
+# showreel, validation, bench, peers, lint, gcc11, aarch64, fuzz, image, slurm or manifests
 # Installs what those groups need and this machine lacks. It does so on Debian, as root or through sudo. Elsewhere,
 # or with SETUP=no, it names what is missing and fails.
 set -eu
@@ -77,6 +77,12 @@ find_missing() {
             ;;
         validation)
             for module in numpy scipy matplotlib; do need "python3-$module" has_python_module "$module"; done
+            ;;
+        gcc11) need gcc-11 command -v "${GCC11:-gcc-11}" ;;
+        aarch64)
+            need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+            need libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
+            need qemu-user command -v qemu-aarch64
             ;;
         fuzz)
             need clang command -v clang

@@ -19,6 +19,16 @@
 typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_int __attribute__((vector_size(16))); /* as a mask, each lane is 0 or all ones */
 
+/* Clang has only the first of these builtins, and GCC before 12 only the second. */
+#ifdef __clang__
+#define VECTOR_SHUFFLE(index_type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define VECTOR_SHUFFLE(index_type, a, b, ...) __builtin_shuffle(a, b, (index_type){__VA_ARGS__})
+#endif
+
+/* The lanes of `a`, by four constant indices. */
+#define QUAD_SHUFFLE(a, ...) VECTOR_SHUFFLE(quad_int, a, a, __VA_ARGS__)
+
 INLINE quad quad_select(quad_int mask, quad yes, quad no) {
     return (quad)(((quad_int)yes & mask) | ((quad_int)no & ~mask));
 }

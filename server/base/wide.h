@@ -18,12 +18,15 @@ enum { LANES = 8, ALL_LANES = 0xff };
 typedef float wide __attribute__((vector_size(32), aligned(32)));
 typedef int32_t wide_int __attribute__((vector_size(32), aligned(32))); /* as a mask, each lane is 0 or all ones */
 
+/* Eight of the 16 lanes in `a` and then `b`, by constant indices. */
+#define WIDE_SHUFFLE(a, b, ...) VECTOR_SHUFFLE(wide_int, a, b, __VA_ARGS__)
+
 /* For short loops over axes, sides or corners, whose index must be a constant for the body to be fast. */
 #define UNROLLED _Pragma("GCC unroll 8")
 
 INLINE wide wide_splat(float value) { return (wide){value, value, value, value, value, value, value, value}; }
-INLINE quad wide_low(wide a) { return __builtin_shufflevector(a, a, 0, 1, 2, 3); }
-INLINE quad wide_high(wide a) { return __builtin_shufflevector(a, a, 4, 5, 6, 7); }
+INLINE quad wide_low(wide a) { return (quad){a[0], a[1], a[2], a[3]}; }
+INLINE quad wide_high(wide a) { return (quad){a[4], a[5], a[6], a[7]}; }
 
 #ifdef __AVX2__
 INLINE wide wide_join(quad low, quad high) { return _mm256_set_m128(high, low); }
@@ -110,43 +113,41 @@ INLINE float wide_largest(wide a) {
 }
 
 /* For values that run on from one vector to the next: each lane's predecessor, and its successor. */
-INLINE wide wide_previous(wide before, wide a) {
-    return __builtin_shufflevector(before, a, 7, 8, 9, 10, 11, 12, 13, 14);
-}
-INLINE wide wide_next(wide a, wide after) { return __builtin_shufflevector(a, after, 1, 2, 3, 4, 5, 6, 7, 8); }
+INLINE wide wide_previous(wide before, wide a) { return WIDE_SHUFFLE(before, a, 7, 8, 9, 10, 11, 12, 13, 14); }
+INLINE wide wide_next(wide a, wide after) { return WIDE_SHUFFLE(a, after, 1, 2, 3, 4, 5, 6, 7, 8); }
 
 /* Of the 16 values in `a` and then `b`: those at even places, and those at odd ones. */
-INLINE wide wide_evens(wide a, wide b) { return __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14); }
-INLINE wide wide_odds(wide a, wide b) { return __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15); }
+INLINE wide wide_evens(wide a, wide b) { return WIDE_SHUFFLE(a, b, 0, 2, 4, 6, 8, 10, 12, 14); }
+INLINE wide wide_odds(wide a, wide b) { return WIDE_SHUFFLE(a, b, 1, 3, 5, 7, 9, 11, 13, 15); }
 
 /* Exchanges rows and columns in each half. */
 INLINE void wide_transpose_halves(wide rows[4]) {
     wide low[2], high[2];
     UNROLLED for (int i = 0; i < 2; i++) {
-        low[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        high[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+        low[i] = WIDE_SHUFFLE(rows[2 * i], rows[2 * i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        high[i] = WIDE_SHUFFLE(rows[2 * i], rows[2 * i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    rows[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 8, 9, 4, 5, 12, 13);
-    rows[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 10, 11, 6, 7, 14, 15);
-    rows[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 8, 9, 4, 5, 12, 13);
-    rows[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    rows[0] = WIDE_SHUFFLE(low[0], low[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    rows[1] = WIDE_SHUFFLE(low[0], low[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    rows[2] = WIDE_SHUFFLE(high[0], high[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    rows[3] = WIDE_SHUFFLE(high[0], high[1], 2, 3, 10, 11, 6, 7, 14, 15);
 }
 
 /* Transposes an 8 x 8 block in place. */
 INLINE void wide_transpose(wide rows[LANES]) {
     wide pairs[LANES], fours[LANES];
     UNROLLED for (int i = 0; i < LANES; i += 2) {
-        pairs[i] = __builtin_shufflevector(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        pairs[i + 1] = __builtin_shufflevector(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+        pairs[i] = WIDE_SHUFFLE(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        pairs[i + 1] = WIDE_SHUFFLE(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
     UNROLLED for (int i = 0; i < LANES; i += 2) {
         int from = (i & 4) + (i >> 1 & 1);
-        fours[i] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
-        fours[i + 1] = __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+        fours[i] = WIDE_SHUFFLE(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        fours[i + 1] = WIDE_SHUFFLE(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
     UNROLLED for (int i = 0; i < 4; i++) {
-        rows[i] = __builtin_shufflevector(fours[i], fours[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
-        rows[i + 4] = __builtin_shufflevector(fours[i], fours[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+        rows[i] = WIDE_SHUFFLE(fours[i], fours[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        rows[i + 4] = WIDE_SHUFFLE(fours[i], fours[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
     }
 }
 

@@ -22,8 +22,8 @@ INLINE unsigned spend_quiet(const bounds *moves, patch_pair *pairs) {
     const wide_int quiet = ~due & wide_equal((wide_int)members[PLACE_OF(state.contact_count)], 0);
     const wide spent = wide_keep(quiet, moved);
     float left[2][LANES];
-    wide_store(left[0], __builtin_shufflevector(clearance - spent, patience - spent, 0, 8, 1, 9, 4, 12, 5, 13));
-    wide_store(left[1], __builtin_shufflevector(clearance - spent, patience - spent, 2, 10, 3, 11, 6, 14, 7, 15));
+    wide_store(left[0], WIDE_SHUFFLE(clearance - spent, patience - spent, 0, 8, 1, 9, 4, 12, 5, 13));
+    wide_store(left[1], WIDE_SHUFFLE(clearance - spent, patience - spent, 2, 10, 3, 11, 6, 14, 7, 15));
     UNROLLED for (int lane = 0; lane < LANES; lane++)
         memcpy(&pairs[lane].state, &left[lane >> 1 & 1][(lane & 4) + 2 * (lane & 1)], 2 * sizeof(float));
     return wide_bits(quiet | ~wide_positive(gap));

@@ -26,8 +26,8 @@ INLINE float vec3_dot(vec3 a, vec3 b) {
 }
 
 INLINE vec3 vec3_cross(vec3 a, vec3 b) {
-    vec3 turned = a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - b * __builtin_shufflevector(a, a, 1, 2, 0, 3);
-    return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
+    vec3 turned = a * QUAD_SHUFFLE(b, 1, 2, 0, 3) - b * QUAD_SHUFFLE(a, 1, 2, 0, 3);
+    return QUAD_SHUFFLE(turned, 1, 2, 0, 3);
 }
 
 INLINE float vec3_length(vec3 a) { return sqrtf(vec3_dot(a, a)); }

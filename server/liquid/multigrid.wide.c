@@ -96,6 +96,6 @@ void KERNEL(multigrid_prolong)(void *context, int begin, int end) {
     for (int line = int_max(begin, 1); line < end; line++) {
         quad half;
         memcpy(&half, coarse + family[line].parent * sizeof half, sizeof half);
-        found[line] += __builtin_shufflevector(half, half, 0, 0, 1, 1, 2, 2, 3, 3);
+        found[line] += (wide){half[0], half[0], half[1], half[1], half[2], half[2], half[3], half[3]};
     }
 }

@@ -45,14 +45,14 @@ INLINE void add_particle(run_sums *sums, const stencil_batch *batch, int i, vec3
 /* From faces by axis to a vector for each corner's cell. A higher cell along z has its centre in the last lane. */
 INLINE void sort_by_corner(const wide faces[3][2], wide centres, wide corners[CORNERS]) {
     const wide *x = faces[0], *y = faces[1], none = wide_zero();
-    corners[0] = __builtin_shufflevector(x[0], x[1], 0, 8, 1, 9, 4, 12, 5, 13);
-    corners[1] = __builtin_shufflevector(y[0], y[1], 0, 1, 8, 9, 4, 5, 12, 13);
+    corners[0] = WIDE_SHUFFLE(x[0], x[1], 0, 8, 1, 9, 4, 12, 5, 13);
+    corners[1] = WIDE_SHUFFLE(y[0], y[1], 0, 1, 8, 9, 4, 5, 12, 13);
     corners[2] = faces[2][0];
-    corners[3] = __builtin_shufflevector(centres, none, 0, 1, 2, 3, 12, 13, 14, 15);
-    corners[4] = __builtin_shufflevector(x[0], x[1], 2, 10, 3, 11, 6, 14, 7, 15);
-    corners[5] = __builtin_shufflevector(y[0], y[1], 2, 3, 10, 11, 6, 7, 14, 15);
+    corners[3] = WIDE_SHUFFLE(centres, none, 0, 1, 2, 3, 12, 13, 14, 15);
+    corners[4] = WIDE_SHUFFLE(x[0], x[1], 2, 10, 3, 11, 6, 14, 7, 15);
+    corners[5] = WIDE_SHUFFLE(y[0], y[1], 2, 3, 10, 11, 6, 7, 14, 15);
     corners[6] = faces[2][1];
-    corners[7] = __builtin_shufflevector(centres, none, 8, 9, 10, 11, 4, 5, 6, 7);
+    corners[7] = WIDE_SHUFFLE(centres, none, 8, 9, 10, 11, 4, 5, 6, 7);
     wide_transpose_halves(corners);
     wide_transpose_halves(corners + 4);
 }
