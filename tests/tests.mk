@@ -8,6 +8,8 @@ $(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
 	$(call step,LINK)
 	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) $(WRAPS) -lcmocka -o $@
 
+$(BUILD)/tests/world/test_stopping: private WRAPS = -Wl,--wrap=host_has_stopped,--wrap=host_check
+
 KERNEL_SOURCES := $(wildcard server/*/*.wide.c)
 KERNELS = $(if $(AVX2),$(shell sed -n 's/^void KERNEL(\([a-z_]*\)).*/\1/p' $(KERNEL_SOURCES)))
 $(BUILD)/tests/world/test_kernels: private WRAPS = $(KERNELS:%=-Wl,--wrap=%_avx2)

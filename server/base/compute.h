@@ -2,6 +2,7 @@
 #ifndef BASE_COMPUTE_H
 #define BASE_COMPUTE_H
 
+#include "base/host.h"
 #include "base/pool.h"
 
 #include <stdbool.h>

@@ -42,6 +42,9 @@ void host_credit(size_t bytes);
  * often, and gives up as it would for want of memory. */
 bool host_has_stopped(void);
 
+/* The same, for a loop whose items take microseconds: it asks at one in 256. */
+static inline bool host_has_stopped_at(int item) { return item % 256 == 0 && host_has_stopped(); }
+
 /* DRENCH_CANCELLED if it has stopped, and otherwise DRENCH_OK. */
 drench_status host_check(fault *why);
 

@@ -44,7 +44,13 @@ void *memory_allocate(size_t count, size_t item_size) {
     const size_t bytes = CACHE_LINE + count * item_size;
     char *block = memory_take(bytes);
     if (!block) return NULL;
-    memset(block, 0, bytes);
+    for (size_t done = 0; done < bytes; done += HUGE_PAGE) { /* the first touch of a gigabyte takes seconds */
+        if (done > 0 && host_has_stopped()) {
+            memory_give_back(block, bytes);
+            return NULL;
+        }
+        memset(block + done, 0, bytes - done < HUGE_PAGE ? bytes - done : HUGE_PAGE);
+    }
     memcpy(block, &bytes, sizeof bytes);
     return block + CACHE_LINE;
 }

@@ -1,5 +1,7 @@
 #include "base/snapshot.h"
 
+#include "base/host.h"
+
 #include <drench/version.h>
 #include <limits.h>
 #include <math.h>
@@ -10,6 +12,9 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are stored as they lie in memory");
 
 enum { WORD = sizeof(uint64_t), LONGEST_NAME = 255 };
+
+/* Rows that are copied, or words that are summed, before the host is asked whether to go on. */
+enum { SLICE = 1 << 16 };
 
 typedef struct {
     char magic[8];
@@ -83,14 +88,19 @@ static char *row_at(const snapshot_rows *rows, size_t row) {
     return (char *)rows->base + rows->offset + (rows->order ? (size_t)rows->order[row] : row) * rows->stride;
 }
 
-static bool is_contiguous(const snapshot_rows *rows) {
-    return rows->count > 0 && rows->width == rows->stride && !rows->order;
+static bool is_contiguous(const snapshot_rows *rows) { return rows->width == rows->stride && !rows->order; }
+
+/* The rows from `first` that make a slice; none after the last, or once the host has stopped, which fails the state. */
+static size_t slice_from(snapshot *state, const snapshot_rows *rows, size_t first) {
+    if (first == rows->count || !goes_on(state) || host_check(&state->failure) != DRENCH_OK) return 0;
+    return rows->count - first < SLICE ? rows->count - first : SLICE;
 }
 
-/* Each step is one to one, so a change to any one word always shows. */
+/* Each step is one to one, so a change to any one word always shows. If the host stops it, it is wrong. */
 static uint64_t checksum(const char *bytes, size_t size) {
     uint64_t sum = size;
     for (size_t at = 0; at + WORD <= size; at += WORD) {
+        if (at / WORD % SLICE == 0 && host_has_stopped()) break;
         uint64_t word;
         memcpy(&word, bytes + at, WORD);
         sum = ((sum << 29 | sum >> 35) ^ word) * 0x9E3779B97F4A7C15U;
@@ -117,11 +127,11 @@ static void write_array(snapshot *state, const char *name, snapshot_type type, c
     if (!state->out) return;
     memcpy(state->out + start, &head, sizeof head);
     memcpy(state->out + start + sizeof head, name, head.name_length);
-    if (is_contiguous(rows))
-        memcpy(state->out + values, row_at(rows, 0), rows->width * rows->count);
-    else
-        for (size_t row = 0; row < rows->count; row++)
-            memcpy(state->out + values + row * rows->width, row_at(rows, row), rows->width);
+    for (size_t first = 0, count; (count = slice_from(state, rows, first)) > 0; first += count) {
+        const size_t together = is_contiguous(rows) ? count : 1;
+        for (size_t row = first; row < first + count; row += together)
+            memcpy(state->out + values + row * rows->width, row_at(rows, row), together * rows->width);
+    }
 }
 
 static drench_status write_all(snapshot_walk *walk, void *context, char *out, size_t *size, fault *why) {
@@ -137,12 +147,13 @@ drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, si
     *bytes = NULL;
     drench_status status = write_all(walk, context, NULL, size, why);
     if (status != DRENCH_OK) return status;
-    char *out = memory_take(*size);
+    char *out = host_charge(*size) ? calloc(*size, 1) : NULL;
     if (!out) return fault_no_memory(why, "a saved state");
-    memset(out, 0, *size);
     status = write_all(walk, context, out, size, why);
+    if (status == DRENCH_OK) snapshot_seal(out, *size);
+    if (status == DRENCH_OK) status = host_check(why);
     if (status == DRENCH_OK)
-        snapshot_seal(*bytes = out, *size);
+        *bytes = out;
     else
         memory_give_back(out, *size);
     return status;
@@ -229,16 +240,17 @@ static bool values_pass(snapshot_kind kind, const char *at, const char *end) {
 
 static void read_array(snapshot *state, const char *name, snapshot_kind kind, const snapshot_rows *rows) {
     const stored_array *found = find(state, name);
-    const bool fits = found && found->head.type == kind.type && found->head.width == rows->width &&
-                      found->head.rows == rows->count &&
-                      values_pass(kind, found->values, found->values + rows->width * rows->count);
-    if (!fits)
-        snapshot_expect(state, false, name);
-    else if (is_contiguous(rows))
-        memcpy(row_at(rows, 0), found->values, rows->width * rows->count);
-    else
-        for (size_t row = 0; row < rows->count; row++)
-            memcpy(row_at(rows, row), found->values + row * rows->width, rows->width);
+    snapshot_expect(state,
+                    found && found->head.type == kind.type && found->head.width == rows->width &&
+                        found->head.rows == rows->count,
+                    name);
+    for (size_t first = 0, count; found && (count = slice_from(state, rows, first)) > 0; first += count) {
+        const char *values = found->values + first * rows->width;
+        if (!snapshot_expect(state, values_pass(kind, values, values + count * rows->width), name)) return;
+        const size_t together = is_contiguous(rows) ? count : 1;
+        for (size_t row = 0; row < count; row += together)
+            memcpy(row_at(rows, first + row), values + row * rows->width, together * rows->width);
+    }
 }
 
 /* ---- Either ---- */

@@ -240,7 +240,10 @@ static bool soften_slivers(const layout *work) {
         for (int side = 3 * index; side < 3 * index + 3; side++)
             quickest[index].value = fmax(quickest[index].value, square_of(work, hinge_at(work->bend_of_side[side])));
     }
-    double usual = weighted_median(quickest, pattern->triangle_count);
+    double usual;
+    const bool found = weighted_median(quickest, pattern->triangle_count, &usual);
+    memory_free(quickest);
+    if (!found) return false;
     for (int index = 0; index < work->hinges.count; index++) {
         double square = square_of(work, index);
         double most = work->hinges.at[index].slight
@@ -248,7 +251,6 @@ static bool soften_slivers(const layout *work) {
                           : fmax(TOO_QUICK * usual, OF_STRETCHING * work->model->rest_stretching);
         if (square > most) work->model->hinges[index / LANES].gauge[index % LANES] = (float)sqrt(most / square);
     }
-    memory_free(quickest);
     return true;
 }
 
@@ -307,6 +309,7 @@ static bool set_hinges(const layout *work) {
     model->hinges = memory_allocate((size_t)model->hinge_count, sizeof *model->hinges);
     if (!model->hinges) return false;
     for (int index = 0; index < work->hinges.count; index++) {
+        if (host_has_stopped_at(index)) return false;
         set_hinge(work, index);
         set_fading(work, index);
     }

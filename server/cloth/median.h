@@ -2,7 +2,7 @@
 #ifndef CLOTH_MEDIAN_H
 #define CLOTH_MEDIAN_H
 
-#include <stdlib.h>
+#include "base/merge_sort.h"
 
 typedef struct {
     double value, weight;
@@ -14,14 +14,15 @@ static inline int weighted_compare(const void *first, const void *second) {
                                 : (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-/* Sorts the items, of which there is at least one. */
-static inline double weighted_median(weighted *items, int count) {
-    qsort(items, (size_t)count, sizeof *items, weighted_compare);
+/* Sorts the items, of which there is at least one. False if memory ran out. */
+static inline bool weighted_median(weighted *items, int count, double *median) {
+    if (!merge_sort(items, (size_t)count, sizeof *items, weighted_compare)) return false;
     double left = 0;
     for (int i = 0; i < count; i++) left += items[i].weight / 2;
     int at = 0;
     while (at + 1 < count && (left -= items[at].weight) > 0) at++;
-    return items[at].value;
+    *median = items[at].value;
+    return true;
 }
 
 #endif

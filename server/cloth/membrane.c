@@ -115,9 +115,10 @@ static void add_stiffness(const membrane_block *block, int lane, double *by_vert
             largest * squares[corner] * block->stiffness[lane] * rest_firmness(block, lane);
 }
 
-/* The square of the lowest frequency that all vertices can be brought down to. `vertices` are that square and mass. */
-static double affordable_square(weighted *vertices, int count, double total_mass) {
-    double least = TOO_QUICK * weighted_median(vertices, count), stiffness = 0, mass = MOST_BORROWED * total_mass;
+/* The square of the lowest frequency that all vertices can be brought down to. `vertices` are that square and mass, in
+ * order. */
+static double affordable_square(const weighted *vertices, int count, double median, double total_mass) {
+    double least = TOO_QUICK * median, stiffness = 0, mass = MOST_BORROWED * total_mass;
     double square = 0;
     for (int i = count - 1; i >= 0 && vertices[i].value > square; i--) {
         stiffness += vertices[i].value * vertices[i].weight;
@@ -127,7 +128,7 @@ static double affordable_square(weighted *vertices, int count, double total_mass
     return fmax(square, least);
 }
 
-static void share_mass(const shell *model, double density, const double *stiffness, weighted *vertices) {
+static bool share_mass(const shell *model, double density, const double *stiffness, weighted *vertices) {
     int count = model->pattern->vertex_count;
     double total = 0, raised = 0;
     for (int vertex = 0; vertex < count; vertex++) {
@@ -135,10 +136,13 @@ static void share_mass(const shell *model, double density, const double *stiffne
         vertices[vertex] = (weighted){stiffness[vertex] / mass, mass};
         total += mass;
     }
-    double square = affordable_square(vertices, count, total);
+    double median;
+    if (!weighted_median(vertices, count, &median)) return false;
+    double square = affordable_square(vertices, count, median, total);
     for (int vertex = 0; vertex < count; vertex++)
         raised += model->mass[vertex] = (float)fmax(density * model->area[vertex], stiffness[vertex] / square);
     for (int vertex = 0; vertex < count; vertex++) model->mass[vertex] *= (float)(total / raised);
+    return true;
 }
 
 static void set_pace(shell *model, int index, const double *stiffness) {
@@ -159,16 +163,14 @@ bool membrane_lay_out(shell *model, const cloth_def *def) {
     double *stiffness = memory_allocate((size_t)pattern->vertex_count, sizeof *stiffness);
     weighted *vertices = memory_allocate((size_t)pattern->vertex_count, sizeof *vertices);
     bool made = model->membranes && stiffness && vertices;
-    if (made) {
-        memset(model->membranes, 0, (size_t)model->membrane_count * sizeof *model->membranes);
-        model->membranes[model->membrane_count - 1].woven = wide_mask(ALL_LANES);
-        for (int index = 0; index < count; index++) {
-            set_triangle(model, def, index);
-            add_stiffness(&model->membranes[index / LANES], index % LANES, stiffness);
-        }
-        share_mass(model, def->material.density, stiffness, vertices);
-        for (int index = 0; index < count; index++) set_pace(model, index, stiffness);
+    if (made) model->membranes[model->membrane_count - 1].woven = wide_mask(ALL_LANES);
+    for (int index = 0; made && index < count; index++) {
+        set_triangle(model, def, index);
+        add_stiffness(&model->membranes[index / LANES], index % LANES, stiffness);
+        made = !host_has_stopped_at(index);
     }
+    made = made && share_mass(model, def->material.density, stiffness, vertices);
+    for (int index = 0; made && index < count; index++) set_pace(model, index, stiffness);
     memory_free(stiffness);
     memory_free(vertices);
     return made;

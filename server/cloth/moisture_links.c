@@ -1,6 +1,7 @@
 /* The weights by which liquid passes between vertices: the cotangent weights of linear finite elements on the rest
  * shape, which give the right flow on triangles of any shape. Across obtuse angles they would be negative, so they are
  * taken on the intrinsic Delaunay triangulation of the same surface (Bobenko and Springborn 2007). */
+#include "base/merge_sort.h"
 #include "cloth/moisture.h"
 
 #include <stdlib.h>
@@ -57,8 +58,8 @@ static void lay_out_sides(moisture *damp, side *sides, side_key *keys) {
 }
 
 /* Only two sides that run opposite ways are twins. */
-static void pair_sides(side *sides, side_key *keys, int count) {
-    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+static bool pair_sides(side *sides, side_key *keys, int count) {
+    if (!merge_sort(keys, (size_t)count, sizeof *keys, compare_keys)) return false;
     for (int first = 0, end; first < count; first = end) {
         end = end_of_run(keys, first, count);
         int one = keys[first].side, other = keys[end - 1].side;
@@ -66,6 +67,7 @@ static void pair_sides(side *sides, side_key *keys, int count) {
         sides[one].twin = other;
         sides[other].twin = one;
     }
+    return true;
 }
 
 /* Where the opposite corner is, with the side laid along x from the origin. */
@@ -113,21 +115,21 @@ static bool flip(side *sides, int one) {
 
 static void make_delaunay(side *sides, int count) {
     bool flipped = true;
-    for (int sweep = 0; sweep < MOST_SWEEPS && flipped; sweep++) {
+    for (int sweep = 0; sweep < MOST_SWEEPS && flipped && !host_has_stopped(); sweep++) {
         flipped = false;
         for (int index = 0; index < count; index++) flipped |= flip(sides, index);
     }
 }
 
 /* Each side links its ends both ways. A strip's back row is its front row again. */
-static void link_ends(moisture *damp, const side *sides, side_key *keys, int count) {
+static bool link_ends(moisture *damp, const side *sides, side_key *keys, int count) {
     const int vertices = damp->fabric->count;
     for (int index = 0; index < count; index++) {
         int from = sides[next_of(index)].corner % vertices, to = sides[last_of(index)].corner % vertices;
         keys[index] = (side_key){from, to, index};
         keys[count + index] = (side_key){to, from, index};
     }
-    qsort(keys, 2 * (size_t)count, sizeof *keys, compare_keys);
+    if (!merge_sort(keys, 2 * (size_t)count, sizeof *keys, compare_keys)) return false;
     for (int first = 0, end, links = 0; first < 2 * count; first = end) {
         double weight = 0;
         end = end_of_run(keys, first, 2 * count);
@@ -137,6 +139,7 @@ static void link_ends(moisture *damp, const side *sides, side_key *keys, int cou
         damp->first_link[keys[first].from + 1]++;
     }
     for (int vertex = 0; vertex < vertices; vertex++) damp->first_link[vertex + 1] += damp->first_link[vertex];
+    return true;
 }
 
 bool moisture_join_vertices(moisture *damp) {
@@ -145,12 +148,10 @@ bool moisture_join_vertices(moisture *damp) {
     side_key *keys = memory_allocate(2 * (size_t)count, sizeof *keys);
     damp->links = memory_allocate(2 * (size_t)count, sizeof *damp->links);
     bool made = sides && keys && damp->links;
-    if (made) {
-        lay_out_sides(damp, sides, keys);
-        pair_sides(sides, keys, count);
-        make_delaunay(sides, count);
-        link_ends(damp, sides, keys, count);
-    }
+    if (made) lay_out_sides(damp, sides, keys);
+    made = made && pair_sides(sides, keys, count);
+    if (made) make_delaunay(sides, count);
+    made = made && link_ends(damp, sides, keys, count);
     memory_free(sides);
     memory_free(keys);
     return made;

@@ -88,6 +88,6 @@ void moisture_wick(moisture *damp, float dt) {
     double error = begin(&solve);
     if (error <= NEGLIGIBLE * total) return;
     const double enough = TOLERANCE * error;
-    for (int i = 0; i < MOST_ITERATIONS && error > enough; i++) error = iterate(&solve, error);
+    for (int i = 0; i < MOST_ITERATIONS && error > enough && !host_has_stopped(); i++) error = iterate(&solve, error);
     adopt(damp, &solve, fullest, total);
 }

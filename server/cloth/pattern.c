@@ -6,6 +6,7 @@
 #include "geometry/mesh_weld.h"
 #include "geometry/point.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const double WELD_REACH = 1e-7; /* of the diagonal: about the rounding of a file's 32-bit floats */
@@ -67,20 +68,20 @@ static triangle_measures sewn_corners(const sewing *work, int index, int32_t cor
 }
 
 /* Each triangle counts by its height, so that neither many slivers nor a few huge triangles decide. */
-static void find_typical(const sewing *work) {
+static bool find_typical(const sewing *work) {
     cloth_pattern *made = work->made;
     int32_t corners[3];
     for (int index = 0; index < made->given_triangles; index++) {
         double height = sewn_corners(work, index, corners).height;
         work->samples[index] = (weighted){height, height};
     }
-    made->height = weighted_median(work->samples, made->given_triangles);
+    if (!weighted_median(work->samples, made->given_triangles, &made->height)) return false;
     for (int index = 0; index < made->given_triangles; index++) {
         triangle_measures shape = sewn_corners(work, index, corners);
         work->samples[index] = (weighted){fmin(fmin(shape.lengths[0], shape.lengths[1]), shape.lengths[2]),
                                           fmin(shape.height, made->height)};
     }
-    made->edge = weighted_median(work->samples, made->given_triangles);
+    return weighted_median(work->samples, made->given_triangles, &made->edge);
 }
 
 static void merge_tiny_edges(const sewing *work) {
@@ -145,14 +146,14 @@ static bool find_repeats(const sewing *work) {
         high = high > at[2] ? high : at[2];
         keys[index] = (triangle_key){{low, at[0] + at[1] + at[2] - low - high, high}, index};
     }
-    qsort(keys, (size_t)made->given_triangles, sizeof *keys, compare_keys);
-    for (const triangle_key *key = keys, *first = keys; key < keys + made->given_triangles; key++) {
+    const bool sorted = merge_sort(keys, (size_t)made->given_triangles, sizeof *keys, compare_keys);
+    for (const triangle_key *key = keys, *first = keys; sorted && key < keys + made->given_triangles; key++) {
         if (memcmp(key->sorted, first->sorted, sizeof key->sorted) != 0) first = key;
         bool three = key->sorted[0] != key->sorted[1] && key->sorted[1] != key->sorted[2];
         made->triangle_of[key->given] = three ? first->given : PATTERN_NONE;
     }
     free(keys);
-    return true;
+    return sorted;
 }
 
 /* Their corners are still given vertices. Flat ones wait at the array's far end, to be ties. */
@@ -264,8 +265,7 @@ static void find_followers(const sewing *work) {
 }
 
 static bool sew(sewing *work) {
-    if (!weld(work)) return false;
-    find_typical(work);
+    if (!weld(work) || !find_typical(work)) return false;
     merge_tiny_edges(work);
     if (!find_repeats(work)) return false;
     join_pieces(work, choose_triangles(work));

@@ -1,4 +1,5 @@
 /* Which of a pattern's triangles meet at each edge. */
+#include "base/merge_sort.h"
 #include "cloth/pattern.h"
 
 #include <stdlib.h>
@@ -23,17 +24,18 @@ static int32_t end_of(const pattern_triangle *triangles, int side) {
 
 static int32_t *next_of(pattern_triangle *triangles, int side) { return &triangles[side / 3].next_side[side % 3]; }
 
-static void link_sides(pattern_triangle *triangles, int count, edge_use *uses) {
+static bool link_sides(pattern_triangle *triangles, int count, edge_use *uses) {
     for (int side = 0; side < 3 * count; side++) {
         int32_t start = start_of(triangles, side), end = end_of(triangles, side);
         uses[side] = start < end ? (edge_use){start, end, side} : (edge_use){end, start, side};
     }
-    qsort(uses, 3 * (size_t)count, sizeof *uses, compare_uses);
+    if (!merge_sort(uses, 3 * (size_t)count, sizeof *uses, compare_uses)) return false;
     for (int i = 0, first = 0; i < 3 * count; i++) {
         bool last = i + 1 == 3 * count || uses[i + 1].low != uses[i].low || uses[i + 1].high != uses[i].high;
         *next_of(triangles, uses[i].side) = uses[last ? first : i + 1].side;
         if (last) first = i + 1;
     }
+    return true;
 }
 
 static void drop_idle_ties(cloth_pattern *pattern) {
@@ -85,18 +87,20 @@ static bool wind_alike(pattern_triangle *triangles, int count) {
     return true;
 }
 
-bool pattern_find_edges(cloth_pattern *pattern) {
-    edge_use *uses = malloc(3 * (size_t)(pattern->triangle_count + pattern->tie_count) * sizeof *uses);
-    if (!uses) return false;
+static bool find_edges(cloth_pattern *pattern, edge_use *uses) {
     if (pattern->tie_count > 0) {
-        link_sides(pattern->triangles, pattern->triangle_count + pattern->tie_count, uses);
+        if (!link_sides(pattern->triangles, pattern->triangle_count + pattern->tie_count, uses)) return false;
         drop_idle_ties(pattern);
     }
     int all = pattern->triangle_count + pattern->tie_count;
-    link_sides(pattern->triangles, all, uses);
+    if (!link_sides(pattern->triangles, all, uses)) return false;
     mark_border(pattern);
-    bool done = wind_alike(pattern->triangles, all);
-    link_sides(pattern->triangles, pattern->triangle_count, uses);
+    return wind_alike(pattern->triangles, all) && link_sides(pattern->triangles, pattern->triangle_count, uses);
+}
+
+bool pattern_find_edges(cloth_pattern *pattern) {
+    edge_use *uses = malloc(3 * (size_t)(pattern->triangle_count + pattern->tie_count) * sizeof *uses);
+    const bool done = uses && find_edges(pattern, uses);
     free(uses);
     return done;
 }

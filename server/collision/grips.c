@@ -119,7 +119,7 @@ static bool batch_bucket(const collision *set, int bucket, float span, float lef
     for (int colour = 0; colour < MOST_OPEN; colour++) open[colour] = -1;
     for (int i = solver->first_in_bucket.at[bucket]; i >= 0; i = solver->next_in_bucket.at[i], solver->contacts++) {
         const int colour = find_room(set, &set->contacts.at[i], open);
-        if (colour < 0) return false;
+        if (colour < 0 || host_has_stopped_at(solver->contacts)) return false;
         grips *hold = &solver->batches.at[open[colour]];
         fill_lane(set, &set->contacts.at[i], span, left, hold);
         if (hold->count == LANES) close_batch(solver, open, colour);

@@ -189,6 +189,7 @@ void solids_examine(const examination *look, int begin, int end, findings *found
         }
         float moved = travel + vec3_length(quad_max(set->moves.at[index].high, -set->moves.at[index].low));
         watch_verdict verdict = watch_spend(state, moved, shape->gap, look->why, set->repaired.at[index]);
+        if (verdict != WATCH_ON && host_has_stopped()) return; /* against a fine mesh, one patch is long */
         if (verdict != WATCH_ON)
             examine_patch(set, index, moved, verdict == WATCH_PROVE, look->why != FOR_CONTACTS, found);
         else if (state->contact_count > 0)

@@ -1,4 +1,5 @@
 /* Cuts the cloths into patches, and gives each vertex and edge to one. */
+#include "base/merge_sort.h"
 #include "collision/parts.h"
 
 /* The gap is the cloth's thickness, kept between these shares of an edge. Much less would cost many repairs, and more
@@ -33,13 +34,13 @@ static int corner_at(const cloth *fabric, int place, int onward) {
     return corners[(place + onward) % 3];
 }
 
-static void match_sides(const cutter *work, side *sides, int count) {
+static bool match_sides(const cutter *work, side *sides, int count) {
     for (int place = 0; place < count; place++) {
         int a = corner_at(work->fabric, place, 1), b = corner_at(work->fabric, place, 2);
         sides[place] = (side){int_min(a, b), int_max(a, b), place};
         work->twin[place] = -1;
     }
-    qsort(sides, (size_t)count, sizeof *sides, compare_sides);
+    if (!merge_sort(sides, (size_t)count, sizeof *sides, compare_sides)) return false;
     for (int i = 0, edge = 0; i < count; i++) {
         bool repeated = i > 0 && sides[i].low == sides[i - 1].low && sides[i].high == sides[i - 1].high;
         if (repeated) {
@@ -49,6 +50,7 @@ static void match_sides(const cutter *work, side *sides, int count) {
         edge = repeated ? edge : i;
         work->edge[sides[i].place] = edge;
     }
+    return true;
 }
 
 static float rest_length(const cloth *fabric, int from, int to) {
@@ -135,17 +137,16 @@ static int compare_placed(const void *first, const void *second) {
 }
 
 /* Halves them across their longest side, again and again, so that each block of eight lies close together. */
-static void halve(placed_patch *all, int count) {
-    if (count <= LANES) return;
+static bool halve(placed_patch *all, int count) {
+    if (count <= LANES) return true;
     bounds around = bounds_of_path(all->middle, all->middle);
     for (int i = 1; i < count; i++) around = bounds_with(around, all[i].middle);
     const vec3 size = around.high - around.low;
     const int axis = size[0] >= float_max(size[1], size[2]) ? 0 : 1 + (size[2] > size[1]);
     for (int i = 0; i < count; i++) all[i].key = all[i].middle[axis];
-    qsort(all, (size_t)count, sizeof *all, compare_placed);
     const int half = pool_chunks(count, LANES) / 2 * LANES;
-    halve(all, half);
-    halve(all + half, count - half);
+    return merge_sort(all, (size_t)count, sizeof *all, compare_placed) && halve(all, half) &&
+           halve(all + half, count - half);
 }
 
 static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *patches, int count) {
@@ -156,10 +157,10 @@ static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *pat
                                           cloth_rest_point(fabric, patches[i].corner[2] - first_vertex),
                                 .rank = i,
                                 .shape = patches[i]};
-    halve(all, count);
-    for (int i = 0; i < count; i++) patches[i] = all[i].shape;
+    const bool made = halve(all, count);
+    for (int i = 0; made && i < count; i++) patches[i] = all[i].shape;
     memory_free(all);
-    return true;
+    return made;
 }
 
 static bool cut_surface(collision *set, const cloth *fabric, int first) {
@@ -169,8 +170,7 @@ static bool cut_surface(collision *set, const cloth *fabric, int first) {
     cutter work = {fabric, first, memory_allocate(places, sizeof *work.edge),
                    memory_allocate(places, sizeof *work.twin),
                    memory_allocate(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
-    bool made = sides && work.edge && work.twin && work.is_taken;
-    if (made) match_sides(&work, sides, (int)places);
+    bool made = sides && work.edge && work.twin && work.is_taken && match_sides(&work, sides, (int)places);
     for (int triangle = 0; made && triangle < (int)triangles; triangle++)
         if (take(&work.is_taken[triangle])) made = list_push(&set->patches, cut_patch(&work, triangle));
     memory_free(sides);

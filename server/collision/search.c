@@ -67,6 +67,7 @@ static drench_status append_pairs(searching *search, const compute *cpu, fault *
     collision *set = search->set;
     if (!findings_renew(set, pool_chunks(set->blocks.count, BLOCK_GRAIN))) return fault_no_memory(why, "contacts");
     kernel_for(cpu, set->blocks.count, BLOCK_GRAIN, search_list_pairs, search);
+    if (host_has_stopped()) return host_check(why);
     if (search->listed > search_most_pairs(set))
         return fault_set(why, DRENCH_FAILED,
                          "too many triangles of cloth are in one place: over %lld pairs of them may touch",

@@ -196,7 +196,7 @@ void KERNEL(search_list_pairs)(void *context, int begin, int end) {
     near.search = search, near.found = found, near.count = 0;
     int counted = 0;
     for (int block = begin; block < end && !found->out_of_memory; block++) {
-        if (search->listed > search_most_pairs(search->set)) return;
+        if (search->listed > search_most_pairs(search->set) || host_has_stopped()) return;
         if (!list_pairs_of_block(&near, block)) found->out_of_memory = true;
         if (block + 1 == end) try_candidates(&near);
         if (block + 1 < end && found->pairs.count - counted < UNCOUNTED_PAIRS) continue;

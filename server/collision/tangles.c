@@ -54,6 +54,7 @@ static bool pierces(const collision *set, const patch *a, const patch *b) {
 bool tangles_find(collision *set) {
     for (int i = set->joined_pairs; i < set->pairs.count; i++) {
         const patch *a = &set->patches.at[set->pairs.at[i].patch[0]], *b = &set->patches.at[set->pairs.at[i].patch[1]];
+        if (host_has_stopped_at(i)) return false;
         int64_t key = key_of(set, a, b);
         if (key >= 0 && (pierces(set, a, b) || pierces(set, b, a)) && !list_push(&set->tangles, key)) return false;
     }

@@ -109,7 +109,8 @@ drench_status coupling_stop_particles(coupling *link, const liquid_step *step, f
     if (link->water->particles.count == 0) return DRENCH_OK;
     if (!coupling_bin(link, step->cpu)) return fault_no_memory(why, "the cloth's triangles");
     barrier wall = {.link = link, .step = step};
-    pool_for(step->cpu->workers, link->water->particles.count, SIEVE_GRAIN, stop_particles, &wall);
+    if (!pool_try_for(step->cpu->workers, link->water->particles.count, SIEVE_GRAIN, stop_particles, &wall))
+        return host_check(why);
     load_obstacles(link);
     if (link->porous && !passage_let_through(link, step)) return fault_no_memory(why, "the flow through the cloth");
     return atomic_load(&wall.any_pinched) ? contact_rescue(link, step, why) : DRENCH_OK;

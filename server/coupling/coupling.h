@@ -187,7 +187,7 @@ void coupling_forget_cuts(coupling *link);
 /* Between frames. */
 void coupling_walk(coupling *link, const compute *cpu, snapshot *state);
 
-/* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
+/* ---- The stages, in order. Those that return a bool are false if memory ran out, or the host has stopped. ---- */
 
 /* After cloth_begin_step: sorts the triangles into the grid's voxels, expecting each vertex to keep its velocity. */
 bool coupling_bin_expected(coupling *link, const liquid_step *step);
@@ -196,7 +196,7 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step);
  * beyond them. */
 bool coupling_cut_cells(coupling *link, const liquid_step *step);
 bool coupling_block_faces(coupling *link, const liquid_step *step);
-void coupling_hide_corners(coupling *link, const liquid_step *step);
+bool coupling_hide_corners(coupling *link, const liquid_step *step);
 
 /* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the same for
  * obstacles, whose faces also get their velocity. */

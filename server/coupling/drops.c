@@ -77,14 +77,15 @@ static void land(coupling *link, const liquid_step *step, int particle, bin_touc
     }
 }
 
-static void lean_on_cloth(coupling *link, const liquid_step *step) {
+static bool lean_on_cloth(coupling *link, const liquid_step *step) {
     const float mass = liquid_particle_mass(link->water);
-    pool_for(step->cpu->workers, link->drops.count, DROP_GRAIN, look_out, link);
+    if (!pool_try_for(step->cpu->workers, link->drops.count, DROP_GRAIN, look_out, link)) return false;
     for (const drop_outlook *drop = link->drops.at; drop < link->drops.at + link->drops.count; drop++) {
         if (drop->below.triangle >= 0) hang_on(link, &drop->below, mass / step->dt, link->water->gravity * mass);
         if (drop->ahead.triangle >= 0) land(link, step, drop->particle, drop->ahead);
     }
     link->drops.count = 0;
+    return true;
 }
 
 bool coupling_find_drops(coupling *link, const liquid_step *step) {
@@ -93,8 +94,7 @@ bool coupling_find_drops(coupling *link, const liquid_step *step) {
     if (!list_reserve(&link->drops, MOST_WAITING)) return false;
     for (int particle = 0; particle < all->count; particle++) {
         if (all->flags[particle] & PARTICLE_LOOSE) link->drops.at[link->drops.count++].particle = particle;
-        if (link->drops.count == MOST_WAITING) lean_on_cloth(link, step);
+        if (link->drops.count == MOST_WAITING && !lean_on_cloth(link, step)) return false;
     }
-    lean_on_cloth(link, step);
-    return true;
+    return lean_on_cloth(link, step);
 }

@@ -120,7 +120,8 @@ bool coupling_block_faces(coupling *link, const liquid_step *step) {
     if (!list_renew(&link->first_face, grid_line_count(&link->water->grid))) return false;
     for (int line = 0; line < link->first_face.count; line++) link->first_face.at[line] = -1;
     link->faces.count = link->hits.count = 0;
-    pool_for(step->cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, try_triangles, link);
+    if (!pool_try_for(step->cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, try_triangles, link))
+        return false;
     for (const crossing_chunk *chunk = link->chunks; chunk < link->chunks + link->chunk_count; chunk++) {
         if (chunk->out_of_memory) return false;
         for (int i = 0; i < chunk->crossings.count; i++)

@@ -93,6 +93,7 @@ drench_status contact_rescue(coupling *link, const liquid_step *step, fault *why
     const particles *all = &link->water->particles;
     for (int index = 0; index < all->count; index++) {
         if (!(all->flags[index] & PARTICLE_PINCHED)) continue;
+        if (host_has_stopped()) return host_check(why);
         link->pinched++;
         if (rescue(link, index, BY_SIGHT) || (link->porous && rescue(link, index, THROUGH_PORES))) continue;
         if (!rescue(link, index, BY_PARITY)) return crush(link, index, step->time, why);

@@ -83,6 +83,6 @@ unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 poin
     return corners.one_side ? corners.live : sight_visible_group(link, &corners, cube, point, ALL_CORNERS);
 }
 
-void coupling_hide_corners(coupling *link, const liquid_step *step) {
-    kernel_for(step->cpu, link->water->particles.tiles.count, 1, sight_hide_in_tiles, link);
+bool coupling_hide_corners(coupling *link, const liquid_step *step) {
+    return kernel_try_for(step->cpu, link->water->particles.tiles.count, 1, sight_hide_in_tiles, link);
 }

@@ -100,7 +100,7 @@ bool coupling_soak(coupling *link, const liquid_step *step) {
     if (all->sorted > 0 && mark_thirsty_triangles(link)) {
         if (!list_renew(&link->wetted, all->sorted)) return false;
         search_for_thirst search = {link, LEAVING * (float)water->grid.box.cell / water->fall_time};
-        pool_for(step->cpu->workers, all->tiles.count, 1, search_tiles, &search);
+        if (!pool_try_for(step->cpu->workers, all->tiles.count, 1, search_tiles, &search)) return false;
         for (int i = 0; i < all->sorted; i++)
             if (link->wetted.at[i] >= 0) soak_in(link, i, link->wetted.at[i]);
     }

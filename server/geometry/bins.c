@@ -1,5 +1,7 @@
 #include "geometry/bins.h"
 
+#include "base/host.h"
+
 bool bins_init(triangle_bins *bins, const domain *box) {
     const int *cells = box->cells;
     *bins = (triangle_bins){.extent.high = domain_size(box)};
@@ -70,8 +72,10 @@ static bool sort_runs(triangle_bins *bins) {
     for (const bin_run *run = runs; run < end; run++) first[run->cube + 2]++, first[run->cube + run->count + 2]--;
     for (int cube = 0, count = 0, total = 0; cube < cubes; cube++) first[cube + 2] = total += count += first[cube + 2];
     if (!list_renew(&bins->items, first[cubes + 1])) return false;
-    for (const bin_run *run = runs; run < end; run++)
+    for (const bin_run *run = runs; run < end; run++) {
+        if (host_has_stopped_at((int)(run - runs))) return false;
         for (int i = 0; i < run->count; i++) bins->items.at[first[run->cube + i + 1]++] = run->triangle;
+    }
     return true;
 }
 
@@ -82,7 +86,7 @@ bool bins_build(triangle_bins *bins, const moving_triangle *triangles, int count
     if (!list_renew(&bins->runs, 1)) return false;
     bins->runs.count = 0;
     for (int index = 0; index < count; index++)
-        if (!add_triangle(bins, index)) return false;
+        if (host_has_stopped_at(index) || !add_triangle(bins, index)) return false;
     return sort_runs(bins);
 }
 

@@ -90,7 +90,7 @@ bool grid_cover(liquid_grid *grid, const particles *all, int halo, const compute
     int count = grid->map.places.count;
     grid->cuts.count = 1;
     if (!list_renew(&grid->lines, count) || !list_renew(&grid->transfers, count)) return false;
-    pool_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid);
+    if (!pool_try_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid)) return false;
     pool_for(cpu->workers, grid->kept.count, GRID_GRAIN, restore_lines, grid);
     return true;
 }

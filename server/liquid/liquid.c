@@ -106,9 +106,9 @@ bool liquid_scatter(liquid *water, const liquid_step *step) {
         int count = 0;
         for (int tile = 0; tile < all->tiles.count; tile++)
             if (colour_of(&all->tiles.at[tile]) == colour) water->tiles_by_colour.at[count++] = tile;
-        kernel_for(step->cpu, count, 1, scatter_tiles, &pass);
+        if (!kernel_try_for(step->cpu, count, 1, scatter_tiles, &pass)) return false;
     }
-    kernel_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, faces_measure_fill, &pass);
+    if (!kernel_try_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, faces_measure_fill, &pass)) return false;
     return true;
 }
 
@@ -123,7 +123,9 @@ static void find_rows(void *context, int begin, int end) {
 bool liquid_classify(liquid *water, const liquid_step *step) {
     const liquid_grid *grid = &water->grid;
     int lines = grid_line_count(grid), count = 0;
-    kernel_for(step->cpu, lines, GRID_GRAIN, faces_take_velocity, (&(liquid_pass){.water = water, .step = step}));
+    if (!kernel_try_for(step->cpu, lines, GRID_GRAIN, faces_take_velocity,
+                        (&(liquid_pass){.water = water, .step = step})))
+        return false;
     if (!list_renew(&water->liquid_lines, lines)) return false;
     for (int line = 1; line < lines; line++)
         if (grid->lines.at[line].liquid) water->liquid_lines.at[count++] = grid->map.places.at[line];
@@ -140,7 +142,7 @@ void liquid_gather(liquid *water, const liquid_step *step) {
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_commit, &pass);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
-    kernel_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass);
+    if (!kernel_try_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass)) return;
     if (water->def->surface_tension > 0) tension_draw_strays(water, step);
 }
 

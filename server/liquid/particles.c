@@ -68,7 +68,7 @@ static void clear_room(void *context, int begin, int end) {
 
 void particles_claim(particles *all, int more, const compute *cpu) {
     enum { GRAIN = 1 << 16 };
-    pool_for(cpu->workers, more, GRAIN, clear_room, all);
+    (void)!pool_try_for(cpu->workers, more, GRAIN, clear_room, all); /* it only makes what follows quicker */
 }
 
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity) {

@@ -112,7 +112,7 @@ static drench_status solve(liquid_pass *pass, const yielding_faces *yielding, bo
     const solver_goal goal = {pass->tolerance, MOST_PRESSURE_ITERATIONS, reviewed ? is_misjudged : NULL, pass};
     atomic_store(&pass->misjudged, false);
     *iterations += solver_solve(&water->solver, yielding->count > 0 ? &term : NULL, &goal, cpu);
-    return DRENCH_OK;
+    return host_check(why);
 }
 
 static void give_way(liquid *water, const yielding_faces *yielding) {
@@ -177,6 +177,7 @@ drench_status liquid_thicken(liquid *water, const liquid_step *step, const yield
     soften_viscosity(water, yielding);
     *iterations +=
         viscosity_apply(&water->viscosity, &water->grid, liquid_diffusion(water, step->dt), speed, step->cpu);
+    if (host_has_stopped()) return host_check(why);
     yield_to_viscosity(water, yielding);
     liquid_pass pass = {.water = water, .step = step, .problem = FOR_CORRECTION, .tolerance = tolerance_of(water)};
     drench_status status = solve(&pass, yielding, false, iterations, why);

@@ -49,6 +49,7 @@ static void on_every_block(const solver_blocks *system, pool_task *kernel, doubl
 static double precondition(const solver_blocks *system, bool first_time, const compute *cpu) {
     double alignment = 0;
     for (solver *block = system->blocks; block < system->blocks + system->count; block++) {
+        if (host_has_stopped()) return 0;
         if (first_time) multigrid_prepare(&block->grids, cpu);
         multigrid_cycle(&block->grids, cpu);
         kernel_for(cpu, block->solution.count, SOLVER_GRAIN, solver_align, &(solver_pass){.system = block});
@@ -70,6 +71,7 @@ int solver_solve_blocks(const solver_blocks *system, const solver_goal *goal, co
             asked = true;
         }
         double alignment = precondition(system, iterations == 0, cpu);
+        if (host_has_stopped()) return iterations;
         on_every_block(system, KERNEL_FOR(cpu, solver_turn), alignment / last_alignment, cpu);
         double curvature = system->multiply(system->context, false);
         if (!(alignment > 0 && curvature > 0)) break; /* rounding has the last word */

@@ -143,12 +143,12 @@ static bool find_origins(particle_sort *sort, const compute *cpu) {
     sort->grain = (int_max(int_max(LEAST_GRAIN, sort->gone), all->count / most_chunks) / LANES + 1) * LANES;
     sort->chunks = pool_chunks(all->count, sort->grain);
     if (!list_renew(&all->marks, sort->chunks * (sort->gone + 1))) return false;
-    kernel_for(cpu, all->count, sort->grain, sort_make_keys, sort);
+    if (!kernel_try_for(cpu, all->count, sort->grain, sort_make_keys, sort)) return false;
     if (!list_tiles(sort)) return false;
-    pool_for(cpu->workers, all->count, sort->grain, count_cubes, sort);
+    if (!pool_try_for(cpu->workers, all->count, sort->grain, count_cubes, sort)) return false;
     pool_for(cpu->workers, all->tiles.count, TILE_GRAIN, lay_out_cubes, sort);
     lay_out_tiles(all);
-    pool_for(cpu->workers, all->count, sort->grain, place_particles, sort);
+    if (!pool_try_for(cpu->workers, all->count, sort->grain, place_particles, sort)) return false;
     all->tiles.count--;
     return true;
 }
@@ -162,8 +162,8 @@ bool particles_sort(particles *all, const int cells[3], const compute *cpu, floa
     if (!find_origins(&sort, cpu)) return false;
     for (int i = all->sorted; i < all->count; i++) all->ids.at[all->row[all->origin[i]]] = -1;
     all->count = all->sorted;
-    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all);
-    pool_for(cpu->workers, all->count, MOVE_GRAIN, move_the_rest, all);
+    if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all)) return false;
+    if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_the_rest, all)) return false;
     adopt_moved_arrays(all);
     float squared = 0;
     for (int chunk = 0; chunk < sort.chunks; chunk++) squared = float_max(squared, sort.fastest_squared[chunk]);

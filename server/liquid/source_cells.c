@@ -60,7 +60,7 @@ bool sources_find_cells(liquid *water, const liquid_step *step) {
         if (!state->running) continue;
         emitter tap = emitter_of(water, index);
         int first = water->source_cells.count;
-        if (!list_cells(&tap, step->time)) return false;
+        if (host_has_stopped() || !list_cells(&tap, step->time)) return false;
         /* Those that were found are all of its cells, unless much of it is dry and so not on the grid. */
         double found = water->source_cells.count - first, area = box->cell * box->cell;
         double whole = volume_measure(&tap.drawn_from, box->dimensions) * domain_depth(box) / (area * box->cell);

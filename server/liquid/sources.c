@@ -157,6 +157,7 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
     if (status != DRENCH_OK) return status;
     emitter tap = emitter_of(water, index);
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
+        if (host_has_stopped()) return host_check(why);
         double time = fmax(def->start, state->edited) +
                       ((double)state->emitted + 0.5 - state->due_before) / particles_a_second(water, def);
         if (!give_birth(&tap, time, step_end))

@@ -29,6 +29,7 @@ bool viscosity_lay_out(viscosity *thick, const liquid_grid *grid, const compute 
     if (!list_renew(&thick->lines, lines)) return false;
     thick->lines.at[0] = (viscous_line){0};
     for (int line = 1; line < lines; line++) {
+        if (host_has_stopped_at(line)) return false;
         viscous_line *own = line_for(thick, grid, line);
         own->line = line;
         own->nozzle = wide_zero();
@@ -69,14 +70,16 @@ static double multiply(void *context, bool of_solution) {
 int viscosity_apply(viscosity *thick, liquid_grid *grid, float diffusion, float speed, const compute *cpu) {
     viscosity_pass pass = {.thick = thick, .grid = grid, .cpu = cpu, .diffusion = diffusion};
     int lines = thick->lines.count;
-    kernel_for(cpu, lines, GRID_GRAIN, viscosity_weigh_faces, &pass);
-    kernel_for(cpu, lines, GRID_GRAIN, viscosity_weigh_stresses, &pass);
-    kernel_for(cpu, lines, GRID_GRAIN, viscosity_precondition, &pass);
+    if (!kernel_try_for(cpu, lines, GRID_GRAIN, viscosity_weigh_faces, &pass) ||
+        !kernel_try_for(cpu, lines, GRID_GRAIN, viscosity_weigh_stresses, &pass) ||
+        !kernel_try_for(cpu, lines, GRID_GRAIN, viscosity_precondition, &pass))
+        return 0;
     find_stresses(&pass, true, true);
-    kernel_for(cpu, lines, GRID_GRAIN, viscosity_find_wanted, &pass);
+    if (!kernel_try_for(cpu, lines, GRID_GRAIN, viscosity_find_wanted, &pass)) return 0;
     solver_blocks system = {thick->blocks, thick->dimensions, multiply, &pass, MOST_LEFT};
     int iterations = solver_solve_blocks(
         &system, &(solver_goal){.tolerance = TOLERANCE * speed, .most_iterations = MOST_ITERATIONS}, cpu);
+    if (host_has_stopped()) return iterations;
     find_stresses(&pass, true, true);
     kernel_for(cpu, lines, GRID_GRAIN, viscosity_finish, &pass);
     return iterations;

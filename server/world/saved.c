@@ -40,7 +40,7 @@ static void walk(snapshot *state, void *context) {
 
 drench_status world_save(world *sim, void **bytes, size_t *size, fault *why) {
     const atomic_bool *cancel = sim->owner.cancel;
-    sim->owner.cancel = NULL; /* a run that has been stopped is saved next */
+    if (cancel && atomic_load(cancel)) sim->owner.cancel = NULL; /* this is the last save of a run that was stopped */
     const world_call call = world_enter(sim);
     host_credit(sim->saved_bytes);
     const drench_status status = world_leave(sim, call, snapshot_save(walk, sim, bytes, size, why), why);

@@ -25,11 +25,9 @@ static drench_status prepare(const stepping *now) {
 static drench_status cover(const stepping *now) { return enough_memory(now, liquid_cover(now->water, &now->step)); }
 
 static drench_status place_surfaces(const stepping *now) {
-    if (!coupling_cut_cells(now->link, &now->step) || !coupling_bin_expected(now->link, &now->step) ||
-        !coupling_block_faces(now->link, &now->step))
-        return enough_memory(now, false);
-    coupling_hide_corners(now->link, &now->step);
-    return DRENCH_OK;
+    return enough_memory(
+        now, coupling_cut_cells(now->link, &now->step) && coupling_bin_expected(now->link, &now->step) &&
+                 coupling_block_faces(now->link, &now->step) && coupling_hide_corners(now->link, &now->step));
 }
 
 static drench_status to_grid(const stepping *now) {

@@ -34,7 +34,7 @@ static drench_status advance(world *sim, fault *why) {
     }
     sim->frame++;
     world_read_probes(sim);
-    return particles_close_rows(&sim->water.particles) ? DRENCH_OK : fault_no_memory(why, "particle ids");
+    return particles_close_rows(&sim->water.particles) ? host_check(why) : fault_no_memory(why, "particle ids");
 }
 
 drench_status world_advance(world *sim, fault *why) {

@@ -15,7 +15,7 @@ typedef struct world world;
 
 typedef struct {
     pool *workers;             /* borrowed; NULL for one thread */
-    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, any call but world_save soon gives up */
+    const atomic_bool *cancel; /* borrowed, or NULL: once it is true, a call soon gives up */
     bool baseline_kernels;     /* do not use AVX2, even where the processor has it */
     int most_particles; /* unless 0, a cap under the definition's own, which a recording may have from elsewhere */
     const char *particle_limit_name; /* borrowed, or NULL: what the host's users know that limit as */
@@ -45,7 +45,8 @@ const world_def *world_definition(const world *sim);
  * of memory or by being cancelled, and then the world is as after a failed world_advance. */
 drench_status world_edit(world *sim, const world_def *next, fault *why);
 
-/* The whole state, as named arrays. It leaves out the definition. The caller frees *bytes, which is NULL on failure. */
+/* The whole state, as named arrays. It leaves out the definition. The caller frees *bytes, which is NULL on failure.
+ * If `cancel` is true already it is passed over, so that a run that has been stopped between frames can be saved. */
 drench_status world_save(world *sim, void **bytes, size_t *size, fault *why);
 
 /* As world_create, but at the saved frame, from where it goes on to the same bits. `def` must say what the saved
