@@ -26,7 +26,7 @@ typedef struct {
 #define KERNEL_FOR(cpu, name) ((cpu)->avx2 ? name##_avx2 : name##_baseline)
 static inline bool compute_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
 #else
-#define KERNEL_FOR(cpu, name) name##_baseline
+#define KERNEL_FOR(cpu, name) ((void)(cpu), name##_baseline)
 static inline bool compute_has_avx2(void) { return false; }
 #endif
 

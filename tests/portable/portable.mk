@@ -25,16 +25,16 @@ test-gcc11: ## build with GCC 11, the oldest that will do, and compare its bytes
 
 ARM64 := $(abspath $(BUILD)/aarch64)
 ARM64_LIBRARIES := $(ARM64)/unpacked/usr/lib/aarch64-linux-gnu
-QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$(ARM64_LIBRARIES)
+QEMU := qemu-aarch64 -L $(ARM64)/unpacked
 
 $(ARM64_LIBRARIES)/libcjson.so:
-	sh tests/portable/unpack_arm64.sh $(ARM64)/unpacked libcjson-dev libcjson1 libcmocka-dev libcmocka0
+	sh tests/portable/unpack_arm64.sh $(ARM64)/unpacked libc6 libcjson-dev libcjson1 libcmocka-dev libcmocka0
 
 test-aarch64: ## build the library for aarch64, and compare its bytes under qemu-user (FRAMES of each example)
 	$(SET_UP) build test aarch64
 	$(MAKE) $(JOBS) $(BUILD)/$(DIGEST) $(ARM64_LIBRARIES)/libcjson.so
-	$(MAKE) $(JOBS) BUILD=$(ARM64) CC=aarch64-linux-gnu-gcc CFLAGS='-O2 -Werror' LDFLAGS=-L$(ARM64_LIBRARIES) \
-	    $(addprefix $(ARM64)/,$(DIGEST) $(FLOAT_MODE_TEST).alone)
+	$(MAKE) $(JOBS) BUILD=$(ARM64) CC=aarch64-linux-gnu-gcc PACKAGES=libcjson CFLAGS='-O2 -Werror' \
+	    LDFLAGS=-L$(ARM64_LIBRARIES) $(addprefix $(ARM64)/,$(DIGEST) $(FLOAT_MODE_TEST).alone)
 	$(QEMU) $(ARM64)/$(FLOAT_MODE_TEST).alone
 	$(call same_bytes,$(QEMU) $(ARM64)/$(DIGEST))
 

@@ -15,4 +15,4 @@ apt_get() {
 apt_get update || true
 apt_get download "$@"
 for package in ./*.deb; do dpkg-deb -x "$package" .; done
-rm -rf ./*.deb ./*.bin lists
+rm -rf ./*.deb ./*.bin lists etc
