@@ -36,7 +36,7 @@ static cell_side find_side(const obstacle_set *set, quad_int cell) {
     cell_side found = {.kind = CELL_CLEAR, .anchor = in_domain(set->box, centre)};
     if (!obstacles_nearest(set, found.anchor, 1, &found.nearest)) return found;
     found.kind = CELL_CUT;
-    if (found.nearest.gap > 0 || set->at[found.nearest.index].shell) return found;
+    if (!found.nearest.inside) return found;
     const vec3 normal = found.nearest.normal;
     found.kind = CELL_DEAD;
     if ((fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2])) / 2 + found.nearest.gap < THINNEST) return found;
@@ -90,7 +90,7 @@ static float aperture_of(const obstacle_set *set, const face_corners *corners) {
 static bool anchors_joined(const obstacle_set *set, vec3 below, vec3 above, const face_corners *corners) {
     obstacle_touch hit;
     if (!obstacles_block_sight(set, below, above, &hit)) return true;
-    for (int i = 0; i < 4 && !set->at[hit.index].shell; i++)
+    for (int i = 0; i < 4 && !hit.on_shell; i++)
         if (corners->open[i] && !obstacles_block_sight(set, below, corners->at[i], NULL) &&
             !obstacles_block_sight(set, above, corners->at[i], NULL))
             return true;

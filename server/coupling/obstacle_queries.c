@@ -12,7 +12,7 @@ bool obstacles_contain(const obstacle_set *set, vec3 point) {
     search_near(&near, set, point, point, 0);
     for (int index; (index = box_search_next(&near)) >= 0;) {
         const obstacle *body = &set->at[index];
-        if (body->shell) continue;
+        if (!body->has_solid) continue;
         double own[3];
         frame_enter(set->box, &body->start, point, own);
         if (volume_contains(&body->def->shape, own)) return true;
@@ -29,7 +29,10 @@ static bool nearest_on(const obstacle_set *set, int index, const pose *at, vec3 
     if (distance >= within * cell) return false;
     point_subtract(own, nearest, away);
     for (int axis = 0; axis < 3 && distance > 0; axis++) away[axis] /= distance;
-    *out = (obstacle_touch){index, frame_leave(set->box, at, nearest), pose_turn(at, away), (float)(distance / cell)};
+    *out = (obstacle_touch){.index = index,
+                            .point = frame_leave(set->box, at, nearest),
+                            .normal = pose_turn(at, away),
+                            .gap = (float)(distance / cell)};
     return true;
 }
 
@@ -43,7 +46,8 @@ bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstac
         nearest_on(set, index, &body->start, point, within, &touch);
         double own[3];
         frame_enter(set->box, &body->start, point, own);
-        if (!body->shell && volume_contains(&body->def->shape, own)) {
+        if (body->has_solid && volume_contains(&body->def->shape, own)) {
+            touch.inside = true;
             touch.gap = -touch.gap;
             touch.normal = -touch.normal;
         }
@@ -80,8 +84,10 @@ static bool first_hit(const obstacle_set *set, vec3 from, vec3 to, bool ends_lat
         if (!out) return true;
         earliest = hit.share;
         for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
-        *out = (obstacle_touch){
-            .index = index, .point = frame_leave(set->box, at, start), .normal = pose_turn(at, hit.normal)};
+        *out = (obstacle_touch){.index = index,
+                                .point = frame_leave(set->box, at, start),
+                                .normal = pose_turn(at, hit.normal),
+                                .on_shell = hit.on_shell};
         out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
     }
     return earliest < INFINITY;

@@ -68,7 +68,8 @@ bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain
         obstacle *body = &set->at[set->count];
         body->def = &paths->defs[set->count];
         body->course = &paths->courses[set->count];
-        body->shell = volume_is_shell(&body->def->shape);
+        body->has_solid = volume_has_solid(&body->def->shape);
+        body->has_shell = volume_has_shell(&body->def->shape);
         volume_bounds(&body->def->shape, body->low, body->high);
         body->start = body->end = motion_pose(body->course, time);
         move_to(set, body, time);

@@ -15,7 +15,7 @@
 typedef struct {
     const obstacle_def *def;
     const motion_course *course;
-    bool shell;
+    bool has_solid, has_shell;
     double low[3], high[3]; /* m: its bounding box where it appeared */
     pose start, end;        /* of the step */
     bounds reach;           /* of all of it, throughout the step */
@@ -65,9 +65,11 @@ vec3 obstacle_velocity(const obstacle_set *set, int index, vec3 point);
 
 typedef struct {
     int index;
-    vec3 point;  /* on the surface */
-    vec3 normal; /* unit: out of a solid, and from a shell towards the point that asked */
-    float gap;   /* from the surface to that point, along the normal */
+    vec3 point;    /* on the surface */
+    vec3 normal;   /* unit: out of a solid, and from a shell towards the point that asked */
+    float gap;     /* from the surface to that point, along the normal */
+    bool inside;   /* from obstacles_nearest: that point is in solid, or on it */
+    bool on_shell; /* from a line or a path: it met a shell */
 } obstacle_touch;
 
 /* ---- When the step starts ---- */

@@ -27,7 +27,7 @@ static wide3 anchors_of(const liquid_grid *grid, quad_int cube) {
                     wide_join(wide_low(wide_splat(low[2])), wide_low(wide_splat(high[2])))}};
 }
 
-/* Returns whether one of the obstacles is a shell. */
+/* Returns whether one of the obstacles has a shell. */
 static bool note_obstacles(const coupling *link, const int cells[CORNERS], corner_groups *out) {
     bool near_shell = false;
     for (int corner = 0; corner < CORNERS; corner++) {
@@ -36,7 +36,7 @@ static bool note_obstacles(const coupling *link, const int cells[CORNERS], corne
         if (!cell || cell->kind == CELL_CLEAR) continue;
         wide3_set_lane(&out->anchors, corner, cell->anchor);
         out->near_obstacle = true;
-        near_shell |= link->obstacles->at[cell->owner].shell;
+        near_shell |= link->obstacles->at[cell->owner].has_shell;
         if (cell->kind == CELL_DEAD) out->live &= ~(1U << corner);
     }
     return near_shell;

@@ -37,13 +37,13 @@ static void find_bounds(mesh *surface) {
 static bool weld_faces(mesh *surface) {
     const mesh_arrays *given = &surface->given;
     int32_t *first = malloc(sizeof *first * given->vertex_count);
-    surface->faces = malloc(sizeof *surface->faces * given->triangle_count);
     double reach = WELD_REACH * point_distance(surface->low, surface->high);
-    bool done = first && surface->faces && mesh_weld(given->vertices, given->vertex_count, reach, first);
+    bool done = first && list_reserve(&surface->faces, given->triangle_count) &&
+                mesh_weld(given->vertices, given->vertex_count, reach, first);
     for (int i = 0; done && i < given->triangle_count; i++) {
         const int32_t *corner = given->triangles + 3 * i;
         int32_t a = first[corner[0]], b = first[corner[1]], c = first[corner[2]];
-        if (a != b && b != c && c != a) surface->faces[surface->face_count++] = (mesh_face){{a, b, c}, 0};
+        if (a != b && b != c && c != a) surface->faces.at[surface->faces.count++] = (mesh_face){{a, b, c}, 0};
     }
     free(first);
     return done;
@@ -62,15 +62,16 @@ static drench_status build(mesh *surface, const mesh_arrays *given, fault *why) 
     if (!copy_given(surface, given)) return fault_no_memory(why, "a mesh");
     find_bounds(surface);
     if (!weld_faces(surface)) return fault_no_memory(why, "a mesh");
-    if (surface->face_count == 0) return no_area(why);
+    if (surface->faces.count == 0) return no_area(why);
     if (!mesh_drop_repeats(surface)) return fault_no_memory(why, "a mesh");
-    for (int i = 0; i < surface->face_count; i++) {
+    for (int i = 0; i < surface->faces.count; i++) {
         double normal[3];
-        mesh_face_normal(surface, &surface->faces[i], normal);
+        mesh_face_normal(surface, &surface->faces.at[i], normal);
         surface->area += point_length(normal) / 2;
     }
     if (surface->area == 0) return no_area(why);
-    return mesh_grow_tree(surface) && mesh_find_solid(surface) ? DRENCH_OK : fault_no_memory(why, "a mesh");
+    const bool done = mesh_find_closed_parts(surface) && mesh_grow_tree(surface) && mesh_nest_parts(surface);
+    return done ? DRENCH_OK : fault_no_memory(why, "a mesh");
 }
 
 drench_status mesh_create(const mesh_arrays *given, mesh **out, fault *why) {
@@ -90,14 +91,20 @@ void mesh_destroy(mesh *surface) {
     if (!surface) return;
     free((void *)surface->given.vertices);
     free((void *)surface->given.triangles);
-    free(surface->faces);
+    list_free(&surface->faces);
+    list_free(&surface->parts);
+    list_free(&surface->hollow_points);
     free(surface->nodes);
     free(surface);
 }
 
 const mesh_arrays *mesh_given(const mesh *surface) { return &surface->given; }
 
-bool mesh_is_closed(const mesh *surface) { return surface->closed; }
+bool mesh_has_solid(const mesh *surface) { return surface->volume > 0; }
+
+bool mesh_has_shell(const mesh *surface) { return surface->has_shell; }
+
+bool mesh_is_closed(const mesh *surface) { return mesh_has_solid(surface) && surface->border[0] == surface->border[1]; }
 
 bool mesh_find_hole(const mesh *surface, double middle[3]) {
     const double *from = mesh_vertex(surface, surface->border[0]), *to = mesh_vertex(surface, surface->border[1]);

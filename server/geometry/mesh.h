@@ -1,5 +1,5 @@
-/* A rigid triangle mesh, with a tree of boxes to search it by. Lengths are metres, in scene coordinates. Once made it
- * never changes, so threads may share it. No query allocates. */
+/* A rigid triangle mesh, with a tree of boxes to search it by. Lengths are metres, in scene coordinates. Once made, and
+ * perhaps mended (see mesh_mend.h), it never changes, so threads may share it. No query allocates. */
 #ifndef GEOMETRY_MESH_H
 #define GEOMETRY_MESH_H
 
@@ -27,29 +27,36 @@ void mesh_destroy(mesh *surface);
 
 const mesh_arrays *mesh_given(const mesh *surface);
 
-/* Whether no edge has just one triangle, and it encloses something. A closed mesh is the union of its connected parts,
- * except that a part that lies wholly within solid is a cavity. */
+/* A mesh's solid is the union of its closed parts, except that one that lies wholly within solid is a cavity. Its other
+ * triangles are a shell, which has no inside. It may have both. */
+bool mesh_has_solid(const mesh *surface);
+bool mesh_has_shell(const mesh *surface);
+
+/* Whether it has solid, and as it was given no edge has just one triangle. */
 bool mesh_is_closed(const mesh *surface);
 
 /* Whether an edge has just one triangle, and the middle of one that has. */
 bool mesh_find_hole(const mesh *surface, double middle[3]);
 
-/* The sum of its parts less its cavities, so what two parts share counts twice. 0 unless it is closed. */
+/* The sum of its parts less its cavities, so what two parts share counts twice. */
 double mesh_volume(const mesh *surface);
 
 /* Of its triangles. */
 void mesh_bounds(const mesh *surface, double low[3], double high[3]);
 
-/* The surface counts as inside. A mesh that is not closed contains nothing. */
+/* The surface counts as inside. A shell contains nothing. */
 bool mesh_contains(const mesh *surface, const double point[3]);
 
 /* The distance to the nearest triangle, even one buried in another part, if that is under `within`, and otherwise
  * `within`. `nearest` is written only in the first case. */
 double mesh_nearest(const mesh *surface, const double point[3], double within, double nearest[3]);
 
+typedef enum { MESH_MISSED, MESH_HIT_SOLID, MESH_HIT_SHELL } mesh_hit;
+
 /* Whether a straight path meets a triangle. If so, gives the share of its length before the first, and the unit normal
  * there on the side that it came from. No path slips between triangles. */
-bool mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share, double normal[3]);
+mesh_hit mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share,
+                        double normal[3]);
 
 /* A triangle's corners, and its number among those of the mesh that are not passed over. */
 typedef void mesh_visitor(void *context, const double *const corners[3], int face);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static mesh_edge edge_of(const mesh *surface, int face, int corner) {
-    const int32_t *corners = surface->faces[face].corner;
+    const int32_t *corners = surface->faces.at[face].corner;
     int32_t from = corners[corner], to = corners[(corner + 1) % 3];
     return (mesh_edge){from < to ? from : to, from < to ? to : from, corners[(corner + 2) % 3], face, from < to};
 }
@@ -16,7 +16,7 @@ static int compare_from_one_vertex(const void *first, const void *second) {
 }
 
 mesh_edge *mesh_list_edges(const mesh *surface) {
-    int vertex_count = surface->given.vertex_count, count = 3 * surface->face_count;
+    int vertex_count = surface->given.vertex_count, count = 3 * surface->faces.count;
     int *next = calloc(vertex_count + 1, sizeof *next); /* where each vertex's next edge goes */
     mesh_edge *edges = next ? calloc(count, sizeof *edges) : NULL;
     if (edges) {
@@ -37,15 +37,15 @@ bool mesh_drop_repeats(mesh *surface) {
     enum { REPEAT = -1 };
     mesh_edge *edges = mesh_list_edges(surface);
     if (!edges) return false;
-    for (int i = 1; i < 3 * surface->face_count; i++) {
+    for (int i = 1; i < 3 * surface->faces.count; i++) {
         const mesh_edge *a = &edges[i - 1], *b = &edges[i];
         if (a->low == b->low && a->high == b->high && a->opposite == b->opposite)
-            surface->faces[b->face].corner[0] = REPEAT;
+            surface->faces.at[b->face].corner[0] = REPEAT;
     }
     free(edges);
     int kept = 0;
-    for (int i = 0; i < surface->face_count; i++)
-        if (surface->faces[i].corner[0] != REPEAT) surface->faces[kept++] = surface->faces[i];
-    surface->face_count = kept;
+    for (int i = 0; i < surface->faces.count; i++)
+        if (surface->faces.at[i].corner[0] != REPEAT) surface->faces.at[kept++] = surface->faces.at[i];
+    surface->faces.count = kept;
     return true;
 }

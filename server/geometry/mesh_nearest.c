@@ -62,7 +62,7 @@ static void offer_face(candidate *best, const mesh *surface, const mesh_face *fa
     if (over_face) offer(best, (double[3]){0}, height / squared, normal);
 }
 
-double mesh_nearest(const mesh *surface, const double point[3], double within, double nearest[3]) {
+static inline candidate search(const mesh *surface, const double point[3], double within, bool solid_only) {
     struct pending {
         const mesh_node *node;
         double squared;
@@ -80,9 +80,20 @@ double mesh_nearest(const mesh *surface, const double point[3], double within, d
             next = (struct pending){child + nearer, squared[nearer]};
         }
         if (next.squared >= best.squared) continue;
-        for (int i = 0; i < next.node->count; i++)
-            offer_face(&best, surface, &surface->faces[next.node->first + i], point);
+        for (int i = 0; i < next.node->count; i++) {
+            const mesh_face *face = &surface->faces.at[next.node->first + i];
+            if (face->part || !solid_only) offer_face(&best, surface, face, point);
+        }
     }
+    return best;
+}
+
+bool mesh_touches_solid(const mesh *surface, const double point[3]) {
+    return search(surface, point, surface->rounding, true).found;
+}
+
+double mesh_nearest(const mesh *surface, const double point[3], double within, double nearest[3]) {
+    const candidate best = search(surface, point, within, false);
     if (!best.found || sqrt(best.squared) >= within) return within;
     for (int axis = 0; axis < 3; axis++) nearest[axis] = point[axis] + best.offset[axis];
     return sqrt(best.squared);
@@ -109,7 +120,7 @@ void mesh_visit_near(const mesh *surface, const double *const points[], int coun
         for (int child = 0; child < 2 && node->count == 0; child++)
             stack[height++] = surface->nodes + node->first + child;
         for (int index = node->first; index < node->first + node->count; index++) {
-            const mesh_face *face = &surface->faces[index];
+            const mesh_face *face = &surface->faces.at[index];
             const double *const corners[3] = {mesh_corner(surface, face, 0), mesh_corner(surface, face, 1),
                                               mesh_corner(surface, face, 2)};
             visit(context, corners, index);

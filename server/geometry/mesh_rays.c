@@ -109,8 +109,8 @@ static const mesh_face *first_face(const mesh *surface, const double start[3], c
             next = (struct pending){child + sooner, enters[sooner]};
         }
         for (int i = 0; next.share <= best && i < next.node->count; i++) {
-            const mesh_face *face = &surface->faces[next.node->first + i];
-            double at = solid_only && !face->outward ? -1 : share_at_face(&line, surface, face);
+            const mesh_face *face = &surface->faces.at[next.node->first + i];
+            double at = solid_only && !mesh_face_sign(surface, face) ? -1 : share_at_face(&line, surface, face);
             if (at >= 0 && at <= best) best = at, hit = face;
         }
     }
@@ -118,18 +118,19 @@ static const mesh_face *first_face(const mesh *surface, const double start[3], c
     return hit;
 }
 
-bool mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share, double normal[3]) {
-    if (beside_bounds(surface, start, end)) return false;
+mesh_hit mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share,
+                        double normal[3]) {
+    if (beside_bounds(surface, start, end)) return MESH_MISSED;
     double change[3], at;
     point_subtract(end, start, change);
     const mesh_face *face = first_face(surface, start, change, false, &at);
-    if (!face) return false;
+    if (!face) return MESH_MISSED;
     *share = at;
     mesh_face_normal(surface, face, normal);
     if (point_dot(normal, normal) == 0) point_subtract(start, end, normal);
     double scale = (point_dot(normal, change) > 0 ? -1 : 1) / point_length(normal);
     for (int axis = 0; axis < 3; axis++) normal[axis] *= scale;
-    return true;
+    return face->part ? MESH_HIT_SOLID : MESH_HIT_SHELL;
 }
 
 bool mesh_meets_solid(const mesh *surface, const double start[3], const double end[3]) {
@@ -164,15 +165,17 @@ static inline bool ray_meets_box(const mesh_node *node, const double point[3]) {
            (point[2] >= node->low[2]) & (point[2] <= node->high[2]);
 }
 
-int mesh_depth(const mesh *surface, const double point[3]) {
+/* The winding number of one part round a point or, for part 0, that of them all with their signs. */
+static inline int winding(const mesh *surface, int part, const double point[3]) {
     const mesh_node *stack[MESH_TREE_DEPTH];
     int depth = 0;
     stack[0] = surface->nodes;
     for (int height = 1; height > 0;) {
         const mesh_node *node = stack[--height];
         for (int i = 0; i < node->count; i++) {
-            const mesh_face *face = &surface->faces[node->first + i];
-            depth += face->outward * crossing(surface, face, point);
+            const mesh_face *face = &surface->faces.at[node->first + i];
+            const int weight = part ? face->part == part : mesh_face_sign(surface, face);
+            if (weight) depth += weight * crossing(surface, face, point);
         }
         for (int i = 0; node->count == 0 && i < 2; i++) {
             stack[height] = surface->nodes + node->first + i;
@@ -182,9 +185,13 @@ int mesh_depth(const mesh *surface, const double point[3]) {
     return depth;
 }
 
+int mesh_depth(const mesh *surface, const double point[3]) { return winding(surface, 0, point); }
+
+bool mesh_part_encloses(const mesh *surface, int part, const double point[3]) {
+    return winding(surface, part, point) > 0;
+}
+
 bool mesh_contains(const mesh *surface, const double point[3]) {
-    if (!surface->closed || beside_bounds(surface, point, point)) return false;
-    double nearest[3];
-    return mesh_depth(surface, point) > 0 ||
-           mesh_nearest(surface, point, surface->rounding, nearest) < surface->rounding;
+    if (!mesh_has_solid(surface) || beside_bounds(surface, point, point)) return false;
+    return mesh_depth(surface, point) > 0 || mesh_touches_solid(surface, point);
 }

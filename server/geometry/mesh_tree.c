@@ -151,14 +151,17 @@ static void fit_box(mesh_node *node, const mesh_node *nodes, const item *items) 
 }
 
 bool mesh_grow_tree(mesh *surface) {
-    int count = surface->face_count;
+    int count = surface->faces.count;
+    free(surface->nodes);
+    surface->nodes = NULL;
     item *items = calloc(count, sizeof *items);
     mesh_node *nodes = items ? calloc(2 * (size_t)count, sizeof *nodes) : NULL;
     if (nodes) {
-        for (int i = 0; i < count; i++) items[i] = (item){box_of_face(surface, &surface->faces[i]), surface->faces[i]};
+        for (int i = 0; i < count; i++)
+            items[i] = (item){box_of_face(surface, &surface->faces.at[i]), surface->faces.at[i]};
         int node_count = branch(nodes, items, count);
         for (int i = node_count - 1; i >= 0; i--) fit_box(&nodes[i], nodes, items);
-        for (int i = 0; i < count; i++) surface->faces[i] = items[i].face;
+        for (int i = 0; i < count; i++) surface->faces.at[i] = items[i].face;
         mesh_node *trimmed = realloc(nodes, sizeof *nodes * node_count);
         surface->nodes = trimmed ? trimmed : nodes;
     }

@@ -42,6 +42,24 @@ void volume_bounds(const volume *shape, double low[3], double high[3]) {
     }
 }
 
+volume volume_thickened(const volume *shape, int dimensions, double thickness) {
+    volume grown = *shape;
+    if (shape->type == VOLUME_SPHERE || shape->type == VOLUME_CYLINDER)
+        grown.radius = fmax(shape->radius, thickness / 2);
+    for (int axis = 0; axis < (dimensions == 2 ? 2 : 3); axis++) {
+        if (shape->type == VOLUME_BOX) {
+            const double lacking = fmax(thickness - (shape->max[axis] - shape->min[axis]), 0);
+            grown.min[axis] -= lacking / 2;
+            grown.max[axis] += lacking / 2;
+        } else if (shape->type == VOLUME_CYLINDER) {
+            const double share = fmax(thickness / point_distance(shape->from, shape->to) - 1, 0) / 2;
+            grown.from[axis] -= share * (shape->to[axis] - shape->from[axis]);
+            grown.to[axis] += share * (shape->to[axis] - shape->from[axis]);
+        }
+    }
+    return grown;
+}
+
 void volume_center(const volume *shape, double center[3]) {
     double low[3], high[3];
     volume_bounds(shape, low, high);
@@ -85,6 +103,13 @@ bool volume_sample(const volume *shape, int dimensions, const double unit[3], do
     }
     if (shape->type == VOLUME_MESH) return mesh_contains(shape->surface, point);
     return shape->type == VOLUME_BOX || from_middle <= 1;
+}
+
+bool volume_lattice_point(const volume *shape, int dimensions, int side, int index, double point[3]) {
+    const int steps[3] = {index % side, index / side % side, index / (side * side)};
+    double unit[3];
+    for (int axis = 0; axis < 3; axis++) unit[axis] = 0.001 + 0.998 * steps[axis] / (side - 1);
+    return volume_sample(shape, dimensions, unit, point);
 }
 
 static bool meshes_equal(const mesh_arrays *a, const mesh_arrays *b) {

@@ -26,6 +26,10 @@ bool volume_meets_path(const volume *shape, const double start[3], const double 
 
 void volume_bounds(const volume *shape, double low[3], double high[3]);
 
+/* A box, sphere or cylinder, grown about its middle until it is at least `thickness` across each way. A mesh stays as
+ * it is. */
+volume volume_thickened(const volume *shape, int dimensions, double thickness);
+
 /* Whether the two were given in the same numbers. */
 bool volume_equal(const volume *a, const volume *b);
 
@@ -39,9 +43,14 @@ double volume_measure(const volume *shape, int dimensions);
  * which at least half of all points do, except in a mesh: there the share is its part of its bounding box. */
 bool volume_sample(const volume *shape, int dimensions, const double unit[3], double point[3]);
 
-/* ---- For obstacles. A mesh that is not closed is a shell: it has a surface, and contains nothing. ---- */
+/* Point `index` of a lattice with `side` points each way, from just inside one corner of that box to just inside the
+ * other. Returns whether it lies in the shape. */
+bool volume_lattice_point(const volume *shape, int dimensions, int side, int index, double point[3]);
 
-bool volume_is_shell(const volume *shape);
+/* ---- For obstacles. A mesh may be a shell, or have one beside its solid: a surface that contains nothing. ---- */
+
+bool volume_has_solid(const volume *shape);
+bool volume_has_shell(const volume *shape);
 
 /* The distance from a point to the surface, if that is under `within`, and otherwise `within`. It is never negative.
  * `nearest` is written only in the first case. In 2D the surface is the shape's outline. */
@@ -54,6 +63,7 @@ double volume_way_out(const volume *shape, int dimensions, const double point[3]
 typedef struct {
     double share;     /* of the path's length, before the hit */
     double normal[3]; /* unit, on the side that the path came from */
+    bool on_shell;
 } volume_hit;
 
 /* Where a straight path first meets the surface, if it does. No path slips between the triangles of a mesh. A path that

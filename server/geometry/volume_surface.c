@@ -83,7 +83,9 @@ static footing footing_of(const volume *shape, int dimensions, const double poin
     return shape->type == VOLUME_SPHERE ? sphere_footing(shape, point) : cylinder_footing(shape, point);
 }
 
-bool volume_is_shell(const volume *shape) { return shape->type == VOLUME_MESH && !mesh_is_closed(shape->surface); }
+bool volume_has_solid(const volume *shape) { return shape->type != VOLUME_MESH || mesh_has_solid(shape->surface); }
+
+bool volume_has_shell(const volume *shape) { return shape->type == VOLUME_MESH && mesh_has_shell(shape->surface); }
 
 double volume_nearest(const volume *shape, int dimensions, const double point[3], double within, double nearest[3]) {
     if (shape->type == VOLUME_MESH) return mesh_nearest(shape->surface, point, within, nearest);
@@ -191,11 +193,16 @@ static span entry_of(const volume *shape, int dimensions, const double start[3],
 
 bool volume_first_hit(const volume *shape, int dimensions, const double start[3], const double end[3],
                       volume_hit *hit) {
-    if (shape->type == VOLUME_MESH) return mesh_first_hit(shape->surface, start, end, &hit->share, hit->normal);
+    if (shape->type == VOLUME_MESH) {
+        const mesh_hit met = mesh_first_hit(shape->surface, start, end, &hit->share, hit->normal);
+        hit->on_shell = met == MESH_HIT_SHELL;
+        return met != MESH_MISSED;
+    }
     double normal[3] = {0};
     span inside = entry_of(shape, dimensions, start, end, normal);
     if (inside.first > inside.last) return false;
     hit->share = inside.first;
+    hit->on_shell = false;
     if (inside.first > 0) {
         point_normalise(normal);
         memcpy(hit->normal, normal, sizeof normal);

@@ -14,6 +14,7 @@ typedef enum {
     FIELD_LONG,     /* int64_t */
     FIELD_VECTOR,   /* double[3], from a number for each dimension */
     FIELD_ROTATION, /* double[3], from a vector, or from one angle about z in 2D */
+    FIELD_BOOLEAN,  /* not stored */
     FIELD_TEXT,     /* not stored */
     FIELD_COLOR,    /* not stored */
     FIELD_ANY,      /* not stored */

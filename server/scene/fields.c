@@ -39,7 +39,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define SECONDS               NUMBER(0, 1e9, "s")
 #define FRICTION              NUMBER(0, 100, NULL)
 #define VOLUME_OR_SHELL       .type = FIELD_VARIANT, .choices = VOLUMES
-#define VOLUME                VOLUME_OR_SHELL, .rule = rules_solid
+#define VOLUME                VOLUME_OR_SHELL, .rule = rules_closed
 #define VERTEX                INTEGER(0, LIMITS_MAX_CLOTH_VERTICES - 1)
 
 #define ZERO        .fallback = "[0, 0, 0]"
@@ -207,17 +207,21 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
 /* ---- Obstacles and probes ---- */
 
 static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .rule = rules_obstacle, .fields = ROWS(
-    {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "a solid, or a thin shell if it is a mesh that is not closed"},
+    {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "where it is at the start"},
+    {"solid", .type = FIELD_BOOLEAN, .if_omitted = "each part is judged by itself",
+     .about = "false makes it a thin shell even if it is closed, as a tank is; true makes it solid, holes and all"},
     {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},
-    {PIVOT, .at = AT(obstacle_def, motion.pivot)})};
+    {PIVOT, .at = AT(obstacle_def, motion.pivot)},
+    {"hollow_at", ITEMS(0, RULES_MAX_INLINE_VERTICES, POINT), .if_omitted = "where fills, sources and cloths start",
+     .about = "of a mesh's parts that are not quite closed, only those round one of these points stay shells"})};
 
 #define PROBE(name, check) name, .size = sizeof(probe_def), .rule = (check)
 
-static const field_group DEPTH_PROBE = {PROBE("depth", rules_point_probe), .fields = ROWS(
-    {"at", POINT, REQUIRED, .at = AT(probe_def, at), .about = "reads the metres of liquid, in all, on the vertical through this point"})};
+static const field_group DEPTH_PROBE = {PROBE("depth", rules_depth_probe), .fields = ROWS(
+    {"at", POINT, REQUIRED, .at = AT(probe_def, at), .about = "reads the metres of liquid, in all, on the line through this point along gravity, or along Y if there is none"})};
 
-static const field_group PRESSURE_PROBE = {PROBE("pressure", rules_point_probe), .fields = ROWS(
+static const field_group PRESSURE_PROBE = {PROBE("pressure", rules_pressure_probe), .fields = ROWS(
     {"at", POINT, REQUIRED, .at = AT(probe_def, at), .about = "reads the gauge pressure here, in Pa"})};
 
 static const field_group VOLUME_PROBE = {PROBE("volume", rules_volume_probe), .fields = ROWS(
@@ -289,7 +293,7 @@ static const field_group SCENE = {"scene", .rule = rules_scene, .fields = ROWS(
     {"name", TEXT(1000), .about = "a title"},
     {"domain", SECTION(DOMAIN), REQUIRED, .at = AT(world_def, domain), .about = "the box that it all happens in"},
     {"time", SECTION(TIME), .at = FIELD_IN_PLACE, .about = "the run's length and frame rate"},
-    {"gravity", VECTOR(1e4, "m/s²"), .fallback = "[0, -9.81, 0]", LIVE, .at = AT(world_def, gravity), .about = "Y is up"},
+    {"gravity", VECTOR(1e4, "m/s²"), .fallback = "[0, -9.81, 0]", LIVE, .at = AT(world_def, gravity), .about = "any way may be down"},
     {"seed", .type = FIELD_LONG, .min = -9007199254740991., .max = 9007199254740991., .fallback = "0",
      .at = AT(world_def, seed), .about = "for all randomness"},
     {"air", SECTION(AIR), LIVE, .at = AT(world_def, air), .about = "drag and wind, which act on cloth"},

@@ -42,20 +42,27 @@ static cJSON *tree_of_run(const job *batch, int run, findings *found) {
     return tree;
 }
 
-/* All that a scene's meshes are made from, as text to compare. The caller frees it; NULL if memory ran out. */
+static cJSON *copy_member(const cJSON *object, const char *key) {
+    const cJSON *member = json_member(object, key);
+    return member ? cJSON_Duplicate(member, true) : cJSON_CreateNull();
+}
+
+/* All that a scene's meshes are made from, or judged by, as text to compare. The caller frees it; NULL if memory ran
+ * out. */
 static char *print_shapes(const cJSON *tree) {
     static const char *const GROUPS[] = {"cloths", "fills", "obstacles", "sinks", "sources", NULL};
     cJSON *all = cJSON_CreateObject();
     bool ok = true;
-    json_add(all, "dimensions",
-             cJSON_CreateNumber(cJSON_GetArraySize(json_member(json_member(tree, "domain"), "size"))), &ok);
+    static const char *const KEYS[] = {"shape", "solid", "hollow_at", "positions"};
+    json_add(all, "domain", copy_member(tree, "domain"), &ok);
     for (const char *const *key = GROUPS; ok && *key; key++) {
         const cJSON *group = json_member(tree, *key);
         cJSON *shapes = json_add(all, *key, cJSON_CreateObject(), &ok);
         for (const cJSON *thing = group && cJSON_IsObject(group) ? group->child : NULL; ok && thing;
              thing = thing->next) {
-            const cJSON *shape = json_member(thing, "shape");
-            json_add(shapes, thing->string, shape ? cJSON_Duplicate(shape, true) : cJSON_CreateNull(), &ok);
+            cJSON *values = json_add(shapes, thing->string, cJSON_CreateArray(), &ok);
+            for (size_t i = 0; i < sizeof KEYS / sizeof *KEYS; i++)
+                json_add(values, NULL, copy_member(thing, KEYS[i]), &ok);
         }
     }
     char *text = ok ? json_print(all, false) : NULL;

@@ -36,7 +36,7 @@ void rules_particles(reading *state);
 bool rules_is_outside(reading *state, const volume *shape, const place *owner);
 
 /* rules_mesh.c */
-field_rule rules_mesh, rules_cloth_mesh, rules_solid;
+field_rule rules_mesh, rules_cloth_mesh, rules_closed;
 
 /* In an edit or a variant, the definition that this cloth had; otherwise NULL. */
 static inline const cloth_def *rules_former_cloth(const reading *state, const cloth_def *cloth) {
@@ -47,8 +47,11 @@ static inline const cloth_def *rules_former_cloth(const reading *state, const cl
 field_rule rules_obstacle;
 void rules_obstacles(reading *state);
 
+/* rules_solids.c, once all else has passed, and before any rule that asks what an obstacle contains */
+void rules_solids(reading *state, const cJSON *scene_node);
+
 /* rules_probes.c */
-field_rule rules_point_probe, rules_volume_probe, rules_vertex_probe;
+field_rule rules_depth_probe, rules_pressure_probe, rules_volume_probe, rules_vertex_probe;
 
 /* rules_grid.c, once all else has passed */
 void rules_grid(reading *state);

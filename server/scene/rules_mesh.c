@@ -192,11 +192,11 @@ void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at
     check_unit(state, &box, scale_of(node), at);
 }
 
-void rules_solid(reading *state, cJSON *node, void *target, const place *at) {
+void rules_closed(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
     const volume *shape = target;
     double hole[3];
-    if (!shape || !volume_is_shell(shape)) return;
+    if (!shape || shape->type != VOLUME_MESH || mesh_is_closed(shape->surface)) return;
     if (mesh_find_hole(shape->surface, hole))
         findings_error(state->found, at,
                        "only an obstacle can be a mesh that is not closed, and this one has an open edge at [%.4g, "

@@ -123,10 +123,8 @@ static bool lies_within(const volume *inner, const volume *outer, int dimensions
     enum { SIDE = 5 };
     bool any = false;
     for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
-        int steps[3] = {i % SIDE, i / SIDE % SIDE, i / (SIDE * SIDE)};
-        double unit[3], point[3];
-        for (int axis = 0; axis < 3; axis++) unit[axis] = 0.001 + 0.998 * steps[axis] / (SIDE - 1);
-        if (!volume_sample(inner, dimensions, unit, point)) continue;
+        double point[3];
+        if (!volume_lattice_point(inner, dimensions, SIDE, i, point)) continue;
         if (!volume_contains(outer, point)) return false;
         any = true;
     }
@@ -142,7 +140,7 @@ static void check_burial(reading *state, const source_def *source) {
             continue;
         findings_warn(state->found, PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "sources"), source->name), "shape"),
                       "all or nearly all of this is inside the obstacle \"%s\", and a source with no room fails the "
-                      "run: move it out",
+                      "run: move it out or, if the obstacle is a tank, give that \"solid\": false",
                       obstacle->name);
         return;
     }

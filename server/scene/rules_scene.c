@@ -167,6 +167,7 @@ void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
     def->liquid.max_particles = rules_limits(state).particles;
     rules_particles(state);
     rules_cloth_vertices(state);
+    rules_solids(state, node);
     rules_obstacles(state);
     rules_grid(state);
     rules_wet(state);

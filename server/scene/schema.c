@@ -143,6 +143,9 @@ static void describe(schema_writer *writer, cJSON *schema, const field *row) {
         add_text(writer, schema, "type", "string");
         add_text(writer, schema, "pattern", "^#[0-9A-Fa-f]{6}$");
         break;
+    case FIELD_BOOLEAN:
+        add_text(writer, schema, "type", "boolean");
+        break;
     case FIELD_ANY:
         break;
     case FIELD_CHOICE:

@@ -1,3 +1,4 @@
+#include "base/host.h"
 #include "cloth/shown.h"
 #include "world/state.h"
 
@@ -10,20 +11,57 @@ static float weight_along(const domain *box, int axis, float particle, float poi
     return weight;
 }
 
-/* m: the liquid in a column about a cell wide, over its area. */
-static double depth_at(const liquid *water, vec3 point) {
+/* The vertical through a depth probe, in cells. */
+typedef struct {
+    int axis;   /* that it runs most along */
+    vec3 start; /* where it has 0 on that axis */
+    vec3 slope; /* for each cell along that axis */
+} plumb_line;
+
+/* A point within half a cell of a side is taken to be half a cell inside it. */
+static plumb_line plumb_line_at(const domain *box, const double at[3], const double down[3]) {
+    plumb_line line = {0};
+    for (int axis = 1; axis < 3; axis++)
+        if (fabs(down[axis]) > fabs(down[line.axis])) line.axis = axis;
+    const double height = domain_to_cells(box, line.axis, at[line.axis]);
+    for (int axis = 0; axis < 3; axis++) {
+        const double slope = down[axis] / down[line.axis], place = domain_to_cells(box, axis, at[axis]);
+        const double inside = fmin(fmax(place, 0.5), box->cells[axis] - 0.5);
+        const bool moves_in = axis != line.axis && fabs(inside - place) <= 1;
+        line.slope[axis] = (float)slope;
+        line.start[axis] = (float)((moves_in ? inside : place) - slope * height);
+    }
+    return line;
+}
+
+static float weight_in_column(const domain *box, const plumb_line *line, vec3 particle) {
+    const vec3 point = line->start + line->slope * particle[line->axis];
+    float weight = 1;
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        if (point[axis] < 0 || point[axis] > (float)box->cells[axis]) return 0;
+        if (axis != line->axis) weight *= weight_along(box, axis, particle[axis], point[axis]);
+    }
+    return weight;
+}
+
+/* m: the liquid in a column about a cell wide, over its area. The column is cut into layers square to one axis, and so
+ * its area is a cell's face times the cosine between that axis and gravity. */
+static double depth_at(const world *sim, const double at[3]) {
+    const liquid *water = &sim->water;
     const domain *box = &water->grid.box;
     const particles *all = &water->particles;
-    double count = 0;
-    for (int axis = 0; axis < 3; axis++) point[axis] = float_clamp(point[axis], 0.5F, (float)box->cells[axis] - 0.5F);
+    double down[3], count = 0;
+    world_def_down(sim->def, down);
+    const plumb_line line = plumb_line_at(box, at, down);
+    const vec3 reach = (quad_max(line.slope, -line.slope) + 1) * (TILE_EDGE / 2.0F + 1);
     for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
-        vec3 offset = point - __builtin_convertvector(tile->origin, vec3);
-        if (offset[0] < -2 || offset[0] > TILE_EDGE + 1 || offset[2] < -2 || offset[2] > TILE_EDGE + 1) continue;
+        const vec3 middle = __builtin_convertvector(tile->origin, vec3) + vec3_all((TILE_EDGE - 1) / 2.0F);
+        const vec3 offset = line.start + line.slope * middle[line.axis] - middle;
+        if (quad_bits(quad_max(offset, -offset) > reach)) continue;
         for (int i = tile->begin; i < tile->end; i++)
-            count += weight_along(box, 0, all->position[0][i], point[0]) *
-                     (box->dimensions == 2 ? 1 : weight_along(box, 2, all->position[2][i], point[2]));
+            count += weight_in_column(box, &line, vec3_load(all->position, i));
     }
-    return count * box->cell / water->def->particles_per_cell;
+    return count * box->cell / water->def->particles_per_cell / fabs(down[line.axis]);
 }
 
 /* Pa, in the last step. It comes from the liquid cells on the point's side of any cloth or wall, each carried to the
@@ -57,9 +95,10 @@ static double pressure_at(const world *sim, vec3 point) {
 
 /* m³. */
 static double volume_in(const liquid *water, const volume *shape) {
+    enum { BETWEEN_LOOKS = 4096 }; /* particles, for whether to stop */
     const domain *box = &water->grid.box;
     int count = 0;
-    for (int i = 0; i < water->particles.count; i++) {
+    for (int i = 0; i < water->particles.count && (i % BETWEEN_LOOKS || !host_has_stopped()); i++) {
         double point[3];
         domain_point_to_metres(box, vec3_load(water->particles.position, i), point);
         count += volume_contains(shape, point);
@@ -72,7 +111,7 @@ static void read_probe(const world *sim, const probe_def *probe, double value[3]
     vec3 size = domain_size(box);
     vec3 point = quad_clamp(domain_point_to_cells(box, probe->at), vec3_all(0), size);
     value[0] = value[1] = value[2] = 0;
-    if (probe->type == PROBE_DEPTH) value[0] = depth_at(&sim->water, point);
+    if (probe->type == PROBE_DEPTH) value[0] = depth_at(sim, probe->at);
     if (probe->type == PROBE_PRESSURE) value[0] = pressure_at(sim, point);
     if (probe->type == PROBE_VOLUME) value[0] = volume_in(&sim->water, &probe->shape);
     if (probe->type == PROBE_VERTEX) shown_position(&sim->cloths[probe->cloth_index], probe->vertex, value);
@@ -80,7 +119,8 @@ static void read_probe(const world *sim, const probe_def *probe, double value[3]
 }
 
 void world_read_probes(world *sim) {
-    for (int i = 0; i < sim->def->probe_count; i++) read_probe(sim, &sim->def->probes[i], sim->readings.at[i].value);
+    for (int i = 0; i < sim->def->probe_count && !host_has_stopped(); i++)
+        read_probe(sim, &sim->def->probes[i], sim->readings.at[i].value);
 }
 
 void world_probe_value(const world *sim, int probe_index, double value[3]) {

@@ -109,6 +109,11 @@ world_size world_def_estimate(const world_def *def) {
     return size;
 }
 
+void world_def_down(const world_def *def, double down[3]) {
+    const double strength = point_length(def->gravity);
+    for (int axis = 0; axis < 3; axis++) down[axis] = strength > 0 ? def->gravity[axis] / strength : -(axis == 1);
+}
+
 bool world_def_has_liquid(const world_def *def) {
     for (int i = 0; i < def->cloth_count; i++)
         if (def->cloths[i].wetness > 0 && cloth_def_absorbs(&def->cloths[i])) return true;

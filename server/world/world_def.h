@@ -14,7 +14,7 @@ typedef enum { PROBE_DEPTH, PROBE_PRESSURE, PROBE_VOLUME, PROBE_VERTEX } probe_t
 typedef struct {
     char name[NAME_SIZE];
     probe_type type;
-    double at[3];    /* depth, pressure: in the domain */
+    double at[3];    /* depth; pressure, in the domain */
     volume shape;    /* volume */
     int cloth_index; /* vertex */
     int vertex;
@@ -50,6 +50,9 @@ world_size world_def_estimate(const world_def *def);
 
 /* The part of `memory_bytes` that the scene takes by itself: its meshes, its motion keys and its text. */
 double world_def_bytes(const world_def *def);
+
+/* The unit vector along gravity, or -Y if there is none. */
+void world_def_down(const world_def *def, double down[3]);
 
 /* At the start or later. */
 bool world_def_has_liquid(const world_def *def);

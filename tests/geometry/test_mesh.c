@@ -178,7 +178,7 @@ TEST(searches_agree_with_trying_every_triangle) {
         expect_near(mesh_nearest(surface, start, 0.1, nearest), fmin(distance, 0.1), 1e-10);
         expect_near(mesh_nearest(surface, start, INFINITY, nearest), distance, 1e-10);
         expect_near(point_distance(nearest, start), distance, 1e-10);
-        assert_int_equal(mesh_first_hit(surface, start, end, &share, normal), first <= 1);
+        assert_int_equal(mesh_first_hit(surface, start, end, &share, normal) == MESH_HIT_SHELL, first <= 1);
         if (first > 1) continue;
         hits++;
         expect_near(share, first, 1e-10);

@@ -106,7 +106,7 @@ TEST(samples_lie_inside_and_measures_are_right) {
     uint64_t stream = 3;
     for (const example *one = examples; one < END; one++) {
         assert_true(fabs(volume_measure(&one->shape, one->dimensions) - one->measure) < 1e-12);
-        assert_false(volume_is_shell(&one->shape));
+        assert_false(volume_has_shell(&one->shape));
         int kept = 0;
         for (int trial = 0; trial < 2000; trial++) {
             double unit[3], point[3];

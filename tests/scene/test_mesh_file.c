@@ -299,7 +299,7 @@ static void expect_usable(const mesh_file *file) {
     if (mesh_create(&given, &surface, &why) != DRENCH_OK) return;
     double nearest[3];
     expect_below(mesh_nearest(surface, (double[3]){0}, INFINITY, nearest), 2 * MESH_FILE_MAX_COORDINATE);
-    assert_true(mesh_is_closed(surface) || !mesh_contains(surface, nearest));
+    assert_true(mesh_has_solid(surface) || !mesh_contains(surface, nearest));
     mesh_destroy(surface);
 }
 

@@ -47,9 +47,9 @@ static void write_collection(page *to, const field *row) {
 
 static void write_value(page *to, const field *row) {
     static const char *const OPENINGS[FIELD_NAMED + 1] = {
-        [FIELD_INTEGER] = "integer ",    [FIELD_LONG] = "integer ",       [FIELD_VECTOR] = "vector, ",
-        [FIELD_ROTATION] = "rotation, ", [FIELD_COLOR] = "`\"#rrggbb\"`", [FIELD_ANY] = "any JSON",
-        [FIELD_FLAGS] = "list of "};
+        [FIELD_INTEGER] = "integer ",    [FIELD_LONG] = "integer ",          [FIELD_VECTOR] = "vector, ",
+        [FIELD_ROTATION] = "rotation, ", [FIELD_COLOR] = "`\"#rrggbb\"`",    [FIELD_ANY] = "any JSON",
+        [FIELD_FLAGS] = "list of ",      [FIELD_BOOLEAN] = "`true`, `false`"};
     if (OPENINGS[row->type]) fputs(OPENINGS[row->type], to->out);
     if (row->members)
         link_to(to, row->members);
@@ -59,7 +59,7 @@ static void write_value(page *to, const field *row) {
         write_collection(to, row);
     else if (row->type == FIELD_TEXT)
         fprintf(to->out, "text, up to %.0f characters", row->max);
-    else if (row->type != FIELD_COLOR && row->type != FIELD_ANY)
+    else if (row->type != FIELD_BOOLEAN && row->type != FIELD_COLOR && row->type != FIELD_ANY)
         fputs(field_range(row).text, to->out);
 }
 

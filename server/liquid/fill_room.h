@@ -1,0 +1,25 @@
+/* Where a fill's particles go in each cell, and whether obstacles leave room for any of them. */
+#ifndef LIQUID_FILL_ROOM_H
+#define LIQUID_FILL_ROOM_H
+
+#include "geometry/domain.h"
+#include "geometry/obstacle_def.h"
+
+enum { FILL_MOST_PER_CELL = 64 };
+
+typedef struct {
+    int count;
+    vec3 in_cell[FILL_MOST_PER_CELL];
+} fill_pattern;
+
+fill_pattern fill_pattern_of(int particles_per_cell, int dimensions);
+
+/* The first and last cells that a shape's bounding box has in the domain. Returns the place of the one particle that a
+ * fill gets if it is too small to hold a point of the pattern. */
+vec3 fill_cells(const volume *shape, const domain *box, quad_int *low, quad_int *high);
+
+/* If every particle of the fill would start in an obstacle, one of those obstacles; otherwise NULL. */
+const obstacle_def *fill_find_burier(const volume *shape, const fill_pattern *pattern, const domain *box,
+                                     const obstacle_def *obstacles, int obstacle_count);
+
+#endif
