@@ -69,3 +69,14 @@ bool contact_any_near(const coupling *link, bounds box) {
 bool contact_blocks_sight(const coupling *link, vec3 from, vec3 to) {
     return bins_block_sight(&link->bins, from, to) || obstacles_block_sight(link->obstacles, from, to, NULL);
 }
+
+static bool find_foot(const void *context, vec3 point, float within, vec3 *foot) {
+    obstacle_touch touch;
+    if (!obstacles_nearest(((const coupling *)context)->obstacles, point, within, &touch)) return false;
+    *foot = touch.point;
+    return true;
+}
+
+static bool blocks_sight(const void *context, vec3 from, vec3 to) { return contact_blocks_sight(context, from, to); }
+
+liquid_surfaces coupling_surfaces(const coupling *link) { return (liquid_surfaces){find_foot, blocks_sight, link}; }

@@ -232,6 +232,9 @@ double coupling_longest_step(const coupling *link, double usual);
 /* Before liquid_move: changes each particle's target to one that it can reach without passing through anything. */
 drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
 
+/* For the liquid to ask, once the step has placed its surfaces. */
+liquid_surfaces coupling_surfaces(const coupling *link);
+
 /* After that, if some cloth is absorbent: takes up the liquid that touches it, and sets its mass. */
 bool coupling_soak(coupling *link, const liquid_step *step);
 

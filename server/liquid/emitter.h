@@ -6,6 +6,7 @@
 
 typedef struct {
     liquid *water;
+    const liquid_surfaces *surfaces; /* or NULL */
     const source_def *def;
     source_state *state;
     uint64_t random_key;
@@ -13,7 +14,7 @@ typedef struct {
     bool clipped, shower;
 } emitter;
 
-emitter emitter_of(liquid *water, int index);
+emitter emitter_of(liquid *water, const liquid_step *step, int index);
 
 static inline pose emitter_pose(const emitter *tap, double time) { return motion_pose(&tap->state->course, time); }
 

@@ -43,7 +43,7 @@ fill_pattern fill_pattern_of(int particles_per_cell, int dimensions) {
 }
 
 vec3 fill_cells(const volume *shape, const domain *box, quad_int *low, quad_int *high) {
-    volume around = supply_bounds_inside(shape, box);
+    volume around = supply_bounds_inside(shape, box, 0);
     vec3 last = domain_size(box) - vec3_all(0.5F);
     vec3 from = domain_point_to_cells(box, around.min), to = domain_point_to_cells(box, around.max);
     *low = __builtin_convertvector(quad_clamp(from, vec3_all(0), last), quad_int);

@@ -147,6 +147,6 @@ void liquid_gather(liquid *water, const liquid_step *step) {
 }
 
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why) {
-    sinks_drain(water, step->cpu);
+    sinks_drain(water, step);
     return sort_particles(water, step->cpu, why);
 }

@@ -8,11 +8,20 @@
 #include "liquid/solver.h"
 #include "liquid/viscosity.h"
 
+/* Obstacles and cloth as they are when the step starts, in cells. */
+typedef struct {
+    /* Whether the point is in an obstacle or near one, and the nearest point of that one's surface. */
+    bool (*nearest)(const void *context, vec3 point, float within, vec3 *foot);
+    bool (*blocks)(const void *context, vec3 from, vec3 to); /* whether any lies between */
+    const void *context;
+} liquid_surfaces;
+
 typedef struct {
     const compute *cpu;
     uint64_t number;
-    double time; /* s, at its start */
-    float dt;    /* s */
+    double time;                     /* s, at its start */
+    float dt;                        /* s */
+    const liquid_surfaces *surfaces; /* NULL if there are none */
 } liquid_step;
 
 typedef struct {

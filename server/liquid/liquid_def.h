@@ -26,6 +26,9 @@ typedef struct {
     volume shape;
 } sink_def;
 
+/* Cells. A sink or a source that is this far under a surface is flush with it. */
+#define LIQUID_FLUSH 0.01F
+
 typedef struct {
     double density;         /* kg/m³ */
     double viscosity;       /* Pa s */

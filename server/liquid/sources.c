@@ -27,17 +27,34 @@ static bool is_shower(const liquid *water, const source_def *def) {
     return def->rate < SHOWER_FILL * widest * (point_length(def->velocity) + box->cell / water->fall_time);
 }
 
-emitter emitter_of(liquid *water, int index) {
+emitter emitter_of(liquid *water, const liquid_step *step, int index) {
     const domain *box = &water->grid.box;
     const source_def *def = &water->def->sources[index];
-    emitter tap = {.water = water, .def = def, .state = &water->sources[index]};
+    emitter tap = {.water = water, .surfaces = step->surfaces, .def = def, .state = &water->sources[index]};
     tap.random_key = random_at(random_at(water->seed, RANDOM_SOURCE), (uint64_t)index);
-    volume inside = supply_bounds_inside(&def->shape, box);
+    volume inside = supply_bounds_inside(&def->shape, box, LIQUID_FLUSH);
     tap.clipped = !motion_may_move(&tap.state->course) &&
                   volume_measure(&inside, box->dimensions) < volume_measure(&def->shape, box->dimensions);
     tap.drawn_from = tap.clipped ? inside : def->shape;
     tap.shower = is_shower(water, def);
     return tap;
+}
+
+/* A point that is flush with an obstacle's surface is lifted off it: the way that the source points if that is clear,
+ * or else upwards, or along an axis. Returns whether the point is then in the open. */
+static bool leave_surfaces(const emitter *tap, const pose *at, vec3 *position) {
+    const liquid *water = tap->water;
+    vec3 foot;
+    if (!tap->surfaces || !tap->surfaces->nearest(tap->surfaces->context, *position, LIQUID_FLUSH, &foot)) return true;
+    vec3 ways[2 + SIDES] = {vec3_unit(pose_turn(at, tap->def->velocity)), vec3_unit(-water->gravity)};
+    for (int side = 0; side < SIDES; side++) ways[2 + side][side / 2] = side & 1 ? 1 : -1;
+    for (int i = 0; i < 2 + 2 * water->grid.box.dimensions; i++) {
+        const vec3 lifted = quad_clamp(*position + ways[i] * (2 * LIQUID_FLUSH), water->inside.low, water->inside.high);
+        if (tap->surfaces->nearest(tap->surfaces->context, lifted, LIQUID_FLUSH / 2, &foot)) continue;
+        *position = lifted;
+        return true;
+    }
+    return false;
 }
 
 /* The next point of the sequence that is in the shape and, once posed, in the domain and no obstacle. `rest` is before
@@ -57,9 +74,9 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
         if (tap->clipped && !volume_contains(&tap->def->shape, rest)) continue;
         pose_apply(at, rest, point);
         *position = domain_point_to_cells(box, point);
-        if (quad_bits((*position < 0) | (*position > size))) continue;
+        if (quad_bits((*position < -LIQUID_FLUSH) | (*position > size + LIQUID_FLUSH))) continue;
         *position = quad_clamp(*position, tap->water->inside.low, tap->water->inside.high);
-        if (!liquid_excludes(tap->water, *position)) return true;
+        if (leave_surfaces(tap, at, position)) return true;
     }
     return false;
 }
@@ -143,7 +160,8 @@ void sources_skip_to(liquid *water, double time) {
     }
 }
 
-static drench_status emit_from(liquid *water, int index, double step_end, fault *why) {
+static drench_status emit_from(liquid *water, const liquid_step *step, int index, fault *why) {
+    const double step_end = step->time + step->dt;
     const source_def *def = &water->def->sources[index];
     source_state *state = &water->sources[index];
     double more = floor(due_by(water, def, state, step_end) + 0.5) - (double)state->emitted;
@@ -155,7 +173,7 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
             def->name, step_end);
     drench_status status = supply_reserve(water, more, why);
     if (status != DRENCH_OK) return status;
-    emitter tap = emitter_of(water, index);
+    emitter tap = emitter_of(water, step, index);
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
         if (host_has_stopped()) return host_check(why);
         double time = fmax(def->start, state->edited) +
@@ -172,7 +190,7 @@ static drench_status emit_from(liquid *water, int index, double step_end, fault 
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
     drench_status status = DRENCH_OK;
     for (int index = 0; index < water->def->source_count && status == DRENCH_OK; index++)
-        status = emit_from(water, index, step->time + step->dt, why);
+        status = emit_from(water, step, index, why);
     return status;
 }
 

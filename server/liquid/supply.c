@@ -26,12 +26,12 @@ drench_status liquid_give_back(liquid *water, const liquid_step *step, vec3 posi
     return DRENCH_OK;
 }
 
-volume supply_bounds_inside(const volume *shape, const domain *box) {
+volume supply_bounds_inside(const volume *shape, const domain *box, double margin) {
     volume inside = {.type = VOLUME_BOX};
     volume_bounds(shape, inside.min, inside.max);
-    for (int axis = 0; axis < 3; axis++) {
-        inside.min[axis] = fmax(inside.min[axis], domain_to_metres(box, axis, 0));
-        inside.max[axis] = fmin(inside.max[axis], domain_to_metres(box, axis, box->cells[axis]));
+    for (int axis = 0; axis < box->dimensions; axis++) {
+        inside.min[axis] = fmax(inside.min[axis], domain_to_metres(box, axis, -margin));
+        inside.max[axis] = fmin(inside.max[axis], domain_to_metres(box, axis, box->cells[axis] + margin));
     }
     return inside;
 }

@@ -20,13 +20,14 @@ bool sources_find_cells(liquid *water, const liquid_step *step);
 /* m/s: of the particles that they give between two times. */
 double sources_fastest(const liquid *water, double from, double to);
 
-/* Marks as gone each particle whose path meets a sink. */
-void sinks_drain(liquid *water, const compute *cpu);
+/* Marks as gone each particle that a sink takes. */
+void sinks_drain(liquid *water, const liquid_step *step);
 
 /* Makes room for more particles, unless there would then be more than the scene's limit. */
 drench_status supply_reserve(liquid *water, double more, fault *why);
 
-/* The part of a shape's bounding box that is in the domain. Where there is none, min exceeds max. */
-volume supply_bounds_inside(const volume *shape, const domain *box);
+/* The part of a shape's bounding box that is in the domain, or within `margin` cells of it. Where there is none, min
+ * exceeds max. */
+volume supply_bounds_inside(const volume *shape, const domain *box, double margin);
 
 #endif

@@ -63,6 +63,17 @@ static bool is_outside(const volume *shape, const domain *box) {
     return shape->type == VOLUME_CYLINDER && cylinder_misses(shape, box);
 }
 
+/* Whether a shape lies against a wall from without, as a drain or an inlet in a floor does. `slack` is how many more
+ * cells it may be beyond a high side. */
+static bool is_flush(const volume *shape, const domain *box, double slack) {
+    for (int side = 0; side < 2 * box->dimensions; side++) {
+        domain shifted = *box;
+        shifted.origin[side / 2] += (side % 2 ? slack + LIQUID_FLUSH : -LIQUID_FLUSH) * box->cell;
+        if (!domain_is_open(box, side) && !is_outside(shape, &shifted)) return true;
+    }
+    return false;
+}
+
 bool rules_is_outside(reading *state, const volume *shape, const place *owner) {
     return state->has_domain && rules_sound(state, owner, "shape") && is_outside(shape, &state->def->domain);
 }
@@ -77,7 +88,7 @@ void rules_source(reading *state, cJSON *node, void *target, const place *at) {
     source_def *source = target;
     rules_note_pivot(node, &source->motion);
     if (source->motion.key_count == 0 && rules_sound(state, at, "motion") &&
-        rules_is_outside(state, &source->shape, at))
+        rules_is_outside(state, &source->shape, at) && !is_flush(&source->shape, &state->def->domain, 0))
         (state->edited ? findings_warn
                        : findings_error)(state->found, PLACE_KEY(at, "shape"), /* it may have moved in */
                                          "lies wholly outside the domain, and has no motion to bring it in");
@@ -87,7 +98,8 @@ void rules_source(reading *state, cJSON *node, void *target, const place *at) {
 
 void rules_sink(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
-    if (rules_is_outside(state, &((const sink_def *)target)->shape, at))
+    const volume *shape = &((const sink_def *)target)->shape;
+    if (rules_is_outside(state, shape, at) && !is_flush(shape, &state->def->domain, 0.5))
         findings_warn(state->found, PLACE_KEY(at, "shape"), "lies wholly outside the domain, so it removes nothing");
 }
 

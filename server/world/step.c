@@ -125,8 +125,12 @@ static const struct {
 const char *world_stage_name(int stage) { return STAGES[stage].name; }
 
 drench_status world_step(world *sim, double time, float dt, fault *why) {
-    stepping now = {
-        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->steps++, time, dt}, why};
+    const liquid_surfaces surfaces = coupling_surfaces(&sim->link);
+    stepping now = {sim,
+                    &sim->water,
+                    sim->coupled ? &sim->link : NULL,
+                    {&sim->cpu, (uint64_t)sim->steps++, time, dt, sim->coupled ? &surfaces : NULL},
+                    why};
     stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
     if (sim->link.absorbent) met = WITH_ABSORBENT;
     sim->profile.steps++;

@@ -1,0 +1,119 @@
+/* Sinks and sources that are thin, or flush with a wall or an obstacle. */
+#include "support/trial.h"
+
+#define DRAIN ";sinks.k.shape="
+
+/* clang-format off */
+static const char POOL[] = CASES_JSON({
+    "domain": {"size": [0.6, 0.4], "cell": 0.02}, "time": {"fps": 10},
+    "fills": {"f": {"shape": {"type": "box", "min": [0, 0], "max": [0.6, 0.2]}}}});
+/* clang-format on */
+
+static double share_drained(trial run, double seconds) {
+    trial_run_to(&run, seconds);
+    const double share = trial_stats(&run).drained / trial_stats(&run).initial;
+    trial_close(&run);
+    return share;
+}
+
+/* Torricelli: the share of a pool of 0.6 by 0.2 m that has gone by 0.3 s, through a jet of this width. */
+static double by_torricelli(double width) { return 1 - pow(1 - width / 0.6 * sqrt(TRIAL_GRAVITY / 0.4) * 0.3, 2); }
+
+#define ON_FLOOR(top) DRAIN BOX("0.2,-0.1", "0.4," top)
+#define RAISED \
+    "fills.f.shape.min.1=%g;fills.f.shape.max.1=%g;obstacles.o.solid=%s;obstacles.o.shape=" BOX("0,%g", "0.6,%g")
+
+/* The jet is at least that of a sharp slot, and at most as wide as the void that the sink leaves, with its sides. */
+TEST(a_flush_drain_runs_at_one_rate_wherever_the_grid_lies) {
+    const double flush = share_drained(trial_open(POOL, "seed=0" ON_FLOOR("0")), 0.3);
+    expect_between(flush, by_torricelli(0.61 * 0.2), by_torricelli(0.2 + 2 * 0.025));
+    const char *others[] = {
+        "seed=0" ON_FLOOR("0.004"),
+        "time.fps=500" ON_FLOOR("0"),
+        "seed=0" DRAIN BOX("0.207,0", "0.407,0"),
+        "seed=0" DRAIN ROD("0.3,-0.01", "0.3,0"),
+        "gravity=[0,9.81];fills.f.shape=" BOX("0,0.2", "0.6,0.4") DRAIN BOX("0.2,0.4", "0.4,0.5"),
+        "domain.size=[0.4,0.6];gravity=[-9.81,0];fills.f.shape.max=[0.2,0.6]" DRAIN BOX("0,0.2", "0,0.4")};
+    for (size_t i = 0; i < CASES_COUNT(others); i++)
+        expect_percent(share_drained(trial_open(POOL, others[i]), 0.3), flush, 5);
+    for (int i = 0; i < 8; i++) {
+        const double floor = 0.1 + 0.005 * (i % 4);
+        trial run = trial_vary(POOL, RAISED DRAIN BOX("0.2,0.05", "0.4,%g"), floor, floor + 0.2,
+                               i < 4 ? "true" : "false", i < 4 ? 0 : floor, i < 4 ? floor : 0.39, floor);
+        expect_percent(share_drained(run, 0.3), flush, 8);
+    }
+}
+
+TEST(a_drain_on_a_side_as_it_was_typed_drains_once_that_is_rounded) {
+    expect_above(share_drained(trial_open(POOL, "domain.size.0=0.608" DRAIN BOX("0.608,0", "0.7,0.1")), 1), 0.5);
+    EXPECT_CLEAN(POOL, "domain.size.0=0.608" DRAIN BOX("0.608,0", "0.7,0.1"), "seed=0" ON_FLOOR("0"));
+}
+
+TEST(a_sink_without_thickness_drains_still_liquid_down_to_it) {
+    for (int i = 0; i < 4; i++) {
+        const double level = 0.1 + 0.005 * i;
+        trial run = trial_vary(POOL, "seed=0" DRAIN BOX("0,%g", "0.6,%g"), level, level);
+        expect_near(0.2 * (1 - share_drained(run, 1)), level, 0.02);
+    }
+}
+
+TEST(a_thin_mesh_drains_too) {
+    trial run = trial_open(POOL, "domain.size=[0.2,0.3,0.2];fills.f.shape=" BOX("0,0,0", "0.2,0.2,0.2") DRAIN
+                           "{\"type\":\"mesh\",\"vertices\":[[0,0.04,0],[0.2,0.04,0],[0,0.04,0.2],[0,0.041,0]],"
+                           "\"triangles\":[[0,2,1],[0,1,3],[0,3,2],[1,2,3]]}");
+    expect_above(share_drained(run, 0.5), 0.7);
+}
+
+/* One layer of particles, which crosses more than a cell in a step. */
+TEST(a_fast_film_does_not_skip_a_flush_drain) {
+    trial run = trial_open(POOL, "solver.cfl=4;domain.open=[\"x+\"];fills.f.velocity=[5,0];fills.f.shape=" BOX(
+                                     "0,0", "0.1,0.004") DRAIN BOX("0.3,-0.1", "0.305,0"));
+    expect_near(share_drained(run, 0.1), 1, 0);
+}
+
+TEST(no_sink_drains_through_an_obstacle_or_cloth) {
+    for (int solid = 0; solid < 2; solid++) {
+        trial run = trial_vary(POOL, RAISED DRAIN BOX("0.2,0.098", "0.4,0.099"), 0.1, 0.3, solid ? "true" : "false",
+                               solid ? 0 : 0.1, solid ? 0.1 : 0.39);
+        assert_true(share_drained(run, 0.5) == 0);
+    }
+    trial run = trial_open(
+        POOL, "fills.f.shape.min.1=0.012;cloths.c={\"pins\":{\"p\":{\"at\":[\"all\"]}},\"shape\":"
+              "{\"type\":\"strip\",\"points\":[[-0.01,0.008],[0.61,0.008]],\"resolution\":20}}" ON_FLOOR("0"));
+    assert_true(share_drained(run, 0.5) == 0);
+}
+
+/* m: the highest liquid over the floor at 0.2 s. */
+static double height_of_fountain(double floor, double from, double to) {
+    trial run = trial_vary(POOL,
+                           "fills=null;domain.cell=0.01;sources.s={\"rate\":0.1,\"velocity\":[0,1],\"shape\":" BOX(
+                               "0.25,%g", "0.35,%g") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g"),
+                           floor + from, floor + to, floor > 0 ? floor : -0.5);
+    trial_run_to(&run, 0.2);
+    expect_percent(trial_stats(&run).free, 0.02, 0.1);
+    const double height = vectors_most(trial_vectors(&run, "liquid.position"), 1) - floor;
+    trial_close(&run);
+    return height;
+}
+
+TEST(a_flush_source_gives_the_fountain_of_a_thick_one) {
+    const double thick = height_of_fountain(0, 0, 0.02), floors[] = {0, 0.05, 0.053, 0.057};
+    for (size_t i = 0; i < CASES_COUNT(floors); i++) {
+        expect_near(height_of_fountain(floors[i], 0, 0), thick, 0.02);
+        expect_near(height_of_fountain(floors[i], -0.01, 0), thick, 0.02);
+        expect_near(height_of_fountain(floors[i], -0.01, 0.002), thick, 0.02);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flush_drain_runs_at_one_rate_wherever_the_grid_lies),
+        cmocka_unit_test(a_drain_on_a_side_as_it_was_typed_drains_once_that_is_rounded),
+        cmocka_unit_test(a_sink_without_thickness_drains_still_liquid_down_to_it),
+        cmocka_unit_test(a_thin_mesh_drains_too),
+        cmocka_unit_test(a_fast_film_does_not_skip_a_flush_drain),
+        cmocka_unit_test(no_sink_drains_through_an_obstacle_or_cloth),
+        cmocka_unit_test(a_flush_source_gives_the_fountain_of_a_thick_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
