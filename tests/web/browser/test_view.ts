@@ -178,6 +178,21 @@ test("particles have the colour that the legend gives their speed", async () => 
   }
 });
 
+test("a tank shows the liquid in it, and in 2D is an outline", async () => {
+  const tank = box([0.2, 0.2, 0.2], [0.8, 0.8, 0.8]);
+  const fills = { water: box([0.3, 0.3, 0.3], [0.7, 0.5, 0.7]) };
+  await open({ ...room, fills, obstacles: { tank: { ...tank, solid: false } } });
+  await studio.setPose(FROM_ABOVE);
+  assert.ok((await studio.print()).around(0.5, 0.5, 0.05).every(({ red, blue }) => blue > red + 40));
+
+  const ring = { shape: { type: "sphere", center: [5.5, -2.5], radius: 0.15 }, solid: false };
+  await open({ ...flat, obstacles: { ring } });
+  await studio.setLook({ guides: false });
+  const radii = (await found(isGrey)).map(({ x, y }) => 1.1 * Math.hypot(1.5 * (x - 0.5), y - 0.5));
+  assert.ok(radii.length > 50, `${radii.length} pixels`);
+  for (const radius of radii) assertNear(radius, 0.15, 0.02);
+});
+
 test("a 2D scene", async (flatTest) => {
   const lift = { ...box([5.4, -2.5], [5.9, -2.3]), motion: [{ time: 0.5, offset: [0, 0.2] }] };
   await open({ ...flat, obstacles: { lift } }, 0.5);

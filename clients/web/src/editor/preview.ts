@@ -74,10 +74,10 @@ export class Preview {
     this.viewport?.dispose();
   }
 
-  /** A viewer takes edits in its stride, but not a new domain, camera or mesh. */
+  /** A viewer takes edits in its stride, but not a new domain, camera, mesh or obstacle. */
   private viewportFor({ scene, obstacles }: Hello): Viewport {
     const shapes = Object.values(scene.cloths ?? {}).map(({ shape }) => shape);
-    const layout = JSON.stringify([scene.domain, scene.view, shapes, obstacles]);
+    const layout = JSON.stringify([scene.domain, scene.view, shapes, scene.obstacles, obstacles]);
     const old = this.viewport;
     if (old && layout === this.layout) {
       old.setScene(scene);

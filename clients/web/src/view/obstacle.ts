@@ -1,10 +1,11 @@
 import {
   type Box3,
-  type BufferGeometry,
+  BufferGeometry,
   DoubleSide,
   EdgesGeometry,
   Group,
   LineBasicMaterial,
+  LineLoop,
   LineSegments,
   Mesh,
   MeshBasicMaterial,
@@ -24,6 +25,7 @@ import { CREASE_DEGREES, geometryOf } from "./volume";
 const MOST_OUTLINED_VERTICES = 50_000;
 /** A box whose least side is under this share of its middle one is a plate. */
 const PLATE_RATIO = 0.25;
+const OUTLINE_DIRECTIONS = 96;
 
 function wallsOf({ min, max }: Box3): Plane[] {
   return [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)].flatMap((axis) => [
@@ -50,6 +52,21 @@ function silhouette(geometry: BufferGeometry, setting: Setting, clippingPlanes: 
   const filled = new Mesh(geometry.scale(1, 1, 0), new MeshBasicMaterial(look));
   edges.renderOrder = filled.renderOrder = 1;
   return [filled, edges];
+}
+
+/** In 2D: the outline of a shell. Every 2D shape is convex, so its furthest vertex in each direction is on that line. */
+function outline(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): Object3D[] {
+  const positions = geometry.getAttribute("position");
+  const vertices = Array.from({ length: positions.count }, (_, at) => point([positions.getX(at), positions.getY(at)]));
+  const corners = Array.from({ length: OUTLINE_DIRECTIONS }, (_, at) => {
+    const angle = (2 * Math.PI * at) / OUTLINE_DIRECTIONS;
+    const way = point([Math.cos(angle), Math.sin(angle)]);
+    return vertices.reduce((furthest, vertex) => (vertex.dot(way) > furthest.dot(way) ? vertex : furthest));
+  });
+  const look = { color: ink(setting, 0.7), transparent: true, depthTest: false, clippingPlanes };
+  const line = new LineLoop(new BufferGeometry().setFromPoints(corners), new LineBasicMaterial(look));
+  line.renderOrder = 1;
+  return [line];
 }
 
 function matte(geometry: BufferGeometry, setting: Setting, clippingPlanes: Plane[]): MeshStandardMaterial {
@@ -86,14 +103,16 @@ export class Obstacle extends Group implements Actor {
     private readonly path: string,
     shape: Volume,
     surface: Surface | undefined,
+    isShell: boolean,
     setting: Setting,
   ) {
     super();
     this.matrixAutoUpdate = false;
     const geometry = geometryOf(shape, surface);
     const walls = wallsOf(setting.box.clone().expandByScalar(setting.span / 500));
-    const inDepth = setting.isWet && mayHoldLiquid(shape, surface) ? glass : stone;
-    if (geometry) this.add(...(setting.flat ? silhouette : inDepth)(geometry, setting, walls));
+    const inDepth = isShell || (setting.isWet && mayHoldLiquid(shape, surface)) ? glass : stone;
+    const inPlane = isShell ? outline : silhouette;
+    if (geometry) this.add(...(setting.flat ? inPlane : inDepth)(geometry, setting, walls));
   }
 
   update(frame: Frame): void {

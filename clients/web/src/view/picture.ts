@@ -36,8 +36,14 @@ function clothsOf(scene: Scene, setting: Setting): (Cloth | Strip)[] {
 
 function obstaclesOf(scene: Scene, surfaces: Record<string, Surface>, setting: Setting): Cast {
   return Object.entries(scene.obstacles ?? {}).map(
-    ([name, { shape }]) =>
-      new Obstacle(`obstacles.${name}`, shape, shape.type === "mesh" ? surfaces[name] : undefined, setting),
+    ([name, { shape, solid }]) =>
+      new Obstacle(
+        `obstacles.${name}`,
+        shape,
+        shape.type === "mesh" ? surfaces[name] : undefined,
+        solid === false,
+        setting,
+      ),
   );
 }
 
