@@ -50,6 +50,15 @@ browserTest("the list of sessions shows names as text, downloads every format, a
   assert.deepEqual((await daemon.ask("v1/sessions")).items, []);
 });
 
+browserTest("the list says what a run is waiting for", async (daemon, page) => {
+  const session = await daemon.post(lasting(600), "?paused=true");
+  await page.goto(`${daemon.url}#/sessions`);
+  await shows(page, "tbody tr", "frame 0 of");
+  const items = [{ ...session, waiting_for: "another program to stop reading its recording" }];
+  await page.route(/v1\/sessions\?/, (route) => route.fulfill({ json: { items, next: null } }));
+  await shows(page, "tbody tr", "waiting for another program");
+});
+
 browserTest("a long list comes in pages", async (daemon, page) => {
   for (let number = 0; number < 51; number++) {
     await daemon.post({ name: `Number ${number}`, domain: { size: [1, 1], cell: 0.1 } }, "?paused=true");

@@ -283,3 +283,28 @@ browserTest(
   },
   { expected: /ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection/ },
 );
+
+browserTest(
+  "a session without a duration comes back with its edits, and one with record=false is said to be gone",
+  async (daemon, page) => {
+    const passing = await page.context().newPage();
+    await passing.goto((await daemon.post(TAP, "?paused=true&record=false")).url);
+    await shows(passing, ".badge", "paused");
+    const { url, links } = await daemon.post(TAP, "?paused=true");
+    await page.goto(url);
+    await page.getByLabel("Gravity: Along y").fill("45");
+    await until(
+      () => daemon.ask(links.scene),
+      ({ gravity }) => gravity[1] === -5,
+    );
+    await daemon.crash();
+    await says(page, "The daemon does not answer");
+    await daemon.restart();
+    await page.locator(".trouble").waitFor({ state: "detached" });
+    await press(page, "Play");
+    await shows(page, ".badge", "running");
+    await shows(page, ".slider", "-5.00 m/s²");
+    await says(passing, "This session is gone");
+  },
+  { expected: /ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection|404/, context: WIDE, webgl: false },
+);

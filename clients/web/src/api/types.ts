@@ -20,6 +20,8 @@ export interface Session extends Progress {
   name: string;
   time: number;
   record: boolean;
+  /** What holds the run up, such as an outside reader of its recording. */
+  waiting_for?: string;
   /** null for a scene without a duration. */
   last_frame: number | null;
   created: string;

@@ -8,8 +8,9 @@ import { icon } from "../ui/icons";
 import { deleteSession } from "./deletion";
 import { type Listing, progressBar, showListing } from "./listing";
 
-function progressOf({ frame, last_frame: last, time, error }: Session): HTMLElement {
+function progressOf({ frame, last_frame: last, time, error, waiting_for }: Session): HTMLElement {
   if (error) return progressBar(undefined, error);
+  if (waiting_for) return progressBar(undefined, `${seconds(time)} · waiting for ${waiting_for}`);
   if (last === null) return progressBar(undefined, `${seconds(time)}, without end`);
   return progressBar(last === 0 ? 1 : frame / last, `${seconds(time)} · frame ${count(frame)} of ${count(last)}`);
 }
@@ -20,7 +21,7 @@ export function showSessions(body: HTMLElement, query: URLSearchParams, signal: 
     addressOf: sessionAddress,
     emptiness: "No sessions yet. Run a scene from the gallery or the editor.",
     offer: link("#/edit", "button", icon("plus"), "New scene"),
-    progress: { version: ({ frame, state }) => `${frame} ${state}`, cell: progressOf },
+    progress: { version: ({ frame, state, waiting_for }) => `${frame} ${state} ${waiting_for}`, cell: progressOf },
     actions: (session) => [
       downloadMenu(session),
       iconButton("trash", `Delete ${titleOf(session)}`, () => deleteSession(session)),
