@@ -29,14 +29,15 @@ struct session {
     scheduler_seat seat;
 
     /* Under the turn. */
-    producer making;    /* empty once it is over, and while a recorded session has no room */
-    bool paused;        /* or will be, once it has left the queue */
-    bool restarted;     /* it was running when the daemon last ended, and has not gained a frame since */
-    double need_bytes;  /* of memory, for its run */
-    double disk_bytes;  /* as counted in the budget */
-    double frame_bytes; /* of its newest frame */
-    bool has_woken;     /* since it last gave up its room */
-    bool saves_freely;  /* it is being parked, stopped or forked, so its saved state is not charged to its run */
+    producer making;      /* empty once it is over, and while a recorded session has no room */
+    bool paused;          /* or will be, once it has left the queue */
+    bool restarted;       /* it was running when the daemon last ended, and has not gained a frame since */
+    double need_bytes;    /* of memory, for its run */
+    double disk_bytes;    /* as counted in the budget */
+    double frame_bytes;   /* of its newest frame */
+    bool was_crowded_out; /* its world was refused memory that the whole budget has */
+    bool has_woken;       /* since it last gave up its room */
+    bool saves_freely;    /* it is being parked, stopped or forked, so its saved state is not charged to its run */
 
     pthread_mutex_t lock;   /* over what follows */
     pthread_cond_t changed; /* for deadline_wait */

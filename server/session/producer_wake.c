@@ -76,12 +76,22 @@ static drench_status replay(producer *self, replay_position at, int64_t edits, f
     return status == DRENCH_OK ? replay_frames(self, &at, self->frames - 1, why) : status;
 }
 
+/* Sewing a large mesh takes seconds, so it is done under a host that can stop it. */
+static drench_status read_scene(producer *self, const checkpoint *saved, fault *why) {
+    world_host reader = {.cancel = self->options.cancel, .lock = PTHREAD_MUTEX_INITIALIZER};
+    world_host *before = host_swap(&reader);
+    drench_status status = replay_scene_at(self->file, saved, &self->owned, why);
+    if (host_has_stopped()) status = host_check(why);
+    host_swap(before);
+    return status;
+}
+
 static drench_status wake_from_recording(producer *self, fault *why) {
     recording_progress progress = recording_progress_of(self->file);
     checkpoint saved = {0};
     drench_status status = recording_read_checkpoint(self->file, INT64_MAX, CHECKPOINT_WHOLE, &saved, why);
     if (status == DRENCH_OK && !self->current) {
-        status = replay_scene_at(self->file, &saved, &self->owned, why);
+        status = read_scene(self, &saved, why);
         self->current = self->owned;
     }
     if (status == DRENCH_OK) status = build_world(self, &saved, why);

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <malloc.h>
+#include <math.h>
 #include <string.h>
 
 /* Beside its world, a run holds the frame that it is making, and two that wait to be stored. */
@@ -31,7 +32,21 @@ static drench_status reserve_memory(void *context, double world_bytes, fault *wh
     const double bytes = world_bytes + FRAMES_HELD * subject->frame_bytes;
     if (bytes <= subject->need_bytes || subject->saves_freely) return DRENCH_OK;
     subject->need_bytes = bytes;
-    return scheduler_admit(subject->shared->queue, subject, bytes, why);
+    const drench_status status = scheduler_admit(subject->shared->queue, subject, bytes, why);
+    subject->was_crowded_out = status != DRENCH_OK && bytes <= subject->shared->room.most.bytes;
+    return status;
+}
+
+/* It asks for half as much again, so that it does not start over for every array; but it leaves half of the rest of the
+ * budget, of which others may keep some for good. */
+bool run_stand_back(session *subject) {
+    if (!subject->was_crowded_out || !subject->stored || subject->about.last_frame < 0) return false;
+    const double need = subject->need_bytes;
+    subject->need_bytes = need + fmin(need, subject->shared->room.most.bytes - need) / 2;
+    log_event("queued", subject->about.id, "it has outgrown its estimate, and waits for %.0f MB",
+              subject->need_bytes / 1e6);
+    run_conclude(subject, DRENCH_CANCELLED, NULL);
+    return true;
 }
 
 static drench_status check_disk(session *subject, fault *why) {
@@ -120,7 +135,7 @@ double run_kept_bytes(session *subject) {
 /* First the room, so that whoever sees the change can use it. */
 static void release(session *subject, const session_status *outcome) {
     if (subject->has_woken && subject->need_bytes >= TRIMMED_BYTES) malloc_trim(0);
-    subject->has_woken = false;
+    subject->has_woken = subject->was_crowded_out = false;
     scheduler_release(subject->shared->queue, subject, run_kept_bytes(subject));
     session_publish_status(subject, outcome);
 }

@@ -24,6 +24,10 @@ drench_status run_store_for_later(session *subject, fault *why);
  * start will find it, and any other status fails it with that cause. */
 void run_conclude(session *subject, drench_status status, const fault *why);
 
+/* After a failure. If other sessions held the memory that it needed, and its recording can bring it back, it gives up
+ * its world to wait for that memory, unless that fails it. False, with nothing done, after any other failure. */
+bool run_stand_back(session *subject);
+
 /* Gives up the world and the room of a session that is to go on later. */
 void run_suspend(session *subject);
 

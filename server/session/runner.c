@@ -26,6 +26,10 @@ static bool sleep_until(const runner *self, double deadline) {
     return wanted;
 }
 
+static void queue_again(session *subject) {
+    if (session_status_of(subject, NULL).state != SESSION_FAILED) runner_submit(subject);
+}
+
 /* Its first turn wakes the world, and each later one makes a frame. Returns whether there is more to do. */
 static bool play_turn(session *subject, bool is_first) {
     fault why;
@@ -36,6 +40,8 @@ static bool play_turn(session *subject, bool is_first) {
     if (status == DRENCH_OK && subject->paused) status = run_flush(subject, &why);
     if (status == DRENCH_OK && subject->paused)
         scheduler_rest(subject->shared->queue, subject);
+    else if (status == DRENCH_NO_MEMORY && run_stand_back(subject))
+        queue_again(subject);
     else if (status != DRENCH_OK || run_is_at_end(subject))
         run_conclude(subject, status, &why);
     else

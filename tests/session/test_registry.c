@@ -1,5 +1,8 @@
 /* Admission and listing. */
 #include "support/sample_sessions.h"
+#include "support/scene_cases.h"
+
+#include <stdlib.h>
 
 static void assert_refused(registry *all, drench_status status, const char *cause) {
     int stored = workspace_count("data/sessions");
@@ -69,6 +72,29 @@ static void sessions_queue_for_memory_and_start_in_order(void **state) {
     run_to_the_end(all, false);
     assert_in_range(registry_usage_of(all).memory_bytes, 64 * 32, 20000); /* its last frame, and its scene */
     registry_close(all);
+}
+
+/* The stack is estimated at 12 MB and needs about 30. The others hold 8.4 MB each. */
+static void a_run_that_outgrows_its_estimate_waits_for_the_memory_that_others_hold(void **state) {
+    (void)state;
+    enum { OTHERS = 5 };
+    char *stack = cases_stack(30);
+    registry *all = registry_with_memory_for(OTHERS + 1.6);
+    session *alone = sample_session(all, stack, PACE_FAST, true), *others[OTHERS];
+    assert_int_equal(sample_outcome(alone).state, SESSION_FINISHED);
+    for (int i = 0; i < OTHERS; i++) others[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, false);
+    session *crowded = sample_session(all, stack, PACE_FAST, true);
+    session_await_frame(crowded, 0, SESSION_NO_CLIENT);
+    eventually(sample_state(crowded) != SESSION_RUNNING);
+    assert_int_equal(sample_state(crowded), SESSION_QUEUED);
+    for (int i = 0; i < OTHERS; i++) delete_and_release(all, others[i]);
+    eventually(sample_state(crowded) >= SESSION_FINISHED);
+    assert_int_equal(sample_state(crowded), SESSION_FINISHED);
+    assert_true(sample_same_frame(crowded, alone, 6));
+    session_release(alone);
+    session_release(crowded);
+    registry_close(all);
+    free(stack);
 }
 
 static void paused_sessions_take_turns_in_one_place(void **state) {
@@ -173,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(a_scene_over_the_whole_budget_is_invalid),
         workspace_test(sessions_queue_for_memory_and_start_in_order),
+        workspace_test(a_run_that_outgrows_its_estimate_waits_for_the_memory_that_others_hold),
         workspace_test(paused_sessions_take_turns_in_one_place),
         workspace_test(sessions_are_limited),
         workspace_test(a_session_that_cannot_be_stored_gives_its_place_back),

@@ -137,3 +137,18 @@ char *cases_repeat(const char *head, const char *before, const char *after, int 
     assert_int_equal(fclose(out), 0);
     return text;
 }
+
+char *cases_stack(int sheets) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fputs("{\"domain\":{\"size\":[1,1,1],\"cell\":0.1},\"time\":{\"duration\":0.2},\"cloths\":{", out);
+    for (int i = 0; i < sheets; i++)
+        fprintf(out,
+                "%s\"c%d\":{\"material\":\"cotton\",\"shape\":{\"type\":\"sheet\",\"origin\":[0.1,%g,0.1],"
+                "\"u\":[0.8,0,0],\"v\":[0,0,0.8],\"resolution\":[8,8]}}",
+                i > 0 ? "," : "", i, 0.02 + 0.003 * i);
+    fputs("}}", out);
+    fclose(out);
+    return text;
+}

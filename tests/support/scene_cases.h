@@ -50,4 +50,7 @@ void cases_expect_clean(const char *text, const char *const *settings, size_t co
  * and `after`. The caller frees it. */
 char *cases_repeat(const char *head, const char *before, const char *after, int count, const char *tail);
 
+/* 0.2 s of sheets that start 3 mm apart, and so have far more contacts than their estimate. The caller frees it. */
+char *cases_stack(int sheets);
+
 #endif

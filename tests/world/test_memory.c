@@ -20,24 +20,8 @@ static drench_status reserve(void *context, double total_bytes, fault *why) {
 
 static world_options options_for(ledger *book) { return (world_options){.reserve = reserve, .reserve_context = book}; }
 
-/* Sheets 3 mm apart, of which each touches the next. The caller frees it. */
-static char *stack_of(int sheets) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    fputs("{\"domain\":{\"size\":[1,1,1],\"cell\":0.1},\"cloths\":{", out);
-    for (int i = 0; i < sheets; i++)
-        fprintf(out,
-                "%s\"c%d\":{\"material\":\"cotton\",\"shape\":{\"type\":\"sheet\",\"origin\":[0.1,%g,0.1],"
-                "\"u\":[0.8,0,0],\"v\":[0,0,0.8],\"resolution\":[8,8]}}",
-                i > 0 ? "," : "", i, 0.02 + 0.003 * i);
-    fputs("}}", out);
-    fclose(out);
-    return text;
-}
-
 TEST(contacts_that_outgrow_the_limit_fail_the_run_with_that_cause) {
-    char *text = stack_of(40);
+    char *text = cases_stack(40);
     pool *workers;
     assert_int_equal(pool_create(3, &workers, &(fault){0}), DRENCH_OK);
     ledger book = {.limit = 10e6};
