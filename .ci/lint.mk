@@ -5,6 +5,7 @@ files_like = $(sort $(shell find $(FILES:./%=%) -name node_modules -prune -o -ty
 LINTED_C = $(call files_like,-name '*.[ch]')
 LINTED_SHELL = $(call files_like,-name '*.sh' -o -path .ci/run)
 LINTED_PYTHON = $(call files_like,-name '*.py')
+LINTED_YAML = $(call files_like,-name '*.yaml')
 LINTED_WEB = $(call files_like,-name '*.ts' -o -name '*.mjs' -o -name '*.css' -o -path '$(WEB)/*.json' ! -name package-lock.json)
 
 # These have a package.json of their own, so that a plain build does not install them.
@@ -13,8 +14,8 @@ BIOME := .ci/node_modules/.bin/biome check --config-path=biome.json --error-on-w
 
 lint: ## run the linters and type checkers (FILES="server/net tests/net" narrows them)
 	$(SET_UP) build test lint
-	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-web lint-python lint-api lint-layers \
-	    $(patsubst %.c,$(BUILD)/%.linted,$(filter %.c,$(LINTED_C)))
+	$(MAKE) $(JOBS) --keep-going --output-sync lint-format lint-shell lint-yaml lint-web lint-python lint-api \
+	    lint-layers $(patsubst %.c,$(BUILD)/%.linted,$(filter %.c,$(LINTED_C)))
 
 format: ## lay the code out as `make lint` wants it (FILES narrows it)
 	$(SET_UP) build lint
@@ -28,8 +29,12 @@ lint-format:
 lint-shell:
 	$(if $(LINTED_SHELL),shellcheck --external-sources $(LINTED_SHELL))
 
+lint-yaml:
+	$(if $(LINTED_YAML),yamllint --strict -c .ci/yamllint.yaml $(LINTED_YAML))
+
 lint-web: $(LINTERS) $(WEB_PACKAGES)
 	$(if $(LINTED_WEB),$(BIOME) $(LINTED_WEB) && $(WEB_TOOLS)/tsc --project $(WEB))
+	$(if $(filter tests/%,$(LINTED_WEB)),$(WEB_TOOLS)/tsc --project tests/web)
 
 lint-python: $(LINTERS)
 	$(if $(LINTED_PYTHON),node .ci/ruff.mjs $(LINTED_PYTHON))
@@ -60,4 +65,4 @@ $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_STEPS)
 	touch $@
 
-.PHONY: lint format lint-format lint-shell lint-web lint-python lint-api lint-layers
+.PHONY: lint format lint-format lint-shell lint-yaml lint-web lint-python lint-api lint-layers

@@ -106,6 +106,7 @@ find_missing() {
             need clang-format command -v clang-format
             need clang-tidy command -v clang-tidy
             need shellcheck command -v shellcheck
+            need yamllint command -v yamllint
             need mypy has_python_module mypy
             need python3-typeshed has_python_stubs requests
             need python3-numpy has_python_module numpy

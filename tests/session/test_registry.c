@@ -74,7 +74,7 @@ static void sessions_queue_for_memory_and_start_in_order(void **state) {
     registry_close(all);
 }
 
-/* The stack is estimated at 12 MB and needs about 30. The others hold 8.4 MB each. */
+/* The stack is estimated at 13 MB and needs about 40. The others hold 8.4 MB each. */
 static void a_run_that_outgrows_its_estimate_waits_for_the_memory_that_others_hold(void **state) {
     (void)state;
     enum { OTHERS = 5 };

@@ -36,7 +36,8 @@ before(async () => {
 });
 after(() => studio.stop());
 
-const open = async (scene: typeof room, seconds = 0) => studio.open(await studio.run(scene, seconds));
+const open = async <Scene extends typeof room>(scene: Scene, seconds = 0) =>
+  studio.open(await studio.run(scene, seconds));
 const found = async (matches: (pixel: Pixel) => boolean) => (await studio.print()).where(matches);
 const legends = () => studio.page.evaluate(() => easel.viewer.legends());
 const pose = () => studio.page.evaluate(() => easel.viewer.pose);
