@@ -50,9 +50,8 @@ static double vertices_of(const cloth_def *cloth) {
     return shape->pattern ? shape->pattern->vertex_count : (double)shape->resolution[0] * shape->resolution[1];
 }
 
-/* `motion` may be NULL. */
-static double thing_bytes(const volume *shape, const motion_def *motion) {
-    const double values = VALUES_A_THING + (motion ? (double)VALUES_A_KEY * motion->key_count : 0);
+static double thing_bytes(const volume *shape, int keys) {
+    const double values = VALUES_A_THING + (double)VALUES_A_KEY * keys;
     const double triangles =
         shape->type == VOLUME_MESH && shape->surface ? mesh_given(shape->surface)->triangle_count : 0;
     return BYTES_A_VALUE * values + BYTES_A_RIGID_TRIANGLE * triangles;
@@ -62,20 +61,20 @@ static double cloth_bytes(const cloth_def *cloth) {
     const double points = cloth->shape.point_count + (cloth->positions ? vertices_of(cloth) : 0);
     double bytes = BYTES_A_VALUE * (VALUES_A_THING + 4 * points) + pattern_bytes(cloth->shape.pattern);
     for (const pin_def *pin = cloth->pins; pin < cloth->pins + cloth->pin_count; pin++)
-        bytes += thing_bytes(&pin->region, &pin->motion) + (double)BYTES_A_VALUE * pin->vertex_count;
+        bytes += thing_bytes(&pin->region, pin->motion.key_count) + (double)BYTES_A_VALUE * pin->vertex_count;
     return bytes;
 }
 
 double world_def_bytes(const world_def *def) {
     const liquid_def *liquid = &def->liquid;
     double bytes = 0;
-    for (int i = 0; i < liquid->fill_count; i++) bytes += thing_bytes(&liquid->fills[i].shape, NULL);
-    for (int i = 0; i < liquid->sink_count; i++) bytes += thing_bytes(&liquid->sinks[i].shape, NULL);
+    for (int i = 0; i < liquid->fill_count; i++) bytes += thing_bytes(&liquid->fills[i].shape, 0);
+    for (int i = 0; i < liquid->sink_count; i++) bytes += thing_bytes(&liquid->sinks[i].shape, 0);
     for (int i = 0; i < liquid->source_count; i++)
-        bytes += thing_bytes(&liquid->sources[i].shape, &liquid->sources[i].motion);
+        bytes += thing_bytes(&liquid->sources[i].shape, liquid->sources[i].motion.key_count);
     for (int i = 0; i < def->obstacle_count; i++)
-        bytes += thing_bytes(&def->obstacles[i].shape, &def->obstacles[i].motion);
-    for (int i = 0; i < def->probe_count; i++) bytes += thing_bytes(&def->probes[i].shape, NULL);
+        bytes += thing_bytes(&def->obstacles[i].shape, def->obstacles[i].motion.key_count);
+    for (int i = 0; i < def->probe_count; i++) bytes += thing_bytes(&def->probes[i].shape, 0);
     for (int i = 0; i < def->cloth_count; i++) bytes += cloth_bytes(&def->cloths[i]);
     return bytes;
 }

@@ -23,7 +23,8 @@ for (const dimensions of [2, 3]) {
       const [x, y, z, full] = [...bytes.subarray(index, index + 4)].map((byte) => byte / 127);
       return { x, y, z, full };
     };
-    const near = (value: number, wanted: number) => assert.ok(Math.abs(value - wanted) < 0.04, `${value} is not ${wanted}`);
+    const near = (value: number, wanted: number) =>
+      assert.ok(Math.abs(value - wanted) < 0.04, `${value} is not ${wanted}`);
     near(at(3.5, 3.25, 3.5).full, 1);
     near(at(3.5, 3.25, 3.5).y, 0);
     near(at(3.5, 3.75, 3.5).full, 0);
