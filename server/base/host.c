@@ -21,6 +21,19 @@ drench_status host_check(fault *why) {
     return host_has_stopped() ? fault_set(why, DRENCH_CANCELLED, "the run was stopped") : DRENCH_OK;
 }
 
+void host_watch_begin(host_watch *watching, const atomic_bool *cancel) {
+    watching->own = (world_host){.cancel = cancel};
+    pthread_mutex_init(&watching->own.lock, NULL);
+    watching->outer = host_swap(&watching->own);
+}
+
+bool host_watch_end(host_watch *watching) {
+    const bool cancelled = host_has_stopped();
+    host_swap(watching->outer);
+    pthread_mutex_destroy(&watching->own.lock);
+    return cancelled;
+}
+
 /* Under the lock. To make room, the host may save and destroy other worlds on this thread, which is none of this
  * world's work. */
 static bool is_granted(world_host *own, double total) {

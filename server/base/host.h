@@ -31,6 +31,15 @@ typedef struct {
 world_host *host_swap(world_host *next);
 world_host *host_current(void);
 
+/* A host that only cancels, for long work that is no world's, such as reading a scene with a large mesh. Work that is
+ * cancelled gives up as if for want of memory, so the end says whether it was. */
+typedef struct {
+    world_host own, *outer;
+} host_watch;
+
+void host_watch_begin(host_watch *watching, const atomic_bool *cancel);
+bool host_watch_end(host_watch *watching);
+
 /* Counts memory that is about to be taken. False if the host refuses it, or has stopped the call: so every way out for
  * want of memory is also a way out of a call that has been cancelled. */
 bool host_charge(size_t bytes);

@@ -42,15 +42,15 @@ static bool bins_hold(const coupling *link) {
 bool coupling_make_bins(coupling *link, const compute *cpu) {
     link->has_bins = true;
     link->bins.leeway = LEEWAY;
-    pool_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, true});
-    return bins_build(&link->bins, link->sweeps.at, link->sweeps.count, COUPLING_SKIN);
+    return pool_try_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles,
+                        &(sweeping){link, true}) &&
+           bins_build(&link->bins, link->sweeps.at, link->sweeps.count, COUPLING_SKIN);
 }
 
 bool coupling_bin(coupling *link, const compute *cpu) {
-    if (bins_hold(link)) {
-        pool_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles, &(sweeping){link, false});
-        return true;
-    }
+    if (bins_hold(link))
+        return pool_try_for(cpu->workers, link->sweeps.count, COUPLING_TRIANGLE_GRAIN, sweep_triangles,
+                            &(sweeping){link, false});
     for (int i = 0; i < link->vertices.count; i++) {
         link->vertices.at[i].binned[0] = link->vertices.at[i].start;
         link->vertices.at[i].binned[1] = link->vertices.at[i].end;

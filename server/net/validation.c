@@ -62,8 +62,15 @@ http_reply validation_refuse_report(const http_request *request, drench_status s
 scene *validation_parse(const http_request *request, cJSON **warnings, http_reply *refusal) {
     scene *parsed = NULL;
     scene_report report = {0};
+    host_watch watching;
+    host_watch_begin(&watching, job_queue_is_halted(request->jobs));
     drench_status status =
         scene_parse_with(request->body, request->body_size, NULL, 0, request->files, &parsed, &report);
+    if (host_watch_end(&watching)) {
+        scene_destroy(parsed);
+        parsed = NULL;
+        status = DRENCH_CANCELLED;
+    }
     if (status == DRENCH_OK)
         *warnings = validation_warnings_json(&report);
     else
@@ -101,7 +108,11 @@ http_reply validation_run(const http_request *request) {
     scene *parsed = validation_parse(request, &warnings, &refusal);
     if (!parsed) return refusal;
     cJSON *out = cJSON_CreateObject();
+    host_watch watching;
+    host_watch_begin(&watching, job_queue_is_halted(request->jobs));
     bool whole = document_add(out, "warnings", warnings) && document_add(out, "size", size_json(parsed));
+    const bool is_stopping = host_watch_end(&watching) && !whole;
     scene_destroy(parsed);
-    return http_json(200, document_finish(out, whole));
+    out = document_finish(out, whole);
+    return is_stopping ? http_stopping() : http_json(200, out);
 }

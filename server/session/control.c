@@ -108,9 +108,14 @@ static drench_status wake(session *subject, fault *why) {
 static scene *judge(const producer *making, session_edit *edit) {
     const scene_files recorded = {.load = recording_load_file, .context = making->file};
     scene *next = NULL;
+    host_watch watching;
+    host_watch_begin(&watching, making->options.cancel);
     edit->verdict = scene_edit_recorded(making->current, edit->patch, edit->size, edit->files,
                                         making->file ? &recorded : NULL, &next, &edit->report);
-    return next;
+    if (!host_watch_end(&watching)) return next;
+    edit->verdict = DRENCH_CANCELLED;
+    scene_destroy(next);
+    return NULL;
 }
 
 /* The caller frees *patch once the run has been flushed or has ended. */

@@ -147,8 +147,13 @@ static drench_status check_fits(void *context, int run, const scene *parsed, fau
 
 drench_status job_queue_check(job_queue *queue, const job *batch, const scene_files *files, job_summary *out,
                               scene_report *report) {
-    return job_check(batch, &(job_inspection){files, check_fits, queue}, out, report);
+    host_watch watching;
+    host_watch_begin(&watching, &queue->is_halted);
+    const drench_status status = job_check(batch, &(job_inspection){files, check_fits, queue}, out, report);
+    return host_watch_end(&watching) ? DRENCH_CANCELLED : status;
 }
+
+const atomic_bool *job_queue_is_halted(const job_queue *queue) { return &queue->is_halted; }
 
 static drench_status draw_ids(job_manifest *about, fault *why) {
     uint64_t bits[2];

@@ -21,6 +21,9 @@ void job_queue_halt(job_queue *queue);
 /* Accepts NULL. No other call may be in progress. */
 void job_queue_close(job_queue *queue);
 
+/* A flag that is set as the daemon begins to stop. */
+const atomic_bool *job_queue_is_halted(const job_queue *queue);
+
 /* job_check, with the memory budget too. DRENCH_CANCELLED once the queue is halted. */
 drench_status job_queue_check(job_queue *queue, const job *batch, const scene_files *files, job_summary *out,
                               scene_report *report);

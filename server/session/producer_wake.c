@@ -76,14 +76,11 @@ static drench_status replay(producer *self, replay_position at, int64_t edits, f
     return status == DRENCH_OK ? replay_frames(self, &at, self->frames - 1, why) : status;
 }
 
-/* Sewing a large mesh takes seconds, so it is done under a host that can stop it. */
 static drench_status read_scene(producer *self, const checkpoint *saved, fault *why) {
-    world_host reader = {.cancel = self->options.cancel, .lock = PTHREAD_MUTEX_INITIALIZER};
-    world_host *before = host_swap(&reader);
-    drench_status status = replay_scene_at(self->file, saved, &self->owned, why);
-    if (host_has_stopped()) status = host_check(why);
-    host_swap(before);
-    return status;
+    host_watch watching;
+    host_watch_begin(&watching, self->options.cancel);
+    const drench_status status = replay_scene_at(self->file, saved, &self->owned, why);
+    return host_watch_end(&watching) ? fault_set(why, DRENCH_CANCELLED, "the run was stopped") : status;
 }
 
 static drench_status wake_from_recording(producer *self, fault *why) {

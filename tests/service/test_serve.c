@@ -84,6 +84,30 @@ static void either_signal_closes_streams_and_exits_cleanly(void **state) {
     }
 }
 
+static double resident_bytes(void) {
+    static const char NAME[] = "\nprocess_resident_memory_bytes ";
+    return strtod(strstr(web_expect(200, "GET", "/metrics", NULL)->body, NAME) + strlen(NAME), NULL);
+}
+
+/* Reading it takes seconds, as its slanted sheet of a million vertices is sewn as a mesh. */
+static void a_signal_breaks_off_the_reading_of_a_scene(void **state) {
+    (void)state;
+    static const char LARGE[] =
+        "{\"domain\": {\"size\": [10, 1, 10], \"cell\": 0.1}, \"cloths\": {\"c\": {\"material\": \"cotton\","
+        " \"shape\": {\"type\": \"sheet\", \"origin\": [0.1, 0.5, 0.1], \"u\": [9, 0, 0], \"v\": [0.5, 0, 9],"
+        " \"resolution\": [1000, 1000]}}}}";
+    service_start(NULL);
+    const double before = resident_bytes();
+    const int client = web_connect();
+    web_send(client, web_format("POST /v1/validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+                                "Content-Length: %zu\r\n\r\n%s",
+                                strlen(LARGE), LARGE));
+    eventually(resident_bytes() > before + 100e6);
+    service_signal(SIGTERM);
+    assert_mentions(web_problem(web_receive(client), 503), "the daemon is stopping");
+    assert_int_equal(service_wait()->status, 0);
+}
+
 static void sessions_survive_kills_and_reach_the_same_bytes(void **state) {
     (void)state;
     static const char SCENE[] = SAMPLE_SCENE("{\"duration\": 1.5, \"fps\": 20}");
@@ -110,6 +134,7 @@ int main(void) {
         service_own_test(wrong_flags_are_named),
         service_own_test(variables_choose_the_port_and_the_folder),
         service_own_test(either_signal_closes_streams_and_exits_cleanly),
+        service_own_test(a_signal_breaks_off_the_reading_of_a_scene),
         service_own_test(sessions_survive_kills_and_reach_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
