@@ -15,12 +15,13 @@ static const double OF_EDGE = 0.25;
 static const double ALONG = 0.7;
 
 /* The search is bounded, in rims looked at, so it may miss a crack among very many long or heaped ones. */
-enum { EFFORT_AT_LEAST = 20000000, EFFORT_A_RIM = 200 };
+enum { EFFORT_AT_LEAST = 5000000, EFFORT_A_RIM = 64 };
 
 typedef struct {
     double reach;    /* m: the widest crack at it; 0 once it has been looked at, or if it is on no open rim */
     double shortest; /* m: of its rims */
     int32_t sheet;
+    bool is_welded; /* to all that it should be */
 } bank_vertex;
 
 /* A rim, or a length of one, between welded vertices. */
@@ -80,7 +81,7 @@ static void measure_banks(stitching *work, bounds *boxes) {
         for (int end = 0; end < 2; end++) {
             bank_vertex *vertex = &work->vertices[end ? rim->to : rim->from];
             const double shortest = vertex->shortest > 0 ? fmin(vertex->shortest, length) : length;
-            *vertex = (bank_vertex){fmax(vertex->reach, reach), shortest, sheet};
+            *vertex = (bank_vertex){fmax(vertex->reach, reach), shortest, sheet, false};
         }
         forest_join(work->loops, rim->from, rim->to);
         work->tree.faces.at[i] = (mesh_face){{rim->from, rim->to, rim->to}, i};
@@ -147,9 +148,12 @@ static void match_pieces(stitching *work) {
 
 static bool weld_banks(stitching *work) {
     const loose_faces *loose = work->loose;
-    for (int32_t vertex = 0; vertex < loose->surface.given.vertex_count; vertex++)
-        if (work->vertices[vertex].reach > 0)
+    for (int i = 0; i < 2 * loose->rims.count; i++) { /* in the tree's order, which keeps it in the cache */
+        const int32_t vertex = work->tree.faces.at[i / 2].corner[i % 2];
+        if (!work->vertices[vertex].is_welded)
             search_round(work, vertex, weld_reach(&work->vertices[vertex]), weld_to_ends);
+        work->vertices[vertex].is_welded = true;
+    }
     for (int i = 0; i < loose->rims.count; i++)
         if (!add_piece(work, forest_root(loose->welds, loose->rims.at[i].from),
                        forest_root(loose->welds, loose->rims.at[i].to), i))
@@ -241,10 +245,10 @@ static bool split_rims(stitching *work, mesh_rims *split) {
 
 static bool close_junctions(stitching *work) {
     loose_faces *loose = work->loose;
-    for (int i = 0; i < loose->rims.count; i++)
-        if (!work->matched[i] &&
-            !(find_junction(work, loose->rims.at[i].from) && find_junction(work, loose->rims.at[i].to)))
-            return false;
+    for (int i = 0; i < 2 * loose->rims.count; i++) {
+        const mesh_face *rim = &work->tree.faces.at[i / 2];
+        if (!work->matched[rim->part] && !find_junction(work, rim->corner[i % 2])) return false;
+    }
     weld_at_ends(work);
     if (work->junctions.count > 0)
         qsort(work->junctions.at, work->junctions.count, sizeof(junction), compare_junctions);

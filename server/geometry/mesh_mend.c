@@ -2,7 +2,6 @@
 #include "geometry/mesh_patches.h"
 #include "geometry/point.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* A gap is a crack up to this share of the square root of its part's area: 4 mm in a ball of 0.24 m. */
@@ -297,7 +296,6 @@ static bool adopt_parts(mending *work) {
 static bool prepare(mending *work) {
     const mesh *surface = work->surface;
     const int count = surface->given.vertex_count;
-    assert(count > 0);
     open_skin *skin = &work->skin;
     work->loose.surface = (mesh){.given = surface->given, .rounding = surface->rounding};
     memcpy(work->loose.surface.low, surface->low, sizeof surface->low);
@@ -309,7 +307,8 @@ static bool prepare(mending *work) {
                         .place_in_path = numbers_from(count, -1, 0)};
     if (!work->loose.welds || !skin->first_rim || !skin->place_in_path || !list_renew(&skin->vertices, 3 * count))
         return false;
-    skin->surface.given.vertices = memcpy(skin->vertices.at, surface->given.vertices, sizeof(double[3]) * count);
+    for (int i = 0; i < skin->vertices.count; i++) skin->vertices.at[i] = surface->given.vertices[i];
+    skin->surface.given.vertices = skin->vertices.at;
     return true;
 }
 
