@@ -35,7 +35,7 @@ static room room_beside(const meeting *meet, const convex_piece *piece, double e
     room best = {-INFINITY, -INFINITY, -INFINITY};
     if (piece->solid) {
         double normal[3];
-        volume_way_out(piece->solid, meet->set->cloths->setting.box->dimensions, meet->middle, normal);
+        volume_way_out(piece->solid, meet->set->cloths->setting.box->dimensions, meet->middle, meet->normal, normal);
         try_plane(meet, piece, normal, &best);
         return best;
     }

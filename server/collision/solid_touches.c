@@ -42,12 +42,24 @@ static void offer_if_near(meeting *meet, touch offered) {
         offer(meet, offered);
 }
 
+/* Against gravity, or along Y if there is none, in the obstacle's frame. */
+static void find_up(const meeting *meet, double up[3]) {
+    const double *gravity = meet->set->cloths->setting.gravity, strength = point_length(gravity);
+    const double(*turn)[3] = meet->body->end.matrix;
+    for (int axis = 0; axis < 3; axis++) {
+        const double down = turn[0][axis] * gravity[0] + turn[1][axis] * gravity[1] + turn[2][axis] * gravity[2];
+        up[axis] = strength > 0 ? -down / strength : turn[1][axis];
+    }
+}
+
 /* Signed, so that it also leads out of the obstacle. */
 static void touch_whole_shape(meeting *meet, int corner) {
     touch offered = {{1, {(uint8_t)corner}}, {.weights = {1}}};
     convex_gap *gap = &offered.gap;
+    double up[3];
+    find_up(meet, up);
     gap->distance = volume_way_out(&meet->body->def->shape, meet->set->cloths->setting.box->dimensions,
-                                   meet->end[corner], gap->normal);
+                                   meet->end[corner], up, gap->normal);
     for (int axis = 0; axis < 3; axis++) gap->point[axis] = meet->end[corner][axis] - gap->distance * gap->normal[axis];
     offer_if_near(meet, offered);
 }

@@ -57,8 +57,8 @@ bool volume_has_shell(const volume *shape);
 double volume_nearest(const volume *shape, int dimensions, const double point[3], double within, double nearest[3]);
 
 /* The distance from a point to the surface, negative inside, and the unit normal that leads out. For a point that is
- * right on a shell, that is its upper side. */
-double volume_way_out(const volume *shape, int dimensions, const double point[3], double normal[3]);
+ * right on a shell, that is the side towards `up`, a unit vector. */
+double volume_way_out(const volume *shape, int dimensions, const double point[3], const double up[3], double normal[3]);
 
 typedef struct {
     double share;     /* of the path's length, before the hit */

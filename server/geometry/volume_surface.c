@@ -95,29 +95,30 @@ double volume_nearest(const volume *shape, int dimensions, const double point[3]
     return fabs(foot.distance);
 }
 
-static footing mesh_footing(const mesh *surface, const double point[3]) {
-    static const double ALMOST_UP[3] = {0.013, 1, 0.007}; /* so that it crosses walls too */
+static footing mesh_footing(const mesh *surface, const double point[3], const double up[3]) {
+    static const double ASKEW[3] = {0.013, 0.003, 0.007}; /* so that a line from below to above crosses walls too */
     double low[3], high[3], nearest[3], above[3], below[3], share;
     mesh_bounds(surface, low, high);
     const double hair = 1e-6 * point_distance(low, high);
-    footing foot = {mesh_nearest(surface, point, INFINITY, nearest), {0, 1, 0}};
+    footing foot = {mesh_nearest(surface, point, INFINITY, nearest), {up[0], up[1], up[2]}};
     if (foot.distance > hair) {
         if (mesh_contains(surface, point)) foot.distance = -foot.distance;
         for (int axis = 0; axis < 3; axis++) foot.normal[axis] = (point[axis] - nearest[axis]) / foot.distance;
         return foot;
     }
     for (int axis = 0; axis < 3; axis++) {
-        above[axis] = nearest[axis] + hair * ALMOST_UP[axis];
-        below[axis] = nearest[axis] - hair * ALMOST_UP[axis];
+        above[axis] = nearest[axis] + hair * (up[axis] + ASKEW[axis]);
+        below[axis] = nearest[axis] - hair * (up[axis] + ASKEW[axis]);
     }
     bool under_solid = mesh_contains(surface, above);
     mesh_first_hit(surface, under_solid ? below : above, under_solid ? above : below, &share, foot.normal);
     return foot;
 }
 
-double volume_way_out(const volume *shape, int dimensions, const double point[3], double normal[3]) {
+double volume_way_out(const volume *shape, int dimensions, const double point[3], const double up[3],
+                      double normal[3]) {
     footing foot =
-        shape->type == VOLUME_MESH ? mesh_footing(shape->surface, point) : footing_of(shape, dimensions, point);
+        shape->type == VOLUME_MESH ? mesh_footing(shape->surface, point, up) : footing_of(shape, dimensions, point);
     memcpy(normal, foot.normal, sizeof foot.normal);
     return foot.distance;
 }

@@ -77,8 +77,9 @@ TEST(the_way_out_of_a_mesh_is_that_of_the_same_box) {
     const double points[][3] = {{0.4, 0.9, 0.5}, {1.3, 1.4, 0.5}, {0.3, 1, 0.6}, {0.3, 0, 0.6}, {1, 0.3, 0.6}};
     for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
         double wanted[3], normal[3];
-        expect_near(volume_way_out(&(volume){.type = VOLUME_MESH, .surface = surface}, 3, points[i], normal),
-                    volume_way_out(&box, 3, points[i], wanted), 1e-9);
+        expect_near(volume_way_out(&(volume){.type = VOLUME_MESH, .surface = surface}, 3, points[i],
+                                   (double[3]){0, 1, 0}, normal),
+                    volume_way_out(&box, 3, points[i], (double[3]){0, 1, 0}, wanted), 1e-9);
         expect_near(point_dot(normal, wanted), 1, 1e-9);
     }
     mesh_destroy(surface);
