@@ -70,13 +70,13 @@ static char *print_shapes(const cJSON *tree) {
     return text;
 }
 
-static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files, findings *found) {
+static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files, scene_age age, findings *found) {
     char *shapes = print_shapes(tree);
     scene *parsed = NULL;
     bool borrows = shapes && cursor->shapes && findings_status(found) == DRENCH_OK && scene_has_meshes(cursor->last) &&
                    strcmp(shapes, cursor->shapes) == 0;
     cursor->has_borrowed |= borrows;
-    scene_tree_check(tree, files, SCENE_NEW, borrows ? cursor->last : NULL, found, &parsed);
+    scene_tree_check(tree, files, age, borrows ? cursor->last : NULL, found, &parsed);
     if (!parsed) {
         free(shapes);
         return;
@@ -96,7 +96,8 @@ static drench_status read_run(job_cursor *cursor, const job *batch, int run, con
     locale_t before = c_locale_enter();
     cJSON *tree = tree_of_run(batch, run, &found);
     if (!is_to_start) presets_refuse_overridden(tree, &found);
-    if (!found.closed) check_tree(cursor, tree, files ? &aliased : NULL, &found);
+    if (!found.closed)
+        check_tree(cursor, tree, files ? &aliased : NULL, is_to_start ? SCENE_ACCEPTED : SCENE_NEW, &found);
     if (is_to_start) scene_keep_source(&cursor->last, batch->scene_json, strlen(batch->scene_json), &found);
     cJSON_Delete(tree);
     c_locale_restore(before);

@@ -37,14 +37,14 @@ void rules_depth_probe(reading *state, cJSON *node, void *target, const place *a
             first = fmax(first, fmin(below / down[axis], above / down[axis]));
             last = fmin(last, fmax(below / down[axis], above / down[axis]));
         } else if (below > 0 || above < 0) {
-            (state->edited ? findings_warn : findings_error)(
+            (state->accepted ? findings_warn : findings_error)(
                 state->found, PLACE_ITEM(PLACE_KEY(at, "at"), axis),
                 "must be in the domain, from %g to %g m, not %g: depth is measured along gravity", low, high,
                 probe->at[axis]);
         }
     }
     if (first > last)
-        (state->edited ? findings_warn : findings_error)(
+        (state->accepted ? findings_warn : findings_error)(
             state->found, PLACE_KEY(at, "at"),
             "depth is measured along gravity, and that line through this point misses the domain");
 }

@@ -149,18 +149,21 @@ static void write_judgement(reading *state, const volume *shape, cJSON *node) {
     if (!ok) findings_out_of_memory(state->found);
 }
 
+/* Only release 0.4.0 accepted a buried fill. To it a mesh with any open edge was a shell, so a run that it stored may
+ * have its liquid in there, and that mesh stays one. */
 static void check_fills(reading *state) {
     const world_def *def = state->def;
     const fill_pattern pattern = fill_pattern_of(def->liquid.particles_per_cell, def->domain.dimensions);
     for (const fill_def *fill = def->liquid.fills; fill < def->liquid.fills + def->liquid.fill_count; fill++) {
         const obstacle_def *solid =
             fill_find_burier(&fill->shape, &pattern, &def->domain, def->obstacles, def->obstacle_count);
-        if (solid)
-            findings_error(
-                state->found, PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "fills"), fill->name), "shape"),
-                "the obstacle \"%s\" is solid here, and leaves no room for any of this liquid: move the fill "
-                "or, if the obstacle is a tank, give it \"solid\": false",
-                solid->name);
+        if (solid && !state->accepted)
+            findings_error(state->found, PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "fills"), fill->name), "shape"),
+                           "the obstacle \"%s\" is solid here, and leaves no room for any of this liquid: move the "
+                           "fill or, if the obstacle is a tank, give it \"solid\": false",
+                           solid->name);
+        else if (solid && solid->shape.type == VOLUME_MESH && !mesh_is_closed(solid->shape.surface))
+            mesh_hollow(own_mesh(&solid->shape));
     }
 }
 
@@ -179,5 +182,6 @@ void rules_solids(reading *state, const cJSON *scene_node) {
         if (sources_changed) write_judgement(state, shape, node);
     }
     free_occupants(&of_scene);
-    if (!state->edited && def->liquid.fill_count > 0 && findings_sound(state->found, NULL)) check_fills(state);
+    if (!(former && state->accepted) && def->liquid.fill_count > 0 && findings_sound(state->found, NULL))
+        check_fills(state);
 }

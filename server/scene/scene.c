@@ -100,6 +100,7 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
                      .files = files,
                      .meshes = &parsed->meshes,
                      .former = former ? &former->def : NULL,
+                     .accepted = age != SCENE_NEW,
                      .edited = age == SCENE_EDITED};
     found->raised = &parsed->warnings;
     found->known = former && age == SCENE_EDITED ? &former->warnings : NULL;

@@ -92,8 +92,8 @@ char *scene_schema_json(void);
 /* The current frame's stats as compact JSON. The caller frees it; NULL if memory ran out. */
 char *scene_stats_json(const world *sim);
 
-/* {NAME: {"vertices", "triangles"}} for each obstacle that is a mesh, as it is placed at the start. The caller frees
- * it; NULL if memory ran out. */
+/* {NAME: {"vertices", "triangles"}} for each obstacle that is a mesh or a shell, as it is at the start. The caller
+ * frees it; NULL if memory ran out. */
 char *scene_obstacle_meshes_json(const scene *parsed);
 
 /* A number that prints with the fewest digits that read back to the same bits, which cJSON's own do not. */

@@ -10,7 +10,8 @@ cJSON *scene_tree_parse(const char *text, size_t length, findings *found);
 /* The same, through json_sort. */
 cJSON *scene_tree_read(const char *text, size_t length, findings *found);
 
-typedef enum { SCENE_NEW, SCENE_EDITED } scene_age;
+/* An accepted scene has yet to run, but was checked when it came in, perhaps by an earlier release. */
+typedef enum { SCENE_NEW, SCENE_ACCEPTED, SCENE_EDITED } scene_age;
 
 /* Checks a sorted tree, which is left resolved. *out is NULL unless nothing at all has been found wrong.
  * `former` is NULL, or a scene whose meshes it borrows: the one that it is an edit of, with the fixed keys left alone;

@@ -1,4 +1,5 @@
 /* An obstacle's `solid`: what the scene makes of it, and what liquid and cloth then meet. */
+#include "scene/job.h"
 #include "support/trial.h"
 
 #include <string.h>
@@ -101,14 +102,48 @@ TEST(what_cannot_be_meant_is_refused) {
 }
 /* clang-format on */
 
-TEST(a_stored_scene_with_a_buried_fill_still_opens) {
-    static const char STORED[] = "{\"domain\":{\"size\":[1,1]},\"fills\":{\"f\":{\"shape\":" BALL(
-        "0.5,0.5", "0.1") "}},\"obstacles\":{\"o\":{\"shape\":" BALL("0.5,0.5", "0.2") "}}}";
+/* clang-format off */
+/* A closed tetrahedron round a fill, and then more triangles. */
+#define BURIED(more) "{\"domain\":{\"size\":[1,1,1]},\"time\":{\"duration\":1},\"fills\":{\"f\":{\"shape\":" BALL("0.2,0.2,0.2", "0.1") \
+    "}},\"obstacles\":{\"o\":{\"shape\":{\"type\":\"mesh\",\"vertices\":[[0,0,0],[1,0,0],[0,1,0],[0,0,1],[1,1,1]]," \
+    "\"triangles\":[[0,2,1],[0,1,3],[0,3,2],[1,2,3]" more "]}}}}"
+/* clang-format on */
+
+TEST(a_stored_scene_with_a_buried_fill_opens_as_it_ran) {
+    const char *const stored[] = {BURIED(""), BURIED(",[1,2,4]")};
+    for (int stray = 0; stray < 2; stray++) {
+        scene *parsed;
+        scene_report report = {0};
+        assert_int_equal(scene_parse_edited(stored[stray], strlen(stored[stray]), NULL, &parsed, &report), DRENCH_OK);
+        assert_int_equal(is_solid(parsed), !stray);
+        scene_report_clear(&report);
+        scene_destroy(parsed);
+    }
+}
+
+TEST(each_run_of_a_sweep_is_judged_and_a_stored_job_still_starts) {
+    static const char JOB[] = "{\"scene\":" BURIED("") ",\"sweep\":{\"obstacles.o.solid\":[false,true]}}";
+    job *batch;
     scene *parsed;
     scene_report report = {0};
-    assert_int_equal(scene_parse_edited(STORED, strlen(STORED), NULL, &parsed, &report), DRENCH_OK);
-    scene_report_clear(&report);
+    assert_int_equal(job_parse(JOB, strlen(JOB), NULL, 0, &batch, &report), DRENCH_OK);
+    assert_int_equal(job_check(batch, &(job_inspection){0}, &(job_summary){0}, &report), DRENCH_INVALID);
+    assert_non_null(strstr(report.errors[0].detail, "no room"));
+    assert_int_equal(job_scene(batch, 1, NULL, &parsed, &(fault){0}), DRENCH_OK);
     scene_destroy(parsed);
+    scene_report_clear(&report);
+    job_destroy(batch);
+}
+
+/* The ramp rises along Y, so the side that is towards +Y is its underside. */
+TEST(cloth_that_starts_right_on_a_shell_stays_on_top_whichever_way_is_up) {
+    trial run = trial_open(ROOM, "gravity=[0,0,-9.81];" TANK "{\"type\":\"mesh\",\"triangles\":[[0,1,2],[0,2,3]],"
+                                 "\"vertices\":[[0,0,0.5],[0.9,0,0.5],[0.9,1,0.6],[0,1,0.6]]};"
+                                 "cloths.c.shape={\"type\":\"sheet\",\"origin\":[0.25,0.25,0.525],\"u\":[0.25,0,0],"
+                                 "\"v\":[0,0.25,0.025],\"resolution\":[6,6]}");
+    trial_run_to(&run, 0.4);
+    expect_above(vectors_least(trial_vectors(&run, "cloths.c.position"), 2), 0.5);
+    trial_close(&run);
 }
 
 static const struct {
@@ -135,7 +170,8 @@ TEST(a_hollow_shape_holds_a_fill_of_its_own_shape_as_it_moves) {
         vectors at = trial_vectors(&run, "liquid.position");
         for (int row = 0; row < at.count; row++) {
             double normal[3], own[3] = {at.at[row][0] - 0.1, at.at[row][1], at.at[row][2]};
-            assert_true(volume_way_out(shape, def->domain.dimensions, own, normal) < 0.0025 * 0.18);
+            assert_true(volume_way_out(shape, def->domain.dimensions, own, (double[3]){0, 1, 0}, normal) <
+                        0.0025 * 0.18);
         }
         trial_close(&run);
     }
@@ -163,7 +199,9 @@ int main(void) {
         cmocka_unit_test(an_obstacle_stays_what_it_was_through_edits_and_when_read_back),
         cmocka_unit_test(a_fill_that_is_left_no_room_is_refused),
         cmocka_unit_test(what_cannot_be_meant_is_refused),
-        cmocka_unit_test(a_stored_scene_with_a_buried_fill_still_opens),
+        cmocka_unit_test(a_stored_scene_with_a_buried_fill_opens_as_it_ran),
+        cmocka_unit_test(each_run_of_a_sweep_is_judged_and_a_stored_job_still_starts),
+        cmocka_unit_test(cloth_that_starts_right_on_a_shell_stays_on_top_whichever_way_is_up),
         cmocka_unit_test(a_hollow_shape_holds_a_fill_of_its_own_shape_as_it_moves),
         cmocka_unit_test(cloth_lies_inside_a_hollow_shape),
     };
