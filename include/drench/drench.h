@@ -33,8 +33,8 @@ DRENCH_API const char *drench_version(void);
 /* ---- Worlds ---- */
 
 /* Builds a world at frame 0 from `length` bytes of JSON, which need no terminator and are not retained. `threads`
- * counts the caller, so 1 starts no thread; 0 means every core that the process may use. It opens no file, and
- * refuses a scene that names one.
+ * counts the caller, so 1 starts no thread; 0 means every core that the process may use, for which it reads the CPU
+ * quota of its control groups. It opens no other file, and refuses a scene that names one.
  *
  * The caller owns *out, which is NULL on failure. Unless `report` is NULL, the caller also owns *report, whatever the
  * status: it has the warnings and, on failure, at least one error. *report is NULL only after DRENCH_NO_MEMORY. */
