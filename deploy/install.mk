@@ -59,8 +59,8 @@ uninstall: ## remove what `make install` put there, given the same variables
 	[ ! -d "$(DESTDIR)$(INCLUDEDIR)/drench" ] || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(INCLUDEDIR)/drench"
 	$(REFRESH_LOADER)
 
-DISTRIBUTED := $(wildcard .ci .clang-format .clang-tidy .dockerignore .gitignore LICENSE* Makefile README.md biome.json \
-    api clients deploy docs include scenes server tests)
+DISTRIBUTED := $(wildcard .ci .clang-format .clang-tidy .dockerignore .gitignore CHANGELOG.md LICENSE* Makefile README.md \
+    biome.json api clients deploy docs include scenes server tests)
 
 dist: ## make the source tarball, build/drench-VERSION.tar.gz
 	mkdir -p $(BUILD)
