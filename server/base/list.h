@@ -31,7 +31,7 @@
 
 #define list_push(list, item) (list_reserve(list, (list)->count + 1) && ((list)->at[(list)->count++] = (item), true))
 
-#define list_free(list) memory_give_back((list)->at, (size_t)(list)->capacity * sizeof *(list)->at)
+#define list_free(list) memory_give_back((list)->at, (size_t)(list)->capacity * sizeof(__typeof__(*(list)->at)))
 
 /* `items` is the address of the list's pointer. */
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size);

@@ -67,7 +67,7 @@ static int solve(tank water, float share) {
     const compute cpu = {.avx2 = compute_has_avx2()};
     assemble(&water, &cpu);
     const int lines = water.system.solution.count;
-    wide *found = water.system.solution.at, *right = list_allocate((size_t)lines, sizeof *right);
+    wide *found = water.system.solution.at, *right = memory_allocate((size_t)lines, sizeof *right);
     for (int line = 0; line < lines; line++) {
         right[line] = found[line];
         found[line] *= share;
@@ -77,7 +77,7 @@ static int solve(tank water, float share) {
     float error = 0;
     for (int line = 0; line < lines; line++) error = fmaxf(error, wide_largest(wide_abs(found[line] - right[line])));
     expect_below(error, 1e-3);
-    free(right);
+    memory_free(right);
     solver_free(&water.system);
     return iterations;
 }
