@@ -100,11 +100,23 @@ text_condition database_check_text(sqlite3_stmt *row, int column, int64_t key) {
     return found == sqlite3_column_int64(row, column + 1) ? TEXT_SOUND : TEXT_DAMAGED;
 }
 
-/* Every lock is taken at the start, so that no work is done only to be turned away at the commit. */
-drench_status database_write(database *db, database_work *work, void *context, fault *why) {
+/* Every lock is taken at the start, so that no work is done only to be turned away at the commit. An exclusive
+ * connection's first write shuts the others out, and starts its write-ahead log. With that, NORMAL keeps the file sound
+ * through a power cut, and syncs only when the log is full. */
+static int begin_write(database *db) {
     sqlite3_busy_timeout(db->sql, WRITE_TRY_MILLISECONDS);
-    int code = sqlite3_exec(db->sql, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
+    int code = SQLITE_OK;
+    if (db->exclusive && !db->has_log) {
+        code = sqlite3_exec(db->sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", NULL, NULL, NULL);
+        db->has_log = code == SQLITE_OK;
+    }
+    if (code == SQLITE_OK) code = sqlite3_exec(db->sql, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
     sqlite3_busy_timeout(db->sql, BUSY_MILLISECONDS);
+    return code;
+}
+
+drench_status database_write(database *db, database_work *work, void *context, fault *why) {
+    int code = begin_write(db);
     if (code == SQLITE_BUSY) return system_fault(why, EBUSY, "another program is reading %s", db->path);
     if (code == SQLITE_OK && db->version < RECORDING_SCHEMA.version) code = schema_migrate(db->sql, &RECORDING_SCHEMA);
     if (code == SQLITE_OK) code = work(db->sql, context);
@@ -164,17 +176,18 @@ drench_status database_open(database *db, const char *path, bool exclusive, faul
     return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
 
-/* EXTRA makes a commit outlast a power cut. With a write-ahead log, NORMAL keeps the file sound through one, and syncs
- * only when the log is full. A secure delete would write each dropped checkpoint twice more. */
+/* EXTRA makes a commit outlast a power cut. A secure delete would write each dropped checkpoint twice more. */
 drench_status database_allow_writing(database *db, fault *why) {
-    const char *commits =
-        db->exclusive ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = EXTRA";
-    int code = sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA secure_delete = OFF", NULL, NULL, NULL);
-    if (code == SQLITE_OK) code = sqlite3_exec(db->sql, commits, NULL, NULL, NULL);
+    int code = sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF",
+                            NULL, NULL, NULL);
     return code == SQLITE_OK ? DRENCH_OK : database_fault(db, code, why);
 }
 
+/* No file is left with a write-ahead log, its own or one from a crash. Another program that merely had such a file open
+ * would keep a lock on it, and so keep an exclusive connection from even reading. */
 void database_close(database *db) {
+    if (db->exclusive && db->version > 0)
+        sqlite3_exec(db->sql, "PRAGMA query_only = OFF; PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
     sqlite3_close(db->sql);
     free(db->path);
 }

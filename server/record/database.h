@@ -14,12 +14,12 @@ typedef struct {
     sqlite3 *sql;
     char *path;         /* as the user gave it, for messages */
     atomic_int version; /* of its tables. A statement for an earlier one stays valid. */
-    bool exclusive;
+    bool exclusive, has_log;
 } database;
 
 /* Opens it for reading, and refuses all but a recording that this release can read. Call database_close whatever the
- * status. An `exclusive` connection shuts out all others, and its commits do not wait for the disk: they outlast a
- * crash, but a power cut may undo the latest. */
+ * status. An `exclusive` connection shuts out all others once it writes, and its commits do not wait for the disk: they
+ * outlast a crash, but a power cut may undo the latest. */
 drench_status database_open(database *db, const char *path, bool exclusive, fault *why);
 
 drench_status database_allow_writing(database *db, fault *why);

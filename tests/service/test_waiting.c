@@ -47,6 +47,26 @@ static void a_run_waits_for_a_reader_and_can_be_watched_meanwhile(void **state) 
     assert_int_equal(cJSON_GetArraySize(get(path, "/stats")->json), 101);
 }
 
+static void a_session_with_no_duration_is_not_failed_by_a_reader_either(void **state) {
+    (void)state;
+    const char *path = service_create(ENDLESS_SCENE, "paused=true");
+    web_expect(200, "POST", web_format("%s/step", path), NULL);
+    service_signal(SIGKILL);
+    service_wait();
+    service_start(NULL);
+    sqlite3 *reader = NULL;
+    sqlite3_open_v2(web_format("data/sessions/%s/latest.drench", strrchr(path, '/') + 1), &reader, SQLITE_OPEN_READONLY,
+                    NULL);
+    assert_int_equal(sqlite3_exec(reader, "BEGIN; SELECT count(*) FROM stats", NULL, NULL, NULL), SQLITE_OK);
+    get(path, "/frames/latest");
+    int stepping = begin("POST", path, "step", "");
+    await_hold(path);
+    get(path, "/scene?form=written");
+    assert_int_equal(sqlite3_exec(reader, "COMMIT", NULL, NULL, NULL), SQLITE_OK);
+    assert_int_equal(web_number(web_receive(stepping), "frame"), 2);
+    sqlite3_close(reader);
+}
+
 static void a_reader_holds_up_neither_a_deletion_nor_a_stop(void **state) {
     (void)state;
     const char *paths[2];
@@ -87,6 +107,7 @@ static void commands_whose_clients_leave_hold_nothing_and_keep_their_order(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(a_run_waits_for_a_reader_and_can_be_watched_meanwhile),
+        service_test(a_session_with_no_duration_is_not_failed_by_a_reader_either),
         service_test(a_reader_holds_up_neither_a_deletion_nor_a_stop),
         service_test(commands_whose_clients_leave_hold_nothing_and_keep_their_order),
     };
