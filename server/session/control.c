@@ -20,10 +20,16 @@ static drench_status check_alive(session *subject, fault *why) {
     return DRENCH_OK;
 }
 
-/* Passes on DRENCH_OK. Anything else has spoilt the world, and ends the run. */
+/* Passes on DRENCH_OK. Anything else has spoilt the world. That ends the run, unless it only lacked memory that others
+ * hold and can be built again from its recording. */
 static drench_status survive(session *subject, drench_status status, fault *why) {
     if (status == DRENCH_OK) return status;
     runner_dismiss(subject);
+    if (status == DRENCH_NO_MEMORY && subject->was_crowded_out && subject->stored) {
+        run_conclude(subject, DRENCH_CANCELLED, NULL);
+        if (!subject->paused && check_alive(subject, &(fault){0}) == DRENCH_OK) runner_submit(subject);
+        return status;
+    }
     run_conclude(subject, status, why);
     return system_fault_is_full_disk(why) ? status : check_alive(subject, why);
 }
@@ -123,6 +129,10 @@ static drench_status apply(session *subject, session_edit *edit, char **patch, f
     scene *next = judge(&subject->making, edit);
     if (edit->verdict == DRENCH_NO_MEMORY) return fault_no_memory(why, "the edit");
     if (!next) return fault_set(why, edit->verdict, "the edit is wrong");
+    if (run_reserve_edit(subject, next, why) != DRENCH_OK) {
+        scene_destroy(next);
+        return why->status;
+    }
     char *scene_json = strdup(scene_resolved_json(next));
     *patch = strdup(scene_applied_patch(next));
     if (!scene_json || !*patch) {

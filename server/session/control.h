@@ -1,6 +1,6 @@
 /* Steering a session. Each call waits for the frame in progress, and returns once what it did would outlast a crash.
  * They answer DRENCH_INVALID for what the session's state rules out, a failure on the way included; DRENCH_NO_MEMORY,
- * with nothing changed, if there is no room for its world or its frames now; and DRENCH_CANCELLED once it is being
+ * if there is no room for its world, the edit or its frames now; and DRENCH_CANCELLED once it is being
  * stopped. None goes on waiting for its turn once its client has left: a pause or a resume then still acts, in its
  * order, and an edit or a step is dropped. */
 #ifndef SESSION_CONTROL_H

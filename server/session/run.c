@@ -49,6 +49,15 @@ bool run_stand_back(session *subject) {
     return true;
 }
 
+drench_status run_reserve_edit(session *subject, const scene *next, fault *why) {
+    const double need = subject->need_bytes;
+    if (world_reserve_edit(subject->making.sim, scene_definition(next), why) == DRENCH_OK) return DRENCH_OK;
+    if (why->status == DRENCH_NO_MEMORY && !subject->was_crowded_out) why->status = DRENCH_INVALID;
+    subject->need_bytes = need;
+    subject->was_crowded_out = false;
+    return why->status;
+}
+
 static drench_status check_disk(session *subject, fault *why) {
     if (!subject->stored) return DRENCH_OK;
     count_disk(subject);

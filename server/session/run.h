@@ -9,6 +9,9 @@
 /* Builds the world of a session that has room, unless it has one, and makes frame 0 if that is still to come. */
 drench_status run_wake(session *subject, fault *why);
 
+/* Gets the memory that the edited scene adds, or else changes nothing. DRENCH_INVALID if that could never fit. */
+drench_status run_reserve_edit(session *subject, const scene *next, fault *why);
+
 /* Makes and publishes the next frame. */
 drench_status run_advance(session *subject, fault *why);
 

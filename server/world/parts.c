@@ -181,6 +181,14 @@ static bool edit(world *sim, const world_def *next) {
     return couple_if_needed(sim);
 }
 
+drench_status world_reserve_edit(world *sim, const world_def *next, fault *why) {
+    const size_t added = (size_t)fmax(world_def_bytes(next) - (double)sim->def_bytes, 0);
+    const world_call call = world_enter(sim);
+    const bool is_granted = host_charge(added);
+    if (is_granted) host_credit(added);
+    return world_leave(sim, call, is_granted ? DRENCH_OK : fault_no_memory(why, "the edit"), why);
+}
+
 drench_status world_edit(world *sim, const world_def *next, fault *why) {
     const world_call call = world_enter(sim);
     return world_leave(sim, call, edit(sim, next) ? DRENCH_OK : fault_no_memory(why, "an edit"), why);

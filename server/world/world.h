@@ -40,6 +40,9 @@ const world_def *world_definition(const world *sim);
 
 /* ---- Between frames ---- */
 
+/* Asks the host for the memory that the definition `next` would add. A refusal leaves the world sound. */
+drench_status world_reserve_edit(world *sim, const world_def *next, fault *why);
+
 /* Runs by `next` from now on, which must come from an edit of the present definition. That one is still read during
  * the call, and may be freed after it. Statistics and tensors are no frame's until the next one. It fails only for want
  * of memory or by being cancelled, and then the world is as after a failed world_advance. */

@@ -97,6 +97,61 @@ static void a_run_that_outgrows_its_estimate_waits_for_the_memory_that_others_ho
     free(stack);
 }
 
+static void a_step_that_is_crowded_out_leaves_its_session_paused(void **state) {
+    (void)state;
+    enum { OTHERS = 5 };
+    char *stack = cases_stack(30);
+    registry *all = registry_with_memory_for(OTHERS + 1.6);
+    session *subject = sample_paused(all, stack, true), *others[OTHERS];
+    sample_outcome(subject);
+    for (int i = 0; i < OTHERS; i++) others[i] = sample_session(all, SLOW_SCENE, PACE_REALTIME, false);
+    session_status status;
+    frame *newest = NULL;
+    fault why;
+    assert_int_equal(session_step(subject, NULL, 6, SESSION_NO_CLIENT, &status, &newest, &why), DRENCH_NO_MEMORY);
+    assert_int_equal(sample_state(subject), SESSION_PAUSED);
+    for (int i = 0; i < OTHERS; i++) delete_and_release(all, others[i]);
+    assert_int_equal(sample_step(subject, NULL, 6).state, SESSION_FINISHED);
+    session_release(subject);
+    registry_close(all);
+    free(stack);
+}
+
+static drench_status add_moving_source(session *subject, int keys) {
+    session_edit edit = {0};
+    char *patch = NULL, *edited = NULL;
+    FILE *out = open_memstream(&patch, &edit.size);
+    fputs("{\"sources\": {\"s\": {\"rate\": 0, \"shape\": {\"type\": \"sphere\", \"center\": [0.5, 0.5], "
+          "\"radius\": 0.2}, \"motion\": [",
+          out);
+    for (int key = 1; key <= keys; key++) fprintf(out, "{\"time\": %d}%s", key, key < keys ? "," : "]}}}");
+    fclose(out);
+    edit.patch = patch;
+    fault why;
+    drench_status status = session_apply_edit(subject, &edit, SESSION_NO_CLIENT, &edited, &why);
+    if (status != DRENCH_OK) assert_mentions(why.message, "--max-memory");
+    scene_report_clear(&edit.report);
+    free(edited);
+    free(patch);
+    return status;
+}
+
+/* A key takes over a kilobyte, and the budget is 21 MB. */
+static void an_edit_that_does_not_fit_changes_nothing(void **state) {
+    (void)state;
+    registry *all = registry_with_memory_for(2.5);
+    session *subject = sample_paused(all, ENDLESS_SCENE, false);
+    session *other = sample_session(all, SLOW_SCENE, PACE_REALTIME, false);
+    assert_int_equal(add_moving_source(subject, 40000), DRENCH_INVALID);
+    assert_int_equal(add_moving_source(subject, 12000), DRENCH_NO_MEMORY);
+    const session_status status = sample_step(subject, NULL, 1);
+    assert_true(status.state == SESSION_PAUSED && status.edits == 0);
+    delete_and_release(all, other);
+    assert_int_equal(add_moving_source(subject, 12000), DRENCH_OK);
+    session_release(subject);
+    registry_close(all);
+}
+
 static void paused_sessions_take_turns_in_one_place(void **state) {
     (void)state;
     registry_options options = sample_registry_options();
@@ -200,6 +255,8 @@ int main(void) {
         workspace_test(a_scene_over_the_whole_budget_is_invalid),
         workspace_test(sessions_queue_for_memory_and_start_in_order),
         workspace_test(a_run_that_outgrows_its_estimate_waits_for_the_memory_that_others_hold),
+        workspace_test(a_step_that_is_crowded_out_leaves_its_session_paused),
+        workspace_test(an_edit_that_does_not_fit_changes_nothing),
         workspace_test(paused_sessions_take_turns_in_one_place),
         workspace_test(sessions_are_limited),
         workspace_test(a_session_that_cannot_be_stored_gives_its_place_back),
