@@ -44,6 +44,7 @@ static void pair_up(member *members, int count, const cJSON *written) {
 }
 
 static bool is_default(trimming *state, const field *row, const cJSON *object, const cJSON *value) {
+    if (row->type == FIELD_BOOLEAN) return field_is_auto(value);
     if (row->derive)
         return cJSON_IsNumber(value) && json_same_number(value->valuedouble, row->derive(object, row->key));
     if (!row->fallback || row->required) return false;

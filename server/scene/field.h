@@ -6,6 +6,7 @@
 #include "scene/findings.h"
 
 #include <stddef.h>
+#include <string.h>
 
 /* Each with what it is stored as. */
 typedef enum {
@@ -14,7 +15,7 @@ typedef enum {
     FIELD_LONG,     /* int64_t */
     FIELD_VECTOR,   /* double[3], from a number for each dimension */
     FIELD_ROTATION, /* double[3], from a vector, or from one angle about z in 2D */
-    FIELD_BOOLEAN,  /* not stored */
+    FIELD_BOOLEAN,  /* not stored; FIELD_AUTO is the same as leaving it out */
     FIELD_TEXT,     /* not stored */
     FIELD_COLOR,    /* not stored */
     FIELD_ANY,      /* not stored */
@@ -94,6 +95,12 @@ extern const field FIELD_SCENE;
 
 /* The last key of every object. */
 extern const field FIELD_DESCRIPTION;
+
+#define FIELD_AUTO "auto"
+
+static inline bool field_is_auto(const cJSON *node) {
+    return cJSON_IsString(node) && strcmp(node->valuestring, FIELD_AUTO) == 0;
+}
 
 /* The key that picks a variant's members. */
 #define FIELD_VARIANT_KEY "type"

@@ -208,7 +208,7 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
 
 static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .rule = rules_obstacle, .fields = ROWS(
     {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "where it is at the start"},
-    {"solid", .type = FIELD_BOOLEAN, .if_omitted = "each part is judged by itself",
+    {"solid", .type = FIELD_BOOLEAN, .if_omitted = "as \"auto\": each part is judged by itself",
      .about = "false makes it a thin shell even if it is closed, as a tank is; true makes it solid, holes and all"},
     {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},

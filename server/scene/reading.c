@@ -227,7 +227,7 @@ static void read_value(reading *state, const field *row, cJSON *node, void *targ
         reading_text(state, row, node, at);
         break;
     case FIELD_BOOLEAN:
-        if (!cJSON_IsBool(node)) reading_mismatch(state, node, "true or false", at);
+        if (!cJSON_IsBool(node) && !field_is_auto(node)) reading_mismatch(state, node, "true or false", at);
         break;
     case FIELD_ANY:
         reading_any(state, node, at);

@@ -112,13 +112,31 @@ static void make_hollow(reading *state, volume *shape, const place *at) {
     mesh_hollow(own_mesh(shape));
 }
 
+/* Sets an obstacle's "solid", which follows its "shape". It takes the value. */
+static void write_solid(reading *state, cJSON *node, cJSON *value) {
+    bool ok = true;
+    cJSON_DeleteItemFromObjectCaseSensitive(node, "solid");
+    const cJSON *solid = json_add(node, "solid", value, &ok);
+    while (ok && node->child->next != solid)
+        cJSON_AddItemToArray(node, cJSON_DetachItemViaPointer(node, node->child->next));
+    if (!ok) findings_out_of_memory(state->found);
+}
+
+/* Release 0.4.0 had no "solid", and took a mesh with any open edge for a shell. What it stored keeps that meaning. To
+ * tell the two apart, a resolved scene now always has the key for such a mesh. */
+static void write_meaning(reading *state, const volume *shape, cJSON *node) {
+    if (shape->type != VOLUME_MESH || mesh_is_closed(shape->surface) || json_member(node, "solid")) return;
+    const bool is_stored = state->edited && !state->former;
+    write_solid(state, node, is_stored ? cJSON_CreateFalse() : cJSON_CreateString(FIELD_AUTO));
+}
+
 static void settle(reading *state, volume *shape, const cJSON *node, occupants *of_scene) {
     const place *obstacles = PLACE_KEY(NULL, "obstacles"), *at = PLACE_KEY(obstacles, node->string);
     const cJSON *solid = json_member(node, "solid");
-    if (json_member(node, "hollow_at") && (solid || shape->type != VOLUME_MESH))
+    if (json_member(node, "hollow_at") && (cJSON_IsBool(solid) || shape->type != VOLUME_MESH))
         findings_error(state->found, PLACE_KEY(at, "hollow_at"),
                        "is for a mesh whose parts are judged one by one: leave this out%s",
-                       solid ? ", or \"solid\"" : "");
+                       cJSON_IsBool(solid) ? ", or \"solid\"" : "");
     else if (cJSON_IsFalse(solid))
         make_hollow(state, shape, PLACE_KEY(at, "solid"));
     else if (volume_has_shell(shape))
@@ -149,10 +167,10 @@ static void write_judgement(reading *state, const volume *shape, cJSON *node) {
     if (!ok) findings_out_of_memory(state->found);
 }
 
-/* Only release 0.4.0 accepted a buried fill. To it a mesh with any open edge was a shell, so a run that it stored may
- * have its liquid in there, and that mesh stays one. */
-static void check_fills(reading *state) {
+/* A job keeps its scene as it was written. If a fill is buried there, release 0.4.0 took the job on. */
+static void check_fills(reading *state, const cJSON *obstacles) {
     const world_def *def = state->def;
+    if (def->liquid.fill_count == 0) return;
     const fill_pattern pattern = fill_pattern_of(def->liquid.particles_per_cell, def->domain.dimensions);
     for (const fill_def *fill = def->liquid.fills; fill < def->liquid.fills + def->liquid.fill_count; fill++) {
         const obstacle_def *solid =
@@ -162,8 +180,10 @@ static void check_fills(reading *state) {
                            "the obstacle \"%s\" is solid here, and leaves no room for any of this liquid: move the "
                            "fill or, if the obstacle is a tank, give it \"solid\": false",
                            solid->name);
-        else if (solid && solid->shape.type == VOLUME_MESH && !mesh_is_closed(solid->shape.surface))
+        else if (solid && solid->shape.type == VOLUME_MESH && !mesh_is_closed(solid->shape.surface)) {
             mesh_hollow(own_mesh(&solid->shape));
+            write_solid(state, json_member(obstacles, solid->name), cJSON_CreateFalse());
+        }
     }
 }
 
@@ -175,6 +195,7 @@ void rules_solids(reading *state, const cJSON *scene_node) {
     cJSON *node = json_member(scene_node, "obstacles")->child;
     for (int i = 0; i < def->obstacle_count && !state->found->closed; i++, node = node->next) {
         volume *shape = (volume *)&def->obstacles[i].shape;
+        write_meaning(state, former ? &former->obstacles[i].shape : shape, node);
         if (former)
             *shape = former->obstacles[i].shape;
         else
@@ -182,6 +203,5 @@ void rules_solids(reading *state, const cJSON *scene_node) {
         if (sources_changed) write_judgement(state, shape, node);
     }
     free_occupants(&of_scene);
-    if (!(former && state->accepted) && def->liquid.fill_count > 0 && findings_sound(state->found, NULL))
-        check_fills(state);
+    if (!state->edited && findings_sound(state->found, NULL)) check_fills(state, json_member(scene_node, "obstacles"));
 }

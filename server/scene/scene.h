@@ -52,7 +52,7 @@ drench_status scene_parse_with(const char *text, size_t length, const char *cons
                                const scene_files *files, scene **out, scene_report *report);
 
 /* Reads back the resolved JSON of any scene, edited or not. It leaves out the checks that only a new scene must pass,
- * such as that each pin holds a vertex. */
+ * such as that each pin holds a vertex. A mesh that is not closed and has no "solid" is a shell, as in 0.4.0. */
 drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
                                  scene_report *report);
 

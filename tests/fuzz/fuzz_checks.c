@@ -1,6 +1,7 @@
 #include "fuzz/fuzz.h"
 
-#include "scene/json_lint.h"
+#include "scene/field.h"
+#include "scene/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,8 +23,24 @@ void fuzz_check_report(drench_status status, scene_report *report) {
     scene_report_clear(report);
 }
 
+/* Read as a stored scene, one that leaves "solid" to its default would be taken for an earlier release's. */
+static char *with_solid_stated(char *written, const char *resolved) {
+    cJSON *tree = written ? json_read(written, strlen(written), &(json_flaw){0}) : NULL, *full = json_parse(resolved);
+    const cJSON *one = NULL;
+    cJSON_ArrayForEach(one, json_member(full, "obstacles")) {
+        cJSON *own = json_member(json_member(tree, "obstacles"), one->string);
+        if (field_is_auto(json_member(one, "solid")) && !json_member(own, "solid"))
+            cJSON_AddStringToObject(own, "solid", FIELD_AUTO);
+    }
+    char *text = tree ? json_print(tree, false) : NULL;
+    cJSON_Delete(tree);
+    cJSON_Delete(full);
+    free(written);
+    return text;
+}
+
 static void check_written(const char *source, const char *resolved) {
-    char *written = scene_as_written(source, resolved);
+    char *written = with_solid_stated(scene_as_written(source, resolved), resolved);
     scene *again = NULL;
     scene_report report = {0};
     require(written && scene_parse_edited(written, strlen(written), NULL, &again, &report) == DRENCH_OK);

@@ -1,6 +1,8 @@
 /* An obstacle's `solid`: what the scene makes of it, and what liquid and cloth then meet. */
 #include "scene/job.h"
+#include "session/replay.h"
 #include "support/trial.h"
+#include "support/workspace.h"
 
 #include <string.h>
 
@@ -121,6 +123,47 @@ TEST(a_stored_scene_with_a_buried_fill_opens_as_it_ran) {
     }
 }
 
+/* Release 0.4.0 ran the flooded house for 0.2 s, with liquid inside it as well as outside. */
+TEST(a_run_from_before_solid_keeps_its_shell_and_its_liquid) {
+    recording *file;
+    checkpoint saved = {0};
+    scene *stored;
+    fault why;
+    workspace_copy(workspace_project_path("tests/fixtures/recording_v2_house.drench"), "old.drench");
+    assert_int_equal(recording_open("old.drench", RECORDING_READ, &file, &why), DRENCH_OK);
+    assert_int_equal(recording_read_checkpoint(file, INT64_MAX, CHECKPOINT_WHOLE, &saved, &why), DRENCH_OK);
+    assert_int_equal(replay_scene_at(file, &saved, &stored, &why), DRENCH_OK);
+    assert_non_null(strstr(scene_resolved_json(stored), "\"solid\":false,\"friction\""));
+    assert_false(is_solid(stored));
+    trial run = trial_open(scene_resolved_json(stored), NULL);
+    trial_edit(&run, "{\"gravity\":[0,-9,0]}");
+    trial_reopen(&run);
+    assert_false(is_solid(run.parsed));
+    trial_run_to(&run, 0.6);
+    double inside[3];
+    world_probe_value(run.sim, 0, inside);
+    expect_percent(inside[0], 0.4 * 0.4 * 0.1, 10); /* its upper half */
+    trial_close(&run);
+    scene_destroy(stored);
+    checkpoint_clear(&saved);
+    recording_close(file);
+}
+
+TEST(only_the_resolved_scene_says_auto_and_it_is_judged_afresh) {
+    scene *parsed = cases_accept(HOUSE, NULL);
+    const char *resolved = scene_resolved_json(parsed);
+    assert_non_null(strstr(resolved, "\"solid\":\"auto\",\"friction\""));
+    for (int has_source = 0; has_source < 2; has_source++) {
+        char *written = scene_as_written(has_source ? HOUSE : NULL, resolved);
+        assert_null(strstr(written, "solid"));
+        free(written);
+    }
+    scene *changed = cases_accept(resolved, TAP_INSIDE);
+    assert_true(is_solid(parsed) && !is_solid(changed));
+    scene_destroy(changed);
+    scene_destroy(parsed);
+}
+
 TEST(each_run_of_a_sweep_is_judged_and_a_stored_job_still_starts) {
     static const char JOB[] = "{\"scene\":" BURIED("") ",\"sweep\":{\"obstacles.o.solid\":[false,true]}}";
     job *batch;
@@ -200,6 +243,8 @@ int main(void) {
         cmocka_unit_test(a_fill_that_is_left_no_room_is_refused),
         cmocka_unit_test(what_cannot_be_meant_is_refused),
         cmocka_unit_test(a_stored_scene_with_a_buried_fill_opens_as_it_ran),
+        workspace_test(a_run_from_before_solid_keeps_its_shell_and_its_liquid),
+        cmocka_unit_test(only_the_resolved_scene_says_auto_and_it_is_judged_afresh),
         cmocka_unit_test(each_run_of_a_sweep_is_judged_and_a_stored_job_still_starts),
         cmocka_unit_test(cloth_that_starts_right_on_a_shell_stays_on_top_whichever_way_is_up),
         cmocka_unit_test(a_hollow_shape_holds_a_fill_of_its_own_shape_as_it_moves),

@@ -47,9 +47,10 @@ static void write_collection(page *to, const field *row) {
 
 static void write_value(page *to, const field *row) {
     static const char *const OPENINGS[FIELD_NAMED + 1] = {
-        [FIELD_INTEGER] = "integer ",    [FIELD_LONG] = "integer ",          [FIELD_VECTOR] = "vector, ",
-        [FIELD_ROTATION] = "rotation, ", [FIELD_COLOR] = "`\"#rrggbb\"`",    [FIELD_ANY] = "any JSON",
-        [FIELD_FLAGS] = "list of ",      [FIELD_BOOLEAN] = "`true`, `false`"};
+        [FIELD_INTEGER] = "integer ",    [FIELD_LONG] = "integer ",
+        [FIELD_VECTOR] = "vector, ",     [FIELD_ROTATION] = "rotation, ",
+        [FIELD_COLOR] = "`\"#rrggbb\"`", [FIELD_ANY] = "any JSON",
+        [FIELD_FLAGS] = "list of ",      [FIELD_BOOLEAN] = "`true`, `false`, `\"auto\"`"};
     if (OPENINGS[row->type]) fputs(OPENINGS[row->type], to->out);
     if (row->members)
         link_to(to, row->members);
