@@ -1,6 +1,7 @@
 #include "cli/export_folder.h"
 
 #include "cli/ledger.h"
+#include "cli/message.h"
 #include "record/folder.h"
 #include "record/system_fault.h"
 
@@ -26,6 +27,20 @@ static int compare_found(const void *a, const void *b) {
 
 static drench_status refuse_other_data(const char *path, fault *why) {
     return fault_set(why, DRENCH_INVALID, "%s already holds other data: move it, or choose another folder", path);
+}
+
+/* Nothing tells a file that the user has changed from one that another release computed in another way. */
+static void tell_kept(const char *path, int others) {
+    if (others == 0)
+        message_line(stderr, "%s has been changed or is from another release, and is left as it is", path);
+    else
+        message_line(stderr, "%s and %d more have been changed or are from another release, and are left as they are",
+                     path, others);
+}
+
+static bool may_replace(const export_folder *folder, const char *name) {
+    return folder->policy == EXPORT_REPLACE &&
+           !(folder->format->is_source && folder->format->is_source(folder->path, name));
 }
 
 static void mark_exported(export_folder *folder, const char *name) {
@@ -61,9 +76,11 @@ static drench_status take_file(void *context, whole_file *file, fault *why) {
 
     whole_file_likeness held = whole_file_compare(path, file->draft.text);
     bool differs = held == WHOLE_FILE_OTHER;
-    if (held == WHOLE_FILE_SAME || (differs && folder->policy != EXPORT_REPLACE)) {
+    if (held == WHOLE_FILE_SAME || (differs && !may_replace(folder, name))) {
         whole_file_discard(path);
-        return differs ? refuse_other_data(path, why) : DRENCH_OK;
+        if (differs && folder->policy != EXPORT_UPDATE) return refuse_other_data(path, why);
+        if (differs && folder->kept++ == 0) snprintf(folder->first_kept, sizeof folder->first_kept, "%s", name);
+        return DRENCH_OK;
     }
     folder->replaces |= differs;
     return hold_back(folder, path, why);
@@ -76,7 +93,8 @@ static drench_status take_at_once(void *context, whole_file *file, fault *why) {
     if (whole_file_compare(file->path, file->draft.text) != WHOLE_FILE_OTHER)
         return whole_file_publish(file->path, why);
     whole_file_discard(file->path);
-    return refuse_other_data(file->path, why);
+    tell_kept(file->path, 0);
+    return DRENCH_OK;
 }
 
 export_sink export_folder_following(const char *path) { return (export_sink){.folder = path, .take = take_at_once}; }
@@ -135,9 +153,17 @@ static drench_status remove_leftovers(export_folder *folder, fault *why) {
                          folder->found.at[0].name,
                          folder->policy == EXPORT_REFUSE ? "choose another folder, or give --replace" : "move them");
     drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < folder->found.count; i++)
+    /* A sequence is known by its first file, so that one goes last. */
+    for (int i = folder->found.count - 1; status == DRENCH_OK && i >= 0; i--)
         status = remove_file(folder, folder->found.at[i].name, why);
     return status;
+}
+
+/* The Python client lists the files that it exports, and would take their replacements for the user's changes. */
+static drench_status remove_python_list(const export_folder *folder, fault *why) {
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, ".drench-exported-%s", folder->format->name);
+    return remove_file(folder, name, why);
 }
 
 /* The old files all go before a new one comes, so that not even a kill leaves two runs mixed. */
@@ -145,6 +171,7 @@ drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *
     if (folder->policy == EXPORT_ADOPT) return DRENCH_OK;
     /* An earlier export of this very run may hold the last good copy of a frame that is damaged now. */
     drench_status status = has_gaps && !folder->replaces ? DRENCH_OK : remove_leftovers(folder, why);
+    if (status == DRENCH_OK && folder->policy == EXPORT_REPLACE) status = remove_python_list(folder, why);
     for (int i = 0; status == DRENCH_OK && folder->replaces && i < folder->waiting.count; i++)
         status = remove_file(folder, folder->waiting.at[i], why);
     for (int i = 0; status == DRENCH_OK && i < folder->waiting.count; i++) {
@@ -155,6 +182,9 @@ drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *
         status = goes_by_ledger(folder, name) ? ledger_publish(folder->ledger_root, path, why)
                                               : whole_file_publish(path, why);
     }
+    char kept[PATH_MAX];
+    if (folder->kept > 0 && folder_join(kept, folder->path, folder->first_kept, &(fault){0}) == DRENCH_OK)
+        tell_kept(kept, folder->kept - 1);
     return status;
 }
 

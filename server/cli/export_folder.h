@@ -11,7 +11,8 @@ typedef enum {
     EXPORT_REFUSE,  /* either is DRENCH_INVALID */
     EXPORT_REPLACE, /* the first are replaced, and the second removed */
     /* In a run's own folder. Its growing files go by the ledger. Frames that were exported as the run went, but that a
-     * crash kept from the recording, are removed. Anything else is refused. */
+     * crash kept from the recording, are removed. Any other file that holds other data is kept, and those of
+     * another run are refused. */
     EXPORT_UPDATE,
     EXPORT_ADOPT /* changes nothing but the ledger: see ledger_adopt */
 } export_policy;
@@ -32,6 +33,8 @@ typedef struct {
     LIST(export_found) found; /* what it held at first, by name */
     LIST(char *) waiting;     /* the names that have a closed draft */
     bool replaces;            /* one of those is to take the place of other data */
+    int kept;                 /* files that hold other data, and stay */
+    char first_kept[NAME_MAX + 1];
 } export_folder;
 
 /* Gives the sink that writes into it. */
@@ -43,7 +46,8 @@ drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *
 /* Discards what was not committed. */
 void export_folder_close(export_folder *folder);
 
-/* A sink for the next frames of a run whose earlier ones have been committed. Each file appears at once. */
+/* A sink for the next frames of a run whose earlier ones have been committed. Each file appears at once, unless
+ * one with other data has its name. */
 export_sink export_folder_following(const char *path);
 
 #endif

@@ -17,6 +17,8 @@ typedef struct {
     /* Whether an export of some run wrote that file, to judge by its name and its first bytes. NULL for a format whose
      * files have the same names in every run. The Python client has the same rules. */
     bool (*wrote)(const char *folder, const char *name);
+    /* Whether a file under a name that it needs is the mesh that the user made, which nothing may replace; or NULL. */
+    bool (*is_source)(const char *folder, const char *name);
     unsigned things; /* the kinds in export/stage.h that it holds; 0 for a format of plain tensors */
     export_step *begin, *add_frame, *end; /* `begin` sees the first frame; it and `end` may be NULL */
     /* For a format that can follow a run as it goes, since it needs nothing but the frame; otherwise NULL. */

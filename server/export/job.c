@@ -25,10 +25,21 @@ bool export_file_has(const char *folder, const char *name, long offset, const ch
     return *text == '\0';
 }
 
-bool export_is_thing_file(const char *folder, const char *name, const char *extension, const char *start) {
+int export_label_length(const char *name, const char *extension) {
     char pattern[128];
     snprintf(pattern, sizeof pattern, "@(liquid|cloth_?*|obstacle_?*)_" EXPORT_NUMBER_PATTERN ".%s", extension);
-    return fnmatch(pattern, name, FNM_EXTMATCH) == 0 && !strchr(name, ' ') && export_file_has(folder, name, 0, start);
+    const bool fits = fnmatch(pattern, name, FNM_EXTMATCH) == 0 && !strchr(name, ' ');
+    return fits && strlen(name) < sizeof(export_name) ? (int)(strrchr(name, '_') - name) : 0;
+}
+
+/* The first file may still be a draft, of the export that is asking. */
+bool export_is_thing_file(const char *folder, const char *name, const char *extension, const char *start) {
+    const int length = export_label_length(name, extension);
+    if (length == 0 || !export_file_has(folder, name, 0, start)) return false;
+    export_name first;
+    snprintf(first.text, sizeof first.text, "%.*s_00000.%s", length, name, extension);
+    return export_file_has(folder, first.text, 0, start) ||
+           export_file_has(folder, whole_file_draft_of(first.text).text, 0, start);
 }
 
 drench_status export_each_thing(export_job *job, const char *extension, thing_writer *write, fault *why) {

@@ -65,7 +65,11 @@ thing_writer export_put_obj;
 /* Whether it is a plain file with that text at that place. */
 bool export_file_has(const char *folder, const char *name, long offset, const char *text);
 
-/* Whether export_name_of gives such a name, and the file has that start. */
+/* The length of the thing's label in a name that export_name_of could give, or else 0. */
+int export_label_length(const char *name, const char *extension);
+
+/* Whether it has such a name and that start, and its thing has a file for frame 0. A copy of one frame that the user
+ * keeps as cloth_shirt_best_00002.ply has none. */
 bool export_is_thing_file(const char *folder, const char *name, const char *extension, const char *start);
 
 #endif

@@ -1,6 +1,8 @@
 /* Wavefront OBJ. It has no normals, which a point cache would leave stale: a smoothing group asks for them. */
 #include "export/job.h"
 
+#include <string.h>
+
 void export_put_obj(const export_job *job, const thing *item, FILE *out) {
     (void)job;
     const trimesh *shape = &item->shape;
@@ -23,8 +25,14 @@ static drench_status add_frame(export_job *job, fault *why) {
     return status == DRENCH_OK ? export_each_thing(job, "obj", export_put_obj, why) : status;
 }
 
+/* The file names its thing, so a copy under another name does not pass. */
 static bool wrote(const char *folder, const char *name) {
-    return export_is_thing_file(folder, name, "obj", EXPORT_OBJ_START);
+    const int length = export_label_length(name, "obj");
+    if (length == 0) return false;
+    const char *kind_end = memchr(name, '_', (size_t)length), *own = kind_end ? kind_end + 1 : name;
+    char start[sizeof EXPORT_OBJ_START + sizeof(export_name)];
+    snprintf(start, sizeof start, EXPORT_OBJ_START "%.*s\n", (int)(name + length - own), own);
+    return export_file_has(folder, name, 0, start);
 }
 
 const export_format EXPORT_OBJ = {

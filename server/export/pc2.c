@@ -88,10 +88,16 @@ static bool wrote(const char *folder, const char *name) {
            export_file_has(folder, obj.text, 0, start.text) && export_file_has(folder, cache.text, 0, "POINTCACHE2");
 }
 
+/* A cloth is often named after the file that its mesh is from. */
+static bool is_source(const char *folder, const char *name) {
+    return strcmp(strrchr(name, '.'), ".obj") == 0 && !export_file_has(folder, name, 0, EXPORT_OBJ_START);
+}
+
 const export_format EXPORT_PC2 = {.name = "pc2",
                                   .files = "*.pc2",
                                   .growing = "*.pc2",
                                   .wrote = wrote,
+                                  .is_source = is_source,
                                   .things = THING_CLOTH,
                                   .begin = begin,
                                   .add_frame = add_frame,

@@ -112,6 +112,24 @@ static void a_killed_run_without_a_ledger_is_brought_into_step(void **state) {
     assert_true(workspace_same("whole/safetensors/frame_00003.safetensors", "out/safetensors/frame_00003.safetensors"));
 }
 
+static void a_frames_file_with_other_data_is_kept_and_the_run_goes_on(void **state) {
+    (void)state;
+    static const char *const FILES[] = {"out/safetensors/frame_00001.safetensors",
+                                        "out/vtk/liquid_00001.vtp",
+                                        "out/ply/liquid_00001.ply",
+                                        "out/obj/liquid_00001.obj",
+                                        "out/obj/liquid_00002.obj",
+                                        "out/pc2/band.obj",
+                                        "out/safetensors/frame_00003.safetensors"};
+    drench_exits(0, RUN("out"), "--export", "ply,obj");
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) add_note(FILES[i]);
+    assert_mentions(drench_exits(0, RUN("out"), "--export", "ply,obj", LONGER)->err,
+                    "out/obj/liquid_00001.obj and 1 more have been changed or are from another release");
+    for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) assert_true(has_note(FILES[i]));
+    assert_whole("");
+    assert_true(workspace_has("out/ply/liquid_00004.ply") && workspace_has("out/safetensors/frame_00004.safetensors"));
+}
+
 static void a_jobs_table_is_kept_too(void **state) {
     (void)state;
     sample_job_write("job.json", "\"runs\": [{}, {\"seed\": 2}]");
@@ -139,6 +157,7 @@ int main(void) {
         folder_test(a_format_that_was_left_out_for_a_while_catches_up),
         folder_test(without_a_ledger_the_recording_tells_which_are_unchanged),
         folder_test(a_killed_run_without_a_ledger_is_brought_into_step),
+        folder_test(a_frames_file_with_other_data_is_kept_and_the_run_goes_on),
         workspace_test(a_jobs_table_is_kept_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -131,6 +131,27 @@ static void a_folder_holds_one_run(void **state) {
     assert_true(workspace_same("ply/liquid_00002.ply", "run/ply/liquid_00002.ply"));
 }
 
+static void a_kept_copy_and_a_source_mesh_outlast_a_replacement(void **state) {
+    (void)state;
+    static const char *const COPIES[][3] = {{"obj", "obj/cloth_band_00002.obj", "obj/cloth_band_keep_00000.obj"},
+                                            {"ply", "ply/cloth_band_00002.ply", "ply/cloth_band_keep_00002.ply"},
+                                            {"vtk", "vtk/cloth_band_00002.vtp", "vtk/cloth_band_keep_00002.vtp"}};
+    invocation_write_scene("a.json");
+    drench_exits(0, "run", "a.json", "--out", "run");
+    for (size_t i = 0; i < sizeof COPIES / sizeof *COPIES; i++) {
+        drench_exits(0, EXPORT_AS(COPIES[i][0]));
+        workspace_copy(COPIES[i][1], COPIES[i][2]);
+        drench_exits(0, EXPORT_AS(COPIES[i][0]));
+        drench_exits(0, EXPORT_AS(COPIES[i][0]), "--replace");
+        assert_true(workspace_same(COPIES[i][1], COPIES[i][2]));
+    }
+    drench_exits(0, EXPORT_AS("pc2"));
+    workspace_write("pc2/band.obj", "v 0 0 0\n");
+    uint64_t before = workspace_fingerprint("pc2/band.obj");
+    assert_mentions(drench_exits(2, EXPORT_AS("pc2"), "--replace")->err, "pc2/band.obj already holds other data");
+    assert_int_equal(workspace_fingerprint("pc2/band.obj"), before);
+}
+
 static void the_start_of_a_longer_run_does_not_pass_for_it(void **state) {
     (void)state;
     invocation_write_scene("a.json");
@@ -239,6 +260,7 @@ int main(void) {
         workspace_test(a_longer_run_gives_the_files_of_an_unbroken_one),
         workspace_test(other_data_is_replaced_only_when_asked),
         workspace_test(a_folder_holds_one_run),
+        workspace_test(a_kept_copy_and_a_source_mesh_outlast_a_replacement),
         workspace_test(the_start_of_a_longer_run_does_not_pass_for_it),
         workspace_test(a_replacement_that_fails_leaves_the_old_run_whole),
         workspace_test(a_format_with_nothing_to_hold_is_refused_before_the_run),

@@ -50,7 +50,7 @@ class Sessions(unittest.TestCase):
         for kind in ("safetensors", "npz", "vtk", "usd", "ply", "obj", "pc2"):
             local, fetched = sample.exported() / kind, session.export(kind, sample.scratch() / "new" / kind)
             names = sorted(os.listdir(local))
-            self.assertEqual(sorted(os.listdir(fetched)), names)
+            self.assertEqual(sorted(os.listdir(fetched)), [f".drench-exported-{kind}", *names])
             self.assertEqual(filecmp.cmpfiles(local, fetched, names, shallow=False)[0], names)
         self.assertEqual(list(drench.Recording(session.export("drench", sample.scratch() / "a.drench"))), frames)
 
@@ -59,17 +59,61 @@ class Sessions(unittest.TestCase):
         scene = sample.SCENE | {"time": {"duration": 0.05, "fps": 20}, "cloths": one_cloth, "seed": 5}
         session = client.create(sample.save(scene), pace="fast")
         session.wait()
+        longer = client.create(sample.save(sample.SCENE), pace="fast")
+        longer.wait()
         mine = ["notes.txt", "frame_00009.safetensors", "mine.pc2", "mine.obj"]
         mine += [f"liquid_00009.{extension}" for extension in ("vtp", "ply", "obj")]
         for kind in ("safetensors", "vtk", "ply", "obj", "pc2"):
+            folders = [longer.export(kind, sample.scratch())]
+            if kind not in ("vtk", "pc2"):  # whose files of the whole run are set aside, unless they are listed
+                folders.append(shutil.copytree(sample.exported() / kind, sample.scratch() / kind))
+            for folder in folders:
+                for name in mine:
+                    (folder / name).write_text("mine")
+                session.export(kind, folder)
+                fresh = session.export(kind, sample.scratch())
+                names = sorted(os.listdir(fresh))
+                self.assertEqual(sorted(os.listdir(folder)), sorted(names + mine))
+                self.assertEqual(filecmp.cmpfiles(fresh, folder, names, shallow=False)[0], names)
+
+    def test_an_export_changes_nothing_if_a_file_of_the_users_is_in_the_way(self):
+        session = client.create(sample.save(sample.SCENE), pace="fast")
+        session.wait()
+        folder = sample.scratch()
+        (folder / "my-patch.obj").write_text(sample.PATCH)
+        self.assertRaisesRegex(drench.Error, "my-patch.obj is in the way", session.export, "pc2", folder)
+        self.assertRaisesRegex(drench.Error, "not a recording", session.export, "drench", folder / "my-patch.obj")
+        self.assertEqual({path.name: path.read_text() for path in folder.iterdir()}, {"my-patch.obj": sample.PATCH})
+        session.export("drench", session.export("drench", folder / "a.drench"))
+        for kind, name in (("usd", "run.usda"), ("obj", "liquid_00001.obj")):
+            with (session.export(kind, folder) / name).open("a") as file:
+                file.write("# mine\n")
+            before = {path: path.read_bytes() for path in folder.iterdir()}
+            self.assertRaisesRegex(drench.Error, f"{name} has been changed", session.export, kind, folder)
+            self.assertEqual({path: path.read_bytes() for path in folder.iterdir()}, before)
+
+    def test_a_copy_of_a_frame_outlasts_the_next_export(self):
+        session = client.create(sample.save(sample.SCENE), pace="fast")
+        session.wait()
+        for kind, extension in (("obj", "obj"), ("ply", "ply"), ("vtk", "vtp")):
             folder = shutil.copytree(sample.exported() / kind, sample.scratch() / kind)
-            for name in mine:
-                (folder / name).write_text("mine")
-            session.export(kind, folder)
-            fresh = session.export(kind, sample.scratch())
-            names = sorted(os.listdir(fresh))
-            self.assertEqual(sorted(os.listdir(folder)), sorted(names + mine))
-            self.assertEqual(filecmp.cmpfiles(fresh, folder, names, shallow=False)[0], names)
+            for number in (2, 0):  # before the folder has a list, and after
+                frame = folder / f"cloth_my-patch_0000{number}.{extension}"
+                copy = shutil.copy(frame, folder / f"cloth_my-patch_keep_0000{number}.{extension}")
+                session.export(kind, folder)
+                self.assertTrue(filecmp.cmp(frame, copy, shallow=False))
+
+    def test_a_whole_run_that_another_program_exported_is_set_aside(self):
+        session = client.create(SHORT, pace="fast")
+        session.wait()
+        for kind, extension in (("usd", "usda"), ("npz", "npz"), ("vtk", "pvd")):
+            folder = shutil.copytree(sample.exported() / kind, sample.scratch() / kind)
+            self.assertWarnsRegex(UserWarning, f"kept as run.old.{extension}", session.export, kind, folder)
+            old = sample.exported() / kind / f"run.{extension}"
+            self.assertTrue(filecmp.cmp(folder / f"run.old.{extension}", old, shallow=False))
+            recording = sample.exported() / "recording.drench"
+            sample.drench("export", recording, "--format", kind, "--out", folder, "--replace")
+            self.assertWarnsRegex(UserWarning, f"kept as run.old.old.{extension}", session.export, kind, folder)
 
     def test_an_export_that_does_not_fit_leaves_the_old_one_whole(self):
         session = client.create(SHORT, pace="fast")
@@ -105,7 +149,7 @@ class Sessions(unittest.TestCase):
         session = client.create({**SHORT, "fills": {}}, paused=True)
         session.step({"sources": {"tap": {"shape": BALL, "rate": 0.5}}}, frames=2)
         out = session.export("obj", sample.scratch())
-        self.assertEqual(["\nf " in path.read_text() for path in sorted(out.iterdir())], [False, True, True])
+        self.assertEqual(["\nf " in path.read_text() for path in sorted(out.glob("*.obj"))], [False, True, True])
 
     def test_a_stream_may_be_left_and_a_wait_may_time_out(self):
         session = client.create(ENDLESS)

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from drench._bodies import Document, encode, encode_job
 from drench._error import Error
-from drench._exports import unpack
+from drench._exports import place_recording, unpack
 from drench._frame import Frame
 from drench._http import Link
 
@@ -157,7 +157,8 @@ class Session:
         """Fetches the run so far into the folder `path` or, for the format "drench", as the file `path`.
 
         It takes the place of any run that the folder holds in that format, but only once all of it has come. Other
-        files are left alone.
+        files are left alone. If one of yours is in the way, or you have changed one, it raises Error and changes
+        nothing.
         """
         target = Path(path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -166,8 +167,9 @@ class Session:
             with fetched.open("wb") as file:
                 file.writelines(self._link.download(f"{self._path}/export", format=format))
             if format == "drench":
-                return fetched.replace(target)
-            unpack(fetched, format, target)
+                place_recording(fetched, target)
+            else:
+                unpack(fetched, format, target)
         return target
 
     def delete(self) -> None:
