@@ -89,7 +89,7 @@ static bool continues_marked(const job_folder *folder, const job_marker *marker)
     bool continues = first && job_run_count(first) == job_run_count(folder->batch) &&
                      job_record_plan(first)->every == plan->every &&
                      strcmp(job_record_plan(first)->tensors, plan->tensors) == 0;
-    job_cursor before = {0}, after = {0};
+    job_cursor before = {.is_accepted = true}, after = before;
     for (int run = 0; continues && run < job_run_count(first); run++)
         continues = job_cursor_read(&before, first, run, folder->files, &report) == DRENCH_OK &&
                     job_cursor_read(&after, folder->batch, run, folder->files, &report) == DRENCH_OK &&
@@ -125,7 +125,9 @@ static drench_status write_marker(const job_folder *folder, fault *why) {
 
 /* As a job that a daemon has refused leaves it. */
 static bool holds_no_results(const job_folder *folder) {
-    if (access(folder->table_path, F_OK) == 0) return false;
+    char table[PATH_MAX];
+    if (folder_join(table, folder->path, "runs.csv", &(fault){0}) != DRENCH_OK || access(table, F_OK) == 0)
+        return false;
     DIR *listing = opendir(folder->path);
     if (!listing) return false;
     const struct dirent *entry = readdir(listing);
@@ -133,6 +135,12 @@ static bool holds_no_results(const job_folder *folder) {
     bool found = entry != NULL;
     closedir(listing);
     return !found;
+}
+
+bool job_folder_has_begun(const job_folder *folder) {
+    char marker[PATH_MAX];
+    return folder_join(marker, folder->path, JOB_FOLDER_MARKER, &(fault){0}) == DRENCH_OK &&
+           access(marker, F_OK) == 0 && !holds_no_results(folder);
 }
 
 static drench_status refuse_changed(const job_folder *folder, const char *name, fault *why) {

@@ -23,6 +23,9 @@ typedef struct {
 /* Whether the folder is marked as this very job's, which shows that all its runs have been checked. */
 bool job_folder_is_marked(const job_folder *folder);
 
+/* Whether it holds results of some job. Only that job, or a longer one, can then claim it. */
+bool job_folder_has_begun(const job_folder *folder);
+
 /* Takes the folder, and marks it as this job's. DRENCH_INVALID, with nothing changed, if it is another's. `digests` are
  * those of all the job's files, or NULL where job_folder_is_marked. */
 drench_status job_folder_claim(job_folder *folder, const cJSON *digests, bool is_shared, fault *why);

@@ -41,8 +41,8 @@ int job_survey_take(job_survey *survey) {
     self.meter.unit = "runs";
     self.meter.next_report = fmin(self.meter.next_report, began + SLOW_SECONDS);
     scene_report report = {0};
-    drench_status status =
-        job_check(input->batch, &(job_inspection){&input->files, visit, &self}, &survey->summary, &report);
+    drench_status status = job_check(input->batch, &(job_inspection){&input->files, visit, &self, survey->is_accepted},
+                                     &survey->summary, &report);
     progress_end(&self.meter);
     survey->was_slow = clock_seconds() - began > SLOW_SECONDS;
     int exit_status = scene_input_print_report(input, status, &report);

@@ -4,11 +4,12 @@
 
 #include "cli/scene_input.h"
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 typedef struct {
     const scene_input *input;
     const char *const *exports; /* lists of formats, which each run must have something for */
     int export_count;
+    bool is_accepted; /* see job_inspection */
     job_summary summary;
     cJSON *digests; /* of all the files that the runs name (cli/digest.h); for the caller to delete */
     bool was_slow;

@@ -16,8 +16,9 @@ static int run_scene(const cli_arguments *arguments, const scene *parsed, pool *
 
 static int start_run(const cli_arguments *arguments) {
     char fallback[PATH_MAX];
-    const scene_files recorded = {.load = run_folder_load_file, .context = scene_input_out(arguments, fallback)};
-    return scene_input_simulate(arguments, &recorded, run_scene, run_job);
+    const char *folder = scene_input_out(arguments, fallback);
+    const scene_past past = {{.load = run_folder_load_file, .context = folder}, run_folder_is_inherited(folder)};
+    return scene_input_simulate(arguments, &past, run_scene, run_job);
 }
 
 static const cli_flag FLAGS[] = {

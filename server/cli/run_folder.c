@@ -6,6 +6,8 @@
 #include "record/stats_csv.h"
 #include "record/whole_file.h"
 
+#include <drench/version.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -34,40 +36,93 @@ static drench_status check_free(const run_folder *folder, fault *why) {
                      "%s is in the way, and is not from this run: move it, or choose another --out", taken);
 }
 
-drench_status run_folder_load_file(const void *folder, const char *name, size_t most, attachment *out, fault *why) {
+static drench_status open_to_read(const char *folder, recording **out, fault *why) {
     char path[PATH_MAX];
-    recording *file = NULL;
     drench_status status = folder_join(path, folder, RECORDING_NAME, why);
-    if (status == DRENCH_OK) status = recording_open(path, RECORDING_READ, &file, why);
+    return status == DRENCH_OK ? recording_open(path, RECORDING_READ, out, why) : status;
+}
+
+drench_status run_folder_load_file(const void *folder, const char *name, size_t most, attachment *out, fault *why) {
+    recording *file = NULL;
+    drench_status status = open_to_read(folder, &file, why);
     if (status == DRENCH_OK) status = recording_read_file(file, name, most, out, why);
     recording_close(file);
     return status;
 }
 
-static drench_status check_same_run(const run_folder *folder, fault *why) {
-    const char *text = NULL;
-    if (recording_scene(folder->file, &text, why) != DRENCH_OK) return why->status;
-    scene *recorded = NULL;
-    scene_report report = {0};
-    const scene_files files = {.load = recording_load_file, .context = folder->file};
-    drench_status parsing = scene_parse_edited(text, strlen(text), &files, &recorded, &report);
-    bool continues = recorded && scene_continues(recorded, folder->wanted);
-    bool same_text = strcmp(text, scene_resolved_json(folder->wanted)) == 0;
-    scene_report_clear(&report);
-    scene_destroy(recorded);
-    if (parsing == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
+bool run_folder_is_inherited(const char *folder) {
+    recording *file = NULL;
+    char *release = NULL;
+    fault ignored; /* run_folder_claim tells it */
+    const bool is_inherited =
+        open_to_read(folder, &file, &ignored) == DRENCH_OK && recording_progress_of(file).frames > 0 &&
+        recording_read_first_release(file, &release, &ignored) == DRENCH_OK && strcmp(release, DRENCH_VERSION) != 0;
+    free(release);
+    recording_close(file);
+    return is_inherited;
+}
 
-    if (continues) return DRENCH_OK;
-    if (parsing != DRENCH_OK)
-        return fault_set(why, DRENCH_INVALID, "the scene in %s is damaged", folder->recording_path);
-    if (same_text)
-        return fault_set(why, DRENCH_INVALID,
-                         "%s holds a run of a different scene, since a mesh file has changed: choose another --out",
-                         folder->path);
+static drench_status refuse_unread(const run_folder *folder, drench_status parsing, fault *why) {
+    if (parsing == DRENCH_NO_MEMORY) return fault_no_memory(why, "the recorded scene");
+    return fault_set(why, DRENCH_INVALID, "the scene in %s is damaged", folder->recording_path);
+}
+
+static drench_status refuse_other_files(const run_folder *folder, fault *why) {
+    return fault_set(why, DRENCH_INVALID,
+                     "%s holds a run of a different scene, since a mesh file has changed: choose another --out",
+                     folder->path);
+}
+
+/* `pointer` is where they differ, or "". */
+static drench_status refuse_other_scene(const run_folder *folder, const char *pointer, fault *why) {
     return fault_set(
         why, DRENCH_INVALID,
-        "%s holds a run of a different scene, and only a longer duration can be added to it: choose another --out",
-        folder->path);
+        "%s holds a run of a different scene%s%s, and only a longer duration can be added to it: choose another --out",
+        folder->path, *pointer ? ", at " : "", pointer);
+}
+
+static drench_status check_own_run(const run_folder *folder, const char *text, const scene_files *files, fault *why) {
+    scene *recorded = NULL;
+    scene_report report = {0};
+    drench_status parsing = scene_parse_edited(text, strlen(text), files, &recorded, &report);
+    bool continues = recorded && scene_continues(recorded, folder->wanted);
+    scene_report_clear(&report);
+    scene_destroy(recorded);
+    if (continues) return DRENCH_OK;
+    if (parsing != DRENCH_OK) return refuse_unread(folder, parsing, why);
+    const bool same_text = strcmp(text, scene_resolved_json(folder->wanted)) == 0;
+    return same_text ? refuse_other_files(folder, why) : refuse_other_scene(folder, "", why);
+}
+
+static drench_status inherit_run(run_folder *folder, const char *text, const scene_files *files, const char *release,
+                                 fault *why) {
+    inherited_scene *found = &folder->inherited;
+    drench_status parsing = scene_inherit(text, files, former_defaults_of(release), folder->wanted, found);
+    if (parsing != DRENCH_OK) return refuse_unread(folder, parsing, why);
+    if (found->wrong_preset)
+        return fault_set(
+            why, DRENCH_INVALID,
+            "%s holds a wrong run: release %s ignored a change of preset, and gave %s the values of \"%s\". "
+            "Delete that folder to make the run again, or choose another --out",
+            folder->path, release, found->difference, found->wrong_preset);
+    if (found->difference) return refuse_other_scene(folder, found->difference, why);
+    if (found->has_other_files) return refuse_other_files(folder, why);
+    /* Without a frame, the run will be this release's from its start. */
+    if (run_folder_frames(folder) > 0) folder->wanted = found->parsed;
+    return DRENCH_OK;
+}
+
+static drench_status check_same_run(run_folder *folder, fault *why) {
+    const scene_files files = {.load = recording_load_file, .context = folder->file};
+    const char *text = NULL;
+    char *release = NULL;
+    drench_status status = recording_scene(folder->file, &text, why);
+    if (status == DRENCH_OK) status = recording_read_first_release(folder->file, &release, why);
+    if (status == DRENCH_OK)
+        status = strcmp(release, DRENCH_VERSION) == 0 ? check_own_run(folder, text, &files, why)
+                                                      : inherit_run(folder, text, &files, release, why);
+    free(release);
+    return status;
 }
 
 static drench_status check_same_course(const run_folder *folder, fault *why) {
@@ -106,6 +161,7 @@ static void tell_held(void *path, bool held) {
 
 static drench_status open_for_writing(run_folder *folder, const atomic_bool *stop, fault *why) {
     recording_start start = {.scene_json = scene_resolved_json(folder->wanted), .plan = folder->plan};
+    if (folder->wanted == folder->inherited.parsed) start.scene_json = folder->inherited.json;
     start.memory_bytes = world_def_estimate(scene_definition(folder->wanted)).memory_bytes;
     start.files = scene_attachments(folder->wanted, &start.file_count);
     const bool is_new = !folder->file;
@@ -169,6 +225,7 @@ drench_status run_folder_export(run_folder *folder, fault *why) {
 void run_folder_close(run_folder *folder) {
     recorder_destroy(folder->writer);
     recording_close(folder->file);
+    inherited_scene_clear(&folder->inherited);
     cache_drain_close(folder->drain);
     run_exports_close(&folder->exports);
     folder_unlock(folder->lock);

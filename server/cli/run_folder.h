@@ -6,17 +6,18 @@
 #include "cli/run_exports.h"
 #include "record/cache_drain.h"
 #include "record/recorder.h"
-#include "scene/scene.h"
+#include "scene/inherit.h"
 
 /* Set `path`, `wanted` and `plan`, and zero the rest. Call run_folder_close whatever happens. */
 typedef struct {
     const char *path;
-    const scene *wanted;
+    const scene *wanted; /* once it is claimed, the stored one if another release began the run */
     const record_plan *plan;
     run_exports exports;
     folder_lock *lock;
     char recording_path[PATH_MAX], stats_path[PATH_MAX];
     recording *file; /* NULL while the folder has none */
+    inherited_scene inherited;
     recorder *writer;
     cache_drain *drain; /* of the recording, while it is written */
 } run_folder;
@@ -47,6 +48,9 @@ drench_status run_folder_export(run_folder *folder, fault *why);
 drench_status run_folder_write_stats(const run_folder *folder, fault *why);
 
 void run_folder_close(run_folder *folder);
+
+/* Whether the folder holds frames of a run that another release began. */
+bool run_folder_is_inherited(const char *folder);
 
 /* Loads a mesh file from the recording in a folder, whose path is the context. */
 scene_loader run_folder_load_file;

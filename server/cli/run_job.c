@@ -156,6 +156,7 @@ int run_job(const cli_arguments *arguments, const scene_input *input, int thread
     };
     work.common.exports = cli_values(arguments, "--export", &work.common.export_count);
     job_survey survey = {.input = input, .exports = work.common.exports, .export_count = work.common.export_count};
+    survey.is_accepted = job_folder_has_begun(&work.folder);
     /* Otherwise each task of an array would check the runs of all the others. */
     bool is_checked = index >= 0 && job_folder_is_marked(&work.folder);
     int exit_status = is_checked ? CLI_DONE : job_survey_take(&survey);

@@ -26,6 +26,7 @@ static drench_status produce(const run_request *request, run_folder *folder, pro
     if (request->on_begin) request->on_begin(request->context, held.frames, held.checkpoint);
     bool has_more = held.frames <= scene_last_frame(request->wanted);
     making->file = folder->file;
+    making->current = folder->wanted;
     drench_status status = has_more ? producer_wake(making, why) : DRENCH_OK;
     if (status == DRENCH_OK) status = run_folder_begin(folder, request->cancel, why);
     if (status != DRENCH_OK) return status;
@@ -51,7 +52,7 @@ drench_status run_into_folder(const run_request *request, run_outcome *out, faul
                              .particle_limit_name = LIMITS_PARTICLES_FLAG,
                              .reserve = machine_share_reserve,
                              .reserve_context = &memory};
-    producer making = {.options = options, .current = request->wanted};
+    producer making = {.options = options};
     drench_status status = DRENCH_OK;
     for (int i = 0; status == DRENCH_OK && i < request->export_count; i++)
         status = run_folder_want_exports(&folder, request->exports[i], why);

@@ -23,9 +23,10 @@ static void note_folder(const char *path, scene_input *source) {
 static drench_status load_file(const void *context, const char *name, size_t most, attachment *out, fault *why) {
     const scene_input *source = context;
     drench_status status = scene_load_from_folder(source->folder, name, most, out, why);
-    if (status != DRENCH_NOT_FOUND || !source->spare) return status;
+    if (status != DRENCH_NOT_FOUND || !source->past) return status;
     fault ignored; /* that the file is missing is the cause to tell */
-    if (source->spare->load(source->spare->context, name, most, out, &ignored) != DRENCH_OK) return status;
+    const scene_files *spare = &source->past->spare;
+    if (spare->load(spare->context, name, most, out, &ignored) != DRENCH_OK) return status;
     message_line(stderr, "%s is gone: using the recording's copy", name);
     return DRENCH_OK;
 }
@@ -70,8 +71,8 @@ int scene_input_print_report(const scene_input *source, drench_status status, co
     return status == DRENCH_OK ? CLI_DONE : CLI_BAD_INPUT;
 }
 
-int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene_input *out) {
-    *out = (scene_input){.spare = spare, .files = {load_file, out, &out->limits}};
+int scene_input_read(const cli_arguments *arguments, const scene_past *past, scene_input *out) {
+    *out = (scene_input){.past = past, .files = {load_file, out, &out->limits}};
     if (!limit_flags_read_scene(arguments, &out->limits)) return CLI_BAD_INPUT;
     input_text text = {0};
     int exit_status = read_source(cli_operand(arguments), out, &text);
@@ -79,10 +80,10 @@ int scene_input_read(const cli_arguments *arguments, const scene_files *spare, s
         int count = 0;
         const char *const *settings = cli_values(arguments, "--set", &count);
         scene_report report = {0};
-        drench_status status =
-            job_recognize(text.at, text.length)
-                ? job_parse(text.at, text.length, settings, count, &out->batch, &report)
-                : scene_parse_with(text.at, text.length, settings, count, &out->files, &out->parsed, &report);
+        drench_status status = job_recognize(text.at, text.length)
+                                   ? job_parse(text.at, text.length, settings, count, &out->batch, &report)
+                                   : (past && past->is_inherited ? scene_parse_accepted : scene_parse_with)(
+                                         text.at, text.length, settings, count, &out->files, &out->parsed, &report);
         exit_status = scene_input_print_report(out, status, &report);
         scene_report_clear(&report);
     }
@@ -120,12 +121,12 @@ static int simulate_scene(const cli_arguments *arguments, const scene *parsed, i
     return exit_status;
 }
 
-int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate,
+int scene_input_simulate(const cli_arguments *arguments, const scene_past *past, scene_simulator *simulate,
                          job_simulator *simulate_job) {
     int threads = 0;
     if (!cli_integer(arguments, "--threads", 0, POOL_MAX_THREADS, &threads)) return CLI_BAD_INPUT;
     scene_input input;
-    int exit_status = scene_input_read(arguments, spare, &input);
+    int exit_status = scene_input_read(arguments, past, &input);
     if (input.parsed)
         exit_status = simulate_scene(arguments, input.parsed, threads, simulate);
     else if (input.batch && simulate_job)

@@ -19,6 +19,12 @@
         .help = "threads to simulate on, or 0 for one on each core"                       \
     }
 
+/* What the output folder has of an earlier run. */
+typedef struct {
+    scene_files spare; /* for a file that is not on the disk */
+    bool is_inherited; /* another release began it, so the scene is not held to the refusals of this one */
+} scene_past;
+
 /* It points into itself, so it is never copied. */
 typedef struct {
     const char *name; /* for messages */
@@ -27,13 +33,12 @@ typedef struct {
     scene_files files;
     scene_limits limits;
     char folder[PATH_MAX]; /* that its files are in; "" for the working folder */
-    const scene_files *spare;
+    const scene_past *past;
 } scene_input;
 
 /* Reads the scene or job that the operand names, with --set applied, and prints its errors and warnings. Returns an
- * exit status; follow any with scene_input_clear. A file that is not on the disk comes from `spare`, unless that is
- * NULL. */
-int scene_input_read(const cli_arguments *arguments, const scene_files *spare, scene_input *out);
+ * exit status; follow any with scene_input_clear. `past` may be NULL. */
+int scene_input_read(const cli_arguments *arguments, const scene_past *past, scene_input *out);
 
 void scene_input_clear(scene_input *input);
 
@@ -49,7 +54,7 @@ typedef int job_simulator(const cli_arguments *arguments, const scene_input *inp
 
 /* Reads a scene that must have a duration, starts --threads workers, and returns the exit status of `simulate`. A job
  * goes to `simulate_job`, or is refused if that is NULL. */
-int scene_input_simulate(const cli_arguments *arguments, const scene_files *spare, scene_simulator *simulate,
+int scene_input_simulate(const cli_arguments *arguments, const scene_past *past, scene_simulator *simulate,
                          job_simulator *simulate_job);
 
 #endif

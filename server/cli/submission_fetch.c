@@ -5,6 +5,7 @@
 #include "record/whole_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Leaves the closed draft of `path`. */
 static drench_status download(const submission *order, const char *route, const char *path, fault *why) {
@@ -36,12 +37,29 @@ drench_status submission_check_folder(const submission *order, fault *why) {
     return status;
 }
 
+/* Another release makes other frames of the same scene. Stats that cannot be read show no difference. */
+static bool has_other_frames(const run_folder *folder, recording *fetched) {
+    const int64_t last = run_folder_frames(folder) - 1;
+    char *held = NULL, *come = NULL;
+    fault ignored;
+    const bool differs = last >= 0 && recording_read_stats(folder->file, last, &held, &ignored) == DRENCH_OK &&
+                         recording_read_stats(fetched, last, &come, &ignored) == DRENCH_OK && strcmp(held, come) != 0;
+    free(held);
+    free(come);
+    return differs;
+}
+
 /* The folder keeps a recording that has come further, as one may where the daemon's run met a limit. */
 static drench_status take_recording(run_folder *folder, fault *why) {
     recording *fetched = NULL;
     drench_status status =
         recording_open(whole_file_draft_of(folder->recording_path).text, RECORDING_READ, &fetched, why);
     bool is_behind = fetched && recording_progress_of(fetched).frames < run_folder_frames(folder);
+    if (fetched && has_other_frames(folder, fetched))
+        status = fault_set(why, DRENCH_INVALID,
+                           "%s holds other frames than the daemon's run, as another release makes: carry it on with "
+                           "`drench run`, or choose another --out",
+                           folder->path);
     recording_close(fetched);
     if (status != DRENCH_OK || is_behind) return status;
     status = run_folder_adopt(folder, why);

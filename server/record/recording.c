@@ -151,6 +151,16 @@ drench_status recording_read_source(recording *file, char **out, fault *why) {
                            why);
 }
 
+static int take_release(sqlite3_stmt *row, void *out) { return database_copy_text(row, 0, out); }
+
+drench_status recording_read_first_release(recording *file, char **out, fault *why) {
+    *out = NULL;
+    const char *query =
+        recording_sql(file, "SELECT ifnull((SELECT release FROM releases ORDER BY first LIMIT 1), release) FROM run",
+                      "SELECT release FROM run");
+    return recording_query(file, query, NULL, take_release, out, why);
+}
+
 bool recording_is_rolling(const recording *file) { return file->db.exclusive; }
 
 const record_plan *recording_plan(const recording *file) { return &file->plan; }

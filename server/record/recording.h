@@ -91,6 +91,9 @@ bool recording_is_rolling(const recording *file);
 /* That scene as its user wrote it, or NULL if that was not stored. The caller frees *out. */
 drench_status recording_read_source(recording *file, char **out, fault *why);
 
+/* The release that made its first frame or, if it has none, the file. The caller frees *out, whatever the status. */
+drench_status recording_read_first_release(recording *file, char **out, fault *why);
+
 /* As of opening, and of the writes through this handle since. Never waits for the disk. */
 recording_progress recording_progress_of(recording *file);
 

@@ -89,7 +89,8 @@ static void apply(const edit_context *edit, cJSON *patch, findings *found, scene
     if (!text) findings_out_of_memory(found);
     json_sort(patch, NULL, found);
     if (!found->closed) merge(edit, tree, patch, found);
-    if (!found->closed) scene_tree_check(tree, &all, SCENE_EDITED, edit->current, found, out);
+    const scene_age age = edit->is_replay ? SCENE_EDITED : SCENE_NEW_EDIT;
+    if (!found->closed) scene_tree_check(tree, &all, age, edit->current, found, out);
     if (*out)
         scene_keep_patch(*out, text);
     else

@@ -40,6 +40,7 @@ typedef struct {
     scene *last; /* the last sound run */
     char *shapes;
     bool has_borrowed;
+    bool is_accepted; /* may be set at the start: see job_inspection */
 } job_cursor;
 
 /* On success the run is cursor->last. Each mistake is at its place in the scene. */
@@ -60,6 +61,7 @@ typedef struct {
     /* Called for each sound run, or NULL. A failure is that run's mistake, but DRENCH_CANCELLED ends the check. */
     drench_status (*visit)(void *context, int run, const scene *parsed, fault *why);
     void *context;
+    bool is_accepted; /* it was taken on before, perhaps by an earlier release, so newer refusals are left out */
 } job_inspection;
 
 /* Checks every run. A mistake is reported once however many runs have it, at its place in the job. */

@@ -150,6 +150,7 @@ drench_status job_check(const job *batch, const job_inspection *how, job_summary
     inspection *look = calloc(1, sizeof *look);
     if (!look) return DRENCH_NO_MEMORY;
     look->batch = batch;
+    look->cursor.is_accepted = how->is_accepted;
     look->found.report = report;
     locale_t before = c_locale_enter();
     look->scene_tree = json_parse(batch->scene_json);

@@ -86,7 +86,6 @@ static void check_tree(job_cursor *cursor, cJSON *tree, const scene_files *files
     cursor->shapes = shapes;
 }
 
-/* A run that is to start was checked when its job came in, perhaps by an earlier release, and its presets stand. */
 static drench_status read_run(job_cursor *cursor, const job *batch, int run, const scene_files *files, bool is_to_start,
                               scene_report *report) {
     scene_report_clear(report);
@@ -95,9 +94,9 @@ static drench_status read_run(job_cursor *cursor, const job *batch, int run, con
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = tree_of_run(batch, run, &found);
-    if (!is_to_start) presets_refuse_overridden(tree, &found);
+    if (!cursor->is_accepted) presets_refuse_overridden(tree, &found);
     if (!found.closed)
-        check_tree(cursor, tree, files ? &aliased : NULL, is_to_start ? SCENE_ACCEPTED : SCENE_NEW, &found);
+        check_tree(cursor, tree, files ? &aliased : NULL, cursor->is_accepted ? SCENE_ACCEPTED : SCENE_NEW, &found);
     if (is_to_start) scene_keep_source(&cursor->last, batch->scene_json, strlen(batch->scene_json), &found);
     cJSON_Delete(tree);
     c_locale_restore(before);
@@ -118,7 +117,7 @@ void job_cursor_clear(job_cursor *cursor) {
 
 drench_status job_scene(const job *batch, int run, const scene_files *files, scene **out, fault *why) {
     scene_report report = {0};
-    job_cursor alone = {0};
+    job_cursor alone = {.is_accepted = true}; /* it was checked when its job came in */
     drench_status status = read_run(&alone, batch, run, files, true, &report);
     *out = alone.last;
     free(alone.shapes);

@@ -27,6 +27,9 @@ typedef struct {
  * clears *out, which is empty on failure. */
 drench_status mesh_file_read(const char *bytes, size_t length, mesh_file *out, fault *why);
 
+/* The same, for a file that a run or a job has already. Release 0.4.0 took a coordinate such as -1.#IND for -1. */
+drench_status mesh_file_read_stored(const char *bytes, size_t length, mesh_file *out, fault *why);
+
 void mesh_file_clear(mesh_file *file);
 
 #endif

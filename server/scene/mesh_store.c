@@ -41,9 +41,11 @@ drench_status mesh_store_read(mesh_store *store, const scene_files *source, cons
     const int index = index_of(store, name);
     mesh_store_entry *entry = &store->entries.at[index];
     mesh_file *file = &entry->contents;
+    const bool is_stored =
+        store->is_stored || (store->former && index_of(store->former, name) < store->former->files.count);
     if (!entry->is_read)
-        entry->flaw.status =
-            mesh_file_read(store->files.at[index].bytes, store->files.at[index].size, file, &entry->flaw);
+        entry->flaw.status = (is_stored ? mesh_file_read_stored : mesh_file_read)(
+            store->files.at[index].bytes, store->files.at[index].size, file, &entry->flaw);
     entry->is_read = true;
     *out = (pattern_source){
         .arrays = {file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3},
@@ -119,6 +121,7 @@ drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault 
 }
 
 void mesh_store_settle(mesh_store *store) {
+    store->former = NULL;
     while (store->entries.count > 0) mesh_file_clear(&store->entries.at[--store->entries.count].contents);
 }
 

@@ -13,13 +13,17 @@ typedef struct {
     bool is_read;
 } mesh_store_entry;
 
-typedef struct {
+typedef struct mesh_store {
     LIST(attachment) files;         /* in the order that they were first named */
     LIST(mesh_store_entry) entries; /* one for each file, until mesh_store_settle */
     LIST(mesh *) meshes;
     LIST(cloth_pattern *) patterns;
     size_t bytes;
     int vertices, triangles; /* of all the meshes */
+
+    /* Which files are read as stored ones: all, or those that another store has too. Until mesh_store_settle. */
+    bool is_stored;
+    const struct mesh_store *former;
 } mesh_store;
 
 /* Loads a file, unless it has been named before, for a mesh that is borrowed. */

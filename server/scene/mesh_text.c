@@ -66,14 +66,14 @@ static void next_line(mesh_text *text) {
 }
 
 /* Microsoft's C library has printed NaN and infinity as words such as -1.#IND. */
-static bool starts_comment(const char *word, const char *at) {
-    return *at == '#' && !(at - word >= 2 && memcmp(at - 2, "1.", 2) == 0);
+static bool starts_comment(const mesh_text *text, const char *word, const char *at) {
+    return *at == '#' && (text->hash_ends_numbers || !(at - word >= 2 && memcmp(at - 2, "1.", 2) == 0));
 }
 
 mesh_word mesh_text_word(mesh_text *text) {
     while ((text->at = past_blanks(text, text->at)) < text->end && continues_line(text, text->at)) next_line(text);
     const char *start = text->at, *at = start;
-    while (at < text->end && !ends_line(*at) && !starts_comment(start, at) && !continues_line(text, at)) {
+    while (at < text->end && !ends_line(*at) && !starts_comment(text, start, at) && !continues_line(text, at)) {
         const size_t blank = *at > ' ' && *at <= '~' ? 0 : blank_bytes(text, at);
         if (blank > 0 && !may_group_thousands(text, start, at)) break;
         at += blank > 0 ? blank : 1;

@@ -10,7 +10,8 @@
 
 typedef struct {
     const char *at, *end;
-    int line; /* of `at`, from 1 */
+    int line;               /* of `at`, from 1 */
+    bool hash_ends_numbers; /* so -1.#IND is -1 and a comment */
     fault *why;
 } mesh_text;
 

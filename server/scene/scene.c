@@ -22,7 +22,8 @@ struct scene {
     char *patch;  /* of the edit that made it, or NULL */
     char *resolved;
     char *timeless; /* the resolved scene without its duration */
-    scene *lender;  /* an earlier one, which has the meshes that no edit can change; or NULL */
+    cJSON *written_keys;
+    scene *lender; /* an earlier one, which has the meshes that no edit can change; or NULL */
     atomic_int borrowers;
     warning_set warnings;
 };
@@ -81,6 +82,22 @@ static void keep_text(scene *parsed, cJSON *tree, findings *found) {
         findings_out_of_memory(found);
 }
 
+/* Lists of numbers are left out, so it is small whatever meshes the scene has inline. */
+static cJSON *copy_keys(const cJSON *node, bool *ok) {
+    const bool is_object = cJSON_IsObject(node);
+    if (!is_object && !cJSON_IsObject(node->child)) return cJSON_CreateNull();
+    cJSON *copy = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
+    for (const cJSON *item = node->child; item && *ok; item = item->next)
+        json_add(copy, is_object ? item->string : NULL, copy_keys(item, ok), ok);
+    return copy;
+}
+
+static void keep_keys(scene *parsed, const cJSON *tree, findings *found) {
+    bool ok = true;
+    parsed->written_keys = copy_keys(tree, &ok);
+    if (!ok || !parsed->written_keys) findings_out_of_memory(found);
+}
+
 drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age age, const scene *former,
                                findings *found, scene **out) {
     *out = NULL;
@@ -89,7 +106,11 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
         findings_out_of_memory(found);
         return DRENCH_NO_MEMORY;
     }
+    const bool has_begun = age == SCENE_EDITED || age == SCENE_NEW_EDIT;
+    if (!has_begun) keep_keys(parsed, tree, found);
+    parsed->meshes.is_stored = age == SCENE_ACCEPTED || age == SCENE_EDITED;
     if (former) {
+        parsed->meshes.former = &former->meshes;
         parsed->lender = former->lender ? former->lender : (scene *)former;
         parsed->lender->borrowers++;
         parsed->meshes.vertices = parsed->lender->meshes.vertices;
@@ -101,9 +122,9 @@ drench_status scene_tree_check(cJSON *tree, const scene_files *files, scene_age 
                      .meshes = &parsed->meshes,
                      .former = former ? &former->def : NULL,
                      .accepted = age != SCENE_NEW,
-                     .edited = age == SCENE_EDITED};
+                     .edited = has_begun};
     found->raised = &parsed->warnings;
-    found->known = former && age == SCENE_EDITED ? &former->warnings : NULL;
+    found->known = former && has_begun ? &former->warnings : NULL;
     reading_run(&state, tree);
     found->known = found->raised = NULL;
     warning_set_sort(&parsed->warnings);
@@ -128,6 +149,10 @@ void scene_keep_source(scene **parsed, const char *text, size_t length, findings
 }
 
 void scene_keep_patch(scene *edited, char *patch) { edited->patch = patch; }
+
+const cJSON *scene_written_keys(const scene *parsed) { return parsed->written_keys; }
+
+bool scene_same_files(const scene *a, const scene *b) { return mesh_store_same_files(&a->meshes, &b->meshes); }
 
 bool scene_has_meshes(const scene *parsed) { return parsed->meshes.vertices > 0; }
 
@@ -159,6 +184,11 @@ drench_status scene_parse_with(const char *text, size_t length, const char *cons
     return parse(text, length, settings, setting_count, files, SCENE_NEW, out, report);
 }
 
+drench_status scene_parse_accepted(const char *text, size_t length, const char *const *settings, int setting_count,
+                                   const scene_files *files, scene **out, scene_report *report) {
+    return parse(text, length, settings, setting_count, files, SCENE_ACCEPTED, out, report);
+}
+
 drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,
                                  scene_report *report) {
     return parse(resolved, length, NULL, 0, files, SCENE_EDITED, out, report);
@@ -172,6 +202,7 @@ void scene_destroy(scene *parsed) {
     list_free(&parsed->warnings);
     free(parsed->name);
     free(parsed->source);
+    cJSON_Delete(parsed->written_keys);
     cJSON_free(parsed->patch);
     cJSON_free(parsed->resolved);
     cJSON_free(parsed->timeless);
@@ -199,5 +230,5 @@ int64_t scene_last_frame(const scene *parsed) {
 
 bool scene_continues(const scene *first, const scene *next) {
     return next->def.duration >= first->def.duration && strcmp(first->timeless, next->timeless) == 0 &&
-           mesh_store_same_files(&first->meshes, &next->meshes);
+           scene_same_files(first, next);
 }

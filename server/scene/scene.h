@@ -51,6 +51,10 @@ scene_loader scene_load_from_folder;
 drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
                                const scene_files *files, scene **out, scene_report *report);
 
+/* The same, for a scene that an earlier release took on. It leaves out the refusals that have been added since. */
+drench_status scene_parse_accepted(const char *text, size_t length, const char *const *settings, int setting_count,
+                                   const scene_files *files, scene **out, scene_report *report);
+
 /* Reads back the resolved JSON of any scene, edited or not. It leaves out the checks that only a new scene must pass,
  * such as that each pin holds a vertex. A mesh that is not closed and has no "solid" is a shell, as in 0.4.0. */
 drench_status scene_parse_edited(const char *resolved, size_t length, const scene_files *files, scene **out,

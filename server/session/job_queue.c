@@ -149,7 +149,8 @@ drench_status job_queue_check(job_queue *queue, const job *batch, const scene_fi
                               scene_report *report) {
     host_watch watching;
     host_watch_begin(&watching, &queue->is_halted);
-    const drench_status status = job_check(batch, &(job_inspection){files, check_fits, queue}, out, report);
+    const drench_status status =
+        job_check(batch, &(job_inspection){.files = files, .visit = check_fits, .context = queue}, out, report);
     return host_watch_end(&watching) ? DRENCH_CANCELLED : status;
 }
 

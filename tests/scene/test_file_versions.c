@@ -112,8 +112,32 @@ TEST(new_bytes_that_are_no_mesh_are_refused) {
     scene_destroy(first);
 }
 
+TEST(a_coordinate_that_0_4_0_misread_is_refused_only_in_a_file_that_is_new) {
+    const scene_files *flawed = FILES(TETRAHEDRON("0.25") "v 0 0 -1.#IND\nf 1 2 5\n");
+    static const char TEXT[] = SCENE(",\"obstacles\":{\"o\":" MESH "}"), PATCH[] = "{" SINK("a") "}";
+    scene *stored = NULL, *next = NULL, *bare = started(SCENE(""));
+    scene_report report = {0};
+    assert_int_equal(scene_parse_with(TEXT, strlen(TEXT), NULL, 0, flawed, &next, &report), DRENCH_INVALID);
+    assert_non_null(strstr(report.errors[0].detail, "\"-1.#IND\" is not a number"));
+    assert_int_equal(scene_edit(bare, PATCH, strlen(PATCH), flawed, &next, &report), DRENCH_INVALID);
+    assert_non_null(strstr(report.errors[0].detail, "\"-1.#IND\" is not a number"));
+
+    assert_int_equal(scene_parse_edited(TEXT, strlen(TEXT), flawed, &stored, &report), DRENCH_OK);
+    assert_true(mesh_given(scene_definition(stored)->obstacles[0].shape.surface)->vertices[14] == -1);
+    scene_destroy(stored);
+    static const char WITH_SINK[] = SCENE("," SINK("a"));
+    const scene_files *closed = FILES("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1.#INF\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    assert_int_equal(scene_parse_accepted(WITH_SINK, strlen(WITH_SINK), NULL, 0, closed, &stored, &report), DRENCH_OK);
+    scene_destroy(edited(stored, "{\"gravity\":[0,0,0]}", NO_FILES, NULL));
+    assert_int_equal(scene_replay_edit(bare, PATCH, closed, &next, &report), DRENCH_OK);
+    scene_destroy(next);
+    scene_destroy(bare);
+    scene_report_clear(&report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_coordinate_that_0_4_0_misread_is_refused_only_in_a_file_that_is_new),
         cmocka_unit_test(a_named_file_has_its_new_bytes_and_other_shapes_keep_the_old),
         cmocka_unit_test(an_unchanged_or_deleted_file_keeps_its_name_and_bytes),
         cmocka_unit_test(a_replay_meets_the_bytes_that_the_run_met),

@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #define TOKEN "a-token-for-this-test"
 #define EXPORTED "--export", "safetensors", "--out"
@@ -86,6 +87,19 @@ TEST(a_fetch_does_not_cut_back_a_run_that_has_come_further) {
     assert_int_equal(workspace_count("out/safetensors"), 4);
 }
 
+TEST(a_fetch_does_not_replace_the_frames_of_another_release) {
+    assert_int_equal(mkdir("out", 0777), 0);
+    workspace_copy(workspace_project_path("tests/fixtures/unfinished_v2/scene.json"), "a.json");
+    workspace_copy(workspace_project_path("tests/fixtures/unfinished_v2/recording.drench"), "out/recording.drench");
+    workspace_sql("out/recording.drench",
+                  "UPDATE run SET release = '0.3.0', scene = json_set(scene, '$.air.density', 500)");
+    drench_exits(0, "run", "a.json", "--out", "out");
+    uint64_t before = workspace_fingerprint("out/recording.drench");
+    assert_mentions(drench_exits(1, SUBMIT("a.json"), "--out", "out", "--set", "time.duration=1.6")->err,
+                    "out holds other frames than the daemon's run");
+    assert_int_equal(workspace_fingerprint("out/recording.drench"), before);
+}
+
 TEST(it_rides_out_a_crash_of_the_daemon) {
     sample_job_write("job.json", "\"sweep\": {\"seed\": [1, 2, 3, 4, 5, 6, 7, 8]}");
     static invocation client;
@@ -134,6 +148,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_lone_scene_lands_in_the_folder_itself, enter, service_leave),
         cmocka_unit_test_setup_teardown(a_fetch_keeps_what_the_user_has_changed, enter, service_leave),
         cmocka_unit_test_setup_teardown(a_fetch_does_not_cut_back_a_run_that_has_come_further, enter, service_leave),
+        cmocka_unit_test_setup_teardown(a_fetch_does_not_replace_the_frames_of_another_release, enter, service_leave),
         cmocka_unit_test_setup_teardown(it_rides_out_a_crash_of_the_daemon, enter, service_leave),
         cmocka_unit_test_setup_teardown(what_is_wrong_is_named, enter, service_leave),
     };
