@@ -39,7 +39,9 @@ class Checker:
         described = RESOLVER.referrer["paths"][route][method.lower()]["responses"][str(status)]
         if "$ref" in described:
             described = RESOLVER.resolve(described["$ref"])[1]
-        assert all(name in answer.headers for name in described.get("headers", {})), (method, path)
+        for name, header in described.get("headers", {}).items():
+            meant = RESOLVER.resolve(header["$ref"])[1] if "$ref" in header else header
+            assert name in answer.headers or meant.get("required") is False, (method, path, name)
         content, kind = described.get("content", {}), answer.headers.get_content_type()
         assert kind in content or "*/*" in content if content else not answer.body, (method, path, kind)
         if "json" in kind:
@@ -82,6 +84,8 @@ def try_a_session(check):
     check(200, "POST", f"{ID}/step", "frames=2", {"gravity": [1, -9]})
     check(200, "POST", f"{ID}/step", "return=frame")
     check(200, "PATCH", f"{ID}/scene", body={"air": {"density": 1}})
+    doubtful = {"cloths": {"c": {"material": {"absorbency": 0.01}}}}
+    assert "Drench-Warnings" in check(200, "POST", f"{ID}/step", body=doubtful).headers
     check(422, "PATCH", f"{ID}/scene", body={"seed": 2})
     check(201, "POST", f"{ID}/fork", "frame=1")
     check(200, "POST", f"{ID}/pause")

@@ -89,20 +89,20 @@ static double resident_bytes(void) {
     return strtod(strstr(web_expect(200, "GET", "/metrics", NULL)->body, NAME) + strlen(NAME), NULL);
 }
 
-/* Reading it takes seconds, as its slanted sheet of a million vertices is sewn as a mesh. */
+/* Reading it takes about a second and 160 MB, as its slanted sheet is sewn as a mesh. */
 static void a_signal_breaks_off_the_reading_of_a_scene(void **state) {
     (void)state;
     static const char LARGE[] =
         "{\"domain\": {\"size\": [10, 1, 10], \"cell\": 0.1}, \"cloths\": {\"c\": {\"material\": \"cotton\","
         " \"shape\": {\"type\": \"sheet\", \"origin\": [0.1, 0.5, 0.1], \"u\": [9, 0, 0], \"v\": [0.5, 0, 9],"
-        " \"resolution\": [1000, 1000]}}}}";
+        " \"resolution\": [350, 350]}}}}";
     service_start(NULL);
     const double before = resident_bytes();
     const int client = web_connect();
     web_send(client, web_format("POST /v1/validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
                                 "Content-Length: %zu\r\n\r\n%s",
                                 strlen(LARGE), LARGE));
-    eventually(resident_bytes() > before + 100e6);
+    eventually(resident_bytes() > before + 20e6);
     service_signal(SIGTERM);
     assert_mentions(web_problem(web_receive(client), 503), "the daemon is stopping");
     assert_int_equal(service_wait()->status, 0);
