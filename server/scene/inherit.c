@@ -53,10 +53,12 @@ static bool member_agrees(comparison *state, const field *row, versions object, 
                       json_member(object.written, key)};
     if (cJSON_IsNull(object.written) && group && group->shorthand && strcmp(key, group->shorthand) == 0)
         value.written = object.written;
+    const field *inner = field_inside(row, group, key);
+    if (inner && inner->type == FIELD_BOOLEAN && field_is_auto(value.wanted)) value.written = NULL;
     /* A key that is not stored is newer than the run. */
     if (!value.written && !value.stored) return true;
     if (!value.written && value.wanted && was_default(state, group, object.stored, value.stored)) return true;
-    return agrees(state, field_inside(row, group, key), value, PLACE_KEY(at, key));
+    return agrees(state, inner, value, PLACE_KEY(at, key));
 }
 
 /* Whether it gave the stored material all that the wanted one leaves out, and so made the two differ. */

@@ -56,9 +56,11 @@ TEST(what_was_taken_out_is_a_difference_where_that_can_be_known) {
 
 /* The fixture's lines are in pairs: a scene that leaves out every default, and what release 0.4.0 stored for it. */
 TEST(every_default_that_has_changed_since_0_4_0_is_listed) {
+    /* "auto" is as good as unwritten, though the stored mesh is a shell. */
+    static const char *const SETTINGS[] = {"time.duration=0.5", "time.duration=0.5;obstacles.m.solid=\"auto\""};
     char *lines = workspace_read(workspace_project_path("tests/fixtures/defaults_0.4.0.jsonl"), NULL), *rest = lines;
     for (int pair = 0; pair < 2; pair++) {
-        scene *wanted = cases_accept(strsep(&rest, "\n"), "time.duration=0.5");
+        scene *wanted = cases_accept(strsep(&rest, "\n"), SETTINGS[pair]);
         const char *stored = strsep(&rest, "\n");
         inherited_scene found;
         assert_int_equal(scene_inherit(stored, NULL, former_defaults_of("0.4.0"), wanted, &found), DRENCH_OK);
