@@ -17,6 +17,12 @@ typedef struct {
     int vertex_count, triangle_count;
 } mesh_arrays;
 
+/* A hole that mending has closed. */
+typedef struct {
+    double width; /* 4 x area / perimeter */
+    double middle[3];
+} mesh_cap;
+
 /* Copies the arrays, whose numbers must be finite and whose indices must be in range. Vertices within about 1e-7 of
  * the mesh's size of each other count as one, and collapsed and repeated triangles are passed over. Winding does not
  * matter. DRENCH_INVALID if no triangle has any area. The caller owns *out, which is NULL on failure. */

@@ -4,9 +4,15 @@
 
 #include <assert.h>
 
-/* Shares of the skin's area. A hole of 5 % in a ball is 26 degrees in radius. A cube that lacks one of its twelve
- * triangles has a hole of 9 %. */
-static const double SMALL_HOLE = 0.05, LOST_TRIANGLE = 0.1, ALL_HOLES = 0.15;
+/* The largest flaws, as shares of the skin's area. A cube that lacks one of its twelve triangles has a hole of 9 %. In
+ * a ball, holes of 2 % and 0.25 % are 28 % and 10 % as wide as the ball. */
+static const double LOST_TRIANGLE = 0.1, LOST_FEW = 0.05, RAGGED_HOLE = 0.02, ROUND_HOLE = 0.0025, ALL_HOLES = 0.15;
+
+/* Edges: those round the triangles of one vertex. */
+enum { FEW = 6 };
+
+/* The cosine of 50 degrees. A rim that turns by more has a corner, which an octagon has not. */
+static const double CORNER = 0.643;
 
 /* Round a flaw, the surface runs on into the cap. At the mouth of a bottle or a pipe it stands square to it, however
  * narrow that is. This is the mean cosine between their normals that parts the two. */
@@ -28,17 +34,44 @@ static bool is_mouth(const open_skin *skin, const mesh_rim *loop, int count, con
     return sum < RUNS_ON * weight * point_length(normal);
 }
 
+/* Lost triangles leave a rim with at least three corners. A smooth one was drawn, though it may have a spout or two. */
+static bool is_round(const open_skin *skin, const mesh_rim *loop, int count) {
+    int corners = 0;
+    for (int i = 0; i < count; i++) {
+        const double *at = mesh_vertex(&skin->surface, loop[i].to);
+        double in[3], out[3];
+        point_subtract(at, mesh_vertex(&skin->surface, loop[i].from), in);
+        point_subtract(mesh_vertex(&skin->surface, loop[(i + 1) % count].to), at, out);
+        corners += point_dot(in, out) < CORNER * point_length(in) * point_length(out);
+    }
+    return corners < 3;
+}
+
+static bool is_flaw(const open_skin *skin, const mesh_rim *loop, int count, double area) {
+    if (count == 3) return area <= LOST_TRIANGLE * skin->area;
+    double normal[3];
+    caps_normal(skin, loop, count, normal);
+    const double most = count <= FEW ? LOST_FEW : is_round(skin, loop, count) ? ROUND_HOLE : RAGGED_HOLE;
+    return area <= most * skin->area && !is_mouth(skin, loop, count, normal);
+}
+
+static void note_cap(open_skin *skin, const mesh_rim *loop, int count, double width) {
+    if (width <= skin->widest_cap.width) return;
+    skin->widest_cap = (mesh_cap){.width = width};
+    for (const mesh_rim *rim = loop; rim < loop + count; rim++)
+        for (int axis = 0; axis < 3; axis++)
+            skin->widest_cap.middle[axis] += mesh_vertex(&skin->surface, rim->from)[axis] / count;
+}
+
 static bool close_hole(open_skin *skin, const mesh_rim *loop, int count) {
-    double area, normal[3], perimeter = 0;
+    double area, perimeter = 0;
     if (!caps_span(skin, loop, count, &area)) return false;
     for (const mesh_rim *rim = loop; rim < loop + count; rim++)
         perimeter += point_distance(mesh_vertex(&skin->surface, rim->from), mesh_vertex(&skin->surface, rim->to));
     if (area <= skin->crack_width * perimeter / 2) return true;
-    caps_normal(skin, loop, count, normal);
+    note_cap(skin, loop, count, 4 * area / perimeter);
     skin->hole_area += area;
-    skin->is_vessel |= skin->hole_area > ALL_HOLES * skin->area ||
-                       (count == 3 ? area > LOST_TRIANGLE * skin->area
-                                   : area > SMALL_HOLE * skin->area || is_mouth(skin, loop, count, normal));
+    skin->is_vessel |= skin->hole_area > ALL_HOLES * skin->area || !is_flaw(skin, loop, count, area);
     return true;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     extent reach;               /* with a crack's width round it */
     double crack_width;
     bool is_hollow;
+    mesh_cap widest_cap;
 } mended_part;
 
 typedef struct {
@@ -142,6 +143,7 @@ static bool begin_skin(mending *work, int32_t root) {
     skin->crack_width = CRACK_WIDTH * sqrt(skin->area);
     skin->is_flat = point_length(sum) >= FLAT * skin->area;
     skin->is_vessel = false;
+    skin->widest_cap = (mesh_cap){0};
     return true;
 }
 
@@ -166,7 +168,8 @@ static bool try_skin(mending *work, int32_t root, const mesh_rims *open) {
     open_skin *skin = &work->skin;
     const int first_face = skin->surface.faces.count, vertex_count = skin->vertices.count;
     if (!begin_skin(work, root) || !holes_close(skin, open->at, open->count)) return false;
-    mended_part part = {first_face, skin->surface.faces.count - first_face, extent_none(), skin->crack_width, false};
+    mended_part part = {
+        first_face, skin->surface.faces.count - first_face, extent_none(), skin->crack_width, false, skin->widest_cap};
     const double volume = holes_leave_open(skin) || skin->area == 0 ? 0 : measure_part(work, &part);
     if (volume <= THINNEST * skin->area * sqrt(skin->area)) {
         skin->surface.faces.count = first_face;
@@ -284,6 +287,9 @@ static bool adopt_parts(mending *work) {
     surface->given.vertices = work->skin.vertices.at;
     work->skin.vertices.at = NULL;
     if (!assemble(work) || (!work->how->by_force && !judge(work))) return false;
+    for (const mended_part *part = work->parts.at; part < work->parts.at + work->parts.count; part++)
+        if (!part->is_hollow && part->widest_cap.width > surface->widest_cap.width)
+            surface->widest_cap = part->widest_cap;
     for (int i = 0; vertex_count > surface->given.vertex_count && i < 3 * surface->faces.count; i++)
         for (int axis = 0; axis < 3; axis++) {
             const double at = mesh_corner(surface, &surface->faces.at[i / 3], i % 3)[axis];
@@ -339,6 +345,8 @@ bool mesh_mend(mesh *surface, const mesh_mending *how) {
     free_mending(&work);
     return done;
 }
+
+mesh_cap mesh_widest_cap(const mesh *surface) { return surface->widest_cap; }
 
 void mesh_hollow(mesh *surface) {
     for (int i = 0; i < surface->faces.count; i++) surface->faces.at[i].part = 0;

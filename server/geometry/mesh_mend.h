@@ -23,6 +23,10 @@ typedef struct {
  * unless an occupant is wholly inside it. False if memory ran out, and then the mesh can only be destroyed. */
 bool mesh_mend(mesh *surface, const mesh_mending *how);
 
+/* Of the holes that were closed, apart from cracks and those on the domain's walls. Its width is 0 if there are none.
+ */
+mesh_cap mesh_widest_cap(const mesh *surface);
+
 /* Makes all of it a shell. */
 void mesh_hollow(mesh *surface);
 

@@ -39,6 +39,7 @@ struct mesh {
     int32_t border[2]; /* the ends of an edge with one face; equal if there is none */
     bool judged;       /* see mesh_judgement */
     LIST(double) hollow_points;
+    mesh_cap widest_cap;
 };
 
 static inline const double *mesh_vertex(const mesh *surface, int32_t vertex) {

@@ -26,8 +26,9 @@ typedef struct {
     double area;           /* of its own faces */
     double crack_width;    /* m: a gap is a crack up to this width */
     bool is_flat;
-    double hole_area; /* so far, apart from cracks and walls */
-    bool is_vessel;   /* a hole has been found that is meant to be one */
+    double hole_area;    /* so far, apart from cracks and walls */
+    mesh_cap widest_cap; /* of those holes */
+    bool is_vessel;      /* a hole has been found that is meant to be one */
     /* Room to work in. */
     int32_t *first_rim, *place_in_path; /* for each vertex: -1 between calls */
     LIST(int32_t) links;

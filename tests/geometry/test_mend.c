@@ -2,6 +2,7 @@
 #include "base/trig.h"
 #include "geometry/mesh_mend.h"
 #include "geometry/motion.h"
+#include "geometry/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
 
@@ -356,6 +357,37 @@ TEST(a_ruined_mesh_is_still_tight) {
     }
 }
 
+TEST(a_round_mouth_stays_open_however_its_sides_lean) {
+    for (int around = 8; around <= 64; around *= 2) {
+        soup triangles = {0};
+        TURNED(&triangles, around, {0, 3}, {0.8, 3}, {1.6, 4}, {1.7, 4.8}, {1.4, 5.7}, {0.7, 6.3}); /* a vase */
+        expect_volume(&triangles, 0, MIDDLE);
+        TURNED(&triangles, around, {0, 3}, {1.5, 3}, {1.5, 5.8}, {0.4, 5.8}); /* a jar with a flat top */
+        expect_volume(&triangles, 0, MIDDLE);
+        TURNED(&triangles, around, {0, 3}, {1.3, 3}, {1.3, 5.3}, {0.4, 6.1}, {0.4, 6.8},
+               {0.35, 6.8}); /* an inward lip */
+        expect_volume(&triangles, 0, MIDDLE);
+    }
+}
+
+TEST(a_pinhole_and_a_ragged_hole_are_flaws) {
+    soup triangles = {0};
+    TURNED(&triangles, 64, {0, 4}, {1, 4}, {1, 6}, {0.1, 6});
+    mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    assert_true(mesh_contains(surface, MIDDLE));
+    expect_percent(mesh_widest_cap(surface).width, 0.2, 1);
+    expect_near(mesh_widest_cap(surface).middle[1], 6, 1e-9);
+    mesh_destroy(surface);
+    for (uint64_t stream = 3, trial = 0; trial < 20; trial++) { /* each is about 1 % of the ball */
+        soup_add_ball(&triangles, MIDDLE, 2, 12);
+        const double *any = triangles.at + 9 * (int)expect_random(&stream, 0, triangle_count(&triangles));
+        const double centre[3] = {any[0], any[1], any[2]};
+        for (int i = triangle_count(&triangles) - 1; i >= 0; i--)
+            if (point_distance(triangles.at + 9 * i, centre) < 0.35) drop(&triangles, i);
+        expect_volume(&triangles, 32 * M_PI / 3, MIDDLE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stray_triangle_or_a_fin_is_a_shell_beside_the_solid),
@@ -372,6 +404,8 @@ int main(void) {
         cmocka_unit_test(a_part_stays_a_shell_for_what_is_wholly_inside_it),
         cmocka_unit_test(a_cavity_stays_one_in_a_solid_with_flaws),
         cmocka_unit_test(a_ruined_mesh_is_still_tight),
+        cmocka_unit_test(a_round_mouth_stays_open_however_its_sides_lean),
+        cmocka_unit_test(a_pinhole_and_a_ragged_hole_are_flaws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
