@@ -111,3 +111,41 @@ const obstacle_def *fill_find_burier(const volume *shape, const fill_pattern *pa
     if (has_room(&search, low, high)) return NULL;
     return search.burier || is_buried(&search, lone, 0) ? search.burier : NULL;
 }
+
+/* A fill that is 14 % too large for its tank each way has this share inside. */
+static const double MOSTLY = 2.0 / 3;
+
+static bool is_over(const volume *solid, const domain *box, const double point[3], const double down[3]) {
+    const double far = vec3_length(domain_size(box)) * box->cell;
+    double below[3];
+    volume_hit hit;
+    for (int axis = 0; axis < 3; axis++) below[axis] = point[axis] + far * down[axis];
+    return volume_first_hit(solid, box->dimensions, point, below, &hit);
+}
+
+fill_overlap fill_find_overlap(const volume *shape, const domain *box, const double down[3],
+                               const obstacle_def *obstacles, int obstacle_count) {
+    /* A rank-1 lattice again, so even a thin skin has its share of the points. */
+    static const lattice SAMPLE = {4093, {1, 3353, 2747}};
+    room_search search = {.box = box, .obstacles = obstacles, .obstacle_count = obstacle_count};
+    const volume around = supply_bounds_inside(shape, box, 0);
+    double point[3];
+    volume_center(&around, point);
+    if (!is_buried(&search, point, 0)) return (fill_overlap){0};
+    const volume *solid = &search.burier->shape;
+    int inside = 0, left = 0, over = 0, clear = 0;
+    for (int i = 0; i < SAMPLE.count; i++) {
+        double unit[3];
+        for (int axis = 0; axis < 3; axis++) unit[axis] = (i * SAMPLE.steps[axis] % SAMPLE.count + 0.5) / SAMPLE.count;
+        if (!volume_sample(&around, box->dimensions, unit, point) || !volume_contains(shape, point)) continue;
+        if (volume_contains(solid, point)) {
+            inside++;
+            continue;
+        }
+        left++;
+        over += is_over(solid, box, point, down);
+        clear += is_clear_of(solid, box, point, box->cell);
+    }
+    if (inside <= MOSTLY * (inside + left) || 2 * over > left) return (fill_overlap){0};
+    return (fill_overlap){search.burier, (double)inside / (inside + left), left > 0 && clear == 0};
+}

@@ -91,6 +91,15 @@ static void mend(reading *state, const volume *shape, const cJSON *node, occupan
     free_occupants(&given);
 }
 
+static void check_caps(reading *state, const volume *shape, const place *at) {
+    const mesh_cap cap = mesh_widest_cap(shape->surface);
+    if (cap.width >= state->def->domain.cell && rules_searches_start(state) && world_def_has_liquid(state->def))
+        findings_warn(state->found, PLACE_KEY(at, "shape"),
+                      "the hole at [%.4g, %.4g, %.4g], %.3g m wide, was taken for a flaw and closed, so this is solid: "
+                      "if liquid should go in there, give it \"solid\": false, and otherwise \"solid\": true",
+                      cap.middle[0], cap.middle[1], cap.middle[2], cap.width);
+}
+
 static void make_hollow(reading *state, volume *shape, const place *at) {
     if (shape->type != VOLUME_MESH) {
         volume_shell shell = {0};
@@ -141,6 +150,7 @@ static void settle(reading *state, volume *shape, const cJSON *node, occupants *
         make_hollow(state, shape, PLACE_KEY(at, "solid"));
     else if (volume_has_shell(shape))
         mend(state, shape, node, of_scene);
+    if (field_is_auto(solid) && shape->type == VOLUME_MESH) check_caps(state, shape, at);
     if (cJSON_IsTrue(solid) && !volume_has_solid(shape) && findings_sound(state->found, at))
         findings_error(state->found, PLACE_KEY(at, "solid"),
                        "this mesh encloses nothing, even with its holes closed, so it cannot be solid: leave this out, "
@@ -167,23 +177,62 @@ static void write_judgement(reading *state, const volume *shape, cJSON *node) {
     if (!ok) findings_out_of_memory(state->found);
 }
 
+/* Whether a fill reaches from wall to wall in all directions but one. */
+static bool is_pool(const volume *shape, const domain *box) {
+    double low[3], high[3];
+    volume_bounds(shape, low, high);
+    int spanned = 0;
+    for (int axis = 0; axis < 3 && axis < box->dimensions; axis++)
+        spanned += domain_to_cells(box, axis, low[axis]) <= 0.5 &&
+                   domain_to_cells(box, axis, high[axis]) >= box->cells[axis] - 0.5;
+    return spanned >= box->dimensions - 1;
+}
+
 /* A job keeps its scene as it was written. If a fill is buried there, release 0.4.0 took the job on. */
+static void keep_as_accepted(reading *state, const obstacle_def *solid, const cJSON *obstacles) {
+    if (solid->shape.type != VOLUME_MESH || mesh_is_closed(solid->shape.surface)) return;
+    mesh_hollow(own_mesh(&solid->shape));
+    write_solid(state, json_member(obstacles, solid->name), cJSON_CreateFalse());
+}
+
+/* A fill that is a little too large for its tank leaves a skin of liquid outside it. So does one that is meant to coat
+ * a solid, and "solid": true tells them apart. */
+static void check_overlap(reading *state, const fill_def *fill, const cJSON *obstacles, const place *at) {
+    const world_def *def = state->def;
+    double down[3];
+    world_def_down(def, down);
+    const fill_overlap found = fill_find_overlap(&fill->shape, &def->domain, down, def->obstacles, def->obstacle_count);
+    if (!found.solid || cJSON_IsTrue(json_member(json_member(obstacles, found.solid->name), "solid"))) return;
+    if (found.leaves_a_skin && state->accepted)
+        keep_as_accepted(state, found.solid, obstacles);
+    else if (found.leaves_a_skin || !is_pool(&fill->shape, &def->domain))
+        (found.leaves_a_skin ? findings_error : findings_warn)(
+            state->found, at,
+            "the obstacle \"%s\" is solid, and takes up %.0f %% of this fill%s: if it is a tank, give it \"solid\": "
+            "false "
+            "and keep the fill inside it; if this is meant, give it \"solid\": true",
+            found.solid->name, floor(100 * found.share),
+            found.leaves_a_skin ? ", leaving only a skin that is thinner than a cell" : "");
+}
+
 static void check_fills(reading *state, const cJSON *obstacles) {
     const world_def *def = state->def;
     if (def->liquid.fill_count == 0) return;
     const fill_pattern pattern = fill_pattern_of(def->liquid.particles_per_cell, def->domain.dimensions);
+    const place *fills = PLACE_KEY(NULL, "fills");
     for (const fill_def *fill = def->liquid.fills; fill < def->liquid.fills + def->liquid.fill_count; fill++) {
+        const place *at = PLACE_KEY(PLACE_KEY(fills, fill->name), "shape");
         const obstacle_def *solid =
             fill_find_burier(&fill->shape, &pattern, &def->domain, def->obstacles, def->obstacle_count);
-        if (solid && !state->accepted)
-            findings_error(state->found, PLACE_KEY(PLACE_KEY(PLACE_KEY(NULL, "fills"), fill->name), "shape"),
+        if (!solid)
+            check_overlap(state, fill, obstacles, at);
+        else if (state->accepted)
+            keep_as_accepted(state, solid, obstacles);
+        else
+            findings_error(state->found, at,
                            "the obstacle \"%s\" is solid here, and leaves no room for any of this liquid: move the "
                            "fill or, if the obstacle is a tank, give it \"solid\": false",
                            solid->name);
-        else if (solid && solid->shape.type == VOLUME_MESH && !mesh_is_closed(solid->shape.surface)) {
-            mesh_hollow(own_mesh(&solid->shape));
-            write_solid(state, json_member(obstacles, solid->name), cJSON_CreateFalse());
-        }
     }
 }
 

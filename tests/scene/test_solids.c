@@ -235,6 +235,35 @@ TEST(cloth_lies_inside_a_hollow_shape) {
     }
 }
 
+/* clang-format off */
+#define CUBE TANK BOX("0.2,0.2,0.2", "0.8,0.8,0.8")
+#define LOST_TRIANGLE "obstacles.house.shape.triangles.9=[4,5,6]"
+
+TEST(a_fill_that_is_a_little_too_large_for_its_tank_is_not_lost_in_silence) {
+    EXPECT(errors, ROOM,
+        {CUBE WATER BOX("0.19,0.2,0.2", "0.8,0.5,0.8"), "/fills/water/shape", "takes up 98 %"},
+        {CUBE WATER BOX("0.18,0.18,0.18", "0.82,0.5,0.82"), "/fills/water/shape", "\"solid\": false"},
+        {"gravity=[0,0,9];" CUBE WATER BOX("0.2,0.2,0.5", "0.8,0.8,0.82"), "/fills/water/shape", "only a skin"});
+    EXPECT(errors, FLAT, {TANK BALL("0.5,0.5", "0.3") WATER BALL("0.5,0.49", "0.3"), "/fills/water/shape", "only a skin"});
+    EXPECT(warnings, ROOM, {CUBE WATER BOX("0.1,0.2,0.2", "0.8,0.5,0.8"), "/fills/water/shape", "takes up 85 %"});
+}
+
+TEST(a_pool_round_a_rock_and_liquid_on_a_bed_are_meant) {
+    EXPECT_CLEAN(ROOM,
+        TANK BOX("0.06,0,0.06", "0.94,0.8,0.94") WATER BOX("0,0,0", "1,0.5,1"),
+        CUBE WATER BOX("0.1,0,0.1", "0.9,0.5,0.9"),
+        TANK BOX("0,0,0", "1,0.5,1") WATER BOX("0.2,0,0.2", "0.8,0.53,0.8"),
+        CUBE ";obstacles.tank.solid=true" WATER BOX("0.18,0.18,0.18", "0.82,0.5,0.82"));
+}
+
+TEST(a_cap_that_liquid_could_have_gone_through_is_told_of) {
+    EXPECT(warnings, HOUSE, {LOST_TRIANGLE ";obstacles.house.shape.vertices.7=[0.3,1,0.7]", "/obstacles/house/shape", "\"solid\": false"});
+    EXPECT_CLEAN(HOUSE, "seed=1", LOST_TRIANGLE ";obstacles.house.solid=true",
+        LOST_TRIANGLE ";obstacles.house.shape.vertices.7=[0.3,1,0.7];" TAP_INSIDE ";sources.tap.shape.center=[0.6,0.3,0.4]",
+        LOST_TRIANGLE ";obstacles.house.shape.vertices.7=[0.45,1,0.55]");
+}
+/* clang-format on */
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_floorless_house_is_solid_unless_something_starts_inside),
@@ -249,6 +278,9 @@ int main(void) {
         cmocka_unit_test(cloth_that_starts_right_on_a_shell_stays_on_top_whichever_way_is_up),
         cmocka_unit_test(a_hollow_shape_holds_a_fill_of_its_own_shape_as_it_moves),
         cmocka_unit_test(cloth_lies_inside_a_hollow_shape),
+        cmocka_unit_test(a_fill_that_is_a_little_too_large_for_its_tank_is_not_lost_in_silence),
+        cmocka_unit_test(a_pool_round_a_rock_and_liquid_on_a_bed_are_meant),
+        cmocka_unit_test(a_cap_that_liquid_could_have_gone_through_is_told_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
