@@ -32,10 +32,9 @@ static bool lines_surface(const emitter *tap, const pose *at, vec3 centre, const
         vec3 next = centre;
         double next_at_rest[3];
         next[side / 2] += side & 1 ? 1 : -1;
+        if (!quad_bits((next < 0) | (next > domain_size(box))) && !liquid_excludes(tap->water, next)) continue;
         undo_pose(tap, at, next, next_at_rest);
-        if (volume_meets_path(&tap->def->shape, at_rest, next_at_rest) &&
-            (quad_bits((next < 0) | (next > domain_size(box))) || liquid_excludes(tap->water, next)))
-            return true;
+        if (volume_meets_path(&tap->def->shape, at_rest, next_at_rest)) return true;
     }
     return false;
 }
@@ -48,14 +47,15 @@ static bool stands_for_source(const emitter *tap, const pose *at, vec3 centre, c
            is_in_sight(tap, at, centre, at_rest);
 }
 
-static bool list_in_line(const emitter *tap, const pose *at, double time, int line) {
+/* `around` is at rest, and holds every centre that could stand for the source. */
+static bool list_in_line(const emitter *tap, const pose *at, const volume *around, double time, int line) {
     liquid *water = tap->water;
     for (unsigned rest = water->grid.lines.at[line].touched; rest; rest &= rest - 1) {
         int cell = line * LANES + __builtin_ctz(rest);
         const vec3 centre = cell_anchor(grid_cell_place(&water->grid, cell));
         double at_rest[3];
         undo_pose(tap, at, centre, at_rest);
-        if (stands_for_source(tap, at, centre, at_rest) &&
+        if (volume_contains(around, at_rest) && stands_for_source(tap, at, centre, at_rest) &&
             !list_push(&water->source_cells,
                        ((source_cell){.velocity = emitter_velocity(tap, at, at_rest, time), .cell = cell})))
             return false;
@@ -73,9 +73,14 @@ static bool list_cells(const emitter *tap, double time) {
     volume_bounds(&tap->def->shape, low, high);
     pose_apply(&at, tap->state->course.center, center);
     float reach = (float)(point_distance(low, high) / 2 / box->cell) + LANES;
+    volume around = {.type = VOLUME_BOX};
+    for (int axis = 0; axis < 3; axis++) {
+        around.min[axis] = low[axis] - box->cell;
+        around.max[axis] = high[axis] + box->cell;
+    }
     for (int line = 1; line < grid_line_count(&water->grid); line++) {
         vec3 offset = cell_anchor(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
-        if (vec3_length(offset) < reach && !list_in_line(tap, &at, time, line)) return false;
+        if (vec3_length(offset) < reach && !list_in_line(tap, &at, &around, time, line)) return false;
     }
     int cell = grid_cell_at(&water->grid, tap->state->last_birth);
     if (water->source_cells.count > before || tap->state->emitted == 0 || cell < LANES) return true;
