@@ -97,6 +97,39 @@ bool obstacles_block_sight(const obstacle_set *set, vec3 from, vec3 to, obstacle
     return first_hit(set, from, to, false, out);
 }
 
+static bool hit_in_pose(const obstacle_set *set, int index, const pose *at, vec3 from, vec3 to, volume_hit *hit) {
+    double start[3], end[3];
+    frame_enter(set->box, at, from, start);
+    frame_enter(set->box, at, to, end);
+    return volume_first_hit(&set->at[index].def->shape, set->box->dimensions, start, end, hit);
+}
+
+int obstacles_count_shells(const obstacle_set *set, vec3 from, vec3 to) {
+    int count = 0;
+    volume_hit hit;
+    box_search near;
+    search_near(&near, set, from, to, 0);
+    for (int index; (index = box_search_next(&near)) >= 0;)
+        count +=
+            set->at[index].has_shell && hit_in_pose(set, index, &set->at[index].start, from, to, &hit) && hit.on_shell;
+    return count;
+}
+
+float obstacles_clear_share_at_end(const obstacle_set *set, vec3 from, vec3 to) {
+    float share = 1;
+    box_search near;
+    search_near(&near, set, from, to, 0);
+    for (int index; (index = box_search_next(&near)) >= 0;) {
+        const obstacle *body = &set->at[index];
+        double own[3];
+        volume_hit hit;
+        frame_enter(set->box, &body->end, from, own);
+        if (body->has_solid && volume_contains(&body->def->shape, own)) return 0;
+        if (hit_in_pose(set, index, &body->end, from, to, &hit)) share = float_min(share, (float)hit.share);
+    }
+    return share;
+}
+
 bool obstacles_crossed(const obstacle_set *set, vec3 from, vec3 to, obstacle_touch *out) {
     return first_hit(set, from, to, true, out);
 }

@@ -83,6 +83,9 @@ bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstac
 /* The first surface on a straight line. The gap is that of `from`. `out` may be NULL. */
 bool obstacles_block_sight(const obstacle_set *set, vec3 from, vec3 to, obstacle_touch *out);
 
+/* How many obstacles have a shell on a straight line. */
+int obstacles_count_shells(const obstacle_set *set, vec3 from, vec3 to);
+
 /* ---- During the step. A touch is as things stand at its end. ---- */
 
 /* Whether any surface may come into the box. */
@@ -90,6 +93,9 @@ bool obstacles_any_near(const obstacle_set *set, bounds box);
 
 /* A surface that a point passes through, going from `from` to `to`. */
 bool obstacles_crossed(const obstacle_set *set, vec3 from, vec3 to, obstacle_touch *out);
+
+/* The share of a straight line that is clear when the step ends: 0 if it starts in solid. */
+float obstacles_clear_share_at_end(const obstacle_set *set, vec3 from, vec3 to);
 
 /* The nearest surface within a distance, of a point that is outside them all. */
 bool obstacles_near_at_end(const obstacle_set *set, vec3 point, float within, obstacle_touch *out);

@@ -1,4 +1,5 @@
 #include "base/host.h"
+#include "base/trig.h"
 #include "cloth/shown.h"
 #include "world/state.h"
 
@@ -10,6 +11,9 @@ static float weight_along(const domain *box, int axis, float particle, float poi
         weight += float_max(1 - (2 * (float)box->cells[axis] - particle - point), 0);
     return weight;
 }
+
+/* Cells. A layer of a column that is closer to an obstacle moves out to this, where more particles are in sight. */
+static const float STAND_OFF = 0.5F;
 
 /* The vertical through a depth probe, in cells. */
 typedef struct {
@@ -34,8 +38,7 @@ static plumb_line plumb_line_at(const domain *box, const double at[3], const dou
     return line;
 }
 
-static float weight_in_column(const domain *box, const plumb_line *line, vec3 particle) {
-    const vec3 point = line->start + line->slope * particle[line->axis];
+static float weight_in_column(const domain *box, const plumb_line *line, vec3 point, vec3 particle) {
     float weight = 1;
     for (int axis = 0; axis < box->dimensions; axis++) {
         if (point[axis] < 0 || point[axis] > (float)box->cells[axis]) return 0;
@@ -44,24 +47,95 @@ static float weight_in_column(const domain *box, const plumb_line *line, vec3 pa
     return weight;
 }
 
+/* The weight that a ray from the line gathers out to `reach`, for each unit of angle in 3D. `way` is a unit vector. */
+static double weight_on_ray(int dimensions, const double way[2], double reach) {
+    const double sum = fabs(way[0]) + fabs(way[1]), product = fabs(way[0] * way[1]);
+    if (dimensions == 2) return reach * (1 - reach / 2);
+    return reach * reach * (0.5 - reach * (sum / 3 - reach * product / 4));
+}
+
+/* The share of one layer of the column, by weight, that no obstacle hides from the line. */
+static double share_in_sight(const world *sim, const plumb_line *line, vec3 point) {
+    enum { RAYS = 16 };
+    const int dimensions = sim->def->domain.dimensions, count = dimensions == 2 ? 2 : RAYS;
+    const int first = dimensions == 2 ? !line->axis : (line->axis + 1) % 3, second = (line->axis + 2) % 3;
+    double seen = 0, whole = 0;
+    for (int ray = 0; ray < count; ray++) {
+        const trig turn = trig_of_degrees(360.0 * (ray + 0.5) / count);
+        const double way[2] = {turn.sine, turn.cosine}, reach = 1 / fmax(fabs(way[0]), fabs(way[1]));
+        vec3 end = point;
+        end[first] += (float)(way[0] * reach);
+        end[second] += (float)(way[1] * reach);
+        seen += weight_on_ray(dimensions, way, reach * obstacles_clear_share_at_end(&sim->obstacles, point, end));
+        whole += weight_on_ray(dimensions, way, reach);
+    }
+    return seen / whole;
+}
+
+/* In a narrow gap it goes only to the middle. */
+static vec3 stand_off(const world *sim, const plumb_line *line, vec3 point, const obstacle_touch *touch) {
+    vec3 move = touch->normal * float_max(STAND_OFF - touch->gap, 0);
+    move[line->axis] = 0;
+    if (vec3_length(move) == 0) return point;
+    return point + move * obstacles_clear_share_at_end(&sim->obstacles, point, point + 2 * move);
+}
+
+/* A particle's weight, where obstacles may be. One that is hidden from the line has none, and those in sight stand for
+ * the whole layer. Sets *grazes if the line is on a surface there. */
+static double weight_in_sight(const world *sim, const plumb_line *line, vec3 particle, bool *grazes) {
+    const domain *box = &sim->def->domain;
+    vec3 point = line->start + line->slope * particle[line->axis];
+    if (quad_bits(quad_max(point - particle, particle - point) > 1 + STAND_OFF)) return 0;
+    obstacle_touch touch;
+    if (sim->obstacles.count == 0 || !obstacles_near_at_end(&sim->obstacles, point, (float)M_SQRT2, &touch))
+        return weight_in_column(box, line, point, particle);
+    *grazes |= touch.gap < LIQUID_FLUSH;
+    point = stand_off(sim, line, point, &touch);
+    const double weight = weight_in_column(box, line, point, particle);
+    if (weight == 0 || obstacles_clear_share_at_end(&sim->obstacles, point, particle) < 1) return 0;
+    const double share = share_in_sight(sim, line, point);
+    return share > 0 ? weight / share : 0;
+}
+
+/* Particles, by weight. */
+static double count_in_column(const world *sim, const plumb_line *line, bool *grazes) {
+    const particles *all = &sim->water.particles;
+    const vec3 reach = (quad_max(line->slope, -line->slope) + 1) * (TILE_EDGE / 2.0F + 1) + STAND_OFF;
+    double count = 0;
+    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
+        const vec3 middle = __builtin_convertvector(tile->origin, vec3) + vec3_all((TILE_EDGE - 1) / 2.0F);
+        const vec3 offset = line->start + line->slope * middle[line->axis] - middle;
+        if (quad_bits(quad_max(offset, -offset) > reach)) continue;
+        for (int i = tile->begin; i < tile->end; i++)
+            count += weight_in_sight(sim, line, vec3_load(all->position, i), grazes);
+    }
+    return count;
+}
+
+/* For a line that runs along a surface: the most that it has when it is moved just off it, each way. */
+static double count_beside(const world *sim, const plumb_line *line) {
+    const int dimensions = sim->def->domain.dimensions;
+    double most = 0;
+    for (int ways = 0; ways < (dimensions == 2 ? 2 : 4); ways++) {
+        plumb_line moved = *line;
+        for (int axis = 0, bit = 0; axis < dimensions; axis++)
+            if (axis != line->axis) moved.start[axis] += (ways >> bit++ & 1 ? 2 : -2) * LIQUID_FLUSH;
+        most = fmax(most, count_in_column(sim, &moved, &(bool){false}));
+    }
+    return most;
+}
+
 /* m: the liquid in a column about a cell wide, over its area. The column is cut into layers square to one axis, and so
  * its area is a cell's face times the cosine between that axis and gravity. */
 static double depth_at(const world *sim, const double at[3]) {
-    const liquid *water = &sim->water;
-    const domain *box = &water->grid.box;
-    const particles *all = &water->particles;
-    double down[3], count = 0;
+    const domain *box = &sim->def->domain;
+    double down[3];
     world_def_down(sim->def, down);
     const plumb_line line = plumb_line_at(box, at, down);
-    const vec3 reach = (quad_max(line.slope, -line.slope) + 1) * (TILE_EDGE / 2.0F + 1);
-    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
-        const vec3 middle = __builtin_convertvector(tile->origin, vec3) + vec3_all((TILE_EDGE - 1) / 2.0F);
-        const vec3 offset = line.start + line.slope * middle[line.axis] - middle;
-        if (quad_bits(quad_max(offset, -offset) > reach)) continue;
-        for (int i = tile->begin; i < tile->end; i++)
-            count += weight_in_column(box, &line, vec3_load(all->position, i));
-    }
-    return count * box->cell / water->def->particles_per_cell / fabs(down[line.axis]);
+    bool grazes = false;
+    double count = count_in_column(sim, &line, &grazes);
+    if (grazes) count = count_beside(sim, &line);
+    return count * box->cell / sim->def->liquid.particles_per_cell / fabs(down[line.axis]);
 }
 
 /* Pa, in the last step. It comes from the liquid cells on the point's side of any cloth or wall, each carried to the
