@@ -14,7 +14,8 @@ typedef enum {
     RANDOM_CREDIT,
     RANDOM_SEEPAGE,
     RANDOM_DRIP,
-    RANDOM_KINK
+    RANDOM_KINK,
+    RANDOM_SINK
 } random_use;
 
 /* The `index`th number of the stream `key`, itself fit to be a key. SplitMix64 (Steele, Lea and Flood 2014). */

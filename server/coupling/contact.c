@@ -79,4 +79,10 @@ static bool find_foot(const void *context, vec3 point, float within, vec3 *foot)
 
 static bool blocks_sight(const void *context, vec3 from, vec3 to) { return contact_blocks_sight(context, from, to); }
 
-liquid_surfaces coupling_surfaces(const coupling *link) { return (liquid_surfaces){find_foot, blocks_sight, link}; }
+static int count_shells(const void *context, vec3 from, vec3 to) {
+    return obstacles_count_shells(((const coupling *)context)->obstacles, from, to);
+}
+
+liquid_surfaces coupling_surfaces(const coupling *link) {
+    return (liquid_surfaces){find_foot, blocks_sight, count_shells, link};
+}

@@ -79,6 +79,7 @@ void liquid_free(liquid *water) {
     list_free(&water->liquid_lines);
     list_free(&water->tiles_by_colour);
     list_free(&water->source_cells);
+    list_free(&water->openings);
     memory_free(water->sources);
 }
 
@@ -147,6 +148,6 @@ void liquid_gather(liquid *water, const liquid_step *step) {
 }
 
 drench_status liquid_move(liquid *water, const liquid_step *step, fault *why) {
-    sinks_drain(water, step);
+    if (!sinks_drain(water, step)) return fault_no_memory(why, "the sinks");
     return sort_particles(water, step->cpu, why);
 }

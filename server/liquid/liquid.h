@@ -12,7 +12,8 @@
 typedef struct {
     /* Whether the point is in an obstacle or near one, and the nearest point of that one's surface. */
     bool (*nearest)(const void *context, vec3 point, float within, vec3 *foot);
-    bool (*blocks)(const void *context, vec3 from, vec3 to); /* whether any lies between */
+    bool (*blocks)(const void *context, vec3 from, vec3 to);      /* whether any lies between */
+    int (*count_shells)(const void *context, vec3 from, vec3 to); /* obstacles with a thin shell between */
     const void *context;
 } liquid_surfaces;
 
@@ -33,6 +34,13 @@ typedef struct {
     double due_before; /* particles, until then */
     motion_course course;
 } source_state;
+
+/* See sink_opening.h. */
+typedef struct {
+    double flow;     /* m³/s, by Torricelli's law */
+    bool is_metered; /* it is under liquid, and too narrow for the grid to find that flow */
+    int own_shells;  /* so many lie flush on the whole of one side: it is a drain in those, and any more cover it */
+} sink_opening;
 
 /* A cell of the grid whose centre is in a running source. */
 typedef struct {
@@ -72,7 +80,8 @@ typedef struct {
     LIST(int32_t) tiles_by_colour;
     source_state *sources;
     LIST(source_cell) source_cells;
-    float fastest; /* m/s */
+    LIST(sink_opening) openings; /* by sink, in this step */
+    float fastest;               /* m/s */
     /* Particles. Those that sources emitted are the rest of the ids. */
     int64_t initial, given_back, drained;
 } liquid;

@@ -5,8 +5,14 @@
  *     or its path meets the sink as thickened to a void that the grid can see;
  *     or it comes that close over a part of a wall or an obstacle that the sink covers.
  *
- * The last two never reach through an obstacle or cloth. Spray and films need no void, only to lie on the sink. */
+ * The last two never reach through an obstacle or cloth. Spray and films need no void, only to lie on the sink.
+ *
+ * The void of a narrow sink would be seen or missed as the grid lies, and is mostly sides. So under liquid such a sink
+ * is metered instead: it takes the particles that are nearest to it, as many as Torricelli's law gives. */
+#include "base/host.h"
+#include "base/random.h"
 #include "geometry/point.h"
+#include "liquid/sink_opening.h"
 #include "liquid/supply.h"
 
 enum { GRAIN = 8192 };
@@ -18,6 +24,12 @@ static const float VOID = 1.25F;
 /* Cells. A film lies within this of its surface. */
 static const float FILM = 0.25F;
 
+/* Cells. A metered sink draws from this far. A void of that size is always seen, so more liquid follows. */
+static const float CATCHMENT = 2;
+
+/* Distances within that are told apart in this many steps. */
+enum { RINGS = 64 };
+
 typedef struct {
     const liquid *water;
     const liquid_surfaces *surfaces;
@@ -27,6 +39,7 @@ typedef struct {
 typedef struct {
     const draining *all;
     const volume *shape;
+    const sink_opening *opening;
     volume thickened;
     float thickness; /* cells: the least that it has */
     float height;    /* cells: how far over a surface it reaches */
@@ -34,9 +47,15 @@ typedef struct {
 
 static const domain *box_of(const intake *sink) { return &sink->all->water->grid.box; }
 
-static intake intake_of(const draining *all, const volume *shape, float thickness, float height) {
+static intake intake_of(const draining *all, int index, float thickness, float height) {
     const domain *box = &all->water->grid.box;
-    return (intake){all, shape, volume_thickened(shape, box->dimensions, thickness * box->cell), thickness, height};
+    const volume *shape = &all->water->def->sinks[index].shape;
+    return (intake){all,
+                    shape,
+                    &all->water->openings.at[index],
+                    volume_thickened(shape, box->dimensions, thickness * box->cell),
+                    thickness,
+                    height};
 }
 
 /* The sink's nearest point. */
@@ -47,15 +66,15 @@ static vec3 nearest_in(const intake *sink, const double point[3]) {
     return domain_point_to_cells(box_of(sink), nearest);
 }
 
-/* Whether a point of a sink is in the open on a particle's side, or flush with a surface that faces `up`. The domain's
- * size is rounded to whole cells, so a sink on a high side as that was typed may be half a cell beyond it. */
+/* Whether a point of a sink is in the open on a particle's side, or flush with a surface that faces `up`, and not
+ * under a shell that merely stands on the sink. */
 static bool is_exposed(const intake *sink, vec3 particle, vec3 point, vec3 up) {
     const liquid_surfaces *surfaces = sink->all->surfaces;
-    const vec3 size = domain_size(box_of(sink));
-    if (quad_bits((point < -2 * LIQUID_FLUSH) | (point > size + 0.5F + 2 * LIQUID_FLUSH))) return false;
-    point = quad_clamp(point, vec3_all(0), size);
-    point += (vec3_unit(particle - point) + up) * (2 * LIQUID_FLUSH);
-    return !surfaces || !surfaces->blocks(surfaces->context, particle, point);
+    if (!sink_point_enters(box_of(sink), &point)) return false;
+    const vec3 lift = (vec3_unit(particle - point) + up) * (2 * LIQUID_FLUSH);
+    return !surfaces ||
+           (!surfaces->blocks(surfaces->context, particle, point + lift) &&
+            surfaces->count_shells(surfaces->context, point + lift, point - lift) <= sink->opening->own_shells);
 }
 
 static bool meets_exposed(const intake *sink, vec3 particle, vec3 from, vec3 to, vec3 up) {
@@ -112,14 +131,20 @@ static bool is_taken_in(const intake *sink, vec3 position, vec3 target) {
     return vec3_dot(target - foot, up) < sink->height && passes_over(sink, position, target, foot - up * LIQUID_FLUSH);
 }
 
-static void drain_into(const draining *pass, const volume *shape, bounds paths, int begin, int end) {
+/* No path that keeps out of this is drained. */
+static bounds reach_of(const domain *box, const volume *shape) {
+    double low[3], high[3];
+    volume_bounds(shape, low, high);
+    return bounds_grown((bounds){domain_point_to_cells(box, low), domain_point_to_cells(box, high)},
+                        float_max(1.5F * VOID, CATCHMENT) + 0.5F);
+}
+
+static void drain_into(const draining *pass, int index, bounds paths, int begin, int end) {
     const particles *all = &pass->water->particles;
     const domain *box = &pass->water->grid.box;
-    const intake of_pool = intake_of(pass, shape, VOID, VOID), of_spray = intake_of(pass, shape, LIQUID_FLUSH, FILM);
-    double low[3], high[3];
-    volume_bounds(&of_pool.thickened, low, high);
-    const bounds around =
-        bounds_grown((bounds){domain_point_to_cells(box, low), domain_point_to_cells(box, high)}, VOID + 0.5F);
+    const intake of_pool = intake_of(pass, index, VOID, VOID), of_spray = intake_of(pass, index, LIQUID_FLUSH, FILM);
+    const volume *shape = of_pool.shape;
+    const bounds around = reach_of(box, shape);
     if (!bounds_overlap(around, paths)) return;
     for (int i = begin; i < end; i++) {
         vec3 position = vec3_load(all->position, i), target = vec3_load(all->target, i);
@@ -128,7 +153,8 @@ static void drain_into(const draining *pass, const volume *shape, bounds paths, 
         domain_point_to_metres(box, position, from);
         domain_point_to_metres(box, target, to);
         const bool flies = (all->flags[i] & (PARTICLE_LOOSE | PARTICLE_STRANDED)) == PARTICLE_LOOSE;
-        if (volume_meets_path(shape, from, to) || is_taken_in(flies ? &of_spray : &of_pool, position, target))
+        if (volume_meets_path(shape, from, to) ||
+            ((flies || !of_pool.opening->is_metered) && is_taken_in(flies ? &of_spray : &of_pool, position, target)))
             all->target[0][i] = PARTICLE_GONE;
     }
 }
@@ -140,12 +166,74 @@ static void drain_particles(void *context, int begin, int end) {
     bounds paths = bounds_none();
     for (int i = begin; i < end; i++)
         paths = bounds_with(bounds_with(paths, vec3_load(all->position, i)), vec3_load(all->target, i));
-    for (int sink = 0; sink < def->sink_count; sink++) drain_into(pass, &def->sinks[sink].shape, paths, begin, end);
+    for (int sink = 0; sink < def->sink_count; sink++) drain_into(pass, sink, paths, begin, end);
+}
+
+/* How many rings out from the sink a particle is. RINGS if that is too far, or the sink is hidden from it. */
+static int ring_of(const intake *sink, vec3 position) {
+    double point[3];
+    domain_point_to_metres(box_of(sink), position, point);
+    const vec3 nearest = nearest_in(sink, point);
+    const float share = vec3_length(position - nearest) / CATCHMENT;
+    return share < 1 && is_exposed(sink, position, nearest, vec3_all(0)) ? (int)(share * RINGS) : RINGS;
+}
+
+/* Counts the particles in each ring, and those that have gone already. If there is a `quota`, takes that many from each
+ * ring. */
+static int sweep_rings(const intake *sink, int counts[RINGS], const int *quota) {
+    const particles *all = &sink->all->water->particles;
+    const bounds around = reach_of(box_of(sink), sink->shape), origins = bounds_grown(around, TILE_EDGE + 1);
+    int gone = 0;
+    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
+        const vec3 origin = __builtin_convertvector(tile->origin, vec3);
+        if (!bounds_overlap(origins, (bounds){origin, origin})) continue;
+        for (int i = tile->begin; i < tile->end; i++) {
+            const vec3 position = vec3_load(all->position, i);
+            const int ring = bounds_overlap(around, (bounds){position, position}) ? ring_of(sink, position) : RINGS;
+            if (ring == RINGS) continue;
+            if (all->target[0][i] == PARTICLE_GONE)
+                gone++;
+            else if (counts[ring]++ < (quota ? quota[ring] : 0))
+                all->target[0][i] = PARTICLE_GONE;
+        }
+    }
+    return gone;
+}
+
+/* A part of a particle is rounded up or down by an even sequence, so nothing is carried from step to step. */
+static void meter(const draining *pass, int index, const liquid_step *step) {
+    static const uint64_t GOLDEN = 0x9E3779B97F4A7C15; /* 2⁶⁴ over the golden ratio */
+    const liquid *water = pass->water;
+    const intake sink = intake_of(pass, index, 0, 0);
+    const uint64_t key = random_at(random_at(water->seed, RANDOM_SINK), (uint64_t)index);
+    int quota[RINGS] = {0};
+    double due =
+        floor(sink.opening->flow * step->dt / water->particle_volume + random_unit(key + step->number * GOLDEN));
+    due -= sweep_rings(&sink, quota, NULL);
+    if (due <= 0) return;
+    for (int ring = 0; ring < RINGS; ring++) {
+        quota[ring] = (int)fmin(quota[ring], due);
+        due -= quota[ring];
+    }
+    sweep_rings(&sink, (int[RINGS]){0}, quota);
+}
+
+static void survey_sinks(void *context, int begin, int end) {
+    const draining *pass = context;
+    const liquid *water = pass->water;
+    for (int i = begin; i < end; i++)
+        water->openings.at[i] = sink_opening_of(water, pass->surfaces, &water->def->sinks[i].shape);
 }
 
 /* If the host stops this, it stops the sort that follows too. */
-void sinks_drain(liquid *water, const liquid_step *step) {
-    if (water->def->sink_count > 0)
-        (void)!pool_try_for(step->cpu->workers, water->particles.count, GRAIN, drain_particles,
-                            &(draining){water, step->surfaces});
+bool sinks_drain(liquid *water, const liquid_step *step) {
+    const int count = water->def->sink_count;
+    draining pass = {water, step->surfaces};
+    if (count == 0 || water->particles.count == 0) return true;
+    if (!list_renew(&water->openings, count)) return false;
+    if (pool_try_for(step->cpu->workers, count, 1, survey_sinks, &pass) &&
+        pool_try_for(step->cpu->workers, water->particles.count, GRAIN, drain_particles, &pass))
+        for (int i = 0; i < count && !host_has_stopped(); i++)
+            if (water->openings.at[i].is_metered) meter(&pass, i, step);
+    return true;
 }

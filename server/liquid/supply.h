@@ -20,8 +20,8 @@ bool sources_find_cells(liquid *water, const liquid_step *step);
 /* m/s: of the particles that they give between two times. */
 double sources_fastest(const liquid *water, double from, double to);
 
-/* Marks as gone each particle that a sink takes. */
-void sinks_drain(liquid *water, const liquid_step *step);
+/* Marks as gone each particle that a sink takes. False if memory ran out. */
+bool sinks_drain(liquid *water, const liquid_step *step);
 
 /* Makes room for more particles, unless there would then be more than the scene's limit. */
 drench_status supply_reserve(liquid *water, double more, fault *why);

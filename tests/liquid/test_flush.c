@@ -105,6 +105,54 @@ TEST(a_flush_source_gives_the_fountain_of_a_thick_one) {
     }
 }
 
+/* Of a 3D pool that is 0.3 m square and 0.15 m deep, after 0.5 s: the jet's area, by Torricelli, over the hole's. */
+static double discharge_through(double radius, double at, double floor) {
+    trial run =
+        trial_vary(POOL,
+                   "domain.size=[0.3,0.3,0.3];fills.f.shape=" BOX("0,%g,0", "0.3,%g,0.3") ";obstacles.o.shape=" BOX(
+                       "0,-1,0", "0.3,%g,0.3") DRAIN ROD("%g,-0.1,%g", "%g,%g,%g") ";sinks.k.shape.radius=%g",
+                   floor, floor + 0.15, floor > 0 ? floor : -0.5, at, at, at, floor, at, radius);
+    const double fall = 1 - sqrt(1 - share_drained(run, 0.5));
+    return fall / (sqrt(TRIAL_GRAVITY / 0.3) * 0.5) * 0.09 / (M_PI * radius * radius);
+}
+
+TEST(a_small_drain_runs_by_its_area_wherever_the_grid_lies) {
+    for (int i = 0; i < 9; i++) {
+        const double radius = (const double[]){0.005, 0.012, 0.025}[i / 3], at = 0.14 + 0.005 * (i % 3);
+        expect_between(discharge_through(radius, at, i % 3 == 1 ? 0.067 : 0), 0.9, 1.25);
+    }
+    for (int i = 0; i < 4; i++) {
+        const double from = 0.29 + 0.005 * i;
+        trial run = trial_vary(POOL, "seed=0" DRAIN BOX("%g,0", "%g,0"), from, from + 0.02);
+        expect_percent(share_drained(run, 0.3), by_torricelli(0.02), 15);
+    }
+}
+
+TEST(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies) {
+    double first = 0;
+    for (int i = 0; i < 3; i++) {
+        trial run = trial_vary(POOL, "seed=0" DRAIN "{\"type\":\"sphere\",\"center\":[%g,%g],\"radius\":0.01}",
+                               0.3 + 0.005 * i, 0.06 + 0.005 * i);
+        const double share = share_drained(run, 0.3);
+        if (i == 0) first = share;
+        expect_percent(share, first, 12);
+        expect_between(share, by_torricelli(0.02), by_torricelli(M_PI * 0.02));
+    }
+}
+
+#define CUP                                                                                        \
+    "fills.f.shape=" BOX("0.04,%g", "0.56,0.25") ";obstacles.cup={\"solid\":false,\"shape\":" BOX( \
+        "0.02,%g", "0.58,0.39") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g") DRAIN BOX("%g,-0.1", "%g,%g")
+
+TEST(a_shell_that_stands_on_a_sink_holds_and_one_with_a_plughole_drains) {
+    for (int i = 0; i < 3; i++) {
+        const double floor = i == 0 ? 0 : 0.053, slab = i == 1 ? floor : -0.5;
+        assert_true(share_drained(trial_vary(POOL, CUP, floor, floor, slab, 0.0, 0.6, floor), 0.3) == 0);
+        expect_above(share_drained(trial_vary(POOL, CUP, floor, floor, slab, 0.28, 0.32, floor), 0.3), 0.1);
+        expect_above(share_drained(trial_vary(POOL, CUP, floor, floor, slab, 0.2, 0.4, floor), 0.3), 0.3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flush_drain_runs_at_one_rate_wherever_the_grid_lies),
@@ -114,6 +162,9 @@ int main(void) {
         cmocka_unit_test(a_fast_film_does_not_skip_a_flush_drain),
         cmocka_unit_test(no_sink_drains_through_an_obstacle_or_cloth),
         cmocka_unit_test(a_flush_source_gives_the_fountain_of_a_thick_one),
+        cmocka_unit_test(a_small_drain_runs_by_its_area_wherever_the_grid_lies),
+        cmocka_unit_test(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies),
+        cmocka_unit_test(a_shell_that_stands_on_a_sink_holds_and_one_with_a_plughole_drains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
