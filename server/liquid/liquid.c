@@ -76,6 +76,7 @@ void liquid_free(liquid *water) {
     for (int i = 0; i < 4; i++) list_free(&water->smoothed[i]);
     list_free(&water->unvisited);
     list_free(&water->to_visit);
+    list_free(&water->compressed);
     list_free(&water->liquid_lines);
     list_free(&water->tiles_by_colour);
     list_free(&water->source_cells);

@@ -76,6 +76,8 @@ typedef struct {
     LIST(wide) smoothed[4];  /* scratch for the curvature, by line */
     LIST(uint8_t) unvisited; /* scratch for finding sealed liquid, by line */
     LIST(int32_t) to_visit;
+    LIST(uint8_t) compressed; /* by line: sealed cells that are fed more than leaves them; only if `surplus` is not 0 */
+    double surplus;           /* m³/s that would have to leave them in this step */
     LIST(line_place) liquid_lines;
     LIST(int32_t) tiles_by_colour;
     source_state *sources;

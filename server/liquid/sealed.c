@@ -1,5 +1,7 @@
 #include "liquid/sealed.h"
 
+#include <string.h>
+
 /* The mean fills at which sealed liquid has been compressed by a source, and by anything. A few cells in a crevice
  * can read high by chance, so the second needs a body of some size. */
 static const double OVERFED = 1.04, CRUSHED = 1.08;
@@ -119,9 +121,22 @@ static void make_solvable(liquid *water, const sealed_body *body) {
     level->system.at[grid_line_of(&water->grid, body->top)->row].leak[grid_lane_of(body->top)] += 1;
 }
 
+/* What a body is fed in this step, and what it has been compressed by so far, for a sink to take. */
+static void note_surplus(liquid *water, const sealed_body *body, float dt) {
+    const double cell = water->grid.box.cell;
+    const double excess = fmax(body->wanted, 0) + fmax(body->fill - 1, 0) * cell / dt;
+    if (excess == 0) return;
+    water->surplus += excess * body->cells * cell * cell;
+    for (int item = 0; item < water->to_visit.count; item++)
+        water->compressed.at[water->to_visit.at[item] >> LANES] |= water->to_visit.at[item] & ALL_LANES;
+}
+
 drench_status sealed_settle(liquid *water, const liquid_step *step, const yielding_faces *yielding, fault *why) {
+    water->surplus = 0;
     if (!may_be_sealed(water, yielding)) return DRENCH_OK;
-    if (!rule_out_vented(water, yielding)) return fault_no_memory(why, "the liquid's grid");
+    if (!rule_out_vented(water, yielding) || !list_renew(&water->compressed, water->unvisited.count))
+        return fault_no_memory(why, "the liquid's grid");
+    memset(water->compressed.at, 0, (size_t)water->compressed.count);
     for (int line = 1; line < water->unvisited.count; line++)
         while (water->unvisited.at[line]) {
             water->to_visit.count = 0;
@@ -130,7 +145,9 @@ drench_status sealed_settle(liquid *water, const liquid_step *step, const yieldi
             sealed_body body = measure_body(water);
             drench_status status = check_room(water, &body, step->time, why);
             if (status != DRENCH_OK) return status;
-            if (!body.parted) make_solvable(water, &body);
+            if (body.parted) continue;
+            make_solvable(water, &body);
+            note_surplus(water, &body, step->dt);
         }
     return DRENCH_OK;
 }

@@ -24,15 +24,17 @@ typedef struct {
 
 /* What is open of the sink, seen from one side. Lengths are cells. */
 typedef struct {
-    bounds reach; /* of the rays that met it */
-    double area;  /* square to them */
-    double flow;  /* m/s x cells² */
+    bounds reach;       /* of the rays that met it */
+    double area;        /* square to them */
+    double flow;        /* m/s x cells² */
+    double wet_area;    /* that this goes through */
+    bool is_compressed; /* see liquid.compressed */
     int fewest_shells;
 } aspect;
 
 /* m/s: Torricelli's speed at a point of the sink. By Bernoulli, p / density + v² / 2 - g . x is the same all along the
  * way there. Some is lost near the opening, so this takes the most that any liquid cell in front of it has. */
-static double speed_into(const survey *sink, vec3 point, vec3 normal) {
+static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_compressed) {
     const liquid *water = sink->water;
     const liquid_grid *grid = &water->grid;
     double most = 0;
@@ -45,6 +47,7 @@ static double speed_into(const survey *sink, vec3 point, vec3 normal) {
         if (sink->surfaces &&
             sink->surfaces->blocks(sink->surfaces->context, point + normal * (2 * LIQUID_FLUSH), centre))
             continue;
+        *is_compressed |= water->surplus > 0 && water->compressed.at[cell / LANES] >> lane & 1;
         const grid_line *line = grid_line_of(grid, cell);
         vec3 velocity = vec3_all(0);
         for (int side = 0; side < 2 * grid->box.dimensions; side++)
@@ -77,7 +80,9 @@ static void cast_ray(const survey *sink, int side, double start[3], double area,
     if (area == 0) return;
     seen->reach = bounds_with(seen->reach, point);
     seen->area += area;
-    seen->flow += area * facing * speed_into(sink, point, normal);
+    const double speed = speed_into(sink, point, normal, &seen->is_compressed);
+    seen->flow += area * facing * speed;
+    if (speed > 0) seen->wet_area += area * facing;
 }
 
 /* Returns its mean width: its area over its length. */
@@ -110,19 +115,34 @@ static double survey_side(const survey *sink, int side, aspect *seen) {
     return count == 2 && seen->area > 0 ? seen->area / length : seen->area;
 }
 
+/* m³/s. Creeping flow through a hole or a slot takes a head of b v, and that comes out of v² / 2. For a round hole
+ * b = 3 pi nu / radius, and for a slot 32 nu / (pi width). A disc's mean width is pi / 2 radii. */
+static double flow_through(const liquid *water, const aspect *seen, double width) {
+    const domain *box = &water->grid.box;
+    const double shape = box->dimensions == 2 ? 32 / M_PI : 1.5 * M_PI * M_PI;
+    const double b = shape * water->def->viscosity / water->def->density / (width * box->cell);
+    const double ideal = seen->flow / seen->wet_area;
+    return (sqrt(b * b + ideal * ideal) - b) * seen->wet_area * box->cell * box->cell;
+}
+
 sink_opening sink_opening_of(const liquid *water, const liquid_surfaces *surfaces, const volume *shape) {
     const domain *box = &water->grid.box;
     survey sink = {.water = water, .surfaces = surfaces, .shape = shape, .inside = supply_bounds_inside(shape, box, 0)};
     volume_bounds(shape, sink.low, sink.high);
     sink_opening opening = {0};
     double widest = 0;
+    bool is_compressed = false;
     for (int side = 0; side < 2 * box->dimensions; side++) {
         aspect seen;
         const double width = survey_side(&sink, side, &seen);
         if (seen.fewest_shells < INT32_MAX) opening.own_shells = int_max(opening.own_shells, seen.fewest_shells);
-        if (seen.flow > 0) widest = fmax(widest, width);
-        opening.flow += seen.flow * box->cell * box->cell;
+        is_compressed |= seen.is_compressed;
+        if (seen.flow == 0) continue;
+        widest = fmax(widest, width);
+        opening.flow += flow_through(water, &seen, width);
     }
+    /* Sealed liquid has no true pressure, and all that it is fed must leave. */
+    if (is_compressed) opening.flow = fmax(opening.flow, water->surplus);
     opening.is_metered = opening.flow > 0 && widest < NARROW;
     return opening;
 }

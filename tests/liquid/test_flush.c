@@ -140,6 +140,21 @@ TEST(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies) {
     }
 }
 
+/* Creeping flow through a slot: pi width² x pressure / (32 x viscosity), in m²/s. */
+TEST(viscosity_holds_back_a_small_drain) {
+    const double flow = M_PI * 0.02 * 0.02 * 1000 * TRIAL_GRAVITY * 0.2 / (32 * 20);
+    trial run = trial_open(POOL, "liquid.viscosity=20" DRAIN BOX("0.29,0", "0.31,0"));
+    expect_percent(share_drained(run, 1), flow / 0.12, 30);
+}
+
+TEST(a_full_tank_passes_all_that_it_is_fed_through_a_small_drain) {
+    trial run = trial_open(POOL, "domain.size.1=0.2;sources.s={\"rate\":0.08,\"shape\":" BOX(
+                                     "0.05,0.05", "0.15,0.15") "}" DRAIN BOX("0.49,0", "0.51,0"));
+    trial_run_to(&run, 2);
+    expect_percent(trial_stats(&run).drained, 0.16, 5);
+    trial_close(&run);
+}
+
 #define CUP                                                                                        \
     "fills.f.shape=" BOX("0.04,%g", "0.56,0.25") ";obstacles.cup={\"solid\":false,\"shape\":" BOX( \
         "0.02,%g", "0.58,0.39") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g") DRAIN BOX("%g,-0.1", "%g,%g")
@@ -164,6 +179,8 @@ int main(void) {
         cmocka_unit_test(a_flush_source_gives_the_fountain_of_a_thick_one),
         cmocka_unit_test(a_small_drain_runs_by_its_area_wherever_the_grid_lies),
         cmocka_unit_test(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies),
+        cmocka_unit_test(viscosity_holds_back_a_small_drain),
+        cmocka_unit_test(a_full_tank_passes_all_that_it_is_fed_through_a_small_drain),
         cmocka_unit_test(a_shell_that_stands_on_a_sink_holds_and_one_with_a_plughole_drains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
