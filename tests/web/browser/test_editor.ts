@@ -77,6 +77,22 @@ browserTest(
   { webgl: false },
 );
 
+// A page learns of a new address only some time after the click. Here it never does.
+browserTest(
+  "a session that is still updating its address does not undo a click on Edit scene",
+  async (daemon, page) => {
+    const { url, links } = await daemon.post(TAP, "?paused=true");
+    await page.addInitScript(() => addEventListener("hashchange", (event) => event.stopImmediatePropagation()));
+    await page.goto(url);
+    await page.getByRole("link", { name: "Edit scene" }).click();
+    await daemon.ask(`${links.self}/resume`, { method: "POST" });
+    await page.locator(".heading", { hasText: /running|finished/i }).waitFor();
+    await page.waitForTimeout(800); // two updates of the address
+    assert.match(page.url(), /#\/edit\?session=/);
+  },
+  { webgl: false },
+);
+
 browserTest(
   "the copied curl command posts the text as it is",
   async (daemon, page) => {

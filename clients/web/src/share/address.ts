@@ -13,7 +13,7 @@ export function addressOf(visit: Visit): string {
 /** Has the window's address follow the frame, the camera and the look. */
 export function keepAddress(visit: Visit, signal: AbortSignal): void {
   const rewrite = (): void => {
-    const isStillHere = location.hash.includes(visit.session.id);
+    const isStillHere = location.hash.startsWith(sessionAddress(visit.session.id));
     if (isStillHere && location.hash !== addressOf(visit)) history.replaceState(null, "", addressOf(visit));
   };
   const update = throttled(rewrite, ADDRESS_MILLISECONDS, signal);
