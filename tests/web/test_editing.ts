@@ -78,6 +78,11 @@ test("broken JSON is marked at its character, or at the line's last", () => {
   assert.deepEqual([markedAt(2, 6), markedAt(3, 4)], [["x"], ['"']]);
 });
 
+test("a byte order mark that was pasted takes no column", () => {
+  const text = '\ufeff{"a":x}';
+  assert.equal(marksOfRefusal(text, new Refusal(400, { line: 1, column: 6 }))[0]?.from, text.indexOf("x"));
+});
+
 test("a scene's file is UTF-8, with or without a byte order mark, and any other is refused with the cause", async () => {
   const text = '{"name": "é 🌊"}';
   for (const file of [text, `\ufeff${text}`]) assert.equal(await textOf(new Blob([file])), text);

@@ -3,6 +3,7 @@
 import type { Diagnostic } from "@codemirror/lint";
 import type { Refusal } from "../api/errors";
 import type { Finding } from "../api/types";
+import { decodeText } from "../text";
 import { JsonTree } from "./tree";
 
 /** `place` names it for a list. */
@@ -33,6 +34,7 @@ function positionOf(text: string, line: number, column: number): number {
 export function marksOfRefusal(text: string, { problem, message }: Refusal): Mark[] {
   const { errors, line, column = 1, detail = message } = problem;
   if (line === undefined) return marksOf(text, errors ?? [{ pointer: "", detail }], "error");
-  const from = positionOf(text, line, column);
+  const counted = decodeText(new TextEncoder().encode(text)); // The daemon counts no pasted byte order mark either.
+  const from = text.length - counted.length + positionOf(counted, line, column);
   return [{ from, to: Math.min(from + 1, text.length), severity: "error", message: detail, place: `line ${line}` }];
 }
