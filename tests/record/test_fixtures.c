@@ -41,6 +41,10 @@ static void assert_version_1_frame(recording *file, int number) {
 static void assert_version_1(recording_access access) {
     recording *file = NULL;
     assert_int_equal(recording_open(COPY, access, &file, &why), DRENCH_OK);
+    char *release = NULL;
+    assert_int_equal(recording_read_first_release(file, &release, &why), DRENCH_OK);
+    assert_string_equal(release, "0.1.0");
+    free(release);
     assert_int_equal(recording_progress_of(file).inherited, 3);
     if (access == RECORDING_WRITE) assert_int_equal(recording_set_paused(file, false, &why), DRENCH_OK);
     assert_version_1_scene(sample_scene_of(file));

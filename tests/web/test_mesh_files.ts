@@ -78,6 +78,8 @@ test("OBJ, STL and PLY text is measured, however it was saved", () => {
     assert.deepEqual(boundsIn(Buffer.from(STL.replaceAll(" ", "\u00a0"), encoding)), BOUNDS);
   }
   assert.deepEqual(boundsIn(STL.replaceAll("solid ", "solid")), BOUNDS);
+  assert.deepEqual(boundsIn(STL.replaceAll("part", "a".repeat(80))), BOUNDS);
+  assert.deepEqual(boundsIn(`${OBJ}v nan 0 0\n`), BOUNDS);
   assert.deepEqual(boundsIn(Buffer.from(`# pièce\n${OBJ}`, "latin1")), BOUNDS);
   assert.deepEqual(boundsIn(`${"v 0 3 4\n".repeat(300_000)}${OBJ}`), BOUNDS);
 });
