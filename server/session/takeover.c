@@ -2,6 +2,7 @@
 
 #include "base/json_parse.h"
 #include "record/frame_view.h"
+#include "scene/json.h"
 #include "world/adopt.h"
 
 #include <inttypes.h>
@@ -17,11 +18,7 @@ typedef struct {
     shown_cloth *cloths;
 } reading;
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-static double number_at(const cJSON *object, const char *key) { return cJSON_GetNumberValue(member(object, key)); }
+static double number_at(const cJSON *object, const char *key) { return cJSON_GetNumberValue(json_member(object, key)); }
 
 /* NULL unless the frame has it, with that type and shape. */
 static const void *find_tensor(const reading *held, const char *name, tensor_type type, int64_t rows, int columns) {
@@ -62,15 +59,15 @@ static bool show_cloth(reading *held, const world *sim, int index, const cJSON *
     *shown = (shown_cloth){.position = find_cloth_tensor(held, sim, name, "position"),
                            .velocity = find_cloth_tensor(held, sim, name, "velocity"),
                            .wetness = find_cloth_tensor(held, sim, name, "wetness"),
-                           .absorbed = fmax(number_at(member(stats, name), "absorbed"), 0)};
+                           .absorbed = fmax(number_at(json_member(stats, name), "absorbed"), 0)};
     return shown->position && shown->velocity && (shown->wetness || shown->absorbed == 0);
 }
 
 /* Whether the frame shows all that a world can be put into. A job's `record` may have left some of it out. */
 static bool show_all(reading *held, const world *sim, const cJSON *stats) {
-    bool whole = show_liquid(held, member(stats, "liquid"));
+    bool whole = show_liquid(held, json_member(stats, "liquid"));
     for (int i = 0; whole && i < world_definition(sim)->cloth_count; i++)
-        whole = show_cloth(held, sim, i, member(stats, "cloths"));
+        whole = show_cloth(held, sim, i, json_member(stats, "cloths"));
     return whole;
 }
 
@@ -131,7 +128,8 @@ drench_status takeover_adopt_latest(recording *file, int64_t first, int64_t last
     held.shown.cloths = held.cloths;
     drench_status status = find_latest(file, first, last, options, *sim, &held, why);
     if (status == DRENCH_OK && held.source) {
-        if (cloth_count > 0) status = find_used_ids(file, first, options, &held.shown, why);
+        const bool may_have_dripped = cloth_count > 0 && held.shown.stats.initial + held.shown.stats.emitted > 0;
+        if (may_have_dripped) status = find_used_ids(file, first, options, &held.shown, why);
         if (status == DRENCH_OK) status = world_adopt(sim, options, &held.shown, why);
         if (status == DRENCH_INVALID)
             fault_set(why, status, "the recorded frame %" PRId64 " is damaged, so the run cannot go on from it",
