@@ -56,13 +56,18 @@ frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsig
     return made;
 }
 
+cJSON *frame_parse_header(const frame *shared, size_t *body_offset) {
+    uint64_t length = 0;
+    if (shared->size < sizeof length) return NULL;
+    memcpy(&length, shared->bytes, sizeof length);
+    if (length > shared->size - sizeof length) return NULL;
+    *body_offset = sizeof length + length;
+    return json_parse_first((const char *)shared->bytes + sizeof length, length, NULL);
+}
+
 drench_status frame_take_own_stats(frame **unshared) {
     const size_t size = (*unshared)->size;
-    uint64_t length = 0;
-    if (size < sizeof length) return DRENCH_INVALID;
-    memcpy(&length, (*unshared)->bytes, sizeof length);
-    if (length > size - sizeof length) return DRENCH_INVALID;
-    cJSON *header = json_parse_first((const char *)(*unshared)->bytes + sizeof length, length, NULL);
+    cJSON *header = frame_parse_header(*unshared, &(size_t){0});
     const char *stats = cJSON_GetStringValue(
         cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(header, "__metadata__"), "stats"));
     const size_t stats_size = stats ? strlen(stats) + 1 : 0;

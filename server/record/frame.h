@@ -5,6 +5,8 @@
 #include "base/record_plan.h"
 #include "world/world.h"
 
+#include <cjson/cJSON.h>
+
 typedef struct frame frame;
 
 typedef struct {
@@ -32,6 +34,9 @@ frame *frame_allocate(int64_t number, const char *stats_json, size_t size, unsig
 /* Likewise before it is shared: gives it the stats that its header holds, which may move it. DRENCH_INVALID if there
  * are none. */
 drench_status frame_take_own_stats(frame **unshared);
+
+/* Its header, for the caller to delete, and the offset at which its tensors start. NULL if it has no sound one. */
+cJSON *frame_parse_header(const frame *shared, size_t *body_offset);
 
 /* Takes another reference, and returns `shared`. */
 frame *frame_retain(frame *shared);

@@ -1,7 +1,5 @@
 #include "record/frame_view.h"
 
-#include "base/json_parse.h"
-
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -65,12 +63,10 @@ static drench_status read_header(frame_view *view, const cJSON *header, const un
 
 drench_status frame_view_read(frame_view *view, const frame *source, fault *why) {
     view->tensors.count = 0;
-    uint64_t length = 0;
-    size_t size = frame_size(source) < sizeof length ? 0 : frame_size(source) - sizeof length;
-    if (size > 0) memcpy(&length, frame_bytes(source), sizeof length);
-    const unsigned char *text = frame_bytes(source) + sizeof length;
-    cJSON *header = length <= size ? json_parse_first((const char *)text, length, NULL) : NULL;
-    drench_status status = header ? read_header(view, header, text + length, size - length) : DRENCH_INVALID;
+    size_t body = 0;
+    cJSON *header = frame_parse_header(source, &body);
+    drench_status status =
+        header ? read_header(view, header, frame_bytes(source) + body, frame_size(source) - body) : DRENCH_INVALID;
     cJSON_Delete(header);
     if (status == DRENCH_OK) return status;
     view->tensors.count = 0;

@@ -122,8 +122,8 @@ drench_status recording_open(const char *path, recording_access access, recordin
     return open_as(path, false, access, out, why);
 }
 
-drench_status recording_open_rolling(const char *path, recording **out, fault *why) {
-    return open_as(path, true, RECORDING_READ, out, why);
+drench_status recording_open_rolling(const char *path, recording_access access, recording **out, fault *why) {
+    return open_as(path, true, access, out, why);
 }
 
 void recording_close(recording *file) {

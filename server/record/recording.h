@@ -73,8 +73,8 @@ drench_status recording_fork(recording *source, int64_t last, int64_t edits, con
 /* DRENCH_NOT_FOUND if there is no such file. *out is NULL on failure. */
 drench_status recording_open(const char *path, recording_access access, recording **out, fault *why);
 
-/* Opens a rolling one, which recording_open refuses, for reading. It takes one handle at a time. */
-drench_status recording_open_rolling(const char *path, recording **out, fault *why);
+/* Opens a rolling one, which recording_open refuses. It takes one handle at a time. */
+drench_status recording_open_rolling(const char *path, recording_access access, recording **out, fault *why);
 
 /* As if it had been opened for writing. */
 drench_status recording_allow_writing(recording *file, fault *why);

@@ -108,14 +108,8 @@ drench_status recording_begin(const char *path, const recording_start *start, re
     const double large_run_bytes = 40e6;
     drench_status status =
         database_create(path, start->memory_bytes > large_run_bytes, write_start, (void *)start, why);
-    if (status == DRENCH_OK)
-        status =
-            start->rolling ? recording_open_rolling(path, out, why) : recording_open(path, RECORDING_READ, out, why);
-    if (status == DRENCH_OK) status = recording_allow_writing(*out, why);
-    if (status == DRENCH_OK) return status;
-    recording_close(*out);
-    *out = NULL;
-    return status;
+    if (status != DRENCH_OK) return status;
+    return (start->rolling ? recording_open_rolling : recording_open)(path, RECORDING_WRITE, out, why);
 }
 
 /* ---- Its state ---- */

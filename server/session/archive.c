@@ -37,8 +37,8 @@ static void close_handles(archive *stored) {
 }
 
 static drench_status open_file(const archive *stored, recording **out, fault *why) {
-    drench_status status = stored->rolling ? recording_open_rolling(stored->path, out, why)
-                                           : recording_open(stored->path, RECORDING_READ, out, why);
+    drench_status status =
+        (stored->rolling ? recording_open_rolling : recording_open)(stored->path, RECORDING_READ, out, why);
     if (status == DRENCH_OK) recording_set_host(*out, stored->host);
     if (status == DRENCH_NOT_FOUND) status = why->status = DRENCH_IO;
     return status;

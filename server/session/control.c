@@ -27,7 +27,7 @@ static drench_status survive(session *subject, drench_status status, fault *why)
     runner_dismiss(subject);
     if (status == DRENCH_NO_MEMORY && subject->was_crowded_out && subject->stored) {
         run_conclude(subject, DRENCH_CANCELLED, NULL);
-        if (!subject->paused && check_alive(subject, &(fault){0}) == DRENCH_OK) runner_submit(subject);
+        if (!subject->paused) runner_queue_again(subject);
         return status;
     }
     run_conclude(subject, status, why);

@@ -64,30 +64,28 @@ drench_status session_read_stats(session *shared, int64_t number, char **out, fa
     return status;
 }
 
-drench_status session_read_scene(session *shared, char **out, fault *why) {
-    *out = session_edited_scene(shared);
-    if (*out || !shared->stored) return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+typedef drench_status text_reader(recording *file, char **out, fault *why);
+
+static drench_status read_stored_text(archive *stored, text_reader *read, char **out, fault *why) {
     archive_handles open;
-    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
+    drench_status status = archive_enter(stored, RECORDING_READ, &open, why);
     if (status != DRENCH_OK) return status;
-    status = replay_present_scene(open.file, out, why);
-    archive_leave(shared->stored);
+    status = read(open.file, out, why);
+    archive_leave(stored);
     return status;
 }
 
-static drench_status read_stored_source(session *shared, char **out, fault *why) {
-    archive_handles open;
-    drench_status status = archive_enter(shared->stored, RECORDING_READ, &open, why);
-    if (status != DRENCH_OK) return status;
-    status = recording_read_source(open.file, out, why);
-    archive_leave(shared->stored);
-    return status;
+drench_status session_read_scene(session *shared, char **out, fault *why) {
+    *out = session_edited_scene(shared);
+    if (*out || !shared->stored) return *out ? DRENCH_OK : fault_no_memory(why, "the scene");
+    return read_stored_text(shared->stored, replay_present_scene, out, why);
 }
 
 drench_status session_read_written_scene(session *shared, char **out, fault *why) {
     char *resolved = NULL, *source = NULL;
     drench_status status = session_read_scene(shared, &resolved, why);
-    if (status == DRENCH_OK && shared->stored) status = read_stored_source(shared, &source, why);
+    if (status == DRENCH_OK && shared->stored)
+        status = read_stored_text(shared->stored, recording_read_source, &source, why);
     *out = status == DRENCH_OK ? scene_as_written(source ? source : shared->source_json, resolved) : NULL;
     free(resolved);
     free(source);

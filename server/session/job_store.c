@@ -3,7 +3,6 @@
 #include "record/system_fault.h"
 #include "record/whole_file.h"
 #include "scene/json.h"
-#include "scene/mesh_file.h"
 #include "session/log.h"
 
 #include <dirent.h>
@@ -183,11 +182,11 @@ static bool has_files_of(const char *folder, const char *original) {
     bool has_all = true;
     for (const struct dirent *entry; has_all && (entry = readdir(listing));) {
         if (entry->d_name[0] == '.') continue;
-        attachment file = {0};
-        has_all =
-            scene_load_from_folder(original, entry->d_name, MESH_FILE_MAX_BYTES, &file, &(fault){0}) == DRENCH_OK &&
-            file_holds(folder, entry->d_name, file.bytes, file.size);
-        free(file.bytes);
+        char held[PATH_MAX], wanted[PATH_MAX];
+        fault ignored;
+        has_all = folder_join(held, folder, entry->d_name, &ignored) == DRENCH_OK &&
+                  folder_join(wanted, original, entry->d_name, &ignored) == DRENCH_OK &&
+                  whole_file_compare(held, wanted) == WHOLE_FILE_SAME;
     }
     closedir(listing);
     return has_all;

@@ -26,7 +26,7 @@ static bool sleep_until(const runner *self, double deadline) {
     return wanted;
 }
 
-static void queue_again(session *subject) {
+void runner_queue_again(session *subject) {
     if (session_status_of(subject, NULL).state != SESSION_FAILED) runner_submit(subject);
 }
 
@@ -41,7 +41,7 @@ static bool play_turn(session *subject, bool is_first) {
     if (status == DRENCH_OK && subject->paused)
         scheduler_rest(subject->shared->queue, subject);
     else if (status == DRENCH_NO_MEMORY && run_stand_back(subject))
-        queue_again(subject);
+        runner_queue_again(subject);
     else if (status != DRENCH_OK || run_is_at_end(subject))
         run_conclude(subject, status, &why);
     else

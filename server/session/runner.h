@@ -8,6 +8,9 @@
  * makes its frame 0. */
 void runner_submit(session *subject);
 
+/* The same for one that has just given up its world, unless that has failed it. */
+void runner_queue_again(session *subject);
+
 /* With the turn: the runner, if there is one, ends before it makes another frame. */
 void runner_dismiss(session *subject);
 

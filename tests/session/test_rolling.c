@@ -96,7 +96,7 @@ static void what_it_stores_does_not_grow_with_frames_edits_or_files(void **state
 
     assert_int_equal(recording_open("latest.drench", RECORDING_READ, &making.file, &why), DRENCH_INVALID);
     assert_mentions(why.message, "only the latest state");
-    assert_int_equal(recording_open_rolling("latest.drench", &making.file, &why), DRENCH_OK);
+    assert_int_equal(recording_open_rolling("latest.drench", RECORDING_READ, &making.file, &why), DRENCH_OK);
     assert_int_equal(producer_wake(&making, &why), DRENCH_OK);
     assert_true(making.frames == 200 && making.edits == 205);
     assert_mentions(scene_resolved_json(making.current), "205.obj");
