@@ -3,6 +3,7 @@
 #include "scene/mesh_polygon.h"
 #include "scene/mesh_store.h"
 #include "support/expect.h"
+#include "support/mesh_reading.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,22 +14,6 @@
 #define ONE_FACET FACET("0 0 0", "1.5 0 0", "0 2 0")
 
 static const float TRIANGLE[9] = {0, 0, 0, 1.5f, 0, 0, 0, 2, 0};
-
-/* From a copy of just that size, so that a sanitizer sees any read past its end. */
-static drench_status read_copy(const char *bytes, size_t length, mesh_file *file, fault *why) {
-    char *copy = malloc(length + (length == 0));
-    assert_non_null(copy);
-    drench_status status = mesh_file_read(memcpy(copy, bytes, length), length, file, why);
-    free(copy);
-    return status;
-}
-
-static mesh_file read_good(const char *bytes, size_t length) {
-    mesh_file file;
-    fault why;
-    if (read_copy(bytes, length, &file, &why) != DRENCH_OK) fail_msg("%.200s: %s", bytes, why.message);
-    return file;
-}
 
 static void expect_the_triangle(const char *bytes, size_t length) {
     mesh_file file = read_good(bytes, length);

@@ -2,6 +2,7 @@
 #include "scene/mesh_file.h"
 #include "scene/mesh_ply_header.h"
 #include "support/expect.h"
+#include "support/mesh_reading.h"
 #include "support/scene_cases.h"
 #include "support/workspace.h"
 
@@ -22,13 +23,6 @@ static const double TRIANGLE[9] = {0, 0, 0, 1.5, 0, 0, 0, -2, 0};
         assert_memory_equal((list).at, wanted, sizeof wanted); \
     } while (0)
 
-static mesh_file read_good(const char *bytes, size_t length) {
-    mesh_file file;
-    fault why;
-    if (mesh_file_read(bytes, length, &file, &why) != DRENCH_OK) fail_msg("%.300s: %s", bytes, why.message);
-    return file;
-}
-
 static void expect_the_triangle(const char *bytes, size_t length) {
     mesh_file file = read_good(bytes, length);
     assert_int_equal(file.vertices.count, 9);
@@ -41,7 +35,7 @@ static void expect_the_triangle(const char *bytes, size_t length) {
 static void expect_refusal(const char *bytes, size_t length, const char *words) {
     mesh_file file;
     fault why;
-    assert_int_equal(mesh_file_read(bytes, length, &file, &why), DRENCH_INVALID);
+    assert_int_equal(read_copy(bytes, length, &file, &why), DRENCH_INVALID);
     assert_mentions(why.message, words);
 }
 
