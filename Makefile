@@ -1,6 +1,6 @@
 # `make help` lists the targets; docs/building.md says more.
 
-BUILD ?= build
+BUILD ?= $(if $(CHECKED),build/checked,build)
 CFLAGS ?= -O2 -g
 # The system's Python, which is the one that sees Debian's modules.
 PYTHON ?= /usr/bin/python3
@@ -48,4 +48,4 @@ help: ## list the targets
 	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile $(filter %.mk,$(MAKEFILE_LIST))
 
 .PHONY: all run clean help FORCE
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(shell find $(BUILD)/server $(BUILD)/tests -name '*.d' 2>/dev/null)

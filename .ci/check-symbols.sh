@@ -25,8 +25,8 @@ printf '%s\n' "$symbols" | awk -F ' *[|] *' -v allowed="^($memory|$text|$other|$
     { object = name = $1; sub(/:[^:]*$/, "", object); sub(/.*:/, "", name); section = $7 }
     section == "*UND*" && object ~ /base[/]machine[.]o$/ { next }
     name == "thread_host" && object ~ /base[/]host[.]o$/ { next }
-    section == "*UND*" && name ~ allocator && object ~ /(liquid|cloth|collision|coupling|world)[/][^/]*$/ &&
-        object !~ /cloth[/](cloth_def|pattern[^/]*)[.]o$/ {
+    section == "*UND*" && name ~ allocator && object ~ /(^|[/])(liquid|solid|collision|dynamics|coupling|world)[/]/ &&
+        object !~ /cloth[/]def[/]/ {
         print object ": memory from " name " is not counted (see server/base/memory.h)"
         failed = 1
     }

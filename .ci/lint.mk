@@ -61,7 +61,7 @@ ANALYSER_STEPS ?= 30000
 $(BUILD)/%.linted: %.c $(wildcard .clang-tidy tests/.clang-tidy) $(call value_of,COMPILE)
 	$(call step,LINT,$<)
 	$(if $(filter %.wide.c,$<),$(COMPILE_WIDE) $(AVX2),$(COMPILE)) -g0 -Werror -MMD -MP -MF $@.d -MT $@ -S $< -o /dev/null
-	clang-tidy --quiet $< -- $(LANGUAGE) -Wno-psabi -fno-caret-diagnostics \
+	clang-tidy --quiet $< -- $(LANGUAGE) -DDRENCH_CHECKED -Wno-psabi -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_STEPS)
 	touch $@
 

@@ -11,9 +11,9 @@ SONAME := libdrench.so.1
 LIBRARIES := $(BUILD)/libdrench.a $(BUILD)/$(SONAME)
 HEADERS := $(wildcard include/drench/*.h)
 
-ENGINE_LAYERS := base geometry liquid cloth collision coupling world
-ENGINE_OBJECTS := $(call objects_of,$(wildcard $(ENGINE_LAYERS:%=server/%/*.c)))
-LIBRARY_OBJECTS := $(ENGINE_OBJECTS) $(call objects_of,$(wildcard server/scene/*.c))
+ENGINE_LAYERS := base math geometry liquid solid collision coupling world
+ENGINE_OBJECTS := $(call objects_of,$(call sources_in,$(ENGINE_LAYERS)))
+LIBRARY_OBJECTS := $(ENGINE_OBJECTS) $(call objects_of,$(call sources_in,scene))
 
 # Both libraries are made from one object in which only the public names are still global, so that an internal name
 # cannot clash with a user's even in a static link.

@@ -12,10 +12,13 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 # The program and the shared library are made from the same objects.
 SHAREABLE := -fPIC -fno-semantic-interposition
 
-COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(SHAREABLE) $(CPPFLAGS) $(CFLAGS) $(EXACT)
+# A checked build has assertions and ledgers (server/base/check.h), and gives the same bytes as a release.
+CHECKS := $(if $(CHECKED),-DDRENCH_CHECKED)
+
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(SHAREABLE) $(CHECKS) $(CPPFLAGS) $(CFLAGS) $(EXACT)
 LINK := $(CC) $(CFLAGS) $(LDFLAGS)
 
-# A *.wide.c file holds kernels. It is built for any processor and, on x86-64, again for AVX2 (server/base/wide.h).
+# A *.wide.c file holds kernels. It is built for any processor and, on x86-64, again for AVX2 (server/math/wide.h).
 COMPILE_WIDE := $(patsubst -O2,-O3,$(COMPILE))
 AVX2 := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2 -DWIDE_AVX2)
 objects_of = $(1:%.c=$(BUILD)/%.o) $(if $(AVX2),$(patsubst %.c,$(BUILD)/%.avx2.o,$(filter %.wide.c,$1)))
@@ -50,7 +53,10 @@ $(BUILD)/embedded.c: server/embed.sh $(EMBEDDED_DATA) $(EMBEDDED_WEB) $(call val
 $(BUILD)/embedded.o: $(BUILD)/embedded.c server/net/embedded.h $(call value_of,COMPILE)
 	$(COMPILE) -fno-lto -c $< -o $@
 
-SERVER_OBJECTS := $(call objects_of,$(filter-out server/cli/main.c,$(wildcard server/*/*.c))) $(BUILD)/embedded.o
+# $(call sources_in,LAYERS)
+sources_in = $(sort $(shell find $(1:%=server/%) -name '*.c'))
+SERVER_SOURCES := $(call sources_in,*)
+SERVER_OBJECTS := $(call objects_of,$(filter-out server/cli/main.c,$(SERVER_SOURCES))) $(BUILD)/embedded.o
 $(BUILD)/server.a: $(SERVER_OBJECTS) $(call value_of,SERVER_OBJECTS)
 
 $(BUILD)/drench: $(BUILD)/server/cli/main.o $(BUILD)/server.a $(call value_of,LINK)

@@ -10,7 +10,7 @@ $(C_TESTS): %: %.o $(BUILD)/support.a $(BUILD)/server.a $(call value_of,LINK)
 
 $(BUILD)/tests/world/test_stopping: private WRAPS = -Wl,--wrap=host_has_stopped,--wrap=host_check
 
-KERNEL_SOURCES := $(wildcard server/*/*.wide.c)
+KERNEL_SOURCES := $(filter %.wide.c,$(SERVER_SOURCES))
 KERNELS = $(if $(AVX2),$(shell sed -n 's/^void KERNEL(\([a-z_]*\)).*/\1/p' $(KERNEL_SOURCES)))
 $(BUILD)/tests/world/test_kernels: private WRAPS = $(KERNELS:%=-Wl,--wrap=%_avx2)
 $(BUILD)/tests/world/test_kernels.o: tests/world/test_kernels.c $(KERNEL_SOURCES) $(call value_of,COMPILE)
@@ -31,10 +31,14 @@ SHELL_TESTS := $(filter-out tests/install/%,$(wildcard tests/*/test_*.sh))
 # ONLY="scene net" narrows a run to those folders of tests/.
 chosen = $(if $(ONLY),$(foreach folder,$(ONLY),$(filter $(BUILD)/tests/$(folder)/% tests/$(folder)/%,$1)),$1)
 
+# Tests run a checked build, which has a folder of its own.
+TESTED := $(if $(CHECKED),$(BUILD),$(BUILD)/checked)
+tested = $(patsubst $(BUILD)/%,$(TESTED)/%,$(call chosen,$1))
+
 # $(call run_tests,PROGRAMS)
 define run_tests
-+$(MAKE) $(JOBS) $(BUILD)/drench $(call chosen,$1)
-DRENCH=$(abspath $(BUILD)/drench) PYTHON='$(PYTHON)' sh tests/run.sh $(call chosen,$1)
++$(MAKE) $(JOBS) CHECKED=1 BUILD=$(TESTED) $(TESTED)/drench $(call tested,$1)
+DRENCH=$(abspath $(TESTED)/drench) PYTHON='$(PYTHON)' sh tests/run.sh $(call tested,$1)
 endef
 
 test: ## build and run the tests (ONLY="scene net" picks folders of tests/)
@@ -73,12 +77,12 @@ bench-peers: ## the same, and Blender on the same jobs
 SANITIZED := -O2 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 
 test-asan: ## run the C tests under AddressSanitizer and UndefinedBehaviorSanitizer
-	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c
+	$(MAKE) CHECKED=1 BUILD=$(BUILD)/asan CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow' test-c
 
 UNTHREADED := fuzz physics cloth coupling geometry scene
 
 test-tsan: ## run the threaded C tests under ThreadSanitizer
-	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT="$(UNTHREADED)" test-c
+	$(MAKE) CHECKED=1 BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZED) -fsanitize=thread' WITHOUT="$(UNTHREADED)" test-c
 
 test-c:
 	$(SET_UP) build test

@@ -115,7 +115,7 @@ void snapshot_seal(void *bytes, size_t size) {
     memcpy((char *)bytes + size - WORD, &sum, WORD);
 }
 
-void snapshot_chill(void *bytes, size_t size) {
+void snapshot_drop_warm_starts(void *bytes, size_t size) {
     memset((char *)bytes + offsetof(file_head, release), 0, sizeof OWN_HEAD.release);
     snapshot_seal(bytes, size);
 }
@@ -134,7 +134,7 @@ static void write_array(snapshot *state, const char *name, snapshot_type type, c
     }
 }
 
-static drench_status write_all(snapshot_walk *walk, void *context, char *out, size_t *size, fault *why) {
+static drench_status write_all(snapshot_serializer *walk, void *context, char *out, size_t *size, fault *why) {
     snapshot state = {.warm = true, .out = out, .size = sizeof OWN_HEAD};
     if (out) memcpy(out, &OWN_HEAD, sizeof OWN_HEAD);
     walk(&state, context);
@@ -143,7 +143,7 @@ static drench_status write_all(snapshot_walk *walk, void *context, char *out, si
     return state.failure.status;
 }
 
-drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, size_t *size, fault *why) {
+drench_status snapshot_save(snapshot_serializer *walk, void *context, void **bytes, size_t *size, fault *why) {
     *bytes = NULL;
     drench_status status = write_all(walk, context, NULL, size, why);
     if (status != DRENCH_OK) return status;
@@ -194,7 +194,7 @@ static drench_status list_arrays(snapshot *state, const char *at, const char *en
     return DRENCH_OK;
 }
 
-drench_status snapshot_load(snapshot_walk *walk, void *context, const void *bytes, size_t size, fault *why) {
+drench_status snapshot_load(snapshot_serializer *walk, void *context, const void *bytes, size_t size, fault *why) {
     snapshot state = {.loading = true};
     if (check_head(&state, bytes, size) == DRENCH_OK &&
         list_arrays(&state, (const char *)bytes + sizeof OWN_HEAD, (const char *)bytes + size - WORD) == DRENCH_OK)

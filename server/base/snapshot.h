@@ -17,16 +17,16 @@ enum { SNAPSHOT_VERSION = 1 };
 
 typedef struct snapshot snapshot;
 
-typedef void snapshot_walk(snapshot *state, void *context);
+typedef void snapshot_serializer(snapshot *state, void *context);
 
 /* The walk is taken twice, first to measure. The caller frees *bytes, which is NULL on failure. */
-drench_status snapshot_save(snapshot_walk *walk, void *context, void **bytes, size_t *size, fault *why);
+drench_status snapshot_save(snapshot_serializer *walk, void *context, void **bytes, size_t *size, fault *why);
 
 /* DRENCH_INVALID if the bytes are damaged or newer, or are not what the walk wants. */
-drench_status snapshot_load(snapshot_walk *walk, void *context, const void *bytes, size_t size, fault *why);
+drench_status snapshot_load(snapshot_serializer *walk, void *context, const void *bytes, size_t size, fault *why);
 
 /* Makes a snapshot load as another release's would: without its warm starts. */
-void snapshot_chill(void *bytes, size_t size);
+void snapshot_drop_warm_starts(void *bytes, size_t size);
 
 /* Writes the checksum that a snapshot ends with. */
 void snapshot_seal(void *bytes, size_t size);

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
+#include "base/check.h"
 #include "cli/help.h"
 #include "scene/spelling.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ static drench_status take_flag(cli_arguments *arguments, const char *word, int a
 
     given_flag *given = &arguments->given[row];
     if (given->count > 0 && !flag->repeats) return fault_set(why, DRENCH_INVALID, "%s is given twice", flag->name);
-    assert(given->values);
+    ASSERT(given->values);
     given->values[given->count++] = value ? value : "";
     return DRENCH_OK;
 }
@@ -159,7 +159,7 @@ int cli_execute(const cli_command *command, int count, char *const *words) {
 
 static const given_flag *given_for(const cli_arguments *arguments, const char *name) {
     const cli_flag *flag = find_flag(arguments->command, name, strlen(name));
-    assert(flag);
+    ASSERT(flag);
     return &arguments->given[flag - arguments->command->flags];
 }
 

@@ -2,6 +2,7 @@
  * on the side of keeping files. So does a crash between publishing a file and listing it. */
 #include "cli/ledger.h"
 
+#include "base/check.h"
 #include "cli/message.h"
 #include "record/folder.h"
 #include "record/system_fault.h"
@@ -9,7 +10,6 @@
 #include "scene/json.h"
 #include "scene/scene.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static checksum checksum_of(const char *path) {
 }
 
 static const char *name_in(const char *root, const char *path) {
-    assert(strncmp(root, path, strlen(root)) == 0);
+    ASSERT(strncmp(root, path, strlen(root)) == 0);
     path += strlen(root);
     return path + strspn(path, "/");
 }
@@ -90,7 +90,7 @@ bool ledger_may_replace(const char *root, const char *path) {
 static bool name_newer(char path[PATH_MAX]) {
     static const char MARK[] = ".new";
     char *extension = strrchr(path, '.');
-    assert(extension && !strchr(extension, '/'));
+    ASSERT(extension && !strchr(extension, '/'));
     if (strlen(path) + sizeof MARK > PATH_MAX) return false;
     memmove(extension + strlen(MARK), extension, strlen(extension) + 1);
     memcpy(extension, MARK, sizeof MARK - 1);

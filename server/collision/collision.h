@@ -6,9 +6,9 @@
 #ifndef COLLISION_COLLISION_H
 #define COLLISION_COLLISION_H
 
-#include "cloth/cloth.h"
 #include "collision/counts.h"
-#include "geometry/obstacle_def.h"
+#include "solid/cloth/cloth.h"
+#include "solid/driven/obstacle_def.h"
 
 typedef struct collision collision;
 
@@ -20,7 +20,7 @@ void collision_edit_obstacles(collision *set, const obstacle_def *defs);
 void collision_take_materials(collision *set);
 
 /* Between frames. */
-void collision_walk(collision *set, snapshot *state);
+void collision_serialize(collision *set, snapshot *state);
 
 /* Accepts NULL. */
 void collision_destroy(collision *set);

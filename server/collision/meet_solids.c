@@ -19,7 +19,7 @@ typedef struct {
 } room;
 
 static void try_plane(const meeting *meet, const convex_piece *piece, const double normal[3], room *best) {
-    const double top = convex_top(piece, normal);
+    const double top = convex_support_height(piece, normal);
     room found = {INFINITY, INFINITY, INFINITY};
     for (int i = 0; i < PATCH_CORNERS; i++) {
         const double before = point_dot(meet->start[i], normal) - top, after = point_dot(meet->end[i], normal) - top;
@@ -33,16 +33,17 @@ static void try_plane(const meeting *meet, const convex_piece *piece, const doub
 
 static room room_beside(const meeting *meet, const convex_piece *piece, double enough) {
     room best = {-INFINITY, -INFINITY, -INFINITY};
-    if (piece->solid) {
+    if (piece->primitive) {
         double normal[3];
-        volume_way_out(piece->solid, meet->set->cloths->setting.box->dimensions, meet->middle, meet->normal, normal);
+        volume_signed_distance(piece->primitive, meet->set->cloths->setting.box->dimensions, meet->middle, meet->normal,
+                               normal);
         try_plane(meet, piece, normal, &best);
         return best;
     }
     double sign = point_dot(meet->middle, meet->normal) > point_dot(piece->corners[0], meet->normal) ? 1 : -1;
     try_plane(meet, piece, (double[3]){sign * meet->normal[0], sign * meet->normal[1], sign * meet->normal[2]}, &best);
     if (double_min(best.throughout, best.ahead) > enough) return best;
-    convex_gap gap = convex_nearest(piece, &meet->middle, 1, PRECISION * meet->gap);
+    convex_separation gap = convex_nearest(piece, &meet->middle, 1, PRECISION * meet->gap);
     if (gap.distance > 0) try_plane(meet, piece, gap.normal, &best);
     return best;
 }
@@ -86,15 +87,14 @@ static void feel_triangle(void *context, const double *const corners[3], int fac
 static void visit_near(meeting *meet, double margin, mesh_visitor *visit) {
     const double *corners[2 * PATCH_CORNERS];
     for (int i = 0; i < PATCH_CORNERS; i++) corners[i] = meet->start[i], corners[PATCH_CORNERS + i] = meet->end[i];
-    mesh_visit_near(meet->body->def->shape.surface, corners, 2 * PATCH_CORNERS, margin, visit, meet);
+    mesh_visit_near(meet->body->def->shape.mesh, corners, 2 * PATCH_CORNERS, margin, visit, meet);
 }
 
 static void meet_mesh(meeting *meet) {
     const double range = CONTACT_RANGE * meet->gap + LOOK_AHEAD * meet->moved;
     double radius = 0, nearest[3];
     for (int i = 0; i < PATCH_CORNERS; i++) radius = double_max(radius, point_distance(meet->end[i], meet->middle));
-    meet->distance =
-        mesh_nearest(meet->body->def->shape.surface, meet->middle, 3 * radius + 2 * range, nearest) - radius;
+    meet->distance = mesh_nearest(meet->body->def->shape.mesh, meet->middle, 3 * radius + 2 * range, nearest) - radius;
     if (meet->distance > range) return;
     meet->distance = range + meet->gap;
     visit_near(meet, meet->distance, meet_triangle);
@@ -103,7 +103,7 @@ static void meet_mesh(meeting *meet) {
 static bool starts_in_or_on(meeting *meet) {
     const volume *shape = &meet->body->def->shape;
     if (shape->type != VOLUME_MESH) {
-        feel_piece(meet, &(convex_piece){.solid = shape});
+        feel_piece(meet, &(convex_piece){.primitive = shape});
         return meet->touching;
     }
     visit_near(meet, meet->shape->gap, feel_triangle);
@@ -141,7 +141,7 @@ static void meet_obstacle(meeting *meet) {
     } else if (meet->body->def->shape.type == VOLUME_MESH) {
         meet_mesh(meet);
     } else {
-        meet_piece(meet, &(convex_piece){.solid = &meet->body->def->shape});
+        meet_piece(meet, &(convex_piece){.primitive = &meet->body->def->shape});
     }
 }
 

@@ -4,8 +4,8 @@
 #define COLLISION_MEETING_H
 
 #include "collision/parts.h"
-#include "geometry/convex.h"
-#include "geometry/point.h"
+#include "geometry/shape/convex.h"
+#include "math/point.h"
 
 /* Edges and faces keep this share of the vertices' gap, so that on a gentle curve the vertices' contacts suffice. */
 static const float INNER_GAP = 0.5F;
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     feature part;
-    convex_gap gap;
+    convex_separation gap;
 } touch;
 
 /* One patch and one obstacle. */
@@ -42,7 +42,8 @@ typedef struct {
     int touch_count;
 } meeting;
 
-static inline convex_gap meeting_measure(const meeting *meet, const convex_piece *piece, feature part, double time) {
+static inline convex_separation meeting_measure(const meeting *meet, const convex_piece *piece, feature part,
+                                                double time) {
     double points[3][3];
     for (int i = 0; i < part.count; i++)
         for (int axis = 0; axis < 3; axis++)
@@ -61,7 +62,7 @@ static inline quad meeting_name_vertices(const meeting *meet, feature part, cons
 }
 
 /* m: the height of the feature's weighted point over the gap's plane. */
-static inline double feature_height(const double (*corners)[3], feature part, const convex_gap *gap) {
+static inline double feature_height(const double (*corners)[3], feature part, const convex_separation *gap) {
     double height = -point_dot(gap->point, gap->normal);
     for (int i = 0; i < part.count; i++) height += gap->weights[i] * point_dot(corners[part.corner[i]], gap->normal);
     return height;

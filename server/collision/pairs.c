@@ -1,7 +1,7 @@
 /* Cloth against cloth: a pair of patches whose watch has run out is taken apart into probes. */
 #include "collision/probes.h"
 
-#include "base/wide.h"
+#include "math/wide.h"
 
 /* A pair that lies near in the rest shape gets this share of that distance as its gap, so that it is not pushed apart.
  * If that leaves under a share of the usual gap, it does not collide at all. */

@@ -3,10 +3,10 @@
 #define COLLISION_PARTS_H
 
 #include "base/host.h"
-#include "base/wide.h"
 #include "collision/collision.h"
-#include "geometry/ball_grid.h"
-#include "geometry/box_tree.h"
+#include "geometry/spatial/ball_grid.h"
+#include "geometry/spatial/box_tree.h"
+#include "math/wide.h"
 
 /* Distances, in gaps: a gap is how far apart a contact holds two things. */
 #define CONTACT_RANGE 1.25F /* things this near, or about to be, get a contact */
@@ -107,7 +107,7 @@ typedef struct {
 /* An obstacle during one interval. */
 typedef struct {
     const obstacle_def *def;
-    const motion_course *course;
+    const trajectory *course;
     double low[3], high[3]; /* of its bounding box where it appeared */
     pose start, end;
     bounds reach;                  /* of all of it at the end, from the domain's origin */

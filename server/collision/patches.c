@@ -1,6 +1,6 @@
 /* Cuts the cloths into patches, and gives each vertex and edge to one. */
-#include "base/merge_sort.h"
 #include "collision/parts.h"
+#include "math/merge_sort.h"
 
 /* The gap is the cloth's thickness, kept between these shares of an edge. Much less would cost many repairs, and more
  * would stiffen folds. The least is itself kept under a share of the domain, for the sake of very coarse cloth. */

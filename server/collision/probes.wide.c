@@ -1,6 +1,6 @@
 #include "collision/probes.h"
 
-#include "base/wide.h"
+#include "math/wide.h"
 
 /* Two edges whose angle has a squared sine under this are taken as parallel, and their triangle as a line. */
 static const float PARALLEL = 1e-6F;

@@ -75,7 +75,7 @@ static void walk_solids(collision *set, snapshot *state) {
     walk_watches(set, SNAPSHOT_ITEMS(set->near_solid.at, patches), state);
 }
 
-void collision_walk(collision *set, snapshot *state) {
+void collision_serialize(collision *set, snapshot *state) {
     if (!snapshot_is_warm(state)) return;
     walk_contacts(set, state);
     walk_pairs(set, state);

@@ -7,7 +7,7 @@ static double lowest(const double (*corners)[3], feature part, const double norm
     return least;
 }
 
-static void report_crossing(meeting *meet, feature face, const convex_gap *gap) {
+static void report_crossing(meeting *meet, feature face, const convex_separation *gap) {
     crossing hit = {.normal = pose_turn(&meet->body->end, gap->normal),
                     .parting = REPAIRED_GAP * meet->shape->gap,
                     .obstacle = meet->obstacle};
@@ -25,7 +25,7 @@ void meeting_prove_face(meeting *meet, const convex_piece *piece, feature face) 
     for (int i = 0; i < face.count; i++)
         moved = double_max(moved, point_distance(meet->start[face.corner[i]], meet->end[face.corner[i]]));
     if (moved < 2 * meet->set->unit) return;
-    convex_gap gap = meeting_measure(meet, piece, face, 0);
+    convex_separation gap = meeting_measure(meet, piece, face, 0);
     for (int round = 0; round < MOST_ADVANCES && gap.distance >= BLOCKED * unit; round++) {
         double room_at_end = lowest(meet->end, face, gap.normal) - point_dot(gap.point, gap.normal);
         if (room_at_end > LEAST_AT_END * unit) return;

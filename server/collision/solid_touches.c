@@ -55,11 +55,11 @@ static void find_up(const meeting *meet, double up[3]) {
 /* Signed, so that it also leads out of the obstacle. */
 static void touch_whole_shape(meeting *meet, int corner) {
     touch offered = {{1, {(uint8_t)corner}}, {.weights = {1}}};
-    convex_gap *gap = &offered.gap;
+    convex_separation *gap = &offered.gap;
     double up[3];
     find_up(meet, up);
-    gap->distance = volume_way_out(&meet->body->def->shape, meet->set->cloths->setting.box->dimensions,
-                                   meet->end[corner], up, gap->normal);
+    gap->distance = volume_signed_distance(&meet->body->def->shape, meet->set->cloths->setting.box->dimensions,
+                                           meet->end[corner], up, gap->normal);
     for (int axis = 0; axis < 3; axis++) gap->point[axis] = meet->end[corner][axis] - gap->distance * gap->normal[axis];
     offer_if_near(meet, offered);
 }
@@ -81,7 +81,7 @@ static bool is_far_from_triangle(const meeting *meet, const convex_piece *piece,
 /* An edge or a face touches only with its inside: the rest is its vertices' and edges' to find. */
 void meeting_touch(meeting *meet, const convex_piece *piece, feature part) {
     double range = CONTACT_RANGE * gap_for(meet, part) + LOOK_AHEAD * meet->moved;
-    if (!piece->solid && is_far_from_triangle(meet, piece, part, range)) return;
+    if (!piece->primitive && is_far_from_triangle(meet, piece, part, range)) return;
     touch offered = {part, meeting_measure(meet, piece, part, 1)};
     for (int i = 0; i < part.count; i++)
         if (offered.gap.weights[i] < LEAST_WEIGHT) return;
@@ -90,7 +90,7 @@ void meeting_touch(meeting *meet, const convex_piece *piece, feature part) {
 
 void meeting_touch_vertices(meeting *meet, const convex_piece *piece) {
     for (unsigned owned = meet->shape->corners_owned; owned; owned &= owned - 1)
-        if (!piece || piece->solid)
+        if (!piece || piece->primitive)
             touch_whole_shape(meet, __builtin_ctz(owned));
         else
             meeting_touch(meet, piece, (feature){1, {(uint8_t)__builtin_ctz(owned)}});

@@ -1,7 +1,7 @@
 /* Where the obstacles are during an interval. */
 #include "collision/parts.h"
-#include "geometry/cube.h"
-#include "geometry/point.h"
+#include "geometry/spatial/cube.h"
+#include "math/point.h"
 
 #include <string.h>
 
@@ -40,7 +40,7 @@ bool solids_init(collision *set, const obstacle_paths *obstacles, double time) {
         solid *body = &set->solids.at[i];
         *body = (solid){.def = &obstacles->defs[i], .course = &obstacles->courses[i]};
         volume_bounds(&body->def->shape, body->low, body->high);
-        body->start = body->end = motion_pose(body->course, time);
+        body->start = body->end = trajectory_pose(body->course, time);
         measure(set, body);
     }
     for (int i = 0; i < set->patches.count; i++) {
@@ -63,9 +63,9 @@ void solids_index(collision *set) {
 
 void solids_move(collision *set, double time) {
     for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++) {
-        if (!motion_may_move(body->course) && body->travel == 0) continue;
+        if (!trajectory_may_move(body->course) && body->travel == 0) continue;
         body->start = body->end;
-        body->end = motion_pose(body->course, time);
+        body->end = trajectory_pose(body->course, time);
         measure(set, body);
     }
 }
@@ -75,7 +75,7 @@ void solids_rewind(collision *set, float span) {
         memset(body->pending, 0, sizeof body->pending);
         const float taken_back = body->travel; /* the watches were last set at the end of that */
         body->end = body->start;
-        body->start = motion_pose(body->course, fmax(set->time - span, 0));
+        body->start = trajectory_pose(body->course, fmax(set->time - span, 0));
         measure(set, body);
         body->travel = float_max(body->travel, taken_back);
     }

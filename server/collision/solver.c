@@ -1,6 +1,6 @@
 /* The contact solver's course through an interval: groups of cloths, their substeps, and the loads afterwards. */
-#include "base/forest.h"
 #include "collision/grips.h"
+#include "math/union_find.h"
 
 bool solver_create(collision *set) {
     contact_solver *solver = set->solver = memory_allocate(1, sizeof *solver);
@@ -38,10 +38,10 @@ bool solver_begin_interval(collision *set) {
         set->next_in_group[i] = solver->first.at[i] = -1;
     }
     for (const contact *touch = set->contacts.at; touch < set->contacts.at + set->contacts.count; touch++) {
-        forest_join(set->group, set->vertices.at[touch->vertex[0]].cloth, set->vertices.at[touch->vertex[3]].cloth);
+        union_find_join(set->group, set->vertices.at[touch->vertex[0]].cloth, set->vertices.at[touch->vertex[3]].cloth);
     }
     for (int i = 0; i < set->cloth_count; i++) {
-        int leader = set->group[i] = forest_root(set->group, i);
+        int leader = set->group[i] = union_find_root(set->group, i);
         if (leader == i) continue;
         set->next_in_group[i] = set->next_in_group[leader];
         set->next_in_group[leader] = i;

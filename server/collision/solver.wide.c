@@ -1,7 +1,7 @@
 /* Contacts with Coulomb friction, by one Gauss-Seidel pass of impulses in each substep. Each starts from the force that
  * it ended the last substep with (Catto 2005), so a load is borne in full and what sticks does not creep. */
-#include "cloth/walls.h"
 #include "collision/grips.h"
+#include "solid/cloth/walls.h"
 
 /* The share of an overlap that one substep takes out, beyond an allowance in gaps. It shifts the vertices and leaves
  * their velocity alone: as a velocity it would be carried into the next substep, and a deep pile would bounce. */

@@ -6,7 +6,7 @@
 
 /* The number of the first vertex of the patch's piece. */
 static int piece_of(const collision *set, const patch *shape) {
-    const cloth_pattern *pattern = collision_cloth_of(set, shape->corner[0])->def->shape.pattern;
+    const cloth_mesh *pattern = collision_cloth_of(set, shape->corner[0])->def->shape.mesh;
     const int own = collision_own_index(set, shape->corner[0]);
     int low = 0, high = pattern ? pattern->piece_count - 1 : 0;
     while (low < high) {

@@ -1,9 +1,9 @@
 /* No particle passes through cloth or an obstacle, but by passage.c: a path is accepted only once a swept test has
  * found it clear. */
-#include "base/random.h"
 #include "coupling/contact.h"
 #include "coupling/pores.h"
 #include "coupling/sieve.h"
+#include "math/random.h"
 
 enum {
     MOST_PUSHES = 8, /* of a target, before the particle is taken to be in a crease */
@@ -54,7 +54,7 @@ static bool push_clear(const barrier *wall, traveller *drop, contact *first) {
         if (pushes == 0) *first = touch;
         if (drop->loose) land(wall, drop, &touch, pushes == 0);
         trial += touch.normal * float_max(touch.skin - touch.gap, touch.skin / 10);
-        trial = liquid_keep_inside(link->water->inside, trial, &drop->velocity);
+        trial = liquid_clamp_to_walls(link->water->params.within_walls, trial, &drop->velocity);
     }
     return clear_paths > 0;
 }
@@ -62,14 +62,14 @@ static bool push_clear(const barrier *wall, traveller *drop, contact *first) {
 /* In a crease it moves with the surface that it met, or else tries ever closer and more scattered places by it. */
 static bool ride(const barrier *wall, traveller *drop, const contact *met) {
     const coupling *link = wall->link;
-    uint64_t key =
-        random_at(random_at(random_at(link->water->seed, RANDOM_CREASE), wall->step->number), (uint64_t)drop->index);
+    uint64_t key = random_at(random_at(random_at(link->water->params.seed, RANDOM_CREASE), wall->step->number),
+                             (uint64_t)drop->index);
     drop->velocity = met->velocity;
     for (int tries = 0; tries < CREASE_TRIES; tries++) {
         vec3 trial =
             tries == 0 ? drop->from + met->moved : met->point + met->normal * (met->skin / (float)(1 << tries % 8));
         if (tries > 8) trial += random_offset(random_at(key, (uint64_t)tries)) * (met->skin * (float)tries / 16);
-        drop->to = quad_clamp(trial, link->water->inside.low, link->water->inside.high);
+        drop->to = quad_clamp(trial, link->water->params.within_walls.low, link->water->params.within_walls.high);
         contact touch;
         if (!contact_crossed(link, drop->from, drop->to, &touch)) return true;
     }
@@ -78,7 +78,7 @@ static bool ride(const barrier *wall, traveller *drop, const contact *met) {
 
 static void stop_particle(barrier *wall, int index) {
     const particles *all = &wall->link->water->particles;
-    traveller drop = {index, (all->flags[index] & (PARTICLE_LOOSE | PARTICLE_SEEPING)) == PARTICLE_LOOSE,
+    traveller drop = {index, (all->flags[index] & (PARTICLE_SUBGRID | PARTICLE_SEEPING)) == PARTICLE_SUBGRID,
                       vec3_load(all->position, index), vec3_load(all->target, index), vec3_load(all->velocity, index)};
     contact first = {0};
     if (!push_clear(wall, &drop, &first) && !ride(wall, &drop, &first)) {
@@ -99,7 +99,7 @@ static void stop_particles(void *context, int begin, int end) {
 }
 
 static void load_obstacles(const coupling *link) {
-    const double unit = OBSTACLE_CAUGHT_UNIT * link->water->def->density * link->water->particle_volume;
+    const double unit = OBSTACLE_CAUGHT_UNIT * link->water->params.def->density * link->water->params.particle_volume;
     for (obstacle *body = link->obstacles->at; body < link->obstacles->at + link->obstacles->count; body++)
         for (int axis = 0; axis < 3; axis++)
             body->impulse[axis] += unit * (double)atomic_exchange(&body->caught[axis], 0);

@@ -19,9 +19,9 @@ void coupling_buoy_up(coupling *link) {
         const coupled_triangle *shape = &link->triangles.at[hit->triangle];
         const cloth_material *material = &link->cloths[shape->cloth].def->material;
         const double displaced =
-            water->def->density * solid_depth(material, cell) * cell * cell * face->normal[face->axis];
+            water->params.def->density * solid_depth(material, cell) * cell * cell * face->normal[face->axis];
         for (int corner = 0; corner < 3; corner++)
             link->vertices.at[shape->vertex[corner]].force -=
-                water->gravity * ((float)displaced * hit->weights[corner]);
+                water->params.gravity * ((float)displaced * hit->weights[corner]);
     }
 }

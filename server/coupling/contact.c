@@ -8,10 +8,10 @@ static const float OBSTACLE_FILM_DRAG = 0.02F, CLOTH_FILM_DRAG = 0.1F;
 
 float contact_film_loss(const liquid *water, const liquid_step *step, vec3 sliding, bool of_cloth) {
     float cells = vec3_length(sliding) * step->dt / (float)water->grid.box.cell;
-    return 1 - liquid_film_slip(water, step) / (1 + (of_cloth ? CLOTH_FILM_DRAG : OBSTACLE_FILM_DRAG) * cells);
+    return 1 - liquid_film_slip(&water->params, step) / (1 + (of_cloth ? CLOTH_FILM_DRAG : OBSTACLE_FILM_DRAG) * cells);
 }
 
-static contact on_cloth(const coupling *link, const bin_touch *touch) {
+static contact on_cloth(const coupling *link, const triangle_hit *touch) {
     const moving_triangle *sweep = &link->sweeps.at[touch->triangle];
     vec3 point = triangle_point(&sweep->end, touch->weights);
     return (contact){.obstacle = -1,
@@ -35,7 +35,7 @@ static contact on_obstacle(const coupling *link, const obstacle_touch *touch) {
 }
 
 bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out) {
-    bin_touch fabric;
+    triangle_hit fabric;
     obstacle_touch solid;
     if (link->cloth_count > 0 && bins_first_crossed(&link->bins, from, to, &fabric))
         *out = on_cloth(link, &fabric);
@@ -47,7 +47,7 @@ bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out) {
 }
 
 bool contact_in_skin(const coupling *link, vec3 point, contact *out) {
-    bin_touch fabric;
+    triangle_hit fabric;
     obstacle_touch solid;
     if (link->cloth_count > 0 && coupling_in_skin(link, point, &fabric))
         *out = on_cloth(link, &fabric);
@@ -83,6 +83,10 @@ static int count_shells(const void *context, vec3 from, vec3 to) {
     return obstacles_count_shells(((const coupling *)context)->obstacles, from, to);
 }
 
-liquid_surfaces coupling_surfaces(const coupling *link) {
-    return (liquid_surfaces){find_foot, blocks_sight, count_shells, link};
+static bool contains(const void *context, vec3 point) {
+    return obstacles_contain(((const coupling *)context)->obstacles, point);
+}
+
+liquid_boundary coupling_boundary(const coupling *link, unsigned walls) {
+    return (liquid_boundary){walls, link, contains, find_foot, blocks_sight, count_shells};
 }

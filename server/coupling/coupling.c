@@ -38,7 +38,8 @@ bool coupling_moisten(coupling *link, int index) {
     const liquid *water = link->water;
     link->absorbent = true;
     return moisture_init(&link->wet_cloths[index].damp, &link->cloths[index],
-                         &(moisture_liquid){water->particle_volume, water->def->density, pores_thinness(water->def)});
+                         &(moisture_liquid){water->params.particle_volume, water->params.def->density,
+                                            pores_thinness(water->params.def)});
 }
 
 static bool add_wet_cloth(coupling *link, int index) {

@@ -7,10 +7,10 @@
 #ifndef COUPLING_COUPLING_H
 #define COUPLING_COUPLING_H
 
-#include "cloth/moisture.h"
 #include "coupling/cut.h"
-#include "geometry/bins.h"
+#include "geometry/spatial/bins.h"
 #include "liquid/liquid.h"
+#include "solid/cloth/moisture.h"
 
 /* In cells. Particles are kept this far from cloth, and cloth this far from walls, which leaves them room between. */
 #define COUPLING_SKIN 0.2F
@@ -18,6 +18,12 @@
 #define COUPLING_IN_SKIN (0.99F * COUPLING_SKIN) /* a particle that is nearer than this is pushed out */
 
 enum { COUPLING_TRIANGLE_GRAIN = 128 };
+
+enum {
+    PARTICLE_PINCHED = PARTICLE_FIRST_SPARE_FLAG,       /* it found no clear path in this step */
+    PARTICLE_ON_CLOTH = PARTICLE_FIRST_SPARE_FLAG << 1, /* cloth was the first thing that stopped it in this step */
+    PARTICLE_SEEPING = PARTICLE_FIRST_SPARE_FLAG << 2,  /* it is sub-grid, and about to go through porous cloth */
+};
 
 typedef struct {
     vec3 start, end; /* cells: where it is when the step starts, and where it is expected or known to end */
@@ -103,7 +109,7 @@ typedef struct {
 /* The cloth that a loose particle is about to land on, and that a stranded one stands over. A triangle is -1 for none.
  */
 typedef struct {
-    bin_touch ahead, below;
+    triangle_hit ahead, below;
     int32_t particle;
 } drop_outlook;
 
@@ -153,7 +159,7 @@ typedef struct {
     LIST(drop_outlook) drops;
     LIST(int32_t) first_face;  /* by line of the grid */
     LIST(cloth_in_view) views; /* likewise */
-    LIST(yielding_face) wet_faces;
+    LIST(coupled_face) wet_faces;
     LIST(face_tie) ties;
     LIST(vec3) gains; /* by vertex: a change of velocity, while the faces respond */
     LIST(int32_t) dry_cells;
@@ -185,21 +191,21 @@ bool coupling_take_material(coupling *link, int index);
 void coupling_forget_cuts(coupling *link);
 
 /* Between frames. */
-void coupling_walk(coupling *link, const compute *cpu, snapshot *state);
+void coupling_serialize(coupling *link, const compute *cpu, snapshot *state);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out, or the host has stopped. ---- */
 
 /* After cloth_begin_step: sorts the triangles into the grid's voxels, expecting each vertex to keep its velocity. */
 bool coupling_bin_expected(coupling *link, const liquid_step *step);
 
-/* After liquid_cover: cuts and blocks the faces that obstacles and cloth cross, and hides from each particle the cells
- * beyond them. */
+/* After liquid_activate_cells: cuts and blocks the faces that obstacles and cloth cross, and hides from each particle
+ * the cells beyond them. */
 bool coupling_cut_cells(coupling *link, const liquid_step *step);
 bool coupling_block_faces(coupling *link, const liquid_step *step);
 bool coupling_hide_corners(coupling *link, const liquid_step *step);
 
-/* After liquid_scatter: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the same for
- * obstacles, whose faces also get their velocity. */
+/* After liquid_particles_to_grid: makes up for the part of each cell's neighbourhood that is beyond cloth, and then the
+ * same for obstacles, whose faces also get their velocity. */
 bool coupling_correct_fill(coupling *link);
 void coupling_drive_solids(coupling *link, const liquid_step *step);
 
@@ -208,10 +214,12 @@ void coupling_shear(coupling *link, const liquid_step *step);
 void coupling_buoy_up(coupling *link);
 bool coupling_fill_pockets(coupling *link);
 
-/* After liquid_classify: gives wet faces the velocity that the cloth is expected to have, and says how they yield. */
-bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out);
+/* After liquid_classify_cells: gives wet faces the velocity that the cloth is expected to have, and says how they
+ * yield. */
+bool coupling_drive_faces(coupling *link, const liquid_step *step, coupled_faces *out);
 
-/* After liquid_project and liquid_thicken: adds the pressure to the load on each vertex, and on each obstacle. */
+/* After liquid_project_pressure and liquid_solve_viscosity: adds the pressure to the load on each vertex, and on each
+ * obstacle. */
 void coupling_load_solids(coupling *link, const liquid_step *step);
 void coupling_take_pressure(coupling *link, const liquid_step *step);
 
@@ -229,11 +237,12 @@ void coupling_follow_cloth(coupling *link, const liquid_step *step);
 void coupling_measure_lag(coupling *link, const liquid_step *step);
 double coupling_longest_step(const coupling *link, double usual);
 
-/* Before liquid_move: changes each particle's target to one that it can reach without passing through anything. */
+/* Before liquid_move_particles: changes each particle's target to one that it can reach without passing through
+ * anything. */
 drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
 
 /* For the liquid to ask, once the step has placed its surfaces. */
-liquid_surfaces coupling_surfaces(const coupling *link);
+liquid_boundary coupling_boundary(const coupling *link, unsigned walls);
 
 /* After that, if some cloth is absorbent: takes up the liquid that touches it, and sets its mass. */
 bool coupling_soak(coupling *link, const liquid_step *step);
@@ -271,7 +280,7 @@ INLINE vec3 coupling_velocity_at(const coupling *link, int index, vec3 weights) 
 }
 
 /* A particle whose path crosses no cloth is in contact if it ends inside the skin. */
-INLINE bool coupling_in_skin(const coupling *link, vec3 point, bin_touch *touch) {
+INLINE bool coupling_in_skin(const coupling *link, vec3 point, triangle_hit *touch) {
     return bins_nearest_at_end(&link->bins, point, COUPLING_IN_SKIN, touch);
 }
 

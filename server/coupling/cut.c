@@ -1,6 +1,6 @@
 #include "coupling/cut.h"
 
-#include "geometry/cube.h"
+#include "geometry/spatial/cube.h"
 
 /* In cells. */
 static const float ANCHOR_HEIGHT = 0.25F; /* of a buried cell's anchor above the surface */
@@ -32,7 +32,7 @@ typedef struct {
 
 /* Beyond the domain's edge, the anchor is on the wall. */
 static cell_side find_side(const obstacle_set *set, quad_int cell) {
-    vec3 centre = cell_anchor(cell);
+    vec3 centre = cell_sample_point(cell);
     cell_side found = {.kind = CELL_CLEAR, .anchor = in_domain(set->box, centre)};
     if (!obstacles_nearest(set, found.anchor, 1, &found.nearest)) return found;
     found.kind = CELL_CUT;
@@ -59,7 +59,7 @@ static face_corners corners_of(const obstacle_set *set, quad_int cell_above, int
         quad_int node = cell_above;
         node[(axis + 1) % 3] += i == 1 || i == 2;
         node[(axis + 2) % 3] += i >= 2;
-        corners.at[i] = in_domain(set->box, cell_anchor(node) - vec3_all(0.5F));
+        corners.at[i] = in_domain(set->box, cell_sample_point(node) - vec3_all(0.5F));
         if (set->box->dimensions == 2) corners.at[i][2] = 0.5F;
         corners.open[i] = !obstacles_contain(set, corners.at[i]);
     }
@@ -134,7 +134,7 @@ static void cut_one_cell(const obstacle_set *set, quad_int cell, cut_cell *out) 
     cell_side own = find_side(set, cell);
     *out = (cut_cell){.kind = own.kind, .owner = own.nearest.index, .share = 1, .anchor = own.anchor};
     if (own.kind == CELL_CLEAR || own.kind == CELL_DEAD) return;
-    vec3 centre = cell_anchor(cell);
+    vec3 centre = cell_sample_point(cell);
     obstacle_touch surfaces[1 + SIDES] = {own.nearest};
     int surface_count = 1;
     for (int side = 0; side < SIDES; side++) {
@@ -159,7 +159,7 @@ static void cut_one_cell(const obstacle_set *set, quad_int cell, cut_cell *out) 
 }
 
 bounds cut_line_reach(const line_place *place) {
-    vec3 first = cell_anchor((quad_int){place->at[0] * LANES, place->at[1], place->at[2], 0});
+    vec3 first = cell_sample_point((quad_int){place->at[0] * LANES, place->at[1], place->at[2], 0});
     return bounds_grown((bounds){first, first + (vec3){LANES - 1, 0, 0, 0}}, 2);
 }
 
@@ -170,7 +170,7 @@ void cut_renew(const obstacle_set *set, const line_place *place, cut_geometry *l
     for (int index; (index = box_search_next(&near)) >= 0;) {
         const obstacle *body = &set->at[index];
         outdated |= body->moved > line->step;
-        near_moving |= motion_may_move(body->course);
+        near_moving |= trajectory_may_move(body->course);
     }
     if (!outdated) return;
     line->step = set->step;

@@ -7,7 +7,7 @@
 #define COUPLING_CUT_H
 
 #include "coupling/obstacles.h"
-#include "geometry/line_map.h"
+#include "geometry/spatial/line_map.h"
 
 typedef enum {
     CELL_CLEAR,  /* no surface is within a cell of its centre */

@@ -1,6 +1,6 @@
 /* Held liquid flows, and what a vertex has in excess becomes particles, born in the open beside it. */
-#include "base/random.h"
 #include "coupling/pores.h"
+#include "math/random.h"
 
 enum {
     WAYS = 3,
@@ -31,7 +31,7 @@ static void bathe(const coupling *link, wet_cloth *wet) {
         unsigned round = liquid_round(&water->grid, link->vertices.at[wet->first_vertex + i].start);
         damp->vertices[i].bathed = round != 0;
         if (round != ALL_CORNERS) continue;
-        cloth_load lift = {.force = water->gravity * (damp->vertices[i].dry_mass - damp->fabric->mass[i])};
+        cloth_load lift = {.force = water->params.gravity * (damp->vertices[i].dry_mass - damp->fabric->mass[i])};
         cloth_add_load(damp->fabric, i, &lift);
     }
 }
@@ -55,7 +55,7 @@ static bool may_leave_either_side(const wet_cloth *wet) {
 static bool is_way_out(outlet *drip) {
     const float just_off = 0.004F;
     const coupling *link = drip->link;
-    const bounds inside = link->water->inside;
+    const bounds inside = link->water->params.within_walls;
     const int own = (int)(drip->wet - link->wet_cloths);
     obstacle_touch solid;
     drip->place = quad_clamp(drip->place, inside.low, inside.high);
@@ -98,9 +98,9 @@ static bool find_outlet(outlet *drip, int vertex, vec3 jitter) {
 static drench_status let_fall(const outlet *drip, const liquid_step *step, int vertex, fault *why) {
     liquid *water = drip->link->water;
     vec3 parting =
-        vec3_unit(drip->place - drip->start) * (PARTING_SPEED * (float)water->grid.box.cell / water->fall_time);
+        vec3_unit(drip->place - drip->start) * (PARTING_SPEED * (float)water->grid.box.cell / water->params.fall_time);
     vec3 velocity = drip->link->vertices.at[drip->wet->first_vertex + vertex].mean + parting;
-    drench_status status = liquid_give_back(water, step, drip->place, velocity, why);
+    drench_status status = liquid_return_particle(water, step, drip->place, velocity, why);
     if (status != DRENCH_OK) return status;
     moisture_drip(&drip->wet->damp, vertex);
     if (drip->side >= 0) drip->wet->from_side[drip->side]--;
@@ -109,13 +109,13 @@ static drench_status let_fall(const outlet *drip, const liquid_step *step, int v
 
 /* No more than a cell's worth in a step, or they would be born on top of each other. */
 static drench_status shed(coupling *link, const liquid_step *step, wet_cloth *wet, int vertex, fault *why) {
-    const uint64_t key = random_at(random_at(random_at(link->water->seed, RANDOM_DRIP), step->number),
+    const uint64_t key = random_at(random_at(random_at(link->water->params.seed, RANDOM_DRIP), step->number),
                                    (uint64_t)wet->first_vertex + (uint64_t)vertex);
     moist_vertex *moist = &wet->damp.vertices[vertex];
     outlet drip = {.link = link, .wet = wet};
     if (moist->stopped && (step->number + (uint64_t)vertex) % STEPS_TO_RETRY == 0)
         moist->stopped = !find_outlet(&drip, vertex, vec3_all(0));
-    for (int count = 0; count < link->water->def->particles_per_cell; count++) {
+    for (int count = 0; count < link->water->params.def->particles_per_cell; count++) {
         if (moist->stopped || !moisture_gather(&wet->damp, vertex)) break;
         vec3 jitter = random_offset(random_at(key, (uint64_t)count)) * (count > 0 ? 1 : NEAREST);
         moist->stopped = !find_outlet(&drip, vertex, jitter);

@@ -30,7 +30,7 @@ static int face_between(coupling *link, const int32_t cell[2], int axis) {
 static bool add_crossing(const coupling *link, int index, vec3 weights, int axis, quad_int at, crossing_chunk *found) {
     const liquid_grid *grid = &link->water->grid;
     const triangle *shape = &link->sweeps.at[index].start;
-    float along = triangle_point(shape, weights)[axis] - cell_anchor(at)[axis];
+    float along = triangle_point(shape, weights)[axis] - cell_sample_point(at)[axis];
     if (along < -1 || along >= (float)grid->box.cells[axis]) return true;
     at[axis] = along < 0 ? -1 : (int)along;
     float from_below = along - (float)at[axis];
@@ -52,7 +52,7 @@ INLINE bool try_lines(const coupling *link, int index, int axis, cube_range cube
             quad_int at = {0};
             at[first] = i, at[second] = j;
             vec3 weights;
-            if (triangle_pierced(&link->sweeps.at[index].start, axis, cell_anchor(at), &weights) &&
+            if (triangle_pierced(&link->sweeps.at[index].start, axis, cell_sample_point(at), &weights) &&
                 !add_crossing(link, index, weights, axis, at, found))
                 return false;
         }
@@ -61,7 +61,7 @@ INLINE bool try_lines(const coupling *link, int index, int axis, cube_range cube
 
 /* The cubes that triangles `begin` to `end` - 1 touch as the step starts. */
 INLINE cube_range cubes_of(const coupling *link, int begin, int end) {
-    const float off_centre = 0.002F; /* cells: more than cell_anchor is */
+    const float off_centre = 0.002F; /* cells: more than cell_sample_point is */
     bounds around = bounds_none();
     for (const moving_triangle *sweep = link->sweeps.at + begin; sweep < link->sweeps.at + end; sweep++)
         UNROLLED for (int corner = 0; corner < 3; corner++) around = bounds_with(around, sweep->start.corner[corner]);

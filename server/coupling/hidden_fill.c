@@ -32,7 +32,7 @@ bool coupling_correct_fill(coupling *link) {
         for (int above = 0; above < 2; above++) note_face(link, face, above);
     for (int line = 1; line < link->views.count; line++) {
         const wide cut = wide_max(1 - link->views.at[line].distance, wide_zero());
-        grid->lines.at[line].fill /= 1 - cut * cut / 2;
+        grid->lines.at[line].fraction /= 1 - cut * cut / 2;
     }
     return true;
 }

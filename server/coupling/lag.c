@@ -14,7 +14,8 @@ void coupling_measure_lag(coupling *link, const liquid_step *step) {
         weights += tie->weight;
     }
     link->lag = weights > 0 ? sum / weights : 0;
-    link->settled_lag += (link->lag - link->settled_lag) * LIQUID_SWELL_RATE * step->dt / link->water->fall_time;
+    link->settled_lag +=
+        (link->lag - link->settled_lag) * LIQUID_VOLUME_RECOVERY_RATE * step->dt / link->water->params.fall_time;
     link->has_stepped = true;
 }
 

@@ -4,7 +4,7 @@
 #define COUPLING_OBSTACLE_FRAME_H
 
 #include "coupling/obstacles.h"
-#include "geometry/point.h"
+#include "math/point.h"
 
 static inline void frame_enter(const domain *box, const pose *at, vec3 cells, double own[3]) {
     double scene[3];

@@ -1,7 +1,7 @@
 /* Where the obstacles are. */
 #include "base/memory.h"
 #include "coupling/obstacle_frame.h"
-#include "geometry/cube.h"
+#include "geometry/spatial/cube.h"
 
 #include <string.h>
 
@@ -41,7 +41,8 @@ static float furthest_travel(const domain *box, bounds around, const pose *from,
 
 static bool same_pose(const pose *a, const pose *b) {
     for (int axis = 0; axis < 3; axis++)
-        if (a->shift[axis] != b->shift[axis] || point_distance(a->matrix[axis], b->matrix[axis]) != 0) return false;
+        if (a->translation[axis] != b->translation[axis] || point_distance(a->matrix[axis], b->matrix[axis]) != 0)
+            return false;
     return true;
 }
 
@@ -49,7 +50,7 @@ static bool same_pose(const pose *a, const pose *b) {
 static void move_to(obstacle_set *set, obstacle *body, double time) {
     if (!same_pose(&body->start, &body->end)) set->moved = body->moved = set->step;
     body->start = body->end;
-    body->end = motion_pose(body->course, time);
+    body->end = trajectory_pose(body->course, time);
     bounds around = swept_bounds(set, body, &body->start, &body->end);
     body->travel =
         same_pose(&body->start, &body->end) ? 0 : furthest_travel(set->box, around, &body->start, &body->end);
@@ -68,10 +69,10 @@ bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain
         obstacle *body = &set->at[set->count];
         body->def = &paths->defs[set->count];
         body->course = &paths->courses[set->count];
-        body->has_solid = volume_has_solid(&body->def->shape);
+        body->has_solid = volume_has_interior(&body->def->shape);
         body->has_shell = volume_has_shell(&body->def->shape);
         volume_bounds(&body->def->shape, body->low, body->high);
-        body->start = body->end = motion_pose(body->course, time);
+        body->start = body->end = trajectory_pose(body->course, time);
         move_to(set, body, time);
     }
     obstacles_index(set);
@@ -97,7 +98,7 @@ void obstacles_begin_step(obstacle_set *set, double time, float dt) {
     set->dt = dt;
     bool any = false;
     for (obstacle *body = set->at; body < set->at + set->count; body++) {
-        if (!motion_may_move(body->course) && same_pose(&body->start, &body->end)) continue;
+        if (!trajectory_may_move(body->course) && same_pose(&body->start, &body->end)) continue;
         move_to(set, body, time + dt);
         any = true;
     }
@@ -109,9 +110,9 @@ double obstacles_fastest(const obstacle_set *set, double from, double to) {
     const double piece = (to - from) / PIECES;
     float furthest = 0;
     for (const obstacle *body = set->at; body < set->at + set->count; body++)
-        for (int i = 0; i < PIECES && motion_may_move(body->course); i++) {
-            pose before = motion_pose(body->course, from + i * piece),
-                 after = motion_pose(body->course, from + (i + 1) * piece);
+        for (int i = 0; i < PIECES && trajectory_may_move(body->course); i++) {
+            pose before = trajectory_pose(body->course, from + i * piece),
+                 after = trajectory_pose(body->course, from + (i + 1) * piece);
             furthest = float_max(furthest,
                                  furthest_travel(set->box, swept_bounds(set, body, &before, &after), &before, &after));
         }

@@ -5,16 +5,16 @@
 #ifndef COUPLING_OBSTACLES_H
 #define COUPLING_OBSTACLES_H
 
-#include "geometry/box_tree.h"
 #include "geometry/domain.h"
-#include "geometry/obstacle_def.h"
-#include "geometry/vec3.h"
+#include "geometry/spatial/box_tree.h"
+#include "math/vec3.h"
+#include "solid/driven/obstacle_def.h"
 
 #include <stdatomic.h>
 
 typedef struct {
     const obstacle_def *def;
-    const motion_course *course;
+    const trajectory *course;
     bool has_solid, has_shell;
     double low[3], high[3]; /* m: its bounding box where it appeared */
     pose start, end;        /* of the step */
@@ -46,7 +46,7 @@ void obstacles_free(obstacle_set *set);
 void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *box);
 
 /* Between frames. */
-void obstacles_walk(obstacle_set *set, snapshot *state);
+void obstacles_serialize(obstacle_set *set, snapshot *state);
 
 /* After any `reach` has changed. */
 void obstacles_index(obstacle_set *set);

@@ -3,8 +3,8 @@
  * A triangle earns credit, in particles, from the flow of each face that it lies in. Each whole one becomes a permit in
  * the cell upstream of the face that completed it, for any particle there that the cloth has stopped. Permits that are
  * not used go back to the triangle. So the count follows the flow exactly, and is even on any mesh. */
-#include "base/random.h"
 #include "coupling/pores.h"
+#include "math/random.h"
 
 /* The most credit that a triangle saves: this many particles, and those in this many cells' depth of liquid on it. */
 static const float SAVED_PARTICLES = 3, SAVED_DEPTH = 0.25F;
@@ -13,7 +13,7 @@ static const float SAVED_PARTICLES = 3, SAVED_DEPTH = 0.25F;
 static const float ROOM_FOR_A_DROP = 1;
 
 static uint64_t key_of(const coupling *link, const liquid_step *step, random_use use) {
-    return random_at(random_at(link->water->seed, use), step->number);
+    return random_at(random_at(link->water->params.seed, use), step->number);
 }
 
 /* A straight way through the cloth, as things stand when the step ends. */
@@ -24,7 +24,7 @@ typedef struct {
 } crossing;
 
 /* From where a particle would end if nothing stopped it. False if it only meets the cloth's edge. */
-static bool enter(const coupling *link, const bin_touch *touch, vec3 wanted, crossing *out) {
+static bool enter(const coupling *link, const triangle_hit *touch, vec3 wanted, crossing *out) {
     const triangle *shape = &link->sweeps.at[touch->triangle].end;
     float facing = vec3_dot(touch->normal, shape->normal);
     *out = (crossing){.entry = wanted - shape->normal * triangle_height(shape, wanted),
@@ -61,16 +61,16 @@ static bool is_clear(const coupling *link, vec3 from, vec3 to) {
 }
 
 static bool is_inside(const liquid *water, vec3 point) {
-    return quad_bits(point != quad_clamp(point, water->inside.low, water->inside.high)) == 0;
+    return quad_bits(point != quad_clamp(point, water->params.within_walls.low, water->params.within_walls.high)) == 0;
 }
 
 /* A drop that is stopped presses with density x speed x the speed that it loses. By Darcy's law, the share of it that
  * then goes through is x / (1 + x), with x = conductance x density x speed. A film loses what gravity gives it. */
-bool passage_admits_drop(const coupling *link, const liquid_step *step, int particle, const bin_touch *touch,
+bool passage_admits_drop(const coupling *link, const liquid_step *step, int particle, const triangle_hit *touch,
                          float closing) {
     const liquid *water = link->water;
     const float conductance = link->triangles.at[touch->triangle].conductance;
-    const float push = (float)water->def->density * closing;
+    const float push = (float)water->params.def->density * closing;
     const double luck = random_unit(random_at(key_of(link, step, RANDOM_SEEPAGE), (uint64_t)particle));
     if (conductance == 0 || luck * (push + 1 / conductance) >= push) return false;
     crossing path;
@@ -82,13 +82,13 @@ bool passage_admits_drop(const coupling *link, const liquid_step *step, int part
 }
 
 /* The weave takes a particle's speed along it, as far as it holds the flow back at all. */
-static vec3 straighten(const coupling *link, const bin_touch *touch, vec3 way, vec3 velocity, float openness) {
+static vec3 straighten(const coupling *link, const triangle_hit *touch, vec3 way, vec3 velocity, float openness) {
     const liquid *water = link->water;
     const vec3 relative = velocity - coupling_velocity_at(link, touch->triangle, touch->weights);
     const vec3 lost = (relative - way * vec3_dot(relative, way)) * (1 - openness);
     for (int corner = 0; corner < 3; corner++)
         link->vertices.at[link->triangles.at[touch->triangle].vertex[corner]].owed +=
-            lost * (touch->weights[corner] * (float)(water->def->density * water->particle_volume));
+            lost * (touch->weights[corner] * (float)(water->params.def->density * water->params.particle_volume));
     return velocity - lost;
 }
 
@@ -99,7 +99,7 @@ static bool send_through(const coupling *link, const liquid_step *step, int part
     vec3 from = vec3_load(all->position, particle), velocity = vec3_load(all->velocity, particle);
     vec3 wanted = from + velocity * (step->dt / (float)water->grid.box.cell);
     const float span = permits ? permits->span + 2 * COUPLING_SKIN : ROOM_FOR_A_DROP;
-    bin_touch touch, too_near;
+    triangle_hit touch, too_near;
     crossing path;
     if (!bins_first_crossed(&link->bins, from, wanted, &touch) &&
         !bins_nearest_at_end(&link->bins, wanted, COUPLING_SKIN, &touch))
@@ -108,7 +108,7 @@ static bool send_through(const coupling *link, const liquid_step *step, int part
         !find_layers(link, float_max(span, COUPLING_SKIN - touch.gap), &path))
         return false;
     vec3 to = path.entry + path.way * float_max(path.last + COUPLING_SKIN, -touch.gap);
-    to = liquid_keep_inside(water->inside, to, &velocity);
+    to = liquid_clamp_to_walls(water->params.within_walls, to, &velocity);
     if (bins_nearest_at_end(&link->bins, to, COUPLING_SKIN / 2, &too_near) || !is_clear(link, from, to)) return false;
     if (permits) velocity = straighten(link, &touch, path.way, velocity, permits->openness);
     vec3_store(all->target, particle, to);
@@ -122,9 +122,9 @@ static bool send_through(const coupling *link, const liquid_step *step, int part
 /* m/s along the face's axis, relative to the cloth as it really moved. */
 static float flow_at(const coupling *link, const face_hit *hit) {
     const cloth_face *face = &link->faces.at[hit->face];
-    const yielding_face *wet = &link->wet_faces.at[face->wet];
+    const coupled_face *wet = &link->wet_faces.at[face->wet];
     vec3 gained = coupling_velocity_at(link, hit->triangle, hit->weights) - face->velocity;
-    return face->seeping + wet->open * wet->pushed - face->openness * gained[face->axis];
+    return face->seeping + wet->seepage * wet->total_jump - face->openness * gained[face->axis];
 }
 
 /* Returns the cell's permits, which are made if it has none; NULL if memory ran out. */
@@ -144,7 +144,7 @@ static bool earn(coupling *link, const liquid_step *step, const face_hit *hit) {
     const int upstream = link->wet_faces.at[face->wet].cell[flow < 0];
     if (!upstream) return true;
     const float earned = fabsf(flow) * step->dt / (float)link->water->grid.box.cell *
-                         (float)link->water->def->particles_per_cell / (float)face->hits;
+                         (float)link->water->params.def->particles_per_cell / (float)face->hits;
     const int way = (link->sweeps.at[hit->triangle].start.normal[face->axis] > 0) == (flow > 0);
     float *credit = &link->triangles.at[hit->triangle].credit[way];
     *credit += earned;
@@ -175,7 +175,7 @@ static void take_back_permits(coupling *link) {
     for (const permit_loan *loan = link->loans.at; loan < link->loans.at + link->loans.count; loan++) {
         const vec3 *corner = link->sweeps.at[loan->triangle].start.corner;
         float area = vec3_length(vec3_cross(corner[1] - corner[0], corner[2] - corner[0])) / 2;
-        float most = SAVED_PARTICLES + SAVED_DEPTH * area * (float)link->water->def->particles_per_cell;
+        float most = SAVED_PARTICLES + SAVED_DEPTH * area * (float)link->water->params.def->particles_per_cell;
         int unused = int_min(loan->count, link->permits.at[loan->permits].count);
         link->permits.at[loan->permits].count -= unused;
         float *credit = &link->triangles.at[loan->triangle].credit[loan->way];
@@ -194,7 +194,7 @@ static void use_permit(coupling *link, const liquid_step *step, int particle) {
     for (unsigned flipped = 0; flipped < CORNERS; flipped++) {
         const unsigned corner = nearest ^ flipped;
         const int number = link->permits_of_cell.at[cells[corner]];
-        if (number == 0 || !(all->seen[particle] >> corner & 1)) continue;
+        if (number == 0 || !(all->visible_corners[particle] >> corner & 1)) continue;
         cell_permits *permits = &link->permits.at[number - 1];
         if (permits->count == 0) continue;
         if (send_through(link, step, particle, permits)) permits->count--;
@@ -221,7 +221,7 @@ bool passage_let_through(coupling *link, const liquid_step *step) {
         if (!(all->flags[i] & PARTICLE_ON_CLOTH)) continue;
         if (all->flags[i] & PARTICLE_SEEPING)
             send_through(link, step, i, NULL);
-        else if (!(all->flags[i] & PARTICLE_LOOSE) && !queue_up(link, key, i))
+        else if (!(all->flags[i] & PARTICLE_SUBGRID) && !queue_up(link, key, i))
             return false;
     }
     for (int i = 0; i < link->waiting.count; i++) use_permit(link, step, link->waiting.at[i]);

@@ -5,18 +5,18 @@
 
 static void mark(const liquid_grid *grid, int cell, bool in_pocket) {
     grid_line *line = grid_line_of(grid, cell);
-    line->pocket = (line->pocket & ~(1U << grid_lane_of(cell))) | (unsigned)in_pocket << grid_lane_of(cell);
+    line->in_gap = (line->in_gap & ~(1U << grid_lane_of(cell))) | (unsigned)in_pocket << grid_lane_of(cell);
 }
 
 static bool is_marked(const liquid_grid *grid, int cell) {
-    return grid_line_of(grid, cell)->pocket >> grid_lane_of(cell) & 1;
+    return grid_line_of(grid, cell)->in_gap >> grid_lane_of(cell) & 1;
 }
 
 /* Air on the far side of cloth counts too: two layers that carry a pond do not hold up the water between them. */
 static bool meets_air(const liquid_grid *grid, int cell) {
     const grid_line *line = grid_line_of(grid, cell);
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-        if (line->solid[side] >> grid_lane_of(cell) & 1) continue;
+        if (line->prescribed[side] >> grid_lane_of(cell) & 1) continue;
         if (line->edge[side] >> grid_lane_of(cell) & 1) {
             if (domain_is_open(&grid->box, side)) return true;
             continue;
@@ -50,7 +50,7 @@ bool coupling_fill_pockets(coupling *link) {
     }
     for (int i = 0; i < candidates; i++) {
         const int cell = link->dry_cells.at[i];
-        if (is_marked(grid, cell)) grid_line_of(grid, cell)->fill[grid_lane_of(cell)] = 1;
+        if (is_marked(grid, cell)) grid_line_of(grid, cell)->fraction[grid_lane_of(cell)] = 1;
     }
     return true;
 }

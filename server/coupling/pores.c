@@ -1,7 +1,7 @@
 /* How open the weave is. */
 #include "coupling/pores.h"
 
-#include "base/random.h"
+#include "math/random.h"
 
 /* Permittivity is measured with water, in metres of its head. */
 static const double WATER_VISCOSITY = 1e-3, WATER_WEIGHT = 9810;
@@ -13,14 +13,14 @@ double pores_thinness(const liquid_def *def) { return WATER_VISCOSITY / fmax(def
 
 /* Credit starts at random, so that small triangles pass the right share from the start, and not all at once. */
 void pores_init(coupling *link) {
-    const uint64_t key = random_at(link->water->seed, RANDOM_CREDIT);
+    const uint64_t key = random_at(link->water->params.seed, RANDOM_CREDIT);
     for (int index = 0; index < link->triangles.count; index++)
         for (int way = 0; way < 2; way++)
             link->triangles.at[index].credit[way] = (float)random_unit(random_at(key, 2 * (uint64_t)index + way));
 }
 
 void pores_open(coupling *link) {
-    const double to_conductance = pores_thinness(link->water->def) / WATER_WEIGHT;
+    const double to_conductance = pores_thinness(link->water->params.def) / WATER_WEIGHT;
     coupled_triangle *shape = link->triangles.at;
     for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++) {
         const cloth_material *material = &fabric->def->material;
@@ -42,8 +42,8 @@ static bool is_backed(const coupling *link, quad_int below, int axis) {
     above[axis]++;
     if (below[axis] < 0 && !domain_is_open(box, 2 * axis)) return true;
     if (above[axis] >= box->cells[axis] && !domain_is_open(box, 2 * axis + 1)) return true;
-    return obstacles_block_sight(link->obstacles, cell_anchor(below), cell_anchor(above), NULL) ||
-           obstacles_contain(link->obstacles, cell_anchor(below));
+    return obstacles_block_sight(link->obstacles, cell_sample_point(below), cell_sample_point(above), NULL) ||
+           obstacles_contain(link->obstacles, cell_sample_point(below));
 }
 
 /* The flow is along the normal, and a face has its own component of that. */

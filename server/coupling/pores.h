@@ -26,7 +26,7 @@ unsigned pores_between(const coupling *link, vec3 from, vec3 to, int ignored);
 
 /* Whether a loose particle goes through the cloth that it is about to land on, which would brake it by `closing` m/s.
  */
-bool passage_admits_drop(const coupling *link, const liquid_step *step, int particle, const bin_touch *touch,
+bool passage_admits_drop(const coupling *link, const liquid_step *step, int particle, const triangle_hit *touch,
                          float closing);
 
 /* After the barrier: sends on those drops, and the particles that the faces' flow has earned. False if memory ran out.

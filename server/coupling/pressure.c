@@ -14,12 +14,14 @@ static const float SLIP_DRAG = 0.225F;
 static const float INSTALMENT = 0.1F;
 
 static face_motion motion_of(const liquid *water, const cloth_face *face, int above) {
-    return face_motion_of(liquid_cell_slip(water, face->cell[above], face->velocity), face->normal, face->axis);
+    return face_motion_of(grid_cell_relative_velocity(&water->grid, face->cell[above], face->velocity), face->normal,
+                          face->axis);
 }
 
 /* Viscosity stops it as it would half a cell of liquid, half a cell from a wall. */
 static float slip_kept(const liquid *water, const liquid_step *step) {
-    return 1 / (1 + SLIP_DRAG * step->dt / water->fall_time + 4 * liquid_diffusion(water, step->dt));
+    return 1 /
+           (1 + SLIP_DRAG * step->dt / water->params.fall_time + 4 * liquid_diffusion_number(&water->params, step->dt));
 }
 
 /* Sets one side of a face moving with the cloth, but for its slip. Returns the momentum that this took from the
@@ -28,7 +30,7 @@ static float drive_side(const liquid *water, const liquid_step *step, const clot
     const int cell = face->cell[above], axis = face->axis, side = 2 * axis + !above;
     float velocity = face->velocity[axis] + motion_of(water, face, above).slip * slip_kept(water, step);
     grid_line_of(&water->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
-    return liquid_momentum_lost(water, cell, side, velocity);
+    return grid_momentum_lost(&water->grid, cell, side, velocity);
 }
 
 /* Blends a driven face with an open one, on which the particles of both sides share one velocity and fall. */
@@ -37,8 +39,8 @@ static void open_face(const liquid *water, const liquid_step *step, cloth_face *
     float mass = 1e-6F * face->mass, momentum = mass * face->velocity[axis], slip = 0;
     for (int above = 0; above < 2; above++) {
         if (!wet_cell[above]) continue;
-        mass += liquid_face_mass(water, wet_cell[above], 2 * axis + !above);
-        momentum += liquid_momentum_lost(water, wet_cell[above], 2 * axis + !above, 0);
+        mass += grid_face_mass(&water->grid, wet_cell[above], 2 * axis + !above);
+        momentum += grid_momentum_lost(&water->grid, wet_cell[above], 2 * axis + !above, 0);
         slip += motion_of(water, face, above).slip / (wet_cell[!above] ? 2.0F : 1.0F);
     }
     const float area = (float)(water->grid.box.cell * water->grid.box.cell);
@@ -66,15 +68,16 @@ static bool drive_wet_faces(coupling *link, const liquid_step *step) {
         bool below = grid_is_liquid(&water->grid, face->cell[0]), above = grid_is_liquid(&water->grid, face->cell[1]);
         face->wet = below || above ? link->wet_faces.count : -1;
         if (face->wet < 0) continue;
-        face->mass = liquid_cell_mass(water) * (float)(below + above) / 2;
-        face->weight = liquid_cell_mass(water) * water->gravity[face->axis] * (below && above ? 1 : face->reach[above]);
+        face->mass = liquid_cell_mass(&water->params) * (float)(below + above) / 2;
+        face->weight = liquid_cell_mass(&water->params) * water->params.gravity[face->axis] *
+                       (below && above ? 1 : face->reach[above]);
         for (int side = !below; side <= above && face->resistance == INFINITY; side++)
             face->approach += motion_of(water, face, side).approach / (float)(below + above);
         if (below) face->brought += drive_side(water, step, face, 0);
         if (above) face->brought += drive_side(water, step, face, 1);
-        yielding_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
+        coupled_face wet = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
         if (face->resistance < INFINITY) open_face(water, step, face, wet.cell);
-        wet.open = face->openness * liquid_cell_mass(water) / face->mass;
+        wet.seepage = face->openness * liquid_cell_mass(&water->params) / face->mass;
         if (!list_push(&link->wet_faces, wet)) return false;
     }
     return true;
@@ -106,11 +109,11 @@ static float *gain_of(const coupling *link, const face_tie *tie) {
 
 /* Sets each face's response to its mean of the vertices' gains, and what its own jump drives through it. */
 static void gather_gains(coupling *link) {
-    yielding_face *faces = link->wet_faces.at;
-    for (yielding_face *face = faces; face < faces + link->wet_faces.count; face++)
-        face->response = face->open * face->jump;
+    coupled_face *faces = link->wet_faces.at;
+    for (coupled_face *face = faces; face < faces + link->wet_faces.count; face++)
+        face->velocity_change = face->seepage * face->jump;
     for (const face_tie *tie = link->ties.at; tie < link->ties.at + link->ties.count; tie++)
-        faces[tie->wet_face].response += tie->weight * *gain_of(link, tie);
+        faces[tie->wet_face].velocity_change += tie->weight * *gain_of(link, tie);
 }
 
 /* B M⁻¹ Bᵀ, without a matrix: scatter the jumps to the vertices as changes of velocity, and gather. */
@@ -130,7 +133,7 @@ static vec3 pay(const liquid *water, coupled_vertex *vertex) {
     const vec3 added = quad_max(vertex->carried - vertex->carried_before, vec3_all(0));
     const vec3 met = vertex->approaching * added / (vertex->carried + 2 * vertex->mass);
     const vec3 instalment = (vertex->owed - met) * INSTALMENT;
-    const float dried_share = vertex->mass / (vertex->mass + liquid_cell_mass(water) / 2);
+    const float dried_share = vertex->mass / (vertex->mass + liquid_cell_mass(&water->params) / 2);
     vertex->owed -= met + instalment;
     return met + quad_select(vertex->carried > 0, instalment, instalment * dried_share);
 }
@@ -148,32 +151,33 @@ static void expect_resistance(coupling *link, const liquid_step *step) {
         link->gains.at[i] = (vertex->force - vertex->expected) * vertex->lightness * step->dt;
     }
     gather_gains(link);
-    liquid_push_faces(link->water, link->wet_faces.at, link->wet_faces.count);
+    coupled_faces_add_velocity(&link->water->grid, link->wet_faces.at, link->wet_faces.count);
 }
 
 /* The preconditioner has each face yield as it would if all had the same jump. */
 static void measure_compliance(coupling *link) {
-    const float impulse_a_jump = liquid_cell_mass(link->water);
+    const float impulse_a_jump = liquid_cell_mass(&link->water->params);
     for (face_tie *tie = link->ties.at; tie < link->ties.at + link->ties.count; tie++)
         tie->give = tie->weight * impulse_a_jump * link->vertices.at[tie->vertex].lightness[tie->axis];
     for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].jump = 1;
     respond(link);
-    for (int i = 0; i < link->wet_faces.count; i++) link->wet_faces.at[i].compliance = link->wet_faces.at[i].response;
+    for (int i = 0; i < link->wet_faces.count; i++)
+        link->wet_faces.at[i].lumped = link->wet_faces.at[i].velocity_change;
 }
 
-bool coupling_drive_faces(coupling *link, const liquid_step *step, yielding_faces *out) {
+bool coupling_drive_faces(coupling *link, const liquid_step *step, coupled_faces *out) {
     if (!drive_wet_faces(link, step) || !tie_faces_to_vertices(link)) return false;
     expect_resistance(link, step);
     measure_compliance(link);
-    *out = (yielding_faces){link->wet_faces.at, link->wet_faces.count, respond, link};
+    *out = (coupled_faces){link->wet_faces.at, link->wet_faces.count, respond, link};
     return true;
 }
 
 void coupling_take_pressure(coupling *link, const liquid_step *step) {
-    const float force_a_jump = liquid_cell_mass(link->water) / step->dt;
+    const float force_a_jump = liquid_cell_mass(&link->water->params) / step->dt;
     for (int i = 0; i < link->ties.count; i++) {
         const face_tie *tie = &link->ties.at[i];
         link->vertices.at[tie->vertex].force[tie->axis] +=
-            tie->weight * link->wet_faces.at[tie->wet_face].pushed * force_a_jump;
+            tie->weight * link->wet_faces.at[tie->wet_face].total_jump * force_a_jump;
     }
 }

@@ -59,7 +59,7 @@ static bool slip_out(const coupling *link, int index, side_test test) {
         for (int way = 0; way < DIRECTIONS; way++) {
             quad_int direction = {way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1, 0};
             vec3 place = from + vec3_unit(__builtin_convertvector(direction, vec3)) * ((float)quarters / 4);
-            place = quad_clamp(place, water->inside.low, water->inside.high);
+            place = quad_clamp(place, water->params.within_walls.low, water->params.within_walls.high);
             contact touch;
             if (!same_side(link, from, place, test) || contact_crossed(link, place, place, &touch) ||
                 contact_in_skin(link, place, &touch))
@@ -79,7 +79,7 @@ static drench_status crush(const coupling *link, int index, double time, fault *
     const particles *all = &link->water->particles;
     vec3 from = vec3_load(all->position, index), to = vec3_load(all->target, index);
     obstacle_touch solid;
-    bin_touch fabric = {0};
+    triangle_hit fabric = {0};
     bool by_obstacle = obstacles_crossed(link->obstacles, from, to, &solid);
     if (!by_obstacle) bins_first_crossed(&link->bins, from, to, &fabric);
     return fault_set(why, DRENCH_FAILED, "the %s \"%s\" crushes liquid that has no way out, at %.3g s",

@@ -8,10 +8,10 @@ static void walk_wet_cloth(coupling *link, int index, snapshot *state) {
         snapshot_has_memory(state, coupling_moisten(link, index)); /* it was absorbent before an edit */
     if (!wet->damp.fabric) return;
     snapshot_array(state, "from_side", SNAPSHOT_LONGS, SNAPSHOT_ONE(wet->from_side));
-    moisture_walk(&wet->damp, state);
+    moisture_serialize(&wet->damp, state);
 }
 
-void coupling_walk(coupling *link, const compute *cpu, snapshot *state) {
+void coupling_serialize(coupling *link, const compute *cpu, snapshot *state) {
     for (int index = 0; index < link->cloth_count; index++) walk_wet_cloth(link, index, state);
     if (!snapshot_is_warm(state)) return;
     coupled_vertex *all = link->vertices.at;
@@ -33,7 +33,7 @@ void coupling_walk(coupling *link, const compute *cpu, snapshot *state) {
     if (snapshot_is_loading(state) && link->has_bins) snapshot_has_memory(state, coupling_make_bins(link, cpu));
 }
 
-void obstacles_walk(obstacle_set *set, snapshot *state) {
+void obstacles_serialize(obstacle_set *set, snapshot *state) {
     obstacle *all = set->at;
     snapshot_enter(state, "obstacles.");
     snapshot_array(state, "impulse", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, set->count, impulse));

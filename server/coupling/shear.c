@@ -20,9 +20,10 @@ typedef struct {
 
 static shear_law law_of(const liquid *water, float least, float dt) {
     const float over_half_a_cell = 2;
-    float whole = float_max(over_half_a_cell * liquid_diffusion(water, dt), least * dt / water->fall_time);
+    float whole =
+        float_max(over_half_a_cell * liquid_diffusion_number(&water->params, dt), least * dt / water->params.fall_time);
     float borne = float_min(whole, BEARABLE);
-    return (shear_law){borne * liquid_cell_mass(water) / dt, 1 - borne / whole};
+    return (shear_law){borne * liquid_cell_mass(&water->params) / dt, 1 - borne / whole};
 }
 
 /* `laws` are those with air on one side, and with none. */
@@ -64,9 +65,9 @@ static vec3 dashpot_of(const cloth_face *face, shear_law law) {
 
 /* 1 for a cell that has half of a full one's particles to push on, along every axis. */
 static float sturdiness(const liquid *water, int cell) {
-    vec3 weights = liquid_cell_weights(water, cell);
+    vec3 weights = grid_cell_weights(&water->grid, cell);
     float least = float_min(float_min(weights[0], weights[1]), weights[2]);
-    return float_min(2 * least / (float)water->def->particles_per_cell, 1);
+    return float_min(2 * least / (float)water->params.def->particles_per_cell, 1);
 }
 
 /* A face stands for an area of cloth of its own times the normal's part along its axis. The liquid also gets back what
@@ -76,10 +77,11 @@ static void rub(liquid *water, cloth_face *face, shear_law law, float dt) {
         const int cell = face->cell[above];
         if (!face->rubbed[above]) continue;
         face->rubbing[above] = face->normal[face->axis] * sturdiness(water, cell);
-        vec3 slip = liquid_cell_slip(water, cell, face->velocity);
+        vec3 slip = grid_cell_relative_velocity(&water->grid, cell, face->velocity);
         face->shear[above] = along_cloth(face, face->shear[above] + slip * law.grip);
-        liquid_push_cell(water, cell,
-                         (face->change * dashpot_of(face, law) - face->shear[above]) * (face->rubbing[above] * dt));
+        grid_add_cell_impulse(&water->grid, cell,
+                              (face->change * dashpot_of(face, law) - face->shear[above]) *
+                                  (face->rubbing[above] * dt));
     }
 }
 

@@ -2,7 +2,7 @@
 #include "coupling/sieve.h"
 
 #include "coupling/contact.h"
-#include "geometry/bin_sieves.h"
+#include "geometry/spatial/bin_culling.h"
 
 #include <float.h>
 

@@ -20,8 +20,8 @@ static void join_corners(const liquid_grid *grid, const int cells[CORNERS], uint
 }
 
 static wide3 anchors_of(const liquid_grid *grid, quad_int cube) {
-    const vec3 low = cell_anchor(cube_corner_cell(cube, 0, grid->box.cells));
-    const vec3 high = cell_anchor(cube_corner_cell(cube, CORNERS - 1, grid->box.cells));
+    const vec3 low = cell_sample_point(cube_corner_cell(cube, 0, grid->box.cells));
+    const vec3 high = cell_sample_point(cube_corner_cell(cube, CORNERS - 1, grid->box.cells));
     return (wide3){{wide_twice((quad){low[0], high[0], low[0], high[0]}),
                     wide_twice((quad){low[1], low[1], high[1], high[1]}),
                     wide_join(wide_low(wide_splat(low[2])), wide_low(wide_splat(high[2])))}};

@@ -1,6 +1,6 @@
 #include "coupling/sight.h"
 
-#include "geometry/bin_sieves.h"
+#include "geometry/spatial/bin_culling.h"
 
 /* Particles `begin` to `end` - 1 are in the cube. */
 static void hide_in_cube(const coupling *link, quad_int cube, int begin, int end) {
@@ -8,13 +8,14 @@ static void hide_in_cube(const coupling *link, quad_int cube, int begin, int end
     corner_groups corners;
     sight_group_corners(link, cube, &corners);
     if (corners.one_side) {
-        memset(all->seen + begin, (int)corners.live, (size_t)(end - begin));
+        memset(all->visible_corners + begin, (int)corners.live, (size_t)(end - begin));
         return;
     }
     for (int first = begin; first < end; first += LANES) {
         uint64_t doubts = bins_may_hide(&link->bins, corners.cloth, wide3_load(all->position, first), corners.anchors);
         for (int i = first; i < int_min(first + LANES, end); i++, doubts >>= CORNERS)
-            all->seen[i] = sight_visible_group(link, &corners, cube, vec3_load(all->position, i), doubts & ALL_CORNERS);
+            all->visible_corners[i] =
+                sight_visible_group(link, &corners, cube, vec3_load(all->position, i), doubts & ALL_CORNERS);
     }
 }
 

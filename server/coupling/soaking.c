@@ -32,7 +32,7 @@ static bool any_thirsty_near(const coupling *link, bounds box) {
     return false;
 }
 
-static bool find_nearest_thirsty(const coupling *link, vec3 point, float within, bin_touch *out) {
+static bool find_nearest_thirsty(const coupling *link, vec3 point, float within, triangle_hit *out) {
     float least = within;
     bin_search search = bins_search(&link->bins, bounds_grown(bounds_of_path(point, point), within - COUPLING_SKIN));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
@@ -41,7 +41,7 @@ static bool find_nearest_thirsty(const coupling *link, vec3 point, float within,
         vec3 weights = triangle_nearest(shape, point), away = point - triangle_point(shape, weights);
         if (vec3_length(away) >= least) continue;
         least = vec3_length(away);
-        *out = (bin_touch){index, weights, vec3_unit(away), least};
+        *out = (triangle_hit){index, weights, vec3_unit(away), least};
     }
     return least < within;
 }
@@ -51,9 +51,9 @@ static int wetted_by(const search_for_thirst *search, int particle) {
     const float short_of_it = 0.004F;
     const coupling *link = search->link;
     const particles *all = &link->water->particles;
-    const bool loose = all->flags[particle] & PARTICLE_LOOSE;
+    const bool loose = all->flags[particle] & PARTICLE_SUBGRID;
     const vec3 position = vec3_load(all->position, particle);
-    bin_touch touch = {0};
+    triangle_hit touch = {0};
     if (!find_nearest_thirsty(link, position, loose ? DROP_REACH : BULK_REACH, &touch)) return -1;
     vec3 relative = vec3_load(all->velocity, particle) - coupling_velocity_at(link, touch.triangle, touch.weights);
     if (loose && vec3_dot(relative, touch.normal) > search->leaving) return -1;
@@ -87,11 +87,11 @@ static void soak_in(coupling *link, int particle, int index) {
     wet_cloth *owner = &link->wet_cloths[shape->cloth];
     moisture_touch touch = {.weights = triangle_nearest(start, position),
                             .velocity = vec3_load(all->velocity, particle),
-                            .alone = all->flags[particle] & PARTICLE_LOOSE};
+                            .alone = all->flags[particle] & PARTICLE_SUBGRID};
     for (int corner = 0; corner < 3; corner++) touch.corners[corner] = shape->vertex[corner] - owner->first_vertex;
     if (!moisture_soak(&owner->damp, &touch)) return;
     owner->from_side[triangle_height(start, position) < 0]++;
-    liquid_take(link->water, particle);
+    liquid_remove_particle(link->water, particle);
 }
 
 bool coupling_soak(coupling *link, const liquid_step *step) {
@@ -99,7 +99,7 @@ bool coupling_soak(coupling *link, const liquid_step *step) {
     const particles *all = &water->particles;
     if (all->sorted > 0 && mark_thirsty_triangles(link)) {
         if (!list_renew(&link->wetted, all->sorted)) return false;
-        search_for_thirst search = {link, LEAVING * (float)water->grid.box.cell / water->fall_time};
+        search_for_thirst search = {link, LEAVING * (float)water->grid.box.cell / water->params.fall_time};
         if (!pool_try_for(step->cpu->workers, all->tiles.count, 1, search_tiles, &search)) return false;
         for (int i = 0; i < all->sorted; i++)
             if (link->wetted.at[i] >= 0) soak_in(link, i, link->wetted.at[i]);

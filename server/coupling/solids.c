@@ -36,7 +36,7 @@ static void renew_geometry(void *context, int begin, int end) {
 
 static void block(grid_line *line, cut_line *cut, int lane, int side) {
     line->blocked[side] |= 1U << lane;
-    line->solid[side] |= 1U << lane;
+    line->prescribed[side] |= 1U << lane;
     cut->aperture[side][lane] = 0;
 }
 
@@ -48,7 +48,7 @@ static void cut_cell_on_grid(const liquid_grid *grid, const cut_cell *cell, grid
             block(line, cut, lane, side);
         else
             cut->aperture[side][lane] = cell->faces[side].aperture;
-        if (cell->kind != CELL_DEAD) cut->grip[side][lane] = cell->faces[side].grip;
+        if (cell->kind != CELL_DEAD) cut->inverse_distance[side][lane] = cell->faces[side].grip;
     }
 }
 
@@ -78,7 +78,7 @@ bool coupling_cut_cells(coupling *link, const liquid_step *step) {
 }
 
 static bool is_touched(const liquid_grid *grid, int cell) {
-    return grid_line_of(grid, cell)->touched >> grid_lane_of(cell) & 1;
+    return grid_line_of(grid, cell)->has_particles >> grid_lane_of(cell) & 1;
 }
 
 /* A buried cell that no particle has reached would be taken for air, even under water. It is closed off instead. */
@@ -99,18 +99,18 @@ static void drive_face(const coupling *link, const cut_face *face, int number, i
     const int lane = grid_lane_of(number), axis = side / 2;
     cut_line *cut = grid_cut(grid, line);
     if (cut->aperture[side][lane] == 1) return;
-    vec3 middle = cell_anchor(grid_cell_place(grid, number));
+    vec3 middle = cell_sample_point(grid_cell_place(grid, number));
     middle[axis] += side & 1 ? 0.5F : -0.5F;
     vec3 velocity = obstacle_velocity(link->obstacles, face->owner, middle);
-    if (!(line->solid[side] >> lane & 1)) {
-        cut->carried[side][lane] = (1 - face->aperture) * velocity[axis];
+    if (!(line->prescribed[side] >> lane & 1)) {
+        cut->boundary_flux[side][lane] = (1 - face->aperture) * velocity[axis];
         return;
     }
-    vec3 relative = liquid_cell_slip(link->water, number, velocity);
-    bool slides = link->water->parts_from_walls && is_touched(grid, number);
+    vec3 relative = grid_cell_relative_velocity(&link->water->grid, number, velocity);
+    bool slides = link->water->params.separates_from_walls && is_touched(grid, number);
     float slip = slides ? face_motion_of(relative, face->normal, axis).slip : 0;
-    cut->held[side][lane] = velocity[axis] + slip;
-    cut->carried[side][lane] = velocity[axis] + (roomy ? face->aperture * slip : 0);
+    cut->slip_velocity[side][lane] = velocity[axis] + slip;
+    cut->boundary_flux[side][lane] = velocity[axis] + (roomy ? face->aperture * slip : 0);
 }
 
 static bool is_roomy(const cut_cell *cell) {
@@ -127,7 +127,7 @@ static void drive_lines(void *context, int begin, int end) {
             const cut_cell *cell = &coupling_cuts_of(link, cut)[lane];
             int number = link->cut_lines.at[cut].line * LANES + lane;
             if (cell->kind == CELL_CLEAR) continue;
-            wide *fill = &grid_line_of(grid, number)->fill;
+            wide *fill = &grid_line_of(grid, number)->fraction;
             (*fill)[lane] = cell->kind == CELL_CUT ? (*fill)[lane] / cell->share : 0;
             if (cell->kind == CELL_DEAD) continue;
             close_unreached(grid, cell, number);
@@ -135,7 +135,7 @@ static void drive_lines(void *context, int begin, int end) {
             for (int side = 0; side < 2 * grid->box.dimensions; side++)
                 drive_face(link, &cell->faces[side], number, side, roomy);
             vec3 drift = obstacle_velocity(link->obstacles, cell->owner, cell->anchor);
-            for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].drift[axis][lane] = drift[axis];
+            for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].boundary_velocity[axis][lane] = drift[axis];
         }
 }
 
@@ -144,7 +144,7 @@ static void drive_lines(void *context, int begin, int end) {
 static float fill_from_neighbours(const liquid *water, int number) {
     const liquid_grid *grid = &water->grid;
     const grid_line *line = grid_line_of(grid, number);
-    const vec3 down = vec3_unit(water->gravity);
+    const vec3 down = vec3_unit(water->params.gravity);
     float sum = 0, weights = 0;
     for (int side = 0, lane = grid_lane_of(number); side < SIDES; side++) {
         int other = grid_cell_beside(grid, number, side);
@@ -152,7 +152,7 @@ static float fill_from_neighbours(const liquid *water, int number) {
         if (!(grid_joined(line, side) >> lane & 1) || (beyond->buried & ~beyond->known) >> grid_lane_of(other) & 1)
             continue;
         float weight = grid_cut(grid, line)->aperture[side][lane] * (1.02F - down[side / 2] * down[side / 2]);
-        sum += weight * beyond->fill[grid_lane_of(other)];
+        sum += weight * beyond->fraction[grid_lane_of(other)];
         weights += weight;
     }
     return weights > 0 ? sum / weights : -1;
@@ -166,10 +166,10 @@ static void fill_buried_cells(const coupling *link) {
         spreading = false;
         for (int cut = 1; cut < link->cut_lines.count; cut++) {
             grid_line *line = &grid->lines.at[link->cut_lines.at[cut].line];
-            for (unsigned cells = line->buried & line->touched & ~line->known; cells; cells &= cells - 1) {
+            for (unsigned cells = line->buried & line->has_particles & ~line->known; cells; cells &= cells - 1) {
                 int lane = __builtin_ctz(cells);
                 float fill = fill_from_neighbours(link->water, link->cut_lines.at[cut].line * LANES + lane);
-                line->fill[lane] = float_max(fill, 0);
+                line->fraction[lane] = float_max(fill, 0);
                 line->reached |= (unsigned)(fill >= 0) << lane;
                 spreading |= fill >= 0;
             }
@@ -195,10 +195,12 @@ static void load_from_cell(const coupling *link, const liquid_step *step, const 
     for (int side = 0; side < 2 * water->grid.box.dimensions; side++) {
         const cut_face *face = &cell->faces[side];
         double *impulse = &link->obstacles->at[face->owner].impulse[side / 2];
-        if (line->parted[side] >> lane & 1) continue;
-        double pressure = line->pressure[lane] + water->def->density * size * vec3_dot(water->gravity, face->offset);
+        if (line->separating[side] >> lane & 1) continue;
+        double pressure =
+            line->pressure[lane] + water->params.def->density * size * vec3_dot(water->params.gravity, face->offset);
         *impulse += (side & 1 ? 1 : -1) * pressure * (1 - cut->aperture[side][lane]) * size * size * step->dt;
-        if (line->solid[side] >> lane & 1) *impulse += liquid_momentum_lost(water, number, side, cut->held[side][lane]);
+        if (line->prescribed[side] >> lane & 1)
+            *impulse += grid_momentum_lost(&water->grid, number, side, cut->slip_velocity[side][lane]);
     }
 }
 
@@ -212,6 +214,6 @@ void coupling_load_solids(coupling *link, const liquid_step *step) {
             if (grid_is_liquid(grid, number)) load_from_cell(link, step, cell, number);
             for (int axis = 0; axis < 3; axis++)
                 link->obstacles->at[cell->owner].impulse[axis] +=
-                    liquid_cell_mass(link->water) * grid->cuts.at[cut].traction[axis][lane];
+                    liquid_cell_mass(&link->water->params) * grid->cuts.at[cut].traction[axis][lane];
         }
 }

@@ -1,6 +1,6 @@
 #include "export/barriers.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 bool barriers_init(barriers *all, const domain *box) {
     *all = (barriers){.box = box};
@@ -116,7 +116,7 @@ static vec3 kept_inside(const barriers *all, vec3 point) {
 }
 
 static vec3 kept_off_cloth(const barriers *all, vec3 point) {
-    bin_touch touch;
+    triangle_hit touch;
     barrier_hit hit;
     if (!bins_nearest_at_end(&all->bins, flattened(all, point), BARRIER_GAP, &touch)) return point;
     vec3 pushed = kept_inside(all, point + touch.normal * (BARRIER_GAP - touch.gap));

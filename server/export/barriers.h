@@ -4,8 +4,8 @@
 #define EXPORT_BARRIERS_H
 
 #include "export/trimesh.h"
-#include "geometry/bins.h"
 #include "geometry/motion.h"
+#include "geometry/spatial/bins.h"
 
 /* Cells left between liquid and cloth or an obstacle, so that a renderer can tell the two apart. */
 #define BARRIER_GAP 0.04F

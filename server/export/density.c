@@ -32,11 +32,11 @@ static quad_int place_of(const density_grid *grid, int node) {
     return (quad_int){line[0] * LANES + node % LANES, line[1], line[2], 0};
 }
 
-static vec3 position_at(const density_grid *grid, quad_int place) { return cell_anchor(place) * grid->spacing; }
+static vec3 position_at(const density_grid *grid, quad_int place) { return cell_sample_point(place) * grid->spacing; }
 
 vec3 density_position(const density_grid *grid, int node) { return position_at(grid, place_of(grid, node)); }
 
-/* A point's cube of nodes, as in geometry/cube.h, and how far across it the point is. */
+/* A point's cube of nodes, as in geometry/spatial/cube.h, and how far across it the point is. */
 static quad_int cube_round(const density_grid *grid, vec3 point, vec3 *share) {
     vec3 in_nodes = point / (grid->spacing + (quad){0, 0, 0, 1});
     quad_int cube = cube_of(in_nodes);

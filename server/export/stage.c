@@ -28,7 +28,7 @@ static bool weave_grid(thing *cloth, const cloth_shape *grid) {
     return true;
 }
 
-static bool add_seams(thing *cloth, const cloth_pattern *pattern) {
+static bool add_seams(thing *cloth, const cloth_mesh *pattern) {
     for (int i = 0; i < 3 * pattern->given_triangles; i++) {
         int32_t *index = &cloth->uv_faces.at[i / 3].corner[i % 3];
         thing_uv given = {pattern->given_uvs[i][0], pattern->given_uvs[i][1]};
@@ -39,7 +39,7 @@ static bool add_seams(thing *cloth, const cloth_pattern *pattern) {
     return true;
 }
 
-static bool weave_pattern(thing *cloth, const cloth_pattern *pattern) {
+static bool weave_pattern(thing *cloth, const cloth_mesh *pattern) {
     int points = pattern->given_vertices, faces = pattern->given_triangles;
     if (!list_renew(&cloth->shape.points, points) || !list_renew(&cloth->shape.faces, faces)) return false;
     memcpy(cloth->shape.faces.at, pattern->given_corners, (size_t)faces * sizeof(trimesh_face));
@@ -79,7 +79,7 @@ static bool add_cloth(stage *set, const cloth_def *def) {
     if (!is_recorded(set, &made, "position", 3)) return true;
     if (!list_push(&set->things, made)) return false;
     thing *cloth = &set->things.at[set->things.count - 1];
-    return def->shape.type == CLOTH_MESH ? weave_pattern(cloth, def->shape.pattern) : weave_grid(cloth, &def->shape);
+    return def->shape.type == CLOTH_MESH ? weave_pattern(cloth, def->shape.mesh) : weave_grid(cloth, &def->shape);
 }
 
 static bool add_obstacle(stage *set, const obstacle_def *def) {
@@ -131,7 +131,7 @@ static void show_obstacle(const stage *set, thing *obstacle, int64_t number) {
     const frame_tensor *transform = stage_floats(set, obstacle, "transform", 4);
     bool moved = obstacle->changed < 0;
     for (int i = 0; transform && transform->info.shape[0] == 4 && i < 12; i++) {
-        double *held = i % 4 == 3 ? &obstacle->at.shift[i / 4] : &obstacle->at.matrix[i / 4][i % 4];
+        double *held = i % 4 == 3 ? &obstacle->at.translation[i / 4] : &obstacle->at.matrix[i / 4][i % 4];
         double value = ((const float *)transform->data)[i];
         moved = moved || *held != value;
         *held = value;

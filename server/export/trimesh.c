@@ -1,6 +1,6 @@
 #include "export/trimesh.h"
 
-#include "base/trig.h"
+#include "math/trig.h"
 
 #include <string.h>
 
@@ -115,7 +115,7 @@ static bool add_rod(trimesh *shape, const volume *rod, const domain *box) {
 }
 
 bool trimesh_add_volume(trimesh *shape, const volume *solid, const domain *box) {
-    if (solid->type == VOLUME_MESH) return add_given(shape, mesh_given(solid->surface));
+    if (solid->type == VOLUME_MESH) return add_given(shape, mesh_given(solid->mesh));
     if (solid->type == VOLUME_CYLINDER) return add_rod(shape, solid, box);
     double low[3], high[3];
     volume_bounds(solid, low, high);

@@ -4,7 +4,7 @@
 
 #include "base/list.h"
 #include "geometry/domain.h"
-#include "geometry/volume.h"
+#include "geometry/shape/volume.h"
 
 typedef struct {
     int32_t corner[3]; /* anticlockwise, from outside */

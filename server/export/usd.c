@@ -68,7 +68,7 @@ static void put_transform(const thing *item, FILE *out) {
     fputc('(', out);
     for (int axis = 0; axis < 3; axis++)
         fprintf(out, "(%.9g, %.9g, %.9g, 0), ", at->matrix[0][axis], at->matrix[1][axis], at->matrix[2][axis]);
-    fprintf(out, "(%.9g, %.9g, %.9g, 1))", at->shift[0], at->shift[1], at->shift[2]);
+    fprintf(out, "(%.9g, %.9g, %.9g, 1))", at->translation[0], at->translation[1], at->translation[2]);
 }
 
 /* ---- Attributes ---- */

@@ -7,9 +7,9 @@
  * archive is chosen here, since archiving libraries change their headers from version to version. */
 #include "export/zip.h"
 
+#include "base/check.h"
 #include "record/system_fault.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ struct zip {
 };
 
 static void put_bytes(record *out, const void *bytes, size_t size) {
-    assert(out->size + size <= sizeof out->bytes);
+    ASSERT(out->size + size <= sizeof out->bytes);
     memcpy(out->bytes + out->size, bytes, size);
     out->size += size;
 }
@@ -182,11 +182,11 @@ static void end_entry(zip *packer) {
 }
 
 FILE *zip_add(zip *packer, const char *name, int64_t size) {
-    assert(name[0] && strlen(name) <= MAX_NAME_BYTES);
+    ASSERT(name[0] && strlen(name) <= MAX_NAME_BYTES);
     end_entry(packer);
     /* Only a stored entry's sizes can be told beforehand. A reader that cannot seek needs them to find its end. */
     bool is_known = packer->method == METHOD_STORED;
-    assert(!is_known || size != ZIP_SIZE_UNKNOWN);
+    ASSERT(!is_known || size != ZIP_SIZE_UNKNOWN);
     uint64_t told = is_known ? (uint64_t)size : 0;
     zip_entry *entry = &packer->entry;
     *entry = (zip_entry){.promised = size, .is_zip64 = !is_known || told >= UINT32_MAX, .offset = packer->offset};

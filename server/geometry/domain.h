@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_DOMAIN_H
 #define GEOMETRY_DOMAIN_H
 
-#include "geometry/vec3.h"
+#include "math/vec3.h"
 
 /* A side of the domain or of a cell: 2 x axis, plus 1 for the high one. */
 enum { SIDE_X_LOW, SIDE_X_HIGH, SIDE_Y_LOW, SIDE_Y_HIGH, SIDE_Z_LOW, SIDE_Z_HIGH, SIDES };

@@ -1,7 +1,7 @@
 #include "geometry/motion.h"
 
-#include "base/trig.h"
-#include "geometry/point.h"
+#include "math/point.h"
+#include "math/trig.h"
 
 /* The index of the first key after `time`, or the number of keys. */
 static int first_key_after(const motion_def *motion, double time) {
@@ -25,7 +25,7 @@ static motion_key between(motion_key from, motion_key to, double time) {
     return to;
 }
 
-static motion_key key_at(const motion_course *course, double time) {
+static motion_key key_at(const trajectory *course, double time) {
     const motion_def *motion = course->def;
     const double past = course->departure.time * (1 + MOTION_SAME_TIME);
     if (motion->key_count == 0) return course->departure;
@@ -57,7 +57,7 @@ pose pose_turned(const double rotation[3], const double pivot[3], const double o
     pose at;
     rotation_matrix(rotation, at.matrix);
     for (int axis = 0; axis < 3; axis++)
-        at.shift[axis] = offset[axis] + (pivot[axis] - point_dot(at.matrix[axis], pivot));
+        at.translation[axis] = offset[axis] + (pivot[axis] - point_dot(at.matrix[axis], pivot));
     return at;
 }
 
@@ -65,11 +65,11 @@ static const double *pivot_of(const motion_def *motion, const double center[3]) 
     return motion->has_pivot ? motion->pivot : center;
 }
 
-motion_course motion_begin(const motion_def *def, const double center[3], double frame_seconds, double time) {
-    return (motion_course){def, {center[0], center[1], center[2]}, frame_seconds, {.time = time}};
+trajectory trajectory_begin(const motion_def *def, const double center[3], double frame_seconds, double time) {
+    return (trajectory){def, {center[0], center[1], center[2]}, frame_seconds, {.time = time}};
 }
 
-pose motion_pose(const motion_course *course, double time) {
+pose trajectory_pose(const trajectory *course, double time) {
     motion_key key = key_at(course, time);
     return pose_turned(key.rotation, pivot_of(course->def, course->center), key.offset);
 }
@@ -82,7 +82,7 @@ static bool same_keys(const motion_def *a, const motion_def *b) {
     return same;
 }
 
-bool motion_redirect(motion_course *course, const motion_def *next, double time) {
+bool trajectory_redirect(trajectory *course, const motion_def *next, double time) {
     const double *before = pivot_of(course->def, course->center), *after = pivot_of(next, course->center);
     const bool differs = !same_keys(course->def, next) || !point_equal(before, after);
     motion_key present = key_at(course, time);
@@ -97,12 +97,12 @@ bool motion_redirect(motion_course *course, const motion_def *next, double time)
     return differs;
 }
 
-bool motion_may_move(const motion_course *course) {
+bool trajectory_may_move(const trajectory *course) {
     const motion_key *from = &course->departure;
     return course->def->key_count > 0 || point_length(from->offset) + point_length(from->rotation) > 0;
 }
 
-void motion_walk(motion_course *course, snapshot *state) {
+void trajectory_serialize(trajectory *course, snapshot *state) {
     snapshot_array(state, "center", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->center));
     snapshot_array(state, "departure", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(course->departure));
 }

@@ -3,8 +3,8 @@
 #define GEOMETRY_MOTION_H
 
 #include "base/snapshot.h"
-#include "geometry/point.h"
-#include "geometry/vec3.h"
+#include "math/point.h"
+#include "math/vec3.h"
 
 /* A time that is no further after an edit than this share of itself was meant to be at it. */
 #define MOTION_SAME_TIME 1e-9
@@ -22,9 +22,9 @@ typedef struct {
     double pivot[3]; /* without one, the centre of the thing's bounding box */
 } motion_def;
 
-/* Takes a point from where it appeared to where it is: matrix x point + shift. */
+/* Takes a point from where it appeared to where it is: matrix x point + translation. */
 typedef struct {
-    double matrix[3][3], shift[3];
+    double matrix[3][3], translation[3];
 } pose;
 
 /* A thing that follows a motion, which edits may replace. */
@@ -33,29 +33,29 @@ typedef struct {
     double center[3]; /* of its bounding box, where it appeared */
     double frame_seconds;
     motion_key departure; /* when it set out for these keys, and its pose then */
-} motion_course;
+} trajectory;
 
 /* For a thing that appears at `time`. `def` is borrowed. */
-motion_course motion_begin(const motion_def *def, const double center[3], double frame_seconds, double time);
+trajectory trajectory_begin(const motion_def *def, const double center[3], double frame_seconds, double time);
 
 /* Nothing jumps: it goes from its departure to the first key that lies ahead or, if none does, to the last key within
  * a frame. With no keys it stays where it is. */
-pose motion_pose(const motion_course *course, double time);
+pose trajectory_pose(const trajectory *course, double time);
 
 /* Sets out for other keys, or about another pivot, from the pose at `time`. The old definition is still read. Returns
  * whether they differ; if not, the course carries on as if nothing had happened. */
-bool motion_redirect(motion_course *course, const motion_def *next, double time);
+bool trajectory_redirect(trajectory *course, const motion_def *next, double time);
 
 /* False if it has never left where it appeared, and has no keys. */
-bool motion_may_move(const motion_course *course);
+bool trajectory_may_move(const trajectory *course);
 
-void motion_walk(motion_course *course, snapshot *state);
+void trajectory_serialize(trajectory *course, snapshot *state);
 
 /* A turn, as in a key, about a pivot; and then an offset. */
 pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]);
 
 static inline void pose_apply(const pose *at, const double point[3], double out[3]) {
-    for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->shift[axis];
+    for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->translation[axis];
 }
 
 /* Of a direction. */
@@ -67,7 +67,7 @@ static inline vec3 pose_turn(const pose *at, const double direction[3]) {
 /* The reverse of pose_apply. */
 static inline void pose_undo(const pose *at, const double point[3], double out[3]) {
     double moved[3];
-    point_subtract(point, at->shift, moved);
+    point_subtract(point, at->translation, moved);
     for (int axis = 0; axis < 3; axis++)
         out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
 }

@@ -1,6 +1,6 @@
 #include "geometry/triangle.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 /* As TRIANGLE_SWEEP_MARGIN, for lines of sight. */
 static const float SIGHT_MARGIN = 1e-4F;

@@ -2,8 +2,8 @@
 #ifndef GEOMETRY_TRIANGLE_H
 #define GEOMETRY_TRIANGLE_H
 
-#include "base/wide.h"
-#include "geometry/vec3.h"
+#include "math/vec3.h"
+#include "math/wide.h"
 
 /* How far outside a triangle, in weights, still counts as in it. Neighbours overlap by this much, which is far more
  * than rounding, so that nothing slips between them. */
@@ -16,7 +16,7 @@ typedef struct {
 
 /* Each corner goes in a straight line during a step. */
 typedef struct {
-    bounds reach; /* of all of it, with a margin */
+    bounds box; /* of all of it, with a margin */
     triangle start, end;
     float lowest, highest; /* heights of the end's corners over the start's plane, widened by the slack */
     float slack;           /* for rounding, and for the margin of the swept test */

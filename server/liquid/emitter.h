@@ -6,7 +6,7 @@
 
 typedef struct {
     liquid *water;
-    const liquid_surfaces *surfaces; /* or NULL */
+    const liquid_boundary *surfaces; /* or NULL */
     const source_def *def;
     source_state *state;
     uint64_t random_key;
@@ -14,9 +14,9 @@ typedef struct {
     bool clipped, shower;
 } emitter;
 
-emitter emitter_of(liquid *water, const liquid_step *step, int index);
+emitter emitter_of(liquid *water, int index);
 
-static inline pose emitter_pose(const emitter *tap, double time) { return motion_pose(&tap->state->course, time); }
+static inline pose emitter_pose(const emitter *tap, double time) { return trajectory_pose(&tap->state->course, time); }
 
 /* m/s: the source's own velocity, turned with it, plus that of its point that was at `rest` before the pose. */
 vec3 emitter_velocity(const emitter *tap, const pose *at, const double rest[3], double time);

@@ -30,7 +30,7 @@ void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
     const liquid_grid *grid = &((const liquid_pass *)context)->water->grid;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
-        unsigned wanted = line->touched & ~line->known, reached = 0;
+        unsigned wanted = line->has_particles & ~line->known, reached = 0;
         line->reached = 0;
         if (!wanted) continue;
         donors near;
@@ -82,7 +82,7 @@ void KERNEL(extrapolate_publish)(void *context, int begin, int end) {
         grid_line *line = &grid->lines.at[index];
         transfer_line *samples = &grid->transfers.at[index];
         commit(grid, line, samples);
-        publish(line->velocity, line->fill, samples->velocity);
+        publish(line->velocity, line->fraction, samples->velocity);
         publish(line->shift, wide_keep(wide_mask(line->liquid), wide_splat(1)), samples->shift);
     }
 }

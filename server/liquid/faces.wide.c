@@ -6,14 +6,14 @@ static const float LEAST_WEIGHT = 1e-20F;
 void KERNEL(faces_measure_fill)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
-    float share_of_cell = 1.0F / (float)pass->water->def->particles_per_cell;
+    float share_of_cell = 1.0F / (float)pass->water->params.def->particles_per_cell;
     for (int index = begin; index < end; index++) {
         transfer_line *sums = &grid->transfers.at[index];
         wide_transpose(sums->momentum);
         wide_transpose(sums->weight);
         sums->weight[LANE_CENTRE] += sums->weight[LANES - 1];
-        grid->lines.at[index].fill = sums->weight[LANE_CENTRE] * share_of_cell;
-        grid->lines.at[index].touched = (uint8_t)wide_bits(wide_positive(sums->weight[LANE_CENTRE]));
+        grid->lines.at[index].fraction = sums->weight[LANE_CENTRE] * share_of_cell;
+        grid->lines.at[index].has_particles = (uint8_t)wide_bits(wide_positive(sums->weight[LANE_CENTRE]));
     }
 }
 
@@ -39,26 +39,27 @@ INLINE void find_aired(const liquid *water, grid_line *line) {
     unsigned by_air = 0;
     UNROLLED for (int side = 0; side < SIDES; side++) {
         if (!line->cut) break;
-        wide beyond = line_beside(side, line->fill, grid->lines.at[line->next[side]].fill);
-        by_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(GRID_LIQUID_FILL), beyond));
+        wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
+        by_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), beyond));
     }
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-        bool overhead = (side & 1 ? -1.0F : 1.0F) * water->gravity[side / 2] > vec3_length(water->gravity) / 2;
+        bool overhead =
+            (side & 1 ? -1.0F : 1.0F) * water->params.gravity[side / 2] > vec3_length(water->params.gravity) / 2;
         line->aired[side] =
-            line->liquid & (grid_walled(grid, line, side) | (line->solid[side] & (overhead ? ALL_LANES : by_air)));
+            line->liquid & (grid_walled(grid, line, side) | (line->prescribed[side] & (overhead ? ALL_LANES : by_air)));
     }
 }
 
 void KERNEL(faces_take_velocity)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
-    const float from_pascals = 1 / liquid_pascals(pass->water, pass->step);
-    vec3 gained = pass->water->gravity * pass->step->dt;
+    const float from_pascals = 1 / liquid_pascals(&pass->water->params, pass->step);
+    vec3 gained = pass->water->params.gravity * pass->step->dt;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         grid_fetch_ahead(grid, line);
-        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FILL), line->fill));
-        if (pass->water->parts_from_walls) find_aired(pass->water, line);
+        line->known = line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), line->fraction));
+        if (pass->water->params.separates_from_walls) find_aired(pass->water, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide momentum[2], weight[2];
             join_faces(grid, index, axis, momentum, weight);

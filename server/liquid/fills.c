@@ -1,8 +1,8 @@
 /* Every cell of a fill gets the same pattern of particles, so that the liquid starts evenly dense and at rest. */
 #include "base/host.h"
-#include "base/random.h"
-#include "liquid/fill_room.h"
 #include "liquid/supply.h"
+#include "liquid/supply/fill_pattern.h"
+#include "math/random.h"
 
 /* How far a particle strays from the pattern, as a share of the spacing of the pattern's layers. */
 static const float JITTER = 0.5F;
@@ -16,8 +16,8 @@ typedef struct {
 } seeding;
 
 static void add(seeding *seeds, const fill_def *fill, vec3 position) {
-    position = quad_clamp(position, seeds->water->inside.low, seeds->water->inside.high);
-    if (liquid_excludes(seeds->water, position)) return;
+    position = quad_clamp(position, seeds->water->params.within_walls.low, seeds->water->params.within_walls.high);
+    if (liquid_excludes(&seeds->water->params, position)) return;
     seeds->count++;
     if (seeds->adding) particles_add(&seeds->water->particles, position, position, vec3_of(fill->velocity));
 }
@@ -31,7 +31,7 @@ static bool in_earlier_fill(const liquid_def *def, const fill_def *fill, const d
 
 /* Returns whether any point of the cell's pattern lies in the fill. */
 static bool seed_cell(seeding *seeds, const fill_def *fill, quad_int cell) {
-    const liquid_def *def = seeds->water->def;
+    const liquid_def *def = seeds->water->params.def;
     bool any = false;
     for (int i = 0; i < def->particles_per_cell; i++) {
         vec3 position = __builtin_convertvector(cell, vec3) + seeds->pattern.in_cell[i];
@@ -54,21 +54,23 @@ static void seed_fill(seeding *seeds, const fill_def *fill) {
     const vec3 lone = fill_cells(&fill->shape, &seeds->water->grid.box, &low, &high);
     bool any = false;
     for (int z = low[2]; z <= high[2]; z++)
-        for (int y = low[1]; y <= high[1] && seeds->count <= seeds->water->most_particles && !host_has_stopped(); y++)
+        for (int y = low[1]; y <= high[1] && seeds->count <= seeds->water->params.most_particles && !host_has_stopped();
+             y++)
             for (int x = low[0]; x <= high[0]; x++) any |= seed_cell(seeds, fill, (quad_int){x, y, z, 0});
     if (!any) add(seeds, fill, lone);
 }
 
 static void seed_all(seeding *seeds) {
     seeds->count = 0;
-    for (int i = 0; i < seeds->water->def->fill_count; i++) seed_fill(seeds, &seeds->water->def->fills[i]);
+    for (int i = 0; i < seeds->water->params.def->fill_count; i++)
+        seed_fill(seeds, &seeds->water->params.def->fills[i]);
 }
 
 drench_status fills_seed(liquid *water, const compute *cpu, fault *why) {
-    seeding seeds = {.water = water, .random_key = random_at(water->seed, RANDOM_FILL)};
-    seeds.pattern = fill_pattern_of(water->def->particles_per_cell, water->grid.box.dimensions);
+    seeding seeds = {.water = water, .random_key = random_at(water->params.seed, RANDOM_FILL)};
+    seeds.pattern = fill_pattern_of(water->params.def->particles_per_cell, water->grid.box.dimensions);
     seed_all(&seeds);
-    drench_status status = supply_reserve(water, (double)seeds.count, why);
+    drench_status status = liquid_reserve_particles(water, (double)seeds.count, why);
     if (status != DRENCH_OK) return status;
     particles_claim(&water->particles, (int)seeds.count, cpu);
     seeds.adding = true;

@@ -1,7 +1,7 @@
 /* Grid to particles, by APIC, and each particle's move. The lanes are eight particles of one run. */
-#include "base/random.h"
 #include "liquid/kernels.h"
 #include "liquid/stencil.h"
+#include "math/random.h"
 
 /* A smooth field cannot part a clump, so particles where the fill is over this take a random walk. */
 static const float CLUMPED = 1.2F;
@@ -109,7 +109,7 @@ INLINE void follow_grid(const corner_samples cells, const stencil_batch *batch, 
 INLINE void mark_stranded(const corner_samples cells, const stencil_batch *batch, int i, gathered *out) {
     const unsigned stranded = wide_bits(wide_less(centre_value(cells, OF_SHIFT, batch, i), wide_splat(0.5F)));
     UNROLLED for (int lane = 0; lane < LANES; lane++) out->flags[i + lane] =
-        stranded >> lane & 1 ? PARTICLE_LOOSE | PARTICLE_STRANDED : 0;
+        stranded >> lane & 1 ? PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED : 0;
 }
 
 INLINE void part_clumps(const mover *how, const corner_samples cells, const stencil_batch *batch, int i, int end,
@@ -135,7 +135,7 @@ INLINE void fly(const mover *how, int first, int begin, int end, gathered *out) 
             out->shift[axis][i] = 0;
         }
         for (int slope = 0; slope < 9; slope++) out->gradient[slope][i] = 0;
-        out->flags[i] = PARTICLE_LOOSE;
+        out->flags[i] = PARTICLE_SUBGRID;
     }
 }
 
@@ -152,7 +152,7 @@ static void see_past_hidden(corner_samples cells, unsigned seen, transfer_line *
 
 INLINE void gather_run(const mover *how, corner_samples cells, const stencil_batch *batch, int begin, int end,
                        gathered *out) {
-    const unsigned seen = how->all->seen[batch->first + begin];
+    const unsigned seen = how->all->visible_corners[batch->first + begin];
     float fullest = 0, liquid_corners = 0;
     transfer_line filled_in;
     if (seen != 0 && seen != ALL_CORNERS) see_past_hidden(cells, seen, &filled_in);
@@ -171,7 +171,7 @@ INLINE void gather_run(const mover *how, corner_samples cells, const stencil_bat
     }
 }
 
-/* Sets the targets, and stops particles at the walls as liquid_keep_inside does. */
+/* Sets the targets, and stops particles at the walls as liquid_clamp_to_walls does. */
 INLINE void move(const mover *how, int first, int count, int axis, gathered *found) {
     const particles *all = how->all;
     float *targets = found->shift[axis], *velocities = found->velocity[axis];
@@ -231,13 +231,13 @@ void KERNEL(gather_tiles)(void *context, int begin, int end) {
     const float dt = pass->step->dt;
     const mover how = {
         .all = &all,
-        .inside = water->inside,
+        .inside = water->params.within_walls,
         .axes = (1U << water->grid.box.dimensions) - 1,
-        .fall = water->gravity * dt,
+        .fall = water->params.gravity * dt,
         .cells_a_speed = dt / (float)water->grid.box.cell,
-        .film_slip = liquid_film_slip(water, pass->step),
-        .scatter_squared = SCATTER_RATE * dt / water->fall_time,
-        .random_key = random_at(random_at(water->seed, RANDOM_SCATTER), pass->step->number),
+        .film_slip = liquid_film_slip(&water->params, pass->step),
+        .scatter_squared = SCATTER_RATE * dt / water->params.fall_time,
+        .random_key = random_at(random_at(water->params.seed, RANDOM_SCATTER), pass->step->number),
     };
     for (int tile = begin; tile < end; tile++) gather_tile(&how, &water->grid, &all.tiles.at[tile]);
 }

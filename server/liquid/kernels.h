@@ -39,13 +39,13 @@ KERNEL_DECLARE(project_apply);
 
 /* m/s: how fast the liquid at a rigid face would leave it, given its cell's potential. */
 INLINE wide faces_parting_speed(const liquid_grid *grid, const grid_line *line, int side, wide potential) {
-    wide relative = line->velocity[side] - grid_cut(grid, line)->held[side];
+    wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
     return (side & 1 ? -relative : relative) - PARTED_FACE_LINK * potential;
 }
 
 INLINE void faces_choose_parted(const liquid_grid *grid, grid_line *line, int side, wide potential) {
     if (line->aired[side])
-        line->parted[side] =
+        line->separating[side] =
             line->aired[side] & wide_bits(wide_positive(faces_parting_speed(grid, line, side, potential)));
 }
 
@@ -54,7 +54,7 @@ INLINE wide faces_stop_at_wall(const liquid_grid *grid, const grid_line *line, i
                                wide velocity) {
     which &= grid_rigid(grid, line, side);
     if (!which) return velocity;
-    wide held = grid_cut(grid, line)->held[side];
+    wide held = grid_cut(grid, line)->slip_velocity[side];
     return wide_select(wide_mask(which), side & 1 ? wide_min(velocity, held) : wide_max(velocity, held), velocity);
 }
 

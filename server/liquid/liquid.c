@@ -11,11 +11,11 @@ static const float CLINGING_DIFFUSION = 0.3F;
 /* So many of the particles may outrun the step's pace, by up to this factor. */
 static const float FAST_SHARE = 0.05F, FASTEST_OVER_PACE = 2.5F;
 
-static bounds room_between_walls(const domain *box) {
+static bounds room_between_walls(const domain *box, unsigned walls) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
     for (int axis = 0; axis < box->dimensions; axis++) {
-        inside.low[axis] = domain_is_open(box, 2 * axis) ? -FAR_OUTSIDE : WALL_GAP;
-        inside.high[axis] = domain_is_open(box, 2 * axis + 1) ? FAR_OUTSIDE : (float)box->cells[axis] - WALL_GAP;
+        inside.low[axis] = !(walls >> 2 * axis & 1) ? -FAR_OUTSIDE : WALL_GAP;
+        inside.high[axis] = !(walls >> (2 * axis + 1) & 1) ? FAR_OUTSIDE : (float)box->cells[axis] - WALL_GAP;
     }
     return inside;
 }
@@ -25,7 +25,7 @@ static drench_status sort_particles(liquid *water, const compute *cpu, fault *wh
     int before = all->count;
     if (!particles_sort(all, water->grid.box.cells, cpu, &water->fastest))
         return fault_no_memory(why, "sorting particles");
-    water->drained += before - all->count;
+    water->accounts.drained += before - all->count;
     /* However long a frame is, the ids of particles that have gone never outnumber those that remain. */
     if (all->ids.count > 2 * all->count && !particles_close_rows(all)) return fault_no_memory(why, "particle ids");
     return DRENCH_OK;
@@ -33,24 +33,28 @@ static drench_status sort_particles(liquid *water, const compute *cpu, fault *wh
 
 static bool take_setting(liquid *water, const liquid_setting *setting) {
     const domain *box = setting->box;
-    water->gravity = vec3_of(setting->gravity);
-    water->fall_time = liquid_def_fall_time(box->cell, setting->gravity);
-    water->most_particles = setting->most_particles;
-    water->limit_name = setting->limit_name;
-    water->parts_from_walls = liquid_diffusion(water, water->fall_time) < CLINGING_DIFFUSION;
-    water->viscous = liquid_def_is_viscous(water->def, box->cell, setting->gravity);
-    return !water->viscous || water->viscosity.dimensions > 0 || viscosity_init(&water->viscosity, box);
+    water->grid.walls = water->params.boundary.walls;
+    water->grid.particle_mass = liquid_particle_mass(&water->params);
+    water->params.gravity = vec3_of(setting->gravity);
+    water->params.fall_time = liquid_def_fall_time(box->cell, setting->gravity);
+    water->params.most_particles = setting->most_particles;
+    water->params.limit_name = setting->limit_name;
+    water->params.separates_from_walls =
+        liquid_diffusion_number(&water->params, water->params.fall_time) < CLINGING_DIFFUSION;
+    water->params.viscous = liquid_def_is_viscous(water->params.def, box->cell, setting->gravity);
+    return !water->params.viscous || water->viscosity.dimensions > 0 || viscosity_init(&water->viscosity, box);
 }
 
 bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting) {
     const domain *box = setting->box;
     *water = (liquid){
-        .seed = setting->seed,
-        .frame_seconds = setting->frame_seconds,
-        .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
-        .inside = room_between_walls(box),
-        .excluded = setting->excluded,
-        .swells = setting->swells,
+        .params = {.boundary = setting->boundary,
+                   .seed = setting->seed,
+                   .cell = box->cell,
+                   .frame_seconds = setting->frame_seconds,
+                   .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
+                   .within_walls = room_between_walls(box, setting->boundary.walls),
+                   .swells = setting->swells},
     };
     return grid_init(&water->grid, box) && solver_init(&water->solver, box->cells) &&
            liquid_edit(water, def, setting, 0);
@@ -58,13 +62,13 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
 
 drench_status liquid_fill(liquid *water, const compute *cpu, fault *why) {
     drench_status status = fills_seed(water, cpu, why);
-    water->initial = water->particles.count;
+    water->accounts.initial = water->particles.count;
     return status == DRENCH_OK ? sort_particles(water, cpu, why) : status;
 }
 
 bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time) {
     if (!sources_carry_over(water, next, time)) return false;
-    water->def = next;
+    water->params.def = next;
     return take_setting(water, setting);
 }
 
@@ -84,13 +88,14 @@ void liquid_free(liquid *water) {
     memory_free(water->sources);
 }
 
-double liquid_pace(const liquid *water, double from, double to) {
+double liquid_cfl_speed(const liquid *water, double from, double to) {
     const float most = particles_speed_of_share(&water->particles, FAST_SHARE, water->fastest);
     return fmax(float_max(most, water->fastest / FASTEST_OVER_PACE), sources_fastest(water, from, to));
 }
 
-bool liquid_cover(liquid *water, const liquid_step *step) {
-    return grid_cover(&water->grid, &water->particles, water->def->surface_tension > 0 ? TENSION_HALO : 0, step->cpu);
+bool liquid_activate_cells(liquid *water, const liquid_step *step) {
+    return grid_activate(&water->grid, &water->particles, water->params.def->surface_tension > 0 ? TENSION_HALO : 0,
+                         step->cpu);
 }
 
 static int colour_of(const particle_tile *tile) {
@@ -99,7 +104,7 @@ static int colour_of(const particle_tile *tile) {
 }
 
 /* Tiles of one colour share no cell, so they are scattered side by side, and every sum has one order. */
-bool liquid_scatter(liquid *water, const liquid_step *step) {
+bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
     enum { COLOURS = 8 };
     const particles *all = &water->particles;
     if (!list_renew(&water->tiles_by_colour, all->tiles.count)) return false;
@@ -122,7 +127,7 @@ static void find_rows(void *context, int begin, int end) {
     }
 }
 
-bool liquid_classify(liquid *water, const liquid_step *step) {
+bool liquid_classify_cells(liquid *water, const liquid_step *step) {
     const liquid_grid *grid = &water->grid;
     int lines = grid_line_count(grid), count = 0;
     if (!kernel_try_for(step->cpu, lines, GRID_GRAIN, faces_take_velocity,
@@ -134,10 +139,10 @@ bool liquid_classify(liquid *water, const liquid_step *step) {
     if (!solver_lay_out(&water->solver, water->liquid_lines.at, count, step->cpu)) return false;
     pool_for(step->cpu->workers, lines, GRID_GRAIN, find_rows, water);
     if (!sources_find_cells(water, step)) return false;
-    return water->def->surface_tension == 0 || tension_find_curvature(water, step->cpu);
+    return water->params.def->surface_tension == 0 || tension_find_curvature(water, step->cpu);
 }
 
-void liquid_gather(liquid *water, const liquid_step *step) {
+void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     liquid_pass pass = {.water = water, .step = step};
     int lines = grid_line_count(&water->grid);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
@@ -145,10 +150,10 @@ void liquid_gather(liquid *water, const liquid_step *step) {
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
     if (!kernel_try_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass)) return;
-    if (water->def->surface_tension > 0) tension_draw_strays(water, step);
+    if (water->params.def->surface_tension > 0) tension_draw_strays(water, step);
 }
 
-drench_status liquid_move(liquid *water, const liquid_step *step, fault *why) {
+drench_status liquid_move_particles(liquid *water, const liquid_step *step, fault *why) {
     if (!sinks_drain(water, step)) return fault_no_memory(why, "the sinks");
     return sort_particles(water, step->cpu, why);
 }

@@ -7,7 +7,7 @@
 #define LIQUID_MULTIGRID_H
 
 #include "base/compute.h"
-#include "geometry/line_map.h"
+#include "geometry/spatial/line_map.h"
 
 /* (A x) of a cell = leak x + the sum, over its six neighbours, of link (x - their x). A cell with no leak and no link
  * is not in the system, and its x is 0. */

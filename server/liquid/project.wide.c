@@ -4,8 +4,8 @@
 #include "liquid/kernels.h"
 
 /* A cell that is too full or too empty is mended by both: the shift alone cannot inflate a bag, whose faces it takes
- * to be closed, and the pressure alone would add energy. This and LIQUID_SWELL_RATE are the shares of the error mended
- * in a fall time. */
+ * to be closed, and the pressure alone would add energy. This and LIQUID_VOLUME_RECOVERY_RATE are the shares of the
+ * error mended in a fall time. */
 static const float SHIFT_RATE = 1.35F;
 
 /* What the shift finds no room for is the mean overfill of a closed bag. That is free of the particles' noise, so the
@@ -34,9 +34,10 @@ INLINE face_kinds classify(const liquid_grid *grid, const grid_line *line, int s
     unsigned to_liquid = line->liquid & grid_beside_liquid(grid, line, side);
     unsigned to_air = line->liquid & ~(to_liquid | line->blocked[side] | grid_walled(grid, line, side));
     face_kinds kinds = {.to_liquid = wide_keep(wide_mask(to_liquid), wide_splat(1)), .any_air = to_air != 0};
-    if (line->parted[side]) kinds.to_wall = wide_keep(wide_mask(line->parted[side]), wide_splat(PARTED_FACE_LINK));
+    if (line->separating[side])
+        kinds.to_wall = wide_keep(wide_mask(line->separating[side]), wide_splat(PARTED_FACE_LINK));
     if (!to_air) return kinds;
-    wide surface = faces_surface_distance(line->fill, line_beside(side, line->fill, other->fill));
+    wide surface = faces_surface_distance(line->fraction, line_beside(side, line->fraction, other->fraction));
     kinds.to_air = wide_keep(wide_mask(to_air), 1 / surface);
     kinds.curvature =
         line->curvature + surface * (line_beside(side, line->curvature, other->curvature) - line->curvature);
@@ -46,21 +47,21 @@ INLINE face_kinds classify(const liquid_grid *grid, const grid_line *line, int s
 /* The potential at a surface whose curvature is one over a cell: Laplace's pressure. */
 static float capillary_potential(const liquid_pass *pass) {
     if (pass->problem != FOR_PRESSURE) return 0;
-    return (float)(pass->water->def->surface_tension / pass->water->grid.box.cell) /
-           liquid_pascals(pass->water, pass->step);
+    return (float)(pass->water->params.def->surface_tension / pass->water->grid.box.cell) /
+           liquid_pascals(&pass->water->params, pass->step);
 }
 
 /* m/s: the flow through a whole face, as it stands. */
 INLINE wide flow_through(const liquid_grid *grid, const grid_line *line, int side) {
     const cut_line *cut = grid_cut(grid, line);
-    wide parting = wide_keep(wide_mask(line->parted[side]), line->velocity[side] - cut->held[side]);
-    return cut->carried[side] +
+    wide parting = wide_keep(wide_mask(line->separating[side]), line->velocity[side] - cut->slip_velocity[side]);
+    return cut->boundary_flux[side] +
            wide_select(wide_mask(grid_rigid(grid, line, side)), parting, cut->aperture[side] * line->velocity[side]);
 }
 
 /* How overfull each cell is. One at the surface is not meant to be full, and a buried one has no fill of its own. */
 INLINE wide excess_of(const grid_line *line, wide_int at_surface) {
-    wide excess = wide_max(line->fill - 1, wide_keep(~at_surface, wide_splat(LEAST_EXCESS)));
+    wide excess = wide_max(line->fraction - 1, wide_keep(~at_surface, wide_splat(LEAST_EXCESS)));
     return wide_keep(~wide_mask(line->buried), wide_min(excess, wide_splat(MOST_EXCESS)));
 }
 
@@ -89,19 +90,20 @@ INLINE void assemble_line(const liquid_pass *pass, const grid_line *line, float 
 }
 
 static float shifted_share(const liquid_pass *pass) {
-    return float_min(SHIFT_RATE * pass->step->dt / pass->water->fall_time, 1);
+    return float_min(SHIFT_RATE * pass->step->dt / pass->water->params.fall_time, 1);
 }
 
 void KERNEL(project_assemble)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     liquid *water = pass->water;
-    const float swelling = water->swells ? (float)water->grid.box.cell / water->fall_time : 0;
-    const float to_guess = pass->problem == FOR_PRESSURE ? 1 / liquid_pascals(water, pass->step) : 0;
+    const float swelling = water->params.swells ? (float)water->grid.box.cell / water->params.fall_time : 0;
+    const float to_guess = pass->problem == FOR_PRESSURE ? 1 / liquid_pascals(&water->params, pass->step) : 0;
     const float capillary = capillary_potential(pass);
     for (const grid_line *line = water->grid.lines.at + begin; line < water->grid.lines.at + end; line++) {
         grid_fetch_ahead(&water->grid, line);
         if (!line->liquid) continue;
-        assemble_line(pass, line, pass->problem == FOR_SHIFT ? shifted_share(pass) : LIQUID_SWELL_RATE * swelling,
+        assemble_line(pass, line,
+                      pass->problem == FOR_SHIFT ? shifted_share(pass) : LIQUID_VOLUME_RECOVERY_RATE * swelling,
                       pass->seeps ? 0 : CROWDING_RATE * swelling, capillary);
         water->solver.solution.at[line->row] = wide_keep(wide_mask(line->liquid), line->pressure * to_guess);
     }
@@ -110,14 +112,14 @@ void KERNEL(project_assemble)(void *context, int begin, int end) {
 void KERNEL(project_review)(void *context, int begin, int end) {
     liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
-    const wide clearly = wide_splat(CLEARLY_MISJUDGED * (float)grid->box.cell / pass->water->fall_time);
+    const wide clearly = wide_splat(CLEARLY_MISJUDGED * (float)grid->box.cell / pass->water->params.fall_time);
     unsigned misjudged = 0;
     for (const grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++)
         UNROLLED for (int side = 0; side < SIDES; side++) {
             if (!line->aired[side]) continue;
             wide speed = faces_parting_speed(grid, line, side, pass->water->solver.solution.at[line->row]);
             misjudged |= line->aired[side] &
-                         wide_bits(wide_less(clearly, wide_select(wide_mask(line->parted[side]), -speed, speed)));
+                         wide_bits(wide_less(clearly, wide_select(wide_mask(line->separating[side]), -speed, speed)));
         }
     if (misjudged) atomic_store(&pass->misjudged, true);
 }
@@ -126,7 +128,7 @@ void KERNEL(project_review)(void *context, int begin, int end) {
 void KERNEL(project_repart)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
-    const float to_pascals = liquid_pascals(pass->water, pass->step);
+    const float to_pascals = liquid_pascals(&pass->water->params, pass->step);
     for (grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++) {
         wide potential = pass->water->solver.solution.at[line->row];
         line->pressure = potential * to_pascals;
@@ -136,16 +138,16 @@ void KERNEL(project_repart)(void *context, int begin, int end) {
 
 /* A rigid face moves with what it lies on, unless the liquid has parted from that. */
 INLINE wide settle_on_walls(const liquid_grid *grid, const grid_line *line, int side, wide velocity) {
-    unsigned attached = line->liquid & grid_rigid(grid, line, side) & ~line->parted[side];
-    if (attached) velocity = wide_select(wide_mask(attached), grid_cut(grid, line)->held[side], velocity);
-    return faces_stop_at_wall(grid, line, side, line->parted[side], velocity);
+    unsigned attached = line->liquid & grid_rigid(grid, line, side) & ~line->separating[side];
+    if (attached) velocity = wide_select(wide_mask(attached), grid_cut(grid, line)->slip_velocity[side], velocity);
+    return faces_stop_at_wall(grid, line, side, line->separating[side], velocity);
 }
 
 void KERNEL(project_apply)(void *context, int begin, int end) {
     const liquid_pass *pass = context;
     const liquid_grid *grid = &pass->water->grid;
     const wide *potential = pass->water->solver.solution.at;
-    const float to_pascals = liquid_pascals(pass->water, pass->step), capillary = capillary_potential(pass);
+    const float to_pascals = liquid_pascals(&pass->water->params, pass->step), capillary = capillary_potential(pass);
     for (grid_line *line = grid->lines.at + begin; line < grid->lines.at + end; line++) {
         grid_fetch_ahead(grid, line);
         wide own = potential[line->row];

@@ -9,7 +9,7 @@ static bool make_room(liquid *water, snapshot *state) {
     const int count = snapshot_length(state, "row", 0);
     fault why;
     if (!snapshot_expect(state, count >= 0, "row")) return false;
-    if (supply_reserve(water, count, &why) != DRENCH_OK) {
+    if (liquid_reserve_particles(water, count, &why) != DRENCH_OK) {
         snapshot_fail(state, &why);
         return false;
     }
@@ -69,20 +69,20 @@ static void walk_source(source_state *source, const char *name, snapshot *state)
     snapshot_array(state, "tries", SNAPSHOT_COUNTS, SNAPSHOT_ONE(source->tries));
     snapshot_array(state, "edited", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(source->edited));
     snapshot_array(state, "due_before", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(source->due_before));
-    motion_walk(&source->course, state);
+    trajectory_serialize(&source->course, state);
     if (snapshot_is_warm(state)) snapshot_array(state, "last_birth", SNAPSHOT_FLOATS, SNAPSHOT_ONE(source->last_birth));
 }
 
-void liquid_walk(liquid *water, const compute *cpu, snapshot *state) {
+void liquid_serialize(liquid *water, const compute *cpu, snapshot *state) {
     snapshot_enter(state, "liquid.");
-    snapshot_array(state, "initial", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->initial));
-    snapshot_array(state, "given_back", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->given_back));
-    snapshot_array(state, "drained", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->drained));
+    snapshot_array(state, "initial", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->accounts.initial));
+    snapshot_array(state, "given_back", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->accounts.returned));
+    snapshot_array(state, "drained", SNAPSHOT_COUNTS, SNAPSHOT_ONE(water->accounts.drained));
     walk_particles(water, cpu, state);
     if (snapshot_is_warm(state)) {
         snapshot_array(state, "fastest", SNAPSHOT_FLOATS, SNAPSHOT_ONE(water->fastest));
         walk_pressure(&water->grid, cpu, state);
     }
-    for (int i = 0; i < water->def->source_count; i++)
-        walk_source(&water->sources[i], water->def->sources[i].name, state);
+    for (int i = 0; i < water->params.def->source_count; i++)
+        walk_source(&water->sources[i], water->params.def->sources[i].name, state);
 }

@@ -96,7 +96,7 @@ INLINE void scatter_run(const particles *all, const stencil_batch *batch, int be
         __builtin_prefetch(&all->gradient[ahead[index]]);
         add_particle(&sums, batch, i, vec3_load(all->velocity, index), &all->gradient[all->origin[index]]);
     }
-    const unsigned seen = all->seen[batch->first + begin];
+    const unsigned seen = all->visible_corners[batch->first + begin];
     add_to_cells(cells, offsetof(transfer_line, momentum), sums.momentum, wide_zero(), seen);
     add_to_cells(cells, offsetof(transfer_line, weight), sums.weight, sums.centres, seen);
 }

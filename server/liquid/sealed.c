@@ -8,9 +8,9 @@ static const double OVERFED = 1.04, CRUSHED = 1.08;
 enum { LEAST_CRUSHED_CELLS = 64 };
 
 /* With no cloth or obstacle, only a domain that is about full can be sealed. */
-static bool may_be_sealed(const liquid *water, const yielding_faces *yielding) {
+static bool may_be_sealed(const liquid *water, const coupled_faces *yielding) {
     const int *cells = water->grid.box.cells;
-    double room = (double)cells[0] * cells[1] * cells[2] * water->def->particles_per_cell;
+    double room = (double)cells[0] * cells[1] * cells[2] * water->params.def->particles_per_cell;
     return water->grid.cuts.count > 1 || yielding->count > 0 || water->particles.count > room / 2;
 }
 
@@ -43,7 +43,7 @@ static unsigned beside_air(const liquid_grid *grid, const grid_line *line) {
 }
 
 /* Leaves unvisited only the liquid that is joined neither to air nor to cloth that gives way. */
-static bool rule_out_vented(liquid *water, const yielding_faces *yielding) {
+static bool rule_out_vented(liquid *water, const coupled_faces *yielding) {
     const liquid_grid *grid = &water->grid;
     int lines = grid_line_count(grid);
     if (!list_renew(&water->unvisited, lines)) return false;
@@ -52,7 +52,7 @@ static bool rule_out_vented(liquid *water, const yielding_faces *yielding) {
     for (int line = 1; line < lines; line++)
         if (water->unvisited.at[line] && !visit(water, line, beside_air(grid, &grid->lines.at[line]))) return false;
     for (int i = 0; i < yielding->count; i++)
-        for (int above = 0; above < 2 && yielding->faces[i].compliance > 0; above++) {
+        for (int above = 0; above < 2 && yielding->faces[i].lumped > 0; above++) {
             int cell = yielding->faces[i].cell[above];
             if (!visit(water, cell / LANES, 1U << grid_lane_of(cell))) return false;
         }
@@ -76,10 +76,11 @@ static sealed_body measure_body(liquid *water) {
         for (unsigned cells = water->to_visit.at[item] & ALL_LANES; cells; cells &= cells - 1) {
             int lane = __builtin_ctz(cells);
             body.cells++;
-            body.fill += line->fill[lane];
+            body.fill += line->fraction[lane];
             body.wanted += solver_finest(&water->solver)->wanted.at[line->row][lane];
-            for (int side = 0; side < SIDES; side++) body.parted |= line->parted[side] >> lane & 1;
-            float height = -vec3_dot(water->gravity, cell_anchor(grid_cell_place(grid, index * LANES + lane)));
+            for (int side = 0; side < SIDES; side++) body.parted |= line->separating[side] >> lane & 1;
+            float height =
+                -vec3_dot(water->params.gravity, cell_sample_point(grid_cell_place(grid, index * LANES + lane)));
             if (height <= highest) continue;
             highest = height;
             body.top = index * LANES + lane;
@@ -99,12 +100,12 @@ static bool body_has(const liquid *water, vec3 point) {
 }
 
 static drench_status check_room(const liquid *water, const sealed_body *body, double time, fault *why) {
-    for (int i = 0; i < water->def->source_count && body->fill > OVERFED; i++)
+    for (int i = 0; i < water->params.def->source_count && body->fill > OVERFED; i++)
         if (water->sources[i].running && body_has(water, water->sources[i].last_birth))
             return fault_set(
                 why, DRENCH_FAILED,
                 "the source \"%s\" cannot meet its rate at %.3g s: the space that it feeds is sealed and full",
-                water->def->sources[i].name, time);
+                water->params.def->sources[i].name, time);
     if (body->fill < CRUSHED || body->wanted <= 0 || body->cells < LEAST_CRUSHED_CELLS) return DRENCH_OK;
     return fault_set(why, DRENCH_FAILED,
                      "sealed liquid is being crushed at %.3g s: it has no way out, and does not compress", time);
@@ -131,7 +132,7 @@ static void note_surplus(liquid *water, const sealed_body *body, float dt) {
         water->compressed.at[water->to_visit.at[item] >> LANES] |= water->to_visit.at[item] & ALL_LANES;
 }
 
-drench_status sealed_settle(liquid *water, const liquid_step *step, const yielding_faces *yielding, fault *why) {
+drench_status sealed_settle(liquid *water, const liquid_step *step, const coupled_faces *yielding, fault *why) {
     water->surplus = 0;
     if (!may_be_sealed(water, yielding)) return DRENCH_OK;
     if (!rule_out_vented(water, yielding) || !list_renew(&water->compressed, water->unvisited.count))

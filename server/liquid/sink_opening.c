@@ -16,7 +16,7 @@ enum { HEAD_CELLS = 4 };
 
 typedef struct {
     const liquid *water;
-    const liquid_surfaces *surfaces;
+    const liquid_boundary *surfaces;
     const volume *shape;
     volume inside; /* its bounding box in the domain */
     double low[3], high[3];
@@ -43,7 +43,7 @@ static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_c
         if (quad_bits((ahead < 0) | (ahead > domain_size(&grid->box)))) break;
         const int cell = grid_cell_at(grid, ahead), lane = grid_lane_of(cell);
         if (cell < LANES || !grid_is_liquid(grid, cell)) continue;
-        const vec3 centre = cell_anchor(grid_cell_place(grid, cell));
+        const vec3 centre = cell_sample_point(grid_cell_place(grid, cell));
         if (sink->surfaces &&
             sink->surfaces->blocks(sink->surfaces->context, point + normal * (2 * LIQUID_FLUSH), centre))
             continue;
@@ -52,8 +52,8 @@ static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_c
         vec3 velocity = vec3_all(0);
         for (int side = 0; side < 2 * grid->box.dimensions; side++)
             velocity[side / 2] += line->velocity[side][lane] / 2;
-        most = fmax(most, line->pressure[lane] / water->def->density + vec3_dot(velocity, velocity) / 2 +
-                              grid->box.cell * vec3_dot(water->gravity, point - centre));
+        most = fmax(most, line->pressure[lane] / water->params.def->density + vec3_dot(velocity, velocity) / 2 +
+                              grid->box.cell * vec3_dot(water->params.gravity, point - centre));
     }
     return sqrt(2 * most);
 }
@@ -72,7 +72,7 @@ static void cast_ray(const survey *sink, int side, double start[3], double area,
     vec3 point = domain_point_to_cells(box, end);
     if (!sink_point_enters(box, &point)) return;
     const vec3 normal = vec3_of(hit.normal), lift = normal * (2 * LIQUID_FLUSH), before = point + lift;
-    if (quad_bits((before < 0) | (before > domain_size(box))) || liquid_excludes(sink->water, before)) return;
+    if (quad_bits((before < 0) | (before > domain_size(box))) || liquid_excludes(&sink->water->params, before)) return;
     const double facing = fabs(hit.normal[axis]);
     if (sink->surfaces && facing >= M_SQRT1_2)
         seen->fewest_shells =
@@ -120,14 +120,15 @@ static double survey_side(const survey *sink, int side, aspect *seen) {
 static double flow_through(const liquid *water, const aspect *seen, double width) {
     const domain *box = &water->grid.box;
     const double shape = box->dimensions == 2 ? 32 / M_PI : 1.5 * M_PI * M_PI;
-    const double b = shape * water->def->viscosity / water->def->density / (width * box->cell);
+    const double b = shape * water->params.def->viscosity / water->params.def->density / (width * box->cell);
     const double ideal = seen->flow / seen->wet_area;
     return (sqrt(b * b + ideal * ideal) - b) * seen->wet_area * box->cell * box->cell;
 }
 
-sink_opening sink_opening_of(const liquid *water, const liquid_surfaces *surfaces, const volume *shape) {
+sink_opening sink_opening_of(const liquid *water, const liquid_boundary *surfaces, const volume *shape) {
     const domain *box = &water->grid.box;
-    survey sink = {.water = water, .surfaces = surfaces, .shape = shape, .inside = supply_bounds_inside(shape, box, 0)};
+    survey sink = {
+        .water = water, .surfaces = surfaces, .shape = shape, .inside = volume_bounds_in_domain(shape, box, 0)};
     volume_bounds(shape, sink.low, sink.high);
     sink_opening opening = {0};
     double widest = 0;

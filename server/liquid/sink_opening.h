@@ -5,7 +5,7 @@
 #include "liquid/liquid.h"
 
 /* The pressure and the faces' velocities must be the step's own. */
-sink_opening sink_opening_of(const liquid *water, const liquid_surfaces *surfaces, const volume *shape);
+sink_opening sink_opening_of(const liquid *water, const liquid_boundary *surfaces, const volume *shape);
 
 /* Brings a point of a sink on to the domain's walls, if it is flush with them. False if it is further out. The domain's
  * size is rounded to whole cells, so a sink on a high side as that was typed may be half a cell beyond it. */

@@ -10,10 +10,10 @@
  * The void of a narrow sink would be seen or missed as the grid lies, and is mostly sides. So under liquid such a sink
  * is metered instead: it takes the particles that are nearest to it, as many as Torricelli's law gives. */
 #include "base/host.h"
-#include "base/random.h"
-#include "geometry/point.h"
 #include "liquid/sink_opening.h"
 #include "liquid/supply.h"
+#include "math/point.h"
+#include "math/random.h"
 
 enum { GRAIN = 8192 };
 
@@ -32,7 +32,7 @@ enum { RINGS = 64 };
 
 typedef struct {
     const liquid *water;
-    const liquid_surfaces *surfaces;
+    const liquid_boundary *surfaces;
 } draining;
 
 /* A sink, as one kind of particle meets it. */
@@ -49,7 +49,7 @@ static const domain *box_of(const intake *sink) { return &sink->all->water->grid
 
 static intake intake_of(const draining *all, int index, float thickness, float height) {
     const domain *box = &all->water->grid.box;
-    const volume *shape = &all->water->def->sinks[index].shape;
+    const volume *shape = &all->water->params.def->sinks[index].shape;
     return (intake){all,
                     shape,
                     &all->water->openings.at[index],
@@ -69,7 +69,7 @@ static vec3 nearest_in(const intake *sink, const double point[3]) {
 /* Whether a point of a sink is in the open on a particle's side, or flush with a surface that faces `up`, and not
  * under a shell that merely stands on the sink. */
 static bool is_exposed(const intake *sink, vec3 particle, vec3 point, vec3 up) {
-    const liquid_surfaces *surfaces = sink->all->surfaces;
+    const liquid_boundary *surfaces = sink->all->surfaces;
     if (!sink_point_enters(box_of(sink), &point)) return false;
     const vec3 lift = (vec3_unit(particle - point) + up) * (2 * LIQUID_FLUSH);
     return !surfaces ||
@@ -118,11 +118,12 @@ static bool is_taken_in(const intake *sink, vec3 position, vec3 target) {
         const int axis = side / 2;
         vec3 foot = position;
         foot[axis] = side % 2 ? (float)box->cells[axis] : 0;
-        if (domain_is_open(box, side) || fabsf(foot[axis] - target[axis]) >= sink->height) continue;
+        if (!liquid_has_wall(&sink->all->water->params, side) || fabsf(foot[axis] - target[axis]) >= sink->height)
+            continue;
         foot[axis] += side % 2 ? 0.5F + LIQUID_FLUSH : -LIQUID_FLUSH;
         if (passes_over(sink, position, target, foot)) return true;
     }
-    const liquid_surfaces *surfaces = sink->all->surfaces;
+    const liquid_boundary *surfaces = sink->all->surfaces;
     vec3 foot;
     if (!surfaces ||
         !surfaces->nearest(surfaces->context, position, sink->height + vec3_length(target - position), &foot))
@@ -152,7 +153,7 @@ static void drain_into(const draining *pass, int index, bounds paths, int begin,
         double from[3], to[3];
         domain_point_to_metres(box, position, from);
         domain_point_to_metres(box, target, to);
-        const bool flies = (all->flags[i] & (PARTICLE_LOOSE | PARTICLE_STRANDED)) == PARTICLE_LOOSE;
+        const bool flies = (all->flags[i] & (PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED)) == PARTICLE_SUBGRID;
         if (volume_meets_path(shape, from, to) ||
             ((flies || !of_pool.opening->is_metered) && is_taken_in(flies ? &of_spray : &of_pool, position, target)))
             all->target[0][i] = PARTICLE_GONE;
@@ -161,7 +162,7 @@ static void drain_into(const draining *pass, int index, bounds paths, int begin,
 
 static void drain_particles(void *context, int begin, int end) {
     const draining *pass = context;
-    const liquid_def *def = pass->water->def;
+    const liquid_def *def = pass->water->params.def;
     const particles *all = &pass->water->particles;
     bounds paths = bounds_none();
     for (int i = begin; i < end; i++)
@@ -205,10 +206,10 @@ static void meter(const draining *pass, int index, const liquid_step *step) {
     static const uint64_t GOLDEN = 0x9E3779B97F4A7C15; /* 2⁶⁴ over the golden ratio */
     const liquid *water = pass->water;
     const intake sink = intake_of(pass, index, 0, 0);
-    const uint64_t key = random_at(random_at(water->seed, RANDOM_SINK), (uint64_t)index);
+    const uint64_t key = random_at(random_at(water->params.seed, RANDOM_SINK), (uint64_t)index);
     int quota[RINGS] = {0};
     double due =
-        floor(sink.opening->flow * step->dt / water->particle_volume + random_unit(key + step->number * GOLDEN));
+        floor(sink.opening->flow * step->dt / water->params.particle_volume + random_unit(key + step->number * GOLDEN));
     due -= sweep_rings(&sink, quota, NULL);
     if (due <= 0) return;
     for (int ring = 0; ring < RINGS; ring++) {
@@ -222,13 +223,13 @@ static void survey_sinks(void *context, int begin, int end) {
     const draining *pass = context;
     const liquid *water = pass->water;
     for (int i = begin; i < end; i++)
-        water->openings.at[i] = sink_opening_of(water, pass->surfaces, &water->def->sinks[i].shape);
+        water->openings.at[i] = sink_opening_of(water, pass->surfaces, &water->params.def->sinks[i].shape);
 }
 
 /* If the host stops this, it stops the sort that follows too. */
 bool sinks_drain(liquid *water, const liquid_step *step) {
-    const int count = water->def->sink_count;
-    draining pass = {water, step->surfaces};
+    const int count = water->params.def->sink_count;
+    draining pass = {water, liquid_inner_boundary(&water->params)};
     if (count == 0 || water->particles.count == 0) return true;
     if (!list_renew(&water->openings, count)) return false;
     if (pool_try_for(step->cpu->workers, count, 1, survey_sinks, &pass) &&

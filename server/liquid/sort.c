@@ -2,7 +2,7 @@
  * few, since the particles were in order a step ago. */
 #include "liquid/sort.h"
 
-#include "base/wide.h"
+#include "math/wide.h"
 
 enum { LEAST_GRAIN = 2048, MOVE_GRAIN = 1024, TILE_GRAIN = 8, CHUNKS_A_THREAD = 3 };
 
@@ -116,7 +116,7 @@ static void move_positions(void *context, int begin, int end) {
     const particles all = *(const particles *)context;
     gather(all.position, all.target, all.origin, begin, end);
     for (int i = begin; i < end; i++) all.cube[i] = (uint32_t)all.key[all.origin[i]] % TILE_CUBES;
-    memset(all.seen + begin, ALL_CORNERS, (size_t)(end - begin));
+    memset(all.visible_corners + begin, ALL_CORNERS, (size_t)(end - begin));
 }
 
 /* The targets and keys have been used, so their arrays take the sorted velocities and rows. */

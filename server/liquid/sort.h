@@ -2,7 +2,7 @@
 #ifndef LIQUID_SORT_H
 #define LIQUID_SORT_H
 
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 
 enum { SORT_MOST_CHUNKS = 32 };
 

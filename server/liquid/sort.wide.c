@@ -1,6 +1,6 @@
 #include "liquid/sort.h"
 
-#include "base/wide.h"
+#include "math/wide.h"
 
 #include <float.h>
 

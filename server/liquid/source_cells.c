@@ -32,7 +32,7 @@ static bool lines_surface(const emitter *tap, const pose *at, vec3 centre, const
         vec3 next = centre;
         double next_at_rest[3];
         next[side / 2] += side & 1 ? 1 : -1;
-        if (!quad_bits((next < 0) | (next > domain_size(box))) && !liquid_excludes(tap->water, next)) continue;
+        if (!quad_bits((next < 0) | (next > domain_size(box))) && !liquid_excludes(&tap->water->params, next)) continue;
         undo_pose(tap, at, next, next_at_rest);
         if (volume_meets_path(&tap->def->shape, at_rest, next_at_rest)) return true;
     }
@@ -50,9 +50,9 @@ static bool stands_for_source(const emitter *tap, const pose *at, vec3 centre, c
 /* `around` is at rest, and holds every centre that could stand for the source. */
 static bool list_in_line(const emitter *tap, const pose *at, const volume *around, double time, int line) {
     liquid *water = tap->water;
-    for (unsigned rest = water->grid.lines.at[line].touched; rest; rest &= rest - 1) {
+    for (unsigned rest = water->grid.lines.at[line].has_particles; rest; rest &= rest - 1) {
         int cell = line * LANES + __builtin_ctz(rest);
-        const vec3 centre = cell_anchor(grid_cell_place(&water->grid, cell));
+        const vec3 centre = cell_sample_point(grid_cell_place(&water->grid, cell));
         double at_rest[3];
         undo_pose(tap, at, centre, at_rest);
         if (volume_contains(around, at_rest) && stands_for_source(tap, at, centre, at_rest) &&
@@ -79,7 +79,8 @@ static bool list_cells(const emitter *tap, double time) {
         around.max[axis] = high[axis] + box->cell;
     }
     for (int line = 1; line < grid_line_count(&water->grid); line++) {
-        vec3 offset = cell_anchor(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
+        vec3 offset =
+            cell_sample_point(grid_cell_place(&water->grid, line * LANES)) - domain_point_to_cells(box, center);
         if (vec3_length(offset) < reach && !list_in_line(tap, &at, &around, time, line)) return false;
     }
     int cell = grid_cell_at(&water->grid, tap->state->last_birth);
@@ -96,7 +97,7 @@ static double submerged_share(const liquid *water, int first) {
     for (int i = first; i < water->source_cells.count; i++) {
         int cell = water->source_cells.at[i].cell;
         if (!grid_is_liquid(&water->grid, cell)) continue;
-        fill += grid_line_of(&water->grid, cell)->fill[grid_lane_of(cell)];
+        fill += grid_line_of(&water->grid, cell)->fraction[grid_lane_of(cell)];
         count++;
     }
     return count > 0 ? fmin(fmax((fill / count - filling) / (full - filling), 0), 1) : 0;
@@ -105,12 +106,12 @@ static double submerged_share(const liquid *water, int first) {
 bool sources_find_cells(liquid *water, const liquid_step *step) {
     const domain *box = &water->grid.box;
     water->source_cells.count = 0;
-    for (int index = 0; index < water->def->source_count; index++) {
-        const source_def *def = &water->def->sources[index];
+    for (int index = 0; index < water->params.def->source_count; index++) {
+        const source_def *def = &water->params.def->sources[index];
         source_state *state = &water->sources[index];
         state->running = def->rate > 0 && step->time >= def->start && step->time < def->stop;
         if (!state->running) continue;
-        emitter tap = emitter_of(water, step, index);
+        emitter tap = emitter_of(water, index);
         int first = water->source_cells.count;
         if (host_has_stopped() || !list_cells(&tap, step->time)) return false;
         /* Those that were found are all of its cells, unless much of it is dry and so not on the grid. */

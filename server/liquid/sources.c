@@ -1,8 +1,8 @@
 /* A source's particles are born at even times, whatever the steps are, and at points of a low-discrepancy sequence.
  * In a shower, whose drops are far apart, that would show as strings, so its points are random. */
-#include "base/random.h"
-#include "geometry/point.h"
 #include "liquid/emitter.h"
+#include "math/point.h"
+#include "math/random.h"
 
 /* A source with less of itself than one part in this many inside the domain has no room to meet its rate. */
 enum { MOST_TRIES = 1 << 16 };
@@ -24,16 +24,17 @@ static bool is_shower(const liquid *water, const source_def *def) {
     point_subtract(high, low, size);
     double widest =
         box->dimensions == 2 ? fmax(size[0], size[1]) : fmax(size[0] * size[1], fmax(size[0], size[1]) * size[2]);
-    return def->rate < SHOWER_FILL * widest * (point_length(def->velocity) + box->cell / water->fall_time);
+    return def->rate < SHOWER_FILL * widest * (point_length(def->velocity) + box->cell / water->params.fall_time);
 }
 
-emitter emitter_of(liquid *water, const liquid_step *step, int index) {
+emitter emitter_of(liquid *water, int index) {
     const domain *box = &water->grid.box;
-    const source_def *def = &water->def->sources[index];
-    emitter tap = {.water = water, .surfaces = step->surfaces, .def = def, .state = &water->sources[index]};
-    tap.random_key = random_at(random_at(water->seed, RANDOM_SOURCE), (uint64_t)index);
-    volume inside = supply_bounds_inside(&def->shape, box, LIQUID_FLUSH);
-    tap.clipped = !motion_may_move(&tap.state->course) &&
+    const source_def *def = &water->params.def->sources[index];
+    emitter tap = {
+        .water = water, .surfaces = liquid_inner_boundary(&water->params), .def = def, .state = &water->sources[index]};
+    tap.random_key = random_at(random_at(water->params.seed, RANDOM_SOURCE), (uint64_t)index);
+    volume inside = volume_bounds_in_domain(&def->shape, box, LIQUID_FLUSH);
+    tap.clipped = !trajectory_may_move(&tap.state->course) &&
                   volume_measure(&inside, box->dimensions) < volume_measure(&def->shape, box->dimensions);
     tap.drawn_from = tap.clipped ? inside : def->shape;
     tap.shower = is_shower(water, def);
@@ -46,10 +47,11 @@ static bool leave_surfaces(const emitter *tap, const pose *at, vec3 *position) {
     const liquid *water = tap->water;
     vec3 foot;
     if (!tap->surfaces || !tap->surfaces->nearest(tap->surfaces->context, *position, LIQUID_FLUSH, &foot)) return true;
-    vec3 ways[2 + SIDES] = {vec3_unit(pose_turn(at, tap->def->velocity)), vec3_unit(-water->gravity)};
+    vec3 ways[2 + SIDES] = {vec3_unit(pose_turn(at, tap->def->velocity)), vec3_unit(-water->params.gravity)};
     for (int side = 0; side < SIDES; side++) ways[2 + side][side / 2] = side & 1 ? 1 : -1;
     for (int i = 0; i < 2 + 2 * water->grid.box.dimensions; i++) {
-        const vec3 lifted = quad_clamp(*position + ways[i] * (2 * LIQUID_FLUSH), water->inside.low, water->inside.high);
+        const vec3 lifted = quad_clamp(*position + ways[i] * (2 * LIQUID_FLUSH), water->params.within_walls.low,
+                                       water->params.within_walls.high);
         if (tap->surfaces->nearest(tap->surfaces->context, lifted, LIQUID_FLUSH / 2, &foot)) continue;
         *position = lifted;
         return true;
@@ -75,15 +77,15 @@ static bool next_point(const emitter *tap, const pose *at, double rest[3], vec3 
         pose_apply(at, rest, point);
         *position = domain_point_to_cells(box, point);
         if (quad_bits((*position < -LIQUID_FLUSH) | (*position > size + LIQUID_FLUSH))) continue;
-        *position = quad_clamp(*position, tap->water->inside.low, tap->water->inside.high);
+        *position = quad_clamp(*position, tap->water->params.within_walls.low, tap->water->params.within_walls.high);
         if (leave_surfaces(tap, at, position)) return true;
     }
     return false;
 }
 
 vec3 emitter_velocity(const emitter *tap, const pose *at, const double rest[3], double time) {
-    if (!motion_may_move(&tap->state->course)) return vec3_of(tap->def->velocity);
-    double moment = 1e-3 * tap->water->fall_time, now[3], soon[3], velocity[3];
+    if (!trajectory_may_move(&tap->state->course)) return vec3_of(tap->def->velocity);
+    double moment = 1e-3 * tap->water->params.fall_time, now[3], soon[3], velocity[3];
     pose later = emitter_pose(tap, time + moment);
     pose_apply(at, rest, now);
     pose_apply(&later, rest, soon);
@@ -99,22 +101,22 @@ static bool give_birth(const emitter *tap, double time, double step_end) {
     vec3 position;
     if (!next_point(tap, &at, rest, &position)) return false;
     float age = (float)fmax(step_end - time, 0);
-    vec3 velocity = emitter_velocity(tap, &at, rest, time) + water->gravity * age;
+    vec3 velocity = emitter_velocity(tap, &at, rest, time) + water->params.gravity * age;
     tap->state->last_birth = position;
     vec3 wanted = position + velocity * (age / (float)water->grid.box.cell);
-    vec3 target = liquid_keep_inside(water->inside, wanted, &velocity);
+    vec3 target = liquid_clamp_to_walls(water->params.within_walls, wanted, &velocity);
     particles_add(&water->particles, position, target, velocity);
     return true;
 }
 
 static bool overflows(const liquid *water, double more) {
     const domain *box = &water->grid.box;
-    double room = (double)box->cells[0] * box->cells[1] * box->cells[2] * water->def->particles_per_cell;
-    return box->open_sides == 0 && water->def->sink_count == 0 && water->particles.count + more > FULL * room;
+    double room = (double)box->cells[0] * box->cells[1] * box->cells[2] * water->params.def->particles_per_cell;
+    return box->open_sides == 0 && water->params.def->sink_count == 0 && water->particles.count + more > FULL * room;
 }
 
 static double particles_a_second(const liquid *water, const source_def *def) {
-    return def->rate * domain_depth(&water->grid.box) / water->particle_volume;
+    return def->rate * domain_depth(&water->grid.box) / water->params.particle_volume;
 }
 
 /* Particles, in all, by this time. */
@@ -127,18 +129,19 @@ static source_state carried_over(const liquid *water, const source_def *next, do
     const double nearly_due = 0.499; /* of a particle, which is born once half of it is */
     double center[3];
     volume_center(&next->shape, center);
-    for (int i = 0; water->def && i < water->def->source_count; i++) {
-        const source_def *former = &water->def->sources[i];
+    for (int i = 0; water->params.def && i < water->params.def->source_count; i++) {
+        const source_def *former = &water->params.def->sources[i];
         if (strcmp(former->name, next->name) != 0) continue;
         source_state state = water->sources[i];
         memcpy(state.course.center, center, sizeof center); /* a new shape appears in the present pose */
-        motion_redirect(&state.course, &next->motion, time);
+        trajectory_redirect(&state.course, &next->motion, time);
         if (former->rate == next->rate && former->start == next->start && former->stop == next->stop) return state;
         state.due_before = fmin(due_by(water, former, &state, time), (double)state.emitted + nearly_due);
         state.edited = time;
         return state;
     }
-    return (source_state){.edited = time, .course = motion_begin(&next->motion, center, water->frame_seconds, time)};
+    return (source_state){.edited = time,
+                          .course = trajectory_begin(&next->motion, center, water->params.frame_seconds, time)};
 }
 
 bool sources_carry_over(liquid *water, const liquid_def *next, double time) {
@@ -150,10 +153,11 @@ bool sources_carry_over(liquid *water, const liquid_def *next, double time) {
     return true;
 }
 
-void sources_skip_to(liquid *water, double time) {
-    for (int i = 0; i < water->def->source_count; i++) {
+void liquid_skip_sources_to(liquid *water, double time) {
+    for (int i = 0; i < water->params.def->source_count; i++) {
         source_state *state = &water->sources[i];
-        const double owed = floor(due_by(water, &water->def->sources[i], state, time) + 0.5) - (double)state->emitted;
+        const double owed =
+            floor(due_by(water, &water->params.def->sources[i], state, time) + 0.5) - (double)state->emitted;
         const int64_t skipped = (int64_t)fmin(fmax(owed, 0), 0x1p53);
         state->emitted += skipped;
         state->tries += (uint64_t)skipped;
@@ -162,7 +166,7 @@ void sources_skip_to(liquid *water, double time) {
 
 static drench_status emit_from(liquid *water, const liquid_step *step, int index, fault *why) {
     const double step_end = step->time + step->dt;
-    const source_def *def = &water->def->sources[index];
+    const source_def *def = &water->params.def->sources[index];
     source_state *state = &water->sources[index];
     double more = floor(due_by(water, def, state, step_end) + 0.5) - (double)state->emitted;
     if (more <= 0) return DRENCH_OK;
@@ -171,9 +175,9 @@ static drench_status emit_from(liquid *water, const liquid_step *step, int index
             why, DRENCH_FAILED,
             "the source \"%s\" cannot meet its rate at %.3g s: the domain is full, and has no sink or open side",
             def->name, step_end);
-    drench_status status = supply_reserve(water, more, why);
+    drench_status status = liquid_reserve_particles(water, more, why);
     if (status != DRENCH_OK) return status;
-    emitter tap = emitter_of(water, step, index);
+    emitter tap = emitter_of(water, index);
     for (int64_t last = state->emitted + (int64_t)more; state->emitted < last; state->emitted++) {
         if (host_has_stopped()) return host_check(why);
         double time = fmax(def->start, state->edited) +
@@ -189,15 +193,15 @@ static drench_status emit_from(liquid *water, const liquid_step *step, int index
 
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
     drench_status status = DRENCH_OK;
-    for (int index = 0; index < water->def->source_count && status == DRENCH_OK; index++)
+    for (int index = 0; index < water->params.def->source_count && status == DRENCH_OK; index++)
         status = emit_from(water, step, index, why);
     return status;
 }
 
 double sources_fastest(const liquid *water, double from, double to) {
     double fastest = 0;
-    for (int index = 0; index < water->def->source_count; index++) {
-        const source_def *def = &water->def->sources[index];
+    for (int index = 0; index < water->params.def->source_count; index++) {
+        const source_def *def = &water->params.def->sources[index];
         if (def->rate > 0 && def->start < to && def->stop > from) fastest = fmax(fastest, point_length(def->velocity));
     }
     return fastest;

@@ -9,7 +9,7 @@
 #ifndef LIQUID_STENCIL_H
 #define LIQUID_STENCIL_H
 
-#include "liquid/grid.h"
+#include "liquid/grid/grid.h"
 
 enum { BATCH = 248, BATCH_ROOM = BATCH + LANES };
 
@@ -38,7 +38,7 @@ INLINE void stencil_fill_batch(stencil_batch *batch, const particles *all, int f
         }
     }
     const uint16_t *cube = all->cube + first;
-    const uint8_t *seen = all->seen + first;
+    const uint8_t *seen = all->visible_corners + first;
     uint8_t *end = batch->run_ends;
     for (int i = 1; i < count; i++) { /* with no branch to mispredict */
         *end = (uint8_t)i;
@@ -86,7 +86,7 @@ INLINE void stencil_fetch_ahead(const particles *all, int index, const wide *las
         stencil_fetch(all->velocity[axis] + index, BATCH * sizeof(float));
     }
     stencil_fetch(all->cube + index, BATCH * sizeof *all->cube);
-    stencil_fetch(all->seen + index, BATCH * sizeof *all->seen);
+    stencil_fetch(all->visible_corners + index, BATCH * sizeof *all->visible_corners);
     stencil_fetch(last_corner, sizeof(transfer_line));
     stencil_fetch(last_corner + LANES, sizeof(transfer_line));
 }

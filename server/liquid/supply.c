@@ -1,37 +1,27 @@
 #include "liquid/supply.h"
 
-drench_status supply_reserve(liquid *water, double more, fault *why) {
-    const char *name = water->limit_name;
-    if (water->particles.count + more > water->most_particles)
+drench_status liquid_reserve_particles(liquid *water, double more, fault *why) {
+    const char *name = water->params.limit_name;
+    if (water->particles.count + more > water->params.most_particles)
         return fault_set(
             why, DRENCH_FAILED,
             "the liquid needs more than the limit of %d particles%s%s%s: use a larger domain.cell, or less liquid",
-            water->most_particles, name ? " (" : "", name ? name : "", name ? ")" : "");
+            water->params.most_particles, name ? " (" : "", name ? name : "", name ? ")" : "");
     return particles_reserve(&water->particles, (int)more) ? DRENCH_OK : fault_no_memory(why, "the liquid's particles");
 }
 
-void liquid_take(liquid *water, int particle) {
+void liquid_remove_particle(liquid *water, int particle) {
     water->particles.target[0][particle] = PARTICLE_GONE;
-    water->drained--; /* the sort counts all that go */
+    water->accounts.drained--; /* the sort counts all that go */
 }
 
-drench_status liquid_give_back(liquid *water, const liquid_step *step, vec3 position, vec3 velocity, fault *why) {
-    drench_status status = supply_reserve(water, 1, why);
+drench_status liquid_return_particle(liquid *water, const liquid_step *step, vec3 position, vec3 velocity, fault *why) {
+    drench_status status = liquid_reserve_particles(water, 1, why);
     if (status != DRENCH_OK) return status;
-    velocity += water->gravity * step->dt;
-    vec3 target =
-        liquid_keep_inside(water->inside, position + velocity * (step->dt / (float)water->grid.box.cell), &velocity);
+    velocity += water->params.gravity * step->dt;
+    vec3 target = liquid_clamp_to_walls(water->params.within_walls,
+                                        position + velocity * (step->dt / (float)water->grid.box.cell), &velocity);
     particles_add(&water->particles, position, target, velocity);
-    water->given_back++;
+    water->accounts.returned++;
     return DRENCH_OK;
-}
-
-volume supply_bounds_inside(const volume *shape, const domain *box, double margin) {
-    volume inside = {.type = VOLUME_BOX};
-    volume_bounds(shape, inside.min, inside.max);
-    for (int axis = 0; axis < box->dimensions; axis++) {
-        inside.min[axis] = fmax(inside.min[axis], domain_to_metres(box, axis, -margin));
-        inside.max[axis] = fmin(inside.max[axis], domain_to_metres(box, axis, box->cells[axis] + margin));
-    }
-    return inside;
 }

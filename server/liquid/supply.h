@@ -11,9 +11,6 @@ drench_status fills_seed(liquid *water, const compute *cpu, fault *why);
  * out. */
 bool sources_carry_over(liquid *water, const liquid_def *next, double time);
 
-/* Counts all that the sources owe by this time as given. */
-void sources_skip_to(liquid *water, double time);
-
 /* Lists the cells of the running sources. False if memory ran out. */
 bool sources_find_cells(liquid *water, const liquid_step *step);
 
@@ -22,12 +19,5 @@ double sources_fastest(const liquid *water, double from, double to);
 
 /* Marks as gone each particle that a sink takes. False if memory ran out. */
 bool sinks_drain(liquid *water, const liquid_step *step);
-
-/* Makes room for more particles, unless there would then be more than the scene's limit. */
-drench_status supply_reserve(liquid *water, double more, fault *why);
-
-/* The part of a shape's bounding box that is in the domain, or within `margin` cells of it. Where there is none, min
- * exceeds max. */
-volume supply_bounds_inside(const volume *shape, const domain *box, double margin);
 
 #endif

@@ -33,15 +33,16 @@ bool tension_find_curvature(liquid *water, const compute *cpu) {
 
 void tension_draw_strays(liquid *water, const liquid_step *step) {
     const particles *all = &water->particles;
-    const float drawn = DRAWN_BACK * step->dt / (float)liquid_def_capillary_step(water->def, water->grid.box.cell);
+    const float drawn =
+        DRAWN_BACK * step->dt / (float)liquid_def_capillary_step(water->params.def, water->grid.box.cell);
     for (int i = 0; i < all->count; i++) {
-        if (!(all->flags[i] & PARTICLE_LOOSE)) continue;
+        if (!(all->flags[i] & PARTICLE_SUBGRID)) continue;
         int cell = grid_cell_at(&water->grid, vec3_load(all->position, i)), line = cell / LANES,
             lane = grid_lane_of(cell);
         float fraction = water->smoothed[FRACTION].at[line][lane];
         if (fraction < FURTHEST_STRAY || fraction > NEAREST_STRAY) continue;
         vec3 target = vec3_load(all->target, i);
         for (int axis = 0; axis < 3; axis++) target[axis] -= drawn * water->smoothed[axis].at[line][lane];
-        vec3_store(all->target, i, quad_clamp(target, water->inside.low, water->inside.high));
+        vec3_store(all->target, i, quad_clamp(target, water->params.within_walls.low, water->params.within_walls.high));
     }
 }

@@ -23,7 +23,7 @@ void KERNEL(tension_take_fraction)(void *context, int begin, int end) {
     const tension_pass *pass = context;
     for (int index = begin; index < end; index++)
         pass->fraction[index] =
-            wide_clamp((pass->grid->lines.at[index].fill - EMPTY_FILL) / (FULL_FILL - EMPTY_FILL), 0, 1);
+            wide_clamp((pass->grid->lines.at[index].fraction - EMPTY_FILL) / (FULL_FILL - EMPTY_FILL), 0, 1);
 }
 
 void KERNEL(tension_smooth)(void *context, int begin, int end) {

@@ -5,7 +5,7 @@
 #ifndef LIQUID_VISCOSITY_H
 #define LIQUID_VISCOSITY_H
 
-#include "liquid/grid.h"
+#include "liquid/grid/grid.h"
 #include "liquid/solver.h"
 
 /* By axis: of the low face on that axis, of the cell's stretch along it, or of its low edge that runs along it. All

@@ -32,7 +32,7 @@ void KERNEL(viscosity_find_stresses)(void *context, int begin, int end) {
         wide swelling = own->swelling * (stretch[0] + stretch[1] + stretch[2]);
         if (pass.with_velocity)
             own->bulk_stress = swelling =
-                wide_keep(wide_positive(own->swelling), swelling - pass.diffusion * line->squeeze);
+                wide_keep(wide_positive(own->swelling), swelling - pass.diffusion * line->viscous_pressure);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             const int first = (axis + 1) % 3, second = (axis + 2) % 3;
             own->stress[axis] = own->stretching[axis] * stretch[axis] + swelling;
@@ -55,7 +55,8 @@ INLINE wide resistance(const viscosity *thick, int index, int axis) {
 /* How much an obstacle, and not a wall, grips a cell's motion along an axis. */
 INLINE wide obstacle_grip(const cut_line *cut, int axis) {
     const int first = (axis + 1) % 3, second = (axis + 2) % 3;
-    return cut->grip[2 * first] + cut->grip[2 * first + 1] + cut->grip[2 * second] + cut->grip[2 * second + 1];
+    return cut->inverse_distance[2 * first] + cut->inverse_distance[2 * first + 1] + cut->inverse_distance[2 * second] +
+           cut->inverse_distance[2 * second + 1];
 }
 
 /* The velocity of what grips a low face: that of a nozzle or an obstacle at either of its cells, or else a wall's. */
@@ -67,7 +68,7 @@ INLINE wide gripped_by(const viscosity_pass *pass, int index, int axis) {
         const viscous_line *cells = i == 0 ? own : below;
         const cut_line *cut = grid_cut(pass->grid, &pass->grid->lines.at[cells->line]);
         grip[i] = obstacle_grip(cut, axis) + NOZZLE_GRIP * cells->nozzle;
-        pull[i] = obstacle_grip(cut, axis) * cut->drift[axis] + NOZZLE_GRIP * cells->nozzle_velocity[axis];
+        pull[i] = obstacle_grip(cut, axis) * cut->boundary_velocity[axis] + NOZZLE_GRIP * cells->nozzle_velocity[axis];
     }
     return (pull[0] + line_beside(2 * axis, pull[0], pull[1])) /
            (grip[0] + line_beside(2 * axis, grip[0], grip[1]) + 1e-20F);
@@ -105,13 +106,13 @@ INLINE wide traction(const viscosity_pass *pass, int index, int axis, const grid
     const viscous_line *own = &pass->thick->lines.at[index];
     const cut_line *cut = grid_cut(pass->grid, line);
     const int low = 2 * axis, high = low + 1;
-    wide sliding_low = own->velocity[axis] + change_of(pass, axis, index) - cut->drift[axis];
+    wide sliding_low = own->velocity[axis] + change_of(pass, axis, index) - cut->boundary_velocity[axis];
     wide sliding_high = VISCOUS_BESIDE(pass->thick, index, high, velocity[axis]) +
-                        change_beside(pass, axis, index, high) - cut->drift[axis];
+                        change_beside(pass, axis, index, high) - cut->boundary_velocity[axis];
     wide dragged = own->mass[axis] * sliding_low + VISCOUS_BESIDE(pass->thick, index, high, mass[axis]) * sliding_high;
     return pass->diffusion * obstacle_grip(cut, axis) * dragged / 2 +
-           wide_keep(wide_mask(line->solid[low]), own->stress[axis]) -
-           wide_keep(wide_mask(line->solid[high]), own->stress[axis]);
+           wide_keep(wide_mask(line->prescribed[low]), own->stress[axis]) -
+           wide_keep(wide_mask(line->prescribed[high]), own->stress[axis]);
 }
 
 /* A face at an open side changes as the cell's other face does. */
@@ -120,7 +121,7 @@ void KERNEL(viscosity_finish)(void *context, int begin, int end) {
     for (int index = int_max(begin, 1); index < end; index++) {
         const viscous_line *own = &pass->thick->lines.at[index];
         grid_line *line = &pass->grid->lines.at[own->line];
-        line->squeeze = -own->bulk_stress / pass->diffusion;
+        line->viscous_pressure = -own->bulk_stress / pass->diffusion;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide change[2] = {change_of(pass, axis, index), change_beside(pass, axis, index, 2 * axis + 1)};
             unsigned unknown[2] = {own->unknown[axis],

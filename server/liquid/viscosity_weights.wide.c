@@ -10,10 +10,10 @@ static const float WALL_GRIP = 2; /* a wall is half a cell from the centre */
 
 /* The liquid that a face moves: as in the pressure solve, it ends at the surface. */
 INLINE wide face_mass(const liquid_grid *grid, const grid_line *line, int side) {
-    wide other_fill = line_beside(side, line->fill, grid->lines.at[line->next[side]].fill);
+    wide other_fill = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
     wide_int own_liquid = wide_mask(line->liquid), both = own_liquid & wide_mask(grid_beside_liquid(grid, line, side));
-    wide to_surface = faces_surface_distance(wide_select(own_liquid, line->fill, other_fill),
-                                             wide_select(own_liquid, other_fill, line->fill));
+    wide to_surface = faces_surface_distance(wide_select(own_liquid, line->fraction, other_fill),
+                                             wide_select(own_liquid, other_fill, line->fraction));
     return wide_max(wide_select(both, wide_splat(1), to_surface) * grid_cut(grid, line)->aperture[side],
                     wide_splat(LEAST_MASS));
 }
@@ -43,7 +43,7 @@ INLINE wide cell_grip(const liquid_grid *grid, const grid_line *line, int axis) 
     UNROLLED for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         if (side / 2 == axis) continue;
         wide on_wall = wide_keep(wide_mask(grid_walled(grid, line, side)), wide_splat(WALL_GRIP));
-        grip += on_wall + grid_cut(grid, line)->grip[side];
+        grip += on_wall + grid_cut(grid, line)->inverse_distance[side];
     }
     return grip;
 }
@@ -73,7 +73,7 @@ void KERNEL(viscosity_weigh_stresses)(void *context, int begin, int end) {
     for (int index = int_max(begin, 1); index < end; index++) {
         viscous_line *own = &pass->thick->lines.at[index];
         const grid_line *line = &grid->lines.at[own->line];
-        wide weight = wide_keep(~wide_mask(line->buried), pass->diffusion * wide_min(line->fill, wide_splat(1)));
+        wide weight = wide_keep(~wide_mask(line->buried), pass->diffusion * wide_min(line->fraction, wide_splat(1)));
         unsigned enclosed = ALL_LANES;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             unsigned held = held_both_ends(pass, index, axis);

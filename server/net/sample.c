@@ -1,6 +1,6 @@
 #include "net/sample.h"
 
-#include "base/random.h"
+#include "math/random.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 

@@ -1,7 +1,7 @@
 /* Adding frames, edits and checkpoints to a recording. */
+#include "base/check.h"
 #include "record/recording_parts.h"
 
-#include <assert.h>
 #include <drench/version.h>
 #include <stdlib.h>
 
@@ -129,7 +129,7 @@ drench_status recording_store(recording *file, const recording_batch *batch, fau
     packed_batch rows = {batch, calloc(count, sizeof *rows.data), recording_progress_of(file),
                          recording_is_rolling(file)};
     const int64_t skipped = batch->frame_count > 0 ? frame_number(batch->frames[0]) - rows.before.frames : 0;
-    assert(skipped == 0 || (skipped > 0 && rows.rolling));
+    ASSERT(skipped == 0 || (skipped > 0 && rows.rolling));
     drench_status status =
         rows.data && pack_batch(batch, rows.data)
             ? recording_write(file, batch->optional ? WRITE_IF_FREE : WRITE_PATIENTLY, insert_batch, &rows, why)

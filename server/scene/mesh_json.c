@@ -27,7 +27,7 @@ char *scene_obstacle_meshes_json(const scene *parsed) {
     for (int i = 0, printed = 0; i < def->obstacle_count; i++) {
         if (def->obstacles[i].shape.type != VOLUME_MESH) continue;
         fprintf(out, "%s\"%s\":", printed++ ? "," : "", def->obstacles[i].name);
-        print_mesh(out, mesh_given(def->obstacles[i].shape.surface));
+        print_mesh(out, mesh_given(def->obstacles[i].shape.mesh));
     }
     bool whole = fputc('}', out) != EOF && !ferror(out);
     c_locale_restore(before);

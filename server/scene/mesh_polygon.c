@@ -1,6 +1,6 @@
 #include "scene/mesh_polygon.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 typedef mesh_polygon_corner corner;
 

@@ -1,5 +1,5 @@
 /* STL, as text and as binary. Its normals and colours are not read. */
-#include "geometry/mesh_weld.h"
+#include "geometry/mesh/weld.h"
 #include "scene/mesh_formats.h"
 
 #include <math.h>

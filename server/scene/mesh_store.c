@@ -35,7 +35,7 @@ drench_status mesh_store_hold(mesh_store *store, const scene_files *source, cons
     return why->status;
 }
 
-drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, cloth_mesh_source *out,
                               fault *why) {
     if (mesh_store_hold(store, source, name, why) != DRENCH_OK) return why->status;
     const int index = index_of(store, name);
@@ -47,7 +47,7 @@ drench_status mesh_store_read(mesh_store *store, const scene_files *source, cons
         entry->flaw.status = (is_stored ? mesh_file_read_stored : mesh_file_read)(
             store->files.at[index].bytes, store->files.at[index].size, file, &entry->flaw);
     entry->is_read = true;
-    *out = (pattern_source){
+    *out = (cloth_mesh_source){
         .arrays = {file->vertices.at, file->triangles.at, file->vertices.count / 3, file->triangles.count / 3},
         .uvs = file->corner_uvs.count > 0 ? file->uvs.at : NULL,
         .corner_uvs = file->corner_uvs.count > 0 ? file->corner_uvs.at : NULL};
@@ -98,14 +98,14 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
     return status;
 }
 
-drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, double scale, const pose *at,
-                             const cloth_pattern **out, fault *why) {
+drench_status mesh_store_sew(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
+                             const cloth_mesh **out, fault *why) {
     double *vertices;
-    cloth_pattern *made = NULL;
+    cloth_mesh *made = NULL;
     drench_status status = admit(store, &given->arrays, scale, at, &vertices, why);
-    pattern_source placed = *given;
+    cloth_mesh_source placed = *given;
     placed.arrays.vertices = vertices;
-    if (status == DRENCH_OK) status = pattern_create(&placed, &made, why);
+    if (status == DRENCH_OK) status = cloth_mesh_create(&placed, &made, why);
     if (status == DRENCH_OK) *out = store->patterns.at[store->patterns.count++] = made;
     free(vertices);
     return status;
@@ -114,9 +114,9 @@ drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, dou
 drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!list_reserve(&store->patterns, store->patterns.count + 1)) return fault_no_memory(why, "a sheet");
-    cloth_pattern *made;
-    drench_status status = cloth_def_sew_sheet(sheet, &made, why);
-    if (made) sheet->pattern = store->patterns.at[store->patterns.count++] = made;
+    cloth_mesh *made;
+    drench_status status = cloth_def_triangulate_sheet(sheet, &made, why);
+    if (made) sheet->mesh = store->patterns.at[store->patterns.count++] = made;
     return status;
 }
 
@@ -128,7 +128,7 @@ void mesh_store_settle(mesh_store *store) {
 void mesh_store_free(mesh_store *store) {
     mesh_store_settle(store);
     for (int i = 0; i < store->meshes.count; i++) mesh_destroy(store->meshes.at[i]);
-    for (int i = 0; i < store->patterns.count; i++) pattern_destroy(store->patterns.at[i]);
+    for (int i = 0; i < store->patterns.count; i++) cloth_mesh_destroy(store->patterns.at[i]);
     for (int i = 0; i < store->files.count; i++) {
         free(store->files.at[i].name);
         free(store->files.at[i].bytes);

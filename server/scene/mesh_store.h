@@ -3,9 +3,9 @@
 #define SCENE_MESH_STORE_H
 
 #include "base/attachment.h"
-#include "cloth/pattern.h"
 #include "scene/mesh_file.h"
 #include "scene/scene.h"
+#include "solid/cloth/def/cloth_mesh.h"
 
 typedef struct {
     mesh_file contents;
@@ -17,7 +17,7 @@ typedef struct mesh_store {
     LIST(attachment) files;         /* in the order that they were first named */
     LIST(mesh_store_entry) entries; /* one for each file, until mesh_store_settle */
     LIST(mesh *) meshes;
-    LIST(cloth_pattern *) patterns;
+    LIST(cloth_mesh *) patterns;
     size_t bytes;
     int vertices, triangles; /* of all the meshes */
 
@@ -30,7 +30,7 @@ typedef struct mesh_store {
 drench_status mesh_store_hold(mesh_store *store, const scene_files *source, const char *name, fault *why);
 
 /* Loads and reads a file, unless it has been named before. *out lasts until the store is next used. */
-drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, pattern_source *out,
+drench_status mesh_store_read(mesh_store *store, const scene_files *source, const char *name, cloth_mesh_source *out,
                               fault *why);
 
 /* Scales the vertices, and then poses them. *out belongs to the store. */
@@ -38,8 +38,8 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
                                const mesh **out, fault *why);
 
 /* The same, for a cloth. */
-drench_status mesh_store_sew(mesh_store *store, const pattern_source *given, double scale, const pose *at,
-                             const cloth_pattern **out, fault *why);
+drench_status mesh_store_sew(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
+                             const cloth_mesh **out, fault *why);
 
 /* Gives a sheet the pattern that it needs, if any. */
 drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why);

@@ -1,7 +1,7 @@
 /* Rules for cloths and their pins. */
 #include "scene/rules.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 #include "scene/json.h"
 #include "scene/size.h"
 
@@ -91,7 +91,7 @@ static void check_model(reading *state, cloth_def *cloth, const place *at) {
     fault why;
     if (state->cloth_vertices > rules_limits(state).cloth_vertices) return; /* refused once all are read */
     const cloth_def *former = rules_former_cloth(state, cloth);
-    if (former) cloth->shape.pattern = former->shape.pattern;
+    if (former) cloth->shape.mesh = former->shape.mesh;
     if (former && cloth_def_same_material(former, cloth) && former->prestrain == cloth->prestrain) return;
     drench_status status = cloth->shape.type == CLOTH_SHEET && !former
                                ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why)
@@ -168,7 +168,7 @@ static double check_edges(reading *state, const cloth_def *cloth, const double (
 
 /* The same, leaving out the edges of slivers. A mesh's triangles may start crushed. */
 static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]) {
-    const cloth_pattern *pattern = cloth->shape.pattern;
+    const cloth_mesh *pattern = cloth->shape.mesh;
     double most = 0;
     for (int side = 0; side < 3 * pattern->triangle_count; side++) {
         int from = pattern->triangles[side / 3].corners[side % 3],
@@ -183,8 +183,8 @@ static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]
 static void check_pose(reading *state, const cloth_def *cloth, const double (*start)[3], const place *at) {
     const place *pose_at = PLACE_KEY(at, cloth->positions ? "positions" : "shape");
     for (int vertex = 0; vertex < cloth_def_vertex_count(cloth); vertex++)
-        if (!is_within_reach(state, start[vertex],
-                             cloth->shape.pattern ? cloth->shape.pattern->given_vertex[vertex] : vertex, pose_at))
+        if (!is_within_reach(state, start[vertex], cloth->shape.mesh ? cloth->shape.mesh->given_vertex[vertex] : vertex,
+                             pose_at))
             return;
     double strain =
         cloth->shape.type == CLOTH_MESH ? mesh_start_strain(cloth, start) : check_edges(state, cloth, start, pose_at);

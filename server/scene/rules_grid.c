@@ -1,7 +1,7 @@
 /* Warnings of what the grid cannot resolve, or can only in very many steps. */
 #include "scene/rules.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 static const double MANY_STEPS = 1000; /* in a frame */
 
@@ -89,7 +89,7 @@ static void check_source(reading *state, const source_def *source) {
 
 static void check_obstacle(reading *state, const obstacle_def *obstacle) {
     const place *at = PLACE_KEY(PLACE_KEY(NULL, "obstacles"), obstacle->name);
-    if (rules_flow_matters(state) && volume_has_solid(&obstacle->shape)) check_width(state, &obstacle->shape, at);
+    if (rules_flow_matters(state) && volume_has_interior(&obstacle->shape)) check_width(state, &obstacle->shape, at);
     check_speed(state, motion_speed(state->def, &obstacle->motion, &obstacle->shape), PLACE_KEY(at, "motion"));
 }
 

@@ -1,7 +1,7 @@
 /* Rules for volumes, and for the fills, sources and sinks that are made of them. */
 #include "scene/rules.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 void rules_box(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;

@@ -32,24 +32,27 @@ static pose pose_of(const cJSON *node) {
 }
 
 /* Makes a shape from the mesh that `node` gives. */
-typedef void mesh_maker(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at);
+typedef void mesh_maker(reading *state, const cJSON *node, const cloth_mesh_source *given, void *shape,
+                        const place *at);
 
-static void make_volume(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at) {
+static void make_volume(reading *state, const cJSON *node, const cloth_mesh_source *given, void *shape,
+                        const place *at) {
     pose placed = pose_of(node);
     fault why;
-    if (mesh_store_place(state->meshes, &given->arrays, scale_of(node), &placed, &((volume *)shape)->surface, &why) !=
+    if (mesh_store_place(state->meshes, &given->arrays, scale_of(node), &placed, &((volume *)shape)->mesh, &why) !=
         DRENCH_OK)
         refuse(state, NULL, &why, at);
 }
 
-static void make_cloth(reading *state, const cJSON *node, const pattern_source *given, void *shape, const place *at) {
+static void make_cloth(reading *state, const cJSON *node, const cloth_mesh_source *given, void *shape,
+                       const place *at) {
     pose placed = pose_of(node);
     fault why;
     if (given->arrays.vertex_count > rules_limits(state).cloth_vertices)
         findings_error(state->found, at, "this is %d vertices, and the limit for cloth is %d%s: decimate the mesh",
                        given->arrays.vertex_count, rules_limits(state).cloth_vertices,
                        RULES_FLAG(state, "--max-cloth-vertices"));
-    else if (mesh_store_sew(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->pattern, &why) !=
+    else if (mesh_store_sew(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->mesh, &why) !=
              DRENCH_OK)
         refuse(state, NULL, &why, at);
 }
@@ -57,7 +60,7 @@ static void make_cloth(reading *state, const cJSON *node, const pattern_source *
 static void read_file(reading *state, const cJSON *node, mesh_maker *make, void *shape, const place *at) {
     const char *name = json_member(node, "file")->valuestring;
     const char *extra = json_member(node, "triangles") ? "triangles" : "uvs";
-    pattern_source given;
+    cloth_mesh_source given;
     fault why;
     if (json_member(node, extra))
         findings_error(state->found, PLACE_KEY(at, extra), "goes with \"vertices\": a file has its own");
@@ -112,8 +115,9 @@ static void read_inline(reading *state, const cJSON *node, mesh_maker *make, voi
         double *uvs = pairs ? vertices + 3 * vertex_count : NULL;
         copy_rows(points, 3, vertices);
         copy_rows(pairs, 2, uvs);
-        make(state, node, &(pattern_source){.arrays = {vertices, triangles, vertex_count, triangle_count}, .uvs = uvs},
-             shape, at);
+        make(state, node,
+             &(cloth_mesh_source){.arrays = {vertices, triangles, vertex_count, triangle_count}, .uvs = uvs}, shape,
+             at);
     }
     free(vertices);
     free(triangles);
@@ -167,7 +171,7 @@ void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
         return;
     }
     read_mesh(state, node, make_volume, shape, at);
-    if (!shape->surface)
+    if (!shape->mesh)
         shape->type = VOLUME_BOX; /* it has been refused, and this is safe for any rule to measure */
     else if (state->has_domain)
         check_unit(state, shape, scale_of(node), at);
@@ -176,12 +180,12 @@ void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
 void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at) {
     if (state->former) {
         cloth_def *cloth = (cloth_def *)((char *)target - offsetof(cloth_def, shape));
-        cloth->shape.pattern = rules_former_cloth(state, cloth)->shape.pattern;
+        cloth->shape.mesh = rules_former_cloth(state, cloth)->shape.mesh;
         hold_file(state, node, at);
         return;
     }
     read_mesh(state, node, make_cloth, target, at);
-    const cloth_pattern *pattern = ((const cloth_shape *)target)->pattern;
+    const cloth_mesh *pattern = ((const cloth_shape *)target)->mesh;
     if (!pattern || !state->has_domain) return;
     volume box = {.type = VOLUME_BOX, .min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     for (int vertex = 0; vertex < pattern->vertex_count; vertex++)
@@ -196,8 +200,8 @@ void rules_closed(reading *state, cJSON *node, void *target, const place *at) {
     (void)node;
     const volume *shape = target;
     double hole[3];
-    if (!shape || shape->type != VOLUME_MESH || mesh_is_closed(shape->surface)) return;
-    if (mesh_find_hole(shape->surface, hole))
+    if (!shape || shape->type != VOLUME_MESH || mesh_is_closed(shape->mesh)) return;
+    if (mesh_find_hole(shape->mesh, hole))
         findings_error(state->found, at,
                        "only an obstacle can be a mesh that is not closed, and this one has an open edge at [%.4g, "
                        "%.4g, %.4g]: fill its holes",

@@ -1,7 +1,7 @@
 /* Rules for obstacles, the gaps beside them as they start, and the sources that they bury. */
 #include "scene/rules.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ static double move_into(const volume *shape, int dimensions, double point[3]) {
 /* Of a few points of `from`, keeps the one nearest to `to`, if it is nearer than *least. */
 static void seek_seed(const volume *from, const volume *to, double *least, double seed[3]) {
     if (from->type != VOLUME_MESH) return;
-    const mesh_arrays *given = mesh_given(from->surface);
+    const mesh_arrays *given = mesh_given(from->mesh);
     int corners = 3 * given->triangle_count, stride = corners / SEED_VERTICES + 1;
     for (int i = 0; i < corners; i += stride) {
         double point[3];

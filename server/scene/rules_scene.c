@@ -1,7 +1,7 @@
 /* Rules for the domain, time, motion, and the scene as a whole. */
 #include "scene/rules.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 #include "scene/json.h"
 
 #include <math.h>
@@ -108,7 +108,7 @@ static void check_key_times(reading *state, const cJSON *keys, const place *at) 
     }
 }
 
-/* Follows motion_pose: from rest at time 0, through the keys that lie ahead. After an edit the way to the first key
+/* Follows trajectory_pose: from rest at time 0, through the keys that lie ahead. After an edit the way to the first key
  * starts from somewhere else, so that key need only be within reach of the domain. */
 static void check_key_speeds(reading *state, const motion_key *keys, int count, const place *at) {
     static const motion_key REST = {0};

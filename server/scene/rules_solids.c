@@ -1,9 +1,9 @@
 /* What of each obstacle is solid, and whether that leaves each fill some room. */
 #include "scene/rules.h"
 
-#include "geometry/mesh_mend.h"
-#include "geometry/volume_shell.h"
-#include "liquid/fill_room.h"
+#include "geometry/mend/mend.h"
+#include "geometry/shape/volume_shell.h"
+#include "scene/fill_room.h"
 #include "scene/json.h"
 
 #include <string.h>
@@ -78,7 +78,7 @@ static void free_occupants(const occupants *found) {
 }
 
 /* The scene's meshes are its own to change until it has been read. */
-static mesh *own_mesh(const volume *shape) { return (mesh *)shape->surface; }
+static mesh *own_mesh(const volume *shape) { return (mesh *)shape->mesh; }
 
 static void mend(reading *state, const volume *shape, const cJSON *node, occupants *of_scene) {
     const cJSON *points = json_member(node, "hollow_at");
@@ -92,7 +92,7 @@ static void mend(reading *state, const volume *shape, const cJSON *node, occupan
 }
 
 static void check_caps(reading *state, const volume *shape, const place *at) {
-    const mesh_cap cap = mesh_widest_cap(shape->surface);
+    const mesh_cap cap = mesh_widest_cap(shape->mesh);
     if (cap.width >= state->def->domain.cell && rules_searches_start(state) && world_def_has_liquid(state->def))
         findings_warn(state->found, PLACE_KEY(at, "shape"),
                       "the hole at [%.4g, %.4g, %.4g], %.3g m wide, was taken for a flaw and closed, so this is solid: "
@@ -116,7 +116,7 @@ static void make_hollow(reading *state, volume *shape, const place *at) {
         if (why.status == DRENCH_NO_MEMORY) findings_out_of_memory(state->found);
         if (why.status == DRENCH_INVALID) findings_error(state->found, at, "as a thin shell, %s", why.message);
         if (!made) return;
-        *shape = (volume){.type = VOLUME_MESH, .surface = made};
+        *shape = (volume){.type = VOLUME_MESH, .mesh = made};
     }
     mesh_hollow(own_mesh(shape));
 }
@@ -134,7 +134,7 @@ static void write_solid(reading *state, cJSON *node, cJSON *value) {
 /* Release 0.4.0 had no "solid", and took a mesh with any open edge for a shell. What it stored keeps that meaning. To
  * tell the two apart, a resolved scene now always has the key for such a mesh. */
 static void write_meaning(reading *state, const volume *shape, cJSON *node) {
-    if (shape->type != VOLUME_MESH || mesh_is_closed(shape->surface) || json_member(node, "solid")) return;
+    if (shape->type != VOLUME_MESH || mesh_is_closed(shape->mesh) || json_member(node, "solid")) return;
     const bool is_stored = state->edited && !state->former;
     write_solid(state, node, is_stored ? cJSON_CreateFalse() : cJSON_CreateString(FIELD_AUTO));
 }
@@ -151,7 +151,7 @@ static void settle(reading *state, volume *shape, const cJSON *node, occupants *
     else if (volume_has_shell(shape))
         mend(state, shape, node, of_scene);
     if (field_is_auto(solid) && shape->type == VOLUME_MESH) check_caps(state, shape, at);
-    if (cJSON_IsTrue(solid) && !volume_has_solid(shape) && findings_sound(state->found, at))
+    if (cJSON_IsTrue(solid) && !volume_has_interior(shape) && findings_sound(state->found, at))
         findings_error(state->found, PLACE_KEY(at, "solid"),
                        "this mesh encloses nothing, even with its holes closed, so it cannot be solid: leave this out, "
                        "or give the mesh a thickness");
@@ -167,8 +167,7 @@ static bool same_sources(const liquid_def *a, const liquid_def *b) {
  * must say how, or it would be read back as another. */
 static void write_judgement(reading *state, const volume *shape, cJSON *node) {
     mesh_occupant hollows;
-    if (shape->type != VOLUME_MESH || !mesh_judgement(shape->surface, &hollows) || json_member(node, "hollow_at"))
-        return;
+    if (shape->type != VOLUME_MESH || !mesh_judgement(shape->mesh, &hollows) || json_member(node, "hollow_at")) return;
     bool ok = true;
     cJSON *points = json_add(node, "hollow_at", cJSON_CreateArray(), &ok);
     for (int i = 0; i < hollows.count; i++)
@@ -190,7 +189,7 @@ static bool is_pool(const volume *shape, const domain *box) {
 
 /* A job keeps its scene as it was written. If a fill is buried there, release 0.4.0 took the job on. */
 static void keep_as_accepted(reading *state, const obstacle_def *solid, const cJSON *obstacles) {
-    if (solid->shape.type != VOLUME_MESH || mesh_is_closed(solid->shape.surface)) return;
+    if (solid->shape.type != VOLUME_MESH || mesh_is_closed(solid->shape.mesh)) return;
     mesh_hollow(own_mesh(&solid->shape));
     write_solid(state, json_member(obstacles, solid->name), cJSON_CreateFalse());
 }

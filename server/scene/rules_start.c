@@ -1,7 +1,7 @@
 /* Warnings of cloth that starts out cutting itself, another cloth or an obstacle. */
 #include "scene/rules.h"
 
-#include "geometry/cutting.h"
+#include "geometry/shape/intersection.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,15 +27,15 @@ typedef struct {
 
 typedef struct {
     reading *state;
-    cutting_search search;
+    intersection_search search;
     int64_t most_effort;
 } inspection;
 
 static void list_triangles(const start_pose *start) {
     const cloth_shape *shape = &start->def->shape;
     for (int index = 0; index < start->triangle_count; index++)
-        if (shape->pattern)
-            memcpy(start->triangles[index], shape->pattern->triangles[index].corners, sizeof *start->triangles);
+        if (shape->mesh)
+            memcpy(start->triangles[index], shape->mesh->triangles[index].corners, sizeof *start->triangles);
         else
             cloth_def_grid_triangle(shape->resolution[0], index, start->triangles[index]);
 }
@@ -45,8 +45,8 @@ static bool lay_out(start_pose *start, const cloth_def *def) {
     int count = cloth_def_vertex_count(def), rows = shape->type == CLOTH_STRIP ? 2 : shape->resolution[1];
     *start = (start_pose){.def = def,
                           .vertex_count = shape->type == CLOTH_STRIP ? 2 * count : count,
-                          .triangle_count = shape->pattern ? shape->pattern->triangle_count
-                                                           : 2 * (shape->resolution[0] - 1) * (rows - 1),
+                          .triangle_count =
+                              shape->mesh ? shape->mesh->triangle_count : 2 * (shape->resolution[0] - 1) * (rows - 1),
                           .low = {INFINITY, INFINITY, INFINITY},
                           .high = {-INFINITY, -INFINITY, -INFINITY}};
     start->points = calloc((size_t)start->vertex_count, sizeof *start->points);
@@ -119,21 +119,21 @@ static bool check_cloth(inspection *look, start_pose *start, start_pose *other) 
     if (!boxes_meet(other->low, other->high, start, look->search.tolerance) || !surface_of(look, start) ||
         !surface_of(look, other))
         return false;
-    cutting_kind kind = CUTTING_NONE;
+    intersection_kind kind = INTERSECTION_NONE;
     const double *corners[3];
-    for (int index = 0; kind == CUTTING_NONE && take_triangle(look, start, index, corners); index++)
-        kind = cutting_with_surface(&look->search, corners, start->surface, other->surface);
+    for (int index = 0; kind == INTERSECTION_NONE && take_triangle(look, start, index, corners); index++)
+        kind = intersection_with_mesh(&look->search, corners, start->surface, other->surface);
     static const char *const WHAT[2][2] = {{"cutting the cloth", "cutting itself"},
                                            {"in the same place as the cloth", "with two layers in the same place"}};
-    if (kind != CUTTING_NONE)
-        warn(look, start, WHAT[kind == CUTTING_COINCIDES][start == other], start == other ? NULL : other->def->name,
-             "move the layers apart, by at least their thickness");
-    return kind != CUTTING_NONE;
+    if (kind != INTERSECTION_NONE)
+        warn(look, start, WHAT[kind == INTERSECTION_COINCIDENT][start == other],
+             start == other ? NULL : other->def->name, "move the layers apart, by at least their thickness");
+    return kind != INTERSECTION_NONE;
 }
 
 static bool cuts_mesh(inspection *look, const start_pose *start, const double *const corners[3], const mesh *body) {
-    cutting_search *search = &look->search;
-    if (cutting_with_surface(search, corners, start->surface, body) == CUTTING_THROUGH) return true;
+    intersection_search *search = &look->search;
+    if (intersection_with_mesh(search, corners, start->surface, body) == INTERSECTION_THROUGH) return true;
     double nearest[3];
     memcpy(search->where, corners[0], sizeof search->where);
     return mesh_contains(body, corners[0]) &&
@@ -153,8 +153,8 @@ static bool check_obstacle(inspection *look, start_pose *start, const obstacle_d
         if (start->pin_of_vertex[vertices[0]] >= 0 || start->pin_of_vertex[vertices[1]] >= 0 ||
             start->pin_of_vertex[vertices[2]] >= 0)
             continue;
-        if (shape->type == VOLUME_MESH ? !cuts_mesh(look, start, corners, shape->surface)
-                                       : !cutting_with_convex(&look->search, corners, shape, dimensions))
+        if (shape->type == VOLUME_MESH ? !cuts_mesh(look, start, corners, shape->mesh)
+                                       : !intersection_with_convex(&look->search, corners, shape, dimensions))
             continue;
         warn(look, start, "cutting or inside the obstacle", obstacle->name,
              "move it clear, or pin the part that is inside");

@@ -2,8 +2,8 @@
 #ifndef SCENE_SIZE_H
 #define SCENE_SIZE_H
 
-#include "cloth/cost.h"
 #include "scene/scene.h"
+#include "solid/cloth/cost.h"
 
 enum { SIZE_MOST_ADVICE = 3 };
 

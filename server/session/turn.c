@@ -1,8 +1,8 @@
 #include "session/owner.h"
 
+#include "base/check.h"
 #include "base/deadline.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 /* A client is first looked for after this long, and then this often. One that sends a command and closes at once, or
@@ -92,7 +92,7 @@ static turn_errand *pass_on(session *subject) {
     turn_queue *queue = &subject->turn;
     turn_errand *errand = NULL;
     pthread_mutex_lock(&subject->lock);
-    assert(queue->is_taken);
+    ASSERT(queue->is_taken);
     waiter *next = TAILQ_FIRST(&queue->waiting);
     queue->is_taken = next != NULL;
     if (next) TAILQ_REMOVE(&queue->waiting, next, link);

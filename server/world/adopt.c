@@ -2,15 +2,13 @@
  * every value and builds all the rest as it would from another release's checkpoint. */
 #include "world/adopt.h"
 
-#include "cloth/shown.h"
-#include "liquid/supply.h"
+#include "base/check.h"
+#include "solid/cloth/shown.h"
 #include "world/state.h"
-
-#include <assert.h>
 
 /* How many particles a volume in the stats comes to. NaN gives the least. */
 static int64_t in_particles(const world *sim, double stated, double besides) {
-    const double count = (stated * domain_depth(&sim->def->domain) - besides) / sim->water.particle_volume;
+    const double count = (stated * domain_depth(&sim->def->domain) - besides) / sim->water.params.particle_volume;
     return llround(fmin(fmax(count, -0x1p53), 0x1p53));
 }
 
@@ -23,7 +21,8 @@ static vec3 particle_place(const liquid *water, const float metres[3]) {
     const domain *box = &water->grid.box;
     const vec3 margin = domain_size(box) * 1e-6F;
     const vec3 cells = domain_point_to_cells(box, (const double[]){metres[0], metres[1], metres[2]});
-    return quad_clamp(quad_clamp(cells, water->inside.low, water->inside.high), margin, domain_size(box) - margin);
+    return quad_clamp(quad_clamp(cells, water->params.within_walls.low, water->params.within_walls.high), margin,
+                      domain_size(box) - margin);
 }
 
 static drench_status adopt_particles(liquid *water, const shown_frame *shown, fault *why) {
@@ -31,7 +30,7 @@ static drench_status adopt_particles(liquid *water, const shown_frame *shown, fa
     all->count = all->ids.count = 0;
     all->next_id = later_id(all->next_id, shown->unused_id);
     const int64_t next_id = all->next_id;
-    drench_status status = supply_reserve(water, shown->stats.particles, why);
+    drench_status status = liquid_reserve_particles(water, shown->stats.particles, why);
     if (status != DRENCH_OK) return status;
     for (int i = 0; i < shown->stats.particles; i++) {
         const vec3 place = particle_place(water, shown->position[i]);
@@ -48,11 +47,11 @@ static void adopt_ledger(world *sim, const world_stats *stats) {
     liquid *water = &sim->water;
     double started_in_cloth = 0;
     for (int i = 0; i < sim->def->cloth_count; i++) started_in_cloth += world_moisture(sim, &sim->cloths[i])->initial;
-    water->initial = in_particles(sim, stats->initial, started_in_cloth);
-    water->drained = in_particles(sim, stats->drained, 0);
-    const int64_t supplied = water->initial + in_particles(sim, stats->emitted, 0);
+    water->accounts.initial = in_particles(sim, stats->initial, started_in_cloth);
+    water->accounts.drained = in_particles(sim, stats->drained, 0);
+    const int64_t supplied = water->accounts.initial + in_particles(sim, stats->emitted, 0);
     water->particles.next_id = later_id(water->particles.next_id, supplied);
-    water->given_back = water->particles.next_id - supplied;
+    water->accounts.returned = water->particles.next_id - supplied;
 }
 
 /* ---- Cloth ---- */
@@ -131,13 +130,13 @@ static void adopt_moisture(const world *sim, wet_cloth *wet, const shown_cloth *
 /* ---- The world ---- */
 
 static drench_status overwrite(world *sim, const shown_frame *shown, fault *why) {
-    assert(shown->stats.frame >= sim->frame);
+    ASSERT(shown->stats.frame >= sim->frame);
     sim->frame = shown->stats.frame;
     const double time = (double)sim->frame / sim->def->fps;
     drench_status status = adopt_particles(&sim->water, shown, why);
     if (status != DRENCH_OK) return status;
     adopt_ledger(sim, &shown->stats);
-    sources_skip_to(&sim->water, time);
+    liquid_skip_sources_to(&sim->water, time);
     for (int i = 0; i < sim->def->cloth_count; i++) {
         adopt_vertices(&sim->cloths[i], &shown->cloths[i]);
         cloth_skip_pins_to(&sim->cloths[i], time);
@@ -157,7 +156,7 @@ drench_status world_adopt(world **sim, const world_options *options, const shown
     world_destroy(*sim);
     *sim = NULL;
     if (status != DRENCH_OK) return status;
-    snapshot_chill(bytes, size);
+    snapshot_drop_warm_starts(bytes, size);
     status = world_restore(def, options, bytes, size, sim, why);
     free(bytes);
     return status;

@@ -3,8 +3,6 @@
 
 static double now(const world *sim) { return (double)sim->frame / sim->def->fps; }
 
-static bool in_obstacle(const void *context, vec3 point) { return obstacles_contain(context, point); }
-
 static liquid_setting liquid_setting_of(const world *sim) {
     const world_def *def = sim->def;
     const int most = def->liquid.max_particles;
@@ -13,7 +11,8 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
-        .excluded = {def->obstacle_count > 0 ? in_obstacle : NULL, &sim->obstacles},
+        .boundary = coupling_boundary(def->cloth_count + def->obstacle_count > 0 ? &sim->link : NULL,
+                                      ~def->domain.open_sides & ((1U << SIDES) - 1)),
         .swells = def->cloth_count > 0,
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
         .limit_name = sim->particle_limit_name,
@@ -85,7 +84,7 @@ bool world_make_bodies(world *sim) {
     for (int i = 0; made && i < def->obstacle_count; i++) {
         double center[3];
         volume_center(&def->obstacles[i].shape, center);
-        sim->courses[i] = motion_begin(&def->obstacles[i].motion, center, 1 / def->fps, 0);
+        sim->courses[i] = trajectory_begin(&def->obstacles[i].motion, center, 1 / def->fps, 0);
     }
     for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &for_cloth);
     return made;
@@ -148,7 +147,7 @@ static void redirect_obstacles(world *sim) {
     const world_def *def = sim->def;
     bool any = false;
     for (int i = 0; i < def->obstacle_count; i++)
-        any |= motion_redirect(&sim->courses[i], &def->obstacles[i].motion, now(sim));
+        any |= trajectory_redirect(&sim->courses[i], &def->obstacles[i].motion, now(sim));
     obstacles_edit(&sim->obstacles, def->obstacles, &def->domain);
     if (sim->contacts) collision_edit_obstacles(sim->contacts, def->obstacles);
     if (any && sim->coupled) coupling_forget_cuts(&sim->link);

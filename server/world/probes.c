@@ -1,6 +1,6 @@
 #include "base/host.h"
-#include "base/trig.h"
-#include "cloth/shown.h"
+#include "math/trig.h"
+#include "solid/cloth/shown.h"
 #include "world/state.h"
 
 /* A particle's weight at a distance, in cells, as the grid's cells count it, with its mirror image in a near wall. */
@@ -155,12 +155,13 @@ static double pressure_at(const world *sim, vec3 point) {
         for (int axis = 0; axis < 3; axis++)
             weight *= 0.5 + (corner >> axis & 1 ? 1 : -1) * (point[axis] - (float)cube[axis]);
         const grid_line *line = grid_line_of(grid, cells[corner]);
-        fill += weight * line->fill[grid_lane_of(cells[corner])];
+        fill += weight * line->fraction[grid_lane_of(cells[corner])];
         on_all += weight;
         if (!grid_is_liquid(grid, cells[corner])) continue;
         vec3 centre = __builtin_convertvector(cube_corner_cell(cube, corner, grid->box.cells), vec3) + vec3_all(0.5F);
-        double head = water->def->density * grid->box.cell * vec3_dot(water->gravity, point - centre);
-        double squeezed = line->squeeze[grid_lane_of(cells[corner])] * water->def->viscosity / grid->box.cell;
+        double head = water->params.def->density * grid->box.cell * vec3_dot(water->params.gravity, point - centre);
+        double squeezed =
+            line->viscous_pressure[grid_lane_of(cells[corner])] * water->params.def->viscosity / grid->box.cell;
         pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + squeezed + head);
         on_liquid += weight;
     }
@@ -177,7 +178,7 @@ static double volume_in(const liquid *water, const volume *shape) {
         domain_point_to_metres(box, vec3_load(water->particles.position, i), point);
         count += volume_contains(shape, point);
     }
-    return count * water->particle_volume / domain_depth(box);
+    return count * water->params.particle_volume / domain_depth(box);
 }
 
 static void read_probe(const world *sim, const probe_def *probe, double value[3]) {

@@ -15,11 +15,11 @@ static void walk_measures(const world_def *def, snapshot *state) {
 static void walk_bodies(world *sim, snapshot *state) {
     const world_def *def = sim->def;
     snapshot_array(state, "probes", SNAPSHOT_DOUBLES, SNAPSHOT_ITEMS(sim->readings.at, def->probe_count));
-    liquid_walk(&sim->water, &sim->cpu, state);
-    for (int i = 0; i < def->cloth_count; i++) cloth_walk(&sim->cloths[i], state);
+    liquid_serialize(&sim->water, &sim->cpu, state);
+    for (int i = 0; i < def->cloth_count; i++) cloth_serialize(&sim->cloths[i], state);
     for (int i = 0; i < def->obstacle_count; i++) {
         snapshot_enter(state, "obstacles.%s.", def->obstacles[i].name);
-        motion_walk(&sim->courses[i], state);
+        trajectory_serialize(&sim->courses[i], state);
     }
 }
 
@@ -33,9 +33,9 @@ static void walk(snapshot *state, void *context) {
     if (loading && !(snapshot_is_loading(state) && snapshot_has_memory(state, world_make_bodies(sim)))) return;
     walk_bodies(sim, state);
     if (loading && !(snapshot_is_loading(state) && snapshot_has_memory(state, world_join_bodies(sim)))) return;
-    obstacles_walk(&sim->obstacles, state);
-    if (sim->contacts) collision_walk(sim->contacts, state);
-    if (sim->coupled) coupling_walk(&sim->link, &sim->cpu, state);
+    obstacles_serialize(&sim->obstacles, state);
+    if (sim->contacts) collision_serialize(sim->contacts, state);
+    if (sim->coupled) coupling_serialize(&sim->link, &sim->cpu, state);
 }
 
 drench_status world_save(world *sim, void **bytes, size_t *size, fault *why) {

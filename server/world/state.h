@@ -21,11 +21,11 @@ struct world {
     int64_t frame, steps;
     liquid water;
     cloth *cloths;
-    collision *contacts;    /* NULL without cloth */
-    motion_course *courses; /* of the obstacles */
+    collision *contacts; /* NULL without cloth */
+    trajectory *courses; /* of the obstacles */
     obstacle_set obstacles;
     coupling link;
-    yielding_faces wet_cloth;     /* in this step */
+    coupled_faces wet_cloth;      /* in this step */
     bool has_liquid, coupled;     /* now or later; and cloth or obstacles too */
     LIST(probe_reading) readings; /* in this frame */
     world_profile profile;

@@ -2,7 +2,7 @@
 
 world_stats world_stats_of(const world *sim) {
     const liquid *water = &sim->water;
-    const double depth = domain_depth(&sim->def->domain), each = water->particle_volume / depth;
+    const double depth = domain_depth(&sim->def->domain), each = water->params.particle_volume / depth;
     double started_in_cloth = 0, absorbed = 0;
     for (const cloth *fabric = sim->cloths; fabric < sim->cloths + sim->def->cloth_count; fabric++) {
         started_in_cloth += world_moisture(sim, fabric)->initial / depth;
@@ -13,11 +13,11 @@ world_stats world_stats_of(const world *sim) {
         .time = (double)sim->frame / sim->def->fps,
         .particles = water->particles.count,
         .particle_volume = each,
-        .initial = each * (double)water->initial + started_in_cloth,
-        .emitted = each * (double)(water->particles.next_id - water->initial - water->given_back),
+        .initial = each * (double)water->accounts.initial + started_in_cloth,
+        .emitted = each * (double)(water->particles.next_id - water->accounts.initial - water->accounts.returned),
         .free = each * water->particles.count,
         .absorbed = absorbed,
-        .drained = each * (double)water->drained,
+        .drained = each * (double)water->accounts.drained,
     };
 }
 

@@ -22,7 +22,9 @@ static drench_status prepare(const stepping *now) {
     return DRENCH_OK;
 }
 
-static drench_status cover(const stepping *now) { return enough_memory(now, liquid_cover(now->water, &now->step)); }
+static drench_status cover(const stepping *now) {
+    return enough_memory(now, liquid_activate_cells(now->water, &now->step));
+}
 
 static drench_status place_surfaces(const stepping *now) {
     return enough_memory(
@@ -31,7 +33,7 @@ static drench_status place_surfaces(const stepping *now) {
 }
 
 static drench_status to_grid(const stepping *now) {
-    if (!liquid_scatter(now->water, &now->step)) return enough_memory(now, false);
+    if (!liquid_particles_to_grid(now->water, &now->step)) return enough_memory(now, false);
     if (now->link) {
         if (!coupling_correct_fill(now->link)) return enough_memory(now, false);
         coupling_drive_solids(now->link, &now->step);
@@ -39,24 +41,25 @@ static drench_status to_grid(const stepping *now) {
         coupling_buoy_up(now->link);
         if (!coupling_fill_pockets(now->link)) return enough_memory(now, false);
     }
-    return enough_memory(now, liquid_classify(now->water, &now->step));
+    return enough_memory(now, liquid_classify_cells(now->water, &now->step));
 }
 
 static drench_status shift(const stepping *now) {
-    now->sim->profile.shift_iterations += liquid_shift(now->water, &now->step);
+    now->sim->profile.shift_iterations += liquid_project_density(now->water, &now->step);
     return DRENCH_OK;
 }
 
 static drench_status project(const stepping *now) {
     world *sim = now->sim;
     if (now->link && !coupling_drive_faces(now->link, &now->step, &sim->wet_cloth)) return enough_memory(now, false);
-    return liquid_project(now->water, &now->step, &sim->wet_cloth, &sim->profile.pressure_iterations, now->why);
+    return liquid_project_pressure(now->water, &now->step, &sim->wet_cloth, &sim->profile.pressure_iterations,
+                                   now->why);
 }
 
 static drench_status thicken(const stepping *now) {
-    if (!now->water->viscous) return DRENCH_OK;
-    return liquid_thicken(now->water, &now->step, &now->sim->wet_cloth, &now->sim->profile.viscosity_iterations,
-                          now->why);
+    if (!now->water->params.viscous) return DRENCH_OK;
+    return liquid_solve_viscosity(now->water, &now->step, &now->sim->wet_cloth, &now->sim->profile.viscosity_iterations,
+                                  now->why);
 }
 
 static drench_status to_particles(const stepping *now) {
@@ -64,7 +67,7 @@ static drench_status to_particles(const stepping *now) {
         coupling_take_pressure(now->link, &now->step);
         coupling_load_solids(now->link, &now->step);
     }
-    liquid_gather(now->water, &now->step);
+    liquid_grid_to_particles(now->water, &now->step);
     return DRENCH_OK;
 }
 
@@ -96,7 +99,9 @@ static drench_status stop_particles(const stepping *now) {
 
 static drench_status soak(const stepping *now) { return enough_memory(now, coupling_soak(now->link, &now->step)); }
 
-static drench_status move_particles(const stepping *now) { return liquid_move(now->water, &now->step, now->why); }
+static drench_status move_particles(const stepping *now) {
+    return liquid_move_particles(now->water, &now->step, now->why);
+}
 
 typedef enum { ALWAYS, WITH_LIQUID, WITH_BOTH, WITH_ABSORBENT } stage_need;
 
@@ -125,12 +130,8 @@ static const struct {
 const char *world_stage_name(int stage) { return STAGES[stage].name; }
 
 drench_status world_step(world *sim, double time, float dt, fault *why) {
-    const liquid_surfaces surfaces = coupling_surfaces(&sim->link);
-    stepping now = {sim,
-                    &sim->water,
-                    sim->coupled ? &sim->link : NULL,
-                    {&sim->cpu, (uint64_t)sim->steps++, time, dt, sim->coupled ? &surfaces : NULL},
-                    why};
+    stepping now = {
+        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->steps++, time, dt}, why};
     stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
     if (sim->link.absorbent) met = WITH_ABSORBENT;
     sim->profile.steps++;

@@ -1,6 +1,6 @@
 /* The tensors of a frame: the liquid's, each cloth's, and then each obstacle's. */
 #include "base/float_mode.h"
-#include "cloth/shown.h"
+#include "solid/cloth/shown.h"
 #include "world/state.h"
 
 #include <stdio.h>
@@ -153,11 +153,11 @@ static const cloth *cloth_of(const world *sim, int index) {
 static int obstacle_of(const world *sim, int index) { return index - FOR_LIQUID - FOR_A_CLOTH * sim->def->cloth_count; }
 
 static void read_transform(const world *sim, const obstacle *body, float out[4][4]) {
-    pose at = motion_pose(body->course, (double)sim->frame / sim->def->fps);
+    pose at = trajectory_pose(body->course, (double)sim->frame / sim->def->fps);
     memset(out, 0, 4 * sizeof *out);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) out[row][column] = (float)at.matrix[row][column];
-        out[row][3] = (float)at.shift[row];
+        out[row][3] = (float)at.translation[row];
     }
     out[3][3] = 1;
 }

@@ -13,8 +13,8 @@ static double longest_step(const world *sim, double time) {
     if (!sim->has_liquid) return longest;
     longest = fmin(longest, world_def_liquid_step(sim->def));
     if (sim->contacts) longest = coupling_longest_step(&sim->link, longest);
-    double fastest =
-        fmax(liquid_pace(&sim->water, time, time + longest), obstacles_fastest(&sim->obstacles, time, time + longest));
+    double fastest = fmax(liquid_cfl_speed(&sim->water, time, time + longest),
+                          obstacles_fastest(&sim->obstacles, time, time + longest));
     double reach = sim->def->cfl * sim->def->domain.cell;
     return fastest * longest > reach ? reach / fastest : longest;
 }

@@ -37,7 +37,7 @@ static double measure_inside(const volume *shape, const domain *box) {
     return measure;
 }
 
-static double pattern_bytes(const cloth_pattern *pattern) {
+static double pattern_bytes(const cloth_mesh *pattern) {
     if (!pattern) return 0;
     int only_shown =
         pattern->given_vertices - pattern->vertex_count + pattern->given_triangles - pattern->triangle_count;
@@ -47,19 +47,18 @@ static double pattern_bytes(const cloth_pattern *pattern) {
 /* Of a cloth that may be far over the limit. */
 static double vertices_of(const cloth_def *cloth) {
     const cloth_shape *shape = &cloth->shape;
-    return shape->pattern ? shape->pattern->vertex_count : (double)shape->resolution[0] * shape->resolution[1];
+    return shape->mesh ? shape->mesh->vertex_count : (double)shape->resolution[0] * shape->resolution[1];
 }
 
 static double thing_bytes(const volume *shape, int keys) {
     const double values = VALUES_A_THING + (double)VALUES_A_KEY * keys;
-    const double triangles =
-        shape->type == VOLUME_MESH && shape->surface ? mesh_given(shape->surface)->triangle_count : 0;
+    const double triangles = shape->type == VOLUME_MESH && shape->mesh ? mesh_given(shape->mesh)->triangle_count : 0;
     return BYTES_A_VALUE * values + BYTES_A_RIGID_TRIANGLE * triangles;
 }
 
 static double cloth_bytes(const cloth_def *cloth) {
     const double points = cloth->shape.point_count + (cloth->positions ? vertices_of(cloth) : 0);
-    double bytes = BYTES_A_VALUE * (VALUES_A_THING + 4 * points) + pattern_bytes(cloth->shape.pattern);
+    double bytes = BYTES_A_VALUE * (VALUES_A_THING + 4 * points) + pattern_bytes(cloth->shape.mesh);
     for (const pin_def *pin = cloth->pins; pin < cloth->pins + cloth->pin_count; pin++)
         bytes += thing_bytes(&pin->region, pin->motion.key_count) + (double)BYTES_A_VALUE * pin->vertex_count;
     return bytes;
@@ -104,7 +103,7 @@ world_size world_def_estimate(const world_def *def) {
         round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles + BYTES_A_VERTEX * size.cloth_vertices +
               BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells + world_def_bytes(def));
     for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++)
-        if (cloth->shape.pattern) size.memory_bytes += (double)BYTES_A_TRIANGLE * cloth->shape.pattern->triangle_count;
+        if (cloth->shape.mesh) size.memory_bytes += (double)BYTES_A_TRIANGLE * cloth->shape.mesh->triangle_count;
     return size;
 }
 

@@ -2,10 +2,10 @@
 #ifndef WORLD_WORLD_DEF_H
 #define WORLD_WORLD_DEF_H
 
-#include "cloth/cloth_def.h"
 #include "geometry/domain.h"
-#include "geometry/obstacle_def.h"
-#include "liquid/liquid_def.h"
+#include "liquid/def/liquid_def.h"
+#include "solid/cloth/def/cloth_def.h"
+#include "solid/driven/obstacle_def.h"
 
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 #include "base/host.h"
-#include "base/merge_sort.h"
+#include "math/merge_sort.h"
 #include "support/expect.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Vectors, angles, random numbers and lists. This is the baseline build of wide.h; tests/world holds AVX2 to it. */
 #include "base/list.h"
-#include "base/random.h"
-#include "base/trig.h"
-#include "base/wide.h"
+#include "math/random.h"
+#include "math/trig.h"
+#include "math/wide.h"
 #include "support/expect.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* The order in which kernels go through a chunk of a cloth's vertices. */
-#include "base/wide.h"
-#include "cloth/cloth.h"
+#include "math/wide.h"
+#include "solid/cloth/cloth.h"
 #include "support/trial.h"
 
 /* Checks that the chunk is walked whole, from `from` to `to`. */

@@ -1,5 +1,5 @@
 /* A material means on a mesh what it means on a sheet, however the mesh is cut. */
-#include "cloth/cloth.h"
+#include "solid/cloth/cloth.h"
 #include "support/swatch.h"
 
 /* clang-format off */

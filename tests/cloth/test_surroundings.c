@@ -1,6 +1,6 @@
 /* Cloth in motion: damping, air, walls and open sides. */
-#include "cloth/cloth.h"
 #include "collision/collision.h"
+#include "solid/cloth/cloth.h"
 #include "support/trial.h"
 
 /* clang-format off */

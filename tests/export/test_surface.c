@@ -177,7 +177,7 @@ static bool round_a_ball(double x, double y, double z) { return y < 8 && !in_bal
 TEST(it_keeps_out_of_an_obstacle_that_has_moved) {
     start(3);
     volume ball = {.type = VOLUME_SPHERE, .center = {8, -5, 8}, .radius = 5};
-    pose turned = {.matrix = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, .shift = {3, 0, 0}};
+    pose turned = {.matrix = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, .translation = {3, 0, 0}};
     assert_true(barriers_add_solid(&limits, &ball, &turned));
     fill(round_a_ball);
     assert_int_equal(make(), 0);

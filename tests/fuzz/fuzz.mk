@@ -6,7 +6,7 @@ $(BUILD)/tests/fuzz/test_corpus: $(FUZZ_OBJECTS)
 READERS ?= $(notdir $(wildcard tests/fuzz/corpus/*))
 SECONDS_EACH ?= 600
 # The engine adds 0 to the null pointer of an empty list, which clang's pointer-overflow check would report.
-FUZZ_BUILD := BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -gline-tables-only -fno-sanitize-recover=all \
+FUZZ_BUILD := CHECKED=1 BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -gline-tables-only -fno-sanitize-recover=all \
     -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=pointer-overflow'
 
 $(BUILD)/fuzz_%: $(FUZZ_OBJECTS) $(BUILD)/server.a

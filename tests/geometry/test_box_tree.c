@@ -1,5 +1,5 @@
 /* The tree against trying every box. */
-#include "geometry/box_tree.h"
+#include "geometry/spatial/box_tree.h"
 #include "support/expect.h"
 
 /* Corners are on a coarse lattice, so that centres tie and faces touch. One box in twenty is large. */

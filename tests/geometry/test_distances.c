@@ -1,7 +1,7 @@
 /* The searches and distances that cloth's contacts rest on, against brute force and known values. */
-#include "geometry/ball_grid.h"
-#include "geometry/convex.h"
-#include "geometry/point.h"
+#include "geometry/shape/convex.h"
+#include "geometry/spatial/ball_grid.h"
+#include "math/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
 
@@ -44,13 +44,13 @@ TEST(every_pair_of_balls_that_overlap_is_found_once) {
 }
 
 static void expect_distance(convex_piece piece, const double (*points)[3], int count, double wanted) {
-    convex_gap gap = convex_nearest(&piece, points, count, 1e-7);
+    convex_separation gap = convex_nearest(&piece, points, count, 1e-7);
     if (wanted == 0) {
         expect_below(gap.distance, 1e-7);
         return;
     }
     expect_between(gap.distance, wanted - 2e-7, wanted + 1e-12);
-    expect_near(convex_top(&piece, gap.normal), point_dot(gap.point, gap.normal), 1e-6);
+    expect_near(convex_support_height(&piece, gap.normal), point_dot(gap.point, gap.normal), 1e-6);
 }
 
 TEST(a_corner_an_edge_and_a_rim_are_as_far_as_geometry_says) {
@@ -58,13 +58,13 @@ TEST(a_corner_an_edge_and_a_rim_are_as_far_as_geometry_says) {
     const volume can = {.type = VOLUME_CYLINDER, .to = {0, 1, 0}, .radius = 1};
     const double over_corner[3][3] = {{4, 0, 0}, {0, 4, 0}, {0, 0, 4}}, past_edge[2][3] = {{3, 0, 0.5}, {0, 3, 0.5}};
     const double through[2][3] = {{-2, 0.5, 0.5}, {2, 0.5, 0.5}}, past_side[2][3] = {{2, 0.2, -5}, {2, 0.8, 5}};
-    expect_distance((convex_piece){.solid = &box}, over_corner, 3, 1 / sqrt(3));
-    expect_distance((convex_piece){.solid = &box}, past_edge, 2, 1 / sqrt(2));
-    expect_distance((convex_piece){.solid = &ball}, over_corner, 3, 4 / sqrt(3) - 1);
-    expect_distance((convex_piece){.solid = &can}, over_corner, 3, (3 - sqrt(2)) / sqrt(3));
-    expect_distance((convex_piece){.solid = &can}, past_side, 2, 1);
-    expect_distance((convex_piece){.solid = &box}, through, 2, 0);
-    expect_distance((convex_piece){.solid = &can}, through, 2, 0);
+    expect_distance((convex_piece){.primitive = &box}, over_corner, 3, 1 / sqrt(3));
+    expect_distance((convex_piece){.primitive = &box}, past_edge, 2, 1 / sqrt(2));
+    expect_distance((convex_piece){.primitive = &ball}, over_corner, 3, 4 / sqrt(3) - 1);
+    expect_distance((convex_piece){.primitive = &can}, over_corner, 3, (3 - sqrt(2)) / sqrt(3));
+    expect_distance((convex_piece){.primitive = &can}, past_side, 2, 1);
+    expect_distance((convex_piece){.primitive = &box}, through, 2, 0);
+    expect_distance((convex_piece){.primitive = &can}, through, 2, 0);
     const double *const corners[3] = {over_corner[0], over_corner[1], over_corner[2]};
     expect_distance((convex_piece){.corners = corners}, (const double[1][3]){{0}}, 1, 4 / sqrt(3));
 }
@@ -77,9 +77,9 @@ TEST(the_way_out_of_a_mesh_is_that_of_the_same_box) {
     const double points[][3] = {{0.4, 0.9, 0.5}, {1.3, 1.4, 0.5}, {0.3, 1, 0.6}, {0.3, 0, 0.6}, {1, 0.3, 0.6}};
     for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
         double wanted[3], normal[3];
-        expect_near(volume_way_out(&(volume){.type = VOLUME_MESH, .surface = surface}, 3, points[i],
-                                   (double[3]){0, 1, 0}, normal),
-                    volume_way_out(&box, 3, points[i], (double[3]){0, 1, 0}, wanted), 1e-9);
+        expect_near(volume_signed_distance(&(volume){.type = VOLUME_MESH, .mesh = surface}, 3, points[i],
+                                           (double[3]){0, 1, 0}, normal),
+                    volume_signed_distance(&box, 3, points[i], (double[3]){0, 1, 0}, wanted), 1e-9);
         expect_near(point_dot(normal, wanted), 1, 1e-9);
     }
     mesh_destroy(surface);

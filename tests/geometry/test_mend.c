@@ -1,8 +1,8 @@
 /* Meshes that are not quite closed: which become solid, and which stay shells. */
-#include "base/trig.h"
-#include "geometry/mesh_mend.h"
+#include "geometry/mend/mend.h"
 #include "geometry/motion.h"
-#include "geometry/point.h"
+#include "math/point.h"
+#include "math/trig.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
 
@@ -98,11 +98,11 @@ TEST(a_stray_triangle_or_a_fin_is_a_shell_beside_the_solid) {
     soup_add(&triangles, LOW, POINT(4, 6, 4), MIDDLE);
     mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM});
     double share, normal[3];
-    assert_true(mesh_has_solid(surface) && mesh_has_shell(surface) && !mesh_is_closed(surface));
+    assert_true(mesh_has_interior(surface) && mesh_has_shell(surface) && !mesh_is_closed(surface));
     expect_near(mesh_volume(surface), 8, 1e-12);
     assert_false(mesh_contains(surface, POINT(1.2, 1, 1.2)));
     assert_int_equal(mesh_first_hit(surface, POINT(1.2, 0, 1.2), POINT(1.2, 2, 1.2), &share, normal), MESH_HIT_SHELL);
-    assert_int_equal(mesh_first_hit(surface, POINT(5, 9, 5), MIDDLE, &share, normal), MESH_HIT_SOLID);
+    assert_int_equal(mesh_first_hit(surface, POINT(5, 9, 5), MIDDLE, &share, normal), MESH_HIT_INTERIOR);
     mesh_destroy(surface);
 }
 

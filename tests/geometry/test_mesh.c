@@ -1,6 +1,6 @@
 /* What a mesh holds and measures, and its searches against plain ones. */
-#include "geometry/mesh_parts.h"
-#include "geometry/point.h"
+#include "geometry/mesh/mesh_parts.h"
+#include "math/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
 

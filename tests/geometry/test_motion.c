@@ -5,8 +5,8 @@ static const double FRAME = 0.04, CENTER[3] = {1, 2, 3};
 
 /* Follows the point that starts one metre along x from the centre. */
 static void expect_at(motion_def motion, double time, double x, double y, double z) {
-    const motion_course course = motion_begin(&motion, CENTER, FRAME, 0);
-    pose at = motion_pose(&course, time);
+    const trajectory course = trajectory_begin(&motion, CENTER, FRAME, 0);
+    pose at = trajectory_pose(&course, time);
     double moved[3];
     pose_apply(&at, (double[3]){2, 2, 3}, moved);
     expect_near(moved[0], x, 1e-14);
@@ -60,11 +60,11 @@ TEST(new_keys_and_a_new_pivot_start_from_the_present_pose) {
     const motion_key keys[] = {{.time = 1, .offset = {9, 9, 9}}, {.time = 3}};
     const motion_def next = {.keys = keys, .key_count = 2, .has_pivot = true, .pivot = {5, 0, 0}};
     const double point[3] = {2, 2, 3}, wanted[2][3] = {{3, 3, 3}, {2, 2, 3}};
-    motion_course course = motion_begin(&first, CENTER, FRAME, 0);
-    assert_false(motion_redirect(&course, &first, 0.5));
-    assert_true(motion_redirect(&course, &next, 1));
+    trajectory course = trajectory_begin(&first, CENTER, FRAME, 0);
+    assert_false(trajectory_redirect(&course, &first, 0.5));
+    assert_true(trajectory_redirect(&course, &next, 1));
     for (int i = 0; i < 2; i++) {
-        const pose at = motion_pose(&course, 1 + 2 * i);
+        const pose at = trajectory_pose(&course, 1 + 2 * i);
         double moved[3];
         pose_apply(&at, point, moved);
         for (int axis = 0; axis < 3; axis++) expect_near(moved[axis], wanted[i][axis], 1e-14);

@@ -1,5 +1,5 @@
 /* One triangle against sampling, and the bins against trying every triangle. Lengths are in cells. */
-#include "geometry/bin_sieves.h"
+#include "geometry/spatial/bin_culling.h"
 #include "support/expect.h"
 
 static const float MARGIN = 0.2F;
@@ -121,7 +121,7 @@ static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
         at_start = fminf(at_start, distance_to(&sweep->start, from));
         at_end = fminf(at_end, distance_to(&sweep->end, to));
     }
-    bin_touch touch;
+    triangle_hit touch;
     assert_int_equal(bins_first_crossed(bins, from, to, &touch) ? touch.triangle : -1, first);
     assert_int_equal(bins_block_sight(bins, from, to), blocked);
     assert_int_equal(bins_layers_between(bins, from, to, 0, 7) + bins_layers_between(bins, from, to, 7, INT32_MAX),
@@ -167,7 +167,7 @@ static void expect_sieves_to_keep(const triangle_bins *bins, quad_int cube, wide
     const uint64_t may_hide = bins_may_hide(bins, items, from, to);
     for (int lane = 0; lane < LANES && items.begin < items.end; lane++) {
         const vec3 start = wide3_lane(&from, lane), end = wide3_lane(&to, lane);
-        bin_touch touch;
+        triangle_hit touch;
         const bool stopped =
             bins_first_crossed(bins, start, end, &touch) || bins_nearest_at_end(bins, end, MARGIN, &touch);
         assert_true(may_stop >> lane & 1 || !stopped);

@@ -1,6 +1,6 @@
 /* Volumes: their surfaces agree with what they contain, in 2D and 3D. */
-#include "geometry/point.h"
-#include "geometry/volume.h"
+#include "geometry/shape/volume.h"
+#include "math/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"
 
@@ -11,7 +11,7 @@ typedef struct {
 } example;
 
 static example examples[] = {
-    {{VOLUME_MESH, .surface = NULL}, 3, 0.75},
+    {{VOLUME_MESH, .mesh = NULL}, 3, 0.75},
     {{VOLUME_BOX, .min = {-0.5, -0.25, -1}, .max = {0.5, 0.5, 0}}, 3, 0.75},
     {{VOLUME_BOX, .min = {-0.5, -0.25}, .max = {0.5, 0.5}}, 2, 0.75},
     {{VOLUME_SPHERE, .center = {0.1, 0.2, 0.3}, .radius = 0.5}, 3, M_PI / 6},
@@ -24,7 +24,7 @@ static const example *const END = examples + sizeof examples / sizeof *examples;
 static int make_mesh(void **state) {
     soup triangles = {0};
     soup_add_box(&triangles, examples[1].shape.min, examples[1].shape.max);
-    examples[0].shape.surface = *state = soup_finish(&triangles);
+    examples[0].shape.mesh = *state = soup_finish(&triangles);
     return 0;
 }
 

@@ -1,4 +1,4 @@
-#include "liquid/particles.h"
+#include "liquid/particles/particles.h"
 #include "support/expect.h"
 
 enum { COUNT = 20000 };

@@ -1,4 +1,5 @@
-# Other compilers and processors: each builds in a folder of its own, without warnings, and gives this build's bytes.
+# Other compilers and processors: each builds in a folder of its own, checked and without warnings, and gives the
+# bytes of this build. So the checks are also shown to change no result.
 
 DIGEST := tests/portable/digest
 FLOAT_MODE_TEST := tests/base/test_float_mode
@@ -20,7 +21,8 @@ GCC11 ?= gcc-11
 test-gcc11: ## build with GCC 11, the oldest that will do, and compare its bytes (GCC11 names it)
 	GCC11='$(GCC11)' $(SET_UP) build gcc11
 	$(MAKE) $(JOBS) $(BUILD)/$(DIGEST)
-	$(MAKE) $(JOBS) BUILD=$(BUILD)/gcc11 CC='$(GCC11)' CFLAGS='-O2 -Werror' $(addprefix $(BUILD)/gcc11/,drench $(DIGEST))
+	$(MAKE) $(JOBS) CHECKED=1 BUILD=$(BUILD)/gcc11 CC='$(GCC11)' CFLAGS='-O2 -Werror' \
+	    $(addprefix $(BUILD)/gcc11/,drench $(DIGEST))
 	$(call same_bytes,$(BUILD)/gcc11/$(DIGEST))
 
 ARM64 := $(abspath $(BUILD)/aarch64)
@@ -33,7 +35,7 @@ $(ARM64_LIBRARIES)/libcjson.so:
 test-aarch64: ## build the library for aarch64, and compare its bytes under qemu-user (FRAMES of each example)
 	$(SET_UP) build test aarch64
 	$(MAKE) $(JOBS) $(BUILD)/$(DIGEST) $(ARM64_LIBRARIES)/libcjson.so
-	$(MAKE) $(JOBS) BUILD=$(ARM64) CC=aarch64-linux-gnu-gcc PACKAGES=libcjson CFLAGS='-O2 -Werror' \
+	$(MAKE) $(JOBS) CHECKED=1 BUILD=$(ARM64) CC=aarch64-linux-gnu-gcc PACKAGES=libcjson CFLAGS='-O2 -Werror' \
 	    LDFLAGS=-L$(ARM64_LIBRARIES) $(addprefix $(ARM64)/,$(DIGEST) $(FLOAT_MODE_TEST).alone)
 	$(QEMU) $(ARM64)/$(FLOAT_MODE_TEST).alone
 	$(call same_bytes,$(QEMU) $(ARM64)/$(DIGEST))

@@ -64,11 +64,11 @@ TEST(meshes_that_cannot_change_are_shared_and_outlive_the_first_scene) {
     const char *patch = CASES_JSON({"gravity" : [ 0, 0, 1 ]});
     scene *first = cases_accept(CASES_TARP, "cloths.tarp.shape.v=[0.1,0,0.5];obstacles.o.shape={\"type\":\"mesh\","
                                             "\"vertices\":[[0,0,0],[1,0,0],[0,0,1]],\"triangles\":[[0,1,2]]}");
-    const mesh *surface = scene_definition(first)->obstacles->shape.surface;
-    const cloth_pattern *pattern = scene_definition(first)->cloths->shape.pattern;
+    const mesh *surface = scene_definition(first)->obstacles->shape.mesh;
+    const cloth_mesh *pattern = scene_definition(first)->cloths->shape.mesh;
     scene *third = edited(edited(first, patch), MATERIAL("\"silk\""));
-    assert_ptr_equal(scene_definition(third)->obstacles->shape.surface, surface);
-    assert_ptr_equal(scene_definition(third)->cloths->shape.pattern, pattern);
+    assert_ptr_equal(scene_definition(third)->obstacles->shape.mesh, surface);
+    assert_ptr_equal(scene_definition(third)->cloths->shape.mesh, pattern);
     assert_true(mesh_given(surface)->triangle_count == 1 && pattern->vertex_count > 4);
     scene_destroy(third);
 }

@@ -40,7 +40,7 @@ static scene *edited(scene *current, const char *patch, const scene_files *prese
     return next;
 }
 
-static double side_of(const volume *shape) { return mesh_given(shape->surface)->vertices[3]; }
+static double side_of(const volume *shape) { return mesh_given(shape->mesh)->vertices[3]; }
 
 static double sink_side(const scene *parsed, int index) {
     return side_of(&scene_definition(parsed)->liquid.sinks[index].shape);
@@ -123,7 +123,7 @@ TEST(a_coordinate_that_0_4_0_misread_is_refused_only_in_a_file_that_is_new) {
     assert_non_null(strstr(report.errors[0].detail, "\"-1.#IND\" is not a number"));
 
     assert_int_equal(scene_parse_edited(TEXT, strlen(TEXT), flawed, &stored, &report), DRENCH_OK);
-    assert_true(mesh_given(scene_definition(stored)->obstacles[0].shape.surface)->vertices[14] == -1);
+    assert_true(mesh_given(scene_definition(stored)->obstacles[0].shape.mesh)->vertices[14] == -1);
     scene_destroy(stored);
     static const char WITH_SINK[] = SCENE("," SINK("a"));
     const scene_files *closed = FILES("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1.#INF\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");

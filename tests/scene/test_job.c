@@ -166,7 +166,7 @@ TEST(runs_with_the_same_shapes_share_their_meshes) {
     uintptr_t before = 0;
     for (int run = 0; run < 4; run++) {
         assert_int_equal(job_cursor_read(&cursor, batch, run, NULL, &report), DRENCH_OK);
-        uintptr_t surface = (uintptr_t)scene_definition(cursor.last)->obstacles[0].shape.surface;
+        uintptr_t surface = (uintptr_t)scene_definition(cursor.last)->obstacles[0].shape.mesh;
         assert_int_equal(surface == before, run % 2);
         before = surface;
         scene *alone = run_of(batch, run);

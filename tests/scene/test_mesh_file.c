@@ -1,5 +1,5 @@
 /* OBJ and STL files as exporters write them, whole and broken. */
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 #include "scene/mesh_polygon.h"
 #include "scene/mesh_store.h"
 #include "support/expect.h"
@@ -284,7 +284,7 @@ static void expect_usable(const mesh_file *file) {
     if (mesh_create(&given, &surface, &why) != DRENCH_OK) return;
     double nearest[3];
     expect_below(mesh_nearest(surface, (double[3]){0}, INFINITY, nearest), 2 * MESH_FILE_MAX_COORDINATE);
-    assert_true(mesh_has_solid(surface) || !mesh_contains(surface, nearest));
+    assert_true(mesh_has_interior(surface) || !mesh_contains(surface, nearest));
     mesh_destroy(surface);
 }
 

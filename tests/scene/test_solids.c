@@ -28,7 +28,7 @@ static const char HOUSE[] = CASES_JSON({
 #define TAP_INSIDE "sources.tap={\"rate\":0.001,\"shape\":" BALL("0.5,0.3,0.5", "0.05") "}"
 /* clang-format on */
 
-static bool is_solid(const scene *parsed) { return volume_has_solid(&scene_definition(parsed)->obstacles[0].shape); }
+static bool is_solid(const scene *parsed) { return volume_has_interior(&scene_definition(parsed)->obstacles[0].shape); }
 
 static void expect_solid(const char *settings, bool solid) {
     scene *parsed = cases_accept(HOUSE, settings);
@@ -213,7 +213,7 @@ TEST(a_hollow_shape_holds_a_fill_of_its_own_shape_as_it_moves) {
         vectors at = trial_vectors(&run, "liquid.position");
         for (int row = 0; row < at.count; row++) {
             double normal[3], own[3] = {at.at[row][0] - 0.1, at.at[row][1], at.at[row][2]};
-            assert_true(volume_way_out(shape, def->domain.dimensions, own, (double[3]){0, 1, 0}, normal) <
+            assert_true(volume_signed_distance(shape, def->domain.dimensions, own, (double[3]){0, 1, 0}, normal) <
                         0.0025 * 0.18);
         }
         trial_close(&run);

@@ -117,7 +117,7 @@ static seen look_past_a_checkpoint(const char *text, int number) {
     size_t size = 0;
     assert_int_equal(world_save(sim, &bytes, &size, &why), DRENCH_OK);
     world_destroy(sim);
-    snapshot_chill(bytes, size);
+    snapshot_drop_warm_starts(bytes, size);
     assert_int_equal(world_restore(scene_definition(current), &options, bytes, size, &sim, &why), DRENCH_OK);
     assert_int_equal(world_advance(sim, &why), DRENCH_OK);
     char *stats = scene_stats_json(sim);

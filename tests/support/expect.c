@@ -1,6 +1,6 @@
 #include "support/expect.h"
 
-#include "base/random.h"
+#include "math/random.h"
 
 #include <stdlib.h>
 

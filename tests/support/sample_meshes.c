@@ -1,6 +1,6 @@
 #include "support/sample_meshes.h"
 
-#include "geometry/point.h"
+#include "math/point.h"
 #include "support/expect.h"
 
 void soup_add(soup *into, const double a[3], const double b[3], const double c[3]) {

@@ -3,7 +3,7 @@
 #define SUPPORT_SAMPLE_MESHES_H
 
 #include "base/list.h"
-#include "geometry/mesh.h"
+#include "geometry/mesh/mesh.h"
 
 typedef LIST(double) soup; /* nine numbers for each triangle */
 

@@ -1,0 +1,60 @@
+/* What a scene says about its liquid. In 2D, volumes and rates are per metre of depth. */
+#ifndef LIQUID_DEF_LIQUID_DEF_H
+#define LIQUID_DEF_LIQUID_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/shape/volume.h"
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double velocity[3]; /* m/s */
+} fill_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double rate;        /* m³/s */
+    double velocity[3]; /* m/s, turned and carried by the motion */
+    double start, stop; /* s; `stop` is INFINITY for never */
+    motion_def motion;
+} source_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+} sink_def;
+
+/* Cells. A sink or a source that is this far under a surface is flush with it. */
+#define LIQUID_FLUSH 0.01F
+
+typedef struct {
+    double density;         /* kg/m³ */
+    double viscosity;       /* Pa s */
+    double surface_tension; /* N/m */
+    int particles_per_cell; /* 4 to 64 */
+    int max_particles;      /* a run that needs more fails */
+    /* Each list is sorted by name. */
+    const fill_def *fills;
+    const source_def *sources;
+    const sink_def *sinks;
+    int fill_count, source_count, sink_count;
+} liquid_def;
+
+/* s: the square root of cell / gravity, with gravity no less than the Earth's. The solver's rates are given in this
+ * unit, so that a scene and a scale model of it behave alike. */
+float liquid_def_fall_time(double cell, const double gravity[3]);
+
+/* Kinematic viscosity x time / cell². */
+static inline float liquid_def_diffusion_number(const liquid_def *def, double cell, float seconds) {
+    return (float)(def->viscosity / def->density * seconds / (cell * cell));
+}
+
+/* Whether the grid can see the viscosity. If not, the viscous term is skipped. */
+bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]);
+
+/* s: the longest step that surface tension allows (Brackbill, Kothe and Zemach 1992); infinite without any. */
+double liquid_def_capillary_step(const liquid_def *def, double cell);
+
+#endif

@@ -1,0 +1,216 @@
+/* The liquid's staggered (MAC) grid, kept only for the lines of cells that particles touch (see line_map.h).
+ *
+ * Each cell has its own copy of its six faces. The two copies of an open face are equal; those of a face that cloth
+ * blocks are not, which is how liquid on one side of a cloth is kept from feeling the other. */
+#ifndef LIQUID_GRID_GRID_H
+#define LIQUID_GRID_GRID_H
+
+#include "geometry/spatial/line_map.h"
+#include "liquid/def/params.h"
+#include "liquid/particles/particles.h"
+
+/* In the transfers, one cell is one vector: lanes 0-2 are its low faces and lanes 4-6 its high faces, by axis, and
+ * lane 3 is its centre. A transposition turns the eight cells of a line into eight quantities, and back. */
+enum { LANE_CENTRE = 3 };
+
+INLINE int grid_face_lane(int side) { return (side & 1) * 4 + side / 2; }
+
+typedef union {
+    /* From the particles. By cell while they are scattered, and by lane afterwards. */
+    struct {
+        wide momentum[LANES], weight[LANES];
+    };
+    /* For the particles. By lane until grid_publish, and by cell afterwards. The centre of `velocity` is the fill,
+     * and that of `shift` is 1 in a liquid cell. */
+    struct {
+        wide velocity[LANES], shift[LANES];
+    };
+} transfer_line;
+
+typedef struct {
+    wide velocity[SIDES];  /* m/s, along the face's axis */
+    wide shift[SIDES];     /* cells: a displacement that evens out the particles */
+    wide fraction;         /* the density of particles at the centre, over that of the liquid */
+    wide crowding;         /* the part of the overfill that the shift found no room for */
+    wide pressure;         /* Pa */
+    wide viscous_pressure; /* m/s: the part of the pressure that viscosity finds, x cell / viscosity */
+    wide curvature;        /* 1/cell, of the surface nearby; 0 without surface tension */
+    int32_t next[SIDES];   /* the neighbouring lines */
+    int32_t row;           /* its line in the pressure solve; 0 if it has no liquid cell */
+    int32_t cut;           /* its cut_line; 0, which is wholly open, if no obstacle is near */
+    /* A bit for each cell. */
+    uint8_t edge[SIDES];       /* the face is on a side of the domain */
+    uint8_t blocked[SIDES];    /* cloth or an obstacle closes it */
+    uint8_t prescribed[SIDES]; /* a boundary whose velocity is prescribed does: see cut_line */
+    uint8_t separating[SIDES]; /* the liquid is coming away from the wall or obstacle there */
+    uint8_t aired[SIDES];      /* air could get between them there, so it may */
+    uint8_t buried;            /* the centre is inside an obstacle */
+    uint8_t in_gap;            /* it is in a gap between layers of cloth, and counts as full */
+    uint8_t has_particles;     /* some particle uses the cell */
+    uint8_t liquid;            /* it is over half full */
+    uint8_t known, reached;    /* extrapolation has given it values; is about to */
+} grid_line;
+
+/* How obstacles cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */
+typedef struct {
+    wide aperture[SIDES];         /* the share of the face that is open; 0 if it is blocked */
+    wide boundary_flux[SIDES];    /* the flow that the rest of it has, over the whole face */
+    wide slip_velocity[SIDES];    /* the velocity of liquid that lies against a blocked face */
+    wide inverse_distance[SIDES]; /* one over the cells from the centre to the obstacle that way; 0 if there is none */
+    wide boundary_velocity[3];    /* the velocity of the nearest surface */
+    wide traction[3]; /* the momentum that viscosity gave the obstacle in this step, over a full cell's mass */
+} cut_line;
+
+typedef struct {
+    line_place place;
+    wide pressure, squeeze;
+} kept_pressure;
+
+typedef struct {
+    domain box;
+    unsigned walls;      /* a bit for each side of the domain that is closed */
+    float particle_mass; /* kg */
+    line_map map;
+    LIST(grid_line) lines;
+    LIST(transfer_line) transfers;
+    LIST(cut_line) cuts;
+    LIST(kept_pressure) kept; /* while the lines are renumbered */
+} liquid_grid;
+
+enum { GRID_GRAIN = 128 }; /* lines in a chunk of work */
+
+bool grid_init(liquid_grid *grid, const domain *box);
+void grid_free(liquid_grid *grid);
+
+/* Copies the pressure to `kept`. A grid that has no lines yet leaves that as it is. False if memory ran out. */
+bool grid_keep_pressure(liquid_grid *grid, const compute *cpu);
+
+/* Lays out empty lines under the sorted particles and `halo` cells beyond, keeping only the last step's pressure.
+ * False if memory ran out. */
+bool grid_activate(liquid_grid *grid, const particles *all, int halo, const compute *cpu);
+
+INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; }
+INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
+
+/* Asks for a later line, and for what it will read of its neighbours. A large grid is not in the cache. */
+INLINE void grid_fetch_ahead(const liquid_grid *grid, const grid_line *line) {
+    enum { AHEAD = 4 };
+    if (line + 2 * AHEAD >= grid->lines.at + grid->lines.count) return;
+    UNROLLED for (size_t at = 0; at < sizeof *line; at += CACHE_LINE)
+        __builtin_prefetch((const char *)(line + 2 * AHEAD) + at);
+    UNROLLED for (int side = 1; side < SIDES; side++)
+        __builtin_prefetch(&grid->lines.at[line[AHEAD].next[side]].liquid);
+}
+
+INLINE int grid_lane_of(int cell) { return cell & (LANES - 1); }
+
+/* A cell's vector in the first half of its transfer_line, while that is by cell. */
+INLINE wide *grid_samples(const liquid_grid *grid, int cell) {
+    return (wide *)grid->transfers.at + ((unsigned)cell + ((unsigned)cell & -(unsigned)LANES));
+}
+
+INLINE bool grid_is_liquid(const liquid_grid *grid, int cell) {
+    return grid_line_of(grid, cell)->liquid >> grid_lane_of(cell) & 1;
+}
+
+#define GRID_LIQUID_FRACTION 0.5F
+
+/* Whether liquid_classify_cells will find it liquid. */
+INLINE bool grid_is_over_half_full(const liquid_grid *grid, int cell) {
+    return grid_line_of(grid, cell)->fraction[grid_lane_of(cell)] > GRID_LIQUID_FRACTION;
+}
+
+/* The cells of a line whose face on `side` opens on to another cell. */
+INLINE unsigned grid_joined(const grid_line *line, int side) {
+    return ~(line->edge[side] | line->blocked[side]) & ALL_LANES;
+}
+
+/* The cells of a line whose face on `side` is bare wall. */
+INLINE unsigned grid_walled(const liquid_grid *grid, const grid_line *line, int side) {
+    return grid->walls >> side & 1U ? line->edge[side] & ~line->blocked[side] : 0;
+}
+
+/* Those whose face is wall or obstacle. */
+INLINE unsigned grid_rigid(const liquid_grid *grid, const grid_line *line, int side) {
+    return grid_walled(grid, line, side) | line->prescribed[side];
+}
+
+/* Those whose face opens on to a liquid cell. */
+INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *line, int side) {
+    return grid_joined(line, side) & line_bits_beside(side, line->liquid, grid->lines.at[line->next[side]].liquid);
+}
+
+INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }
+
+/* The number of the cell that holds a point of the domain: under LANES if the grid lacks it. */
+INLINE int grid_cell_at(const liquid_grid *grid, vec3 point) {
+    quad_int at = __builtin_convertvector(quad_min(point, domain_size(&grid->box) - vec3_all(0.5F)), quad_int);
+    return line_map_cell(&grid->map, at[0], at[1], at[2]);
+}
+
+/* A cell's place in the domain. */
+INLINE quad_int grid_cell_place(const liquid_grid *grid, int cell) {
+    const int *at = grid->map.places.at[cell >> 3].at;
+    return (quad_int){at[0] * LANES + grid_lane_of(cell), at[1], at[2], 0};
+}
+
+/* The number of the cell on one side of another: under LANES if the grid lacks it. */
+INLINE int grid_cell_beside(const liquid_grid *grid, int cell, int side) {
+    int lane = grid_lane_of(cell) + (side == SIDE_X_HIGH) - (side == SIDE_X_LOW);
+    bool same_line = side < SIDE_Y_LOW && lane >= 0 && lane < LANES;
+    return (same_line ? cell >> 3 : grid_line_of(grid, cell)->next[side]) * LANES + grid_lane_of(lane);
+}
+
+/* The numbers of the cells at a cube's corners. */
+INLINE void grid_corner_cells(const liquid_grid *grid, quad_int cube, int cells[CORNERS]) {
+    quad_int ends[2] = {cube_corner_cell(cube, 0, grid->box.cells),
+                        cube_corner_cell(cube, CORNERS - 1, grid->box.cells)};
+    UNROLLED for (int corner = 0; corner < CORNERS; corner++) cells[corner] =
+        line_map_cell(&grid->map, ends[corner & 1][0], ends[corner >> 1 & 1][1], ends[corner >> 2][2]);
+}
+
+/* ---- The particles' sums, between liquid_particles_to_grid and liquid_grid_to_particles ---- */
+
+/* The particles that a cell's faces have, by axis. Along an axis only those inside the cell count, so one that is full
+ * of its neighbours' may have next to none. */
+INLINE vec3 grid_cell_weights(const liquid_grid *grid, int cell) {
+    const wide *weight = grid->transfers.at[cell / LANES].weight;
+    vec3 weights = {0};
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++)
+        weights[axis] = weight[grid_face_lane(2 * axis)][lane] + weight[grid_face_lane(2 * axis + 1)][lane];
+    return weights;
+}
+
+/* m/s: their mean velocity less that of a boundary; 0 where there are none. */
+INLINE vec3 grid_cell_relative_velocity(const liquid_grid *grid, int cell, vec3 boundary) {
+    const wide *momentum = grid->transfers.at[cell / LANES].momentum;
+    vec3 sum = {0}, weights = grid_cell_weights(grid, cell);
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++)
+        sum[axis] = momentum[grid_face_lane(2 * axis)][lane] + momentum[grid_face_lane(2 * axis + 1)][lane];
+    return (sum - weights * boundary) / (weights + 1e-20F);
+}
+
+/* Gives the particles round a cell an impulse, in N s, before liquid_classify_cells. */
+INLINE void grid_add_cell_impulse(liquid_grid *grid, int cell, vec3 impulse) {
+    transfer_line *sums = &grid->transfers.at[cell / LANES];
+    const vec3 gained = impulse / (grid->particle_mass * (grid_cell_weights(grid, cell) + 1e-20F));
+    for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
+        int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
+        sums->momentum[low][lane] += sums->weight[low][lane] * gained[axis];
+        sums->momentum[high][lane] += sums->weight[high][lane] * gained[axis];
+    }
+}
+
+/* kg: of a cell's particles, on one of its faces. */
+INLINE float grid_face_mass(const liquid_grid *grid, int cell, int side) {
+    return grid->particle_mass * grid->transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
+}
+
+/* N s: the momentum that a cell's particles lose when one of its blocked faces is set to `velocity`. */
+INLINE float grid_momentum_lost(const liquid_grid *grid, int cell, int side, float velocity) {
+    const transfer_line *sums = &grid->transfers.at[cell / LANES];
+    int face = grid_face_lane(side), lane = grid_lane_of(cell);
+    return grid->particle_mass * (sums->momentum[face][lane] - sums->weight[face][lane] * velocity);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What is typical of a mesh, whatever its few worst parts are like. */
+#ifndef MATH_MEDIAN_H
+#define MATH_MEDIAN_H
+
+#include "math/merge_sort.h"
+
+typedef struct {
+    double value, weight;
+} weighted;
+
+static inline int weighted_compare(const void *first, const void *second) {
+    const weighted *a = first, *b = second;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+/* Sorts the items, of which there is at least one. False if memory ran out. */
+static inline bool weighted_median(weighted *items, int count, double *median) {
+    if (!merge_sort(items, (size_t)count, sizeof *items, weighted_compare)) return false;
+    double left = 0;
+    for (int i = 0; i < count; i++) left += items[i].weight / 2;
+    int at = 0;
+    while (at + 1 < count && (left -= items[at].weight) > 0) at++;
+    *median = items[at].value;
+    return true;
+}
+
+#endif

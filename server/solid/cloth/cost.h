@@ -1,0 +1,29 @@
+/* What a cloth will take to simulate, on its own: contact and liquid come on top. */
+#ifndef SOLID_CLOTH_COST_H
+#define SOLID_CLOTH_COST_H
+
+#include "solid/cloth/def/cloth_def.h"
+
+enum { COST_STRETCH, COST_SHEAR, COST_BEND, COST_TERMS };
+
+typedef struct {
+    double vertices;                    /* simulated */
+    double substeps, substeps_at_limit; /* a simulated second: at rest, and with the strain limit at its stiffest */
+    double work;                        /* vertices x substeps */
+    double core_seconds;                /* that the work takes a core of 3 GHz with AVX2 */
+    double terms[COST_TERMS];           /* 1/s²: each material value's part in the square of the highest frequency */
+    double even_substeps;               /* for a mesh: if its triangles were all of one size and a good shape */
+} cloth_cost;
+
+/* It lays out a mesh's elements, so it takes as long as that. False if memory ran out. */
+bool cloth_cost_of(const cloth_def *def, cloth_cost *out);
+
+/* What the costliest terms would have to be multiplied by, to halve the substeps; 1 for the others. False if no
+ * softer material would. */
+bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]);
+
+/* The finest resolution of a sheet or strip that halves the work; for a mesh, about so many vertices in
+ * resolution[0]. False if there is none. */
+bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int resolution[2]);
+
+#endif

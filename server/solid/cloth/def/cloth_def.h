@@ -1,0 +1,122 @@
+/* What a scene says about a cloth, and the vertices and pins that follow from it. */
+#ifndef SOLID_CLOTH_DEF_CLOTH_DEF_H
+#define SOLID_CLOTH_DEF_CLOTH_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/shape/volume.h"
+#include "solid/cloth/def/cloth_mesh.h"
+
+typedef struct {
+    double density;    /* kg/m², dry */
+    double thickness;  /* m */
+    double stretch;    /* N/m */
+    double shear;      /* N/m */
+    double bend;       /* N m */
+    double max_strain; /* above 0 */
+    double damping;    /* 1/s */
+    double friction;
+    double permittivity; /* 1/s */
+    double leak_strain;
+    double leak_permittivity; /* 1/s */
+    double absorbency;        /* litres/m² */
+    double wicking;           /* m²/s */
+} cloth_material;
+
+typedef enum { CLOTH_SHEET, CLOTH_STRIP, CLOTH_MESH } cloth_type;
+
+typedef struct {
+    cloth_type type;
+    double origin[3], u[3], v[3]; /* sheet (3D only); u and v are not parallel */
+    const double (*points)[3];    /* strip (2D only): a polyline of some length */
+    int point_count;
+    int resolution[2];      /* vertices along u and v, at least 2 each; a strip has [n, 1] */
+    const cloth_mesh *mesh; /* of a mesh (3D only) or a slanted sheet, and otherwise NULL; borrowed */
+} cloth_shape;
+
+/* The places that a pin can name. A strip's start and end are its low and high u. */
+enum {
+    PIN_AT_U_LOW = 1 << 0,
+    PIN_AT_U_HIGH = 1 << 1,
+    PIN_AT_V_LOW = 1 << 2,
+    PIN_AT_V_HIGH = 1 << 3,
+    PIN_AT_CORNERS = 1 << 4,
+    PIN_AT_BORDER = 1 << 5,
+    PIN_AT_ALL = 1 << 6,
+};
+
+typedef enum { PIN_BY_PLACE, PIN_BY_INDEX, PIN_BY_REGION } pin_selector;
+
+typedef struct {
+    char name[NAME_SIZE];
+    pin_selector selector;
+    unsigned at;         /* PIN_BY_PLACE */
+    const int *vertices; /* PIN_BY_INDEX: given ones, each in range */
+    int vertex_count;
+    volume region; /* PIN_BY_REGION */
+    motion_def motion;
+    double release; /* s; INFINITY for never */
+} pin_def;
+
+typedef struct {
+    char name[NAME_SIZE];
+    cloth_shape shape;
+    cloth_material material;
+    double wetness;               /* at the start, as a share of soaked */
+    double prestrain;             /* of the shape as given; above -1 */
+    const double (*positions)[3]; /* NULL, or a starting place for each given vertex */
+    const pin_def *pins;          /* sorted by name */
+    int pin_count;
+} cloth_def;
+
+typedef struct {
+    double density; /* kg/m³; 0 turns drag off */
+    double wind[3]; /* m/s */
+    double gusts;   /* the fluctuation, as a share of the wind */
+} air_def;
+
+/* Those that are simulated. A strip counts its front row alone. */
+static inline int cloth_def_vertex_count(const cloth_def *def) {
+    return def->shape.mesh ? def->shape.mesh->vertex_count : def->shape.resolution[0] * def->shape.resolution[1];
+}
+
+/* litres/m². Less than a film one molecule thick is nothing. */
+#define CLOTH_NO_ABSORBENCY 1e-7
+
+static inline bool cloth_def_absorbs(const cloth_def *def) { return def->material.absorbency > CLOTH_NO_ABSORBENCY; }
+
+/* m³, or m² for a strip: the liquid that it holds when soaked. */
+double cloth_def_capacity(const cloth_def *def);
+
+/* Those that a scene numbers. A mesh has more of them, if it was sewn. */
+static inline int cloth_def_given_count(const cloth_def *def) {
+    return def->shape.mesh ? def->shape.mesh->given_vertices : cloth_def_vertex_count(def);
+}
+
+/* A triangle of a sheet or a ribbon with so many columns. The middle corner is between its u and v edges. */
+static inline void cloth_def_grid_triangle(int columns, int index, int corners[3]) {
+    int cell = index / 2, lowest = cell + cell / (columns - 1), highest = lowest + columns + 1;
+    corners[0] = index % 2 ? highest : lowest;
+    corners[1] = index % 2 ? lowest + 1 : highest - 1;
+    corners[2] = index % 2 ? lowest : highest;
+}
+
+/* m: the length of an edge along u (0) or v (1), in the shape as given. A mesh's is typical. */
+double cloth_def_spacing(const cloth_def *def, int direction);
+
+/* A sheet's springs are true only on square threads, so a slanted one is made as a mesh. Its pattern has its numbering.
+ * *out is NULL for a square sheet. */
+drench_status cloth_def_triangulate_sheet(const cloth_shape *sheet, cloth_mesh **out, fault *why);
+
+/* Where each vertex starts, in scene coordinates. */
+void cloth_def_start_positions(const cloth_def *def, double (*out)[3]);
+
+/* Writes a pin's index at each vertex that it selects, with the vertices at these places. */
+void cloth_def_select(const cloth_def *def, int index, const double (*places)[3], int *pin_of_vertex);
+
+/* For each vertex, the first pin that selects it, or -1. `start` is from cloth_def_start_positions. */
+void cloth_def_assign_pins(const cloth_def *def, const double (*start)[3], int *pin_of_vertex);
+
+bool cloth_def_same_material(const cloth_def *a, const cloth_def *b);
+
+#endif

@@ -1,0 +1,23 @@
+/* What a scene says about an obstacle. */
+#ifndef SOLID_DRIVEN_OBSTACLE_DEF_H
+#define SOLID_DRIVEN_OBSTACLE_DEF_H
+
+#include "base/name.h"
+#include "geometry/motion.h"
+#include "geometry/shape/volume.h"
+
+typedef struct {
+    char name[NAME_SIZE];
+    volume shape;
+    double friction; /* against cloth */
+    motion_def motion;
+} obstacle_def;
+
+/* A scene's obstacles, and the course of each. */
+typedef struct {
+    const obstacle_def *defs;
+    const trajectory *courses;
+    int count;
+} obstacle_paths;
+
+#endif
