@@ -11,7 +11,7 @@ SONAME := libdrench.so.1
 LIBRARIES := $(BUILD)/libdrench.a $(BUILD)/$(SONAME)
 HEADERS := $(wildcard include/drench/*.h)
 
-ENGINE_LAYERS := base math geometry liquid solid collision coupling world
+ENGINE_LAYERS := base math geometry liquid solid collision dynamics coupling world
 ENGINE_OBJECTS := $(call objects_of,$(call sources_in,$(ENGINE_LAYERS)))
 LIBRARY_OBJECTS := $(ENGINE_OBJECTS) $(call objects_of,$(call sources_in,scene))
 

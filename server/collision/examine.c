@@ -118,7 +118,7 @@ bool examine_paths(collision *set, occasion why, const compute *cpu) {
     int chunks = pair_chunks(set) + (set->solids.count > 0 ? pool_chunks(set->patches.count, PATCH_GRAIN) : 0);
     if (!findings_renew(set, chunks)) return false;
     bound_moves(set, why);
-    solids_index(set);
+    rigid_sweeps_index(&set->solids);
     if (!pool_try_for(cpu->workers, chunks, 1, examine_chunks, &(examination){set, cpu, why})) return false;
     for (int chunk = 0; chunk < chunks; chunk++)
         if (!join(set, chunk)) return false;

@@ -3,7 +3,7 @@
 
 /* With liquid about, the gap is wide enough to leave it room, as at a wall. */
 static float solid_gap(const collision *set, const patch *shape) {
-    return float_max(shape->gap, (float)set->cloths->setting.least_wall_gap);
+    return float_max(shape->gap, (float)set->all->surroundings.clearance);
 }
 
 static feature face_of(const patch *shape, int face) {
@@ -35,8 +35,8 @@ static room room_beside(const meeting *meet, const convex_piece *piece, double e
     room best = {-INFINITY, -INFINITY, -INFINITY};
     if (piece->primitive) {
         double normal[3];
-        volume_signed_distance(piece->primitive, meet->set->cloths->setting.box->dimensions, meet->middle, meet->normal,
-                               normal);
+        volume_signed_distance(piece->primitive, meet->set->all->surroundings.box->dimensions, meet->middle,
+                               meet->normal, normal);
         try_plane(meet, piece, normal, &best);
         return best;
     }
@@ -87,21 +87,22 @@ static void feel_triangle(void *context, const double *const corners[3], int fac
 static void visit_near(meeting *meet, double margin, mesh_visitor *visit) {
     const double *corners[2 * PATCH_CORNERS];
     for (int i = 0; i < PATCH_CORNERS; i++) corners[i] = meet->start[i], corners[PATCH_CORNERS + i] = meet->end[i];
-    mesh_visit_near(meet->body->def->shape.mesh, corners, 2 * PATCH_CORNERS, margin, visit, meet);
+    mesh_visit_near(meet->other->surface.rigid.shape->mesh, corners, 2 * PATCH_CORNERS, margin, visit, meet);
 }
 
 static void meet_mesh(meeting *meet) {
     const double range = CONTACT_RANGE * meet->gap + LOOK_AHEAD * meet->moved;
     double radius = 0, nearest[3];
     for (int i = 0; i < PATCH_CORNERS; i++) radius = double_max(radius, point_distance(meet->end[i], meet->middle));
-    meet->distance = mesh_nearest(meet->body->def->shape.mesh, meet->middle, 3 * radius + 2 * range, nearest) - radius;
+    meet->distance =
+        mesh_nearest(meet->other->surface.rigid.shape->mesh, meet->middle, 3 * radius + 2 * range, nearest) - radius;
     if (meet->distance > range) return;
     meet->distance = range + meet->gap;
     visit_near(meet, meet->distance, meet_triangle);
 }
 
 static bool starts_in_or_on(meeting *meet) {
-    const volume *shape = &meet->body->def->shape;
+    const volume *shape = meet->other->surface.rigid.shape;
     if (shape->type != VOLUME_MESH) {
         feel_piece(meet, &(convex_piece){.primitive = shape});
         return meet->touching;
@@ -138,10 +139,10 @@ static void meet_obstacle(meeting *meet) {
         meet->touching = true;
         meet->distance = 0;
         meeting_touch_vertices(meet, NULL);
-    } else if (meet->body->def->shape.type == VOLUME_MESH) {
+    } else if (meet->other->surface.rigid.shape->type == VOLUME_MESH) {
         meet_mesh(meet);
     } else {
-        meet_piece(meet, &(convex_piece){.primitive = &meet->body->def->shape});
+        meet_piece(meet, &(convex_piece){.primitive = meet->other->surface.rigid.shape});
     }
 }
 
@@ -160,16 +161,17 @@ static void examine_patch(const collision *set, int index, float moved, bool pro
     bool buried = false;
     const float worth_a_look = range + LOOK_AHEAD * moved;
     box_search near;
-    box_search_begin(&near, &set->solid_tree, bounds_grown(around, 2 * worth_a_look)); /* with room for rounding */
+    box_search_begin(&near, &set->solids.tree, bounds_grown(around, 2 * worth_a_look)); /* with room for rounding */
     while ((meet.obstacle = box_search_next(&near)) >= 0) {
         meet.body = &set->solids.at[meet.obstacle];
-        if (bounds_distance(around, meet.body->reach) >= worth_a_look) continue;
+        meet.other = &set->all->rigid[meet.obstacle];
+        if (bounds_distance(around, meet.body->box) >= worth_a_look) continue;
         meet_obstacle(&meet);
         meeting_make_contacts(&meet, state);
         least = float_min(least, (float)meet.distance);
         buried |= meet.touching;
     }
-    least = box_tree_least_distance(&set->solid_tree, around, worth_a_look, least);
+    least = box_tree_least_distance(&set->solids.tree, around, worth_a_look, least);
     if (may_surface) shape->buried = buried;
     watch_renew(state, least, range, INNER_GAP * (float)meet.gap);
     state->first_contact = first_contact;
@@ -183,7 +185,7 @@ void solids_examine(const examination *look, int begin, int end, findings *found
     for (int index = begin; index < end; index++) {
         const patch *shape = &set->patches.at[index];
         watch *state = &set->near_solid.at[index];
-        if (collision_cloth_of(set, shape->corner[0])->frozen) {
+        if (collision_cloth_of(set, shape->corner[0])->nodes->frozen) {
             state->contact_count = 0;
             continue;
         }

@@ -31,7 +31,8 @@ typedef struct {
     findings *found;
     const patch *shape;
     int obstacle;
-    const solid *body;
+    const solid *other;
+    const rigid_sweep *body;
     double start[PATCH_CORNERS][3], end[PATCH_CORNERS][3]; /* in the obstacle's frame */
     double middle[3], normal[3];                           /* at the end */
     double moved;                                          /* the furthest that a corner does */

@@ -76,7 +76,7 @@ static void run(probe_batch *batch, pool_task *kernel) {
 }
 
 static vec3 rest_point(const collision *set, int vertex) {
-    return cloth_rest_point(collision_cloth_of(set, vertex), collision_own_index(set, vertex));
+    return collision_cloth_of(set, vertex)->surface.deformable.rest[collision_own_index(set, vertex)];
 }
 
 /* The batches must be empty. */
@@ -194,8 +194,8 @@ static bool shape_contact(const collision *set, const patch_pair *pair, const pr
 }
 
 static float friction_between(const collision *set, int a, int b) {
-    return (float)sqrt(collision_cloth_of(set, a)->def->material.friction *
-                       collision_cloth_of(set, b)->def->material.friction);
+    return (float)surface_friction(&collision_cloth_of(set, a)->surface.material,
+                                   &collision_cloth_of(set, b)->surface.material);
 }
 
 static void consider_contact(workbench *bench, const patch_pair *pair, const probe_batch *batch, int i) {

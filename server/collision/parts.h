@@ -3,10 +3,11 @@
 #define COLLISION_PARTS_H
 
 #include "base/host.h"
-#include "collision/collision.h"
+#include "dynamics/dynamics.h"
 #include "geometry/spatial/ball_grid.h"
 #include "geometry/spatial/box_tree.h"
 #include "math/wide.h"
+#include "solid/rigid_sweeps.h"
 
 /* Distances, in gaps: a gap is how far apart a contact holds two things. */
 #define CONTACT_RANGE 1.25F /* things this near, or about to be, get a contact */
@@ -104,16 +105,9 @@ typedef struct {
     bool out_of_memory;
 } findings;
 
-/* An obstacle during one interval. */
 typedef struct {
-    const obstacle_def *def;
-    const trajectory *course;
-    double low[3], high[3]; /* of its bounding box where it appeared */
-    pose start, end;
-    bounds reach;                  /* of all of it at the end, from the domain's origin */
-    float travel;                  /* the furthest that any of it moves */
-    double impulse[3], pending[3]; /* N s: so far in the step, and in the interval */
-} solid;
+    double step[3], pending[3]; /* N s: so far in the step, and in the interval */
+} rigid_load;
 
 typedef struct {
     quad_int start, end; /* of the interval, in counts */
@@ -131,16 +125,18 @@ typedef struct {
 /* A cloth as an interval began. */
 typedef struct {
     LIST(float) arrays;
-    LIST(held_vertex) held;
-    float stiffening, last_substep;
+    LIST(pin_row) held;
+    float last_substep;
 } cloth_mark;
 
 typedef struct contact_solver contact_solver;
+typedef struct collision collision;
 
 struct collision {
-    cloth *cloths;
+    solid_set *all;
+    solid *cloths;
     int cloth_count;
-    int *first_vertex; /* by cloth */
+    float *kick_spans; /* s, by solid: of the substep in hand */
     cloth_mark *marks;
     float unit; /* m: of a count */
     LIST(moving_vertex) vertices;
@@ -149,9 +145,8 @@ struct collision {
     LIST(bool) repaired; /* by patch: a corner was, in the last round */
     bool any_repaired;
     LIST(watch) near_solid; /* by patch: against all obstacles */
-    LIST(solid) solids;
-    box_tree solid_tree; /* of their `reach` */
-    bool solids_are_indexed;
+    rigid_sweeps solids;
+    rigid_load *loads; /* by rigid solid */
 
     /* The pairs that may touch before the next search. Those that share a vertex come first, and never change. */
     pair_list pairs, old_pairs;
@@ -173,16 +168,16 @@ struct collision {
     int *group, *next_in_group; /* by cloth: the first of those that it has contacts with, and the one after it */
     float haste;                /* 1/s: the greatest speed through the other cloth in the last interval, in edges */
     double time;                /* s: as the interval starts */
-    collision_counts counts;
+    dynamics_counts counts;
 };
 
-INLINE cloth *collision_cloth_of(const collision *set, int vertex) {
+INLINE solid *collision_cloth_of(const collision *set, int vertex) {
     return &set->cloths[set->vertices.at[vertex].cloth];
 }
 
 /* Its number in its own cloth. */
 INLINE int collision_own_index(const collision *set, int vertex) {
-    return vertex - set->first_vertex[set->vertices.at[vertex].cloth];
+    return vertex - collision_cloth_of(set, vertex)->first_node;
 }
 
 INLINE vec3 collision_metres(const collision *set, quad_int counts) {
@@ -191,14 +186,14 @@ INLINE vec3 collision_metres(const collision *set, quad_int counts) {
 
 /* 1/kg; 0 if a pin holds it fast, or its cloth is frozen. */
 INLINE float collision_lightness(const collision *set, int vertex) {
-    const cloth *fabric = collision_cloth_of(set, vertex);
+    const solid *fabric = collision_cloth_of(set, vertex);
     int own = collision_own_index(set, vertex);
-    return fabric->frozen ? 0 : fabric->loose[own] / fabric->mass[own];
+    return fabric->nodes->frozen ? 0 : fabric->nodes->is_free[own] / fabric->nodes->mass[own];
 }
 
 INLINE bool collision_is_loose(const collision *set, int vertex) {
-    const cloth *fabric = collision_cloth_of(set, vertex);
-    return !fabric->frozen && fabric->loose[collision_own_index(set, vertex)] > 0;
+    const solid *fabric = collision_cloth_of(set, vertex);
+    return !fabric->nodes->frozen && fabric->nodes->is_free[collision_own_index(set, vertex)] > 0;
 }
 
 /* Whether nearly all of the weight of a contact or a crossing is on vertices that cannot give way. */
@@ -301,10 +296,7 @@ void solids_examine(const examination *look, int begin, int end, findings *found
 
 /* ---- solids.c ---- */
 
-bool solids_init(collision *set, const obstacle_paths *obstacles, double time);
-
-/* Brings `solid_tree` up to date. */
-void solids_index(collision *set);
+bool solids_init(collision *set, double time);
 
 /* Poses the obstacles for an interval that ends at `time`. */
 void solids_move(collision *set, double time);
@@ -318,10 +310,10 @@ void solid_enter(const collision *set, const pose *at, quad_int counts, double o
 void solid_leave(const collision *set, const pose *at, const double own[3], double metres[3]);
 
 /* Where an obstacle takes a vertex's start by the end of the interval, in counts. */
-quad_int solid_carry(const collision *set, const solid *body, quad_int start);
+quad_int solid_carry(const collision *set, const rigid_sweep *body, quad_int start);
 
 /* m/s: of the point of an obstacle that appeared at `own`. Sets *now to where that is as the interval starts. */
-vec3 solid_velocity(const collision *set, const solid *body, const double own[3], float span, double now[3]);
+vec3 solid_velocity(const collision *set, const rigid_sweep *body, const double own[3], float span, double now[3]);
 
 /* ---- rewind.c. Each is false if memory ran out. ---- */
 

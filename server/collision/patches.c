@@ -15,7 +15,7 @@ typedef struct {
 } side;
 
 typedef struct {
-    const cloth *fabric;
+    const solid *fabric;
     int first;      /* its first vertex */
     int32_t *edge;  /* by place: the number of its edge */
     int32_t *twin;  /* by place: another on the same edge, or -1 */
@@ -28,10 +28,8 @@ static int compare_sides(const void *first, const void *second) {
     return a->high != b->high ? a->high - b->high : a->place - b->place;
 }
 
-static int corner_at(const cloth *fabric, int place, int onward) {
-    int corners[3];
-    cloth_triangle(fabric, place / 3, corners);
-    return corners[(place + onward) % 3];
+static int corner_at(const solid *fabric, int place, int onward) {
+    return fabric->surface.deformable.triangles[place / 3][(place + onward) % 3];
 }
 
 static bool match_sides(const cutter *work, side *sides, int count) {
@@ -53,25 +51,26 @@ static bool match_sides(const cutter *work, side *sides, int count) {
     return true;
 }
 
-static float rest_length(const cloth *fabric, int from, int to) {
-    return vec3_length(cloth_rest_point(fabric, to) - cloth_rest_point(fabric, from));
+static float rest_length(const solid *fabric, int from, int to) {
+    return vec3_length(fabric->surface.deformable.rest[to] - fabric->surface.deformable.rest[from]);
 }
 
-static float gap_of(const cloth *fabric, float longest_edge) {
-    float room = (float)domain_longest_side(fabric->setting.box);
-    float least = float_min(LEAST_GAP * fabric->edge, LEAST_GAP_OF_DOMAIN * room);
-    float gap = float_clamp((float)fabric->def->material.thickness, least, GREATEST_GAP * fabric->edge);
+static float gap_of(const collision *set, const solid *fabric, float longest_edge) {
+    float room = (float)domain_longest_side(set->all->surroundings.box);
+    float least = float_min(LEAST_GAP * fabric->surface.deformable.edge, LEAST_GAP_OF_DOMAIN * room);
+    float gap =
+        float_clamp((float)fabric->surface.material.thickness, least, GREATEST_GAP * fabric->surface.deformable.edge);
     return float_max(gap, FINEST_GAP * longest_edge);
 }
 
 /* A strip's segments are all of one length. */
 float patch_gap(const collision *set, const patch *shape) {
-    const cloth *fabric = collision_cloth_of(set, shape->corner[0]);
-    float longest = cloth_is_strip(fabric) ? fabric->edge : 0;
-    for (int i = 0; i < PATCH_EDGES && !cloth_is_strip(fabric); i++)
+    const solid *fabric = collision_cloth_of(set, shape->corner[0]);
+    float longest = fabric->surface.deformable.is_ribbon ? fabric->surface.deformable.edge : 0;
+    for (int i = 0; i < PATCH_EDGES && !fabric->surface.deformable.is_ribbon; i++)
         longest = float_max(longest, rest_length(fabric, collision_own_index(set, shape->corner[PATCH_EDGE[i][0]]),
                                                  collision_own_index(set, shape->corner[PATCH_EDGE[i][1]])));
-    return gap_of(fabric, longest);
+    return gap_of(set, fabric, longest);
 }
 
 static bool take(bool *is_taken) {
@@ -104,9 +103,9 @@ static int edge_between(const cutter *work, int place, int a, int b) {
 }
 
 static patch cut_patch(const cutter *work, int triangle) {
-    const cloth *fabric = work->fabric;
-    bool paired, *edge_is_taken = work->is_taken + cloth_triangle_count(fabric);
-    bool *vertex_is_taken = edge_is_taken + 3 * cloth_triangle_count(fabric);
+    const solid *fabric = work->fabric;
+    bool paired, *edge_is_taken = work->is_taken + fabric->surface.deformable.triangle_count;
+    bool *vertex_is_taken = edge_is_taken + 3 * fabric->surface.deformable.triangle_count;
     const int place = choose_side(work, triangle, &paired), twin = work->twin[place];
     const int corner[PATCH_CORNERS] = {corner_at(fabric, place, 2), corner_at(fabric, place, 0),
                                        corner_at(fabric, place, 1),
@@ -149,12 +148,12 @@ static bool halve(placed_patch *all, int count) {
            halve(all + half, count - half);
 }
 
-static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *patches, int count) {
+static bool gather_into_blocks(const solid *fabric, int first_vertex, patch *patches, int count) {
     placed_patch *all = memory_allocate((size_t)count, sizeof *all);
     if (!all) return false;
     for (int i = 0; i < count; i++)
-        all[i] = (placed_patch){.middle = cloth_rest_point(fabric, patches[i].corner[0] - first_vertex) +
-                                          cloth_rest_point(fabric, patches[i].corner[2] - first_vertex),
+        all[i] = (placed_patch){.middle = fabric->surface.deformable.rest[patches[i].corner[0] - first_vertex] +
+                                          fabric->surface.deformable.rest[patches[i].corner[2] - first_vertex],
                                 .rank = i,
                                 .shape = patches[i]};
     const bool made = halve(all, count);
@@ -163,13 +162,13 @@ static bool gather_into_blocks(const cloth *fabric, int first_vertex, patch *pat
     return made;
 }
 
-static bool cut_surface(collision *set, const cloth *fabric, int first) {
-    const size_t triangles = (size_t)cloth_triangle_count(fabric), places = 3 * triangles;
+static bool cut_surface(collision *set, const solid *fabric, int first) {
+    const size_t triangles = (size_t)fabric->surface.deformable.triangle_count, places = 3 * triangles;
     const int before = set->patches.count;
     side *sides = memory_allocate(places, sizeof *sides);
     cutter work = {fabric, first, memory_allocate(places, sizeof *work.edge),
                    memory_allocate(places, sizeof *work.twin),
-                   memory_allocate(triangles + places + (size_t)fabric->count, sizeof *work.is_taken)};
+                   memory_allocate(triangles + places + (size_t)fabric->nodes->count, sizeof *work.is_taken)};
     bool made = sides && work.edge && work.twin && work.is_taken && match_sides(&work, sides, (int)places);
     for (int triangle = 0; made && triangle < (int)triangles; triangle++)
         if (take(&work.is_taken[triangle])) made = list_push(&set->patches, cut_patch(&work, triangle));
@@ -180,8 +179,8 @@ static bool cut_surface(collision *set, const cloth *fabric, int first) {
     return made && gather_into_blocks(fabric, first, set->patches.at + before, set->patches.count - before);
 }
 
-static bool cut_strip(collision *set, const cloth *fabric, int first) {
-    for (int from = first, to = first + 1; to < first + fabric->count; from++, to++) {
+static bool cut_strip(collision *set, const solid *fabric, int first) {
+    for (int from = first, to = first + 1; to < first + fabric->nodes->count; from++, to++) {
         patch made = {.corner = {from, to, to, to}, .face_count = 1, .corners_owned = from == first ? 3 : 2};
         if (!list_push(&set->patches, made)) return false;
     }
@@ -190,7 +189,8 @@ static bool cut_strip(collision *set, const cloth *fabric, int first) {
 
 bool patches_lay_out(collision *set) {
     for (int i = 0; i < set->cloth_count; i++)
-        if (!(cloth_is_strip(&set->cloths[i]) ? cut_strip : cut_surface)(set, &set->cloths[i], set->first_vertex[i]))
+        if (!(set->cloths[i].surface.deformable.is_ribbon ? cut_strip : cut_surface)(set, &set->cloths[i],
+                                                                                     set->cloths[i].first_node))
             return false;
     for (int i = 0; i < set->patches.count; i++) set->patches.at[i].gap = patch_gap(set, &set->patches.at[i]);
     return true;

@@ -64,18 +64,14 @@ static void walk_search(collision *set, snapshot *state) {
 }
 
 static void walk_solids(collision *set, snapshot *state) {
-    solid *all = set->solids.at;
-    const int count = set->solids.count, patches = set->patches.count;
+    const int patches = set->patches.count;
     snapshot_enter(state, "solids.");
-    snapshot_array(state, "start", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, count, start));
-    snapshot_array(state, "end", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, count, end));
-    snapshot_array(state, "reach", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, reach));
-    snapshot_array(state, "travel", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, travel));
+    rigid_sweeps_serialize(&set->solids, state);
     snapshot_array(state, "buried", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(set->patches.at, patches, buried));
     walk_watches(set, SNAPSHOT_ITEMS(set->near_solid.at, patches), state);
 }
 
-void collision_serialize(collision *set, snapshot *state) {
+void dynamics_serialize(collision *set, snapshot *state) {
     if (!snapshot_is_warm(state)) return;
     walk_contacts(set, state);
     walk_pairs(set, state);

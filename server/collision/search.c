@@ -50,12 +50,12 @@ static void set_reaches(collision *set) {
     const vec3 frame = choose_frame(set);
     float intervals = MOST_INTERVALS;
     for (moving_vertex *vertex = first; vertex < last; vertex++) {
-        const float greatest = GREATEST_REACH * set->cloths[vertex->cloth].edge;
+        const float greatest = GREATEST_REACH * set->cloths[vertex->cloth].surface.deformable.edge;
         vertex->reach = vec3_length(vertex->move - frame);
         if (intervals * vertex->reach > greatest) intervals = greatest / vertex->reach;
     }
     for (moving_vertex *vertex = first; vertex < last; vertex++) {
-        const float edge = set->cloths[vertex->cloth].edge, moved = vertex->reach;
+        const float edge = set->cloths[vertex->cloth].surface.deformable.edge, moved = vertex->reach;
         vertex->anchor = vertex->start;
         vertex->reach = float_max(float_min(LEAST_REACH * edge + intervals * moved, GREATEST_REACH * edge),
                                   FEWEST_INTERVALS * moved);

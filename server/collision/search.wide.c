@@ -5,7 +5,7 @@ enum { CANDIDATES = 256 };       /* tried at a time */
 enum { UNCOUNTED_PAIRS = 2048 }; /* that a thread lists before it adds them to the count that all share */
 
 /* m: what floats may be out by, anywhere that cloth can go. */
-INLINE float rounding_of(const collision *set) { return CLOTH_ROUNDING * set->unit; }
+INLINE float rounding_of(const collision *set) { return NODES_ROUNDING * set->unit; }
 
 /* The corners of eight patches. */
 INLINE void gather_corners(const vec3 *const patches[LANES], wide3 corners[PATCH_CORNERS]) {

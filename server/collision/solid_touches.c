@@ -44,7 +44,7 @@ static void offer_if_near(meeting *meet, touch offered) {
 
 /* Against gravity, or along Y if there is none, in the obstacle's frame. */
 static void find_up(const meeting *meet, double up[3]) {
-    const double *gravity = meet->set->cloths->setting.gravity, strength = point_length(gravity);
+    const double *gravity = meet->set->all->surroundings.gravity, strength = point_length(gravity);
     const double(*turn)[3] = meet->body->end.matrix;
     for (int axis = 0; axis < 3; axis++) {
         const double down = turn[0][axis] * gravity[0] + turn[1][axis] * gravity[1] + turn[2][axis] * gravity[2];
@@ -58,8 +58,9 @@ static void touch_whole_shape(meeting *meet, int corner) {
     convex_separation *gap = &offered.gap;
     double up[3];
     find_up(meet, up);
-    gap->distance = volume_signed_distance(&meet->body->def->shape, meet->set->cloths->setting.box->dimensions,
-                                           meet->end[corner], up, gap->normal);
+    gap->distance =
+        volume_signed_distance(meet->other->surface.rigid.shape, meet->set->all->surroundings.box->dimensions,
+                               meet->end[corner], up, gap->normal);
     for (int axis = 0; axis < 3; axis++) gap->point[axis] = meet->end[corner][axis] - gap->distance * gap->normal[axis];
     offer_if_near(meet, offered);
 }
@@ -97,13 +98,13 @@ void meeting_touch_vertices(meeting *meet, const convex_piece *piece) {
 }
 
 void meeting_make_contacts(const meeting *meet, const watch *old) {
-    const cloth *fabric = collision_cloth_of(meet->set, meet->shape->corner[0]);
+    const solid *fabric = collision_cloth_of(meet->set, meet->shape->corner[0]);
     for (const touch *near = meet->touches; near < meet->touches + meet->touch_count; near++) {
         contact made = {.normal = pose_turn(&meet->body->end, near->gap.normal),
                         .point = {near->gap.point[0], near->gap.point[1], near->gap.point[2]},
                         .obstacle = meet->obstacle,
                         .full_gap = (float)gap_for(meet, near->part),
-                        .friction = (float)sqrt(fabric->def->material.friction * meet->body->def->friction),
+                        .friction = (float)surface_friction(&fabric->surface.material, &meet->other->surface.material),
                         .timid = meet->touching};
         made.weights = meeting_name_vertices(meet, near->part, near->gap.weights, made.vertex);
         findings_add_contact(meet->set, old, made, (float)near->gap.distance, meet->found);

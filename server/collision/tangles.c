@@ -6,9 +6,9 @@
 
 /* The number of the first vertex of the patch's piece. */
 static int piece_of(const collision *set, const patch *shape) {
-    const cloth_mesh *pattern = collision_cloth_of(set, shape->corner[0])->def->shape.mesh;
+    const deformable_surface *pattern = &collision_cloth_of(set, shape->corner[0])->surface.deformable;
     const int own = collision_own_index(set, shape->corner[0]);
-    int low = 0, high = pattern ? pattern->piece_count - 1 : 0;
+    int low = 0, high = pattern->piece_count - 1;
     while (low < high) {
         int middle = (low + high) / 2;
         if (own < pattern->piece_ends[middle])
@@ -34,7 +34,7 @@ static int compare_keys(const void *first, const void *second) {
 /* Whether an edge of the first goes through the second. Lengths are in edges. */
 static bool pierces(const collision *set, const patch *a, const patch *b) {
     const quad_int origin = set->vertices.at[a->corner[0]].start;
-    const float edge = collision_cloth_of(set, a->corner[0])->edge;
+    const float edge = collision_cloth_of(set, a->corner[0])->surface.deformable.edge;
     vec3 own[PATCH_CORNERS], other[PATCH_CORNERS], met;
     for (int i = 0; i < PATCH_CORNERS; i++) {
         own[i] = collision_metres(set, set->vertices.at[a->corner[i]].start - origin) / edge;

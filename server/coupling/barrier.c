@@ -35,7 +35,7 @@ static void land(const barrier *wall, traveller *drop, const contact *touch, boo
     if (first_touch) lost += sliding * contact_film_loss(water, wall->step, sliding, touch->obstacle < 0);
     drop->velocity -= lost;
     for (int axis = 0; axis < 3 && touch->obstacle >= 0; axis++)
-        atomic_fetch_add(&wall->link->obstacles->at[touch->obstacle].caught[axis],
+        atomic_fetch_add(&wall->link->obstacles->extra[touch->obstacle].caught[axis],
                          (int64_t)(lost[axis] / OBSTACLE_CAUGHT_UNIT));
 }
 
@@ -100,9 +100,10 @@ static void stop_particles(void *context, int begin, int end) {
 
 static void load_obstacles(const coupling *link) {
     const double unit = OBSTACLE_CAUGHT_UNIT * link->water->params.def->density * link->water->params.particle_volume;
-    for (obstacle *body = link->obstacles->at; body < link->obstacles->at + link->obstacles->count; body++)
+    for (int i = 0; i < link->obstacles->sweeps.count; i++)
         for (int axis = 0; axis < 3; axis++)
-            body->impulse[axis] += unit * (double)atomic_exchange(&body->caught[axis], 0);
+            link->obstacles->solids->rigid[i].impulse[axis] +=
+                unit * (double)atomic_exchange(&link->obstacles->extra[i].caught[axis], 0);
 }
 
 drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why) {

@@ -36,11 +36,11 @@ static contact on_obstacle(const coupling *link, const obstacle_touch *touch) {
 
 bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out) {
     triangle_hit fabric;
-    obstacle_touch solid;
+    obstacle_touch rigid;
     if (link->cloth_count > 0 && bins_first_crossed(&link->bins, from, to, &fabric))
         *out = on_cloth(link, &fabric);
-    else if (obstacles_crossed(link->obstacles, from, to, &solid))
-        *out = on_obstacle(link, &solid);
+    else if (obstacles_crossed(link->obstacles, from, to, &rigid))
+        *out = on_obstacle(link, &rigid);
     else
         return false;
     return true;
@@ -48,11 +48,11 @@ bool contact_crossed(const coupling *link, vec3 from, vec3 to, contact *out) {
 
 bool contact_in_skin(const coupling *link, vec3 point, contact *out) {
     triangle_hit fabric;
-    obstacle_touch solid;
+    obstacle_touch rigid;
     if (link->cloth_count > 0 && coupling_in_skin(link, point, &fabric))
         *out = on_cloth(link, &fabric);
-    else if (obstacles_near_at_end(link->obstacles, point, 0.9F * OBSTACLE_SKIN, &solid))
-        *out = on_obstacle(link, &solid);
+    else if (obstacles_near_at_end(link->obstacles, point, 0.9F * OBSTACLE_SKIN, &rigid))
+        *out = on_obstacle(link, &rigid);
     else
         return false;
     return true;

@@ -9,16 +9,16 @@ static vec3 position_in_cells(const cloth *fabric, int vertex) {
     const domain *box = fabric->setting.box;
     vec3 cells = vec3_all(0.5F);
     for (int axis = 0; axis < box->dimensions; axis++)
-        cells[axis] = (float)(cloth_coordinate(fabric, vertex, axis) / box->cell);
+        cells[axis] = (float)(nodes_coordinate(&fabric->nodes, vertex, axis) / box->cell);
     return cells;
 }
 
 static bool add_cloth(coupling *link, const cloth *fabric) {
     int first = link->vertices.count;
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
         vec3 at = position_in_cells(fabric, vertex);
         if (!list_push(&link->vertices,
-                       ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->velocity, vertex)})))
+                       ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->nodes.velocity, vertex)})))
             return false;
     }
     for (int index = 0; index < cloth_triangle_count(fabric); index++) {
@@ -26,8 +26,9 @@ static bool add_cloth(coupling *link, const cloth *fabric) {
         coupled_triangle shape = {.cloth = (int32_t)(fabric - link->cloths)};
         cloth_triangle(fabric, index, corners);
         for (int corner = 0; corner < 3; corner++) {
-            shape.vertex[corner] = first + corners[corner] % fabric->count;
-            if (cloth_is_strip(fabric)) shape.z[corner] = corners[corner] < fabric->count ? RIBBON_FRONT : RIBBON_BACK;
+            shape.vertex[corner] = first + corners[corner] % fabric->nodes.count;
+            if (cloth_is_strip(fabric))
+                shape.z[corner] = corners[corner] < fabric->nodes.count ? RIBBON_FRONT : RIBBON_BACK;
         }
         if (!list_push(&link->triangles, shape)) return false;
     }
@@ -119,7 +120,7 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step) {
     const float cells_a_speed = step->dt / (float)link->water->grid.box.cell;
     coupled_vertex *vertex = link->vertices.at;
     for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->count; i++, vertex++) {
+        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
             *vertex = (coupled_vertex){
                 .start = vertex->end,
                 .end = vertex->end + vertex->mean * cells_a_speed,
@@ -128,11 +129,11 @@ bool coupling_bin_expected(coupling *link, const liquid_step *step) {
                 .carried_before = vertex->carried,
                 .change = vertex->change,
                 .shear = {vertex->shear[0], vertex->shear[1]},
-                .normal = vec3_load(fabric->normal, i),
-                .lightness = vec3_all(fabric->loose[i] / fabric->mass[i]),
+                .normal = vec3_load(fabric->nodes.normal, i),
+                .lightness = vec3_all(fabric->nodes.is_free[i] / fabric->nodes.mass[i]),
                 .resisted = vertex->resisted,
                 .owed = vertex->owed,
-                .mass = fabric->mass[i],
+                .mass = fabric->nodes.mass[i],
             };
         }
     if (link->porous) pores_open(link);
@@ -144,16 +145,16 @@ void coupling_load_cloth(coupling *link, const liquid_step *step) {
     const float rate = 1 / step->dt;
     const coupled_vertex *vertex = link->vertices.at;
     for (cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->count; i++, vertex++) {
+        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
             vec3 drag = vertex->carried * rate + vertex->grip + vec3_all(vertex->film_grip);
-            cloth_load load = {.force = vertex->force + vertex->film_pull + drag * vertex->mean,
-                               .drag = drag,
-                               .in_liquid = quad_bits(vertex->carried > 0)};
+            node_load load = {.force = vertex->force + vertex->film_pull + drag * vertex->mean,
+                              .drag = drag,
+                              .in_liquid = quad_bits(vertex->carried > 0)};
             for (int back = 0; back < 2; back++) {
-                load.drop_push[back] = vertex->drop_momentum[back] * rate;
-                load.drop_drag[back] = vertex->drop_mass[back] * rate;
+                load.impact_push[back] = vertex->drop_momentum[back] * rate;
+                load.impact_drag[back] = vertex->drop_mass[back] * rate;
             }
-            cloth_add_load(fabric, i, &load);
+            nodes_add_load(&fabric->nodes, i, &load);
         }
 }
 
@@ -161,7 +162,7 @@ void coupling_follow_cloth(coupling *link, const liquid_step *step) {
     const float speed_a_cell = (float)link->water->grid.box.cell / step->dt;
     coupled_vertex *vertex = link->vertices.at;
     for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->count; i++, vertex++) {
+        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
             vertex->end = position_in_cells(fabric, i);
             vec3 mean = (vertex->end - vertex->start) * speed_a_cell;
             vertex->change = mean - vertex->mean;

@@ -229,7 +229,7 @@ drench_status coupling_drip(coupling *link, const liquid_step *step, fault *why)
 /* After that: finds the loose particles that are about to land, which the grid does not carry. */
 bool coupling_find_drops(coupling *link, const liquid_step *step);
 
-/* Before and after collision_advance. */
+/* Before and after dynamics_advance. */
 void coupling_load_cloth(coupling *link, const liquid_step *step);
 void coupling_follow_cloth(coupling *link, const liquid_step *step);
 

@@ -33,16 +33,17 @@ typedef struct {
 /* Beyond the domain's edge, the anchor is on the wall. */
 static cell_side find_side(const obstacle_set *set, quad_int cell) {
     vec3 centre = cell_sample_point(cell);
-    cell_side found = {.kind = CELL_CLEAR, .anchor = in_domain(set->box, centre)};
+    cell_side found = {.kind = CELL_CLEAR, .anchor = in_domain(set->solids->surroundings.box, centre)};
     if (!obstacles_nearest(set, found.anchor, 1, &found.nearest)) return found;
     found.kind = CELL_CUT;
     if (!found.nearest.inside) return found;
     const vec3 normal = found.nearest.normal;
     found.kind = CELL_DEAD;
     if ((fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2])) / 2 + found.nearest.gap < THINNEST) return found;
-    vec3 surface = found.nearest.point + normal * INSIDE_WALLS;
-    found.anchor = in_domain(set->box, surface + normal * ANCHOR_HEIGHT);
-    if (obstacles_block_sight(set, surface, found.anchor, NULL)) found.anchor = in_domain(set->box, surface);
+    vec3 on_surface = found.nearest.point + normal * INSIDE_WALLS;
+    found.anchor = in_domain(set->solids->surroundings.box, on_surface + normal * ANCHOR_HEIGHT);
+    if (obstacles_block_sight(set, on_surface, found.anchor, NULL))
+        found.anchor = in_domain(set->solids->surroundings.box, on_surface);
     if (!obstacles_contain(set, found.anchor)) found.kind = CELL_BURIED;
     return found;
 }
@@ -59,8 +60,8 @@ static face_corners corners_of(const obstacle_set *set, quad_int cell_above, int
         quad_int node = cell_above;
         node[(axis + 1) % 3] += i == 1 || i == 2;
         node[(axis + 2) % 3] += i >= 2;
-        corners.at[i] = in_domain(set->box, cell_sample_point(node) - vec3_all(0.5F));
-        if (set->box->dimensions == 2) corners.at[i][2] = 0.5F;
+        corners.at[i] = in_domain(set->solids->surroundings.box, cell_sample_point(node) - vec3_all(0.5F));
+        if (set->solids->surroundings.box->dimensions == 2) corners.at[i][2] = 0.5F;
         corners.open[i] = !obstacles_contain(set, corners.at[i]);
     }
     return corners;
@@ -101,7 +102,7 @@ static bool anchors_joined(const obstacle_set *set, vec3 below, vec3 above, cons
 static void open_or_block(const obstacle_set *set, quad_int cell, int side, const cell_side *own, cut_face *face) {
     quad_int beyond = cell + __builtin_convertvector(towards(side), quad_int);
     int axis = side / 2;
-    bool at_edge = beyond[axis] < 0 || beyond[axis] >= set->box->cells[axis];
+    bool at_edge = beyond[axis] < 0 || beyond[axis] >= set->solids->surroundings.box->cells[axis];
     cell_side other = find_side(set, beyond);
     face->to_buried = !at_edge && other.kind == CELL_BURIED;
     face->aperture = 1;
@@ -140,12 +141,13 @@ static void cut_one_cell(const obstacle_set *set, quad_int cell, cut_cell *out) 
     for (int side = 0; side < SIDES; side++) {
         cut_face *face = &out->faces[side];
         *face = (cut_face){.aperture = 1};
-        if (side >= 2 * set->box->dimensions) continue;
+        if (side >= 2 * set->solids->surroundings.box->dimensions) continue;
         open_or_block(set, cell, side, &own, face);
         obstacle_touch closer = own.nearest, hit;
         if (own.kind == CELL_BURIED) {
             face->grip = 1 / NEAREST_GRIP;
-        } else if (obstacles_block_sight(set, centre, in_domain(set->box, centre + towards(side)), &hit)) {
+        } else if (obstacles_block_sight(set, centre, in_domain(set->solids->surroundings.box, centre + towards(side)),
+                                         &hit)) {
             surfaces[surface_count++] = hit;
             if (face->blocked) closer = hit;
             if (face->blocked || face->to_buried)
@@ -166,11 +168,11 @@ bounds cut_line_reach(const line_place *place) {
 void cut_renew(const obstacle_set *set, const line_place *place, cut_geometry *line) {
     bool outdated = line->step == 0 || (line->near_moving && set->moved > line->step), near_moving = false;
     box_search near;
-    box_search_begin(&near, &set->tree, cut_line_reach(place));
+    box_search_begin(&near, &set->sweeps.tree, cut_line_reach(place));
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
-        outdated |= body->moved > line->step;
-        near_moving |= trajectory_may_move(body->course);
+        const rigid_sweep *body = &set->sweeps.at[index];
+        outdated |= set->extra[index].moved > line->step;
+        near_moving |= rigid_surface_may_move(SURF(set, body));
     }
     if (!outdated) return;
     line->step = set->step;
@@ -179,7 +181,7 @@ void cut_renew(const obstacle_set *set, const line_place *place, cut_geometry *l
     for (int lane = 0; lane < LANES; lane++) {
         quad_int cell = {place->at[0] * LANES + lane, place->at[1], place->at[2], 0};
         line->cells[lane].kind = CELL_CLEAR;
-        if (cell[0] < set->box->cells[0]) cut_one_cell(set, cell, &line->cells[lane]);
+        if (cell[0] < set->solids->surroundings.box->cells[0]) cut_one_cell(set, cell, &line->cells[lane]);
         line->any |= line->cells[lane].kind != CELL_CLEAR;
     }
 }

@@ -27,12 +27,12 @@ static unsigned liquid_round(const liquid_grid *grid, vec3 point) {
 static void bathe(const coupling *link, wet_cloth *wet) {
     const liquid *water = link->water;
     moisture *damp = &wet->damp;
-    for (int i = 0; i < damp->fabric->count; i++) {
+    for (int i = 0; i < damp->fabric->nodes.count; i++) {
         unsigned round = liquid_round(&water->grid, link->vertices.at[wet->first_vertex + i].start);
         damp->vertices[i].bathed = round != 0;
         if (round != ALL_CORNERS) continue;
-        cloth_load lift = {.force = water->params.gravity * (damp->vertices[i].dry_mass - damp->fabric->mass[i])};
-        cloth_add_load(damp->fabric, i, &lift);
+        node_load lift = {.force = water->params.gravity * (damp->vertices[i].dry_mass - damp->fabric->nodes.mass[i])};
+        nodes_add_load(&damp->fabric->nodes, i, &lift);
     }
 }
 
@@ -57,7 +57,7 @@ static bool is_way_out(outlet *drip) {
     const coupling *link = drip->link;
     const bounds inside = link->water->params.within_walls;
     const int own = (int)(drip->wet - link->wet_cloths);
-    obstacle_touch solid;
+    obstacle_touch rigid;
     drip->place = quad_clamp(drip->place, inside.low, inside.high);
     const int side = vec3_dot(drip->place - drip->start, drip->normal) < 0;
     drip->side = may_leave_either_side(drip->wet) ? -1 : side;
@@ -67,7 +67,7 @@ static bool is_way_out(outlet *drip) {
     const bool porous = drip->wet->damp.fabric->def->material.permittivity > 0;
     unsigned kinds =
         pores_between(link, drip->start, off, own) | pores_between(link, off, drip->place, porous ? own : -1);
-    return !(kinds & PORES_CLOSED) && !obstacles_nearest(link->obstacles, drip->place, OBSTACLE_CLEARANCE, &solid) &&
+    return !(kinds & PORES_CLOSED) && !obstacles_nearest(link->obstacles, drip->place, OBSTACLE_CLEARANCE, &rigid) &&
            !obstacles_block_sight(link->obstacles, drip->start, drip->place, NULL);
 }
 
@@ -129,10 +129,10 @@ drench_status coupling_drip(coupling *link, const liquid_step *step, fault *why)
     drench_status status = DRENCH_OK;
     for (wet_cloth *wet = link->wet_cloths; wet < link->wet_cloths + link->cloth_count; wet++) {
         moisture *damp = &wet->damp;
-        if (!damp->fabric || damp->fabric->frozen) continue;
+        if (!damp->fabric || damp->fabric->nodes.frozen) continue;
         bathe(link, wet);
         moisture_flow(damp, step->dt);
-        for (int vertex = 0; vertex < damp->fabric->count && status == DRENCH_OK; vertex++)
+        for (int vertex = 0; vertex < damp->fabric->nodes.count && status == DRENCH_OK; vertex++)
             if (damp->held[vertex] > damp->capacity[vertex]) status = shed(link, step, wet, vertex, why);
     }
     return status;

@@ -4,18 +4,18 @@
 
 /* For the obstacles whose reach is `within` of the box round a path. */
 INLINE void search_near(box_search *near, const obstacle_set *set, vec3 from, vec3 to, float within) {
-    box_search_begin(near, &set->tree, bounds_grown(bounds_of_path(from, to), within));
+    box_search_begin(near, &set->sweeps.tree, bounds_grown(bounds_of_path(from, to), within));
 }
 
 bool obstacles_contain(const obstacle_set *set, vec3 point) {
     box_search near;
     search_near(&near, set, point, point, 0);
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
-        if (!body->has_solid) continue;
+        const rigid_sweep *body = &set->sweeps.at[index];
+        if (!SURF(set, body)->has_interior) continue;
         double own[3];
-        frame_enter(set->box, &body->start, point, own);
-        if (volume_contains(&body->def->shape, own)) return true;
+        frame_enter(set->solids->surroundings.box, &body->start, point, own);
+        if (volume_contains(SURF(set, body)->shape, own)) return true;
     }
     return false;
 }
@@ -23,14 +23,15 @@ bool obstacles_contain(const obstacle_set *set, vec3 point) {
 /* With the normal towards the point, whichever side that is on. */
 static bool nearest_on(const obstacle_set *set, int index, const pose *at, vec3 point, float within,
                        obstacle_touch *out) {
-    double own[3], nearest[3], away[3], cell = set->box->cell;
-    frame_enter(set->box, at, point, own);
-    double distance = volume_nearest(&set->at[index].def->shape, set->box->dimensions, own, within * cell, nearest);
+    double own[3], nearest[3], away[3], cell = set->solids->surroundings.box->cell;
+    frame_enter(set->solids->surroundings.box, at, point, own);
+    double distance = volume_nearest(SURF(set, &set->sweeps.at[index])->shape,
+                                     set->solids->surroundings.box->dimensions, own, within * cell, nearest);
     if (distance >= within * cell) return false;
     point_subtract(own, nearest, away);
     for (int axis = 0; axis < 3 && distance > 0; axis++) away[axis] /= distance;
     *out = (obstacle_touch){.index = index,
-                            .point = frame_leave(set->box, at, nearest),
+                            .point = frame_leave(set->solids->surroundings.box, at, nearest),
                             .normal = pose_turn(at, away),
                             .gap = (float)(distance / cell)};
     return true;
@@ -41,12 +42,12 @@ bool obstacles_nearest(const obstacle_set *set, vec3 point, float within, obstac
     box_search near;
     search_near(&near, set, point, point, within);
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
+        const rigid_sweep *body = &set->sweeps.at[index];
         obstacle_touch touch = {.index = index, .point = point, .gap = within};
         nearest_on(set, index, &body->start, point, within, &touch);
         double own[3];
-        frame_enter(set->box, &body->start, point, own);
-        if (body->has_solid && volume_contains(&body->def->shape, own)) {
+        frame_enter(set->solids->surroundings.box, &body->start, point, own);
+        if (SURF(set, body)->has_interior && volume_contains(SURF(set, body)->shape, own)) {
             touch.inside = true;
             touch.gap = -touch.gap;
             touch.normal = -touch.normal;
@@ -63,7 +64,7 @@ bool obstacles_near_at_end(const obstacle_set *set, vec3 point, float within, ob
     box_search near;
     search_near(&near, set, point, point, within);
     for (int index; (index = box_search_next(&near)) >= 0;)
-        if (nearest_on(set, index, &set->at[index].end, point, least, out)) least = out->gap;
+        if (nearest_on(set, index, &set->sweeps.at[index].end, point, least, out)) least = out->gap;
     return least < within;
 }
 
@@ -73,19 +74,20 @@ static bool first_hit(const obstacle_set *set, vec3 from, vec3 to, bool ends_lat
     box_search near;
     search_near(&near, set, from, to, 0);
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
+        const rigid_sweep *body = &set->sweeps.at[index];
         const pose *at = ends_later ? &body->end : &body->start;
         double start[3], end[3];
         volume_hit hit;
-        frame_enter(set->box, &body->start, from, start);
-        frame_enter(set->box, at, to, end);
-        if (!volume_first_hit(&body->def->shape, set->box->dimensions, start, end, &hit) || hit.share >= earliest)
+        frame_enter(set->solids->surroundings.box, &body->start, from, start);
+        frame_enter(set->solids->surroundings.box, at, to, end);
+        if (!volume_first_hit(SURF(set, body)->shape, set->solids->surroundings.box->dimensions, start, end, &hit) ||
+            hit.share >= earliest)
             continue;
         if (!out) return true;
         earliest = hit.share;
         for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
         *out = (obstacle_touch){.index = index,
-                                .point = frame_leave(set->box, at, start),
+                                .point = frame_leave(set->solids->surroundings.box, at, start),
                                 .normal = pose_turn(at, hit.normal),
                                 .on_shell = hit.on_shell};
         out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
@@ -99,9 +101,10 @@ bool obstacles_block_sight(const obstacle_set *set, vec3 from, vec3 to, obstacle
 
 static bool hit_in_pose(const obstacle_set *set, int index, const pose *at, vec3 from, vec3 to, volume_hit *hit) {
     double start[3], end[3];
-    frame_enter(set->box, at, from, start);
-    frame_enter(set->box, at, to, end);
-    return volume_first_hit(&set->at[index].def->shape, set->box->dimensions, start, end, hit);
+    frame_enter(set->solids->surroundings.box, at, from, start);
+    frame_enter(set->solids->surroundings.box, at, to, end);
+    return volume_first_hit(SURF(set, &set->sweeps.at[index])->shape, set->solids->surroundings.box->dimensions, start,
+                            end, hit);
 }
 
 int obstacles_count_shells(const obstacle_set *set, vec3 from, vec3 to) {
@@ -110,8 +113,8 @@ int obstacles_count_shells(const obstacle_set *set, vec3 from, vec3 to) {
     box_search near;
     search_near(&near, set, from, to, 0);
     for (int index; (index = box_search_next(&near)) >= 0;)
-        count +=
-            set->at[index].has_shell && hit_in_pose(set, index, &set->at[index].start, from, to, &hit) && hit.on_shell;
+        count += SURF(set, &set->sweeps.at[index])->has_shell &&
+                 hit_in_pose(set, index, &set->sweeps.at[index].start, from, to, &hit) && hit.on_shell;
     return count;
 }
 
@@ -120,11 +123,11 @@ float obstacles_clear_share_at_end(const obstacle_set *set, vec3 from, vec3 to) 
     box_search near;
     search_near(&near, set, from, to, 0);
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
+        const rigid_sweep *body = &set->sweeps.at[index];
         double own[3];
         volume_hit hit;
-        frame_enter(set->box, &body->end, from, own);
-        if (body->has_solid && volume_contains(&body->def->shape, own)) return 0;
+        frame_enter(set->solids->surroundings.box, &body->end, from, own);
+        if (SURF(set, body)->has_interior && volume_contains(SURF(set, body)->shape, own)) return 0;
         if (hit_in_pose(set, index, &body->end, from, to, &hit)) share = float_min(share, (float)hit.share);
     }
     return share;
@@ -137,9 +140,9 @@ bool obstacles_crossed(const obstacle_set *set, vec3 from, vec3 to, obstacle_tou
 bool obstacles_any_near(const obstacle_set *set, bounds box) {
     vec3 middle = (box.low + box.high) / 2;
     box_search near;
-    box_search_begin(&near, &set->tree, box);
+    box_search_begin(&near, &set->sweeps.tree, box);
     for (int index; (index = box_search_next(&near)) >= 0;) {
-        const obstacle *body = &set->at[index];
+        const rigid_sweep *body = &set->sweeps.at[index];
         obstacle_touch touch;
         float radius = vec3_length(box.high - middle) + body->travel;
         if (nearest_on(set, index, &body->start, middle, radius, &touch)) return true;

@@ -8,50 +8,36 @@
 #include "geometry/domain.h"
 #include "geometry/spatial/box_tree.h"
 #include "math/vec3.h"
-#include "solid/driven/obstacle_def.h"
+#include "solid/rigid_sweeps.h"
 
 #include <stdatomic.h>
 
 typedef struct {
-    const obstacle_def *def;
-    const trajectory *course;
-    bool has_solid, has_shell;
-    double low[3], high[3]; /* m: its bounding box where it appeared */
-    pose start, end;        /* of the step */
-    bounds reach;           /* of all of it, throughout the step */
-    float travel;           /* the furthest that any of it in the domain moves in the step */
-    int64_t moved;          /* the last step that started with it in a new pose */
-    double impulse[3];      /* N s: its load so far in this frame */
+    int64_t moved; /* the last step that started with it in a new pose */
     /* The velocity that loose particles have lost on it in this step. Whole numbers add up the same in any order. */
     _Atomic int64_t caught[3];
-} obstacle;
+} obstacle_extra;
 
 #define OBSTACLE_CAUGHT_UNIT 0x1p-20 /* m/s */
 
 typedef struct {
-    const domain *box;
-    obstacle *at;
-    int count;
-    box_tree tree; /* of their `reach` */
+    solid_set *solids;
+    rigid_sweeps sweeps;
+    obstacle_extra *extra;
     float dt;      /* s */
     int64_t step;  /* counts from 1 */
     int64_t moved; /* the latest of the obstacles' */
 } obstacle_set;
 
-/* The definitions, courses and domain are borrowed. It starts at `time`. False if memory ran out. */
-bool obstacles_init(obstacle_set *set, const obstacle_paths *paths, const domain *box, double time);
-void obstacles_free(obstacle_set *set);
+#define SURF(set, body) rigid_sweeps_surface(&(set)->sweeps, (int)((body) - (set)->sweeps.at))
 
-/* After an edit: the same obstacles and domain, in the next definition. */
-void obstacles_edit(obstacle_set *set, const obstacle_def *defs, const domain *box);
+/* The definitions, courses and domain are borrowed. It starts at `time`. False if memory ran out. */
+bool obstacles_init(obstacle_set *set, solid_set *solids, double time);
+void obstacles_free(obstacle_set *set);
 
 /* Between frames. */
 void obstacles_serialize(obstacle_set *set, snapshot *state);
 
-/* After any `reach` has changed. */
-void obstacles_index(obstacle_set *set);
-
-void obstacles_begin_frame(obstacle_set *set);
 void obstacles_begin_step(obstacle_set *set, double time, float dt);
 
 /* m/s: the greatest speed that any part of an obstacle has in the domain, between two times. */

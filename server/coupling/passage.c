@@ -52,12 +52,12 @@ static bool find_layers(const coupling *link, float within, crossing *path) {
 /* The same swept test as the barrier's, of all that is not porous. */
 static bool is_clear(const coupling *link, vec3 from, vec3 to) {
     triangle_crossing crossed;
-    obstacle_touch solid;
+    obstacle_touch rigid;
     bin_search search = bins_search(&link->bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search))
         if (link->triangles.at[index].conductance == 0 && triangle_crossed(&link->sweeps.at[index], from, to, &crossed))
             return false;
-    return !obstacles_crossed(link->obstacles, from, to, &solid);
+    return !obstacles_crossed(link->obstacles, from, to, &rigid);
 }
 
 static bool is_inside(const liquid *water, vec3 point) {

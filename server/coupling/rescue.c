@@ -78,13 +78,13 @@ static bool rescue(const coupling *link, int index, side_test test) {
 static drench_status crush(const coupling *link, int index, double time, fault *why) {
     const particles *all = &link->water->particles;
     vec3 from = vec3_load(all->position, index), to = vec3_load(all->target, index);
-    obstacle_touch solid;
+    obstacle_touch rigid;
     triangle_hit fabric = {0};
-    bool by_obstacle = obstacles_crossed(link->obstacles, from, to, &solid);
+    bool by_obstacle = obstacles_crossed(link->obstacles, from, to, &rigid);
     if (!by_obstacle) bins_first_crossed(&link->bins, from, to, &fabric);
     return fault_set(why, DRENCH_FAILED, "the %s \"%s\" crushes liquid that has no way out, at %.3g s",
                      by_obstacle ? "obstacle" : "cloth",
-                     by_obstacle ? link->obstacles->at[solid.index].def->name
+                     by_obstacle ? link->obstacles->solids->rigid[rigid.index].name
                                  : link->cloths[link->triangles.at[fabric.triangle].cloth].def->name,
                      time);
 }

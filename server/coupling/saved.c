@@ -34,13 +34,9 @@ void coupling_serialize(coupling *link, const compute *cpu, snapshot *state) {
 }
 
 void obstacles_serialize(obstacle_set *set, snapshot *state) {
-    obstacle *all = set->at;
     snapshot_enter(state, "obstacles.");
-    snapshot_array(state, "impulse", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, set->count, impulse));
+    solid_set_serialize_loads(set->solids, state);
     if (!snapshot_is_warm(state)) return;
-    snapshot_array(state, "start", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, set->count, start));
-    snapshot_array(state, "end", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(all, set->count, end));
-    snapshot_array(state, "reach", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, set->count, reach));
-    snapshot_array(state, "travel", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, set->count, travel));
-    if (snapshot_is_loading(state)) obstacles_index(set);
+    rigid_sweeps_serialize(&set->sweeps, state);
+    rigid_sweeps_index(&set->sweeps);
 }

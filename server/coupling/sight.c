@@ -36,7 +36,7 @@ static bool note_obstacles(const coupling *link, const int cells[CORNERS], corne
         if (!cell || cell->kind == CELL_CLEAR) continue;
         wide3_set_lane(&out->anchors, corner, cell->anchor);
         out->near_obstacle = true;
-        near_shell |= link->obstacles->at[cell->owner].has_shell;
+        near_shell |= link->obstacles->solids->rigid[cell->owner].surface.rigid.has_shell;
         if (cell->kind == CELL_DEAD) out->live &= ~(1U << corner);
     }
     return near_shell;

@@ -5,7 +5,7 @@ enum { CUT_GRAIN = 16 };
 
 static bool near_any(const obstacle_set *set, const line_place *place) {
     box_search near;
-    box_search_begin(&near, &set->tree, cut_line_reach(place));
+    box_search_begin(&near, &set->sweeps.tree, cut_line_reach(place));
     return box_search_next(&near) >= 0;
 }
 
@@ -64,7 +64,7 @@ static void cut_lines_on_grid(void *context, int begin, int end) {
 }
 
 bool coupling_cut_cells(coupling *link, const liquid_step *step) {
-    if (link->obstacles->count == 0) return true;
+    if (link->obstacles->sweeps.count == 0) return true;
     if (!list_near_lines(link)) return false;
     if (!pool_try_for(step->cpu->workers, link->cut_lines.count, CUT_GRAIN, renew_geometry, link)) return false;
     int count = 1;
@@ -194,7 +194,7 @@ static void load_from_cell(const coupling *link, const liquid_step *step, const 
     const double size = water->grid.box.cell;
     for (int side = 0; side < 2 * water->grid.box.dimensions; side++) {
         const cut_face *face = &cell->faces[side];
-        double *impulse = &link->obstacles->at[face->owner].impulse[side / 2];
+        double *impulse = &link->obstacles->solids->rigid[face->owner].impulse[side / 2];
         if (line->separating[side] >> lane & 1) continue;
         double pressure =
             line->pressure[lane] + water->params.def->density * size * vec3_dot(water->params.gravity, face->offset);
@@ -213,7 +213,7 @@ void coupling_load_solids(coupling *link, const liquid_step *step) {
             if (cell->kind == CELL_CLEAR || cell->kind == CELL_DEAD) continue;
             if (grid_is_liquid(grid, number)) load_from_cell(link, step, cell, number);
             for (int axis = 0; axis < 3; axis++)
-                link->obstacles->at[cell->owner].impulse[axis] +=
+                link->obstacles->solids->rigid[cell->owner].impulse[axis] +=
                     liquid_cell_mass(&link->water->params) * grid->cuts.at[cut].traction[axis][lane];
         }
 }

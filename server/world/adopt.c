@@ -3,6 +3,7 @@
 #include "world/adopt.h"
 
 #include "base/check.h"
+#include "dynamics/pin_constraint.h"
 #include "solid/cloth/shown.h"
 #include "world/state.h"
 
@@ -57,14 +58,15 @@ static void adopt_ledger(world *sim, const world_stats *stats) {
 /* ---- Cloth ---- */
 
 static void adopt_vertices(cloth *fabric, const shown_cloth *shown) {
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
         const int bearer = shown_bearer(fabric, vertex);
         double now[3];
         shown_position(fabric, bearer, now);
         for (int axis = 0; axis < fabric->setting.box->dimensions; axis++) {
-            double counts = fabric->position[axis][vertex] + (shown->position[bearer][axis] - now[axis]) / fabric->unit;
-            fabric->position[axis][vertex] = (int32_t)fmin(fmax(round(counts), INT32_MIN), INT32_MAX);
-            fabric->velocity[axis][vertex] = shown->velocity[bearer][axis];
+            double counts =
+                fabric->nodes.position[axis][vertex] + (shown->position[bearer][axis] - now[axis]) / fabric->nodes.unit;
+            fabric->nodes.position[axis][vertex] = (int32_t)fmin(fmax(round(counts), INT32_MIN), INT32_MAX);
+            fabric->nodes.velocity[axis][vertex] = shown->velocity[bearer][axis];
         }
     }
 }
@@ -75,7 +77,7 @@ static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
     const particles *all = &sim->water.particles;
     vec3 place = vec3_all(0.5F), nearest = vec3_all(0);
     for (int axis = 0; axis < sim->def->domain.dimensions; axis++)
-        place[axis] = (float)(cloth_coordinate(fabric, vertex, axis) / sim->def->domain.cell);
+        place[axis] = (float)(nodes_coordinate(&fabric->nodes, vertex, axis) / sim->def->domain.cell);
     for (int i = 0; i < all->count; i++) {
         const vec3 offset = vec3_load(all->position, i) - place;
         if (i == 0 || vec3_dot(offset, offset) < vec3_dot(nearest, nearest)) nearest = offset;
@@ -84,8 +86,8 @@ static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
     cloth_triangle(fabric, damp->vertices[vertex].triangle, corners);
     vec3 edges[2];
     for (int i = 0; i < 2; i++) { /* a strip's ribbon has its back row behind its front row */
-        edges[i] = cloth_edge(fabric, corners[0] % fabric->count, corners[i + 1] % fabric->count);
-        edges[i][2] += (float)((corners[0] >= fabric->count) - (corners[i + 1] >= fabric->count));
+        edges[i] = nodes_edge(&fabric->nodes, corners[0] % fabric->nodes.count, corners[i + 1] % fabric->nodes.count);
+        edges[i][2] += (float)((corners[0] >= fabric->nodes.count) - (corners[i + 1] >= fabric->nodes.count));
     }
     return vec3_dot(nearest, vec3_cross(edges[0], edges[1])) < 0;
 }
@@ -115,8 +117,8 @@ static void adopt_moisture(const world *sim, wet_cloth *wet, const shown_cloth *
     damp->borrowed = damp->gathered = 0;
     double sum = 0, greatest_gain = 0;
     int gaining_vertex = 0;
-    for (int vertex = 0; vertex < damp->fabric->count; vertex++) sum += shown_volume(damp, shown, vertex);
-    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
+    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) sum += shown_volume(damp, shown, vertex);
+    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) {
         const double held = sum > 0 ? shown_volume(damp, shown, vertex) / sum * fmax(moisture_total(damp), 0) : 0;
         if (held - damp->held[vertex] > greatest_gain) {
             greatest_gain = held - damp->held[vertex];
@@ -139,7 +141,7 @@ static drench_status overwrite(world *sim, const shown_frame *shown, fault *why)
     liquid_skip_sources_to(&sim->water, time);
     for (int i = 0; i < sim->def->cloth_count; i++) {
         adopt_vertices(&sim->cloths[i], &shown->cloths[i]);
-        cloth_skip_pins_to(&sim->cloths[i], time);
+        pins_skip_to(&sim->solids.deformable[i], &sim->def->domain, time);
         if (world_moisture(sim, &sim->cloths[i])->fabric)
             adopt_moisture(sim, &sim->link.wet_cloths[i], &shown->cloths[i]);
     }

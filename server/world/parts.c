@@ -12,7 +12,7 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
         .boundary = coupling_boundary(def->cloth_count + def->obstacle_count > 0 ? &sim->link : NULL,
-                                      ~def->domain.open_sides & ((1U << SIDES) - 1)),
+                                      sim->solids.walls->surface.walls.sides),
         .swells = def->cloth_count > 0,
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
         .limit_name = sim->particle_limit_name,
@@ -27,8 +27,16 @@ static cloth_setting cloth_setting_of(const world *sim) {
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
-        .least_wall_gap = sim->has_liquid ? COUPLING_WALL_GAP * def->domain.cell : 0,
     };
+}
+
+static void describe_solids(world *sim) {
+    const world_def *def = sim->def;
+    walls_describe(&def->domain, sim->solids.walls);
+    for (int i = 0; i < def->obstacle_count; i++) obstacle_describe(&sim->driven[i], &sim->solids.rigid[i]);
+    for (int i = 0; i < def->cloth_count; i++) cloth_describe(&sim->cloths[i], &sim->solids.deformable[i]);
+    solid_set_update(&sim->solids, &(solid_surroundings){&def->domain, def->gravity,
+                                                         sim->has_liquid ? COUPLING_WALL_GAP * def->domain.cell : 0});
 }
 
 world *world_allocate(const world_def *def, const world_options *options) {
@@ -75,19 +83,17 @@ static bool charge_definition(world *sim) {
 bool world_make_bodies(world *sim) {
     if (!charge_definition(sim)) return false;
     const world_def *def = sim->def;
-    const liquid_setting for_liquid = liquid_setting_of(sim);
     const cloth_setting for_cloth = cloth_setting_of(sim);
-    sim->courses = memory_allocate((size_t)def->obstacle_count + 1, sizeof *sim->courses);
+    sim->driven = memory_allocate((size_t)def->obstacle_count + 1, sizeof *sim->driven);
     sim->cloths = memory_allocate((size_t)def->cloth_count + 1, sizeof *sim->cloths);
-    bool made = sim->courses && sim->cloths && list_renew(&sim->readings, def->probe_count) &&
-                liquid_init(&sim->water, &def->liquid, &for_liquid);
-    for (int i = 0; made && i < def->obstacle_count; i++) {
-        double center[3];
-        volume_center(&def->obstacles[i].shape, center);
-        sim->courses[i] = trajectory_begin(&def->obstacles[i].motion, center, 1 / def->fps, 0);
-    }
-    for (int i = 0; made && i < def->cloth_count; i++) made = cloth_init(&sim->cloths[i], &def->cloths[i], &for_cloth);
-    return made;
+    if (!sim->driven || !sim->cloths || !solid_set_init(&sim->solids, def->cloth_count, def->obstacle_count))
+        return false;
+    for (int i = 0; i < def->obstacle_count; i++) sim->driven[i] = obstacle_of(&def->obstacles[i], 1 / def->fps);
+    for (int i = 0; i < def->cloth_count; i++)
+        if (!cloth_init(&sim->cloths[i], &def->cloths[i], &for_cloth)) return false;
+    describe_solids(sim);
+    const liquid_setting for_liquid = liquid_setting_of(sim);
+    return list_renew(&sim->readings, def->probe_count) && liquid_init(&sim->water, &def->liquid, &for_liquid);
 }
 
 static bool couple_if_needed(world *sim) {
@@ -98,10 +104,8 @@ static bool couple_if_needed(world *sim) {
 
 bool world_join_bodies(world *sim) {
     const world_def *def = sim->def;
-    const obstacle_paths paths = {def->obstacles, sim->courses, def->obstacle_count};
-    if (!obstacles_init(&sim->obstacles, &paths, &def->domain, now(sim))) return false;
-    if (def->cloth_count > 0 && !(sim->contacts = collision_create(sim->cloths, def->cloth_count, &paths, now(sim))))
-        return false;
+    if (!obstacles_init(&sim->obstacles, &sim->solids, now(sim))) return false;
+    if (def->cloth_count > 0 && !(sim->contacts = dynamics_create(&sim->solids, now(sim)))) return false;
     return couple_if_needed(sim);
 }
 
@@ -130,12 +134,13 @@ drench_status world_create(const world_def *def, const world_options *options, w
 void world_destroy(world *sim) {
     if (!sim) return;
     coupling_free(&sim->link);
-    collision_destroy(sim->contacts);
+    dynamics_destroy(sim->contacts);
     for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
     memory_free(sim->cloths);
     liquid_free(&sim->water);
     obstacles_free(&sim->obstacles);
-    memory_free(sim->courses);
+    memory_free(sim->driven);
+    solid_set_free(&sim->solids);
     list_free(&sim->readings);
     pthread_mutex_destroy(&sim->owner.lock);
     memory_free(sim);
@@ -146,10 +151,7 @@ void world_destroy(world *sim) {
 static void redirect_obstacles(world *sim) {
     const world_def *def = sim->def;
     bool any = false;
-    for (int i = 0; i < def->obstacle_count; i++)
-        any |= trajectory_redirect(&sim->courses[i], &def->obstacles[i].motion, now(sim));
-    obstacles_edit(&sim->obstacles, def->obstacles, &def->domain);
-    if (sim->contacts) collision_edit_obstacles(sim->contacts, def->obstacles);
+    for (int i = 0; i < def->obstacle_count; i++) any |= obstacle_edit(&sim->driven[i], &def->obstacles[i], now(sim));
     if (any && sim->coupled) coupling_forget_cuts(&sim->link);
 }
 
@@ -159,11 +161,14 @@ static bool edit_cloths(world *sim) {
     for (int i = 0; i < sim->def->cloth_count; i++) {
         const cloth_def *next = &sim->def->cloths[i];
         const bool new_material = !cloth_def_same_material(sim->cloths[i].def, next);
-        any_change |= new_material || setting.least_wall_gap != sim->cloths[i].setting.least_wall_gap;
+        any_change |= new_material;
         if (!cloth_edit(&sim->cloths[i], next, &setting, now(sim))) return false;
         if (new_material && sim->coupled && !coupling_take_material(&sim->link, i)) return false;
     }
-    if (any_change) collision_take_materials(sim->contacts);
+    const double clearance = sim->solids.surroundings.clearance;
+    describe_solids(sim);
+    if (sim->contacts && (any_change || clearance != sim->solids.surroundings.clearance))
+        dynamics_take_materials(sim->contacts);
     return true;
 }
 

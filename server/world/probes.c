@@ -87,7 +87,7 @@ static double weight_in_sight(const world *sim, const plumb_line *line, vec3 par
     vec3 point = line->start + line->slope * particle[line->axis];
     if (quad_bits(quad_max(point - particle, particle - point) > 1 + STAND_OFF)) return 0;
     obstacle_touch touch;
-    if (sim->obstacles.count == 0 || !obstacles_near_at_end(&sim->obstacles, point, (float)M_SQRT2, &touch))
+    if (sim->solids.rigid_count == 0 || !obstacles_near_at_end(&sim->obstacles, point, (float)M_SQRT2, &touch))
         return weight_in_column(box, line, point, particle);
     *grazes |= touch.gap < LIQUID_FLUSH;
     point = stand_off(sim, line, point, &touch);

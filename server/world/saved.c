@@ -17,10 +17,7 @@ static void walk_bodies(world *sim, snapshot *state) {
     snapshot_array(state, "probes", SNAPSHOT_DOUBLES, SNAPSHOT_ITEMS(sim->readings.at, def->probe_count));
     liquid_serialize(&sim->water, &sim->cpu, state);
     for (int i = 0; i < def->cloth_count; i++) cloth_serialize(&sim->cloths[i], state);
-    for (int i = 0; i < def->obstacle_count; i++) {
-        snapshot_enter(state, "obstacles.%s.", def->obstacles[i].name);
-        trajectory_serialize(&sim->courses[i], state);
-    }
+    for (int i = 0; i < def->obstacle_count; i++) obstacle_serialize(&sim->driven[i], state);
 }
 
 static void walk(snapshot *state, void *context) {
@@ -34,7 +31,7 @@ static void walk(snapshot *state, void *context) {
     walk_bodies(sim, state);
     if (loading && !(snapshot_is_loading(state) && snapshot_has_memory(state, world_join_bodies(sim)))) return;
     obstacles_serialize(&sim->obstacles, state);
-    if (sim->contacts) collision_serialize(sim->contacts, state);
+    if (sim->contacts) dynamics_serialize(sim->contacts, state);
     if (sim->coupled) coupling_serialize(&sim->link, &sim->cpu, state);
 }
 

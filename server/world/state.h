@@ -3,8 +3,9 @@
 #define WORLD_STATE_H
 
 #include "base/float_mode.h"
-#include "collision/collision.h"
 #include "coupling/coupling.h"
+#include "dynamics/dynamics.h"
+#include "solid/driven/driven.h"
 #include "world/world.h"
 
 typedef struct {
@@ -21,8 +22,9 @@ struct world {
     int64_t frame, steps;
     liquid water;
     cloth *cloths;
-    collision *contacts; /* NULL without cloth */
-    trajectory *courses; /* of the obstacles */
+    dynamics *contacts; /* NULL without cloth */
+    obstacle *driven;
+    solid_set solids;
     obstacle_set obstacles;
     coupling link;
     coupled_faces wet_cloth;      /* in this step */
@@ -60,7 +62,7 @@ static inline const moisture *world_moisture(const world *sim, const cloth *fabr
 }
 
 /* N, or N/m in 2D: the load on a held vertex, averaged over the frame. */
-static inline double world_pin_force(const world *sim, const held_vertex *held, int axis) {
+static inline double world_pin_force(const world *sim, const pin_row *held, int axis) {
     return held->impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
 }
 

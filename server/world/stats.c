@@ -31,7 +31,7 @@ world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
 world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index) {
     const cloth *fabric = &sim->cloths[cloth_index];
     world_pin_stats stats = {0};
-    for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++) {
+    for (const pin_row *held = fabric->pins.rows.at; held < fabric->pins.rows.at + fabric->pins.rows.count; held++) {
         if (held->pin != pin_index) continue;
         stats.vertices++;
         for (int axis = 0; axis < 3; axis++) stats.force[axis] += world_pin_force(sim, held, axis);
@@ -41,5 +41,5 @@ world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_in
 
 void world_obstacle_force(const world *sim, int obstacle_index, double force[3]) {
     for (int axis = 0; axis < 3; axis++)
-        force[axis] = sim->obstacles.at[obstacle_index].impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
+        force[axis] = sim->solids.rigid[obstacle_index].impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
 }

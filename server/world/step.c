@@ -17,8 +17,7 @@ static drench_status enough_memory(const stepping *now, bool enough) {
 
 static drench_status prepare(const stepping *now) {
     obstacles_begin_step(&now->sim->obstacles, now->step.time, now->step.dt);
-    for (int i = 0; i < now->sim->def->cloth_count; i++)
-        cloth_begin_step(&now->sim->cloths[i], now->step.time, now->step.dt, now->step.cpu);
+    if (now->sim->contacts) dynamics_begin_step(now->sim->contacts, now->step.time, now->step.dt, now->step.cpu);
     return DRENCH_OK;
 }
 
@@ -84,11 +83,7 @@ static drench_status load_cloth(const stepping *now) {
 static drench_status move_cloth(const stepping *now) {
     world *sim = now->sim;
     if (!sim->contacts) return DRENCH_OK;
-    drench_status status = collision_advance(sim->contacts, now->step.time, now->step.dt, now->step.cpu, now->why);
-    for (int i = 0; i < sim->obstacles.count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            sim->obstacles.at[i].impulse[axis] += collision_obstacle_impulse(sim->contacts, i)[axis];
-    return status;
+    return dynamics_advance(sim->contacts, now->step.time, now->step.dt, now->step.cpu, now->why);
 }
 
 static drench_status stop_particles(const stepping *now) {

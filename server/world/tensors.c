@@ -95,8 +95,8 @@ static void read_pin(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t *pin = out;
     for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) pin[vertex] = -1;
-    for (int i = 0; i < fabric->held.count; i++)
-        pin[shown_bearer(fabric, fabric->held.at[i].vertex)] = fabric->held.at[i].pin;
+    for (int i = 0; i < fabric->pins.rows.count; i++)
+        pin[shown_bearer(fabric, fabric->pins.rows.at[i].node)] = fabric->pins.rows.at[i].pin;
     for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++)
         if (shown_source(fabric, vertex) >= 0) pin[vertex] = pin[shown_bearer(fabric, shown_source(fabric, vertex))];
 }
@@ -104,9 +104,9 @@ static void read_pin(const world *sim, const cloth *fabric, void *out) {
 static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
     float(*force)[3] = out;
     memset(force, 0, (size_t)shown_vertex_count(fabric) * sizeof *force);
-    for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++)
+    for (const pin_row *held = fabric->pins.rows.at; held < fabric->pins.rows.at + fabric->pins.rows.count; held++)
         for (int axis = 0; axis < 3; axis++)
-            force[shown_bearer(fabric, held->vertex)][axis] = (float)world_pin_force(sim, held, axis);
+            force[shown_bearer(fabric, held->node)][axis] = (float)world_pin_force(sim, held, axis);
 }
 
 typedef enum { BY_PARTICLE, BY_VERTEX, BY_TRIANGLE } tensor_rows;
@@ -150,10 +150,12 @@ static const cloth *cloth_of(const world *sim, int index) {
 }
 
 /* Negative for a tensor that comes before the obstacles'. */
-static int obstacle_of(const world *sim, int index) { return index - FOR_LIQUID - FOR_A_CLOTH * sim->def->cloth_count; }
+static int obstacle_number_of(const world *sim, int index) {
+    return index - FOR_LIQUID - FOR_A_CLOTH * sim->def->cloth_count;
+}
 
 static void read_transform(const world *sim, const obstacle *body, float out[4][4]) {
-    pose at = trajectory_pose(body->course, (double)sim->frame / sim->def->fps);
+    pose at = trajectory_pose(&body->path, (double)sim->frame / sim->def->fps);
     memset(out, 0, 4 * sizeof *out);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) out[row][column] = (float)at.matrix[row][column];
@@ -167,10 +169,10 @@ int world_tensor_count(const world *sim) {
 }
 
 tensor_info world_tensor_info(const world *sim, int index) {
-    if (obstacle_of(sim, index) >= 0) {
+    if (obstacle_number_of(sim, index) >= 0) {
         tensor_info info = {.type = TENSOR_F32, .rank = 2, .shape = {4, 4}, .bytes = sizeof(float[4][4])};
         (void)snprintf(info.name, sizeof info.name, "obstacles.%s.transform",
-                       sim->def->obstacles[obstacle_of(sim, index)].name);
+                       sim->def->obstacles[obstacle_number_of(sim, index)].name);
         return info;
     }
     const tensor_kind *kind = kind_of(index);
@@ -191,8 +193,8 @@ tensor_info world_tensor_info(const world *sim, int index) {
 void world_tensor_read(world *sim, int index, void *out) {
     if (world_tensor_info(sim, index).bytes == 0) return;
     float_mode before = float_mode_enter();
-    if (obstacle_of(sim, index) >= 0)
-        read_transform(sim, &sim->obstacles.at[obstacle_of(sim, index)], out);
+    if (obstacle_number_of(sim, index) >= 0)
+        read_transform(sim, &sim->driven[obstacle_number_of(sim, index)], out);
     else
         kind_of(index)->read(sim, cloth_of(sim, index), out);
     float_mode_restore(before);

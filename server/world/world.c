@@ -22,8 +22,7 @@ static double longest_step(const world *sim, double time) {
 /* What is left of the frame is always cut into equal steps, so that none is much shorter than the one before. */
 static drench_status advance(world *sim, fault *why) {
     const double start = (double)sim->frame / sim->def->fps, length = 1 / sim->def->fps;
-    for (int i = 0; i < sim->def->cloth_count; i++) cloth_begin_frame(&sim->cloths[i]);
-    obstacles_begin_frame(&sim->obstacles);
+    solid_set_begin_frame(&sim->solids);
     for (double left = length; left > 0;) {
         double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - 1e-3), 1);
         drench_status status = world_step(sim, time, (float)(left / steps), why);
@@ -49,6 +48,6 @@ world_profile world_profile_of(const world *sim) {
     profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
     profile.most_bytes = sim->owner.most_held;
     profile.pinched_particles = sim->link.pinched;
-    if (sim->contacts) profile.cloth = collision_counts_of(sim->contacts);
+    if (sim->contacts) profile.cloth = dynamics_counts_of(sim->contacts);
     return profile;
 }

@@ -5,7 +5,7 @@
 #include "base/fault.h"
 #include "base/host.h"
 #include "base/pool.h"
-#include "collision/counts.h"
+#include "dynamics/counts.h"
 #include "world/world_def.h"
 
 #include <stdatomic.h>
@@ -116,7 +116,7 @@ enum { WORLD_STAGES = 15 };
 typedef struct {
     const char *kernels; /* "avx2" or "baseline" */
     int64_t steps, particle_steps;
-    collision_counts cloth;
+    dynamics_counts cloth;
     int64_t pressure_iterations, shift_iterations, viscosity_iterations;
     int64_t pinched_particles; /* had no clear path between closing surfaces, and were squeezed out */
     double most_bytes;         /* that it has held at once, as `reserve` counts them */

@@ -1,14 +1,14 @@
 /* The order in which kernels go through a chunk of a cloth's vertices. */
 #include "math/wide.h"
-#include "solid/cloth/cloth.h"
+#include "solid/nodes.h"
 #include "support/trial.h"
 
 /* Checks that the chunk is walked whole, from `from` to `to`. */
 static void expect_walk(int count, int begin, int end, int from, int to) {
-    const cloth fabric = {.count = count};
+    const node_set nodes = {.count = count};
     const int step = from <= to ? LANES : -LANES;
     int expected = from;
-    FOR_EACH_EIGHT (first, &fabric, begin, end) {
+    FOR_EACH_EIGHT (first, &nodes, begin, end) {
         assert_int_equal(first, expected);
         expected += step;
     }

@@ -1,5 +1,6 @@
 /* A material means on a mesh what it means on a sheet, however the mesh is cut. */
-#include "solid/cloth/cloth.h"
+#include "dynamics/integrator.h"
+#include "support/lone_cloth.h"
 #include "support/swatch.h"
 
 /* clang-format off */
@@ -190,25 +191,26 @@ TEST(slivers_change_neither_a_pull_nor_the_weight_and_hardly_the_substep) {
 /* m/s: the rms speed 2 s after it is let go, crumpled at random to a third of its size. With no contact to stop them,
  * its triangles go through each other and turn inside out. */
 static double speed_after_crumpling(const world_def *def, uint64_t seed) {
-    const cloth_setting setting = {.box = &def->domain, .air = &def->air, .gravity = def->gravity, .frame_seconds = 1};
     const compute cpu = {.avx2 = compute_has_avx2()};
-    cloth fabric;
-    assert_true(cloth_init(&fabric, def->cloths, &setting));
-    for (int i = 0; i < 3 * fabric.count; i++) {
-        double place = 0.35 + 0.3 * cloth_coordinate(&fabric, i / 3, i % 3) + expect_random(&seed, -0.005, 0.005);
-        fabric.position[i % 3][i / 3] = (int32_t)(place / fabric.unit);
+    lone_cloth lone;
+    lone_cloth_open(&lone, def);
+    solid *body = lone.solids.deformable;
+    const node_set *nodes = body->nodes;
+    for (int i = 0; i < 3 * nodes->count; i++) {
+        double place = 0.35 + 0.3 * nodes_coordinate(nodes, i / 3, i % 3) + expect_random(&seed, -0.005, 0.005);
+        nodes->position[i % 3][i / 3] = (int32_t)(place / nodes->unit);
     }
-    cloth_begin_step(&fabric, 0, 2, &(compute){0});
+    integrator_begin_step(body, &lone.solids.surroundings, 0, 2, &(compute){0});
     for (double time = 0, damped = 0; time < 2;) {
-        float length = cloth_begin_substep(&fabric, &cpu), undamped = time - damped > 1e-3 ? (float)(time - damped) : 0;
-        cloth_ready_substep(&fabric, length, undamped, &cpu);
-        cloth_accelerate_and_move(&fabric, &cpu);
+        float length = body->model->find_forces(body->self, &cpu);
+        float undamped = time - damped > 1e-3 ? (float)(time - damped) : 0;
+        integrator_kick_and_drift(body, integrator_begin_substep(body, length, undamped, &cpu), &cpu);
         damped += undamped;
         time += length;
     }
     double sum = 0;
-    for (int i = 0; i < 3 * fabric.count; i++) sum += pow(fabric.velocity[i % 3][i / 3], 2) / fabric.count;
-    cloth_free(&fabric);
+    for (int i = 0; i < 3 * nodes->count; i++) sum += pow(nodes->velocity[i % 3][i / 3], 2) / nodes->count;
+    lone_cloth_close(&lone);
     return sqrt(sum);
 }
 

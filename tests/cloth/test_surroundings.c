@@ -1,6 +1,6 @@
 /* Cloth in motion: damping, air, walls and open sides. */
-#include "collision/collision.h"
-#include "solid/cloth/cloth.h"
+#include "dynamics/dynamics.h"
+#include "support/lone_cloth.h"
 #include "support/trial.h"
 
 /* clang-format off */
@@ -130,21 +130,20 @@ TEST(a_step_can_be_cancelled_between_substeps) {
     scene *parsed = cases_accept(SHEET, NULL);
     const world_def *def = scene_definition(parsed);
     atomic_bool cancel = false;
-    cloth fabric;
+    lone_cloth lone;
     world_host owner = {.cancel = &cancel, .lock = PTHREAD_MUTEX_INITIALIZER};
     host_swap(&owner);
-    assert_true(cloth_init(&fabric, def->cloths,
-                           &(cloth_setting){.box = &def->domain, .air = &def->air, .gravity = def->gravity}));
-    collision *set = collision_create(&fabric, 1, &(obstacle_paths){0}, 0);
+    lone_cloth_open(&lone, def);
+    dynamics *set = dynamics_create(&lone.solids, 0);
     fault why;
-    cloth_begin_step(&fabric, 0, 0.01F, &(compute){0});
-    assert_int_equal(collision_advance(set, 0, 0.01F, &(compute){0}, &why), DRENCH_OK);
+    dynamics_begin_step(set, 0, 0.01F, &(compute){0});
+    assert_int_equal(dynamics_advance(set, 0, 0.01F, &(compute){0}, &why), DRENCH_OK);
     atomic_store(&cancel, true);
-    cloth_begin_step(&fabric, 0.01, 0.01F, &(compute){0});
-    assert_int_equal(collision_advance(set, 0.01, 0.01F, &(compute){0}, &why), DRENCH_CANCELLED);
+    dynamics_begin_step(set, 0.01, 0.01F, &(compute){0});
+    assert_int_equal(dynamics_advance(set, 0.01, 0.01F, &(compute){0}, &why), DRENCH_CANCELLED);
     host_swap(NULL);
-    collision_destroy(set);
-    cloth_free(&fabric);
+    dynamics_destroy(set);
+    lone_cloth_close(&lone);
     scene_destroy(parsed);
 }
 

@@ -14,7 +14,7 @@ INLINE wide3 span_along(const cloth *fabric, int first, int along) {
 
 /* m²: each vertex's share of the surface, along its normal. */
 INLINE wide3 areas_at(const cloth *fabric, int first) {
-    if (fabric->shell) return wide3_load(fabric->normal, first);
+    if (fabric->shell) return wide3_load(fabric->nodes.normal, first);
     const wide3 across = cloth_is_strip(fabric) ? wide3_splat((vec3){0, 0, -fabric->springs.length[1], 0})
                                                 : span_along(fabric, first, ALONG_V);
     return wide3_cross(across, span_along(fabric, first, ALONG_U));
@@ -38,9 +38,9 @@ void KERNEL(cloth_meet_air)(void *context, int begin, int end) {
         UNROLLED for (int axis = 0; axis < 3; axis++) normal.along[axis] =
             area.along[axis] / wide_max(size, wide_splat(tiny_area));
         const wide wind = wide3_dot(winds_at(pass, first), normal);
-        const wide speed = wide3_dot(wide3_load(fabric->velocity, first), normal);
-        wide3_store(fabric->normal, first, normal);
-        wide_store(fabric->wind + first, wind);
-        wide_store(fabric->air_drag + first, half_density * size * wide_abs(wind - speed));
+        const wide speed = wide3_dot(wide3_load(fabric->nodes.velocity, first), normal);
+        wide3_store(fabric->nodes.normal, first, normal);
+        wide_store(fabric->nodes.loads.wind + first, wind);
+        wide_store(fabric->nodes.loads.air_drag + first, half_density * size * wide_abs(wind - speed));
     }
 }

@@ -3,7 +3,7 @@
 #include "solid/cloth/shell.h"
 
 /* Substeps a second. Each interval has a whole number of them, so they come in about multiples of the intervals. */
-static const double LEAST_RATE = CLOTH_LEAST_SUBSTEP_RATE, INTERVAL_RATE = CLOTH_LEAST_INTERVAL_RATE;
+static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = SOLID_LEAST_INTERVAL_RATE;
 
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 7e-9, MESH_SECONDS = 23e-9;

@@ -9,16 +9,16 @@ static const double LOOSE_WEIGHT = 1e-3;
 /* Vertices that are joined to each other, and those of them that are held. */
 typedef struct {
     int first, count;
-    held_vertex *held;
+    pin_row *held;
     int held_count;
 } piece;
 
 static void sum_held_motion(const cloth *fabric, const piece *part, double sums[SUMS]) {
-    for (const held_vertex *held = part->held; held < part->held + part->held_count; held++) {
-        vec3 offset = cloth_edge(fabric, part->first, held->vertex),
-             velocity = vec3_load(fabric->velocity, held->vertex);
+    for (const pin_row *held = part->held; held < part->held + part->held_count; held++) {
+        vec3 offset = nodes_edge(&fabric->nodes, part->first, held->node),
+             velocity = vec3_load(fabric->nodes.velocity, held->node);
         vec3 spin = vec3_cross(offset, velocity);
-        double mass = fabric->mass[held->vertex];
+        double mass = fabric->nodes.mass[held->node];
         sums[SUM_MASS] += mass;
         for (int axis = 0; axis < 3; axis++) {
             sums[SUM_POSITION + axis] += mass * offset[axis];
@@ -63,7 +63,7 @@ static bool fit(const cloth *fabric, const double sums[SUMS], rigid_motion *rigi
 
 static double total(const cloth *fabric, const piece *part, int place) {
     double sum = 0;
-    for (int chunk = 0; chunk < pool_chunks(part->count, fabric->grain); chunk++)
+    for (int chunk = 0; chunk < pool_chunks(part->count, fabric->nodes.grain); chunk++)
         sum += fabric->partials[chunk].sums[place];
     return sum;
 }
@@ -73,11 +73,11 @@ static void damp_piece(cloth *fabric, const piece *part, float span, const compu
     double sums[SUMS] = {0};
     sum_held_motion(fabric, part, sums);
     if (!fit(fabric, sums, &pass.rigid)) {
-        kernel_for(cpu, part->count, fabric->grain, cloth_sum_motion, &pass);
+        kernel_for(cpu, part->count, fabric->nodes.grain, cloth_sum_motion, &pass);
         for (int i = 0; i < SUMS; i++) sums[i] += LOOSE_WEIGHT * total(fabric, part, i);
         fit(fabric, sums, &pass.rigid);
     }
-    kernel_for(cpu, part->count, fabric->grain, cloth_relax, &pass);
+    kernel_for(cpu, part->count, fabric->nodes.grain, cloth_relax, &pass);
     /* The momentum that the cloth lost went into its pins. */
     for (int axis = 0; axis < 3 && part->held_count > 0; axis++) {
         double each = total(fabric, part, SUM_VELOCITY + axis) / part->held_count;
@@ -87,12 +87,12 @@ static void damp_piece(cloth *fabric, const piece *part, float span, const compu
 
 static void damp_deformation(cloth *fabric, float span, const compute *cpu) {
     const cloth_mesh *pattern = fabric->def->shape.mesh;
-    const held_vertex *held_end = fabric->held.at + fabric->held.count;
-    piece part = {.held = fabric->held.at};
-    for (int index = 0; part.first < fabric->count; index++) {
-        int end = pattern ? pattern->piece_ends[index] : fabric->count;
+    const pin_row *held_end = fabric->pins.rows.at + fabric->pins.rows.count;
+    piece part = {.held = fabric->pins.rows.at};
+    for (int index = 0; part.first < fabric->nodes.count; index++) {
+        int end = pattern ? pattern->piece_ends[index] : fabric->nodes.count;
         part.count = end - part.first;
-        while (part.held + part.held_count < held_end && part.held[part.held_count].vertex < end) part.held_count++;
+        while (part.held + part.held_count < held_end && part.held[part.held_count].node < end) part.held_count++;
         damp_piece(fabric, &part, span, cpu);
         part = (piece){.first = end, .held = part.held + part.held_count};
     }
@@ -102,6 +102,6 @@ void damping_apply(cloth *fabric, float span, const compute *cpu) {
     if (fabric->def->material.damping > 0) damp_deformation(fabric, span, cpu);
     if (fabric->shell) return; /* its hinges damp its wrinkles */
     cloth_pass pass = {.fabric = fabric, .span = span};
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_wrinkles, &pass);
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_smooth_wrinkles, &pass);
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, cloth_find_wrinkles, &pass);
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, cloth_smooth_wrinkles, &pass);
 }

@@ -11,7 +11,7 @@ static const float TINY_FOURTH_POWER = 1e-36F; /* m⁴ */
 /* m: from eight vertices to those `offset` further on, in `lead` seconds. */
 INLINE wide3 edges_ahead(const cloth *fabric, int first, int offset, float lead) {
     const wide3 parting =
-        wide3_subtract(wide3_load(fabric->velocity, first + offset), wide3_load(fabric->velocity, first));
+        wide3_subtract(wide3_load(fabric->nodes.velocity, first + offset), wide3_load(fabric->nodes.velocity, first));
     return wide3_add(cloth_edges(fabric, first, offset), wide3_times(parting, lead));
 }
 
@@ -36,7 +36,7 @@ void KERNEL(cloth_find_moments)(void *context, int begin, int end) {
     const weave *springs = &fabric.springs;
     const float lead = ((const cloth_pass *)context)->span;
     wide least_open = wide_splat(1), slant_squared = wide_zero();
-    FOR_EACH_EIGHT (first, &fabric, begin, end) {
+    FOR_EACH_EIGHT (first, &fabric.nodes, begin, end) {
         const wide3 u = edges_ahead(&fabric, first, 1, lead), v = edges_ahead(&fabric, first, fabric.columns, lead);
         const wide3 warp = wide3_subtract(wide3_subtract(edges_ahead(&fabric, first, fabric.columns + 1, lead), u), v);
         const wide cell = wide_load(fabric.cell_share + first), both = cell * wide3_dot(u, v);
@@ -46,7 +46,7 @@ void KERNEL(cloth_find_moments)(void *context, int begin, int end) {
         flex(&fabric, ALONG_U, first, u, lead, &least_open);
         flex(&fabric, ALONG_V, first, v, lead, &least_open);
     }
-    cloth_partial *found = &fabric.partials[begin / fabric.grain];
+    cloth_partial *found = &fabric.partials[begin / fabric.nodes.grain];
     found->openness = -wide_largest(-least_open);
     found->slant = sqrtf(wide_largest(slant_squared));
 }
@@ -55,7 +55,7 @@ void KERNEL(cloth_sum_moments)(void *context, int begin, int end) {
     const cloth fabric = *((const cloth_pass *)context)->fabric;
     const int row = fabric.columns;
     for (int axis = 0; axis < 3; axis++)
-        FOR_EACH_EIGHT (first, &fabric, begin, end) {
+        FOR_EACH_EIGHT (first, &fabric.nodes, begin, end) {
             const float *twist = fabric.moment[ALONG_DIAGONAL][axis] + first;
             wide_store(fabric.bending[axis] + first,
                        cloth_flex_sum(fabric.moment[ALONG_U][axis] + first, fabric.moment[ALONG_V][axis] + first, row) +

@@ -51,7 +51,8 @@ INLINE void find_pulls(const cloth *fabric, int first, bool first_substep, wide 
 void KERNEL(cloth_find_pulls)(void *context, int begin, int end) {
     const cloth fabric = *((const cloth_pass *)context)->fabric; /* a copy, whose members no store can change */
     wide longest[2] = {0};
-    FOR_EACH_EIGHT (first, &fabric, begin, end) find_pulls(&fabric, first, fabric.last_substep == 0, longest);
-    fabric.partials[begin / fabric.grain].strain = wide_largest(
+    FOR_EACH_EIGHT (first, &fabric.nodes, begin, end)
+        find_pulls(&fabric, first, fabric.nodes.last_substep == 0, longest);
+    fabric.partials[begin / fabric.nodes.grain].strain = wide_largest(
         wide_max(longest[ALONG_U] / fabric.springs.length[ALONG_U], longest[ALONG_V] / fabric.springs.length[ALONG_V]));
 }

@@ -5,7 +5,7 @@
 typedef struct {
     const cloth_def *def;
     const pin_state *pins;
-    const held_vertex *held, *held_end;
+    const pin_row *held, *held_end;
 } former_pins;
 
 typedef struct {
@@ -35,31 +35,31 @@ static int former_of(const former_pins *former, const pin_def *pin) {
 /* Backwards, so that the first pin by name wins. In an edit, one whose release is due stands in no other's way. */
 static void assign(const grasp *now) {
     const cloth_def *def = now->fabric->def;
-    for (int vertex = 0; vertex < now->fabric->count; vertex++) now->pin_of_vertex[vertex] = -1;
+    for (int vertex = 0; vertex < now->fabric->nodes.count; vertex++) now->pin_of_vertex[vertex] = -1;
     for (int pin = def->pin_count - 1; pin >= 0; pin--) {
         const int kept = now->kept_from[pin] = former_of(&now->former, &def->pins[pin]);
         if (now->former.def && def->pins[pin].release <= now->time * (1 + MOTION_SAME_TIME)) continue;
         if (kept < 0) cloth_def_select(def, pin, now->places, now->pin_of_vertex);
-        for (const held_vertex *held = now->former.held; kept >= 0 && held < now->former.held_end; held++)
-            if (held->pin == kept) now->pin_of_vertex[held->vertex] = pin;
+        for (const pin_row *held = now->former.held; kept >= 0 && held < now->former.held_end; held++)
+            if (held->pin == kept) now->pin_of_vertex[held->node] = pin;
     }
 }
 
 static bool hold(const grasp *now) {
     cloth *fabric = now->fabric;
-    const held_vertex *former = now->former.held;
-    for (int vertex = 0; vertex < fabric->count; vertex++) {
+    const pin_row *former = now->former.held;
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
         const int pin = now->pin_of_vertex[vertex];
         if (pin < 0) continue;
-        held_vertex held = {.vertex = vertex};
+        pin_row held = {.node = vertex};
         memcpy(held.origin, now->places[vertex], sizeof held.origin);
-        for (int axis = 0; axis < 3; axis++) held.goal[axis] = fabric->position[axis][vertex];
+        for (int axis = 0; axis < 3; axis++) held.goal[axis] = fabric->nodes.position[axis][vertex];
         if (now->kept_from[pin] >= 0) {
-            while (former->vertex < vertex) former++;
+            while (former->node < vertex) former++;
             held = *former;
         }
         held.pin = pin;
-        if (!list_push(&fabric->held, held)) return false;
+        if (!list_push(&fabric->pins.rows, held)) return false;
     }
     return true;
 }
@@ -68,7 +68,8 @@ static bool hold(const grasp *now) {
 static void find_center(const cloth *fabric, int pin, double center[3]) {
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
-        for (const held_vertex *held = fabric->held.at; held < fabric->held.at + fabric->held.count; held++) {
+        for (const pin_row *held = fabric->pins.rows.at; held < fabric->pins.rows.at + fabric->pins.rows.count;
+             held++) {
             if (held->pin != pin) continue;
             low = fmin(low, held->origin[axis]);
             high = fmax(high, held->origin[axis]);
@@ -81,9 +82,10 @@ static void set_courses(const grasp *now) {
     const cloth *fabric = now->fabric;
     for (int pin = 0; pin < fabric->def->pin_count; pin++) {
         const motion_def *motion = &fabric->def->pins[pin].motion;
-        trajectory *course = &fabric->pins[pin].course;
+        trajectory *course = &fabric->pins.pins[pin].path;
+        fabric->pins.pins[pin].release = fabric->def->pins[pin].release;
         if (now->kept_from[pin] >= 0) {
-            *course = now->former.pins[now->kept_from[pin]].course;
+            *course = now->former.pins[now->kept_from[pin]].path;
             trajectory_redirect(course, motion, now->time);
         } else {
             double center[3];
@@ -93,29 +95,25 @@ static void set_courses(const grasp *now) {
     }
 }
 
-void pins_mark_loose(cloth *fabric) {
-    for (int vertex = 0; vertex < fabric->count; vertex++) fabric->loose[vertex] = 1;
-    for (int i = 0; i < fabric->held.count; i++) fabric->loose[fabric->held.at[i].vertex] = fabric->held.at[i].towed;
-}
-
 bool pins_take_hold(cloth *fabric, const cloth_def *former, const double (*places)[3], double time) {
     const size_t pins = (size_t)fabric->def->pin_count + 1;
-    pin_state *former_states = fabric->pins;
-    const held_list former_held = fabric->held;
+    pin_state *former_states = fabric->pins.pins;
+    const pin_rows former_held = fabric->pins.rows;
     const grasp now = {.fabric = fabric,
                        .former = {former, former_states, former_held.at, former_held.at + former_held.count},
                        .places = places,
                        .time = time,
                        .kept_from = memory_allocate(pins, sizeof(int)),
-                       .pin_of_vertex = memory_allocate((size_t)fabric->count, sizeof(int))};
-    fabric->pins = memory_allocate(pins, sizeof *fabric->pins);
-    fabric->held = (held_list){0};
-    bool made = fabric->pins && now.kept_from && now.pin_of_vertex && list_reserve(&fabric->held, 1);
+                       .pin_of_vertex = memory_allocate((size_t)fabric->nodes.count, sizeof(int))};
+    fabric->pins.pins = memory_allocate(pins, sizeof *fabric->pins.pins);
+    fabric->pins.count = fabric->def->pin_count;
+    fabric->pins.rows = (pin_rows){0};
+    bool made = fabric->pins.pins && now.kept_from && now.pin_of_vertex && list_reserve(&fabric->pins.rows, 1);
     if (made) assign(&now);
     made = made && hold(&now);
     if (made) {
         set_courses(&now);
-        pins_mark_loose(fabric);
+        pins_mark_free_nodes(&fabric->pins, &fabric->nodes);
     }
     memory_free(now.kept_from);
     memory_free(now.pin_of_vertex);

@@ -42,7 +42,7 @@ void KERNEL(shell_measure_bends)(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         hinge_block *block = &model.hinges[index];
         wide3 edges[3];
-        shell_edges(model.places, (float)fabric->unit, block->corners, 3, edges);
+        shell_edges(model.places, (float)fabric->nodes.unit, block->corners, 3, edges);
         wide angle = measure_angle(block, edges), first = block->gauge * angle * block->split + block->tilt;
         block->change = wide_clamp(angle - block->last_angle, -MOST_CHANGE, MOST_CHANGE);
         block->last_angle = angle;

@@ -12,7 +12,7 @@ void KERNEL(shell_pack_places)(void *context, int begin, int end) {
         wide3 bits;
         quad each[LANES];
         UNROLLED for (int axis = 0; axis < 3; axis++) bits.along[axis] =
-            (wide)wide_load_int(fabric->position[axis] + first);
+            (wide)wide_load_int(fabric->nodes.position[axis] + first);
         wide3_unpack(bits, each);
         memcpy(places + first, each, sizeof each);
     }
@@ -72,8 +72,8 @@ void KERNEL(shell_stretch)(void *context, int begin, int end) {
     const cloth *fabric = ((const cloth_pass *)context)->fabric;
     const shell model = *fabric->shell; /* a copy, whose members no store can change */
     const weave limit = fabric->springs;
-    const bool first_substep = fabric->last_substep == 0;
-    const float unit = (float)fabric->unit, ringing = first_substep ? 0 : CLOTH_RING_DAMPING;
+    const bool first_substep = fabric->nodes.last_substep == 0;
+    const float unit = (float)fabric->nodes.unit, ringing = first_substep ? 0 : CLOTH_RING_DAMPING;
     wide quickest = wide_zero();
     for (int index = begin; index < end; index++) {
         membrane_block *block = &model.membranes[index];

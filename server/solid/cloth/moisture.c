@@ -10,7 +10,7 @@ enum { WIDEST_SPOT = 4 };
 static const double NEARLY_ALL = 1 - 1e-9;
 
 static bool allocate(moisture *damp) {
-    const size_t count = (size_t)damp->fabric->count;
+    const size_t count = (size_t)damp->fabric->nodes.count;
     damp->vertices = memory_allocate(count, sizeof *damp->vertices);
     damp->held = memory_allocate((2 + MOISTURE_SCRATCH) * count, sizeof *damp->held);
     damp->first_link = memory_allocate(2 * count + 1, sizeof *damp->first_link);
@@ -25,13 +25,13 @@ bool moisture_init(moisture *damp, cloth *fabric, const moisture_liquid *liquid)
     *damp = (moisture){.fabric = fabric, .liquid = *liquid};
     if (!allocate(damp) || !moisture_join_vertices(damp)) return false;
     moisture_take_material(damp);
-    for (int vertex = 0; vertex < fabric->count; vertex++)
-        damp->vertices[vertex].lagging = vec3_load(fabric->velocity, vertex);
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++)
+        damp->vertices[vertex].lagging = vec3_load(fabric->nodes.velocity, vertex);
     return true;
 }
 
 void moisture_start_wet(moisture *damp) {
-    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
+    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) {
         damp->held[vertex] = damp->fabric->def->wetness * damp->capacity[vertex];
         damp->initial += damp->held[vertex];
     }
@@ -40,8 +40,8 @@ void moisture_start_wet(moisture *damp) {
 
 void moisture_take_material(moisture *damp) {
     damp->depth = fmax(damp->fabric->def->material.absorbency, CLOTH_NO_ABSORBENCY) / 1000;
-    for (int vertex = 0; vertex < damp->fabric->count; vertex++) {
-        damp->vertices[vertex].dry_mass = damp->fabric->mass[vertex];
+    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) {
+        damp->vertices[vertex].dry_mass = damp->fabric->nodes.mass[vertex];
         damp->capacity[vertex] = moisture_soaked(damp, vertex) * (1 - damp->vertices[vertex].squeezed);
     }
     moisture_weigh(damp);
@@ -69,8 +69,8 @@ float moisture_wetness(const moisture *damp, int vertex) {
 
 void moisture_weigh(moisture *damp) {
     const double density = damp->liquid.density * settled_share(damp);
-    for (int vertex = 0; vertex < damp->fabric->count; vertex++)
-        damp->fabric->mass[vertex] = damp->vertices[vertex].dry_mass + (float)(density * damp->held[vertex]);
+    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++)
+        damp->fabric->nodes.mass[vertex] = damp->vertices[vertex].dry_mass + (float)(density * damp->held[vertex]);
 }
 
 /* ---- Soaking ---- */
@@ -86,8 +86,8 @@ static double pour(moisture *damp, int vertex, double offered, vec3 velocity) {
     if (taken <= 0) return 0;
     damp->held[vertex] += taken;
     double mass = damp->vertices[vertex].dry_mass + damp->liquid.density * damp->held[vertex];
-    vec3 before = vec3_load(damp->fabric->velocity, vertex);
-    vec3_store(damp->fabric->velocity, vertex,
+    vec3 before = vec3_load(damp->fabric->nodes.velocity, vertex);
+    vec3_store(damp->fabric->nodes.velocity, vertex,
                before + (velocity - before) * (float)(damp->liquid.density * taken / mass));
     return taken;
 }
@@ -105,15 +105,15 @@ static double pour_evenly(moisture *damp, int count, double offered, vec3 veloci
 static int widen_spot(moisture *damp, int count, const moisture_touch *touch, double area) {
     const cloth *fabric = damp->fabric;
     const int *corners = touch->corners;
-    const vec3 centre = cloth_edge(fabric, corners[0], corners[1]) * touch->weights[1] +
-                        cloth_edge(fabric, corners[0], corners[2]) * touch->weights[2];
+    const vec3 centre = nodes_edge(&fabric->nodes, corners[0], corners[1]) * touch->weights[1] +
+                        nodes_edge(&fabric->nodes, corners[0], corners[2]) * touch->weights[2];
     const double half_length = area / (2 * fabric->setting.box->cell);
     const float radius_squared = (float)(cloth_is_strip(fabric) ? half_length * half_length : area / M_PI);
     for (int i = 0; i < count; i++)
         for (int link = damp->first_link[damp->queue[i]]; link < damp->first_link[damp->queue[i] + 1]; link++) {
             int other = damp->links[link].vertex;
             if (damp->vertices[other].visited) continue;
-            vec3 offset = cloth_edge(fabric, corners[0], other) - centre;
+            vec3 offset = nodes_edge(&fabric->nodes, corners[0], other) - centre;
             if (vec3_dot(offset, offset) > radius_squared) continue;
             damp->vertices[other].visited = true;
             damp->queue[count++] = other;

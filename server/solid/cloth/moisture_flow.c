@@ -14,9 +14,9 @@ static const double WATER_WEIGHT = 9810; /* N/m³ */
 static void feel_gravity(moisture *damp, float renewed, float dt) {
     const cloth *fabric = damp->fabric;
     const vec3 gravity = vec3_of(fabric->setting.gravity);
-    for (int i = 0; i < fabric->count; i++) {
+    for (int i = 0; i < fabric->nodes.count; i++) {
         moist_vertex *vertex = &damp->vertices[i];
-        vec3 gained = (vec3_load(fabric->velocity, i) - vertex->lagging) * renewed;
+        vec3 gained = (vec3_load(fabric->nodes.velocity, i) - vertex->lagging) * renewed;
         vertex->lagging += gained;
         vertex->gravity = gravity - gained / dt;
     }
@@ -32,7 +32,8 @@ static void drain_vertex(moisture *damp, int vertex, double conductance, const d
     conductance *= mobile * mobile * (1 - damp->vertices[vertex].squeezed);
     for (const moisture_link *link = damp->links + first; link < damp->links + end; link++) {
         const int other = link->vertex;
-        float fall = link->weight * vec3_dot(cloth_edge(damp->fabric, vertex, other), damp->vertices[vertex].gravity);
+        float fall =
+            link->weight * vec3_dot(nodes_edge(&damp->fabric->nodes, vertex, other), damp->vertices[vertex].gravity);
         if (fall <= 0 || damp->vertices[other].bathed || before[other] > damp->capacity[other]) continue;
         double moved = conductance * fall < spare ? conductance * fall : spare;
         spare -= moved;
@@ -43,7 +44,7 @@ static void drain_vertex(moisture *damp, int vertex, double conductance, const d
 
 /* Darcy's law along the cloth, upwind. */
 static void drain(moisture *damp, float dt) {
-    const int count = damp->fabric->count;
+    const int count = damp->fabric->nodes.count;
     const double conductance =
         SOAKED_SPEED * damp->liquid.thinness * damp->liquid.density / WATER_WEIGHT * damp->depth * dt;
     double *before = damp->scratch[0];

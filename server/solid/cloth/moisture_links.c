@@ -52,7 +52,7 @@ static void lay_out_sides(moisture *damp, side *sides, side_key *keys) {
             double length = sqrt((double)way[0] * way[0] + (double)way[1] * way[1] + (double)way[2] * way[2]);
             sides[3 * index + i] = (side){corners[i], NO_TWIN, length};
             keys[3 * index + i] = (side_key){int_min(from, to), int_max(from, to), 3 * index + i};
-            damp->vertices[corners[i] % fabric->count].triangle = index;
+            damp->vertices[corners[i] % fabric->nodes.count].triangle = index;
         }
     }
 }
@@ -123,7 +123,7 @@ static void make_delaunay(side *sides, int count) {
 
 /* Each side links its ends both ways. A strip's back row is its front row again. */
 static bool link_ends(moisture *damp, const side *sides, side_key *keys, int count) {
-    const int vertices = damp->fabric->count;
+    const int vertices = damp->fabric->nodes.count;
     for (int index = 0; index < count; index++) {
         int from = sides[next_of(index)].corner % vertices, to = sides[last_of(index)].corner % vertices;
         keys[index] = (side_key){from, to, index};

@@ -13,10 +13,10 @@ static vec3 load_on(const moisture *damp, int index, const int corners[3]) {
     float force = 0, area = TINY_SQUARE, curvature_squared = 0;
     for (int i = 0; i < 3; i++) {
         const int from = corners[i], to = corners[(i + 1) % 3];
-        const vec3 turn = vec3_load(fabric->normal, to) - vec3_load(fabric->normal, from);
-        const vec3 edge = cloth_edge(fabric, from, to);
+        const vec3 turn = vec3_load(fabric->nodes.normal, to) - vec3_load(fabric->nodes.normal, from);
+        const vec3 edge = nodes_edge(&fabric->nodes, from, to);
         curvature_squared = float_max(curvature_squared, vec3_dot(turn, turn) / (vec3_dot(edge, edge) + TINY_SQUARE));
-        force += fabric->pressed[from];
+        force += fabric->nodes.contact_force[from];
         area += fabric->area[from];
     }
     return (vec3){force / area, cloth_triangle_strains(fabric, index).most,
@@ -26,11 +26,11 @@ static vec3 load_on(const moisture *damp, int index, const int corners[3]) {
 /* Each vertex gets the worst of its triangles. */
 static void find_loads(moisture *damp) {
     const cloth *fabric = damp->fabric;
-    for (int vertex = 0; vertex < fabric->count; vertex++) damp->vertices[vertex].load = vec3_all(0);
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) damp->vertices[vertex].load = vec3_all(0);
     for (int index = 0; index < cloth_triangle_count(fabric); index++) {
         int corners[3];
         cloth_triangle(fabric, index, corners);
-        for (int i = 0; i < 3; i++) corners[i] %= fabric->count;
+        for (int i = 0; i < 3; i++) corners[i] %= fabric->nodes.count;
         const vec3 load = load_on(damp, index, corners);
         for (int i = 0; i < 3; i++) damp->vertices[corners[i]].load = quad_max(load, damp->vertices[corners[i]].load);
     }
@@ -38,7 +38,7 @@ static void find_loads(moisture *damp) {
 
 void moisture_squeeze(moisture *damp, float renewed) {
     find_loads(damp);
-    for (int i = 0; i < damp->fabric->count; i++) {
+    for (int i = 0; i < damp->fabric->nodes.count; i++) {
         moist_vertex *vertex = &damp->vertices[i];
         if (!damp->started && damp->fabric->shell) vertex->own_crease = vertex->load[CREASE];
         vertex->load[CREASE] -= vertex->own_crease;

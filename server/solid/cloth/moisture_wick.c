@@ -75,9 +75,14 @@ static void adopt(moisture *damp, const wicking *solve, double fullest, double t
 
 void moisture_wick(moisture *damp, float dt) {
     double *const *scratch = damp->scratch;
-    const wicking solve = {damp,       damp->fabric->count, damp->fabric->def->material.wicking * dt * damp->depth,
-                           scratch[0], scratch[1],          scratch[2],
-                           scratch[3], scratch[4]};
+    const wicking solve = {damp,
+                           damp->fabric->nodes.count,
+                           damp->fabric->def->material.wicking * dt * damp->depth,
+                           scratch[0],
+                           scratch[1],
+                           scratch[2],
+                           scratch[3],
+                           scratch[4]};
     if (solve.spread == 0) return;
     double fullest = 0, total = 0;
     for (int vertex = 0; vertex < solve.count; vertex++) {

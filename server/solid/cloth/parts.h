@@ -45,18 +45,6 @@ float weave_find_forces(cloth *fabric, const compute *cpu);
  * select among `places`, which are in scene coordinates. False if memory ran out. */
 bool pins_take_hold(cloth *fabric, const cloth_def *former, const double (*places)[3], double time);
 
-/* Sets `loose` from what is held. */
-void pins_mark_loose(cloth *fabric);
-
-/* ---- pins.c ---- */
-
-/* Lets go of vertices whose time has come, and gives the rest the velocity that reaches their targets. It adds loads.
- */
-void pins_aim(cloth *fabric, double time, float dt);
-
-/* Puts held vertices exactly on their targets, and adds up their loads. */
-void pins_arrive(cloth *fabric);
-
 /* ---- air.c ---- */
 
 /* Sets each vertex's normal, and the air's dashpot along it. */
@@ -107,7 +95,6 @@ KERNEL_DECLARE(cloth_find_pulls);
 KERNEL_DECLARE(cloth_find_moments); /* for the shape in `span` seconds */
 KERNEL_DECLARE(cloth_sum_moments);
 KERNEL_DECLARE(cloth_kick);
-KERNEL_DECLARE(cloth_drift);
 KERNEL_DECLARE(cloth_sum_motion); /* of the vertices that no pin holds */
 KERNEL_DECLARE(cloth_relax);      /* leaves the momentum that it takes in SUM_VELOCITY */
 KERNEL_DECLARE(cloth_find_wrinkles);
@@ -117,8 +104,8 @@ KERNEL_DECLARE(cloth_smooth_wrinkles);
 INLINE wide3 cloth_edges(const cloth *fabric, int first, int offset) {
     wide3 edges;
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        const int32_t *at = fabric->position[axis] + first;
-        edges.along[axis] = wide_from_int(wide_load_int(at + offset) - wide_load_int(at)) * (float)fabric->unit;
+        const int32_t *at = fabric->nodes.position[axis] + first;
+        edges.along[axis] = wide_from_int(wide_load_int(at + offset) - wide_load_int(at)) * (float)fabric->nodes.unit;
     }
     return edges;
 }
@@ -127,14 +114,6 @@ INLINE wide3 cloth_edges(const cloth *fabric, int first, int offset) {
 INLINE wide cloth_flex_sum(const float *u, const float *v, int columns) {
     return (2 * wide_load(u) - wide_load(u - 1) - wide_load(u + 1)) +
            (2 * wide_load(v) - wide_load(v - columns) - wide_load(v + columns));
-}
-
-/* Adds the impulse on those of eight vertices that are held to their loads. */
-INLINE void cloth_load_pins(const cloth *fabric, int first, wide_int loose, wide3 impulse) {
-    if (wide_bits(loose) == ALL_LANES) return;
-    UNROLLED for (int axis = 0; axis < 3; axis++)
-        wide_store(fabric->impulse[axis] + first,
-                   wide_load(fabric->impulse[axis] + first) + wide_keep(~loose, impulse.along[axis]));
 }
 
 /* Provot's limit as a barrier: the strain that a linear spring would need, to pull as hard as ours does at `strain`.

@@ -2,25 +2,8 @@
 #include "solid/cloth/moisture.h"
 #include "solid/cloth/shell.h"
 
-static const char *const POSITIONS[3] = {"position.x", "position.y", "position.z"};
-static const char *const VELOCITIES[3] = {"velocity.x", "velocity.y", "velocity.z"};
-
 static void walk_floats(snapshot *state, const char *const names[3], float *const arrays[3], int count) {
     for (int i = 0; i < 3; i++) snapshot_array(state, names[i], SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(arrays[i], count));
-}
-
-static void walk_held(cloth *fabric, snapshot *state) {
-    if (!SNAPSHOT_LIST(state, "held.vertex", &fabric->held)) return;
-    held_vertex *held = fabric->held.at;
-    const int count = fabric->held.count;
-    snapshot_array(state, "held.vertex", SNAPSHOT_INTS(0, fabric->count - 1), SNAPSHOT_COLUMN(held, count, vertex));
-    snapshot_array(state, "held.pin", SNAPSHOT_INTS(0, fabric->def->pin_count - 1), SNAPSHOT_COLUMN(held, count, pin));
-    snapshot_array(state, "held.origin", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(held, count, origin));
-    snapshot_array(state, "held.impulse", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(held, count, impulse));
-    snapshot_array(state, "held.goal", SNAPSHOT_ANY_INTS, SNAPSHOT_COLUMN(held, count, goal));
-    snapshot_array(state, "held.towed", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(held, count, towed));
-    for (int i = 1; i < count; i++) snapshot_expect(state, held[i - 1].vertex < held[i].vertex, "held.vertex");
-    if (snapshot_is_loading(state)) pins_mark_loose(fabric);
 }
 
 static void walk_shell(cloth *fabric, snapshot *state) {
@@ -39,43 +22,37 @@ static void walk_shell(cloth *fabric, snapshot *state) {
     snapshot_array(state, "stretching", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretching));
     snapshot_array(state, "held_for", SNAPSHOT_INTS(0, model->hold), SNAPSHOT_ONE(model->held_for));
     snapshot_array(state, "held_seconds", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->held_seconds));
-    walk_floats(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, fabric->bending, fabric->count);
+    walk_floats(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, fabric->bending, fabric->nodes.count);
 }
 
 static void walk_weave(cloth *fabric, snapshot *state) {
     snapshot_array(state, "flex_hold", SNAPSHOT_INTS(0, CLOTH_LONGEST_HOLD), SNAPSHOT_ONE(fabric->flex_hold));
-    walk_floats(state, (const char *[]){"last_u", "last_v", "last_skew"}, fabric->last_extension, fabric->count);
+    walk_floats(state, (const char *[]){"last_u", "last_v", "last_skew"}, fabric->last_extension, fabric->nodes.count);
 }
 
 static void walk_warm_starts(cloth *fabric, snapshot *state) {
     snapshot_array(state, "steps", SNAPSHOT_COUNTS, SNAPSHOT_ONE(fabric->steps));
     snapshot_array(state, "stiffening", SNAPSHOT_FLOATS, SNAPSHOT_ONE(fabric->stiffening));
-    snapshot_array(state, "last_substep", SNAPSHOT_FLOATS, SNAPSHOT_ONE(fabric->last_substep));
-    snapshot_array(state, "pressed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(fabric->pressed, fabric->count));
-    walk_floats(state, (const char *[]){"normal.x", "normal.y", "normal.z"}, fabric->normal, fabric->count);
+    snapshot_array(state, "last_substep", SNAPSHOT_FLOATS, SNAPSHOT_ONE(fabric->nodes.last_substep));
+    snapshot_array(state, "pressed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(fabric->nodes.contact_force, fabric->nodes.count));
+    walk_floats(state, (const char *[]){"normal.x", "normal.y", "normal.z"}, fabric->nodes.normal, fabric->nodes.count);
     (fabric->shell ? walk_shell : walk_weave)(fabric, state);
 }
 
 void cloth_serialize(cloth *fabric, snapshot *state) {
-    /* Cloth may start a cell beyond a wall, and is never further out than the longest side. */
-    const int64_t longest = llround(domain_longest_side(fabric->setting.box) / fabric->unit), slack = longest / 16;
     snapshot_enter(state, "cloths.%s.", fabric->def->name);
-    for (int axis = 0; axis < 3; axis++)
-        snapshot_array(state, POSITIONS[axis], SNAPSHOT_INTS(-longest - slack, 2 * longest + slack),
-                       SNAPSHOT_ITEMS(fabric->position[axis], fabric->count));
-    walk_floats(state, VELOCITIES, fabric->velocity, fabric->count);
-    snapshot_array(state, "frozen", SNAPSHOT_FLAGS, SNAPSHOT_ONE(fabric->frozen));
-    walk_held(fabric, state);
+    nodes_serialize(&fabric->nodes, fabric->setting.box, state);
+    pins_serialize_rows(&fabric->pins, &fabric->nodes, state);
     if (snapshot_is_warm(state)) walk_warm_starts(fabric, state);
     for (int pin = 0; pin < fabric->def->pin_count; pin++) {
         snapshot_enter(state, "cloths.%s.pins.%s.", fabric->def->name, fabric->def->pins[pin].name);
-        trajectory_serialize(&fabric->pins[pin].course, state);
+        trajectory_serialize(&fabric->pins.pins[pin].path, state);
     }
 }
 
 void moisture_serialize(moisture *damp, snapshot *state) {
     moist_vertex *vertices = damp->vertices;
-    const int count = damp->fabric->count;
+    const int count = damp->fabric->nodes.count;
     snapshot_array(state, "volume", SNAPSHOT_DOUBLES, SNAPSHOT_ITEMS(damp->held, count));
     snapshot_array(state, "initial", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(damp->initial));
     snapshot_array(state, "drops", SNAPSHOT_LONGS, SNAPSHOT_ONE(damp->drops));

@@ -87,11 +87,11 @@ static bool make_table(const shell *model, slot_owner *owner, int corners, int b
 
 bool shell_attach(cloth *fabric) {
     shell *model = fabric->shell;
-    memcpy(fabric->area, model->area, (size_t)fabric->count * sizeof *fabric->area);
-    memcpy(fabric->mass, model->mass, (size_t)fabric->count * sizeof *fabric->mass);
+    memcpy(fabric->area, model->area, (size_t)fabric->nodes.count * sizeof *fabric->area);
+    memcpy(fabric->nodes.mass, model->mass, (size_t)fabric->nodes.count * sizeof *fabric->nodes.mass);
     fabric->springs = weave_limit(&fabric->def->material);
     fabric->edge = (float)(model->pattern->edge / (1 + fabric->def->prestrain));
-    model->places = memory_allocate((size_t)fabric->count + LANES, sizeof *model->places);
+    model->places = memory_allocate((size_t)fabric->nodes.count + LANES, sizeof *model->places);
     model->bends = memory_allocate((size_t)model->hinge_count, sizeof(float[2][LANES]));
     model->chunk_stretching = memory_allocate((size_t)pool_chunks(model->membrane_count, SHELL_GRAIN), sizeof(float));
     return model->places && model->bends && model->chunk_stretching &&
@@ -101,8 +101,8 @@ bool shell_attach(cloth *fabric) {
 
 static void bend_if_due(cloth *fabric, const compute *cpu) {
     shell *model = fabric->shell;
-    model->held_seconds += fabric->last_substep;
-    if (fabric->last_substep == 0) { /* it starts afresh, or has been taken back */
+    model->held_seconds += fabric->nodes.last_substep;
+    if (fabric->nodes.last_substep == 0) { /* it starts afresh, or has been taken back */
         model->held_for = 0;
         model->held_seconds = 0;
     }
@@ -110,7 +110,7 @@ static void bend_if_due(cloth *fabric, const compute *cpu) {
     cloth_pass pass = {.fabric = fabric, .span = model->held_seconds};
     kernel_for(cpu, model->hinge_count, SHELL_GRAIN, shell_measure_bends, &pass);
     kernel_for(cpu, model->hinge_count, SHELL_GRAIN, shell_bend, &pass);
-    kernel_for(cpu, fabric->count, fabric->grain, shell_sum_bending, &pass);
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, shell_sum_bending, &pass);
     model->held_for = 1;
     model->held_seconds = 0;
 }
@@ -118,10 +118,10 @@ static void bend_if_due(cloth *fabric, const compute *cpu) {
 float shell_find_forces(cloth *fabric, const compute *cpu) {
     shell *model = fabric->shell;
     cloth_pass pass = {.fabric = fabric};
-    kernel_for(cpu, fabric->count, 8 * fabric->grain, shell_pack_places, &pass);
+    kernel_for(cpu, fabric->nodes.count, 8 * fabric->nodes.grain, shell_pack_places, &pass);
     bend_if_due(fabric, cpu);
     kernel_for(cpu, model->membrane_count, SHELL_GRAIN, shell_stretch, &pass);
-    kernel_for(cpu, fabric->count, fabric->grain, shell_sum_forces, &pass);
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, shell_sum_forces, &pass);
     model->stretching =
         float_max(model->rest_stretching, CLOTH_STIFFENING_KEPT * CLOTH_STIFFENING_KEPT * model->stretching);
     for (int chunk = 0; chunk < pool_chunks(model->membrane_count, SHELL_GRAIN); chunk++)

@@ -11,7 +11,8 @@ static reading read_triangle(const cloth *fabric, int index) {
     const membrane_block *block = &fabric->shell->membranes[index / LANES];
     const int lane = index % LANES;
     vec3 edges[2], threads[2];
-    for (int i = 0; i < 2; i++) edges[i] = cloth_edge(fabric, block->corners[0][lane], block->corners[i + 1][lane]);
+    for (int i = 0; i < 2; i++)
+        edges[i] = nodes_edge(&fabric->nodes, block->corners[0][lane], block->corners[i + 1][lane]);
     for (int i = 0; i < 2; i++)
         threads[i] = edges[0] * block->threads[i][0][lane] + edges[1] * block->threads[i][1][lane];
     float squares[2] = {vec3_dot(threads[0], threads[0]), vec3_dot(threads[1], threads[1])};

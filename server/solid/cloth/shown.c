@@ -12,7 +12,7 @@ int shown_triangle_count(const cloth *fabric) {
 }
 
 int shown_source(const cloth *fabric, int shown) {
-    return pattern_of(fabric) ? pattern_of(fabric)->followers[shown].from : shown % fabric->count;
+    return pattern_of(fabric) ? pattern_of(fabric)->followers[shown].from : shown % fabric->nodes.count;
 }
 
 int shown_bearer(const cloth *fabric, int vertex) {
@@ -21,7 +21,7 @@ int shown_bearer(const cloth *fabric, int vertex) {
 
 static cloth_mesh_follower follower_of(const cloth *fabric, int shown) {
     if (pattern_of(fabric)) return pattern_of(fabric)->followers[shown];
-    return (cloth_mesh_follower){.from = shown % fabric->count, .to = shown % fabric->count};
+    return (cloth_mesh_follower){.from = shown % fabric->nodes.count, .to = shown % fabric->nodes.count};
 }
 
 void shown_position(const cloth *fabric, int shown, double position[3]) {
@@ -31,9 +31,10 @@ void shown_position(const cloth *fabric, int shown, double position[3]) {
         memcpy(position, fabric->def->positions ? fabric->def->positions[shown] : follower.offset, sizeof(double[3]));
         return;
     }
-    position[2] = shown < fabric->count ? box->cell / 2 : -box->cell / 2;
+    position[2] = shown < fabric->nodes.count ? box->cell / 2 : -box->cell / 2;
     for (int axis = 0; axis < box->dimensions; axis++) {
-        double from = cloth_coordinate(fabric, follower.from, axis), to = cloth_coordinate(fabric, follower.to, axis);
+        double from = nodes_coordinate(&fabric->nodes, follower.from, axis),
+               to = nodes_coordinate(&fabric->nodes, follower.to, axis);
         position[axis] = box->origin[axis] + from + follower.share * (to - from) + follower.offset[axis];
     }
 }
@@ -41,9 +42,9 @@ void shown_position(const cloth *fabric, int shown, double position[3]) {
 vec3 shown_velocity(const cloth *fabric, int shown) {
     const cloth_mesh_follower follower = follower_of(fabric, shown);
     if (follower.from == CLOTH_MESH_NONE) return vec3_all(0);
-    vec3 from = vec3_load(fabric->velocity, follower.from);
+    vec3 from = vec3_load(fabric->nodes.velocity, follower.from);
     return follower.share == 0 ? from
-                               : from + (vec3_load(fabric->velocity, follower.to) - from) * (float)follower.share;
+                               : from + (vec3_load(fabric->nodes.velocity, follower.to) - from) * (float)follower.share;
 }
 
 void shown_uv(const cloth *fabric, int shown, float uv[2]) {

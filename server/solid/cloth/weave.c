@@ -55,8 +55,8 @@ static float width_share(int index, int count) { return count > 1 && (index == 0
 static void share_out(cloth *fabric, int i, int j) {
     int vertex = j * fabric->columns + i;
     const int index[2] = {i, j}, count[2] = {fabric->columns, fabric->rows};
-    fabric->mass[vertex] = fabric->springs.mass * width_share(i, count[0]) * width_share(j, count[1]);
-    fabric->area[vertex] = fabric->mass[vertex] / (float)fabric->def->material.density;
+    fabric->nodes.mass[vertex] = fabric->springs.mass * width_share(i, count[0]) * width_share(j, count[1]);
+    fabric->area[vertex] = fabric->nodes.mass[vertex] / (float)fabric->def->material.density;
     fabric->cell_share[vertex] = (float)(i + 1 < count[0] && j + 1 < count[1]);
     for (int along = 0; along < 2; along++) {
         if (index[along] + 1 == count[along]) continue;
@@ -89,7 +89,7 @@ vec3 cloth_rest_point(const cloth *fabric, int vertex) {
 
 static cloth_partial worst_of_chunks(const cloth *fabric) {
     cloth_partial worst = {.openness = 1};
-    for (int chunk = 0; chunk < pool_chunks(fabric->count, fabric->grain); chunk++) {
+    for (int chunk = 0; chunk < pool_chunks(fabric->nodes.count, fabric->nodes.grain); chunk++) {
         worst.strain = float_max(worst.strain, fabric->partials[chunk].strain);
         worst.openness = float_min(worst.openness, fabric->partials[chunk].openness);
         worst.slant = float_max(worst.slant, fabric->partials[chunk].slant);
@@ -123,17 +123,18 @@ static float longest_hold(const weave *springs, vec3 stiffness, float strain) {
 }
 
 static void flex_if_due(cloth *fabric, const compute *cpu) {
-    if (fabric->last_substep > 0 && --fabric->flex_left > 0) return;
-    fabric->flex_left = fabric->last_substep > 0 ? int_max(fabric->flex_hold, 1) : 1;
-    cloth_pass pass = {.fabric = fabric, .span = HELD_LEAD * (float)(fabric->flex_left - 1) * fabric->last_substep};
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_moments, &pass);
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_sum_moments, &pass);
+    if (fabric->nodes.last_substep > 0 && --fabric->flex_left > 0) return;
+    fabric->flex_left = fabric->nodes.last_substep > 0 ? int_max(fabric->flex_hold, 1) : 1;
+    cloth_pass pass = {.fabric = fabric,
+                       .span = HELD_LEAD * (float)(fabric->flex_left - 1) * fabric->nodes.last_substep};
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, cloth_find_moments, &pass);
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, cloth_sum_moments, &pass);
 }
 
 float weave_find_forces(cloth *fabric, const compute *cpu) {
     const weave *springs = &fabric->springs;
     flex_if_due(fabric, cpu);
-    kernel_for(cpu, fabric->count, fabric->grain, cloth_find_pulls, &(cloth_pass){.fabric = fabric});
+    kernel_for(cpu, fabric->nodes.count, fabric->nodes.grain, cloth_find_pulls, &(cloth_pass){.fabric = fabric});
     cloth_partial worst = worst_of_chunks(fabric);
     float now = 1 / float_max(1 - (worst.strain - springs->knee) / springs->room, 1 / springs->most_stiffening);
     fabric->stiffening = float_max(float_max(1, CLOTH_STIFFENING_KEPT * fabric->stiffening), now);

@@ -13,11 +13,4 @@ typedef struct {
     motion_def motion;
 } obstacle_def;
 
-/* A scene's obstacles, and the course of each. */
-typedef struct {
-    const obstacle_def *defs;
-    const trajectory *courses;
-    int count;
-} obstacle_paths;
-
 #endif

@@ -1,5 +1,6 @@
 /* The contact solver's course through an interval: groups of cloths, their substeps, and the loads afterwards. */
-#include "collision/grips.h"
+#include "dynamics/grips.h"
+#include "dynamics/integrator.h"
 #include "math/union_find.h"
 
 bool solver_create(collision *set) {
@@ -67,13 +68,16 @@ int solver_begin_group(collision *set, int leader, float span, float left, const
 typedef struct {
     solver_pass pass;
     compute cpu;
+    const collision *set;
 } substepping;
 
 static void accelerate_and_solve(void *context, int begin, int end) {
     substepping now = *(const substepping *)context;
     for (int index = begin; index < end; index++) {
         const district *area = &now.pass.solver->districts.at[index];
-        if (!area->fabric->frozen) cloth_accelerate_chunk(area->fabric, area->chunk, &now.cpu);
+        if (!area->fabric->nodes->frozen)
+            integrator_kick_chunk(area->fabric, area->chunk, now.set->kick_spans[area->fabric - now.set->cloths],
+                                  &now.cpu);
         KERNEL_FOR(&now.cpu, solver_solve)(&now.pass, index, index + 1);
     }
 }
@@ -83,14 +87,14 @@ static void return_and_move(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         const district *area = &now.pass.solver->districts.at[index];
         KERNEL_FOR(&now.cpu, solver_return)(&now.pass, index, index + 1);
-        if (!area->fabric->frozen) cloth_move_chunk(area->fabric, area->chunk, &now.cpu);
+        if (!area->fabric->nodes->frozen) integrator_drift_chunk(area->fabric, area->chunk, &now.cpu);
     }
 }
 
 void solver_substep(collision *set, float length, const compute *cpu) {
     contact_solver *solver = set->solver;
-    const int within = solver->districts.count - 1, grain = solver->vertices < CLOTH_FEWEST_SHARED ? within : 1;
-    substepping now = {{solver, length}, *cpu};
+    const int within = solver->districts.count - 1, grain = solver->vertices < NODES_FEWEST_SHARED ? within : 1;
+    substepping now = {{solver, length}, *cpu, set};
     pool_for(cpu->workers, within, grain, accelerate_and_solve, &now);
     KERNEL_FOR(cpu, solver_solve)(&now.pass, within, within + 1);
     pool_for(cpu->workers, within, grain, return_and_move, &now);
@@ -105,14 +109,15 @@ static void hand_over(collision *set, const grips *hold, int lane, float dt) {
     touch->force = wide3_lane(&hold->force, lane);
     touch->gap = hold->gap[lane];
     for (int i = 0; i < grips_corners(hold) && pressed > 0; i++) {
-        cloth *fabric = collision_cloth_of(set, touch->vertex[i]);
+        solid *fabric = collision_cloth_of(set, touch->vertex[i]);
         const int own = collision_own_index(set, touch->vertex[i]);
-        fabric->pressed[own] += pressed * fabsf(touch->weights[i]);
-        if (fabric->loose[own] == 0)
-            vec3_store(fabric->impulse, own, vec3_load(fabric->impulse, own) + impulse * touch->weights[i]);
+        fabric->nodes->contact_force[own] += pressed * fabsf(touch->weights[i]);
+        if (fabric->nodes->is_free[own] == 0)
+            vec3_store(fabric->nodes->reaction, own,
+                       vec3_load(fabric->nodes->reaction, own) + impulse * touch->weights[i]);
     }
     for (int axis = 0; axis < 3 && touch->obstacle != NO_OBSTACLE; axis++)
-        set->solids.at[touch->obstacle].pending[axis] -= impulse[axis];
+        set->loads[touch->obstacle].pending[axis] -= impulse[axis];
 }
 
 void solver_end_group(collision *set, float dt) {

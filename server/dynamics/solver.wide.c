@@ -1,7 +1,7 @@
 /* Contacts with Coulomb friction, by one Gauss-Seidel pass of impulses in each substep. Each starts from the force that
  * it ended the last substep with (Catto 2005), so a load is borne in full and what sticks does not creep. */
-#include "collision/grips.h"
-#include "solid/cloth/walls.h"
+#include "dynamics/grips.h"
+#include "dynamics/wall_contact.h"
 
 /* The share of an overlap that one substep takes out, beyond an allowance in gaps. It shifts the vertices and leaves
  * their velocity alone: as a velocity it would be carried into the next substep, and a deep pile would bounce. */
@@ -11,11 +11,12 @@ static const float PUSH_OUT = 0.1F, OVERLAP_ALLOWED = 0.01F;
 
 /* 1/kg, by axis; 0 for a vertex that a pin holds fast, or whose cloth is frozen. */
 INLINE wide3 lightness_of(const vertex_row *row) {
-    const cloth *fabric = row->fabric;
-    const wide_int loose = fabric->frozen ? (wide_int){0} : wide_positive(wide_load(fabric->loose + row->own));
-    wide3 lightness = wide3_times(wide3_load(fabric->drag, row->own), fabric->last_substep);
+    const solid *fabric = row->fabric;
+    const wide_int loose =
+        fabric->nodes->frozen ? (wide_int){0} : wide_positive(wide_load(fabric->nodes->is_free + row->own));
+    wide3 lightness = wide3_times(wide3_load(fabric->nodes->loads.drag, row->own), fabric->nodes->last_substep);
     UNROLLED for (int axis = 0; axis < 3; axis++) lightness.along[axis] =
-        wide_keep(loose, 1 / (wide_load(fabric->mass + row->own) + lightness.along[axis]));
+        wide_keep(loose, 1 / (wide_load(fabric->nodes->mass + row->own) + lightness.along[axis]));
     return lightness;
 }
 
@@ -64,11 +65,12 @@ void KERNEL(solver_weigh)(void *context, int begin, int end) {
 
 /* With what cloth_move_chunk will do to them, so that the contacts lean on the walls too. */
 INLINE void take_velocities(const contact_solver *solver, vertex_row *row, float length) {
-    const cloth *fabric = row->fabric;
-    wide3 velocity = wide3_add(wide3_load(fabric->velocity, row->own), wide3_times(row->carried, length)), moved;
-    cloth_meet_walls(fabric, row->own, length, &velocity);
+    const solid *fabric = row->fabric;
+    wide3 velocity = wide3_add(wide3_load(fabric->nodes->velocity, row->own), wide3_times(row->carried, length)), moved;
+    wall_contact_solve(fabric->nodes, row->own, length, &velocity);
     UNROLLED for (int axis = 0; axis < 3; axis++) moved.along[axis] =
-        wide_from_int(wide_load_int(fabric->position[axis] + row->own) - row->start[axis]) * (float)fabric->unit;
+        wide_from_int(wide_load_int(fabric->nodes->position[axis] + row->own) - row->start[axis]) *
+        (float)fabric->nodes->unit;
     row->given = velocity;
     row->arrived = moved;
     wide3_unpack(velocity, solver->velocity.at + row->slot);
@@ -76,13 +78,13 @@ INLINE void take_velocities(const contact_solver *solver, vertex_row *row, float
 }
 
 INLINE void shift_within_walls(const vertex_row *row, wide3 shift) {
-    const cloth *fabric = row->fabric;
+    const solid *fabric = row->fabric;
     UNROLLED for (int axis = 0; axis < 3; axis++) {
-        int32_t *position = fabric->position[axis] + row->own;
+        int32_t *position = fabric->nodes->position[axis] + row->own;
         const wide_int at = wide_load_int(position);
-        const wide least = wide_min(wide_from_int(fabric->low[axis] - at), wide_zero());
-        const wide most = wide_max(wide_from_int(fabric->high[axis] - at), wide_zero());
-        const wide counts = shift.along[axis] * (float)(1 / fabric->unit);
+        const wide least = wide_min(wide_from_int(fabric->nodes->limits.low[axis] - at), wide_zero());
+        const wide most = wide_max(wide_from_int(fabric->nodes->limits.high[axis] - at), wide_zero());
+        const wide counts = shift.along[axis] * (float)(1 / fabric->nodes->unit);
         wide_store_int(position, at + wide_truncate(wide_min(wide_max(counts, least), most)));
     }
 }
@@ -96,7 +98,7 @@ void KERNEL(solver_return)(void *context, int begin, int end) {
             const wide3 shift = wide3_subtract(wide3_pack(solver->moved.at + row->slot), row->arrived);
             row->carried = wide3_add(row->carried, wide3_times(gained, rate));
             if (wide_bits(wide_positive(wide3_dot(shift, shift)))) shift_within_walls(row, shift);
-            float *const *velocity = row->fabric->velocity;
+            float *const *velocity = row->fabric->nodes->velocity;
             wide3_store(velocity, row->own,
                         wide3_add(wide3_load(velocity, row->own), wide3_times(row->carried, length)));
         }

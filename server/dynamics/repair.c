@@ -2,7 +2,7 @@
  * are merged into zones that move as one (Provot 1997), which must end, since each round merges more. */
 #include "collision/parts.h"
 
-#include <string.h>
+#include "dynamics/pin_constraint.h"
 
 enum {
     PUSHING_ROUNDS = 12,
@@ -23,27 +23,27 @@ static quad_int to_counts(const collision *set, vec3 metres) {
 /* Moves a vertex's end, and changes its velocity by the shift times `rate`. */
 static void send_to(collision *set, int index, quad_int end, float rate) {
     moving_vertex *vertex = &set->vertices.at[index];
-    cloth *fabric = collision_cloth_of(set, index);
+    solid *fabric = collision_cloth_of(set, index);
     const int own = collision_own_index(set, index);
     vertex->repaired |= quad_bits(end != vertex->end) != 0;
-    vec3_store(fabric->velocity, own,
-               vec3_load(fabric->velocity, own) + collision_metres(set, end - vertex->end) * rate);
-    for (int axis = 0; axis < 3; axis++) fabric->position[axis][own] = end[axis];
+    vec3_store(fabric->nodes->velocity, own,
+               vec3_load(fabric->nodes->velocity, own) + collision_metres(set, end - vertex->end) * rate);
+    for (int axis = 0; axis < 3; axis++) fabric->nodes->position[axis][own] = end[axis];
     vertex->end = end;
     vertex->move = collision_metres(set, end - vertex->start);
 }
 
 /* As much of a shift from `at` as takes the vertex no further into a wall. */
-static quad_int within_walls(const cloth *fabric, quad_int at, quad_int shift) {
+static quad_int within_walls(const solid *fabric, quad_int at, quad_int shift) {
     for (int axis = 0; axis < 3; axis++)
-        shift[axis] = int_clamp(shift[axis], int_min(fabric->pin_low[axis] - at[axis], 0),
-                                int_max(fabric->pin_high[axis] - at[axis], 0));
+        shift[axis] = int_clamp(shift[axis], int_min(fabric->nodes->limits.pin_low[axis] - at[axis], 0),
+                                int_max(fabric->nodes->limits.pin_high[axis] - at[axis], 0));
     return shift;
 }
 
 static void tow(const collision *set, int index, float left) {
     if (!collision_is_loose(set, index))
-        cloth_tow(collision_cloth_of(set, index), collision_own_index(set, index), left);
+        pins_make_compliant(collision_cloth_of(set, index), collision_own_index(set, index), left);
 }
 
 static void free_pins_in_the_way(const collision *set, const crossing *hit, bool at_any_rate, float left) {
@@ -53,7 +53,7 @@ static void free_pins_in_the_way(const collision *set, const crossing *hit, bool
 }
 
 static void load_obstacle(collision *set, int obstacle, vec3 impulse) {
-    for (int axis = 0; axis < 3 && obstacle >= 0; axis++) set->solids.at[obstacle].pending[axis] += impulse[axis];
+    for (int axis = 0; axis < 3 && obstacle >= 0; axis++) set->loads[obstacle].pending[axis] += impulse[axis];
 }
 
 /* Only what would have gone through changes the velocities. The parting beyond that is a mere shift: as a speed, in an
@@ -99,7 +99,7 @@ static bool merge(collision *set, const crossing *hit) {
         const int index = hit->vertex[i];
         if (all[index].zone < 0) {
             all[index].zone = index;
-            all[index].carrier = collision_cloth_of(set, index)->frozen ? NOTHING : OWN_MOMENTUM;
+            all[index].carrier = collision_cloth_of(set, index)->nodes->frozen ? NOTHING : OWN_MOMENTUM;
             changed = true;
         }
         int into = zone_of(all, hit->vertex[0]), from = zone_of(all, index);
@@ -117,7 +117,7 @@ static void find_shifts(collision *set) {
     memset(sums, 0, (size_t)set->vertices.count * sizeof *sums);
     for (int index = 0; index < set->vertices.count; index++) {
         if (all[index].zone < 0) continue;
-        float mass = collision_cloth_of(set, index)->mass[collision_own_index(set, index)];
+        float mass = collision_cloth_of(set, index)->nodes->mass[collision_own_index(set, index)];
         all[index].zone = zone_of(all, index);
         sums[all[index].zone] +=
             (all[index].move + (quad){0, 0, 0, 1}) * (collision_is_loose(set, index) ? mass : PIN_WEIGHT * mass);
@@ -134,16 +134,18 @@ static void find_shifts(collision *set) {
 
 static drench_status crush(const collision *set, int vertex, int obstacle, const char *against, fault *why) {
     return fault_set(why, DRENCH_FAILED,
-                     "the obstacle \"%s\" crushes the cloth \"%s\" against %s, at %.3g s: leave room for its thickness",
-                     set->solids.at[obstacle].def->name, collision_cloth_of(set, vertex)->def->name, against,
-                     set->time);
+                     "the %s \"%s\" crushes the %s \"%s\" against %s, at %.3g s: leave room for its thickness",
+                     set->all->rigid[obstacle].kind, set->all->rigid[obstacle].name,
+                     collision_cloth_of(set, vertex)->kind, collision_cloth_of(set, vertex)->name, against, set->time);
 }
 
 /* An obstacle may press cloth a little way into a wall, where there is no other room for it. */
-static bool is_far_in_a_wall(const collision *set, const cloth *fabric, quad_int at) {
-    const double allowed = fabric->setting.box->cell / set->unit;
+static bool is_far_in_a_wall(const collision *set, const solid *fabric, quad_int at) {
+    const double allowed = set->all->surroundings.box->cell / set->unit;
     for (int axis = 0; axis < 3; axis++)
-        if (at[axis] < fabric->pin_low[axis] - allowed || at[axis] > fabric->pin_high[axis] + allowed) return true;
+        if (at[axis] < fabric->nodes->limits.pin_low[axis] - allowed ||
+            at[axis] > fabric->nodes->limits.pin_high[axis] + allowed)
+            return true;
     return false;
 }
 
@@ -152,16 +154,16 @@ static drench_status move_zones(collision *set, float span, float left, fault *w
     for (int index = 0; index < set->vertices.count; index++) {
         moving_vertex *vertex = &set->vertices.at[index];
         if (vertex->zone < 0) continue;
-        cloth *fabric = collision_cloth_of(set, index);
+        solid *fabric = collision_cloth_of(set, index);
         const int carrier = set->vertices.at[vertex->zone].carrier, own = collision_own_index(set, index);
         quad_int end = vertex->start;
         if (carrier == OWN_MOMENTUM) end += set->zone_shifts.at[vertex->zone];
         if (carrier >= 0) end = solid_carry(set, &set->solids.at[carrier], end);
         if (carrier >= 0 && is_far_in_a_wall(set, fabric, end)) return crush(set, index, carrier, "a wall", why);
         if (quad_bits(end != vertex->end)) tow(set, index, left);
-        load_obstacle(set, carrier, collision_metres(set, vertex->end - end) * (fabric->mass[own] / span));
+        load_obstacle(set, carrier, collision_metres(set, vertex->end - end) * (fabric->nodes->mass[own] / span));
         send_to(set, index, end, 0);
-        vec3_store(fabric->velocity, own, vertex->move / span);
+        vec3_store(fabric->nodes->velocity, own, vertex->move / span);
     }
     return DRENCH_OK;
 }

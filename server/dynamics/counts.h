@@ -1,6 +1,6 @@
 /* How much work the cloths have taken. */
-#ifndef COLLISION_COUNTS_H
-#define COLLISION_COUNTS_H
+#ifndef DYNAMICS_COUNTS_H
+#define DYNAMICS_COUNTS_H
 
 #include <stdint.h>
 
@@ -11,6 +11,6 @@ typedef struct {
     int64_t retakes;  /* of an interval in which paths crossed */
     int64_t repairs;  /* of a path that would have crossed */
     int64_t zones;    /* intervals in which repairs did not suffice, and some vertices had to move as one */
-} collision_counts;
+} dynamics_counts;
 
 #endif

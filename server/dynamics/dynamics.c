@@ -1,7 +1,7 @@
 /* The intervals of a step. */
 #include "collision/parts.h"
 
-#include <string.h>
+#include "dynamics/integrator.h"
 
 /* 1/s. An interval is shorter if some vertex would go over a quarter of an edge through the rest of the cloth. */
 static const float GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
@@ -9,43 +9,46 @@ static const float GREATEST_INTERVAL_RATE = 20000, INTERVALS_AN_EDGE = 4;
 /* How often an interval is taken before it is repaired. From the third time on it is halved. */
 enum { MOST_TAKES = 5 };
 
-static quad_int position_of(const cloth *fabric, int own) {
-    return (quad_int){fabric->position[0][own], fabric->position[1][own], fabric->position[2][own], 0};
+static quad_int position_of(const solid *fabric, int own) {
+    return (quad_int){fabric->nodes->position[0][own], fabric->nodes->position[1][own], fabric->nodes->position[2][own],
+                      0};
 }
 
 static bool list_vertices(collision *set) {
     for (int index = 0, slots = 0; index < set->cloth_count; index++) {
-        set->first_vertex[index] = set->vertices.count;
-        for (int own = 0; own < set->cloths[index].count; own++) {
+        for (int own = 0; own < set->cloths[index].nodes->count; own++) {
             quad_int at = position_of(&set->cloths[index], own);
             moving_vertex vertex = {
                 .start = at, .end = at, .anchor = at, .cloth = index, .slot = slots + own, .zone = -1};
             if (!list_push(&set->vertices, vertex)) return false;
         }
-        slots += pool_chunks(set->cloths[index].count, LANES) * LANES;
+        slots += pool_chunks(set->cloths[index].nodes->count, LANES) * LANES;
     }
     return true;
 }
 
-collision *collision_create(cloth *cloths, int cloth_count, const obstacle_paths *obstacles, double time) {
+dynamics *dynamics_create(solid_set *solids, double time) {
     collision *set = memory_allocate(1, sizeof *set);
     if (!set) return NULL;
-    *set = (collision){.cloths = cloths,
+    const int cloth_count = solids->deformable_count;
+    *set = (collision){.all = solids,
+                       .cloths = solids->deformable,
                        .cloth_count = cloth_count,
-                       .unit = (float)cloths->unit,
-                       .first_vertex = memory_allocate((size_t)cloth_count, sizeof *set->first_vertex),
+                       .unit = (float)solids->deformable->nodes->unit,
+                       .kick_spans = memory_allocate((size_t)cloth_count, sizeof *set->kick_spans),
+                       .loads = memory_allocate((size_t)solids->rigid_count + 1, sizeof *set->loads),
                        .marks = memory_allocate((size_t)cloth_count, sizeof *set->marks),
                        .group = memory_allocate((size_t)cloth_count, sizeof *set->group),
                        .next_in_group = memory_allocate((size_t)cloth_count, sizeof *set->next_in_group)};
-    if (set->first_vertex && set->marks && set->group && set->next_in_group && list_vertices(set) &&
+    if (set->kick_spans && set->loads && set->marks && set->group && set->next_in_group && list_vertices(set) &&
         solver_create(set) && patches_lay_out(set) && list_renew(&set->moves, set->patches.count) &&
-        list_renew(&set->repaired, set->patches.count) && solids_init(set, obstacles, time))
+        list_renew(&set->repaired, set->patches.count) && solids_init(set, time))
         return set;
-    collision_destroy(set);
+    dynamics_destroy(set);
     return NULL;
 }
 
-void collision_destroy(collision *set) {
+void dynamics_destroy(collision *set) {
     if (!set) return;
     for (findings *found = set->chunks.at; found < set->chunks.at + set->chunks.capacity; found++) {
         list_free(&found->contacts);
@@ -58,7 +61,8 @@ void collision_destroy(collision *set) {
         list_free(&set->marks[i].held);
     }
     memory_free(set->marks);
-    memory_free(set->first_vertex);
+    memory_free(set->kick_spans);
+    memory_free(set->loads);
     memory_free(set->group);
     memory_free(set->next_in_group);
     list_free(&set->vertices);
@@ -66,7 +70,7 @@ void collision_destroy(collision *set) {
     list_free(&set->moves);
     list_free(&set->repaired);
     list_free(&set->near_solid);
-    list_free(&set->solids);
+    rigid_sweeps_free(&set->solids);
     list_free(&set->pairs);
     list_free(&set->old_pairs);
     list_free(&set->balls);
@@ -79,13 +83,12 @@ void collision_destroy(collision *set) {
     list_free(&set->zone_shifts);
     list_free(&set->blocks);
     list_free(&set->tangles);
-    box_tree_free(&set->solid_tree);
     ball_grid_free(&set->grid);
     solver_destroy(set->solver);
     memory_free(set);
 }
 
-void collision_take_materials(collision *set) { set->regapping = true; }
+void dynamics_take_materials(collision *set) { set->regapping = true; }
 
 /* Every watch runs out, and the pairs are searched again, so the next interval renews each contact. A gap that is to
  * grow does so no faster than contacts open, or the proof would take the cloth to have crossed. */
@@ -116,7 +119,7 @@ static float equal_part(double whole, float longest) {
 
 /* This member of a group or, if it is frozen, the next that is not; -1 if there is none. */
 static int moving_from(const collision *set, int member) {
-    while (member >= 0 && set->cloths[member].frozen) member = set->next_in_group[member];
+    while (member >= 0 && set->cloths[member].nodes->frozen) member = set->next_in_group[member];
     return member;
 }
 
@@ -126,21 +129,22 @@ static int next_moving(const collision *set, int member) { return moving_from(se
 static float substep(const interval *now, int leader, double left, bool has_contacts) {
     collision *set = now->set;
     const float undamped = left == now->span ? now->span : 0;
-    float length = 1.0F / CLOTH_LEAST_SUBSTEP_RATE;
+    float length = 1.0F / SOLID_LEAST_SUBSTEP_RATE;
     const int first = moving_from(set, leader);
     for (int i = first; i >= 0; i = next_moving(set, i))
-        length = float_min(length, cloth_begin_substep(&set->cloths[i], now->cpu));
+        length = float_min(length, set->cloths[i].model->find_forces(set->cloths[i].self, now->cpu));
     length = equal_part(left, length);
     for (int i = first; i >= 0; i = next_moving(set, i), set->counts.substeps++) {
-        cloth_ready_substep(&set->cloths[i], length, undamped, now->cpu);
-        if (!has_contacts) cloth_accelerate_and_move(&set->cloths[i], now->cpu);
+        set->kick_spans[i] = integrator_begin_substep(&set->cloths[i], length, undamped, now->cpu);
+        if (!has_contacts) integrator_kick_and_drift(&set->cloths[i], set->kick_spans[i], now->cpu);
     }
     if (has_contacts) solver_substep(set, length, now->cpu);
     return length;
 }
 
-static drench_status unstable(const collision *set, const cloth *fabric, fault *why) {
-    return fault_set(why, DRENCH_FAILED, "the cloth \"%s\" became unstable at %.4g s", fabric->def->name, set->time);
+static drench_status unstable(const collision *set, const solid *fabric, fault *why) {
+    return fault_set(why, DRENCH_FAILED, "the %s \"%s\" became unstable at %.4g s", fabric->kind, fabric->name,
+                     set->time);
 }
 
 /* Cloths that touch take their substeps together, and any other at its own pace. */
@@ -167,12 +171,12 @@ static drench_status take_substeps(const interval *now) {
 static drench_status take_ends(const interval *now) {
     collision *set = now->set;
     moving_vertex *vertex = set->vertices.at;
-    for (const cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
+    for (const solid *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
         vec3 sum = {0};
-        for (int own = 0; own < fabric->count; own++, vertex++) {
+        for (int own = 0; own < fabric->nodes->count; own++, vertex++) {
             vertex->end = position_of(fabric, own);
             vertex->move = collision_metres(set, vertex->end - vertex->start);
-            sum += vec3_load(fabric->velocity, own);
+            sum += vec3_load(fabric->nodes->velocity, own);
         }
         if (!isfinite(sum[0] + sum[1] + sum[2])) return unstable(set, fabric, now->why);
     }
@@ -204,15 +208,15 @@ static void start_from_ends(collision *set, float span) {
     mean /= (float)set->vertices.count;
     set->haste = 0;
     moving_vertex *vertex = first;
-    for (const cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
+    for (const solid *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++) {
         float squared = 0;
-        for (int own = 0; own < fabric->count; own++, vertex++) {
+        for (int own = 0; own < fabric->nodes->count; own++, vertex++) {
             squared = float_max(squared, vec3_dot(vertex->move - mean, vertex->move - mean));
             vertex->start = vertex->end;
             vertex->zone = -1;
             vertex->repaired = false;
         }
-        set->haste = float_max(set->haste, sqrtf(squared) / (fabric->edge * span));
+        set->haste = float_max(set->haste, sqrtf(squared) / (fabric->surface.deformable.edge * span));
     }
 }
 
@@ -234,36 +238,41 @@ static drench_status take_interval(interval *now) {
     }
     if (status == DRENCH_OK) status = repair(now);
     start_from_ends(set, now->span);
-    for (solid *body = set->solids.at; body < set->solids.at + set->solids.count; body++)
+    for (rigid_load *body = set->loads; body < set->loads + set->solids.count; body++)
         for (int axis = 0; axis < 3; axis++) {
-            body->impulse[axis] += body->pending[axis];
+            body->step[axis] += body->pending[axis];
             body->pending[axis] = 0;
         }
     set->counts.intervals++;
     return status;
 }
 
-drench_status collision_advance(collision *set, double time, float dt, const compute *cpu, fault *why) {
-    for (int i = 0; i < set->solids.count; i++) memset(set->solids.at[i].impulse, 0, sizeof set->solids.at[i].impulse);
-    for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++)
-        memset(fabric->pressed, 0, (size_t)fabric->count * sizeof *fabric->pressed);
+drench_status dynamics_advance(collision *set, double time, float dt, const compute *cpu, fault *why) {
+    for (int i = 0; i < set->solids.count; i++) memset(set->loads[i].step, 0, sizeof set->loads[i].step);
+    for (solid *fabric = set->cloths; fabric < set->cloths + set->cloth_count; fabric++)
+        memset(fabric->nodes->contact_force, 0, (size_t)fabric->nodes->count * sizeof *fabric->nodes->contact_force);
     if (set->regapping) renew_gaps(set, dt);
     interval now = {.set = set, .cpu = cpu, .dt = dt, .why = why};
     /* Cloth that starts in contact has its contacts from the first substep. */
     drench_status status = set->counts.searches == 0 ? find_crossings(&now, FOR_NEW_MOVES) : DRENCH_OK;
     for (double left = dt; left > 1e-6 * dt && status == DRENCH_OK;) {
-        float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, CLOTH_LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
+        float rate = float_clamp(INTERVALS_AN_EDGE * set->haste, SOLID_LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
         set->time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);
         status = take_interval(&now);
         left -= now.span;
     }
-    for (cloth *fabric = set->cloths; fabric < set->cloths + set->cloth_count && status == DRENCH_OK; fabric++)
-        if (!fabric->frozen && !cloth_end_step(fabric)) status = unstable(set, fabric, why);
+    for (solid *fabric = set->cloths; fabric < set->cloths + set->cloth_count && status == DRENCH_OK; fabric++)
+        if (!fabric->nodes->frozen && !integrator_end_step(fabric, set->all)) status = unstable(set, fabric, why);
+    for (int i = 0; i < set->solids.count; i++)
+        for (int axis = 0; axis < 3; axis++) solid_add_impulse(&set->all->rigid[i], axis, set->loads[i].step[axis]);
     return status;
 }
 
-const double *collision_obstacle_impulse(const collision *set, int index) { return set->solids.at[index].impulse; }
+void dynamics_begin_step(dynamics *set, double time, float dt, const compute *cpu) {
+    for (int i = 0; i < set->cloth_count; i++)
+        integrator_begin_step(&set->cloths[i], &set->all->surroundings, time, dt, cpu);
+}
 
-collision_counts collision_counts_of(const collision *set) { return set->counts; }
+dynamics_counts dynamics_counts_of(const collision *set) { return set->counts; }

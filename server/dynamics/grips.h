@@ -1,6 +1,6 @@
 /* Contacts in the form that the solver works on, eight at a time. */
-#ifndef COLLISION_GRIPS_H
-#define COLLISION_GRIPS_H
+#ifndef DYNAMICS_GRIPS_H
+#define DYNAMICS_GRIPS_H
 
 #include "collision/parts.h"
 
@@ -10,7 +10,7 @@ typedef struct {
     wide3 arrived; /* m: how far they had moved in the interval, as the pass began */
     wide3 given;   /* m/s: the velocity that the pass began with */
     wide3 carried; /* m/s²: what their contacts gave them in the last substep */
-    cloth *fabric;
+    solid *fabric;
     int32_t own, slot; /* of the first */
 } vertex_row;
 
@@ -41,13 +41,13 @@ INLINE int grips_corners(const grips *hold) { return hold->single ? 1 : 4; }
  * The contacts between them make one more, which comes last and has no rows. */
 typedef struct {
     int first_batch, end_batch, first_row, end_row; /* there is unused room between one district's and the next's */
-    cloth *fabric;
+    solid *fabric;
     int chunk;
 } district;
 
 struct contact_solver {
     LIST(district) districts;
-    index_list first_district; /* by cloth */
+    index_list first_district; /* by solid */
     LIST(vertex_row) rows;
     LIST(grips) batches;
     /* By slot (see moving_vertex). */

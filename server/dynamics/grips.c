@@ -1,11 +1,13 @@
 /* From an interval's contacts to the solver's batches. */
-#include "collision/grips.h"
+#include "dynamics/grips.h"
+
+#include "dynamics/pin_constraint.h"
 
 /* 1/s, in gaps: how fast a contact that began short of its gap opens up to it. */
 static const float RECOVERY = 20;
 
-/* Forces, in cloth_firmness. A contact yields as a spring that the first would close, so that cloth with no room bears
- * a finite load. A timid one stops opening at the second. */
+/* Forces, in solid_force_scale. A contact yields as a spring that the first would close, so that cloth with no room
+ * bears a finite load. A timid one stops opening at the second. */
 static const float CRUSHING = 20, GENTLE = 0.005F;
 
 enum { MOST_OPEN = 32 }; /* batches that are being filled */
@@ -17,17 +19,17 @@ static int corners_of(const contact *touch) { return is_single(touch) ? 1 : 4; }
 /* ---- One contact ---- */
 
 INLINE float firmness_of(const collision *set, int vertex) {
-    return cloth_firmness(collision_cloth_of(set, vertex), collision_own_index(set, vertex));
+    return solid_force_scale(collision_cloth_of(set, vertex), collision_own_index(set, vertex));
 }
 
 /* m/s: the weighted velocity of its pins, over the other surface's. */
-static vec3 driven_velocity(const collision *set, const contact *touch, vec3 surface) {
-    vec3 driven = -surface;
+static vec3 driven_velocity(const collision *set, const contact *touch, vec3 rigid_velocity) {
+    vec3 driven = -rigid_velocity;
     for (int i = 0; i < corners_of(touch); i++) {
         const int vertex = touch->vertex[i];
         if (collision_is_loose(set, vertex)) continue;
-        driven +=
-            vec3_load(collision_cloth_of(set, vertex)->velocity, collision_own_index(set, vertex)) * touch->weights[i];
+        driven += vec3_load(collision_cloth_of(set, vertex)->nodes->velocity, collision_own_index(set, vertex)) *
+                  touch->weights[i];
     }
     return driven;
 }
@@ -38,34 +40,35 @@ static void mind_pins(const collision *set, const contact *touch, vec3 apart, ve
     if (touch->timid || closing < LEAST_WEIGHT * touch->full_gap || distance - closing > touch->gap) return;
     for (int i = 0; i < 4; i++)
         if (touch->weights[i] != 0)
-            cloth_tow(collision_cloth_of(set, touch->vertex[i]), collision_own_index(set, touch->vertex[i]), left);
+            pins_make_compliant(collision_cloth_of(set, touch->vertex[i]), collision_own_index(set, touch->vertex[i]),
+                                left);
 }
 
 /* m: the weighted sum as the interval begins. *surface is the obstacle's velocity, if there is one. */
-static vec3 apart_of(const collision *set, const contact *touch, float span, vec3 *surface) {
+static vec3 apart_of(const collision *set, const contact *touch, float span, vec3 *rigid_velocity) {
     const quad_int origin = set->vertices.at[touch->vertex[0]].start;
-    vec3 apart = *surface = vec3_all(0);
+    vec3 apart = *rigid_velocity = vec3_all(0);
     for (int i = 1; i < corners_of(touch); i++)
         apart += collision_metres(set, set->vertices.at[touch->vertex[i]].start - origin) * touch->weights[i];
     if (touch->obstacle == NO_OBSTACLE) return apart;
     double point[3];
-    *surface = solid_velocity(set, &set->solids.at[touch->obstacle], touch->point, span, point);
+    *rigid_velocity = solid_velocity(set, &set->solids.at[touch->obstacle], touch->point, span, point);
     for (int axis = 0; axis < 3; axis++) point[axis] = origin[axis] * (double)set->unit - point[axis];
     return apart + vec3_of(point);
 }
 
 static void fill_lane(const collision *set, contact *touch, float span, float left, grips *hold) {
     const int lane = hold->count++;
-    vec3 surface;
-    const vec3 apart = apart_of(set, touch, span, &surface);
+    vec3 rigid_velocity;
+    const vec3 apart = apart_of(set, touch, span, &rigid_velocity);
     const float pull = float_max(firmness_of(set, touch->vertex[0]), firmness_of(set, touch->vertex[3]));
     const bool on_pins = collision_is_on_pins(set, touch->vertex, touch->weights);
     const bool given_up = touch->timid && vec3_dot(touch->force, touch->normal) > GENTLE * pull;
-    if (on_pins) mind_pins(set, touch, apart, driven_velocity(set, touch, surface) * span, left);
+    if (on_pins) mind_pins(set, touch, apart, driven_velocity(set, touch, rigid_velocity) * span, left);
     hold->source[lane] = touch;
     wide3_set_lane(&hold->normal, lane, touch->normal);
     wide3_set_lane(&hold->apart, lane, apart);
-    wide3_set_lane(&hold->surface, lane, surface);
+    wide3_set_lane(&hold->surface, lane, rigid_velocity);
     wide3_set_lane(&hold->force, lane, touch->force);
     hold->softness[lane] = touch->full_gap / (CRUSHING * pull);
     hold->gap[lane] = touch->gap;
@@ -140,7 +143,7 @@ static bool number_districts(const collision *set, int leader) {
     int count = 0;
     for (int member = leader; member >= 0; member = set->next_in_group[member]) {
         solver->first_district.at[member] = count;
-        count += cloth_chunks(&set->cloths[member]);
+        count += nodes_chunks(set->cloths[member].nodes);
     }
     return list_renew(&solver->districts, count + 1);
 }
@@ -151,9 +154,9 @@ static int district_of(const collision *set, const contact *touch) {
     const int lowest = int_min(int_min(vertex[0], vertex[1]), int_min(vertex[2], vertex[3]));
     const int highest = int_max(int_max(vertex[0], vertex[1]), int_max(vertex[2], vertex[3]));
     const int index = set->vertices.at[lowest].cloth;
-    const cloth *fabric = &set->cloths[index];
-    const int own = collision_own_index(set, lowest), chunk = own / fabric->grain;
-    const bool within = own + (highest - lowest) < cloth_chunk_end(fabric, chunk);
+    const solid *fabric = &set->cloths[index];
+    const int own = collision_own_index(set, lowest), chunk = own / fabric->nodes->grain;
+    const bool within = own + (highest - lowest) < nodes_chunk_end(fabric->nodes, chunk);
     return within ? set->solver->first_district.at[index] + chunk : set->solver->districts.count - 1;
 }
 
@@ -175,16 +178,16 @@ static bool sort_into_buckets(const collision *set, int leader) {
 
 static bool list_rows(const collision *set, district *area, const moving_vertex *vertices) {
     contact_solver *solver = set->solver;
-    const cloth *fabric = area->fabric;
-    const int begin = area->chunk * fabric->grain, end = cloth_chunk_end(fabric, area->chunk);
+    const solid *fabric = area->fabric;
+    const int begin = area->chunk * fabric->nodes->grain, end = nodes_chunk_end(fabric->nodes, area->chunk);
     area->first_row = solver->rows.count;
-    FOR_EACH_EIGHT (own, fabric, begin, end) {
+    FOR_EACH_EIGHT (own, fabric->nodes, begin, end) {
         if (!solver->row_is_used.at[vertices[own].slot / LANES]) continue;
         solver->row_is_used.at[vertices[own].slot / LANES] = false;
         if (!list_push(&solver->rows, ((vertex_row){.fabric = area->fabric, .own = own, .slot = vertices[own].slot})))
             return false;
         wide_int *start = solver->rows.at[solver->rows.count - 1].start;
-        for (int lane = 0; lane < int_min(LANES, fabric->count - own); lane++)
+        for (int lane = 0; lane < int_min(LANES, fabric->nodes->count - own); lane++)
             UNROLLED for (int axis = 0; axis < 3; axis++) start[axis][lane] = vertices[own + lane].start[axis];
     }
     area->end_row = solver->rows.count;
@@ -193,14 +196,14 @@ static bool list_rows(const collision *set, district *area, const moving_vertex 
 
 static bool list_cloth_rows(const collision *set, int member) {
     contact_solver *solver = set->solver;
-    cloth *fabric = &set->cloths[member];
-    for (int chunk = 0; chunk < cloth_chunks(fabric); chunk++) {
+    solid *fabric = &set->cloths[member];
+    for (int chunk = 0; chunk < nodes_chunks(fabric->nodes); chunk++) {
         district *area = &solver->districts.at[solver->first_district.at[member] + chunk];
         area->fabric = fabric;
         area->chunk = chunk;
-        if (!list_rows(set, area, set->vertices.at + set->first_vertex[member])) return false;
+        if (!list_rows(set, area, set->vertices.at + fabric->first_node)) return false;
     }
-    solver->vertices += fabric->count;
+    solver->vertices += fabric->nodes->count;
     return true;
 }
 

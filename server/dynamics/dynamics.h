@@ -1,0 +1,38 @@
+/* Advances every solid that has nodes, so that none passes through itself or any other.
+ *
+ * A step is cut into intervals. Within one, the solids take their substeps (integrator.h), and contacts with friction
+ * are solved in each. At its end, continuous collision detection tests the straight path from its start, and any impact
+ * that it finds is resolved (Bridson, Fedkiw and Anderson 2002).
+ *
+ * Reads: the solids' surfaces and models, and the loads on their nodes. Writes: their nodes, and the loads on pins and
+ * on rigid solids. */
+#ifndef DYNAMICS_DYNAMICS_H
+#define DYNAMICS_DYNAMICS_H
+
+#include "dynamics/counts.h"
+#include "solid/solid.h"
+
+typedef struct collision dynamics;
+
+/* `solids` is borrowed, and has at least one that is deformable. It starts at `time`. NULL if memory ran out. */
+dynamics *dynamics_create(solid_set *solids, double time);
+
+/* Accepts NULL. */
+void dynamics_destroy(dynamics *motion);
+
+/* After an edit that has changed the material of a deformable surface, or the clearance. */
+void dynamics_take_materials(dynamics *motion);
+
+/* Between frames. */
+void dynamics_serialize(dynamics *motion, snapshot *state);
+
+/* Sets the nodes' normals, loads them with their weight and the air, and aims the pins. Other loads may then be added.
+ */
+void dynamics_begin_step(dynamics *motion, double time, float dt, const compute *cpu);
+
+/* After a failure the solids are only good for freeing. */
+drench_status dynamics_advance(dynamics *motion, double time, float dt, const compute *cpu, fault *why);
+
+dynamics_counts dynamics_counts_of(const dynamics *motion);
+
+#endif
