@@ -1,175 +1,135 @@
-/* The cloths as one surface in the liquid's units, and the loads that pass between the two. */
-#include "coupling/pores.h"
+#include "coupling/coupling.h"
 
-/* How far a strip's ribbon reaches to either side of the layer, in cells. Unequal, so that its diagonals do not cross
- * the layer at round coordinates. */
-static const float RIBBON_FRONT = 1.6F, RIBBON_BACK = -1.4F;
+#include "coupling/boundary/visibility.h"
+#include "coupling/particles/pinched.h"
 
-static vec3 position_in_cells(const cloth *fabric, int vertex) {
-    const domain *box = fabric->setting.box;
-    vec3 cells = vec3_all(0.5F);
-    for (int axis = 0; axis < box->dimensions; axis++)
-        cells[axis] = (float)(nodes_coordinate(&fabric->nodes, vertex, axis) / box->cell);
-    return cells;
+bool coupling_init(coupling *link, solid_set *solids, double time) {
+    *link = (coupling){.solids = solids};
+    return rigid_surfaces_init(&link->surfaces.rigid, solids, time);
 }
 
-static bool add_cloth(coupling *link, const cloth *fabric) {
-    int first = link->vertices.count;
-    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
-        vec3 at = position_in_cells(fabric, vertex);
-        if (!list_push(&link->vertices,
-                       ((coupled_vertex){.start = at, .end = at, .mean = vec3_load(fabric->nodes.velocity, vertex)})))
-            return false;
-    }
-    for (int index = 0; index < cloth_triangle_count(fabric); index++) {
-        int corners[3];
-        coupled_triangle shape = {.cloth = (int32_t)(fabric - link->cloths)};
-        cloth_triangle(fabric, index, corners);
-        for (int corner = 0; corner < 3; corner++) {
-            shape.vertex[corner] = first + corners[corner] % fabric->nodes.count;
-            if (cloth_is_strip(fabric))
-                shape.z[corner] = corners[corner] < fabric->nodes.count ? RIBBON_FRONT : RIBBON_BACK;
-        }
-        if (!list_push(&link->triangles, shape)) return false;
-    }
-    return true;
-}
-
-bool coupling_moisten(coupling *link, int index) {
-    const liquid *water = link->water;
-    link->absorbent = true;
-    return moisture_init(&link->wet_cloths[index].damp, &link->cloths[index],
-                         &(moisture_liquid){water->params.particle_volume, water->params.def->density,
-                                            pores_thinness(water->params.def)});
-}
-
-static bool add_wet_cloth(coupling *link, int index) {
-    link->wet_cloths[index].first_vertex = link->vertices.count;
-    link->wet_cloths[index].first_triangle = link->triangles.count;
-    return !cloth_def_absorbs(link->cloths[index].def) || coupling_moisten(link, index);
-}
-
-static void note_pores(coupling *link) {
-    link->porous = false;
-    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        link->porous |= fabric->def->material.permittivity > 0 || fabric->def->material.leak_permittivity > 0;
-}
-
-bool coupling_init(coupling *link, liquid *water, cloth *cloths, int cloth_count, obstacle_set *obstacles) {
-    *link = (coupling){.water = water, .obstacles = obstacles, .cloths = cloths, .cloth_count = cloth_count};
-    link->wet_cloths = memory_allocate((size_t)cloth_count + 1, sizeof *link->wet_cloths);
-    if (!link->wet_cloths) return false;
-    for (int i = 0; i < cloth_count; i++)
-        if (!add_wet_cloth(link, i) || !add_cloth(link, &cloths[i])) return false;
-    note_pores(link);
-    pores_init(link);
-    link->chunk_count = pool_chunks(link->triangles.count, COUPLING_TRIANGLE_GRAIN);
-    link->chunks = memory_allocate((size_t)link->chunk_count + 1, sizeof *link->chunks);
-    return link->chunks && list_renew(&link->gains, link->vertices.count) &&
-           list_renew(&link->sweeps, link->triangles.count) && bins_init(&link->bins, &water->grid.box) &&
-           line_map_init(&link->cut_map, water->grid.box.cells);
-}
-
-void coupling_start_wet(coupling *link) {
-    for (int i = 0; i < link->cloth_count; i++)
-        if (link->wet_cloths[i].damp.fabric) moisture_start_wet(&link->wet_cloths[i].damp);
-}
-
-bool coupling_take_material(coupling *link, int index) {
-    moisture *damp = &link->wet_cloths[index].damp;
-    note_pores(link);
-    for (int i = 0; i < link->triangles.count; i++) link->triangles.at[i].conductance = 0;
-    if (!damp->fabric) return !cloth_def_absorbs(link->cloths[index].def) || coupling_moisten(link, index);
-    moisture_take_material(damp);
-    return true;
-}
-
-void coupling_forget_cuts(coupling *link) {
-    for (int i = 0; i < link->cut_geometry.count; i++) link->cut_geometry.at[i].step = 0;
+bool coupling_add_liquid(coupling *link, liquid *water) {
+    const solid_set *solids = link->solids;
+    ASSERT(!link->water);
+    link->water = water;
+    return deformable_init(&link->surfaces.deformable, solids) &&
+           coupled_nodes_init(&link->nodes, solids->node_count) && shear_init(&link->shear, solids->node_count) &&
+           seepage_init(&link->seepage, solids->triangle_count, water->params.seed) &&
+           cut_cells_init(&link->cuts, solids->surroundings.box) &&
+           blocked_faces_init(&link->blocked, solids->triangle_count) &&
+           barrier_init(&link->barrier, solids->rigid_count);
 }
 
 void coupling_free(coupling *link) {
-    list_free(&link->vertices);
-    list_free(&link->triangles);
-    list_free(&link->sweeps);
-    bins_free(&link->bins);
-    list_free(&link->faces);
-    list_free(&link->hits);
-    for (int i = 0; link->chunks && i < link->chunk_count; i++) list_free(&link->chunks[i].crossings);
-    memory_free(link->chunks);
-    list_free(&link->drops);
-    list_free(&link->first_face);
-    list_free(&link->views);
-    list_free(&link->wet_faces);
-    list_free(&link->ties);
-    list_free(&link->gains);
-    list_free(&link->dry_cells);
-    line_map_free(&link->cut_map);
-    list_free(&link->cut_geometry);
-    list_free(&link->cut_lines);
-    for (int i = 0; link->wet_cloths && i < link->cloth_count; i++) moisture_free(&link->wet_cloths[i].damp);
-    memory_free(link->wet_cloths);
-    list_free(&link->permits_of_cell);
-    list_free(&link->permits);
-    list_free(&link->loans);
-    list_free(&link->waiting);
-    list_free(&link->wetted);
+    rigid_surfaces_free(&link->surfaces.rigid);
+    deformable_free(&link->surfaces.deformable);
+    coupled_nodes_free(&link->nodes);
+    shear_free(&link->shear);
+    seepage_free(&link->seepage);
+    cut_cells_free(&link->cuts);
+    blocked_faces_free(&link->blocked);
+    fraction_scratch_free(&link->fraction);
+    face_rows_free(&link->rows);
+    impacts_free(&link->impacts);
+    barrier_free(&link->barrier);
 }
 
-bool coupling_bin_expected(coupling *link, const liquid_step *step) {
-    const float cells_a_speed = step->dt / (float)link->water->grid.box.cell;
-    coupled_vertex *vertex = link->vertices.at;
-    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
-            *vertex = (coupled_vertex){
-                .start = vertex->end,
-                .end = vertex->end + vertex->mean * cells_a_speed,
-                .binned = {vertex->binned[0], vertex->binned[1]},
-                .mean = vertex->mean,
-                .carried_before = vertex->carried,
-                .change = vertex->change,
-                .shear = {vertex->shear[0], vertex->shear[1]},
-                .normal = vec3_load(fabric->nodes.normal, i),
-                .lightness = vec3_all(fabric->nodes.is_free[i] / fabric->nodes.mass[i]),
-                .resisted = vertex->resisted,
-                .owed = vertex->owed,
-                .mass = fabric->nodes.mass[i],
-            };
-        }
-    if (link->porous) pores_open(link);
-    return coupling_bin(link, step->cpu);
+void coupling_take_edit(coupling *link, bool rigid_motion_changed) {
+    if (!link->water) return;
+    deformable_take_materials(&link->surfaces.deformable);
+    if (rigid_motion_changed) cut_cells_forget(&link->cuts);
 }
 
-/* The liquid that a vertex carries is a dashpot to the velocity that both had in the last step. */
-void coupling_load_cloth(coupling *link, const liquid_step *step) {
-    const float rate = 1 / step->dt;
-    const coupled_vertex *vertex = link->vertices.at;
-    for (cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
-            vec3 drag = vertex->carried * rate + vertex->grip + vec3_all(vertex->film_grip);
-            node_load load = {.force = vertex->force + vertex->film_pull + drag * vertex->mean,
-                              .drag = drag,
-                              .in_liquid = quad_bits(vertex->carried > 0)};
-            for (int back = 0; back < 2; back++) {
-                load.impact_push[back] = vertex->drop_momentum[back] * rate;
-                load.impact_drag[back] = vertex->drop_mass[back] * rate;
-            }
-            nodes_add_load(&fabric->nodes, i, &load);
-        }
+void coupling_serialize(coupling *link, const compute *cpu, snapshot *state) {
+    if (!snapshot_is_warm(state)) return;
+    deformable_surfaces *deformable = &link->surfaces.deformable;
+    swept_node *swept = deformable->nodes.at;
+    coupled_node *nodes = link->nodes.nodes.at;
+    const int count = link->solids->node_count, triangles = link->solids->triangle_count;
+    snapshot_enter(state, "coupling.");
+    snapshot_array(state, "mean", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept, count, velocity));
+    snapshot_array(state, "change", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, velocity_change));
+    snapshot_array(state, "carried", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, added_mass));
+    snapshot_array(state, "resisted", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, restoring_force));
+    snapshot_array(state, "owed", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, deficit));
+    snapshot_array(state, "shear", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(link->shear.nodes.at, count, force));
+    snapshot_array(state, "credit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(link->seepage.triangles.at, triangles, credit));
+    snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->limit.acceleration));
+    snapshot_array(state, "settled_lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->limit.settled));
+    snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(link->limit.has_stepped));
+    snapshot_array(state, "binned", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept, count, binned));
+    snapshot_array(state, "has_bins", SNAPSHOT_FLAGS, SNAPSHOT_ONE(deformable->has_bins));
+    if (snapshot_is_loading(state) && deformable->has_bins)
+        snapshot_has_memory(state, deformable_make_bins(deformable, cpu));
 }
 
-void coupling_follow_cloth(coupling *link, const liquid_step *step) {
-    const float speed_a_cell = (float)link->water->grid.box.cell / step->dt;
-    coupled_vertex *vertex = link->vertices.at;
-    for (const cloth *fabric = link->cloths; fabric < link->cloths + link->cloth_count; fabric++)
-        for (int i = 0; i < fabric->nodes.count; i++, vertex++) {
-            vertex->end = position_in_cells(fabric, i);
-            vec3 mean = (vertex->end - vertex->start) * speed_a_cell;
-            vertex->change = mean - vertex->mean;
-            vertex->resisted = vertex->force - coupling_inertia(vertex, step->dt) * vertex->change / step->dt;
-            /* Its liquid is about to be slowed by the resistance that the solve did not expect. That is no debt to the
-             * cloth, and paying it late would keep a hanging bag bouncing. */
-            vertex->owed -= (vertex->resisted - vertex->expected) * vertex->carried * vertex->lightness * step->dt;
-            vertex->mean = mean;
-        }
+/* ---- The stages ---- */
+
+static visibility visibility_of(const coupling *link) {
+    return (visibility){&link->surfaces, &link->cuts, &link->water->grid};
+}
+
+bool coupling_place_boundary(coupling *link, const liquid_step *step) {
+    liquid *water = link->water;
+    const visibility view = visibility_of(link);
+    coupled_nodes_begin_step(&link->nodes, link->solids);
+    return cut_cells_place(&link->cuts, &link->surfaces.rigid, &water->grid, step->cpu) &&
+           deformable_predict(&link->surfaces.deformable, &water->params, step) &&
+           blocked_faces_find(&link->blocked, &link->surfaces, &water->grid, step->cpu) &&
+           visibility_hide_corners(&view, &water->particles, step->cpu);
+}
+
+/* Gaps are filled last, so that they take no shear and give no buoyancy. */
+bool coupling_correct_grid(coupling *link, const liquid_step *step) {
+    const liquid_params *params = &link->water->params;
+    liquid_grid *grid = &link->water->grid;
+    const deformable_surfaces *deformable = &link->surfaces.deformable;
+    if (!fraction_correct_hidden(&link->fraction, &link->blocked, grid)) return false;
+    cut_cells_prescribe(&link->cuts, &link->surfaces.rigid, params, grid, step->cpu);
+    if (!shear_apply(&link->shear, &link->blocked, deformable, params, step->dt, grid, &link->nodes)) return false;
+    buoyancy_apply(&link->blocked, deformable, params, grid, &link->nodes);
+    return fraction_fill_gaps(&link->fraction, &link->blocked, grid);
+}
+
+bool coupling_build_rows(coupling *link, const liquid_step *step) {
+    return face_rows_build(&link->rows, &link->blocked, &link->surfaces.deformable, &link->water->params, step->dt,
+                           &link->water->grid, &link->nodes);
+}
+
+void coupling_take_pressure(coupling *link, const liquid_step *step) {
+    face_rows_load_nodes(&link->rows, &link->water->params, step->dt, &link->nodes);
+    cut_cells_load_solids(&link->cuts, &link->water->params, &link->water->grid, step->dt, link->solids);
+}
+
+bool coupling_load_solids(coupling *link, const liquid_step *step) {
+    liquid *water = link->water;
+    if (!impacts_find(&link->impacts, &link->surfaces, &link->nodes, &water->params, step, &water->grid,
+                      &water->particles))
+        return false;
+    coupled_nodes_load_solids(&link->nodes, &link->surfaces.deformable, link->impacts.loads.at, step->dt, link->solids);
+    return true;
+}
+
+drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why) {
+    const liquid_params *params = &link->water->params;
+    particles *all = &link->water->particles;
+    coupled_nodes_follow_solids(&link->nodes, &link->surfaces.deformable, step->dt);
+    step_limit_measure(&link->limit, &link->rows, &link->nodes, params, step->dt);
+    if (all->count == 0) return DRENCH_OK;
+
+    if (!deformable_sweep(&link->surfaces.deformable, step->cpu)) return fault_no_memory(why, "the cloth's triangles");
+    if (!barrier_stop_particles(&link->barrier, &link->surfaces, params, step, all, link->solids))
+        return host_check(why);
+    const seepage_pass pass = {&link->surfaces, &link->blocked, &link->rows, params, step, &link->water->grid, all,
+                               &link->nodes};
+    if (link->surfaces.deformable.may_be_porous && !seepage_let_through(&link->seepage, &pass))
+        return fault_no_memory(why, "the flow through the cloth");
+    if (!atomic_load(&link->barrier.any_pinched)) return DRENCH_OK;
+    return pinched_relocate(&link->surfaces, params, step->time, all, &link->pinched_particles, why);
+}
+
+unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point) {
+    if (!link->water) return ALL_CORNERS;
+    const visibility view = visibility_of(link);
+    return visibility_from_point(&view, cube, point);
 }

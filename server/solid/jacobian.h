@@ -9,7 +9,7 @@
  * Reading and pushing use the same weights, so a constraint does no work but what its own velocity says, and it keeps
  * momentum. These are all rows:
  *
- *     a point of a triangle   barycentric weights, which sum to 1          surface_point_row
+ *     a point of a triangle   barycentric weights, which sum to 1          deformable_point_row
  *     a coupled face          such a point, along the face's axis          coupling/forces/face_rows.h
  *     a contact               one point less another, along a normal and   collision/contact.h
  *                             across it: the weights sum to 0, or to 1 if

@@ -40,6 +40,9 @@ typedef struct {
     int count; /* of `pins` */
 } pin_set;
 
+/* s. A pin lets go at the start of the step that is nearest to its `release`: so in this step, if that is no later. */
+static inline double pins_release_time(double time, float dt) { return time + dt / 2; }
+
 void pins_free(pin_set *set);
 
 /* Sets the nodes' `is_free` from the rows. */

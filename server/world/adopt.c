@@ -5,7 +5,7 @@
 #include "base/check.h"
 #include "dynamics/pin_constraint.h"
 #include "solid/cloth/shown.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 /* How many particles a volume in the stats comes to. NaN gives the least. */
 static int64_t in_particles(const world *sim, double stated, double besides) {
@@ -44,10 +44,10 @@ static drench_status adopt_particles(liquid *water, const shown_frame *shown, fa
 }
 
 /* Every id that is neither initial nor emitted counts as given back by cloth, which keeps `emitted` as it is shown. */
-static void adopt_ledger(world *sim, const world_stats *stats) {
+static void adopt_accounts(world *sim, const world_stats *stats) {
     liquid *water = &sim->water;
     double started_in_cloth = 0;
-    for (int i = 0; i < sim->def->cloth_count; i++) started_in_cloth += world_moisture(sim, &sim->cloths[i])->initial;
+    for (int i = 0; i < sim->def->cloth_count; i++) started_in_cloth += absorption_held_by(&sim->absorbed, i)->initial;
     water->accounts.initial = in_particles(sim, stats->initial, started_in_cloth);
     water->accounts.drained = in_particles(sim, stats->drained, 0);
     const int64_t supplied = water->accounts.initial + in_particles(sim, stats->emitted, 0);
@@ -63,17 +63,16 @@ static void adopt_vertices(cloth *fabric, const shown_cloth *shown) {
         double now[3];
         shown_position(fabric, bearer, now);
         for (int axis = 0; axis < fabric->setting.box->dimensions; axis++) {
-            double counts =
+            double fixed =
                 fabric->nodes.position[axis][vertex] + (shown->position[bearer][axis] - now[axis]) / fabric->nodes.unit;
-            fabric->nodes.position[axis][vertex] = (int32_t)fmin(fmax(round(counts), INT32_MIN), INT32_MAX);
+            fabric->nodes.position[axis][vertex] = (int32_t)fmin(fmax(round(fixed), INT32_MIN), INT32_MAX);
             fabric->nodes.velocity[axis][vertex] = shown->velocity[bearer][axis];
         }
     }
 }
 
 /* 0 if the free liquid that is nearest to a vertex lies in front of the cloth, and 1 if behind. */
-static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
-    const cloth *fabric = damp->fabric;
+static int side_of_liquid(const world *sim, const cloth *fabric, const moisture *moist, int vertex) {
     const particles *all = &sim->water.particles;
     vec3 place = vec3_all(0.5F), nearest = vec3_all(0);
     for (int axis = 0; axis < sim->def->domain.dimensions; axis++)
@@ -83,7 +82,7 @@ static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
         if (i == 0 || vec3_dot(offset, offset) < vec3_dot(nearest, nearest)) nearest = offset;
     }
     int corners[3];
-    cloth_triangle(fabric, damp->vertices[vertex].triangle, corners);
+    cloth_triangle(fabric, moist->vertices[vertex].triangle, corners);
     vec3 edges[2];
     for (int i = 0; i < 2; i++) { /* a strip's ribbon has its back row behind its front row */
         edges[i] = nodes_edge(&fabric->nodes, corners[0] % fabric->nodes.count, corners[i + 1] % fabric->nodes.count);
@@ -94,9 +93,9 @@ static int side_of_liquid(const world *sim, const moisture *damp, int vertex) {
 
 /* Waterproof cloth gives liquid back to the side that it came from, which a frame does not show. A gain is put down to
  * the side on which the free liquid lies, at the vertex that gained most; a loss, to the side that had more. */
-static void credit_sides(const world *sim, wet_cloth *wet, int64_t gained, int gaining_vertex) {
+static void credit_sides(const world *sim, const cloth *fabric, wet_cloth *wet, int64_t gained, int gaining_vertex) {
     int64_t *from = wet->from_side;
-    const int side = gained > 0 ? side_of_liquid(sim, &wet->damp, gaining_vertex) : from[1] > from[0];
+    const int side = gained > 0 ? side_of_liquid(sim, fabric, &wet->held, gaining_vertex) : from[1] > from[0];
     from[side] += gained;
     if (from[side] >= 0) return;
     from[!side] = from[!side] + from[side] > 0 ? from[!side] + from[side] : 0;
@@ -104,29 +103,30 @@ static void credit_sides(const world *sim, wet_cloth *wet, int64_t gained, int g
 }
 
 /* m³. Cloth that is no longer absorbent shows no wetness, and may still hold liquid: that is spread evenly. */
-static double shown_volume(const moisture *damp, const shown_cloth *shown, int vertex) {
-    const bool is_shown = shown->wetness && cloth_def_absorbs(damp->fabric->def);
-    return moisture_soaked(damp, vertex) * (is_shown ? fmax(shown->wetness[shown_bearer(damp->fabric, vertex)], 0) : 1);
+static double shown_volume(const cloth *fabric, const moisture *moist, const shown_cloth *shown, int vertex) {
+    const bool is_shown = shown->wetness && cloth_def_absorbs(fabric->def);
+    return moisture_soaked(moist, vertex) * (is_shown ? fmax(shown->wetness[shown_bearer(fabric, vertex)], 0) : 1);
 }
 
 /* The stats have the exact total, and the wetness says where it is. */
-static void adopt_moisture(const world *sim, wet_cloth *wet, const shown_cloth *shown) {
-    moisture *damp = &wet->damp;
-    const int64_t before = damp->drops;
-    damp->drops = in_particles(sim, shown->absorbed, damp->initial);
-    damp->borrowed = damp->gathered = 0;
+static void adopt_moisture(const world *sim, const cloth *fabric, wet_cloth *wet, const shown_cloth *shown) {
+    moisture *moist = &wet->held;
+    const int64_t before = moist->drops;
+    moist->drops = in_particles(sim, shown->absorbed, moist->initial);
+    moist->borrowed = moist->gathered = 0;
     double sum = 0, greatest_gain = 0;
     int gaining_vertex = 0;
-    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) sum += shown_volume(damp, shown, vertex);
-    for (int vertex = 0; vertex < damp->fabric->nodes.count; vertex++) {
-        const double held = sum > 0 ? shown_volume(damp, shown, vertex) / sum * fmax(moisture_total(damp), 0) : 0;
-        if (held - damp->held[vertex] > greatest_gain) {
-            greatest_gain = held - damp->held[vertex];
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) sum += shown_volume(fabric, moist, shown, vertex);
+    for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
+        const double held =
+            sum > 0 ? shown_volume(fabric, moist, shown, vertex) / sum * fmax(moisture_total(moist), 0) : 0;
+        if (held - moist->held[vertex] > greatest_gain) {
+            greatest_gain = held - moist->held[vertex];
             gaining_vertex = vertex;
         }
-        damp->held[vertex] = held;
+        moist->held[vertex] = held;
     }
-    credit_sides(sim, wet, damp->drops - before, gaining_vertex);
+    credit_sides(sim, fabric, wet, moist->drops - before, gaining_vertex);
 }
 
 /* ---- The world ---- */
@@ -134,16 +134,16 @@ static void adopt_moisture(const world *sim, wet_cloth *wet, const shown_cloth *
 static drench_status overwrite(world *sim, const shown_frame *shown, fault *why) {
     ASSERT(shown->stats.frame >= sim->frame);
     sim->frame = shown->stats.frame;
-    const double time = (double)sim->frame / sim->def->fps;
+    const double time = world_time(sim);
     drench_status status = adopt_particles(&sim->water, shown, why);
     if (status != DRENCH_OK) return status;
-    adopt_ledger(sim, &shown->stats);
+    adopt_accounts(sim, &shown->stats);
     liquid_skip_sources_to(&sim->water, time);
     for (int i = 0; i < sim->def->cloth_count; i++) {
         adopt_vertices(&sim->cloths[i], &shown->cloths[i]);
         pins_skip_to(&sim->solids.deformable[i], &sim->def->domain, time);
-        if (world_moisture(sim, &sim->cloths[i])->fabric)
-            adopt_moisture(sim, &sim->link.wet_cloths[i], &shown->cloths[i]);
+        if (world_is_coupled(sim) && sim->absorbed.wet[i].is_absorbent)
+            adopt_moisture(sim, &sim->cloths[i], &sim->absorbed.wet[i], &shown->cloths[i]);
     }
     return DRENCH_OK;
 }

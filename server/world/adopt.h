@@ -22,8 +22,8 @@ typedef struct {
 } shown_frame;
 
 /* Replaces *sim by a world at that frame, which is no earlier than its own and has had the same edits. Liquid, cloth
- * and the ledger are as shown; pins, sources and obstacles are where their schedules put them; and solvers and contacts
- * start cold. *sim is NULL on failure, which is DRENCH_INVALID if no world could show such a frame. */
+ * and the accounts of volume are as shown; pins, sources and obstacles are where their schedules put them; and solvers
+ * and contacts start cold. *sim is NULL on failure, which is DRENCH_INVALID if no world could show such a frame. */
 drench_status world_adopt(world **sim, const world_options *options, const shown_frame *shown, fault *why);
 
 #endif

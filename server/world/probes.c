@@ -1,9 +1,14 @@
+/* What the scene's probes read, once in each frame. Points and lengths are in cells, unless a comment says otherwise.
+ */
 #include "base/host.h"
 #include "math/trig.h"
 #include "solid/cloth/shown.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
-/* A particle's weight at a distance, in cells, as the grid's cells count it, with its mirror image in a near wall. */
+/* ---- Depth: the particles in a column round the vertical, each weighted as the grid would weight it ---- */
+
+/* A particle's weight for a point, along one axis: a tent that reaches one cell out, with its mirror image in a wall.
+ */
 static float weight_along(const domain *box, int axis, float particle, float point) {
     float weight = float_max(1 - fabsf(particle - point), 0);
     if (!domain_is_open(box, 2 * axis)) weight += float_max(1 - (particle + point), 0);
@@ -12,8 +17,9 @@ static float weight_along(const domain *box, int axis, float particle, float poi
     return weight;
 }
 
-/* Cells. A layer of a column that is closer to an obstacle moves out to this, where more particles are in sight. */
-static const float STAND_OFF = 0.5F;
+/* Cells. A layer of a column that is closer to an obstacle moves out to this, where more particles are in sight. Tuned
+ * by eye. */
+static const float COLUMN_CLEARANCE = 0.5F;
 
 /* The vertical through a depth probe, in cells. */
 typedef struct {
@@ -66,18 +72,18 @@ static double share_in_sight(const world *sim, const plumb_line *line, vec3 poin
         vec3 end = point;
         end[first] += (float)(way[0] * reach);
         end[second] += (float)(way[1] * reach);
-        seen += weight_on_ray(dimensions, way, reach * obstacles_clear_share_at_end(&sim->obstacles, point, end));
+        seen += weight_on_ray(dimensions, way, reach * rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, end));
         whole += weight_on_ray(dimensions, way, reach);
     }
     return seen / whole;
 }
 
 /* In a narrow gap it goes only to the middle. */
-static vec3 stand_off(const world *sim, const plumb_line *line, vec3 point, const obstacle_touch *touch) {
-    vec3 move = touch->normal * float_max(STAND_OFF - touch->gap, 0);
+static vec3 move_clear(const world *sim, const plumb_line *line, vec3 point, const rigid_hit *hit) {
+    vec3 move = hit->normal * float_max(COLUMN_CLEARANCE - hit->gap, 0);
     move[line->axis] = 0;
     if (vec3_length(move) == 0) return point;
-    return point + move * obstacles_clear_share_at_end(&sim->obstacles, point, point + 2 * move);
+    return point + move * rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, point + 2 * move);
 }
 
 /* A particle's weight, where obstacles may be. One that is hidden from the line has none, and those in sight stand for
@@ -85,14 +91,14 @@ static vec3 stand_off(const world *sim, const plumb_line *line, vec3 point, cons
 static double weight_in_sight(const world *sim, const plumb_line *line, vec3 particle, bool *grazes) {
     const domain *box = &sim->def->domain;
     vec3 point = line->start + line->slope * particle[line->axis];
-    if (quad_bits(quad_max(point - particle, particle - point) > 1 + STAND_OFF)) return 0;
-    obstacle_touch touch;
-    if (sim->solids.rigid_count == 0 || !obstacles_near_at_end(&sim->obstacles, point, (float)M_SQRT2, &touch))
+    if (quad_bits(quad_max(point - particle, particle - point) > 1 + COLUMN_CLEARANCE)) return 0;
+    rigid_hit hit;
+    if (sim->solids.rigid_count == 0 || !rigid_nearest_at_end(&sim->link.surfaces.rigid, point, (float)M_SQRT2, &hit))
         return weight_in_column(box, line, point, particle);
-    *grazes |= touch.gap < LIQUID_FLUSH;
-    point = stand_off(sim, line, point, &touch);
+    *grazes |= hit.gap < LIQUID_FLUSH;
+    point = move_clear(sim, line, point, &hit);
     const double weight = weight_in_column(box, line, point, particle);
-    if (weight == 0 || obstacles_clear_share_at_end(&sim->obstacles, point, particle) < 1) return 0;
+    if (weight == 0 || rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, particle) < 1) return 0;
     const double share = share_in_sight(sim, line, point);
     return share > 0 ? weight / share : 0;
 }
@@ -100,7 +106,7 @@ static double weight_in_sight(const world *sim, const plumb_line *line, vec3 par
 /* Particles, by weight. */
 static double count_in_column(const world *sim, const plumb_line *line, bool *grazes) {
     const particles *all = &sim->water.particles;
-    const vec3 reach = (quad_max(line->slope, -line->slope) + 1) * (TILE_EDGE / 2.0F + 1) + STAND_OFF;
+    const vec3 reach = (quad_max(line->slope, -line->slope) + 1) * (TILE_EDGE / 2.0F + 1) + COLUMN_CLEARANCE;
     double count = 0;
     for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
         const vec3 middle = __builtin_convertvector(tile->origin, vec3) + vec3_all((TILE_EDGE - 1) / 2.0F);
@@ -138,39 +144,41 @@ static double depth_at(const world *sim, const double at[3]) {
     return count * box->cell / sim->def->liquid.particles_per_cell / fabs(down[line.axis]);
 }
 
+/* ---- Pressure and volume ---- */
+
 /* Pa, in the last step. It comes from the liquid cells on the point's side of any cloth or wall, each carried to the
  * point as if at rest; with all eight, those corrections cancel. */
 static double pressure_at(const world *sim, vec3 point) {
     const liquid *water = &sim->water;
     const liquid_grid *grid = &water->grid;
-    if (grid_line_count(grid) == 0 || obstacles_contain(&sim->obstacles, point)) return 0;
+    if (grid_line_count(grid) == 0 || rigid_contains(&sim->link.surfaces.rigid, point)) return 0;
     quad_int cube = cube_of(point);
     int cells[CORNERS];
     grid_corner_cells(grid, cube, cells);
-    unsigned seen = sim->coupled ? coupling_visible_corners(&sim->link, cube, point) : ALL_CORNERS;
-    double pressure = 0, on_liquid = 0, fill = 0, on_all = 0;
+    unsigned seen = coupling_visible_corners(&sim->link, cube, point);
+    double pressure = 0, on_liquid = 0, fraction = 0, on_all = 0;
     for (int corner = 0; corner < CORNERS; corner++) {
         if (!(seen >> corner & 1)) continue;
         double weight = 1;
         for (int axis = 0; axis < 3; axis++)
             weight *= 0.5 + (corner >> axis & 1 ? 1 : -1) * (point[axis] - (float)cube[axis]);
         const grid_line *line = grid_line_of(grid, cells[corner]);
-        fill += weight * line->fraction[grid_lane_of(cells[corner])];
+        fraction += weight * line->fraction[grid_lane_of(cells[corner])];
         on_all += weight;
         if (!grid_is_liquid(grid, cells[corner])) continue;
         vec3 centre = __builtin_convertvector(cube_corner_cell(cube, corner, grid->box.cells), vec3) + vec3_all(0.5F);
         double head = water->params.def->density * grid->box.cell * vec3_dot(water->params.gravity, point - centre);
-        double squeezed =
+        double viscous =
             line->viscous_pressure[grid_lane_of(cells[corner])] * water->params.def->viscosity / grid->box.cell;
-        pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + squeezed + head);
+        pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + viscous + head);
         on_liquid += weight;
     }
-    return on_liquid > 0 && fill > on_all / 2 ? pressure / on_liquid : 0;
+    return on_liquid > 0 && fraction > on_all / 2 ? pressure / on_liquid : 0;
 }
 
 /* m³. */
 static double volume_in(const liquid *water, const volume *shape) {
-    enum { BETWEEN_LOOKS = 4096 }; /* particles, for whether to stop */
+    enum { BETWEEN_LOOKS = 4096 }; /* particles, between two looks at whether to stop */
     const domain *box = &water->grid.box;
     int count = 0;
     for (int i = 0; i < water->particles.count && (i % BETWEEN_LOOKS || !host_has_stopped()); i++) {

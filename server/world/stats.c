@@ -1,45 +1,58 @@
-#include "world/state.h"
+/* A frame's statistics, and the figures that are no frame's: the profile. */
+#include "world/world_internal.h"
 
 world_stats world_stats_of(const world *sim) {
-    const liquid *water = &sim->water;
-    const double depth = domain_depth(&sim->def->domain), each = water->params.particle_volume / depth;
+    const particles *all = &sim->water.particles;
+    const liquid_accounts *accounts = &sim->water.accounts;
+    const double depth = domain_depth(&sim->def->domain), each = sim->water.params.particle_volume / depth;
     double started_in_cloth = 0, absorbed = 0;
-    for (const cloth *fabric = sim->cloths; fabric < sim->cloths + sim->def->cloth_count; fabric++) {
-        started_in_cloth += world_moisture(sim, fabric)->initial / depth;
-        absorbed += moisture_total(world_moisture(sim, fabric)) / depth;
+    for (int i = 0; i < sim->def->cloth_count; i++) {
+        started_in_cloth += absorption_held_by(&sim->absorbed, i)->initial / depth;
+        absorbed += moisture_total(absorption_held_by(&sim->absorbed, i)) / depth;
     }
     return (world_stats){
         .frame = sim->frame,
-        .time = (double)sim->frame / sim->def->fps,
-        .particles = water->particles.count,
+        .time = world_time(sim),
+        .particles = all->count,
         .particle_volume = each,
-        .initial = each * (double)water->accounts.initial + started_in_cloth,
-        .emitted = each * (double)(water->particles.next_id - water->accounts.initial - water->accounts.returned),
-        .free = each * water->particles.count,
+        .initial = each * (double)accounts->initial + started_in_cloth,
+        .emitted = each * (double)(all->next_id - accounts->initial - accounts->returned),
+        .free = each * all->count,
         .absorbed = absorbed,
-        .drained = each * (double)water->accounts.drained,
+        .drained = each * (double)accounts->drained,
     };
 }
 
 world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
-    const cloth *fabric = &sim->cloths[cloth_index];
-    return (world_cloth_stats){.max_strain = cloth_max_strain(fabric),
-                               .absorbed =
-                                   moisture_total(world_moisture(sim, fabric)) / domain_depth(&sim->def->domain)};
+    ASSERT_INDEX(cloth_index, sim->def->cloth_count);
+    const double absorbed = moisture_total(absorption_held_by(&sim->absorbed, cloth_index));
+    return (world_cloth_stats){.max_strain = cloth_max_strain(&sim->cloths[cloth_index]),
+                               .absorbed = absorbed / domain_depth(&sim->def->domain)};
 }
 
 world_pin_stats world_pin_stats_of(const world *sim, int cloth_index, int pin_index) {
-    const cloth *fabric = &sim->cloths[cloth_index];
+    ASSERT_INDEX(cloth_index, sim->def->cloth_count);
+    const pin_rows *rows = &sim->solids.deformable[cloth_index].pins->rows;
     world_pin_stats stats = {0};
-    for (const pin_row *held = fabric->pins.rows.at; held < fabric->pins.rows.at + fabric->pins.rows.count; held++) {
-        if (held->pin != pin_index) continue;
+    for (const pin_row *row = rows->at; row < rows->at + rows->count; row++) {
+        if (row->pin != pin_index) continue;
         stats.vertices++;
-        for (int axis = 0; axis < 3; axis++) stats.force[axis] += world_pin_force(sim, held, axis);
+        for (int axis = 0; axis < 3; axis++) stats.force[axis] += world_mean_force(sim, row->impulse[axis]);
     }
     return stats;
 }
 
 void world_obstacle_force(const world *sim, int obstacle_index, double force[3]) {
+    ASSERT_INDEX(obstacle_index, sim->def->obstacle_count);
     for (int axis = 0; axis < 3; axis++)
-        force[axis] = sim->solids.rigid[obstacle_index].impulse[axis] * sim->def->fps / domain_depth(&sim->def->domain);
+        force[axis] = world_mean_force(sim, sim->solids.rigid[obstacle_index].impulse[axis]);
+}
+
+world_profile world_profile_of(const world *sim) {
+    world_profile profile = sim->profile;
+    profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
+    profile.most_bytes = sim->host.most_held;
+    profile.pinched_particles = sim->link.pinched_particles;
+    if (sim->motion) profile.cloth = dynamics_counts_of(sim->motion);
+    return profile;
 }

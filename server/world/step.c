@@ -1,13 +1,26 @@
-/* One step, as a list of stages. Each times itself. Once the host has stopped the call, a stage may leave its work
- * undone without saying so, since no other is run. */
+/* A frame as steps, and a step as a list of stages. Data goes down and comes back once:
+ *
+ *     solids → surfaces → boundary on the grid → pressure → loads → dynamics → barrier → particles
+ *
+ * Once the host has stopped the call, a stage may leave its work undone without saying so, since no other is run. */
 #include "base/clock.h"
-#include "world/state.h"
+#include "world/world_internal.h"
+
+/* s: the longest step with a solid that has nodes, which is how often its normals and the air's drag are renewed. Tuned
+ * by eye. */
+static const double LONGEST_SOLID_STEP = 1.0 / 120;
+
+/* m/s. Nothing that a scene can ask for comes near it, so liquid that is faster has become unstable. */
+static const double RUNAWAY_SPEED = 1e5;
+
+/* ---- The stages ---- */
 
 typedef struct {
     world *sim;
     liquid *water;
-    coupling *link; /* NULL without cloth or obstacles */
+    coupling *link; /* NULL unless the world is coupled */
     liquid_step step;
+    coupled_faces faces; /* from the `pressure` stage on */
     fault *why;
 } stepping;
 
@@ -15,129 +28,167 @@ static drench_status enough_memory(const stepping *now, bool enough) {
     return enough ? DRENCH_OK : fault_no_memory(now->why, "the liquid's grid");
 }
 
-static drench_status prepare(const stepping *now) {
-    obstacles_begin_step(&now->sim->obstacles, now->step.time, now->step.dt);
-    if (now->sim->contacts) dynamics_begin_step(now->sim->contacts, now->step.time, now->step.dt, now->step.cpu);
+static drench_status begin_motion(stepping *now) {
+    rigid_surfaces_begin_step(&now->sim->link.surfaces.rigid, now->step.time, now->step.dt);
+    if (now->sim->motion) dynamics_begin_step(now->sim->motion, now->step.time, now->step.dt, now->step.cpu);
     return DRENCH_OK;
 }
 
-static drench_status cover(const stepping *now) {
+static drench_status activate_cells(stepping *now) {
     return enough_memory(now, liquid_activate_cells(now->water, &now->step));
 }
 
-static drench_status place_surfaces(const stepping *now) {
-    return enough_memory(
-        now, coupling_cut_cells(now->link, &now->step) && coupling_bin_expected(now->link, &now->step) &&
-                 coupling_block_faces(now->link, &now->step) && coupling_hide_corners(now->link, &now->step));
+static drench_status place_boundary(stepping *now) {
+    return enough_memory(now, coupling_place_boundary(now->link, &now->step));
 }
 
-static drench_status to_grid(const stepping *now) {
-    if (!liquid_particles_to_grid(now->water, &now->step)) return enough_memory(now, false);
-    if (now->link) {
-        if (!coupling_correct_fill(now->link)) return enough_memory(now, false);
-        coupling_drive_solids(now->link, &now->step);
-        coupling_shear(now->link, &now->step);
-        coupling_buoy_up(now->link);
-        if (!coupling_fill_pockets(now->link)) return enough_memory(now, false);
-    }
-    return enough_memory(now, liquid_classify_cells(now->water, &now->step));
+static drench_status transfer_to_grid(stepping *now) {
+    return enough_memory(now, liquid_particles_to_grid(now->water, &now->step) &&
+                                  (!now->link || coupling_correct_grid(now->link, &now->step)) &&
+                                  liquid_classify_cells(now->water, &now->step));
 }
 
-static drench_status shift(const stepping *now) {
+static drench_status project_density(stepping *now) {
     now->sim->profile.shift_iterations += liquid_project_density(now->water, &now->step);
     return DRENCH_OK;
 }
 
-static drench_status project(const stepping *now) {
-    world *sim = now->sim;
-    if (now->link && !coupling_drive_faces(now->link, &now->step, &sim->wet_cloth)) return enough_memory(now, false);
-    return liquid_project_pressure(now->water, &now->step, &sim->wet_cloth, &sim->profile.pressure_iterations,
+static drench_status project_pressure(stepping *now) {
+    if (now->link) {
+        if (!coupling_build_rows(now->link, &now->step)) return enough_memory(now, false);
+        now->faces = face_rows_for_liquid(&now->link->rows);
+    }
+    return liquid_project_pressure(now->water, &now->step, &now->faces, &now->sim->profile.pressure_iterations,
                                    now->why);
 }
 
-static drench_status thicken(const stepping *now) {
+static drench_status solve_viscosity(stepping *now) {
     if (!now->water->params.viscous) return DRENCH_OK;
-    return liquid_solve_viscosity(now->water, &now->step, &now->sim->wet_cloth, &now->sim->profile.viscosity_iterations,
+    return liquid_solve_viscosity(now->water, &now->step, &now->faces, &now->sim->profile.viscosity_iterations,
                                   now->why);
 }
 
-static drench_status to_particles(const stepping *now) {
-    if (now->link) {
-        coupling_take_pressure(now->link, &now->step);
-        coupling_load_solids(now->link, &now->step);
-    }
+static drench_status transfer_to_particles(stepping *now) {
+    if (now->link) coupling_take_pressure(now->link, &now->step);
     liquid_grid_to_particles(now->water, &now->step);
     return DRENCH_OK;
 }
 
-static drench_status emit(const stepping *now) { return liquid_emit(now->water, &now->step, now->why); }
+static drench_status emit(stepping *now) { return liquid_emit(now->water, &now->step, now->why); }
 
-static drench_status drip(const stepping *now) { return coupling_drip(now->link, &now->step, now->why); }
-
-static drench_status load_cloth(const stepping *now) {
-    if (!coupling_find_drops(now->link, &now->step)) return enough_memory(now, false);
-    coupling_load_cloth(now->link, &now->step);
-    return DRENCH_OK;
+static drench_status drip(stepping *now) {
+    return absorption_drip(&now->sim->absorbed, &now->link->surfaces, now->water, &now->step, now->why);
 }
 
-static drench_status move_cloth(const stepping *now) {
-    world *sim = now->sim;
-    if (!sim->contacts) return DRENCH_OK;
-    return dynamics_advance(sim->contacts, now->step.time, now->step.dt, now->step.cpu, now->why);
+static drench_status load_solids(stepping *now) {
+    return enough_memory(now, coupling_load_solids(now->link, &now->step));
 }
 
-static drench_status stop_particles(const stepping *now) {
-    coupling_follow_cloth(now->link, &now->step);
-    coupling_measure_lag(now->link, &now->step);
-    return coupling_stop_particles(now->link, &now->step, now->why);
+static drench_status move_solids(stepping *now) {
+    if (!now->sim->motion) return DRENCH_OK;
+    return dynamics_advance(now->sim->motion, now->step.time, now->step.dt, now->step.cpu, now->why);
 }
 
-static drench_status soak(const stepping *now) { return enough_memory(now, coupling_soak(now->link, &now->step)); }
+static drench_status stop_particles(stepping *now) { return coupling_stop_particles(now->link, &now->step, now->why); }
 
-static drench_status move_particles(const stepping *now) {
-    return liquid_move_particles(now->water, &now->step, now->why);
+static drench_status soak(stepping *now) {
+    return enough_memory(now, absorption_soak(&now->sim->absorbed, &now->link->surfaces, now->water, now->step.cpu));
 }
 
-typedef enum { ALWAYS, WITH_LIQUID, WITH_BOTH, WITH_ABSORBENT } stage_need;
+static drench_status move_particles(stepping *now) { return liquid_move_particles(now->water, &now->step, now->why); }
+
+/* What a world must have, for a stage to be run. Each takes in those before it. */
+typedef enum { ALWAYS, WITH_LIQUID, WITH_COUPLING, WITH_ABSORPTION } stage_need;
 
 static const struct {
-    const char *name;
-    drench_status (*run)(const stepping *now);
+    const char *name; /* as `drench bench` prints it */
+    drench_status (*run)(stepping *now);
     stage_need need;
 } STAGES[WORLD_STAGES] = {
-    {"motion", prepare, ALWAYS},
-    {"grid", cover, WITH_LIQUID},
-    {"surfaces", place_surfaces, WITH_BOTH},
-    {"to_grid", to_grid, WITH_LIQUID},
-    {"shift", shift, WITH_LIQUID},
-    {"pressure", project, WITH_LIQUID},
-    {"viscosity", thicken, WITH_LIQUID},
-    {"to_particles", to_particles, WITH_LIQUID},
+    {"motion", begin_motion, ALWAYS},
+    {"grid", activate_cells, WITH_LIQUID},
+    {"surfaces", place_boundary, WITH_COUPLING},
+    {"to_grid", transfer_to_grid, WITH_LIQUID},
+    {"shift", project_density, WITH_LIQUID},
+    {"pressure", project_pressure, WITH_LIQUID},
+    {"viscosity", solve_viscosity, WITH_LIQUID},
+    {"to_particles", transfer_to_particles, WITH_LIQUID},
     {"sources", emit, WITH_LIQUID},
-    {"drips", drip, WITH_ABSORBENT},
-    {"drops", load_cloth, WITH_BOTH},
-    {"cloth", move_cloth, ALWAYS},
-    {"barrier", stop_particles, WITH_BOTH},
-    {"soaking", soak, WITH_ABSORBENT},
+    {"drips", drip, WITH_ABSORPTION},
+    {"drops", load_solids, WITH_COUPLING},
+    {"cloth", move_solids, ALWAYS},
+    {"barrier", stop_particles, WITH_COUPLING},
+    {"soaking", soak, WITH_ABSORPTION},
     {"sort", move_particles, WITH_LIQUID},
 };
 
-const char *world_stage_name(int stage) { return STAGES[stage].name; }
+const char *world_stage_name(int stage) {
+    ASSERT_INDEX(stage, WORLD_STAGES);
+    return STAGES[stage].name;
+}
 
-drench_status world_step(world *sim, double time, float dt, fault *why) {
-    stepping now = {
-        sim, &sim->water, sim->coupled ? &sim->link : NULL, {&sim->cpu, (uint64_t)sim->steps++, time, dt}, why};
-    stage_need met = sim->coupled ? WITH_BOTH : sim->has_liquid ? WITH_LIQUID : ALWAYS;
-    if (sim->link.absorbent) met = WITH_ABSORBENT;
+/* ---- A step ---- */
+
+static stage_need needs_met_by(const world *sim) {
+    if (sim->absorbed.any_absorbent) return WITH_ABSORPTION;
+    if (world_is_coupled(sim)) return WITH_COUPLING;
+    return sim->has_liquid ? WITH_LIQUID : ALWAYS;
+}
+
+static drench_status take_step(world *sim, double time, float dt, fault *why) {
+    stepping now = {.sim = sim,
+                    .water = &sim->water,
+                    .link = world_is_coupled(sim) ? &sim->link : NULL,
+                    .step = {&sim->cpu, (uint64_t)sim->steps++, time, dt},
+                    .why = why};
+    const stage_need met = needs_met_by(sim);
     sim->profile.steps++;
     sim->profile.particle_steps += sim->water.particles.count;
     for (int stage = 0; stage < WORLD_STAGES; stage++) {
         if (STAGES[stage].need > met) continue;
-        double began = clock_seconds();
+        const double began = clock_seconds();
         drench_status status = host_check(why);
         if (status == DRENCH_OK) status = STAGES[stage].run(&now);
         sim->profile.stage_seconds[stage] += clock_seconds() - began;
         if (status != DRENCH_OK) return status;
     }
     return host_check(why);
+}
+
+/* s: the longest that the step from `time` may be. The last limit is the CFL condition: neither the liquid nor a rigid
+ * surface may cross more than `cfl` cells. */
+static double longest_step(const world *sim, double time) {
+    double longest = sim->motion ? LONGEST_SOLID_STEP : INFINITY;
+    if (!sim->has_liquid) return longest;
+    longest = fmin(longest, world_def_liquid_step(sim->def));
+    if (sim->motion) longest = step_limit_apply(&sim->link.limit, &sim->water.params, longest);
+    const double speed = fmax(liquid_cfl_speed(&sim->water, time, time + longest),
+                              rigid_surfaces_top_speed(&sim->link.surfaces.rigid, time, time + longest));
+    const double furthest = sim->def->cfl * sim->def->domain.cell;
+    return speed * longest > furthest ? furthest / speed : longest;
+}
+
+/* ---- A frame ---- */
+
+/* What is left of the frame is always cut into equal steps, so that none is much shorter than the one before. */
+static drench_status advance(world *sim, fault *why) {
+    const double rounding = 1e-3; /* of a step: one that is too long by this is not cut in two */
+    const double start = world_time(sim), length = 1 / sim->def->fps;
+    solid_set_begin_frame(&sim->solids);
+    for (double left = length; left > 0;) {
+        const double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - rounding), 1);
+        const drench_status status = take_step(sim, time, (float)(left / steps), why);
+        if (status != DRENCH_OK) return status;
+        if (sim->water.fastest > RUNAWAY_SPEED)
+            return fault_set(why, DRENCH_FAILED, "the liquid became unstable at %.4g s", time);
+        left -= left / steps;
+    }
+    sim->frame++;
+    world_read_probes(sim);
+    return particles_close_rows(&sim->water.particles) ? host_check(why) : fault_no_memory(why, "particle ids");
+}
+
+drench_status world_advance(world *sim, fault *why) {
+    const world_call call = world_enter(sim);
+    return world_leave(sim, call, advance(sim, why), why);
 }

@@ -1,7 +1,7 @@
 /* The tensors of a frame: the liquid's, each cloth's, and then each obstacle's. */
 #include "base/float_mode.h"
 #include "solid/cloth/shown.h"
-#include "world/state.h"
+#include "world/world_internal.h"
 
 #include <stdio.h>
 
@@ -69,7 +69,8 @@ static void read_wetness(const world *sim, const cloth *fabric, void *out) {
     float *wetness = out;
     for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
         int source = shown_source(fabric, vertex);
-        wetness[vertex] = source < 0 ? 0 : moisture_wetness(world_moisture(sim, fabric), source);
+        wetness[vertex] =
+            source < 0 ? 0 : moisture_wetness(absorption_held_by(&sim->absorbed, (int)(fabric - sim->cloths)), source);
     }
 }
 
@@ -104,9 +105,9 @@ static void read_pin(const world *sim, const cloth *fabric, void *out) {
 static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
     float(*force)[3] = out;
     memset(force, 0, (size_t)shown_vertex_count(fabric) * sizeof *force);
-    for (const pin_row *held = fabric->pins.rows.at; held < fabric->pins.rows.at + fabric->pins.rows.count; held++)
+    for (const pin_row *row = fabric->pins.rows.at; row < fabric->pins.rows.at + fabric->pins.rows.count; row++)
         for (int axis = 0; axis < 3; axis++)
-            force[shown_bearer(fabric, held->node)][axis] = (float)world_pin_force(sim, held, axis);
+            force[shown_bearer(fabric, row->node)][axis] = (float)world_mean_force(sim, row->impulse[axis]);
 }
 
 typedef enum { BY_PARTICLE, BY_VERTEX, BY_TRIANGLE } tensor_rows;
@@ -155,7 +156,7 @@ static int obstacle_number_of(const world *sim, int index) {
 }
 
 static void read_transform(const world *sim, const obstacle *body, float out[4][4]) {
-    pose at = trajectory_pose(&body->path, (double)sim->frame / sim->def->fps);
+    pose at = trajectory_pose(&body->path, world_time(sim));
     memset(out, 0, 4 * sizeof *out);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) out[row][column] = (float)at.matrix[row][column];
@@ -169,6 +170,7 @@ int world_tensor_count(const world *sim) {
 }
 
 tensor_info world_tensor_info(const world *sim, int index) {
+    ASSERT_INDEX(index, world_tensor_count(sim));
     if (obstacle_number_of(sim, index) >= 0) {
         tensor_info info = {.type = TENSOR_F32, .rank = 2, .shape = {4, 4}, .bytes = sizeof(float[4][4])};
         (void)snprintf(info.name, sizeof info.name, "obstacles.%s.transform",
@@ -194,7 +196,7 @@ void world_tensor_read(world *sim, int index, void *out) {
     if (world_tensor_info(sim, index).bytes == 0) return;
     float_mode before = float_mode_enter();
     if (obstacle_number_of(sim, index) >= 0)
-        read_transform(sim, &sim->driven[obstacle_number_of(sim, index)], out);
+        read_transform(sim, &sim->obstacles[obstacle_number_of(sim, index)], out);
     else
         kind_of(index)->read(sim, cloth_of(sim, index), out);
     float_mode_restore(before);

@@ -109,7 +109,7 @@ tensor_info world_tensor_info(const world *sim, int index);
 /* Writes the tensor's `bytes` to `out`, which is aligned for its type. Every value is finite. */
 void world_tensor_read(world *sim, int index, void *out);
 
-/* ---- Where the time has gone since the world was created. None of this is in a frame. ---- */
+/* ---- Where time, momentum and energy have gone since the world was created. None of this is in a frame. ---- */
 
 enum { WORLD_STAGES = 15 };
 

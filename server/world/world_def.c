@@ -22,8 +22,8 @@ enum { BYTES_A_VALUE = 160, VALUES_A_KEY = 10, VALUES_A_THING = 20, BYTES_A_RIGI
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
 
-/* The longest step with liquid, in fall times. The cloth's resistance is a step late, and liquid sinks into it by the
- * square of this: much longer, and a bag loses volume. */
+/* The longest step with liquid, in fall times. A cloth's restoring force is a step late, and liquid sinks into it by
+ * the square of this: much longer, and a bag loses volume. Tuned by eye. */
 static const double LONGEST_LIQUID_STEP = 0.18;
 
 /* m³ (m² in 2D) of the shape in the domain, taking it to fill its bounding box evenly. */

@@ -26,7 +26,7 @@ typedef struct {
     double duration; /* s; INFINITY for a run without end */
     double gravity[3];
     uint64_t seed;
-    double cfl; /* the cells crossed in a step, at the liquid's pace: 0.1 to 4 */
+    double cfl; /* the cells crossed in a step, at the liquid's CFL speed: 0.1 to 4 */
     air_def air;
     liquid_def liquid;
     /* Each list is sorted by name. */

@@ -1,0 +1,270 @@
+#include "coupling/boundary/cut_cells.h"
+
+#include "coupling/surfaces/surfaces.h"
+
+enum { CUT_GRAIN = 16 }; /* lines in a chunk of work */
+
+/* A face that is more open than this is as good as whole. Tuned by eye. */
+static const float WIDE_APERTURE = 0.9F;
+
+/* In a buried cell's volume fraction, a neighbour straight above or below counts for this, beside 1 more for one at its
+ * own level. Tuned by eye. */
+#define VERTICAL_NEIGHBOUR_WEIGHT 0.02
+
+typedef struct {
+    cut_cells *cuts;
+    const rigid_surfaces *rigid;
+    const liquid_params *params;
+    liquid_grid *grid;
+} cut_pass;
+
+bool cut_cells_init(cut_cells *cuts, const domain *box) {
+    *cuts = (cut_cells){0};
+    return line_map_init(&cuts->cache_map, box->cells);
+}
+
+void cut_cells_free(cut_cells *cuts) {
+    line_map_free(&cuts->cache_map);
+    list_free(&cuts->cache);
+    list_free(&cuts->lines);
+}
+
+void cut_cells_forget(cut_cells *cuts) {
+    for (int i = 0; i < cuts->cache.count; i++) cuts->cache.at[i].step = 0;
+}
+
+/* ---- Apertures ---- */
+
+static bool is_near_any(const rigid_surfaces *rigid, const line_place *place) {
+    box_search near;
+    box_search_begin(&near, &rigid->sweeps.tree, cut_geometry_bounds(place));
+    return box_search_next(&near) >= 0;
+}
+
+/* Lists the grid's lines that are in some solid's box, and finds or makes the place of each in the cache. */
+static bool list_near_lines(const cut_pass *pass) {
+    cut_cells *cuts = pass->cuts;
+    cuts->lines.count = 0;
+    if (!list_push(&cuts->lines, ((cut_reference){0}))) return false;
+    for (int line = 1; line < grid_line_count(pass->grid); line++) {
+        const line_place *place = &pass->grid->map.places.at[line];
+        if (!is_near_any(pass->rigid, place)) continue;
+        const int cached = line_map_add(&cuts->cache_map, place->at[0], place->at[1], place->at[2]);
+        if (cached == 0 || !list_reserve(&cuts->cache, cached + 1)) return false;
+        for (; cuts->cache.count <= cached; cuts->cache.count++) cuts->cache.at[cuts->cache.count].step = 0;
+        if (!list_push(&cuts->lines, ((cut_reference){.line = line, .cached = cached}))) return false;
+    }
+    return true;
+}
+
+static void renew_geometry(void *context, int begin, int end) {
+    const cut_pass *pass = context;
+    const cut_cells *cuts = pass->cuts;
+    for (int i = int_max(begin, 1); i < end; i++) {
+        const int cached = cuts->lines.at[i].cached;
+        cut_geometry_renew(pass->rigid, &cuts->cache_map.places.at[cached], &cuts->cache.at[cached]);
+    }
+}
+
+static void block(grid_line *line, cut_line *cut, int lane, int side) {
+    line->blocked[side] |= 1U << lane;
+    line->prescribed[side] |= 1U << lane;
+    cut->aperture[side][lane] = 0;
+}
+
+static void place_cell(const liquid_grid *grid, const cut_cell *cell, grid_line *line, int lane) {
+    cut_line *cut = grid_cut(grid, line);
+    line->buried |= (unsigned)(cell->kind >= CELL_BURIED) << lane;
+    for (int side = 0; side < 2 * grid->box.dimensions && cell->kind != CELL_CLEAR; side++) {
+        if (cell->kind == CELL_COVERED || cell->faces[side].blocked)
+            block(line, cut, lane, side);
+        else
+            cut->aperture[side][lane] = cell->faces[side].aperture;
+        if (cell->kind != CELL_COVERED) cut->inverse_distance[side][lane] = cell->faces[side].inverse_distance;
+    }
+}
+
+static void place_lines(void *context, int begin, int end) {
+    const cut_pass *pass = context;
+    const liquid_grid *grid = pass->grid;
+    for (int cut = int_max(begin, 1); cut < end; cut++) {
+        grid_line *line = &grid->lines.at[pass->cuts->lines.at[cut].line];
+        line->cut = cut;
+        grid->cuts.at[cut] = grid->cuts.at[0]; /* which is wholly open */
+        for (int lane = 0; lane < LANES; lane++) place_cell(grid, &cut_cells_of(pass->cuts, cut)[lane], line, lane);
+    }
+}
+
+bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *grid, const compute *cpu) {
+    if (rigid->sweeps.count == 0) return true;
+    cut_pass pass = {.cuts = cuts, .rigid = rigid, .grid = grid};
+    if (!list_near_lines(&pass) || !pool_try_for(cpu->workers, cuts->lines.count, CUT_GRAIN, renew_geometry, &pass))
+        return false;
+    /* Keep only the lines that a surface really cuts. */
+    int count = 1;
+    for (int i = 1; i < cuts->lines.count; i++)
+        if (cuts->cache.at[cuts->lines.at[i].cached].any) cuts->lines.at[count++] = cuts->lines.at[i];
+    if (!list_reserve(&grid->cuts, count)) return false;
+    grid->cuts.count = cuts->lines.count = count;
+    pool_for(cpu->workers, count, CUT_GRAIN, place_lines, &pass);
+    return true;
+}
+
+/* ---- Velocities ---- */
+
+static bool has_particles(const liquid_grid *grid, int cell) {
+    return grid_line_of(grid, cell)->has_particles >> grid_lane_of(cell) & 1;
+}
+
+/* A buried cell that no particle has reached would be taken for air, even under water. It is closed off instead, from
+ * both sides of each face. */
+static void close_empty_buried(const liquid_grid *grid, const cut_cell *cell, int number) {
+    grid_line *line = grid_line_of(grid, number);
+    const bool is_empty = cell->kind == CELL_BURIED && !has_particles(grid, number);
+    for (int side = 0; side < 2 * grid->box.dimensions; side++)
+        if (is_empty || (cell->faces[side].to_buried && !has_particles(grid, grid_cell_beside(grid, number, side))))
+            block(line, grid_cut(grid, line), grid_lane_of(number), side);
+}
+
+/* Whether each face of the cell is either blocked or as good as whole. */
+static bool has_wide_faces(const cut_cell *cell) {
+    bool are_wide = cell->kind == CELL_CUT;
+    for (int side = 0; side < SIDES; side++)
+        are_wide &= cell->faces[side].blocked || cell->faces[side].aperture > WIDE_APERTURE;
+    return are_wide;
+}
+
+/* The closed part of a face moves with its solid.
+ *
+ * Blocked faces make a staircase of a slanted wall, on which liquid would stick. So the liquid against one keeps its
+ * velocity along the true surface: its slip. The slip also counts as flux through the face, but only in a cell with
+ * `wide_faces`. Forced on through a small aperture, it would come back larger in every step. */
+static void prescribe_face(const cut_pass *pass, const cut_face *face, int number, int side, bool wide_faces) {
+    const liquid_grid *grid = pass->grid;
+    const grid_line *line = grid_line_of(grid, number);
+    const int lane = grid_lane_of(number), axis = side / 2;
+    cut_line *cut = grid_cut(grid, line);
+    if (cut->aperture[side][lane] == 1) return;
+    vec3 middle = cell_sample_point(grid_cell_place(grid, number));
+    middle[axis] += side & 1 ? 0.5F : -0.5F;
+    const vec3 velocity = rigid_point_velocity(pass->rigid, face->owner, middle);
+    if (!(line->prescribed[side] >> lane & 1)) {
+        cut->boundary_flux[side][lane] = (1 - face->aperture) * velocity[axis];
+        return;
+    }
+    const vec3 relative = grid_cell_relative_velocity(grid, number, velocity);
+    const bool slides = pass->params->separates_from_walls && has_particles(grid, number);
+    const float slip = slides ? split_velocity_of(relative, face->normal, axis).slip : 0;
+    cut->slip_velocity[side][lane] = velocity[axis] + slip;
+    cut->boundary_flux[side][lane] = velocity[axis] + (wide_faces ? face->aperture * slip : 0);
+}
+
+static void prescribe_lines(void *context, int begin, int end) {
+    const cut_pass *pass = context;
+    const liquid_grid *grid = pass->grid;
+    for (int cut = int_max(begin, 1); cut < end; cut++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const cut_cell *cell = &cut_cells_of(pass->cuts, cut)[lane];
+            const int number = pass->cuts->lines.at[cut].line * LANES + lane;
+            if (cell->kind == CELL_CLEAR) continue;
+            wide *fraction = &grid_line_of(grid, number)->fraction;
+            (*fraction)[lane] = cell->kind == CELL_CUT ? (*fraction)[lane] / cell->visible_share : 0;
+            if (cell->kind == CELL_COVERED) continue;
+            close_empty_buried(grid, cell, number);
+            const bool wide_faces = has_wide_faces(cell);
+            for (int side = 0; side < 2 * grid->box.dimensions; side++)
+                prescribe_face(pass, &cell->faces[side], number, side, wide_faces);
+            const vec3 velocity = rigid_point_velocity(pass->rigid, cell->owner, cell->anchor);
+            for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].boundary_velocity[axis][lane] = velocity[axis];
+        }
+}
+
+/* ---- The volume fraction of buried cells ---- */
+
+/* The mean of the cells that a buried one opens on to, of those that have a fraction; -1 if none has. Cells at its own
+ * level count most, so that the free surface runs level into a sloping wall. */
+static float fraction_from_neighbours(const cut_pass *pass, int number) {
+    const liquid_grid *grid = pass->grid;
+    const grid_line *line = grid_line_of(grid, number);
+    const vec3 down = vec3_unit(pass->params->gravity);
+    float sum = 0, weights = 0;
+    for (int side = 0, lane = grid_lane_of(number); side < SIDES; side++) {
+        const int other = grid_cell_beside(grid, number, side);
+        const grid_line *beyond = grid_line_of(grid, other);
+        const unsigned unknown = beyond->buried & ~pass->cuts->lines.at[beyond->cut].had_fraction;
+        if (!(grid_joined(line, side) >> lane & 1) || unknown >> grid_lane_of(other) & 1) continue;
+        const float levelness = (float)(1 + VERTICAL_NEIGHBOUR_WEIGHT) - down[side / 2] * down[side / 2];
+        const float weight = grid_cut(grid, line)->aperture[side][lane] * levelness;
+        sum += weight * beyond->fraction[grid_lane_of(other)];
+        weights += weight;
+    }
+    return weights > 0 ? sum / weights : -1;
+}
+
+/* Too little of a buried cell is open for its own particles to say how full it is. So the fraction is extrapolated into
+ * such cells, a layer in each round. */
+static void extrapolate_fraction(const cut_pass *pass) {
+    const cut_cells *cuts = pass->cuts;
+    for (bool spreading = true; spreading;) {
+        spreading = false;
+        for (int cut = 1; cut < cuts->lines.count; cut++) {
+            cut_reference *listed = &cuts->lines.at[cut];
+            grid_line *line = &pass->grid->lines.at[listed->line];
+            for (unsigned cells = line->buried & line->has_particles & ~listed->had_fraction; cells;
+                 cells &= cells - 1) {
+                const int lane = __builtin_ctz(cells);
+                const float fraction = fraction_from_neighbours(pass, listed->line * LANES + lane);
+                line->fraction[lane] = float_max(fraction, 0);
+                listed->has_fraction |= (unsigned)(fraction >= 0) << lane;
+                spreading |= fraction >= 0;
+            }
+        }
+        for (int cut = 1; cut < cuts->lines.count; cut++)
+            cuts->lines.at[cut].had_fraction = cuts->lines.at[cut].has_fraction;
+    }
+}
+
+void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, liquid_grid *grid,
+                         const compute *cpu) {
+    cut_pass pass = {cuts, rigid, params, grid};
+    pool_for(cpu->workers, cuts->lines.count, CUT_GRAIN, prescribe_lines, &pass);
+    extrapolate_fraction(&pass);
+}
+
+/* ---- Loads ---- */
+
+/* The pressure on the closed part of each face, carried from the centre to the surface as if the liquid were at rest;
+ * and the momentum that the particles lose on the faces that are blocked. Liquid that is separating gives neither. */
+static void load_from_cell(const liquid_params *params, const liquid_grid *grid, const cut_cell *cell, int number,
+                           float dt, solid_set *solids) {
+    const grid_line *line = grid_line_of(grid, number);
+    const cut_line *cut = grid_cut(grid, line);
+    const int lane = grid_lane_of(number);
+    const double h = params->cell;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        if (line->separating[side] >> lane & 1) continue;
+        const cut_face *face = &cell->faces[side];
+        solid *body = &solids->rigid[face->owner];
+        const double pressure =
+            line->pressure[lane] + params->def->density * h * vec3_dot(params->gravity, face->offset);
+        solid_add_impulse(body, side / 2,
+                          (side & 1 ? 1 : -1) * pressure * (1 - cut->aperture[side][lane]) * h * h * dt);
+        if (line->prescribed[side] >> lane & 1)
+            solid_add_impulse(body, side / 2, grid_momentum_lost(grid, number, side, cut->slip_velocity[side][lane]));
+    }
+}
+
+void cut_cells_load_solids(const cut_cells *cuts, const liquid_params *params, const liquid_grid *grid, float dt,
+                           solid_set *solids) {
+    for (int cut = 1; cut < cuts->lines.count; cut++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const cut_cell *cell = &cut_cells_of(cuts, cut)[lane];
+            const int number = cuts->lines.at[cut].line * LANES + lane;
+            if (cell->kind == CELL_CLEAR || cell->kind == CELL_COVERED) continue;
+            ASSERT_INDEX(cell->owner, solids->rigid_count);
+            if (grid_is_liquid(grid, number)) load_from_cell(params, grid, cell, number, dt, solids);
+            for (int axis = 0; axis < 3; axis++) /* the viscous stress */
+                solid_add_impulse(&solids->rigid[cell->owner], axis,
+                                  liquid_cell_mass(params) * grid->cuts.at[cut].traction[axis][lane]);
+        }
+}

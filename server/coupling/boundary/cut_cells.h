@@ -1,0 +1,56 @@
+/* Rigid surfaces on the liquid's grid, as cut cells. A face with the aperture A carries the flux
+ *
+ *     A u  +  (1 − A) v
+ *
+ * for the liquid's velocity u and the surface's v. These solids have no degrees of freedom, so v is a known term of the
+ * pressure's equation. The load on one is the transpose of that term: p (1 − A) h² on each face, along its axis.
+ *
+ * Reads: the rigid surfaces. Writes: the grid's cut lines, blocked faces and volume fractions; the solids' loads. */
+#ifndef COUPLING_BOUNDARY_CUT_CELLS_H
+#define COUPLING_BOUNDARY_CUT_CELLS_H
+
+#include "coupling/boundary/cut_geometry.h"
+#include "liquid/grid/grid.h"
+
+/* One of the grid's cut lines. */
+typedef struct {
+    int32_t line;   /* of the grid */
+    int32_t cached; /* in `cache` */
+    /* A bit for each buried cell that has been given a volume fraction: before this round of doing so, and by now. */
+    uint8_t had_fraction, has_fraction;
+} cut_reference;
+
+typedef struct {
+    /* Every line that has been both on the grid and near a surface. It is not saved, since it can be worked out again.
+     */
+    line_map cache_map;
+    LIST(cut_geometry) cache;
+    LIST(cut_reference) lines; /* for one step; numbered as the grid's cut lines are, from 1 */
+} cut_cells;
+
+/* False if memory ran out. Free them either way. */
+bool cut_cells_init(cut_cells *cuts, const domain *box);
+void cut_cells_free(cut_cells *cuts);
+
+/* After an edit has changed the motion of a rigid solid. */
+void cut_cells_forget(cut_cells *cuts);
+
+/* On the empty grid: sets the apertures, and blocks faces. False if memory ran out, or the host has stopped. */
+bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *grid, const compute *cpu);
+
+/* After the transfer to the grid: gives the faces the surfaces' velocity, and corrects the volume fraction of cells
+ * that a surface hides particles from. */
+void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, liquid_grid *grid,
+                         const compute *cpu);
+
+/* After the pressure and the viscosity: adds the step's impulses to the solids' loads. */
+void cut_cells_load_solids(const cut_cells *cuts, const liquid_params *params, const liquid_grid *grid, float dt,
+                           solid_set *solids);
+
+/* The cells of one of the grid's cut lines. */
+INLINE const cut_cell *cut_cells_of(const cut_cells *cuts, int cut) {
+    ASSERT(cut > 0 && cut < cuts->lines.count);
+    return cuts->cache.at[cuts->lines.at[cut].cached].cells;
+}
+
+#endif

@@ -1,0 +1,219 @@
+#include "coupling/forces/face_rows.h"
+
+/* Blocked faces make a staircase of a slanted surface, on which liquid would stick. So a face lets through the liquid's
+ * velocity along the true surface, its *slip*, less this share in each fall time. That brings a pond to rest. Tuned by
+ * eye. */
+static const float SLIP_DRAG = 0.225F;
+
+/* What setting the faces' velocities works with. */
+typedef struct {
+    const liquid_params *params;
+    liquid_grid *grid;
+    float dt;
+    float slip_kept; /* through the step */
+} face_pass;
+
+void face_rows_free(face_rows *set) {
+    list_free(&set->of_blocked);
+    list_free(&set->faces);
+    list_free(&set->states);
+    list_free(&set->rows);
+    list_free(&set->velocity_change);
+}
+
+/* ---- The faces' velocity: the surface's v̄, and the slip ---- */
+
+/* Viscosity slows the slip as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)². */
+static float slip_kept_through(const liquid_params *params, float dt) {
+    return 1 / (1 + SLIP_DRAG * dt / params->fall_time + 4 * liquid_diffusion_number(params, dt));
+}
+
+/* Of the particles in the cell on one side of a face, relative to the surface. */
+static split_velocity velocity_beside(const liquid_grid *grid, const blocked_face *face, int above) {
+    return split_velocity_of(grid_cell_relative_velocity(grid, face->cell[above], face->velocity), face->normal,
+                             face->axis);
+}
+
+/* Sets one side of a face moving with the surface, but for its slip. Returns the momentum that this will take from the
+ * particles, in N s. It is the solid's. */
+static float prescribe_side(const face_pass *pass, const blocked_face *face, int above) {
+    const int cell = face->cell[above], side = 2 * face->axis + !above;
+    const float velocity = face->velocity[face->axis] + velocity_beside(pass->grid, face, above).slip * pass->slip_kept;
+    grid_line_of(pass->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
+    return grid_momentum_lost(pass->grid, cell, side, velocity);
+}
+
+/* Blends a face whose sides have been set with an open one, on which the particles of both sides would share one
+ * velocity, and fall. */
+static void blend_with_open_face(const face_pass *pass, const blocked_face *face, const int32_t wet_cell[2],
+                                 face_state *state) {
+    const float trace = 1e-6F; /* of the face's mass, moving with the surface, for a face that has no particles */
+    const liquid_grid *grid = pass->grid;
+    const int axis = face->axis;
+    float mass = trace * state->mass, momentum = mass * face->velocity[axis], slip = 0;
+    for (int above = 0; above < 2; above++) {
+        if (!wet_cell[above]) continue;
+        mass += grid_face_mass(grid, wet_cell[above], 2 * axis + !above);
+        momentum += grid_momentum_lost(grid, wet_cell[above], 2 * axis + !above, 0);
+        slip += velocity_beside(grid, face, above).slip / (wet_cell[!above] ? 2.0F : 1.0F);
+    }
+    const float area = (float)(pass->params->cell * pass->params->cell);
+    const float if_open = momentum / mass + state->weight * pass->dt / state->mass;
+    state->porosity = state->mass / (state->mass + pass->dt * area * face->resistance);
+    ASSERT(state->porosity >= 0 && state->porosity <= 1);
+    state->seepage = state->porosity * (if_open - face->velocity[axis] - slip);
+    for (int above = 0; above < 2; above++) {
+        if (!wet_cell[above]) continue;
+        wide *velocity = &grid_line_of(grid, wet_cell[above])->velocity[2 * axis + !above];
+        const int lane = grid_lane_of(wet_cell[above]);
+        (*velocity)[lane] += state->porosity * (if_open - (*velocity)[lane]);
+    }
+    /* Only the waterproof share of the face takes momentum from the particles. That is most of the drag on a net, which
+     * would swing if it got it late. So the share α of it skips the deficit, and acts in this step, up to what the
+     * face's own mass can steady. */
+    state->momentum_lost *= 1 - state->porosity;
+    state->pore_drag = state->momentum_lost * state->porosity * float_min(state->mass / mass, 1) / pass->dt;
+    state->momentum_lost -= state->pore_drag * pass->dt;
+}
+
+/* For a face with a liquid cell on one side at least. False if memory ran out. */
+static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *face, bool below, bool above) {
+    const float cell_mass = liquid_cell_mass(pass->params);
+    const bool is_porous = face->resistance < INFINITY;
+    face_state state = {
+        .mass = cell_mass * (float)(below + above) / 2,
+        .weight = cell_mass * pass->params->gravity[face->axis] * (below && above ? 1 : face->distance[above]),
+    };
+    for (int side = !below; side <= above; side++) {
+        if (!is_porous) state.approach += velocity_beside(pass->grid, face, side).normal / (float)(below + above);
+        state.momentum_lost += prescribe_side(pass, face, side);
+    }
+    coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
+    if (is_porous) blend_with_open_face(pass, face, coupled.cell, &state);
+    coupled.seepage = state.porosity * cell_mass / state.mass;
+    return list_push(&set->faces, coupled) && list_push(&set->states, state);
+}
+
+static bool list_faces(face_rows *set, const face_pass *pass, const blocked_faces *blocked) {
+    set->faces.count = set->states.count = 0;
+    if (!list_renew(&set->of_blocked, blocked->faces.count)) return false;
+    for (int index = 0; index < blocked->faces.count; index++) {
+        const blocked_face *face = &blocked->faces.at[index];
+        const bool below = grid_is_liquid(pass->grid, face->cell[0]), above = grid_is_liquid(pass->grid, face->cell[1]);
+        set->of_blocked.at[index] = below || above ? set->faces.count : -1;
+        if ((below || above) && !add_face(set, pass, face, below, above)) return false;
+    }
+    return true;
+}
+
+/* ---- The rows ---- */
+
+/* Lists J, and applies Jᵀ to the faces' mass, weight and momentum. What the pores pass on is shared by the crossing's
+ * own weights, without the factor 1 − α. */
+static bool list_rows(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
+                      coupled_nodes *nodes) {
+    set->rows.count = 0;
+    for (int index = 0; index < blocked->crossings.count; index++) {
+        const face_crossing *crossing = &blocked->crossings.at[index];
+        const int face = set->of_blocked.at[crossing->face];
+        if (face < 0) continue;
+        const face_state *state = &set->states.at[face];
+        const int axis = set->faces.at[face].axis;
+        const jacobian_row whole = blocked_crossing_row(blocked, deformable, crossing);
+        face_row part = {.row = whole, .face = face, .axis = axis};
+        part.row.weights *= 1 - state->porosity;
+        if (!list_push(&set->rows, part)) return false;
+        for (int corner = 0; corner < 3; corner++) {
+            const float weight = part.row.weights[corner];
+            coupled_node *node = &nodes->nodes.at[whole.node[corner]];
+            node->added_mass[axis] += weight * state->mass;
+            node->approach[axis] += weight * state->mass * state->approach;
+            node->force[axis] += weight * state->weight + whole.weights[corner] * state->pore_drag;
+            node->deficit[axis] += whole.weights[corner] * state->momentum_lost;
+        }
+    }
+    return true;
+}
+
+/* The degree of freedom that an entry of a row is on, in the nodes' change of velocity. */
+INLINE float *change_at(const face_rows *set, const face_row *part, int corner) {
+    return (float *)&set->velocity_change.at[part->row.node[corner]] + part->axis;
+}
+
+/* Sets each face's change of velocity to J x that of the nodes, plus what its own jump drives through its pores. */
+static void gather_changes(face_rows *set) {
+    coupled_face *faces = set->faces.at;
+    for (coupled_face *face = faces; face < faces + set->faces.count; face++)
+        face->velocity_change = face->seepage * face->jump;
+    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
+        UNROLLED for (int corner = 0; corner < 3; corner++) {
+            faces[part->face].velocity_change += part->row.weights[corner] * *change_at(set, part, corner);
+        }
+}
+
+/* C x the jumps, without a matrix: scatter them to the nodes as changes of velocity, and gather those. */
+static void apply_coupling(void *context) {
+    face_rows *set = context;
+    const face_row *const first = set->rows.at, *const last = first + set->rows.count;
+    for (const face_row *part = first; part < last; part++)
+        UNROLLED for (int corner = 0; corner < 3; corner++) * change_at(set, part, corner) = 0;
+    for (const face_row *part = first; part < last; part++) {
+        const quad change = part->response * set->faces.at[part->face].jump;
+        UNROLLED for (int corner = 0; corner < 3; corner++) * change_at(set, part, corner) += change[corner];
+    }
+    gather_changes(set);
+}
+
+/* Sets the rows' responses, and the row sums of C, which are what each face gains when all have a jump of 1. */
+static void prepare_operator(face_rows *set, const liquid_params *params, const coupled_nodes *nodes) {
+    const float cell_mass = liquid_cell_mass(params);
+    for (face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
+        for (int corner = 0; corner < 3; corner++) {
+            const float inverse_mass = nodes->nodes.at[part->row.node[corner]].inverse_mass[part->axis];
+            part->response[corner] = part->row.weights[corner] * cell_mass * inverse_mass;
+        }
+    for (int i = 0; i < set->faces.count; i++) set->faces.at[i].jump = 1;
+    apply_coupling(set);
+    for (int i = 0; i < set->faces.count; i++) {
+        set->faces.at[i].lumped = set->faces.at[i].velocity_change;
+        ASSERT(!(set->faces.at[i].lumped < 0));
+    }
+}
+
+/* Each face's weights sum to 1 − α. With the α that goes through, none of the pressure's force is lost. */
+static void check_rows(face_rows *set) {
+    for (int i = 0; i < set->faces.count; i++) set->faces.at[i].velocity_change = set->states.at[i].porosity;
+    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
+        for (int corner = 0; corner < ROW_NODES; corner++)
+            set->faces.at[part->face].velocity_change += part->row.weights[corner];
+    for (int i = 0; i < set->faces.count; i++) ASSERT(!(fabsf(set->faces.at[i].velocity_change - 1) > 1e-3F));
+}
+
+bool face_rows_build(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
+                     const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes) {
+    const face_pass pass = {params, grid, dt, slip_kept_through(params, dt)};
+    if (!list_renew(&set->velocity_change, nodes->nodes.count) || !list_faces(set, &pass, blocked) ||
+        !list_rows(set, blocked, deformable, nodes))
+        return false;
+    if (CHECKED_BUILD) check_rows(set); /* it sums in each face's velocity_change, which is set just below */
+
+    /* The faces have J v̄ so far. Add J (v⁺ − v̄), as predicted with no pressure. */
+    coupled_nodes_predict(nodes, params, dt, set->velocity_change.at);
+    gather_changes(set);
+    coupled_faces_add_velocity(grid, set->faces.at, set->faces.count);
+
+    prepare_operator(set, params, nodes);
+    return true;
+}
+
+coupled_faces face_rows_for_liquid(face_rows *set) {
+    return (coupled_faces){set->faces.at, set->faces.count, apply_coupling, set};
+}
+
+void face_rows_load_nodes(const face_rows *set, const liquid_params *params, float dt, coupled_nodes *nodes) {
+    const float jump_to_force = liquid_cell_mass(params) / dt; /* h² [p] = ρh³ [p̃] / Δt */
+    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
+        for (int corner = 0; corner < 3; corner++)
+            nodes->nodes.at[part->row.node[corner]].force[part->axis] +=
+                part->row.weights[corner] * set->faces.at[part->face].total_jump * jump_to_force;
+}

@@ -1,0 +1,76 @@
+/* The pressure's term for solids that have degrees of freedom (Robinson-Mosher et al. 2008).
+ *
+ * A blocked face with liquid on a side is a *coupled face*, and a row of a Jacobian J over the nodes: the barycentric
+ * weights of its crossing, along the face's axis. The face moves with the nodes, and loads them with the same weights:
+ *
+ *     u  =  u*  +  C [p̃]            C  =  ρh³ J M̃⁻¹ Jᵀ  +  diag(α ρh³ / m_f)
+ *     F  +=  Jᵀ h² [p]
+ *
+ *     [p]   the pressure below the face less that above it, Pa; [p̃] = [p] Δt / (ρ h) is its *jump*, m/s
+ *     u*    the face's velocity before the pressure: J v⁺ as predicted without it, plus the liquid's slip
+ *     M̃, F  the nodes' mass and force (coupled_nodes.h)
+ *     m_f   the face's mass: half a cell of liquid for each wet side. The nodes' added mass is m_a = Jᵀ m_f.
+ *     α     the face's porosity, from 0 to 1
+ *
+ * The liquid puts u into its divergence (liquid/pressure/coupled_faces.h). C is symmetric and positive semidefinite, so
+ * the system stays fit for conjugate gradients, and the term adds no energy.
+ *
+ * On a porous surface the face's liquid has a velocity of its own, tied to the surface's by Darcy's drag h² r, for the
+ * face's resistance r. Taken implicitly, that makes the face a blend of an open one and a waterproof one, with
+ *
+ *     α  =  m_f / (m_f + h² r Δt)
+ *
+ * and the row of J is scaled by 1 − α. So the law holds in slow flow, inertia takes over in fast flow, and a net
+ * carries little liquid along with it.
+ *
+ * Reads: the blocked faces, and the particles' sums on the grid. Writes: the velocity of blocked faces; the coupled
+ * nodes' added mass, force and deficit. Its own arrays last for one step. */
+#ifndef COUPLING_FORCES_FACE_ROWS_H
+#define COUPLING_FORCES_FACE_ROWS_H
+
+#include "coupling/boundary/blocked_faces.h"
+#include "coupling/forces/coupled_nodes.h"
+#include "liquid/pressure/coupled_faces.h"
+
+/* What the liquid need not know of a coupled face. Vectors are along its axis. */
+typedef struct {
+    float mass;          /* kg: m_f */
+    float weight;        /* N: of the liquid between the wet centres and the surface */
+    float momentum_lost; /* N s: by particles, in taking the face's velocity. It goes to the nodes' deficit. */
+    float approach;      /* m/s: the mean velocity of those, across the surface and relative to it */
+    float porosity;      /* α */
+    float seepage;       /* m/s through the surface, before the pressure acts */
+    float pore_drag;     /* N: with which liquid that was already coming through pulls the surface */
+} face_state;
+
+/* One crossing's entries in J. A face with several layers has the sum of several. */
+typedef struct {
+    jacobian_row row;
+    quad response; /* ρh³ M̃⁻¹ Jᵀ: the change in each node's velocity, for a jump of 1 */
+    int32_t face;  /* among the coupled ones */
+    int32_t axis;
+} face_row;
+
+/* Start it zeroed. */
+typedef struct {
+    LIST(int32_t) of_blocked; /* by blocked face: its number among the coupled ones, or -1 if it is dry */
+    LIST(coupled_face) faces; /* the liquid's view of them */
+    LIST(face_state) states;
+    LIST(face_row) rows;
+    LIST(vec3) velocity_change; /* m/s, by node: scratch for applying C */
+} face_rows;
+
+void face_rows_free(face_rows *set);
+
+/* Once the liquid's cells are known: lists the coupled faces and their rows, and sets u* on the grid. False if memory
+ * ran out. */
+bool face_rows_build(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
+                     const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes);
+
+/* The faces and C, for the liquid's solves. It lasts until the rows are built again. */
+coupled_faces face_rows_for_liquid(face_rows *set);
+
+/* After those solves: F += Jᵀ h² [p]. */
+void face_rows_load_nodes(const face_rows *set, const liquid_params *params, float dt, coupled_nodes *nodes);
+
+#endif

@@ -1,0 +1,145 @@
+#include "coupling/particles/barrier.h"
+
+#include "math/random.h"
+
+/* Bounds on the search for a clear path. They set the cost, and how often a particle counts as pinched. */
+enum {
+    MOST_PUSHES = 8, /* of a target, before the particle is taken to be in a crease */
+    MOST_NUDGES = 2, /* of those, the ones that start from a clear path, and only restore the standoff */
+    CREASE_TRIES = 64,
+};
+
+#define VELOCITY_UNIT 0x1p-20 /* m/s, of `velocity_lost` */
+
+typedef struct {
+    barrier *guard;
+    const step_surfaces *surfaces;
+    const liquid_params *params;
+    const liquid_step *step;
+    const particles *all;
+} barrier_pass;
+
+typedef struct {
+    int index;
+    bool is_subgrid;
+    vec3 from, to, velocity;
+} particle_path;
+
+bool barrier_init(barrier *guard, int rigid_count) {
+    guard->velocity_lost = memory_allocate((size_t)rigid_count + 1, sizeof *guard->velocity_lost);
+    return guard->velocity_lost != NULL;
+}
+
+void barrier_free(barrier *guard) { memory_free(guard->velocity_lost); }
+
+/* The grid has already brought the liquid that it carries to the surface's velocity. A sub-grid particle is stopped
+ * here, in an inelastic collision with friction.
+ *
+ * A solid with no nodes takes the momentum as a load. One with nodes has felt the particle already, during its own
+ * substeps (impacts.h), but only by as much as the particle is now pushed back. So the particle loses no more than
+ * that.
+ */
+static void collide(const barrier_pass *pass, particle_path *path, const surface_hit *hit, bool is_first_hit) {
+    const vec3 relative = path->velocity - hit->velocity;
+    const float leaving = vec3_dot(relative, hit->normal);
+    const float pushed_back = (hit->standoff - hit->gap) * (float)pass->params->cell / pass->step->dt;
+    const float braked = hit->body->nodes ? float_min(-leaving, pushed_back) : -leaving;
+    const vec3 sliding = relative - hit->normal * leaving;
+    vec3 lost = hit->normal * -float_max(braked, 0);
+    if (is_first_hit) lost += sliding * film_friction(pass->params, pass->step, sliding, hit->body->surface.form);
+    path->velocity -= lost;
+    if (hit->body->nodes) return;
+    const ptrdiff_t index = hit->body - pass->surfaces->rigid.sweeps.solids->rigid;
+    ASSERT_INDEX(index, pass->surfaces->rigid.sweeps.count);
+    for (int axis = 0; axis < 3; axis++)
+        atomic_fetch_add(&pass->guard->velocity_lost[index][axis], (int64_t)(lost[axis] / VELOCITY_UNIT));
+}
+
+/* Pushes the target out to the standoff of each surface that it meets, and tries the new path. Returns whether one was
+ * clear. *first is set to the first surface that was met, if any was. */
+static bool push_clear(const barrier_pass *pass, particle_path *path, surface_hit *first) {
+    vec3 trial = path->to;
+    int clear_paths = 0;
+    for (int pushes = 0; pushes < MOST_PUSHES; pushes++) {
+        surface_hit hit;
+        if (!surfaces_crossed(pass->surfaces, path->from, trial, &hit)) {
+            path->to = trial;
+            if (clear_paths++ == MOST_NUDGES || !surfaces_too_near(pass->surfaces, trial, &hit)) break;
+        }
+        if (pushes == 0) *first = hit;
+        if (path->is_subgrid) collide(pass, path, &hit, pushes == 0);
+        trial += hit.normal * float_max(hit.standoff - hit.gap, hit.standoff / 10); /* always by something */
+        trial = liquid_clamp_to_walls(pass->params->within_walls, trial, &path->velocity);
+    }
+    return clear_paths > 0;
+}
+
+/* In a crease, a push out of one surface is a push into another. The particle then moves with the surface that it met
+ * first. Failing that, it tries places over the point of that hit: ever nearer to it, in cycles of eight, and from the
+ * second cycle on ever more scattered. Returns whether a path was clear. */
+static bool follow_surface(const barrier_pass *pass, particle_path *path, const surface_hit *met) {
+    const bounds walls = pass->params->within_walls;
+    const uint64_t key =
+        random_at(random_at(random_at(pass->params->seed, RANDOM_CREASE), pass->step->number), (uint64_t)path->index);
+    path->velocity = met->velocity;
+    for (int tries = 0; tries < CREASE_TRIES; tries++) {
+        vec3 trial = tries == 0 ? path->from + met->displacement
+                                : met->point + met->normal * (met->standoff / (float)(1 << tries % 8));
+        if (tries > 8) trial += random_offset(random_at(key, (uint64_t)tries)) * (met->standoff * (float)tries / 16);
+        path->to = quad_clamp(trial, walls.low, walls.high);
+        surface_hit hit;
+        if (!surfaces_crossed(pass->surfaces, path->from, path->to, &hit)) return true;
+    }
+    return false;
+}
+
+static void stop_particle(const barrier_pass *pass, int index) {
+    const particles *all = pass->all;
+    particle_path path = {.index = index,
+                          .is_subgrid = (all->flags[index] & (PARTICLE_SUBGRID | PARTICLE_SEEPING)) == PARTICLE_SUBGRID,
+                          .from = vec3_load(all->position, index),
+                          .to = vec3_load(all->target, index),
+                          .velocity = vec3_load(all->velocity, index)};
+    surface_hit first = {0};
+    if (!push_clear(pass, &path, &first) && !follow_surface(pass, &path, &first)) {
+        all->flags[index] |= PARTICLE_PINCHED;
+        atomic_store(&pass->guard->any_pinched, true);
+    }
+    if (first.body && first.body->surface.form == SURFACE_DEFORMABLE) all->flags[index] |= PARTICLE_ON_DEFORMABLE;
+    vec3_store(all->target, index, path.to);
+    vec3_store(all->velocity, index, path.velocity);
+}
+
+/* The culling promises that no path that it leaves out crosses a surface. This tries one of them in each chunk, and a
+ * different one in each step. */
+static void check_culling(const barrier_pass *pass, const path_culling *culled, int begin, int end) {
+    const int index = begin + (int)(pass->step->number * 37 % (uint64_t)(end - begin));
+    for (int i = 0; i < culled->count; i++)
+        if (culled->doubtful[i] == index) return;
+    surface_hit hit;
+    ASSERT(!surfaces_crossed(pass->surfaces, vec3_load(pass->all->position, index), vec3_load(pass->all->target, index),
+                             &hit));
+}
+
+static void stop_particles(void *context, int begin, int end) {
+    const barrier_pass *pass = context;
+    path_culling culled; /* not zeroed, for speed */
+    culled.surfaces = pass->surfaces;
+    culled.all = pass->all;
+    KERNEL_FOR(pass->step->cpu, barrier_cull_paths)(&culled, begin, end);
+    if (CHECKED_BUILD) check_culling(pass, &culled, begin, end);
+    for (int i = 0; i < culled.count; i++) stop_particle(pass, culled.doubtful[i]);
+}
+
+bool barrier_stop_particles(barrier *guard, const step_surfaces *surfaces, const liquid_params *params,
+                            const liquid_step *step, particles *all, solid_set *solids) {
+    barrier_pass pass = {guard, surfaces, params, step, all};
+    atomic_store(&guard->any_pinched, false);
+    if (!pool_try_for(step->cpu->workers, all->count, BARRIER_GRAIN, stop_particles, &pass)) return false;
+    const double to_impulse = VELOCITY_UNIT * params->def->density * params->particle_volume;
+    for (int i = 0; i < solids->rigid_count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            solid_add_impulse(&solids->rigid[i], axis,
+                              to_impulse * (double)atomic_exchange(&guard->velocity_lost[i][axis], 0));
+    return true;
+}
