@@ -1,16 +1,17 @@
-/* How much work the cloths have taken. */
+/* How much work the solids' dynamics has taken. */
 #ifndef DYNAMICS_COUNTS_H
 #define DYNAMICS_COUNTS_H
 
 #include <stdint.h>
 
 typedef struct {
-    int64_t substeps, intervals;
-    int64_t searches; /* for the patches of cloth that are near each other */
-    int64_t contacts; /* times the substeps that each was solved in */
-    int64_t retakes;  /* of an interval in which paths crossed */
-    int64_t repairs;  /* of a path that would have crossed */
-    int64_t zones;    /* intervals in which repairs did not suffice, and some vertices had to move as one */
+    int64_t substeps; /* summed over the solids */
+    int64_t intervals;
+    int64_t searches; /* builds of the broad phase's list */
+    int64_t contacts; /* each counted once for every substep that it was solved in */
+    int64_t retakes;  /* rewinds of an interval that had impacts */
+    int64_t repairs;  /* impacts that were resolved by correcting paths, counted in each round that found them */
+    int64_t zones;    /* intervals that needed impact zones */
 } dynamics_counts;
 
 #endif

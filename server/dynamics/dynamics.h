@@ -1,8 +1,13 @@
 /* Advances every solid that has nodes, so that none passes through itself or any other.
  *
- * A step is cut into intervals. Within one, the solids take their substeps (integrator.h), and contacts with friction
- * are solved in each. At its end, continuous collision detection tests the straight path from its start, and any impact
- * that it finds is resolved (Bridson, Fedkiw and Anderson 2002).
+ * A step is cut into intervals, and each goes as in Bridson, Fedkiw and Anderson (2002):
+ *
+ *     1. Solids that have contacts with each other form islands.                           contact/islands.h
+ *     2. Each island takes its substeps, and its contacts are solved in each.              substep.h
+ *     3. Collision detection tests the nodes' straight paths through the interval for      collision/detector/
+ *        impacts, and finds the contacts for the next.
+ *     4. If there are impacts, the interval is rewound and taken again, a few times.       checkpoint.h
+ *     5. Impacts that remain are resolved by correcting the paths, until there are none.   impact/response.h
  *
  * Reads: the solids' surfaces and models, and the loads on their nodes. Writes: their nodes, and the loads on pins and
  * on rigid solids. */
@@ -12,7 +17,7 @@
 #include "dynamics/counts.h"
 #include "solid/solid.h"
 
-typedef struct collision dynamics;
+typedef struct dynamics dynamics;
 
 /* `solids` is borrowed, and has at least one that is deformable. It starts at `time`. NULL if memory ran out. */
 dynamics *dynamics_create(solid_set *solids, double time);

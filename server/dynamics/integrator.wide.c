@@ -3,7 +3,7 @@
  * integrator.h says; otherwise the pins would not carry the whole of a load. */
 #include "dynamics/integrator.h"
 
-#include "dynamics/wall_contact.h"
+#include "dynamics/rows/wall_contact.h"
 
 /* N along the normal, from the air and from impacts, on nodes that have this speed along it. *drag is the strength, in
  * kg/s, of the dashpots that are at work: an impact's only pushes. */

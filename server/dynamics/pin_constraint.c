@@ -1,7 +1,6 @@
 #include "dynamics/pin_constraint.h"
 
-/* s: the time in which a node that has fallen behind its pin makes up the distance. Tuned by eye. */
-static const float CATCH_UP_SECONDS = 0.05F;
+#include "dynamics/rows/compliant_pin.h"
 
 /* In edges. A compliant pin pulls no harder than at this lag. Tuned by eye. */
 static const float GREATEST_LAG = 4;
@@ -27,36 +26,6 @@ static void pose_pins(pin_set *set, double time) {
     for (int pin = 0; pin < set->count; pin++) set->pins[pin].at = trajectory_pose(&set->pins[pin].path, time);
 }
 
-/* kg/s: c. */
-static float dashpot_of(const solid *body, int node) {
-    return solid_force_scale(body, node) / body->surface.deformable.edge * CATCH_UP_SECONDS;
-}
-
-/* The load on the pin is the dashpot's impulse, c (x_end − x_now − v_target left). All but x_end is known now, and
- * pins_arrive adds that term. */
-static void attach_dashpot(solid *body, pin_row *row, float left) {
-    const vec3 target = {row->velocity[0], row->velocity[1], row->velocity[2], 0};
-    const float drag = dashpot_of(body, row->node);
-    row->is_compliant = true;
-    body->nodes->is_free[row->node] = 1;
-    nodes_add_load(body->nodes, row->node, &(node_load){.force = target * drag, .drag = vec3_all(drag)});
-    for (int axis = 0; axis < 3; axis++)
-        row->impulse[axis] -= drag * (nodes_coordinate(body->nodes, row->node, axis) + target[axis] * left);
-}
-
-static int compare_with_row(const void *node, const void *row) {
-    return *(const int *)node - ((const pin_row *)row)->node;
-}
-
-void pins_make_compliant(solid *body, int node, float left) {
-    ASSERT_INDEX(node, body->nodes->count);
-    const pin_rows *rows = &body->pins->rows;
-    const pin_row *blocked = bsearch(&node, rows->at, (size_t)rows->count, sizeof *blocked, compare_with_row);
-    if (!blocked || blocked->is_compliant) return;
-    for (pin_row *row = rows->at; row < rows->at + rows->count; row++)
-        if (row->pin == blocked->pin) attach_dashpot(body, row, left);
-}
-
 /* A pin that is driven into a wall stops there. One that is in a wall already goes no deeper. */
 static void find_goal(const solid *body, const domain *box, pin_row *row) {
     const node_limits *limits = &body->nodes->limits;
@@ -77,7 +46,7 @@ static vec3 find_target(const solid *body, const domain *box, pin_row *row, floa
     for (int axis = 0; axis < 3; axis++) lag[axis] = (float)(row->goal[axis] - nodes->position[axis][row->node]);
     const float edges = vec3_length(lag) * (float)nodes->unit / body->surface.deformable.edge;
     const float kept =
-        edges < LEAST_LAG ? 0 : 1 - float_min(dt / CATCH_UP_SECONDS, 1) * float_min(GREATEST_LAG / edges, 1);
+        edges < LEAST_LAG ? 0 : 1 - float_min(dt / PIN_CATCH_UP_SECONDS, 1) * float_min(GREATEST_LAG / edges, 1);
     find_goal(body, box, row);
     for (int axis = 0; axis < 3; axis++) {
         row->target[axis] = row->goal[axis] - (int32_t)(lag[axis] * kept);
@@ -90,15 +59,15 @@ static vec3 find_target(const solid *body, const domain *box, pin_row *row, floa
 /* The step's reaction starts from the momentum that the node loses in taking the pin's velocity. */
 static void aim(solid *body, const domain *box, pin_row *row, float dt) {
     node_set *nodes = body->nodes;
-    const vec3 wanted = find_target(body, box, row, dt);
+    const vec3 velocity = find_target(body, box, row, dt);
     vec3 lost = vec3_all(0);
     if (body->pins->pins[row->pin].is_blocked) {
-        attach_dashpot(body, row, dt);
+        compliant_pin_attach(body, row, dt);
     } else {
         row->is_compliant = false;
         nodes->is_free[row->node] = 0;
-        lost = vec3_load(nodes->velocity, row->node) - wanted;
-        vec3_store(nodes->velocity, row->node, wanted);
+        lost = vec3_load(nodes->velocity, row->node) - velocity;
+        vec3_store(nodes->velocity, row->node, velocity);
     }
     vec3_store(nodes->reaction, row->node, lost * nodes->mass[row->node]);
 }
@@ -135,7 +104,7 @@ void pins_arrive(solid *body) {
         ASSERT(nodes->is_free[row->node] == row->is_compliant);
         for (int axis = 0; axis < 3; axis++) {
             if (row->is_compliant)
-                row->impulse[axis] += dashpot_of(body, row->node) * nodes_coordinate(nodes, row->node, axis);
+                row->impulse[axis] += compliant_pin_drag(body, row->node) * nodes_coordinate(nodes, row->node, axis);
             else
                 nodes->position[axis][row->node] = row->target[axis];
             row->impulse[axis] += nodes->reaction[axis][row->node];

@@ -1,0 +1,72 @@
+#include "dynamics/substep.h"
+
+#include "dynamics/integrator.h"
+
+/* ---- With contacts. A partition is a chunk of nodes, so one task does the integrator's and the contact solver's work
+ * on it while its nodes are in the cache. ---- */
+
+typedef struct {
+    contact_pass pass;
+    compute cpu;
+    solid *solids;
+    const float *kick_spans;
+} partition_job;
+
+static void kick_and_solve(void *context, int begin, int end) {
+    partition_job job = *(const partition_job *)context;
+    for (int index = begin; index < end; index++) {
+        const partition *part = &job.pass.solver->layout.partitions.at[index];
+        solid *body = &job.solids[part->owner];
+        if (!body->nodes->frozen) integrator_kick_chunk(body, part->chunk, job.kick_spans[part->owner], &job.cpu);
+        KERNEL_FOR(&job.cpu, contact_solver_solve)(&job.pass, index, index + 1);
+    }
+}
+
+static void apply_and_drift(void *context, int begin, int end) {
+    partition_job job = *(const partition_job *)context;
+    for (int index = begin; index < end; index++) {
+        const partition *part = &job.pass.solver->layout.partitions.at[index];
+        solid *body = &job.solids[part->owner];
+        KERNEL_FOR(&job.cpu, contact_solver_apply)(&job.pass, index, index + 1);
+        if (!body->nodes->frozen) integrator_drift_chunk(body, part->chunk, &job.cpu);
+    }
+}
+
+static void kick_solve_and_drift(const island_substeps *island, float length) {
+    contact_solver *solver = island->solver;
+    const compute *cpu = island->cpu;
+    const int shared = solver->layout.partitions.count - 1; /* the last, and so also the number of the others */
+    const int grain = solver->layout.node_count < NODES_FEWEST_SHARED ? shared : 1;
+    partition_job job = {{solver, length}, *cpu, island->solids, island->kick_spans};
+    pool_for(cpu->workers, shared, grain, kick_and_solve, &job);
+    KERNEL_FOR(cpu, contact_solver_solve)(&job.pass, shared, shared + 1);
+    pool_for(cpu->workers, shared, grain, apply_and_drift, &job);
+    solver->elapsed += length;
+}
+
+/* ---- Any island ---- */
+
+/* Has each solid find its internal forces, and returns the longest substep that is stable for all. */
+static float find_forces(const island_substeps *island) {
+    float longest = 1.0F / SOLID_LEAST_SUBSTEP_RATE;
+    for (int i = island->root; i >= 0; i = island->islands->next_solid.at[i]) {
+        const solid *body = &island->solids[i];
+        if (!body->nodes->frozen) longest = float_min(longest, body->model->find_forces(body->self, island->cpu));
+    }
+    return longest;
+}
+
+float substep_take(const island_substeps *island, double left, float undamped, dynamics_counts *counts) {
+    const int contacts = island->solver->layout.contact_count;
+    const float length = equal_part(left, find_forces(island));
+    for (int i = island->root; i >= 0; i = island->islands->next_solid.at[i]) {
+        solid *body = &island->solids[i];
+        if (body->nodes->frozen) continue;
+        island->kick_spans[i] = integrator_begin_substep(body, length, undamped, island->cpu);
+        if (contacts == 0) integrator_kick_and_drift(body, island->kick_spans[i], island->cpu);
+        counts->substeps++;
+    }
+    if (contacts > 0) kick_solve_and_drift(island, length);
+    counts->contacts += contacts;
+    return length;
+}
