@@ -30,6 +30,13 @@ static inline void point_normalise(double a[3]) {
     for (int axis = 0; axis < 3; axis++) a[axis] /= length;
 }
 
+/* Some vector that is perpendicular to `a`, whose `length` is given: a × x if `a` is within 60° of the z axis, and
+ * otherwise a × z. So it is at least half as long as `a`, and it stays in the plane of a 2D scene. */
+static inline void point_perpendicular(const double a[3], double length, double out[3]) {
+    const bool near_z = fabs(a[2]) > 0.5 * length;
+    point_cross(a, (double[3]){near_z, 0, !near_z}, out);
+}
+
 static inline bool point_equal(const double a[3], const double b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }

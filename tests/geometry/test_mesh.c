@@ -1,5 +1,5 @@
 /* What a mesh holds and measures, and its searches against plain ones. */
-#include "geometry/mesh/mesh_parts.h"
+#include "geometry/mesh/mesh_internal.h"
 #include "math/point.h"
 #include "support/expect.h"
 #include "support/sample_meshes.h"

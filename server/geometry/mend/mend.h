@@ -1,37 +1,47 @@
-/* What an obstacle's mesh is taken to mean where it is not simply closed. Call one of these once, before the mesh is
- * shared. */
+/* Mesh repair: giving an interior to an obstacle whose mesh is not quite closed. docs/scenes.md has the rules as users
+ * see them. The faces that belong to no closed component go through these steps:
+ *
+ *     cracks.c    welds nearby boundary vertices, and closes T-junctions with slivers
+ *     holes.c     follows the boundary edges that remain into loops, and tells defects from intended openings
+ *     caps.c      triangulates a loop, or extrudes it to a wall of the domain
+ *     closing.c   keeps each oriented component that then encloses a volume
+ *     mend.c      puts those into the mesh, except for any that the scene starts something inside
+ *
+ * Call mesh_mend or mesh_hollow once, before the mesh is shared. */
 #ifndef GEOMETRY_MEND_MEND_H
 #define GEOMETRY_MEND_MEND_H
 
 #include "geometry/domain.h"
 #include "geometry/mesh/mesh.h"
 
-/* Points throughout something that must not start in solid, such as a fill. */
+/* Points, such as those that sample a fill, a source or a cloth. */
 typedef struct {
-    const double *points; /* x, y, z of each */
+    const double *points; /* x, y, z of each, m */
     int count;
 } mesh_occupant;
 
 typedef struct {
-    const domain *box;
-    bool by_force; /* every hole is closed, whatever its size and whoever is inside */
+    const domain *box; /* its walls may close a hole */
+    bool by_force;     /* every hole is closed, whatever its size and whatever starts inside */
+    /* The scene's contents: a set of points for each thing that must not start in an interior. */
     const mesh_occupant *occupants;
     int occupant_count;
 } mesh_mending;
 
-/* Makes a solid of each part of the shell that has only cracks and small holes, or that the domain's walls close,
- * unless an occupant is wholly inside it. False if memory ran out, and then the mesh can only be destroyed. */
-bool mesh_mend(mesh *surface, const mesh_mending *how);
+/* Closes each component of the shell that has only cracks and small holes, or that the domain's walls close, unless one
+ * of the scene's contents is wholly inside it. False if memory ran out, and then the mesh can only be destroyed. */
+bool mesh_mend(mesh *self, const mesh_mending *options);
 
-/* Of the holes that were closed, apart from cracks and those on the domain's walls. Its width is 0 if there are none.
- */
-mesh_cap mesh_widest_cap(const mesh *surface);
+/* The widest of the holes that were closed, apart from cracks and those on the domain's walls. Its width is 0 if there
+ * were none. */
+mesh_cap mesh_widest_cap(const mesh *self);
 
-/* Makes all of it a shell. */
-void mesh_hollow(mesh *surface);
+/* Makes the whole mesh a shell. */
+void mesh_hollow(mesh *self);
 
-/* Whether other occupants could have made another mesh of it. If so, gives a point in each part that stayed a shell for
- * an occupant: with those points for occupants, one each, it is mended in the same way. */
-bool mesh_judgement(const mesh *surface, mesh_occupant *hollows);
+/* Returns whether other contents could have led to another repair. `hollow_points` gets a point in each component that
+ * was left a shell because something is inside it. A repair whose contents are those points, one to a set, gives the
+ * same mesh. They are the scene's `hollow_at`. */
+bool mesh_judgement(const mesh *self, mesh_occupant *hollow_points);
 
 #endif

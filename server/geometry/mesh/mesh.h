@@ -1,5 +1,11 @@
-/* A rigid triangle mesh, with a tree of boxes to search it by. Lengths are metres, in scene coordinates. Once made, and
- * perhaps mended (see mesh_mend.h), it never changes, so threads may share it. No query allocates. */
+/* A rigid triangle mesh, and the queries on it. Lengths are metres, in scene coordinates.
+ *
+ * The mesh's *interior* is the union of its closed components, less the *cavities*, which are the closed components
+ * that lie wholly in the interior of others. Its remaining triangles are a *shell*, which encloses nothing. A mesh may
+ * have both.
+ *
+ * Once it has been made, and perhaps repaired (geometry/mend/mend.h), a mesh never changes, so threads may share it. No
+ * query allocates. */
 #ifndef GEOMETRY_MESH_MESH_H
 #define GEOMETRY_MESH_MESH_H
 
@@ -17,58 +23,57 @@ typedef struct {
     int vertex_count, triangle_count;
 } mesh_arrays;
 
-/* A hole that mending has closed. */
+/* A hole that a repair has closed. */
 typedef struct {
-    double width; /* 4 x area / perimeter */
-    double middle[3];
+    double width;     /* m: 4 × area / perimeter, which for a circle is its diameter */
+    double middle[3]; /* the mean of the vertices around it */
 } mesh_cap;
 
 /* Copies the arrays, whose numbers must be finite and whose indices must be in range. Vertices within about 1e-7 of
- * the mesh's size of each other count as one, and collapsed and repeated triangles are passed over. Winding does not
- * matter. DRENCH_INVALID if no triangle has any area. The caller owns *out, which is NULL on failure. */
+ * the mesh's size of each other are welded, and collapsed and duplicate triangles are ignored. Winding does not matter.
+ * DRENCH_INVALID if no triangle has any area. The caller owns *out, which is NULL on failure. */
 drench_status mesh_create(const mesh_arrays *given, mesh **out, fault *why);
 
 /* Accepts NULL. */
-void mesh_destroy(mesh *surface);
+void mesh_destroy(mesh *self);
 
-const mesh_arrays *mesh_given(const mesh *surface);
+const mesh_arrays *mesh_given(const mesh *self);
 
-/* A mesh's solid is the union of its closed parts, except that one that lies wholly within solid is a cavity. Its other
- * triangles are a shell, which has no inside. It may have both. */
-bool mesh_has_interior(const mesh *surface);
-bool mesh_has_shell(const mesh *surface);
+bool mesh_has_interior(const mesh *self);
+bool mesh_has_shell(const mesh *self);
 
-/* Whether it has solid, and as it was given no edge has just one triangle. */
-bool mesh_is_closed(const mesh *surface);
+/* Whether it has an interior, and was given with no boundary edge, which is an edge with just one triangle. */
+bool mesh_is_closed(const mesh *self);
 
-/* Whether an edge has just one triangle, and the middle of one that has. */
-bool mesh_find_hole(const mesh *surface, double middle[3]);
+/* Whether it was given with a boundary edge. If so, `middle` is the midpoint of one. */
+bool mesh_find_hole(const mesh *self, double middle[3]);
 
-/* The sum of its parts less its cavities, so what two parts share counts twice. */
-double mesh_volume(const mesh *surface);
+/* m³: the volumes of its closed components, less those of its cavities. Where two overlap, that counts twice. */
+double mesh_volume(const mesh *self);
 
-/* Of its triangles. */
-void mesh_bounds(const mesh *surface, double low[3], double high[3]);
+/* The bounding box of its triangles. */
+void mesh_bounds(const mesh *self, double low[3], double high[3]);
 
-/* The surface counts as inside. A shell contains nothing. */
-bool mesh_contains(const mesh *surface, const double point[3]);
+/* Whether the point is in the interior, or on its surface. A shell contains nothing. */
+bool mesh_contains(const mesh *self, const double point[3]);
 
-/* The distance to the nearest triangle, even one buried in another part, if that is under `within`, and otherwise
- * `within`. `nearest` is written only in the first case. */
-double mesh_nearest(const mesh *surface, const double point[3], double within, double nearest[3]);
+/* The distance to the nearest triangle if that is under `within`, and otherwise `within`. A triangle that is buried in
+ * the interior counts too. The nearest point is written to `nearest` only in the first case. */
+double mesh_nearest(const mesh *self, const double point[3], double within, double nearest[3]);
 
+/* What a segment hits: nothing, a triangle that bounds the interior, or a triangle of the shell. */
 typedef enum { MESH_MISSED, MESH_HIT_INTERIOR, MESH_HIT_SHELL } mesh_hit;
 
-/* Whether a straight path meets a triangle. If so, gives the share of its length before the first, and the unit normal
- * there on the side that it came from. No path slips between triangles. */
-mesh_hit mesh_first_hit(const mesh *surface, const double start[3], const double end[3], double *share,
+/* Finds the first triangle that a segment meets. If there is one, gives the fraction of the segment's length before it,
+ * and its unit normal on the side that the segment came from. No segment slips between triangles. */
+mesh_hit mesh_first_hit(const mesh *self, const double start[3], const double end[3], double *fraction,
                         double normal[3]);
 
-/* A triangle's corners, and its number among those of the mesh that are not passed over. */
+/* Receives a triangle's corners, and its index in the mesh's own order, which is not the order given. */
 typedef void mesh_visitor(void *context, const double *const corners[3], int face);
 
-/* Visits every triangle within `reach` of the box round some points, and a few more, always in the same order. */
-void mesh_visit_near(const mesh *surface, const double *const points[], int count, double reach, mesh_visitor *visit,
+/* Visits every triangle within `margin` of the points' bounding box, and a few more, always in the same order. */
+void mesh_visit_near(const mesh *self, const double *const points[], int count, double margin, mesh_visitor *visit,
                      void *context);
 
 #endif

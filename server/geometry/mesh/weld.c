@@ -1,22 +1,25 @@
+/* Spatial hashing, on a grid whose cells are 4 tolerances wide. A cell holds the first point that fell in it and was
+ * welded to no other. A point looks in its own cell and in those within a tolerance of it, which are 8 at most. */
 #include "geometry/mesh/weld.h"
 
+#include "base/check.h"
 #include "math/random.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A hash table of the first point in each cell of a fine grid. */
+/* A hash table with linear probing, which is never more than half full. */
 typedef struct {
     const double *points;
-    double reach;
+    double tolerance;
     int32_t *slots; /* a point's index plus 1, or 0 */
     size_t mask;
 } cell_table;
 
-/* Adding 0 turns -0 into 0. */
+/* The cell along one axis, as a whole number. Adding 0 turns -0 into 0, which matters since the bits are hashed. */
 static double cell_of(const cell_table *table, double coordinate) {
-    return (table->reach > 0 ? floor(coordinate / (4 * table->reach) + 0.5) : coordinate) + 0.0;
+    return (table->tolerance > 0 ? floor(coordinate / (4 * table->tolerance) + 0.5) : coordinate) + 0.0;
 }
 
 /* The cell's slot, or the empty one that it would take. */
@@ -36,14 +39,14 @@ static int32_t *slot_of(const cell_table *table, const double cell[3]) {
 static int32_t find_or_add(const cell_table *table, int32_t index) {
     const double *point = table->points + 3 * (size_t)index;
     double own[3], beside[3];
-    int near_border = 0; /* a bit for each axis */
+    int near_border = 0; /* a bit for each axis along which another cell is within the tolerance */
     for (int axis = 0; axis < 3; axis++) {
         own[axis] = cell_of(table, point[axis]);
-        beside[axis] = cell_of(table, point[axis] - table->reach);
-        if (beside[axis] == own[axis]) beside[axis] = cell_of(table, point[axis] + table->reach);
+        beside[axis] = cell_of(table, point[axis] - table->tolerance);
+        if (beside[axis] == own[axis]) beside[axis] = cell_of(table, point[axis] + table->tolerance);
         near_border |= (beside[axis] != own[axis]) << axis;
     }
-    /* The earliest, so that a point that comes again gets the same answer. */
+    /* Of several neighbours the earliest is taken, so that an equal point that comes later gets the same answer. */
     int32_t earliest = index;
     for (int moved = 0; moved < 8; moved++) {
         if (moved & ~near_border) continue;
@@ -56,12 +59,16 @@ static int32_t find_or_add(const cell_table *table, int32_t index) {
     return earliest;
 }
 
-bool mesh_weld(const double *points, int count, double reach, int32_t *first) {
+bool mesh_weld(const double *points, int count, double tolerance, int32_t *first) {
+    ASSERT(count >= 0 && !(tolerance < 0));
     size_t size = 2;
     while (size < 2 * (size_t)count) size *= 2;
-    cell_table table = {points, reach, calloc(size, sizeof *table.slots), size - 1};
+    cell_table table = {points, tolerance, calloc(size, sizeof *table.slots), size - 1};
     if (!table.slots) return false;
-    for (int i = 0; i < count; i++) first[i] = find_or_add(&table, i);
+    for (int i = 0; i < count; i++) {
+        first[i] = find_or_add(&table, i);
+        ASSERT(first[i] <= i && first[first[i]] == first[i]);
+    }
     free(table.slots);
     return true;
 }
