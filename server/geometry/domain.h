@@ -1,10 +1,11 @@
-/* The box of cells that a scene takes place in. */
+/* The domain: the box of grid cells that a scene takes place in. A position is either in metres, in scene coordinates,
+ * or in cells, from the lowest corner:  cells = (metres − origin) / h. */
 #ifndef GEOMETRY_DOMAIN_H
 #define GEOMETRY_DOMAIN_H
 
 #include "math/vec3.h"
 
-/* A side of the domain or of a cell: 2 x axis, plus 1 for the high one. */
+/* A side of the domain or of a cell: 2 × axis, plus 1 for the high one. */
 enum { SIDE_X_LOW, SIDE_X_HIGH, SIDE_Y_LOW, SIDE_Y_HIGH, SIDE_Z_LOW, SIDE_Z_HIGH, SIDES };
 
 /* Positions on the grid are floats, in cells: this bounds their rounding at a 4000th of a cell. */
@@ -13,15 +14,16 @@ enum { DOMAIN_MAX_CELLS_A_SIDE = 4096 };
 typedef struct {
     int dimensions;      /* 2 or 3 */
     int cells[3];        /* at least 1 each; cells[2] is 1 in 2D */
-    double cell;         /* m */
+    double cell;         /* m: the cell size, h */
     double origin[3];    /* m, the lowest corner; z is 0 in 2D */
-    unsigned open_sides; /* a bit for each side that is no wall */
-    double friction;     /* of cloth on the walls */
+    unsigned open_sides; /* a bit for each side that is open; the others are walls */
+    double friction;     /* the Coulomb coefficient of the walls, for cloth */
 } domain;
 
 static inline bool domain_is_open(const domain *box, int side) { return box->open_sides >> side & 1U; }
 
-/* m. The engine gives a 2D scene the depth of one cell, and divides what it reports by that. */
+/* What to divide a reported volume, mass or force by. A 2D scene is simulated one cell deep and reported per metre of
+ * depth, so this is h in 2D, and 1 in 3D. */
 static inline double domain_depth(const domain *box) { return box->dimensions == 2 ? box->cell : 1; }
 
 /* From scene coordinates to cells from the lowest corner. A 2D scene lies in the middle of its one layer. */
@@ -42,7 +44,7 @@ static inline void domain_point_to_metres(const domain *box, vec3 cells, double 
     for (int axis = 0; axis < 3; axis++) point[axis] = domain_to_metres(box, axis, cells[axis]);
 }
 
-/* m. */
+/* In metres. */
 static inline double domain_longest_side(const domain *box) {
     return int_max(box->cells[0], int_max(box->cells[1], box->cells[2])) * box->cell;
 }

@@ -1,4 +1,8 @@
-/* Keyed rigid motion. */
+/* Rigid motion that is prescribed by keyframes. A point x of a thing, as it was when the thing appeared, moves to
+ *
+ *     x(t) = R(t) (x − c) + c + d(t)
+ *
+ * for the pivot c. The offset d and the rotation vector of R are interpolated linearly between keys. */
 #ifndef GEOMETRY_MOTION_H
 #define GEOMETRY_MOTION_H
 
@@ -6,13 +10,14 @@
 #include "math/point.h"
 #include "math/vec3.h"
 
-/* A time that is no further after an edit than this share of itself was meant to be at it. */
+/* A key whose time is later than an edit's by no more than this fraction is taken to be at the time of the edit. This
+ * guards against rounding. */
 #define MOTION_SAME_TIME 1e-9
 
 typedef struct {
     double time;        /* s, rising from key to key; 0 for a lone key that was given none */
     double offset[3];   /* m, from where the thing appeared */
-    double rotation[3]; /* axis x angle, in degrees; in 2D the angle is z */
+    double rotation[3]; /* axis × angle, in degrees; in 2D the angle is z */
 } motion_key;
 
 typedef struct {
@@ -22,49 +27,50 @@ typedef struct {
     double pivot[3]; /* without one, the centre of the thing's bounding box */
 } motion_def;
 
-/* Takes a point from where it appeared to where it is: matrix x point + translation. */
+/* A rigid transform, matrix × point + translation, from the thing's own frame to the scene's. The own frame is the
+ * scene's at the time when the thing appeared. */
 typedef struct {
     double matrix[3][3], translation[3];
 } pose;
 
-/* A thing that follows a motion, which edits may replace. */
+/* The state of a thing that follows a motion. An edit may replace the motion while it runs. */
 typedef struct {
     const motion_def *def;
-    double center[3]; /* of its bounding box, where it appeared */
-    double frame_seconds;
-    motion_key departure; /* when it set out for these keys, and its pose then */
+    double center[3];     /* of its bounding box, where it appeared */
+    double frame_seconds; /* the length of a frame */
+    motion_key departure; /* the time when it began to follow these keys, and its pose then */
 } trajectory;
 
 /* For a thing that appears at `time`. `def` is borrowed. */
 trajectory trajectory_begin(const motion_def *def, const double center[3], double frame_seconds, double time);
 
-/* Nothing jumps: it goes from its departure to the first key that lies ahead or, if none does, to the last key within
- * a frame. With no keys it stays where it is. */
-pose trajectory_pose(const trajectory *course, double time);
+/* The pose is continuous in time. It goes from the departure to the first key after that. If every key is already past,
+ * it goes to the last one in the length of a frame. With no keys it stays at the departure. */
+pose trajectory_pose(const trajectory *path, double time);
 
-/* Sets out for other keys, or about another pivot, from the pose at `time`. The old definition is still read. Returns
- * whether they differ; if not, the course carries on as if nothing had happened. */
-bool trajectory_redirect(trajectory *course, const motion_def *next, double time);
+/* Switches to another definition, departing from the pose at `time`. The old definition must still be valid. Returns
+ * whether their keys or pivots differ; if not, the motion is unaffected. */
+bool trajectory_redirect(trajectory *path, const motion_def *next, double time);
 
 /* False if it has never left where it appeared, and has no keys. */
-bool trajectory_may_move(const trajectory *course);
+bool trajectory_may_move(const trajectory *path);
 
-void trajectory_serialize(trajectory *course, snapshot *state);
+void trajectory_serialize(trajectory *path, snapshot *state);
 
-/* A turn, as in a key, about a pivot; and then an offset. */
+/* The pose that rotates about a pivot, by a rotation vector in degrees, and then moves by an offset. */
 pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]);
 
 static inline void pose_apply(const pose *at, const double point[3], double out[3]) {
     for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->translation[axis];
 }
 
-/* Of a direction. */
+/* Rotates a direction, with no translation. */
 static inline vec3 pose_turn(const pose *at, const double direction[3]) {
     return vec3_of((double[3]){point_dot(at->matrix[0], direction), point_dot(at->matrix[1], direction),
                                point_dot(at->matrix[2], direction)});
 }
 
-/* The reverse of pose_apply. */
+/* The inverse of pose_apply. */
 static inline void pose_undo(const pose *at, const double point[3], double out[3]) {
     double moved[3];
     point_subtract(point, at->translation, moved);
@@ -72,8 +78,13 @@ static inline void pose_undo(const pose *at, const double point[3], double out[3
         out[axis] = at->matrix[0][axis] * moved[0] + at->matrix[1][axis] * moved[1] + at->matrix[2][axis] * moved[2];
 }
 
-/* m/s of a body's point that is `here` at the start of a span, and at `own` in the body's frame. It is taken from where
- * the point came from to where it is going: a chord on one side alone would point into a turning body. */
+/* The velocity, m/s, of a body that goes from the pose P₀ to P₁ in `span` seconds, at the place x = `here`. `own` is
+ * P₀⁻¹ x. It is a central difference, from where the point that arrives at x starts to where the one that leaves x
+ * ends:
+ *
+ *     v = (P₁ P₀⁻¹ x − P₀ P₁⁻¹ x) / (2 span)
+ *
+ * A one-sided difference is a chord of the point's arc, and would point into a rotating body. */
 static inline vec3 pose_velocity(const pose *start, const pose *end, float span, const double own[3],
                                  const double here[3]) {
     double arriving[3], before[3], after[3];

@@ -1,11 +1,26 @@
+/* The swept test is continuous collision detection between a point and a triangle (Provot 1997). All four points move
+ * linearly in the time t, from 0 to 1. With the edges e₁ and e₂ and the point q, all measured from corner 0,
+ *
+ *     f(t) = (e₁(t) × e₂(t)) · q(t)
+ *
+ * is a cubic, which is positive while the point is in front of the plane. The point crosses the triangle at the first
+ * change of sign at which its barycentric weights are all at least −TRIANGLE_SWEEP_MARGIN.
+ *
+ * f is kept in Bernstein form,  f = (1−t)³ b₀ + 3 (1−t)² t b₁ + 3 (1−t) t² b₂ + t³ b₃,  for two reasons. If the four b
+ * have one sign, so has f, which settles most tests. And b₀ and b₃ depend only on the start and only on the end, so one
+ * step's b₃ is the next step's b₀ to the bit, and no point can change sides between steps. That is why the sign of f is
+ * tested with no tolerance. */
 #include "geometry/triangle.h"
 
+#include "base/check.h"
 #include "math/point.h"
 
-/* As TRIANGLE_SWEEP_MARGIN, for lines of sight. */
-static const float SIGHT_MARGIN = 1e-4F;
+/* As TRIANGLE_SWEEP_MARGIN, for triangle_blocks. It guards against rounding. */
+static const float SEGMENT_MARGIN = 1e-4F;
 
-/* The corners' weights at the foot of `point` on the triangle's plane. */
+/* ---- A still triangle ---- */
+
+/* The weights of the point's projection on the triangle's plane. All are negative if the triangle has no area. */
 INLINE vec3 weights_in_plane(const triangle *shape, vec3 point) {
     vec3 first = shape->corner[1] - shape->corner[0], second = shape->corner[2] - shape->corner[0];
     vec3 offset = point - shape->corner[0], area = vec3_cross(first, second);
@@ -16,6 +31,8 @@ INLINE vec3 weights_in_plane(const triangle *shape, vec3 point) {
     return (vec3){1 - along_first - along_second, along_first, along_second, 0};
 }
 
+/* The projection is the nearest point unless it has a negative weight. Then the nearest point is on an edge that is
+ * opposite such a weight. */
 vec3 triangle_nearest(const triangle *shape, vec3 point) {
     vec3 in_plane = weights_in_plane(shape, point), weights = in_plane;
     float least = INFINITY;
@@ -23,13 +40,13 @@ vec3 triangle_nearest(const triangle *shape, vec3 point) {
         if (in_plane[opposite] >= 0) continue;
         int from = (opposite + 1) % 3, to = (opposite + 2) % 3;
         vec3 edge = shape->corner[to] - shape->corner[from], offset = point - shape->corner[from];
-        float share = float_clamp(vec3_dot(offset, edge) / (vec3_dot(edge, edge) + TINY_SQUARE), 0, 1);
-        vec3 gap = offset - edge * share;
+        float fraction = float_clamp(vec3_dot(offset, edge) / (vec3_dot(edge, edge) + TINY_SQUARE), 0, 1);
+        vec3 gap = offset - edge * fraction;
         if (vec3_dot(gap, gap) >= least) continue;
         least = vec3_dot(gap, gap);
         weights = vec3_all(0);
-        weights[from] = 1 - share;
-        weights[to] = share;
+        weights[from] = 1 - fraction;
+        weights[to] = fraction;
     }
     return weights;
 }
@@ -38,16 +55,18 @@ bool triangle_blocks(const triangle *shape, vec3 from, vec3 to) {
     float before = triangle_height(shape, from), after = triangle_height(shape, to);
     if ((before > 0) == (after > 0)) return false;
     vec3 weights = weights_in_plane(shape, from + (to - from) * (before / (before - after)));
-    return quad_bits(weights < -SIGHT_MARGIN) == 0;
+    return quad_bits(weights < -SEGMENT_MARGIN) == 0;
 }
 
-/* Two edges and the point, from corner 0. Doubles hold these differences exactly. */
+/* ---- The swept test ---- */
+
+/* e₁, e₂ and q. Doubles hold these differences of floats exactly. */
 typedef struct {
     double first[3], second[3], point[3];
-} relative_pose;
+} relative_points;
 
-INLINE relative_pose relative(const triangle *shape, vec3 point) {
-    relative_pose at;
+INLINE relative_points relative(const triangle *shape, vec3 point) {
+    relative_points at;
     for (int axis = 0; axis < 3; axis++) {
         at.first[axis] = (double)shape->corner[1][axis] - shape->corner[0][axis];
         at.second[axis] = (double)shape->corner[2][axis] - shape->corner[0][axis];
@@ -56,9 +75,8 @@ INLINE relative_pose relative(const triangle *shape, vec3 point) {
     return at;
 }
 
-/* The volume that the point spans with the triangle is a cubic in time (Provot 1997). These are its Bernstein
- * coefficients. One step's last is the next step's first, to the bit, so no point changes sides between steps. */
-static void coplanarity_cubic(const relative_pose *start, const relative_pose *end, double cubic[4]) {
+/* b₀ to b₃. */
+static void coplanarity_cubic(const relative_points *start, const relative_points *end, double cubic[4]) {
     double area_start[3], area_end[3], mixed[3], other_mixed[3];
     point_cross(start->first, start->second, area_start);
     point_cross(end->first, end->second, area_end);
@@ -79,8 +97,9 @@ static double value_at(const double cubic[4], double time) {
 
 static bool in_front_at(const double cubic[4], double time) { return value_at(cubic, time) > 0; }
 
-/* Cuts the step at the cubic's turning points, so that each of the three pieces has one root at most. */
-static void monotone_pieces(const double cubic[4], double cuts[4]) {
+/* Cuts the step at the roots of f′ / 3 = square t² + 2 half_linear t + constant, so that f has at most one root in each
+ * of the three pieces. The quadratic is solved in the form that subtracts no nearly equal numbers. */
+static void monotone_ranges(const double cubic[4], double cuts[4]) {
     double constant = cubic[1] - cubic[0], half_linear = cubic[2] - 2 * cubic[1] + cubic[0];
     double square = cubic[3] - 3 * cubic[2] + 3 * cubic[1] - cubic[0];
     double discriminant = half_linear * half_linear - square * constant;
@@ -91,12 +110,16 @@ static void monotone_pieces(const double cubic[4], double cuts[4]) {
     double one = square != 0 ? larger / square : 1, other = constant / larger;
     cuts[1] = fmin(fmax(fmin(one, other), 0), 1);
     cuts[2] = fmin(fmax(fmax(one, other), 0), 1);
+    ASSERT(cuts[1] <= cuts[2]);
 }
 
-/* The cubic is nearly always close to a line, so a few secants pin its root down. Halving does the rest. */
+/* Returns a time just before the root between `early` and `late`, at which the point is still on its first side. The
+ * cubic is nearly always close to a line, so a few steps of the secant method are tried first. If they do not bracket
+ * the root, bisection does. */
 static double root_between(const double cubic[4], double early, double late, bool starts_in_front) {
     enum { SECANTS = 3 };
-    const double precision = 0x1p-26;
+    const double precision = 0x1p-26; /* finer than the float that the time is returned in, near 1 */
+    ASSERT(early < late);
     double guess = late, before = early, value_before = value_at(cubic, early);
     for (int i = 0; i < SECANTS; i++) {
         const double value = value_at(cubic, guess);
@@ -120,8 +143,9 @@ static double root_between(const double cubic[4], double early, double late, boo
     return early;
 }
 
-static bool inside_at(const relative_pose *start, const relative_pose *end, double time, vec3 *weights) {
-    relative_pose at;
+/* Whether the point projects into the triangle at this time, to within the margin. If so, gives its weights. */
+static bool inside_at(const relative_points *start, const relative_points *end, double time, vec3 *weights) {
+    relative_points at;
     for (int axis = 0; axis < 3; axis++) {
         at.first[axis] = start->first[axis] + time * (end->first[axis] - start->first[axis]);
         at.second[axis] = start->second[axis] + time * (end->second[axis] - start->second[axis]);
@@ -141,12 +165,12 @@ static bool inside_at(const relative_pose *start, const relative_pose *end, doub
 }
 
 bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle_crossing *out) {
-    relative_pose start = relative(&sweep->start, from), end = relative(&sweep->end, to);
+    relative_points start = relative(&sweep->start, from), end = relative(&sweep->end, to);
     double cubic[4], cuts[4];
     coplanarity_cubic(&start, &end, cubic);
     int in_front = (cubic[0] > 0) + (cubic[1] > 0) + (cubic[2] > 0) + (cubic[3] > 0);
     if (in_front == 0 || in_front == 4) return false;
-    monotone_pieces(cubic, cuts);
+    monotone_ranges(cubic, cuts);
     for (int piece = 0; piece < 3; piece++) {
         out->from_front = in_front_at(cubic, cuts[piece]);
         if (out->from_front == in_front_at(cubic, cuts[piece + 1])) continue;
@@ -158,12 +182,13 @@ bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle
 }
 
 bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met) {
-    relative_pose start = relative(shape, from), end = relative(shape, to);
+    relative_points start = relative(shape, from), end = relative(shape, to);
     double area[3];
     point_cross(start.first, start.second, area);
-    double before = point_dot(area, start.point), after = point_dot(area, end.point), share = before / (before - after);
+    double before = point_dot(area, start.point), after = point_dot(area, end.point),
+           fraction = before / (before - after);
     vec3 weights;
-    if ((before > 0) == (after > 0) || !inside_at(&start, &end, share, &weights)) return false;
+    if ((before > 0) == (after > 0) || !inside_at(&start, &end, fraction, &weights)) return false;
     *met = triangle_point(shape, weights);
     return quad_bits(weights < 0) == 0;
 }

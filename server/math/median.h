@@ -1,7 +1,8 @@
-/* What is typical of a mesh, whatever its few worst parts are like. */
+/* The weighted median: a typical value, such as of the edges of a mesh, that a few outliers do not affect. */
 #ifndef MATH_MEDIAN_H
 #define MATH_MEDIAN_H
 
+#include "base/check.h"
 #include "math/merge_sort.h"
 
 typedef struct {
@@ -14,8 +15,10 @@ static inline int weighted_compare(const void *first, const void *second) {
                                 : (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-/* Sorts the items, of which there is at least one. False if memory ran out. */
+/* Sorts the items, and gives the first value at which the running sum of the weights reaches half of the total. False
+ * if memory ran out, or the host has stopped. */
 static inline bool weighted_median(weighted *items, int count, double *median) {
+    ASSERT(count > 0);
     if (!merge_sort(items, (size_t)count, sizeof *items, weighted_compare)) return false;
     double left = 0;
     for (int i = 0; i < count; i++) left += items[i].weight / 2;

@@ -1,5 +1,7 @@
+/* Short runs are sorted by qsort, and then merged. The host is asked after each run, and during each merge. */
 #include "math/merge_sort.h"
 
+#include "base/check.h"
 #include "base/host.h"
 #include "base/memory.h"
 
@@ -14,6 +16,7 @@ typedef struct {
     char *spare; /* for the first half of any merge */
 } sorting;
 
+/* Merges the sorted runs from `out` to `second` and from `second` to `end`, in place. */
 static bool merge(const sorting *work, char *out, char *second, const char *end) {
     const size_t size = work->item_size;
     const char *first = memcpy(work->spare, out, (size_t)(second - out)), *first_end = first + (second - out);
@@ -24,6 +27,7 @@ static bool merge(const sorting *work, char *out, char *second, const char *end)
         second += second_is_less ? size : 0;
         first += second_is_less ? 0 : size;
     }
+    ASSERT(out + (first_end - first) == second); /* so what is left of the second run is in its place already */
     memcpy(out, first, (size_t)(first_end - first));
     return true;
 }

@@ -1,4 +1,4 @@
-/* Sorting that a host can stop (host.h), for arrays of millions: one call of qsort would take seconds. */
+/* Sorting that a host can stop (base/host.h), for arrays of millions: one call of qsort would take seconds. */
 #ifndef MATH_MERGE_SORT_H
 #define MATH_MERGE_SORT_H
 

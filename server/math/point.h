@@ -1,6 +1,9 @@
-/* Points as plain doubles, for setting up and reporting. The step's own geometry is in vec3.h. */
+/* Points and vectors as three doubles, for scene coordinates and wherever floats would round too much. The floats of
+ * the step's inner loops are in vec3.h. */
 #ifndef MATH_POINT_H
 #define MATH_POINT_H
+
+#include "base/check.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -21,10 +24,12 @@ static inline double point_distance(const double a[3], const double b[3]) {
 
 /* `out` is neither `a` nor `b`. */
 static inline void point_cross(const double a[3], const double b[3], double out[3]) {
+    ASSERT(out != a && out != b);
     for (int axis = 0; axis < 3; axis++)
         out[axis] = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
 }
 
+/* A zero vector becomes NaN. */
 static inline void point_normalise(double a[3]) {
     double length = point_length(a);
     for (int axis = 0; axis < 3; axis++) a[axis] /= length;

@@ -12,7 +12,8 @@
 /* For the small functions of an inner loop, which must be inlined for their vectors to stay in registers. */
 #define INLINE static inline __attribute__((always_inline))
 
-/* They keep a zero from being divided by, and are far below anything that a scene holds. */
+/* Floors for a divisor that is a squared length, or a length. They guard against dividing by zero, and are far below
+ * anything that a scene holds. */
 #define TINY_SQUARE 1e-30F
 #define TINY_LENGTH 1e-18F
 
@@ -29,11 +30,13 @@ typedef int32_t quad_int __attribute__((vector_size(16))); /* as a mask, each la
 /* The lanes of `a`, by four constant indices. */
 #define QUAD_SHUFFLE(a, ...) VECTOR_SHUFFLE(quad_int, a, a, __VA_ARGS__)
 
+/* `yes` in the lanes of the mask, and `no` in the rest. */
 INLINE quad quad_select(quad_int mask, quad yes, quad no) {
     return (quad)(((quad_int)yes & mask) | ((quad_int)no & ~mask));
 }
 
-/* Where either is not a number, min and max give their second argument. Rounding takes halves to the even side. */
+/* Where either is not a number, min and max give their second argument. Rounding takes halves to the even side.
+ * quad_bits has bit i set if lane i of the mask is. */
 #ifdef __x86_64__
 INLINE quad quad_min(quad a, quad b) { return _mm_min_ps(a, b); }
 INLINE quad quad_max(quad a, quad b) { return _mm_max_ps(a, b); }

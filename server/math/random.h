@@ -1,10 +1,11 @@
-/* Random numbers as a hash of what they are for, so that they depend on neither order nor threads. */
+/* Counter-based random numbers: each is a hash of a key and an index. There is no generator with a state, so they
+ * depend on neither the order of the work nor the number of threads. */
 #ifndef MATH_RANDOM_H
 #define MATH_RANDOM_H
 
 #include "math/quad.h"
 
-/* Keeps the uses of one seed apart. */
+/* Indices that give each use of the scene's seed a stream of its own. Changing a value changes results. */
 typedef enum {
     RANDOM_FILL = 1,
     RANDOM_SOURCE,
@@ -26,10 +27,10 @@ INLINE uint64_t random_at(uint64_t key, uint64_t index) {
     return bits ^ bits >> 31;
 }
 
-/* In [0, 1). */
+/* Uniform in [0, 1), from the top 53 bits. */
 INLINE double random_unit(uint64_t bits) { return (double)(bits >> 11) * 0x1p-53; }
 
-/* Three numbers in (-1/2, 1/2), and then 0. */
+/* Three uniform numbers in (−1/2, 1/2), from 21 bits each, and 0 in the last lane. */
 INLINE quad random_offset(uint64_t bits) {
     enum { BITS = 21, MASK = (1 << BITS) - 1 };
     quad_int parts = {(int32_t)(bits & MASK), (int32_t)(bits >> BITS & MASK), (int32_t)(bits >> 2 * BITS & MASK), 0};

@@ -1,4 +1,5 @@
-/* The C library picks its sine by processor, and the last bits differ. These are the same everywhere. */
+/* A sine and a cosine that give the same bits on every machine. The C library's do not: it picks an implementation by
+ * processor. */
 #ifndef MATH_TRIG_H
 #define MATH_TRIG_H
 
@@ -6,7 +7,7 @@ typedef struct {
     double sine, cosine;
 } trig;
 
-/* Good to 2e-16, and exact at multiples of 90. */
+/* The error is at most 2e-16, and is 0 at multiples of 90°. */
 trig trig_of_degrees(double degrees);
 
 #endif

@@ -11,7 +11,7 @@ typedef quad vec3;
 INLINE vec3 vec3_all(float value) { return (vec3){value, value, value, 0}; }
 INLINE vec3 vec3_of(const double from[3]) { return (vec3){(float)from[0], (float)from[1], (float)from[2], 0}; }
 
-/* One item of three component arrays. */
+/* Item `at` of three arrays, one for each component. */
 INLINE vec3 vec3_load(float *const from[3], int at) { return (vec3){from[0][at], from[1][at], from[2][at], 0}; }
 
 INLINE void vec3_store(float *const to[3], int at, vec3 a) {
@@ -35,7 +35,7 @@ INLINE float vec3_length(vec3 a) { return sqrtf(vec3_dot(a, a)); }
 /* Zero stays zero. */
 INLINE vec3 vec3_unit(vec3 a) { return a / float_max(vec3_length(a), TINY_LENGTH); }
 
-/* A box along the axes. */
+/* An axis-aligned bounding box. bounds_none is empty, and bounds_with adds a point. */
 typedef struct {
     vec3 low, high;
 } bounds;
@@ -46,7 +46,7 @@ INLINE bounds bounds_with(bounds box, vec3 a) { return (bounds){quad_min(box.low
 INLINE bounds bounds_grown(bounds box, float by) { return (bounds){box.low - vec3_all(by), box.high + vec3_all(by)}; }
 INLINE bool bounds_overlap(bounds a, bounds b) { return quad_bits((a.low > b.high) | (b.low > a.high)) == 0; }
 
-/* 0 if they overlap. */
+/* The least distance between two boxes; 0 if they overlap. */
 INLINE float bounds_distance(bounds a, bounds b) {
     return vec3_length(quad_max(quad_max(a.low - b.high, b.low - a.high), vec3_all(0)));
 }

@@ -1,3 +1,4 @@
+/* The table behind wide_mask: lane i of entry `bits` is all ones if bit i is set. */
 #include "math/wide.h"
 
 #define BIT(bits, lane) (-(1 & ((bits) >> (lane))))

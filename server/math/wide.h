@@ -1,10 +1,11 @@
 /* Eight floats: the type of every kernel.
  *
  * A *.wide.c file is compiled twice, with and without AVX2. Both copies do the same operations in the same order on
- * the same eight lanes, so they give the same bits. compute.h picks between them. */
+ * the same eight lanes, so they give the same bits. base/compute.h picks between them. */
 #ifndef MATH_WIDE_H
 #define MATH_WIDE_H
 
+#include "base/check.h"
 #include "math/quad.h"
 
 #include <string.h>
@@ -39,7 +40,7 @@ INLINE wide_int wide_equal(wide_int a, int32_t b) { return a == b; }
 INLINE unsigned wide_bits(wide_int mask) { return (unsigned)_mm256_movemask_ps((wide)mask); }
 INLINE wide wide_select(wide_int mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, (wide)mask); }
 #else
-/* By halves: left to itself, the compiler would compare lane by lane. */
+/* These work on two quads, since the compiler would otherwise compare lane by lane. */
 INLINE wide wide_join(quad low, quad high) {
     wide joined;
     memcpy(&joined, (quad[2]){low, high}, sizeof joined);
@@ -72,6 +73,7 @@ INLINE wide wide_select(wide_int mask, wide yes, wide no) {
 INLINE wide wide_zero(void) { return wide_splat(0); }
 INLINE wide wide_twice(quad half) { return wide_join(half, half); }
 INLINE wide_int wide_positive(wide a) { return wide_less(wide_zero(), a); }
+/* `a` in the lanes of the mask, and 0 in the rest. */
 INLINE wide wide_keep(wide_int mask, wide a) { return (wide)((wide_int)a & mask); }
 INLINE wide wide_abs(wide a) { return (wide)((wide_int)a & INT32_MAX); }
 INLINE wide wide_clamp(wide a, float low, float high) {
@@ -101,6 +103,7 @@ INLINE wide_int wide_load_int(const int32_t *from) {
 INLINE void wide_store(float *to, wide a) { memcpy(to, &a, sizeof a); }
 INLINE void wide_store_int(int32_t *to, wide_int a) { memcpy(to, &a, sizeof a); }
 
+/* In doubles, and in the order of the lanes. */
 INLINE double wide_sum(wide a) {
     double sum = 0;
     for (int lane = 0; lane < LANES; lane++) sum += a[lane];
@@ -120,7 +123,7 @@ INLINE wide wide_next(wide a, wide after) { return WIDE_SHUFFLE(a, after, 1, 2, 
 INLINE wide wide_evens(wide a, wide b) { return WIDE_SHUFFLE(a, b, 0, 2, 4, 6, 8, 10, 12, 14); }
 INLINE wide wide_odds(wide a, wide b) { return WIDE_SHUFFLE(a, b, 1, 3, 5, 7, 9, 11, 13, 15); }
 
-/* Exchanges rows and columns in each half. */
+/* Transposes the 4 × 4 block of the low halves, and that of the high halves. */
 INLINE void wide_transpose_halves(wide rows[4]) {
     wide low[2], high[2];
     UNROLLED for (int i = 0; i < 2; i++) {
@@ -189,10 +192,12 @@ INLINE wide3 wide3_select(wide_int mask, wide3 yes, wide3 no) {
 }
 
 INLINE quad wide3_lane(const wide3 *a, int lane) {
+    ASSERT_INDEX(lane, LANES);
     return (quad){a->along[0][lane], a->along[1][lane], a->along[2][lane], 0};
 }
 
 INLINE void wide3_set_lane(wide3 *a, int lane, quad to) {
+    ASSERT_INDEX(lane, LANES);
     UNROLLED for (int axis = 0; axis < 3; axis++) a->along[axis][lane] = to[axis];
 }
 
@@ -216,6 +221,7 @@ INLINE wide3 wide3_gather(const quad *from, const int32_t at[LANES]) {
     return wide3_pack(each);
 }
 
+/* Scatters: adds each lane to its item. Lanes may have the same index. */
 INLINE void wide3_add_to(quad *to, const int32_t at[LANES], wide3 a) {
     quad each[LANES];
     wide3_unpack(a, each);

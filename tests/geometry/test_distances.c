@@ -73,16 +73,16 @@ TEST(the_way_out_of_a_mesh_is_that_of_the_same_box) {
     const volume box = {.type = VOLUME_BOX, .max = {1, 1, 1}};
     soup triangles = {0};
     soup_add_box(&triangles, box.min, box.max);
-    mesh *surface = soup_finish(&triangles);
+    mesh *made = soup_finish(&triangles);
     const double points[][3] = {{0.4, 0.9, 0.5}, {1.3, 1.4, 0.5}, {0.3, 1, 0.6}, {0.3, 0, 0.6}, {1, 0.3, 0.6}};
     for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
         double wanted[3], normal[3];
-        expect_near(volume_signed_distance(&(volume){.type = VOLUME_MESH, .mesh = surface}, 3, points[i],
+        expect_near(volume_signed_distance(&(volume){.type = VOLUME_MESH, .mesh = made}, 3, points[i],
                                            (double[3]){0, 1, 0}, normal),
                     volume_signed_distance(&box, 3, points[i], (double[3]){0, 1, 0}, wanted), 1e-9);
         expect_near(point_dot(normal, wanted), 1, 1e-9);
     }
-    mesh_destroy(surface);
+    mesh_destroy(made);
 }
 
 int main(void) {

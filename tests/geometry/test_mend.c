@@ -1,4 +1,4 @@
-/* Meshes that are not quite closed: which become solid, and which stay shells. */
+/* Meshes that are not quite closed: which get an interior, and which stay shells. */
 #include "geometry/mend/mend.h"
 #include "geometry/motion.h"
 #include "math/point.h"
@@ -56,30 +56,30 @@ static mesh *mended(soup *triangles, const mesh_mending *how) {
     uint64_t stream = 5;
     for (int i = 0; i < triangle_count(triangles); i++)
         if (expect_random(&stream, 0, 1) < 0.5) soup_flip(triangles, i);
-    mesh *surface = soup_finish(triangles);
-    assert_true(mesh_mend(surface, how));
-    return surface;
+    mesh *made = soup_finish(triangles);
+    assert_true(mesh_mend(made, how));
+    return made;
 }
 
 /* Every path from inside to outside must meet a face. */
-static void expect_tight(const mesh *surface) {
+static void expect_watertight(const mesh *made) {
     uint64_t stream = 6;
-    double low[3], high[3], ends[2][3], share, normal[3];
-    mesh_bounds(surface, low, high);
+    double low[3], high[3], ends[2][3], fraction, normal[3];
+    mesh_bounds(made, low, high);
     for (int trial = 0; trial < 2000; trial++) {
         for (int i = 0; i < 6; i++) ends[i / 3][i % 3] = expect_random(&stream, low[i % 3] - 0.5, high[i % 3] + 0.5);
-        if (mesh_contains(surface, ends[0]) != mesh_contains(surface, ends[1]))
-            assert_true(mesh_first_hit(surface, ends[0], ends[1], &share, normal));
+        if (mesh_contains(made, ends[0]) != mesh_contains(made, ends[1]))
+            assert_true(mesh_first_hit(made, ends[0], ends[1], &fraction, normal));
     }
 }
 
 /* A volume of 0 is a shell. */
 static void expect_mended(soup *triangles, const mesh_mending *how, double volume, const double inside[3]) {
-    mesh *surface = mended(triangles, how);
-    expect_near(mesh_volume(surface), volume, 0.02 * volume);
-    assert_int_equal(mesh_contains(surface, inside), volume > 0);
-    expect_tight(surface);
-    mesh_destroy(surface);
+    mesh *made = mended(triangles, how);
+    expect_near(mesh_volume(made), volume, 0.02 * volume);
+    assert_int_equal(mesh_contains(made, inside), volume > 0);
+    expect_watertight(made);
+    mesh_destroy(made);
 }
 
 static void expect_volume(soup *triangles, double volume, const double inside[3]) {
@@ -90,20 +90,20 @@ static void expect_forced(soup *triangles, double volume, const double inside[3]
     expect_mended(triangles, &(mesh_mending){.box = &ROOM, .by_force = true}, volume, inside);
 }
 
-TEST(a_stray_triangle_or_a_fin_is_a_shell_beside_the_solid) {
+TEST(a_lone_or_dangling_triangle_is_a_shell_beside_the_interior) {
     soup triangles = {0};
     soup_add_box(&triangles, LOW, HIGH);
     soup_add(&triangles, POINT(1, 1, 1), POINT(2, 1, 1), POINT(1, 1, 2));
     soup_add(&triangles, LOW, POINT(6, 4, 4), POINT(5, 2, 2));
     soup_add(&triangles, LOW, POINT(4, 6, 4), MIDDLE);
-    mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM});
-    double share, normal[3];
-    assert_true(mesh_has_interior(surface) && mesh_has_shell(surface) && !mesh_is_closed(surface));
-    expect_near(mesh_volume(surface), 8, 1e-12);
-    assert_false(mesh_contains(surface, POINT(1.2, 1, 1.2)));
-    assert_int_equal(mesh_first_hit(surface, POINT(1.2, 0, 1.2), POINT(1.2, 2, 1.2), &share, normal), MESH_HIT_SHELL);
-    assert_int_equal(mesh_first_hit(surface, POINT(5, 9, 5), MIDDLE, &share, normal), MESH_HIT_INTERIOR);
-    mesh_destroy(surface);
+    mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    double fraction, normal[3];
+    assert_true(mesh_has_interior(made) && mesh_has_shell(made) && !mesh_is_closed(made));
+    expect_near(mesh_volume(made), 8, 1e-12);
+    assert_false(mesh_contains(made, POINT(1.2, 1, 1.2)));
+    assert_int_equal(mesh_first_hit(made, POINT(1.2, 0, 1.2), POINT(1.2, 2, 1.2), &fraction, normal), MESH_HIT_SHELL);
+    assert_int_equal(mesh_first_hit(made, POINT(5, 9, 5), MIDDLE, &fraction, normal), MESH_HIT_INTERIOR);
+    mesh_destroy(made);
 }
 
 TEST(a_side_that_comes_twice_with_the_other_diagonal_does_no_harm) {
@@ -121,14 +121,14 @@ TEST(a_side_that_comes_twice_with_the_other_diagonal_does_no_harm) {
             pose_apply(&turned, POINT(at[0], at[1], at[2]), at);
             for (int axis = 0; axis < 3; axis++) at[axis] = (float)at[axis];
         }
-        mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM});
+        mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
         for (uint64_t stream = 1, i = 0; i < 200; i++) {
             double own[3], point[3];
             draw_point(&stream, 3, 1.5, own);
             pose_apply(&turned, POINT(5 + own[0], 5 + own[1], 5 + own[2]), point);
-            assert_int_equal(mesh_contains(surface, point), fmax(fabs(own[0]), fmax(fabs(own[1]), fabs(own[2]))) < 1);
+            assert_int_equal(mesh_contains(made, point), fmax(fabs(own[0]), fmax(fabs(own[1]), fabs(own[2]))) < 1);
         }
-        mesh_destroy(surface);
+        mesh_destroy(made);
     }
 }
 
@@ -161,7 +161,7 @@ TEST(triangles_that_miss_each_other_are_welded) {
 }
 
 /* As a CAD program writes it: each side is cut up on its own, so there are T-junctions along every edge. */
-TEST(sides_that_share_no_vertex_are_stitched) {
+TEST(sides_that_share_no_vertex_are_joined) {
     for (int trial = 0; trial < 12; trial++) {
         soup triangles = {0};
         const double gap = trial % 3 * 0.004;
@@ -193,7 +193,7 @@ TEST(a_crack_right_round_is_closed) {
     }
 }
 
-TEST(vessels_stay_open_unless_they_are_forced) {
+TEST(containers_stay_open_unless_they_are_forced) {
     for (int forced = 0; forced < 2; forced++) {
         const mesh_mending how = {.box = &ROOM, .by_force = forced};
         soup triangles = {0};
@@ -294,17 +294,17 @@ static void add_leaky_box(soup *into, double half) {
     into->count -= 9;
 }
 
-/* The judgement's own points must give the same mesh. */
+/* A repair from the points that the first one reports must give the same mesh. */
 static void expect_occupied(void (*build)(soup *), const double *points, int count, double volume) {
     soup triangles = {0};
     build(&triangles);
     mesh *first = mended(&triangles, &(mesh_mending){&ROOM, false, &(mesh_occupant){points, count}, 1});
     expect_near(mesh_volume(first), volume, 1e-9);
-    mesh_occupant hollows, each[4];
-    assert_true(mesh_judgement(first, &hollows) && hollows.count <= 4);
-    for (int i = 0; i < hollows.count; i++) each[i] = (mesh_occupant){hollows.points + 3 * i, 1};
+    mesh_occupant hollow_points, each[4];
+    assert_true(mesh_judgement(first, &hollow_points) && hollow_points.count <= 4);
+    for (int i = 0; i < hollow_points.count; i++) each[i] = (mesh_occupant){hollow_points.points + 3 * i, 1};
     build(&triangles);
-    mesh *again = mended(&triangles, &(mesh_mending){&ROOM, false, each, hollows.count});
+    mesh *again = mended(&triangles, &(mesh_mending){&ROOM, false, each, hollow_points.count});
     assert_true(mesh_volume(again) == mesh_volume(first));
     mesh_destroy(first);
     mesh_destroy(again);
@@ -325,21 +325,21 @@ static void jar_in_a_tank(soup *into) {
     add_leaky_box(into, 1);
 }
 
-TEST(a_part_stays_a_shell_for_what_is_wholly_inside_it) {
+TEST(a_component_stays_a_shell_for_what_is_wholly_inside_it) {
     expect_occupied(two_houses, (double[]){2, 0, 2, 2, 1, 2}, 2, 27);
     expect_occupied(two_houses, (double[]){5, 1, 5}, 1, 8);
     expect_occupied(two_houses, (double[]){2, 1, 2, 5, 1, 5}, 2, 35);
     expect_occupied(rock_in_a_tank, (double[]){3.5, 5, 5, 5, 5, 5}, 2, 8);
 }
 
-TEST(a_cavity_stays_one_in_a_solid_with_flaws) {
+TEST(a_cavity_stays_one_in_an_interior_with_defects) {
     expect_occupied(rock_in_a_tank, NULL, 0, 56);
     expect_occupied(rock_in_a_tank, MIDDLE, 1, 56);
     expect_occupied(jar_in_a_tank, MIDDLE, 1, 56);
 }
 
 /* Whatever is made of it must be closed. */
-TEST(a_ruined_mesh_is_still_tight) {
+TEST(a_ruined_mesh_is_still_watertight) {
     for (uint64_t stream = 9, trial = 0; trial < 150; trial++) {
         soup triangles = {0};
         soup_add_ball(&triangles, POINT(5, trial % 3, 5), 2, 1 + (int)(trial % 5));
@@ -351,9 +351,9 @@ TEST(a_ruined_mesh_is_still_tight) {
             if (harm % 3 == 1) memmove(corner, other, sizeof(double[3]));
             if (harm % 3 == 2) drop(&triangles, (int)(corner - triangles.at) / 9);
         }
-        mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM, .by_force = trial % 2});
-        expect_tight(surface);
-        mesh_destroy(surface);
+        mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM, .by_force = trial % 2});
+        expect_watertight(made);
+        mesh_destroy(made);
     }
 }
 
@@ -370,14 +370,14 @@ TEST(a_round_mouth_stays_open_however_its_sides_lean) {
     }
 }
 
-TEST(a_pinhole_and_a_ragged_hole_are_flaws) {
+TEST(a_pinhole_and_a_ragged_hole_are_defects) {
     soup triangles = {0};
     TURNED(&triangles, 64, {0, 4}, {1, 4}, {1, 6}, {0.1, 6});
-    mesh *surface = mended(&triangles, &(mesh_mending){.box = &ROOM});
-    assert_true(mesh_contains(surface, MIDDLE));
-    expect_percent(mesh_widest_cap(surface).width, 0.2, 1);
-    expect_near(mesh_widest_cap(surface).middle[1], 6, 1e-9);
-    mesh_destroy(surface);
+    mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    assert_true(mesh_contains(made, MIDDLE));
+    expect_percent(mesh_widest_cap(made).width, 0.2, 1);
+    expect_near(mesh_widest_cap(made).middle[1], 6, 1e-9);
+    mesh_destroy(made);
     for (uint64_t stream = 3, trial = 0; trial < 20; trial++) { /* each is about 1 % of the ball */
         soup_add_ball(&triangles, MIDDLE, 2, 12);
         const double *any = triangles.at + 9 * (int)expect_random(&stream, 0, triangle_count(&triangles));
@@ -390,22 +390,22 @@ TEST(a_pinhole_and_a_ragged_hole_are_flaws) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_stray_triangle_or_a_fin_is_a_shell_beside_the_solid),
+        cmocka_unit_test(a_lone_or_dangling_triangle_is_a_shell_beside_the_interior),
         cmocka_unit_test(a_side_that_comes_twice_with_the_other_diagonal_does_no_harm),
         cmocka_unit_test(lost_triangles_are_put_back),
         cmocka_unit_test(triangles_that_miss_each_other_are_welded),
-        cmocka_unit_test(sides_that_share_no_vertex_are_stitched),
+        cmocka_unit_test(sides_that_share_no_vertex_are_joined),
         cmocka_unit_test(a_crack_right_round_is_closed),
-        cmocka_unit_test(vessels_stay_open_unless_they_are_forced),
+        cmocka_unit_test(containers_stay_open_unless_they_are_forced),
         cmocka_unit_test(a_cracked_cup_holds_nothing_unless_its_wall_has_thickness),
         cmocka_unit_test(the_walls_close_what_stands_on_them),
         cmocka_unit_test(a_floorless_house_may_have_rooms_a_crack_or_a_hole_at_its_foot),
         cmocka_unit_test(what_divides_the_domain_stays_a_shell_unless_it_is_forced),
-        cmocka_unit_test(a_part_stays_a_shell_for_what_is_wholly_inside_it),
-        cmocka_unit_test(a_cavity_stays_one_in_a_solid_with_flaws),
-        cmocka_unit_test(a_ruined_mesh_is_still_tight),
+        cmocka_unit_test(a_component_stays_a_shell_for_what_is_wholly_inside_it),
+        cmocka_unit_test(a_cavity_stays_one_in_an_interior_with_defects),
+        cmocka_unit_test(a_ruined_mesh_is_still_watertight),
         cmocka_unit_test(a_round_mouth_stays_open_however_its_sides_lean),
-        cmocka_unit_test(a_pinhole_and_a_ragged_hole_are_flaws),
+        cmocka_unit_test(a_pinhole_and_a_ragged_hole_are_defects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* What a mesh holds and measures, and its searches against plain ones. */
+/* What a mesh holds and measures, and its queries against plain ones. */
 #include "geometry/mesh/mesh_internal.h"
 #include "math/point.h"
 #include "support/expect.h"
@@ -30,14 +30,14 @@ static void check_blocks(const block *blocks, int count, double volume) {
         for (int i = 0; i < count; i++) soup_add_box(&triangles, blocks[i].low, blocks[i].high);
         for (int i = 0; i < 12 * count; i++)
             if (winding == 1 || (winding == 2 && expect_random(&stream, 0, 1) < 0.5)) soup_flip(&triangles, i);
-        mesh *surface = soup_finish(&triangles);
-        assert_true(mesh_is_closed(surface));
-        expect_near(mesh_volume(surface), volume, 1e-12);
+        mesh *made = soup_finish(&triangles);
+        assert_true(mesh_is_closed(made));
+        expect_near(mesh_volume(made), volume, 1e-12);
         for (int i = 0; i < 16 * 16 * 16; i++) {
             double point[3] = {(i & 15) / 2.0 - 1, (i >> 4 & 15) / 2.0 - 1, (i >> 8) / 2.0 - 1};
-            assert_int_equal(mesh_contains(surface, point), blocks_contain(blocks, count, point));
+            assert_int_equal(mesh_contains(made, point), blocks_contain(blocks, count, point));
         }
-        mesh_destroy(surface);
+        mesh_destroy(made);
     }
 }
 
@@ -138,8 +138,8 @@ static double plain_distance(const double *corners, const double point[3]) {
     for (int i = 0; i < 3; i++) {
         point_subtract(corners + 3 * ((i + 1) % 3), corners + 3 * i, edge[i]);
         point_subtract(point, corners + 3 * i, offset);
-        double share = fmin(fmax(point_dot(offset, edge[i]) / point_dot(edge[i], edge[i]), 0), 1);
-        for (int axis = 0; axis < 3; axis++) offset[axis] -= share * edge[i][axis];
+        double fraction = fmin(fmax(point_dot(offset, edge[i]) / point_dot(edge[i], edge[i]), 0), 1);
+        for (int axis = 0; axis < 3; axis++) offset[axis] -= fraction * edge[i][axis];
         least = fmin(least, point_length(offset));
     }
     point_cross(edge[0], edge[1], normal);
@@ -164,29 +164,29 @@ static mesh *scatter_triangles(uint64_t *stream) {
 
 TEST(searches_agree_with_trying_every_triangle) {
     uint64_t stream = 3;
-    mesh *surface = scatter_triangles(&stream);
-    const mesh_arrays *given = mesh_given(surface);
+    mesh *made = scatter_triangles(&stream);
+    const mesh_arrays *given = mesh_given(made);
     int hits = 0;
     for (int trial = 0; trial < 1000; trial++) {
-        double start[3], end[3], nearest[3], normal[3], share = INFINITY, distance = INFINITY, first = INFINITY;
+        double start[3], end[3], nearest[3], normal[3], fraction = INFINITY, distance = INFINITY, first = INFINITY;
         draw_point(&stream, 3, 1.5, start);
         draw_point(&stream, 3, 1.5, end);
         for (int i = 0; i < given->triangle_count; i++) {
             distance = fmin(distance, plain_distance(given->vertices + 9 * i, start));
             first = fmin(first, plain_share(given->vertices + 9 * i, start, end));
         }
-        expect_near(mesh_nearest(surface, start, 0.1, nearest), fmin(distance, 0.1), 1e-10);
-        expect_near(mesh_nearest(surface, start, INFINITY, nearest), distance, 1e-10);
+        expect_near(mesh_nearest(made, start, 0.1, nearest), fmin(distance, 0.1), 1e-10);
+        expect_near(mesh_nearest(made, start, INFINITY, nearest), distance, 1e-10);
         expect_near(point_distance(nearest, start), distance, 1e-10);
-        assert_int_equal(mesh_first_hit(surface, start, end, &share, normal) == MESH_HIT_SHELL, first <= 1);
+        assert_int_equal(mesh_first_hit(made, start, end, &fraction, normal) == MESH_HIT_SHELL, first <= 1);
         if (first > 1) continue;
         hits++;
-        expect_near(share, first, 1e-10);
+        expect_near(fraction, first, 1e-10);
         expect_near(point_length(normal), 1, 1e-12);
         assert_true(point_dot(normal, end) < point_dot(normal, start));
     }
     assert_in_range(hits, 300, 900);
-    mesh_destroy(surface);
+    mesh_destroy(made);
 }
 
 /* Paths from inside go straight through vertices and edges, in two legs that join on the surface. */
@@ -200,17 +200,17 @@ TEST(no_path_slips_out) {
         const mesh_arrays *given = mesh_given(ball);
         for (int trial = 0; trial < 20 * given->triangle_count; trial++) {
             const double *corner = given->vertices + 9 * (trial / 20);
-            double start[3], on[3], end[3], share, normal[3], along = trial % 2 ? expect_random(&stream, 0, 1) : 0;
+            double start[3], on[3], end[3], fraction, normal[3], along = trial % 2 ? expect_random(&stream, 0, 1) : 0;
             draw_point(&stream, 3, trial % 4 < 2 ? 0 : 0.4 / squash, start);
             for (int axis = 0; axis < 3; axis++) {
                 on[axis] = corner[axis] + along * (corner[3 + axis] - corner[axis]);
                 end[axis] = 2 * on[axis] - start[axis];
             }
             assert_true(mesh_contains(ball, start) && mesh_contains(ball, on) && !mesh_contains(ball, end));
-            assert_true(mesh_first_hit(ball, start, end, &share, normal));
-            expect_near(share, 0.5, 1e-9);
-            assert_true(mesh_first_hit(ball, start, on, &share, normal) ||
-                        mesh_first_hit(ball, on, end, &share, normal));
+            assert_true(mesh_first_hit(ball, start, end, &fraction, normal));
+            expect_near(fraction, 0.5, 1e-9);
+            assert_true(mesh_first_hit(ball, start, on, &fraction, normal) ||
+                        mesh_first_hit(ball, on, end, &fraction, normal));
         }
         mesh_destroy(ball);
     }

@@ -1,4 +1,4 @@
-/* How far a point, a segment or a triangle is from a convex piece of an obstacle. */
+/* The distance from a point, a segment or a triangle to a convex piece of an obstacle. Lengths are metres. */
 #ifndef GEOMETRY_SHAPE_CONVEX_H
 #define GEOMETRY_SHAPE_CONVEX_H
 
@@ -12,15 +12,15 @@ typedef struct {
 
 typedef struct {
     double distance;   /* never more than the true one; 0 or less if they meet, and then the rest means nothing */
-    double normal[3];  /* unit, from the piece. A plane across it keeps the two `distance` apart. */
-    double point[3];   /* the nearest of the piece */
-    double weights[3]; /* of the points given, at their nearest */
+    double normal[3];  /* unit, from the piece; along it, the two are `distance` apart */
+    double point[3];   /* the piece's nearest point */
+    double weights[3]; /* barycentric, of the points given, at their nearest point to the piece */
 } convex_separation;
 
-/* The greatest height of any part of the piece along a unit direction. */
+/* The greatest x · direction over the points x of the piece, for a unit direction. */
 double convex_support_height(const convex_piece *piece, const double direction[3]);
 
-/* From the hull of one, two or three points. `distance` is within `tolerance` of the true one. */
+/* From the convex hull of one, two or three points. `distance` is within `tolerance` of the true one. */
 convex_separation convex_nearest(const convex_piece *piece, const double (*points)[3], int count, double tolerance);
 
 #endif

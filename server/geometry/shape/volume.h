@@ -1,4 +1,5 @@
-/* Solid shapes: what fills, sources, sinks and pin regions are made of. Lengths are metres, in scene coordinates. */
+/* Volumes: the shapes of obstacles, fills, sources, sinks and pin regions. Boxes, spheres and cylinders are called
+ * primitives. Lengths are metres, in scene coordinates. */
 #ifndef GEOMETRY_SHAPE_VOLUME_H
 #define GEOMETRY_SHAPE_VOLUME_H
 
@@ -22,37 +23,38 @@ typedef struct {
 /* The surface counts as inside. */
 bool volume_contains(const volume *shape, const double point[3]);
 
-/* Whether any point of the straight path from `start` to `end` is inside. */
+/* Whether any point of the segment from `start` to `end` is inside. */
 bool volume_meets_path(const volume *shape, const double start[3], const double end[3]);
 
+/* The bounding box. */
 void volume_bounds(const volume *shape, double low[3], double high[3]);
 
-/* The part of a shape's bounding box that is in the domain, or within `margin` cells of it. Where there is none, min
- * exceeds max. */
+/* The part of a shape's bounding box that is in the domain, or within `margin` cells of it. If there is no such part,
+ * min exceeds max. */
 volume volume_bounds_in_domain(const volume *shape, const domain *box, double margin);
 
-/* A box, sphere or cylinder, grown about its middle until it is at least `thickness` across each way. A mesh stays as
+/* A primitive, grown about its centre until it is at least `thickness` across each way. A mesh stays as
  * it is. */
 volume volume_thickened(const volume *shape, int dimensions, double thickness);
 
 /* Whether the two were given in the same numbers. */
 bool volume_equal(const volume *a, const volume *b);
 
-/* Of its bounding box. */
+/* The centre of its bounding box. */
 void volume_center(const volume *shape, double center[3]);
 
 /* m³, or m² if `dimensions` is 2. */
 double volume_measure(const volume *shape, int dimensions);
 
-/* Maps the unit cube evenly onto a box that fits round the shape. Returns whether `point` then lies in the shape,
- * which at least half of all points do, except in a mesh: there the share is its part of its bounding box. */
+/* For rejection sampling: maps the unit cube uniformly onto a box that fits around the shape, and returns whether
+ * `point` then lies in the shape. For a primitive, over half of all points do. */
 bool volume_sample(const volume *shape, int dimensions, const double unit[3], double point[3]);
 
 /* Point `index` of a lattice with `side` points each way, from just inside one corner of that box to just inside the
  * other. Returns whether it lies in the shape. */
 bool volume_lattice_point(const volume *shape, int dimensions, int side, int index, double point[3]);
 
-/* ---- For obstacles. A mesh may be a shell, or have one beside its solid: a surface that contains nothing. ---- */
+/* ---- For obstacles. A mesh may have an interior, a shell or both (mesh.h). A primitive has no shell. ---- */
 
 bool volume_has_interior(const volume *shape);
 bool volume_has_shell(const volume *shape);
@@ -67,13 +69,13 @@ double volume_signed_distance(const volume *shape, int dimensions, const double 
                               double normal[3]);
 
 typedef struct {
-    double share;     /* of the path's length, before the hit */
-    double normal[3]; /* unit, on the side that the path came from */
-    bool on_shell;
+    double share;     /* the fraction of the segment's length before the hit */
+    double normal[3]; /* unit, on the side that the segment came from */
+    bool on_shell;    /* the triangle that was hit encloses no interior */
 } volume_hit;
 
-/* Where a straight path first meets the surface, if it does. No path slips between the triangles of a mesh. A path that
- * starts inside a box, sphere or cylinder meets it at once, with the outward normal of the nearest surface. */
+/* Where a segment first meets the surface, if it does. No segment slips between the triangles of a mesh. One that
+ * starts inside a primitive meets it at once, with the outward normal of the nearest surface. */
 bool volume_first_hit(const volume *shape, int dimensions, const double start[3], const double end[3], volume_hit *hit);
 
 #endif

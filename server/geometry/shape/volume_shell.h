@@ -1,4 +1,4 @@
-/* The surface of a box, a sphere or a cylinder as triangles, for an obstacle that is hollow. */
+/* Tessellation: the surface of a box, a sphere or a cylinder as triangles, for an obstacle that is a shell. */
 #ifndef GEOMETRY_SHAPE_VOLUME_SHELL_H
 #define GEOMETRY_SHAPE_VOLUME_SHELL_H
 
@@ -8,13 +8,13 @@
 
 /* Start it zeroed. */
 typedef struct {
-    LIST(double) vertices;
-    LIST(int32_t) triangles;
+    LIST(double) vertices;   /* x, y, z of each, m */
+    LIST(int32_t) triangles; /* three indices of vertices each */
 } volume_shell;
 
-/* A round shape's faces touch it from outside, so that a fill of the same shape is wholly within them, and stand off by
- * at most 0.25 % of its radius. In 2D it is a band round the outline, a cell deep. The caller frees both lists. False
- * if memory ran out. */
+/* The triangles circumscribe a round shape, so that a fill of the same shape is wholly inside them. They are at most
+ * 0.25 % of its radius from it. In 2D they are a band around the outline, one cell deep. The caller frees both lists.
+ * False if memory ran out. */
 bool volume_shell_of(const volume *shape, const domain *box, volume_shell *out);
 
 #endif

@@ -1,36 +1,41 @@
-/* Quick tests of eight points in or on one cube, which leave few of them for the questions in bins.h. For kernels. */
+/* Culling for kernels: conservative tests of eight points in or on one cube, against the triangles `near` in that cube.
+ * Only the few points that a test leaves need the exact queries of bins.h. */
 #ifndef GEOMETRY_SPATIAL_BIN_CULLING_H
 #define GEOMETRY_SPATIAL_BIN_CULLING_H
 
 #include "geometry/spatial/bins.h"
 
-/* Each bit of a mask as a whole byte. */
+/* Spreads eight bits over eight bytes: byte i is 0xff if bit i is set, and otherwise 0. The bits are copied to every
+ * byte, each byte keeps its own, and adding 0x7f carries that to the byte's top. */
 INLINE uint64_t bytes_of_bits(unsigned bits) {
     return (((bits * EVERY_BYTE & OWN_BITS) + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE) * 0xff;
 }
 
-/* A byte for each point, with a bit for each of `others` that is across some triangle's plane from it. */
+/* Bit j of byte i is set if points i and others j are on opposite sides of some triangle's plane, at the start of the
+ * step. Only then can a triangle block the segment between them. */
 INLINE uint64_t bins_may_hide(const triangle_bins *bins, bin_items near, wide3 points, wide3 others) {
-    uint64_t parted = 0;
+    uint64_t opposite = 0;
     for (const int32_t *item = near.begin; item < near.end; item++) {
         const triangle *shape = &bins->triangles[*item].start;
-        parted |= bytes_of_bits(wide_bits(wide_positive(triangle_heights(shape, points)))) ^
-                  wide_bits(wide_positive(triangle_heights(shape, others))) * EVERY_BYTE;
+        opposite |= bytes_of_bits(wide_bits(wide_positive(triangle_heights(shape, points)))) ^
+                    wide_bits(wide_positive(triangle_heights(shape, others))) * EVERY_BYTE;
     }
-    return parted;
+    return opposite;
 }
 
-/* Positive for each path that passes outside the box along some axis. */
+/* For each segment, the widest gap along an axis between its bounding box and `box`. Positive if they do not overlap.
+ */
 INLINE wide room_beside(const bounds *box, wide3 from, wide3 to) {
-    wide room = wide_splat(-1);
+    wide gap = wide_splat(-1);
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         const wide low = wide_min(from.along[axis], to.along[axis]), high = wide_max(from.along[axis], to.along[axis]);
-        room = wide_max(room, wide_max(box->low[axis] - high, low - box->high[axis]));
+        gap = wide_max(gap, wide_max(box->low[axis] - high, low - box->high[axis]));
     }
-    return room;
+    return gap;
 }
 
-/* A bit for each path that may cross a triangle, or end `within` a distance of one that is no more than the margin. */
+/* A bit for each point that may cross a triangle on its way from `from` to `to`, or may end `within` a distance of one.
+ * That distance must be no more than the bins' margin. */
 INLINE unsigned bins_may_stop(const triangle_bins *bins, bin_items near, wide3 from, wide3 to, float within) {
     wide least = wide_splat(1);
     for (const int32_t *item = near.begin; item < near.end; item++) {

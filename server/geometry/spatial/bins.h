@@ -1,7 +1,11 @@
-/* Moving triangles sorted into the cubes that they come near (see cube.h). */
+/* A broad phase for points against moving triangles: a sparse uniform grid, whose bins are the cubes of cube.h. Each
+ * cube lists the triangles that may come within a margin of it during the step. Lengths are in cells.
+ *
+ * A cube's number is the one that `map` gives a cell of those coordinates. Threads may share the queries. */
 #ifndef GEOMETRY_SPATIAL_BINS_H
 #define GEOMETRY_SPATIAL_BINS_H
 
+#include "base/check.h"
 #include "geometry/spatial/cube.h"
 #include "geometry/spatial/line_map.h"
 #include "geometry/triangle.h"
@@ -17,23 +21,25 @@ typedef struct {
 
 typedef struct {
     bounds extent; /* of the domain */
-    float margin;
-    float leeway; /* 0, unless its owner sets it */
+    float margin;  /* as given to bins_build */
+    float leeway;  /* how far the triangles may move from their binned paths before a new build; 0 unless set */
     const moving_triangle *triangles;
     line_map map;
     LIST(int32_t) first; /* by cube number: its first place in `items`; the next cube's is the end */
     LIST(int32_t) items; /* triangles, in order within each cube */
-    LIST(bin_run) runs;
+    LIST(bin_run) runs;  /* scratch of the build */
 } triangle_bins;
 
+/* False if memory ran out. Free it either way. */
 bool bins_init(triangle_bins *bins, const domain *box);
 void bins_free(triangle_bins *bins);
 
-/* Puts each triangle in every cube that comes within `margin` of it during the step; its `reach` includes the margin.
- * The triangles are borrowed, and may then stray by the leeway. False if memory ran out. */
+/* Puts each triangle in every cube that comes within `margin` of it during the step; its box must include that
+ * margin. The triangles are borrowed. False if memory ran out, or the host has stopped. */
 bool bins_build(triangle_bins *bins, const moving_triangle *triangles, int count, float margin);
 
-/* Whether any triangle may be near the box. Much quicker than a search. */
+/* Whether any triangle may be near the box. It reads only the counts of the cubes, so it is much quicker than a query.
+ */
 bool bins_any_near(const triangle_bins *bins, bounds box);
 
 /* The cubes that a box touches. Those at the domain's edge stand for all that lies beyond it. */
@@ -48,17 +54,19 @@ typedef struct {
 } bin_items;
 
 INLINE bin_items bins_in_cube(const triangle_bins *bins, quad_int cube) {
-    const int32_t *first = &bins->first.at[line_map_cell(&bins->map, cube[0], cube[1], cube[2])];
+    const int number = line_map_cell(&bins->map, cube[0], cube[1], cube[2]);
+    ASSERT_INDEX(number + 1, bins->first.count);
+    const int32_t *first = &bins->first.at[number];
     return (bin_items){bins->items.at + first[0], bins->items.at + first[1]};
 }
 
-/* A walk over the triangles whose reach overlaps a box. One may come up more than once. */
+/* An iterator over the triangles whose boxes overlap a box. A triangle comes up once for each cube that lists it. */
 typedef struct {
     const triangle_bins *bins;
     bounds box;
     cube_range range;
     quad_int cube;
-    int item, end;
+    int item, end; /* what is left of this cube, in `items` */
 } bin_search;
 
 INLINE bin_search bins_search(const triangle_bins *bins, bounds box) {
@@ -92,13 +100,13 @@ INLINE int bins_next(bin_search *search) {
     return -1;
 }
 
-/* ---- Questions about the binned triangles ---- */
+/* ---- Narrow-phase queries ---- */
 
 typedef struct {
     int triangle;
-    vec3 weights;
-    vec3 normal; /* unit, at the end of the step, towards the point's side */
-    float gap;   /* from the triangle to the point along `normal`, at the end of the step: negative if it crossed */
+    vec3 weights; /* barycentric */
+    vec3 normal;  /* unit, at the end of the step, towards the point's side */
+    float gap;    /* from the triangle to the point along `normal`, at the end of the step: negative if it crossed */
 } triangle_hit;
 
 /* The first triangle that a point passes through, going from `from` to `to` during the step. */
@@ -107,14 +115,15 @@ bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, triangle_
 /* The triangle nearest to a point at the end of the step, if one is `within` a distance. */
 bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, triangle_hit *out);
 
-/* From a point to the nearest triangle at the start of the step, up to `within`: negative behind it. */
+/* The distance from a point to the nearest triangle at the start of the step, up to `within`: negative behind the
+ * triangle. */
 float bins_distance_at_start(const triangle_bins *bins, vec3 point, float within);
 
-/* Whether a triangle lies between two points at the start of the step. */
+/* Whether a triangle blocks the line of sight between two points at the start of the step. */
 bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to);
 
-/* How many of the triangles from `begin` to `end` - 1 do, counting each once. Two points with an even number are on one
- * side of a surface. */
+/* How many of the triangles from `begin` to `end` - 1 the segment passes through, at the start of the step. If that is
+ * even, its ends are on the same side of their surface. */
 int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin, int end);
 
 /* As bins_block_sight, for points in or on the cube whose triangles are `near`. */

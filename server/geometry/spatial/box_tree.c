@@ -1,8 +1,10 @@
 #include "geometry/spatial/box_tree.h"
 
+#include "base/check.h"
 #include "base/memory.h"
 
 bool box_tree_init(box_tree *tree, int count) {
+    ASSERT(count >= 0);
     *tree = (box_tree){.count = count,
                        .boxes = memory_allocate((size_t)count, sizeof *tree->boxes),
                        .order = memory_allocate((size_t)count, sizeof *tree->order),
@@ -23,7 +25,7 @@ static vec3 twice_centre(const box_tree *tree, int place) {
     return box->low + box->high;
 }
 
-/* Hoare's selection: orders the places from `first` to `last` so that no centre before `middle` is further along the
+/* Quickselect (Hoare): orders the places from `first` to `last` so that no centre before `middle` is further along the
  * axis than any after it. */
 static void select_middle(box_tree *tree, int first, int last, int middle, int axis) {
     while (first < last) {
@@ -49,10 +51,12 @@ static int widest_axis(const box_tree *tree, int first, int count) {
     return size[0] >= size[1] && size[0] >= size[2] ? 0 : size[1] >= size[2] ? 1 : 2;
 }
 
-/* Each node halves its items, across the axis along which they spread most. So the depth is log2 of their number. */
+/* A node halves its items along the axis on which their centres spread most. A subtree of n items has 2 n − 1 nodes,
+ * which gives the place of its second child, and its end. */
 static void build_node(box_tree *tree, int node, int first, int count) {
     box_node *made = &tree->nodes[node];
     made->end = node + 2 * count - 1;
+    ASSERT(count > 0 && made->end < 2 * tree->count);
     made->item = count == 1 ? tree->order[first] : -1;
     if (count == 1) {
         made->box = tree->boxes[made->item];
@@ -83,6 +87,7 @@ float box_tree_least_distance(const box_tree *tree, bounds box, float from, floa
 void box_search_descend(box_search *search) {
     const box_node *nodes = search->tree->nodes;
     const bounds box = search->box;
+    ASSERT(nodes->end == 2 * search->tree->count - 1); /* it has been built */
     for (int at = 0, end = nodes->end; at < end;) {
         if (!bounds_overlap(nodes[at].box, box)) {
             at = nodes[at].end;
@@ -94,7 +99,7 @@ void box_search_descend(box_search *search) {
             search->tries_all = true;
             return;
         }
-        int place = search->count++;
+        int place = search->count++; /* an insertion sort */
         for (; place > 0 && search->found[place - 1] > item; place--) search->found[place] = search->found[place - 1];
         search->found[place] = item;
     }

@@ -1,5 +1,6 @@
-/* Which of a fixed number of boxes are near a place: a bounding volume hierarchy, built again when they have moved.
- * Threads may share its queries, and none allocates. */
+/* A broad phase for a fixed number of boxes that move: a bounding volume hierarchy with one box in each leaf. It is
+ * split at the median, which is quick to build again, and keeps its depth at log₂ of their number. Threads may share
+ * its queries, and none allocates. */
 #ifndef GEOMETRY_SPATIAL_BOX_TREE_H
 #define GEOMETRY_SPATIAL_BOX_TREE_H
 
@@ -7,7 +8,7 @@
 
 #include <stdint.h>
 
-/* Nodes are in depth-first order, so a search needs no stack: it steps into a node, or skips to the end of it. */
+/* Nodes are in depth-first order, so a traversal needs no stack: it goes on to the next node, or skips to `end`. */
 typedef struct {
     bounds box;
     int32_t end;  /* the first node that is not under this one */
@@ -16,9 +17,9 @@ typedef struct {
 
 typedef struct {
     int count;
-    bounds *boxes; /* by item, for the user to set */
-    int32_t *order;
-    box_node *nodes; /* 2 count - 1 */
+    bounds *boxes;   /* by item; the caller sets them */
+    int32_t *order;  /* the items, in the order of the leaves */
+    box_node *nodes; /* 2 × count − 1 of them */
 } box_tree;
 
 /* False if memory ran out. Free it either way. */
@@ -28,15 +29,17 @@ void box_tree_free(box_tree *tree);
 /* After `boxes` has changed, and before any query. */
 void box_tree_build(box_tree *tree);
 
-/* The least distance from `box` to one of the boxes, of those that are `from` or more; `within` if none is under it. */
+/* The least distance from `box` to one of the boxes, ignoring those that are nearer than `from`. Returns `within` if
+ * there is none under that. */
 float box_tree_least_distance(const box_tree *tree, bounds box, float from, float within);
 
 enum {
-    BOX_TREE_FEW = 8,     /* boxes, which are quicker to try one by one */
-    BOX_SEARCH_MOST = 64, /* found through the tree; a place that has more tries every box */
+    BOX_TREE_FEW = 8,     /* up to this many boxes are tried one by one, without the tree */
+    BOX_SEARCH_MOST = 64, /* the size of an iterator's buffer; a query that finds more tries every box */
 };
 
-/* The boxes that overlap one, in rising order, so that nothing depends on the shape of the tree. */
+/* An iterator over the boxes that overlap one. They come by rising index, so that no result depends on the shape of the
+ * tree. */
 typedef struct {
     const box_tree *tree;
     bounds box;
@@ -45,7 +48,7 @@ typedef struct {
     int32_t found[BOX_SEARCH_MOST];
 } box_search;
 
-/* For box_search_begin. */
+/* Fills `found` from the tree. Only box_search_begin calls this. */
 void box_search_descend(box_search *search);
 
 INLINE void box_search_begin(box_search *search, const box_tree *tree, bounds box) {
@@ -56,7 +59,7 @@ INLINE void box_search_begin(box_search *search, const box_tree *tree, bounds bo
     if (!search->tries_all) box_search_descend(search);
 }
 
-/* -1 after the last. */
+/* The next box's index, or -1 after the last. */
 INLINE int box_search_next(box_search *search) {
     if (!search->tries_all) return search->next < search->count ? search->found[search->next++] : -1;
     while (search->next < search->tree->count)

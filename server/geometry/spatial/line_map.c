@@ -3,6 +3,7 @@
 #include "base/host.h"
 
 bool line_map_init(line_map *map, const int cells[3]) {
+    ASSERT(cells[0] > 0 && cells[1] > 0 && cells[2] > 0);
     *map = (line_map){.size = {(cells[0] + LANES - 1) / LANES, cells[1], cells[2]}};
     const size_t entries = (size_t)map->size[0] * map->size[1] * map->size[2];
     map->directory = calloc(entries, sizeof *map->directory);
@@ -24,12 +25,15 @@ void line_map_free(line_map *map) {
 void line_map_clear(line_map *map) {
     for (int line = 1; line < map->places.count; line++) {
         const int *at = map->places.at[line].at;
-        *line_map_entry(map, at[0], at[1], at[2]) = 0;
+        int32_t *entry = line_map_entry(map, at[0], at[1], at[2]);
+        ASSERT(*entry == line);
+        *entry = 0;
     }
     map->places.count = 1;
 }
 
 void line_map_neighbours(const line_map *map, int line, int32_t next[SIDES]) {
+    ASSERT_INDEX(line, map->places.count);
     const int *at = map->places.at[line].at;
     const int32_t *entry = line_map_entry(map, at[0], at[1], at[2]);
     ptrdiff_t stride = 1;
