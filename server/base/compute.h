@@ -1,4 +1,4 @@
-/* What a stage computes with: threads, and one of the two builds of each kernel (see wide.h). */
+/* What a stage computes with: threads, and one of the two builds of each kernel (see math/wide.h). */
 #ifndef BASE_COMPUTE_H
 #define BASE_COMPUTE_H
 

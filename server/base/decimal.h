@@ -10,7 +10,7 @@ typedef struct {
     char text[32];
 } decimal;
 
-/* The fewest digits that read back to the same bits. */
+/* With 15, 16 or 17 significant digits: the fewest that read back to the same value. Trailing zeros are dropped. */
 static inline decimal decimal_of(double value) {
     decimal out;
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {

@@ -16,7 +16,7 @@ typedef struct {
 drench_status fault_set(fault *why, drench_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* DRENCH_NO_MEMORY, for want of room for `what`. */
+/* DRENCH_NO_MEMORY, with the message "out of memory for `what`". */
 drench_status fault_no_memory(fault *why, const char *what);
 
 #endif

@@ -7,6 +7,7 @@
 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 
+/* Adds bytes to a hash, which begins as HASH_START. */
 static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     return hash;

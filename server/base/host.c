@@ -1,5 +1,7 @@
 #include "base/host.h"
 
+#include "base/check.h"
+
 #include <math.h>
 
 static _Thread_local world_host *thread_host;
@@ -28,18 +30,20 @@ void host_watch_begin(host_watch *watching, const atomic_bool *cancel) {
 }
 
 bool host_watch_end(host_watch *watching) {
+    ASSERT(thread_host == &watching->own); /* watches and calls on worlds nest */
     const bool cancelled = host_has_stopped();
     host_swap(watching->outer);
     pthread_mutex_destroy(&watching->own.lock);
     return cancelled;
 }
 
-/* Under the lock. To make room, the host may save and destroy other worlds on this thread, which is none of this
- * world's work. */
+/* Call this under the lock. To make room, `reserve` may save and destroy other worlds on this thread. This world must
+ * not be charged for that, so the thread has no host meanwhile. */
 static bool is_granted(world_host *own, double total) {
     if (total <= own->granted || !own->reserve) return true;
     host_swap(NULL);
     const drench_status answer = own->reserve(own->context, total, &own->refusal);
+    ASSERT(!thread_host); /* whatever `reserve` did has restored it */
     host_swap(own);
     if (answer == DRENCH_OK) {
         own->granted = total;

@@ -1,5 +1,7 @@
 #include "base/list.h"
 
+#include "base/check.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -11,11 +13,13 @@ static int room_for(int wanted) {
 }
 
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size) {
+    ASSERT(0 <= kept && kept <= *capacity && *capacity < wanted);
     if (wanted > INT_MAX / 2) return false;
     const int room = room_for(wanted);
     void *before, *grown = memory_take((size_t)room * item_size);
     if (!grown) return false;
     memcpy(&before, items, sizeof before);
+    ASSERT(before || *capacity == 0);
     if (kept > 0) memcpy(grown, before, (size_t)kept * item_size);
     memory_give_back(before, (size_t)*capacity * item_size);
     memcpy(items, &grown, sizeof grown);

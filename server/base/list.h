@@ -1,4 +1,5 @@
-/* Arrays that grow, and never shrink, so that a step allocates nothing once it is warm. Start one zeroed. */
+/* Arrays that grow, and never shrink, so that a step allocates nothing once they have reached their size. Start one
+ * zeroed. The macros may evaluate their arguments more than once. */
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 
@@ -29,11 +30,14 @@
 /* Adds `more` items, with any contents. */
 #define list_extend(list, more) (list_reserve(list, (list)->count + (more)) && ((list)->count += (more), true))
 
+/* Adds one item. */
 #define list_push(list, item) (list_reserve(list, (list)->count + 1) && ((list)->at[(list)->count++] = (item), true))
 
+/* Frees the items, and leaves the list's members as they were. */
 #define list_free(list) memory_give_back((list)->at, (size_t)(list)->capacity * sizeof(__typeof__(*(list)->at)))
 
-/* `items` is the address of the list's pointer. */
+/* For the macros above: moves the first `kept` items to a larger array. `items` is the address of the list's pointer.
+ */
 bool list_grow(void *items, int *capacity, int kept, int wanted, size_t item_size);
 
 #endif

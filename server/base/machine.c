@@ -40,7 +40,7 @@ static void limit_cores(cgroup_limits *least, double quota, double period) {
     if (period > 0 && isfinite(period)) least->cores = fmin(least->cores, quota / period);
 }
 
-/* Past memory.high a process is not killed, but all but stopped. */
+/* memory.high counts as a limit too: a process that passes it is not killed, but is throttled almost to a stop. */
 static void read_version_2(const char *folder, cgroup_limits *least) {
     least->memory_bytes = fmin(least->memory_bytes, read_limit(folder, "memory.max", "", NULL));
     least->memory_bytes = fmin(least->memory_bytes, read_limit(folder, "memory.high", "", NULL));
@@ -73,7 +73,7 @@ static const hierarchy HIERARCHIES[] = {
     {"cgroup", "cpu", read_version_1_cpu},
 };
 
-/* In a list with commas between its items, which it cuts up. */
+/* Whether a comma-separated list has the item. The list is overwritten. */
 static bool has_item(char *list, const char *item) {
     for (const char *found; (found = strsep(&list, ","));)
         if (strcmp(found, item) == 0) return true;

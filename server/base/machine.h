@@ -13,9 +13,10 @@ typedef struct {
  * with `root`, which is "" but in tests. */
 cgroup_limits machine_cgroup_limits(const char *root);
 
+/* The installed memory, or the control groups' limit if that is less. */
 double machine_memory_bytes(void);
 
-/* Those that the process may run on, and no more than its quota, rounded up. At least 1. */
+/* The cores that the process may run on, and no more than its quota, rounded up. At least 1. */
 int machine_cores(void);
 
 #endif

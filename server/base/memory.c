@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/check.h"
 #include "base/host.h"
 
 #include <stdint.h>
@@ -8,14 +9,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE = 2 << 20 /* bytes */, LARGE_PAGES = 4 };
+enum {
+    HUGE_PAGE = 2 << 20, /* bytes, on x86-64 */
+    LARGE_PAGES = 4,     /* ordinary pages: a smaller block is not worth a system call when it is freed */
+};
 
 static size_t alignment_for(size_t bytes) { return bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE; }
 
 /* aligned_alloc wants a multiple of the alignment. */
 static size_t rounded_up(size_t bytes) { return (bytes / alignment_for(bytes) + 1) * alignment_for(bytes); }
 
-/* Only whole huge pages are asked for, so that what is never written of the last one is never resident. */
+/* The tail of a block, after its last whole huge page, keeps ordinary pages. So the padding there takes no memory. */
 void *memory_take(size_t bytes) {
     if (!host_charge(bytes)) return NULL;
     void *items = aligned_alloc(alignment_for(bytes), rounded_up(bytes));
@@ -41,6 +45,7 @@ void memory_give_back(void *items, size_t bytes) {
 
 /* The size is kept in a cache line before the items. */
 void *memory_allocate(size_t count, size_t item_size) {
+    ASSERT(item_size > 0 && count <= (SIZE_MAX - CACHE_LINE) / item_size); /* a negative int fails this */
     const size_t bytes = CACHE_LINE + count * item_size;
     char *block = memory_take(bytes);
     if (!block) return NULL;
@@ -57,8 +62,10 @@ void *memory_allocate(size_t count, size_t item_size) {
 
 void memory_free(void *items) {
     if (!items) return;
+    ASSERT((uintptr_t)items % CACHE_LINE == 0);
     char *block = (char *)items - CACHE_LINE;
     size_t bytes;
     memcpy(&bytes, block, sizeof bytes);
+    ASSERT(bytes >= CACHE_LINE);
     memory_give_back(block, bytes);
 }

@@ -10,9 +10,9 @@ enum { CACHE_LINE = 64 }; /* bytes */
 void *memory_allocate(size_t count, size_t item_size);
 void memory_free(void *items);
 
-/* For a caller that keeps the size itself. It is aligned likewise, has any contents, and is the C library's own, so
- * `free` does for memory_give_back where no host is counting. A large array asks for huge pages, as the sort reads it
- * out of order. */
+/* Like malloc, for a caller that remembers the size, and aligned likewise. The block is the C library's own, so `free`
+ * may replace memory_give_back where no host is counting. A large block asks for huge pages, since arrays such as the
+ * particles' are read out of order. */
 void *memory_take(size_t bytes);
 void memory_give_back(void *items, size_t bytes);
 

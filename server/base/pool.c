@@ -1,5 +1,8 @@
+/* Each call of pool_for posts a job in one of a fixed number of slots. The caller and the workers claim ranges of its
+ * chunks with a compare-and-swap on one word, so no lock is taken unless a worker has gone to sleep. */
 #include "base/pool.h"
 
+#include "base/check.h"
 #include "base/float_mode.h"
 #include "base/host.h"
 #include "base/machine.h"
@@ -16,7 +19,8 @@
 
 enum {
     JOB_SLOTS = 16, /* callers beyond this many work alone */
-    /* The stages of a step follow each other within microseconds, so an idle thread polls before it sleeps. */
+    /* The stages of a step follow each other within microseconds, so an idle thread polls before it sleeps. These
+     * three affect only timing. */
     POLLS_BEFORE_YIELDING = 200,
     POLLS_BEFORE_SLEEPING = 1200,
     NAP_NANOSECONDS = 20000,
@@ -26,13 +30,13 @@ typedef struct {
     /* The unclaimed chunks: the first in the low half, one past the last in the high half. The caller takes them from
      * the front and workers from the back, so that a core tends to meet the same data in stage after stage. */
     _Alignas(CACHE_LINE) _Atomic uint64_t unclaimed;
-    atomic_int unfinished;
+    atomic_int unfinished; /* chunks, apart from those that the caller kept back */
     /* Written before `unclaimed`, and read only by a thread that holds a chunk. */
     pool_task *task;
     void *context;
-    world_host *owner; /* the caller's */
+    world_host *host; /* the caller's */
     int count, grain;
-    _Alignas(CACHE_LINE) atomic_bool taken; /* apart from what workers poll */
+    _Alignas(CACHE_LINE) atomic_bool taken; /* the slot is in use; on its own cache line, which workers do not poll */
 } job;
 
 struct pool {
@@ -41,18 +45,19 @@ struct pool {
     atomic_bool stopping;
     pthread_mutex_t lock;
     pthread_cond_t wake;
-    int wanted, started; /* threads in all, and those beside the caller's */
+    int thread_count, started; /* threads in all, and the workers that have been started */
     pthread_t threads[POOL_MAX_THREADS];
 };
 
 static bool holds_chunks(uint64_t range) { return (uint32_t)range < (uint32_t)(range >> 32); }
 
-/* Each claim moves a cache line between cores, so a thread takes half of its share of what is left (Polychronopoulos
- * and Kuck 1987). */
+/* Each claim moves a cache line between cores, so a thread takes half of its share of what is left: guided
+ * self-scheduling (Polychronopoulos and Kuck 1987). */
 static int chunks_to_claim(int left, int threads) { return (left - 1) / (2 * threads) + 1; }
 
 static void run_chunks(pool_task *task, void *context, int count, int grain, int first, int chunks) {
     for (int begin = first * grain; chunks > 0; chunks--) {
+        ASSERT(begin < count);
         const int end = count - begin < grain ? count : begin + grain;
         task(context, begin, end);
         begin = end;
@@ -68,10 +73,11 @@ static bool claim_and_run(job *work, bool from_back, int threads) {
     } while (
         !atomic_compare_exchange_weak(&work->unclaimed, &range, from_back ? range - (taken << 32) : range + taken));
     const int first = (int)(from_back ? (range >> 32) - taken : (uint32_t)range);
-    world_host *before = host_swap(work->owner);
+    world_host *before = host_swap(work->host);
     run_chunks(work->task, work->context, work->count, work->grain, first, (int)taken);
     host_swap(before);
-    atomic_fetch_sub(&work->unfinished, (int)taken);
+    const int unfinished = atomic_fetch_sub(&work->unfinished, (int)taken);
+    ASSERT(unfinished >= (int)taken); /* no chunk is claimed twice */
     return true;
 }
 
@@ -110,7 +116,7 @@ static void *worker_main(void *argument) {
     (void)float_mode_enter();
     for (int polls = 0; !atomic_load(&workers->stopping); polls++) {
         for (int slot = 0; slot < JOB_SLOTS; slot++)
-            if (claim_and_run(&workers->jobs[slot], true, workers->wanted)) polls = 0;
+            if (claim_and_run(&workers->jobs[slot], true, workers->thread_count)) polls = 0;
         if (polls == POLLS_BEFORE_SLEEPING) {
             sleep_until_work(workers);
             polls = 0;
@@ -135,7 +141,7 @@ drench_status pool_create(int threads, pool **out, fault *why) {
     pool *workers = aligned_alloc(CACHE_LINE, sizeof *workers);
     if (!workers) return fault_no_memory(why, "the thread pool");
     memset(workers, 0, sizeof *workers);
-    workers->wanted = threads;
+    workers->thread_count = threads;
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->wake, NULL);
     for (; workers->started < threads - 1; workers->started++) {
@@ -149,6 +155,7 @@ drench_status pool_create(int threads, pool **out, fault *why) {
 
 void pool_destroy(pool *workers) {
     if (!workers) return;
+    for (int slot = 0; slot < JOB_SLOTS; slot++) ASSERT(!atomic_load(&workers->jobs[slot].taken));
     atomic_store(&workers->stopping, true);
     wake_all(workers);
     for (int i = 0; i < workers->started; i++) pthread_join(workers->threads[i], NULL);
@@ -165,7 +172,8 @@ static job *take_slot(pool *workers) {
     return NULL;
 }
 
-/* A worker that takes this long has lost its core, as to the recorder. The system gives it ours only if we rest. */
+/* Waits for the chunks that workers hold. If polling runs out, a worker has probably been preempted, as by the thread
+ * that records frames. The caller then sleeps, since only that frees its core for the worker. */
 static void await_workers(job *work) {
     int polls = 0;
     while (atomic_load(&work->unfinished) > 0) {
@@ -177,23 +185,26 @@ static void await_workers(job *work) {
 }
 
 void pool_for(pool *workers, int count, int grain, pool_task *task, void *context) {
+    ASSERT(count >= 0 && grain > 0);
     int chunks = pool_chunks(count, grain);
     job *work = chunks > 1 && pool_threads(workers) > 1 ? take_slot(workers) : NULL;
     if (!work) {
         run_chunks(task, context, count, grain, 0, chunks);
         return;
     }
+    ASSERT(!holds_chunks(atomic_load(&work->unclaimed)) && atomic_load(&work->unfinished) == 0);
     work->task = task;
     work->context = context;
-    work->owner = host_current();
+    work->host = host_current();
     work->count = count;
     work->grain = grain;
-    const int own = chunks_to_claim(chunks, workers->wanted); /* kept back, so that the first claim costs nothing */
+    const int own =
+        chunks_to_claim(chunks, workers->thread_count); /* kept back, so that the first claim costs nothing */
     atomic_store_explicit(&work->unfinished, chunks - own, memory_order_relaxed);
     atomic_store(&work->unclaimed, (uint64_t)chunks << 32 | (uint64_t)own);
     if (atomic_load(&workers->sleepers) > 0) wake_all(workers);
     run_chunks(task, context, count, grain, 0, own);
-    while (claim_and_run(work, false, workers->wanted)) continue;
+    while (claim_and_run(work, false, workers->thread_count)) continue;
     await_workers(work);
     atomic_store_explicit(&work->taken, false, memory_order_release);
 }

@@ -8,13 +8,13 @@
 
 enum { POOL_MAX_THREADS = 256 };
 
-/* A core that runs through an array fetches up to this much beyond where it stops. If another core is writing there,
- * each line goes to and fro, which between two dies costs as much as a short task does. */
+/* A core that streams through an array prefetches up to this much beyond where it stops. If another core is writing
+ * there, the cache lines bounce between them, which between two dies costs as much as a short task does. */
 enum { POOL_PREFETCHED_BYTES = 4096 };
 
 typedef struct pool pool;
 
-/* Works on items begin to end - 1. It must not call pool_for, though its host may, for another world. */
+/* Works on items begin to end - 1. It must not call pool_for, though the host's `reserve` may, for another world. */
 typedef void pool_task(void *context, int begin, int end);
 
 /* `threads` counts the caller, so 1 starts no thread; 0 means every core that the process may use (machine.h). */
@@ -23,10 +23,10 @@ drench_status pool_create(int threads, pool **out, fault *why);
 /* Accepts NULL. No pool_for may be in progress. */
 void pool_destroy(pool *workers);
 
-/* What 0 threads means. */
+/* The number of threads that pool_create takes 0 to mean. */
 int pool_usable_cores(void);
 
-/* 1 for NULL. */
+/* The number of threads, with the caller's. 1 for NULL. */
 int pool_threads(const pool *workers);
 
 /* Cuts `count` items into chunks of `grain`, and returns once `task` has run on each. The chunks do not depend on the
@@ -39,6 +39,7 @@ void pool_for(pool *workers, int count, int grain, pool_task *task, void *contex
 bool pool_try_for(pool *workers, int count, int grain, pool_task *task, void *context)
     __attribute__((warn_unused_result));
 
+/* How many chunks pool_for makes. */
 static inline int pool_chunks(int count, int grain) { return (count + grain - 1) / grain; }
 
 #endif

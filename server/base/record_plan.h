@@ -18,16 +18,17 @@ static inline bool record_plan_keeps_frame(const record_plan *plan, int64_t numb
     return plan->every <= 1 || number % plan->every == 0 || number == last_frame;
 }
 
-/* A pattern is a tensor's name or its first steps, any of which may be `*`. It ends at a comma or a terminator. */
+/* A pattern is a tensor's name or its first dot-separated fields, any of which may be `*`. It ends at a comma or a
+ * terminator. */
 static inline bool record_pattern_matches(const char *pattern, const char *name) {
     for (;;) {
-        size_t wanted = strcspn(pattern, ".,"), step = strcspn(name, ".");
-        bool is_any = wanted == 1 && pattern[0] == '*';
-        if (!is_any && (wanted != step || memcmp(pattern, name, step) != 0)) return false;
-        if (pattern[wanted] != '.') return true;
-        if (name[step] != '.') return false;
-        pattern += wanted + 1;
-        name += step + 1;
+        size_t pattern_length = strcspn(pattern, ".,"), name_length = strcspn(name, ".");
+        bool is_any = pattern_length == 1 && pattern[0] == '*';
+        if (!is_any && (pattern_length != name_length || memcmp(pattern, name, name_length) != 0)) return false;
+        if (pattern[pattern_length] != '.') return true;
+        if (name[name_length] != '.') return false;
+        pattern += pattern_length + 1;
+        name += name_length + 1;
     }
 }
 

@@ -1,5 +1,7 @@
+/* The buffer is a file_head, then each array as an array_head, its name and its values, and last a checksum. */
 #include "base/snapshot.h"
 
+#include "base/check.h"
 #include "base/host.h"
 
 #include <drench/version.h>
@@ -15,6 +17,9 @@ enum { WORD = sizeof(uint64_t), LONGEST_NAME = 255 };
 
 /* Rows that are copied, or words that are summed, before the host is asked whether to go on. */
 enum { SLICE = 1 << 16 };
+
+static const size_t VALUE_SIZES[] = {
+    [SNAPSHOT_U8] = 1, [SNAPSHOT_I32] = 4, [SNAPSHOT_I64] = 8, [SNAPSHOT_F32] = 4, [SNAPSHOT_F64] = 8};
 
 typedef struct {
     char magic[8];
@@ -38,22 +43,25 @@ typedef struct {
 
 struct snapshot {
     bool loading, warm;
-    char *out; /* NULL while it is being measured */
-    size_t size;
+    /* A save. */
+    char *out;             /* NULL while it is being measured */
+    size_t size, capacity; /* bytes: of the arrays so far, and of `out` */
+    /* A load. */
     LIST(stored_array) arrays;
-    int next; /* arrays are nearly always wanted in their order */
-    char name[LONGEST_NAME + 1];
+    int next; /* where a look-up starts: arrays are nearly always asked for in their stored order */
+    /* Either. */
+    char name[LONGEST_NAME + 1]; /* the prefix, and then the name in hand */
     size_t prefix_length;
     fault failure;
 };
 
 static size_t padded(size_t size) { return (size + WORD - 1) / WORD * WORD; }
 
-static bool goes_on(const snapshot *state) { return state->failure.status == DRENCH_OK; }
+static bool is_ok(const snapshot *state) { return state->failure.status == DRENCH_OK; }
 
-bool snapshot_is_loading(const snapshot *state) { return state->loading && goes_on(state); }
+bool snapshot_is_loading(const snapshot *state) { return state->loading && is_ok(state); }
 
-bool snapshot_is_warm(const snapshot *state) { return state->warm && goes_on(state); }
+bool snapshot_is_warm(const snapshot *state) { return state->warm && is_ok(state); }
 
 void snapshot_enter(snapshot *state, const char *format, ...) {
     va_list values;
@@ -68,20 +76,21 @@ static const char *full_name(snapshot *state, const char *name) {
     return state->name;
 }
 
-bool snapshot_expect(snapshot *state, bool sound, const char *name) {
-    if (!sound && goes_on(state))
+bool snapshot_expect(snapshot *state, bool condition, const char *name) {
+    if (!condition && is_ok(state))
         fault_set(&state->failure, DRENCH_INVALID, "the saved state is damaged, or from another scene, at \"%s\"",
                   full_name(state, name));
-    return goes_on(state);
+    return is_ok(state);
 }
 
 bool snapshot_has_memory(snapshot *state, bool enough) {
-    if (!enough && goes_on(state)) fault_no_memory(&state->failure, "a saved state");
-    return goes_on(state);
+    if (!enough && is_ok(state)) fault_no_memory(&state->failure, "a saved state");
+    return is_ok(state);
 }
 
 void snapshot_fail(snapshot *state, const fault *cause) {
-    if (goes_on(state)) state->failure = *cause;
+    ASSERT(cause->status != DRENCH_OK);
+    if (is_ok(state)) state->failure = *cause;
 }
 
 static char *row_at(const snapshot_rows *rows, size_t row) {
@@ -90,13 +99,15 @@ static char *row_at(const snapshot_rows *rows, size_t row) {
 
 static bool is_contiguous(const snapshot_rows *rows) { return rows->width == rows->stride && !rows->order; }
 
-/* The rows from `first` that make a slice; none after the last, or once the host has stopped, which fails the state. */
+/* How many rows to copy next, from `first`. 0 after the last row, after a failure, or if the host has stopped, which is
+ * itself a failure. */
 static size_t slice_from(snapshot *state, const snapshot_rows *rows, size_t first) {
-    if (first == rows->count || !goes_on(state) || host_check(&state->failure) != DRENCH_OK) return 0;
+    if (first == rows->count || !is_ok(state) || host_check(&state->failure) != DRENCH_OK) return 0;
     return rows->count - first < SLICE ? rows->count - first : SLICE;
 }
 
-/* Each step is one to one, so a change to any one word always shows. If the host stops it, it is wrong. */
+/* Rotate, xor and multiply by an odd number. Each is one to one, so a change to any one word changes the sum. If the
+ * host stops, the sum is left unfinished. */
 static uint64_t checksum(const char *bytes, size_t size) {
     uint64_t sum = size;
     for (size_t at = 0; at + WORD <= size; at += WORD) {
@@ -111,11 +122,13 @@ static uint64_t checksum(const char *bytes, size_t size) {
 /* ---- Saving ---- */
 
 void snapshot_seal(void *bytes, size_t size) {
+    ASSERT(size >= WORD);
     const uint64_t sum = checksum(bytes, size - WORD);
     memcpy((char *)bytes + size - WORD, &sum, WORD);
 }
 
 void snapshot_drop_warm_starts(void *bytes, size_t size) {
+    ASSERT(size >= sizeof OWN_HEAD + WORD);
     memset((char *)bytes + offsetof(file_head, release), 0, sizeof OWN_HEAD.release);
     snapshot_seal(bytes, size);
 }
@@ -125,6 +138,7 @@ static void write_array(snapshot *state, const char *name, snapshot_type type, c
     const size_t start = state->size, values = start + sizeof head + padded(head.name_length);
     state->size = values + padded(rows->width * rows->count);
     if (!state->out) return;
+    ASSERT(state->size + WORD <= state->capacity); /* the serializer names no more than it did when measuring */
     memcpy(state->out + start, &head, sizeof head);
     memcpy(state->out + start + sizeof head, name, head.name_length);
     for (size_t first = 0, count; (count = slice_from(state, rows, first)) > 0; first += count) {
@@ -134,22 +148,24 @@ static void write_array(snapshot *state, const char *name, snapshot_type type, c
     }
 }
 
-static drench_status write_all(snapshot_serializer *walk, void *context, char *out, size_t *size, fault *why) {
-    snapshot state = {.warm = true, .out = out, .size = sizeof OWN_HEAD};
+/* Sets *size. Unless `out` is NULL, it also writes there, and *size comes as the size of `out`. */
+static drench_status write_all(snapshot_serializer *serialize, void *context, char *out, size_t *size, fault *why) {
+    snapshot state = {.warm = true, .out = out, .size = sizeof OWN_HEAD, .capacity = out ? *size : 0};
     if (out) memcpy(out, &OWN_HEAD, sizeof OWN_HEAD);
-    walk(&state, context);
+    serialize(&state, context);
+    ASSERT(!out || !is_ok(&state) || state.size + WORD == state.capacity);
     *size = state.size + WORD;
-    if (!goes_on(&state)) *why = state.failure;
+    if (!is_ok(&state)) *why = state.failure;
     return state.failure.status;
 }
 
-drench_status snapshot_save(snapshot_serializer *walk, void *context, void **bytes, size_t *size, fault *why) {
+drench_status snapshot_save(snapshot_serializer *serialize, void *context, void **bytes, size_t *size, fault *why) {
     *bytes = NULL;
-    drench_status status = write_all(walk, context, NULL, size, why);
+    drench_status status = write_all(serialize, context, NULL, size, why);
     if (status != DRENCH_OK) return status;
     char *out = host_charge(*size) ? calloc(*size, 1) : NULL;
     if (!out) return fault_no_memory(why, "a saved state");
-    status = write_all(walk, context, out, size, why);
+    status = write_all(serialize, context, out, size, why);
     if (status == DRENCH_OK) snapshot_seal(out, *size);
     if (status == DRENCH_OK) status = host_check(why);
     if (status == DRENCH_OK)
@@ -178,6 +194,7 @@ static drench_status check_head(snapshot *state, const char *bytes, size_t size)
     return size % WORD == 0 && sum == checksum(bytes, size - WORD) ? DRENCH_OK : damaged(&state->failure);
 }
 
+/* Finds where each array is, and checks that it lies within the buffer. */
 static drench_status list_arrays(snapshot *state, const char *at, const char *end) {
     while (at < end) {
         stored_array found;
@@ -194,13 +211,13 @@ static drench_status list_arrays(snapshot *state, const char *at, const char *en
     return DRENCH_OK;
 }
 
-drench_status snapshot_load(snapshot_serializer *walk, void *context, const void *bytes, size_t size, fault *why) {
+drench_status snapshot_load(snapshot_serializer *serialize, void *context, const void *bytes, size_t size, fault *why) {
     snapshot state = {.loading = true};
     if (check_head(&state, bytes, size) == DRENCH_OK &&
         list_arrays(&state, (const char *)bytes + sizeof OWN_HEAD, (const char *)bytes + size - WORD) == DRENCH_OK)
-        walk(&state, context);
+        serialize(&state, context);
     list_free(&state.arrays);
-    if (!goes_on(&state)) *why = state.failure;
+    if (!is_ok(&state)) *why = state.failure;
     return state.failure.status;
 }
 
@@ -215,13 +232,8 @@ static const stored_array *find(snapshot *state, const char *name) {
 }
 
 static bool values_pass(snapshot_kind kind, const char *at, const char *end) {
-    static const size_t SIZES[] = {[SNAPSHOT_U8] = 1,
-                                   [SNAPSHOT_I32] = 4,
-                                   [SNAPSHOT_I64] = 8, //
-                                   [SNAPSHOT_F32] = 4,
-                                   [SNAPSHOT_F64] = 8};
     bool pass = true;
-    for (; at < end; at += SIZES[kind.type]) {
+    for (; at < end; at += VALUE_SIZES[kind.type]) {
         union {
             uint8_t u8;
             int32_t i32;
@@ -229,7 +241,7 @@ static bool values_pass(snapshot_kind kind, const char *at, const char *end) {
             float f32;
             double f64;
         } value = {.i64 = 0};
-        memcpy(&value, at, SIZES[kind.type]);
+        memcpy(&value, at, VALUE_SIZES[kind.type]);
         int64_t whole = kind.type == SNAPSHOT_I32 ? value.i32 : value.i64;
         pass &= kind.type == SNAPSHOT_F32   ? !isnan(value.f32)
                 : kind.type == SNAPSHOT_F64 ? !isnan(value.f64)
@@ -256,7 +268,9 @@ static void read_array(snapshot *state, const char *name, snapshot_kind kind, co
 /* ---- Either ---- */
 
 void snapshot_array(snapshot *state, const char *name, snapshot_kind kind, snapshot_rows rows) {
-    if (!goes_on(state)) return;
+    ASSERT(kind.type >= SNAPSHOT_U8 && kind.type <= SNAPSHOT_F64);
+    ASSERT(rows.width > 0 && rows.width % VALUE_SIZES[kind.type] == 0 && rows.width <= rows.stride);
+    if (!is_ok(state)) return;
     if (state->loading)
         read_array(state, name, kind, &rows);
     else
@@ -265,12 +279,12 @@ void snapshot_array(snapshot *state, const char *name, snapshot_kind kind, snaps
 
 int snapshot_length(snapshot *state, const char *name, int count) {
     if (!state->loading) return count;
-    const stored_array *found = goes_on(state) ? find(state, name) : NULL;
+    const stored_array *found = is_ok(state) ? find(state, name) : NULL;
     return found && found->head.rows <= INT_MAX / 2 ? (int)found->head.rows : -1;
 }
 
 bool snapshot_fit(snapshot *state, const char *name, void *items, int *count, int *capacity, size_t item_size) {
-    if (!snapshot_is_loading(state)) return goes_on(state);
+    if (!snapshot_is_loading(state)) return is_ok(state);
     const int wanted = snapshot_length(state, name, 0);
     if (!snapshot_expect(state, wanted >= 0, name) ||
         !snapshot_has_memory(state, wanted <= *capacity || list_grow(items, capacity, 0, wanted, item_size)))
