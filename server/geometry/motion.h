@@ -79,8 +79,7 @@ static inline void pose_undo(const pose *at, const double point[3], double out[3
 }
 
 /* The velocity, m/s, of a body that goes from the pose P₀ to P₁ in `span` seconds, at the place x = `here`. `own` is
- * P₀⁻¹ x. It is a central difference, from where the point that arrives at x starts to where the one that leaves x
- * ends:
+ * P₀⁻¹ x. It is a central difference, from the start of the point that arrives at x to the end of the one that leaves:
  *
  *     v = (P₁ P₀⁻¹ x − P₀ P₁⁻¹ x) / (2 span)
  *

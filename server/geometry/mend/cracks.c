@@ -18,8 +18,8 @@
  * tuned by eye: larger values close worse seams, but also gaps that were meant. */
 static const double CRACK_OF_MESH = 0.005, CRACK_OF_COMPONENT = 0.05;
 
-/* Vertices are welded only within this fraction of their shortest boundary edge. Any value under 1/2 keeps the two ends
- * of an edge from being welded to one vertex; this one is tuned by eye. */
+/* Vertices are welded only within this fraction of their shortest boundary edge, so that no edge collapses. It is
+ * tuned by eye: a larger value closes wider cracks in a fine mesh, and at 1/2 both ends could reach one vertex. */
 static const double WELD_OF_EDGE = 0.25;
 
 /* Matched edges join their components only if the cosine of the angle between them is over this: about 45°. It is

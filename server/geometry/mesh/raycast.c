@@ -5,9 +5,8 @@
  *
  * The ray meets the face if no two of them have opposite signs, at the depth (u z_a + v z_b + w z_c) / (u + v + w).
  *
- * No ray slips between two faces, and no tolerance is needed for that: a vertex projects to the same bits for every
- * face that has it, and the sign of an edge function is exact. So the two faces of an edge agree on which side the ray
- * is.
+ * No ray slips between two faces, and no tolerance is needed for that. A vertex projects to the same bits for every
+ * face that has it, and an edge function's sign is exact, so an edge's two faces agree on which side the ray passes.
  *
  * A winding number is the sum, over the faces that a ray from the point along +x crosses, of 1 where the ray leaves
  * through a face and −1 where it enters. */

@@ -1,9 +1,7 @@
 /* A sparse set of lines in a grid. A line is eight cells in a row along x: one vector of any quantity.
  *
  * Lines are numbered from 1 in the order that they are added. Number 0 stands for every line that is absent, so that
- * a caller that keeps zeros there can read any neighbour without a test. A cell's number is 8 × its line's plus its
- * lane.
- */
+ * a caller that keeps zeros there can read any neighbour without a test. A cell's number is 8 × line + lane. */
 #ifndef GEOMETRY_SPATIAL_LINE_MAP_H
 #define GEOMETRY_SPATIAL_LINE_MAP_H
 
