@@ -150,6 +150,7 @@ void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
     kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
     if (!kernel_try_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass)) return;
+    water->particles.has_targets = true;
     if (water->params.def->surface_tension > 0) tension_draw_strays(water, step);
 }
 

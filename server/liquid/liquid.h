@@ -115,6 +115,26 @@ drench_status liquid_move_particles(liquid *water, const liquid_step *step, faul
  * source gives, or a share of the fastest drop's. */
 double liquid_cfl_speed(const liquid *water, double from, double to);
 
+/* ---- Totals, for the ledgers of a checked build. They only read, and sum serially in doubles. ---- */
+
+typedef struct {
+    double mass;        /* kg */
+    double momentum[3]; /* kg m/s */
+    double kinetic;     /* J */
+    double moment[3];   /* kg m: Σ m x, with x from the domain's origin */
+} liquid_totals;
+
+/* Sums the particles that are not marked as gone, at their positions or their targets. Particles have targets from
+ * liquid_grid_to_particles until liquid_move_particles; at other times both choices give the positions. The kinetic
+ * energy is Σ m v² / 2, without APIC's affine part. */
+liquid_totals liquid_particle_totals(const liquid *water, bool at_targets);
+
+/* Sums face mass × velocity, and sets only `momentum` and `kinetic`. It is valid from after liquid_classify_cells until
+ * liquid_grid_to_particles. A face of a liquid cell has the velocity that the stages have given it so far. Any other
+ * has the mean velocity of its particles, plus g Δt. The weight that a particle has on a corner that a boundary hides
+ * from it is on no face, and so is left out. */
+liquid_totals liquid_grid_totals(const liquid *water);
+
 /* ---- For those who work on the liquid between its stages ---- */
 
 /* Removes a particle at the next sort, without counting it as drained. Its target must not be changed again. */

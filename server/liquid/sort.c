@@ -165,6 +165,7 @@ bool particles_sort(particles *all, const int cells[3], const compute *cpu, floa
     if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all)) return false;
     if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_the_rest, all)) return false;
     adopt_moved_arrays(all);
+    all->has_targets = false;
     float squared = 0;
     for (int chunk = 0; chunk < sort.chunks; chunk++) squared = float_max(squared, sort.fastest_squared[chunk]);
     *fastest = sqrtf(squared);

@@ -25,6 +25,7 @@ typedef struct {
     float *position[3];  /* cells */
     float *velocity[3];  /* m/s */
     float *target[3];    /* cells: where the particle will be when the step ends */
+    bool has_targets;    /* they have been set since the last sort */
     /* The largest array is not moved by a sort: particle i's gradient is at origin[i], its index before the sort. */
     velocity_gradient *gradient;
     int32_t *origin;
