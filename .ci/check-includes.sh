@@ -12,7 +12,6 @@ set -eu
 cd "${1:-.}"
 
 LAYERS="include base math geometry liquid,solid collision dynamics coupling world scene,record export session net cli"
-KINDS="cloth driven"
 KIND_BLIND="solid collision dynamics coupling"
 # Soaking and dripping are about what only cloth has: the liquid between its fibres.
 KIND_EXCEPTION="coupling/absorption solid/cloth"
@@ -20,7 +19,7 @@ KIND_EXCEPTION="coupling/absorption solid/cloth"
 edges=$(mktemp)
 trap 'rm -f "$edges"' EXIT
 
-find include server -name '*.[ch]' -exec awk -v layers="$LAYERS" -v kinds="$KINDS" -v blind="$KIND_BLIND" \
+find include server -name '*.[ch]' -exec awk -v layers="$LAYERS" -v blind="$KIND_BLIND" \
     -v exception="$KIND_EXCEPTION" -v edges="$edges" '
     function refuse(reason) {
         printf "%s:%d: %s\n", FILENAME, FNR, reason
@@ -30,8 +29,7 @@ find include server -name '*.[ch]' -exec awk -v layers="$LAYERS" -v kinds="$KIND
     function folder_of(path) { sub("/[^/]*$", "", path); return path }
     function module_of(path) { sub("(_internal|[.]wide)?[.][ch]$", "", path); return path }
     function kind_of(path, steps) {
-        split(path, steps, "/")
-        return steps[1] == "solid" && among(steps[2], kinds) ? "solid/" steps[2] : ""
+        return split(path, steps, "/") > 2 && steps[1] == "solid" ? "solid/" steps[2] : ""
     }
     BEGIN {
         ranks = split(layers, rows, " ")

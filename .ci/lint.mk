@@ -51,6 +51,7 @@ lint-api: $(LINTERS)
 lint-layers: $(filter-out %/json_parse.o,$(ENGINE_OBJECTS))
 	sh .ci/check-includes.sh
 	sh .ci/check-json-calls.sh
+	$(PYTHON) .ci/check_constants.py
 	sh .ci/check-symbols.sh $^
 
 # The static analyser gives up on a function after this many steps. Its default of 225,000 doubles the time.
