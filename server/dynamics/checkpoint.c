@@ -43,8 +43,8 @@ void checkpoint_rewind(const checkpoint *saved, solid *body, const compute *cpu)
     for (int i = 0; i < ARRAYS; i++)
         memcpy(arrays[i], saved->arrays.at + i * nodes->count, (size_t)nodes->count * sizeof(uint32_t));
     for (int i = 0; i < rows->count; i++) {
-        /* Pins yield only before a checkpoint and after the last rewind, so the nodes' is_free and loads need no copy.
-         */
+        /* Pins yield only before a checkpoint and after the last rewind, so the nodes' is_free and loads need
+         * no copy. */
         rows->at[i] = saved->rows.at[i];
     }
     nodes->last_substep = 0; /* as solid_model's `rewind` expects */

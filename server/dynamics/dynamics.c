@@ -172,7 +172,7 @@ static drench_status resolve_impacts(dynamics *motion, const interval *now) {
     return status;
 }
 
-/* Each path that collision detection has cleared ends where its node is. */
+/* The response to impacts must leave each node at the end of the path that collision detection has cleared. */
 static void check_paths_end_at_nodes(const dynamics *motion) {
     const solid_set *solids = motion->solids;
     const swept_node *path = motion->detector.swept.nodes.at;
@@ -190,10 +190,12 @@ static drench_status take_interval(dynamics *motion, interval *now) {
         if (attempts > 1) now->span /= 2;
         status = attempt_interval(motion, now);
     }
-    if (status == DRENCH_OK) status = resolve_impacts(motion, now);
+    if (status == DRENCH_OK && impacts->count > 0) {
+        status = resolve_impacts(motion, now);
+        if (CHECKED_BUILD) check_paths_end_at_nodes(motion);
+    }
     motion->counts.intervals++;
     if (status != DRENCH_OK) return status;
-    if (CHECKED_BUILD && motion->counts.repairs > 0) check_paths_end_at_nodes(motion);
     detector_end_interval(&motion->detector, now->span);
     rows_end_interval(&motion->on);
     return DRENCH_OK;

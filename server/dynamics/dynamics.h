@@ -31,8 +31,8 @@ void dynamics_take_materials(dynamics *motion);
 /* Between frames. */
 void dynamics_serialize(dynamics *motion, snapshot *state);
 
-/* Sets the nodes' normals, loads them with their weight and the air, and aims the pins. Other loads may then be added.
- */
+/* Sets the nodes' normals, loads them with their weight and the air, and aims the pins. Other loads may then
+ * be added. */
 void dynamics_begin_step(dynamics *motion, double time, float dt, const compute *cpu);
 
 /* After a failure the solids are only good for freeing. */

@@ -4,7 +4,7 @@
 
 /* clang-format off */
 /* Two free squares, one over the other and turned against it, with no weight or air. The upper one is flung down. */
-static const char MEETING[] = CASES_JSON({
+static const char SQUARES[] = CASES_JSON({
     "domain": {"size": [1, 2, 1], "cell": 0.05}, "time": {"fps": 200}, "gravity": [0, 0, 0], "air": {"density": 0},
     "cloths": {
         "a": {"shape": {"type": "sheet", "origin": [0.35, 1.7, 0.35], "u": [0.3, 0, 0], "v": [0, 0, 0.3], "resolution": [9, 9]},
@@ -13,7 +13,7 @@ static const char MEETING[] = CASES_JSON({
               "material": {"density": 0.5, "stretch": 1000, "shear": 50, "damping": 10},
               "pins": {"hand": {"at": ["all"]}}}}});
 
-static const char MEETING_2D[] = CASES_JSON({
+static const char SQUARES_2D[] = CASES_JSON({
     "domain": {"size": [1, 2], "cell": 0.05}, "time": {"fps": 200}, "gravity": [0, 0], "air": {"density": 0},
     "cloths": {
         "a": {"shape": {"type": "strip", "points": [[0.35, 1.7], [0.65, 1.7]], "resolution": 13},
@@ -40,12 +40,12 @@ static const char LINED[] = CASES_JSON({
                      "pins": {"under": {"region": {"type": "box", "min": [0, 0, 0], "max": [1, 0.5002, 1]}}}}}});
 /* clang-format on */
 
-static const char *const BOTH_MEETINGS[] = {MEETING_2D, MEETING};
+static const char *const BOTH_SQUARES[] = {SQUARES_2D, SQUARES};
 
 /* The hand lets go well before the cloths meet. */
 static trial fling(int dimensions, double speed, const char *settings) {
     return trial_vary(
-        BOTH_MEETINGS[dimensions - 2],
+        BOTH_SQUARES[dimensions - 2],
         "cloths.b.pins.hand={\"at\":[\"all\"],\"release\":%g,\"motion\":[{\"time\":%g,\"offset\":[0,-1%s]}]};%s",
         0.04 / speed, 1 / speed, dimensions == 3 ? ",0" : "", settings);
 }
@@ -100,7 +100,7 @@ TEST(the_weight_of_one_cloth_reaches_the_pins_of_another) {
     for (int dimensions = 2; dimensions <= 3; dimensions++)
         for (size_t i = 0; i < CASES_COUNT(densities); i++) {
             trial run =
-                trial_vary(BOTH_MEETINGS[dimensions - 2],
+                trial_vary(BOTH_SQUARES[dimensions - 2],
                            "gravity.1=-9.81;time.fps=30;cloths.a.pins.rim.at=[\"border\"];cloths.b.pins=null;"
                            "cloths.a.material.damping=100;cloths.b.material.density=%g;cloths.b.shape.%s",
                            densities[i], dimensions == 3 ? "origin.1=1.71" : "points=[[0.41,1.71],[0.61,1.71]]");
@@ -136,7 +136,7 @@ TEST(a_band_that_is_wrung_and_unwound_comes_out_flat) {
 static uint64_t pile_digest(int threads, bool baseline_kernels) {
     world_options options = {.baseline_kernels = baseline_kernels};
     assert_int_equal(pool_create(threads, &options.workers, &(fault){0}), DRENCH_OK);
-    trial run = trial_open_with(MEETING,
+    trial run = trial_open_with(SQUARES,
                                 "gravity.1=-200;cloths.a.shape.resolution=[47,47];cloths.b.shape.resolution=[24,24];"
                                 "cloths.a.material={\"density\":2,\"stretch\":50,\"shear\":5,\"bend\":1e-7};"
                                 "cloths.b.material={\"density\":2,\"stretch\":50,\"shear\":5,\"bend\":1e-7};"

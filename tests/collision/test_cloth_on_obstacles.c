@@ -167,9 +167,9 @@ TEST(cloth_that_starts_cut_runs_calmly) {
     expect_calm(COVER, FIXED(SHEET("0.05,0.41,0.05", "0.5,0,0")), 2.8);
 }
 
-/* The rim of the buried part creeps up to the ball in ever shorter intervals, until it is repaired. Nothing hangs over
- * 0.13 m, which gives 1.6 m/s. */
-TEST(a_repair_in_a_very_short_interval_does_not_fling_the_cloth) {
+/* The cloth starts partly inside the ball. The rim of that part creeps up to the ball in ever shorter intervals, until
+ * its impacts are resolved by impulses. Nothing hangs over 0.13 m, which gives 1.6 m/s. */
+TEST(an_impact_in_a_very_short_interval_does_not_fling_the_cloth) {
     for (int stretch = 500; stretch < 850; stretch += 37) {
         trial run = trial_vary(COVER, "obstacles.o.shape=" BALL("0.3,0.38,0.3", "0.1") ";cloths.c.material.stretch=%d",
                                stretch);
@@ -188,7 +188,7 @@ int main(void) {
         cmocka_unit_test(cloth_that_starts_on_an_obstacle_stays_put),
         cmocka_unit_test(cloth_that_starts_a_hair_over_cloth_stays_put),
         cmocka_unit_test(cloth_that_starts_cut_runs_calmly),
-        cmocka_unit_test(a_repair_in_a_very_short_interval_does_not_fling_the_cloth),
+        cmocka_unit_test(an_impact_in_a_very_short_interval_does_not_fling_the_cloth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,8 @@
  *     2. a ball round each patch, eight at a time
  *     3. two separating axes, for eight pairs at a time
  *
- * Reads: the swept mesh's starts, and the nodes' reaches. Writes: the cache's pairs of patches. All of it is scratch.
- */
+ * Reads: the swept mesh's starts, and the nodes' reaches. Writes: the cache's pairs of patches. All of it
+ * is scratch. */
 #ifndef COLLISION_BROAD_PAIR_FINDER_H
 #define COLLISION_BROAD_PAIR_FINDER_H
 

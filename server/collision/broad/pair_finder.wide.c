@@ -21,7 +21,7 @@ INLINE void gather_corners(const vec3 *const patches[LANES], wide3 corners[PATCH
 /* ---- Blocks ---- */
 
 /* Sets the block's corners and margins. */
-INLINE void fill_block(const block_measuring *job, int index, patch_block *block, wide3 corners[PATCH_CORNERS]) {
+INLINE void load_block(const block_measuring *job, int index, patch_block *block, wide3 corners[PATCH_CORNERS]) {
     const swept_mesh *swept = job->swept;
     const vec3 *patches[LANES];
     for (int lane = 0; lane < LANES; lane++) {
@@ -67,7 +67,7 @@ void KERNEL(pair_finder_measure_blocks)(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         patch_block *block = &job.finder->blocks.at[index];
         wide3 corners[PATCH_CORNERS];
-        fill_block(&job, index, block, corners);
+        load_block(&job, index, block, corners);
         job.finder->balls.at[index] = measure_block(block, corners, rounding_of(job.swept));
     }
 }

@@ -11,8 +11,7 @@
  *     detector_end_interval
  *
  * Reads: the solids' surfaces, and the positions of their nodes. Writes: only itself. It knows no masses, velocities,
- * pins or loads. All that it keeps between frames is a warm start: without that, contacts are found as in a new scene.
- */
+ * pins or loads. All that it keeps between frames is a warm start, without which it begins as in a new scene. */
 #ifndef COLLISION_DETECTOR_DETECTOR_H
 #define COLLISION_DETECTOR_DETECTOR_H
 

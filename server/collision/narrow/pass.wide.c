@@ -4,8 +4,8 @@ _Static_assert(sizeof(cached_pair) == sizeof(wide), "a pair is loaded as one vec
 
 #define LANE_OF(member) (offsetof(cached_pair, member) / sizeof(float))
 
-/* Returns a bit for each of eight pairs that needs nothing more: it is culled and has no contacts, or never collides.
- */
+/* Returns a bit for each of eight pairs that needs nothing more: it is culled and has no contacts, or
+ * never collides. */
 INLINE unsigned cull_eight(const bounds *moves, cached_pair *pairs) {
     wide members[LANES];
     vec3 relative[LANES];

@@ -183,7 +183,7 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     }
     /* The surfaces that were not tested are no nearer than their boxes. */
     least = box_tree_least_distance(&sweeps->tree, around, furthest, least);
-    /* A path that only predicts starts where the patch has never been. */
+    /* The paths of a pass for contacts alone start where the patch never was, so they say nothing about this. */
     if (pass->kind != PASS_CONTACTS_ONLY) pair->starts_inside = is_inside;
     pair_state_renew(&pair->state, least, range, MANIFOLD_INNER_GAP * gap);
     pair->state.first_contact = first_contact;

@@ -13,16 +13,16 @@ static const float WEAK_FORCE = 0.005F;
 
 /* m: d as the interval begins. Sets v_rigid, which is 0 between deformable surfaces. The weights sum to 0 or to 1, so
  * each position can be taken from the first node's. */
-static vec3 separation_at_start(const contact *source, const contact_interval *interval, vec3 *rigid_velocity) {
+static vec3 separation_at_start(const contact *original, const contact_interval *interval, vec3 *rigid_velocity) {
     const swept_mesh *swept = interval->swept;
-    const jacobian_row *row = &source->row;
+    const jacobian_row *row = &original->row;
     const quad_int origin = swept->nodes.at[row->node[0]].start;
     vec3 separation = *rigid_velocity = vec3_all(0);
     for (int i = 1; i < row_entries(row); i++)
         separation += swept_mesh_metres(swept, swept->nodes.at[row->node[i]].start - origin) * row->weights[i];
-    if (source->rigid == NO_RIGID) return separation;
+    if (original->rigid == NO_RIGID) return separation;
     double point[3], to_origin[3];
-    *rigid_velocity = swept_rigids_velocity(interval->rigids, source->rigid, source->point, interval->span, point);
+    *rigid_velocity = swept_rigids_velocity(interval->rigids, original->rigid, original->point, interval->span, point);
     for (int axis = 0; axis < 3; axis++) to_origin[axis] = origin[axis] * (double)swept->unit - point[axis];
     return separation + vec3_of(to_origin);
 }
@@ -38,13 +38,13 @@ static vec3 prescribed_velocity(const row_solids *on, const jacobian_row *row, v
 }
 
 /* Pins that would take a contact inside its gap within the interval yield. Those that only stand in it stay rigid. */
-static void yield_closing_pins(const contact *source, vec3 separation, vec3 rigid_velocity,
+static void yield_closing_pins(const contact *original, vec3 separation, vec3 rigid_velocity,
                                const contact_interval *interval) {
-    const vec3 move = prescribed_velocity(interval->on, &source->row, rigid_velocity) * interval->span;
-    const float closing = -vec3_dot(move, source->normal), distance = vec3_dot(separation, source->normal);
-    const float rounding = 1e-3F * source->full_gap;
-    if (source->is_weak || closing < rounding || distance - closing > source->gap) return;
-    rows_yield_pins(interval->on, &source->row, interval->left);
+    const vec3 move = prescribed_velocity(interval->on, &original->row, rigid_velocity) * interval->span;
+    const float closing = -vec3_dot(move, original->normal), distance = vec3_dot(separation, original->normal);
+    const float rounding = 1e-3F * original->full_gap;
+    if (original->is_weak || closing < rounding || distance - closing > original->gap) return;
+    rows_yield_pins(interval->on, &original->row, interval->left);
 }
 
 /* N: that of the stiffer side. */
@@ -53,49 +53,50 @@ static float force_scale_of(const row_solids *on, const jacobian_row *row) {
     return float_max(solid_force_scale(first.body, first.index), solid_force_scale(last.body, last.index));
 }
 
-void contact_batch_add(contact_batch *batch, contact *source, const contact_interval *interval) {
-    ASSERT(batch->count < LANES && batch->is_single == row_is_single(&source->row));
+void contact_batch_add(contact_batch *batch, contact *original, const contact_interval *interval) {
+    ASSERT(batch->count < LANES && batch->is_single == row_is_single(&original->row));
     const int lane = batch->count++;
     vec3 rigid_velocity;
-    const vec3 separation = separation_at_start(source, interval, &rigid_velocity);
-    const float force_scale = force_scale_of(interval->on, &source->row);
-    const bool is_pinned = rows_is_pinned(interval->on, &source->row);
-    const bool is_resisted = source->is_weak && vec3_dot(source->force, source->normal) > WEAK_FORCE * force_scale;
-    if (is_pinned) yield_closing_pins(source, separation, rigid_velocity, interval);
-    batch->source[lane] = source;
-    wide3_set_lane(&batch->normal, lane, source->normal);
+    const vec3 separation = separation_at_start(original, interval, &rigid_velocity);
+    const float force_scale = force_scale_of(interval->on, &original->row);
+    const bool is_pinned = rows_is_pinned(interval->on, &original->row);
+    const bool is_resisted =
+        original->is_weak && vec3_dot(original->force, original->normal) > WEAK_FORCE * force_scale;
+    if (is_pinned) yield_closing_pins(original, separation, rigid_velocity, interval);
+    batch->original[lane] = original;
+    wide3_set_lane(&batch->normal, lane, original->normal);
     wide3_set_lane(&batch->separation, lane, separation);
     wide3_set_lane(&batch->rigid_velocity, lane, rigid_velocity);
-    wide3_set_lane(&batch->force, lane, source->force);
-    batch->compliance[lane] = source->full_gap / (CLOSING_FORCE * force_scale);
-    batch->gap[lane] = source->gap;
-    batch->full_gap[lane] = source->full_gap;
-    batch->opening_speed[lane] = is_pinned || is_resisted ? 0 : OPENING_RATE * source->full_gap;
-    batch->friction[lane] = source->friction;
-    for (int i = 0; i < contact_batch_entries(batch); i++) batch->entry[i].weight[lane] = source->row.weights[i];
+    wide3_set_lane(&batch->force, lane, original->force);
+    batch->compliance[lane] = original->full_gap / (CLOSING_FORCE * force_scale);
+    batch->gap[lane] = original->gap;
+    batch->full_gap[lane] = original->full_gap;
+    batch->opening_speed[lane] = is_pinned || is_resisted ? 0 : OPENING_RATE * original->full_gap;
+    batch->friction[lane] = original->friction;
+    for (int i = 0; i < contact_batch_entries(batch); i++) batch->entry[i].weight[lane] = original->row.weights[i];
     if (batch->is_single) return;
-    wide3_set_lane(&batch->edge, lane, source->edge);
-    batch->normal_turns[lane] = -(int32_t)source->normal_turns;
+    wide3_set_lane(&batch->edge, lane, original->edge);
+    batch->normal_turns[lane] = -(int32_t)original->normal_turns;
 }
 
 /* A contact only pushes. That can be told from its force where the normal is constant, and where friction is too weak
  * for its rounding to outweigh the push. A damaged saved state may have any normal and friction. */
-static void check_pushes(const contact *source) {
-    const bool can_tell = !source->normal_turns && fabsf(source->friction) < 0.9F &&
-                          vec3_dot(source->normal, source->normal) < 1.01F &&
-                          vec3_dot(source->normal, source->normal) > 0.99F;
-    ASSERT(!can_tell || !(vec3_dot(source->force, source->normal) < -TINY_LENGTH));
+static void check_pushes(const contact *original) {
+    const bool can_tell = !original->normal_turns && fabsf(original->friction) < 0.9F &&
+                          vec3_dot(original->normal, original->normal) < 1.01F &&
+                          vec3_dot(original->normal, original->normal) > 0.99F;
+    ASSERT(!can_tell || !(vec3_dot(original->force, original->normal) < -TINY_LENGTH));
 }
 
 void contact_batch_finish(const contact_batch *batch, const row_solids *on, float dt) {
     for (int lane = 0; lane < batch->count; lane++) {
-        contact *source = batch->source[lane];
-        source->force = wide3_lane(&batch->force, lane);
-        source->gap = batch->gap[lane];
-        if (CHECKED_BUILD) check_pushes(source);
+        contact *original = batch->original[lane];
+        original->force = wide3_lane(&batch->force, lane);
+        original->gap = batch->gap[lane];
+        if (CHECKED_BUILD) check_pushes(original);
         const vec3 impulse = wide3_lane(&batch->impulse, lane);
-        const float pressing = vec3_dot(impulse, source->normal) / dt;
-        if (pressing > 0) rows_add_reactions(on, &source->row, impulse, pressing);
-        rows_load_rigid(on, source->rigid, impulse);
+        const float pressing = vec3_dot(impulse, original->normal) / dt;
+        if (pressing > 0) rows_add_reactions(on, &original->row, impulse, pressing);
+        rows_load_rigid(on, original->rigid, impulse);
     }
 }

@@ -29,7 +29,7 @@ typedef struct {
     wide friction;                  /* k */
     int count;
     bool is_single; /* each row has one entry (row_is_single) */
-    contact *source[LANES];
+    contact *original[LANES];
     struct {
         int32_t slot[LANES]; /* of the node: see partitions.h */
         wide weight;         /* w */
@@ -44,7 +44,7 @@ INLINE int contact_batch_entries(const contact_batch *batch) { return batch->is_
 
 /* Fills the next lane, but for its slots, responses and masses. If rigid pins are about to drive the contact shut, they
  * are made compliant. */
-void contact_batch_add(contact_batch *batch, contact *source, const contact_interval *interval);
+void contact_batch_add(contact_batch *batch, contact *original, const contact_interval *interval);
 
 /* After the interval's substeps: leaves each contact its force and gap, and hands its impulse to the pins and the rigid
  * solid in it. The step is `dt` seconds long. */

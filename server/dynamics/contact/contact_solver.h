@@ -29,8 +29,8 @@
  *     x    +=  W Jᵀ n  m̃  PUSH_OUT_SHARE  max(o − ALLOWED_OVERLAP full_gap, 0)
  *
  * Reads: the contacts, the rigid sweeps, and the nodes' masses and dashpots. Writes: the nodes' velocities and
- * positions, the contacts' force and gap, and what rows.h says. The struct itself is scratch for an island's interval.
- */
+ * positions, the contacts' force and gap, and what rows.h says. The struct itself is scratch for an
+ * island's interval. */
 #ifndef DYNAMICS_CONTACT_CONTACT_SOLVER_H
 #define DYNAMICS_CONTACT_CONTACT_SOLVER_H
 

@@ -110,7 +110,7 @@ INLINE wide3 add_weighted(const contact_batch *batch, int entries, const vec3 *v
 INLINE wide3 across(wide3 a, wide3 unit) { return wide3_subtract(a, wide3_scale(unit, wide3_dot(a, unit))); }
 
 /* The normal of a contact that turns about its edge. It points to where the two sides will be nearest in this substep,
- * so that one which only grazes the edge is not stopped. If that is within half of the gap, they are meeting head on,
+ * so that one which only grazes the edge is not stopped. If that is within half of the gap, they approach head on,
  * and it points to where they are now. */
 INLINE wide3 turned_normal(const contact_batch *batch, wide3 separation, wide3 velocity, float substep) {
     separation = across(separation, batch->edge);

@@ -128,11 +128,11 @@ static bool batch_bucket(partition_set *set, int bucket, const contact_interval 
     int open[COLOURS];
     for (int colour = 0; colour < COLOURS; colour++) open[colour] = -1;
     for (int i = set->first_in_bucket.at[bucket]; i >= 0; i = set->next_in_bucket.at[i], set->contact_count++) {
-        contact *source = &interval->contacts->at[i];
-        const int colour = choose_colour(set, &source->row, open);
+        contact *original = &interval->contacts->at[i];
+        const int colour = choose_colour(set, &original->row, open);
         if (colour < 0 || host_has_stopped_at(set->contact_count)) return false;
         contact_batch *batch = &set->batches.at[open[colour]];
-        contact_batch_add(batch, source, interval);
+        contact_batch_add(batch, original, interval);
         if (batch->count == LANES) close_batch(set, open, colour);
     }
     for (int colour = 0; colour < COLOURS; colour++)

@@ -10,8 +10,7 @@ enum { NO_ZONE = -1 };
 /* Carriers. An impact between deformable surfaces offers its zone the first. */
 enum { OWN_MOMENTUM = NO_RIGID, NOTHING = NO_RIGID - 1 };
 
-/* A node that cannot move counts for this many times its mass, so that a zone all but follows its pins. Tuned by eye.
- */
+/* A node that cannot move counts for this many times its mass, so that a zone follows its pins. Tuned by eye. */
 static const float PINNED_MASS_FACTOR = 1000;
 
 bool impact_zones_reset(impact_zones *zones, int node_count) {

@@ -23,7 +23,8 @@ static inline float compliant_pin_drag(const solid *body, int node) {
 /* Frees one row's node, and attaches its dashpot for the `left` seconds of the step. */
 void compliant_pin_attach(solid *body, pin_row *row, float left);
 
-/* A node has something in its way. If a rigid pin holds it, this does so for every row of that pin. */
+/* For a node that has something in its way. If a rigid pin holds it, the pin *yields*: every row of it is made
+ * compliant. */
 void compliant_pin_yield(solid *body, int node, float left);
 
 #endif

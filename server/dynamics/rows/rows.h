@@ -7,8 +7,10 @@
  *     a pinned node            wᵢ λ                 rows_add_reactions: it becomes the pin's load
  *     a rigid solid            −λ                   rows_load_rigid
  *
- * Reads: the nodes' masses. Writes: the nodes' reactions and contact_force, pins that yield, and rigid solids' loads.
- */
+ * Only contacts add reactions. An impact's impulse on a pinned node is not counted in the pin's load.
+ *
+ * Reads: the nodes' masses. Writes: the nodes' reactions and contact_force, pins that yield, and rigid
+ * solids' loads. */
 #ifndef DYNAMICS_ROWS_ROWS_H
 #define DYNAMICS_ROWS_ROWS_H
 
