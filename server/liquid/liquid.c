@@ -1,16 +1,32 @@
-#include "liquid/kernels.h"
-#include "liquid/supply.h"
-#include "liquid/tension.h"
+#include "liquid/liquid.h"
 
-static const float WALL_GAP = 0.05F;   /* cells between a particle and a wall */
-static const float FAR_OUTSIDE = 1e6F; /* cells */
+#include "liquid/particles/sort.h"
+#include "liquid/pressure/density.h"
+#include "liquid/pressure/pressure.h"
+#include "liquid/supply/fills.h"
+#include "liquid/supply/source_cells.h"
+#include "liquid/supply/sources.h"
+#include "liquid/transfer/classify.h"
+#include "liquid/transfer/extrapolate.h"
+#include "liquid/transfer/to_particles.h"
+#include "liquid/viscosity/viscosity.h"
 
-/* In a fall time. Above this, liquid clings to walls and ceilings. */
+/* Cells between a particle and a wall. Tuned by eye: it keeps particles strictly inside, and more shows as a gap. */
+static const float WALL_GAP = 0.05F;
+
+static const float FAR_OUTSIDE = 1e6F; /* cells: stands for no limit, at an open side */
+
+/* The diffusion number over one fall time above which liquid never separates from a prescribed face. Tuned by eye:
+ * it decides which liquids cling to walls and ceilings. */
 static const float CLINGING_DIFFUSION = 0.3F;
 
-/* So many of the particles may outrun the step's pace, by up to this factor. */
-static const float FAST_SHARE = 0.05F, FASTEST_OVER_PACE = 2.5F;
+/* This share of the particles may be faster than liquid_cfl_speed, by up to this factor. Tuned by eye: more of
+ * either gives longer steps, and moves spray less exactly. */
+static const float FAST_SHARE = 0.05F, FASTEST_OVER_CFL_SPEED = 2.5F;
 
+/* ---- Making, editing and freeing ---- */
+
+/* A 2D scene's particles stay in the middle of its one layer of cells. */
 static bounds room_between_walls(const domain *box, unsigned walls) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
     for (int axis = 0; axis < box->dimensions; axis++) {
@@ -20,141 +36,169 @@ static bounds room_between_walls(const domain *box, unsigned walls) {
     return inside;
 }
 
-static drench_status sort_particles(liquid *water, const compute *cpu, fault *why) {
-    particles *all = &water->particles;
-    int before = all->count;
-    if (!particles_sort(all, water->grid.box.cells, cpu, &water->fastest))
-        return fault_no_memory(why, "sorting particles");
-    water->accounts.drained += before - all->count;
-    /* However long a frame is, the ids of particles that have gone never outnumber those that remain. */
-    if (all->ids.count > 2 * all->count && !particles_close_rows(all)) return fault_no_memory(why, "particle ids");
-    return DRENCH_OK;
-}
-
-static bool take_setting(liquid *water, const liquid_setting *setting) {
-    const domain *box = setting->box;
-    water->grid.walls = water->params.boundary.walls;
-    water->grid.particle_mass = liquid_particle_mass(&water->params);
-    water->params.gravity = vec3_of(setting->gravity);
-    water->params.fall_time = liquid_def_fall_time(box->cell, setting->gravity);
-    water->params.most_particles = setting->most_particles;
-    water->params.limit_name = setting->limit_name;
-    water->params.separates_from_walls =
-        liquid_diffusion_number(&water->params, water->params.fall_time) < CLINGING_DIFFUSION;
-    water->params.viscous = liquid_def_is_viscous(water->params.def, box->cell, setting->gravity);
-    return !water->params.viscous || water->viscosity.dimensions > 0 || viscosity_init(&water->viscosity, box);
-}
-
 bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting) {
     const domain *box = setting->box;
     *water = (liquid){
         .params = {.boundary = setting->boundary,
+                   .box = *box,
                    .seed = setting->seed,
                    .cell = box->cell,
                    .frame_seconds = setting->frame_seconds,
                    .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
                    .within_walls = room_between_walls(box, setting->boundary.walls),
-                   .swells = setting->swells},
+                   .pressure_recovers_volume = setting->swells},
     };
-    return grid_init(&water->grid, box) && solver_init(&water->solver, box->cells) &&
+    return grid_init(&water->grid, box) && poisson_init(&water->scratch.poisson, box) &&
            liquid_edit(water, def, setting, 0);
 }
 
+bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time) {
+    liquid_params *params = &water->params;
+    if (!sources_carry_over(params, &water->sources, next, time)) return false;
+    params->def = next;
+    params->gravity = vec3_of(setting->gravity);
+    params->fall_time = liquid_def_fall_time(params->cell, setting->gravity);
+    params->most_particles = setting->most_particles;
+    params->limit_name = setting->limit_name;
+    params->separates_from_walls = liquid_diffusion_number(params, params->fall_time) < CLINGING_DIFFUSION;
+    params->viscous = liquid_def_is_viscous(next, params->cell, setting->gravity);
+    water->grid.walls = params->boundary.walls;
+    water->grid.particle_mass = liquid_particle_mass(params);
+    viscous_system *viscosity = &water->scratch.viscosity;
+    return !params->viscous || viscosity->dimensions > 0 || viscous_system_init(viscosity, &params->box);
+}
+
+static drench_status sort_particles(liquid *water, const compute *cpu, fault *why) {
+    particles *all = &water->particles;
+    const int before = all->count;
+    if (!particles_sort(all, water->params.box.cells, cpu, &water->fastest))
+        return fault_no_memory(why, "sorting particles");
+    water->accounts.drained += before - all->count;
+    /* Rows are closed after every frame. This bounds their memory during a long one. */
+    if (all->ids.count > 2 * all->count && !particles_close_rows(all)) return fault_no_memory(why, "particle ids");
+    return DRENCH_OK;
+}
+
 drench_status liquid_fill(liquid *water, const compute *cpu, fault *why) {
-    drench_status status = fills_seed(water, cpu, why);
+    const drench_status status = fills_seed(&water->params, &water->particles, cpu, why);
     water->accounts.initial = water->particles.count;
     return status == DRENCH_OK ? sort_particles(water, cpu, why) : status;
 }
 
-bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time) {
-    if (!sources_carry_over(water, next, time)) return false;
-    water->params.def = next;
-    return take_setting(water, setting);
-}
-
 void liquid_free(liquid *water) {
     particles_free(&water->particles);
-    grid_free(&water->grid);
-    solver_free(&water->solver);
-    viscosity_free(&water->viscosity);
-    for (int i = 0; i < 4; i++) list_free(&water->smoothed[i]);
-    list_free(&water->unvisited);
-    list_free(&water->to_visit);
-    list_free(&water->compressed);
-    list_free(&water->liquid_lines);
-    list_free(&water->tiles_by_colour);
-    list_free(&water->source_cells);
-    list_free(&water->openings);
     memory_free(water->sources);
+    list_free(&water->warm_start);
+    grid_free(&water->grid);
+    to_grid_scratch_free(&water->scratch.to_grid);
+    inflow_free(&water->scratch.inflow);
+    tension_scratch_free(&water->scratch.tension);
+    poisson_free(&water->scratch.poisson);
+    sealed_regions_free(&water->scratch.sealed);
+    viscous_system_free(&water->scratch.viscosity);
+    sinks_scratch_free(&water->scratch.sinks);
 }
 
-double liquid_cfl_speed(const liquid *water, double from, double to) {
-    const float most = particles_speed_of_share(&water->particles, FAST_SHARE, water->fastest);
-    return fmax(float_max(most, water->fastest / FASTEST_OVER_PACE), sources_fastest(water, from, to));
-}
+/* ---- The stages ---- */
+
+static bool has_tension(const liquid *water) { return water->params.def->surface_tension > 0; }
 
 bool liquid_activate_cells(liquid *water, const liquid_step *step) {
-    return grid_activate(&water->grid, &water->particles, water->params.def->surface_tension > 0 ? TENSION_HALO : 0,
-                         step->cpu);
-}
-
-static int colour_of(const particle_tile *tile) {
-    quad_int odd = tile->origin / TILE_EDGE & 1;
-    return odd[0] | odd[1] << 1 | odd[2] << 2;
-}
-
-/* Tiles of one colour share no cell, so they are scattered side by side, and every sum has one order. */
-bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
-    enum { COLOURS = 8 };
-    const particles *all = &water->particles;
-    if (!list_renew(&water->tiles_by_colour, all->tiles.count)) return false;
-    liquid_pass pass = {.water = water, .step = step, .tiles = water->tiles_by_colour.at};
-    for (int colour = 0; colour < COLOURS; colour++) {
-        int count = 0;
-        for (int tile = 0; tile < all->tiles.count; tile++)
-            if (colour_of(&all->tiles.at[tile]) == colour) water->tiles_by_colour.at[count++] = tile;
-        if (!kernel_try_for(step->cpu, count, 1, scatter_tiles, &pass)) return false;
-    }
-    if (!kernel_try_for(step->cpu, grid_line_count(&water->grid), GRID_GRAIN, faces_measure_fill, &pass)) return false;
+    if (!warm_start_store(&water->warm_start, &water->grid, step->cpu) ||
+        !grid_activate(&water->grid, &water->particles, has_tension(water) ? TENSION_HALO : 0, step->cpu))
+        return false;
+    warm_start_restore(&water->warm_start, &water->grid, step->cpu);
     return true;
 }
 
-static void find_rows(void *context, int begin, int end) {
-    liquid *water = context;
-    for (int line = int_max(begin, 1); line < end; line++) {
-        const int *at = water->grid.map.places.at[line].at;
-        water->grid.lines.at[line].row = *line_map_entry(&solver_finest(&water->solver)->map, at[0], at[1], at[2]);
-    }
+bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
+    return to_grid_transfer(&water->params, &water->particles, &water->grid, &water->scratch.to_grid, step->cpu);
 }
 
 bool liquid_classify_cells(liquid *water, const liquid_step *step) {
-    const liquid_grid *grid = &water->grid;
-    int lines = grid_line_count(grid), count = 0;
-    if (!kernel_try_for(step->cpu, lines, GRID_GRAIN, faces_take_velocity,
-                        (&(liquid_pass){.water = water, .step = step})))
-        return false;
-    if (!list_renew(&water->liquid_lines, lines)) return false;
-    for (int line = 1; line < lines; line++)
-        if (grid->lines.at[line].liquid) water->liquid_lines.at[count++] = grid->map.places.at[line];
-    if (!solver_lay_out(&water->solver, water->liquid_lines.at, count, step->cpu)) return false;
-    pool_for(step->cpu->workers, lines, GRID_GRAIN, find_rows, water);
-    if (!sources_find_cells(water, step)) return false;
-    return water->params.def->surface_tension == 0 || tension_find_curvature(water, step->cpu);
+    liquid_grid *grid = &water->grid;
+    return classify_cells(&water->params, step, grid) && poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
+           source_cells_find(&water->params, step, water->sources, grid, &water->scratch.inflow) &&
+           (!has_tension(water) || tension_find_curvature(grid, &water->scratch.tension, step->cpu));
+}
+
+int liquid_project_density(liquid *water, const liquid_step *step) {
+    return density_project(&water->params, step, &water->grid, &water->scratch.poisson);
+}
+
+static pressure_input pressure_input_of(const liquid *water, const liquid_step *step, const coupled_faces *coupled) {
+    return (pressure_input){
+        .params = &water->params,
+        .step = step,
+        .inflow = &water->scratch.inflow,
+        .coupled = coupled,
+        .particle_count = water->particles.count,
+        .median_speed = particles_speed_of_share(&water->particles, 0.5F, water->fastest),
+    };
+}
+
+drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
+                                      int64_t *iterations, fault *why) {
+    const pressure_input input = pressure_input_of(water, step, coupled);
+    return pressure_project(&input, &water->grid, &water->scratch.poisson, &water->scratch.sealed, iterations, why);
+}
+
+drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *coupled,
+                                     int64_t *iterations, fault *why) {
+    liquid_scratch *scratch = &water->scratch;
+    const drench_status status = viscosity_solve(&water->params, step, &scratch->inflow, coupled, &water->grid,
+                                                 &scratch->viscosity, iterations, why);
+    if (status != DRENCH_OK) return status;
+    const pressure_input input = pressure_input_of(water, step, coupled);
+    return pressure_correct(&input, &water->grid, &scratch->poisson, &scratch->sealed, iterations, why);
 }
 
 void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
-    liquid_pass pass = {.water = water, .step = step};
-    int lines = grid_line_count(&water->grid);
-    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
-    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_commit, &pass);
-    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_propose, &pass);
-    kernel_for(step->cpu, lines, GRID_GRAIN, extrapolate_publish, &pass);
-    if (!kernel_try_for(step->cpu, water->particles.tiles.count, 1, gather_tiles, &pass)) return;
-    water->particles.has_targets = true;
-    if (water->params.def->surface_tension > 0) tension_draw_strays(water, step);
+    extrapolate_faces(&water->grid, step->cpu);
+    if (to_particles_transfer(&water->params, step, &water->grid, &water->particles) && has_tension(water))
+        tension_attract_subgrid(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
+}
+
+drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
+    return sources_emit(&water->params, step, water->sources, &water->particles, why);
 }
 
 drench_status liquid_move_particles(liquid *water, const liquid_step *step, fault *why) {
-    if (!sinks_drain(water, step)) return fault_no_memory(why, "the sinks");
+    if (!sinks_drain(&water->params, step, &water->grid, &water->scratch.sealed.surplus, &water->particles,
+                     &water->scratch.sinks))
+        return fault_no_memory(why, "the sinks");
     return sort_particles(water, step->cpu, why);
 }
+
+double liquid_cfl_speed(const liquid *water, double from, double to) {
+    const float of_most = particles_speed_of_share(&water->particles, FAST_SHARE, water->fastest);
+    return fmax(float_max(of_most, water->fastest / FASTEST_OVER_CFL_SPEED),
+                sources_fastest(water->params.def, from, to));
+}
+
+/* ---- Between the stages ---- */
+
+void liquid_remove_particle(liquid *water, int particle) {
+    ASSERT(water->particles.has_targets);
+    ASSERT_INDEX(particle, water->particles.count);
+    water->particles.target[0][particle] = PARTICLE_GONE;
+    water->accounts.drained--; /* the sort will count it, with all that go */
+}
+
+drench_status liquid_return_particle(liquid *water, const liquid_step *step, vec3 position, vec3 velocity, fault *why) {
+    const liquid_params *params = &water->params;
+    const drench_status status = liquid_reserve_particles(water, 1, why);
+    if (status != DRENCH_OK) return status;
+    velocity += params->gravity * step->dt;
+    const vec3 unhindered = position + velocity * (step->dt / (float)params->cell);
+    const vec3 target = liquid_clamp_to_walls(params->within_walls, unhindered, &velocity);
+    particles_add(&water->particles, position, target, velocity);
+    water->accounts.returned++;
+    return DRENCH_OK;
+}
+
+drench_status liquid_reserve_particles(liquid *water, double more, fault *why) {
+    return particles_reserve_within_limit(&water->particles, &water->params, more, why);
+}
+
+void liquid_skip_sources_to(liquid *water, double time) { sources_skip_to(&water->params, water->sources, time); }

@@ -1,56 +1,55 @@
-/* Particle-in-cell liquid on a staggered grid, as the stages of a step. It knows nothing of cloth: it is handed blocked
- * faces, the corners that each particle sees, and one more term for its pressure. */
+/* An incompressible liquid with a free surface, by the affine particle-in-cell method (APIC) on a staggered grid.
+ * This is the facade: the liquid's state, and the stages of a step. Each stage is in a subfolder, whose header has
+ * its equation.
+ *
+ * The liquid knows solids only as boundaries. Between the stages their owner blocks and cuts faces (grid.h), hides
+ * corners from particles (particles.h) and supplies one more term for the pressure (coupled_faces.h). */
 #ifndef LIQUID_LIQUID_H
 #define LIQUID_LIQUID_H
 
 #include "liquid/def/liquid_def.h"
 #include "liquid/grid/grid.h"
+#include "liquid/grid/warm_start.h"
 #include "liquid/pressure/coupled_faces.h"
-#include "liquid/solver.h"
-#include "liquid/viscosity.h"
+#include "liquid/pressure/poisson.h"
+#include "liquid/pressure/sealed.h"
+#include "liquid/supply/emitter.h"
+#include "liquid/supply/sinks.h"
+#include "liquid/tension/tension.h"
+#include "liquid/transfer/to_grid.h"
+#include "liquid/viscosity/system.h"
 
+/* Counts of particles. With the number of ids given out, they say where every particle came from and went. */
 typedef struct {
-    int64_t emitted;   /* particles */
-    uint64_t tries;    /* points taken from its sequence */
-    vec3 last_birth;   /* cells */
-    bool running;      /* in this step */
-    double edited;     /* s: when it got its present rate and times */
-    double due_before; /* particles, until then */
-    trajectory course;
-} source_state;
+    int64_t initial;  /* from fills */
+    int64_t returned; /* by liquid_return_particle. The other ids were emitted by sources. */
+    int64_t drained;  /* by sinks and open sides */
+} liquid_accounts;
 
-/* See sink_opening.h. */
+/* Memory that is kept only to be used again. None of it means anything from one step to the next. */
 typedef struct {
-    double flow;     /* m³/s, by Torricelli's law */
-    bool is_metered; /* it is under liquid, and too narrow for the grid to find that flow */
-    int own_shells;  /* so many lie flush on the whole of one side: it is a drain in those, and any more cover it */
-} sink_opening;
-
-/* A cell of the grid whose centre is in a running source. */
-typedef struct {
-    vec3 velocity; /* m/s, that the source gives there */
-    int32_t cell;
-    float inflow; /* m/s: the flow that it drives out of the cell, over the area of a face */
-} source_cell;
+    to_grid_scratch to_grid;
+    liquid_inflow inflow; /* from the sources, for the pressure and the viscosity */
+    tension_scratch tension;
+    poisson_system poisson;
+    sealed_regions sealed; /* the sinks read its surplus */
+    viscous_system viscosity;
+    sinks_scratch sinks;
+} liquid_scratch;
 
 typedef struct {
     liquid_params params;
-    liquid_accounts accounts;
+
+    /* ---- Lasting state, which is saved ---- */
     particles particles;
-    liquid_grid grid;
-    solver solver;
-    viscosity viscosity;
-    LIST(wide) smoothed[4];  /* scratch for the curvature, by line */
-    LIST(uint8_t) unvisited; /* scratch for finding sealed liquid, by line */
-    LIST(int32_t) to_visit;
-    LIST(uint8_t) compressed; /* by line: sealed cells that are fed more than leaves them; only if `surplus` is not 0 */
-    double surplus;           /* m³/s that would have to leave them in this step */
-    LIST(line_place) liquid_lines;
-    LIST(int32_t) tiles_by_colour;
-    source_state *sources;
-    LIST(source_cell) source_cells;
-    LIST(sink_opening) openings; /* by sink, in this step */
-    float fastest;               /* m/s */
+    float fastest; /* m/s: the greatest speed at the last sort */
+    liquid_accounts accounts;
+    source_state *sources; /* one for each of the definition's */
+    warm_start warm_start; /* taken from the grid when a step starts, or a state is saved */
+
+    /* ---- Made anew in every step ---- */
+    liquid_grid grid; /* it stays readable until the next */
+    liquid_scratch scratch;
 } liquid;
 
 /* What the world says about the liquid's surroundings. */
@@ -60,59 +59,64 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     liquid_boundary boundary;
-    bool swells;            /* overfull cells push outwards, as it takes to keep a cloth bag blown up */
+    bool swells;            /* sets pressure_recovers_volume; it is needed if there can be coupled faces */
     int most_particles;     /* a run that needs more fails */
     const char *limit_name; /* for that failure's message; or NULL */
 } liquid_setting;
 
-/* With no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */
+/* Makes a liquid with no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */
 bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *setting);
 
 /* Seeds the fills. */
 drench_status liquid_fill(liquid *water, const compute *cpu, fault *why);
 
-/* Takes other sources, sinks and gravity from `time` on. The old definition is still read. False if memory ran out. */
+/* Takes other sources, sinks and gravity from `time` on. It reads the old definition, which must still exist. False
+ * if memory ran out. */
 bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time);
 
-/* Between frames. It loads in place of liquid_fill. */
+/* Saves or loads the lasting state, between frames. Loading takes the place of liquid_fill. */
 void liquid_serialize(liquid *water, const compute *cpu, snapshot *state);
 
 void liquid_free(liquid *water);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out. ---- */
 
-/* Lays an empty grid under the particles. Faces may then be blocked, and corners hidden. */
+/* Lays an empty grid under the particles (grid.h). The boundary's owner may then block faces and hide corners. */
 bool liquid_activate_cells(liquid *water, const liquid_step *step);
 
-/* Adds up the particles on the grid, and measures each cell's fill, which may then be corrected. */
+/* Sums the particles on the grid, and measures each cell's volume fraction (to_grid.h). The boundary's owner may
+ * then correct the fractions, and add impulses. */
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step);
 
-/* Decides which cells are liquid, and gives faces their velocity, with gravity. Blocked ones may then be set. */
+/* Decides which cells are liquid, and gives the faces their velocity, with gravity (classify.h). It also prepares
+ * the solves: their lines, the sources' cells and the curvature. The boundary's owner may then set the velocity of
+ * blocked faces. */
 bool liquid_classify_cells(liquid *water, const liquid_step *step);
 
-/* Finds the displacement that evens out the particles. Returns the solver's iterations. */
+/* Finds the displacement that evens out the particles (density.h). Returns the iterations. */
 int liquid_project_density(liquid *water, const liquid_step *step);
 
-/* Makes the flow incompressible, with surface tension, and adds the final jump to each yielding face. Adds the solver's
- * iterations to *iterations, as does the next. */
-drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *yielding,
+/* Makes the flow incompressible, with surface tension (pressure.h), and adds its final jump to each coupled face's
+ * total. It adds its iterations to *iterations, as does the next stage. */
+drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                       int64_t *iterations, fault *why);
 
-/* For a viscous liquid: applies the viscosity, and makes the flow incompressible again. */
-drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *yielding,
+/* Only for a viscous liquid: applies the viscosity (viscosity.h), and makes the flow incompressible again. */
+drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                      int64_t *iterations, fault *why);
 
-/* Gives each particle its new velocity and its target. */
+/* Gives each particle its new velocity and its target (extrapolate.h and to_particles.h). */
 void liquid_grid_to_particles(liquid *water, const liquid_step *step);
 
-/* Adds the particles that are born during the step, with their targets. Targets may then be changed. */
+/* Adds the particles that are born during the step, with their targets (sources.h). The boundary's owner may then
+ * change any target. */
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why);
 
-/* Moves the particles to their targets, less those that reach a sink or leave by an open side. */
+/* Moves the particles to their targets (sort.h), less those that reach a sink (sinks.h) or leave by an open side. */
 drench_status liquid_move_particles(liquid *water, const liquid_step *step, fault *why);
 
-/* m/s: the speed that sets the step between two times. That is the speed of all but a few fast drops, or of what a
- * source gives, or a share of the fastest drop's. */
+/* m/s: the speed that limits the step between two times. It is the greatest of the speed of all but a few fast
+ * particles, a share of the fastest particle's, and that of any source that runs. */
 double liquid_cfl_speed(const liquid *water, double from, double to);
 
 /* ---- Totals, for the ledgers of a checked build. They only read, and sum serially in doubles. ---- */
@@ -146,7 +150,7 @@ drench_status liquid_return_particle(liquid *water, const liquid_step *step, vec
 /* Makes room for more particles, unless there would then be more than the scene's limit. */
 drench_status liquid_reserve_particles(liquid *water, double more, fault *why);
 
-/* Counts all that the sources owe by this time as given. */
+/* Counts all that the sources owe by this time as emitted. */
 void liquid_skip_sources_to(liquid *water, double time);
 
 #endif

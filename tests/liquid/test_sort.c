@@ -1,4 +1,4 @@
-#include "liquid/particles/particles.h"
+#include "liquid/particles/sort.h"
 #include "support/expect.h"
 
 enum { COUNT = 20000 };

@@ -4,8 +4,8 @@
 
 static const double EARTH_GRAVITY = 9.81; /* m/s² */
 
-/* In a fall time. Below this, the boundary layer is under a tenth of a cell thick, and viscosity changes nothing that
- * the grid can hold. */
+/* The diffusion number over one fall time below which viscosity is skipped. A boundary layer grows by √(μ t / ρ), so
+ * at this value it is a tenth of a cell thick, which the grid cannot resolve. */
 static const float LEAST_DIFFUSION = 0.01F;
 
 float liquid_def_fall_time(double cell, const double gravity[3]) {

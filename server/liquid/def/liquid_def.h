@@ -16,7 +16,7 @@ typedef struct {
     char name[NAME_SIZE];
     volume shape;
     double rate;        /* m³/s */
-    double velocity[3]; /* m/s, turned and carried by the motion */
+    double velocity[3]; /* m/s, in the source's own frame, which `motion` moves and rotates */
     double start, stop; /* s; `stop` is INFINITY for never */
     motion_def motion;
 } source_def;
@@ -26,7 +26,8 @@ typedef struct {
     volume shape;
 } sink_def;
 
-/* Cells. A sink or a source that is this far under a surface is flush with it. */
+/* Cells: a sink or a source that lies within this distance under a boundary's surface counts as flush with it. It
+ * absorbs the rounding of positions. */
 #define LIQUID_FLUSH 0.01F
 
 typedef struct {
@@ -42,19 +43,20 @@ typedef struct {
     int fill_count, source_count, sink_count;
 } liquid_def;
 
-/* s: the square root of cell / gravity, with gravity no less than the Earth's. The solver's rates are given in this
- * unit, so that a scene and a scale model of it behave alike. */
+/* s: the fall time T = √(h / g), with g no less than the Earth's. The liquid's tuned rates are given per fall time,
+ * so that a scene and a scale model of it behave alike. */
 float liquid_def_fall_time(double cell, const double gravity[3]);
 
-/* Kinematic viscosity x time / cell². */
+/* The dimensionless μ t / (ρ h²), for a time t. */
 static inline float liquid_def_diffusion_number(const liquid_def *def, double cell, float seconds) {
     return (float)(def->viscosity / def->density * seconds / (cell * cell));
 }
 
-/* Whether the grid can see the viscosity. If not, the viscous term is skipped. */
+/* Whether the viscosity is high enough for the grid to resolve. If not, the viscosity solve is skipped. */
 bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]);
 
-/* s: the longest step that surface tension allows (Brackbill, Kothe and Zemach 1992); infinite without any. */
+/* s: the longest stable step under surface tension, √(ρ h³ / (2π σ)) (Brackbill, Kothe and Zemach 1992). It is
+ * infinite if σ is 0. */
 double liquid_def_capillary_step(const liquid_def *def, double cell);
 
 #endif

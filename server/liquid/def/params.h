@@ -2,7 +2,9 @@
 #ifndef LIQUID_DEF_PARAMS_H
 #define LIQUID_DEF_PARAMS_H
 
+#include "base/check.h"
 #include "base/compute.h"
+#include "geometry/domain.h"
 #include "liquid/def/liquid_def.h"
 
 /* What holds the liquid in, as it is when the step starts. Points and lengths are in cells.
@@ -15,45 +17,47 @@ typedef struct {
     /* The rest is about boundaries inside the domain. `context` is NULL if there are none. */
     const void *context;
     bool (*contains)(const void *context, vec3 point); /* whether the point is in the interior of one */
-    /* Whether the point is inside a rigid one or within a distance of it, and the nearest point of its surface. */
+    /* Whether the point is inside, or within a distance of, a boundary whose motion is prescribed. If so, *foot is the
+     * nearest point of its surface. */
     bool (*nearest)(const void *context, vec3 point, float within, vec3 *foot);
     bool (*blocks)(const void *context, vec3 from, vec3 to);      /* whether any lies between two points */
-    int (*count_shells)(const void *context, vec3 from, vec3 to); /* the rigid ones with a thin shell between them */
+    int (*count_shells)(const void *context, vec3 from, vec3 to); /* how many have a shell between the points */
 } liquid_boundary;
 
 /* These change only with an edit. */
 typedef struct {
     const liquid_def *def;
     liquid_boundary boundary;
+    domain box;
     uint64_t seed;
-    double cell;               /* m: h */
-    double frame_seconds;      /* s */
-    vec3 gravity;              /* m/s² */
-    float fall_time;           /* s: see liquid_def_fall_time */
-    double particle_volume;    /* m³, with a 2D scene one cell deep */
-    bounds within_walls;       /* cells: where the walls let particles be */
-    bool swells;               /* see liquid_setting */
-    int most_particles;        /* see liquid_setting */
-    const char *limit_name;    /* see liquid_setting */
-    bool viscous;              /* enough for the grid to tell */
-    bool separates_from_walls; /* it is not so viscous that it clings */
+    double cell;                   /* m: h */
+    double frame_seconds;          /* s */
+    vec3 gravity;                  /* m/s²: g */
+    float fall_time;               /* s: T; see liquid_def_fall_time */
+    double particle_volume;        /* m³, with a 2D scene one cell deep */
+    bounds within_walls;           /* cells: where the walls let particles be */
+    bool pressure_recovers_volume; /* the pressure, too, expands cells that are overfull: see pressure.h */
+    int most_particles;            /* a run that needs more fails */
+    const char *limit_name;        /* for that failure's message; or NULL */
+    bool viscous;                  /* see liquid_def_is_viscous */
+    bool separates_from_walls;     /* it may come away from prescribed faces; very viscous liquid clings instead */
 } liquid_params;
-
-/* Counts of particles. With the number of ids given out, they say where every drop came from and went. */
-typedef struct {
-    int64_t initial;  /* from fills */
-    int64_t returned; /* by liquid_return_particle. The other ids were emitted by sources. */
-    int64_t drained;  /* by sinks and open sides */
-} liquid_accounts;
 
 typedef struct {
     const compute *cpu;
-    uint64_t number;
-    double time; /* s, at its start */
-    float dt;    /* s */
+    uint64_t number; /* of steps before this one */
+    double time;     /* s, at its start */
+    float dt;        /* s: Δt */
 } liquid_step;
 
+/* The share of a cell's excess volume fraction that the pressure removes in a fall time, if
+ * `pressure_recovers_volume`. Tuned by eye: more holds a closed boundary's volume better, and turns more of the
+ * particles' noise into motion. */
 #define LIQUID_VOLUME_RECOVERY_RATE 0.09F
+
+/* Cells: a sub-grid particle that is this near a surface is a film that lies on it. Tuned by eye: more takes low
+ * spray for a film. */
+#define LIQUID_FILM_HEIGHT 0.25F
 
 INLINE bool liquid_has_wall(const liquid_params *params, int side) { return params->boundary.walls >> side & 1U; }
 
@@ -62,11 +66,12 @@ INLINE const liquid_boundary *liquid_inner_boundary(const liquid_params *params)
     return params->boundary.context ? &params->boundary : NULL;
 }
 
+/* Whether a point is in the interior of a boundary. */
 INLINE bool liquid_excludes(const liquid_params *params, vec3 point) {
     return params->boundary.context && params->boundary.contains(params->boundary.context, point);
 }
 
-/* The pressure for each m/s of a jump. */
+/* ρ h / Δt: the pressure, in Pa, for a scaled pressure p̃ of 1 m/s. */
 INLINE float liquid_pascals(const liquid_params *params, const liquid_step *step) {
     return (float)(params->def->density * params->cell) / step->dt;
 }
@@ -75,26 +80,37 @@ INLINE float liquid_diffusion_number(const liquid_params *params, float seconds)
     return liquid_def_diffusion_number(params->def, params->cell, seconds);
 }
 
-/* The share of its sliding speed that a film, half a cell thick, keeps through a step on a boundary. */
+/* The share of its sliding velocity that a film on a boundary keeps through a step. A film of thickness d with a
+ * parabolic profile slows at the rate 3 μ / (ρ d²). This takes that implicitly, for d = h / 2. */
 INLINE float liquid_film_slip(const liquid_params *params, const liquid_step *step) {
     const float three_over_thickness_squared = 12;
     return params->viscous ? 1 / (1 + three_over_thickness_squared * liquid_diffusion_number(params, step->dt)) : 1;
 }
 
-/* kg. */
+/* kg: the same for every particle. */
 INLINE float liquid_particle_mass(const liquid_params *params) {
     return (float)(params->def->density * params->particle_volume);
 }
+
+/* The number of particles that fill the whole domain. */
+INLINE double liquid_domain_capacity(const liquid_params *params) {
+    const int *cells = params->box.cells;
+    return (double)cells[0] * cells[1] * cells[2] * params->def->particles_per_cell;
+}
+
+/* m/s: one cell in a fall time, which is the unit of the solves' tolerances. */
+INLINE float liquid_fall_speed(const liquid_params *params) { return (float)params->cell / params->fall_time; }
 
 /* kg: ρ h³. */
 INLINE float liquid_cell_mass(const liquid_params *params) {
     return (float)(params->def->density * params->particle_volume * params->def->particles_per_cell);
 }
 
-/* Stops a particle that wants to be in a wall. */
-INLINE vec3 liquid_clamp_to_walls(bounds within_walls, vec3 wanted, vec3 *velocity) {
-    vec3 allowed = quad_clamp(wanted, within_walls.low, within_walls.high);
-    quad_int into_wall = (wanted - allowed) * *velocity > 0;
+/* Returns the nearest place to `unhindered` that the walls allow, and zeroes the components of the velocity that point
+ * into a wall that was reached. */
+INLINE vec3 liquid_clamp_to_walls(bounds within_walls, vec3 unhindered, vec3 *velocity) {
+    vec3 allowed = quad_clamp(unhindered, within_walls.low, within_walls.high);
+    quad_int into_wall = (unhindered - allowed) * *velocity > 0;
     *velocity = (vec3)((quad_int)*velocity & ~into_wall);
     return allowed;
 }

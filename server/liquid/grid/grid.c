@@ -13,38 +13,10 @@ void grid_free(liquid_grid *grid) {
     list_free(&grid->lines);
     list_free(&grid->transfers);
     list_free(&grid->cuts);
-    list_free(&grid->kept);
 }
 
-static void keep_lines(void *context, int begin, int end) {
-    const liquid_grid *grid = context;
-    for (int i = begin; i < end; i++) {
-        const grid_line *line = &grid->lines.at[i + 1];
-        grid->kept.at[i] = (kept_pressure){grid->map.places.at[i + 1], line->pressure,
-                                           line->liquid ? line->viscous_pressure : wide_zero()};
-    }
-}
-
-bool grid_keep_pressure(liquid_grid *grid, const compute *cpu) {
-    if (grid->lines.count == 0) return true;
-    if (!list_renew(&grid->kept, grid->lines.count - 1)) return false;
-    pool_for(cpu->workers, grid->kept.count, GRID_GRAIN, keep_lines, grid);
-    return true;
-}
-
-static void restore_lines(void *context, int begin, int end) {
-    const liquid_grid *grid = context;
-    for (int i = begin; i < end; i++) {
-        const int *at = grid->kept.at[i].place.at;
-        int line = *line_map_entry(&grid->map, at[0], at[1], at[2]);
-        if (line == 0) continue;
-        grid->lines.at[line].pressure = grid->kept.at[i].pressure;
-        grid->lines.at[line].viscous_pressure = grid->kept.at[i].squeeze;
-    }
-}
-
-/* Adds the lines at the corners of a row of cubes. */
-static bool cover_row(liquid_grid *grid, quad_int first_cube, unsigned occupied, int halo) {
+/* Adds the lines at the corners of a row of cubes, from its first occupied cube to its last. */
+static bool activate_row(liquid_grid *grid, quad_int first_cube, unsigned occupied, int halo) {
     quad_int first = first_cube + (quad_int){__builtin_ctz(occupied), 0, 0, 0};
     quad_int last = first_cube + (quad_int){31 - __builtin_clz(occupied), 0, 0, 0};
     quad_int low = cube_corner_cell(first - halo, 0, grid->box.cells);
@@ -56,10 +28,10 @@ static bool cover_row(liquid_grid *grid, quad_int first_cube, unsigned occupied,
     return true;
 }
 
-static bool cover_tile(liquid_grid *grid, const particle_tile *tile, int halo) {
+static bool activate_tile(liquid_grid *grid, const particle_tile *tile, int halo) {
     for (int row = 0; row < TILE_EDGE * TILE_EDGE; row++)
         if (tile->occupied[row] &&
-            !cover_row(grid, particles_cube_in_tile(tile, row * TILE_EDGE), tile->occupied[row], halo))
+            !activate_row(grid, particles_cube_in_tile(tile, row * TILE_EDGE), tile->occupied[row], halo))
             return false;
     return true;
 }
@@ -83,14 +55,11 @@ static void empty_lines(void *context, int begin, int end) {
 }
 
 bool grid_activate(liquid_grid *grid, const particles *all, int halo, const compute *cpu) {
-    if (!grid_keep_pressure(grid, cpu)) return false;
     line_map_clear(&grid->map);
     for (int tile = 0; tile < all->tiles.count; tile++)
-        if (!cover_tile(grid, &all->tiles.at[tile], halo)) return false;
+        if (!activate_tile(grid, &all->tiles.at[tile], halo)) return false;
     int count = grid->map.places.count;
     grid->cuts.count = 1;
     if (!list_renew(&grid->lines, count) || !list_renew(&grid->transfers, count)) return false;
-    if (!pool_try_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid)) return false;
-    pool_for(cpu->workers, grid->kept.count, GRID_GRAIN, restore_lines, grid);
-    return true;
+    return pool_try_for(cpu->workers, count, GRID_GRAIN, empty_lines, grid);
 }

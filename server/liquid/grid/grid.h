@@ -1,7 +1,14 @@
-/* The liquid's staggered (MAC) grid, kept only for the lines of cells that particles touch (see line_map.h).
+/* The liquid's staggered (MAC) grid, stored only for the lines of cells that particles touch (see line_map.h). It is
+ * laid out anew in every step. Line 0 stands for every line that is absent, and holds zeros.
  *
- * Each cell has its own copy of its six faces. The two copies of an open face are equal; those of a face that cloth
- * blocks are not, which is how liquid on one side of a cloth is kept from feeling the other. */
+ * Each cell has its own copy of its six faces. The two copies of an open face are equal. Those of a face that a
+ * boundary blocks need not be, so liquid on one side of a thin boundary does not feel the other side. A face is one
+ * of:
+ *
+ *   joined       open, with another cell beyond it
+ *   open side    on a side of the domain that has no wall; beyond it is air
+ *   prescribed   a wall, or blocked by a boundary that the liquid cannot move
+ *   coupled      blocked by a boundary that the pressure moves (coupled_faces.h) */
 #ifndef LIQUID_GRID_GRID_H
 #define LIQUID_GRID_GRID_H
 
@@ -10,61 +17,59 @@
 #include "liquid/particles/particles.h"
 
 /* In the transfers, one cell is one vector: lanes 0-2 are its low faces and lanes 4-6 its high faces, by axis, and
- * lane 3 is its centre. A transposition turns the eight cells of a line into eight quantities, and back. */
+ * lane 3 is its centre. That layout is called "by cell". A transposition gives the layout "by quantity", in which
+ * one vector is one of those quantities for the eight cells of a line. */
 enum { LANE_CENTRE = 3 };
 
 INLINE int grid_face_lane(int side) { return (side & 1) * 4 + side / 2; }
 
+/* What passes between the particles and a line. The two directions never overlap in time, so they share the memory. */
 typedef union {
-    /* From the particles. By cell while they are scattered, and by lane afterwards. */
+    /* From the particles: Σ w v, in m/s, and Σ w, over the cell's own share of each face (to_grid.h). They are by
+     * cell during the transfer, and by quantity from then until the extrapolation. */
     struct {
         wide momentum[LANES], weight[LANES];
     };
-    /* For the particles. By lane until grid_publish, and by cell afterwards. The centre of `velocity` is the fill,
-     * and that of `shift` is 1 in a liquid cell. */
+    /* For the particles. They are by quantity during the extrapolation, which leaves them by cell. The centre of
+     * `velocity` is the volume fraction, and that of `displacement` is 1 in a liquid cell and 0 in any other. */
     struct {
-        wide velocity[LANES], shift[LANES];
+        wide velocity[LANES], displacement[LANES];
     };
 } transfer_line;
 
 typedef struct {
-    wide velocity[SIDES];  /* m/s, along the face's axis */
-    wide shift[SIDES];     /* cells: a displacement that evens out the particles */
-    wide fraction;         /* the density of particles at the centre, over that of the liquid */
-    wide crowding;         /* the part of the overfill that the shift found no room for */
-    wide pressure;         /* Pa */
-    wide viscous_pressure; /* m/s: the part of the pressure that viscosity finds, x cell / viscosity */
-    wide curvature;        /* 1/cell, of the surface nearby; 0 without surface tension */
-    int32_t next[SIDES];   /* the neighbouring lines */
-    int32_t row;           /* its line in the pressure solve; 0 if it has no liquid cell */
-    int32_t cut;           /* its cut_line; 0, which is wholly open, if no obstacle is near */
-    /* A bit for each cell. */
-    uint8_t edge[SIDES];       /* the face is on a side of the domain */
-    uint8_t blocked[SIDES];    /* cloth or an obstacle closes it */
-    uint8_t prescribed[SIDES]; /* a boundary whose velocity is prescribed does: see cut_line */
-    uint8_t separating[SIDES]; /* the liquid is coming away from the wall or obstacle there */
-    uint8_t aired[SIDES];      /* air could get between them there, so it may */
-    uint8_t buried;            /* the centre is inside an obstacle */
-    uint8_t in_gap;            /* it is in a gap between layers of cloth, and counts as full */
-    uint8_t has_particles;     /* some particle uses the cell */
-    uint8_t liquid;            /* it is over half full */
-    uint8_t known, reached;    /* extrapolation has given it values; is about to */
+    wide velocity[SIDES];     /* m/s: u, along the face's axis */
+    wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
+    wide fraction;            /* φ: the density of particles at the centre, over that of the liquid */
+    wide confined_excess;     /* the part of φ - 1 that the density projection found no room for (density.h) */
+    wide pressure;            /* Pa; the last step's until the projection */
+    wide viscous_pressure;    /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */
+    wide curvature;           /* 1/cell, of the free surface nearby; 0 without surface tension */
+    int32_t next[SIDES];      /* the neighbouring lines */
+    int32_t pcg_line;         /* its line in the Poisson system (poisson.h); 0 if it has no liquid cell */
+    int32_t cut;              /* its cut_line; 0, which is wholly open, if no prescribed boundary is near */
+    /* The rest have a bit for each cell. */
+    uint8_t edge[SIDES];         /* the face is on a side of the domain */
+    uint8_t blocked[SIDES];      /* a boundary inside the domain closes the face */
+    uint8_t prescribed[SIDES];   /* and that boundary's velocity is prescribed: see cut_line */
+    uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the prescribed boundary there */
+    uint8_t may_separate[SIDES]; /* air could get between them */
+    uint8_t buried;              /* the centre is in the interior of a boundary */
+    uint8_t in_gap; /* for the boundary's owner: the cell is in a thin gap between boundaries, and counts as full */
+    uint8_t has_particles;  /* some particle has weight on the centre */
+    uint8_t liquid;         /* φ is over GRID_LIQUID_FRACTION; any other cell is air */
+    uint8_t known, reached; /* the extrapolation's: the cell has values; it gets them in the present layer */
 } grid_line;
 
-/* How obstacles cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */
+/* How prescribed boundaries cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */
 typedef struct {
-    wide aperture[SIDES];         /* the share of the face that is open; 0 if it is blocked */
-    wide boundary_flux[SIDES];    /* the flow that the rest of it has, over the whole face */
+    wide aperture[SIDES];         /* A: the share of the face that is open; 0 if such a boundary blocks it */
+    wide boundary_flux[SIDES];    /* the flow through the rest of the face, over the area of a whole face */
     wide slip_velocity[SIDES];    /* the velocity of liquid that lies against a blocked face */
-    wide inverse_distance[SIDES]; /* one over the cells from the centre to the obstacle that way; 0 if there is none */
+    wide inverse_distance[SIDES]; /* 1/cells, from the centre to the boundary on that side; 0 if there is none */
     wide boundary_velocity[3];    /* the velocity of the nearest surface */
-    wide traction[3]; /* the momentum that viscosity gave the obstacle in this step, over a full cell's mass */
+    wide traction[3];             /* the momentum that viscosity gave the boundary in this step, over ρ h³ */
 } cut_line;
-
-typedef struct {
-    line_place place;
-    wide pressure, squeeze;
-} kept_pressure;
 
 typedef struct {
     domain box;
@@ -72,27 +77,27 @@ typedef struct {
     float particle_mass; /* kg */
     line_map map;
     LIST(grid_line) lines;
-    LIST(transfer_line) transfers;
+    LIST(transfer_line) transfers; /* by line */
     LIST(cut_line) cuts;
-    LIST(kept_pressure) kept; /* while the lines are renumbered */
 } liquid_grid;
 
 enum { GRID_GRAIN = 128 }; /* lines in a chunk of work */
 
+/* Added to a weight that may be 0 before dividing by it. */
+#define GRID_TINY_WEIGHT 1e-20F
+
 bool grid_init(liquid_grid *grid, const domain *box);
 void grid_free(liquid_grid *grid);
 
-/* Copies the pressure to `kept`. A grid that has no lines yet leaves that as it is. False if memory ran out. */
-bool grid_keep_pressure(liquid_grid *grid, const compute *cpu);
-
-/* Lays out empty lines under the sorted particles and `halo` cells beyond, keeping only the last step's pressure.
- * False if memory ran out. */
+/* Lays out empty lines at the corners of every occupied cube, and `halo` cells beyond. False if memory ran out.
+ *
+ * Reads: the particles' tiles. Writes: the whole grid. */
 bool grid_activate(liquid_grid *grid, const particles *all, int halo, const compute *cpu);
 
 INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; }
 INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
 
-/* Asks for a later line, and for what it will read of its neighbours. A large grid is not in the cache. */
+/* Prefetches a later line, and the bits of its neighbours. A large grid is not in the cache. */
 INLINE void grid_fetch_ahead(const liquid_grid *grid, const grid_line *line) {
     enum { AHEAD = 4 };
     if (line + 2 * AHEAD >= grid->lines.at + grid->lines.count) return;
@@ -113,6 +118,7 @@ INLINE bool grid_is_liquid(const liquid_grid *grid, int cell) {
     return grid_line_of(grid, cell)->liquid >> grid_lane_of(cell) & 1;
 }
 
+/* The volume fraction at a centre that lies exactly on a flat free surface. */
 #define GRID_LIQUID_FRACTION 0.5F
 
 /* Whether liquid_classify_cells will find it liquid. */
@@ -125,17 +131,17 @@ INLINE unsigned grid_joined(const grid_line *line, int side) {
     return ~(line->edge[side] | line->blocked[side]) & ALL_LANES;
 }
 
-/* The cells of a line whose face on `side` is bare wall. */
+/* The cells of a line whose face on `side` is a wall of the domain, with no other boundary in front of it. */
 INLINE unsigned grid_walled(const liquid_grid *grid, const grid_line *line, int side) {
     return grid->walls >> side & 1U ? line->edge[side] & ~line->blocked[side] : 0;
 }
 
-/* Those whose face is wall or obstacle. */
-INLINE unsigned grid_rigid(const liquid_grid *grid, const grid_line *line, int side) {
+/* The cells of a line whose face on `side` has a prescribed velocity, the walls included. */
+INLINE unsigned grid_prescribed(const liquid_grid *grid, const grid_line *line, int side) {
     return grid_walled(grid, line, side) | line->prescribed[side];
 }
 
-/* Those whose face opens on to a liquid cell. */
+/* The cells of a line whose face on `side` opens on to a liquid cell. */
 INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *line, int side) {
     return grid_joined(line, side) & line_bits_beside(side, line->liquid, grid->lines.at[line->next[side]].liquid);
 }
@@ -171,8 +177,8 @@ INLINE void grid_corner_cells(const liquid_grid *grid, quad_int cube, int cells[
 
 /* ---- The particles' sums, between liquid_particles_to_grid and liquid_grid_to_particles ---- */
 
-/* The particles that a cell's faces have, by axis. Along an axis only those inside the cell count, so one that is full
- * of its neighbours' may have next to none. */
+/* The sum of the weights on a cell's two faces, by axis. Along a face's own axis only the particles inside the cell
+ * count, so the sum can be near 0 even where the neighbours' particles make the volume fraction high. */
 INLINE vec3 grid_cell_weights(const liquid_grid *grid, int cell) {
     const wide *weight = grid->transfers.at[cell / LANES].weight;
     vec3 weights = {0};
@@ -181,19 +187,19 @@ INLINE vec3 grid_cell_weights(const liquid_grid *grid, int cell) {
     return weights;
 }
 
-/* m/s: their mean velocity less that of a boundary; 0 where there are none. */
+/* m/s: the weighted mean velocity of a cell's particles, less that of a boundary; 0 where there are none. */
 INLINE vec3 grid_cell_relative_velocity(const liquid_grid *grid, int cell, vec3 boundary) {
     const wide *momentum = grid->transfers.at[cell / LANES].momentum;
     vec3 sum = {0}, weights = grid_cell_weights(grid, cell);
     for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++)
         sum[axis] = momentum[grid_face_lane(2 * axis)][lane] + momentum[grid_face_lane(2 * axis + 1)][lane];
-    return (sum - weights * boundary) / (weights + 1e-20F);
+    return (sum - weights * boundary) / (weights + GRID_TINY_WEIGHT);
 }
 
 /* Gives the particles round a cell an impulse, in N s, before liquid_classify_cells. */
 INLINE void grid_add_cell_impulse(liquid_grid *grid, int cell, vec3 impulse) {
     transfer_line *sums = &grid->transfers.at[cell / LANES];
-    const vec3 gained = impulse / (grid->particle_mass * (grid_cell_weights(grid, cell) + 1e-20F));
+    const vec3 gained = impulse / (grid->particle_mass * (grid_cell_weights(grid, cell) + GRID_TINY_WEIGHT));
     for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
         int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
         sums->momentum[low][lane] += sums->weight[low][lane] * gained[axis];
@@ -201,7 +207,7 @@ INLINE void grid_add_cell_impulse(liquid_grid *grid, int cell, vec3 impulse) {
     }
 }
 
-/* kg: of a cell's particles, on one of its faces. */
+/* kg: the mass that a cell's particles put on one of its faces. */
 INLINE float grid_face_mass(const liquid_grid *grid, int cell, int side) {
     return grid->particle_mass * grid->transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
 }

@@ -11,17 +11,18 @@ enum { PARTICLE_ARRAYS = 16 };
 
 #define ARRAY(member) ((particle_array){&all->member, sizeof *all->member})
 
+/* The arrays that have an item for each particle, and so grow together. */
 static void list_arrays(particles *all, particle_array out[PARTICLE_ARRAYS]) {
     const particle_array arrays[PARTICLE_ARRAYS] = {
         ARRAY(position[0]),     ARRAY(position[1]), ARRAY(position[2]), ARRAY(velocity[0]),
         ARRAY(velocity[1]),     ARRAY(velocity[2]), ARRAY(target[0]),   ARRAY(target[1]),
         ARRAY(target[2]),       ARRAY(gradient),    ARRAY(origin),      ARRAY(cube),
-        ARRAY(visible_corners), ARRAY(flags),       ARRAY(row),         ARRAY(key),
+        ARRAY(visible_corners), ARRAY(flags),       ARRAY(row),         ARRAY(scratch.key),
     };
     memcpy(out, arrays, sizeof arrays);
 }
 
-/* Items in each array. A vector may be loaded at the last particle. */
+/* The items in each array: the capacity, and slack so that a whole vector can be loaded at the last particle. */
 static int room_of(const particles *all) { return all->capacity > 0 ? all->capacity + LANES : 0; }
 
 void particles_free(particles *all) {
@@ -34,9 +35,9 @@ void particles_free(particles *all) {
     }
     list_free(&all->ids);
     list_free(&all->tiles);
-    list_free(&all->marks);
-    list_free(&all->tallies);
-    list_free(&all->new_rows);
+    list_free(&all->scratch.marks);
+    list_free(&all->scratch.histograms);
+    list_free(&all->scratch.new_rows);
 }
 
 bool particles_reserve(particles *all, int more) {
@@ -54,6 +55,16 @@ bool particles_reserve(particles *all, int more) {
     return true;
 }
 
+drench_status particles_reserve_within_limit(particles *all, const liquid_params *params, double more, fault *why) {
+    const char *name = params->limit_name;
+    if (all->count + more > params->most_particles)
+        return fault_set(
+            why, DRENCH_FAILED,
+            "the liquid needs more than the limit of %d particles%s%s%s: use a larger domain.cell, or less liquid",
+            params->most_particles, name ? " (" : "", name ? name : "", name ? ")" : "");
+    return particles_reserve(all, (int)more) ? DRENCH_OK : fault_no_memory(why, "the liquid's particles");
+}
+
 static void clear_room(void *context, int begin, int end) {
     particles *all = context;
     particle_array arrays[PARTICLE_ARRAYS];
@@ -66,12 +77,14 @@ static void clear_room(void *context, int begin, int end) {
     memset(all->ids.at + all->ids.count + begin, 0, (size_t)(end - begin) * sizeof *all->ids.at);
 }
 
-void particles_claim(particles *all, int more, const compute *cpu) {
+void particles_prefault(particles *all, int more, const compute *cpu) {
     enum { GRAIN = 1 << 16 };
-    (void)!pool_try_for(cpu->workers, more, GRAIN, clear_room, all); /* it only makes what follows quicker */
+    /* Nothing depends on the zeros, so it does not matter if the host stops this. */
+    (void)!pool_try_for(cpu->workers, more, GRAIN, clear_room, all);
 }
 
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity) {
+    ASSERT(all->count < all->capacity && all->ids.count < all->ids.capacity);
     int index = all->count++;
     vec3_store(all->position, index, position);
     vec3_store(all->target, index, target);
@@ -84,24 +97,35 @@ void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity) {
 
 bool particles_close_rows(particles *all) {
     if (all->ids.count == all->count) return true;
-    if (!list_renew(&all->new_rows, all->ids.count)) return false;
+    if (!list_renew(&all->scratch.new_rows, all->ids.count)) return false;
     int kept = 0;
     for (int row = 0; row < all->ids.count; row++) {
         int64_t id = all->ids.at[row];
-        all->new_rows.at[row] = kept;
+        all->scratch.new_rows.at[row] = kept;
         all->ids.at[kept] = id;
         kept += id >= 0;
     }
     all->ids.count = kept;
-    for (int i = 0; i < all->count; i++) all->row[i] = all->new_rows.at[all->row[i]];
+    for (int i = 0; i < all->count; i++) all->row[i] = all->scratch.new_rows.at[all->row[i]];
+    ASSERT(kept == all->count);
+    ASSERT(particles_have_each_row_once(all));
+    return true;
+}
+
+bool particles_have_each_row_once(particles *all) {
+    int32_t *uses = all->scratch.key; /* by row; no sort is in progress */
+    for (int row = 0; row < all->count; row++) uses[row] = 0;
+    for (int i = 0; i < all->count; i++)
+        if (all->row[i] < 0 || all->row[i] >= all->count || uses[all->row[i]]++ > 0) return false;
     return true;
 }
 
 float particles_speed_of_share(const particles *all, float share, float fastest) {
     enum { SAMPLES = 1024, BINS = 64 };
-    int tallies[BINS + 1] = {0}, sampled = 0, bin = BINS;
+    int histogram[BINS + 1] = {0}, sampled = 0, bin = BINS;
     for (int i = 0; i < all->count; i += all->count / SAMPLES + 1, sampled++)
-        tallies[(int)float_min(vec3_length(vec3_load(all->velocity, i)) / fastest * BINS, BINS)]++;
-    for (int faster = tallies[bin]; bin > 0 && (float)faster <= share * (float)sampled; faster += tallies[bin]) bin--;
+        histogram[(int)float_min(vec3_length(vec3_load(all->velocity, i)) / fastest * BINS, BINS)]++;
+    for (int faster = histogram[bin]; bin > 0 && (float)faster <= share * (float)sampled; faster += histogram[bin])
+        bin--;
     return fastest * (float)int_min(bin + 1, BINS) / BINS;
 }

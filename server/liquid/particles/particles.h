@@ -2,9 +2,9 @@
 #ifndef LIQUID_PARTICLES_PARTICLES_H
 #define LIQUID_PARTICLES_PARTICLES_H
 
-#include "base/compute.h"
 #include "base/list.h"
 #include "geometry/spatial/cube.h"
+#include "liquid/def/params.h"
 
 enum { TILE_EDGE = 8, TILE_CUBES = TILE_EDGE * TILE_EDGE * TILE_EDGE };
 
@@ -12,46 +12,63 @@ enum { TILE_EDGE = 8, TILE_CUBES = TILE_EDGE * TILE_EDGE * TILE_EDGE };
 typedef struct {
     quad_int origin;                         /* its lowest cube */
     int begin, end;                          /* its particles */
-    uint8_t occupied[TILE_EDGE * TILE_EDGE]; /* by y + 8 z, a bit for each cube along x */
+    uint8_t occupied[TILE_EDGE * TILE_EDGE]; /* by y + 8 z, a bit for each cube along x that holds a particle */
 } particle_tile;
 
-/* How a particle's velocity changes for each cell along each axis: APIC's affine matrix. */
+/* APIC's affine matrix, in m/s per cell: along[b][a] is the derivative of the velocity's component a along the axis
+ * b. */
 typedef struct {
     float along[3][3];
 } velocity_gradient;
 
+/* Means nothing between calls. It is kept with the particles because `key` grows with their arrays, and trades
+ * places with `row` in a sort. */
+typedef struct {
+    int32_t *key;                    /* by particle: see sort.h */
+    LIST(int32_t) marks, histograms; /* see sort.h */
+    LIST(int32_t) new_rows;          /* by old row, for particles_close_rows */
+} particle_scratch;
+
 typedef struct {
     int count, capacity; /* every array has a vector's slack beyond `capacity` */
-    float *position[3];  /* cells */
-    float *velocity[3];  /* m/s */
-    float *target[3];    /* cells: where the particle will be when the step ends */
-    bool has_targets;    /* they have been set since the last sort */
-    /* The largest array is not moved by a sort: particle i's gradient is at origin[i], its index before the sort. */
+
+    /* ---- Lasting state, which is saved ---- */
+    float *position[3]; /* cells */
+    float *velocity[3]; /* m/s */
+    /* A sort does not move this, the largest array. Until the transfer to the particles rewrites it, the gradient of
+     * particle i is at origin[i]. */
     velocity_gradient *gradient;
-    int32_t *origin;
-    uint16_t *cube;           /* within its tile: x + 8 y + 64 z */
-    uint8_t *visible_corners; /* a bit for each corner of its cube that no cloth hides */
-    uint8_t *flags;
-    /* Frames list particles by id. The ids stay in that order, and each particle carries its place among them. */
+    /* Frames list particles by rising id. `ids` stays in that order, and a particle's row is its index there. */
     int32_t *row;
-    LIST(int64_t) ids; /* negative once the particle has gone, until particles_close_rows */
+    LIST(int64_t) ids; /* by row; negative once the particle has gone, until particles_close_rows */
     int64_t next_id;
+
+    /* ---- Found by the sort ---- */
+    int32_t *origin;           /* the particle's index before the sort */
+    uint16_t *cube;            /* within its tile: x + 8 y + 64 z */
     LIST(particle_tile) tiles; /* they hold the first `sorted` particles; the rest were born in this step */
     int sorted;
-    /* For the sort. */
-    int32_t *key;
-    LIST(int32_t) marks, tallies, new_rows;
+
+    /* ---- Set during a step ---- */
+    uint8_t *visible_corners; /* a bit for each corner of its cube that no boundary hides; the sort sets them all */
+    uint8_t *flags;
+    float *target[3]; /* cells: where the particle will be when the step ends */
+    bool has_targets; /* the transfer to the particles has set them since the last sort */
+
+    particle_scratch scratch;
 } particles;
 
 enum {
-    PARTICLE_SUBGRID = 1 << 0, /* spray or a film: less than half of its weight lies on liquid cells */
-    PARTICLE_EXTRAPOLATED =
-        1 << 1, /* it is sub-grid, but near enough to liquid cells to move with them, and not to fall */
+    /* Spray or a film: less than half of its weight lies on liquid cells. */
+    PARTICLE_SUBGRID = 1 << 0,
+    /* It is sub-grid, but has a liquid cell at some corner, so it takes the grid's velocity and does not fall
+     * freely. */
+    PARTICLE_EXTRAPOLATED = 1 << 1,
     /* This bit and those above are for the boundary's owner. liquid_grid_to_particles clears them. */
     PARTICLE_FIRST_SPARE_FLAG = 1 << 2,
 };
 
-/* A target that takes a particle out of the world at the next sort, as any outside the domain does. */
+/* An x for a target that removes the particle at the next sort, as any target outside the domain does. */
 #define PARTICLE_GONE (-1.0F)
 
 void particles_free(particles *all);
@@ -59,9 +76,12 @@ void particles_free(particles *all);
 /* Makes room for `more`. False if memory ran out. */
 bool particles_reserve(particles *all, int more);
 
-/* Writes to the room for `more` on every thread. The system gives memory at its first use, which for millions of
- * particles takes longer than placing them does. */
-void particles_claim(particles *all, int more, const compute *cpu);
+/* The same, but it also fails if there would then be more particles than the scene's limit. */
+drench_status particles_reserve_within_limit(particles *all, const liquid_params *params, double more, fault *why);
+
+/* Touches the reserved room for `more` from every thread. The system maps memory at its first use, which for
+ * millions of particles takes longer than placing them does. */
+void particles_prefault(particles *all, int more, const compute *cpu);
 
 /* Adds one, for which there must be room, with the next id. */
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity);
@@ -69,19 +89,19 @@ void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity);
 /* Drops the ids of particles that have gone, so that `row` runs from 0 to count - 1. False if memory ran out. */
 bool particles_close_rows(particles *all);
 
-/* Moves every particle to its target, removes those that are then outside the domain, and sorts the rest. The sort is
- * stable, so its result does not depend on the threads. *fastest is in m/s, and is infinite if any speed is not
- * finite. False if memory ran out. */
-bool particles_sort(particles *all, const int cells[3], const compute *cpu, float *fastest);
+/* Whether `row` is a permutation of 0 to count - 1. Writes only scratch. */
+bool particles_have_each_row_once(particles *all);
 
-/* m/s: about the speed that only this share of them exceed, from an even sample. `fastest` is the sort's. */
+/* m/s: the speed that only this share of the particles exceed, from an even sample, and rounded up to a 64th of
+ * `fastest`, which is the sort's. */
 float particles_speed_of_share(const particles *all, float share, float fastest);
 
 INLINE quad_int particles_cube_in_tile(const particle_tile *tile, int cube) {
     return tile->origin + (quad_int){cube & 7, cube >> 3 & 7, cube >> 6, 0};
 }
 
-/* Where the run that starts at `first` ends: its particles share a cube, and see the same corners of it. */
+/* The end of the run that starts at `first`. A run is consecutive particles that share a cube, and see the same
+ * corners of it. */
 INLINE int particles_run_end(const particles *all, int first, int tile_end) {
     int end = first + 1;
     while (end < tile_end && all->cube[end] == all->cube[first] &&

@@ -1,17 +1,24 @@
-/* Faces of the grid whose velocity a moving boundary decides, and which give way to the pressure across them.
+/* Coupled faces: those that a boundary blocks, if the pressure across them can move that boundary (Robinson-Mosher
+ * et al. 2008).
  *
- * A *jump* is the difference of the scaled pressure p Δt / (ρ h) across a face, from below to above, in m/s. An open
- * face gains exactly its jump. Coupled faces gain C x the jumps, for a matrix C that the boundary's owner applies. For
- * solids with the Jacobian J and the mass M, C = ρ h³ J M⁻¹ Jᵀ, plus a diagonal for what seeps through. */
+ * A face's jump is the scaled pressure p̃ = p Δt / (ρ h) below it, less that above it, in m/s. That is −G p̃, with
+ * p̃ = 0 on a side that has no liquid. An open face gains exactly its jump. The coupled faces gain
+ *
+ *     Δu = C × jumps,      C = ρ h³ J M⁻¹ Jᵀ + S
+ *
+ *     J   the Jacobian from the boundary's velocities to the faces'      M   the boundary's mass, kg
+ *     S   a diagonal, for liquid that seeps through
+ *
+ * The liquid never sees J or M: the boundary's owner applies C. */
 #ifndef LIQUID_PRESSURE_COUPLED_FACES_H
 #define LIQUID_PRESSURE_COUPLED_FACES_H
 
 #include "liquid/grid/grid.h"
 
 typedef struct {
-    int32_t cell[2]; /* the liquid cell below it and the one above; 0 for a side that is dry */
+    int32_t cell[2]; /* the liquid cell below it and the one above; 0 for a side that has no liquid */
     int axis;
-    float seepage;         /* the diagonal part of C that is liquid passing through it */
+    float seepage;         /* its entry of S */
     float lumped;          /* the sum of its row of C, which stands for that row in a preconditioner */
     float jump;            /* m/s: the input of `apply` */
     float velocity_change; /* m/s: its output */
@@ -26,7 +33,10 @@ typedef struct {
     void *context;
 } coupled_faces;
 
-/* Adds each face's velocity_change to its velocity, on its wet sides. */
+/* Adds each face's velocity_change to its velocity, in the copies of its liquid cells. */
 void coupled_faces_add_velocity(liquid_grid *grid, const coupled_face *faces, int count);
+
+/* The same, once the jumps are a solve's final ones. It also adds them to each `total_jump`. */
+void coupled_faces_commit(const coupled_faces *coupled, liquid_grid *grid);
 
 #endif

@@ -1,0 +1,55 @@
+/* The two conditions that end the liquid at a face, as several stages apply them: the free surface, and a prescribed
+ * boundary from which the liquid may separate. */
+#ifndef LIQUID_GRID_FACE_CONDITIONS_H
+#define LIQUID_GRID_FACE_CONDITIONS_H
+
+#include "liquid/grid/grid.h"
+
+/* ---- The free surface ---- */
+
+/* The least θ, which bounds the matrix's coefficients 1 / θ. Tuned by eye: less places the free surface more
+ * exactly, and conditions the system worse. */
+#define LEAST_GHOST_FRACTION 0.03F
+
+/* Cells: the distance d from a centre to a flat free surface. The particles' weights form a tent of radius 1, and
+ * the share of it that lies beyond that surface is (1 - d)² / 2. */
+INLINE wide face_distance_to_surface(wide share_beyond) { return 1 - wide_sqrt(2 * wide_clamp(share_beyond, 0, 0.5F)); }
+
+/* θ: the share of the way from a liquid cell's centre to that of an air cell at which the free surface lies, from
+ * their volume fractions. It is a ratio of the two distances from the surface, so the surface's slope cancels. */
+INLINE wide face_ghost_fraction(wide liquid_fraction, wide air_fraction) {
+    const float guard = 1e-6F; /* against 0 / 0 */
+    wide depth = face_distance_to_surface(1 - liquid_fraction);
+    return wide_max(depth / (depth + face_distance_to_surface(air_fraction) + guard), wide_splat(LEAST_GHOST_FRACTION));
+}
+
+/* ---- Prescribed boundaries ---- */
+
+/* 1 / θ at a separating face. The free surface is on the face itself, half a cell from the centre. */
+#define SEPARATING_FACE_LINK 2.0F
+
+/* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
+ * scaled pressure p̃. It is negative if the liquid would move into the boundary. */
+INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line, int side, wide scaled_pressure) {
+    wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
+    return (side & 1 ? -relative : relative) - SEPARATING_FACE_LINK * scaled_pressure;
+}
+
+/* Of the faces that may separate, marks those that would under this scaled pressure. */
+INLINE void face_choose_separating(const liquid_grid *grid, grid_line *line, int side, wide scaled_pressure) {
+    if (line->may_separate[side])
+        line->separating[side] = line->may_separate[side] &
+                                 wide_bits(wide_positive(face_separation_speed(grid, line, side, scaled_pressure)));
+}
+
+/* Returns `velocity`, clamped at the prescribed faces of `cells` so that it may lead away from the boundary but not
+ * into it. */
+INLINE wide face_prevent_penetration(const liquid_grid *grid, const grid_line *line, int side, unsigned cells,
+                                     wide velocity) {
+    cells &= grid_prescribed(grid, line, side);
+    if (!cells) return velocity;
+    wide limit = grid_cut(grid, line)->slip_velocity[side];
+    return wide_select(wide_mask(cells), side & 1 ? wide_min(velocity, limit) : wide_max(velocity, limit), velocity);
+}
+
+#endif

@@ -1,0 +1,237 @@
+#include "liquid/supply/sinks.h"
+
+#include "math/point.h"
+#include "math/random.h"
+
+enum { GRAIN = 8192 }; /* particles in a chunk of work */
+
+/* Cells. A cell is air if under half of its weights lie on liquid. They reach one cell each way, so a void of this
+ * thickness takes at least 0.6 of some cell's weights, wherever the grid lies. */
+static const float VOID_THICKNESS = 1.25F;
+
+/* Cells: a metered sink draws from this far. If it empties all of that, the grid resolves the void, and more liquid
+ * follows. Tuned by eye: more takes liquid from further than a true drain would. */
+static const float CATCHMENT = 2;
+
+/* The bins of distance, within the catchment, by which the nearest particles are found. */
+enum { RINGS = 64 };
+
+typedef struct {
+    const liquid_params *params;
+    const liquid_grid *grid;
+    const sealed_surplus *surplus;
+    const liquid_boundary *boundary; /* or NULL */
+    particles *particles;
+    sink_opening *openings;
+} draining;
+
+/* A sink with the margins that apply to one kind of particle: those of a pool, or spray. */
+typedef struct {
+    const draining *pass;
+    const volume *shape;
+    const sink_opening *opening;
+    volume thickened;
+    float thickness; /* cells: the least thickness of `thickened` */
+    float height;    /* cells: how far over a surface it reaches */
+} intake;
+
+static const domain *box_of(const intake *sink) { return &sink->pass->params->box; }
+
+static intake intake_of(const draining *pass, int index, float thickness, float height) {
+    const domain *box = &pass->params->box;
+    const volume *shape = &pass->params->def->sinks[index].shape;
+    return (intake){
+        pass,      shape, &pass->openings[index], volume_thickened(shape, box->dimensions, thickness * box->cell),
+        thickness, height};
+}
+
+/* Cells: the sink's nearest point to one in metres. */
+static vec3 nearest_in(const intake *sink, const double point[3]) {
+    double nearest[3];
+    if (volume_contains(sink->shape, point)) return domain_point_to_cells(box_of(sink), point);
+    volume_nearest(sink->shape, box_of(sink)->dimensions, point, INFINITY, nearest);
+    return domain_point_to_cells(box_of(sink), nearest);
+}
+
+/* Whether a particle can reach a point of the sink. No boundary may lie between them, except one that is flush with
+ * the point and faces `up`. Nor may the point be under more shells than the sink's own. */
+static bool is_exposed(const intake *sink, vec3 particle, vec3 point, vec3 up) {
+    const liquid_boundary *boundary = sink->pass->boundary;
+    if (!sink_clamp_to_domain(box_of(sink), &point)) return false;
+    const vec3 lift = (vec3_unit(particle - point) + up) * (2 * LIQUID_FLUSH);
+    return !boundary ||
+           (!boundary->blocks(boundary->context, particle, point + lift) &&
+            boundary->count_shells(boundary->context, point + lift, point - lift) <= sink->opening->own_shells);
+}
+
+/* Whether a path meets the thickened sink at a place whose nearest point of the true sink is exposed to the
+ * particle. */
+static bool meets_exposed(const intake *sink, vec3 particle, vec3 from, vec3 to, vec3 up) {
+    double start[3], end[3];
+    volume_hit hit = {0};
+    domain_point_to_metres(box_of(sink), from, start);
+    domain_point_to_metres(box_of(sink), to, end);
+    if (!volume_contains(&sink->thickened, start) &&
+        !volume_first_hit(&sink->thickened, box_of(sink)->dimensions, start, end, &hit))
+        return false;
+    for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
+    return is_exposed(sink, particle, nearest_in(sink, start), up);
+}
+
+/* A mesh has no thickened form, so its thickness is tested here. A target at a small gap from the mesh is drained if
+ * the mesh is so thin that the point (thickness − gap) further on has left it again. */
+static bool is_beside_thin_mesh(const intake *sink, vec3 position, vec3 target) {
+    const domain *box = box_of(sink);
+    const double thickness = sink->thickness * box->cell;
+    double point[3], nearest[3];
+    domain_point_to_metres(box, target, point);
+    const double gap = volume_nearest(sink->shape, 3, point, thickness / 2, nearest);
+    if (gap == 0 || gap >= thickness / 2) return false;
+    for (int axis = 0; axis < 3; axis++) point[axis] += (nearest[axis] - point[axis]) * (thickness - gap) / gap;
+    return !volume_contains(sink->shape, point) &&
+           is_exposed(sink, position, domain_point_to_cells(box, nearest), vec3_all(0));
+}
+
+/* Tests the path straight down to `foot`, which is just under a surface, and then the particle's path as projected
+ * on to that surface. */
+static bool passes_over(const intake *sink, vec3 position, vec3 target, vec3 foot) {
+    const vec3 up = vec3_unit(position - foot), move = target - position;
+    return meets_exposed(sink, position, position, foot, up) ||
+           meets_exposed(sink, position, foot, foot + move - up * vec3_dot(move, up), up);
+}
+
+/* The second and third rules of sinks.h: the thickened sink, then the walls, and then the nearest prescribed
+ * boundary. */
+static bool is_taken_in(const intake *sink, vec3 position, vec3 target) {
+    const domain *box = box_of(sink);
+    if (meets_exposed(sink, position, position, target, vec3_all(0)) ||
+        (sink->shape->type == VOLUME_MESH && is_beside_thin_mesh(sink, position, target)))
+        return true;
+    for (int side = 0; side < 2 * box->dimensions; side++) {
+        const int axis = side / 2;
+        vec3 foot = position;
+        foot[axis] = side % 2 ? (float)box->cells[axis] : 0;
+        if (!liquid_has_wall(sink->pass->params, side) || fabsf(foot[axis] - target[axis]) >= sink->height) continue;
+        /* Just under the wall, allowing for sink_clamp_to_domain's half cell on a high side. */
+        foot[axis] += side % 2 ? 0.5F + LIQUID_FLUSH : -LIQUID_FLUSH;
+        if (passes_over(sink, position, target, foot)) return true;
+    }
+    const liquid_boundary *boundary = sink->pass->boundary;
+    vec3 foot;
+    if (!boundary ||
+        !boundary->nearest(boundary->context, position, sink->height + vec3_length(target - position), &foot))
+        return false;
+    const vec3 up = vec3_unit(position - foot);
+    return vec3_dot(target - foot, up) < sink->height && passes_over(sink, position, target, foot - up * LIQUID_FLUSH);
+}
+
+/* Cells: a generous box round a sink. No path that stays outside it is drained. */
+static bounds reach_of(const domain *box, const volume *shape) {
+    double low[3], high[3];
+    volume_bounds(shape, low, high);
+    return bounds_grown((bounds){domain_point_to_cells(box, low), domain_point_to_cells(box, high)},
+                        float_max(1.5F * VOID_THICKNESS, CATCHMENT) + 0.5F);
+}
+
+static void drain_into(const draining *pass, int index, bounds paths, int begin, int end) {
+    const particles *all = pass->particles;
+    const domain *box = &pass->params->box;
+    const intake of_pool = intake_of(pass, index, VOID_THICKNESS, VOID_THICKNESS),
+                 of_spray = intake_of(pass, index, LIQUID_FLUSH, LIQUID_FILM_HEIGHT);
+    const volume *shape = of_pool.shape;
+    const bounds around = reach_of(box, shape);
+    if (!bounds_overlap(around, paths)) return;
+    for (int i = begin; i < end; i++) {
+        vec3 position = vec3_load(all->position, i), target = vec3_load(all->target, i);
+        if (!bounds_overlap(around, bounds_of_path(position, target))) continue;
+        double from[3], to[3];
+        domain_point_to_metres(box, position, from);
+        domain_point_to_metres(box, target, to);
+        const bool falls_freely = (all->flags[i] & (PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED)) == PARTICLE_SUBGRID;
+        if (volume_meets_path(shape, from, to) || ((falls_freely || !of_pool.opening->is_metered) &&
+                                                   is_taken_in(falls_freely ? &of_spray : &of_pool, position, target)))
+            all->target[0][i] = PARTICLE_GONE;
+    }
+}
+
+static void drain_particles(void *context, int begin, int end) {
+    const draining *pass = context;
+    const liquid_def *def = pass->params->def;
+    const particles *all = pass->particles;
+    bounds paths = bounds_none();
+    for (int i = begin; i < end; i++)
+        paths = bounds_with(bounds_with(paths, vec3_load(all->position, i)), vec3_load(all->target, i));
+    for (int sink = 0; sink < def->sink_count; sink++) drain_into(pass, sink, paths, begin, end);
+}
+
+/* The ring of a particle's distance from the sink, or RINGS if it is beyond the catchment or cannot reach the sink. */
+static int ring_of(const intake *sink, vec3 position) {
+    double point[3];
+    domain_point_to_metres(box_of(sink), position, point);
+    const vec3 nearest = nearest_in(sink, point);
+    const float share = vec3_length(position - nearest) / CATCHMENT;
+    return share < 1 && is_exposed(sink, position, nearest, vec3_all(0)) ? (int)(share * RINGS) : RINGS;
+}
+
+/* Counts the particles in each ring, and returns the number in the catchment that are marked as gone already. If
+ * there is a `quota`, it also drains that many from each ring. */
+static int sweep_rings(const intake *sink, int counts[RINGS], const int *quota) {
+    const particles *all = sink->pass->particles;
+    const bounds around = reach_of(box_of(sink), sink->shape), origins = bounds_grown(around, TILE_EDGE + 1);
+    int gone = 0;
+    for (const particle_tile *tile = all->tiles.at; tile < all->tiles.at + all->tiles.count; tile++) {
+        const vec3 origin = __builtin_convertvector(tile->origin, vec3);
+        if (!bounds_overlap(origins, (bounds){origin, origin})) continue;
+        for (int i = tile->begin; i < tile->end; i++) {
+            const vec3 position = vec3_load(all->position, i);
+            const int ring = bounds_overlap(around, (bounds){position, position}) ? ring_of(sink, position) : RINGS;
+            if (ring == RINGS) continue;
+            if (all->target[0][i] == PARTICLE_GONE)
+                gone++;
+            else if (counts[ring]++ < (quota ? quota[ring] : 0))
+                all->target[0][i] = PARTICLE_GONE;
+        }
+    }
+    return gone;
+}
+
+/* Drains what is due, less what has entered the sink by itself, from the innermost rings. */
+static void meter(const draining *pass, int index, const liquid_step *step) {
+    static const uint64_t GOLDEN = 0x9E3779B97F4A7C15; /* 2⁶⁴ over the golden ratio */
+    const liquid_params *params = pass->params;
+    const intake sink = intake_of(pass, index, 0, 0);
+    const uint64_t key = random_at(random_at(params->seed, RANDOM_SINK), (uint64_t)index);
+    int quota[RINGS] = {0};
+    double due =
+        floor(sink.opening->flow * step->dt / params->particle_volume + random_unit(key + step->number * GOLDEN));
+    due -= sweep_rings(&sink, quota, NULL);
+    if (due <= 0) return;
+    for (int ring = 0; ring < RINGS; ring++) {
+        quota[ring] = (int)fmin(quota[ring], due);
+        due -= quota[ring];
+    }
+    sweep_rings(&sink, (int[RINGS]){0}, quota);
+}
+
+static void survey_sinks(void *context, int begin, int end) {
+    const draining *pass = context;
+    for (int i = begin; i < end; i++)
+        pass->openings[i] =
+            sink_opening_of(pass->params, pass->grid, pass->surplus, &pass->params->def->sinks[i].shape);
+}
+
+void sinks_scratch_free(sinks_scratch *scratch) { list_free(&scratch->openings); }
+
+bool sinks_drain(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                 const sealed_surplus *surplus, particles *all, sinks_scratch *scratch) {
+    const int count = params->def->sink_count;
+    if (count == 0 || all->count == 0) return true;
+    ASSERT(all->has_targets);
+    if (!list_renew(&scratch->openings, count)) return false;
+    draining pass = {params, grid, surplus, liquid_inner_boundary(params), all, scratch->openings.at};
+    if (pool_try_for(step->cpu->workers, count, 1, survey_sinks, &pass) &&
+        pool_try_for(step->cpu->workers, all->count, GRAIN, drain_particles, &pass))
+        for (int i = 0; i < count && !host_has_stopped(); i++)
+            if (pass.openings[i].is_metered) meter(&pass, i, step);
+    return true;
+}

@@ -1,0 +1,70 @@
+#include "liquid/transfer/classify.h"
+
+#include "liquid/grid/face_conditions.h"
+
+/* A face is overhead if its normal into the liquid has more than this cosine with gravity. Tuned by eye: less lets
+ * liquid fall away from steeper faces. */
+static const float OVERHEAD_COSINE = 0.5F;
+
+/* The sums for a cell's low and high face on an axis. A joined face includes those of its other copy. */
+INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide momentum[2], wide weight[2]) {
+    const grid_line *line = &grid->lines.at[index];
+    const transfer_line *own = &grid->transfers.at[index];
+    UNROLLED for (int high = 0; high < 2; high++) {
+        int side = 2 * axis + high, lane = grid_face_lane(side), facing = grid_face_lane(side ^ 1);
+        const transfer_line *other = &grid->transfers.at[line->next[side]];
+        wide_int joined = wide_mask(grid_joined(line, side));
+        momentum[high] =
+            own->momentum[lane] + wide_keep(joined, line_beside(side, own->momentum[facing], other->momentum[facing]));
+        weight[high] =
+            own->weight[lane] + wide_keep(joined, line_beside(side, own->weight[facing], other->weight[facing]));
+    }
+}
+
+/* Liquid can separate from a boundary only if air can get in between. That is assumed at the domain's walls, at
+ * faces overhead, where a free surface would be unstable, and in cells beside air. Elsewhere a boundary can pull on
+ * the liquid, as the back of a paddle does. */
+INLINE void find_may_separate(const liquid_params *params, const liquid_grid *grid, grid_line *line) {
+    unsigned beside_air = 0;
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        if (!line->cut) break;
+        wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
+        beside_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), beyond));
+    }
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        const bool overhead =
+            (side & 1 ? -1.0F : 1.0F) * params->gravity[side / 2] > OVERHEAD_COSINE * vec3_length(params->gravity);
+        line->may_separate[side] = line->liquid & (grid_walled(grid, line, side) |
+                                                   (line->prescribed[side] & (overhead ? ALL_LANES : beside_air)));
+    }
+}
+
+void KERNEL(classify_lines)(void *context, int begin, int end) {
+    const classify_pass *pass = context;
+    const liquid_params *params = pass->params;
+    const liquid_grid *grid = pass->grid;
+    const float from_pascals = 1 / liquid_pascals(params, pass->step);
+    const vec3 fall = params->gravity * pass->step->dt;
+    for (int index = int_max(begin, 1); index < end; index++) {
+        grid_line *line = &grid->lines.at[index];
+        grid_fetch_ahead(grid, line);
+        line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), line->fraction));
+        line->known = line->liquid; /* where the extrapolation will start */
+        if (params->separates_from_walls) find_may_separate(params, grid, line);
+        UNROLLED for (int axis = 0; axis < 3; axis++) {
+            wide momentum[2], weight[2];
+            join_faces(grid, index, axis, momentum, weight);
+            UNROLLED for (int high = 0; high < 2; high++) {
+                const int side = 2 * axis + high;
+                /* A face with no weight takes the velocity of the cell's opposite face. */
+                wide_int has_weight = wide_positive(weight[high]);
+                wide velocity =
+                    wide_select(has_weight, momentum[high], momentum[!high]) /
+                    wide_max(wide_select(has_weight, weight[high], weight[!high]), wide_splat(GRID_TINY_WEIGHT));
+                line->velocity[side] = face_prevent_penetration(grid, line, side, ~line->liquid, velocity + fall[axis]);
+                /* This guess uses the last step's pressure. The projection revises it if it is clearly wrong. */
+                if (pass->step->number > 0) face_choose_separating(grid, line, side, line->pressure * from_pascals);
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+/* Extends the velocity and the displacement from the liquid cells into two layers of air cells that have particles.
+ * A cell is known if it is liquid, or in an earlier layer. For each face of a cell that is joined to a known one:
+ *
+ *     u = that cell's copy of the face, if the face is the one that they share;
+ *     u = the mean, over the known neighbours, of their nearest face on the same axis, otherwise.
+ *
+ * Nothing passes through a blocked face, and no velocity leads into a prescribed one. Cells that are not reached
+ * keep their particles' own velocity, and so fall freely. */
+#ifndef LIQUID_TRANSFER_EXTRAPOLATE_H
+#define LIQUID_TRANSFER_EXTRAPOLATE_H
+
+#include "liquid/grid/grid.h"
+
+/* Reads: each line's `liquid`, `fraction` and boundaries, and `known`, which must equal `liquid`. Writes: `velocity`
+ * and `displacement` in air cells, `known` and `reached`. It then replaces the sums in the transfer lines by what
+ * the particles will sample. */
+void extrapolate_faces(liquid_grid *grid, const compute *cpu);
+
+/* ---- Kernels, over the lines of the grid that is their context ---- */
+
+/* A layer is first written to the transfer lines, and then copied back, so that no line is read while it is written. */
+KERNEL_DECLARE(extrapolate_propose);
+KERNEL_DECLARE(extrapolate_commit);
+KERNEL_DECLARE(extrapolate_publish); /* commits the last layer, and lays the result out by cell for the particles */
+
+#endif

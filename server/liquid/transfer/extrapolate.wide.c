@@ -1,0 +1,86 @@
+#include "liquid/transfer/extrapolate.h"
+
+#include "liquid/grid/face_conditions.h"
+
+typedef struct {
+    const grid_line *own, *beside[SIDES];
+    wide_int from[SIDES]; /* the cells that have a known neighbour on that side */
+    wide share;           /* one over the number of those */
+} known_neighbours;
+
+/* `offset` is that of `velocity` or of `displacement` in a grid_line. */
+INLINE void extend_field(const known_neighbours *near, size_t offset, wide out[LANES]) {
+    const wide *own = (const wide *)((const char *)near->own + offset);
+    UNROLLED for (int face = 0; face < SIDES; face++) {
+        wide sum = wide_zero(), shared = wide_zero();
+        UNROLLED for (int side = 0; side < SIDES; side++) {
+            const wide *other = (const wide *)((const char *)near->beside[side] + offset);
+            int nearest = side / 2 == face / 2 ? side ^ 1 : face;
+            wide value = line_beside(side, own[nearest], other[nearest]);
+            sum += wide_keep(near->from[side], value);
+            if (side == face) shared = value;
+        }
+        out[grid_face_lane(face)] = wide_select(near->from[face], shared, sum * near->share);
+    }
+}
+
+void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
+    const liquid_grid *grid = context;
+    for (int index = int_max(begin, 1); index < end; index++) {
+        grid_line *line = &grid->lines.at[index];
+        unsigned unknown = line->has_particles & ~line->known, reached = 0;
+        line->reached = 0;
+        if (!unknown) continue;
+        known_neighbours near;
+        near.own = line;
+        wide count = wide_zero();
+        UNROLLED for (int side = 0; side < SIDES; side++) {
+            near.beside[side] = &grid->lines.at[line->next[side]];
+            unsigned from =
+                unknown & grid_joined(line, side) & line_bits_beside(side, line->known, near.beside[side]->known);
+            near.from[side] = wide_mask(from);
+            count += wide_keep(near.from[side], wide_splat(1));
+            reached |= from;
+        }
+        if (!reached) continue;
+        line->reached = (uint8_t)reached;
+        near.share = 1 / wide_max(count, wide_splat(1));
+        extend_field(&near, offsetof(grid_line, velocity), grid->transfers.at[index].velocity);
+        extend_field(&near, offsetof(grid_line, displacement), grid->transfers.at[index].displacement);
+    }
+}
+
+INLINE void commit(const liquid_grid *grid, grid_line *line, const transfer_line *proposed) {
+    if (!line->reached) return;
+    wide_int reached = wide_mask(line->reached);
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        wide velocity = face_prevent_penetration(grid, line, side, ALL_LANES, proposed->velocity[grid_face_lane(side)]);
+        line->velocity[side] = wide_select(reached, velocity, line->velocity[side]);
+        line->displacement[side] =
+            wide_select(reached, proposed->displacement[grid_face_lane(side)], line->displacement[side]);
+    }
+    line->known |= line->reached;
+}
+
+void KERNEL(extrapolate_commit)(void *context, int begin, int end) {
+    const liquid_grid *grid = context;
+    for (int index = begin; index < end; index++) commit(grid, &grid->lines.at[index], &grid->transfers.at[index]);
+}
+
+INLINE void publish(const wide faces[SIDES], wide centre, wide out[LANES]) {
+    wide block[LANES] = {[LANE_CENTRE] = centre};
+    UNROLLED for (int side = 0; side < SIDES; side++) block[grid_face_lane(side)] = faces[side];
+    wide_transpose(block);
+    UNROLLED for (int cell = 0; cell < LANES; cell++) out[cell] = block[cell];
+}
+
+void KERNEL(extrapolate_publish)(void *context, int begin, int end) {
+    const liquid_grid *grid = context;
+    for (int index = begin; index < end; index++) {
+        grid_line *line = &grid->lines.at[index];
+        transfer_line *samples = &grid->transfers.at[index];
+        commit(grid, line, samples);
+        publish(line->velocity, line->fraction, samples->velocity);
+        publish(line->displacement, wide_keep(wide_mask(line->liquid), wide_splat(1)), samples->displacement);
+    }
+}
