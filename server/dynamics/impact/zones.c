@@ -48,8 +48,9 @@ static bool merge(const impact_zones *zones, const row_solids *on, const impact 
             changed = true;
         }
         const int into = union_find_root(parent, hit->row.node[0]), from = union_find_root(parent, node);
-        parent[from] = into;
         offer_carrier(&carrier[into], carrier[from]);
+        carrier[from] = carrier[into]; /* since either may be the root of the two */
+        union_find_join(parent, into, from);
         changed |= from != into;
     }
     return offer_carrier(&carrier[union_find_root(parent, hit->row.node[0])], hit->rigid) || changed;
