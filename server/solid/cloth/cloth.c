@@ -1,96 +1,171 @@
-/* Making a cloth, and editing it. */
-#include "base/list.h"
-#include "solid/cloth/shell.h"
+/* Making a cloth, editing it, measuring it and serializing it. */
+#include "solid/cloth/cloth.h"
 
-enum { OWN_ARRAYS = 36 };
+#include "solid/cloth/pin_selection.h"
 
-static void place_arrays(cloth *fabric) {
-    float **triples[] = {fabric->last_extension, fabric->pull[0],   fabric->pull[1],   fabric->pull[2],
-                         fabric->moment[0],      fabric->moment[1], fabric->moment[2], fabric->bending,
-                         fabric->wrinkle[0],     fabric->wrinkle[1]};
-    int next = 0;
-    for (size_t i = 0; i < sizeof triples / sizeof *triples; i++)
-        for (int axis = 0; axis < 3; axis++) triples[i][axis] = nodes_extra_array(&fabric->nodes, next++);
-    for (int along = 0; along < 2; along++) {
-        fabric->stretch_share[along] = nodes_extra_array(&fabric->nodes, next++);
-        fabric->flex_share[along] = nodes_extra_array(&fabric->nodes, next++);
+/* Among the nodes' extra arrays. */
+enum { AREA_ARRAY, FIRST_MODEL_ARRAY };
+
+static bool uses_fem(const cloth *fabric) { return fabric->elastic.methods == &FEM_METHODS; }
+
+/* ---- Making and editing ---- */
+
+static bool make_nodes_and_model(cloth *fabric) {
+    const cloth_shape *shape = &fabric->def->shape;
+    node_set *nodes = &fabric->nodes;
+    const int overreach = shape->mesh ? 0 : shape->resolution[0];
+    const int arrays = FIRST_MODEL_ARRAY + (shape->mesh ? FEM_NODE_ARRAYS : SPRINGS_NODE_ARRAYS);
+    if (!nodes_init(nodes, cloth_def_vertex_count(fabric->def), overreach, arrays, fabric->setting.box)) return false;
+    fabric->area = nodes_extra_array(nodes, AREA_ARRAY);
+    if (shape->mesh) {
+        fabric->elastic = (elastic_model){&FEM_METHODS, &fabric->fem};
+        return fem_init(&fabric->fem, nodes, FIRST_MODEL_ARRAY);
     }
-    fabric->area = nodes_extra_array(&fabric->nodes, next++);
-    fabric->cell_share = nodes_extra_array(&fabric->nodes, next++);
-    ASSERT(next == OWN_ARRAYS);
+    fabric->elastic = (elastic_model){&SPRINGS_METHODS, &fabric->springs};
+    return springs_init(&fabric->springs, nodes, FIRST_MODEL_ARRAY, shape);
 }
 
-static bool allocate_arrays(cloth *fabric) {
-    if (!nodes_init(&fabric->nodes, cloth_def_vertex_count(fabric->def), fabric->columns, OWN_ARRAYS,
-                    fabric->setting.box))
-        return false;
-    place_arrays(fabric);
-    fabric->partials = memory_allocate((size_t)nodes_chunks(&fabric->nodes), sizeof *fabric->partials);
-    fabric->triangles = memory_allocate((size_t)cloth_triangle_count(fabric), sizeof *fabric->triangles);
-    fabric->rest = memory_allocate((size_t)fabric->nodes.count, sizeof *fabric->rest);
-    return fabric->partials && fabric->triangles && fabric->rest;
-}
-
-static bool lay_out(cloth *fabric) {
-    if (fabric->def->shape.mesh) return (fabric->shell = shell_create(fabric->def)) && shell_attach(fabric);
-    weave_lay_out(fabric);
+/* The elastic forces then start afresh, as after a rewind. */
+static bool set_material(cloth *fabric) {
+    fabric->nodes.last_substep = 0;
+    if (uses_fem(fabric)) return fem_set_material(&fabric->fem, fabric->def, fabric->area);
+    springs_set_material(&fabric->springs, fabric->def, domain_depth(fabric->setting.box), fabric->area);
     return true;
 }
 
-bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
-    *fabric =
-        (cloth){.def = def, .setting = *setting, .columns = def->shape.resolution[0], .rows = def->shape.resolution[1]};
-    double(*start)[3] = memory_allocate((size_t)cloth_def_vertex_count(def), sizeof *start);
-    bool made = start && allocate_arrays(fabric) && lay_out(fabric);
-    if (made) {
-        for (int i = 0; i < cloth_triangle_count(fabric); i++) cloth_triangle(fabric, i, fabric->triangles[i]);
-        for (int vertex = 0; vertex < fabric->nodes.count; vertex++)
-            fabric->rest[vertex] = cloth_rest_point(fabric, vertex);
-        cloth_def_start_positions(def, start);
-        for (int vertex = 0; vertex < fabric->nodes.count; vertex++)
-            for (int axis = 0; axis < setting->box->dimensions; axis++)
-                fabric->nodes.position[axis][vertex] =
-                    nodes_to_fixed(&fabric->nodes, start[vertex][axis] - setting->box->origin[axis]);
-        made = pins_take_hold(fabric, NULL, (const double(*)[3])start, 0);
+static int count_triangles(const cloth_shape *shape) {
+    if (shape->mesh) return shape->mesh->triangle_count;
+    return 2 * (shape->resolution[0] - 1) * (int_max(shape->resolution[1], 2) - 1);
+}
+
+static bool make_surface_arrays(cloth *fabric) {
+    const cloth_shape *shape = &fabric->def->shape;
+    const int count = count_triangles(shape);
+    fabric->triangles = memory_allocate((size_t)count, sizeof *fabric->triangles);
+    fabric->rest = memory_allocate((size_t)fabric->nodes.count, sizeof *fabric->rest);
+    if (!fabric->triangles || !fabric->rest) return false;
+    if (shape->mesh) {
+        for (int i = 0; i < count; i++)
+            memcpy(fabric->triangles[i], shape->mesh->triangles[i].corners, sizeof *fabric->triangles);
+        fem_rest_shape(fabric->def, fabric->rest);
+    } else {
+        for (int i = 0; i < count; i++) cloth_def_grid_triangle(shape->resolution[0], i, fabric->triangles[i]);
+        springs_rest_shape(&fabric->springs, shape, fabric->rest);
     }
-    memory_free(start);
+    return true;
+}
+
+/* The views point into the definition and the setting, which an edit replaces. */
+static void renew_views(cloth *fabric) {
+    const cloth_def *def = fabric->def;
+    const cloth_mesh *welded = def->shape.mesh;
+    fabric->surface =
+        (deformable_surface){.nodes = &fabric->nodes,
+                             .triangles = (const int32_t(*)[3])fabric->triangles,
+                             .triangle_count = count_triangles(&def->shape),
+                             .is_ribbon = def->shape.type == CLOTH_STRIP,
+                             .rest = fabric->rest,
+                             .area = fabric->area,
+                             .edge = welded ? fem_typical_edge(def) : springs_typical_edge(&fabric->springs),
+                             .piece_ends = welded ? welded->piece_ends : &fabric->nodes.count,
+                             .piece_count = welded ? welded->piece_count : 1};
+    fabric->substrate = (moisture_substrate){.def = def,
+                                             .nodes = &fabric->nodes,
+                                             .surface = &fabric->surface,
+                                             .elastic = &fabric->elastic,
+                                             .gravity = fabric->setting.gravity,
+                                             .ribbon_width = domain_depth(fabric->setting.box)};
+}
+
+/* At the start, when `former` is NULL, this puts the nodes in their places first. */
+static bool select_pins(cloth *fabric, const cloth_def *former, double time) {
+    node_set *nodes = &fabric->nodes;
+    const domain *box = fabric->setting.box;
+    double(*places)[3] = memory_allocate((size_t)nodes->count, sizeof *places);
+    if (!places) return false;
+    if (former) {
+        for (int node = 0; node < nodes->count; node++)
+            for (int axis = 0; axis < 3; axis++)
+                places[node][axis] = box->origin[axis] + nodes_coordinate(nodes, node, axis);
+    } else {
+        cloth_def_start_positions(fabric->def, places);
+        for (int node = 0; node < nodes->count; node++)
+            for (int axis = 0; axis < box->dimensions; axis++)
+                nodes->position[axis][node] = nodes_to_fixed(nodes, places[node][axis] - box->origin[axis]);
+    }
+    const pin_request request = {fabric->def, former, (const double(*)[3])places, time, fabric->setting.frame_seconds};
+    const bool made = pin_selection_apply(&request, &fabric->pins, nodes);
+    memory_free(places);
     return made;
 }
 
-/* Its springs start afresh, as after an interval that was taken back. A mesh's hinges keep how they share their bends.
- */
-static bool lay_out_again(cloth *fabric) {
-    shell *former = fabric->shell;
-    fabric->shell = NULL;
-    fabric->nodes.last_substep = 0;
-    const bool made = lay_out(fabric);
-    for (int i = 0; made && former && i < former->hinge_count; i++)
-        fabric->shell->hinges[i].tilt = former->hinges[i].tilt;
-    shell_destroy(former);
-    return made;
+bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
+    *fabric = (cloth){.def = def, .setting = *setting};
+    if (!make_nodes_and_model(fabric) || !set_material(fabric) || !make_surface_arrays(fabric)) return false;
+    renew_views(fabric);
+    return damping_init(&fabric->damping, &fabric->nodes) && select_pins(fabric, NULL, 0);
 }
 
 bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setting, double time) {
+    ASSERT(cloth_def_vertex_count(next) == fabric->nodes.count);
     const cloth_def *former = fabric->def;
     fabric->def = next;
     fabric->setting = *setting;
-    if (fabric->shell) fabric->shell->pattern = next->shape.mesh;
-    if (!cloth_def_same_material(former, next) && !lay_out_again(fabric)) return false;
-    double(*places)[3] = memory_allocate((size_t)fabric->nodes.count, sizeof *places);
-    for (int vertex = 0; places && vertex < fabric->nodes.count; vertex++)
-        for (int axis = 0; axis < 3; axis++)
-            places[vertex][axis] = setting->box->origin[axis] + nodes_coordinate(&fabric->nodes, vertex, axis);
-    const bool made = places && pins_take_hold(fabric, former, (const double(*)[3])places, time);
-    memory_free(places);
+    renew_views(fabric);
+    if (!cloth_def_same_material(former, next) && !set_material(fabric)) return false;
+    const bool made = select_pins(fabric, former, time);
+    /* A pin can bring back a cloth that has left the domain. */
     fabric->nodes.frozen &= fabric->pins.rows.count == 0;
     return made;
 }
 
 void cloth_free(cloth *fabric) {
-    shell_destroy(fabric->shell);
-    nodes_free(&fabric->nodes);
+    if (uses_fem(fabric))
+        fem_free(&fabric->fem);
+    else
+        springs_free(&fabric->springs);
+    damping_free(&fabric->damping);
     memory_free(fabric->triangles);
     memory_free(fabric->rest);
-    memory_free(fabric->partials);
     pins_free(&fabric->pins);
+    nodes_free(&fabric->nodes);
+}
+
+/* ---- Measurements ---- */
+
+double cloth_max_strain(const cloth *fabric) {
+    float most = -1;
+    for (int index = 0; index < cloth_triangle_count(fabric); index++)
+        most = float_max(most, elastic_triangle_strains(&fabric->elastic, index).most);
+    return most;
+}
+
+double cloth_elastic_energy(const cloth *fabric) {
+    /* Both builds of a kernel give the same bytes, so it may take the quicker. */
+    return fabric->elastic.methods->energy(fabric->elastic.self, &(compute){.avx2 = compute_has_avx2()});
+}
+
+/* ---- Saved states ---- */
+
+static void serialize_warm_start(cloth *fabric, snapshot *state) {
+    node_set *nodes = &fabric->nodes;
+    float unused = 0; /* the format has a stiffening for every cloth, but only springs have one */
+    float *stiffening = uses_fem(fabric) ? &unused : &fabric->springs.stretch.stiffening;
+    snapshot_array(state, "steps", SNAPSHOT_COUNTS, SNAPSHOT_ONE(fabric->steps));
+    snapshot_array(state, "stiffening", SNAPSHOT_FLOATS, SNAPSHOT_ONE(*stiffening));
+    snapshot_array(state, "last_substep", SNAPSHOT_FLOATS, SNAPSHOT_ONE(nodes->last_substep));
+    snapshot_array(state, "pressed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(nodes->contact_force, nodes->count));
+    elastic_serialize_arrays(state, (const char *[]){"normal.x", "normal.y", "normal.z"}, nodes->normal, nodes->count);
+    fabric->elastic.methods->serialize_warm_start(fabric->elastic.self, state);
+}
+
+void cloth_serialize(cloth *fabric, snapshot *state) {
+    snapshot_enter(state, "cloths.%s.", fabric->def->name);
+    nodes_serialize(&fabric->nodes, fabric->setting.box, state);
+    pins_serialize_rows(&fabric->pins, &fabric->nodes, state);
+    if (snapshot_is_warm(state)) serialize_warm_start(fabric, state);
+    for (int pin = 0; pin < fabric->def->pin_count; pin++) {
+        snapshot_enter(state, "cloths.%s.pins.%s.", fabric->def->name, fabric->def->pins[pin].name);
+        trajectory_serialize(&fabric->pins.pins[pin].path, state);
+    }
 }

@@ -1,6 +1,9 @@
 #include "solid/cloth/cost.h"
 
-#include "solid/cloth/shell.h"
+#include "solid/cloth/elastic/stability.h"
+#include "solid/cloth/fem/fem.h"
+#include "solid/cloth/springs/springs.h"
+#include "solid/solid.h"
 
 /* Substeps a second. Each interval has a whole number of them, so they come in about multiples of the intervals. */
 static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = SOLID_LEAST_INTERVAL_RATE;
@@ -8,41 +11,44 @@ static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = SOLID
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 7e-9, MESH_SECONDS = 23e-9;
 
-/* A term that is under this share of what can be afforded is not worth softening. */
-static const double LEFT_ALONE = 0.45;
+/* Advice leaves alone a term that is under this share of the ω² that it aims for. Tuned by eye: more changes fewer
+ * values of the material, each by more. */
+static const double MINOR_TERM_SHARE = 0.45;
 
+/* Substeps a second, for this ω² (elastic/stability.h). */
 static double substeps_for(double square) {
-    return fmax(INTERVAL_RATE * ceil(CLOTH_SAFETY * sqrt(square) / 2 / INTERVAL_RATE - 1e-3), LEAST_RATE);
+    const double rounding = 1e-3;
+    return fmax(INTERVAL_RATE * ceil(SUBSTEP_MARGIN * sqrt(square) / 2 / INTERVAL_RATE - rounding), LEAST_RATE);
 }
 
 static double total_of(const double terms[COST_TERMS]) {
     return terms[COST_STRETCH] + terms[COST_SHEAR] + terms[COST_BEND];
 }
 
-static bool measure_shell(const cloth_def *def, cloth_cost *cost) {
-    shell *model = shell_create(def);
-    if (!model) return false;
-    double mass = 0, woven = 0, triangles = model->pattern->triangle_count;
-    for (int vertex = 0; vertex < model->pattern->vertex_count; vertex++) mass += model->mass[vertex];
-    for (int index = 0; index < model->pattern->triangle_count; index++)
-        woven += model->pattern->triangles[index].woven;
-    double stretch = def->material.stretch, shear = 2 * def->material.shear * woven / triangles;
-    cost->terms[COST_STRETCH] = model->rest_stretching * stretch / (stretch + shear);
-    cost->terms[COST_SHEAR] = model->rest_stretching * shear / (stretch + shear);
-    cost->terms[COST_BEND] = model->bending;
-    /* As on a grid of right triangles. */
-    cost->even_substeps = substeps_for(8 * (stretch + shear) * triangles / (2 * mass));
-    shell_destroy(model);
+/* The membrane has one bound on ω², which is divided here between stretch and shear by their moduli. */
+static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
+    fem_estimate estimate;
+    if (!fem_estimate_of(def, &estimate)) return false;
+    const cloth_mesh *welded = def->shape.mesh;
+    double woven = 0;
+    for (int index = 0; index < welded->triangle_count; index++) woven += welded->triangles[index].woven;
+    const double triangles = welded->triangle_count;
+    const double stretch = def->material.stretch, shear = 2 * def->material.shear * woven / triangles;
+    cost->terms[COST_STRETCH] = estimate.membrane_frequency_squared * stretch / (stretch + shear);
+    cost->terms[COST_SHEAR] = estimate.membrane_frequency_squared * shear / (stretch + shear);
+    cost->terms[COST_BEND] = estimate.plate_frequency_squared;
+    /* On a grid of right triangles, ω² is 8 times the modulus over the mass of two of them. */
+    cost->even_substeps = substeps_for(8 * (stretch + shear) * triangles / (2 * estimate.mass));
     return true;
 }
 
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
     *out = (cloth_cost){.vertices = cloth_def_vertex_count(def)};
     if (!def->shape.mesh)
-        weave_rest_squares(def, out->terms);
-    else if (!measure_shell(def, out))
+        springs_rest_frequencies_squared(def, out->terms);
+    else if (!estimate_mesh(def, out))
         return false;
-    double stiffening = weave_limit(&def->material).most_stiffening;
+    double stiffening = strain_limit_of(&def->material).max_stiffening;
     out->substeps = substeps_for(total_of(out->terms));
     out->substeps_at_limit =
         substeps_for(total_of(out->terms) + (stiffening * stiffening - 1) * out->terms[COST_STRETCH]);
@@ -52,22 +58,23 @@ bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
 }
 
 bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]) {
-    double rate = INTERVAL_RATE * floor(cost->substeps / 2 / INTERVAL_RATE), frequency = 2 * rate / CLOTH_SAFETY;
-    double wanted = frequency * frequency, kept = 0;
+    double rate = INTERVAL_RATE * floor(cost->substeps / 2 / INTERVAL_RATE), frequency = 2 * rate / SUBSTEP_MARGIN;
+    /* The large terms are scaled alike, to fill what the small ones leave of the ω² that this rate allows. */
+    double allowed = frequency * frequency, minor = 0;
     for (int term = 0; term < COST_TERMS; term++)
-        if (cost->terms[term] < wanted * LEFT_ALONE) kept += cost->terms[term];
+        if (cost->terms[term] < allowed * MINOR_TERM_SHARE) minor += cost->terms[term];
     for (int term = 0; term < COST_TERMS; term++)
-        factors[term] = cost->terms[term] < wanted * LEFT_ALONE || rate < LEAST_RATE
+        factors[term] = cost->terms[term] < allowed * MINOR_TERM_SHARE || rate < LEAST_RATE
                             ? 1
-                            : (wanted - kept) / (total_of(cost->terms) - kept);
+                            : (allowed - minor) / (total_of(cost->terms) - minor);
     return rate >= LEAST_RATE;
 }
 
-/* Of a sheet or strip as if it were square to itself, which scales as a slanted one does. */
+/* The work of a sheet or strip of springs. A slanted sheet is made as a mesh, whose work scales in the same way. */
 static double grid_work(cloth_def def, const int resolution[2]) {
     double terms[COST_TERMS];
     memcpy(def.shape.resolution, resolution, sizeof def.shape.resolution);
-    weave_rest_squares(&def, terms);
+    springs_rest_frequencies_squared(&def, terms);
     return (double)resolution[0] * resolution[1] * substeps_for(total_of(terms));
 }
 

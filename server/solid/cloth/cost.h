@@ -15,7 +15,7 @@ typedef struct {
     double even_substeps;               /* for a mesh: if its triangles were all of one size and a good shape */
 } cloth_cost;
 
-/* It lays out a mesh's elements, so it takes as long as that. False if memory ran out. */
+/* It makes a mesh's elements, so it takes as long as that. False if memory ran out. */
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out);
 
 /* What the costliest terms would have to be multiplied by, to halve the substeps; 1 for the others. False if no

@@ -1,37 +1,36 @@
-/* The surface that a frame shows: a sheet as it is, a strip as a ribbon, and a mesh as it was given. */
 #include "solid/cloth/shown.h"
 
-static const cloth_mesh *pattern_of(const cloth *fabric) { return fabric->def->shape.mesh; }
+static const cloth_mesh *mesh_of(const cloth *fabric) { return fabric->def->shape.mesh; }
 
 int shown_vertex_count(const cloth *fabric) {
-    return pattern_of(fabric) ? pattern_of(fabric)->given_vertices : cloth_surface_vertices(fabric);
+    return mesh_of(fabric) ? mesh_of(fabric)->given_vertices : (cloth_is_strip(fabric) ? 2 : 1) * fabric->nodes.count;
 }
 
 int shown_triangle_count(const cloth *fabric) {
-    return pattern_of(fabric) ? pattern_of(fabric)->given_triangles : cloth_triangle_count(fabric);
+    return mesh_of(fabric) ? mesh_of(fabric)->given_triangles : cloth_triangle_count(fabric);
 }
 
-int shown_source(const cloth *fabric, int shown) {
-    return pattern_of(fabric) ? pattern_of(fabric)->followers[shown].from : shown % fabric->nodes.count;
+int shown_source(const cloth *fabric, int vertex) {
+    return mesh_of(fabric) ? mesh_of(fabric)->followers[vertex].from : vertex % fabric->nodes.count;
 }
 
-int shown_bearer(const cloth *fabric, int vertex) {
-    return pattern_of(fabric) ? pattern_of(fabric)->given_vertex[vertex] : vertex;
+int shown_bearer(const cloth *fabric, int node) { return mesh_of(fabric) ? mesh_of(fabric)->given_vertex[node] : node; }
+
+static cloth_mesh_follower follower_of(const cloth *fabric, int vertex) {
+    ASSERT_INDEX(vertex, shown_vertex_count(fabric));
+    if (mesh_of(fabric)) return mesh_of(fabric)->followers[vertex];
+    return (cloth_mesh_follower){.from = vertex % fabric->nodes.count, .to = vertex % fabric->nodes.count};
 }
 
-static cloth_mesh_follower follower_of(const cloth *fabric, int shown) {
-    if (pattern_of(fabric)) return pattern_of(fabric)->followers[shown];
-    return (cloth_mesh_follower){.from = shown % fabric->nodes.count, .to = shown % fabric->nodes.count};
-}
-
-void shown_position(const cloth *fabric, int shown, double position[3]) {
-    const cloth_mesh_follower follower = follower_of(fabric, shown);
+void shown_position(const cloth *fabric, int vertex, double position[3]) {
+    const cloth_mesh_follower follower = follower_of(fabric, vertex);
     const domain *box = fabric->setting.box;
     if (follower.from == CLOTH_MESH_NONE) {
-        memcpy(position, fabric->def->positions ? fabric->def->positions[shown] : follower.offset, sizeof(double[3]));
+        memcpy(position, fabric->def->positions ? fabric->def->positions[vertex] : follower.offset, sizeof(double[3]));
         return;
     }
-    position[2] = shown < fabric->nodes.count ? box->cell / 2 : -box->cell / 2;
+    /* This is for a ribbon. In 3D, the loop overwrites it. */
+    position[2] = vertex < fabric->nodes.count ? box->cell / 2 : -box->cell / 2;
     for (int axis = 0; axis < box->dimensions; axis++) {
         double from = nodes_coordinate(&fabric->nodes, follower.from, axis),
                to = nodes_coordinate(&fabric->nodes, follower.to, axis);
@@ -39,32 +38,33 @@ void shown_position(const cloth *fabric, int shown, double position[3]) {
     }
 }
 
-vec3 shown_velocity(const cloth *fabric, int shown) {
-    const cloth_mesh_follower follower = follower_of(fabric, shown);
+vec3 shown_velocity(const cloth *fabric, int vertex) {
+    const cloth_mesh_follower follower = follower_of(fabric, vertex);
     if (follower.from == CLOTH_MESH_NONE) return vec3_all(0);
     vec3 from = vec3_load(fabric->nodes.velocity, follower.from);
     return follower.share == 0 ? from
                                : from + (vec3_load(fabric->nodes.velocity, follower.to) - from) * (float)follower.share;
 }
 
-void shown_uv(const cloth *fabric, int shown, float uv[2]) {
-    if (pattern_of(fabric)) {
-        memcpy(uv, pattern_of(fabric)->followers[shown].uv, sizeof(float[2]));
+void shown_uv(const cloth *fabric, int vertex, float uv[2]) {
+    if (mesh_of(fabric)) {
+        memcpy(uv, mesh_of(fabric)->followers[vertex].uv, sizeof(float[2]));
         return;
     }
-    int row = shown / fabric->columns;
-    uv[0] = (float)(shown % fabric->columns) / (float)(fabric->columns - 1);
-    uv[1] = (float)row / (float)(cloth_surface_rows(fabric) - 1);
+    const int *resolution = fabric->def->shape.resolution;
+    const int columns = resolution[0], rows = int_max(resolution[1], 2), row = vertex / columns;
+    uv[0] = (float)(vertex % columns) / (float)(columns - 1);
+    uv[1] = (float)row / (float)(rows - 1);
 }
 
 void shown_triangle(const cloth *fabric, int index, int corners[3]) {
-    if (pattern_of(fabric))
-        memcpy(corners, pattern_of(fabric)->given_corners[index], sizeof(int[3]));
+    if (mesh_of(fabric))
+        memcpy(corners, mesh_of(fabric)->given_corners[index], sizeof(int[3]));
     else
         cloth_triangle(fabric, index, corners);
 }
 
 float shown_tension(const cloth *fabric, int index) {
-    if (pattern_of(fabric)) index = pattern_of(fabric)->triangle_of[index];
-    return index == CLOTH_MESH_NONE ? 0 : cloth_triangle_tension(fabric, index);
+    if (mesh_of(fabric)) index = mesh_of(fabric)->triangle_of[index];
+    return index == CLOTH_MESH_NONE ? 0 : fabric->elastic.methods->triangle_tension(fabric->elastic.self, index);
 }

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As a cosine: about a degree. */
+/* A sheet whose u and v are within this cosine of square, about a degree, is made of springs. Tuned by eye: more keeps
+ * the cheaper model for more sheets, whose stiffness is then less true. */
 static const double NEARLY_SQUARE = 0.02;
 
 static double polyline_length(const cloth_shape *shape) {
@@ -23,7 +24,7 @@ double cloth_def_spacing(const cloth_def *def, int direction) {
 
 double cloth_def_capacity(const cloth_def *def) {
     const cloth_shape *shape = &def->shape;
-    const double depth = def->material.absorbency / 1000, to_rest = 1 / (1 + def->prestrain);
+    const double depth = def->material.absorbency / CLOTH_LITRES_A_CUBIC_METRE, to_rest = 1 / (1 + def->prestrain);
     if (shape->type == CLOTH_STRIP) return depth * polyline_length(shape) * to_rest;
     double across[3], area = 0;
     point_cross(shape->u, shape->v, across);
@@ -71,6 +72,7 @@ drench_status cloth_def_triangulate_sheet(const cloth_shape *sheet, cloth_mesh *
     return status;
 }
 
+/* Places the vertices at equal distances along the polyline. */
 static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]) {
     int segment = 0;
     double before = 0; /* m of polyline ahead of `segment` */
@@ -88,9 +90,9 @@ static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]
 }
 
 static void lay_mesh(const cloth_def *def, double (*out)[3]) {
-    const cloth_mesh *pattern = def->shape.mesh;
-    for (int vertex = 0; vertex < pattern->vertex_count; vertex++)
-        memcpy(out[vertex], def->positions ? def->positions[pattern->given_vertex[vertex]] : pattern->points[vertex],
+    const cloth_mesh *welded = def->shape.mesh;
+    for (int vertex = 0; vertex < welded->vertex_count; vertex++)
+        memcpy(out[vertex], def->positions ? def->positions[welded->given_vertex[vertex]] : welded->points[vertex],
                sizeof *out);
 }
 
@@ -114,14 +116,15 @@ static unsigned places_of(const cloth_shape *shape, int vertex) {
     return PIN_AT_ALL | u_end | v_end | (u_end || v_end ? PIN_AT_BORDER : 0) | (u_end && v_end ? PIN_AT_CORNERS : 0);
 }
 
-/* A vertex that was typed to lie on a region's surface may miss it by rounding, so the region is grown a hair. */
+/* A vertex that was typed to lie on a region's surface may miss it by rounding, so the region is grown a little. */
 static volume with_tolerance(volume region, double spacing) {
-    double hair = 1e-9 * spacing;
-    region.radius += hair;
+    double tolerance = 1e-9 * spacing;
+    region.radius += tolerance;
     for (int axis = 0; axis < 3; axis++) {
-        double onward = copysign(hair, region.to[axis] - region.from[axis]) * (region.to[axis] != region.from[axis]);
-        region.min[axis] -= hair;
-        region.max[axis] += hair;
+        double onward =
+            copysign(tolerance, region.to[axis] - region.from[axis]) * (region.to[axis] != region.from[axis]);
+        region.min[axis] -= tolerance;
+        region.max[axis] += tolerance;
         region.from[axis] -= onward;
         region.to[axis] += onward;
     }

@@ -8,19 +8,19 @@
 #include "solid/cloth/def/cloth_mesh.h"
 
 typedef struct {
-    double density;    /* kg/m², dry */
-    double thickness;  /* m */
-    double stretch;    /* N/m */
-    double shear;      /* N/m */
-    double bend;       /* N m */
-    double max_strain; /* above 0 */
-    double damping;    /* 1/s */
-    double friction;
-    double permittivity; /* 1/s */
-    double leak_strain;
-    double leak_permittivity; /* 1/s */
-    double absorbency;        /* litres/m² */
-    double wicking;           /* m²/s */
+    double density;           /* kg/m², dry */
+    double thickness;         /* m */
+    double stretch;           /* N/m: tension over strain, along a thread */
+    double shear;             /* N/m: shear stress over shear angle */
+    double bend;              /* N m: moment for each metre of width, over curvature */
+    double max_strain;        /* above 0: see elastic/strain_limit.h */
+    double damping;           /* 1/s: see forces/damping.h */
+    double friction;          /* Coulomb's coefficient */
+    double permittivity;      /* 1/s: the speed of water through it, for each metre of head */
+    double leak_strain;       /* beyond which the fabric opens */
+    double leak_permittivity; /* 1/s: what it has gained at twice that strain */
+    double absorbency;        /* litres/m², when soaked */
+    double wicking;           /* m²/s: the diffusivity of the liquid that it holds */
 } cloth_material;
 
 typedef enum { CLOTH_SHEET, CLOTH_STRIP, CLOTH_MESH } cloth_type;
@@ -75,10 +75,12 @@ typedef struct {
     double gusts;   /* the fluctuation, as a share of the wind */
 } air_def;
 
-/* Those that are simulated. A strip counts its front row alone. */
+/* The vertices that are simulated. A strip counts its front row alone. */
 static inline int cloth_def_vertex_count(const cloth_def *def) {
     return def->shape.mesh ? def->shape.mesh->vertex_count : def->shape.resolution[0] * def->shape.resolution[1];
 }
+
+enum { CLOTH_LITRES_A_CUBIC_METRE = 1000 };
 
 /* litres/m². Less than a film one molecule thick is nothing. */
 #define CLOTH_NO_ABSORBENCY 1e-7
@@ -88,7 +90,7 @@ static inline bool cloth_def_absorbs(const cloth_def *def) { return def->materia
 /* m³, or m² for a strip: the liquid that it holds when soaked. */
 double cloth_def_capacity(const cloth_def *def);
 
-/* Those that a scene numbers. A mesh has more of them, if it was sewn. */
+/* The vertices that a scene numbers. A mesh has more of them, if any were welded. */
 static inline int cloth_def_given_count(const cloth_def *def) {
     return def->shape.mesh ? def->shape.mesh->given_vertices : cloth_def_vertex_count(def);
 }
@@ -104,8 +106,8 @@ static inline void cloth_def_grid_triangle(int columns, int index, int corners[3
 /* m: the length of an edge along u (0) or v (1), in the shape as given. A mesh's is typical. */
 double cloth_def_spacing(const cloth_def *def, int direction);
 
-/* A sheet's springs are true only on square threads, so a slanted one is made as a mesh. Its pattern has its numbering.
- * *out is NULL for a square sheet. */
+/* A sheet's springs are true only on square threads, so a slanted one is made as a mesh. That has the sheet's
+ * numbering. *out is NULL for a square sheet. */
 drench_status cloth_def_triangulate_sheet(const cloth_shape *sheet, cloth_mesh **out, fault *why);
 
 /* Where each vertex starts, in scene coordinates. */

@@ -1,4 +1,4 @@
-/* Sewing a mesh. */
+/* Welding a mesh. `build`, near the end, lists the steps. */
 #include "solid/cloth/def/cloth_mesh.h"
 
 #include "geometry/mesh/weld.h"
@@ -11,11 +11,12 @@
 
 static const double WELD_REACH = 1e-7; /* of the diagonal: about the rounding of a file's 32-bit floats */
 
-/* Of the typical height: the ends of a shorter edge are one vertex, and a lower triangle has no area. */
-static const double TINY_EDGE = 0.02, FLAT = 1e-4;
+/* As shares of the typical height: the ends of a shorter edge are one vertex, and a lower triangle is *flat*, and
+ * counts as having no area. Both are tuned by eye: greater values save substeps, and change the mesh more. */
+static const double TINY_EDGE = 0.02, FLAT_HEIGHT = 1e-4;
 
 /* UVs are unusable if they put the threads closer to parallel than a sheet's may be: 10 degrees. */
-static const double MOST_THREAD_COSINE = 0.985;
+static const double MAX_THREAD_COSINE = 0.985;
 
 /* Arrays by given vertex, unless they say otherwise. */
 typedef struct {
@@ -23,12 +24,12 @@ typedef struct {
     const double (*points)[3];
     cloth_mesh *made;
     double reach;      /* m */
-    int32_t *welded;   /* the first at its place */
-    int32_t *merged;   /* a forest, whose roots stand for the ends of tiny edges */
-    int32_t *piece;    /* a forest of the roots that are simulated; CLOTH_MESH_NONE for the rest */
+    int32_t *welded;   /* the first vertex at the same place */
+    int32_t *merged;   /* a union-find forest, which joins the ends of tiny edges too */
+    int32_t *piece;    /* a forest of the simulated roots of `merged`, by piece; else CLOTH_MESH_NONE */
     int32_t *number;   /* of a root, among the simulated vertices */
     weighted *samples; /* by given triangle */
-} sewing;
+} welding;
 
 triangle_measures cloth_mesh_measure(const double (*points)[3], const int32_t corners[3], double scale) {
     triangle_measures shape = {0};
@@ -46,7 +47,7 @@ triangle_measures cloth_mesh_measure(const double (*points)[3], const int32_t co
     return shape;
 }
 
-static bool weld(sewing *work) {
+static bool weld_equal_vertices(welding *work) {
     const cloth_mesh *made = work->made;
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (int corner = 0; corner < 3 * made->given_triangles; corner++)
@@ -60,31 +61,32 @@ static bool weld(sewing *work) {
     return true;
 }
 
-/* Of a given triangle, as it has been sewn so far. */
-static triangle_measures sewn_corners(const sewing *work, int index, int32_t corners[3]) {
+/* Finds a given triangle's corners, as they have been welded so far, and measures it. */
+static triangle_measures welded_corners(const welding *work, int index, int32_t corners[3]) {
     for (int corner = 0; corner < 3; corner++)
         corners[corner] = union_find_root(work->merged, work->made->given_corners[index][corner]);
     return cloth_mesh_measure(work->points, corners, 1);
 }
 
-/* Each triangle counts by its height, so that neither many slivers nor a few huge triangles decide. */
-static bool find_typical(const sewing *work) {
+/* Sets the typical height and edge, as medians. Each triangle is weighted by its height, so that neither many slivers
+ * nor a few huge triangles decide. */
+static bool find_typical(const welding *work) {
     cloth_mesh *made = work->made;
     int32_t corners[3];
     for (int index = 0; index < made->given_triangles; index++) {
-        double height = sewn_corners(work, index, corners).height;
+        double height = welded_corners(work, index, corners).height;
         work->samples[index] = (weighted){height, height};
     }
     if (!weighted_median(work->samples, made->given_triangles, &made->height)) return false;
     for (int index = 0; index < made->given_triangles; index++) {
-        triangle_measures shape = sewn_corners(work, index, corners);
+        triangle_measures shape = welded_corners(work, index, corners);
         work->samples[index] = (weighted){fmin(fmin(shape.lengths[0], shape.lengths[1]), shape.lengths[2]),
                                           fmin(shape.height, made->height)};
     }
     return weighted_median(work->samples, made->given_triangles, &made->edge);
 }
 
-static void merge_tiny_edges(const sewing *work) {
+static void merge_tiny_edges(const welding *work) {
     for (int index = 0; index < work->made->given_triangles; index++)
         for (int corner = 0; corner < 3; corner++) {
             const int32_t *given = work->made->given_corners[index];
@@ -97,14 +99,16 @@ static void merge_tiny_edges(const sewing *work) {
 
 /* ---- Triangles ---- */
 
+/* NULL if the corner has no UV, or one that is not a number or is too large for a float to work with. */
 static const double *uv_at(const cloth_mesh_source *source, int corner) {
     int32_t index = source->corner_uvs ? source->corner_uvs[corner] : source->arrays.triangles[corner];
     const double *uv = source->uvs && index >= 0 ? source->uvs + 2 * (size_t)index : NULL;
     return uv && fabs(uv[0]) < 1e30 && fabs(uv[1]) < 1e30 ? uv : NULL;
 }
 
-/* A thread has no sense and no scale, so mirrored or stretched UVs weave the same cloth. */
-static void find_threads(const sewing *work, cloth_mesh_triangle *triangle) {
+/* The thread along u is the direction in which v stays the same, and the other way round. Neither its sign nor its
+ * length matters, so mirrored or stretched UVs give the same fabric. */
+static void find_threads(const welding *work, cloth_mesh_triangle *triangle) {
     const double *uv[3];
     for (int corner = 0; corner < 3; corner++)
         if (!(uv[corner] = uv_at(work->source, 3 * triangle->given + corner))) return;
@@ -119,7 +123,7 @@ static void find_threads(const sewing *work, cloth_mesh_triangle *triangle) {
         point_normalise(threads[along]);
         for (int axis = 0; axis < 3; axis++) triangle->threads[along][axis] = (float)threads[along][axis];
     }
-    triangle->woven = fabs(point_dot(threads[0], threads[1])) <= MOST_THREAD_COSINE;
+    triangle->woven = fabs(point_dot(threads[0], threads[1])) <= MAX_THREAD_COSINE;
 }
 
 typedef struct {
@@ -134,13 +138,13 @@ static int compare_keys(const void *first, const void *second) {
 }
 
 /* Leaves in triangle_of the first given triangle with the same corners, or CLOTH_MESH_NONE if they are not three. */
-static bool find_repeats(const sewing *work) {
+static bool find_repeats(const welding *work) {
     cloth_mesh *made = work->made;
     triangle_key *keys = malloc((size_t)made->given_triangles * sizeof *keys);
     if (!keys) return false;
     for (int index = 0; index < made->given_triangles; index++) {
         int32_t at[3];
-        sewn_corners(work, index, at);
+        welded_corners(work, index, at);
         int32_t low = at[0] < at[1] ? at[0] : at[1], high = at[0] + at[1] - low;
         low = low < at[2] ? low : at[2];
         high = high > at[2] ? high : at[2];
@@ -156,8 +160,9 @@ static bool find_repeats(const sewing *work) {
     return sorted;
 }
 
-/* Their corners are still given vertices. Flat ones wait at the array's far end, to be ties. */
-static int choose_triangles(const sewing *work) {
+/* Lists the simulated triangles, whose corners are still given vertices. The flat ones go to the far end of the array,
+ * and this returns their number. */
+static int choose_triangles(const welding *work) {
     cloth_mesh *made = work->made;
     int flat = 0;
     for (int index = 0; index < made->given_triangles; index++) {
@@ -165,7 +170,8 @@ static int choose_triangles(const sewing *work) {
         cloth_mesh_triangle triangle = {.given = index};
         if (*chosen != index) {
             if (*chosen != CLOTH_MESH_NONE) *chosen = made->triangle_of[*chosen];
-        } else if (sewn_corners(work, index, triangle.corners).height > fmax(FLAT * made->height, work->reach)) {
+        } else if (welded_corners(work, index, triangle.corners).height >
+                   fmax(FLAT_HEIGHT * made->height, work->reach)) {
             find_threads(work, &triangle);
             made->triangles[ *chosen = made->triangle_count++] = triangle;
         } else {
@@ -176,7 +182,9 @@ static int choose_triangles(const sewing *work) {
     return flat;
 }
 
-static void join_pieces(const sewing *work, int flat) {
+/* Counts the simulated vertices and joins them into pieces. A flat triangle whose corners are all simulated may close a
+ * slit, so it is kept, and joins pieces too. */
+static void join_pieces(const welding *work, int flat) {
     cloth_mesh *made = work->made;
     for (int vertex = 0; vertex < made->given_vertices; vertex++) work->piece[vertex] = CLOTH_MESH_NONE;
     for (int corner = 0; corner < 3 * made->triangle_count; corner++) {
@@ -187,17 +195,18 @@ static void join_pieces(const sewing *work, int flat) {
     for (int index = made->given_triangles - flat; index < made->given_triangles; index++) {
         const int32_t *corners = made->triangles[index].corners;
         if (work->piece[corners[0]] >= 0 && work->piece[corners[1]] >= 0 && work->piece[corners[2]] >= 0)
-            made->triangles[made->triangle_count + made->tie_count++] = made->triangles[index];
+            made->triangles[made->triangle_count + made->slit_count++] = made->triangles[index];
     }
-    for (int index = 0; index < made->triangle_count + made->tie_count; index++)
+    for (int index = 0; index < made->triangle_count + made->slit_count; index++)
         for (int corner = 1; corner < 3; corner++)
             union_find_join(work->piece, made->triangles[index].corners[0], made->triangles[index].corners[corner]);
 }
 
 /* ---- Vertices ---- */
 
-/* A counting sort by piece. A piece's root is its first vertex. */
-static bool number_vertices(const sewing *work) {
+/* Numbers the simulated vertices, by a counting sort on their pieces. A piece's root is its first vertex. Until the
+ * second pass, `number` holds each vertex's piece. */
+static bool number_vertices(const welding *work) {
     cloth_mesh *made = work->made;
     size_t count = (size_t)made->vertex_count + 1;
     made->points = calloc(count, sizeof *made->points);
@@ -219,14 +228,15 @@ static bool number_vertices(const sewing *work) {
         made->given_vertex[number] = vertex;
         memcpy(made->points[number], work->points[vertex], sizeof *made->points);
     }
-    for (int corner = 0; corner < 3 * (made->triangle_count + made->tie_count); corner++) {
+    for (int corner = 0; corner < 3 * (made->triangle_count + made->slit_count); corner++) {
         int32_t *vertex = &made->triangles[corner / 3].corners[corner % 3];
         *vertex = work->number[*vertex];
     }
     return true;
 }
 
-static void follow(const sewing *work, int vertex, int32_t from, int32_t to) {
+/* Makes a given vertex follow the nearest point on the line through two simulated ones. */
+static void follow(const welding *work, int vertex, int32_t from, int32_t to) {
     const cloth_mesh *made = work->made;
     cloth_mesh_follower *follower = &made->followers[vertex];
     double way[3];
@@ -239,7 +249,7 @@ static void follow(const sewing *work, int vertex, int32_t from, int32_t to) {
 }
 
 /* A vertex that only flat triangles use goes along with their other corners. */
-static void adopt_orphan(const sewing *work, int index, int corner) {
+static void follow_other_corners(const welding *work, int index, int corner) {
     const int32_t *corners = work->made->given_corners[index];
     const cloth_mesh_follower *followers = work->made->followers;
     int32_t from = followers[corners[(corner + 1) % 3]].from, to = followers[corners[(corner + 2) % 3]].from;
@@ -248,7 +258,7 @@ static void adopt_orphan(const sewing *work, int index, int corner) {
     follow(work, corners[corner], from == CLOTH_MESH_NONE ? to : from, to == CLOTH_MESH_NONE ? from : to);
 }
 
-static void find_followers(const sewing *work) {
+static void find_followers(const welding *work) {
     const cloth_mesh *made = work->made;
     for (int vertex = 0; vertex < made->given_vertices; vertex++) {
         int32_t number = work->number[union_find_root(work->merged, vertex)];
@@ -256,7 +266,8 @@ static void find_followers(const sewing *work) {
         memcpy(made->followers[vertex].offset, work->points[vertex], sizeof *work->points);
         if (number != CLOTH_MESH_NONE) follow(work, vertex, number, number);
     }
-    for (int corner = 0; corner < 3 * made->given_triangles; corner++) adopt_orphan(work, corner / 3, corner % 3);
+    for (int corner = 0; corner < 3 * made->given_triangles; corner++)
+        follow_other_corners(work, corner / 3, corner % 3);
     for (int corner = 3 * made->given_triangles - 1; corner >= 0; corner--) { /* backwards, so that the first wins */
         const double *uv = uv_at(work->source, corner);
         cloth_mesh_follower *follower = &made->followers[made->given_corners[corner / 3][corner % 3]];
@@ -265,8 +276,8 @@ static void find_followers(const sewing *work) {
     }
 }
 
-static bool sew(sewing *work) {
-    if (!weld(work) || !find_typical(work)) return false;
+static bool build(welding *work) {
+    if (!weld_equal_vertices(work) || !find_typical(work)) return false;
     merge_tiny_edges(work);
     if (!find_repeats(work)) return false;
     join_pieces(work, choose_triangles(work));
@@ -276,7 +287,7 @@ static bool sew(sewing *work) {
     return cloth_mesh_find_edges(work->made);
 }
 
-static cloth_mesh *allocate_pattern(const mesh_arrays *given, bool has_uvs) {
+static cloth_mesh *allocate_mesh(const mesh_arrays *given, bool has_uvs) {
     size_t triangles = (size_t)given->triangle_count;
     cloth_mesh *made = calloc(1, sizeof *made);
     if (!made) return NULL;
@@ -298,17 +309,17 @@ static cloth_mesh *allocate_pattern(const mesh_arrays *given, bool has_uvs) {
 
 drench_status cloth_mesh_create(const cloth_mesh_source *source, cloth_mesh **out, fault *why) {
     size_t vertices = (size_t)source->arrays.vertex_count;
-    sewing work = {.source = source,
-                   .points = (const double(*)[3])source->arrays.vertices,
-                   .made = allocate_pattern(&source->arrays, source->uvs != NULL),
-                   .welded = calloc(4 * vertices, sizeof(int32_t)),
-                   .samples = calloc((size_t)source->arrays.triangle_count, sizeof(weighted))};
+    welding work = {.source = source,
+                    .points = (const double(*)[3])source->arrays.vertices,
+                    .made = allocate_mesh(&source->arrays, source->uvs != NULL),
+                    .welded = calloc(4 * vertices, sizeof(int32_t)),
+                    .samples = calloc((size_t)source->arrays.triangle_count, sizeof(weighted))};
     bool done = work.made && work.welded && work.samples;
     if (done) {
         work.merged = work.welded + vertices;
         work.piece = work.merged + vertices;
         work.number = work.piece + vertices;
-        done = sew(&work);
+        done = build(&work);
     }
     free(work.welded);
     free(work.samples);
@@ -318,16 +329,16 @@ drench_status cloth_mesh_create(const cloth_mesh_source *source, cloth_mesh **ou
     return done ? fault_set(why, DRENCH_INVALID, "none of its triangles has any area") : fault_no_memory(why, "a mesh");
 }
 
-void cloth_mesh_destroy(cloth_mesh *pattern) {
-    if (!pattern) return;
-    free(pattern->followers);
-    free(pattern->given_corners);
-    free(pattern->given_uvs);
-    free(pattern->triangle_of);
-    free(pattern->points);
-    free(pattern->given_vertex);
-    free(pattern->on_border);
-    free(pattern->piece_ends);
-    free(pattern->triangles);
-    free(pattern);
+void cloth_mesh_destroy(cloth_mesh *made) {
+    if (!made) return;
+    free(made->followers);
+    free(made->given_corners);
+    free(made->given_uvs);
+    free(made->triangle_of);
+    free(made->points);
+    free(made->given_vertex);
+    free(made->on_border);
+    free(made->piece_ends);
+    free(made->triangles);
+    free(made);
 }

@@ -1,7 +1,8 @@
-/* A mesh, sewn into a surface that can be simulated. Once made it never changes, so worlds may share it.
+/* A user's mesh, welded into a surface that can be simulated. Once made it never changes, so worlds may share it.
  *
- * The *given* vertices and triangles are the user's, and are what a frame shows. The *simulated* ones are fewer: those
- * at one place or at the ends of a tiny edge are one, and what has no area or is repeated is left out. */
+ * The *given* vertices and triangles are the user's, and are what a frame shows. The *simulated* ones are fewer.
+ * Vertices at one place, or at the ends of a tiny edge, become one; a triangle that is repeated or has no area is left
+ * out. Each simulated vertex becomes a node. */
 #ifndef SOLID_CLOTH_DEF_CLOTH_MESH_H
 #define SOLID_CLOTH_DEF_CLOTH_MESH_H
 
@@ -15,8 +16,8 @@ typedef struct {
     const int32_t *corner_uvs; /* an index of `uvs`, or -1, for each corner; NULL if `uvs` go by vertex */
 } cloth_mesh_source;
 
-/* A given vertex is `offset` from the point `share` of the way between two simulated ones, which are usually the same
- * one. If no triangle uses it they are CLOTH_MESH_NONE, and it stays at `offset`. */
+/* How a given vertex follows the simulation. It is `offset` from the point `share` of the way between two simulated
+ * ones, which are usually the same one. If no triangle uses it they are CLOTH_MESH_NONE, and it stays at `offset`. */
 typedef struct {
     int32_t from, to;
     double share, offset[3];
@@ -39,15 +40,17 @@ typedef struct {
     float (*given_uvs)[2]; /* for each corner of those, or NULL if the mesh has none */
     int32_t *triangle_of;  /* for each given triangle, the simulated one or CLOTH_MESH_NONE */
 
-    /* In the given order, within each connected piece. */
+    /* The simulated vertices: by connected piece, and within each in the given order. */
     int vertex_count, piece_count;
     double (*points)[3];   /* m, as given */
-    int32_t *given_vertex; /* the one whose place each has */
+    int32_t *given_vertex; /* for each, the given vertex whose place it has */
     bool *on_border;
-    int32_t *piece_ends;
+    int32_t *piece_ends; /* one past the last vertex of each piece */
 
-    /* Wound alike, where the surface allows. After them come the ties: triangles of no area that close a slit. */
-    int triangle_count, tie_count;
+    /* The simulated triangles, wound alike where the surface allows. After them come `slit_count` triangles of no area,
+     * each of which closes a slit, as at a T-junction. Those hold the cloth together, and are no part of its surface.
+     */
+    int triangle_count, slit_count;
     cloth_mesh_triangle *triangles;
 
     double edge, height; /* m: typical of a triangle's shortest side, and of its height over its longest */
@@ -57,7 +60,7 @@ typedef struct {
 drench_status cloth_mesh_create(const cloth_mesh_source *source, cloth_mesh **out, fault *why);
 
 /* Accepts NULL. */
-void cloth_mesh_destroy(cloth_mesh *pattern);
+void cloth_mesh_destroy(cloth_mesh *welded);
 
 typedef struct {
     double sides[3][3]; /* side i runs from corner i + 1 to corner i + 2 */
@@ -68,12 +71,13 @@ typedef struct {
     double height; /* over the longest side */
 } triangle_measures;
 
+/* With every length multiplied by `scale`. */
 triangle_measures cloth_mesh_measure(const double (*points)[3], const int32_t corners[3], double scale);
 
-/* ---- pattern_topology.c, for pattern.c. ---- */
+/* ---- The last part of cloth_mesh_create, in cloth_mesh_topology.c ---- */
 
-/* Drops the ties that close nothing, marks the border, winds the triangles alike and links their sides. False if memory
- * ran out. */
-bool cloth_mesh_find_edges(cloth_mesh *pattern);
+/* Drops the triangles of no area that close no slit, marks the border, winds the triangles alike and links their sides.
+ * False if memory ran out. */
+bool cloth_mesh_find_edges(cloth_mesh *welded);
 
 #endif

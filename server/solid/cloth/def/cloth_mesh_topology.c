@@ -1,4 +1,4 @@
-/* Which of a pattern's triangles meet at each edge. */
+/* Which of a welded mesh's triangles meet at each edge. */
 #include "math/merge_sort.h"
 #include "solid/cloth/def/cloth_mesh.h"
 
@@ -24,6 +24,7 @@ static int32_t end_of(const cloth_mesh_triangle *triangles, int side) {
 
 static int32_t *next_of(cloth_mesh_triangle *triangles, int side) { return &triangles[side / 3].next_side[side % 3]; }
 
+/* Sorts the sides by their ends, and links those on each edge into a ring. */
 static bool link_sides(cloth_mesh_triangle *triangles, int count, edge_use *uses) {
     for (int side = 0; side < 3 * count; side++) {
         int32_t start = start_of(triangles, side), end = end_of(triangles, side);
@@ -38,21 +39,22 @@ static bool link_sides(cloth_mesh_triangle *triangles, int count, edge_use *uses
     return true;
 }
 
-static void drop_idle_ties(cloth_mesh *pattern) {
-    int kept = pattern->triangle_count;
-    for (int index = kept; index < pattern->triangle_count + pattern->tie_count; index++) {
-        const int32_t *next = pattern->triangles[index].next_side;
+/* A triangle of no area closes a slit only if each of its sides meets another triangle. */
+static void drop_unneeded_slits(cloth_mesh *welded) {
+    int kept = welded->triangle_count;
+    for (int index = kept; index < welded->triangle_count + welded->slit_count; index++) {
+        const int32_t *next = welded->triangles[index].next_side;
         if (next[0] / 3 != index && next[1] / 3 != index && next[2] / 3 != index)
-            pattern->triangles[kept++] = pattern->triangles[index];
+            welded->triangles[kept++] = welded->triangles[index];
     }
-    pattern->tie_count = kept - pattern->triangle_count;
+    welded->slit_count = kept - welded->triangle_count;
 }
 
-static void mark_border(cloth_mesh *pattern) {
-    for (int side = 0; side < 3 * pattern->triangle_count; side++)
-        if (*next_of(pattern->triangles, side) == side) {
-            pattern->on_border[start_of(pattern->triangles, side)] = true;
-            pattern->on_border[end_of(pattern->triangles, side)] = true;
+static void mark_border(cloth_mesh *welded) {
+    for (int side = 0; side < 3 * welded->triangle_count; side++)
+        if (*next_of(welded->triangles, side) == side) {
+            welded->on_border[start_of(welded->triangles, side)] = true;
+            welded->on_border[end_of(welded->triangles, side)] = true;
         }
 }
 
@@ -87,20 +89,21 @@ static bool wind_alike(cloth_mesh_triangle *triangles, int count) {
     return true;
 }
 
-static bool find_edges(cloth_mesh *pattern, edge_use *uses) {
-    if (pattern->tie_count > 0) {
-        if (!link_sides(pattern->triangles, pattern->triangle_count + pattern->tie_count, uses)) return false;
-        drop_idle_ties(pattern);
+/* The triangles that close slits count for the border and the winding, but are left out of the final rings. */
+static bool find_edges(cloth_mesh *welded, edge_use *uses) {
+    if (welded->slit_count > 0) {
+        if (!link_sides(welded->triangles, welded->triangle_count + welded->slit_count, uses)) return false;
+        drop_unneeded_slits(welded);
     }
-    int all = pattern->triangle_count + pattern->tie_count;
-    if (!link_sides(pattern->triangles, all, uses)) return false;
-    mark_border(pattern);
-    return wind_alike(pattern->triangles, all) && link_sides(pattern->triangles, pattern->triangle_count, uses);
+    int all = welded->triangle_count + welded->slit_count;
+    if (!link_sides(welded->triangles, all, uses)) return false;
+    mark_border(welded);
+    return wind_alike(welded->triangles, all) && link_sides(welded->triangles, welded->triangle_count, uses);
 }
 
-bool cloth_mesh_find_edges(cloth_mesh *pattern) {
-    edge_use *uses = malloc(3 * (size_t)(pattern->triangle_count + pattern->tie_count) * sizeof *uses);
-    const bool done = uses && find_edges(pattern, uses);
+bool cloth_mesh_find_edges(cloth_mesh *welded) {
+    edge_use *uses = malloc(3 * (size_t)(welded->triangle_count + welded->slit_count) * sizeof *uses);
+    const bool done = uses && find_edges(welded, uses);
     free(uses);
     return done;
 }

@@ -1,0 +1,98 @@
+/* A mesh's forces of bending: Morley's (1971) plate, on the hinges of hinges.h. Unlike a spring on each hinge's angle,
+ * it is equally stiff in every direction on any mesh.
+ *
+ *     E  =  Σ_triangles  B A |κ|² / 2   +   Σ_hinges  K_r r² / 2,          κ  =  Σᵢ aᵢ lᵢ tᵢ tᵢᵀ / A
+ *
+ *     B   the material's `bend`, N m            lᵢ, tᵢ   the length and the unit direction of side i, at rest
+ *     A   the area at rest, m²                  aᵢ       the triangle's *bend* at that side, radians
+ *
+ * A hinge's change of angle since rest, θ, is divided between the bends of its two wings:
+ *
+ *     a  =  s θ + r   for the first,           a  =  (1 − s) θ − r   for the second
+ *
+ * Here s is the first wing's share of their area, and r is Morley's extra degree of freedom: the *rotation* of the
+ * normal at the middle of the edge. It has no mass. Each pass moves it one step of Jacobi's method towards the least E,
+ * which can only take energy out. K_r is a weak spring (plate_setup.c), and 0 on the border.
+ *
+ * Each hinge also has a dashpot on θ, which damps wrinkles at the scale of the mesh.
+ *
+ * Stability: ω² is at most Gershgorin's bound at rest, times an allowance for wings that are crushed, which makes the
+ * gradient of θ grow. Beyond that allowance, a hinge's forces fade. They are reused for a period (elastic/stability.h).
+ */
+#ifndef SOLID_CLOTH_FEM_PLATE_H
+#define SOLID_CLOTH_FEM_PLATE_H
+
+#include "solid/cloth/def/cloth_def.h"
+#include "solid/cloth/fem/assembly.h"
+
+/* Eight hinges. The edge runs from corner 0 to corner 1, and corners 2 and 3 are the tips of the wings. */
+typedef struct {
+    /* ---- Constants ---- */
+    wide_int corners[4];
+    wide rest_cosine, rest_sine; /* of the angle between the wings' normals */
+    wide fade_weights[4];        /* m²: the forces are divided by Σ weight × |∇θ|², once that is over 1 */
+    wide angle_scale;            /* a factor on θ: 1, or less beside a sliver; 0 on the border and in an empty lane */
+    wide first_share;            /* s */
+    wide stiffness[2][3]; /* N m, by wing: ∂²E / ∂a ∂aᵢ, for its own bend and those at its other two sides */
+    wide_int other_wings[2][2]; /* the wings' numbers (hinges.h) at those two sides */
+    /* A pass sets r to  retention × r − compliance × (∂E/∂a of the first wing − that of the second). */
+    wide compliance; /* 1/(N m) */
+    wide retention;  /* 1 − compliance × K_r */
+    wide damping;    /* N m s */
+
+    /* ---- Warm start ---- */
+    wide rotation;                /* r */
+    wide last_angle, last_moment; /* θ and ∂E/∂θ, a pass ago */
+
+    /* ---- Scratch, between the two kernels ---- */
+    wide3 gradients[4]; /* 1/m: ∇θ, at each corner */
+    wide angle_change;  /* since the last pass */
+} hinge_block;
+
+typedef struct {
+    /* ---- Constants ---- */
+    hinge_block *blocks;
+    int block_count;
+    float frequency_squared; /* 1/s²: the bound on ω² */
+    int period;              /* substeps from one pass to the next */
+
+    /* ---- Warm start ---- */
+    int substeps_used;  /* that have used the last pass's forces */
+    float seconds_used; /* since that pass */
+
+    /* ---- Scratch, for one pass ---- */
+    float *bends; /* radians: a, by wing's number */
+    force_table forces;
+} plate;
+
+/* Sets the constants, for nodes of these masses and a membrane with this bound on ω². False if memory ran out or the
+ * host has stopped. Free the plate either way. */
+bool plate_init(plate *bending, const cloth_def *def, const float *mass, float membrane_frequency_squared);
+
+/* Makes the scratch, which only a cloth that runs needs. False if memory ran out. */
+bool plate_prepare(plate *bending, int node_count);
+void plate_free(const plate *bending);
+
+/* Call it in each substep: it makes a pass if one is due. Reads: the packed positions (assembly.h). Writes: the warm
+ * start, and `force`, in N, by axis and node, which the caller keeps until the next pass. */
+void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *packed, float *const force[3],
+                       const compute *cpu);
+
+/* J: E, for the present positions and the rotations that the last pass left. The forces of a hinge that has faded have
+ * no potential, so it counts as if it had not. */
+double plate_energy(const plate *bending, const node_set *nodes, const compute *cpu);
+
+/* ---- Kernels over blocks, with a plate_pass ---- */
+
+typedef struct {
+    const plate *bending;
+    const node_set *nodes;
+    const quad_int *packed;
+    double energy; /* J */
+} plate_pass;
+
+KERNEL_DECLARE(plate_measure_bends);
+KERNEL_DECLARE(plate_fill_slots); /* after all the bends have been measured */
+KERNEL_DECLARE(plate_add_energy); /* to the pass's, so it is for one thread */
+
+#endif

@@ -1,0 +1,40 @@
+/* The grid of nodes on which a sheet's springs act. Node (i, j) has the index j × columns + i, where i counts along u
+ * and j along v. A strip is one row, and stands for a ribbon as wide as the domain is deep.
+ *
+ * A spring belongs to one node: an edge or a cell to its lowest corner, and a second difference to its middle. Kernels
+ * treat all nodes alike, and read a row beyond each end of the arrays. A spring that does not exist has a weight of 0.
+ */
+#ifndef SOLID_CLOTH_SPRINGS_GRID_H
+#define SOLID_CLOTH_SPRINGS_GRID_H
+
+#include "solid/nodes.h"
+
+/* Indexes arrays of two by direction, and arrays of three whose last item is for the cell. */
+enum { ALONG_U, ALONG_V, OF_CELL };
+
+/* Constant, until the material changes. */
+typedef struct {
+    int columns, rows;
+    float length[2]; /* m: of an edge at rest */
+    float node_mass; /* kg, dry: of a node that is not on the border */
+
+    /* Weights by node: 1, or 1/2 for a spring along the border, which stands for half the width, or 0. */
+    float *edge_weight[2], *flex_weight[2], *cell_weight;
+} spring_grid;
+
+static inline bool spring_grid_is_strip(const spring_grid *grid) { return grid->rows == 1; }
+
+/* The difference between the indices of neighbours. */
+INLINE int spring_grid_stride(const spring_grid *grid, int along) { return along == ALONG_U ? 1 : grid->columns; }
+
+/* m: from eight nodes to those whose indices are `offset` higher. */
+INLINE wide3 spring_grid_edges(const node_set *nodes, int first, int offset) {
+    wide3 edges;
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        const int32_t *at = nodes->position[axis] + first;
+        edges.along[axis] = wide_from_int(wide_load_int(at + offset) - wide_load_int(at)) * (float)nodes->unit;
+    }
+    return edges;
+}
+
+#endif

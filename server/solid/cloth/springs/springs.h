@@ -1,0 +1,65 @@
+/* The elastic model of a sheet or a strip: Provot's (1995) structural, shear and flex springs on a grid. Their
+ * constants follow from the material's measured values, so they mean the same at any resolution.
+ *
+ *     E  =  E_stretch (stretch.h)  +  E_bending (bending.h)
+ *
+ * The quickest mode is the chessboard, in which neighbours move in opposite directions. For a sheet,
+ *
+ *     m ω²  ≤  4 K_edge S² T  +  32 K_shear L² (1 + 2 C)  +  16 (K_u + K_v + K_twist) (4 − 3 o) / o³
+ *
+ *     m   a node's dry mass                       K   the springs' constants, with the stiffer kind of edge
+ *     S   the strain limit's stiffening           L   the longest edge, at the greatest strain ε
+ *     o   the least openness of a fold            C   the greatest cosine of the angle between a cell's edges
+ *     T   1, or more once the threads are slanted or taut: see chessboard_stiffness
+ *
+ * A strip has only 4 K_edge S² and the term in K_u. The substep follows from ω (elastic/stability.h).
+ *
+ * Reads: the nodes' positions, velocities and loads. Writes: their velocities, reactions, normals and dry masses. */
+#ifndef SOLID_CLOTH_SPRINGS_SPRINGS_H
+#define SOLID_CLOTH_SPRINGS_SPRINGS_H
+
+#include "solid/cloth/elastic/elastic_model.h"
+#include "solid/cloth/springs/bending.h"
+#include "solid/cloth/springs/stretch.h"
+
+/* How many of the nodes' extra arrays the model takes. They must be readable a row beyond each end. */
+enum { SPRINGS_NODE_ARRAYS = 35 };
+
+typedef struct {
+    node_set *nodes; /* borrowed */
+    spring_grid grid;
+    stretch_springs stretch;
+    bending_springs bending;
+    float stiffening_at_checkpoint;
+} spring_model;
+
+extern const elastic_methods SPRINGS_METHODS;
+
+/* Takes the nodes' extra arrays from `first_array` on. False if memory ran out. Free the model either way. */
+bool springs_init(spring_model *model, node_set *nodes, int first_array, const cloth_shape *shape);
+void springs_free(spring_model *model);
+
+/* After springs_init, and after a change of material: sets the constants, the nodes' dry masses, and their areas at
+ * rest, in m². `depth` is a strip's width, in m. */
+void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area);
+
+/* m: the length at rest of the shorter kind of edge. */
+float springs_typical_edge(const spring_model *model);
+
+/* m, by node: the rest shape, flat, with node 0 at the origin and u along x. */
+void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec3 *rest);
+
+/* 1/s²: the parts of stretch, shear and bending in ω², at rest. */
+void springs_rest_frequencies_squared(const cloth_def *def, double terms[3]);
+
+/* ---- Kernels over nodes, with a springs_pass ---- */
+
+typedef struct {
+    const spring_model *model;
+    float span; /* s */
+} springs_pass;
+
+KERNEL_DECLARE(springs_kick);              /* elastic_methods' apply_forces */
+KERNEL_DECLARE(springs_find_area_vectors); /* into the nodes' normals */
+
+#endif

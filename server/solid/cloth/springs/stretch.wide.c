@@ -1,0 +1,101 @@
+#include "solid/cloth/springs/stretch.h"
+
+#include "solid/cloth/elastic/stability.h"
+
+/* The edges and diagonals of eight cells, in m. */
+typedef struct {
+    wide3 u, v;
+    wide3 diagonal; /* from the lowest corner to the highest */
+    wide3 other;    /* from the end of u to the end of v */
+} cell_edges;
+
+INLINE cell_edges cell_edges_at(const node_set *nodes, int columns, int first) {
+    const wide3 u = spring_grid_edges(nodes, first, 1), v = spring_grid_edges(nodes, first, columns);
+    return (cell_edges){u, v, spring_grid_edges(nodes, first, columns + 1), wide3_subtract(v, u)};
+}
+
+INLINE wide length_of(wide3 edge) { return wide_sqrt(wide3_dot(edge, edge) + TINY_SQUARE); }
+
+/* m²: q − q₀. */
+INLINE wide skew_of(const stretch_springs *springs, const cell_edges *cell) {
+    return wide3_dot(cell->diagonal, cell->diagonal) - wide3_dot(cell->other, cell->other) - springs->rest_skew;
+}
+
+/* Stores an extension for the next substep, and returns its change since the last. */
+INLINE wide exchange_extension(float *last, wide extension, bool is_first_substep) {
+    const wide change = is_first_substep ? wide_zero() : extension - wide_load(last);
+    wide_store(last, extension);
+    return change;
+}
+
+/* N/m: the force of the edges along u or v, over their length. Raises *longest to their extension, in m. */
+INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide length,
+                         bool is_first_substep, wide *longest) {
+    const float rest = grid->length[along];
+    const wide weight = wide_load(grid->edge_weight[along] + first);
+    wide extension = wide_keep(wide_positive(weight), length - rest);
+    wide change = exchange_extension(springs->last_extension[along] + first, extension, is_first_substep);
+    *longest = wide_max(*longest, wide_max(extension, extension + 2 * change));
+    if (__builtin_expect(wide_bits(wide_less(wide_splat(springs->limit.knee * rest), extension)), 0)) {
+        wide stiffening;
+        extension = rest * strain_limit_apply(&springs->limit, extension * (1 / rest), &stiffening);
+        /* The damping follows the barrier's slope, but no further than the last substep's length allowed for. */
+        stiffening = wide_min(stiffening, wide_splat(springs->stiffening));
+        change *= stiffening * stiffening;
+    }
+    return springs->stiffness[along] * weight * (extension + RINGING_DAMPING * change) / length;
+}
+
+INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const stretch_springs *springs, int first,
+                       wide longest[2]) {
+    const bool is_first_substep = nodes->last_substep == 0;
+    const cell_edges cell = cell_edges_at(nodes, grid->columns, first);
+
+    /* Shear pulls the ends of one diagonal together, and pushes those of the other apart. */
+    const wide skew = skew_of(springs, &cell);
+    const wide change = exchange_extension(springs->last_extension[OF_CELL] + first, skew, is_first_substep);
+    const wide shear = springs->shear * wide_load(grid->cell_weight + first) * (skew + RINGING_DAMPING * change);
+    wide3_store(springs->pull[OF_CELL], first, wide3_scale(cell.diagonal, shear));
+
+    /* The other diagonal does not end at this node. Its force is added to one edge's and taken from the other's, so it
+     * cancels here and reaches the two corners that it is for. */
+    const wide along_u =
+        edge_tension(grid, springs, ALONG_U, first, length_of(cell.u), is_first_substep, &longest[ALONG_U]);
+    const wide along_v =
+        edge_tension(grid, springs, ALONG_V, first, length_of(cell.v), is_first_substep, &longest[ALONG_V]);
+    const wide3 across = wide3_scale(cell.other, shear);
+    wide3_store(springs->pull[ALONG_U], first, wide3_add(wide3_scale(cell.u, along_u), across));
+    wide3_store(springs->pull[ALONG_V], first, wide3_subtract(wide3_scale(cell.v, along_v), across));
+}
+
+void KERNEL(stretch_find_pulls)(void *context, int begin, int end) {
+    const stretch_pass *pass = context;
+    /* Copies, so that the compiler knows that no store changes their members. */
+    const node_set nodes = *pass->nodes;
+    const spring_grid grid = *pass->grid;
+    const stretch_springs springs = *pass->springs;
+    wide longest[2] = {0};
+    FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, first, longest);
+    springs.extremes[begin / nodes.grain].strain =
+        wide_largest(wide_max(longest[ALONG_U] / grid.length[ALONG_U], longest[ALONG_V] / grid.length[ALONG_V]));
+}
+
+/* J, of eight edges along u or v. */
+INLINE double edge_energy(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide3 edge) {
+    const float rest = grid->length[along];
+    const wide weight = wide_load(grid->edge_weight[along] + first);
+    const wide strain = wide_keep(wide_positive(weight), length_of(edge) - rest) * (1 / rest);
+    return springs->stiffness[along] * rest * rest * strain_limit_sum_potentials(&springs->limit, strain, weight);
+}
+
+void KERNEL(stretch_add_energy)(void *context, int begin, int end) {
+    stretch_pass *pass = context;
+    const spring_grid *grid = pass->grid;
+    const stretch_springs *springs = pass->springs;
+    for (int first = begin; first < end; first += LANES) {
+        const cell_edges cell = cell_edges_at(pass->nodes, grid->columns, first);
+        const wide skew = wide_load(grid->cell_weight + first) * skew_of(springs, &cell);
+        pass->energy += edge_energy(grid, springs, ALONG_U, first, cell.u) +
+                        edge_energy(grid, springs, ALONG_V, first, cell.v) + wide_sum(springs->shear * skew * skew) / 4;
+    }
+}
