@@ -102,6 +102,18 @@ TEST(a_cylinder_has_half_the_bending_stiffness_times_the_curvature_squared) {
     }
 }
 
+/* A slanted sheet is a mesh. This one has more hinges than the plate's energy keeps on the stack. */
+TEST(a_large_mesh_has_the_energy_of_a_cylinder_too) {
+    sample made;
+    sample_open(&made, A_SHEET,
+                "cloths.c.material.stretch=1;cloths.c.material.shear=0;cloths.c.shape.v=[0.02,0,0.2];"
+                "cloths.c.shape.resolution=[61,41]");
+    deform(&made, 0, 2);
+    find_forces(&made);
+    expect_percent(energy_of(&made), BEND * 2 * 2 * made.area / 2 * 59 / 60, 1);
+    sample_close(&made);
+}
+
 /* N. */
 static double energy_slope(const sample *made, int node, int axis) {
     int32_t *position = &made->nodes->position[axis][node];
@@ -164,6 +176,7 @@ int main(void) {
         cmocka_unit_test(cloth_at_rest_has_no_energy),
         cmocka_unit_test(a_uniform_stretch_has_half_the_modulus_times_the_strain_squared),
         cmocka_unit_test(a_cylinder_has_half_the_bending_stiffness_times_the_curvature_squared),
+        cmocka_unit_test(a_large_mesh_has_the_energy_of_a_cylinder_too),
         cmocka_unit_test(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_barrier),
         cmocka_unit_test(the_force_of_crushed_cloth_is_the_slope_of_the_energy),
         cmocka_unit_test(the_force_of_shear_is_the_slope_of_the_energy),

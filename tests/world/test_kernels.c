@@ -1,7 +1,7 @@
 /* Every kernel's AVX2 build gives the bits of its baseline build. The makefile lists them in KERNELS, and has the
  * linker send their calls through here, so a kernel that no scene below reaches fails the test. */
 #include "base/compute.h"
-#include "support/trial.h"
+#include "support/lone_cloth.h"
 
 #ifndef KERNELS
 #define KERNELS
@@ -40,10 +40,27 @@ static void expect_same_bits(const char *settings) {
     trial_close(&wide_run);
 }
 
+/* Of the first cloth, with its nodes moved at random. No frame shows this energy. */
+static void expect_same_elastic_energy(const char *settings) {
+    trial run = trial_open(LEAP, settings);
+    lone_cloth lone;
+    lone_cloth_open(&lone, world_definition(run.sim));
+    const node_set *nodes = &lone.fabric.nodes;
+    uint64_t seed = 1;
+    for (int i = 0; i < 3 * nodes->count; i++)
+        nodes->position[i % 3][i / 3] += nodes_to_fixed(nodes, expect_random(&seed, -0.01, 0.01));
+    const elastic_model *model = &lone.fabric.elastic;
+    assert_true(cloth_elastic_energy(&lone.fabric) == model->methods->energy(model->self, &(compute){.avx2 = false}));
+    lone_cloth_close(&lone);
+    trial_close(&run);
+}
+
 TEST(every_kernel_agrees_with_its_baseline) {
     if (!compute_has_avx2()) skip();
     expect_same_bits(NULL);
     expect_same_bits("liquid.viscosity=5;liquid.surface_tension=0.1");
+    expect_same_elastic_energy(NULL);
+    expect_same_elastic_energy("cloths.mesh=null");
     int kernels = 0;
 #define EACH(name) \
     if (kernels++, !reached_##name) fail_msg("no scene here reaches the kernel " #name);

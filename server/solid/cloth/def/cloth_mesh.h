@@ -60,7 +60,7 @@ typedef struct {
 drench_status cloth_mesh_create(const cloth_mesh_source *source, cloth_mesh **out, fault *why);
 
 /* Accepts NULL. */
-void cloth_mesh_destroy(cloth_mesh *welded);
+void cloth_mesh_destroy(cloth_mesh *made);
 
 typedef struct {
     double sides[3][3]; /* side i runs from corner i + 1 to corner i + 2 */

@@ -17,8 +17,8 @@
  * Each hinge also has a dashpot on θ, which damps wrinkles at the scale of the mesh.
  *
  * Stability: ω² is at most Gershgorin's bound at rest, times an allowance for wings that are crushed, which makes the
- * gradient of θ grow. Beyond that allowance, a hinge's forces fade. They are reused for a period (elastic/stability.h).
- */
+ * gradient of θ grow. Beyond that allowance, a hinge's forces fade. They are reused for a period
+ * (elastic/stability.h). */
 #ifndef SOLID_CLOTH_FEM_PLATE_H
 #define SOLID_CLOTH_FEM_PLATE_H
 

@@ -5,8 +5,8 @@
 
 static const float TINY = 1e-24F; /* guards against dividing by zero */
 
-/* Radians: the dashpot sees no greater change of θ between passes, since that is a wing turning inside out. Tuned by
- * eye: more damps violent folds harder, and can fling crushed wings. */
+/* Radians: the dashpot sees no greater change of θ between passes, since that is a wing turning inside out.
+ * Tuned by eye: more damps violent folds harder, and can fling crushed wings. */
 static const float MAX_ANGLE_CHANGE = 0.5F;
 
 /* ---- The angle ---- */
@@ -120,25 +120,25 @@ INLINE void find_present_bends(const hinge_block *block, const node_set *nodes, 
 enum { CACHED_BLOCKS = 256 };
 
 typedef struct {
-    int held[CACHED_BLOCKS]; /* the block in each place, plus 1 */
+    int tags[CACHED_BLOCKS]; /* the block in each place, plus 1 */
     wide bends[CACHED_BLOCKS][2];
 } bend_cache;
 
 INLINE const wide *cached_bends(bend_cache *cache, const plate_pass *pass, int index) {
     const unsigned place = (unsigned)index % CACHED_BLOCKS;
-    if (cache->held[place] != index + 1) {
-        cache->held[place] = index + 1;
+    if (cache->tags[place] != index + 1) {
+        cache->tags[place] = index + 1;
         find_present_bends(&pass->bending->blocks[index], pass->nodes, cache->bends[place]);
     }
     return cache->bends[place];
 }
 
-/* A triangle's energy is Σᵢ aᵢ (Kᵢᵢ aᵢ / 2 + Kᵢⱼ aⱼ), where j is the side after i. Each wing adds one of those terms.
- */
+/* A triangle's energy is Σᵢ aᵢ (Kᵢᵢ aᵢ / 2 + Kᵢⱼ aⱼ), where j is the side after i. Each wing adds one of those
+ * terms. */
 void KERNEL(plate_add_energy)(void *context, int begin, int end) {
     plate_pass *pass = context;
     bend_cache cache;
-    memset(cache.held, 0, sizeof cache.held);
+    memset(cache.tags, 0, sizeof cache.tags);
     for (int index = begin; index < end; index++) {
         const hinge_block *block = &pass->bending->blocks[index];
         const wide *found = cached_bends(&cache, pass, index), own[2] = {found[0], found[1]};

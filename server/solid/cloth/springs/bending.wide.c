@@ -13,8 +13,8 @@ static const float MAX_WRINKLE_LOSS = 0.5F;
 /* Guards against dividing by zero: in m⁴, and as a share of l². */
 static const float TINY_FOURTH_POWER = 1e-36F, FLAT_SHARE = 1e-8F;
 
-/* The transpose of the second difference, negated: what eight nodes get from values at the flex springs along u and v.
- */
+/* The transpose of the second difference, negated: what eight nodes get from values at the flex springs along u and
+ * v. */
 INLINE wide sum_flex_terms(const float *u, const float *v, int columns) {
     return (2 * wide_load(u) - wide_load(u - 1) - wide_load(u + 1)) +
            (2 * wide_load(v) - wide_load(v - columns) - wide_load(v + columns));

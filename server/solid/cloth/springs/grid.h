@@ -2,8 +2,8 @@
  * and j along v. A strip is one row, and stands for a ribbon as wide as the domain is deep.
  *
  * A spring belongs to one node: an edge or a cell to its lowest corner, and a second difference to its middle. Kernels
- * treat all nodes alike, and read a row beyond each end of the arrays. A spring that does not exist has a weight of 0.
- */
+ * treat all nodes alike, and read a row beyond each end of the arrays. A spring that does not exist has a weight of
+ * 0. */
 #ifndef SOLID_CLOTH_SPRINGS_GRID_H
 #define SOLID_CLOTH_SPRINGS_GRID_H
 
