@@ -1,6 +1,6 @@
 #include "base/clock.h"
-#include "cli/input/scene_input.h"
-#include "cli/terminal/progress.h"
+#include "cli/progress.h"
+#include "cli/scene_input.h"
 
 #include <drench/version.h>
 #include <inttypes.h>
@@ -21,6 +21,41 @@ static long long peak_memory_bytes(void) {
 }
 
 static void print_count(const char *key, int64_t value) { printf("  \"%s\": %" PRId64 ",\n", key, value); }
+
+static void print_numbers(const char *key, const double *values, int count) {
+    printf("\"%s\": %s", key, count > 1 ? "[" : "");
+    for (int i = 0; i < count; i++) printf("%s%.9g", i > 0 ? ", " : "", values[i]);
+    printf("%s", count > 1 ? "]" : "");
+}
+
+static void print_ledger(const world_ledger *ledger) {
+    static const struct {
+        const char *key;
+        ledger_item item;
+        int count;
+    } ENTRIES[] = {
+        {"free_volume", LEDGER_FREE_VOLUME, 1},
+        {"absorbed_volume", LEDGER_ABSORBED_VOLUME, 1},
+        {"liquid_momentum", LEDGER_LIQUID_MOMENTUM, 3},
+        {"solid_momentum", LEDGER_SOLID_MOMENTUM, 3},
+        {"support_impulse", LEDGER_SUPPORT_IMPULSE, 3},
+        {"liquid_kinetic", LEDGER_LIQUID_KINETIC, 1},
+        {"solid_kinetic", LEDGER_SOLID_KINETIC, 1},
+        {"potential", LEDGER_POTENTIAL, 1},
+        {"elastic", LEDGER_ELASTIC, 1},
+    };
+    printf("  \"ledger\": {\n    ");
+    print_numbers("gravity_impulse", ledger->gravity_impulse, 3);
+    for (int stage = 0; stage < WORLD_STAGES; stage++) {
+        printf(",\n    \"%s\": {", world_stage_name(stage));
+        for (size_t i = 0; i < sizeof ENTRIES / sizeof *ENTRIES; i++) {
+            printf("%s", i > 0 ? ", " : "");
+            print_numbers(ENTRIES[i].key, &ledger->change[stage][ENTRIES[i].item], ENTRIES[i].count);
+        }
+        printf("}");
+    }
+    printf("\n  },\n");
+}
 
 static void print_figures(const world *sim, int threads, double setup_seconds, double wall_seconds) {
     world_stats end = world_stats_of(sim);
@@ -45,6 +80,7 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("pinched_particles", profile.pinched_particles);
     print_count("counted_memory_bytes", (int64_t)profile.most_bytes);
     print_count("peak_memory_bytes", peak_memory_bytes());
+    if (world_ledger_of(sim)) print_ledger(world_ledger_of(sim));
     printf("  \"phases\": {\n    \"setup\": %.6f", setup_seconds);
     for (int stage = 0; stage < WORLD_STAGES; stage++)
         printf(",\n    \"%s\": %.6f", world_stage_name(stage), profile.stage_seconds[stage]);

@@ -1,5 +1,6 @@
-#include "cli/terminal/command.h"
-#include "scene/text/spelling.h"
+#include "cli/command.h"
+#include "cli/help.h"
+#include "scene/spelling.h"
 
 #include <drench/version.h>
 #include <errno.h>

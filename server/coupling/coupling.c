@@ -30,7 +30,7 @@ void coupling_free(coupling *link) {
     blocked_faces_free(&link->blocked);
     fraction_scratch_free(&link->fraction);
     face_rows_free(&link->rows);
-    impacts_free(&link->impacts);
+    landings_free(&link->landings);
     barrier_free(&link->barrier);
 }
 
@@ -103,10 +103,11 @@ void coupling_take_pressure(coupling *link, const liquid_step *step) {
 
 bool coupling_load_solids(coupling *link, const liquid_step *step) {
     liquid *water = link->water;
-    if (!impacts_find(&link->impacts, &link->surfaces, &link->nodes, &water->params, step, &water->grid,
-                      &water->particles))
+    if (!landings_find(&link->landings, &link->surfaces, &link->nodes, &water->params, step, &water->grid,
+                       &water->particles))
         return false;
-    coupled_nodes_load_solids(&link->nodes, &link->surfaces.deformable, link->impacts.loads.at, step->dt, link->solids);
+    coupled_nodes_load_solids(&link->nodes, &link->surfaces.deformable, link->landings.loads.at, step->dt,
+                              link->solids);
     return true;
 }
 

@@ -3,7 +3,7 @@
  *     surfaces/    every solid's surface in the grid's units, swept through the step
  *     boundary/    those surfaces on the grid: cut cells, blocked faces, and what they hide from particles
  *     forces/      the solids' term in the pressure's equation, and the loads that come back to their nodes
- *     particles/   the barrier that no particle crosses; sub-grid particles' impacts; flow through pores
+ *     particles/   the barrier that no particle crosses; sub-grid particles' landings; flow through pores
  *     absorption/  liquid that cloth soaks up and lets drip. The world runs it beside this.
  *
  * This struct only holds their parts together. Each stage hands a part what that one needs. */
@@ -15,7 +15,7 @@
 #include "coupling/forces/shear.h"
 #include "coupling/forces/step_limit.h"
 #include "coupling/particles/barrier.h"
-#include "coupling/particles/impacts.h"
+#include "coupling/particles/landings.h"
 #include "coupling/particles/seepage.h"
 #include "liquid/liquid.h"
 
@@ -39,7 +39,7 @@ typedef struct {
     blocked_faces blocked;
     fraction_scratch fraction;
     face_rows rows;
-    impacts impacts;
+    landings landings;
     barrier barrier;
 
     int64_t pinched_particles; /* so far, for the profile */
@@ -72,7 +72,7 @@ bool coupling_build_rows(coupling *link, const liquid_step *step);
 /* After the pressure and the viscosity: turns them into forces on the nodes, and loads on the rigid solids. */
 void coupling_take_pressure(coupling *link, const liquid_step *step);
 
-/* Once every particle has its target: loads the solids' nodes for the step, with the sub-grid particles' impacts. */
+/* Once every particle has its target: loads the solids' nodes for the step, with the sub-grid particles' landings. */
 bool coupling_load_solids(coupling *link, const liquid_step *step);
 
 /* After the solids have moved: changes each particle's target to one that it can reach without crossing a surface. */

@@ -5,17 +5,17 @@
 
 #include "dynamics/rows/wall_contact.h"
 
-/* N along the normal, from the air and from impacts, on nodes that have this speed along it. *drag is the strength, in
- * kg/s, of the dashpots that are at work: an impact's only pushes. */
+/* N along the normal, from the air and from landings, on nodes that have this speed along it. *drag is the strength, in
+ * kg/s, of the dashpots that are at work: a landing's only pushes. */
 INLINE wide normal_force(const node_loads *loads, int first, bool has_dashpots, wide speed, wide *drag) {
     *drag = wide_load(loads->air_drag + first);
     wide force = *drag * (wide_load(loads->wind + first) - speed);
     UNROLLED for (int back = 0; back < 2 * has_dashpots; back++) {
-        wide impact_drag = wide_load(loads->impact_drag[back] + first);
-        wide push = wide_load(loads->impact_push[back] + first) - impact_drag * speed;
+        wide landing_drag = wide_load(loads->landing_drag[back] + first);
+        wide push = wide_load(loads->landing_push[back] + first) - landing_drag * speed;
         wide_int pushing = wide_positive(back ? push : -push);
         force += wide_keep(pushing, push);
-        *drag += wide_keep(pushing, impact_drag);
+        *drag += wide_keep(pushing, landing_drag);
     }
     return force;
 }

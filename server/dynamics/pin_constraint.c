@@ -86,7 +86,7 @@ static void find_blocked_pins(const solid *body) {
 
 void pins_aim(solid *body, const domain *box, double time, float dt) {
     find_blocked_pins(body);
-    release(body, time + dt / 2); /* so a pin lets go at the start of the step that is nearest to its time */
+    release(body, pins_release_time(time, dt));
     pose_pins(body->pins, time + dt);
     for (int i = 0; i < body->pins->rows.count; i++) aim(body, box, &body->pins->rows.at[i], dt);
 }

@@ -46,7 +46,7 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
                    .frame_seconds = setting->frame_seconds,
                    .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
                    .within_walls = room_between_walls(box, setting->boundary.walls),
-                   .pressure_recovers_volume = setting->swells},
+                   .pressure_recovers_volume = setting->pressure_recovers_volume},
     };
     return grid_init(&water->grid, box) && poisson_init(&water->scratch.poisson, box) &&
            liquid_edit(water, def, setting, 0);
@@ -75,7 +75,7 @@ static drench_status sort_particles(liquid *water, const compute *cpu, fault *wh
         return fault_no_memory(why, "sorting particles");
     water->accounts.drained += before - all->count;
     /* Rows are closed after every frame. This bounds their memory during a long one. */
-    if (all->ids.count > 2 * all->count && !particles_close_rows(all)) return fault_no_memory(why, "particle ids");
+    if (all->ids.count > 2 * all->count && !particles_close_ranks(all)) return fault_no_memory(why, "particle ids");
     return DRENCH_OK;
 }
 

@@ -59,9 +59,9 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     liquid_boundary boundary;
-    bool swells;            /* sets pressure_recovers_volume; it is needed if there can be coupled faces */
-    int most_particles;     /* a run that needs more fails */
-    const char *limit_name; /* for that failure's message; or NULL */
+    bool pressure_recovers_volume; /* see pressure.h; it is needed if there can be coupled faces */
+    int most_particles;            /* a run that needs more fails */
+    const char *limit_name;        /* for that failure's message; or NULL */
 } liquid_setting;
 
 /* Makes a liquid with no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */

@@ -20,13 +20,13 @@ static bool make_room(liquid *water, snapshot *state) {
     return true;
 }
 
-/* It also checks the loaded particles: each must have a row of its own, lie in the domain and have a finite speed. */
+/* It also checks the loaded particles: each must have a rank of its own, lie in the domain and have a finite speed. */
 static void sort_again(liquid *water, const compute *cpu, snapshot *state) {
     particles *all = &water->particles;
     const int count = all->count;
     for (int axis = 0; axis < 3 && count > 0; axis++)
         memcpy(all->target[axis], all->position[axis], (size_t)count * sizeof(float));
-    if (snapshot_expect(state, particles_have_each_row_once(all), "row") &&
+    if (snapshot_expect(state, particles_have_each_rank_once(all), "row") &&
         snapshot_has_memory(state, particles_sort(all, water->grid.box.cells, cpu, &water->fastest)))
         snapshot_expect(state, all->count == count && isfinite(water->fastest), "position.x");
 }
@@ -34,7 +34,7 @@ static void sort_again(liquid *water, const compute *cpu, snapshot *state) {
 static void serialize_particles(liquid *water, const compute *cpu, snapshot *state) {
     particles *all = &water->particles;
     if (snapshot_is_loading(state) && !make_room(water, state)) return;
-    snapshot_array(state, "row", SNAPSHOT_INTS(0, all->count - 1), SNAPSHOT_ITEMS(all->row, all->count));
+    snapshot_array(state, "row", SNAPSHOT_INTS(0, all->count - 1), SNAPSHOT_ITEMS(all->rank, all->count));
     snapshot_array(state, "next_id", SNAPSHOT_COUNTS, SNAPSHOT_ONE(all->next_id));
     snapshot_array(state, "id", SNAPSHOT_COUNTS, SNAPSHOT_ITEMS(all->ids.at, all->count));
     for (int axis = 0; axis < 3; axis++) {

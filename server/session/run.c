@@ -1,7 +1,6 @@
 #include "session/run.h"
 
-#include "session/host/log.h"
-#include "session/scheduler.h"
+#include "session/log.h"
 
 #include <inttypes.h>
 #include <malloc.h>

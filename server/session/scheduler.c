@@ -1,9 +1,6 @@
-#include "session/scheduler.h"
-
-#include "session/session_internal.h"
+#include "session/owner.h"
 
 #include "base/deadline.h"
-#include "session/turn.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,4 @@
-#include "session/turn.h"
-
-#include "session/session_internal.h"
+#include "session/owner.h"
 
 #include "base/check.h"
 #include "base/deadline.h"

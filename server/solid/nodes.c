@@ -29,8 +29,8 @@ static void place_arrays(node_set *nodes) {
         loads->drag[axis] = array_at(nodes, next++);
     }
     for (int back = 0; back < 2; back++) {
-        loads->impact_drag[back] = array_at(nodes, next++);
-        loads->impact_push[back] = array_at(nodes, next++);
+        loads->landing_drag[back] = array_at(nodes, next++);
+        loads->landing_push[back] = array_at(nodes, next++);
     }
     nodes->mass = array_at(nodes, next++);
     nodes->is_free = array_at(nodes, next++);
@@ -69,9 +69,9 @@ void nodes_reset_loads(node_set *nodes, const double gravity[3]) {
         const float acceleration = (float)gravity[axis];
         for (int node = 0; node < nodes->count; node++) loads->force[axis][node] = nodes->mass[node] * acceleration;
     }
-    float *const dashpots[] = {loads->drag[0],        loads->drag[1],        loads->drag[2],
-                               loads->impact_drag[0], loads->impact_drag[1], loads->impact_push[0],
-                               loads->impact_push[1]};
+    float *const dashpots[] = {loads->drag[0],         loads->drag[1],         loads->drag[2],
+                               loads->landing_drag[0], loads->landing_drag[1], loads->landing_push[0],
+                               loads->landing_push[1]};
     for (int group = 0; group < pool_chunks(nodes->count, LANES); group++) {
         if (!loads->has_dashpots[group]) continue;
         loads->has_dashpots[group] = false;
@@ -85,13 +85,13 @@ void nodes_add_load(node_set *nodes, int node, const node_load *load) {
     const node_loads *loads = &nodes->loads;
     vec3_store(loads->force, node, vec3_load(loads->force, node) + load->force);
     if (load->in_liquid) loads->air_drag[node] = 0;
-    const quad impacts = {load->impact_push[0], load->impact_push[1], load->impact_drag[0], load->impact_drag[1]};
-    if (!quad_bits((load->drag != 0) | (impacts != 0))) return;
+    const quad landings = {load->landing_push[0], load->landing_push[1], load->landing_drag[0], load->landing_drag[1]};
+    if (!quad_bits((load->drag != 0) | (landings != 0))) return;
     loads->has_dashpots[node / LANES] = true;
     vec3_store(loads->drag, node, vec3_load(loads->drag, node) + load->drag);
     for (int back = 0; back < 2; back++) {
-        loads->impact_push[back][node] += load->impact_push[back];
-        loads->impact_drag[back][node] += load->impact_drag[back];
+        loads->landing_push[back][node] += load->landing_push[back];
+        loads->landing_drag[back][node] += load->landing_drag[back];
     }
 }
 

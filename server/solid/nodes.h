@@ -23,16 +23,16 @@ enum { NODES_FEWEST_SHARED = 768 };
 
 /* What acts on the nodes from outside, constant through one step. With n a node's normal, its force is
  *
- *     force  −  diag(drag) v  +  n air_drag (wind − n·v)  +  n Σ_side one_sided(impact_push − impact_drag n·v)
+ *     force  −  diag(drag) v  +  n air_drag (wind − n·v)  +  n Σ_side one_sided(landing_push − landing_drag n·v)
  *
  * where one_sided() keeps only a push away from its side. The dashpots are integrated implicitly, so any strength is
  * stable. */
 typedef struct {
-    float *force[3];                        /* N, with the node's weight */
-    float *drag[3];                         /* kg/s, by axis */
-    float *air_drag, *wind;                 /* kg/s; m/s along the normal */
-    float *impact_drag[2], *impact_push[2]; /* kg/s and N, from in front and from behind */
-    bool *has_dashpots;                     /* for each group of eight nodes: `drag` or an impact term is not 0 */
+    float *force[3];                          /* N, with the node's weight */
+    float *drag[3];                           /* kg/s, by axis */
+    float *air_drag, *wind;                   /* kg/s; m/s along the normal */
+    float *landing_drag[2], *landing_push[2]; /* kg/s and N, from in front and from behind */
+    bool *has_dashpots;                       /* for each group of eight nodes: `drag` or a landing term is not 0 */
 } node_loads;
 
 /* Where the domain's walls stop the nodes, in fixed point. On an open side, where they are no longer simulated. */
@@ -74,7 +74,7 @@ typedef struct {
 typedef struct {
     vec3 force, drag;
     bool in_liquid; /* and so out of the air, whose drag is dropped */
-    float impact_push[2], impact_drag[2];
+    float landing_push[2], landing_drag[2];
 } node_load;
 
 /* Makes `count` nodes with no mass, at the domain's origin. Arrays can be read `overreach` items beyond each end. The

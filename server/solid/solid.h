@@ -38,6 +38,8 @@ typedef struct {
     void (*rewind)(void *self, const compute *cpu);
     /* 1/s: the speed of water through a triangle, for each metre of head across it. 0 if it is waterproof. */
     double (*permittivity)(const void *self, int triangle);
+    /* J: the potential of its internal forces, for the ledgers. */
+    double (*elastic_energy)(const void *self);
 } solid_model;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "base/check.h"
 #include "dynamics/pin_constraint.h"
-#include "solid/cloth/shown.h"
+#include "solid/cloth/view.h"
 #include "world/world_internal.h"
 
 /* How many particles a volume in the stats comes to. NaN gives the least. */
@@ -59,9 +59,9 @@ static void adopt_accounts(world *sim, const world_stats *stats) {
 
 static void adopt_vertices(cloth *fabric, const shown_cloth *shown) {
     for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
-        const int bearer = shown_bearer(fabric, vertex);
+        const int bearer = cloth_view_vertex_of_node(fabric, vertex);
         double now[3];
-        shown_position(fabric, bearer, now);
+        cloth_view_position(fabric, bearer, now);
         for (int axis = 0; axis < fabric->setting.box->dimensions; axis++) {
             double fixed =
                 fabric->nodes.position[axis][vertex] + (shown->position[bearer][axis] - now[axis]) / fabric->nodes.unit;
@@ -82,7 +82,7 @@ static int side_of_liquid(const world *sim, const cloth *fabric, const moisture 
         if (i == 0 || vec3_dot(offset, offset) < vec3_dot(nearest, nearest)) nearest = offset;
     }
     int corners[3];
-    cloth_triangle(fabric, moist->vertices[vertex].triangle, corners);
+    cloth_triangle(fabric, moist->per_node[vertex].triangle, corners);
     vec3 edges[2];
     for (int i = 0; i < 2; i++) { /* a strip's ribbon has its back row behind its front row */
         edges[i] = nodes_edge(&fabric->nodes, corners[0] % fabric->nodes.count, corners[i + 1] % fabric->nodes.count);
@@ -105,7 +105,8 @@ static void credit_sides(const world *sim, const cloth *fabric, wet_cloth *wet, 
 /* m³. Cloth that is no longer absorbent shows no wetness, and may still hold liquid: that is spread evenly. */
 static double shown_volume(const cloth *fabric, const moisture *moist, const shown_cloth *shown, int vertex) {
     const bool is_shown = shown->wetness && cloth_def_absorbs(fabric->def);
-    return moisture_soaked(moist, vertex) * (is_shown ? fmax(shown->wetness[shown_bearer(fabric, vertex)], 0) : 1);
+    return moisture_full_capacity(moist, vertex) *
+           (is_shown ? fmax(shown->wetness[cloth_view_vertex_of_node(fabric, vertex)], 0) : 1);
 }
 
 /* The stats have the exact total, and the wetness says where it is. */
@@ -120,11 +121,11 @@ static void adopt_moisture(const world *sim, const cloth *fabric, wet_cloth *wet
     for (int vertex = 0; vertex < fabric->nodes.count; vertex++) {
         const double held =
             sum > 0 ? shown_volume(fabric, moist, shown, vertex) / sum * fmax(moisture_total(moist), 0) : 0;
-        if (held - moist->held[vertex] > greatest_gain) {
-            greatest_gain = held - moist->held[vertex];
+        if (held - moist->volumes[vertex] > greatest_gain) {
+            greatest_gain = held - moist->volumes[vertex];
             gaining_vertex = vertex;
         }
-        moist->held[vertex] = held;
+        moist->volumes[vertex] = held;
     }
     credit_sides(sim, fabric, wet, moist->drops - before, gaining_vertex);
 }

@@ -2,7 +2,7 @@
  */
 #include "base/host.h"
 #include "math/trig.h"
-#include "solid/cloth/shown.h"
+#include "solid/cloth/view.h"
 #include "world/world_internal.h"
 
 /* ---- Depth: the particles in a column round the vertical, each weighted as the grid would weight it ---- */
@@ -197,7 +197,7 @@ static void read_probe(const world *sim, const probe_def *probe, double value[3]
     if (probe->type == PROBE_DEPTH) value[0] = depth_at(sim, probe->at);
     if (probe->type == PROBE_PRESSURE) value[0] = pressure_at(sim, point);
     if (probe->type == PROBE_VOLUME) value[0] = volume_in(&sim->water, &probe->shape);
-    if (probe->type == PROBE_VERTEX) shown_position(&sim->cloths[probe->cloth_index], probe->vertex, value);
+    if (probe->type == PROBE_VERTEX) cloth_view_position(&sim->cloths[probe->cloth_index], probe->vertex, value);
     if (box->dimensions == 2) value[2] = 0;
 }
 

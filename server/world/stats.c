@@ -1,4 +1,4 @@
-/* A frame's statistics, and the figures that are no frame's: the profile. */
+/* A frame's statistics, and the figures that are no frame's: the profile and the ledger. */
 #include "world/world_internal.h"
 
 world_stats world_stats_of(const world *sim) {
@@ -56,3 +56,5 @@ world_profile world_profile_of(const world *sim) {
     if (sim->motion) profile.cloth = dynamics_counts_of(sim->motion);
     return profile;
 }
+
+const world_ledger *world_ledger_of(const world *sim) { return CHECKED_BUILD ? &sim->ledger.sums : NULL; }

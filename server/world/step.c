@@ -104,22 +104,23 @@ static const struct {
     const char *name; /* as `drench bench` prints it */
     drench_status (*run)(stepping *now);
     stage_need need;
+    unsigned changes; /* what the ledger must measure again after it */
 } STAGES[WORLD_STAGES] = {
-    {"motion", begin_motion, ALWAYS},
-    {"grid", activate_cells, WITH_LIQUID},
-    {"surfaces", place_boundary, WITH_COUPLING},
-    {"to_grid", transfer_to_grid, WITH_LIQUID},
-    {"shift", project_density, WITH_LIQUID},
-    {"pressure", project_pressure, WITH_LIQUID},
-    {"viscosity", solve_viscosity, WITH_LIQUID},
-    {"to_particles", transfer_to_particles, WITH_LIQUID},
-    {"sources", emit, WITH_LIQUID},
-    {"drips", drip, WITH_ABSORPTION},
-    {"drops", load_solids, WITH_COUPLING},
-    {"cloth", move_solids, ALWAYS},
-    {"barrier", stop_particles, WITH_COUPLING},
-    {"soaking", soak, WITH_ABSORPTION},
-    {"sort", move_particles, WITH_LIQUID},
+    {"motion", begin_motion, ALWAYS, LEDGER_NODES},
+    {"grid", activate_cells, WITH_LIQUID, 0},
+    {"surfaces", place_boundary, WITH_COUPLING, 0},
+    {"to_grid", transfer_to_grid, WITH_LIQUID, LEDGER_FACES},
+    {"shift", project_density, WITH_LIQUID, 0},
+    {"pressure", project_pressure, WITH_LIQUID, LEDGER_FACES},
+    {"viscosity", solve_viscosity, WITH_LIQUID, LEDGER_FACES},
+    {"to_particles", transfer_to_particles, WITH_LIQUID, LEDGER_TARGETS},
+    {"sources", emit, WITH_LIQUID, LEDGER_TARGETS},
+    {"drips", drip, WITH_ABSORPTION, LEDGER_TARGETS},
+    {"drops", load_solids, WITH_COUPLING, 0},
+    {"cloth", move_solids, ALWAYS, LEDGER_NODES | LEDGER_SHAPES},
+    {"barrier", stop_particles, WITH_COUPLING, LEDGER_TARGETS},
+    {"soaking", soak, WITH_ABSORPTION, LEDGER_TARGETS | LEDGER_NODES},
+    {"sort", move_particles, WITH_LIQUID, LEDGER_POSITIONS},
 };
 
 const char *world_stage_name(int stage) {
@@ -128,6 +129,10 @@ const char *world_stage_name(int stage) {
 }
 
 /* ---- A step ---- */
+
+static ledger_subject ledger_subject_of(const world *sim) {
+    return (ledger_subject){&sim->water, &sim->solids, &sim->absorbed};
+}
 
 static stage_need needs_met_by(const world *sim) {
     if (sim->absorbed.any_absorbent) return WITH_ABSORPTION;
@@ -142,8 +147,10 @@ static drench_status take_step(world *sim, double time, float dt, fault *why) {
                     .step = {&sim->cpu, (uint64_t)sim->steps++, time, dt},
                     .why = why};
     const stage_need met = needs_met_by(sim);
+    const ledger_subject subject = ledger_subject_of(sim);
     sim->profile.steps++;
     sim->profile.particle_steps += sim->water.particles.count;
+    if (CHECKED_BUILD) ledger_begin_step(&sim->ledger, &subject, time, dt);
     for (int stage = 0; stage < WORLD_STAGES; stage++) {
         if (STAGES[stage].need > met) continue;
         const double began = clock_seconds();
@@ -151,6 +158,8 @@ static drench_status take_step(world *sim, double time, float dt, fault *why) {
         if (status == DRENCH_OK) status = STAGES[stage].run(&now);
         sim->profile.stage_seconds[stage] += clock_seconds() - began;
         if (status != DRENCH_OK) return status;
+        if (CHECKED_BUILD && !host_has_stopped())
+            ledger_end_stage(&sim->ledger, &subject, stage, STAGES[stage].changes);
     }
     return host_check(why);
 }
@@ -174,7 +183,9 @@ static double longest_step(const world *sim, double time) {
 static drench_status advance(world *sim, fault *why) {
     const double rounding = 1e-3; /* of a step: one that is too long by this is not cut in two */
     const double start = world_time(sim), length = 1 / sim->def->fps;
+    const ledger_subject subject = ledger_subject_of(sim);
     solid_set_begin_frame(&sim->solids);
+    if (CHECKED_BUILD) ledger_begin_frame(&sim->ledger, &subject);
     for (double left = length; left > 0;) {
         const double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - rounding), 1);
         const drench_status status = take_step(sim, time, (float)(left / steps), why);
@@ -185,7 +196,7 @@ static drench_status advance(world *sim, fault *why) {
     }
     sim->frame++;
     world_read_probes(sim);
-    return particles_close_rows(&sim->water.particles) ? host_check(why) : fault_no_memory(why, "particle ids");
+    return particles_close_ranks(&sim->water.particles) ? host_check(why) : fault_no_memory(why, "particle ids");
 }
 
 drench_status world_advance(world *sim, fault *why) {

@@ -1,6 +1,6 @@
 /* The tensors of a frame: the liquid's, each cloth's, and then each obstacle's. */
 #include "base/float_mode.h"
-#include "solid/cloth/shown.h"
+#include "solid/cloth/view.h"
 #include "world/world_internal.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@ enum { PARTICLE_GRAIN = 1 << 15 };
 
 /* Particles are kept in order of place, and written in order of id. */
 typedef struct {
-    const int32_t *row;
+    const int32_t *rank;
     float *const *from;
     double offset[3], scale[3];
     float (*out)[3];
@@ -19,13 +19,13 @@ static void copy_particles(void *context, int begin, int end) {
     const particle_copy copy = *(const particle_copy *)context;
     for (int i = begin; i < end; i++)
         for (int axis = 0; axis < 3; axis++)
-            copy.out[copy.row[i]][axis] = (float)(copy.offset[axis] + copy.scale[axis] * copy.from[axis][i]);
+            copy.out[copy.rank[i]][axis] = (float)(copy.offset[axis] + copy.scale[axis] * copy.from[axis][i]);
 }
 
 static void read_liquid_position(const world *sim, const cloth *none, void *out) {
     (void)none;
     const domain *box = &sim->def->domain;
-    particle_copy copy = {.row = sim->water.particles.row, .from = sim->water.particles.position, .out = out};
+    particle_copy copy = {.rank = sim->water.particles.rank, .from = sim->water.particles.position, .out = out};
     for (int axis = 0; axis < box->dimensions; axis++) {
         copy.offset[axis] = box->origin[axis];
         copy.scale[axis] = box->cell;
@@ -37,7 +37,7 @@ static void read_liquid_velocity(const world *sim, const cloth *none, void *out)
     (void)none;
     const particles *all = &sim->water.particles;
     particle_copy copy = {
-        .row = all->row, .from = all->velocity, .scale = {1, 1, sim->def->domain.dimensions == 3}, .out = out};
+        .rank = all->rank, .from = all->velocity, .scale = {1, 1, sim->def->domain.dimensions == 3}, .out = out};
     pool_for(sim->cpu.workers, all->count, PARTICLE_GRAIN, copy_particles, &copy);
 }
 
@@ -49,9 +49,9 @@ static void read_liquid_id(const world *sim, const cloth *none, void *out) {
 static void read_position(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float(*position)[3] = out;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++) {
         double at[3];
-        shown_position(fabric, vertex, at);
+        cloth_view_position(fabric, vertex, at);
         for (int axis = 0; axis < 3; axis++) position[vertex][axis] = (float)at[axis];
     }
 }
@@ -59,16 +59,16 @@ static void read_position(const world *sim, const cloth *fabric, void *out) {
 static void read_velocity(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float(*velocity)[3] = out;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
-        vec3 now = shown_velocity(fabric, vertex);
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++) {
+        vec3 now = cloth_view_velocity(fabric, vertex);
         memcpy(velocity[vertex], &now, sizeof *velocity);
     }
 }
 
 static void read_wetness(const world *sim, const cloth *fabric, void *out) {
     float *wetness = out;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) {
-        int source = shown_source(fabric, vertex);
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++) {
+        int source = cloth_view_node_of_vertex(fabric, vertex);
         wetness[vertex] =
             source < 0 ? 0 : moisture_wetness(absorption_held_by(&sim->absorbed, (int)(fabric - sim->cloths)), source);
     }
@@ -77,37 +77,41 @@ static void read_wetness(const world *sim, const cloth *fabric, void *out) {
 static void read_triangles(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t(*corners)[3] = out;
-    for (int index = 0; index < shown_triangle_count(fabric); index++) shown_triangle(fabric, index, corners[index]);
+    for (int index = 0; index < cloth_view_triangle_count(fabric); index++)
+        cloth_view_triangle(fabric, index, corners[index]);
 }
 
 static void read_uv(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float(*uv)[2] = out;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) shown_uv(fabric, vertex, uv[vertex]);
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++) cloth_view_uv(fabric, vertex, uv[vertex]);
 }
 
 static void read_tension(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     float *tension = out;
-    for (int index = 0; index < shown_triangle_count(fabric); index++) tension[index] = shown_tension(fabric, index);
+    for (int index = 0; index < cloth_view_triangle_count(fabric); index++)
+        tension[index] = cloth_view_tension(fabric, index);
 }
 
 static void read_pin(const world *sim, const cloth *fabric, void *out) {
     (void)sim;
     int32_t *pin = out;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++) pin[vertex] = -1;
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++) pin[vertex] = -1;
     for (int i = 0; i < fabric->pins.rows.count; i++)
-        pin[shown_bearer(fabric, fabric->pins.rows.at[i].node)] = fabric->pins.rows.at[i].pin;
-    for (int vertex = 0; vertex < shown_vertex_count(fabric); vertex++)
-        if (shown_source(fabric, vertex) >= 0) pin[vertex] = pin[shown_bearer(fabric, shown_source(fabric, vertex))];
+        pin[cloth_view_vertex_of_node(fabric, fabric->pins.rows.at[i].node)] = fabric->pins.rows.at[i].pin;
+    for (int vertex = 0; vertex < cloth_view_vertex_count(fabric); vertex++)
+        if (cloth_view_node_of_vertex(fabric, vertex) >= 0)
+            pin[vertex] = pin[cloth_view_vertex_of_node(fabric, cloth_view_node_of_vertex(fabric, vertex))];
 }
 
 static void read_pin_force(const world *sim, const cloth *fabric, void *out) {
     float(*force)[3] = out;
-    memset(force, 0, (size_t)shown_vertex_count(fabric) * sizeof *force);
+    memset(force, 0, (size_t)cloth_view_vertex_count(fabric) * sizeof *force);
     for (const pin_row *row = fabric->pins.rows.at; row < fabric->pins.rows.at + fabric->pins.rows.count; row++)
         for (int axis = 0; axis < 3; axis++)
-            force[shown_bearer(fabric, row->node)][axis] = (float)world_mean_force(sim, row->impulse[axis]);
+            force[cloth_view_vertex_of_node(fabric, row->node)][axis] =
+                (float)world_mean_force(sim, row->impulse[axis]);
 }
 
 typedef enum { BY_PARTICLE, BY_VERTEX, BY_TRIANGLE } tensor_rows;
@@ -183,7 +187,7 @@ tensor_info world_tensor_info(const world *sim, int index) {
         .type = kind->type, .rank = kind->columns ? 2 : 1, .shape = {sim->water.particles.count, kind->columns}};
     if (fabric) {
         (void)snprintf(info.name, sizeof info.name, "cloths.%s.%s", fabric->def->name, kind->name);
-        info.shape[0] = kind->rows == BY_VERTEX ? shown_vertex_count(fabric) : shown_triangle_count(fabric);
+        info.shape[0] = kind->rows == BY_VERTEX ? cloth_view_vertex_count(fabric) : cloth_view_triangle_count(fabric);
     } else {
         (void)snprintf(info.name, sizeof info.name, "liquid.%s", kind->name);
     }

@@ -6,6 +6,7 @@
 #include "base/host.h"
 #include "base/pool.h"
 #include "dynamics/counts.h"
+#include "world/ledger.h"
 #include "world/world_def.h"
 
 #include <stdatomic.h>
@@ -111,8 +112,6 @@ void world_tensor_read(world *sim, int index, void *out);
 
 /* ---- Where time, momentum and energy have gone since the world was created. None of this is in a frame. ---- */
 
-enum { WORLD_STAGES = 15 };
-
 typedef struct {
     const char *kernels; /* "avx2" or "baseline" */
     int64_t steps, particle_steps;
@@ -124,6 +123,9 @@ typedef struct {
 } world_profile;
 
 world_profile world_profile_of(const world *sim);
+
+/* NULL unless this is a checked build. It lasts as long as the world. */
+const world_ledger *world_ledger_of(const world *sim);
 
 /* Such as "pressure". */
 const char *world_stage_name(int stage);

@@ -7,6 +7,7 @@
 #include "coupling/coupling.h"
 #include "dynamics/dynamics.h"
 #include "solid/driven/driven.h"
+#include "world/ledger_keeper.h"
 #include "world/world.h"
 
 typedef struct {
@@ -38,6 +39,7 @@ struct world {
     coupling link;
 
     world_profile profile;
+    ledger_keeper ledger; /* only in a checked build */
 };
 
 /* Whether it has liquid, and a solid besides the walls. */

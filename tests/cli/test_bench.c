@@ -27,6 +27,22 @@ static void it_prints_one_object_and_writes_nothing(void **state) {
     cJSON_Delete(figures);
 }
 
+static void a_checked_build_prints_its_ledger(void **state) {
+    (void)state;
+    workspace_write("a.json",
+                    "{\"domain\": {\"size\": [1, 1], \"cell\": 0.05}, \"time\": {\"duration\": 0.2}, \"fills\": "
+                    "{\"a\": {\"shape\": {\"type\": \"box\", \"min\": [0.4, 0.6], \"max\": [0.6, 0.8]}}}}");
+    cJSON *figures = cJSON_Parse(drench_exits(0, "bench", "a.json")->out);
+    const cJSON *ledger = cJSON_GetObjectItemCaseSensitive(figures, "ledger");
+    const double mass = 1000 * 0.2 * 0.2 * 0.05, speed = 9.81 * 0.2;
+    const cJSON *impulse = cJSON_GetObjectItemCaseSensitive(ledger, "gravity_impulse");
+    assert_float_equal(cJSON_GetNumberValue(cJSON_GetArrayItem(impulse, 1)), -mass * speed, 1e-4);
+    double kinetic = 0;
+    for (const cJSON *stage = impulse->next; stage; stage = stage->next) kinetic += number(stage, "liquid_kinetic");
+    assert_float_equal(kinetic, mass * speed * speed / 2, 1e-2);
+    cJSON_Delete(figures);
+}
+
 static void the_baseline_kernels_can_be_forced(void **state) {
     (void)state;
     invocation_write_scene("a.json");
@@ -42,6 +58,7 @@ static void it_needs_a_duration(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         workspace_test(it_prints_one_object_and_writes_nothing),
+        workspace_test(a_checked_build_prints_its_ledger),
         workspace_test(the_baseline_kernels_can_be_forced),
         workspace_test(it_needs_a_duration),
     };

@@ -1,4 +1,4 @@
-#include "cli/terminal/progress.h"
+#include "cli/progress.h"
 #include "support/workspace.h"
 
 #include <pty.h>

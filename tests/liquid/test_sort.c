@@ -21,7 +21,7 @@ static bool stays(int id) {
 static void expect_sorted_tile(const particles *all, const particle_tile *tile) {
     uint8_t occupied[sizeof tile->occupied] = {0};
     for (int i = tile->begin; i < tile->end; i++) {
-        int id = (int)all->ids.at[all->row[i]];
+        int id = (int)all->ids.at[all->rank[i]];
         expect_near(all->velocity[1][i], id, 0);
         assert_int_equal(all->origin[i], id);
         assert_true(stays(id));
@@ -45,7 +45,7 @@ TEST(the_sort_is_stable_by_tile_and_cube_and_drops_what_is_outside) {
             staying += stays(id);
         }
         float fastest;
-        assert_true(particles_sort(&all, CELLS, &cpu, &fastest) && particles_close_rows(&all));
+        assert_true(particles_sort(&all, CELLS, &cpu, &fastest) && particles_close_ranks(&all));
         expect_percent(fastest, COUNT - 1, 1e-4);
         assert_int_equal(all.count, staying);
         assert_int_equal(all.tiles.count, 3 * 3 * 2);

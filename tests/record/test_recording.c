@@ -1,4 +1,4 @@
-#include "record/database/schema.h"
+#include "record/schema.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

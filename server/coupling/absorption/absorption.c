@@ -4,7 +4,7 @@
 static bool make_absorbent(absorption *set, int index, const liquid_params *params) {
     set->any_absorbent = set->wet[index].is_absorbent = true;
     return moisture_init(
-        &set->wet[index].held, &set->cloths[index],
+        &set->wet[index].held, &set->cloths[index].substrate,
         &(moisture_liquid){params->particle_volume, params->def->density, relative_fluidity(params->def)});
 }
 

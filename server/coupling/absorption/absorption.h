@@ -1,5 +1,6 @@
 /* The exchange between free liquid, which is particles, and the liquid that cloth holds between its fibres, which is a
- * volume at each vertex (solid/cloth/moisture.h). It is always by whole particles, so every drop is accounted for.
+ * volume at each vertex (solid/cloth/moisture/moisture.h). It is always by whole particles, so every drop is accounted
+ * for.
  *
  * This is the one room of the coupling that knows a kind of solid. Cloth number i is the deformable solid i. */
 #ifndef COUPLING_ABSORPTION_ABSORPTION_H
@@ -7,7 +8,8 @@
 
 #include "coupling/surfaces/surfaces.h"
 #include "liquid/liquid.h"
-#include "solid/cloth/moisture.h"
+#include "solid/cloth/cloth.h"
+#include "solid/cloth/moisture/moisture.h"
 
 /* All of it is lasting state. */
 typedef struct {

@@ -55,9 +55,9 @@ static unsigned liquid_round(const liquid_grid *grid, vec3 point) {
 static void find_immersed(const drip_pass *pass) {
     node_set *nodes = pass->body->nodes;
     for (int i = 0; i < nodes->count; i++) {
-        moist_vertex *vertex = &pass->wet->held.vertices[i];
+        moisture_node *vertex = &pass->wet->held.per_node[i];
         const unsigned round = liquid_round(&pass->water->grid, swept_vertex(pass, i)->start);
-        vertex->bathed = round != 0;
+        vertex->touches_liquid = round != 0;
         if (round == ALL_CORNERS)
             nodes_add_load(nodes, i,
                            &(node_load){.force = pass->water->params.gravity * (vertex->dry_mass - nodes->mass[i])});
@@ -97,7 +97,7 @@ static bool is_reachable(const drip_pass *pass, drip_site *site) {
  * as from inside a roll. `jitter` moves the place along the cloth. */
 static bool find_site(const drip_pass *pass, int vertex, vec3 jitter, drip_site *site) {
     const float inside_corner = 0.02F; /* so that the start is on this triangle alone */
-    const moist_vertex *moist = &pass->wet->held.vertices[vertex];
+    const moisture_node *moist = &pass->wet->held.per_node[vertex];
     const triangle *shape = &pass->surfaces->deformable.sweeps.at[pass->body->first_triangle + moist->triangle].start;
     const vec3 corner = swept_vertex(pass, vertex)->start;
     vec3 inwards = triangle_point(shape, vec3_all(1.0F / 3)) - corner;
@@ -137,15 +137,15 @@ static drench_status shed_excess(const drip_pass *pass, int vertex, fault *why) 
     const liquid_params *params = &pass->water->params;
     const uint64_t key = random_at(random_at(random_at(params->seed, RANDOM_DRIP), pass->step->number),
                                    (uint64_t)pass->body->first_node + (uint64_t)vertex);
-    moist_vertex *moist = &pass->wet->held.vertices[vertex];
+    moisture_node *moist = &pass->wet->held.per_node[vertex];
     drip_site site;
-    if (moist->stopped && (pass->step->number + (uint64_t)vertex) % STEPS_TO_RETRY == 0)
-        moist->stopped = !find_site(pass, vertex, vec3_all(0), &site);
+    if (moist->drip_is_blocked && (pass->step->number + (uint64_t)vertex) % STEPS_TO_RETRY == 0)
+        moist->drip_is_blocked = !find_site(pass, vertex, vec3_all(0), &site);
     for (int count = 0; count < params->def->particles_per_cell; count++) {
-        if (moist->stopped || !moisture_gather(&pass->wet->held, vertex)) break;
+        if (moist->drip_is_blocked || !moisture_gather(&pass->wet->held, vertex)) break;
         const vec3 jitter = random_offset(random_at(key, (uint64_t)count)) * (count > 0 ? 1 : DRIP_DISTANCE);
-        moist->stopped = !find_site(pass, vertex, jitter, &site);
-        const drench_status status = moist->stopped ? DRENCH_OK : add_drip(pass, vertex, &site, why);
+        moist->drip_is_blocked = !find_site(pass, vertex, jitter, &site);
+        const drench_status status = moist->drip_is_blocked ? DRENCH_OK : add_drip(pass, vertex, &site, why);
         if (status != DRENCH_OK) return status;
     }
     return DRENCH_OK;
@@ -164,7 +164,7 @@ drench_status absorption_drip(absorption *set, const step_surfaces *surfaces, li
         find_immersed(&pass);
         moisture_flow(held, step->dt);
         for (int vertex = 0; vertex < body->nodes->count && status == DRENCH_OK; vertex++)
-            if (held->held[vertex] > held->capacity[vertex]) status = shed_excess(&pass, vertex, why);
+            if (held->volumes[vertex] > held->capacity[vertex]) status = shed_excess(&pass, vertex, why);
     }
     return status;
 }

@@ -25,7 +25,7 @@ static bool find_room(absorption *set, const deformable_surfaces *deformable) {
         const int first_node = deformable->solids->deformable[corners->solid].first_node;
         bool has_room = false;
         for (int corner = 0; corner < 3 && wet->is_absorbent && !has_room; corner++)
-            has_room = moisture_is_thirsty(&wet->held, corners->node[corner] - first_node);
+            has_room = moisture_has_room(&wet->held, corners->node[corner] - first_node);
         set->has_room.at[index] = has_room;
         any |= has_room;
     }
@@ -102,7 +102,7 @@ static void soak_in(absorption *set, const deformable_surfaces *deformable, liqu
     ASSERT(wet->is_absorbent);
     moisture_touch offered = {.weights = triangle_nearest(start, position),
                               .velocity = vec3_load(all->velocity, particle),
-                              .alone = all->flags[particle] & PARTICLE_SUBGRID};
+                              .is_isolated = all->flags[particle] & PARTICLE_SUBGRID};
     for (int corner = 0; corner < 3; corner++)
         offered.corners[corner] = corners->node[corner] - deformable_solid_of(deformable, index)->first_node;
     if (!moisture_soak(&wet->held, &offered)) return;
@@ -122,6 +122,6 @@ bool absorption_soak(absorption *set, const step_surfaces *surfaces, liquid *wat
             if (set->wetted.at[i] >= 0) soak_in(set, &surfaces->deformable, water, i, set->wetted.at[i]);
     }
     for (int i = 0; i < set->count; i++)
-        if (set->wet[i].is_absorbent) moisture_weigh(&set->wet[i].held);
+        if (set->wet[i].is_absorbent) moisture_update_masses(&set->wet[i].held);
     return true;
 }

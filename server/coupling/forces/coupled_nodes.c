@@ -70,8 +70,8 @@ void coupled_nodes_load_solids(const coupled_nodes *set, const deformable_surfac
                               .drag = drag,
                               .in_liquid = quad_bits(node->added_mass > 0)};
             for (int back = 0; back < 2; back++) {
-                load.impact_push[back] = subgrid[i].momentum[back] * rate;
-                load.impact_drag[back] = subgrid[i].mass[back] * rate;
+                load.landing_push[back] = subgrid[i].momentum[back] * rate;
+                load.landing_drag[back] = subgrid[i].mass[back] * rate;
             }
             nodes_add_load(body->nodes, own, &load);
         }

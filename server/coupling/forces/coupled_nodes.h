@@ -57,7 +57,7 @@ void coupled_nodes_begin_step(coupled_nodes *set, const solid_set *solids);
  * node's v⁺ − v̄, as it would be with no pressure, to `velocity_change`. */
 void coupled_nodes_predict(coupled_nodes *set, const liquid_params *params, float dt, vec3 *velocity_change);
 
-/* What particles that the grid does not carry add to a node's load (particles/impacts.h). */
+/* What particles that the grid does not carry add to a node's load (particles/landings.h). */
 typedef struct {
     vec3 film_force; /* N, while the node keeps v̄ */
     float film_drag; /* kg/s */

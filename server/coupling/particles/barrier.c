@@ -36,7 +36,7 @@ void barrier_free(barrier *guard) { memory_free(guard->velocity_lost); }
  * here, in an inelastic collision with friction.
  *
  * A solid with no nodes takes the momentum as a load. One with nodes has felt the particle already, during its own
- * substeps (impacts.h), but only by as much as the particle is now pushed back. So the particle loses no more than
+ * substeps (landings.h), but only by as much as the particle is now pushed back. So the particle loses no more than
  * that.
  */
 static void collide(const barrier_pass *pass, particle_path *path, const surface_hit *hit, bool is_first_hit) {

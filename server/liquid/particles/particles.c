@@ -17,7 +17,7 @@ static void list_arrays(particles *all, particle_array out[PARTICLE_ARRAYS]) {
         ARRAY(position[0]),     ARRAY(position[1]), ARRAY(position[2]), ARRAY(velocity[0]),
         ARRAY(velocity[1]),     ARRAY(velocity[2]), ARRAY(target[0]),   ARRAY(target[1]),
         ARRAY(target[2]),       ARRAY(gradient),    ARRAY(origin),      ARRAY(cube),
-        ARRAY(visible_corners), ARRAY(flags),       ARRAY(row),         ARRAY(scratch.key),
+        ARRAY(visible_corners), ARRAY(flags),       ARRAY(rank),        ARRAY(scratch.key),
     };
     memcpy(out, arrays, sizeof arrays);
 }
@@ -37,7 +37,7 @@ void particles_free(particles *all) {
     list_free(&all->tiles);
     list_free(&all->scratch.marks);
     list_free(&all->scratch.histograms);
-    list_free(&all->scratch.new_rows);
+    list_free(&all->scratch.new_ranks);
 }
 
 bool particles_reserve(particles *all, int more) {
@@ -91,32 +91,32 @@ void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity) {
     vec3_store(all->velocity, index, velocity);
     all->gradient[index] = (velocity_gradient){0};
     all->flags[index] = PARTICLE_SUBGRID;
-    all->row[index] = all->ids.count;
+    all->rank[index] = all->ids.count;
     all->ids.at[all->ids.count++] = all->next_id++;
 }
 
-bool particles_close_rows(particles *all) {
+bool particles_close_ranks(particles *all) {
     if (all->ids.count == all->count) return true;
-    if (!list_renew(&all->scratch.new_rows, all->ids.count)) return false;
+    if (!list_renew(&all->scratch.new_ranks, all->ids.count)) return false;
     int kept = 0;
-    for (int row = 0; row < all->ids.count; row++) {
-        int64_t id = all->ids.at[row];
-        all->scratch.new_rows.at[row] = kept;
+    for (int rank = 0; rank < all->ids.count; rank++) {
+        int64_t id = all->ids.at[rank];
+        all->scratch.new_ranks.at[rank] = kept;
         all->ids.at[kept] = id;
         kept += id >= 0;
     }
     all->ids.count = kept;
-    for (int i = 0; i < all->count; i++) all->row[i] = all->scratch.new_rows.at[all->row[i]];
+    for (int i = 0; i < all->count; i++) all->rank[i] = all->scratch.new_ranks.at[all->rank[i]];
     ASSERT(kept == all->count);
-    ASSERT(particles_have_each_row_once(all));
+    ASSERT(particles_have_each_rank_once(all));
     return true;
 }
 
-bool particles_have_each_row_once(particles *all) {
-    int32_t *uses = all->scratch.key; /* by row; no sort is in progress */
-    for (int row = 0; row < all->count; row++) uses[row] = 0;
+bool particles_have_each_rank_once(particles *all) {
+    int32_t *uses = all->scratch.key; /* by rank; no sort is in progress */
+    for (int rank = 0; rank < all->count; rank++) uses[rank] = 0;
     for (int i = 0; i < all->count; i++)
-        if (all->row[i] < 0 || all->row[i] >= all->count || uses[all->row[i]]++ > 0) return false;
+        if (all->rank[i] < 0 || all->rank[i] >= all->count || uses[all->rank[i]]++ > 0) return false;
     return true;
 }
 

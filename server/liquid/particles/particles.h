@@ -22,11 +22,11 @@ typedef struct {
 } velocity_gradient;
 
 /* Means nothing between calls. It is kept with the particles because `key` grows with their arrays, and trades
- * places with `row` in a sort. */
+ * places with `rank` in a sort. */
 typedef struct {
     int32_t *key;                    /* by particle: see sort.h */
     LIST(int32_t) marks, histograms; /* see sort.h */
-    LIST(int32_t) new_rows;          /* by old row, for particles_close_rows */
+    LIST(int32_t) new_ranks;         /* by old rank, for particles_close_ranks */
 } particle_scratch;
 
 typedef struct {
@@ -38,9 +38,9 @@ typedef struct {
     /* A sort does not move this, the largest array. Until the transfer to the particles rewrites it, the gradient of
      * particle i is at origin[i]. */
     velocity_gradient *gradient;
-    /* Frames list particles by rising id. `ids` stays in that order, and a particle's row is its index there. */
-    int32_t *row;
-    LIST(int64_t) ids; /* by row; negative once the particle has gone, until particles_close_rows */
+    /* Frames list particles by rising id. `ids` stays in that order, and a particle's rank is its index there. */
+    int32_t *rank;
+    LIST(int64_t) ids; /* by rank; negative once the particle has gone, until particles_close_ranks */
     int64_t next_id;
 
     /* ---- Found by the sort ---- */
@@ -86,11 +86,11 @@ void particles_prefault(particles *all, int more, const compute *cpu);
 /* Adds one, for which there must be room, with the next id. */
 void particles_add(particles *all, vec3 position, vec3 target, vec3 velocity);
 
-/* Drops the ids of particles that have gone, so that `row` runs from 0 to count - 1. False if memory ran out. */
-bool particles_close_rows(particles *all);
+/* Drops the ids of particles that have gone, so that `rank` runs from 0 to count - 1. False if memory ran out. */
+bool particles_close_ranks(particles *all);
 
-/* Whether `row` is a permutation of 0 to count - 1. Writes only scratch. */
-bool particles_have_each_row_once(particles *all);
+/* Whether `rank` is a permutation of 0 to count - 1. Writes only scratch. */
+bool particles_have_each_rank_once(particles *all);
 
 /* m/s: the speed that only this share of the particles exceed, from an even sample, and rounded up to a 64th of
  * `fastest`, which is the sort's. */

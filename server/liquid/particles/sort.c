@@ -62,7 +62,7 @@ static void lay_out_tile(const particle_sort *sort, particle_tile *tile) {
     int chunks = 0;
     for (int chunk = 0; chunk < sort->chunks; chunk++)
         if ((bins[chunks] = histogram_of(sort, chunk, tile_number(sort, tile)))) chunks++;
-    for (int row = 0, cube = 0; row < TILE_EDGE * TILE_EDGE; row++) {
+    for (int line = 0, cube = 0; line < TILE_EDGE * TILE_EDGE; line++) {
         unsigned occupied = 0;
         for (int x = 0; x < TILE_EDGE; x++, cube++) {
             const int32_t first = place;
@@ -73,7 +73,7 @@ static void lay_out_tile(const particle_sort *sort, particle_tile *tile) {
             }
             occupied |= (unsigned)(place > first) << x;
         }
-        tile->occupied[row] = (uint8_t)occupied;
+        tile->occupied[line] = (uint8_t)occupied;
     }
     tile->end = place;
 }
@@ -121,12 +121,12 @@ static void move_positions(void *context, int begin, int end) {
     memset(all.visible_corners + begin, ALL_CORNERS, (size_t)(end - begin));
 }
 
-/* The targets and keys are no longer needed, so their arrays receive the sorted velocities and rows.
+/* The targets and keys are no longer needed, so their arrays receive the sorted velocities and ranks.
  * adopt_moved_arrays then swaps the pointers. */
-static void move_velocities_and_rows(void *context, int begin, int end) {
+static void move_velocities_and_ranks(void *context, int begin, int end) {
     const particles all = *(const particles *)context;
     gather(all.target, all.velocity, all.origin, begin, end);
-    for (int i = begin; i < end; i++) all.scratch.key[i] = all.row[all.origin[i]];
+    for (int i = begin; i < end; i++) all.scratch.key[i] = all.rank[all.origin[i]];
 }
 
 static void adopt_moved_arrays(particles *all) {
@@ -135,9 +135,9 @@ static void adopt_moved_arrays(particles *all) {
         all->target[axis] = all->velocity[axis];
         all->velocity[axis] = sorted;
     }
-    int32_t *rows = all->scratch.key;
-    all->scratch.key = all->row;
-    all->row = rows;
+    int32_t *ranks = all->scratch.key;
+    all->scratch.key = all->rank;
+    all->rank = ranks;
 }
 
 static bool find_origins(particle_sort *sort, const compute *cpu) {
@@ -182,10 +182,10 @@ bool particles_sort(particles *all, const int cells[3], const compute *cpu, floa
         sort.outside *= sort.tiles_along[axis];
     }
     if (!find_origins(&sort, cpu)) return false;
-    for (int i = all->sorted; i < all->count; i++) all->ids.at[all->row[all->origin[i]]] = -1;
+    for (int i = all->sorted; i < all->count; i++) all->ids.at[all->rank[all->origin[i]]] = -1;
     all->count = all->sorted;
     if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_positions, all)) return false;
-    if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_velocities_and_rows, all)) return false;
+    if (!pool_try_for(cpu->workers, all->count, MOVE_GRAIN, move_velocities_and_ranks, all)) return false;
     adopt_moved_arrays(all);
     all->has_targets = false;
     if (CHECKED_BUILD) check_order(all);

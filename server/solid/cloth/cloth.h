@@ -31,7 +31,7 @@ typedef struct {
     cloth_setting setting;
 
     /* ---- Lasting state ---- */
-    node_set nodes; /* the vertices that are simulated; shown.h has those of a frame */
+    node_set nodes; /* the vertices that are simulated; view.h has those of a frame */
     pin_set pins;
 
     /* ---- Constants, and warm starts ---- */

@@ -54,6 +54,8 @@ static double permittivity(const void *self, int triangle) {
     return over > 0 ? material->permittivity + material->leak_permittivity * fmin(over, 1) : material->permittivity;
 }
 
+static double elastic_energy(const void *self) { return cloth_elastic_energy(self); }
+
 static const solid_model MODEL = {.begin_step = begin_step,
                                   .add_loads = add_loads,
                                   .find_forces = find_forces,
@@ -61,7 +63,8 @@ static const solid_model MODEL = {.begin_step = begin_step,
                                   .damp = damp,
                                   .checkpoint = checkpoint,
                                   .rewind = rewind_to_checkpoint,
-                                  .permittivity = permittivity};
+                                  .permittivity = permittivity,
+                                  .elastic_energy = elastic_energy};
 
 /* Cloth that liquid cannot enter displaces its thickness, and any other only its fibres. */
 static surface_material surface_material_of(const cloth_material *material) {

@@ -16,16 +16,16 @@ void draining_free(draining_scratch *scratch) { memory_free(scratch->before); }
  * of Q Δt that all nodes share. */
 static void drain_node(const draining_problem *problem, const double *before, int node, double conductance,
                        double *volumes) {
-    const moist_vertex *vertices = problem->vertices;
+    const moisture_node *per_node = problem->per_node;
     const double *capacity = problem->capacity, saturation = before[node] / capacity[node];
-    if (saturation <= RESIDUAL_SATURATION || vertices[node].bathed) return;
+    if (saturation <= RESIDUAL_SATURATION || per_node[node].touches_liquid) return;
     const double mobile = fmin((saturation - RESIDUAL_SATURATION) / (1 - RESIDUAL_SATURATION), 1);
     double spare = (before[node] - RESIDUAL_SATURATION * capacity[node]) / 2;
     conductance *= mobile * mobile * (1 - problem->lost_room[node]);
     FOR_EACH_LINK (link, problem->graph, node) {
         const int other = link->node;
-        const float fall = link->weight * vec3_dot(nodes_edge(problem->nodes, node, other), vertices[node].gravity);
-        if (fall <= 0 || vertices[other].bathed || before[other] > capacity[other]) continue;
+        const float fall = link->weight * vec3_dot(nodes_edge(problem->nodes, node, other), per_node[node].gravity);
+        if (fall <= 0 || per_node[other].touches_liquid || before[other] > capacity[other]) continue;
         const double moved = conductance * fall < spare ? conductance * fall : spare;
         spare -= moved;
         volumes[node] -= moved;

@@ -25,15 +25,15 @@ typedef struct {
     int32_t triangle; /* one that it is a corner of */
 
     /* ---- Set by coupling/absorption ---- */
-    bool bathed;  /* free liquid is against it, so nothing drains from it or to it */
-    bool stopped; /* its last drip found no place; a warm start */
-} moist_vertex;
+    bool touches_liquid;  /* free liquid is against it, so nothing drains from it or to it */
+    bool drip_is_blocked; /* its last drip found no place; a warm start */
+} moisture_node;
 
 /* The arrays are by node. */
 typedef struct {
     const node_set *nodes;
     const moisture_graph *graph;
-    const moist_vertex *vertices;
+    const moisture_node *per_node;
     const double *capacity; /* m³ */
     const float *lost_room; /* q */
     double fluidity;        /* μ_water / μ */

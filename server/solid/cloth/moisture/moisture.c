@@ -24,27 +24,27 @@ bool moisture_init(moisture *wet, const moisture_substrate *substrate, const moi
     const size_t count = (size_t)nodes->count;
     *wet = (moisture){.substrate = substrate,
                       .liquid = *liquid,
-                      .held = memory_allocate(count, sizeof *wet->held),
-                      .vertices = memory_allocate(count, sizeof *wet->vertices),
+                      .volumes = memory_allocate(count, sizeof *wet->volumes),
+                      .per_node = memory_allocate(count, sizeof *wet->per_node),
                       .capacity = memory_allocate(count, sizeof *wet->capacity),
                       .spot = {.nodes = memory_allocate(count, sizeof *wet->spot.nodes),
                                .has_node = memory_allocate(count, sizeof *wet->spot.has_node)}};
-    if (!wet->held || !wet->vertices || !wet->capacity || !wet->spot.nodes || !wet->spot.has_node ||
+    if (!wet->volumes || !wet->per_node || !wet->capacity || !wet->spot.nodes || !wet->spot.has_node ||
         !wringing_init(&wet->wringing, nodes->count) || !draining_init(&wet->draining, nodes->count) ||
         !wicking_init(&wet->wicking, nodes->count) || !moisture_graph_init(&wet->graph, sheet, substrate->ribbon_width))
         return false;
     for (int triangle = 0; triangle < sheet->triangle_count; triangle++)
         for (int corner = 0; corner < 3; corner++)
-            wet->vertices[sheet->triangles[triangle][corner] % nodes->count].triangle = triangle;
+            wet->per_node[sheet->triangles[triangle][corner] % nodes->count].triangle = triangle;
     for (int node = 0; node < nodes->count; node++)
-        wet->vertices[node].smoothed_velocity = vec3_load(nodes->velocity, node);
+        wet->per_node[node].smoothed_velocity = vec3_load(nodes->velocity, node);
     moisture_take_material(wet);
     return true;
 }
 
 void moisture_free(moisture *wet) {
-    memory_free(wet->held);
-    memory_free(wet->vertices);
+    memory_free(wet->volumes);
+    memory_free(wet->per_node);
     memory_free(wet->capacity);
     memory_free(wet->spot.nodes);
     memory_free(wet->spot.has_node);
@@ -56,29 +56,29 @@ void moisture_free(moisture *wet) {
 
 static void update_capacities(moisture *wet) {
     for (int node = 0; node < node_count(wet); node++)
-        wet->capacity[node] = moisture_soaked(wet, node) * (1 - wet->wringing.lost_room[node]);
+        wet->capacity[node] = moisture_full_capacity(wet, node) * (1 - wet->wringing.lost_room[node]);
 }
 
 void moisture_take_material(moisture *wet) {
     wet->depth = fmax(wet->substrate->def->material.absorbency, CLOTH_NO_ABSORBENCY) / CLOTH_LITRES_A_CUBIC_METRE;
-    for (int node = 0; node < node_count(wet); node++) wet->vertices[node].dry_mass = wet->substrate->nodes->mass[node];
+    for (int node = 0; node < node_count(wet); node++) wet->per_node[node].dry_mass = wet->substrate->nodes->mass[node];
     update_capacities(wet);
-    moisture_weigh(wet);
+    moisture_update_masses(wet);
 }
 
 void moisture_start_wet(moisture *wet) {
     for (int node = 0; node < node_count(wet); node++) {
-        wet->held[node] = wet->substrate->def->wetness * wet->capacity[node];
-        wet->initial += wet->held[node];
+        wet->volumes[node] = wet->substrate->def->wetness * wet->capacity[node];
+        wet->initial += wet->volumes[node];
     }
-    moisture_weigh(wet);
+    moisture_update_masses(wet);
 }
 
 void moisture_serialize(moisture *wet, snapshot *state) {
-    moist_vertex *vertices = wet->vertices;
+    moisture_node *per_node = wet->per_node;
     wringing_state *wringing = &wet->wringing;
     const int count = node_count(wet);
-    snapshot_array(state, "volume", SNAPSHOT_DOUBLES, SNAPSHOT_ITEMS(wet->held, count));
+    snapshot_array(state, "volume", SNAPSHOT_DOUBLES, SNAPSHOT_ITEMS(wet->volumes, count));
     snapshot_array(state, "initial", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(wet->initial));
     snapshot_array(state, "drops", SNAPSHOT_LONGS, SNAPSHOT_ONE(wet->drops));
     snapshot_array(state, "borrowed", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(wet->borrowed));
@@ -87,9 +87,9 @@ void moisture_serialize(moisture *wet, snapshot *state) {
     if (snapshot_is_warm(state)) {
         snapshot_array(state, "since_look", SNAPSHOT_FLOATS, SNAPSHOT_ONE(wringing->since_update));
         snapshot_array(state, "started", SNAPSHOT_FLAGS, SNAPSHOT_ONE(wringing->has_started));
-        snapshot_array(state, "lagging", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(vertices, count, smoothed_velocity));
+        snapshot_array(state, "lagging", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(per_node, count, smoothed_velocity));
         snapshot_array(state, "own_crease", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(wringing->rest_crease, count));
-        snapshot_array(state, "stopped", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(vertices, count, stopped));
+        snapshot_array(state, "stopped", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(per_node, count, drip_is_blocked));
     }
     if (snapshot_is_loading(state)) moisture_take_material(wet);
 }
@@ -105,14 +105,14 @@ static double share_owned(const moisture *wet) {
 float moisture_wetness(const moisture *wet, int node) {
     if (!wet->substrate || !cloth_def_absorbs(wet->substrate->def)) return 0;
     ASSERT_INDEX(node, node_count(wet));
-    return (float)fmin(wet->held[node] * share_owned(wet) / moisture_soaked(wet, node), 1);
+    return (float)fmin(wet->volumes[node] * share_owned(wet) / moisture_full_capacity(wet, node), 1);
 }
 
-void moisture_weigh(moisture *wet) {
+void moisture_update_masses(moisture *wet) {
     const node_set *nodes = wet->substrate->nodes;
     const double density = wet->liquid.density * share_owned(wet);
     for (int node = 0; node < nodes->count; node++)
-        nodes->mass[node] = wet->vertices[node].dry_mass + (float)(density * wet->held[node]);
+        nodes->mass[node] = wet->per_node[node].dry_mass + (float)(density * wet->volumes[node]);
 }
 
 /* ---- Flow within the cloth ---- */
@@ -125,10 +125,10 @@ static void update_apparent_gravity(moisture *wet, float dt) {
     const vec3 gravity = vec3_of(wet->substrate->gravity);
     const float share = smoothing_share(dt);
     for (int node = 0; node < nodes->count; node++) {
-        moist_vertex *vertex = &wet->vertices[node];
-        const vec3 gained = (vec3_load(nodes->velocity, node) - vertex->smoothed_velocity) * share;
-        vertex->smoothed_velocity += gained;
-        vertex->gravity = gravity - gained / dt;
+        moisture_node *own = &wet->per_node[node];
+        const vec3 gained = (vec3_load(nodes->velocity, node) - own->smoothed_velocity) * share;
+        own->smoothed_velocity += gained;
+        own->gravity = gravity - gained / dt;
     }
 }
 
@@ -143,22 +143,22 @@ void moisture_flow(moisture *wet, float dt) {
     if (moisture_total(wet) + wet->borrowed <= 0) return;
     const draining_problem draining = {.nodes = wet->substrate->nodes,
                                        .graph = &wet->graph,
-                                       .vertices = wet->vertices,
+                                       .per_node = wet->per_node,
                                        .capacity = wet->capacity,
                                        .lost_room = wringing->lost_room,
                                        .fluidity = wet->liquid.fluidity,
                                        .density = wet->liquid.density,
                                        .depth = wet->depth};
-    draining_step(&wet->draining, &draining, dt, wet->held);
+    draining_step(&wet->draining, &draining, dt, wet->volumes);
     wicking_step(&wet->wicking, &wet->graph, wet->capacity, wet->substrate->def->material.wicking * dt * wet->depth,
-                 wet->held);
+                 wet->volumes);
 }
 
 /* ---- Soaking ---- */
 
 /* m³. */
 static double room_at(const moisture *wet, int node) {
-    const double room = wet->capacity[node] - wet->held[node];
+    const double room = wet->capacity[node] - wet->volumes[node];
     return room > 0 ? room : 0;
 }
 
@@ -166,9 +166,9 @@ static double room_at(const moisture *wet, int node) {
 static double fill_node(moisture *wet, int node, double offered, vec3 velocity) {
     const double taken = fmin(offered, room_at(wet, node));
     if (taken <= 0) return 0;
-    wet->held[node] += taken;
+    wet->volumes[node] += taken;
     const node_set *nodes = wet->substrate->nodes;
-    const double mass = wet->vertices[node].dry_mass + wet->liquid.density * wet->held[node];
+    const double mass = wet->per_node[node].dry_mass + wet->liquid.density * wet->volumes[node];
     const vec3 before = vec3_load(nodes->velocity, node);
     vec3_store(nodes->velocity, node, before + (velocity - before) * (float)(wet->liquid.density * taken / mass));
     return taken;
@@ -220,7 +220,7 @@ static double take_up(moisture *wet, const moisture_touch *touch) {
         add_to_spot(spot, node);
     }
     taken += fill_spot(wet, drop - taken, touch->velocity);
-    for (int size = 1; touch->alone && size <= WIDEST_SPOT && taken < NEARLY_ALL * drop; size *= 2) {
+    for (int size = 1; touch->is_isolated && size <= WIDEST_SPOT && taken < NEARLY_ALL * drop; size *= 2) {
         widen_spot(wet, touch, size * drop / wet->depth);
         taken += fill_spot(wet, drop - taken, touch->velocity);
     }
@@ -242,17 +242,17 @@ bool moisture_soak(moisture *wet, const moisture_touch *touch) {
 /* ---- Dripping ---- */
 
 bool moisture_gather(moisture *wet, int node) {
-    const double excess = wet->held[node] - wet->capacity[node];
+    const double excess = wet->volumes[node] - wet->capacity[node];
     if (excess <= 0) return false;
     if (wet->gathered + excess >= wet->liquid.drop) return moisture_total(wet) >= wet->liquid.drop;
     wet->gathered += excess;
-    wet->held[node] = wet->capacity[node];
+    wet->volumes[node] = wet->capacity[node];
     return false;
 }
 
 void moisture_drip(moisture *wet, int node) {
     ASSERT_INDEX(node, node_count(wet));
-    wet->held[node] -= wet->liquid.drop - wet->gathered;
+    wet->volumes[node] -= wet->liquid.drop - wet->gathered;
     wet->gathered = 0;
     wet->drops--;
 }

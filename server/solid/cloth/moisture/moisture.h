@@ -38,14 +38,14 @@ typedef struct {
     moisture_graph graph;
 
     /* ---- Lasting state ---- */
-    double *held;    /* m³, by node: V */
+    double *volumes; /* m³, by node: V */
     double initial;  /* m³, at the start */
     int64_t drops;   /* taken in, less those given back */
     double borrowed; /* m³, under a drop: what nodes have taken from drops that are still free */
     double gathered; /* m³, under a drop: what they have shed towards the next drip */
 
     /* ---- Each says which of its parts are saved ---- */
-    moist_vertex *vertices; /* by node */
+    moisture_node *per_node; /* by node */
     wringing_state wringing;
 
     double *capacity; /* m³, by node: C, which follows from the above */
@@ -80,7 +80,7 @@ static inline double moisture_total(const moisture *wet) {
 static const float MOISTURE_LEAST_AREA = 1e-6F;
 
 /* m³: d A, the capacity before any wringing. */
-static inline double moisture_soaked(const moisture *wet, int node) {
+static inline double moisture_full_capacity(const moisture *wet, int node) {
     const deformable_surface *sheet = wet->substrate->surface;
     return wet->depth * float_max(sheet->area[node], MOISTURE_LEAST_AREA * sheet->edge * sheet->edge);
 }
@@ -89,7 +89,7 @@ static inline double moisture_soaked(const moisture *wet, int node) {
 float moisture_wetness(const moisture *wet, int node);
 
 /* Sets each node's mass to include its liquid, scaled in the same way. */
-void moisture_weigh(moisture *wet);
+void moisture_update_masses(moisture *wet);
 
 /* ---- In a step ---- */
 
@@ -99,16 +99,16 @@ void moisture_flow(moisture *wet, float dt);
 /* A node that is more saturated than this takes up no more. Tuned by eye: nearer to 1 spends time on traces. */
 static const double MOISTURE_FULL = 0.99;
 
-static inline bool moisture_is_thirsty(const moisture *wet, int node) {
-    return wet->held[node] < MOISTURE_FULL * wet->capacity[node];
+static inline bool moisture_has_room(const moisture *wet, int node) {
+    return wet->volumes[node] < MOISTURE_FULL * wet->capacity[node];
 }
 
 /* A drop that touches a triangle. */
 typedef struct {
-    int corners[3]; /* nodes */
-    vec3 weights;   /* barycentric */
-    vec3 velocity;  /* m/s, of the drop */
-    bool alone;     /* no liquid round it wets the cloth nearby, so it spreads into a spot */
+    int corners[3];   /* nodes */
+    vec3 weights;     /* barycentric */
+    vec3 velocity;    /* m/s, of the drop */
+    bool is_isolated; /* no liquid round it wets the cloth nearby, so it spreads into a spot */
 } moisture_touch;
 
 /* Takes up to a drop, with its momentum. Returns whether the drop is used up, so that its particle must be removed. */

@@ -1,0 +1,39 @@
+/* The load of sub-grid particles on deformable surfaces. Spray and films make no liquid cell, and so no pressure. Each
+ * such particle, of mass m, loads the point that it is about to hit itself, through that point's row of the Jacobian:
+ *
+ *     across the surface    F  =  (m / Δt) max(0, closing speed)       a dashpot that only pushes
+ *     along it              F  =  (m / Δt) friction (u − v)            the other side of film_friction
+ *
+ * The closing speed leaves out what only takes up the gap to the standoff. As dashpots, these act during the solid's
+ * own substeps, so the two meet as in an inelastic collision however light the solid is. The barrier then takes the
+ * same momentum from the particle.
+ *
+ * Reads: the particles, and the surfaces as predicted. Writes: `loads`; the flag of particles that will seep through.
+ */
+#ifndef COUPLING_PARTICLES_LANDINGS_H
+#define COUPLING_PARTICLES_LANDINGS_H
+
+#include "coupling/forces/coupled_nodes.h"
+#include "coupling/particles/hits.h"
+#include "liquid/grid/grid.h"
+
+/* A triangle is -1 for none. */
+typedef struct {
+    triangle_hit ahead; /* that it is about to land on, or nearly so */
+    triangle_hit below; /* that it rests on, at the shore of a pond */
+    int32_t particle;
+} particle_hits;
+
+/* Scratch for one step. Start it zeroed. */
+typedef struct {
+    LIST(subgrid_load) loads; /* by node */
+    LIST(particle_hits) batch;
+} landings;
+
+void landings_free(landings *set);
+
+/* Once every particle has its target: sets `loads`. False if memory ran out, or the host has stopped. */
+bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes,
+                   const liquid_params *params, const liquid_step *step, const liquid_grid *grid, particles *all);
+
+#endif
