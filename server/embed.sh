@@ -1,9 +1,9 @@
 #!/bin/sh
 # Usage: embed.sh PATH=FILE...
-# Prints C that defines the table of net/embedded.h, in the order given. The assembler reads the files.
+# Prints C that defines the table of net/routes/embedded.h, in the order given. The assembler reads the files.
 set -eu
 
-echo '#include "net/embedded.h"'
+echo '#include "net/routes/embedded.h"'
 index=0
 rows=
 for entry; do

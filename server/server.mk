@@ -40,7 +40,7 @@ $(BUILD)/%.a:
 	$(call step,AR)
 	rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
-# The table of server/net/embedded.h, as PATH=FILE.
+# The table of server/net/routes/embedded.h, as PATH=FILE.
 EMBEDDED_DATA := $(wildcard api/*.json scenes/*.json)
 EMBEDDED_WEB := $(WEB_FILES) $(wildcard $(WEB)/src/thumbnails/*.webp)
 EMBEDDED := $(sort $(foreach file,$(EMBEDDED_DATA),$(file)=$(file)) \
@@ -50,7 +50,7 @@ $(BUILD)/embedded.c: server/embed.sh $(EMBEDDED_DATA) $(EMBEDDED_WEB) $(call val
 	$(call step,EMBED)
 	sh $< $(EMBEDDED) >$@
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c server/net/embedded.h $(call value_of,COMPILE)
+$(BUILD)/embedded.o: $(BUILD)/embedded.c server/net/routes/embedded.h $(call value_of,COMPILE)
 	$(COMPILE) -fno-lto -c $< -o $@
 
 # $(call sources_in,LAYERS)

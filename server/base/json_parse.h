@@ -5,7 +5,7 @@
 #include <cjson/cJSON.h>
 
 /* A tree of a terminated text that is one JSON value and nothing else. NULL if it is not, if `text` is NULL, or if
- * memory ran out. It is for what the program wrote: text from a user goes through scene/json.h, which says what is
+ * memory ran out. It is for what the program wrote: text from a user goes through scene/json/json.h, which says what is
  * wrong with it. */
 cJSON *json_parse(const char *text);
 

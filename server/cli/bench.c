@@ -1,6 +1,6 @@
 #include "base/clock.h"
-#include "cli/progress.h"
-#include "cli/scene_input.h"
+#include "cli/input/scene_input.h"
+#include "cli/terminal/progress.h"
 
 #include <drench/version.h>
 #include <inttypes.h>

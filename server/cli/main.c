@@ -1,6 +1,5 @@
-#include "cli/command.h"
-#include "cli/help.h"
-#include "scene/spelling.h"
+#include "cli/terminal/command.h"
+#include "scene/text/spelling.h"
 
 #include <drench/version.h>
 #include <errno.h>

@@ -1,10 +1,10 @@
 /* drench serve: the daemon. */
-#include "cli/scene_input.h"
+#include "cli/input/scene_input.h"
 #include "cli/welcome.h"
 #include "net/server.h"
-#include "record/folder.h"
-#include "scene/mesh_file.h"
-#include "session/log.h"
+#include "record/disk/folder.h"
+#include "scene/mesh/file.h"
+#include "session/host/log.h"
 
 #include <pthread.h>
 #include <signal.h>

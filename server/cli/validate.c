@@ -1,7 +1,8 @@
-#include "cli/job_survey.h"
-#include "cli/message.h"
-#include "cli/scene_input.h"
-#include "scene/size.h"
+#include "cli/input/scene_input.h"
+#include "cli/jobs/survey.h"
+#include "cli/terminal/message.h"
+#include "scene/output/size.h"
+#include "scene/rules/cloth_advice.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,7 +25,7 @@ static bool print_cloth(const cloth_def *def) {
     printf(
         "    work          %.3g million vertex substeps a simulated second: about %.2g s of one core, before contact\n",
         cost.work / 1e6, cost.core_seconds);
-    const size_advice advice = size_advise(def, &cost);
+    const cloth_advice advice = cloth_advise(def, &cost);
     for (int i = 0; i < advice.count; i++) printf("    %-14s%s\n", i ? "or" : "to halve it", advice.lines[i]);
     return true;
 }

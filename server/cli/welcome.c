@@ -1,6 +1,6 @@
 #include "cli/welcome.h"
 
-#include "net/address.h"
+#include "net/access/address.h"
 
 #include <drench/version.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "base/json_parse.h"
-#include "export/job.h"
+#include "export/export_internal.h"
 
 #include <inttypes.h>
 #include <string.h>

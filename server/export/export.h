@@ -3,8 +3,8 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
-#include "export/sink.h"
-#include "record/recording.h"
+#include "export/output/output.h"
+#include "record/recording/recording.h"
 
 typedef struct export_job export_job;
 
@@ -19,7 +19,7 @@ typedef struct {
     bool (*wrote)(const char *folder, const char *name);
     /* Whether a file under a name that it needs is the mesh that the user made, which nothing may replace; or NULL. */
     bool (*is_source)(const char *folder, const char *name);
-    unsigned things; /* the kinds in export/stage.h that it holds; 0 for a format of plain tensors */
+    unsigned things; /* the kinds in export/shape_set.h that it holds; 0 for a format of plain tensors */
     export_step *begin, *add_frame, *end; /* `begin` sees the first frame; it and `end` may be NULL */
     /* For a format that can follow a run as it goes, since it needs nothing but the frame; otherwise NULL. */
     drench_status (*write_frame)(export_sink *sink, const frame *next, fault *why);

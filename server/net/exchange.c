@@ -1,9 +1,9 @@
 #include "net/exchange.h"
 
 #include "base/clock.h"
-#include "net/reply.h"
+#include "net/http/reply.h"
 #include "net/router.h"
-#include "net/traffic.h"
+#include "net/routes/traffic.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 #ifndef NET_EXCHANGE_H
 #define NET_EXCHANGE_H
 
-#include "net/address.h"
-#include "net/connections.h"
-#include "net/http.h"
-#include "net/server.h"
+#include "net/access/address.h"
+#include "net/http/connections.h"
+#include "net/http/http.h"
+#include "net/options.h"
 
 #include <microhttpd.h>
 

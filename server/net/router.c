@@ -1,7 +1,7 @@
 #include "net/router.h"
 
-#include "net/access.h"
-#include "net/conditions.h"
+#include "net/access/access.h"
+#include "net/http/conditions.h"
 
 #include <string.h>
 

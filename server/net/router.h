@@ -2,7 +2,7 @@
 #ifndef NET_ROUTER_H
 #define NET_ROUTER_H
 
-#include "net/routes.h"
+#include "net/routes/routes.h"
 
 /* Checks the request's head, and notes its route in it. False, with its answer, if it goes no further. */
 bool router_accepts(const access_policy *policy, http_request *request, http_reply *refusal);

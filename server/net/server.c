@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "net/exchange.h"
-#include "net/hub.h"
-#include "net/traffic.h"
-#include "session/log.h"
+#include "net/routes/traffic.h"
+#include "net/stream/hub.h"
+#include "session/host/log.h"
 
 #include <errno.h>
 #include <fcntl.h>

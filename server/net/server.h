@@ -1,23 +1,11 @@
 /* REST, WebSockets and the dashboard on one port. libmicrohttpd owns the port, with a thread for each connection so
- * that a handler may wait, and gives the socket of a stream away to net/hub.h. */
+ * that a handler may wait, and gives the socket of a stream away to net/stream/hub.h. */
 #ifndef NET_SERVER_H
 #define NET_SERVER_H
 
-#include "net/access.h"
+#include "net/options.h"
 
 typedef struct server server;
-
-typedef struct {
-    const char *listen;          /* HOST:PORT */
-    const access_policy *access; /* borrowed; settled for that address before server_start */
-    int max_connections;         /* not counting viewers */
-    int max_viewers;             /* of all sessions */
-    int timeout_seconds;         /* for a client that is silent or slow */
-    size_t max_body_bytes;       /* of one request */
-    size_t max_bodies_bytes;     /* of all the requests in progress */
-    size_t max_asset_bytes;
-    scene_limits scenes;
-} server_options;
 
 /* Takes the port, but answers nobody yet. DRENCH_INVALID for an address that is not allowed. *out is NULL on failure.
  */

@@ -1,9 +1,9 @@
 /* Every key of a scene. The order of the rows is that of the resolved scene. After changing one, write the schema and
  * the reference again: docs/scenes.md says how. */
-#include "scene/field.h"
+#include "scene/reader/field.h"
 
-#include "scene/presets.h"
-#include "scene/rules.h"
+#include "scene/reader/presets.h"
+#include "scene/rules/rules.h"
 
 #include <math.h>
 

@@ -1,13 +1,12 @@
 #include "scene/scene.h"
 
-#include "scene/c_locale.h"
-#include "scene/edit.h"
-#include "scene/json.h"
-#include "scene/presets.h"
-#include "scene/reading.h"
-#include "scene/scene_tree.h"
-#include "scene/settings.h"
-#include "scene/text_encoding.h"
+#include "scene/json/json.h"
+#include "scene/reader/presets.h"
+#include "scene/reader/reading.h"
+#include "scene/reader/settings.h"
+#include "scene/scene_internal.h"
+#include "scene/text/c_locale.h"
+#include "scene/text/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>

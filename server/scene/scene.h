@@ -2,8 +2,8 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
-#include "base/attachment.h"
-#include "scene/limits.h"
+#include "scene/host/files.h"
+#include "scene/json/report.h"
 #include "world/world.h"
 
 #include <cjson/cJSON.h>
@@ -12,40 +12,11 @@ enum { SCENE_MAX_BYTES = 32 << 20 };
 
 typedef struct scene scene;
 
-typedef struct {
-    char *pointer; /* a JSON Pointer to the place; "" for the whole scene */
-    char *detail;  /* valid UTF-8 */
-} scene_problem;
-
-/* What was wrong with a scene. Start it zeroed, and clear it afterwards whatever the status. */
-typedef struct {
-    scene_problem *errors, *warnings;
-    int error_count, warning_count;
-    int line, column; /* from 1, after DRENCH_SYNTAX */
-} scene_report;
-
-void scene_report_clear(scene_report *report);
-
 /* Reads `length` bytes of JSON, which need no terminator. Each of `settings` is PATH=JSON, applied before the check.
  * Answers DRENCH_SYNTAX (one error), DRENCH_INVALID (every error) or DRENCH_NO_MEMORY, and then *out is NULL.
  * It opens no file: a scene that names one is refused. */
 drench_status scene_parse(const char *text, size_t length, const char *const *settings, int setting_count, scene **out,
                           scene_report *report);
-
-/* Sets the `bytes` and `size`, both 0 before, of a file that a scene names. The caller frees the bytes, whatever the
- * status. A file of over `most` bytes is refused. The message is UTF-8, and need not name the file. */
-typedef drench_status scene_loader(const void *context, const char *name, size_t most, attachment *out, fault *why);
-
-/* What a host gives the scenes that it reads. */
-typedef struct {
-    scene_loader *load;
-    const void *context;
-    const scene_limits *limits; /* from the program's flags, which refusals then name; or NULL for the highest */
-} scene_files;
-
-/* Loads from the disk. Its context is the folder that relative paths start from, or "" for the working folder.
- * DRENCH_NOT_FOUND if there is no such file. */
-scene_loader scene_load_from_folder;
 
 /* As scene_parse, with somewhere to get files from unless `files` is NULL. */
 drench_status scene_parse_with(const char *text, size_t length, const char *const *settings, int setting_count,
@@ -84,6 +55,10 @@ const char *scene_source_json(const scene *parsed);
  */
 char *scene_as_written(const char *source, const char *resolved);
 
+/* The patch that made an edited scene, for a recording to store beside its attachments: compact, and with the names
+ * that its files were given. It belongs to the scene. */
+const char *scene_applied_patch(const scene *edited);
+
 /* round(duration x fps), with ties to even, or -1 for a scene without a duration. */
 int64_t scene_last_frame(const scene *parsed);
 
@@ -99,8 +74,5 @@ char *scene_stats_json(const world *sim);
 /* {NAME: {"vertices", "triangles"}} for each obstacle that is a mesh or a shell, as it is at the start. The caller
  * frees it; NULL if memory ran out. */
 char *scene_obstacle_meshes_json(const scene *parsed);
-
-/* A number that prints with the fewest digits that read back to the same bits, which cJSON's own do not. */
-cJSON *scene_json_number(double value);
 
 #endif

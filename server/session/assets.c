@@ -1,8 +1,8 @@
 #include "session/assets.h"
 
-#include "record/folder.h"
-#include "record/system_fault.h"
-#include "record/whole_file.h"
+#include "record/disk/folder.h"
+#include "record/disk/system_fault.h"
+#include "record/disk/whole_file.h"
 
 #include <dirent.h>
 #include <errno.h>

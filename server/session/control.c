@@ -1,10 +1,12 @@
 #include "session/control.h"
 
-#include "record/system_fault.h"
-#include "scene/edit.h"
-#include "session/replay.h"
+#include "record/disk/system_fault.h"
+#include "scene/edit/edit.h"
+#include "session/producer/replay.h"
 #include "session/run.h"
 #include "session/runner.h"
+#include "session/scheduler.h"
+#include "session/turn.h"
 
 #include <stdlib.h>
 #include <string.h>

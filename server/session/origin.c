@@ -1,6 +1,8 @@
 #include "session/origin.h"
 
 #include "session/run.h"
+#include "session/scheduler.h"
+#include "session/turn.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef SESSION_ORIGIN_H
 #define SESSION_ORIGIN_H
 
-#include "session/data_folder.h"
-#include "session/owner.h"
+#include "session/session_internal.h"
+#include "session/storage/data_folder.h"
 
 /* Queued. Takes over `parsed`, whatever the answer. */
 drench_status origin_scene(const data_folder *data, commons *shared, scene *parsed, const session_options *options,

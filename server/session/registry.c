@@ -1,11 +1,13 @@
 #include "session/registry.h"
 
 #include "base/list.h"
-#include "record/folder.h"
-#include "session/log.h"
+#include "record/disk/folder.h"
+#include "session/host/log.h"
 #include "session/origin.h"
 #include "session/run.h"
 #include "session/runner.h"
+#include "session/scheduler.h"
+#include "session/turn.h"
 
 #include <inttypes.h>
 #include <search.h>

@@ -2,7 +2,7 @@
 #ifndef SESSION_REGISTRY_H
 #define SESSION_REGISTRY_H
 
-#include "session/budget.h"
+#include "session/host/budget.h"
 #include "session/session.h"
 
 typedef struct registry registry;

@@ -1,6 +1,7 @@
 #include "session/run.h"
 
-#include "session/log.h"
+#include "session/host/log.h"
+#include "session/scheduler.h"
 
 #include <inttypes.h>
 #include <malloc.h>

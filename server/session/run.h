@@ -2,7 +2,7 @@
 #ifndef SESSION_RUN_H
 #define SESSION_RUN_H
 
-#include "session/owner.h"
+#include "session/session_internal.h"
 
 /* ---- With the turn ---- */
 

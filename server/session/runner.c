@@ -2,6 +2,8 @@
 
 #include "base/deadline.h"
 #include "session/run.h"
+#include "session/scheduler.h"
+#include "session/turn.h"
 
 #include <math.h>
 #include <stdlib.h>

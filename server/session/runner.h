@@ -2,7 +2,7 @@
 #ifndef SESSION_RUNNER_H
 #define SESSION_RUNNER_H
 
-#include "session/owner.h"
+#include "session/session_internal.h"
 
 /* With the turn: starts a session that is not running, or queues it if there is no room. One that is to be paused only
  * makes its frame 0. */

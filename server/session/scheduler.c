@@ -1,6 +1,9 @@
-#include "session/owner.h"
+#include "session/scheduler.h"
+
+#include "session/session_internal.h"
 
 #include "base/deadline.h"
+#include "session/turn.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,23 +3,10 @@
 #ifndef SESSION_SCHEDULER_H
 #define SESSION_SCHEDULER_H
 
-#include "session/budget.h"
+#include "session/host/budget.h"
 #include "session/session.h"
 
-#include <sys/queue.h>
-
 typedef struct scheduler scheduler;
-
-/* The scheduler's own part of a session. Start it zeroed, but for `suspect`. */
-typedef struct {
-    /* It may be what has been crashing the daemon. One such session runs at a time, so that the blame falls on it. */
-    bool suspect;
-    enum { SEAT_NONE, SEAT_WAITING, SEAT_RESTING } list;
-    TAILQ_ENTRY(session) link;
-    budget_share share;
-    double wanted_bytes; /* while it waits */
-    double rest_began;   /* by clock_seconds */
-} scheduler_seat;
 
 typedef struct {
     /* Starts the runner of a session that has left the queue. It must be brief. False if it cannot, for now. */

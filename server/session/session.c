@@ -1,8 +1,8 @@
 /* A session's life, and the state that its run shares with its readers. */
-#include "session/owner.h"
+#include "session/session_internal.h"
 
 #include "base/deadline.h"
-#include "session/log.h"
+#include "session/host/log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,20 +136,6 @@ void session_publish_status(session *shared, const session_status *status) {
         shared->scene_json = NULL;
     }
     announce_and_unlock(shared);
-}
-
-/* Under the lock. */
-static bool has_work_ahead(const session *shared) {
-    return shared->runners > 0 || (shared->status.state == SESSION_QUEUED && !atomic_load(&shared->cancel));
-}
-
-void session_await_frame(session *shared, int64_t number, session_client client) {
-    const double began = clock_seconds();
-    pthread_mutex_lock(&shared->lock);
-    bool is_awaited = true;
-    while (is_awaited && has_work_ahead(shared) && shared->status.frames <= number)
-        is_awaited = turn_await_change(shared, client, began);
-    pthread_mutex_unlock(&shared->lock);
 }
 
 void session_cancel(session *shared) {

@@ -3,8 +3,8 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
-#include "record/recording.h"
-#include "session/manifest.h"
+#include "record/recording/recording.h"
+#include "session/storage/manifest.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,6 @@
-#include "session/owner.h"
+#include "session/turn.h"
+
+#include "session/session_internal.h"
 
 #include "base/check.h"
 #include "base/deadline.h"

@@ -6,17 +6,9 @@
 
 #include "session/session.h"
 
-#include <sys/queue.h>
-
 /* A command that needs no answer, to be done with the turn. Of two in a row, the second alone must have the effect of
  * both. */
 typedef void turn_errand(session *subject);
-
-/* Under the session's lock. */
-typedef struct {
-    bool is_taken;
-    TAILQ_HEAD(turn_waiters, turn_waiter) waiting;
-} turn_queue;
 
 void turn_take(session *subject);
 bool turn_try(session *subject);

@@ -1,5 +1,5 @@
 /* The files that a run writes again as it grows, once the user has changed them. */
-#include "cli/ledger.h"
+#include "cli/output/written_files.h"
 #include "support/invocation.h"
 #include "support/sample_jobs.h"
 

@@ -1,5 +1,5 @@
 /* The liquid's surface, from particles that are laid out by hand. The domain is 16 cells of 1 m each way. */
-#include "export/surface.h"
+#include "export/mesh/isosurface.h"
 #include "support/expect.h"
 
 enum { CELLS = 16, MOST = 8 * CELLS * CELLS * CELLS };

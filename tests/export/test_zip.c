@@ -1,5 +1,5 @@
 /* Archives, as Python's zipfile reads them. */
-#include "export/zip.h"
+#include "export/output/zip.h"
 #include "support/workspace.h"
 
 #include <stdlib.h>

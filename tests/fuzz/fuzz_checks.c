@@ -1,7 +1,7 @@
 #include "fuzz/fuzz.h"
 
-#include "scene/field.h"
-#include "scene/json.h"
+#include "scene/json/json.h"
+#include "scene/reader/field.h"
 
 #include <math.h>
 #include <string.h>

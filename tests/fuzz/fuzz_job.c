@@ -1,6 +1,6 @@
 #include "fuzz/fuzz.h"
 
-#include "scene/job.h"
+#include "scene/jobs/job.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* One reader tells the formats apart by the bytes, so the targets differ in their corpus and dictionary alone. */
 #include "fuzz/fuzz.h"
 
-#include "scene/mesh_file.h"
+#include "scene/mesh/file.h"
 
 #include <math.h>
 #include <string.h>

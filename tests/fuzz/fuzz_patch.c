@@ -1,7 +1,7 @@
 /* The input is one patch, or several with a line feed after each, for a small scene that has one of everything. */
 #include "fuzz/fuzz.h"
 
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 
 #include <string.h>
 

@@ -4,11 +4,11 @@
 #include "fuzz/fuzz.h"
 
 #include "base/snapshot.h"
-#include "record/folder.h"
+#include "record/disk/folder.h"
 #include "record/frame_view.h"
-#include "record/stats_csv.h"
-#include "scene/edit.h"
-#include "session/replay.h"
+#include "record/recording/stats_csv.h"
+#include "scene/edit/edit.h"
+#include "session/producer/replay.h"
 
 #include <sqlite3.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Which addresses count as this machine. Nothing here opens a socket. */
-#include "net/address.h"
+#include "net/access/address.h"
 #include "support/workspace.h"
 
 static void loopback_names_are_known(void **state) {

@@ -1,6 +1,6 @@
 /* Compact frames, max_particles, and the sharing of an encoding among viewers. */
-#include "net/frame_reader.h"
-#include "record/frame_layout.h"
+#include "net/stream/frame_reader.h"
+#include "record/frame.h"
 #include "support/expect.h"
 #include "support/sample_sessions.h"
 #include "support/tensor_view.h"

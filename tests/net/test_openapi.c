@@ -1,6 +1,6 @@
 /* api/openapi.json describes the route table and the session object: no less, and no more. */
-#include "net/routes.h"
-#include "net/session_json.h"
+#include "net/http/session_json.h"
+#include "net/routes/routes.h"
 #include "support/workspace.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 /* Finding the user at the other end of connections that the test makes to itself. */
-#include "net/address.h"
-#include "net/peer.h"
+#include "net/access/address.h"
+#include "net/access/peer.h"
 #include "support/expect.h"
 
 #include <errno.h>

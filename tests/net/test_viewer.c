@@ -1,7 +1,7 @@
 /* Which messages a viewer gets. The test stands in for the run, so it decides exactly when each frame comes. */
-#include "net/viewer.h"
-#include "record/recording_parts.h"
-#include "session/owner.h"
+#include "net/stream/viewer.h"
+#include "record/recording/recording_internal.h"
+#include "session/session_internal.h"
 #include "support/sample_frames.h"
 #include "support/sample_sessions.h"
 

@@ -1,5 +1,5 @@
 /* What the system does with the advice depends on the file system, so these look at the advice itself. */
-#include "record/cache_drain.h"
+#include "record/disk/cache_drain.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

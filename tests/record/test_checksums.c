@@ -1,5 +1,5 @@
 /* One flipped bit in a recording's text is mended from another copy or reported, and never passed on. */
-#include "record/stats_csv.h"
+#include "record/recording/stats_csv.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

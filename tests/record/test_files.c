@@ -1,5 +1,5 @@
-#include "record/folder.h"
-#include "record/whole_file.h"
+#include "record/disk/folder.h"
+#include "record/disk/whole_file.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

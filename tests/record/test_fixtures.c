@@ -1,5 +1,5 @@
 /* Recordings by released versions of the program. They must open whole for ever: never make them again. */
-#include "record/stats_csv.h"
+#include "record/recording/stats_csv.h"
 #include "scene/scene.h"
 #include "support/sample_frames.h"
 #include "support/tensor_view.h"

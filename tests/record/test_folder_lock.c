@@ -1,5 +1,5 @@
-#include "record/folder.h"
-#include "record/system_fault.h"
+#include "record/disk/folder.h"
+#include "record/disk/system_fault.h"
 #include "support/expect.h"
 #include "support/workspace.h"
 

@@ -1,4 +1,4 @@
-#include "record/recorder.h"
+#include "record/recording/recorder.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

@@ -1,4 +1,4 @@
-#include "record/schema.h"
+#include "record/database/schema.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

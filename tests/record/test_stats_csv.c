@@ -1,4 +1,4 @@
-#include "record/stats_csv.h"
+#include "record/recording/stats_csv.h"
 #include "support/sample_frames.h"
 #include "support/workspace.h"
 

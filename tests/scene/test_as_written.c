@@ -1,5 +1,5 @@
 /* From a resolved scene back to what the user wrote. */
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 #include "support/workspace.h"

@@ -1,5 +1,6 @@
 /* What validation says that a cloth will cost, against what it then takes. */
-#include "scene/size.h"
+#include "scene/output/size.h"
+#include "scene/rules/cloth_advice.h"
 #include "support/swatch.h"
 
 #include <stdio.h>
@@ -62,7 +63,7 @@ TEST(each_piece_of_advice_about_halves_the_work) {
     for (size_t i = 0; i < CASES_COUNT(KINDS); i++) {
         trial run = trial_open(STILL, KINDS[i]);
         cloth_cost cost = cost_of(&run);
-        size_advice advice = size_advise(world_definition(run.sim)->cloths, &cost);
+        cloth_advice advice = cloth_advise(world_definition(run.sim)->cloths, &cost);
         double before = measured_work(run);
         assert_int_equal(advice.count, 2);
         for (int line = 0; line < advice.count; line++) {

@@ -1,5 +1,5 @@
 /* What a sound scene turns into: the definition, and the resolved text. */
-#include "scene/presets.h"
+#include "scene/reader/presets.h"
 #include "support/scene_cases.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Patches: what they may change, and how they merge. */
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 

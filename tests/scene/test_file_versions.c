@@ -1,6 +1,6 @@
 /* Edits that name a mesh file which has changed since the run first met it. */
-#include "scene/edit.h"
-#include "scene/held_files.h"
+#include "scene/edit/edit.h"
+#include "scene/host/files.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 

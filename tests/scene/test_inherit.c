@@ -1,5 +1,5 @@
 /* Whether a scene asks for the run that another release stored. */
-#include "scene/inherit.h"
+#include "scene/edit/inherit.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 #include "support/workspace.h"
@@ -64,7 +64,7 @@ TEST(every_default_that_has_changed_since_0_4_0_is_listed) {
         const char *stored = strsep(&rest, "\n");
         inherited_scene found;
         assert_int_equal(scene_inherit(stored, NULL, former_defaults_of("0.4.0"), wanted, &found), DRENCH_OK);
-        if (found.difference) fail_msg("add the old default of %s to server/scene/former_defaults.c", found.difference);
+        if (found.difference) fail_msg("add the old default of %s to server/scene/edit/inherit.c", found.difference);
         assert_int_equal(scene_last_frame(found.parsed), 15);
         assert_int_equal(strlen(found.json), strlen(stored) + strlen(".5"));
         inherited_scene_clear(&found);

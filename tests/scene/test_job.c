@@ -1,5 +1,5 @@
 /* Jobs: the runs that they stand for, and where their mistakes are placed. */
-#include "scene/job.h"
+#include "scene/jobs/job.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 #include "support/workspace.h"

@@ -1,7 +1,7 @@
 /* OBJ and STL files as exporters write them, whole and broken. */
 #include "geometry/mesh/mesh.h"
-#include "scene/mesh_polygon.h"
-#include "scene/mesh_store.h"
+#include "scene/mesh/polygon.h"
+#include "scene/mesh/store.h"
 #include "support/expect.h"
 #include "support/mesh_reading.h"
 

@@ -1,6 +1,6 @@
 /* PLY files as exporters write them, whole and broken. */
-#include "scene/mesh_file.h"
-#include "scene/mesh_ply_header.h"
+#include "scene/mesh/file.h"
+#include "scene/mesh/ply_header.h"
 #include "support/expect.h"
 #include "support/mesh_reading.h"
 #include "support/scene_cases.h"

@@ -1,5 +1,5 @@
 /* Each mistake is refused once, at its place, and says what to do. */
-#include "scene/findings.h"
+#include "scene/json/findings.h"
 #include "support/scene_cases.h"
 
 #include <stdlib.h>

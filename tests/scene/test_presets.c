@@ -1,6 +1,6 @@
 /* Changing the preset of a material whose values are written out. */
-#include "scene/job.h"
-#include "scene/presets.h"
+#include "scene/jobs/job.h"
+#include "scene/reader/presets.h"
 #include "support/expect.h"
 #include "support/scene_cases.h"
 

@@ -1,5 +1,5 @@
 /* The parser under seeded damage, failing allocations and several threads. The sanitizers do half of the checking. */
-#include "scene/json.h"
+#include "scene/json/json.h"
 #include "support/scene_cases.h"
 
 #include <errno.h>

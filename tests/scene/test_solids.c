@@ -1,6 +1,6 @@
 /* An obstacle's `solid`: what the scene makes of it, and what liquid and cloth then meet. */
-#include "scene/job.h"
-#include "session/replay.h"
+#include "scene/jobs/job.h"
+#include "session/producer/replay.h"
 #include "support/trial.h"
 #include "support/workspace.h"
 

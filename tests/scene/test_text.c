@@ -1,5 +1,5 @@
 /* JSON text as people type and save it. */
-#include "scene/json.h"
+#include "scene/json/json.h"
 #include "support/scene_cases.h"
 
 #include <float.h>

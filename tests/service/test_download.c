@@ -1,5 +1,5 @@
 /* GET /v1/sessions/ID/export. tests/python compares each zip with what the command line writes. */
-#include "session/download.h"
+#include "session/results/download.h"
 #include "support/service.h"
 
 #include <poll.h>

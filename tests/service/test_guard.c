@@ -1,5 +1,5 @@
 /* Other users, the token, other origins and embed keys, in the real daemon. */
-#include "net/routes.h"
+#include "net/routes/routes.h"
 #include "support/expect.h"
 #include "support/service.h"
 

@@ -1,5 +1,5 @@
 /* GET /v1/sessions/ID/stats, for a run whose stats take many blocks to send. */
-#include "record/stats_csv.h"
+#include "record/recording/stats_csv.h"
 #include "support/expect.h"
 #include "support/service.h"
 

@@ -1,6 +1,6 @@
 /* What a daemon makes of the folder that it finds. Each test starts from a copy of the version 1 fixture: a finished
  * session of SHORT_SCENE. That fixture stands for users' data, and must never be changed. */
-#include "record/folder.h"
+#include "record/disk/folder.h"
 #include "support/sample_sessions.h"
 
 #include <stdlib.h>

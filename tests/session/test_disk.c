@@ -1,9 +1,10 @@
 /* What takes room on the data disk, and that none of it fails a session which is not to blame. */
-#include "record/system_fault.h"
+#include "record/disk/system_fault.h"
 #include "session/assets.h"
-#include "session/download.h"
-#include "session/owner.h"
+#include "session/results/download.h"
 #include "session/run.h"
+#include "session/session_internal.h"
+#include "session/turn.h"
 #include "support/sample_frames.h"
 #include "support/sample_sessions.h"
 

@@ -1,5 +1,5 @@
 /* Limits that are outgrown, damage, crashes and failed allocations: each fails one session, and loses no frame. */
-#include "session/producer.h"
+#include "session/producer/producer.h"
 #include "support/failing_allocator.h"
 #include "support/sample_frames.h"
 #include "support/sample_sessions.h"

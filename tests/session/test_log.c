@@ -1,5 +1,5 @@
 /* Whatever a message holds, it stays one value on one line. */
-#include "session/log.h"
+#include "session/host/log.h"
 #include "support/expect.h"
 #include "support/workspace.h"
 

@@ -1,5 +1,5 @@
 /* The memory of runs that are no daemon's. */
-#include "session/machine_share.h"
+#include "session/host/machine_share.h"
 #include "support/expect.h"
 #include "support/workspace.h"
 

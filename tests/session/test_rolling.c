@@ -1,6 +1,6 @@
 /* Sessions that keep only their scene and latest state. */
-#include "scene/edit.h"
-#include "session/producer.h"
+#include "scene/edit/edit.h"
+#include "session/producer/producer.h"
 #include "support/sample_sessions.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
  * paused with no gravity. In one, a tap runs on a towel at 0.02 m²/s for 27 frames of 1/30 s, and at twice that for 6.
  */
 #include "base/json_parse.h"
-#include "record/folder.h"
+#include "record/disk/folder.h"
 #include "support/sample_sessions.h"
 #include "support/tensor_view.h"
 

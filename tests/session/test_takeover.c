@@ -3,7 +3,7 @@
 #include "base/json_parse.h"
 #include "base/snapshot.h"
 #include "record/frame_view.h"
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 #include "support/sample_sessions.h"
 
 #include <drench/version.h>

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_MESH_READING_H
 #define SUPPORT_MESH_READING_H
 
-#include "scene/mesh_file.h"
+#include "scene/mesh/file.h"
 
 drench_status read_copy(const char *bytes, size_t length, mesh_file *file, fault *why);
 

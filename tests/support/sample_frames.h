@@ -2,7 +2,7 @@
 #ifndef SUPPORT_SAMPLE_FRAMES_H
 #define SUPPORT_SAMPLE_FRAMES_H
 
-#include "record/recording.h"
+#include "record/recording/recording.h"
 
 /* Its bytes depend only on `number` and `size`, and do not compress. */
 frame *sample_frame(int64_t number, size_t size);

@@ -1,7 +1,7 @@
 #include "support/scene_reference.h"
 
-#include "scene/json.h"
-#include "scene/presets.h"
+#include "scene/json/json.h"
+#include "scene/reader/presets.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 #include "support/trial.h"
 
-#include "scene/edit.h"
+#include "scene/edit/edit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
