@@ -41,43 +41,43 @@ drench_status export_check_run(const export_format *format, const world_def *def
 /* ---- Frames ---- */
 
 /* Leaves out->bytes NULL for a frame that is damaged, or was recorded without tensors. */
-static drench_status read_frame(export_job *job, int64_t number, export_frame *out, fault *why) {
+static drench_status read_frame(exporter *self, int64_t number, export_frame *out, fault *why) {
     frame_release(out->bytes);
-    drench_status status = recording_read_frame(job->file, number, &out->bytes, why);
+    drench_status status = recording_read_frame(self->file, number, &out->bytes, why);
     if (status == DRENCH_OK) {
         status = frame_view_read(&out->view, out->bytes, why);
         if (status == DRENCH_OK && out->view.tensors.count > 0) return DRENCH_OK;
-        if (status == DRENCH_INVALID && job->format->write_frame) return DRENCH_OK; /* which only copies it */
+        if (status == DRENCH_INVALID && self->format->write_frame) return DRENCH_OK; /* which only copies it */
     }
     frame_release(out->bytes);
     out->bytes = NULL;
     if (status != DRENCH_INVALID) return status;
-    if (job->damaged++ == 0) job->first_damage = *why;
+    if (self->damaged++ == 0) self->first_damage = *why;
     return DRENCH_OK;
 }
 
-static bool is_within(const export_job *job, int64_t number) {
-    return number < job->stored && job->damaged < MAX_DAMAGED_FRAMES;
+static bool is_within(const exporter *self, int64_t number) {
+    return number < self->stored && self->damaged < MAX_DAMAGED_FRAMES;
 }
 
-static drench_status find_first_frame(export_job *job, fault *why) {
+static drench_status find_first_frame(exporter *self, fault *why) {
     drench_status status = DRENCH_OK;
-    for (int64_t number = 0; status == DRENCH_OK && !job->first.bytes && is_within(job, number); number++)
-        status = read_frame(job, number, &job->first, why);
-    if (status != DRENCH_OK || job->first.bytes || job->format->write_frame) return status;
-    if (job->damaged) return fault_set(why, DRENCH_INVALID, "%s", job->first_damage.message);
+    for (int64_t number = 0; status == DRENCH_OK && !self->first.bytes && is_within(self, number); number++)
+        status = read_frame(self, number, &self->first, why);
+    if (status != DRENCH_OK || self->first.bytes || self->format->write_frame) return status;
+    if (self->damaged) return fault_set(why, DRENCH_INVALID, "%s", self->first_damage.message);
     return fault_set(why, DRENCH_INVALID, "the recording has no %s to export",
-                     job->stored ? "tensors, but only stats, so there is nothing" : "frames");
+                     self->stored ? "tensors, but only stats, so there is nothing" : "frames");
 }
 
 /* ---- The scene ---- */
 
-static drench_status read_scene(export_job *job, fault *why) {
+static drench_status read_scene(exporter *self, fault *why) {
     const char *text = NULL;
-    if (recording_scene(job->file, &text, why) != DRENCH_OK) return why->status;
+    if (recording_scene(self->file, &text, why) != DRENCH_OK) return why->status;
     scene_report report = {0};
     drench_status status = scene_parse_edited(
-        text, strlen(text), &(scene_files){.load = recording_load_file, .context = job->file}, &job->parsed, &report);
+        text, strlen(text), &(scene_files){.load = recording_load_file, .context = self->file}, &self->parsed, &report);
     if (status != DRENCH_OK && status != DRENCH_NO_MEMORY && report.error_count > 0)
         status = fault_set(why, DRENCH_INVALID, "the recorded scene cannot be read: %s: %s", report.errors->pointer,
                            report.errors->detail);
@@ -88,11 +88,11 @@ static drench_status read_scene(export_job *job, fault *why) {
 }
 
 /* An edit may have given liquid to a scene that began with none. */
-static bool has_had_liquid(const export_job *job) {
-    if (world_def_has_liquid(scene_definition(job->parsed))) return true;
+static bool has_had_liquid(const exporter *self) {
+    if (world_def_has_liquid(scene_definition(self->parsed))) return true;
     char *text = NULL;
     fault ignored;
-    recording_read_stats(job->file, job->stored - 1, &text, &ignored);
+    recording_read_stats(self->file, self->stored - 1, &text, &ignored);
     cJSON *stats = json_parse(text);
     const cJSON *liquid = cJSON_GetObjectItemCaseSensitive(stats, "liquid");
     bool is_dry = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(liquid, "emitted")) == 0;
@@ -101,78 +101,78 @@ static bool has_had_liquid(const export_job *job) {
     return !is_dry;
 }
 
-static drench_status set_stage(export_job *job, fault *why) {
-    drench_status status = read_scene(job, why);
+static drench_status build_shapes(exporter *self, fault *why) {
+    drench_status status = read_scene(self, why);
     if (status != DRENCH_OK) return status;
-    unsigned kinds = job->format->things & (has_had_liquid(job) ? THING_ANY : ~(unsigned)THING_LIQUID);
-    status = stage_build(&job->set, scene_definition(job->parsed), kinds, &job->first.view, why);
+    unsigned kinds = self->format->things & (has_had_liquid(self) ? THING_ANY : ~(unsigned)THING_LIQUID);
+    status = shape_set_build(&self->set, scene_definition(self->parsed), kinds, &self->first.view, why);
     if (status != DRENCH_OK) return status;
     bool has_content =
-        job->set.things.count > 0 && (job->set.things.at->kind != THING_OBSTACLE || !job->set.lacking[0]);
+        self->set.things.count > 0 && (self->set.things.at->kind != THING_OBSTACLE || !self->set.lacking[0]);
     if (has_content) return DRENCH_OK;
-    if (!job->set.lacking[0]) return refuse_empty_scene(job->format, why);
-    return refuse_lack(job->format, job->set.lacking, why);
+    if (!self->set.lacking[0]) return refuse_empty_scene(self->format, why);
+    return refuse_lack(self->format, self->set.lacking, why);
 }
 
-/* ---- The job ---- */
+/* ---- The exporter ---- */
 
-drench_status export_open(const export_format *format, recording *file, export_job **out, fault *why) {
-    export_job *job = *out = calloc(1, sizeof *job);
-    if (!job) return fault_no_memory(why, "an export");
-    job->format = format;
-    job->file = file;
-    job->stored = recording_progress_of(file).frames;
-    job->every = int_max(recording_plan(file)->every, 1);
-    drench_status status = find_first_frame(job, why);
-    if (status == DRENCH_OK && format->things) status = set_stage(job, why);
+drench_status export_open(const export_format *format, recording *file, exporter **out, fault *why) {
+    exporter *self = *out = calloc(1, sizeof *self);
+    if (!self) return fault_no_memory(why, "an export");
+    self->format = format;
+    self->file = file;
+    self->stored = recording_progress_of(file).frames;
+    self->every = int_max(recording_plan(file)->every, 1);
+    drench_status status = find_first_frame(self, why);
+    if (status == DRENCH_OK && format->things) status = build_shapes(self, why);
     if (status == DRENCH_OK) return status;
-    export_close(job);
+    export_close(self);
     *out = NULL;
     return status;
 }
 
-bool export_has_scratch(const export_job *job) { return job->store != NULL; }
+bool export_has_scratch(const exporter *self) { return self->store != NULL; }
 
-void export_close(export_job *job) {
-    if (!job) return;
-    spool_destroy(job->store);
-    stage_free(&job->set);
-    frame_release(job->first.bytes);
-    frame_release(job->later.bytes);
-    frame_view_free(&job->first.view);
-    frame_view_free(&job->later.view);
-    scene_destroy(job->parsed);
-    free(job);
+void export_close(exporter *self) {
+    if (!self) return;
+    spool_destroy(self->store);
+    shape_set_free(&self->set);
+    frame_release(self->first.bytes);
+    frame_release(self->later.bytes);
+    frame_view_free(&self->first.view);
+    frame_view_free(&self->later.view);
+    scene_destroy(self->parsed);
+    free(self);
 }
 
-static drench_status write_frame(export_job *job, const export_frame *next, fault *why) {
-    job->now = next;
-    job->number = frame_number(next->bytes);
-    drench_status status = stage_show(&job->set, &next->view, job->number, why);
-    if (status == DRENCH_OK && job->written == 0 && job->format->begin) status = job->format->begin(job, why);
-    if (status == DRENCH_OK) status = job->format->add_frame(job, why);
-    if (status == DRENCH_OK && job->store) status = spool_check(job->store, why);
-    job->written++;
+static drench_status write_frame(exporter *self, const export_frame *next, fault *why) {
+    self->now = next;
+    self->number = frame_number(next->bytes);
+    drench_status status = shape_set_load_frame(&self->set, &next->view, self->number, why);
+    if (status == DRENCH_OK && self->written == 0 && self->format->begin) status = self->format->begin(self, why);
+    if (status == DRENCH_OK) status = self->format->add_frame(self, why);
+    if (status == DRENCH_OK && self->store) status = spool_check(self->store, why);
+    self->written++;
     return status;
 }
 
-drench_status export_write(export_job *job, export_sink *sink, export_watcher watcher, fault *why) {
-    if (!job->first.bytes) return DRENCH_OK;
-    job->sink = sink;
-    drench_status status = write_frame(job, &job->first, why);
-    for (int64_t number = job->number + 1; status == DRENCH_OK && is_within(job, number); number++) {
-        status = watcher.carry_on(watcher.context, number, job->stored) ? read_frame(job, number, &job->later, why)
-                                                                        : fault_set(why, DRENCH_CANCELLED, "stopped");
-        if (status == DRENCH_OK && job->later.bytes) status = write_frame(job, &job->later, why);
+drench_status export_write(exporter *self, export_output *output, export_watcher watcher, fault *why) {
+    if (!self->first.bytes) return DRENCH_OK;
+    self->output = output;
+    drench_status status = write_frame(self, &self->first, why);
+    for (int64_t number = self->number + 1; status == DRENCH_OK && is_within(self, number); number++) {
+        status = watcher.carry_on(watcher.context, number, self->stored) ? read_frame(self, number, &self->later, why)
+                                                                         : fault_set(why, DRENCH_CANCELLED, "stopped");
+        if (status == DRENCH_OK && self->later.bytes) status = write_frame(self, &self->later, why);
     }
-    if (status == DRENCH_OK && job->format->end) status = job->format->end(job, why);
-    sink_abandon(sink);
+    if (status == DRENCH_OK && self->format->end) status = self->format->end(self, why);
+    export_output_abandon(output);
     return status;
 }
 
-drench_status export_outcome_of(const export_job *job, export_outcome *out, fault *why) {
-    *out = (export_outcome){job->written, job->set.lacking};
-    if (job->damaged == 0) return DRENCH_OK;
+drench_status export_outcome_of(const exporter *self, export_outcome *out, fault *why) {
+    *out = (export_outcome){self->written, self->set.lacking};
+    if (self->damaged == 0) return DRENCH_OK;
     return fault_set(why, DRENCH_INVALID, "%s: %" PRId64 " of %" PRId64 " frames were exported",
-                     job->first_damage.message, job->written, job->stored);
+                     self->first_damage.message, self->written, self->stored);
 }

@@ -6,9 +6,10 @@
 #include "export/output/output.h"
 #include "record/recording/recording.h"
 
-typedef struct export_job export_job;
+/* One export in progress, of one recording in one format. */
+typedef struct exporter exporter;
 
-typedef drench_status export_step(export_job *job, fault *why);
+typedef drench_status export_step(exporter *self, fault *why);
 
 typedef struct {
     const char *name;
@@ -22,7 +23,7 @@ typedef struct {
     unsigned things; /* the kinds in export/shape_set.h that it holds; 0 for a format of plain tensors */
     export_step *begin, *add_frame, *end; /* `begin` sees the first frame; it and `end` may be NULL */
     /* For a format that can follow a run as it goes, since it needs nothing but the frame; otherwise NULL. */
-    drench_status (*write_frame)(export_sink *sink, const frame *next, fault *why);
+    drench_status (*write_frame)(export_output *output, const frame *next, fault *why);
 } export_format;
 
 enum { EXPORT_FORMAT_COUNT = 7 };
@@ -39,21 +40,21 @@ drench_status export_check_run(const export_format *format, const world_def *def
 
 /* Gets ready to export the frames that `file`, which is borrowed, has now. DRENCH_INVALID if it has nothing for the
  * format. *out is NULL on failure. */
-drench_status export_open(const export_format *format, recording *file, export_job **out, fault *why);
+drench_status export_open(const export_format *format, recording *file, exporter **out, fault *why);
 
 /* Accepts NULL. */
-void export_close(export_job *job);
+void export_close(exporter *self);
 
 /* Whether it has a scratch file, which grows with each frame. */
-bool export_has_scratch(const export_job *job);
+bool export_has_scratch(const exporter *self);
 
 typedef struct {
     bool (*carry_on)(void *context, int64_t done, int64_t total); /* before each frame; false gives DRENCH_CANCELLED */
     void *context;
 } export_watcher;
 
-/* Once for each job. */
-drench_status export_write(export_job *job, export_sink *sink, export_watcher watcher, fault *why);
+/* Call it once for each exporter. */
+drench_status export_write(exporter *self, export_output *output, export_watcher watcher, fault *why);
 
 typedef struct {
     int64_t frames;      /* that were written */
@@ -61,6 +62,6 @@ typedef struct {
 } export_outcome;
 
 /* After export_write. A damaged frame does not keep the others back, but makes this answer DRENCH_INVALID. */
-drench_status export_outcome_of(const export_job *job, export_outcome *out, fault *why);
+drench_status export_outcome_of(const exporter *self, export_outcome *out, fault *why);
 
 #endif

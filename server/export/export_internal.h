@@ -12,7 +12,7 @@ typedef struct {
     frame_view view;
 } export_frame;
 
-struct export_job {
+struct exporter {
     const export_format *format;
     recording *file;
     int64_t stored; /* frames in it */
@@ -22,9 +22,9 @@ struct export_job {
     export_frame first, later;
     const export_frame *now; /* one of those */
     int64_t number, written; /* the frame's, or at the end the last one's; and how many came before */
-    stage set;
+    shape_set set;
 
-    export_sink *sink;
+    export_output *output;
     spool *store; /* for a format that wants one */
     int damaged;
     fault first_damage;

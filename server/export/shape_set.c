@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const frame_tensor *stage_floats(const stage *set, const thing *item, const char *name, int columns) {
+const frame_tensor *shape_set_floats(const shape_set *set, const thing *item, const char *name, int columns) {
     char path[2 * TENSOR_NAME_SIZE];
     snprintf(path, sizeof path, "%s%s", item->prefix, name);
     const frame_tensor *found = frame_view_find(set->view, path);
@@ -13,7 +13,7 @@ const frame_tensor *stage_floats(const stage *set, const thing *item, const char
 
 /* ---- What the scene says ---- */
 
-static bool weave_grid(thing *cloth, const cloth_shape *grid) {
+static bool mesh_from_grid(thing *cloth, const cloth_shape *grid) {
     int columns = grid->resolution[0], rows = int_max(grid->resolution[1], 2), faces = 2 * (columns - 1) * (rows - 1);
     if (!list_renew(&cloth->shape.points, columns * rows) || !list_renew(&cloth->uvs, columns * rows) ||
         !list_renew(&cloth->shape.faces, faces) || !list_renew(&cloth->uv_faces, faces))
@@ -28,10 +28,10 @@ static bool weave_grid(thing *cloth, const cloth_shape *grid) {
     return true;
 }
 
-static bool add_seams(thing *cloth, const cloth_mesh *pattern) {
-    for (int i = 0; i < 3 * pattern->given_triangles; i++) {
+static bool add_seams(thing *cloth, const cloth_mesh *welded) {
+    for (int i = 0; i < 3 * welded->given_triangles; i++) {
         int32_t *index = &cloth->uv_faces.at[i / 3].corner[i % 3];
-        thing_uv given = {pattern->given_uvs[i][0], pattern->given_uvs[i][1]};
+        thing_uv given = {welded->given_uvs[i][0], welded->given_uvs[i][1]};
         if (given.u == cloth->uvs.at[*index].u && given.v == cloth->uvs.at[*index].v) continue;
         *index = cloth->uvs.count;
         if (!list_push(&cloth->uvs, given)) return false;
@@ -39,18 +39,18 @@ static bool add_seams(thing *cloth, const cloth_mesh *pattern) {
     return true;
 }
 
-static bool weave_pattern(thing *cloth, const cloth_mesh *pattern) {
-    int points = pattern->given_vertices, faces = pattern->given_triangles;
+static bool mesh_from_cloth_mesh(thing *cloth, const cloth_mesh *welded) {
+    int points = welded->given_vertices, faces = welded->given_triangles;
     if (!list_renew(&cloth->shape.points, points) || !list_renew(&cloth->shape.faces, faces)) return false;
-    memcpy(cloth->shape.faces.at, pattern->given_corners, (size_t)faces * sizeof(trimesh_face));
-    if (!pattern->given_uvs) return true;
+    memcpy(cloth->shape.faces.at, welded->given_corners, (size_t)faces * sizeof(trimesh_face));
+    if (!welded->given_uvs) return true;
     if (!list_renew(&cloth->uvs, points) || !list_renew(&cloth->uv_faces, faces)) return false;
-    memcpy(cloth->uv_faces.at, pattern->given_corners, (size_t)faces * sizeof(trimesh_face));
-    for (int i = 0; i < points; i++) memcpy(&cloth->uvs.at[i], pattern->followers[i].uv, sizeof(thing_uv));
-    return add_seams(cloth, pattern);
+    memcpy(cloth->uv_faces.at, welded->given_corners, (size_t)faces * sizeof(trimesh_face));
+    for (int i = 0; i < points; i++) memcpy(&cloth->uvs.at[i], welded->followers[i].uv, sizeof(thing_uv));
+    return add_seams(cloth, welded);
 }
 
-static bool carve(thing *obstacle, const domain *box) {
+static bool mesh_from_obstacle(thing *obstacle, const domain *box) {
     return trimesh_add_volume(&obstacle->start, obstacle->solid, box) &&
            trimesh_add_volume(&obstacle->shape, obstacle->solid, box);
 }
@@ -68,28 +68,31 @@ static thing thing_of(thing_kind kind, const char *name) {
     return made;
 }
 
-static bool is_recorded(stage *set, const thing *item, const char *tensor, int columns) {
-    if (stage_floats(set, item, tensor, columns)) return true;
+static bool is_recorded(shape_set *set, const thing *item, const char *tensor, int columns) {
+    if (shape_set_floats(set, item, tensor, columns)) return true;
     if (!set->lacking[0]) snprintf(set->lacking, sizeof set->lacking, "%.*s%s", NAME_SIZE + 16, item->prefix, tensor);
     return false;
 }
 
-static bool add_cloth(stage *set, const cloth_def *def) {
+static bool add_cloth(shape_set *set, const cloth_def *def) {
     thing made = thing_of(THING_CLOTH, def->name);
     if (!is_recorded(set, &made, "position", 3)) return true;
     if (!list_push(&set->things, made)) return false;
     thing *cloth = &set->things.at[set->things.count - 1];
-    return def->shape.type == CLOTH_MESH ? weave_pattern(cloth, def->shape.mesh) : weave_grid(cloth, &def->shape);
+    return def->shape.type == CLOTH_MESH ? mesh_from_cloth_mesh(cloth, def->shape.mesh)
+                                         : mesh_from_grid(cloth, &def->shape);
 }
 
-static bool add_obstacle(stage *set, const obstacle_def *def) {
+static bool add_obstacle(shape_set *set, const obstacle_def *def) {
     thing made = thing_of(THING_OBSTACLE, def->name);
     made.solid = &def->shape;
     if (def->motion.key_count > 0 && !is_recorded(set, &made, "transform", 4)) return true;
-    return list_push(&set->things, made) && carve(&set->things.at[set->things.count - 1], &set->def->domain);
+    return list_push(&set->things, made) &&
+           mesh_from_obstacle(&set->things.at[set->things.count - 1], &set->def->domain);
 }
 
-drench_status stage_build(stage *set, const world_def *def, unsigned kinds, const frame_view *first, fault *why) {
+drench_status shape_set_build(shape_set *set, const world_def *def, unsigned kinds, const frame_view *first,
+                              fault *why) {
     set->def = def;
     set->view = first;
     thing liquid = thing_of(THING_LIQUID, "liquid");
@@ -101,7 +104,7 @@ drench_status stage_build(stage *set, const world_def *def, unsigned kinds, cons
     return built ? DRENCH_OK : fault_no_memory(why, "the scene's meshes");
 }
 
-void stage_free(stage *set) {
+void shape_set_free(shape_set *set) {
     for (int i = 0; i < set->things.count; i++) {
         thing *item = &set->things.at[i];
         trimesh_free(&item->shape);
@@ -110,15 +113,15 @@ void stage_free(stage *set) {
         list_free(&item->uv_faces);
     }
     list_free(&set->things);
-    surface_maker_destroy(set->maker);
-    barriers_free(&set->limits);
+    isosurface_builder_destroy(set->builder);
+    occluders_free(&set->solids);
 }
 
 /* ---- What a frame says ---- */
 
-static bool show_cloth(const stage *set, thing *cloth) {
-    const frame_tensor *position = stage_floats(set, cloth, "position", 3),
-                       *wet = stage_floats(set, cloth, "wetness", 0);
+static bool load_cloth(const shape_set *set, thing *cloth) {
+    const frame_tensor *position = shape_set_floats(set, cloth, "position", 3),
+                       *wet = shape_set_floats(set, cloth, "wetness", 0);
     int count = cloth->shape.points.count;
     if (!position || position->info.shape[0] != count) return false;
     const float(*at)[3] = position->data;
@@ -127,8 +130,8 @@ static bool show_cloth(const stage *set, thing *cloth) {
     return true;
 }
 
-static void show_obstacle(const stage *set, thing *obstacle, int64_t number) {
-    const frame_tensor *transform = stage_floats(set, obstacle, "transform", 4);
+static void load_obstacle(const shape_set *set, thing *obstacle, int64_t number) {
+    const frame_tensor *transform = shape_set_floats(set, obstacle, "transform", 4);
     bool moved = obstacle->changed < 0;
     for (int i = 0; transform && transform->info.shape[0] == 4 && i < 12; i++) {
         double *held = i % 4 == 3 ? &obstacle->at.translation[i / 4] : &obstacle->at.matrix[i / 4][i % 4];
@@ -146,15 +149,15 @@ static void show_obstacle(const stage *set, thing *obstacle, int64_t number) {
     }
 }
 
-drench_status stage_show(stage *set, const frame_view *view, int64_t number, fault *why) {
+drench_status shape_set_load_frame(shape_set *set, const frame_view *view, int64_t number, fault *why) {
     set->view = view;
     for (int i = 0; i < set->things.count; i++) {
         thing *item = &set->things.at[i];
         if (item->kind == THING_OBSTACLE) {
-            show_obstacle(set, item, number);
+            load_obstacle(set, item, number);
             continue;
         }
-        if (item->kind == THING_CLOTH ? !show_cloth(set, item) : !stage_floats(set, item, "position", 3))
+        if (item->kind == THING_CLOTH ? !load_cloth(set, item) : !shape_set_floats(set, item, "position", 3))
             return fault_set(why, DRENCH_INVALID, "in frame %" PRId64 ", %sposition does not fit the recorded scene",
                              number, item->prefix);
         item->changed = number;
@@ -162,24 +165,24 @@ drench_status stage_show(stage *set, const frame_view *view, int64_t number, fau
     return DRENCH_OK;
 }
 
-static bool raise_barriers(stage *set) {
-    barriers_clear(&set->limits);
+static bool collect_occluders(shape_set *set) {
+    occluders_clear(&set->solids);
     for (int i = 0; i < set->things.count; i++) {
         const thing *item = &set->things.at[i];
-        if (item->kind == THING_CLOTH && !barriers_add_cloth(&set->limits, &item->shape)) return false;
-        if (item->kind == THING_OBSTACLE && !barriers_add_solid(&set->limits, item->solid, &item->at)) return false;
+        if (item->kind == THING_CLOTH && !occluders_add_cloth(&set->solids, &item->shape)) return false;
+        if (item->kind == THING_OBSTACLE && !occluders_add_obstacle(&set->solids, item->solid, &item->at)) return false;
     }
-    return barriers_seal(&set->limits);
+    return occluders_seal(&set->solids);
 }
 
-drench_status stage_find_surface(stage *set, fault *why) {
+drench_status shape_set_build_isosurface(shape_set *set, fault *why) {
     thing *liquid = set->things.at;
     if (set->things.count == 0 || liquid->kind != THING_LIQUID) return DRENCH_OK;
-    if (!set->limits.box && barriers_init(&set->limits, &set->def->domain))
-        set->maker = surface_maker_create(&set->limits, set->def->liquid.particles_per_cell);
-    const frame_tensor *position = stage_floats(set, liquid, "position", 3);
-    if (set->maker && raise_barriers(set) &&
-        surface_make(set->maker, position->data, (int)position->info.shape[0], &liquid->shape))
+    if (!set->solids.box && occluders_init(&set->solids, &set->def->domain))
+        set->builder = isosurface_builder_create(&set->solids, set->def->liquid.particles_per_cell);
+    const frame_tensor *position = shape_set_floats(set, liquid, "position", 3);
+    if (set->builder && collect_occluders(set) &&
+        isosurface_build(set->builder, position->data, (int)position->info.shape[0], &liquid->shape))
         return DRENCH_OK;
     return fault_no_memory(why, "the liquid's surface");
 }

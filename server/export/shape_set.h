@@ -1,5 +1,5 @@
-/* The things in a recording that have a shape, as they are in one frame. What never changes comes from the scene, so a
- * cloth needs no tensor but its position. Lengths are metres. */
+/* The shapes of one frame of a recording, as triangle meshes. Each is a `thing`: the liquid, a cloth or an obstacle.
+ * What never changes comes from the scene, so a cloth needs no tensor but its position. Lengths are in metres. */
 #ifndef EXPORT_SHAPE_SET_H
 #define EXPORT_SHAPE_SET_H
 
@@ -19,37 +19,38 @@ typedef struct {
     char label[NAME_SIZE + 16];    /* for files, as in "cloth_tarp" */
     char prefix[TENSOR_NAME_SIZE]; /* of its tensors, as in "cloths.tarp." */
     const volume *solid;           /* an obstacle's */
-    int64_t changed;               /* the last frame in which it did; all but obstacles always do */
+    int64_t changed;               /* the last frame in which it changed; only an obstacle can stay the same */
     pose at;                       /* an obstacle's, from where it started */
-    trimesh shape;                 /* as it is now; the liquid's is empty until stage_find_surface */
+    trimesh shape;                 /* as it is now; the liquid's is empty until shape_set_build_isosurface */
     trimesh start;                 /* an obstacle's */
     LIST(thing_uv) uvs;            /* none; or one for each point, and then more for the corners on a seam */
     LIST(trimesh_face) uv_faces;
     const float *wetness; /* one for each point, or NULL */
 } thing;
 
-/* Start one zeroed, and call stage_free whatever happens. */
+/* Start one zeroed, and call shape_set_free whatever happens. */
 typedef struct {
     const world_def *def;
     LIST(thing) things;
     char lacking[TENSOR_NAME_SIZE]; /* a tensor for want of which a thing was left out, or "" */
     const frame_view *view;
-    barriers limits;
-    surface_maker *maker;
-} stage;
+    occluders solids;
+    isosurface_builder *builder;
+} shape_set;
 
 /* Finds the things of those kinds that the first frame shows. `def` is borrowed. */
-drench_status stage_build(stage *set, const world_def *def, unsigned kinds, const frame_view *first, fault *why);
+drench_status shape_set_build(shape_set *set, const world_def *def, unsigned kinds, const frame_view *first,
+                              fault *why);
 
-void stage_free(stage *set);
+void shape_set_free(shape_set *set);
 
 /* Puts each thing where the frame has it. `view` is borrowed. DRENCH_INVALID if the frame does not fit the scene. */
-drench_status stage_show(stage *set, const frame_view *view, int64_t number, fault *why);
+drench_status shape_set_load_frame(shape_set *set, const frame_view *view, int64_t number, fault *why);
 
 /* Gives the liquid, if there is any, the shape that it has in that frame. */
-drench_status stage_find_surface(stage *set, fault *why);
+drench_status shape_set_build_isosurface(shape_set *set, fault *why);
 
 /* The thing's tensor of that name in that frame, if it has floats in so many columns (0 for rank 1); or NULL. */
-const frame_tensor *stage_floats(const stage *set, const thing *item, const char *name, int columns);
+const frame_tensor *shape_set_floats(const shape_set *set, const thing *item, const char *name, int columns);
 
 #endif

@@ -1,4 +1,5 @@
-/* The two halves of reading a scene, for those who change its tree in between. Call them in the C locale. */
+/* What only this layer may do with a scene. Parsing the text and checking the tree are separate calls here, so that
+ * edits and jobs can change the tree in between. Call them in the C locale. */
 #ifndef SCENE_SCENE_INTERNAL_H
 #define SCENE_SCENE_INTERNAL_H
 

@@ -1,5 +1,6 @@
-/* Which sessions have room for a world. It keeps the queue, and takes room back from paused sessions that lie idle.
- * Its calls on a session need that session's turn. */
+/* Decides which sessions may hold a world. A session's "room" is its share of the budget of memory and runs. The
+ * scheduler queues sessions that have none, and takes it back from paused ones that are idle. Its calls on a session
+ * need that session's turn (session/turn.h). */
 #ifndef SESSION_SCHEDULER_H
 #define SESSION_SCHEDULER_H
 

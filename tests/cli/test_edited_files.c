@@ -76,7 +76,7 @@ static void a_table_whose_last_rows_were_deleted_is_kept(void **state) {
     assert_int_equal(truncate("out/stats.csv", 40), 0);
     uint64_t before = workspace_fingerprint("out/stats.csv");
     drench_exits(0, RUN("out"));
-    assert_int_equal(unlink("out/" LEDGER_NAME), 0);
+    assert_int_equal(unlink("out/" WRITTEN_FILES_NAME), 0);
     drench_exits(0, RUN("out"));
     assert_int_equal(workspace_fingerprint("out/stats.csv"), before);
 }
@@ -89,9 +89,9 @@ static void a_format_that_was_left_out_for_a_while_catches_up(void **state) {
 }
 
 /* As 0.4.0 left its folders. */
-static void without_a_ledger_the_recording_tells_which_are_unchanged(void **state) {
+static void without_the_list_the_recording_tells_which_are_unchanged(void **state) {
     (void)state;
-    assert_int_equal(unlink("out/" LEDGER_NAME), 0);
+    assert_int_equal(unlink("out/" WRITTEN_FILES_NAME), 0);
     add_note("out/usd/run.usda");
     drench_exits(0, RUN("out"), LONGER);
     assert_true(has_note("out/usd/run.usda"));
@@ -99,9 +99,9 @@ static void without_a_ledger_the_recording_tells_which_are_unchanged(void **stat
     assert_whole("");
 }
 
-static void a_killed_run_without_a_ledger_is_brought_into_step(void **state) {
+static void a_killed_run_without_the_list_is_brought_into_step(void **state) {
     (void)state;
-    workspace_write("out/" LEDGER_NAME, "{\"stats");
+    workspace_write("out/" WRITTEN_FILES_NAME, "{\"stats");
     workspace_sql("out/recording.drench", "UPDATE run SET state = 'unfinished'");
     assert_int_equal(truncate("out/stats.csv", 40), 0);
     workspace_copy("whole/safetensors/frame_00004.safetensors", "out/safetensors/frame_00003.safetensors");
@@ -135,7 +135,7 @@ static void a_jobs_table_is_kept_too(void **state) {
     sample_job_write("job.json", "\"runs\": [{}, {\"seed\": 2}]");
     drench_exits(0, "run", "job.json", "--out", "job");
     workspace_copy("job/runs.csv", "first.csv");
-    assert_int_equal(unlink("job/" LEDGER_NAME), 0);
+    assert_int_equal(unlink("job/" WRITTEN_FILES_NAME), 0);
     drench_exits(0, "run", "job.json", "--out", "job", "--set", "time.duration=0.5");
     assert_false(workspace_same("job/runs.csv", "first.csv"));
     add_note("job/runs.csv");
@@ -155,8 +155,8 @@ int main(void) {
         folder_test(they_are_kept_and_a_longer_run_goes_beside_them),
         folder_test(a_table_whose_last_rows_were_deleted_is_kept),
         folder_test(a_format_that_was_left_out_for_a_while_catches_up),
-        folder_test(without_a_ledger_the_recording_tells_which_are_unchanged),
-        folder_test(a_killed_run_without_a_ledger_is_brought_into_step),
+        folder_test(without_the_list_the_recording_tells_which_are_unchanged),
+        folder_test(a_killed_run_without_the_list_is_brought_into_step),
         folder_test(a_frames_file_with_other_data_is_kept_and_the_run_goes_on),
         workspace_test(a_jobs_table_is_kept_too),
     };

@@ -22,19 +22,19 @@ static bool carry_on(void *context, int64_t done, int64_t total) {
     return !over->request->stop || !*over->request->stop;
 }
 
-static drench_status write_files(export_job *job, const export_request *request, int64_t *frames, fault *why) {
+static drench_status write_files(exporter *writer, const export_request *request, int64_t *frames, fault *why) {
     export_folder folder = {.path = request->folder,
                             .format = request->format,
                             .policy = request->policy,
-                            .ledger_root = request->ledger_root};
-    export_sink sink;
+                            .written_root = request->written_root};
+    export_output output;
     watch over = {request, progress_begin(stderr, "exporting", 0, 1, clock_seconds())};
-    drench_status status = export_folder_open(&folder, &sink, why);
-    if (status == DRENCH_OK) status = export_write(job, &sink, (export_watcher){carry_on, &over}, why);
+    drench_status status = export_folder_open(&folder, &output, why);
+    if (status == DRENCH_OK) status = export_write(writer, &output, (export_watcher){carry_on, &over}, why);
     progress_end(&over.meter);
     export_outcome outcome;
     fault damage;
-    bool has_gaps = export_outcome_of(job, &outcome, &damage) != DRENCH_OK;
+    bool has_gaps = export_outcome_of(writer, &outcome, &damage) != DRENCH_OK;
     if (status == DRENCH_OK) status = export_folder_commit(&folder, has_gaps, why);
     export_folder_close(&folder);
     if (status != DRENCH_OK) return status;
@@ -48,11 +48,11 @@ static drench_status write_files(export_job *job, const export_request *request,
 }
 
 drench_status export_stored_frames(recording *file, const export_request *request, fault *why) {
-    export_job *job = NULL;
+    exporter *writer = NULL;
     int64_t frames = 0;
-    drench_status status = export_open(request->format, file, &job, why);
-    if (status == DRENCH_OK) status = write_files(job, request, &frames, why);
-    export_close(job);
+    drench_status status = export_open(request->format, file, &writer, why);
+    if (status == DRENCH_OK) status = write_files(writer, request, &frames, why);
+    export_close(writer);
     return status;
 }
 
@@ -75,15 +75,15 @@ static int export(const cli_arguments *arguments) {
     export_request request = {.format = format, .folder = folder, .stop = stop_on_signals()};
     if (cli_value(arguments, "--replace")) request.policy = EXPORT_REPLACE;
     recording *file = NULL;
-    export_job *job = NULL;
+    exporter *writer = NULL;
     folder_lock *lock = NULL;
     int64_t frames = 0;
     drench_status status = recording_open(cli_operand(arguments), RECORDING_READ, &file, &why);
-    if (status == DRENCH_OK) status = export_open(format, file, &job, &why);
+    if (status == DRENCH_OK) status = export_open(format, file, &writer, &why);
     if (status == DRENCH_OK) status = folder_lock_take(folder, &lock, &why);
-    if (status == DRENCH_OK) status = write_files(job, &request, &frames, &why);
+    if (status == DRENCH_OK) status = write_files(writer, &request, &frames, &why);
     if (status == DRENCH_OK) print_result(file, frames, folder);
-    export_close(job);
+    export_close(writer);
     folder_unlock(lock);
     recording_close(file);
     return status == DRENCH_OK ? CLI_DONE : cli_fail_with(&why);

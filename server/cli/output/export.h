@@ -8,9 +8,9 @@ typedef struct {
     const export_format *format;
     const char *folder;
     export_policy policy;
-    const char *ledger_root; /* for the policies that need one */
-    bool quiet;              /* shows no progress and no warnings */
-    const atomic_bool *stop; /* or NULL */
+    const char *written_root; /* for the policies that need one */
+    bool quiet;               /* shows no progress and no warnings */
+    const atomic_bool *stop;  /* or NULL */
 } export_request;
 
 /* Exports every stored frame into a folder that the caller has locked. A damaged frame does not keep the others back:

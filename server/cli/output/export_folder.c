@@ -15,7 +15,7 @@ static bool is_growing(const export_folder *folder, const char *name) {
     return folder->format->growing && fnmatch(folder->format->growing, name, 0) == 0;
 }
 
-static bool goes_by_ledger(const export_folder *folder, const char *name) {
+static bool is_tracked(const export_folder *folder, const char *name) {
     return folder->policy == EXPORT_UPDATE && is_growing(folder, name);
 }
 
@@ -67,12 +67,12 @@ static drench_status take_file(void *context, whole_file *file, fault *why) {
     drench_status status = whole_file_close(file, grows ? WHOLE_FILE_DURABLE : WHOLE_FILE_CACHED, why);
     if (status != DRENCH_OK) return status;
     if (folder->policy == EXPORT_ADOPT) {
-        if (grows) return ledger_adopt(folder->ledger_root, path, false, why);
+        if (grows) return written_files_adopt(folder->written_root, path, false, why);
         whole_file_discard(path);
         return DRENCH_OK;
     }
     mark_exported(folder, name);
-    if (goes_by_ledger(folder, name)) return hold_back(folder, path, why);
+    if (is_tracked(folder, name)) return hold_back(folder, path, why);
 
     whole_file_likeness held = whole_file_compare(path, file->draft.text);
     bool differs = held == WHOLE_FILE_OTHER;
@@ -97,7 +97,9 @@ static drench_status take_at_once(void *context, whole_file *file, fault *why) {
     return DRENCH_OK;
 }
 
-export_sink export_folder_following(const char *path) { return (export_sink){.folder = path, .take = take_at_once}; }
+export_output export_folder_following(const char *path) {
+    return (export_output){.folder = path, .take = take_at_once};
+}
 
 /* Drafts are those of an export that was killed. */
 static drench_status note_entry(export_folder *folder, DIR *listing, const char *name, fault *why) {
@@ -109,8 +111,8 @@ static drench_status note_entry(export_folder *folder, DIR *listing, const char 
     return fault_no_memory(why, "an export");
 }
 
-drench_status export_folder_open(export_folder *folder, export_sink *out, fault *why) {
-    *out = (export_sink){.folder = folder->path, .take = take_file, .context = folder};
+drench_status export_folder_open(export_folder *folder, export_output *out, fault *why) {
+    *out = (export_output){.folder = folder->path, .take = take_file, .context = folder};
     DIR *listing = opendir(folder->path);
     if (!listing) return system_fault(why, errno, "cannot read %s", folder->path);
     drench_status status = DRENCH_OK;
@@ -179,8 +181,8 @@ drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *
         char path[PATH_MAX];
         status = folder_join(path, folder->path, name, why);
         if (status != DRENCH_OK) break;
-        status = goes_by_ledger(folder, name) ? ledger_publish(folder->ledger_root, path, why)
-                                              : whole_file_publish(path, why);
+        status = is_tracked(folder, name) ? written_files_publish(folder->written_root, path, why)
+                                          : whole_file_publish(path, why);
     }
     char kept[PATH_MAX];
     if (folder->kept > 0 && folder_join(kept, folder->path, folder->first_kept, &(fault){0}) == DRENCH_OK)

@@ -10,11 +10,11 @@
 typedef enum {
     EXPORT_REFUSE,  /* either is DRENCH_INVALID */
     EXPORT_REPLACE, /* the first are replaced, and the second removed */
-    /* In a run's own folder. Its growing files go by the ledger. Frames that were exported as the run went, but that a
-     * crash kept from the recording, are removed. Any other file that holds other data is kept, and those of
-     * another run are refused. */
+    /* In a run's own folder. Its growing files go by the list of written files. Frames that were exported as the run
+     * went, but that a crash kept from the recording, are removed. Any other file that holds other data is kept, and
+     * those of another run are refused. */
     EXPORT_UPDATE,
-    EXPORT_ADOPT /* changes nothing but the ledger: see ledger_adopt */
+    EXPORT_ADOPT /* changes nothing but the list of written files: see written_files_adopt */
 } export_policy;
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const char *path;
     const export_format *format;
     export_policy policy;
-    const char *ledger_root; /* for the last two policies */
+    const char *written_root; /* for the last two policies */
 
     LIST(export_found) found; /* what it held at first, by name */
     LIST(char *) waiting;     /* the names that have a closed draft */
@@ -37,8 +37,8 @@ typedef struct {
     char first_kept[NAME_MAX + 1];
 } export_folder;
 
-/* Gives the sink that writes into it. */
-drench_status export_folder_open(export_folder *folder, export_sink *out, fault *why);
+/* Gives the output that writes into it. */
+drench_status export_folder_open(export_folder *folder, export_output *out, fault *why);
 
 /* `has_gaps` is whether damaged frames were left out. */
 drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *why);
@@ -46,8 +46,8 @@ drench_status export_folder_commit(export_folder *folder, bool has_gaps, fault *
 /* Discards what was not committed. */
 void export_folder_close(export_folder *folder);
 
-/* A sink for the next frames of a run whose earlier ones have been committed. Each file appears at once, unless
+/* An output for the next frames of a run whose earlier ones have been committed. Each file appears at once, unless
  * one with other data has its name. */
-export_sink export_folder_following(const char *path);
+export_output export_folder_following(const char *path);
 
 #endif

@@ -239,13 +239,13 @@ static bool is_written_since(const job_folder *folder, int run, const char *file
 }
 
 /* From the last run back, since a scheduler starts them in order. A run that ends writes its stats.csv or, if that is
- * right already or the user's, just its ledger. */
+ * right already or the user's, just its list of written files. */
 bool job_folder_is_complete(const job_folder *folder) {
     struct stat marker;
     if (stat(folder->marker_path, &marker) != 0) return false;
     for (int run = job_run_count(folder->batch) - 1; run >= 0; run--)
         if (!is_written_since(folder, run, "/stats.csv", marker.st_mtime) &&
-            !is_written_since(folder, run, "/" LEDGER_NAME, marker.st_mtime))
+            !is_written_since(folder, run, "/" WRITTEN_FILES_NAME, marker.st_mtime))
             return false;
     return true;
 }
@@ -281,10 +281,10 @@ static drench_status draft_table(const job_folder *folder, char *const *errors, 
 
 drench_status job_folder_adopt_table(const job_folder *folder, fault *why) {
     drench_status status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
-    if (status == DRENCH_OK && !ledger_lists(folder->path, folder->table_path) &&
+    if (status == DRENCH_OK && !written_files_lists(folder->path, folder->table_path) &&
         access(folder->table_path, F_OK) == 0) {
         status = draft_table(folder, NULL, why);
-        if (status == DRENCH_OK) status = ledger_adopt(folder->path, folder->table_path, false, why);
+        if (status == DRENCH_OK) status = written_files_adopt(folder->path, folder->table_path, false, why);
     }
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
     return status;
@@ -293,7 +293,7 @@ drench_status job_folder_adopt_table(const job_folder *folder, fault *why) {
 drench_status job_folder_write_table(const job_folder *folder, char *const *errors, fault *why) {
     drench_status status = lock(folder, LOCK_OF_WRITING, F_WRLCK, why);
     if (status == DRENCH_OK) status = draft_table(folder, errors, why);
-    if (status == DRENCH_OK) status = ledger_publish(folder->path, folder->table_path, why);
+    if (status == DRENCH_OK) status = written_files_publish(folder->path, folder->table_path, why);
     set_lock(folder, LOCK_OF_WRITING, F_UNLCK, false);
     return status;
 }

@@ -38,7 +38,8 @@ drench_status job_folder_run_path(const job_folder *folder, int run, char out[PA
 /* Whether every run has ended at least once since the folder was marked. Quick while the answer is no. */
 bool job_folder_is_complete(const job_folder *folder);
 
-/* Before any run changes: lists a runs.csv that the ledger lacks, if it is what the recordings give now. */
+/* Before any run changes: lists a runs.csv that the list of written files lacks, if it is what the recordings give now.
+ */
 drench_status job_folder_adopt_table(const job_folder *folder, fault *why);
 
 /* Writes runs.csv from the recordings. `errors` is NULL, or has for each run NULL or a failure that they may not show.

@@ -68,7 +68,7 @@ static bool has_unlisted_file(const run_exports *all, const run_export *output) 
     for (const struct dirent *entry; !found && (entry = readdir(listing));)
         found = fnmatch(output->format->growing, entry->d_name, 0) == 0 &&
                 folder_join(path, output->path, entry->d_name, &(fault){0}) == DRENCH_OK &&
-                !ledger_may_replace(all->folder, path);
+                !written_files_may_replace(all->folder, path);
     closedir(listing);
     return found;
 }
@@ -103,8 +103,8 @@ drench_status run_exports_add(run_exports *all, const frame *next, fault *why) {
     frame_view_free(&view);
     for (const run_export *output = all->each; status == DRENCH_OK && output < all->each + all->count; output++) {
         if (!has_tensors || !output->format->write_frame) continue;
-        export_sink sink = export_folder_following(output->path);
-        status = output->format->write_frame(&sink, next, why);
+        export_output files = export_folder_following(output->path);
+        status = output->format->write_frame(&files, next, why);
     }
     return status;
 }

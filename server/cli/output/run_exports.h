@@ -29,7 +29,8 @@ drench_status run_exports_want(run_exports *all, const char *folder, const char 
 /* The path of one that has files with its format's names already, or NULL. */
 const char *run_exports_find_taken(const run_exports *all);
 
-/* Before the recording grows: lists in the ledger the growing files that are not there but are what `file` gives. */
+/* Call it before the recording grows. It adds to the list of written files each growing file that the list lacks, if
+ * that is just what `file` gives now. */
 drench_status run_exports_adopt(run_exports *all, recording *file, fault *why);
 
 /* Locks their folders. Those that follow the run catch up with `file`, unless that is NULL. */

@@ -182,11 +182,11 @@ static drench_status draft_stats(const run_folder *folder, fault *why) {
 drench_status run_folder_adopt(run_folder *folder, fault *why) {
     if (run_folder_frames(folder) == 0) return DRENCH_OK;
     drench_status status = DRENCH_OK;
-    if (!ledger_may_replace(folder->path, folder->stats_path)) {
+    if (!written_files_may_replace(folder->path, folder->stats_path)) {
         /* A run that was killed has more frames than its table from an earlier stop. */
         bool may_lag = recording_progress_of(folder->file).state == RECORDING_UNFINISHED;
         status = draft_stats(folder, why);
-        if (status == DRENCH_OK) status = ledger_adopt(folder->path, folder->stats_path, may_lag, why);
+        if (status == DRENCH_OK) status = written_files_adopt(folder->path, folder->stats_path, may_lag, why);
     }
     return status == DRENCH_OK ? run_exports_adopt(&folder->exports, folder->file, why) : status;
 }
@@ -205,7 +205,7 @@ drench_status run_folder_begin(run_folder *folder, const atomic_bool *stop, faul
 drench_status run_folder_write_stats(const run_folder *folder, fault *why) {
     if (run_folder_frames(folder) == 0) return DRENCH_OK;
     drench_status status = draft_stats(folder, why);
-    return status == DRENCH_OK ? ledger_publish(folder->path, folder->stats_path, why) : status;
+    return status == DRENCH_OK ? written_files_publish(folder->path, folder->stats_path, why) : status;
 }
 
 drench_status run_folder_end(run_folder *folder, const char *failure, fault *why) {

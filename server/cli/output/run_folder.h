@@ -31,7 +31,8 @@ drench_status run_folder_claim(run_folder *folder, fault *why);
 /* The number of frames that are safely stored. */
 int64_t run_folder_frames(const run_folder *folder);
 
-/* Before the recording changes: lists in the ledger the files that are not there, but are just what it gives now. */
+/* Call it before the recording changes. It adds to the list of written files each file that the list lacks, if that is
+ * just what the recording gives now. */
 drench_status run_folder_adopt(run_folder *folder, fault *why);
 
 /* Exports whichever stored frames lack their files, and gets ready for the rest of the run, if there is any. */

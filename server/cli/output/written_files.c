@@ -1,4 +1,4 @@
-/* The ledger is {"stats.csv": "SIZE CRC", "usd/run.usda": ...}. One that is lost or damaged lists nothing, which errs
+/* The list is {"stats.csv": "SIZE CRC", "usd/run.usda": ...}. One that is lost or damaged lists nothing, which errs
  * on the side of keeping files. So does a crash between publishing a file and listing it. */
 #include "cli/output/written_files.h"
 
@@ -42,45 +42,45 @@ static const char *name_in(const char *root, const char *path) {
 }
 
 /* NULL if memory ran out. */
-static cJSON *read_ledger(const char *root) {
+static cJSON *read_list(const char *root) {
     attachment file = {0};
-    bool is_read = scene_load_from_folder(root, LEDGER_NAME, SCENE_MAX_BYTES, &file, &(fault){0}) == DRENCH_OK;
-    cJSON *ledger = is_read ? json_read(file.bytes, file.size, &(json_flaw){0}) : NULL;
+    bool is_read = scene_load_from_folder(root, WRITTEN_FILES_NAME, SCENE_MAX_BYTES, &file, &(fault){0}) == DRENCH_OK;
+    cJSON *entries = is_read ? json_read(file.bytes, file.size, &(json_flaw){0}) : NULL;
     free(file.bytes);
-    if (cJSON_IsObject(ledger)) return ledger;
-    cJSON_Delete(ledger);
+    if (cJSON_IsObject(entries)) return entries;
+    cJSON_Delete(entries);
     return cJSON_CreateObject();
 }
 
-bool ledger_lists(const char *root, const char *path) {
-    cJSON *ledger = read_ledger(root);
-    bool lists = json_member(ledger, name_in(root, path)) != NULL;
-    cJSON_Delete(ledger);
+bool written_files_lists(const char *root, const char *path) {
+    cJSON *entries = read_list(root);
+    bool lists = json_member(entries, name_in(root, path)) != NULL;
+    cJSON_Delete(entries);
     return lists;
 }
 
 static bool is_listed(const char *root, const char *path, const checksum *sum) {
-    cJSON *ledger = read_ledger(root);
-    const char *listed = cJSON_GetStringValue(json_member(ledger, name_in(root, path)));
+    cJSON *entries = read_list(root);
+    const char *listed = cJSON_GetStringValue(json_member(entries, name_in(root, path)));
     bool is_same = listed && sum->text[0] && strcmp(listed, sum->text) == 0;
-    cJSON_Delete(ledger);
+    cJSON_Delete(entries);
     return is_same;
 }
 
 static drench_status list(const char *root, const char *path, const checksum *sum, fault *why) {
-    cJSON *ledger = read_ledger(root);
-    cJSON_DeleteItemFromObjectCaseSensitive(ledger, name_in(root, path));
-    char *text = cJSON_AddStringToObject(ledger, name_in(root, path), sum->text) ? json_print(ledger, true) : NULL;
-    cJSON_Delete(ledger);
+    cJSON *entries = read_list(root);
+    cJSON_DeleteItemFromObjectCaseSensitive(entries, name_in(root, path));
+    char *text = cJSON_AddStringToObject(entries, name_in(root, path), sum->text) ? json_print(entries, true) : NULL;
+    cJSON_Delete(entries);
     if (!text) return fault_no_memory(why, "the list of written files");
-    char ledger_path[PATH_MAX];
-    drench_status status = folder_join(ledger_path, root, LEDGER_NAME, why);
-    if (status == DRENCH_OK) status = whole_file_write(ledger_path, text, strlen(text), WHOLE_FILE_CACHED, why);
+    char list_path[PATH_MAX];
+    drench_status status = folder_join(list_path, root, WRITTEN_FILES_NAME, why);
+    if (status == DRENCH_OK) status = whole_file_write(list_path, text, strlen(text), WHOLE_FILE_CACHED, why);
     free(text);
     return status;
 }
 
-bool ledger_may_replace(const char *root, const char *path) {
+bool written_files_may_replace(const char *root, const char *path) {
     if (lstat(path, &(struct stat){0}) != 0) return errno == ENOENT;
     checksum found = checksum_of(path);
     return is_listed(root, path, &found);
@@ -99,7 +99,7 @@ static bool name_newer(char path[PATH_MAX]) {
 
 /* Once a file is ours again, the one that stood in for it would only be out of date. */
 static void remove_stand_in(const char *root, char path[PATH_MAX]) {
-    if (name_newer(path) && ledger_may_replace(root, path)) unlink(path);
+    if (name_newer(path) && written_files_may_replace(root, path)) unlink(path);
 }
 
 /* Moves the draft to the first of NAME, NAME.new, NAME.new.new, ... that is not the user's. */
@@ -108,7 +108,8 @@ static drench_status move_draft(const char *root, const char *path, const char *
     char target[PATH_MAX];
     snprintf(target, sizeof target, "%s", path);
     bool is_there = false;
-    while (!(is_there = whole_file_compare(target, draft) == WHOLE_FILE_SAME) && !ledger_may_replace(root, target)) {
+    while (!(is_there = whole_file_compare(target, draft) == WHOLE_FILE_SAME) &&
+           !written_files_may_replace(root, target)) {
         if (is_listed(root, target, &sum)) {
             message_line(stderr, "%s has been changed, and is left as it is", target);
             return list(root, target, &sum, why); /* for its date: see job_folder_is_complete */
@@ -124,16 +125,16 @@ static drench_status move_draft(const char *root, const char *path, const char *
     return status;
 }
 
-drench_status ledger_publish(const char *root, const char *path, fault *why) {
+drench_status written_files_publish(const char *root, const char *path, fault *why) {
     drench_status status = move_draft(root, path, whole_file_draft_of(path).text, why);
     whole_file_discard(path);
     return status;
 }
 
-drench_status ledger_adopt(const char *root, const char *path, bool may_lag, fault *why) {
+drench_status written_files_adopt(const char *root, const char *path, bool may_lag, fault *why) {
     whole_file_name draft = whole_file_draft_of(path);
     bool lags = may_lag && whole_file_compare(path, draft.text) == WHOLE_FILE_SHORTER;
     checksum sum = checksum_of(lags ? path : draft.text);
     whole_file_discard(path);
-    return ledger_may_replace(root, path) ? DRENCH_OK : list(root, path, &sum, why);
+    return written_files_may_replace(root, path) ? DRENCH_OK : list(root, path, &sum, why);
 }

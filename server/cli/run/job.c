@@ -136,7 +136,7 @@ static int run_one(const job_work *work, const job_survey *survey, int run, int 
     request.path = path;
     request.wanted = parsed;
     bool was_whole = false;
-    int exit_status = status == DRENCH_OK ? run_aloud(&request, &was_whole) : cli_fail_with(&why);
+    int exit_status = status == DRENCH_OK ? run_with_progress(&request, &was_whole) : cli_fail_with(&why);
     pool_destroy(request.workers);
     scene_destroy(parsed);
     if (status != DRENCH_OK || *request.cancel || (was_whole && access(folder->table_path, F_OK) == 0) ||

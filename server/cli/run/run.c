@@ -11,7 +11,7 @@ static int run_scene(const cli_arguments *arguments, const scene *parsed, pool *
                            .workers = workers,
                            .cancel = stop_on_signals()};
     request.exports = cli_values(arguments, "--export", &request.export_count);
-    return run_aloud(&request, &(bool){false});
+    return run_with_progress(&request, &(bool){false});
 }
 
 static int start_run(const cli_arguments *arguments) {

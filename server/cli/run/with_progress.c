@@ -43,7 +43,7 @@ static int report(const char *path, const run_outcome *outcome, drench_status st
                     status == DRENCH_CANCELLED ? "stopped" : why->message, outcome->frames, path);
 }
 
-int run_aloud(const run_request *given, bool *was_whole) {
+int run_with_progress(const run_request *given, bool *was_whole) {
     run_request request = *given;
     run_display display = {.request = &request};
     request.shows_exports = true;

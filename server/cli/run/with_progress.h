@@ -5,6 +5,6 @@
 #include "cli/run/scene.h"
 
 /* Uses callbacks of its own, and returns the exit status. *was_whole tells whether the folder held all of the run. */
-int run_aloud(const run_request *given, bool *was_whole);
+int run_with_progress(const run_request *given, bool *was_whole);
 
 #endif

@@ -102,5 +102,5 @@ drench_status submission_fetch_table(const submission *order, fault *why) {
     char route[64];
     snprintf(route, sizeof route, "v1/jobs/%s/table", order->id);
     drench_status status = download(order, route, order->folder.table_path, why);
-    return status == DRENCH_OK ? ledger_publish(order->folder.path, order->folder.table_path, why) : status;
+    return status == DRENCH_OK ? written_files_publish(order->folder.path, order->folder.table_path, why) : status;
 }

@@ -43,11 +43,11 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context) {
     receipt *got = context;
     long status = 0;
     curl_easy_getinfo(got->server->handle, CURLINFO_RESPONSE_CODE, &status);
-    FILE *sink = got->file && is_success(status) ? got->file : got->memory;
+    FILE *destination = got->file && is_success(status) ? got->file : got->memory;
     got->taken += size * count;
-    if (sink == got->memory && got->taken > MAX_ANSWER_BYTES)
+    if (destination == got->memory && got->taken > MAX_ANSWER_BYTES)
         got->write_error = EMSGSIZE;
-    else if (fwrite(bytes, size, count, sink) != count)
+    else if (fwrite(bytes, size, count, destination) != count)
         got->write_error = errno;
     return got->write_error ? 0 : size * count;
 }

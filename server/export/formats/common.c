@@ -42,23 +42,23 @@ bool export_is_thing_file(const char *folder, const char *name, const char *exte
            export_file_has(folder, whole_file_draft_of(first.text).text, 0, start);
 }
 
-drench_status export_each_thing(export_job *job, const char *extension, thing_writer *write, fault *why) {
+drench_status export_each_thing(exporter *self, const char *extension, thing_writer *write, fault *why) {
     drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
-        const thing *item = &job->set.things.at[i];
-        if (item->changed != job->number) continue;
-        status = sink_begin(job->sink, export_name_of(item, extension).text, why);
+    for (int i = 0; status == DRENCH_OK && i < self->set.things.count; i++) {
+        const thing *item = &self->set.things.at[i];
+        if (item->changed != self->number) continue;
+        status = export_output_begin(self->output, export_name_of(item, extension).text, why);
         if (status != DRENCH_OK) break;
-        write(job, item, job->sink->stream);
-        status = sink_finish(job->sink, why);
+        write(self, item, self->output->stream);
+        status = export_output_finish(self->output, why);
     }
     return status;
 }
 
-drench_status export_shape_things(export_job *job, fault *why) {
-    drench_status status = stage_find_surface(&job->set, why);
-    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
-        thing *item = &job->set.things.at[i];
+drench_status export_shape_things(exporter *self, fault *why) {
+    drench_status status = shape_set_build_isosurface(&self->set, why);
+    for (int i = 0; status == DRENCH_OK && i < self->set.things.count; i++) {
+        thing *item = &self->set.things.at[i];
         if (item->kind != THING_OBSTACLE && !trimesh_find_normals(&item->shape))
             status = fault_no_memory(why, "normals");
     }
@@ -69,7 +69,7 @@ void export_put_vectors(const vec3 *vectors, int count, FILE *out) {
     for (int i = 0; i < count; i++) fwrite(&vectors[i], sizeof(float), 3, out);
 }
 
-drench_status export_finish_spooled(export_job *job, fault *why) {
-    drench_status status = spool_check(job->store, why);
-    return status == DRENCH_OK ? sink_finish(job->sink, why) : status;
+drench_status export_finish_spooled(exporter *self, fault *why) {
+    drench_status status = spool_check(self->store, why);
+    return status == DRENCH_OK ? export_output_finish(self->output, why) : status;
 }

@@ -12,19 +12,19 @@ typedef struct {
 export_name export_name_of(const thing *item, const char *extension);
 
 /* The caller checks the stream. */
-typedef void thing_writer(const export_job *job, const thing *item, FILE *out);
+typedef void thing_writer(const exporter *self, const thing *item, FILE *out);
 
 /* Writes a file for each thing that has changed in this frame. */
-drench_status export_each_thing(export_job *job, const char *extension, thing_writer *write, fault *why);
+drench_status export_each_thing(exporter *self, const char *extension, thing_writer *write, fault *why);
 
-/* Gives the liquid its surface, and it and each cloth their normals. */
-drench_status export_shape_things(export_job *job, fault *why);
+/* Builds the isosurface of the liquid, and computes the normals of that and of each cloth. */
+drench_status export_shape_things(exporter *self, fault *why);
 
 /* Writes x, y and z of each as floats. */
 void export_put_vectors(const vec3 *vectors, int count, FILE *out);
 
-/* sink_finish, for a file that has drawn on the spool. */
-drench_status export_finish_spooled(export_job *job, fault *why);
+/* export_output_finish, for a file that has drawn on the spool. */
+drench_status export_finish_spooled(exporter *self, fault *why);
 
 /* The cloth's or the obstacle's name comes next. */
 #define EXPORT_OBJ_START "# Drench: metres, Y up\no "

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-void export_put_obj(const export_job *job, const thing *item, FILE *out) {
-    (void)job;
+void export_put_obj(const exporter *self, const thing *item, FILE *out) {
+    (void)self;
     const trimesh *shape = &item->shape;
     fprintf(out, EXPORT_OBJ_START "%s\n", item->name);
     for (int i = 0; i < shape->points.count; i++)
@@ -20,9 +20,9 @@ void export_put_obj(const export_job *job, const thing *item, FILE *out) {
     }
 }
 
-static drench_status add_frame(export_job *job, fault *why) {
-    drench_status status = stage_find_surface(&job->set, why);
-    return status == DRENCH_OK ? export_each_thing(job, "obj", export_put_obj, why) : status;
+static drench_status add_frame(exporter *self, fault *why) {
+    drench_status status = shape_set_build_isosurface(&self->set, why);
+    return status == DRENCH_OK ? export_each_thing(self, "obj", export_put_obj, why) : status;
 }
 
 /* The file names its thing, so a copy under another name does not pass. */

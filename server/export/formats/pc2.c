@@ -10,14 +10,14 @@ typedef struct {
     int32_t samples;
 } cache_head;
 
-static drench_status begin_file(export_job *job, const thing *cloth, const char *extension, fault *why) {
+static drench_status begin_file(exporter *self, const thing *cloth, const char *extension, fault *why) {
     export_name name;
     snprintf(name.text, sizeof name.text, "%s.%s", cloth->name, extension);
-    return sink_begin(job->sink, name.text, why);
+    return export_output_begin(self->output, name.text, why);
 }
 
-static int64_t samples_of(export_job *job, int cloth) {
-    return spool_size(job->store, cloth) / (job->set.things.at[cloth].shape.points.count * (int64_t)sizeof(float[3]));
+static int64_t samples_of(exporter *self, int cloth) {
+    return spool_size(self->store, cloth) / (self->set.things.at[cloth].shape.points.count * (int64_t)sizeof(float[3]));
 }
 
 /* Blender drops a vertex that nothing uses, and the cache would then not fit. So each such one gets a line, which no
@@ -33,44 +33,44 @@ static bool tether_unused(const trimesh *shape, FILE *out) {
 }
 
 /* Cloth i's samples are the spool's strand i, and its OBJ is this one. */
-static int mesh_strand(const export_job *job, int cloth) { return job->set.things.count + cloth; }
+static int mesh_strand(const exporter *self, int cloth) { return self->set.things.count + cloth; }
 
-static drench_status begin(export_job *job, fault *why) {
-    drench_status status = spool_create(job->sink->folder, 2 * job->set.things.count, &job->store, why);
-    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
-        FILE *out = spool_to(job->store, mesh_strand(job, i));
-        export_put_obj(job, &job->set.things.at[i], out);
-        if (!tether_unused(&job->set.things.at[i].shape, out)) status = fault_no_memory(why, "a mesh");
+static drench_status begin(exporter *self, fault *why) {
+    drench_status status = spool_create(self->output->folder, 2 * self->set.things.count, &self->store, why);
+    for (int i = 0; status == DRENCH_OK && i < self->set.things.count; i++) {
+        FILE *out = spool_to(self->store, mesh_strand(self, i));
+        export_put_obj(self, &self->set.things.at[i], out);
+        if (!tether_unused(&self->set.things.at[i].shape, out)) status = fault_no_memory(why, "a mesh");
     }
     return status;
 }
 
 /* Samples are evenly spaced. So a frame also stands in for damaged ones before it, and one out of step is left out. */
-static drench_status add_frame(export_job *job, fault *why) {
+static drench_status add_frame(exporter *self, fault *why) {
     (void)why;
-    for (int i = 0; i < job->set.things.count; i++) {
-        const trimesh *shape = &job->set.things.at[i].shape;
-        for (int64_t sample = samples_of(job, i); sample <= job->number / job->every; sample++)
-            export_put_vectors(shape->points.at, shape->points.count, spool_to(job->store, i));
+    for (int i = 0; i < self->set.things.count; i++) {
+        const trimesh *shape = &self->set.things.at[i].shape;
+        for (int64_t sample = samples_of(self, i); sample <= self->number / self->every; sample++)
+            export_put_vectors(shape->points.at, shape->points.count, spool_to(self->store, i));
     }
     return DRENCH_OK;
 }
 
-static drench_status end(export_job *job, fault *why) {
+static drench_status end(exporter *self, fault *why) {
     drench_status status = DRENCH_OK;
-    for (int i = 0; status == DRENCH_OK && i < job->set.things.count; i++) {
-        const thing *cloth = &job->set.things.at[i];
+    for (int i = 0; status == DRENCH_OK && i < self->set.things.count; i++) {
+        const thing *cloth = &self->set.things.at[i];
         cache_head head = {
-            "POINTCACHE2", 1, cloth->shape.points.count, 0, (float)job->every, (int32_t)samples_of(job, i)};
-        status = begin_file(job, cloth, "obj", why);
+            "POINTCACHE2", 1, cloth->shape.points.count, 0, (float)self->every, (int32_t)samples_of(self, i)};
+        status = begin_file(self, cloth, "obj", why);
         if (status != DRENCH_OK) break;
-        spool_copy(job->store, mesh_strand(job, i), job->sink->stream);
-        status = export_finish_spooled(job, why);
-        if (status == DRENCH_OK) status = begin_file(job, cloth, "pc2", why);
+        spool_copy(self->store, mesh_strand(self, i), self->output->stream);
+        status = export_finish_spooled(self, why);
+        if (status == DRENCH_OK) status = begin_file(self, cloth, "pc2", why);
         if (status != DRENCH_OK) break;
-        fwrite(&head, sizeof head, 1, job->sink->stream);
-        spool_copy(job->store, i, job->sink->stream);
-        status = export_finish_spooled(job, why);
+        fwrite(&head, sizeof head, 1, self->output->stream);
+        spool_copy(self->store, i, self->output->stream);
+        status = export_finish_spooled(self, why);
     }
     return status;
 }

@@ -14,8 +14,8 @@ static void put_head(const thing *item, FILE *out) {
     fprintf(out, "element face %d\nproperty list uchar int vertex_indices\nend_header\n", item->shape.faces.count);
 }
 
-static void put_thing(const export_job *job, const thing *item, FILE *out) {
-    (void)job;
+static void put_thing(const exporter *self, const thing *item, FILE *out) {
+    (void)self;
     const trimesh *shape = &item->shape;
     put_head(item, out);
     for (int i = 0; i < shape->points.count; i++) {
@@ -30,9 +30,9 @@ static void put_thing(const export_job *job, const thing *item, FILE *out) {
     }
 }
 
-static drench_status add_frame(export_job *job, fault *why) {
-    drench_status status = export_shape_things(job, why);
-    return status == DRENCH_OK ? export_each_thing(job, "ply", put_thing, why) : status;
+static drench_status add_frame(exporter *self, fault *why) {
+    drench_status status = export_shape_things(self, why);
+    return status == DRENCH_OK ? export_each_thing(self, "ply", put_thing, why) : status;
 }
 
 static bool wrote(const char *folder, const char *name) { return export_is_thing_file(folder, name, "ply", START); }

@@ -4,16 +4,16 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
-static drench_status write_frame(export_sink *sink, const frame *next, fault *why) {
+static drench_status write_frame(export_output *output, const frame *next, fault *why) {
     export_name name;
     snprintf(name.text, sizeof name.text, "frame_%05" PRId64 ".safetensors", frame_number(next));
-    drench_status status = sink_begin(sink, name.text, why);
+    drench_status status = export_output_begin(output, name.text, why);
     if (status != DRENCH_OK) return status;
-    fwrite(frame_bytes(next), 1, frame_size(next), sink->stream);
-    return sink_finish(sink, why);
+    fwrite(frame_bytes(next), 1, frame_size(next), output->stream);
+    return export_output_finish(output, why);
 }
 
-static drench_status add_frame(export_job *job, fault *why) { return write_frame(job->sink, job->now->bytes, why); }
+static drench_status add_frame(exporter *self, fault *why) { return write_frame(self->output, self->now->bytes, why); }
 
 /* The header follows its 8-byte length. */
 static bool wrote(const char *folder, const char *name) {

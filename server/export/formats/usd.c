@@ -136,53 +136,53 @@ static void open_prim(const thing *item, int index, FILE *out) {
     }
 }
 
-static void close_prim(export_job *job, int index, FILE *out) {
-    const thing *item = &job->set.things.at[index];
+static void close_prim(exporter *self, int index, FILE *out) {
+    const thing *item = &self->set.things.at[index];
     for (int attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         if (!is_sampled(item, attribute)) continue;
         open_samples(attribute, out);
-        spool_copy(job->store, index * ATTRIBUTE_COUNT + attribute, out);
+        spool_copy(self->store, index * ATTRIBUTE_COUNT + attribute, out);
         fputs("    }\n", out);
     }
     fputs("  }\n", out);
 }
 
-static drench_status begin(export_job *job, fault *why) {
-    return spool_create(job->sink->folder, job->set.things.count * ATTRIBUTE_COUNT, &job->store, why);
+static drench_status begin(exporter *self, fault *why) {
+    return spool_create(self->output->folder, self->set.things.count * ATTRIBUTE_COUNT, &self->store, why);
 }
 
-static void put_layer_head(const export_job *job) {
-    decimal fps = decimal_of(job->set.def->fps);
-    fprintf(job->sink->stream,
+static void put_layer_head(const exporter *self) {
+    decimal fps = decimal_of(self->set.def->fps);
+    fprintf(self->output->stream,
             "#usda 1.0\n(\n  defaultPrim = \"Drench\"\n  metersPerUnit = 1\n  upAxis = \"Y\"\n  startTimeCode = 0\n"
             "  endTimeCode = %" PRId64
             "\n  timeCodesPerSecond = %s\n  framesPerSecond = %s\n)\n\ndef Xform \"Drench\"\n{\n",
-            job->stored - 1, fps.text, fps.text);
+            self->stored - 1, fps.text, fps.text);
 }
 
-static drench_status add_frame(export_job *job, fault *why) {
-    drench_status status = export_shape_things(job, why);
-    for (int strand = 0; status == DRENCH_OK && strand < job->set.things.count * ATTRIBUTE_COUNT; strand++) {
-        const thing *item = &job->set.things.at[strand / ATTRIBUTE_COUNT];
+static drench_status add_frame(exporter *self, fault *why) {
+    drench_status status = export_shape_things(self, why);
+    for (int strand = 0; status == DRENCH_OK && strand < self->set.things.count * ATTRIBUTE_COUNT; strand++) {
+        const thing *item = &self->set.things.at[strand / ATTRIBUTE_COUNT];
         if (!is_sampled(item, strand % ATTRIBUTE_COUNT)) continue;
-        FILE *out = spool_to(job->store, strand);
-        fprintf(out, "      %" PRId64 ": ", job->number);
+        FILE *out = spool_to(self->store, strand);
+        fprintf(out, "      %" PRId64 ": ", self->number);
         ATTRIBUTES[strand % ATTRIBUTE_COUNT].put(item, out);
         fputs(",\n", out);
     }
     return status;
 }
 
-static drench_status end(export_job *job, fault *why) {
-    drench_status status = sink_begin(job->sink, "run.usda", why);
+static drench_status end(exporter *self, fault *why) {
+    drench_status status = export_output_begin(self->output, "run.usda", why);
     if (status != DRENCH_OK) return status;
-    put_layer_head(job);
-    for (int i = 0; i < job->set.things.count; i++) {
-        open_prim(&job->set.things.at[i], i, job->sink->stream);
-        close_prim(job, i, job->sink->stream);
+    put_layer_head(self);
+    for (int i = 0; i < self->set.things.count; i++) {
+        open_prim(&self->set.things.at[i], i, self->output->stream);
+        close_prim(self, i, self->output->stream);
     }
-    fputs("}\n", job->sink->stream);
-    return export_finish_spooled(job, why);
+    fputs("}\n", self->output->stream);
+    return export_finish_spooled(self, why);
 }
 
 const export_format EXPORT_USD = {.name = "usd",

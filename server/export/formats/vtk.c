@@ -65,10 +65,10 @@ static void put_series(FILE *out, const char *name, int32_t count, int32_t first
 /* ---- Things ---- */
 
 /* Each of the thing's tensors that has a row for each point, or else for each triangle, and is not its shape. */
-static void put_fields(FILE *out, const export_job *job, const thing *item, int rows, bool by_triangle) {
+static void put_fields(FILE *out, const exporter *self, const thing *item, int rows, bool by_triangle) {
     size_t length = strlen(item->prefix);
-    for (int i = 0; item->kind != THING_OBSTACLE && i < job->now->view.tensors.count; i++) {
-        const frame_tensor *tensor = &job->now->view.tensors.at[i];
+    for (int i = 0; item->kind != THING_OBSTACLE && i < self->now->view.tensors.count; i++) {
+        const frame_tensor *tensor = &self->now->view.tensors.at[i];
         const char *name = tensor->info.name + length;
         if (strncmp(tensor->info.name, item->prefix, length) != 0 || tensor->info.shape[0] != rows) continue;
         if (strcmp(name, "position") != 0 && strcmp(name, "triangles") != 0 &&
@@ -77,11 +77,11 @@ static void put_fields(FILE *out, const export_job *job, const thing *item, int 
     }
 }
 
-static void put_particles(FILE *out, const export_job *job, const thing *liquid) {
-    const frame_tensor *position = stage_floats(&job->set, liquid, "position", 3);
+static void put_particles(FILE *out, const exporter *self, const thing *liquid) {
+    const frame_tensor *position = shape_set_floats(&self->set, liquid, "position", 3);
     int count = (int)position->info.shape[0];
     fprintf(out, "<Piece NumberOfPoints=\"%d\" NumberOfVerts=\"%d\">\n<PointData>\n", count, count);
-    put_fields(out, job, liquid, count, false);
+    put_fields(out, self, liquid, count, false);
     fputs("</PointData>\n<Points>\n", out);
     put_tensor(out, "position", position);
     fputs("</Points>\n<Verts>\n", out);
@@ -90,12 +90,12 @@ static void put_particles(FILE *out, const export_job *job, const thing *liquid)
     fputs("</Verts>\n", out);
 }
 
-static void put_triangles(FILE *out, const export_job *job, const thing *item) {
+static void put_triangles(FILE *out, const exporter *self, const thing *item) {
     int points = item->shape.points.count, faces = item->shape.faces.count;
     fprintf(out, "<Piece NumberOfPoints=\"%d\" NumberOfPolys=\"%d\">\n<PointData>\n", points, faces);
-    put_fields(out, job, item, points, false);
+    put_fields(out, self, item, points, false);
     fputs("</PointData>\n<CellData>\n", out);
-    put_fields(out, job, item, faces, true);
+    put_fields(out, self, item, faces, true);
     fputs("</CellData>\n<Points>\n", out);
     array data = open_array(out, "position", TENSOR_F32, points, 3);
     for (int i = 0; i < points; i++) add_bytes(&data, &item->shape.points.at[i], sizeof(float[3]));
@@ -112,37 +112,39 @@ static void put_triangles(FILE *out, const export_job *job, const thing *item) {
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"" type "\" version=\"1.0\" byte_order=\"LittleEndian\" " \
     "header_type=\"UInt64\">\n<" type ">\n"
 
-static void put_thing(const export_job *job, const thing *item, FILE *out) {
+static void put_thing(const exporter *self, const thing *item, FILE *out) {
     fputs(START("PolyData"), out);
     if (item->kind == THING_LIQUID)
-        put_particles(out, job, item);
+        put_particles(out, self, item);
     else
-        put_triangles(out, job, item);
+        put_triangles(out, self, item);
     fputs("</Piece>\n</PolyData>\n</VTKFile>\n", out);
 }
 
 /* ---- The run ---- */
 
-static drench_status begin(export_job *job, fault *why) { return spool_create(job->sink->folder, 1, &job->store, why); }
-
-static drench_status add_frame(export_job *job, fault *why) {
-    FILE *entries = spool_to(job->store, 0);
-    for (int i = 0; i < job->set.things.count; i++) {
-        const thing *item = &job->set.things.at[i];
-        fprintf(entries, "<DataSet timestep=\"%s\" part=\"%d\" name=\"%s\" file=\"%s\"/>\n",
-                decimal_of(job->now->view.time).text, i, item->label, export_name_of(item, "vtp").text);
-    }
-    drench_status status = spool_check(job->store, why);
-    return status == DRENCH_OK ? export_each_thing(job, "vtp", put_thing, why) : status;
+static drench_status begin(exporter *self, fault *why) {
+    return spool_create(self->output->folder, 1, &self->store, why);
 }
 
-static drench_status end(export_job *job, fault *why) {
-    drench_status status = sink_begin(job->sink, "run.pvd", why);
+static drench_status add_frame(exporter *self, fault *why) {
+    FILE *entries = spool_to(self->store, 0);
+    for (int i = 0; i < self->set.things.count; i++) {
+        const thing *item = &self->set.things.at[i];
+        fprintf(entries, "<DataSet timestep=\"%s\" part=\"%d\" name=\"%s\" file=\"%s\"/>\n",
+                decimal_of(self->now->view.time).text, i, item->label, export_name_of(item, "vtp").text);
+    }
+    drench_status status = spool_check(self->store, why);
+    return status == DRENCH_OK ? export_each_thing(self, "vtp", put_thing, why) : status;
+}
+
+static drench_status end(exporter *self, fault *why) {
+    drench_status status = export_output_begin(self->output, "run.pvd", why);
     if (status != DRENCH_OK) return status;
-    fputs(START("Collection"), job->sink->stream);
-    spool_copy(job->store, 0, job->sink->stream);
-    fputs("</Collection>\n</VTKFile>\n", job->sink->stream);
-    return export_finish_spooled(job, why);
+    fputs(START("Collection"), self->output->stream);
+    spool_copy(self->store, 0, self->output->stream);
+    fputs("</Collection>\n</VTKFile>\n", self->output->stream);
+    return export_finish_spooled(self, why);
 }
 
 static bool wrote(const char *folder, const char *name) {

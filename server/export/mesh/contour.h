@@ -1,5 +1,5 @@
 /* A closed mesh round the nodes that are inside the liquid, with a vertex on each edge that leaves them. This is
- * marching cubes, but an edge that a barrier cuts may leave the liquid from both its ends. So the polygons are traced
+ * marching cubes, but an edge that an occluder cuts may leave the liquid from both its ends. So the polygons are traced
  * round each cube's faces, and come from no table. Lengths are in cells. */
 #ifndef EXPORT_MESH_CONTOUR_H
 #define EXPORT_MESH_CONTOUR_H
@@ -9,7 +9,7 @@
 enum { CONTOUR_RING = 4, CONTOUR_NONE = -1 };
 
 typedef struct {
-    vec3 contact;               /* the normal of the barrier that it lies on, or 0 */
+    vec3 solid_normal;          /* the normal of the occluder that it lies on, or 0 */
     int32_t ring[CONTOUR_RING]; /* its neighbours along the polygons' sides; CONTOUR_NONE on a drop */
     int32_t body;
 } contour_vertex;

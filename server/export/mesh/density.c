@@ -1,17 +1,36 @@
+/* From particles to a volume fraction, and to the level at which the isosurface cuts it:
+ *
+ *     V_i = V_p Σ_p w_ip / Σ_j w_jp
+ *     φ   = B_z B_y B_x (V / V_n)
+ *     L_i = max over the 3 × 3 × 3 nodes j round i of min(PEAK_RATIO φ_j, BULK_LEVEL)
+ *
+ *     V_p    a particle's volume, in cells³
+ *     V_n    a node's volume, in cells³
+ *     w_ip   the trilinear weight of node i at particle p, or 0 if an occluder lies between them
+ *     B      the filter (1/4, 1/2, 1/4) along one axis
+ *
+ * Both filters take a node's own value in place of a neighbour that is behind an occluder or a wall. Node i is inside
+ * the liquid if φ_i > L_i. */
 #include "export/mesh/density.h"
+
+#include "base/check.h"
 
 #include <string.h>
 
-/* Deep liquid ends where it is half full. A film, a thread or a drop never gets so full, and has about its own volume
- * within this share of its peak. */
-static const float BULK_LEVEL = 0.5F, SHARE_OF_PEAK = 0.7F;
+/* Deep liquid ends where the volume fraction is one half. A film, a thread or a drop never gets so full, so its level
+ * is a ratio of its peak fraction. The ratio is tuned by eye, so that the isosurface encloses about the right volume.
+ */
+static const float BULK_LEVEL = 0.5F, PEAK_RATIO = 0.7F;
 
-bool density_init(density_grid *grid, const barriers *limits, int particles_per_cell) {
-    const domain *box = limits->box;
+/* A guard against dividing by a sum of weights that is 0 but for rounding. */
+static const float LEAST_WEIGHT = 1e-9F;
+
+bool density_init(density_grid *grid, const occluders *solids, int particles_per_cell) {
+    const domain *box = solids->box;
     int across = (int)lround(box->dimensions == 2 ? sqrt(particles_per_cell) : cbrt(particles_per_cell));
     int layers = box->dimensions == 2 ? 2 : across;
     int size[3] = {box->cells[0] * across, box->cells[1] * across, box->cells[2] * layers};
-    *grid = (density_grid){.limits = limits,
+    *grid = (density_grid){.solids = solids,
                            .particle_volume = 1.0F / (float)particles_per_cell,
                            .size = {size[0], size[1], size[2], 1},
                            .spacing = {1.0F / (float)across, 1.0F / (float)across, 1.0F / (float)layers, 0}};
@@ -23,7 +42,7 @@ void density_free(density_grid *grid) {
     list_free(&grid->lines);
     list_free(&grid->nodes);
     list_free(&grid->bodies);
-    list_free(&grid->spare);
+    list_free(&grid->previous);
     list_free(&grid->queue);
 }
 
@@ -57,7 +76,7 @@ static bool add_lines(density_grid *grid, const float (*particles)[3], int count
     line_map_clear(map);
     for (int i = 0; i < count; i++) {
         vec3 share;
-        quad_int cube = cube_round(grid, barriers_locate(grid->limits, particles[i]), &share);
+        quad_int cube = cube_round(grid, occluders_locate(grid->solids, particles[i]), &share);
         for (int corner = 0; corner < CORNERS; corner++) {
             quad_int place = corner_place(grid, cube, corner);
             int x = int_clamp(place[0] + (corner & 1 ? 1 : -1), 0, grid->size[0] - 1);
@@ -76,18 +95,19 @@ static bool add_lines(density_grid *grid, const float (*particles)[3], int count
 static bool lay_out(density_grid *grid) {
     int lines = grid->map.places.count;
     if (lines > INT32_MAX / LANES || !list_renew(&grid->lines, lines) || !list_renew(&grid->nodes, lines * LANES) ||
-        !list_renew(&grid->spare, lines * LANES) || !list_reserve(&grid->queue, lines * LANES))
+        !list_renew(&grid->previous, lines * LANES) || !list_reserve(&grid->queue, lines * LANES))
         return false;
     memset(grid->nodes.at, 0, (size_t)grid->nodes.count * sizeof *grid->nodes.at);
     for (int line = 1; line < lines; line++) {
         vec3 first = density_position(grid, line * LANES), last = density_position(grid, line * LANES + LANES - 1);
         line_map_neighbours(&grid->map, line, grid->lines.at[line].next);
-        grid->lines.at[line].near_barrier =
-            barriers_near(grid->limits, (bounds){first - grid->spacing * 1.01F, last + grid->spacing * 1.01F});
+        grid->lines.at[line].near_occluder =
+            occluders_near(grid->solids, (bounds){first - grid->spacing * 1.01F, last + grid->spacing * 1.01F});
     }
     return true;
 }
 
+/* Marks the edges from this node that a wall or an occluder cuts, at both their ends. */
 static void cut_edges(density_grid *grid, int node) {
     density_node *nodes = grid->nodes.at;
     quad_int place = place_of(grid, node);
@@ -95,23 +115,23 @@ static void cut_edges(density_grid *grid, int node) {
         int low = 2 * axis, high = low + 1, next = density_next(grid, node, high);
         if (place[axis] == 0) nodes[node].cut |= 1U << low;
         bool is_cut = place[axis] >= grid->size[axis] - 1;
-        barrier_hit hit;
-        if (!is_cut && next >= LANES && grid->lines.at[node / LANES].near_barrier)
-            is_cut = barriers_hit(grid->limits, position_at(grid, place), density_position(grid, next), &hit);
+        occluder_hit hit;
+        if (!is_cut && next >= LANES && grid->lines.at[node / LANES].near_occluder)
+            is_cut = occluders_hit(grid->solids, position_at(grid, place), density_position(grid, next), &hit);
         if (!is_cut) continue;
         nodes[node].cut |= 1U << high;
         if (next >= LANES) nodes[next].cut |= 1U << low;
     }
 }
 
-/* ---- Fullness ---- */
+/* ---- Volume fraction ---- */
 
 static void add_to_body(density_body *body, vec3 at, float amount) {
     body->volume += amount;
     for (int axis = 0; axis < 3; axis++) body->moment[axis] += (double)amount * at[axis];
 }
 
-/* Shares a particle out among the corners of its cube that it can see. */
+/* Deposits a particle's volume on those corners of its cube that no occluder hides from it. */
 static bool deposit(density_grid *grid, vec3 point) {
     vec3 share;
     quad_int cube = cube_round(grid, point, &share);
@@ -119,16 +139,17 @@ static bool deposit(density_grid *grid, vec3 point) {
     int nodes[CORNERS];
     for (int corner = 0; corner < CORNERS; corner++) {
         quad_int place = corner_place(grid, cube, corner);
-        barrier_hit hit;
+        occluder_hit hit;
         nodes[corner] = line_map_cell(&grid->map, place[0], place[1], place[2]);
+        ASSERT(nodes[corner] >= LANES); /* add_lines made its line */
         weights[corner] = 1;
         for (int axis = 0; axis < 3; axis++) weights[corner] *= corner >> axis & 1 ? share[axis] : 1 - share[axis];
-        if (grid->lines.at[nodes[corner] / LANES].near_barrier &&
-            barriers_hit(grid->limits, point, position_at(grid, place), &hit))
+        if (grid->lines.at[nodes[corner] / LANES].near_occluder &&
+            occluders_hit(grid->solids, point, position_at(grid, place), &hit))
             weights[corner] = 0;
         total += weights[corner];
     }
-    if (total < 1e-9F) {
+    if (total < LEAST_WEIGHT) {
         density_body lone = {.within = point};
         add_to_body(&lone, point, grid->particle_volume);
         return list_push(&grid->bodies, lone);
@@ -140,12 +161,12 @@ static bool deposit(density_grid *grid, vec3 point) {
 
 static void blur(density_grid *grid) {
     density_node *nodes = grid->nodes.at;
-    float node_volume = grid->spacing[0] * grid->spacing[1] * grid->spacing[2], *before = grid->spare.at;
-    for (int node = 0; node < grid->nodes.count; node++) nodes[node].fullness = nodes[node].volume / node_volume;
+    float node_volume = grid->spacing[0] * grid->spacing[1] * grid->spacing[2], *before = grid->previous.at;
+    for (int node = 0; node < grid->nodes.count; node++) nodes[node].fraction = nodes[node].volume / node_volume;
     for (int side = 0; side < SIDES; side += 2) {
-        for (int node = 0; node < grid->nodes.count; node++) before[node] = nodes[node].fullness;
+        for (int node = 0; node < grid->nodes.count; node++) before[node] = nodes[node].fraction;
         for (int node = LANES; node < grid->nodes.count; node++)
-            nodes[node].fullness =
+            nodes[node].fraction =
                 before[node] / 2 +
                 (before[density_reach(grid, node, side)] + before[density_reach(grid, node, side + 1)]) / 4;
     }
@@ -153,9 +174,9 @@ static void blur(density_grid *grid) {
 
 static void find_levels(density_grid *grid) {
     density_node *nodes = grid->nodes.at;
-    float *before = grid->spare.at;
+    float *before = grid->previous.at;
     for (int node = 0; node < grid->nodes.count; node++)
-        nodes[node].level = float_min(SHARE_OF_PEAK * nodes[node].fullness, BULK_LEVEL);
+        nodes[node].level = float_min(PEAK_RATIO * nodes[node].fraction, BULK_LEVEL);
     for (int side = 0; side < SIDES; side += 2) {
         for (int node = 0; node < grid->nodes.count; node++) before[node] = nodes[node].level;
         for (int node = LANES; node < grid->nodes.count; node++)
@@ -166,14 +187,15 @@ static void find_levels(density_grid *grid) {
 
 /* ---- Bodies ---- */
 
-/* Hands the bodies of the queued nodes, from `head` on, to every node that they can reach. */
+/* A flood fill: each queued node, from `head` on, gives its body to the neighbours that have none, and queues them. */
 static void spread(density_grid *grid, int head, bool inside_only) {
     density_node *nodes = grid->nodes.at;
     for (; head < grid->queue.count; head++)
         for (int side = 0, node = grid->queue.at[head]; side < SIDES; side++) {
             int next = density_reach(grid, node, side);
-            if (nodes[next].body || !(inside_only ? density_is_inside(&nodes[next]) : nodes[next].fullness > 0))
+            if (nodes[next].body || !(inside_only ? density_is_inside(&nodes[next]) : nodes[next].fraction > 0))
                 continue;
+            ASSERT(grid->queue.count < grid->nodes.count); /* no node is queued twice */
             nodes[next].body = nodes[node].body;
             grid->queue.at[grid->queue.count++] = next;
         }
@@ -189,6 +211,7 @@ static bool find_bodies(density_grid *grid) {
         grid->queue.at[grid->queue.count++] = node;
         spread(grid, grid->queue.count - 1, true);
     }
+    /* Nodes outside the isosurface hold liquid too, which counts towards the nearest body. */
     spread(grid, 0, false);
     for (int node = LANES; node < grid->nodes.count; node++)
         if (nodes[node].volume > 0)
@@ -201,7 +224,7 @@ bool density_build(density_grid *grid, const float (*particles)[3], int count) {
     grid->bodies.at[DENSITY_NO_BODY] = (density_body){0};
     for (int node = LANES; node < grid->nodes.count; node++) cut_edges(grid, node);
     for (int i = 0; i < count; i++)
-        if (!deposit(grid, barriers_locate(grid->limits, particles[i]))) return false;
+        if (!deposit(grid, occluders_locate(grid->solids, particles[i]))) return false;
     blur(grid);
     find_levels(grid);
     return find_bodies(grid);

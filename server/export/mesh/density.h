@@ -1,6 +1,6 @@
-/* How full of liquid each node of a sparse grid is, and which nodes are inside its surface. Nodes are about as far
- * apart as particles. Nothing spreads along an edge that a barrier cuts, so each side of a cloth has its own liquid. A
- * 2D scene has two equal layers of nodes. Lengths are in cells. */
+/* The liquid's volume fraction on a sparse grid, whose sample points (nodes) are about as far apart as particles.
+ * Nothing spreads along a grid edge that an occluder cuts, so each side of a cloth has its own liquid. A 2D scene has
+ * two equal layers of nodes. Lengths are in cells. */
 #ifndef EXPORT_MESH_DENSITY_H
 #define EXPORT_MESH_DENSITY_H
 
@@ -9,27 +9,27 @@
 enum { DENSITY_NO_BODY = 0 };
 
 typedef struct {
-    float volume;         /* of liquid, as the particles round it share theirs out */
-    float fullness;       /* that, blurred, over the node's own volume */
-    float level;          /* the fullness at the surface, here */
+    float volume;         /* V: the liquid that the particles deposit here */
+    float fraction;       /* φ */
+    float level;          /* L: the value of φ on the isosurface near this node */
     int32_t body;         /* from 1: the nearest, for a node that is outside */
-    int32_t first_vertex; /* the contour's */
-    uint8_t cut;          /* a bit for each side whose edge meets a barrier */
+    int32_t first_vertex; /* the index of its first vertex in the contour */
+    uint8_t cut;          /* a bit for each side whose edge meets an occluder */
 } density_node;
 
 typedef struct {
     int32_t next[SIDES];
-    bool near_barrier;
+    bool near_occluder;
 } density_line;
 
-/* Liquid that hangs together. */
+/* A connected piece of liquid. Its centroid is moment / volume. */
 typedef struct {
     double volume, moment[3];
     vec3 within; /* a point of it */
 } density_body;
 
 typedef struct {
-    const barriers *limits;
+    const occluders *solids;
     float particle_volume;
     quad_int size; /* nodes */
     vec3 spacing;
@@ -37,20 +37,20 @@ typedef struct {
     LIST(density_line) lines;
     LIST(density_node) nodes; /* those of line 0 stay zeroed */
     LIST(density_body) bodies;
-    LIST(float) spare;
-    LIST(int32_t) queue;
+    LIST(float) previous; /* each node's value before the current pass of a filter */
+    LIST(int32_t) queue;  /* of nodes, for the flood fill that finds the bodies */
 } density_grid;
 
 /* False if memory ran out. Call density_free whatever density_init answers. */
-bool density_init(density_grid *grid, const barriers *limits, int particles_per_cell);
+bool density_init(density_grid *grid, const occluders *solids, int particles_per_cell);
 void density_free(density_grid *grid);
 
-/* From positions in metres. A particle that can see no node is a body without any. */
+/* From positions in metres. A particle that occluders hide from all its nodes becomes a body with no nodes. */
 bool density_build(density_grid *grid, const float (*particles)[3], int count);
 
 vec3 density_position(const density_grid *grid, int node);
 
-INLINE bool density_is_inside(const density_node *node) { return node->fullness > node->level; }
+INLINE bool density_is_inside(const density_node *node) { return node->fraction > node->level; }
 
 INLINE int density_next(const density_grid *grid, int node, int side) {
     int lane = node % LANES + (side == SIDE_X_HIGH) - (side == SIDE_X_LOW);
@@ -58,7 +58,7 @@ INLINE int density_next(const density_grid *grid, int node, int side) {
     return (same_line ? node / LANES : grid->lines.at[node / LANES].next[side]) * LANES + (lane & (LANES - 1));
 }
 
-/* The node on that side or, where a barrier is in the way, this one. */
+/* The node on that side or, where an occluder is in the way, this one. */
 INLINE int density_reach(const density_grid *grid, int node, int side) {
     return grid->nodes.at[node].cut >> side & 1 ? node : density_next(grid, node, side);
 }

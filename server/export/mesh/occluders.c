@@ -2,18 +2,18 @@
 
 #include "math/point.h"
 
-bool barriers_init(barriers *all, const domain *box) {
-    *all = (barriers){.box = box};
+bool occluders_init(occluders *all, const domain *box) {
+    *all = (occluders){.box = box};
     return bins_init(&all->bins, box);
 }
 
-void barriers_free(barriers *all) {
+void occluders_free(occluders *all) {
     list_free(&all->triangles);
-    list_free(&all->solids);
+    list_free(&all->obstacles);
     bins_free(&all->bins);
 }
 
-void barriers_clear(barriers *all) { all->triangles.count = all->solids.count = 0; }
+void occluders_clear(occluders *all) { all->triangles.count = all->obstacles.count = 0; }
 
 /* Unlike domain_point_to_cells, this keeps the width of a ribbon. */
 static vec3 to_cells(const domain *box, vec3 metres) {
@@ -22,25 +22,26 @@ static vec3 to_cells(const domain *box, vec3 metres) {
     return cells;
 }
 
-vec3 barriers_locate(const barriers *all, const float metres[3]) {
+vec3 occluders_locate(const occluders *all, const float metres[3]) {
     return quad_clamp(to_cells(all->box, (vec3){metres[0], metres[1], metres[2], 0}), vec3_all(0),
                       domain_size(all->box));
 }
 
-bool barriers_add_cloth(barriers *all, const trimesh *cloth) {
-    /* Cloth freezes one domain length outside, so what is much further is damage. */
+bool occluders_add_cloth(occluders *all, const trimesh *cloth) {
+    /* The engine freezes cloth one domain length outside the domain, so only a damaged frame has a point this far out.
+     */
     const float furthest = 64 * DOMAIN_MAX_CELLS_A_SIDE;
     for (int i = 0; i < cloth->faces.count; i++) {
         vec3 corners[3];
         for (int k = 0; k < 3; k++)
             corners[k] = quad_clamp(to_cells(all->box, cloth->points.at[cloth->faces.at[i].corner[k]]),
                                     vec3_all(-furthest), vec3_all(furthest));
-        if (!list_push(&all->triangles, triangle_sweep(corners, corners, BARRIER_GAP))) return false;
+        if (!list_push(&all->triangles, triangle_sweep(corners, corners, OCCLUDER_GAP))) return false;
     }
     return true;
 }
 
-bool barriers_add_solid(barriers *all, const volume *shape, const pose *at) {
+bool occluders_add_obstacle(occluders *all, const volume *shape, const pose *at) {
     double ends[2][3], placed[3];
     volume_bounds(shape, ends[0], ends[1]);
     bounds reach = {vec3_all(INFINITY), vec3_all(-INFINITY)};
@@ -48,38 +49,38 @@ bool barriers_add_solid(barriers *all, const volume *shape, const pose *at) {
         pose_apply(at, (double[3]){ends[corner & 1][0], ends[corner >> 1 & 1][1], ends[corner >> 2][2]}, placed);
         reach = bounds_with(reach, domain_point_to_cells(all->box, placed));
     }
-    return list_push(&all->solids, ((barrier_solid){shape, *at, bounds_grown(reach, BARRIER_GAP)}));
+    return list_push(&all->obstacles, ((occluding_obstacle){shape, *at, bounds_grown(reach, OCCLUDER_GAP)}));
 }
 
-bool barriers_seal(barriers *all) {
-    return bins_build(&all->bins, all->triangles.at, all->triangles.count, BARRIER_GAP);
+bool occluders_seal(occluders *all) {
+    return bins_build(&all->bins, all->triangles.at, all->triangles.count, OCCLUDER_GAP);
 }
 
-static vec3 flattened(const barriers *all, vec3 point) {
+static vec3 flattened(const occluders *all, vec3 point) {
     if (all->box->dimensions == 2) point[2] = 0.5F;
     return point;
 }
 
-/* From cells to where the point would be, in metres, had the solid not moved. */
-static void to_solid(const barriers *all, const barrier_solid *solid, vec3 point, double out[3]) {
+/* From cells to where the point would be, in metres, had the obstacle not moved. */
+static void to_obstacle(const occluders *all, const occluding_obstacle *obstacle, vec3 point, double out[3]) {
     double metres[3];
     domain_point_to_metres(all->box, point, metres);
-    pose_undo(&solid->at, metres, out);
+    pose_undo(&obstacle->at, metres, out);
 }
 
-bool barriers_near(const barriers *all, bounds box) {
+bool occluders_near(const occluders *all, bounds box) {
     box = (bounds){flattened(all, box.low), flattened(all, box.high)};
     double within = vec3_length(box.high - box.low) / 2 * all->box->cell, middle[3], nearest[3];
-    for (int i = 0; i < all->solids.count; i++) {
-        const barrier_solid *solid = &all->solids.at[i];
-        if (!bounds_overlap(solid->reach, box)) continue;
-        to_solid(all, solid, (box.low + box.high) / 2, middle);
-        if (volume_nearest(solid->shape, all->box->dimensions, middle, within, nearest) < within) return true;
+    for (int i = 0; i < all->obstacles.count; i++) {
+        const occluding_obstacle *obstacle = &all->obstacles.at[i];
+        if (!bounds_overlap(obstacle->reach, box)) continue;
+        to_obstacle(all, obstacle, (box.low + box.high) / 2, middle);
+        if (volume_nearest(obstacle->shape, all->box->dimensions, middle, within, nearest) < within) return true;
     }
     return bins_any_near(&all->bins, box);
 }
 
-bool barriers_hit_cloth(const barriers *all, vec3 from, vec3 to, barrier_hit *hit) {
+bool occluders_hit_cloth(const occluders *all, vec3 from, vec3 to, occluder_hit *hit) {
     from = flattened(all, from);
     to = flattened(all, to);
     hit->share = INFINITY;
@@ -88,48 +89,50 @@ bool barriers_hit_cloth(const barriers *all, vec3 from, vec3 to, barrier_hit *hi
         const triangle *shape = &all->triangles.at[index].start;
         if (!triangle_blocks(shape, from, to)) continue;
         float before = triangle_height(shape, from), share = before / (before - triangle_height(shape, to));
-        if (share < hit->share) *hit = (barrier_hit){share, before > 0 ? shape->normal : -shape->normal};
+        if (share < hit->share) *hit = (occluder_hit){share, before > 0 ? shape->normal : -shape->normal};
     }
     return hit->share < INFINITY;
 }
 
-bool barriers_hit(const barriers *all, vec3 from, vec3 to, barrier_hit *hit) {
-    barriers_hit_cloth(all, from, to, hit);
+bool occluders_hit(const occluders *all, vec3 from, vec3 to, occluder_hit *hit) {
+    occluders_hit_cloth(all, from, to, hit);
     bounds path = bounds_of_path(flattened(all, from), flattened(all, to));
-    for (int i = 0; i < all->solids.count; i++) {
-        const barrier_solid *solid = &all->solids.at[i];
-        if (!bounds_overlap(solid->reach, path)) continue;
+    for (int i = 0; i < all->obstacles.count; i++) {
+        const occluding_obstacle *obstacle = &all->obstacles.at[i];
+        if (!bounds_overlap(obstacle->reach, path)) continue;
         double start[3], end[3];
         volume_hit met;
-        to_solid(all, solid, from, start);
-        to_solid(all, solid, to, end);
-        if (!volume_first_hit(solid->shape, all->box->dimensions, start, end, &met) || met.share >= hit->share)
+        to_obstacle(all, obstacle, from, start);
+        to_obstacle(all, obstacle, to, end);
+        if (!volume_first_hit(obstacle->shape, all->box->dimensions, start, end, &met) || met.share >= hit->share)
             continue;
-        *hit = (barrier_hit){.share = (float)met.share};
-        for (int axis = 0; axis < 3; axis++) hit->normal[axis] = (float)point_dot(solid->at.matrix[axis], met.normal);
+        *hit = (occluder_hit){.share = (float)met.share};
+        for (int axis = 0; axis < 3; axis++)
+            hit->normal[axis] = (float)point_dot(obstacle->at.matrix[axis], met.normal);
     }
     return hit->share < INFINITY;
 }
 
-static vec3 kept_inside(const barriers *all, vec3 point) {
+static vec3 kept_inside(const occluders *all, vec3 point) {
     return quad_clamp(point, vec3_all(0), domain_size(all->box));
 }
 
-static vec3 kept_off_cloth(const barriers *all, vec3 point) {
+static vec3 kept_off_cloth(const occluders *all, vec3 point) {
     triangle_hit touch;
-    barrier_hit hit;
-    if (!bins_nearest_at_end(&all->bins, flattened(all, point), BARRIER_GAP, &touch)) return point;
-    vec3 pushed = kept_inside(all, point + touch.normal * (BARRIER_GAP - touch.gap));
-    return barriers_hit(all, point, pushed, &hit) ? point : pushed;
+    occluder_hit hit;
+    if (!bins_nearest_at_end(&all->bins, flattened(all, point), OCCLUDER_GAP, &touch)) return point;
+    vec3 pushed = kept_inside(all, point + touch.normal * (OCCLUDER_GAP - touch.gap));
+    return occluders_hit(all, point, pushed, &hit) ? point : pushed;
 }
 
-vec3 barriers_move(const barriers *all, vec3 from, vec3 to) {
+vec3 occluders_move(const occluders *all, vec3 from, vec3 to) {
     enum { MOST_SLIDES = 3 };
     for (int slide = 0; slide <= MOST_SLIDES; slide++) {
-        barrier_hit hit;
+        occluder_hit hit;
         to = kept_inside(all, to);
-        if (!barriers_hit(all, from, to, &hit)) return kept_off_cloth(all, to);
-        to += hit.normal * (BARRIER_GAP - (1 - hit.share) * vec3_dot(to - from, hit.normal));
+        if (!occluders_hit(all, from, to, &hit)) return kept_off_cloth(all, to);
+        /* Remove the part of the remaining path that goes into the occluder, and add the gap. */
+        to += hit.normal * (OCCLUDER_GAP - (1 - hit.share) * vec3_dot(to - from, hit.normal));
     }
     return from;
 }

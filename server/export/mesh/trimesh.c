@@ -114,17 +114,17 @@ static bool add_rod(trimesh *shape, const volume *rod, const domain *box) {
     return box->dimensions == 2 ? add_box(shape, frame) : add_cylinder(shape, frame);
 }
 
-bool trimesh_add_volume(trimesh *shape, const volume *solid, const domain *box) {
-    if (solid->type == VOLUME_MESH) return add_given(shape, mesh_given(solid->mesh));
-    if (solid->type == VOLUME_CYLINDER) return add_rod(shape, solid, box);
+bool trimesh_add_volume(trimesh *shape, const volume *obstacle, const domain *box) {
+    if (obstacle->type == VOLUME_MESH) return add_given(shape, mesh_given(obstacle->mesh));
+    if (obstacle->type == VOLUME_CYLINDER) return add_rod(shape, obstacle, box);
     double low[3], high[3];
-    volume_bounds(solid, low, high);
+    volume_bounds(obstacle, low, high);
     vec3 center = (vec3_of(low) + vec3_of(high)) / 2, half = (vec3_of(high) - vec3_of(low)) / 2;
     if (box->dimensions == 2) {
         center[2] = 0;
         half[2] = (float)box->cell / 2;
     }
-    if (solid->type == VOLUME_BOX) return add_box(shape, upright_axes(center, half));
+    if (obstacle->type == VOLUME_BOX) return add_box(shape, upright_axes(center, half));
     return box->dimensions == 2 ? add_cylinder(shape, upright_axes(center, half))
-                                : trimesh_add_sphere(shape, center, (float)solid->radius, ROUND_BANDS);
+                                : trimesh_add_sphere(shape, center, (float)obstacle->radius, ROUND_BANDS);
 }

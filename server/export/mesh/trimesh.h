@@ -30,6 +30,6 @@ bool trimesh_find_normals(trimesh *shape);
 bool trimesh_add_sphere(trimesh *shape, vec3 center, float radius, int bands);
 
 /* In metres. A shape of a 2D scene is as deep as a cell, with z = 0 in its middle. */
-bool trimesh_add_volume(trimesh *shape, const volume *solid, const domain *box);
+bool trimesh_add_volume(trimesh *shape, const volume *obstacle, const domain *box);
 
 #endif

@@ -2,25 +2,25 @@
 
 #include "record/disk/folder.h"
 
-drench_status sink_begin(export_sink *sink, const char *name, fault *why) {
-    if (sink->packer) {
-        sink->stream = zip_add(sink->packer, name, ZIP_SIZE_UNKNOWN);
+drench_status export_output_begin(export_output *output, const char *name, fault *why) {
+    if (output->packer) {
+        output->stream = zip_add(output->packer, name, ZIP_SIZE_UNKNOWN);
         return DRENCH_OK;
     }
-    drench_status status = folder_join(sink->path, sink->folder, name, why);
-    if (status == DRENCH_OK) status = whole_file_begin(&sink->draft, sink->path, why);
-    if (status == DRENCH_OK) sink->stream = sink->draft.stream;
+    drench_status status = folder_join(output->path, output->folder, name, why);
+    if (status == DRENCH_OK) status = whole_file_begin(&output->draft, output->path, why);
+    if (status == DRENCH_OK) output->stream = output->draft.stream;
     return status;
 }
 
-drench_status sink_finish(export_sink *sink, fault *why) {
-    FILE *stream = sink->stream;
-    sink->stream = NULL;
-    if (!sink->packer) return sink->take(sink->context, &sink->draft, why);
-    return fflush(stream) == 0 && !ferror(stream) ? DRENCH_OK : zip_finish(sink->packer, why);
+drench_status export_output_finish(export_output *output, fault *why) {
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    if (!output->packer) return output->take(output->context, &output->draft, why);
+    return fflush(stream) == 0 && !ferror(stream) ? DRENCH_OK : zip_finish(output->packer, why);
 }
 
-void sink_abandon(export_sink *sink) {
-    if (sink->stream && !sink->packer) whole_file_abandon(&sink->draft);
-    sink->stream = NULL;
+void export_output_abandon(export_output *output) {
+    if (output->stream && !output->packer) whole_file_abandon(&output->draft);
+    output->stream = NULL;
 }

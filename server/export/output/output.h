@@ -6,27 +6,27 @@
 #include "record/disk/whole_file.h"
 
 /* Takes over a file that has been written, to finish or abandon it. */
-typedef drench_status sink_taker(void *context, whole_file *file, fault *why);
+typedef drench_status export_file_handler(void *context, whole_file *file, fault *why);
 
 /* Set `folder`, and `packer` or else `take`. Zero the rest. */
 typedef struct {
     const char *folder; /* for the files, unless there is a zip, and for scratch */
     zip *packer;        /* borrowed */
-    sink_taker *take;
+    export_file_handler *take;
     void *context;
 
     FILE *stream; /* of the file that is begun, or NULL */
     whole_file draft;
     char path[PATH_MAX];
-} export_sink;
+} export_output;
 
-/* Follow success with sink_finish or sink_abandon. */
-drench_status sink_begin(export_sink *sink, const char *name, fault *why);
+/* Follow success with export_output_finish or export_output_abandon. */
+drench_status export_output_begin(export_output *output, const char *name, fault *why);
 
 /* Looks for errors in the stream. */
-drench_status sink_finish(export_sink *sink, fault *why);
+drench_status export_output_finish(export_output *output, fault *why);
 
 /* Does nothing unless a file is begun. */
-void sink_abandon(export_sink *sink);
+void export_output_abandon(export_output *output);
 
 #endif

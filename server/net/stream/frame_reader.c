@@ -18,7 +18,7 @@ typedef struct {
 typedef struct rendition {
     frame_wish wish; /* it holds the source, and the full frame until it has been encoded */
     lane_kind kind;
-    enum { WAITING, IN_HAND, READY } stage;
+    enum { WAITING, IN_HAND, READY } phase;
     frame *result;
     fault why;
     LIST_HEAD(, frame_order) orders;
@@ -42,7 +42,7 @@ struct frame_reader {
 /* ---- Under the lock ---- */
 
 static void free_if_unwanted(frame_reader *reader, rendition *shared) {
-    if (!LIST_EMPTY(&shared->orders) || shared->stage == IN_HAND) return;
+    if (!LIST_EMPTY(&shared->orders) || shared->phase == IN_HAND) return;
     TAILQ_REMOVE(&reader->renditions, shared, link);
     frame_release(shared->result);
     frame_release(shared->wish.full);
@@ -55,7 +55,7 @@ static rendition *await_work(lane *self) {
     frame_reader *reader = self->reader;
     for (; !reader->stopping; pthread_cond_wait(&self->work, &reader->lock))
         for (rendition *at = TAILQ_FIRST(&reader->renditions); at; at = TAILQ_NEXT(at, link))
-            if (at->stage == WAITING && at->kind == self->kind) return at;
+            if (at->phase == WAITING && at->kind == self->kind) return at;
     return NULL;
 }
 
@@ -64,7 +64,7 @@ static bool can_serve(const rendition *shared, const frame_wish *wish) {
     if (shared->wish.source != wish->source || shared->wish.number != wish->number ||
         !frame_form_equals(shared->wish.form, wish->form))
         return false;
-    return shared->stage == READY ? shared->result != NULL : shared->kind == FROM_MEMORY || !wish->full;
+    return shared->phase == READY ? shared->result != NULL : shared->kind == FROM_MEMORY || !wish->full;
 }
 
 /* NULL if memory ran out. */
@@ -96,11 +96,11 @@ static void *serve_orders(void *context) {
     frame_reader *reader = self->reader;
     pthread_mutex_lock(&reader->lock);
     for (rendition *shared; (shared = await_work(self));) {
-        shared->stage = IN_HAND;
+        shared->phase = IN_HAND;
         pthread_mutex_unlock(&reader->lock);
         render(shared);
         pthread_mutex_lock(&reader->lock);
-        shared->stage = READY;
+        shared->phase = READY;
         for (const frame_order *order = LIST_FIRST(&shared->orders); order; order = LIST_NEXT(order, link))
             order->watcher->changed(order->watcher->context);
         free_if_unwanted(reader, shared);
@@ -157,7 +157,7 @@ frame_order *frame_reader_order(frame_reader *reader, const frame_wish *wish, co
 
 bool frame_reader_collect(frame_reader *reader, const frame_order *order, frame **out, fault *why) {
     pthread_mutex_lock(&reader->lock);
-    bool ready = order->shared->stage == READY;
+    bool ready = order->shared->phase == READY;
     pthread_mutex_unlock(&reader->lock);
     if (!ready) return false;
     *out = order->shared->result;

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { BEFORE_HELLO, STREAMING, AFTER_END } viewer_stage;
+typedef enum { BEFORE_HELLO, STREAMING, AFTER_END } viewer_phase;
 
 struct viewer {
     session *watched;
     session_watcher placeholder, watcher; /* before it is started, and after */
     frame_reader *reader;                 /* NULL until started */
-    viewer_stage stage;
+    viewer_phase phase;
     session_state announced;
     int64_t announced_edits;
     bool owes_frame; /* it has had a `scene` since its last frame, and a stream of edits must not crowd frames out */
@@ -173,17 +173,17 @@ static viewer_message choose(viewer *self, const session_status *status, frame *
         return send_scene(self, status);
     if (is_behind) return next_frame(self, status, newest);
     if (!session_is_over(status->state)) return (viewer_message){.kind = VIEWER_WAIT};
-    self->stage = AFTER_END;
+    self->phase = AFTER_END;
     return send_event(self, session_json_event("end", status));
 }
 
 viewer_message viewer_next(viewer *self) {
-    if (self->stage == BEFORE_HELLO) {
-        self->stage = STREAMING;
+    if (self->phase == BEFORE_HELLO) {
+        self->phase = STREAMING;
         return text_message(VIEWER_EVENT, self->event);
     }
     drop_message(self);
-    if (self->stage == AFTER_END) return (viewer_message){.kind = VIEWER_DONE};
+    if (self->phase == AFTER_END) return (viewer_message){.kind = VIEWER_DONE};
     /* The order comes before the status, so that a read which failed because the session was deleted is seen as that.
      */
     collect(self);

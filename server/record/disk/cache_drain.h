@@ -1,5 +1,6 @@
-/* Keeps a file that is written once out of the system's page cache. A long run then fills the same few pages again and
- * again, and not gigabytes of fresh ones, whose first use costs a virtual machine more than the packing does. */
+/* Keeps a file that is written once out of the system's page cache. A long run then reuses a few pages, where it would
+ * otherwise touch gigabytes of fresh ones. On a virtual machine, the first use of a page costs more than compressing
+ * its contents. */
 #ifndef RECORD_DISK_CACHE_DRAIN_H
 #define RECORD_DISK_CACHE_DRAIN_H
 

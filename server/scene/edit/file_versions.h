@@ -1,6 +1,6 @@
-/* Mesh files that change while a run goes on. Within a run a name stands for the same bytes for good, so that a replay
- * meets what the run met. When an edit names a file that has changed since, its new bytes go by NAME@HASH, with 16
- * hexadecimal digits. No asset can have such a name. */
+/* Mesh files that change while a run goes on. Within a run a file's name always stands for the same bytes, so that a
+ * replay reads what the run read. When an edit names a file that has changed since, the new bytes are named NAME@HASH,
+ * with 16 hexadecimal digits. No asset can have such a name. */
 #ifndef SCENE_EDIT_FILE_VERSIONS_H
 #define SCENE_EDIT_FILE_VERSIONS_H
 

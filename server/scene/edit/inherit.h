@@ -1,5 +1,5 @@
-/* A run that another release began goes on under the scene that it stored, with that release's defaults. This judges
- * whether a user's scene still asks for that run. */
+/* Resuming a run that another release began. Such a run keeps the scene that it stored, with that release's defaults.
+ * This module judges whether the scene that a user gives now still describes that run. */
 #ifndef SCENE_EDIT_INHERIT_H
 #define SCENE_EDIT_INHERIT_H
 

@@ -37,7 +37,7 @@ typedef struct {
     int file_count;
 } saved_parts;
 
-static void walk_file(snapshot *state, attachment *file, int index) {
+static void serialize_file(snapshot *state, attachment *file, int index) {
     size_t name_size = file->name ? strlen(file->name) + 1 : 0;
     snapshot_enter(state, "files.%d.", index);
     snapshot_text(state, "name", (const char **)&file->name, &name_size);
@@ -45,7 +45,7 @@ static void walk_file(snapshot *state, attachment *file, int index) {
     snapshot_expect(state, name_size > 0 && file->name[name_size - 1] == '\0', "name");
 }
 
-static void walk(snapshot *state, void *context) {
+static void serialize(snapshot *state, void *context) {
     enum { MOST_FILES = 1 << 20 };
     saved_parts *parts = context;
     snapshot_text(state, "scene", &parts->scene, &parts->scene_size);
@@ -55,7 +55,7 @@ static void walk(snapshot *state, void *context) {
         parts->files = calloc((size_t)parts->file_count + 1, sizeof *parts->files);
         snapshot_has_memory(state, parts->files != NULL);
     }
-    for (int i = 0; parts->files && i < parts->file_count; i++) walk_file(state, &parts->files[i], i);
+    for (int i = 0; parts->files && i < parts->file_count; i++) serialize_file(state, &parts->files[i], i);
 }
 
 static drench_status save(drench_world *handle) {
@@ -67,7 +67,7 @@ static drench_status save(drench_world *handle) {
     parts.world = engine;
     parts.scene_size = strlen(parts.scene);
     parts.files = (attachment *)scene_attachments(handle->parsed, &parts.file_count);
-    status = snapshot_save(walk, &parts, &handle->saved, &handle->saved_size, &why);
+    status = snapshot_save(serialize, &parts, &handle->saved, &handle->saved_size, &why);
     free(engine);
     return status;
 }
@@ -88,7 +88,7 @@ typedef struct {
 static drench_status restore(drench_world *handle, const void *context, scene_report *problems, fault *why) {
     const saved_bytes *saved = context;
     saved_parts parts = {0};
-    drench_status status = snapshot_load(walk, &parts, saved->bytes, saved->size, why);
+    drench_status status = snapshot_load(serialize, &parts, saved->bytes, saved->size, why);
     const held_files held = {parts.files, parts.file_count};
     const scene_files files = {.load = held_files_load, .context = &held};
     if (status == DRENCH_OK)

@@ -80,7 +80,7 @@ static drench_status admit(mesh_store *store, const mesh_arrays *given, double s
     store->vertices += given->vertex_count;
     // NOLINTBEGIN(bugprone-sizeof-expression): the items are pointers
     bool room = list_reserve(&store->meshes, store->meshes.count + 1) &&
-                list_reserve(&store->patterns, store->patterns.count + 1);
+                list_reserve(&store->cloth_meshes, store->cloth_meshes.count + 1);
     // NOLINTEND(bugprone-sizeof-expression)
     *placed = room ? calloc(given->vertex_count, sizeof(double[3])) : NULL;
     return *placed ? place_vertices(given, scale, at, *placed, why) : fault_no_memory(why, "a mesh");
@@ -98,25 +98,25 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
     return status;
 }
 
-drench_status mesh_store_sew(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
-                             const cloth_mesh **out, fault *why) {
+drench_status mesh_store_place_cloth(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
+                                     const cloth_mesh **out, fault *why) {
     double *vertices;
     cloth_mesh *made = NULL;
     drench_status status = admit(store, &given->arrays, scale, at, &vertices, why);
     cloth_mesh_source placed = *given;
     placed.arrays.vertices = vertices;
     if (status == DRENCH_OK) status = cloth_mesh_create(&placed, &made, why);
-    if (status == DRENCH_OK) *out = store->patterns.at[store->patterns.count++] = made;
+    if (status == DRENCH_OK) *out = store->cloth_meshes.at[store->cloth_meshes.count++] = made;
     free(vertices);
     return status;
 }
 
-drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why) {
+drench_status mesh_store_triangulate_sheet(mesh_store *store, cloth_shape *sheet, fault *why) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
-    if (!list_reserve(&store->patterns, store->patterns.count + 1)) return fault_no_memory(why, "a sheet");
+    if (!list_reserve(&store->cloth_meshes, store->cloth_meshes.count + 1)) return fault_no_memory(why, "a sheet");
     cloth_mesh *made;
     drench_status status = cloth_def_triangulate_sheet(sheet, &made, why);
-    if (made) sheet->mesh = store->patterns.at[store->patterns.count++] = made;
+    if (made) sheet->mesh = store->cloth_meshes.at[store->cloth_meshes.count++] = made;
     return status;
 }
 
@@ -128,7 +128,7 @@ void mesh_store_settle(mesh_store *store) {
 void mesh_store_free(mesh_store *store) {
     mesh_store_settle(store);
     for (int i = 0; i < store->meshes.count; i++) mesh_destroy(store->meshes.at[i]);
-    for (int i = 0; i < store->patterns.count; i++) cloth_mesh_destroy(store->patterns.at[i]);
+    for (int i = 0; i < store->cloth_meshes.count; i++) cloth_mesh_destroy(store->cloth_meshes.at[i]);
     for (int i = 0; i < store->files.count; i++) {
         free(store->files.at[i].name);
         free(store->files.at[i].bytes);
@@ -136,7 +136,7 @@ void mesh_store_free(mesh_store *store) {
     list_free(&store->files);
     list_free(&store->entries);
     list_free(&store->meshes);
-    list_free(&store->patterns);
+    list_free(&store->cloth_meshes);
 }
 
 bool mesh_store_same_files(const mesh_store *a, const mesh_store *b) {

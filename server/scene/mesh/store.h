@@ -18,7 +18,7 @@ typedef struct mesh_store {
     LIST(attachment) files;         /* in the order that they were first named */
     LIST(mesh_store_entry) entries; /* one for each file, until mesh_store_settle */
     LIST(mesh *) meshes;
-    LIST(cloth_mesh *) patterns;
+    LIST(cloth_mesh *) cloth_meshes;
     size_t bytes;
     int vertices, triangles; /* of all the meshes */
 
@@ -39,11 +39,11 @@ drench_status mesh_store_place(mesh_store *store, const mesh_arrays *given, doub
                                const mesh **out, fault *why);
 
 /* The same, for a cloth. */
-drench_status mesh_store_sew(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
-                             const cloth_mesh **out, fault *why);
+drench_status mesh_store_place_cloth(mesh_store *store, const cloth_mesh_source *given, double scale, const pose *at,
+                                     const cloth_mesh **out, fault *why);
 
-/* Gives a sheet the pattern that it needs, if any. */
-drench_status mesh_store_sew_sheet(mesh_store *store, cloth_shape *sheet, fault *why);
+/* Gives a sheet a cloth mesh, if it needs one (cloth_def_triangulate_sheet). */
+drench_status mesh_store_triangulate_sheet(mesh_store *store, cloth_shape *sheet, fault *why);
 
 /* Frees what only the reading of a scene needs. */
 void mesh_store_settle(mesh_store *store);

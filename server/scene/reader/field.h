@@ -1,5 +1,5 @@
 /* The table that describes a scene. Reading, checking, suggestions, the resolved scene, the JSON Schema and the
- * reference page all follow from its rows, which are in fields.c. */
+ * reference page all follow from its rows, which are in scene/fields.c. */
 #ifndef SCENE_READER_FIELD_H
 #define SCENE_READER_FIELD_H
 

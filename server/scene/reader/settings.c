@@ -11,28 +11,28 @@ typedef struct {
     char *path;       /* the steps not yet taken; NULL after the last */
     const char *json;
     findings *found;
-} setting_walk;
+} parsed_setting;
 
-static void refuse(const setting_walk *walk, const place *at, const char *why) {
-    findings_error(walk->found, at, "cannot set %s: %s", excerpt_of(walk->text).text, why);
+static void refuse(const parsed_setting *change, const place *at, const char *why) {
+    findings_error(change->found, at, "cannot set %s: %s", excerpt_of(change->text).text, why);
 }
 
-static cJSON *read_json(const setting_walk *walk, const place *at) {
+static cJSON *read_json(const parsed_setting *change, const place *at) {
     json_flaw flaw;
-    cJSON *value = json_read(walk->json, strlen(walk->json), &flaw);
+    cJSON *value = json_read(change->json, strlen(change->json), &flaw);
     if (flaw.status == DRENCH_NO_MEMORY)
-        findings_out_of_memory(walk->found);
-    else if (!value && !strchr("[{\"+-.0123456789", walk->json[0]))
-        refuse(walk, at,
+        findings_out_of_memory(change->found);
+    else if (!value && !strchr("[{\"+-.0123456789", change->json[0]))
+        refuse(change, at,
                "the value is JSON, so text needs double quotes that the shell leaves on, as in name='\"Rain\"'");
     else if (!value)
-        refuse(walk, at, flaw.cause);
+        refuse(change, at, flaw.cause);
     return value;
 }
 
 /* `old` is what is at that place now, if anything; a list always has something. */
-static void put(const setting_walk *walk, cJSON *parent, cJSON *old, const place *at) {
-    cJSON *value = read_json(walk, at);
+static void put(const parsed_setting *change, cJSON *parent, cJSON *old, const place *at) {
+    cJSON *value = read_json(change, at);
     if (!value) return;
     bool ok = true;
     if (cJSON_IsNull(value)) {
@@ -42,7 +42,7 @@ static void put(const setting_walk *walk, cJSON *parent, cJSON *old, const place
         cJSON_ReplaceItemViaPointer(parent, old, value);
     } else {
         cJSON_Delete(cJSON_DetachItemViaPointer(parent, old));
-        if (!json_add(parent, at->key, value, &ok)) findings_out_of_memory(walk->found);
+        if (!json_add(parent, at->key, value, &ok)) findings_out_of_memory(change->found);
     }
 }
 
@@ -57,23 +57,23 @@ static const field *row_after(const field *row, const char *step) {
     return row->members ? field_find(row->members, step) : row->item;
 }
 
-static void descend(setting_walk *walk, cJSON *node, const field *row, const place *at, int depth) {
+static void descend(parsed_setting *change, cJSON *node, const field *row, const place *at, int depth) {
     if (row && row->members && row->members->shorthand)
-        reading_expand_shorthand(node, row->members->shorthand, walk->found);
-    const char *step = strsep(&walk->path, ".");
+        reading_expand_shorthand(node, row->members->shorthand, change->found);
+    const char *step = strsep(&change->path, ".");
     cJSON *child = cJSON_IsArray(node) ? item_of(node, step) : json_member(node, step);
     if (step[0] == '\0' || strlen(step) > JSON_MAX_KEY_BYTES || depth == JSON_MAX_DEPTH) {
-        refuse(walk, at, "a path is keys with a dot between each two, as in time.duration=2");
+        refuse(change, at, "a path is keys with a dot between each two, as in time.duration=2");
     } else if (!child && !cJSON_IsObject(node)) {
-        refuse(walk, at, cJSON_IsArray(node) ? "this list has no such item; they count from 0" : "this has no keys");
-    } else if (!walk->path) {
-        put(walk, node, child, PLACE_KEY(at, step));
-    } else if (child || strcmp(walk->json, "null") != 0) {
+        refuse(change, at, cJSON_IsArray(node) ? "this list has no such item; they count from 0" : "this has no keys");
+    } else if (!change->path) {
+        put(change, node, child, PLACE_KEY(at, step));
+    } else if (child || strcmp(change->json, "null") != 0) {
         if (!child) child = cJSON_AddObjectToObject(node, step);
         if (child)
-            descend(walk, child, row_after(row, step), PLACE_KEY(at, step), depth + 1);
+            descend(change, child, row_after(row, step), PLACE_KEY(at, step), depth + 1);
         else
-            findings_out_of_memory(walk->found);
+            findings_out_of_memory(change->found);
     }
 }
 
@@ -84,17 +84,17 @@ void settings_apply(cJSON *tree, const char *setting, findings *found) {
         findings_error(found, NULL, "a setting is not UTF-8 text");
         return;
     }
-    setting_walk walk = {.text = setting, .found = found};
+    parsed_setting change = {.text = setting, .found = found};
     const char *equals = strchr(setting, '=');
     if (!equals) {
-        refuse(&walk, NULL, "a setting is PATH=JSON, as in time.duration=2");
+        refuse(&change, NULL, "a setting is PATH=JSON, as in time.duration=2");
         return;
     }
     char *path = strndup(setting, (size_t)(equals - setting));
-    walk.path = path;
-    walk.json = equals + 1;
+    change.path = path;
+    change.json = equals + 1;
     if (path)
-        descend(&walk, tree, &FIELD_SCENE, NULL, 0);
+        descend(&change, tree, &FIELD_SCENE, NULL, 0);
     else
         findings_out_of_memory(found);
     free(path);

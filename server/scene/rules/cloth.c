@@ -7,8 +7,10 @@
 
 #include <stdlib.h>
 
-static const double LEAST_WEAVE_ANGLE = 10;  /* degrees */
+/* Degrees between a sheet's sides, tuned by eye: less makes slivers of its triangles. */
+static const double LEAST_WEAVE_ANGLE = 10;
 static const double LEAST_EDGE_SHARE = 1e-5; /* of the domain's longest side: cloth positions are fixed-point */
+/* Substeps in a simulated second above which a cloth gets a warning, and is refused. Both are tuned by eye. */
 static const double SLOW_SUBSTEP_RATE = 2e5, MAX_SUBSTEP_RATE = 2e7;
 
 void rules_sheet(reading *state, cJSON *node, void *target, const place *at) {
@@ -94,7 +96,7 @@ static void check_model(reading *state, cloth_def *cloth, const place *at) {
     if (former) cloth->shape.mesh = former->shape.mesh;
     if (former && cloth_def_same_material(former, cloth) && former->prestrain == cloth->prestrain) return;
     drench_status status = cloth->shape.type == CLOTH_SHEET && !former
-                               ? mesh_store_sew_sheet(state->meshes, &cloth->shape, &why)
+                               ? mesh_store_triangulate_sheet(state->meshes, &cloth->shape, &why)
                                : DRENCH_OK;
     if (status == DRENCH_NO_MEMORY)
         findings_out_of_memory(state->found);
@@ -168,13 +170,13 @@ static double check_edges(reading *state, const cloth_def *cloth, const double (
 
 /* The same, leaving out the edges of slivers. A mesh's triangles may start crushed. */
 static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]) {
-    const cloth_mesh *pattern = cloth->shape.mesh;
+    const cloth_mesh *welded = cloth->shape.mesh;
     double most = 0;
-    for (int side = 0; side < 3 * pattern->triangle_count; side++) {
-        int from = pattern->triangles[side / 3].corners[side % 3],
-            to = pattern->triangles[side / 3].corners[(side + 1) % 3];
-        double rest = point_distance(pattern->points[from], pattern->points[to]);
-        if (rest > pattern->edge / 4 && !pattern->triangles[side / 3].woven)
+    for (int side = 0; side < 3 * welded->triangle_count; side++) {
+        int from = welded->triangles[side / 3].corners[side % 3],
+            to = welded->triangles[side / 3].corners[(side + 1) % 3];
+        double rest = point_distance(welded->points[from], welded->points[to]);
+        if (rest > welded->edge / 4 && !welded->triangles[side / 3].woven)
             most = fmax(most, point_distance(start[from], start[to]) / rest);
     }
     return (cloth->positions ? most : 1) * (1 + cloth->prestrain) - 1;

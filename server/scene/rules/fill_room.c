@@ -61,7 +61,7 @@ const obstacle_def *fill_find_burier(const volume *shape, const fill_pattern *pa
     return search.burier || is_buried(&search, lone, 0) ? search.burier : NULL;
 }
 
-/* A fill that is 14 % too large for its tank each way has this share inside. */
+/* A fill that is 14 % too large for its tank each way has this share inside. It is tuned by eye. */
 static const double MOSTLY = 2.0 / 3;
 
 static bool is_over(const volume *solid, const domain *box, const double point[3], const double down[3]) {

@@ -1,9 +1,10 @@
-/* Warnings of what the grid cannot resolve, or can only in very many steps. */
+/* Warnings of what the grid cannot resolve, and of what would take very many steps. */
 #include "scene/rules/rules.h"
 
 #include "math/point.h"
 
-static const double MANY_STEPS = 1000; /* in a frame */
+/* Steps in a frame above which a scene gets a warning, tuned by eye. */
+static const double MANY_STEPS = 1000;
 
 /* Along the shape's own axes. */
 static void measure_sides(const volume *shape, double sides[3]) {
@@ -60,6 +61,7 @@ static void check_speed(reading *state, double speed, const place *at) {
 
 /* Liquid is spread over at least a cell, however thin its source. */
 static void check_crowding(reading *state, const source_def *source, const place *at) {
+    /* A source gets a warning if one step emits this many times the room that it has. It is tuned by eye. */
     static const double FAR_OVERFULL = 4;
     const world_def *def = state->def;
     double sides[3], cell = def->domain.cell, box = 1, padded = 1;

@@ -1,4 +1,4 @@
-/* What of each obstacle is solid, and whether that leaves each fill some room. */
+/* Finds the interior of each obstacle, and checks that the interiors leave each fill some room. */
 #include "scene/rules/rules.h"
 
 #include "geometry/mend/mend.h"
@@ -235,7 +235,7 @@ static void check_fills(reading *state, const cJSON *obstacles) {
     }
 }
 
-void rules_solids(reading *state, const cJSON *scene_node) {
+void rules_interiors(reading *state, const cJSON *scene_node) {
     const world_def *def = state->def, *former = state->former;
     if (def->obstacle_count == 0 || !findings_sound(state->found, NULL)) return;
     const bool sources_changed = former && state->edited && !same_sources(&def->liquid, &former->liquid);

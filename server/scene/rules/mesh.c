@@ -52,8 +52,8 @@ static void make_cloth(reading *state, const cJSON *node, const cloth_mesh_sourc
         findings_error(state->found, at, "this is %d vertices, and the limit for cloth is %d%s: decimate the mesh",
                        given->arrays.vertex_count, rules_limits(state).cloth_vertices,
                        RULES_FLAG(state, "--max-cloth-vertices"));
-    else if (mesh_store_sew(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->mesh, &why) !=
-             DRENCH_OK)
+    else if (mesh_store_place_cloth(state->meshes, given, scale_of(node), &placed, &((cloth_shape *)shape)->mesh,
+                                    &why) != DRENCH_OK)
         refuse(state, NULL, &why, at);
 }
 
@@ -129,6 +129,8 @@ static void read_mesh(reading *state, const cJSON *node, mesh_maker *make, void 
 }
 
 static void check_unit(reading *state, const volume *shape, double scale, const place *at) {
+    /* A mesh this many times the domain's size is probably not in metres, unless its scale is below SCALED_DOWN.
+     * Both are tuned by eye. */
     static const double FAR_TOO_LARGE = 10, SCALED_DOWN = 0.1;
     double low[3], high[3], size = 0, room = domain_longest_side(&state->def->domain);
     volume_bounds(shape, low, high);
@@ -185,13 +187,13 @@ void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at
         return;
     }
     read_mesh(state, node, make_cloth, target, at);
-    const cloth_mesh *pattern = ((const cloth_shape *)target)->mesh;
-    if (!pattern || !state->has_domain) return;
+    const cloth_mesh *welded = ((const cloth_shape *)target)->mesh;
+    if (!welded || !state->has_domain) return;
     volume box = {.type = VOLUME_BOX, .min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
-    for (int vertex = 0; vertex < pattern->vertex_count; vertex++)
+    for (int vertex = 0; vertex < welded->vertex_count; vertex++)
         for (int axis = 0; axis < 3; axis++) {
-            box.min[axis] = fmin(box.min[axis], pattern->points[vertex][axis]);
-            box.max[axis] = fmax(box.max[axis], pattern->points[vertex][axis]);
+            box.min[axis] = fmin(box.min[axis], welded->points[vertex][axis]);
+            box.max[axis] = fmax(box.max[axis], welded->points[vertex][axis]);
         }
     check_unit(state, &box, scale_of(node), at);
 }

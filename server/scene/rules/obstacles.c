@@ -8,7 +8,11 @@
 /* The search for gaps is bounded, so it may miss one. */
 enum { MOST_PAIRS = 1000, SEED_VERTICES = 64, ROUNDS = 200 };
 
-static const double TOUCHING = 0.01, ALMOST_ONE = 1 - 1e-6; /* cells */
+/* In cells. A gap under this counts as closed, and gets no warning. It is tuned by eye. */
+static const double TOUCHING = 0.01;
+
+/* One cell, less a guard against rounding. */
+static const double ALMOST_ONE = 1 - 1e-6;
 
 static bool is_narrow(double gap, const domain *box) {
     return gap > TOUCHING * box->cell && gap < ALMOST_ONE * box->cell;

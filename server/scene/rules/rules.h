@@ -21,21 +21,21 @@ static inline scene_limits rules_limits(const reading *state) {
 /* What follows a limit's value in a message. */
 #define RULES_FLAG(state, flag) ((state)->files && (state)->files->limits ? " (" flag ")" : "")
 
-/* rules_scene.c */
+/* scene.c */
 field_derivation rules_default_cell;
 field_rule rules_domain, rules_time, rules_motion, rules_scene;
 
 /* Completes a motion_def from the object that has its "motion" and "pivot". */
 void rules_note_pivot(const cJSON *object, motion_def *motion);
 
-/* rules_liquid.c */
+/* liquid.c */
 field_rule rules_box, rules_cylinder, rules_fill, rules_source, rules_sink;
 void rules_particles(reading *state);
 
 /* Whether the "shape" of the object at `owner` is sound, and wholly outside the domain. */
 bool rules_is_outside(reading *state, const volume *shape, const place *owner);
 
-/* rules_mesh.c */
+/* mesh.c */
 field_rule rules_mesh, rules_cloth_mesh, rules_closed;
 
 /* In an edit or a variant, the definition that this cloth had; otherwise NULL. */
@@ -43,26 +43,26 @@ static inline const cloth_def *rules_former_cloth(const reading *state, const cl
     return state->former ? &state->former->cloths[cloth - state->def->cloths] : NULL;
 }
 
-/* rules_obstacles.c */
+/* obstacles.c */
 field_rule rules_obstacle;
 void rules_obstacles(reading *state);
 
-/* rules_solids.c, once all else has passed, and before any rule that asks what an obstacle contains */
-void rules_solids(reading *state, const cJSON *scene_node);
+/* interiors.c, once all else has passed, and before any rule that asks what an obstacle contains */
+void rules_interiors(reading *state, const cJSON *scene_node);
 
-/* rules_probes.c */
+/* probes.c */
 field_rule rules_depth_probe, rules_pressure_probe, rules_volume_probe, rules_vertex_probe;
 
-/* rules_grid.c, once all else has passed */
+/* grid.c, once all else has passed */
 void rules_grid(reading *state);
 
-/* rules_start.c, once all else has passed */
+/* start.c, once all else has passed */
 void rules_start(reading *state);
 
-/* rules_wet.c, once all else has passed */
+/* wet.c, once all else has passed */
 void rules_wet(reading *state);
 
-/* rules_cloth.c */
+/* cloth.c */
 field_rule rules_sheet, rules_strip, rules_pin, rules_cloth;
 void rules_cloth_vertices(reading *state);
 void rules_check_vertex(reading *state, const cloth_def *cloth, int vertex, const place *at);

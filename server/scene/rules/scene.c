@@ -53,6 +53,7 @@ static bool count_cells(reading *state, const cJSON *size, domain *box, const pl
 }
 
 static void round_size(reading *state, cJSON *size, const domain *box, const place *at) {
+    /* The relative change of a side that gets a warning, tuned by eye. */
     static const double NOTICEABLE = 0.05;
     int axis = 0;
     for (cJSON *side = size->child; side; side = side->next, axis++) {
@@ -167,7 +168,7 @@ void rules_scene(reading *state, cJSON *node, void *target, const place *at) {
     def->liquid.max_particles = rules_limits(state).particles;
     rules_particles(state);
     rules_cloth_vertices(state);
-    rules_solids(state, node);
+    rules_interiors(state, node);
     rules_obstacles(state);
     rules_grid(state);
     rules_wet(state);

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Anything shallower than both of these is a touch: shares of the cloth's edge, and of the domain. */
+/* An intersection shallower than both of these counts as touching, and gets no warning. They are fractions of the
+ * cloth's edge and of the domain's longest side, tuned by eye. */
 static const double OF_EDGE = 0.01, OF_DOMAIN = 1e-3;
 
 /* The search is bounded, in triangles looked at, so it may miss a cut among very many long or heaped triangles. */

@@ -1,7 +1,7 @@
-/* Warnings of wet cloth that will not do what its keys ask. */
+/* Warnings of a cloth whose wetness or absorbency will have little or no effect. */
 #include "scene/rules/rules.h"
 
-/* A cloth that holds fewer particles than this soaks and drips in visible jumps, or not at all. */
+/* A cloth that holds fewer particles than this soaks and drips in visible jumps, or not at all. It is tuned by eye. */
 static const double FEW_PARTICLES = 4;
 
 void rules_wet(reading *state) {

@@ -1,5 +1,5 @@
-/* The memory of a run that is no daemon's. Such runs share all that the process may use, so one that outgrows it fails
- * with that cause, where the kernel would kill them all and say nothing. */
+/* The memory limit of runs outside a daemon. They share all the memory that the process may use. A run that outgrows it
+ * fails with that cause; otherwise the kernel would kill the whole process with no message. */
 #ifndef SESSION_HOST_MACHINE_SHARE_H
 #define SESSION_HOST_MACHINE_SHARE_H
 

@@ -1,3 +1,4 @@
+/* The thread that turns the waiting runs of jobs into sessions. */
 #include "base/deadline.h"
 #include "session/jobs/queue_internal.h"
 

@@ -1,4 +1,5 @@
-/* A daemon's jobs. A run is one byte until its turn comes, and only then a session. For any thread. */
+/* A daemon's jobs. A waiting run is held as one byte of state, and becomes a session only when its turn comes. Any
+ * thread may call these. */
 #ifndef SESSION_JOBS_QUEUE_H
 #define SESSION_JOBS_QUEUE_H
 

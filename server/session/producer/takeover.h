@@ -1,5 +1,5 @@
-/* Carrying on a run that another release recorded. This one computes other numbers, so it cannot replay those frames;
- * it takes up the state that they show instead. */
+/* Carrying on a run that another release recorded. This release computes other numbers, so it cannot replay those
+ * frames. It starts from the state that the frames show instead. */
 #ifndef SESSION_PRODUCER_TAKEOVER_H
 #define SESSION_PRODUCER_TAKEOVER_H
 

@@ -29,7 +29,7 @@ struct download {
     double least_free_bytes; /* that they must leave on its disk */
     bool lacks_room;
 
-    export_job *job;
+    exporter *zip_export;
     int outlet; /* the writing end */
     pthread_t writer;
     bool has_writer;
@@ -40,8 +40,8 @@ struct download {
 static atomic_int in_progress;
 
 static void close_recording(download *flow) {
-    export_close(flow->job);
-    flow->job = NULL;
+    export_close(flow->zip_export);
+    flow->zip_export = NULL;
     if (flow->subject) session_close_recording(flow->subject);
     session_release(flow->subject);
     flow->subject = NULL;
@@ -68,18 +68,18 @@ static bool is_wanted(download *flow) {
 static bool zip_goes_on(void *context, int64_t done, int64_t total) {
     (void)done, (void)total;
     download *flow = context;
-    flow->lacks_room = export_has_scratch(flow->job) && folder_free_bytes(flow->folder) < flow->least_free_bytes;
+    flow->lacks_room = export_has_scratch(flow->zip_export) && folder_free_bytes(flow->folder) < flow->least_free_bytes;
     return !flow->lacks_room && is_wanted(flow);
 }
 
 static drench_status write_zip(download *flow, FILE *out, fault *why) {
-    export_sink sink = {.folder = flow->folder};
-    drench_status status = zip_create(out, ZIP_DOWNLOAD, &sink.packer, why);
-    if (status == DRENCH_OK) status = export_write(flow->job, &sink, (export_watcher){zip_goes_on, flow}, why);
+    export_output output = {.folder = flow->folder};
+    drench_status status = zip_create(out, ZIP_DOWNLOAD, &output.packer, why);
+    if (status == DRENCH_OK) status = export_write(flow->zip_export, &output, (export_watcher){zip_goes_on, flow}, why);
     if (flow->lacks_room) status = system_fault(why, ENOSPC, "no scratch space to spare for the export");
-    if (status == DRENCH_OK) status = export_outcome_of(flow->job, &(export_outcome){0}, why);
-    if (status == DRENCH_OK) status = zip_finish(sink.packer, why);
-    zip_destroy(sink.packer);
+    if (status == DRENCH_OK) status = export_outcome_of(flow->zip_export, &(export_outcome){0}, why);
+    if (status == DRENCH_OK) status = zip_finish(output.packer, why);
+    zip_destroy(output.packer);
     return status;
 }
 
@@ -99,7 +99,7 @@ static void *write_export(void *context) {
 }
 
 static drench_status start_zip(download *flow, fault *why) {
-    drench_status status = export_open(flow->order.format, flow->file, &flow->job, why);
+    drench_status status = export_open(flow->order.format, flow->file, &flow->zip_export, why);
     if (status != DRENCH_OK || flow->order.is_dry) return status;
     flow->least_free_bytes = (1 - BUDGET_DISK_SHARE) * folder_free_bytes(flow->folder);
     int ends[2];

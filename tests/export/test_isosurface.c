@@ -5,7 +5,7 @@
 enum { CELLS = 16, MOST = 8 * CELLS * CELLS * CELLS };
 
 static domain box;
-static barriers limits;
+static occluders solids;
 static trimesh skin, cloth;
 static float particles[MOST][3];
 static int count;
@@ -13,15 +13,15 @@ static uint64_t seed;
 
 static void start(int dimensions) {
     box = (domain){.dimensions = dimensions, .cells = {CELLS, CELLS, dimensions == 3 ? CELLS : 1}, .cell = 1};
-    barriers_free(&limits);
-    assert_true(barriers_init(&limits, &box));
+    occluders_free(&solids);
+    assert_true(occluders_init(&solids, &box));
     count = 0;
     seed = 1;
 }
 
 static int clean_up(void **state) {
     (void)state;
-    barriers_free(&limits);
+    occluders_free(&solids);
     trimesh_free(&skin);
     trimesh_free(&cloth);
     return 0;
@@ -53,7 +53,7 @@ static void add_cloth(double (*height)(double x)) {
         assert_true(list_push(&cloth.points, ((vec3){(float)x, (float)height(x), i % 2 ? CELLS + 1 : -1, 0})));
         if (i >= 2) assert_true(list_push(&cloth.faces, ((trimesh_face){{i - 2, i - 1, i}})));
     }
-    assert_true(barriers_add_cloth(&limits, &cloth));
+    assert_true(occluders_add_cloth(&solids, &cloth));
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -80,10 +80,10 @@ static int check_closed(void) {
 }
 
 static int make(void) {
-    assert_true(barriers_seal(&limits));
-    surface_maker *maker = surface_maker_create(&limits, (int)(1 / particle_volume()));
-    assert_true(surface_make(maker, (const float(*)[3])particles, count, &skin));
-    surface_maker_destroy(maker);
+    assert_true(occluders_seal(&solids));
+    isosurface_builder *builder = isosurface_builder_create(&solids, (int)(1 / particle_volume()));
+    assert_true(isosurface_build(builder, (const float(*)[3])particles, count, &skin));
+    isosurface_builder_destroy(builder);
     for (int i = 0; i < skin.points.count; i++)
         for (int axis = 0; axis < box.dimensions; axis++) expect_between(skin.points.at[i][axis], 0, CELLS);
     return check_closed();
@@ -178,7 +178,7 @@ TEST(it_keeps_out_of_an_obstacle_that_has_moved) {
     start(3);
     volume ball = {.type = VOLUME_SPHERE, .center = {8, -5, 8}, .radius = 5};
     pose turned = {.matrix = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}, .translation = {3, 0, 0}};
-    assert_true(barriers_add_solid(&limits, &ball, &turned));
+    assert_true(occluders_add_obstacle(&solids, &ball, &turned));
     fill(round_a_ball);
     assert_int_equal(make(), 0);
     int touching = 0;
@@ -224,7 +224,7 @@ TEST(any_cloud_gives_a_closed_mesh) {
             assert_true(list_push(&cloth.points, vec3_of(at)));
             if (i % 3 == 2) assert_true(list_push(&cloth.faces, ((trimesh_face){{i - 2, i - 1, i}})));
         }
-        assert_true(barriers_add_cloth(&limits, &cloth));
+        assert_true(occluders_add_cloth(&solids, &cloth));
         int repeated = make();
         if (cloth.faces.count == 0) assert_int_equal(repeated, 0);
         if (box.dimensions == 3) expect_percent(enclosed(NULL), count * particle_volume(), 5);
