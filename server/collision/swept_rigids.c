@@ -7,7 +7,7 @@ void swept_rigids_to_own(const swept_rigids *rigids, const pose *at, quad_int fi
     const double *origin = rigids->sweeps.solids->surroundings.box->origin;
     double scene[3];
     for (int axis = 0; axis < 3; axis++) scene[axis] = origin[axis] + fixed[axis] * (double)rigids->unit;
-    pose_undo(at, scene, own);
+    pose_apply_inverse(at, scene, own);
 }
 
 /* Sets `metres` from the domain's origin. */

@@ -1,4 +1,4 @@
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 #include "export/export_internal.h"
 
 #include <inttypes.h>

@@ -62,7 +62,7 @@ static void rotation_matrix(const double rotation[3], double matrix[3][3]) {
     }
 }
 
-pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]) {
+pose pose_from_rotation(const double rotation[3], const double pivot[3], const double offset[3]) {
     pose at;
     rotation_matrix(rotation, at.matrix);
     for (int axis = 0; axis < 3; axis++)
@@ -81,7 +81,7 @@ trajectory trajectory_begin(const motion_def *def, const double center[3], doubl
 
 pose trajectory_pose(const trajectory *path, double time) {
     motion_key key = key_at(path, time);
-    return pose_turned(key.rotation, pivot_of(path->def, path->center), key.offset);
+    return pose_from_rotation(key.rotation, pivot_of(path->def, path->center), key.offset);
 }
 
 static bool same_keys(const motion_def *a, const motion_def *b) {

@@ -6,7 +6,7 @@
 #ifndef GEOMETRY_MOTION_H
 #define GEOMETRY_MOTION_H
 
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 #include "math/point.h"
 #include "math/vec3.h"
 
@@ -58,20 +58,20 @@ bool trajectory_may_move(const trajectory *path);
 void trajectory_serialize(trajectory *path, snapshot *state);
 
 /* The pose that rotates about a pivot, by a rotation vector in degrees, and then moves by an offset. */
-pose pose_turned(const double rotation[3], const double pivot[3], const double offset[3]);
+pose pose_from_rotation(const double rotation[3], const double pivot[3], const double offset[3]);
 
 static inline void pose_apply(const pose *at, const double point[3], double out[3]) {
     for (int axis = 0; axis < 3; axis++) out[axis] = point_dot(at->matrix[axis], point) + at->translation[axis];
 }
 
 /* Rotates a direction, with no translation. */
-static inline vec3 pose_turn(const pose *at, const double direction[3]) {
+static inline vec3 pose_rotate(const pose *at, const double direction[3]) {
     return vec3_of((double[3]){point_dot(at->matrix[0], direction), point_dot(at->matrix[1], direction),
                                point_dot(at->matrix[2], direction)});
 }
 
 /* The inverse of pose_apply. */
-static inline void pose_undo(const pose *at, const double point[3], double out[3]) {
+static inline void pose_apply_inverse(const pose *at, const double point[3], double out[3]) {
     double moved[3];
     point_subtract(point, at->translation, moved);
     for (int axis = 0; axis < 3; axis++)
@@ -87,7 +87,7 @@ static inline void pose_undo(const pose *at, const double point[3], double out[3
 static inline vec3 pose_velocity(const pose *start, const pose *end, float span, const double own[3],
                                  const double here[3]) {
     double arriving[3], before[3], after[3];
-    pose_undo(end, here, arriving);
+    pose_apply_inverse(end, here, arriving);
     pose_apply(start, arriving, before);
     pose_apply(end, own, after);
     point_subtract(after, before, after);

@@ -15,7 +15,7 @@
 #include "base/check.h"
 #include "math/point.h"
 
-/* As TRIANGLE_SWEEP_MARGIN, for triangle_blocks. It guards against rounding. */
+/* As TRIANGLE_SWEEP_MARGIN, for triangle_blocks_segment. It guards against rounding. */
 static const float SEGMENT_MARGIN = 1e-4F;
 
 /* ---- A still triangle ---- */
@@ -51,7 +51,7 @@ vec3 triangle_nearest(const triangle *shape, vec3 point) {
     return weights;
 }
 
-bool triangle_blocks(const triangle *shape, vec3 from, vec3 to) {
+bool triangle_blocks_segment(const triangle *shape, vec3 from, vec3 to) {
     float before = triangle_height(shape, from), after = triangle_height(shape, to);
     if ((before > 0) == (after > 0)) return false;
     vec3 weights = weights_in_plane(shape, from + (to - from) * (before / (before - after)));
@@ -181,7 +181,7 @@ bool triangle_crossed(const moving_triangle *sweep, vec3 from, vec3 to, triangle
     return false;
 }
 
-bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met) {
+bool triangle_cuts_segment(const triangle *shape, vec3 from, vec3 to, vec3 *met) {
     relative_points start = relative(shape, from), end = relative(shape, to);
     double area[3];
     point_cross(start.first, start.second, area);

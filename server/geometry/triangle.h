@@ -84,12 +84,12 @@ vec3 triangle_nearest(const triangle *shape, vec3 point);
 
 /* Whether a segment passes through the triangle, or within a small margin of its edges. So a segment through an edge is
  * blocked by the triangles on both sides. */
-bool triangle_blocks(const triangle *shape, vec3 from, vec3 to);
+bool triangle_blocks_segment(const triangle *shape, vec3 from, vec3 to);
 
 /* Whether the line along `axis` through `point` meets the triangle, and the corners' weights there. A line through an
  * edge meets the triangles on both sides of it, so none slips through a mesh. That needs no margin: products of
  * floats are exact in doubles, so the two triangles get exactly opposite areas for their shared edge. */
-INLINE bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *weights) {
+INLINE bool triangle_meets_axis_line(const triangle *shape, int axis, vec3 point, vec3 *weights) {
     const int first = (axis + 1) % 3, second = (axis + 2) % 3;
     double areas[3];
     UNROLLED for (int corner = 0; corner < 3; corner++) {
@@ -102,9 +102,9 @@ INLINE bool triangle_pierced(const triangle *shape, int axis, vec3 point, vec3 *
     return true;
 }
 
-/* As triangle_blocks, but in doubles and with no margin, so that a segment cuts only one of two neighbours. `met` is
- * where it does. */
-bool triangle_cuts(const triangle *shape, vec3 from, vec3 to, vec3 *met);
+/* As triangle_blocks_segment, but in doubles and with no margin, so that a segment cuts only one of two neighbours.
+ * `met` is where it does. */
+bool triangle_cuts_segment(const triangle *shape, vec3 from, vec3 to, vec3 *met);
 
 /* Continuous collision detection: the first time that a point going from `from` to `to` passes through the triangle, if
  * it does. */

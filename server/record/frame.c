@@ -1,7 +1,7 @@
 #include "record/frame.h"
 
-#include "base/decimal.h"
-#include "base/json_parse.h"
+#include "base/format/decimal.h"
+#include "base/format/json_parse.h"
 
 #include <cjson/cJSON.h>
 #include <endian.h>

@@ -2,7 +2,7 @@
 #ifndef RECORD_FRAME_H
 #define RECORD_FRAME_H
 
-#include "base/record_plan.h"
+#include "base/format/record_plan.h"
 #include "world/world.h"
 
 #include <cjson/cJSON.h>

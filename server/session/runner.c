@@ -1,6 +1,6 @@
 #include "session/runner.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "session/run.h"
 #include "session/scheduler.h"
 #include "session/turn.h"

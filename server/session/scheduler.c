@@ -2,7 +2,7 @@
 
 #include "session/session_internal.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "session/turn.h"
 
 #include <math.h>

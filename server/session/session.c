@@ -1,7 +1,7 @@
 /* A session's life, and the state that its run shares with its readers. */
 #include "session/session_internal.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "session/host/log.h"
 
 #include <stdlib.h>

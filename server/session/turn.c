@@ -3,7 +3,7 @@
 #include "session/session_internal.h"
 
 #include "base/check.h"
-#include "base/deadline.h"
+#include "base/clock.h"
 
 #include <stdlib.h>
 

@@ -9,7 +9,7 @@
 
 #include "base/check.h"
 #include "base/compute.h"
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 #include "geometry/domain.h"
 #include "math/vec3.h"
 #include "math/wide.h"

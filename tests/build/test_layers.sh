@@ -76,7 +76,7 @@ check "a value that has changed" refuses "another value" tunes "$TUNED" "| 'REAC
 check "a bare number" refuses "no named constant" tunes 'x *= 0.3F; /* tuned by eye */' ""
 
 check "the locked parser" calls server/net/a.c 'cJSON_Delete(json_parse(text));'
-check "cJSON's parser under the lock" calls server/base/json_parse.c 'cJSON_ParseWithLengthOpts(a, b, c, d);'
+check "cJSON's parser under the lock" calls server/base/format/json_parse.c 'cJSON_ParseWithLengthOpts(a, b, c, d);'
 check "cJSON's parser elsewhere" refuses "without the lock" calls server/net/a.c 'cJSON_ParseWithOpts(a, b, c);'
 check "cJSON's last error" refuses "without the lock" calls server/net/a.h 'cJSON_GetErrorPtr();'
 

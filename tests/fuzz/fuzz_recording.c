@@ -3,7 +3,7 @@
  * (1 byte), and that many bytes to put there. A length of 0 cuts the part short. */
 #include "fuzz/fuzz.h"
 
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 #include "record/disk/folder.h"
 #include "record/frame_view.h"
 #include "record/recording/stats_csv.h"

@@ -91,14 +91,16 @@ TEST(nothing_slips_through_the_edge_that_two_triangles_share) {
         triangle left = triangle_of(a, (vec3){100, 50, 102}, b), right = triangle_of(b, (vec3){102, 50, 100}, a);
         vec3 on_edge = blend(a, b, (float)expect_random(&seed, 0.1, 0.9)), up = {0, 1, 0}, weights;
         triangle_crossing found;
-        assert_true(triangle_pierced(&left, 1, on_edge, &weights) || triangle_pierced(&right, 1, on_edge, &weights));
+        assert_true(triangle_meets_axis_line(&left, 1, on_edge, &weights) ||
+                    triangle_meets_axis_line(&right, 1, on_edge, &weights));
         vec3 from = on_edge + up, to = on_edge - up;
-        assert_true(triangle_blocks(&left, from, to) || triangle_blocks(&right, from, to));
+        assert_true(triangle_blocks_segment(&left, from, to) || triangle_blocks_segment(&right, from, to));
         assert_true(triangle_crossed(&(moving_triangle){.start = left, .end = left}, from, to, &found) ||
                     triangle_crossed(&(moving_triangle){.start = right, .end = right}, from, to, &found));
         assert_true(found.from_front);
         from[0] += 2e-5F; /* off the edge, but well within the margins of the others */
-        assert_int_equal(triangle_cuts(&left, from, to, &on_edge) + triangle_cuts(&right, from, to, &on_edge), 1);
+        assert_int_equal(
+            triangle_cuts_segment(&left, from, to, &on_edge) + triangle_cuts_segment(&right, from, to, &on_edge), 1);
     }
 }
 
@@ -116,8 +118,8 @@ static bool expect_brute_force(const triangle_bins *bins, vec3 from, vec3 to) {
             earliest = found.time;
             first = i;
         }
-        layers += triangle_cuts(&sweep->start, from, to, &(vec3){0});
-        blocked |= triangle_blocks(&sweep->start, from, to);
+        layers += triangle_cuts_segment(&sweep->start, from, to, &(vec3){0});
+        blocked |= triangle_blocks_segment(&sweep->start, from, to);
         at_start = fminf(at_start, distance_to(&sweep->start, from));
         at_end = fminf(at_end, distance_to(&sweep->end, to));
     }

@@ -60,11 +60,11 @@ TEST(the_nearest_point_is_on_the_surface_and_none_is_nearer) {
 }
 
 static void check_hit(const example *one, const double start[3], const double end[3], const volume_hit *hit) {
-    assert_true(contains_along(&one->shape, start, end, hit->share + 1e-9));
-    assert_false(contains_along(&one->shape, start, end, hit->share - 1e-9));
+    assert_true(contains_along(&one->shape, start, end, hit->fraction + 1e-9));
+    assert_false(contains_along(&one->shape, start, end, hit->fraction - 1e-9));
     double off[3], nearest[3];
     for (int axis = 0; axis < 3; axis++)
-        off[axis] = start[axis] + hit->share * (end[axis] - start[axis]) + hit->normal[axis];
+        off[axis] = start[axis] + hit->fraction * (end[axis] - start[axis]) + hit->normal[axis];
     assert_true(fabs(volume_nearest(&one->shape, one->dimensions, off, 9, nearest) - 1) < 1e-9);
 }
 
@@ -96,7 +96,7 @@ TEST(a_path_from_inside_hits_at_once) {
         volume_center(&one->shape, center);
         double depth = volume_nearest(&one->shape, one->dimensions, center, 9, nearest);
         assert_true(volume_first_hit(&one->shape, one->dimensions, center, center, &hit));
-        assert_true(hit.share == 0 && depth >= 0.25);
+        assert_true(hit.fraction == 0 && depth >= 0.25);
         assert_true(fabs(point_dot(hit.normal, nearest) - point_dot(hit.normal, center) - depth) < 1e-12);
         assert_true(one->dimensions == 3 || hit.normal[2] == 0);
     }

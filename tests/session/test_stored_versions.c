@@ -3,7 +3,7 @@
  * In most, a block of 16 particles falls for 10 frames of 5 ms, is pulled sideways at 2 m/s² for 16 more, and is left
  * paused with no gravity. In one, a tap runs on a towel at 0.02 m²/s for 27 frames of 1/30 s, and at twice that for 6.
  */
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 #include "record/disk/folder.h"
 #include "support/sample_sessions.h"
 #include "support/tensor_view.h"

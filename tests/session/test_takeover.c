@@ -1,7 +1,7 @@
 /* Runs that another release recorded. Such a release is stood in for by this one under a tenth more gravity than the
  * recording says, so that no replay could give its frames: only taking them up can carry the run on smoothly. */
-#include "base/json_parse.h"
-#include "base/snapshot.h"
+#include "base/format/json_parse.h"
+#include "base/format/snapshot.h"
 #include "record/frame_view.h"
 #include "scene/edit/edit.h"
 #include "support/sample_sessions.h"

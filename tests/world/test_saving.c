@@ -1,5 +1,5 @@
 /* A restored world goes on to the bytes of the one that was saved. */
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 #include "support/random_scenes.h"
 #include "support/trial.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_SCENE_H
 #define CLI_RUN_SCENE_H
 
-#include "base/record_plan.h"
+#include "base/format/record_plan.h"
 #include "scene/scene.h"
 
 /* All of it is borrowed. */

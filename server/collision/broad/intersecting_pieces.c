@@ -49,7 +49,7 @@ static bool pierces(const swept_mesh *swept, const patch *a, const patch *b) {
         for (int i = 0; i < PATCH_EDGES; i++) {
             const vec3 from = own[PATCH_EDGE[i][0]], to = own[PATCH_EDGE[i][1]];
             const float depth = float_min(fabsf(triangle_height(&shape, from)), fabsf(triangle_height(&shape, to)));
-            if (depth > LEAST_CUT_DEPTH && triangle_cuts(&shape, from, to, &cut)) return true;
+            if (depth > LEAST_CUT_DEPTH && triangle_cuts_segment(&shape, from, to, &cut)) return true;
         }
     }
     return false;

@@ -41,7 +41,7 @@ static double separation_at_end(const local_patch *local, patch_feature face, co
 /* The least move is the present one, and what the point lacks of its separation at the end of that. */
 static impact impact_at(const local_patch *local, patch_feature face, const convex_separation *nearest) {
     impact hit = {.row = local_patch_row(local, face, nearest->weights),
-                  .normal = pose_turn(local->end_pose, nearest->normal),
+                  .normal = pose_rotate(local->end_pose, nearest->normal),
                   .separation = IMPACT_SEPARATION * local->shape->gap,
                   .rigid = local->rigid};
     hit.least_move = hit.separation - (float)patch_feature_height(face, local->end, nearest);

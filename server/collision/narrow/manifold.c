@@ -117,7 +117,7 @@ void manifold_make_contacts(const manifold *points, const local_patch *local, bo
     for (const manifold_point *each = points->at; each < points->at + points->count; each++) {
         const convex_separation *nearest = &each->nearest;
         const contact made = {.row = local_patch_row(local, each->part, nearest->weights),
-                              .normal = pose_turn(local->end_pose, nearest->normal),
+                              .normal = pose_rotate(local->end_pose, nearest->normal),
                               .point = {nearest->point[0], nearest->point[1], nearest->point[2]},
                               .rigid = local->rigid,
                               .full_gap = (float)gap_of(local, each->part),

@@ -94,7 +94,7 @@ INLINE bool try_rows(const crossing_search *search, int index, int axis, cube_ra
             quad_int at = {0};
             at[first] = i, at[second] = j;
             vec3 weights;
-            if (triangle_pierced(shape, axis, cell_sample_point(at), &weights) &&
+            if (triangle_meets_axis_line(shape, axis, cell_sample_point(at), &weights) &&
                 !add_crossing(search, index, weights, axis, at, found))
                 return false;
         }

@@ -61,7 +61,7 @@ static bool find_layers(const deformable_surfaces *set, float within, way_throug
     bin_search search = bins_search(&set->bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         vec3 met;
-        if (!triangle_cuts(&set->sweeps.at[index].end, from, to, &met)) continue;
+        if (!triangle_cuts_segment(&set->sweeps.at[index].end, from, to, &met)) continue;
         if (set->triangles.at[index].conductance == 0) return false;
         /* The search may give a triangle once for each cube. It counts only in the cube where it is met. */
         met = quad_clamp(met, search.box.low, search.box.high);

@@ -85,7 +85,7 @@ unsigned deformable_layers_between(const deformable_surfaces *set, vec3 from, ve
     bin_search search = bins_search(&set->bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const deformable_triangle *layer = &set->triangles.at[index];
-        if (layer->solid != ignored && triangle_blocks(&set->sweeps.at[index].start, from, to))
+        if (layer->solid != ignored && triangle_blocks_segment(&set->sweeps.at[index].start, from, to))
             kinds |= layer->conductance > 0 ? LAYER_POROUS : LAYER_WATERPROOF;
     }
     return kinds;

@@ -7,7 +7,7 @@
 static void to_own_frame(const rigid_surfaces *set, const pose *at, vec3 cells, double own[3]) {
     double scene[3];
     domain_point_to_metres(rigid_surfaces_domain(set), cells, scene);
-    pose_undo(at, scene, own);
+    pose_apply_inverse(at, scene, own);
 }
 
 static vec3 to_cells(const rigid_surfaces *set, const pose *at, const double own[3]) {
@@ -131,7 +131,7 @@ vec3 rigid_point_velocity(const rigid_surfaces *set, int index, vec3 point) {
     if (sweep->travel == 0) return vec3_all(0);
     double here[3], own[3];
     domain_point_to_metres(rigid_surfaces_domain(set), point, here);
-    pose_undo(&sweep->start, here, own);
+    pose_apply_inverse(&sweep->start, here, own);
     return pose_velocity(&sweep->start, &sweep->end, set->dt, own, here);
 }
 
@@ -170,7 +170,7 @@ static bool nearest_on(const rigid_surfaces *set, int index, const pose *at, vec
     for (int axis = 0; axis < 3 && distance > 0; axis++) away[axis] /= distance;
     *out = (rigid_hit){.index = index,
                        .point = to_cells(set, at, nearest),
-                       .normal = pose_turn(at, away),
+                       .normal = pose_rotate(at, away),
                        .gap = (float)(distance / box->cell)};
     return true;
 }
@@ -234,14 +234,14 @@ static bool first_hit(const rigid_surfaces *set, vec3 from, vec3 to, bool ends_l
         to_own_frame(set, at, to, end);
         if (!volume_first_hit(surface_of(set, index)->shape, rigid_surfaces_domain(set)->dimensions, start, end,
                               &hit) ||
-            hit.share >= earliest)
+            hit.fraction >= earliest)
             continue;
         if (!out) return true;
-        earliest = hit.share;
-        for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
+        earliest = hit.fraction;
+        for (int axis = 0; axis < 3; axis++) start[axis] += hit.fraction * (end[axis] - start[axis]);
         *out = (rigid_hit){.index = index,
                            .point = to_cells(set, at, start),
-                           .normal = pose_turn(at, hit.normal),
+                           .normal = pose_rotate(at, hit.normal),
                            .on_shell = hit.on_shell};
         out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
     }
@@ -282,7 +282,7 @@ float rigid_clear_share_at_end(const rigid_surfaces *set, vec3 from, vec3 to) {
         const pose *at = &set->sweeps.at[index].end;
         volume_hit hit;
         if (one_contains(set, index, at, from)) return 0;
-        if (hit_in_pose(set, index, at, from, to, &hit)) share = float_min(share, (float)hit.share);
+        if (hit_in_pose(set, index, at, from, to, &hit)) share = float_min(share, (float)hit.fraction);
     }
     return share;
 }

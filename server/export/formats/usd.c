@@ -2,7 +2,7 @@
  * spool. The exception is the first, which goes straight out: then a download never falls silent. */
 #include "export/formats/common.h"
 
-#include "base/decimal.h"
+#include "base/format/decimal.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * of ParaView cannot read appended ones. */
 #include "export/formats/common.h"
 
-#include "base/decimal.h"
+#include "base/format/decimal.h"
 
 #include <inttypes.h>
 #include <libwebsockets.h>

@@ -17,10 +17,12 @@
 
 #include <string.h>
 
-/* Deep liquid ends where the volume fraction is one half. A film, a thread or a drop never gets so full, so its level
- * is a ratio of its peak fraction. The ratio is tuned by eye, so that the isosurface encloses about the right volume.
- */
-static const float BULK_LEVEL = 0.5F, PEAK_RATIO = 0.7F;
+/* Deep liquid ends where the volume fraction is one half. */
+static const float BULK_LEVEL = 0.5F;
+
+/* A film, a thread or a drop never gets so full, so its level is this ratio of its peak fraction. It is tuned by eye,
+ * so that the isosurface encloses about the right volume. */
+static const float PEAK_RATIO = 0.7F;
 
 /* A guard against dividing by a sum of weights that is 0 but for rounding. */
 static const float LEAST_WEIGHT = 1e-9F;

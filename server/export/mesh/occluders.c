@@ -65,7 +65,7 @@ static vec3 flattened(const occluders *all, vec3 point) {
 static void to_obstacle(const occluders *all, const occluding_obstacle *obstacle, vec3 point, double out[3]) {
     double metres[3];
     domain_point_to_metres(all->box, point, metres);
-    pose_undo(&obstacle->at, metres, out);
+    pose_apply_inverse(&obstacle->at, metres, out);
 }
 
 bool occluders_near(const occluders *all, bounds box) {
@@ -87,7 +87,7 @@ bool occluders_hit_cloth(const occluders *all, vec3 from, vec3 to, occluder_hit 
     bin_search search = bins_search(&all->bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         const triangle *shape = &all->triangles.at[index].start;
-        if (!triangle_blocks(shape, from, to)) continue;
+        if (!triangle_blocks_segment(shape, from, to)) continue;
         float before = triangle_height(shape, from), share = before / (before - triangle_height(shape, to));
         if (share < hit->share) *hit = (occluder_hit){share, before > 0 ? shape->normal : -shape->normal};
     }
@@ -104,9 +104,9 @@ bool occluders_hit(const occluders *all, vec3 from, vec3 to, occluder_hit *hit) 
         volume_hit met;
         to_obstacle(all, obstacle, from, start);
         to_obstacle(all, obstacle, to, end);
-        if (!volume_first_hit(obstacle->shape, all->box->dimensions, start, end, &met) || met.share >= hit->share)
+        if (!volume_first_hit(obstacle->shape, all->box->dimensions, start, end, &met) || met.fraction >= hit->share)
             continue;
-        *hit = (occluder_hit){.share = (float)met.share};
+        *hit = (occluder_hit){.share = (float)met.fraction};
         for (int axis = 0; axis < 3; axis++)
             hit->normal[axis] = (float)point_dot(obstacle->at.matrix[axis], met.normal);
     }

@@ -4,8 +4,8 @@
  * that lie wholly in the interior of others. Its remaining triangles are a *shell*, which encloses nothing. A mesh may
  * have both.
  *
- * Once it has been made, and perhaps repaired (geometry/mend/mend.h), a mesh never changes, so threads may share it. No
- * query allocates. */
+ * Once it has been made, and perhaps repaired (geometry/repair/repair.h), a mesh never changes, so threads may share
+ * it. No query allocates. */
 #ifndef GEOMETRY_MESH_MESH_H
 #define GEOMETRY_MESH_MESH_H
 

@@ -1,4 +1,5 @@
-/* The inside of the opaque type `mesh`. Only mesh.c, which makes a mesh, and mend/mend.c, which repairs it, write it.
+/* The inside of the opaque type `mesh`. Only mesh.c, which makes a mesh, and repair/repair.c, which repairs it, write
+ * it.
  */
 #ifndef GEOMETRY_MESH_MESH_INTERNAL_H
 #define GEOMETRY_MESH_MESH_INTERNAL_H
@@ -16,7 +17,7 @@ struct mesh {
     double area;                   /* m², before any repair */
     int32_t boundary_edge_ends[2]; /* the vertices of one boundary edge before any repair; equal if there was none */
 
-    /* What a repair found (mend/mend.h). */
+    /* What a repair found (repair/repair.h). */
     bool depends_on_contents;
     LIST(double) hollow_points; /* x, y, z of each */
     mesh_cap widest_cap;

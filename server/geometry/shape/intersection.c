@@ -234,7 +234,7 @@ bool intersection_with_convex(intersection_search *search, const double *const c
     for (int side = 0; side < (dimensions == 2 ? 1 : 3); side++) {
         volume_hit hit;
         if (!volume_first_hit(&core, dimensions, corners[side], corners[(side + 1) % 3], &hit)) continue;
-        lerp(corners[side], corners[(side + 1) % 3], hit.share, search->where);
+        lerp(corners[side], corners[(side + 1) % 3], hit.fraction, search->where);
         return true;
     }
     return dimensions == 3 && section_is_inside(&core, corners, search->where);

@@ -358,7 +358,7 @@ static t_range primitive_entry(const volume *shape, int dimensions, const double
 bool volume_first_hit(const volume *shape, int dimensions, const double start[3], const double end[3],
                       volume_hit *hit) {
     if (shape->type == VOLUME_MESH) {
-        const mesh_hit met = mesh_first_hit(shape->mesh, start, end, &hit->share, hit->normal);
+        const mesh_hit met = mesh_first_hit(shape->mesh, start, end, &hit->fraction, hit->normal);
         hit->on_shell = met == MESH_HIT_SHELL;
         return met != MESH_MISSED;
     }
@@ -366,7 +366,7 @@ bool volume_first_hit(const volume *shape, int dimensions, const double start[3]
     t_range inside = primitive_entry(shape, dimensions, start, end, normal);
     if (inside.first > inside.last) return false;
     ASSERT(!(inside.first < 0 || inside.first > 1));
-    hit->share = inside.first;
+    hit->fraction = inside.first;
     hit->on_shell = false;
     if (inside.first > 0) {
         point_normalise(normal);

@@ -69,7 +69,7 @@ double volume_signed_distance(const volume *shape, int dimensions, const double 
                               double normal[3]);
 
 typedef struct {
-    double share;     /* the fraction of the segment's length before the hit */
+    double fraction;  /* of the segment's length, before the hit */
     double normal[3]; /* unit, on the side that the segment came from */
     bool on_shell;    /* the triangle that was hit encloses no interior */
 } volume_hit;

@@ -25,7 +25,7 @@ INLINE uint64_t bins_may_hide(const triangle_bins *bins, bin_items near, wide3 p
 
 /* For each segment, the widest gap along an axis between its bounding box and `box`. Positive if they do not overlap.
  */
-INLINE wide room_beside(const bounds *box, wide3 from, wide3 to) {
+INLINE wide segments_gap_to_box(const bounds *box, wide3 from, wide3 to) {
     wide gap = wide_splat(-1);
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         const wide low = wide_min(from.along[axis], to.along[axis]), high = wide_max(from.along[axis], to.along[axis]);
@@ -42,7 +42,7 @@ INLINE unsigned bins_may_stop(const triangle_bins *bins, bin_items near, wide3 f
         const moving_triangle *sweep = &bins->triangles[*item];
         const wide off_plane =
             wide_min(triangle_clearances(sweep, from, to), wide_abs(triangle_heights(&sweep->end, to)) - within);
-        least = wide_min(least, wide_max(off_plane, room_beside(&sweep->box, from, to)));
+        least = wide_min(least, wide_max(off_plane, segments_gap_to_box(&sweep->box, from, to)));
     }
     return ~wide_bits(wide_positive(least)) & ALL_LANES;
 }

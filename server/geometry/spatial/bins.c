@@ -187,7 +187,7 @@ float bins_distance_at_start(const triangle_bins *bins, vec3 point, float within
 bool bins_block_sight(const triangle_bins *bins, vec3 from, vec3 to) {
     bin_search search = bins_search(bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search))
-        if (triangle_blocks(&bins->triangles[index].start, from, to)) return true;
+        if (triangle_blocks_segment(&bins->triangles[index].start, from, to)) return true;
     return false;
 }
 
@@ -197,7 +197,8 @@ int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin
     bin_search search = bins_search(bins, bounds_of_path(from, to));
     for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
         vec3 met;
-        if (index < begin || index >= end || !triangle_cuts(&bins->triangles[index].start, from, to, &met)) continue;
+        if (index < begin || index >= end || !triangle_cuts_segment(&bins->triangles[index].start, from, to, &met))
+            continue;
         met = quad_clamp(met, search.box.low, search.box.high);
         layers += quad_bits(bins_range(bins, (bounds){met, met}).low != search.cube) == 0;
     }
@@ -206,6 +207,6 @@ int bins_layers_between(const triangle_bins *bins, vec3 from, vec3 to, int begin
 
 bool bins_block_sight_among(const triangle_bins *bins, bin_items near, vec3 from, vec3 to) {
     for (const int32_t *item = near.begin; item < near.end; item++)
-        if (triangle_blocks(&bins->triangles[*item].start, from, to)) return true;
+        if (triangle_blocks_segment(&bins->triangles[*item].start, from, to)) return true;
     return false;
 }

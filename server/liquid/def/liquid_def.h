@@ -2,7 +2,7 @@
 #ifndef LIQUID_DEF_LIQUID_DEF_H
 #define LIQUID_DEF_LIQUID_DEF_H
 
-#include "base/name.h"
+#include "base/format/scene_names.h"
 #include "geometry/motion.h"
 #include "geometry/shape/volume.h"
 

@@ -49,7 +49,7 @@ static bool lift_off_boundary(const emitter *source, const pose *at, vec3 *posit
     vec3 foot;
     if (!source->boundary || !source->boundary->nearest(source->boundary->context, *position, LIQUID_FLUSH, &foot))
         return true;
-    vec3 directions[2 + SIDES] = {vec3_unit(pose_turn(at, source->def->velocity)), vec3_unit(-params->gravity)};
+    vec3 directions[2 + SIDES] = {vec3_unit(pose_rotate(at, source->def->velocity)), vec3_unit(-params->gravity)};
     for (int side = 0; side < SIDES; side++) directions[2 + side][side / 2] = side & 1 ? 1 : -1;
     for (int i = 0; i < 2 + 2 * params->box.dimensions; i++) {
         const vec3 lifted = quad_clamp(*position + directions[i] * (2 * LIQUID_FLUSH), params->within_walls.low,

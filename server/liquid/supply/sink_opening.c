@@ -71,7 +71,7 @@ static void cast_ray(const survey *sink, int side, double start[3], double area,
     end[axis] = ends[!(side % 2)];
     volume_hit hit;
     if (!volume_first_hit(sink->shape, box->dimensions, start, end, &hit)) return;
-    end[axis] = start[axis] + hit.share * (end[axis] - start[axis]);
+    end[axis] = start[axis] + hit.fraction * (end[axis] - start[axis]);
     vec3 point = domain_point_to_cells(box, end);
     if (!sink_clamp_to_domain(box, &point)) return;
     const vec3 normal = vec3_of(hit.normal), lift = normal * (2 * LIQUID_FLUSH), before = point + lift;

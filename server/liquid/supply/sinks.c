@@ -74,7 +74,7 @@ static bool meets_exposed(const intake *sink, vec3 particle, vec3 from, vec3 to,
     if (!volume_contains(&sink->thickened, start) &&
         !volume_first_hit(&sink->thickened, box_of(sink)->dimensions, start, end, &hit))
         return false;
-    for (int axis = 0; axis < 3; axis++) start[axis] += hit.share * (end[axis] - start[axis]);
+    for (int axis = 0; axis < 3; axis++) start[axis] += hit.fraction * (end[axis] - start[axis]);
     return is_exposed(sink, particle, nearest_in(sink, start), up);
 }
 

@@ -10,7 +10,7 @@ static const double FILLING_FRACTION = 0.83, SUBMERGED_FRACTION = 0.93;
 static void undo_pose(const emitter *source, const pose *at, vec3 cells, double at_rest[3]) {
     double point[3];
     domain_point_to_metres(&source->params->box, cells, point);
-    pose_undo(at, point, at_rest);
+    pose_apply_inverse(at, point, at_rest);
 }
 
 /* The shape, made at least a cell thick, so that it holds some centres wherever it lies. */

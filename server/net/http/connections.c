@@ -1,6 +1,6 @@
 #include "net/http/connections.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Serving what is built into the program: the dashboard, the example scenes, the materials and the API's description.
  */
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 #include "net/http/document.h"
 #include "net/routes/embedded.h"
 #include "net/routes/routes.h"

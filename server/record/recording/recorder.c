@@ -1,6 +1,6 @@
 #include "record/recording/recorder.h"
 
-#include "base/deadline.h"
+#include "base/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -6,8 +6,8 @@
 #ifndef RECORD_RECORDING_RECORDING_H
 #define RECORD_RECORDING_RECORDING_H
 
-#include "base/attachment.h"
-#include "base/record_plan.h"
+#include "base/format/record_plan.h"
+#include "base/format/scene_names.h"
 #include "record/frame.h"
 
 typedef struct recording recording;

@@ -1,6 +1,6 @@
 #include "scene/edit/file_versions.h"
 
-#include "base/hash.h"
+#include "base/format/hash.h"
 #include "scene/json/json.h"
 #include "scene/mesh/file.h"
 #include "scene/reader/field.h"

@@ -2,8 +2,8 @@
 #ifndef SCENE_HOST_FILES_H
 #define SCENE_HOST_FILES_H
 
-#include "base/attachment.h"
 #include "base/fault.h"
+#include "base/format/scene_names.h"
 #include "scene/host/limits.h"
 
 /* Sets the `bytes` and `size`, both 0 before, of a file that a scene names. The caller frees the bytes, whatever the

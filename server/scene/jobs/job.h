@@ -3,7 +3,7 @@
 #ifndef SCENE_JOBS_JOB_H
 #define SCENE_JOBS_JOB_H
 
-#include "base/record_plan.h"
+#include "base/format/record_plan.h"
 #include "scene/scene.h"
 
 enum { JOB_MAX_RUNS = 100000, JOB_MAX_PATHS = 64 };

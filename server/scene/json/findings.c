@@ -1,6 +1,6 @@
 #include "scene/json/findings.h"
 
-#include "base/hash.h"
+#include "base/format/hash.h"
 
 #include <stdarg.h>
 #include <stdio.h>

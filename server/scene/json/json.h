@@ -2,8 +2,8 @@
 #ifndef SCENE_JSON_JSON_H
 #define SCENE_JSON_JSON_H
 
-#include "base/decimal.h"
-#include "base/json_parse.h"
+#include "base/format/decimal.h"
+#include "base/format/json_parse.h"
 #include "scene/json/findings.h"
 #include "scene/json/lint.h"
 

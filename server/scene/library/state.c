@@ -1,5 +1,5 @@
 /* The public world's edits and saved states. A saved state holds the scene, its files and the engine's own snapshot. */
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 #include "scene/edit/edit.h"
 #include "scene/host/files.h"
 #include "scene/library/library_internal.h"

@@ -2,7 +2,7 @@
 #ifndef SCENE_MESH_STORE_H
 #define SCENE_MESH_STORE_H
 
-#include "base/attachment.h"
+#include "base/format/scene_names.h"
 #include "scene/host/files.h"
 #include "scene/mesh/file.h"
 #include "solid/cloth/def/cloth_mesh.h"

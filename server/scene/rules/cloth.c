@@ -9,7 +9,8 @@
 
 /* Degrees between a sheet's sides, tuned by eye: less makes slivers of its triangles. */
 static const double LEAST_WEAVE_ANGLE = 10;
-static const double LEAST_EDGE_SHARE = 1e-5; /* of the domain's longest side: cloth positions are fixed-point */
+/* The shortest edge, as a part of the domain's longest side, since cloth positions are fixed-point. */
+static const double LEAST_EDGE_SHARE = 1e-5;
 /* Substeps in a simulated second above which a cloth gets a warning, and is refused. Both are tuned by eye. */
 static const double SLOW_SUBSTEP_RATE = 2e5, MAX_SUBSTEP_RATE = 2e7;
 

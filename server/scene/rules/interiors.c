@@ -1,7 +1,7 @@
 /* Finds the interior of each obstacle, and checks that the interiors leave each fill some room. */
 #include "scene/rules/rules.h"
 
-#include "geometry/mend/mend.h"
+#include "geometry/repair/repair.h"
 #include "geometry/shape/volume_shell.h"
 #include "scene/json/json.h"
 #include "scene/rules/fill_room.h"
@@ -13,7 +13,7 @@ enum { LATTICE = 7 }; /* points along each side of a fill or a source */
 /* What starts in the scene, and must not be taken for the inside of a solid. Start it zeroed. */
 typedef struct {
     LIST(double) points;
-    LIST(mesh_occupant) all;
+    LIST(mesh_point_set) all;
     bool is_listed;
 } occupants;
 
@@ -31,7 +31,7 @@ static bool add_volume(occupants *found, const volume *shape, const domain *box)
         drawn_from.min[axis] = fmax(shape->min[axis], box->origin[axis]);
         drawn_from.max[axis] = fmin(shape->max[axis], domain_to_metres(box, axis, box->cells[axis]));
     }
-    mesh_occupant one = {0};
+    mesh_point_set one = {0};
     for (int i = 0; i < LATTICE * LATTICE * LATTICE; i++) {
         double point[3];
         if (!volume_lattice_point(&drawn_from, 3, LATTICE, i, point) || !is_in_domain(box, point)) continue;
@@ -46,7 +46,7 @@ static bool add_cloth(occupants *found, const cloth_def *cloth) {
     const int count = cloth_def_vertex_count(cloth);
     if (!list_extend(&found->points, 3 * count)) return false;
     cloth_def_start_positions(cloth, (double(*)[3])(found->points.at + found->points.count - 3 * count));
-    return list_push(&found->all, ((mesh_occupant){.count = count}));
+    return list_push(&found->all, ((mesh_point_set){.count = count}));
 }
 
 static bool list_occupants(occupants *found, const world_def *def) {
@@ -65,7 +65,7 @@ static bool list_occupants(occupants *found, const world_def *def) {
 static bool list_points(occupants *found, const cJSON *points) {
     if (!list_reserve(&found->points, 3 * cJSON_GetArraySize(points))) return false;
     for (const cJSON *point = points->child; point; point = point->next) {
-        if (!list_push(&found->all, ((mesh_occupant){found->points.at + found->points.count, 1}))) return false;
+        if (!list_push(&found->all, ((mesh_point_set){found->points.at + found->points.count, 1}))) return false;
         for (const cJSON *item = point->child; item; item = item->next)
             found->points.at[found->points.count++] = item->valuedouble;
     }
@@ -85,8 +85,9 @@ static void mend(reading *state, const volume *shape, const cJSON *node, occupan
     occupants given = {0};
     const occupants *who = points ? &given : of_scene;
     if (!(points ? list_points(&given, points) : list_occupants(of_scene, state->def)) ||
-        !mesh_mend(own_mesh(shape), &(mesh_mending){&state->def->domain, cJSON_IsTrue(json_member(node, "solid")),
-                                                    who->all.at, who->all.count}))
+        !mesh_repair(own_mesh(shape),
+                     &(mesh_repair_options){&state->def->domain, cJSON_IsTrue(json_member(node, "solid")), who->all.at,
+                                            who->all.count}))
         findings_out_of_memory(state->found);
     free_occupants(&given);
 }
@@ -104,7 +105,7 @@ static void make_hollow(reading *state, volume *shape, const place *at) {
     if (shape->type != VOLUME_MESH) {
         volume_shell shell = {0};
         const mesh *made = NULL;
-        const pose unmoved = pose_turned((double[3]){0}, (double[3]){0}, (double[3]){0});
+        const pose unmoved = pose_from_rotation((double[3]){0}, (double[3]){0}, (double[3]){0});
         fault why = {.status = DRENCH_NO_MEMORY};
         if (volume_shell_of(shape, &state->def->domain, &shell)) {
             const mesh_arrays arrays = {shell.vertices.at, shell.triangles.at, shell.vertices.count / 3,
@@ -118,7 +119,7 @@ static void make_hollow(reading *state, volume *shape, const place *at) {
         if (!made) return;
         *shape = (volume){.type = VOLUME_MESH, .mesh = made};
     }
-    mesh_hollow(own_mesh(shape));
+    mesh_make_shell(own_mesh(shape));
 }
 
 /* Sets an obstacle's "solid", which follows its "shape". It takes the value. */
@@ -166,8 +167,9 @@ static bool same_sources(const liquid_def *a, const liquid_def *b) {
 /* An obstacle stays what it was at the start. Once an edit has changed the sources that it was judged by, the scene
  * must say how, or it would be read back as another. */
 static void write_judgement(reading *state, const volume *shape, cJSON *node) {
-    mesh_occupant hollows;
-    if (shape->type != VOLUME_MESH || !mesh_judgement(shape->mesh, &hollows) || json_member(node, "hollow_at")) return;
+    mesh_point_set hollows;
+    if (shape->type != VOLUME_MESH || !mesh_hollow_points(shape->mesh, &hollows) || json_member(node, "hollow_at"))
+        return;
     bool ok = true;
     cJSON *points = json_add(node, "hollow_at", cJSON_CreateArray(), &ok);
     for (int i = 0; i < hollows.count; i++)
@@ -190,7 +192,7 @@ static bool is_pool(const volume *shape, const domain *box) {
 /* A job keeps its scene as it was written. If a fill is buried there, release 0.4.0 took the job on. */
 static void keep_as_accepted(reading *state, const obstacle_def *solid, const cJSON *obstacles) {
     if (solid->shape.type != VOLUME_MESH || mesh_is_closed(solid->shape.mesh)) return;
-    mesh_hollow(own_mesh(&solid->shape));
+    mesh_make_shell(own_mesh(&solid->shape));
     write_solid(state, json_member(obstacles, solid->name), cJSON_CreateFalse());
 }
 

@@ -28,7 +28,7 @@ static pose pose_of(const cJSON *node) {
     double rotation[3] = {0}, offset[3] = {0};
     copy_numbers(json_member(node, "rotation"), rotation);
     copy_numbers(json_member(node, "offset"), offset);
-    return pose_turned(rotation, (double[3]){0}, offset);
+    return pose_from_rotation(rotation, (double[3]){0}, offset);
 }
 
 /* Makes a shape from the mesh that `node` gives. */

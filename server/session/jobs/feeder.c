@@ -1,5 +1,5 @@
 /* The thread that turns the waiting runs of jobs into sessions. */
-#include "base/deadline.h"
+#include "base/clock.h"
 #include "session/jobs/queue_internal.h"
 
 /* Until a run that a full disk or a limit has held back is tried again. */

@@ -1,6 +1,6 @@
 #include "session/producer/takeover.h"
 
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 #include "record/frame_view.h"
 #include "scene/json/json.h"
 #include "world/adopt.h"

@@ -1,6 +1,6 @@
 #include "session/storage/data_folder.h"
 
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 #include "record/disk/system_fault.h"
 #include "record/disk/whole_file.h"
 

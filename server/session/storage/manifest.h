@@ -2,7 +2,7 @@
 #ifndef SESSION_STORAGE_MANIFEST_H
 #define SESSION_STORAGE_MANIFEST_H
 
-#include "base/record_plan.h"
+#include "base/format/record_plan.h"
 #include "scene/scene.h"
 
 enum { SESSION_ID_LENGTH = 12, SESSION_ID_SIZE = SESSION_ID_LENGTH + 1, EMBED_KEY_SIZE = 33, SESSION_JOB_SIZE = 33 };

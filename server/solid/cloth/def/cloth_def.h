@@ -2,7 +2,7 @@
 #ifndef SOLID_CLOTH_DEF_CLOTH_DEF_H
 #define SOLID_CLOTH_DEF_CLOTH_DEF_H
 
-#include "base/name.h"
+#include "base/format/scene_names.h"
 #include "geometry/motion.h"
 #include "geometry/shape/volume.h"
 #include "solid/cloth/def/cloth_mesh.h"

@@ -1,6 +1,6 @@
 /* Numbers as text that loses nothing. Call this in the C locale. */
-#ifndef BASE_DECIMAL_H
-#define BASE_DECIMAL_H
+#ifndef BASE_FORMAT_DECIMAL_H
+#define BASE_FORMAT_DECIMAL_H
 
 #include <float.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* A connected piece of an open mesh has two oriented components, and nothing shows yet which looks outward. So both are
  * capped, and the one that then encloses a positive volume is kept. */
-#include "geometry/mend/closing.h"
+#include "geometry/repair/closing.h"
 
-#include "geometry/mend/holes.h"
+#include "geometry/repair/holes.h"
 #include "math/point.h"
 
 /* A gap is a crack up to this fraction of √(the component's area): 4 mm in a ball that is 0.24 m across. It is

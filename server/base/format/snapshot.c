@@ -1,5 +1,5 @@
 /* The buffer is a file_head, then each array as an array_head, its name and its values, and last a checksum. */
-#include "base/snapshot.h"
+#include "base/format/snapshot.h"
 
 #include "base/check.h"
 #include "base/host.h"

@@ -1,6 +1,6 @@
 /* Meshes that are not quite closed: which get an interior, and which stay shells. */
-#include "geometry/mend/mend.h"
 #include "geometry/motion.h"
+#include "geometry/repair/repair.h"
 #include "math/point.h"
 #include "math/trig.h"
 #include "support/expect.h"
@@ -52,12 +52,12 @@ static void add_turned(soup *into, const double (*profile)[2], int count, int ar
                around)
 
 /* Winding is always at random. */
-static mesh *mended(soup *triangles, const mesh_mending *how) {
+static mesh *repaired(soup *triangles, const mesh_repair_options *how) {
     uint64_t stream = 5;
     for (int i = 0; i < triangle_count(triangles); i++)
         if (expect_random(&stream, 0, 1) < 0.5) soup_flip(triangles, i);
     mesh *made = soup_finish(triangles);
-    assert_true(mesh_mend(made, how));
+    assert_true(mesh_repair(made, how));
     return made;
 }
 
@@ -74,8 +74,8 @@ static void expect_watertight(const mesh *made) {
 }
 
 /* A volume of 0 is a shell. */
-static void expect_mended(soup *triangles, const mesh_mending *how, double volume, const double inside[3]) {
-    mesh *made = mended(triangles, how);
+static void expect_repaired(soup *triangles, const mesh_repair_options *how, double volume, const double inside[3]) {
+    mesh *made = repaired(triangles, how);
     expect_near(mesh_volume(made), volume, 0.02 * volume);
     assert_int_equal(mesh_contains(made, inside), volume > 0);
     expect_watertight(made);
@@ -83,11 +83,11 @@ static void expect_mended(soup *triangles, const mesh_mending *how, double volum
 }
 
 static void expect_volume(soup *triangles, double volume, const double inside[3]) {
-    expect_mended(triangles, &(mesh_mending){.box = &ROOM}, volume, inside);
+    expect_repaired(triangles, &(mesh_repair_options){.box = &ROOM}, volume, inside);
 }
 
 static void expect_forced(soup *triangles, double volume, const double inside[3]) {
-    expect_mended(triangles, &(mesh_mending){.box = &ROOM, .by_force = true}, volume, inside);
+    expect_repaired(triangles, &(mesh_repair_options){.box = &ROOM, .close_all_holes = true}, volume, inside);
 }
 
 TEST(a_lone_or_dangling_triangle_is_a_shell_beside_the_interior) {
@@ -96,7 +96,7 @@ TEST(a_lone_or_dangling_triangle_is_a_shell_beside_the_interior) {
     soup_add(&triangles, POINT(1, 1, 1), POINT(2, 1, 1), POINT(1, 1, 2));
     soup_add(&triangles, LOW, POINT(6, 4, 4), POINT(5, 2, 2));
     soup_add(&triangles, LOW, POINT(4, 6, 4), MIDDLE);
-    mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    mesh *made = repaired(&triangles, &(mesh_repair_options){.box = &ROOM});
     double fraction, normal[3];
     assert_true(mesh_has_interior(made) && mesh_has_shell(made) && !mesh_is_closed(made));
     expect_near(mesh_volume(made), 8, 1e-12);
@@ -116,12 +116,12 @@ TEST(a_side_that_comes_twice_with_the_other_diagonal_does_no_harm) {
             memcpy(square[3], triangles.at + 18 * side + 15, sizeof square[3]);
             add_quad(&triangles, square[1], square[2], square[3], square[0]);
         }
-        const pose turned = pose_turned(POINT(17 * turn, 5 * turn, 0), MIDDLE, POINT(0));
+        const pose turned = pose_from_rotation(POINT(17 * turn, 5 * turn, 0), MIDDLE, POINT(0));
         for (double *at = triangles.at; at < triangles.at + triangles.count; at += 3) {
             pose_apply(&turned, POINT(at[0], at[1], at[2]), at);
             for (int axis = 0; axis < 3; axis++) at[axis] = (float)at[axis];
         }
-        mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
+        mesh *made = repaired(&triangles, &(mesh_repair_options){.box = &ROOM});
         for (uint64_t stream = 1, i = 0; i < 200; i++) {
             double own[3], point[3];
             draw_point(&stream, 3, 1.5, own);
@@ -195,22 +195,22 @@ TEST(a_crack_right_round_is_closed) {
 
 TEST(containers_stay_open_unless_they_are_forced) {
     for (int forced = 0; forced < 2; forced++) {
-        const mesh_mending how = {.box = &ROOM, .by_force = forced};
+        const mesh_repair_options how = {.box = &ROOM, .close_all_holes = forced};
         soup triangles = {0};
         add_open_box(&triangles, LOW, HIGH, 1 << SIDE_Y_HIGH);
-        expect_mended(&triangles, &how, forced * 8, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 8, MIDDLE);
         TURNED(&triangles, 64, {0, 1}, {0.2, 1}, {0.2, 9}); /* a test tube */
-        expect_mended(&triangles, &how, forced * 0.32 * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 0.32 * M_PI, MIDDLE);
         TURNED(&triangles, 64, {0.05, 1}, {0.05, 9}); /* a pipe */
-        expect_mended(&triangles, &how, forced * 0.02 * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 0.02 * M_PI, MIDDLE);
         TURNED(&triangles, 64, {0, 2}, {1, 2}, {1, 6}, {0.15, 6}, {0.15, 7}); /* a bottle */
-        expect_mended(&triangles, &how, forced * 4.0225 * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 4.0225 * M_PI, MIDDLE);
         TURNED(&triangles, 64, {0, 2}, {1, 2}, {1, 6}, {0.15, 6}, {0.15, 7}, {0.2, 7}); /* with a lip */
-        expect_mended(&triangles, &how, forced * 4.0225 * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 4.0225 * M_PI, MIDDLE);
         TURNED(&triangles, 64, {0.1, 3}, {0.1, 4}, {2, 6}); /* a funnel */
-        expect_mended(&triangles, &how, forced * (0.01 + 2 * 4.21 / 3) * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * (0.01 + 2 * 4.21 / 3) * M_PI, MIDDLE);
         TURNED(&triangles, 64, {0, 4.9}, {2, 4.9}, {2, 5.1}); /* a dish */
-        expect_mended(&triangles, &how, forced * 0.8 * M_PI, MIDDLE);
+        expect_repaired(&triangles, &how, forced * 0.8 * M_PI, MIDDLE);
     }
 }
 
@@ -221,7 +221,7 @@ TEST(a_cracked_cup_holds_nothing_unless_its_wall_has_thickness) {
     expect_volume(&triangles, 0, MIDDLE);
     TURNED(&triangles, 48, {0, 4}, {1, 4}, {1, 6}, {0.9, 6}, {0.9, 4.1}, {0, 4.1});
     drop(&triangles, 100);
-    mesh *cup = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    mesh *cup = repaired(&triangles, &(mesh_repair_options){.box = &ROOM});
     assert_true(mesh_contains(cup, POINT(5.95, 5, 5)) && !mesh_contains(cup, MIDDLE));
     mesh_destroy(cup);
 }
@@ -238,7 +238,7 @@ TEST(the_walls_close_what_stands_on_them) {
             domain leaky = ROOM;
             leaky.open_sides = 1U << side;
             add_open_box(&triangles, ends[0], ends[1], 1U << side);
-            expect_mended(&triangles, &(mesh_mending){.box = &leaky}, 0, MIDDLE);
+            expect_repaired(&triangles, &(mesh_repair_options){.box = &leaky}, 0, MIDDLE);
         }
     add_open_box(&triangles, POINT(4, 1, 4), HIGH, 1 << SIDE_Y_LOW); /* held above the floor */
     expect_volume(&triangles, 0, MIDDLE);
@@ -298,13 +298,13 @@ static void add_leaky_box(soup *into, double half) {
 static void expect_occupied(void (*build)(soup *), const double *points, int count, double volume) {
     soup triangles = {0};
     build(&triangles);
-    mesh *first = mended(&triangles, &(mesh_mending){&ROOM, false, &(mesh_occupant){points, count}, 1});
+    mesh *first = repaired(&triangles, &(mesh_repair_options){&ROOM, false, &(mesh_point_set){points, count}, 1});
     expect_near(mesh_volume(first), volume, 1e-9);
-    mesh_occupant hollow_points, each[4];
-    assert_true(mesh_judgement(first, &hollow_points) && hollow_points.count <= 4);
-    for (int i = 0; i < hollow_points.count; i++) each[i] = (mesh_occupant){hollow_points.points + 3 * i, 1};
+    mesh_point_set hollow_points, each[4];
+    assert_true(mesh_hollow_points(first, &hollow_points) && hollow_points.count <= 4);
+    for (int i = 0; i < hollow_points.count; i++) each[i] = (mesh_point_set){hollow_points.points + 3 * i, 1};
     build(&triangles);
-    mesh *again = mended(&triangles, &(mesh_mending){&ROOM, false, each, hollow_points.count});
+    mesh *again = repaired(&triangles, &(mesh_repair_options){&ROOM, false, each, hollow_points.count});
     assert_true(mesh_volume(again) == mesh_volume(first));
     mesh_destroy(first);
     mesh_destroy(again);
@@ -351,7 +351,7 @@ TEST(a_ruined_mesh_is_still_watertight) {
             if (harm % 3 == 1) memmove(corner, other, sizeof(double[3]));
             if (harm % 3 == 2) drop(&triangles, (int)(corner - triangles.at) / 9);
         }
-        mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM, .by_force = trial % 2});
+        mesh *made = repaired(&triangles, &(mesh_repair_options){.box = &ROOM, .close_all_holes = trial % 2});
         expect_watertight(made);
         mesh_destroy(made);
     }
@@ -373,7 +373,7 @@ TEST(a_round_mouth_stays_open_however_its_sides_lean) {
 TEST(a_pinhole_and_a_ragged_hole_are_defects) {
     soup triangles = {0};
     TURNED(&triangles, 64, {0, 4}, {1, 4}, {1, 6}, {0.1, 6});
-    mesh *made = mended(&triangles, &(mesh_mending){.box = &ROOM});
+    mesh *made = repaired(&triangles, &(mesh_repair_options){.box = &ROOM});
     assert_true(mesh_contains(made, MIDDLE));
     expect_percent(mesh_widest_cap(made).width, 0.2, 1);
     expect_near(mesh_widest_cap(made).middle[1], 6, 1e-9);

@@ -1,10 +1,10 @@
 /* The holes of one oriented component. Each is a loop of boundary edges, and is one of four things: a crack; a defect,
  * such as a lost triangle; a gap that the domain's walls close; or an *opening*, which is meant to be there. */
-#ifndef GEOMETRY_MEND_HOLES_H
-#define GEOMETRY_MEND_HOLES_H
+#ifndef GEOMETRY_REPAIR_HOLES_H
+#define GEOMETRY_REPAIR_HOLES_H
 
-#include "geometry/mend/caps.h"
 #include "geometry/mesh/mesh.h"
+#include "geometry/repair/caps.h"
 
 /* An oriented component whose holes are to be closed, and how. */
 typedef struct {

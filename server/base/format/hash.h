@@ -1,6 +1,6 @@
 /* 64-bit FNV-1a, to tell whether bytes have changed. It is no defence against someone who wants a collision. */
-#ifndef BASE_HASH_H
-#define BASE_HASH_H
+#ifndef BASE_FORMAT_HASH_H
+#define BASE_FORMAT_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Closing the cracks between the components of an open mesh: vertices that nearly coincide, and T-junctions. */
-#ifndef GEOMETRY_MEND_CRACKS_H
-#define GEOMETRY_MEND_CRACKS_H
+#ifndef GEOMETRY_REPAIR_CRACKS_H
+#define GEOMETRY_REPAIR_CRACKS_H
 
 #include "geometry/mesh/half_faces.h"
 

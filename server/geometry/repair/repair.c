@@ -1,10 +1,10 @@
 /* A component with only small holes may still be a container, such as a jar with a pinhole. The scene shows that by
  * starting something inside it. Such a component is *hollow*: it keeps its given faces, as a shell. */
-#include "geometry/mend/mend.h"
+#include "geometry/repair/repair.h"
 
-#include "geometry/mend/closing.h"
 #include "geometry/mesh/mesh_internal.h"
 #include "geometry/mesh/raycast.h"
+#include "geometry/repair/closing.h"
 
 /* Making one component hollow may turn a cavity inside it into an interior, which must then be tested in another round.
  * This limit bounds the time. */
@@ -69,7 +69,7 @@ static bool assemble(const installation *work) {
 /* Tests whether a set of points is inside a capped component: each is enclosed by it or is within a crack's width of a
  * face, and some enclosed one is in the interior, not in a cavity. If so, returns such a point that is in as few other
  * components as any. Otherwise NULL. */
-static const double *find_point_inside(const installation *work, int index, const mesh_occupant *set) {
+static const double *find_point_inside(const installation *work, int index, const mesh_point_set *set) {
     const mesh *self = work->self;
     const double *found = NULL, width = work->capped->components.at[index].crack_width;
     int least = INT32_MAX;
@@ -86,7 +86,7 @@ static const double *find_point_inside(const installation *work, int index, cons
 }
 
 /* Marks as hollow each capped component that the set is inside, unless it is a cavity, and records a point in it. */
-static bool mark_hollow_around(installation *work, const mesh_occupant *set) {
+static bool mark_hollow_around(installation *work, const mesh_point_set *set) {
     mesh *self = work->self;
     extent around_set = extent_none();
     for (int i = 0; i < set->count; i++) extent_add(&around_set, set->points + 3 * i, 0);
@@ -102,13 +102,13 @@ static bool mark_hollow_around(installation *work, const mesh_occupant *set) {
     return true;
 }
 
-static bool find_hollow_components(installation *work, const mesh_mending *options) {
+static bool find_hollow_components(installation *work, const mesh_repair_options *options) {
     mesh *self = work->self;
     self->depends_on_contents = true;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const int before = self->hollow_points.count;
-        for (int i = 0; i < options->occupant_count; i++)
-            if (!mark_hollow_around(work, &options->occupants[i])) return false;
+        for (int i = 0; i < options->content_count; i++)
+            if (!mark_hollow_around(work, &options->contents[i])) return false;
         if (self->hollow_points.count == before) break;
         if (!assemble(work)) return false;
     }
@@ -154,7 +154,8 @@ static void end_installation(const installation *work) {
 
 /* The mesh takes over the vertices of `capped`, which begin with a copy of its own. Those that `open` borrowed are
  * freed, so only its lists may be read from here on. */
-static bool install_components(mesh *self, const open_mesh *open, capped_set *capped, const mesh_mending *options) {
+static bool install_components(mesh *self, const open_mesh *open, capped_set *capped,
+                               const mesh_repair_options *options) {
     ASSERT(capped->geometry.faces.vertex_count >= self->given.vertex_count);
     free((void *)self->given.vertices);
     self->given.vertices = self->faces.vertices = capped->geometry.coordinates.at;
@@ -167,7 +168,7 @@ static bool install_components(mesh *self, const open_mesh *open, capped_set *ca
                          .extents = calloc(capped->components.count, sizeof *work.extents),
                          .is_hollow = calloc(capped->components.count, sizeof *work.is_hollow)};
     const bool done = work.extents && work.is_hollow && begin_installation(&work) && assemble(&work) &&
-                      (options->by_force || find_hollow_components(&work, options));
+                      (options->close_all_holes || find_hollow_components(&work, options));
     if (done) end_installation(&work);
     list_free(&work.closed_faces);
     free(work.extents);
@@ -175,13 +176,13 @@ static bool install_components(mesh *self, const open_mesh *open, capped_set *ca
     return done;
 }
 
-bool mesh_mend(mesh *self, const mesh_mending *options) {
+bool mesh_repair(mesh *self, const mesh_repair_options *options) {
     if (!self->totals.has_shell) return true;
     ASSERT(self->faces.vertex_count == self->given.vertex_count && !self->depends_on_contents); /* the first repair */
     open_mesh open;
     capped_set capped = {0};
     const bool done = cracks_close(&self->faces, self->low, self->high, &open) &&
-                      closing_cap_components(&open, options->box, options->by_force, &capped) &&
+                      closing_cap_components(&open, options->box, options->close_all_holes, &capped) &&
                       (capped.components.count == 0 || install_components(self, &open, &capped, options));
     capped_set_free(&capped);
     open_mesh_free(&open);
@@ -190,13 +191,13 @@ bool mesh_mend(mesh *self, const mesh_mending *options) {
 
 mesh_cap mesh_widest_cap(const mesh *self) { return self->widest_cap; }
 
-void mesh_hollow(mesh *self) {
+void mesh_make_shell(mesh *self) {
     for (int i = 0; i < self->faces.list.count; i++) self->faces.list.at[i].component = SHELL_COMPONENT;
     self->components.count = 1;
     self->totals = (component_totals){.volume = 0, .has_shell = true};
 }
 
-bool mesh_judgement(const mesh *self, mesh_occupant *hollow_points) {
-    *hollow_points = (mesh_occupant){self->hollow_points.at, self->hollow_points.count / 3};
+bool mesh_hollow_points(const mesh *self, mesh_point_set *hollow_points) {
+    *hollow_points = (mesh_point_set){self->hollow_points.at, self->hollow_points.count / 3};
     return self->depends_on_contents;
 }

@@ -6,8 +6,8 @@
  *
  * Some arrays are lasting: every later release reads them, so their names and meanings are fixed. The rest are warm
  * starts, such as a solver's last solution, which only the release that wrote them reads. */
-#ifndef BASE_SNAPSHOT_H
-#define BASE_SNAPSHOT_H
+#ifndef BASE_FORMAT_SNAPSHOT_H
+#define BASE_FORMAT_SNAPSHOT_H
 
 #include "base/fault.h"
 #include "base/list.h"

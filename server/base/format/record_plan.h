@@ -1,6 +1,6 @@
 /* What a recording keeps of its run: a job's `record`. Zeroed, it keeps everything. Every frame's stats are kept. */
-#ifndef BASE_RECORD_PLAN_H
-#define BASE_RECORD_PLAN_H
+#ifndef BASE_FORMAT_RECORD_PLAN_H
+#define BASE_FORMAT_RECORD_PLAN_H
 
 #include <stdbool.h>
 #include <stdint.h>

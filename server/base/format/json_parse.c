@@ -1,4 +1,4 @@
-#include "base/json_parse.h"
+#include "base/format/json_parse.h"
 
 #include <pthread.h>
 #include <stdbool.h>

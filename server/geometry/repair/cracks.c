@@ -8,7 +8,7 @@
  *
  * Whatever is welded or split, the boundary edges remain the exact boundary of the faces. So a poor match only leaves a
  * small loop, which is later closed as a hole. */
-#include "geometry/mend/cracks.h"
+#include "geometry/repair/cracks.h"
 
 #include "geometry/mesh/bvh.h"
 #include "math/point.h"

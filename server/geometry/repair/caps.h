@@ -1,7 +1,7 @@
 /* Hole filling: caps, which are faces that close a loop of boundary edges. A cap runs against the edges that it meets,
  * so the component that it closes stays oriented. Only each edge's `from` is read. */
-#ifndef GEOMETRY_MEND_CAPS_H
-#define GEOMETRY_MEND_CAPS_H
+#ifndef GEOMETRY_REPAIR_CAPS_H
+#define GEOMETRY_REPAIR_CAPS_H
 
 #include "geometry/domain.h"
 #include "geometry/mesh/half_faces.h"

@@ -1,4 +1,4 @@
-#include "geometry/mend/holes.h"
+#include "geometry/repair/holes.h"
 
 #include "math/point.h"
 

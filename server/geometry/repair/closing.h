@@ -1,10 +1,10 @@
 /* Making closed components out of the oriented components of an open mesh, by capping their holes. */
-#ifndef GEOMETRY_MEND_CLOSING_H
-#define GEOMETRY_MEND_CLOSING_H
+#ifndef GEOMETRY_REPAIR_CLOSING_H
+#define GEOMETRY_REPAIR_CLOSING_H
 
-#include "geometry/mend/caps.h"
-#include "geometry/mend/cracks.h"
 #include "geometry/mesh/mesh.h"
+#include "geometry/repair/caps.h"
+#include "geometry/repair/cracks.h"
 
 typedef struct {
     int first_face, face_count; /* in capped_set.geometry: its own faces, welded, and then its caps */

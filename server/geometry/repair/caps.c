@@ -4,7 +4,7 @@
  *
  * No ear is tested for holding other vertices, so caps may overlap. They still have the loop as their boundary, which
  * is all that winding numbers need. */
-#include "geometry/mend/caps.h"
+#include "geometry/repair/caps.h"
 
 #include "math/point.h"
 

@@ -1,6 +1,6 @@
 /* The one way into cJSON's parser, for the layers above the engine. Any thread may call it. */
-#ifndef BASE_JSON_PARSE_H
-#define BASE_JSON_PARSE_H
+#ifndef BASE_FORMAT_JSON_PARSE_H
+#define BASE_FORMAT_JSON_PARSE_H
 
 #include <cjson/cJSON.h>
 
