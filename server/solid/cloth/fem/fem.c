@@ -122,13 +122,10 @@ static double energy(const void *self, const compute *cpu) {
 static void serialize_warm_start(void *self, snapshot *state) {
     fem_model *model = self;
     membrane_block *triangles = model->stretch.blocks;
-    const int triangle_blocks_segment = model->stretch.block_count;
-    snapshot_array(state, "last_stress", SNAPSHOT_FLOATS,
-                   SNAPSHOT_COLUMN(triangles, triangle_blocks_segment, last_stress));
-    snapshot_array(state, "last_strain", SNAPSHOT_FLOATS,
-                   SNAPSHOT_COLUMN(triangles, triangle_blocks_segment, last_strain));
-    snapshot_array(state, "last_across", SNAPSHOT_FLOATS,
-                   SNAPSHOT_COLUMN(triangles, triangle_blocks_segment, last_second_thread));
+    const int block_count = model->stretch.block_count;
+    snapshot_array(state, "last_stress", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_stress));
+    snapshot_array(state, "last_strain", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_strain));
+    snapshot_array(state, "last_across", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_second_thread));
     plate *bending = &model->bending;
     hinge_block *hinges = bending->blocks;
     snapshot_array(state, "tilt", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, rotation));
