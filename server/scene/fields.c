@@ -24,6 +24,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 
 /* Types, with the ranges that several rows share. The engine works in floats, so every range is finite. */
 #define NUMBER(low, high, in) .type = FIELD_NUMBER, .min = (low), .max = (high), .unit = (in)
+#define PAIR(low, high, in)   .type = FIELD_PAIR, .min = (low), .max = (high), .unit = (in)
 #define INTEGER(low, high)    .type = FIELD_INTEGER, .min = (low), .max = (high)
 #define VECTOR(most, in)      .type = FIELD_VECTOR, .min = -(most), .max = (most), .unit = (in)
 #define TEXT(most)            .type = FIELD_TEXT, .max = (most)
@@ -152,10 +153,10 @@ static const field_group MATERIAL = {"material", .shorthand = "preset", .fields 
     {"density", NUMBER(1e-4, 1e4, "kg/m²"), FROM_PRESET, .at = AT(cloth_material, density), .about = "mass per area, dry"},
     {"thickness", NUMBER(0, 10, "m"), .above_min = true, FROM_PRESET, .at = AT(cloth_material, thickness),
      .about = "for contact"},
-    {"stretch", NUMBER(1e-3, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, stretch),
+    {"stretch", PAIR(1e-3, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, stretch),
      .about = "force per width per strain, along the weave"},
     {"shear", NUMBER(0, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, shear), .about = "the same, in shear"},
-    {"bend", NUMBER(0, 1e6, "N·m"), FROM_PRESET, .at = AT(cloth_material, bend), .about = "bending rigidity per width"},
+    {"bend", PAIR(0, 1e6, "N·m"), FROM_PRESET, .at = AT(cloth_material, bend), .about = "bending rigidity per width"},
     {"max_strain", NUMBER(0.001, 10, NULL), FROM_PRESET, .at = AT(cloth_material, max_strain),
      .about = "the weave is held under this strain; only pins can force it further"},
     {"damping", NUMBER(0, 1e4, "1/s"), FROM_PRESET, .at = AT(cloth_material, damping),
@@ -201,6 +202,8 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
      .about = "at the start, as a share of soaked"},
     {"prestrain", NUMBER(-0.9, 10, NULL), .fallback = "0", .at = AT(cloth_def, prestrain),
      .about = "the strain that its shape has as given; negative is slack"},
+    {"prestress", PAIR(0, 1e9, "N/m"), .if_omitted = "none", .at = AT(cloth_def, prestress),
+     .about = "the tension that its shape has as given, in place of `prestrain`"},
     {"positions", ITEMS(2, LIMITS_MAX_CLOTH_VERTICES, POINT), .at = AT(cloth_def, positions), .if_omitted = "its shape",
      .about = "a starting place for each vertex, apart from the rest shape"})};
 

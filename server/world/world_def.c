@@ -126,5 +126,6 @@ double world_def_liquid_step(const world_def *def) {
 double world_def_substep_rate(const cloth_def *def) {
     double edge = fmin(cloth_def_spacing(def, 0), cloth_def_spacing(def, 1));
     const cloth_material *fabric = &def->material;
-    return 1.35 * sqrt((fabric->stretch + fabric->shear + 16 * fabric->bend / (edge * edge)) / fabric->density) / edge;
+    const double stretch = cloth_pair_greater(fabric->stretch), bend = cloth_pair_mean(fabric->bend);
+    return 1.35 * sqrt((stretch + fabric->shear + 16 * bend / (edge * edge)) / fabric->density) / edge;
 }

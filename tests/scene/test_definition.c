@@ -89,9 +89,9 @@ static void the_cloth_is_as_typed(void **state) {
     assert_numbers(flag->shape.v, 0, 0, 0.2);
     const cloth_material typed = {.density = 0.3,
                                   .thickness = 0.002,
-                                  .stretch = 1500,
+                                  .stretch = {1500, 1500},
                                   .shear = 60,
-                                  .bend = 2e-5,
+                                  .bend = {2e-5, 2e-5},
                                   .max_strain = 0.4,
                                   .damping = 3,
                                   .friction = 0.7,

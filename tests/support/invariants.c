@@ -102,7 +102,7 @@ static bool is_driven(const world_def *def) {
         def->liquid.source_count > 0 || def->liquid.surface_tension > 0 || spot_length(spot_from(def->air.wind)) > 0;
     for (int i = 0; i < def->obstacle_count; i++) driven |= def->obstacles[i].motion.key_count > 0;
     for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++) {
-        driven |= cloth->prestrain != 0;
+        driven |= cloth->prestrain != 0 || cloth_pair_greater(cloth->prestress) > 0;
         for (int i = 0; i < cloth->pin_count; i++) driven |= cloth->pins[i].motion.key_count > 0;
     }
     return driven;
@@ -120,7 +120,9 @@ static double most_stored(const invariants *watch, int cloth_index) {
         for (int i = 0; i < 3; i++) {
             const double length = rest->edges[t][i], strain = edge_of(&cloth, t, i) / length - 1;
             stored += rest->area[cloth.corners[t][i]] *
-                      (material->stretch * strain * strain + material->bend / (length * length)) / 2;
+                      (cloth_pair_greater(material->stretch) * strain * strain +
+                       cloth_pair_greater(material->bend) / (length * length)) /
+                      2;
         }
     return stored;
 }

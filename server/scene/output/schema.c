@@ -50,7 +50,8 @@ static void describe_vector(schema_writer *writer, cJSON *schema, const field *r
         return;
     }
     cJSON *forms = add_list(writer, schema, "oneOf");
-    describe_number(writer, describe_array(writer, add_object(writer, forms, NULL), 3, 3), row);
+    const int length = row->type == FIELD_PAIR ? 2 : 3;
+    describe_number(writer, describe_array(writer, add_object(writer, forms, NULL), length, length), row);
     describe_number(writer, add_object(writer, forms, NULL), row);
 }
 
@@ -132,6 +133,7 @@ static void describe(schema_writer *writer, cJSON *schema, const field *row) {
     case FIELD_LONG:
         describe_number(writer, schema, row);
         break;
+    case FIELD_PAIR:
     case FIELD_VECTOR:
     case FIELD_ROTATION:
         describe_vector(writer, schema, row);

@@ -14,6 +14,7 @@ typedef enum {
     FIELD_NUMBER,   /* double */
     FIELD_INTEGER,  /* int */
     FIELD_LONG,     /* int64_t */
+    FIELD_PAIR,     /* double[2], from [warp, weft], or from one number for both */
     FIELD_VECTOR,   /* double[3], from a number for each dimension */
     FIELD_ROTATION, /* double[3], from a vector, or from one angle about z in 2D */
     FIELD_BOOLEAN,  /* not stored; FIELD_AUTO is the same as leaving it out */

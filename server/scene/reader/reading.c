@@ -218,6 +218,9 @@ static void read_value(reading *state, const field *row, cJSON *node, void *targ
     case FIELD_LONG:
         reading_number(state, row, node, target, at);
         break;
+    case FIELD_PAIR:
+        reading_pair(state, row, node, target, at);
+        break;
     case FIELD_VECTOR:
     case FIELD_ROTATION:
         reading_vector(state, row, node, target, at);

@@ -52,6 +52,21 @@ void reading_number(reading *state, const field *row, const cJSON *node, void *t
         *(double *)target = node->valuedouble;
 }
 
+void reading_pair(reading *state, const field *row, const cJSON *node, double *target, const place *at) {
+    if (cJSON_IsNumber(node)) {
+        reading_number(state, row, node, target, at);
+        if (target) target[1] = target[0];
+    } else if (!cJSON_IsArray(node)) {
+        reading_mismatch(state, node, "a number, or [warp, weft]", at);
+    } else if (cJSON_GetArraySize(node) != 2) {
+        findings_error(state->found, at, "must be a number, or [warp, weft], but has %d items",
+                       cJSON_GetArraySize(node));
+    } else {
+        for (int i = 0; i < 2; i++)
+            reading_number(state, row, cJSON_GetArrayItem(node, i), target ? &target[i] : NULL, PLACE_ITEM(at, i));
+    }
+}
+
 static bool has_vector_length(reading *state, const cJSON *node, const place *at) {
     int dimensions = state->dimensions, count = cJSON_GetArraySize(node);
     const char *wanted = dimensions == 0   ? "a list of 3 numbers, or of 2 in a 2D scene"

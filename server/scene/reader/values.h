@@ -5,6 +5,7 @@
 #include "scene/reader/state.h"
 
 void reading_number(reading *state, const field *row, const cJSON *node, void *target, const place *at);
+void reading_pair(reading *state, const field *row, const cJSON *node, double *target, const place *at);
 void reading_vector(reading *state, const field *row, const cJSON *node, double *target, const place *at);
 void reading_text(reading *state, const field *row, const cJSON *node, const place *at);
 void reading_any(reading *state, const cJSON *node, const place *at);

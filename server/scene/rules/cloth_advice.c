@@ -12,7 +12,8 @@ static double round_down(double value) {
 
 static void advise_softer(const cloth_def *def, const cloth_cost *cost, cloth_advice *advice) {
     static const char *const KEYS[COST_TERMS] = {"stretch", "shear", "bend"};
-    const double values[COST_TERMS] = {def->material.stretch, def->material.shear, def->material.bend};
+    const double values[COST_TERMS] = {cloth_pair_greater(def->material.stretch), def->material.shear,
+                                       cloth_pair_mean(def->material.bend)};
     double factors[COST_TERMS];
     if (!cloth_cost_softening(cost, factors)) return;
     char *line = advice->lines[advice->count++];

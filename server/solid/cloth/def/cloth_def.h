@@ -7,12 +7,17 @@
 #include "geometry/shape/volume.h"
 #include "solid/cloth/def/cloth_mesh.h"
 
+/* A pair is for the warp and the weft: the threads along u and along v. A strip has only the first, and cloth that is
+ * not woven has the mean of the two in every direction. */
+static inline double cloth_pair_mean(const double pair[2]) { return (pair[0] + pair[1]) / 2; }
+static inline double cloth_pair_greater(const double pair[2]) { return pair[0] > pair[1] ? pair[0] : pair[1]; }
+
 typedef struct {
     double density;           /* kg/m², dry */
     double thickness;         /* m */
-    double stretch;           /* N/m: tension over strain, along a thread */
+    double stretch[2];        /* N/m: tension over strain, along a thread */
     double shear;             /* N/m: shear stress over shear angle */
-    double bend;              /* N m: moment for each metre of width, over curvature */
+    double bend[2];           /* N m: moment for each metre of width, over curvature */
     double max_strain;        /* above 0: see elastic/strain_limit.h */
     double damping;           /* 1/s: see forces/damping.h */
     double friction;          /* Coulomb's coefficient */
@@ -64,6 +69,7 @@ typedef struct {
     cloth_material material;
     double wetness;               /* at the start, as a share of soaked */
     double prestrain;             /* of the shape as given; above -1 */
+    double prestress[2];          /* N/m: the tension of the shape as given, if it has no prestrain */
     const double (*positions)[3]; /* NULL, or a starting place for each given vertex */
     const pin_def *pins;          /* sorted by name */
     int pin_count;

@@ -34,7 +34,7 @@ void membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int
 }
 
 typedef struct {
-    float strains[2];
+    float strains[2], wrinkling[2];
     float shear; /* the shear stress, over k */
 } triangle_strain;
 
@@ -55,9 +55,14 @@ static triangle_strain measure_triangle(const membrane *sheet, const node_set *n
         squares[0] = mean + radius;
         squares[1] = float_max(mean - radius, 0);
     }
-    return (triangle_strain){.strains = {(sqrtf(squares[0]) - block->rest_length[0][lane]) * block->strain_scale[lane],
-                                         sqrtf(squares[1]) - block->rest_length[1][lane]},
-                             .shear = block->shear[lane] * (product - cosine * mean) * sqrtf(1 - cosine * cosine)};
+    triangle_strain now = {.shear = block->shear[lane] * (product - cosine * mean) * sqrtf(1 - cosine * cosine)};
+    for (int i = 0; i < 2; i++) {
+        const float extension = sqrtf(squares[i]) - block->rest_length[i][lane];
+        const float scale = i == 0 ? block->strain_scale[lane] : 1;
+        now.strains[i] = scale * extension;
+        now.wrinkling[i] = scale * membrane_wrinkling(block, i, wide_splat(extension))[lane];
+    }
+    return now;
 }
 
 strain_range membrane_strains(const membrane *sheet, const node_set *nodes, int triangle) {
@@ -69,7 +74,10 @@ float membrane_tension(const membrane *sheet, const node_set *nodes, int triangl
     const triangle_strain now = measure_triangle(sheet, nodes, triangle);
     wide stiffening;
     const wide effective = strain_limit_apply(&sheet->limit, (wide){now.strains[0], now.strains[1]}, &stiffening);
-    return sheet->modulus * elastic_larger_principal(effective[0], effective[1], now.shear);
+    float tensions[2];
+    for (int i = 0; i < 2; i++)
+        tensions[i] = sheet->blocks[triangle / LANES].modulus[i][triangle % LANES] * (effective[i] + now.wrinkling[i]);
+    return elastic_larger_principal(tensions[0], tensions[1], sheet->modulus * now.shear);
 }
 
 double membrane_energy(const membrane *sheet, const node_set *nodes, const compute *cpu) {

@@ -1,11 +1,14 @@
 /* A mesh's forces in its own plane: constant-strain triangles. Two *threads* cross each triangle. They are unit vectors
  * at rest, and the deformation carries them to t₀ and t₁.
  *
- *     E  =  Σ_triangles  k A (W(ε₀) + W(ε₁))  +  G A γ² / (2 (1 − c²))
+ *     E  =  Σ_triangles  A (k₀ W(ε₀) + k₁ W(ε₁))  +  G A γ² / (2 (1 − c²))
  *
- *     k, G   the material's `stretch` and `shear`, N/m      A   the area at rest, m²
- *     εᵢ     |tᵢ| − 1                                       W   ε² / 2 below the knee (elastic/strain_limit.h)
+ *     kᵢ, G  the material's `stretch` and `shear`, N/m      A   the area at rest, m²
+ *     εᵢ     |tᵢ| − 1                                       W   ε² / 2, between wrinkling and the strain limit
  *     γ      t₀·t₁ − c (|t₀|² + |t₁|²) / 2: the *skew*       c   the cosine of the threads' angle at rest
+ *
+ * The code counts stiffness in units of k, the greater kᵢ. A prestress T makes a thread 1 + T / kᵢ long in the shape as
+ * given, and divides its energy by the same factor, so that it pulls with T.
  *
  * Where the mesh has no usable UVs it is not woven. Then ε₀ and ε₁ are the principal strains, and there is no term in
  * G. A thread that is crushed to a fraction of its length pushes back less than this says (membrane.wide.c).
@@ -21,6 +24,7 @@
 
 #include "solid/cloth/elastic/elastic_model.h"
 #include "solid/cloth/elastic/strain_limit.h"
+#include "solid/cloth/elastic/wrinkling.h"
 #include "solid/cloth/fem/assembly.h"
 
 /* Eight triangles. A lane with no triangle has no stiffness. */
@@ -29,6 +33,9 @@ typedef struct {
     wide_int corners[3];
     wide from_edges[2][2]; /* 1/m: thread i is these multiples of the edges from corner 0 to corners 1 and 2 */
     wide rest_length[2];   /* of the threads: 1, except in a sliver */
+    wide buckling[2];      /* ε_b (elastic/wrinkling.h), times the rest length */
+    wide weight[2];        /* of each thread's energy: kᵢ / k, over its prestress's factor */
+    wide modulus[2];       /* N/m: kᵢ */
     wide strain_scale;     /* a factor on ε₀: 1, except in a sliver */
     wide_int is_woven;     /* the strains are those of the threads, and not the principal ones */
     wide rest_cosine;      /* c */
@@ -56,6 +63,11 @@ typedef struct {
     force_table forces;
     float *chunk_frequency_squared;
 } membrane;
+
+/* How much of a thread has gone into wrinkles, when it is longer than at rest by `extension`. */
+INLINE wide membrane_wrinkling(const membrane_block *block, int thread, wide extension) {
+    return wrinkling_of(extension, block->buckling[thread], MAX_WRINKLING * block->rest_length[thread]);
+}
 
 /* Sets the constants, and each node's dry mass and area at rest, in kg and m². False if memory ran out or the host has
  * stopped. Free the membrane either way. */

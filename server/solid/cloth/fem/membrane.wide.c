@@ -16,6 +16,7 @@ typedef struct {
     wide radius;              /* of Mohr's circle for that tensor; 1 if the whole block is woven */
     wide lengths[2];          /* of the threads, or the principal stretches */
     wide strains[2], skew;
+    wide wrinkling[2]; /* r (elastic/wrinkling.h) */
 } deformation;
 
 INLINE deformation deformation_of(const membrane_block *block, const wide3 edges[2]) {
@@ -38,8 +39,10 @@ INLINE deformation deformation_of(const membrane_block *block, const wide3 edges
     UNROLLED for (int i = 0; i < 2; i++) {
         now.lengths[i] = wide_sqrt(squares[i]);
         now.strains[i] = now.lengths[i] - block->rest_length[i];
+        now.wrinkling[i] = membrane_wrinkling(block, i, now.strains[i]);
     }
     now.strains[0] *= block->strain_scale;
+    now.wrinkling[0] *= block->strain_scale;
     return now;
 }
 
@@ -71,11 +74,14 @@ INLINE wide relative_stiffness(const membrane_block *block, const deformation *n
     return slope + block->shear * (gradient_squared + 2 * wide_abs(now->skew));
 }
 
-/* The second Piola-Kirchhoff stress over k, in the threads' frame: S₀₀, S₁₁ and S₀₁, with ∂E/∂tᵢ = k A Σⱼ Sᵢⱼ tⱼ. */
-INLINE void find_stress(const membrane_block *block, const deformation *now, const wide strains[2], wide stress[3]) {
-    const wide first = block->strain_scale * strains[0] / wide_max(now->lengths[0], crushed_length(block, 0));
-    const wide second = strains[1] / wide_max(now->lengths[1], crushed_length(block, 1));
-    stress[2] = block->shear * now->skew;
+/* The second Piola-Kirchhoff stress over k, in the threads' frame: S₀₀, S₁₁ and S₀₁, with ∂E/∂tᵢ = k A Σⱼ Sᵢⱼ tⱼ. It is
+ * linear in these effective strains and this skew. */
+INLINE void find_stress(const membrane_block *block, const deformation *now, const wide strains[2], wide skew,
+                        wide stress[3]) {
+    const wide first =
+        strains[0] * (block->weight[0] * block->strain_scale / wide_max(now->lengths[0], crushed_length(block, 0)));
+    const wide second = strains[1] * (block->weight[1] / wide_max(now->lengths[1], crushed_length(block, 1)));
+    stress[2] = block->shear * skew;
     stress[0] = first - block->rest_cosine * stress[2];
     stress[1] = second - block->rest_cosine * stress[2];
     if (wide_bits(block->is_woven) == ALL_LANES) return;
@@ -131,7 +137,10 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         const wide slope = limit_strains(&sheet.limit, block, is_first_substep, strains);
         frequency_squared =
             wide_max(frequency_squared, block->frequency_factor * relative_stiffness(block, &now, slope));
-        find_stress(block, &now, strains, stress);
+        /* Damping follows the stress that there would be without wrinkles, so that it acts on wrinkled cloth too. */
+        wide relief[3];
+        find_stress(block, &now, strains, now.skew, stress);
+        find_stress(block, &now, now.wrinkling, wide_zero(), relief);
 
         const bool has_slivers = wide_bits(slivers_of(block));
         wide3 on_second_thread = {0};
@@ -139,7 +148,7 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         UNROLLED for (int i = 0; i < 3; i++) {
             const wide change = stress[i] - block->last_stress[i];
             block->last_stress[i] = stress[i];
-            stress[i] = -block->stiffness * (stress[i] + damping * change);
+            stress[i] = -block->stiffness * (stress[i] + relief[i] + damping * change);
         }
         store_corner_forces(block, &now, stress, has_slivers ? &on_second_thread : NULL,
                             sheet.forces.slots + 3 * LANES * (size_t)index);
@@ -149,11 +158,15 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
 
 /* ---- Energy ---- */
 
-/* What crushing takes off W. Below the length c, a thread of rest length r has the force (l − r) l / c in place of
- * l − r. With d = c − l, the integral of the difference is d² (3 (r − c) + 2 d) / (6 c). */
-INLINE wide crushing_relief(const membrane_block *block, const deformation *now, int thread) {
+/* What wrinkling and crushing take off W. A crushed thread has all the wrinkles that it can, and is slack at the length
+ * s. Below the length c it has the force (l − s) l / c in place of l − s. With d = c − l, the integral of the
+ * difference is d² (3 (s − c) + 2 d) / (6 c). */
+INLINE wide compression_relief(const membrane_block *block, const deformation *now, int thread) {
+    const wide extension = now->lengths[thread] - block->rest_length[thread];
+    const wide wrinkling = membrane_wrinkling(block, thread, extension), slack = block->rest_length[thread] - wrinkling;
     const wide crushed = crushed_length(block, thread), depth = wide_max(crushed - now->lengths[thread], wide_zero());
-    return depth * depth * (3 * (block->rest_length[thread] - crushed) + 2 * depth) / (6 * crushed);
+    return wrinkling_relief(extension, block->buckling[thread], wrinkling) +
+           depth * depth * (3 * (slack - crushed) + 2 * depth) / (6 * crushed);
 }
 
 void KERNEL(membrane_add_energy)(void *context, int begin, int end) {
@@ -163,10 +176,12 @@ void KERNEL(membrane_add_energy)(void *context, int begin, int end) {
         wide3 edges[2];
         assembly_present_edges(pass->nodes, block->corners, 2, edges);
         const deformation now = deformation_of(block, edges);
-        const wide relief = block->strain_scale * block->strain_scale * crushing_relief(block, &now, 0) +
-                            crushing_relief(block, &now, 1);
-        pass->energy += strain_limit_sum_potentials(&sheet->limit, now.strains[0], block->stiffness) +
-                        strain_limit_sum_potentials(&sheet->limit, now.strains[1], block->stiffness) +
-                        wide_sum(block->stiffness * (block->shear * now.skew * now.skew * 0.5F - relief));
+        pass->energy += wide_sum(block->stiffness * block->shear * now.skew * now.skew) / 2;
+        UNROLLED for (int i = 0; i < 2; i++) {
+            const wide stiffness = block->stiffness * block->weight[i];
+            const wide scale = i == 0 ? block->strain_scale * block->strain_scale : wide_splat(1);
+            pass->energy += strain_limit_sum_potentials(&sheet->limit, now.strains[i], stiffness) -
+                            wide_sum(stiffness * scale * compression_relief(block, &now, i));
+        }
     }
 }

@@ -44,7 +44,16 @@ static flat_triangle lay_flat(const triangle_measures *shape) {
     return flat;
 }
 
-/* Writes a unit vector in the plane as a sum of the two edges, for a triangle that is taken to have this size. */
+/* m: how far it reaches along a unit vector in its plane. */
+static double extent_along(const flat_triangle *flat, const double direction[2]) {
+    double ends[2];
+    for (int edge = 0; edge < 2; edge++)
+        ends[edge] =
+            flat->edges[edge][0] * flat->size[0] * direction[0] + flat->edges[edge][1] * flat->size[1] * direction[1];
+    return fmax(fabs(ends[0] - ends[1]), fmax(fabs(ends[0]), fabs(ends[1])));
+}
+
+/* Writes a vector in the plane as a sum of the two edges, for a triangle that is taken to have this size. */
 static void set_thread(membrane_block *block, int lane, int thread, const flat_triangle *flat, const double size[2],
                        const double direction[2]) {
     const double x = direction[0] / size[0], y = direction[1] / size[1];
@@ -67,11 +76,17 @@ static bool project_threads(const cloth_mesh_triangle *triangle, const flat_tria
     return fabs(directions[0][0] * directions[1][1] - directions[0][1] * directions[1][0]) > LEAST_THREAD_SINE;
 }
 
-/* The modulus of woven cloth along x, over k, where its first thread is (cos a, sin a) and `shear` is G / k. It is the
- * inverse of the compliance  cos⁴ a + sin⁴ a + (k / G) cos² a sin² a. */
-static double bias_modulus(const double thread[2], double shear) {
-    const double bias = thread[0] * thread[0] * thread[1] * thread[1], ratio = fmax(shear, LEAST_BIAS_SHEAR);
-    return ratio / (ratio * (1 - 2 * bias) + bias);
+/* N/m: the modulus of woven cloth along x, where its first thread is (cos a, sin a). It is the inverse of the
+ * compliance cos⁴ a / k₀ + sin⁴ a / k₁ + cos² a sin² a / G. */
+static double bias_modulus(const double thread[2], const cloth_material *material) {
+    const double along = thread[0] * thread[0], across = thread[1] * thread[1];
+    const double shear = fmax(material->shear, LEAST_BIAS_SHEAR * cloth_pair_greater(material->stretch));
+    return 1 / (along * along / material->stretch[0] + across * across / material->stretch[1] + along * across / shear);
+}
+
+/* A pair's value for one of an element's threads, which are the fabric's own or else have no direction in it. */
+static double for_thread(const double pair[2], int thread, bool follows_weave) {
+    return follows_weave ? pair[thread] : cloth_pair_mean(pair);
 }
 
 /* Returns the triangle's true area at rest, in m². */
@@ -86,24 +101,40 @@ static double set_triangle(membrane_block *block, int lane, const cloth_def *def
 
     double woven_ways[2][2], plain_ways[2][2] = {{1, 0}, {0, 1}};
     const bool is_woven = project_threads(triangle, &flat, woven_ways), is_sliver = size[1] > flat.size[1];
-    double(*ways)[2] = is_woven && !is_sliver ? woven_ways : plain_ways, cosine = 0;
+    const bool follows_weave = is_woven && !is_sliver;
+    const cloth_material *material = &def->material;
+    const double greatest = cloth_pair_greater(material->stretch), mean = cloth_pair_mean(material->stretch);
+    double(*ways)[2] = follows_weave ? woven_ways : plain_ways, cosine = 0, drawn_area = 1;
     for (int i = 0; i < 2; i++) {
-        set_thread(block, lane, i, &flat, size, ways[i]);
+        const double modulus = for_thread(material->stretch, i, follows_weave);
+        const double drawn = 1 + for_thread(def->prestress, i, follows_weave) / modulus;
+        set_thread(block, lane, i, &flat, size, (const double[2]){drawn * ways[i][0], drawn * ways[i][1]});
         block->rest_length[i][lane] = (float)(flat.size[i] / size[i]);
+        block->modulus[i][lane] = (float)modulus;
+        block->weight[i][lane] = (float)(modulus / (greatest * drawn));
+        /* Principal strains have no fixed direction, so their column is the side of a square of twice the area. */
+        const double column = is_woven || is_sliver ? extent_along(&flat, ways[i]) : sqrt(2 * area);
+        block->buckling[i][lane] =
+            block->rest_length[i][lane] *
+            wrinkling_buckling_strain(modulus, for_thread(material->bend, i, follows_weave), column / drawn);
         cosine += ways[0][i] * ways[1][i];
+        drawn_area *= drawn;
     }
 
     /* Along its length, a sliver keeps the stiffness of its true area, and of the fabric in that direction. */
-    const double shear = is_woven ? def->material.shear / def->material.stretch : is_sliver ? SLIVER_SHEAR : 0;
+    const double shear = (is_woven    ? material->shear
+                          : is_sliver ? SLIVER_SHEAR * mean
+                                      : 0) /
+                         (greatest * drawn_area * drawn_area);
     double lengthwise = shape.area / area;
-    if (is_woven && is_sliver) lengthwise *= fmin(bias_modulus(woven_ways[0], shear), 1);
+    if (is_woven && is_sliver) lengthwise *= fmin(bias_modulus(woven_ways[0], material), greatest) / mean;
 
     for (int corner = 0; corner < 3; corner++) block->corners[corner][lane] = triangle->corners[corner];
     block->strain_scale[lane] = is_sliver ? (float)sqrt(lengthwise) : 1;
     block->is_woven[lane] = is_woven || is_sliver ? -1 : 0;
     block->rest_cosine[lane] = (float)cosine;
     block->shear[lane] = (float)(shear / (1 - cosine * cosine));
-    block->stiffness[lane] = (float)(def->material.stretch * area);
+    block->stiffness[lane] = (float)(greatest * area);
     return shape.area;
 }
 
@@ -204,7 +235,7 @@ static bool set_up(membrane *sheet, const cloth_def *def, double *stiffness, flo
 bool membrane_init(membrane *sheet, const cloth_def *def, float *mass, float *area) {
     const cloth_mesh *welded = def->shape.mesh;
     *sheet = (membrane){.block_count = pool_chunks(welded->triangle_count + welded->slit_count, LANES),
-                        .modulus = (float)def->material.stretch,
+                        .modulus = (float)cloth_pair_greater(def->material.stretch),
                         .limit = strain_limit_of(&def->material)};
     sheet->blocks = memory_allocate((size_t)sheet->block_count, sizeof *sheet->blocks);
     double *stiffness = memory_allocate((size_t)welded->vertex_count, sizeof *stiffness);

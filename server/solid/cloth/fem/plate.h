@@ -1,10 +1,12 @@
 /* A mesh's forces of bending: Morley's (1971) plate, on the hinges of hinges.h. Unlike a spring on each hinge's angle,
- * it is equally stiff in every direction on any mesh.
+ * its stiffness does not depend on how the edges lie.
  *
- *     E  =  Σ_triangles  B A |κ|² / 2   +   Σ_hinges  K_r r² / 2,          κ  =  Σᵢ aᵢ lᵢ tᵢ tᵢᵀ / A
+ *     E  =  Σ_triangles  A |S κ S|² / 2   +   Σ_hinges  K_r r² / 2,          κ  =  Σᵢ aᵢ lᵢ nᵢ nᵢᵀ / A
  *
- *     B   the material's `bend`, N m            lᵢ, tᵢ   the length and the unit direction of side i, at rest
+ *     S   diag(B_u, B_v)^¼ along the threads    lᵢ, nᵢ   the length of side i and its normal in the plane, at rest
  *     A   the area at rest, m²                  aᵢ       the triangle's *bend* at that side, radians
+ *
+ * B is the material's `bend`, in N m. That is Huber's orthotropic plate, as in springs/bending.h.
  *
  * A hinge's change of angle since rest, θ, is divided between the bends of its two wings:
  *

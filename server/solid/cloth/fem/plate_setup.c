@@ -36,8 +36,8 @@ typedef struct {
 
 typedef struct {
     rest_shape rest;
-    double bend;       /* N m: B */
-    const float *mass; /* kg, by node */
+    const double *bend; /* N m: B, along u and v */
+    const float *mass;  /* kg, by node */
     hinge_list list;
     hinge_block *blocks;
     hinge_bounds *bounds;       /* by hinge */
@@ -57,7 +57,16 @@ static double orientation_of(const plate_setup *work, int32_t wing) {
     return starts[0] != starts[1] ? 1 : -1;
 }
 
-/* ∂²E / ∂aᵢ ∂aⱼ = B lᵢ lⱼ (tᵢ·tⱼ)² / A. Returns the sum of the wing's three, without their signs. */
+/* √(N m) m²: lᵢ lⱼ nᵢᵀ S² nⱼ, for two sides of a triangle. A fold along u curves the threads along v. */
+static double weighted_product(const plate_setup *work, const cloth_mesh_triangle *triangle, const double a[3],
+                               const double b[3]) {
+    if (!triangle->woven) return sqrt(cloth_pair_mean(work->bend)) * point_dot(a, b);
+    const double u[3] = {triangle->threads[0][0], triangle->threads[0][1], triangle->threads[0][2]};
+    const double along_u = point_dot(a, u) * point_dot(b, u);
+    return sqrt(work->bend[1]) * along_u + sqrt(work->bend[0]) * (point_dot(a, b) - along_u);
+}
+
+/* ∂²E / ∂aᵢ ∂aⱼ = lᵢ lⱼ (nᵢᵀ S² nⱼ)² / A. Returns the sum of the wing's three, without their signs. */
 static double set_wing_stiffness(const plate_setup *work, int index, int wing, const triangle_measures *shape) {
     hinge_block *block = &work->blocks[index / LANES];
     const int lane = index % LANES, side = work->list.hinges.at[index].sides[wing], own = side % 3;
@@ -66,9 +75,9 @@ static double set_wing_stiffness(const plate_setup *work, int index, int wing, c
     for (int i = 0; i < 3; i++) {
         const int other = (own + i) % 3;
         const int32_t other_wing = work->list.wing_of_side[side - own + other];
-        const double product = point_dot(shape->sides[own], shape->sides[other]);
-        const double stiffness =
-            work->bend * product * product / (shape->lengths[own] * shape->lengths[other] * shape->area);
+        const double product =
+            weighted_product(work, &work->rest.mesh->triangles[side / 3], shape->sides[own], shape->sides[other]);
+        const double stiffness = product * product / (shape->lengths[own] * shape->lengths[other] * shape->area);
         block->stiffness[wing][i][lane] =
             (float)(stiffness * orientation_of(work, other_wing) * orientation_of(work, wing_number(index, wing)));
         if (i > 0) block->other_wings[wing][i - 1][lane] = other_wing;
@@ -115,7 +124,7 @@ static double rotation_spring(const plate_setup *work, const int32_t corners[4],
     }
     const double area = wings[0].area + wings[1].area, length = point_length(edge);
     const double along = point_dot(apart, edge) / length, across = 2 * (wings[0].area - wings[1].area) / length;
-    return ROTATION_SPRING_SHARE * work->bend * area /
+    return ROTATION_SPRING_SHARE * cloth_pair_mean(work->bend) * area /
            ((along * along + across * across) / 4 + TINY_OFFSET_SHARE * area);
 }
 

@@ -56,16 +56,19 @@ static void set_constants(spring_model *model, const cloth_def *def, double dept
     const double cosine = rest_cosine(&def->shape), product = length[0] * length[1];
     const double area = product * sqrt(1 - cosine * cosine);
     model->grid.node_mass = (float)(material->density * area);
-    model->stretch.modulus = (float)material->stretch;
     model->stretch.limit = strain_limit_of(material);
     model->stretch.shear = (float)(material->shear / (8 * area));
     model->stretch.rest_skew = (float)(4 * product * cosine);
-    model->bending.twist = (float)(2 * material->bend * area / (product * product));
+    model->bending.twist = (float)(2 * sqrt(material->bend[0] * material->bend[1]) * area / (product * product));
     for (int along = 0; along < 2; along++) {
         const double squared = length[along] * length[along];
         model->grid.length[along] = (float)length[along];
-        model->stretch.stiffness[along] = (float)(material->stretch * area / squared);
-        model->bending.flex[along] = (float)(material->bend * area / (squared * squared));
+        const double modulus = material->stretch[along], slack = length[along] / (1 + def->prestress[along] / modulus);
+        model->stretch.modulus[along] = (float)modulus;
+        model->stretch.slack_length[along] = (float)slack;
+        model->stretch.stiffness[along] = (float)(modulus * area / (length[along] * slack));
+        model->stretch.buckling_strain[along] = wrinkling_buckling_strain(modulus, material->bend[along], slack);
+        model->bending.flex[along] = (float)(material->bend[along] * area / (squared * squared));
     }
 }
 
@@ -249,7 +252,7 @@ static void triangle_edges(const spring_model *model, int triangle, vec3 edges[2
 }
 
 static float edge_strain(const spring_model *model, const vec3 edges[2], int along) {
-    return vec3_length(edges[along]) / model->grid.length[along] - 1;
+    return vec3_length(edges[along]) / model->stretch.slack_length[along] - 1;
 }
 
 static strain_range triangle_strains(const void *self, int triangle) {
@@ -267,7 +270,10 @@ static float triangle_tension(const void *self, int triangle) {
     triangle_edges(model, triangle, edges);
     const wide strains = {edge_strain(model, edges, ALONG_U), edge_strain(model, edges, ALONG_V)};
     wide stiffening;
-    const wide tensions = stretch->modulus * strain_limit_apply(&stretch->limit, strains, &stiffening);
+    const wide buckling = {stretch->buckling_strain[ALONG_U], stretch->buckling_strain[ALONG_V]};
+    const wide tensions = (wide){stretch->modulus[ALONG_U], stretch->modulus[ALONG_V]} *
+                          (strain_limit_apply(&stretch->limit, strains, &stiffening) +
+                           wrinkling_of(strains, buckling, wide_splat(MAX_WRINKLING)));
     if (spring_grid_is_strip(&model->grid)) return tensions[ALONG_U];
     const float shear = 2 * stretch->shear * (4 * vec3_dot(edges[ALONG_U], edges[ALONG_V]) - stretch->rest_skew);
     return elastic_larger_principal(tensions[ALONG_U], tensions[ALONG_V], shear);

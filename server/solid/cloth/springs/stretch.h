@@ -1,19 +1,22 @@
 /* A sheet's structural and shear springs, which act in its plane.
  *
- *     E  =  Σ_edges  k A W(l / l₀ − 1)   +   Σ_cells  G (q − q₀)² / (32 A)
+ *     E  =  Σ_edges  k w l₀ W(l / l₀ − 1)   +   Σ_cells  G (q − q₀)² / (32 A)
  *
- *     k, G   the material's `stretch` and `shear`, N/m      A       a cell's area at rest, m²
- *     l, l₀  an edge's length, now and at rest              W       ε² / 2 below the knee (elastic/strain_limit.h)
+ *     k      the material's `stretch` along the edge, N/m   G       its `shear`, N/m
+ *     A      a cell's area at rest, m²                      w       a cell's width across the edge, m
+ *     l, l₀  an edge's length, now and when slack           W       ε² / 2, between wrinkling and the strain limit
  *     q, q₀  the cell's *skew*, now and at rest: the difference of the squares of its diagonals, m²
  *
  * Each term also has its weight (grid.h). The skew is 4 a·b for the cell's mean edges a and b, so a small shear angle γ
  * has the energy G A γ² / 2. Provot's two diagonal springs would resist stretch as well, and this one does not.
  *
- * Ringing is damped as elastic/stability.h says. */
+ * A prestress T shortens l₀ by the factor 1 + T / k, and changes nothing else. Ringing is damped as elastic/stability.h
+ * says, by the change of length, so a wrinkled edge is damped too. */
 #ifndef SOLID_CLOTH_SPRINGS_STRETCH_H
 #define SOLID_CLOTH_SPRINGS_STRETCH_H
 
 #include "solid/cloth/elastic/strain_limit.h"
+#include "solid/cloth/elastic/wrinkling.h"
 #include "solid/cloth/springs/grid.h"
 
 /* What one chunk of nodes found. Each fills a cache line, since different threads write them. */
@@ -24,10 +27,12 @@ typedef struct {
 
 typedef struct {
     /* ---- Constants ---- */
-    float modulus;      /* N/m: k */
-    float stiffness[2]; /* N/m: k A / l₀², of an edge along u and along v */
-    float shear;        /* N/m³: G / (8 A) */
-    float rest_skew;    /* m²: q₀ */
+    float modulus[2];      /* N/m: k, along u and along v */
+    float slack_length[2]; /* m: l₀ */
+    float stiffness[2];    /* N/m: k w / l₀ */
+    float buckling_strain[2];
+    float shear;     /* N/m³: G / (8 A) */
+    float rest_skew; /* m²: q₀ */
     strain_limit limit;
 
     /* ---- Warm start ---- */

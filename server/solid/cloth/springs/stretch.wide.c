@@ -31,7 +31,7 @@ INLINE wide exchange_extension(float *last, wide extension, bool is_first_subste
 /* N/m: the force of the edges along u or v, over their length. Raises *longest to their extension, in m. */
 INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide length,
                          bool is_first_substep, wide *longest) {
-    const float rest = grid->length[along];
+    const float rest = springs->slack_length[along];
     const wide weight = wide_load(grid->edge_weight[along] + first);
     wide extension = wide_keep(wide_positive(weight), length - rest);
     wide change = exchange_extension(springs->last_extension[along] + first, extension, is_first_substep);
@@ -43,6 +43,8 @@ INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs
         stiffening = wide_min(stiffening, wide_splat(springs->stiffening));
         change *= stiffening * stiffening;
     }
+    extension +=
+        wrinkling_of(extension, wide_splat(springs->buckling_strain[along] * rest), wide_splat(MAX_WRINKLING * rest));
     return springs->stiffness[along] * weight * (extension + RINGING_DAMPING * change) / length;
 }
 
@@ -76,16 +78,19 @@ void KERNEL(stretch_find_pulls)(void *context, int begin, int end) {
     const stretch_springs springs = *pass->springs;
     wide longest[2] = {0};
     FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, first, longest);
-    springs.extremes[begin / nodes.grain].strain =
-        wide_largest(wide_max(longest[ALONG_U] / grid.length[ALONG_U], longest[ALONG_V] / grid.length[ALONG_V]));
+    springs.extremes[begin / nodes.grain].strain = wide_largest(
+        wide_max(longest[ALONG_U] / springs.slack_length[ALONG_U], longest[ALONG_V] / springs.slack_length[ALONG_V]));
 }
 
 /* J, of eight edges along u or v. */
 INLINE double edge_energy(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide3 edge) {
-    const float rest = grid->length[along];
+    const float rest = springs->slack_length[along];
     const wide weight = wide_load(grid->edge_weight[along] + first);
     const wide strain = wide_keep(wide_positive(weight), length_of(edge) - rest) * (1 / rest);
-    return springs->stiffness[along] * rest * rest * strain_limit_sum_potentials(&springs->limit, strain, weight);
+    const wide buckling = wide_splat(springs->buckling_strain[along]);
+    const wide relief = wrinkling_relief(strain, buckling, wrinkling_of(strain, buckling, wide_splat(MAX_WRINKLING)));
+    return springs->stiffness[along] * rest * rest *
+           (strain_limit_sum_potentials(&springs->limit, strain, weight) - wide_sum(weight * relief));
 }
 
 void KERNEL(stretch_add_energy)(void *context, int begin, int end) {
