@@ -14,6 +14,12 @@ static const float SLANT_ALLOWANCE = 0.25F;
  * are tuned by eye: they trade the cost of bending against its damping and its stability. */
 static const float BENDING_LEAD = 0.6F, BENDING_PHASE = 1.5F, HARMLESS_RATE = 200;
 
+/* Flex springs also act in the plane, on modes that stretch and shear can give any frequency, and some of those
+ * resonate with the reused force. By the eigenvalues of a period's map, RINGING_DAMPING outweighs that while bending
+ * alone turns by under 0.84, 0.78, 0.68 and 0.60 radians, in 2, 4, 6 and 8 substeps. This line, in radians and in
+ * radians for each substep, is at or under all of them. */
+static const float RESONANCE_PHASE = 0.92F, RESONANCE_SLOPE = 0.04F;
+
 /* ---- From the material to the springs ---- */
 
 bool springs_init(spring_model *model, node_set *nodes, int first_array, const cloth_shape *shape) {
@@ -162,10 +168,12 @@ void springs_rest_frequencies_squared(const cloth_def *def, double terms[3]) {
     terms[2] = (double)stiffness.bending / model.grid.node_mass;
 }
 
-/* s: for how long the forces of bending may be reused. Tension raises the frequency of the modes that bend. */
-static float longest_bending_period(float mass, mode_stiffness stiffness, float strain) {
+/* For how many substeps the forces of bending may be reused. Tension raises the frequency of the modes that bend. */
+static int bending_period(float mass, mode_stiffness stiffness, float strain, float substep) {
     const float bending = stiffness.bending / mass, taut = 2 * strain * stiffness.stretch / mass;
-    return float_max(BENDING_PHASE / sqrtf(bending + taut), HARMLESS_RATE / bending);
+    const float out_of_plane = float_max(BENDING_PHASE / sqrtf(bending + taut), HARMLESS_RATE / bending) / substep;
+    const float in_plane = RESONANCE_PHASE / (sqrtf(bending) * substep + RESONANCE_SLOPE);
+    return (int)float_min(float_min(out_of_plane, in_plane), MAX_BENDING_PERIOD);
 }
 
 static void find_bending_if_due(spring_model *model, const compute *cpu) {
@@ -199,8 +207,7 @@ static float find_forces(void *self, const compute *cpu) {
     const mode_stiffness stiffness = chessboard_stiffness(model, worst, model->stretch.stiffening);
     const float mass = model->grid.node_mass;
     const float substep = stable_substep((stiffness.stretch + stiffness.shear + stiffness.bending) / mass);
-    model->bending.period =
-        (int)float_min(longest_bending_period(mass, stiffness, worst.strain) / substep, MAX_BENDING_PERIOD);
+    model->bending.period = bending_period(mass, stiffness, worst.strain, substep);
     return substep;
 }
 
