@@ -163,6 +163,14 @@ TEST(the_force_of_crushed_cloth_is_the_slope_of_the_energy) {
     expect_forces_from_energy("cloths.c.material.bend=0", -0.5, 0, 1e-4);
 }
 
+TEST(the_force_of_wrinkled_cloth_is_the_slope_of_the_energy) {
+    expect_forces_from_energy("cloths.c.material.bend=5e-4", -0.1, 0, 1e-4);
+}
+
+TEST(the_force_of_prestressed_cloth_is_the_slope_of_the_energy) {
+    expect_forces_from_energy("cloths.c.material.bend=0;cloths.c.prestress=30", 0, 0, 1e-4);
+}
+
 TEST(the_force_of_shear_is_the_slope_of_the_energy) {
     expect_forces_from_energy("cloths.c.material.bend=0;cloths.c.material.shear=5000", 0, 0, 1e-4);
 }
@@ -179,6 +187,8 @@ int main(void) {
         cmocka_unit_test(a_large_mesh_has_the_energy_of_a_cylinder_too),
         cmocka_unit_test(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_barrier),
         cmocka_unit_test(the_force_of_crushed_cloth_is_the_slope_of_the_energy),
+        cmocka_unit_test(the_force_of_wrinkled_cloth_is_the_slope_of_the_energy),
+        cmocka_unit_test(the_force_of_prestressed_cloth_is_the_slope_of_the_energy),
         cmocka_unit_test(the_force_of_shear_is_the_slope_of_the_energy),
         cmocka_unit_test(the_force_of_bending_is_the_slope_of_the_energy),
     };

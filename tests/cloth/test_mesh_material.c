@@ -75,8 +75,10 @@ TEST(the_weave_follows_the_uvs_if_they_are_usable) {
                        cases[i].stiffness * 0.2 * 0.02, 2.5);
 }
 
+/* Cloth that is not woven bears shear by tension on one diagonal and compression on the other. This one is stiff enough
+ * not to wrinkle. */
 TEST(shear_is_as_given_if_woven_and_otherwise_half_of_stretch) {
-    const char slid[] = "cloths.c.pins.jaw.motion.0.offset=[0,0,0.003]";
+    const char slid[] = "cloths.c.pins.jaw.motion.0.offset=[0,0,0.003];cloths.c.material.bend=0.02";
     for (int woven = 0; woven < 2; woven++) {
         swatch *cut = swatch_grid(2, 6, 0.3, 0.2, 0);
         trial run = swatch_open(woven ? swatch_weave(cut, SQUARE) : cut, PULLED, slid, NULL);
@@ -84,6 +86,15 @@ TEST(shear_is_as_given_if_woven_and_otherwise_half_of_stretch) {
         expect_percent(load_on(&run, FIXED, 2), (woven ? 40 : 350) * 0.2 * 0.01, 0.5);
         trial_close(&run);
     }
+}
+
+/* Wagner's tension field: only the diagonal in tension is left, so the modulus is a quarter of `stretch`. */
+TEST(limp_cloth_that_is_not_woven_wrinkles_in_shear) {
+    trial run = swatch_open(swatch_grid(2, 6, 0.3, 0.2, 0), PULLED,
+                            "cloths.c.pins.jaw.motion.0.offset=[0,0,0.003];cloths.c.material.bend=0", NULL);
+    trial_run_to(&run, 0.2);
+    expect_percent(load_on(&run, FIXED, 2), 700 / 4.0 * 0.2 * 0.01, 1);
+    trial_close(&run);
 }
 
 static const double BEAM_DROP = 0.3 * TRIAL_GRAVITY * 0.155 * 0.155 * 0.155 * 0.155 / (8 * 0.03);
@@ -229,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_pull_is_stretch_times_width_times_strain_on_any_mesh),
         cmocka_unit_test(the_weave_follows_the_uvs_if_they_are_usable),
         cmocka_unit_test(shear_is_as_given_if_woven_and_otherwise_half_of_stretch),
+        cmocka_unit_test(limp_cloth_that_is_not_woven_wrinkles_in_shear),
         cmocka_unit_test(a_cantilever_droops_as_its_bend_says_on_even_oblong_and_jittered_meshes),
         cmocka_unit_test(a_slanted_sheet_is_as_stiff_in_bending_as_a_square_one),
         cmocka_unit_test(a_row_of_slivers_is_no_crease),

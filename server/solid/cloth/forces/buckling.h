@@ -6,7 +6,7 @@
  *
  *     α   the kink's angle              r   a random number, fixed for the triangle      n   the normal
  *     k   `stretch`, N/m                ε   the triangle's lesser strain
- *     A   the first corner's area       l   the typical edge, so that k ε A / l is the thrust there, in N
+ *     A   the first corner's area       l   the typical edge, so k ε A / l is the thrust there without wrinkles, in N
  *
  * Reads: the nodes' positions and unit normals. Writes: their loads. */
 #ifndef SOLID_CLOTH_FORCES_BUCKLING_H
