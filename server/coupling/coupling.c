@@ -3,60 +3,60 @@
 #include "coupling/boundary/visibility.h"
 #include "coupling/particles/pinched.h"
 
-bool coupling_init(coupling *link, solid_set *solids, double time) {
-    *link = (coupling){.solids = solids};
-    return rigid_surfaces_init(&link->surfaces.rigid, solids, time);
+bool coupling_init(coupling *coupler, solid_set *solids, double time) {
+    *coupler = (coupling){.solids = solids};
+    return rigid_surfaces_init(&coupler->surfaces.rigid, solids, time);
 }
 
-bool coupling_add_liquid(coupling *link, liquid *water) {
-    const solid_set *solids = link->solids;
-    ASSERT(!link->water);
-    link->water = water;
-    return deformable_init(&link->surfaces.deformable, solids) &&
-           coupled_nodes_init(&link->nodes, solids->node_count) && shear_init(&link->shear, solids->node_count) &&
-           seepage_init(&link->seepage, solids->triangle_count, water->params.seed) &&
-           cut_cells_init(&link->cuts, solids->surroundings.box) &&
-           blocked_faces_init(&link->blocked, solids->triangle_count) &&
-           barrier_init(&link->barrier, solids->rigid_count);
+bool coupling_add_liquid(coupling *coupler, liquid *water) {
+    const solid_set *solids = coupler->solids;
+    ASSERT(!coupler->water);
+    coupler->water = water;
+    return deformable_init(&coupler->surfaces.deformable, solids) &&
+           coupled_nodes_init(&coupler->nodes, solids->node_count) && shear_init(&coupler->shear, solids->node_count) &&
+           seepage_init(&coupler->seepage, solids->triangle_count, water->params.seed) &&
+           cut_cells_init(&coupler->cuts, solids->surroundings.box) &&
+           blocked_faces_init(&coupler->blocked, solids->triangle_count) &&
+           barrier_init(&coupler->barrier, solids->rigid_count);
 }
 
-void coupling_free(coupling *link) {
-    rigid_surfaces_free(&link->surfaces.rigid);
-    deformable_free(&link->surfaces.deformable);
-    coupled_nodes_free(&link->nodes);
-    shear_free(&link->shear);
-    seepage_free(&link->seepage);
-    cut_cells_free(&link->cuts);
-    blocked_faces_free(&link->blocked);
-    fraction_scratch_free(&link->fraction);
-    face_rows_free(&link->rows);
-    landings_free(&link->landings);
-    barrier_free(&link->barrier);
+void coupling_free(coupling *coupler) {
+    rigid_surfaces_free(&coupler->surfaces.rigid);
+    deformable_free(&coupler->surfaces.deformable);
+    coupled_nodes_free(&coupler->nodes);
+    shear_free(&coupler->shear);
+    seepage_free(&coupler->seepage);
+    cut_cells_free(&coupler->cuts);
+    blocked_faces_free(&coupler->blocked);
+    fraction_scratch_free(&coupler->fraction);
+    face_rows_free(&coupler->rows);
+    landings_free(&coupler->landings);
+    barrier_free(&coupler->barrier);
 }
 
-void coupling_take_edit(coupling *link, bool rigid_motion_changed) {
-    if (!link->water) return;
-    deformable_take_materials(&link->surfaces.deformable);
-    if (rigid_motion_changed) cut_cells_forget(&link->cuts);
+void coupling_take_edit(coupling *coupler, bool rigid_motion_changed) {
+    if (!coupler->water) return;
+    deformable_take_materials(&coupler->surfaces.deformable);
+    if (rigid_motion_changed) cut_cells_forget(&coupler->cuts);
 }
 
-void coupling_serialize(coupling *link, const compute *cpu, snapshot *state) {
+void coupling_serialize(coupling *coupler, const compute *cpu, snapshot *state) {
     if (!snapshot_is_warm(state)) return;
-    deformable_surfaces *deformable = &link->surfaces.deformable;
-    swept_node *swept = deformable->nodes.at;
-    coupled_node *nodes = link->nodes.nodes.at;
-    const int count = link->solids->node_count, triangles = link->solids->triangle_count;
+    deformable_surfaces *deformable = &coupler->surfaces.deformable;
+    step_node *swept = deformable->nodes.at;
+    coupled_node *nodes = coupler->nodes.nodes.at;
+    const int count = coupler->solids->node_count, triangles = coupler->solids->triangle_count;
     snapshot_enter(state, "coupling.");
     snapshot_array(state, "mean", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept, count, velocity));
     snapshot_array(state, "change", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, velocity_change));
     snapshot_array(state, "carried", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, added_mass));
     snapshot_array(state, "resisted", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, restoring_force));
     snapshot_array(state, "owed", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, deficit));
-    snapshot_array(state, "shear", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(link->shear.nodes.at, count, force));
-    snapshot_array(state, "credit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(link->seepage.triangles.at, triangles, credit));
-    snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->limit.acceleration));
-    snapshot_array(state, "settled_lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(link->limit.settled));
-    snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(link->limit.has_stepped));
+    snapshot_array(state, "shear", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(coupler->shear.nodes.at, count, force));
+    snapshot_array(state, "credit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(coupler->seepage.triangles.at, triangles, credit));
+    snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(coupler->limit.acceleration));
+    snapshot_array(state, "settled_lag", SNAPSHOT_FLOATS, SNAPSHOT_ONE(coupler->limit.settled));
+    snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(coupler->limit.has_stepped));
     snapshot_array(state, "binned", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept, count, binned));
     snapshot_array(state, "has_bins", SNAPSHOT_FLAGS, SNAPSHOT_ONE(deformable->has_bins));
     if (snapshot_is_loading(state) && deformable->has_bins)
@@ -65,72 +65,75 @@ void coupling_serialize(coupling *link, const compute *cpu, snapshot *state) {
 
 /* ---- The stages ---- */
 
-static visibility visibility_of(const coupling *link) {
-    return (visibility){&link->surfaces, &link->cuts, &link->water->grid};
+static visibility visibility_of(const coupling *coupler) {
+    return (visibility){&coupler->surfaces, &coupler->cuts, &coupler->water->grid};
 }
 
-bool coupling_place_boundary(coupling *link, const liquid_step *step) {
-    liquid *water = link->water;
-    const visibility view = visibility_of(link);
-    coupled_nodes_begin_step(&link->nodes, link->solids);
-    return cut_cells_place(&link->cuts, &link->surfaces.rigid, &water->grid, step->cpu) &&
-           deformable_predict(&link->surfaces.deformable, &water->params, step) &&
-           blocked_faces_find(&link->blocked, &link->surfaces, &water->grid, step->cpu) &&
+bool coupling_place_boundary(coupling *coupler, const liquid_step *step) {
+    liquid *water = coupler->water;
+    const visibility view = visibility_of(coupler);
+    coupled_nodes_begin_step(&coupler->nodes, coupler->solids);
+    return cut_cells_place(&coupler->cuts, &coupler->surfaces.rigid, &water->grid, step->cpu) &&
+           deformable_predict(&coupler->surfaces.deformable, &water->params, step) &&
+           blocked_faces_find(&coupler->blocked, &coupler->surfaces, &water->grid, step->cpu) &&
            visibility_hide_corners(&view, &water->particles, step->cpu);
 }
 
-/* Gaps are filled last, so that they take no shear and give no buoyancy. */
-bool coupling_correct_grid(coupling *link, const liquid_step *step) {
-    const liquid_params *params = &link->water->params;
-    liquid_grid *grid = &link->water->grid;
-    const deformable_surfaces *deformable = &link->surfaces.deformable;
-    if (!fraction_correct_hidden(&link->fraction, &link->blocked, grid)) return false;
-    cut_cells_prescribe(&link->cuts, &link->surfaces.rigid, params, grid, step->cpu);
-    if (!shear_apply(&link->shear, &link->blocked, deformable, params, step->dt, grid, &link->nodes)) return false;
-    buoyancy_apply(&link->blocked, deformable, params, grid, &link->nodes);
-    return fraction_fill_gaps(&link->fraction, &link->blocked, grid);
+/* Crevices are filled last, so that they take no shear and give no buoyancy. */
+bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
+    const liquid_params *params = &coupler->water->params;
+    liquid_grid *grid = &coupler->water->grid;
+    const deformable_surfaces *deformable = &coupler->surfaces.deformable;
+    if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, grid)) return false;
+    cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, grid, step->cpu);
+    if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, &coupler->nodes))
+        return false;
+    buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);
+    return fraction_fill_crevices(&coupler->fraction, &coupler->blocked, grid);
 }
 
-bool coupling_build_rows(coupling *link, const liquid_step *step) {
-    return face_rows_build(&link->rows, &link->blocked, &link->surfaces.deformable, &link->water->params, step->dt,
-                           &link->water->grid, &link->nodes);
+bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
+    return face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->water->params,
+                           step->dt, &coupler->water->grid, &coupler->nodes);
 }
 
-void coupling_take_pressure(coupling *link, const liquid_step *step) {
-    face_rows_load_nodes(&link->rows, &link->water->params, step->dt, &link->nodes);
-    cut_cells_load_solids(&link->cuts, &link->water->params, &link->water->grid, step->dt, link->solids);
+void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
+    face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
+    cut_cells_load_solids(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
 }
 
-bool coupling_load_solids(coupling *link, const liquid_step *step) {
-    liquid *water = link->water;
-    if (!landings_find(&link->landings, &link->surfaces, &link->nodes, &water->params, step, &water->grid,
+bool coupling_load_solids(coupling *coupler, const liquid_step *step) {
+    liquid *water = coupler->water;
+    if (!landings_find(&coupler->landings, &coupler->surfaces, &coupler->nodes, &water->params, step, &water->grid,
                        &water->particles))
         return false;
-    coupled_nodes_load_solids(&link->nodes, &link->surfaces.deformable, link->landings.loads.at, step->dt,
-                              link->solids);
+    coupled_nodes_load_solids(&coupler->nodes, &coupler->surfaces.deformable, coupler->landings.loads.at, step->dt,
+                              coupler->solids);
     return true;
 }
 
-drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why) {
-    const liquid_params *params = &link->water->params;
-    particles *all = &link->water->particles;
-    coupled_nodes_follow_solids(&link->nodes, &link->surfaces.deformable, step->dt);
-    step_limit_measure(&link->limit, &link->rows, &link->nodes, params, step->dt);
+drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step, fault *why) {
+    const liquid_params *params = &coupler->water->params;
+    particles *all = &coupler->water->particles;
+    coupled_nodes_follow_solids(&coupler->nodes, &coupler->surfaces.deformable, step->dt);
+    step_limit_measure(&coupler->limit, &coupler->rows, &coupler->nodes, params, step->dt);
     if (all->count == 0) return DRENCH_OK;
 
-    if (!deformable_sweep(&link->surfaces.deformable, step->cpu)) return fault_no_memory(why, "the cloth's triangles");
-    if (!barrier_stop_particles(&link->barrier, &link->surfaces, params, step, all, link->solids))
+    if (!deformable_sweep(&coupler->surfaces.deformable, step->cpu))
+        return fault_no_memory(why, "the cloth's triangles");
+    if (!barrier_stop_particles(&coupler->barrier, &coupler->surfaces, params, step, all, coupler->solids))
         return host_check(why);
-    const seepage_pass pass = {&link->surfaces, &link->blocked, &link->rows, params, step, &link->water->grid, all,
-                               &link->nodes};
-    if (link->surfaces.deformable.may_be_porous && !seepage_let_through(&link->seepage, &pass))
+    const seepage_pass pass = {
+        &coupler->surfaces, &coupler->blocked, &coupler->rows, params, step, &coupler->water->grid, all,
+        &coupler->nodes};
+    if (coupler->surfaces.deformable.may_be_porous && !seepage_let_through(&coupler->seepage, &pass))
         return fault_no_memory(why, "the flow through the cloth");
-    if (!atomic_load(&link->barrier.any_pinched)) return DRENCH_OK;
-    return pinched_relocate(&link->surfaces, params, step->time, all, &link->pinched_particles, why);
+    if (!atomic_load(&coupler->barrier.any_pinched)) return DRENCH_OK;
+    return pinched_relocate(&coupler->surfaces, params, step->time, all, &coupler->pinched_particles, why);
 }
 
-unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point) {
-    if (!link->water) return ALL_CORNERS;
-    const visibility view = visibility_of(link);
+unsigned coupling_visible_corners(const coupling *coupler, quad_int cube, vec3 point) {
+    if (!coupler->water) return ALL_CORNERS;
+    const visibility view = visibility_of(coupler);
     return visibility_from_point(&view, cube, point);
 }

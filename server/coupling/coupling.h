@@ -46,41 +46,41 @@ typedef struct {
 } coupling;
 
 /* The solids and the liquid are borrowed. It starts at `time`. Each is false if memory ran out. Free it either way. */
-bool coupling_init(coupling *link, solid_set *solids, double time);
-bool coupling_add_liquid(coupling *link, liquid *water);
-void coupling_free(coupling *link);
+bool coupling_init(coupling *coupler, solid_set *solids, double time);
+bool coupling_add_liquid(coupling *coupler, liquid *water);
+void coupling_free(coupling *coupler);
 
 /* After an edit, once the solids have been described again. */
-void coupling_take_edit(coupling *link, bool rigid_motion_changed);
+void coupling_take_edit(coupling *coupler, bool rigid_motion_changed);
 
 /* Between frames, for one that has liquid. All of it is a warm start. */
-void coupling_serialize(coupling *link, const compute *cpu, snapshot *state);
+void coupling_serialize(coupling *coupler, const compute *cpu, snapshot *state);
 
 /* ---- The stages, in order. Those that return a bool are false if memory ran out, or the host has stopped. ---- */
 
 /* On the empty grid: predicts where the surfaces will go, cuts and blocks the faces that they cross, and hides from
  * each particle the cells beyond them. */
-bool coupling_place_boundary(coupling *link, const liquid_step *step);
+bool coupling_place_boundary(coupling *coupler, const liquid_step *step);
 
 /* After the transfer to the grid: corrects the volume fractions, gives cut cells their velocity, and applies shear and
  * buoyancy. */
-bool coupling_correct_grid(coupling *link, const liquid_step *step);
+bool coupling_correct_grid(coupling *coupler, const liquid_step *step);
 
 /* Once the liquid's cells are known: gives the coupled faces the velocity that the solids are predicted to have. */
-bool coupling_build_rows(coupling *link, const liquid_step *step);
+bool coupling_build_rows(coupling *coupler, const liquid_step *step);
 
 /* After the pressure and the viscosity: turns them into forces on the nodes, and loads on the rigid solids. */
-void coupling_take_pressure(coupling *link, const liquid_step *step);
+void coupling_take_pressure(coupling *coupler, const liquid_step *step);
 
 /* Once every particle has its target: loads the solids' nodes for the step, with the sub-grid particles' landings. */
-bool coupling_load_solids(coupling *link, const liquid_step *step);
+bool coupling_load_solids(coupling *coupler, const liquid_step *step);
 
 /* After the solids have moved: changes each particle's target to one that it can reach without crossing a surface. */
-drench_status coupling_stop_particles(coupling *link, const liquid_step *step, fault *why);
+drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step, fault *why);
 
 /* ---- Between steps ---- */
 
 /* The corners of its cube that a point could see when the last step started. */
-unsigned coupling_visible_corners(const coupling *link, quad_int cube, vec3 point);
+unsigned coupling_visible_corners(const coupling *coupler, quad_int cube, vec3 point);
 
 #endif

@@ -157,7 +157,7 @@ static const field_group MATERIAL = {"material", .shorthand = "preset", .fields 
     {"shear", NUMBER(0, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, shear), .about = "the same, in shear"},
     {"bend", NUMBER(0, 1e6, "N·m"), FROM_PRESET, .at = AT(cloth_material, bend), .about = "bending rigidity per width"},
     {"max_strain", NUMBER(0.001, 10, NULL), FROM_PRESET, .at = AT(cloth_material, max_strain),
-     .about = "the weave is held under this strain; only pins can force it further"},
+     .about = "the weave stiffens sharply near this strain; only pins or a very large load take it further"},
     {"damping", NUMBER(0, 1e4, "1/s"), FROM_PRESET, .at = AT(cloth_material, damping),
      .about = "of deformation only: it never slows a free fall"},
     {"friction", FRICTION, FROM_PRESET, .at = AT(cloth_material, friction),

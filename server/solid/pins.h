@@ -2,7 +2,7 @@
  *
  * Each pinned node is a row of the Jacobian with one entry (jacobian.h):  v_node = v_pin.  A row so simple is solved by
  * elimination. The node is given the pin's velocity and no inverse mass, and every impulse that would have moved it is
- * added to its `reaction` (nodes.h). That sum is the row's λ, and so the pin's load. dynamics/pin_constraint.h enforces
+ * added to its `reaction` (nodes.h). That sum is −λ, the node's impulse on its pin. dynamics/pin_constraint.h enforces
  * the rows; the solid's own code decides which nodes have them. */
 #ifndef SOLID_PINS_H
 #define SOLID_PINS_H

@@ -7,7 +7,8 @@
  *     nodes     the degrees of freedom that move it, if it has any                             nodes.h
  *     model     the forces between those, for the integrator                                   below
  *
- * collision/, dynamics/ and coupling/ work on solids, and may not include any kind. */
+ * collision/, dynamics/ and coupling/ work on solids, and may not include any kind. They rely on two things: only a
+ * deformable surface has nodes, pins and a model, and a rigid one's motion is known for all time. */
 #ifndef SOLID_SOLID_H
 #define SOLID_SOLID_H
 

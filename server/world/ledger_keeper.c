@@ -77,7 +77,8 @@ static void add_up(ledger_keeper *keeper, const ledger_subject *subject) {
 }
 
 /* The particles that were ever made, less those that are free, absorbed or drained. It is 0, unless a saved state said
- * otherwise. A particle that cloth has taken counts as free until the sort, and as drained -1 to make up for that. */
+ * otherwise. A particle that cloth has just taken is counted twice until the sort: as absorbed, and as one of the
+ * array. The sort will add it to `drained`, so 1 has been taken from that in advance. */
 static uint64_t count_unaccounted(const ledger_subject *subject) {
     const liquid *water = subject->water;
     uint64_t count = (uint64_t)water->particles.next_id - (uint64_t)water->accounts.returned -

@@ -72,7 +72,8 @@ static double share_in_sight(const world *sim, const plumb_line *line, vec3 poin
         vec3 end = point;
         end[first] += (float)(way[0] * reach);
         end[second] += (float)(way[1] * reach);
-        seen += weight_on_ray(dimensions, way, reach * rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, end));
+        seen +=
+            weight_on_ray(dimensions, way, reach * rigid_clear_share_at_end(&sim->coupler.surfaces.rigid, point, end));
         whole += weight_on_ray(dimensions, way, reach);
     }
     return seen / whole;
@@ -80,10 +81,10 @@ static double share_in_sight(const world *sim, const plumb_line *line, vec3 poin
 
 /* In a narrow gap it goes only to the middle. */
 static vec3 move_clear(const world *sim, const plumb_line *line, vec3 point, const rigid_hit *hit) {
-    vec3 move = hit->normal * float_max(COLUMN_CLEARANCE - hit->gap, 0);
+    vec3 move = hit->normal * float_max(COLUMN_CLEARANCE - hit->distance, 0);
     move[line->axis] = 0;
     if (vec3_length(move) == 0) return point;
-    return point + move * rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, point + 2 * move);
+    return point + move * rigid_clear_share_at_end(&sim->coupler.surfaces.rigid, point, point + 2 * move);
 }
 
 /* A particle's weight, where obstacles may be. One that is hidden from the line has none, and those in sight stand for
@@ -93,12 +94,13 @@ static double weight_in_sight(const world *sim, const plumb_line *line, vec3 par
     vec3 point = line->start + line->slope * particle[line->axis];
     if (quad_bits(quad_max(point - particle, particle - point) > 1 + COLUMN_CLEARANCE)) return 0;
     rigid_hit hit;
-    if (sim->solids.rigid_count == 0 || !rigid_nearest_at_end(&sim->link.surfaces.rigid, point, (float)M_SQRT2, &hit))
+    if (sim->solids.rigid_count == 0 ||
+        !rigid_nearest_at_end(&sim->coupler.surfaces.rigid, point, (float)M_SQRT2, &hit))
         return weight_in_column(box, line, point, particle);
-    *grazes |= hit.gap < LIQUID_FLUSH;
+    *grazes |= hit.distance < LIQUID_FLUSH;
     point = move_clear(sim, line, point, &hit);
     const double weight = weight_in_column(box, line, point, particle);
-    if (weight == 0 || rigid_clear_share_at_end(&sim->link.surfaces.rigid, point, particle) < 1) return 0;
+    if (weight == 0 || rigid_clear_share_at_end(&sim->coupler.surfaces.rigid, point, particle) < 1) return 0;
     const double share = share_in_sight(sim, line, point);
     return share > 0 ? weight / share : 0;
 }
@@ -151,11 +153,11 @@ static double depth_at(const world *sim, const double at[3]) {
 static double pressure_at(const world *sim, vec3 point) {
     const liquid *water = &sim->water;
     const liquid_grid *grid = &water->grid;
-    if (grid_line_count(grid) == 0 || rigid_contains(&sim->link.surfaces.rigid, point)) return 0;
+    if (grid_line_count(grid) == 0 || rigid_contains(&sim->coupler.surfaces.rigid, point)) return 0;
     quad_int cube = cube_of(point);
     int cells[CORNERS];
     grid_corner_cells(grid, cube, cells);
-    unsigned seen = coupling_visible_corners(&sim->link, cube, point);
+    unsigned seen = coupling_visible_corners(&sim->coupler, cube, point);
     double pressure = 0, on_liquid = 0, fraction = 0, on_all = 0;
     for (int corner = 0; corner < CORNERS; corner++) {
         if (!(seen >> corner & 1)) continue;

@@ -52,8 +52,8 @@ world_profile world_profile_of(const world *sim) {
     world_profile profile = sim->profile;
     profile.kernels = sim->cpu.avx2 ? "avx2" : "baseline";
     profile.most_bytes = sim->host.most_held;
-    profile.pinched_particles = sim->link.pinched_particles;
-    if (sim->motion) profile.cloth = dynamics_counts_of(sim->motion);
+    profile.pinched_particles = sim->coupler.pinched_particles;
+    if (sim->dynamics) profile.cloth = dynamics_counts_of(sim->dynamics);
     return profile;
 }
 

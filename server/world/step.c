@@ -18,7 +18,7 @@ static const double RUNAWAY_SPEED = 1e5;
 typedef struct {
     world *sim;
     liquid *water;
-    coupling *link; /* NULL unless the world is coupled */
+    coupling *coupler; /* NULL unless the world is coupled */
     liquid_step step;
     coupled_faces faces; /* from the `pressure` stage on */
     fault *why;
@@ -29,8 +29,8 @@ static drench_status enough_memory(const stepping *now, bool enough) {
 }
 
 static drench_status begin_motion(stepping *now) {
-    rigid_surfaces_begin_step(&now->sim->link.surfaces.rigid, now->step.time, now->step.dt);
-    if (now->sim->motion) dynamics_begin_step(now->sim->motion, now->step.time, now->step.dt, now->step.cpu);
+    rigid_surfaces_begin_step(&now->sim->coupler.surfaces.rigid, now->step.time, now->step.dt);
+    if (now->sim->dynamics) dynamics_begin_step(now->sim->dynamics, now->step.time, now->step.dt, now->step.cpu);
     return DRENCH_OK;
 }
 
@@ -39,12 +39,12 @@ static drench_status activate_cells(stepping *now) {
 }
 
 static drench_status place_boundary(stepping *now) {
-    return enough_memory(now, coupling_place_boundary(now->link, &now->step));
+    return enough_memory(now, coupling_place_boundary(now->coupler, &now->step));
 }
 
 static drench_status transfer_to_grid(stepping *now) {
     return enough_memory(now, liquid_particles_to_grid(now->water, &now->step) &&
-                                  (!now->link || coupling_correct_grid(now->link, &now->step)) &&
+                                  (!now->coupler || coupling_correct_grid(now->coupler, &now->step)) &&
                                   liquid_classify_cells(now->water, &now->step));
 }
 
@@ -54,9 +54,9 @@ static drench_status project_density(stepping *now) {
 }
 
 static drench_status project_pressure(stepping *now) {
-    if (now->link) {
-        if (!coupling_build_rows(now->link, &now->step)) return enough_memory(now, false);
-        now->faces = face_rows_for_liquid(&now->link->rows);
+    if (now->coupler) {
+        if (!coupling_build_rows(now->coupler, &now->step)) return enough_memory(now, false);
+        now->faces = face_rows_for_liquid(&now->coupler->rows);
     }
     return liquid_project_pressure(now->water, &now->step, &now->faces, &now->sim->profile.pressure_iterations,
                                    now->why);
@@ -69,7 +69,7 @@ static drench_status solve_viscosity(stepping *now) {
 }
 
 static drench_status transfer_to_particles(stepping *now) {
-    if (now->link) coupling_take_pressure(now->link, &now->step);
+    if (now->coupler) coupling_take_pressure(now->coupler, &now->step);
     liquid_grid_to_particles(now->water, &now->step);
     return DRENCH_OK;
 }
@@ -77,22 +77,24 @@ static drench_status transfer_to_particles(stepping *now) {
 static drench_status emit(stepping *now) { return liquid_emit(now->water, &now->step, now->why); }
 
 static drench_status drip(stepping *now) {
-    return absorption_drip(&now->sim->absorbed, &now->link->surfaces, now->water, &now->step, now->why);
+    return absorption_drip(&now->sim->absorbed, &now->coupler->surfaces, now->water, &now->step, now->why);
 }
 
 static drench_status load_solids(stepping *now) {
-    return enough_memory(now, coupling_load_solids(now->link, &now->step));
+    return enough_memory(now, coupling_load_solids(now->coupler, &now->step));
 }
 
 static drench_status move_solids(stepping *now) {
-    if (!now->sim->motion) return DRENCH_OK;
-    return dynamics_advance(now->sim->motion, now->step.time, now->step.dt, now->step.cpu, now->why);
+    if (!now->sim->dynamics) return DRENCH_OK;
+    return dynamics_advance(now->sim->dynamics, now->step.time, now->step.dt, now->step.cpu, now->why);
 }
 
-static drench_status stop_particles(stepping *now) { return coupling_stop_particles(now->link, &now->step, now->why); }
+static drench_status stop_particles(stepping *now) {
+    return coupling_stop_particles(now->coupler, &now->step, now->why);
+}
 
 static drench_status soak(stepping *now) {
-    return enough_memory(now, absorption_soak(&now->sim->absorbed, &now->link->surfaces, now->water, now->step.cpu));
+    return enough_memory(now, absorption_soak(&now->sim->absorbed, &now->coupler->surfaces, now->water, now->step.cpu));
 }
 
 static drench_status move_particles(stepping *now) { return liquid_move_particles(now->water, &now->step, now->why); }
@@ -143,7 +145,7 @@ static stage_need needs_met_by(const world *sim) {
 static drench_status take_step(world *sim, double time, float dt, fault *why) {
     stepping now = {.sim = sim,
                     .water = &sim->water,
-                    .link = world_is_coupled(sim) ? &sim->link : NULL,
+                    .coupler = world_is_coupled(sim) ? &sim->coupler : NULL,
                     .step = {&sim->cpu, (uint64_t)sim->steps++, time, dt},
                     .why = why};
     const stage_need met = needs_met_by(sim);
@@ -167,12 +169,12 @@ static drench_status take_step(world *sim, double time, float dt, fault *why) {
 /* s: the longest that the step from `time` may be. The last limit is the CFL condition: neither the liquid nor a rigid
  * surface may cross more than `cfl` cells. */
 static double longest_step(const world *sim, double time) {
-    double longest = sim->motion ? LONGEST_SOLID_STEP : INFINITY;
+    double longest = sim->dynamics ? LONGEST_SOLID_STEP : INFINITY;
     if (!sim->has_liquid) return longest;
     longest = fmin(longest, world_def_liquid_step(sim->def));
-    if (sim->motion) longest = step_limit_apply(&sim->link.limit, &sim->water.params, longest);
+    if (sim->dynamics) longest = step_limit_apply(&sim->coupler.limit, &sim->water.params, longest);
     const double speed = fmax(liquid_cfl_speed(&sim->water, time, time + longest),
-                              rigid_surfaces_top_speed(&sim->link.surfaces.rigid, time, time + longest));
+                              rigid_surfaces_top_speed(&sim->coupler.surfaces.rigid, time, time + longest));
     const double furthest = sim->def->cfl * sim->def->domain.cell;
     return speed * longest > furthest ? furthest / speed : longest;
 }

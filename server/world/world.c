@@ -38,7 +38,7 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
-        .boundary = surfaces_as_boundary(&sim->link.surfaces, &sim->solids),
+        .boundary = surfaces_as_boundary(&sim->coupler.surfaces, &sim->solids),
         .pressure_recovers_volume = sim->solids.node_count > 0,
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
         .limit_name = sim->particle_limit_name,
@@ -97,14 +97,14 @@ static bool make_parts(world *sim) {
 
 static bool couple_if_needed(world *sim) {
     if (world_is_coupled(sim) || !sim->has_liquid || !liquid_inner_boundary(&sim->water.params)) return true;
-    return coupling_add_liquid(&sim->link, &sim->water) &&
+    return coupling_add_liquid(&sim->coupler, &sim->water) &&
            absorption_init(&sim->absorbed, sim->cloths, sim->def->cloth_count, &sim->water.params);
 }
 
 /* The second round. */
 static bool join_parts(world *sim) {
-    if (!coupling_init(&sim->link, &sim->solids, world_time(sim))) return false;
-    if (sim->solids.node_count > 0 && !(sim->motion = dynamics_create(&sim->solids, world_time(sim)))) return false;
+    if (!coupling_init(&sim->coupler, &sim->solids, world_time(sim))) return false;
+    if (sim->solids.node_count > 0 && !(sim->dynamics = dynamics_create(&sim->solids, world_time(sim)))) return false;
     return couple_if_needed(sim);
 }
 
@@ -119,8 +119,8 @@ static drench_status start(world *sim, fault *why) {
 
 void world_destroy(world *sim) {
     if (!sim) return;
-    coupling_free(&sim->link);
-    dynamics_destroy(sim->motion);
+    coupling_free(&sim->coupler);
+    dynamics_destroy(sim->dynamics);
     absorption_free(&sim->absorbed);
     solid_set_free(&sim->solids);
     for (int i = 0; sim->cloths && i < sim->def->cloth_count; i++) cloth_free(&sim->cloths[i]);
@@ -157,9 +157,9 @@ static bool edit_solids(world *sim) {
         new_motion |= obstacle_edit(&sim->obstacles[i], &sim->def->obstacles[i], world_time(sim));
     if (!edit_cloths(sim, &new_material)) return false;
     describe_solids(sim);
-    if (sim->motion && (new_material || clearance != sim->solids.surroundings.clearance))
-        dynamics_take_materials(sim->motion);
-    coupling_take_edit(&sim->link, new_motion);
+    if (sim->dynamics && (new_material || clearance != sim->solids.surroundings.clearance))
+        dynamics_take_materials(sim->dynamics);
+    coupling_take_edit(&sim->coupler, new_motion);
     return true;
 }
 
@@ -213,10 +213,10 @@ static void serialize_parts(world *sim, snapshot *state) {
 static void serialize_joins(world *sim, snapshot *state) {
     snapshot_enter(state, "obstacles.");
     solid_set_serialize_loads(&sim->solids, state);
-    rigid_surfaces_serialize(&sim->link.surfaces.rigid, state);
-    if (sim->motion) dynamics_serialize(sim->motion, state);
+    rigid_surfaces_serialize(&sim->coupler.surfaces.rigid, state);
+    if (sim->dynamics) dynamics_serialize(sim->dynamics, state);
     absorption_serialize(&sim->absorbed, &sim->water.params, state);
-    if (world_is_coupled(sim)) coupling_serialize(&sim->link, &sim->cpu, state);
+    if (world_is_coupled(sim)) coupling_serialize(&sim->coupler, &sim->cpu, state);
 }
 
 /* A load that has failed is no longer loading, and makes nothing more. */

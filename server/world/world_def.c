@@ -1,5 +1,7 @@
 #include "world/world_def.h"
 
+#include "solid/cloth/elastic/stability.h"
+
 #include <math.h>
 
 /* Bytes. A particle has about 150 in the world, 80 in a saved state and 32 in each of the three frames that a recorded
@@ -126,5 +128,7 @@ double world_def_liquid_step(const world_def *def) {
 double world_def_substep_rate(const cloth_def *def) {
     double edge = fmin(cloth_def_spacing(def, 0), cloth_def_spacing(def, 1));
     const cloth_material *fabric = &def->material;
-    return 1.35 * sqrt((fabric->stretch + fabric->shear + 16 * fabric->bend / (edge * edge)) / fabric->density) / edge;
+    /* The manual's formula for the limit. 16 B / l² is a plate's stiffness in its shortest wave, beside `stretch`. */
+    return SUBSTEP_MARGIN *
+           sqrt((fabric->stretch + fabric->shear + 16 * fabric->bend / (edge * edge)) / fabric->density) / edge;
 }

@@ -34,16 +34,16 @@ struct world {
     LIST(probe_reading) readings; /* in this frame */
 
     /* ---- What joins those ---- */
-    solid_set solids; /* cloth i is deformable solid i, and obstacle i is rigid solid i */
-    dynamics *motion; /* NULL if no solid has nodes */
-    coupling link;
+    solid_set solids;   /* cloth i is deformable solid i, and obstacle i is rigid solid i */
+    dynamics *dynamics; /* NULL if no solid has nodes */
+    coupling coupler;
 
     world_profile profile;
     ledger_keeper ledger; /* only in a checked build */
 };
 
 /* Whether it has liquid, and a solid besides the walls. */
-static inline bool world_is_coupled(const world *sim) { return sim->link.water != NULL; }
+static inline bool world_is_coupled(const world *sim) { return sim->coupler.water != NULL; }
 
 /* s, between frames. */
 static inline double world_time(const world *sim) { return (double)sim->frame / sim->def->fps; }

@@ -153,7 +153,7 @@ static void expect_forces_from_energy(const char *settings, double strain, doubl
     }
 }
 
-TEST(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_barrier) {
+TEST(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_limit) {
     const double strains[] = {0.03, 0.09, 0.11};
     for (size_t i = 0; i < CASES_COUNT(strains); i++)
         expect_forces_from_energy("cloths.c.material.bend=0", strains[i], 0, 5e-5);
@@ -177,7 +177,7 @@ int main(void) {
         cmocka_unit_test(a_uniform_stretch_has_half_the_modulus_times_the_strain_squared),
         cmocka_unit_test(a_cylinder_has_half_the_bending_stiffness_times_the_curvature_squared),
         cmocka_unit_test(a_large_mesh_has_the_energy_of_a_cylinder_too),
-        cmocka_unit_test(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_barrier),
+        cmocka_unit_test(the_force_of_stretch_is_the_slope_of_the_energy_below_on_and_beyond_the_limit),
         cmocka_unit_test(the_force_of_crushed_cloth_is_the_slope_of_the_energy),
         cmocka_unit_test(the_force_of_shear_is_the_slope_of_the_energy),
         cmocka_unit_test(the_force_of_bending_is_the_slope_of_the_energy),

@@ -34,7 +34,7 @@ typedef struct {
     int side;    /* that it is on: 0 in front, 1 behind, or -1 where that does not matter */
 } drip_site;
 
-static const swept_node *swept_vertex(const drip_pass *pass, int vertex) {
+static const step_node *swept_vertex(const drip_pass *pass, int vertex) {
     return &pass->surfaces->deformable.nodes.at[pass->body->first_node + vertex];
 }
 

@@ -51,7 +51,8 @@ static anchored_cell anchor_cell(const rigid_surfaces *set, quad_int cell) {
     /* The cell's furthest corner along the normal n is |n|₁ / 2 from its centre. */
     const vec3 normal = found.nearest.normal;
     found.kind = CELL_COVERED;
-    if ((fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2])) / 2 + found.nearest.gap < LEAST_EXPOSED) return found;
+    if ((fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2])) / 2 + found.nearest.distance < LEAST_EXPOSED)
+        return found;
 
     const vec3 foot = found.nearest.point + normal * INSIDE_WALLS;
     found.anchor = in_domain(set, foot + normal * ANCHOR_HEIGHT);
@@ -136,14 +137,14 @@ static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, co
 
 /* ---- Cells ---- */
 
-/* Each surface is taken to be a plane. In a corner or a gap, each cuts its share of what the others leave. */
+/* Each surface is taken to be a plane. In a corner or a crevice, each cuts its share of what the others leave. */
 static float visible_share(const rigid_hit *planes, int count) {
     float share = 1;
     for (int i = 0; i < count; i++) {
         bool counted = false;
         for (int earlier = 0; earlier < i; earlier++)
             counted |= vec3_dot(planes[i].normal, planes[earlier].normal) > SAME_SURFACE;
-        if (!counted) share *= share_before_plane(planes[i].gap);
+        if (!counted) share *= share_before_plane(planes[i].distance);
     }
     return share;
 }

@@ -5,6 +5,7 @@ enum { CELLS_LOOKED_ALONG = 2 };
 
 void fraction_scratch_free(fraction_scratch *scratch) {
     list_free(&scratch->nearest);
+    list_free(&scratch->in_crevice);
     list_free(&scratch->dry_cells);
 }
 
@@ -42,19 +43,19 @@ bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blo
     return true;
 }
 
-/* ---- Gaps ---- */
+/* ---- Crevices ---- */
 
-static void set_in_gap(liquid_grid *grid, int cell, bool in_gap) {
-    grid_line *line = grid_line_of(grid, cell);
-    line->in_gap = (line->in_gap & ~(1U << grid_lane_of(cell))) | (unsigned)in_gap << grid_lane_of(cell);
+static void set_in_crevice(const fraction_scratch *scratch, int cell, bool in_crevice) {
+    uint8_t *bits = &scratch->in_crevice.at[cell / LANES];
+    *bits = (*bits & ~(1U << grid_lane_of(cell))) | (unsigned)in_crevice << grid_lane_of(cell);
 }
 
-static bool is_in_gap(const liquid_grid *grid, int cell) {
-    return grid_line_of(grid, cell)->in_gap >> grid_lane_of(cell) & 1;
+static bool is_in_crevice(const fraction_scratch *scratch, int cell) {
+    return scratch->in_crevice.at[cell / LANES] >> grid_lane_of(cell) & 1;
 }
 
 /* Air on the far side of a blocked face counts too: two layers that carry a pond do not hold up water between them. */
-static bool meets_air(const liquid_grid *grid, int cell) {
+static bool meets_air(const fraction_scratch *scratch, const liquid_grid *grid, int cell) {
     const grid_line *line = grid_line_of(grid, cell);
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         if (line->prescribed[side] >> grid_lane_of(cell) & 1) continue;
@@ -63,37 +64,41 @@ static bool meets_air(const liquid_grid *grid, int cell) {
             continue;
         }
         const int other = grid_cell_beside(grid, cell, side);
-        if (!grid_is_over_half_full(grid, other) && !is_in_gap(grid, other)) return true;
+        if (!grid_is_over_half_full(grid, other) && !is_in_crevice(scratch, other)) return true;
     }
     return false;
 }
 
-bool fraction_fill_gaps(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid) {
-    /* Every dry cell beside a blocked face is first taken to be in a gap. */
+bool fraction_fill_crevices(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid) {
+    if (blocked->faces.count == 0) return true;
+    if (!list_renew(&scratch->in_crevice, grid_line_count(grid))) return false;
+    memset(scratch->in_crevice.at, 0, (size_t)grid_line_count(grid));
+
+    /* Every dry cell beside a blocked face is first taken to be in a crevice. */
     scratch->dry_cells.count = 0;
     for (int i = 0; i < blocked->faces.count; i++)
         for (int above = 0; above < 2; above++) {
             const int cell = blocked->faces.at[i].cell[above];
-            if (!cell || grid_is_over_half_full(grid, cell) || is_in_gap(grid, cell)) continue;
+            if (!cell || grid_is_over_half_full(grid, cell) || is_in_crevice(scratch, cell)) continue;
             if (!list_push(&scratch->dry_cells, cell)) return false;
-            set_in_gap(grid, cell, true);
+            set_in_crevice(scratch, cell, true);
         }
 
     /* Air then floods through them. The list grows, as the queue of that flood. */
     const int candidates = scratch->dry_cells.count;
     for (int i = 0; i < scratch->dry_cells.count; i++) {
         const int cell = scratch->dry_cells.at[i];
-        if (!is_in_gap(grid, cell) || !meets_air(grid, cell)) continue;
-        set_in_gap(grid, cell, false);
+        if (!is_in_crevice(scratch, cell) || !meets_air(scratch, grid, cell)) continue;
+        set_in_crevice(scratch, cell, false);
         for (int side = 0; side < 2 * grid->box.dimensions; side++) {
             const int other = grid_cell_beside(grid, cell, side);
-            if (is_in_gap(grid, other) && !list_push(&scratch->dry_cells, other)) return false;
+            if (is_in_crevice(scratch, other) && !list_push(&scratch->dry_cells, other)) return false;
         }
     }
 
     for (int i = 0; i < candidates; i++) {
         const int cell = scratch->dry_cells.at[i];
-        if (is_in_gap(grid, cell)) grid_line_of(grid, cell)->fraction[grid_lane_of(cell)] = 1;
+        if (is_in_crevice(scratch, cell)) grid_line_of(grid, cell)->fraction[grid_lane_of(cell)] = 1;
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* Two corrections to the volume fraction φ of cells beside blocked faces, where counting particles gives too little.
  *
- * Reads: the blocked faces. Writes: the grid's `fraction` and `in_gap`. */
+ * Reads: the blocked faces. Writes: the grid's `fraction`. */
 #ifndef COUPLING_BOUNDARY_FRACTION_H
 #define COUPLING_BOUNDARY_FRACTION_H
 
@@ -15,6 +15,7 @@ typedef struct {
 /* Start it zeroed. */
 typedef struct {
     LIST(nearest_crossing) nearest; /* by line of the grid */
+    LIST(uint8_t) in_crevice;       /* by line, with a bit for each cell */
     LIST(int32_t) dry_cells;
 } fraction_scratch;
 
@@ -24,9 +25,9 @@ void fraction_scratch_free(fraction_scratch *scratch);
  * divides φ by that part. False if memory ran out. */
 bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid);
 
-/* A cell whose centre lies in a gap between layers, under water, holds too few particles to count as liquid. Taken for
- * air it would have no pressure, and the whole head of the pool would slam the layers together, again and again as the
- * fold drifted over the grid. So a gap that no air can reach gets φ = 1. False if memory ran out. */
-bool fraction_fill_gaps(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid);
+/* A cell whose centre lies in a crevice between layers, under water, holds too few particles to count as liquid. Taken
+ * for air it would have no pressure, and the whole head of the pool would slam the layers together, again and again as
+ * the fold drifted over the grid. So a crevice that no air can reach gets φ = 1. False if memory ran out. */
+bool fraction_fill_crevices(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid);
 
 #endif

@@ -3,9 +3,13 @@
 /* The share of its deficit that a node is given in each step. Given all at once, a pond would buzz. Tuned by eye. */
 static const float DEFICIT_SHARE = 0.1F;
 
-/* A node that keeps less than 1 over this of its mass, with the added mass, is expected to push back so much the less.
- * Otherwise it would fling what liquid it has left. Tuned by eye. */
+/* If m + m_a falls by more than this factor in a step, R* is scaled down by the rest of that fall. The old force would
+ * otherwise fling the liquid that is left. Tuned by eye. */
 static const float MASS_LOSS_ALLOWED = 2;
+
+/* A node takes the share Δm_a / (m_a + this × m) of its added mass's momentum at once. Tuned by eye: with more, heavy
+ * cloth leaves more of it to the deficit. */
+static const float OWN_MASS_WEIGHT = 2;
 
 bool coupled_nodes_init(coupled_nodes *set, int count) {
     if (!list_renew(&set->nodes, count)) return false;
@@ -37,10 +41,11 @@ void coupled_nodes_begin_step(coupled_nodes *set, const solid_set *solids) {
  *
  * Added mass that is new in this step has just collided with the node, and a light node takes up its momentum at once.
  * Otherwise a whipping hem would give its own speed to half a cell of water. Of the rest it gets a share. A node with
- * no added mass is too light for even that, and gets what it would in a collision with half a cell. */
+ * no added mass is too light for even that, and gets what it would in a collision with half a cell; the rest is lost.
+ */
 static vec3 hand_over_deficit(coupled_node *node, const liquid_params *params) {
     const vec3 new_mass = quad_max(node->added_mass - node->last_added_mass, vec3_all(0));
-    const vec3 at_once = node->approach * new_mass / (node->added_mass + 2 * node->mass);
+    const vec3 at_once = node->normal_momentum * new_mass / (node->added_mass + OWN_MASS_WEIGHT * node->mass);
     const vec3 share = (node->deficit - at_once) * DEFICIT_SHARE;
     const float if_dry = node->mass / (node->mass + liquid_cell_mass(params) / 2);
     node->deficit -= at_once + share;

@@ -6,10 +6,11 @@
  *     M̃ (v⁺ − v̄) / Δt  =  F  −  R*                M̃  =  m  +  m_a  +  c Δt
  *
  *     v̄, v⁺   the node's mean velocity over the last step, and over this one, m/s
- *     F       the force from the liquid on the grid, N: pressure, the weight of m_a, shear, buoyancy, momentum handed
- * over R*      the restoring force that is expected, N: all else that acts on the node, with its sign changed m the
- * node's own mass, kg m_a     its added mass, kg: its share of the half cells of liquid that move with its faces
- * (face_rows.h) c       the dashpot that stands for viscous shear, kg/s (shear.h)
+ *     F       the force from the liquid on the grid, N: pressure, the weight of m_a, shear, buoyancy and the deficit
+ *     R*      the restoring force that is expected, N: all else that acts on the node, with its sign changed
+ *     m       the node's own mass, kg
+ *     m_a     its added mass, kg: its share of the half cells of liquid that move with its faces (face_rows.h)
+ *     c       the dashpot that stands for viscous shear, kg/s (shear.h)
  *
  * All but m are by axis. Having m_a in M̃ is what makes cloth stable under a load hundreds of times its own weight.
  *
@@ -31,11 +32,11 @@ typedef struct {
     vec3 deficit;
 
     /* ---- For one step ---- */
-    vec3 force;           /* N: F */
+    vec3 force;           /* N: F. Shear, buoyancy and the face rows each add their term. */
     vec3 expected_force;  /* N: R* */
     vec3 inverse_mass;    /* 1/kg: 1 / M̃, or 0 if it is pinned. Until coupled_nodes_predict it is 1 / m. */
     vec3 last_added_mass; /* kg: m_a in the last step */
-    vec3 approach;        /* N s: the momentum of its added mass, across the surface and relative to it */
+    vec3 normal_momentum; /* N s: the momentum of its added mass, across the surface and relative to it */
     vec3 shear_drag;      /* kg/s: c */
     vec3 normal;          /* unit, of the surface */
     float mass;           /* kg: m */

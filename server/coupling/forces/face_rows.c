@@ -58,19 +58,19 @@ static void blend_with_open_face(const face_pass *pass, const blocked_face *face
         slip += velocity_beside(grid, face, above).slip / (wet_cell[!above] ? 2.0F : 1.0F);
     }
     const float area = (float)(pass->params->cell * pass->params->cell);
-    const float if_open = momentum / mass + state->weight * pass->dt / state->mass;
+    const float if_open = momentum / mass + state->gravity_force * pass->dt / state->mass;
     state->porosity = state->mass / (state->mass + pass->dt * area * face->resistance);
     ASSERT(state->porosity >= 0 && state->porosity <= 1);
-    state->seepage = state->porosity * (if_open - face->velocity[axis] - slip);
+    state->through_velocity = state->porosity * (if_open - face->velocity[axis] - slip);
     for (int above = 0; above < 2; above++) {
         if (!wet_cell[above]) continue;
         wide *velocity = &grid_line_of(grid, wet_cell[above])->velocity[2 * axis + !above];
         const int lane = grid_lane_of(wet_cell[above]);
         (*velocity)[lane] += state->porosity * (if_open - (*velocity)[lane]);
     }
-    /* Only the waterproof share of the face takes momentum from the particles. That is most of the drag on a net, which
-     * would swing if it got it late. So the share α of it skips the deficit, and acts in this step, up to what the
-     * face's own mass can steady. */
+    /* Only the share 1 − α of the face takes momentum from the particles. That is most of the drag on a net, which
+     * would swing if it got it late. So the share α min(m_f / the particles' mass, 1) of it acts in this step, and only
+     * the rest joins the deficit. */
     state->momentum_lost *= 1 - state->porosity;
     state->pore_drag = state->momentum_lost * state->porosity * float_min(state->mass / mass, 1) / pass->dt;
     state->momentum_lost -= state->pore_drag * pass->dt;
@@ -82,15 +82,16 @@ static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *
     const bool is_porous = face->resistance < INFINITY;
     face_state state = {
         .mass = cell_mass * (float)(below + above) / 2,
-        .weight = cell_mass * pass->params->gravity[face->axis] * (below && above ? 1 : face->distance[above]),
+        .gravity_force = cell_mass * pass->params->gravity[face->axis] * (below && above ? 1 : face->distance[above]),
     };
     for (int side = !below; side <= above; side++) {
-        if (!is_porous) state.approach += velocity_beside(pass->grid, face, side).normal / (float)(below + above);
+        if (!is_porous)
+            state.normal_velocity += velocity_beside(pass->grid, face, side).normal / (float)(below + above);
         state.momentum_lost += prescribe_side(pass, face, side);
     }
     coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
     if (is_porous) blend_with_open_face(pass, face, coupled.cell, &state);
-    coupled.seepage = state.porosity * cell_mass / state.mass;
+    coupled.pore_response = state.porosity * cell_mass / state.mass;
     return list_push(&set->faces, coupled) && list_push(&set->states, state);
 }
 
@@ -127,8 +128,8 @@ static bool list_rows(face_rows *set, const blocked_faces *blocked, const deform
             const float weight = part.row.weights[corner];
             coupled_node *node = &nodes->nodes.at[whole.node[corner]];
             node->added_mass[axis] += weight * state->mass;
-            node->approach[axis] += weight * state->mass * state->approach;
-            node->force[axis] += weight * state->weight + whole.weights[corner] * state->pore_drag;
+            node->normal_momentum[axis] += weight * state->mass * state->normal_velocity;
+            node->force[axis] += weight * state->gravity_force + whole.weights[corner] * state->pore_drag;
             node->deficit[axis] += whole.weights[corner] * state->momentum_lost;
         }
     }
@@ -144,7 +145,7 @@ INLINE float *change_at(const face_rows *set, const face_row *part, int corner) 
 static void gather_changes(face_rows *set) {
     coupled_face *faces = set->faces.at;
     for (coupled_face *face = faces; face < faces + set->faces.count; face++)
-        face->velocity_change = face->seepage * face->jump;
+        face->velocity_change = face->pore_response * face->jump;
     for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
         UNROLLED for (int corner = 0; corner < 3; corner++) {
             faces[part->face].velocity_change += part->row.weights[corner] * *change_at(set, part, corner);

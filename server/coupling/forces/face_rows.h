@@ -34,13 +34,13 @@
 
 /* What the liquid need not know of a coupled face. Vectors are along its axis. */
 typedef struct {
-    float mass;          /* kg: m_f */
-    float weight;        /* N: of the liquid between the wet centres and the surface */
-    float momentum_lost; /* N s: by particles, in taking the face's velocity. It goes to the nodes' deficit. */
-    float approach;      /* m/s: the mean velocity of those, across the surface and relative to it */
-    float porosity;      /* α */
-    float seepage;       /* m/s through the surface, before the pressure acts */
-    float pore_drag;     /* N: with which liquid that was already coming through pulls the surface */
+    float mass;             /* kg: m_f */
+    float gravity_force;    /* N: on the liquid between the wet centres and the surface */
+    float momentum_lost;    /* N s: by particles, in taking the face's velocity. It goes to the nodes' deficit. */
+    float normal_velocity;  /* m/s: the mean velocity of those, across the surface and relative to it */
+    float porosity;         /* α */
+    float through_velocity; /* m/s through the surface, before the pressure acts */
+    float pore_drag;        /* N: with which liquid that was already coming through pulls the surface */
 } face_state;
 
 /* One crossing's entries in J. A face with several layers has the sum of several. */

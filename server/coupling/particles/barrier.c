@@ -7,6 +7,10 @@ enum {
     MOST_PUSHES = 8, /* of a target, before the particle is taken to be in a crease */
     MOST_NUDGES = 2, /* of those, the ones that start from a clear path, and only restore the standoff */
     CREASE_TRIES = 64,
+    /* Any values would do for these three, since each place that is tried is then tested. */
+    LEAST_PUSH_DIVISOR = 10, /* a push is at least the standoff over this */
+    CREASE_CYCLE = 8,        /* tries, each half as high over the surface as the last */
+    TRIES_A_STANDOFF = 16,   /* the scatter grows by one standoff in so many tries */
 };
 
 #define VELOCITY_UNIT 0x1p-20 /* m/s, of `velocity_lost` */
@@ -42,7 +46,7 @@ void barrier_free(barrier *guard) { memory_free(guard->velocity_lost); }
 static void collide(const barrier_pass *pass, particle_path *path, const surface_hit *hit, bool is_first_hit) {
     const vec3 relative = path->velocity - hit->velocity;
     const float leaving = vec3_dot(relative, hit->normal);
-    const float pushed_back = (hit->standoff - hit->gap) * (float)pass->params->cell / pass->step->dt;
+    const float pushed_back = (hit->standoff - hit->distance) * (float)pass->params->cell / pass->step->dt;
     const float braked = hit->body->nodes ? float_min(-leaving, pushed_back) : -leaving;
     const vec3 sliding = relative - hit->normal * leaving;
     vec3 lost = hit->normal * -float_max(braked, 0);
@@ -68,14 +72,14 @@ static bool push_clear(const barrier_pass *pass, particle_path *path, surface_hi
         }
         if (pushes == 0) *first = hit;
         if (path->is_subgrid) collide(pass, path, &hit, pushes == 0);
-        trial += hit.normal * float_max(hit.standoff - hit.gap, hit.standoff / 10); /* always by something */
+        trial += hit.normal * float_max(hit.standoff - hit.distance, hit.standoff / LEAST_PUSH_DIVISOR);
         trial = liquid_clamp_to_walls(pass->params->within_walls, trial, &path->velocity);
     }
     return clear_paths > 0;
 }
 
 /* In a crease, a push out of one surface is a push into another. The particle then moves with the surface that it met
- * first. Failing that, it tries places over the point of that hit: ever nearer to it, in cycles of eight, and from the
+ * first. Failing that, it tries places over the point of that hit: ever nearer to it, in cycles, and from the
  * second cycle on ever more scattered. Returns whether a path was clear. */
 static bool follow_surface(const barrier_pass *pass, particle_path *path, const surface_hit *met) {
     const bounds walls = pass->params->within_walls;
@@ -84,8 +88,9 @@ static bool follow_surface(const barrier_pass *pass, particle_path *path, const 
     path->velocity = met->velocity;
     for (int tries = 0; tries < CREASE_TRIES; tries++) {
         vec3 trial = tries == 0 ? path->from + met->displacement
-                                : met->point + met->normal * (met->standoff / (float)(1 << tries % 8));
-        if (tries > 8) trial += random_offset(random_at(key, (uint64_t)tries)) * (met->standoff * (float)tries / 16);
+                                : met->point + met->normal * (met->standoff / (float)(1 << tries % CREASE_CYCLE));
+        if (tries > CREASE_CYCLE)
+            trial += random_offset(random_at(key, (uint64_t)tries)) * (met->standoff * (float)tries / TRIES_A_STANDOFF);
         path->to = quad_clamp(trial, walls.low, walls.high);
         surface_hit hit;
         if (!surfaces_crossed(pass->surfaces, path->from, path->to, &hit)) return true;

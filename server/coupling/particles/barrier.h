@@ -2,6 +2,10 @@
  * each particle's path, from its position to its target, is tested against every surface as that really moved. A target
  * is accepted only once its path has been found clear.
  *
+ * While the path crosses a surface, or ends within its standoff, the target is pushed out along the normal:
+ *
+ *     target  +=  n (standoff − distance)
+ *
  * Every surface counts as waterproof here, and seepage.h then lets some particles through.
  *
  * Reads: the surfaces, swept to where they ended. Writes: the particles' targets, velocities and flags; the loads on

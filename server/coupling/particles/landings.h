@@ -4,9 +4,9 @@
  *     across the surface    F  =  (m / Δt) max(0, closing speed)       a dashpot that only pushes
  *     along it              F  =  (m / Δt) friction (u − v)            the other side of film_friction
  *
- * The closing speed leaves out what only takes up the gap to the standoff. As dashpots, these act during the solid's
- * own substeps, so the two meet as in an inelastic collision however light the solid is. The barrier then takes the
- * same momentum from the particle.
+ * The closing speed leaves out what only takes up the distance to the standoff. As dashpots, these act during the
+ * solid's own substeps, so the two meet as in an inelastic collision however light the solid is. The barrier then takes
+ * the same momentum from the particle.
  *
  * Reads: the particles, and the surfaces as predicted. Writes: `loads`; the flag of particles that will seep through.
  */

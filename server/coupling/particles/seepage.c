@@ -155,7 +155,7 @@ static float flow_at(const seepage_pass *pass, const face_crossing *crossing, in
     const coupled_face *solved = &pass->rows->faces.at[coupled];
     const vec3 gained =
         deformable_point_velocity(&pass->surfaces->deformable, crossing->triangle, crossing->weights) - face->velocity;
-    return state->seepage + solved->seepage * solved->total_jump - state->porosity * gained[face->axis];
+    return state->through_velocity + solved->pore_response * solved->total_jump - state->porosity * gained[face->axis];
 }
 
 /* The cell's permits, which are made if it has none; NULL if memory ran out. */

@@ -29,7 +29,7 @@ static void list_solid(deformable_surfaces *set, int index) {
     for (int own = 0; own < count; own++) {
         const vec3 at = position_in_cells(set->solids, body, own);
         set->nodes.at[body->first_node + own] =
-            (swept_node){.start = at, .end = at, .velocity = vec3_load(body->nodes->velocity, own)};
+            (step_node){.start = at, .end = at, .velocity = vec3_load(body->nodes->velocity, own)};
     }
     for (int own = 0; own < sheet->triangle_count; own++) {
         deformable_triangle listed = {.solid = index};
@@ -105,7 +105,7 @@ static void sweep_triangles(void *context, int begin, int end) {
         const deformable_triangle *corners = &set->triangles.at[index];
         vec3 from[3], to[3];
         UNROLLED for (int corner = 0; corner < 3; corner++) {
-            const swept_node *node = &set->nodes.at[corners->node[corner]];
+            const step_node *node = &set->nodes.at[corners->node[corner]];
             const vec3 lifted = {0, 0, corners->z[corner], 0};
             from[corner] = (pass->as_binned ? node->binned[0] : node->start) + lifted;
             to[corner] = (pass->as_binned ? node->binned[1] : node->end) + lifted;
@@ -124,7 +124,7 @@ static bool is_by_segment(const vec3 ends[2], vec3 point) {
  * while each corner is within the leeway of its old path. */
 static bool bins_still_hold(const deformable_surfaces *set) {
     bool hold = set->has_bins;
-    for (const swept_node *node = set->nodes.at; hold && node < set->nodes.at + set->nodes.count; node++)
+    for (const step_node *node = set->nodes.at; hold && node < set->nodes.at + set->nodes.count; node++)
         hold = is_by_segment(node->binned, node->start) && is_by_segment(node->binned, node->end);
     return hold;
 }
@@ -150,7 +150,7 @@ bool deformable_sweep(deformable_surfaces *set, const compute *cpu) {
 bool deformable_predict(deformable_surfaces *set, const liquid_params *params, const liquid_step *step) {
     const float speed_to_cells = step->dt / (float)params->cell;
     for (int i = 0; i < set->nodes.count; i++) {
-        swept_node *node = &set->nodes.at[i];
+        step_node *node = &set->nodes.at[i];
         node->start = node->end;
         node->end += node->velocity * speed_to_cells;
     }
@@ -159,7 +159,7 @@ bool deformable_predict(deformable_surfaces *set, const liquid_params *params, c
 }
 
 vec3 deformable_follow_node(deformable_surfaces *set, const solid *body, int own, float dt) {
-    swept_node *node = &set->nodes.at[body->first_node + own];
+    step_node *node = &set->nodes.at[body->first_node + own];
     const vec3 before = node->velocity;
     node->end = position_in_cells(set->solids, body, own);
     node->velocity = (node->end - node->start) * ((float)set->solids->surroundings.box->cell / dt);

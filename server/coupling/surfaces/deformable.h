@@ -26,7 +26,7 @@ typedef struct {
     /* Warm starts. */
     vec3 velocity;  /* m/s: v̄, its mean over the last step that the solids have taken */
     vec3 binned[2]; /* `start` and `end`, when the bins were last made */
-} swept_node;
+} step_node;
 
 typedef struct {
     int32_t node[3];
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     const solid_set *solids;
     bool may_be_porous; /* if not, every conductance is 0 */
-    LIST(swept_node) nodes;
+    LIST(step_node) nodes;
     LIST(deformable_triangle) triangles;
     LIST(moving_triangle) sweeps; /* by triangle */
     triangle_bins bins;           /* of the sweeps, with the standoff as their margin */
@@ -78,7 +78,7 @@ INLINE jacobian_row deformable_point_row(const deformable_surfaces *set, int ind
 /* m/s: J v̄, for that row. */
 INLINE vec3 deformable_point_velocity(const deformable_surfaces *set, int index, vec3 weights) {
     const jacobian_row row = deformable_point_row(set, index, weights);
-    const swept_node *nodes = set->nodes.at;
+    const step_node *nodes = set->nodes.at;
     return nodes[row.node[0]].velocity * weights[0] + nodes[row.node[1]].velocity * weights[1] +
            nodes[row.node[2]].velocity * weights[2];
 }

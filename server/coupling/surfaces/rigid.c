@@ -105,19 +105,19 @@ void rigid_surfaces_begin_step(rigid_surfaces *set, double time, float dt) {
 }
 
 double rigid_surfaces_top_speed(const rigid_surfaces *set, double from, double to) {
-    enum { PIECES = 4 }; /* of the span, so that going there and back is not taken for standing still */
-    const double piece = (to - from) / PIECES;
+    enum { PARTS = 4 }; /* of the span, so that going there and back is not taken for standing still */
+    const double part = (to - from) / PARTS;
     float furthest = 0;
     for (int index = 0; index < set->sweeps.count; index++) {
         const rigid_surface *rigid = surface_of(set, index);
-        for (int i = 0; i < PIECES && rigid_surface_may_move(rigid); i++) {
-            const pose before = rigid_surface_pose(rigid, from + i * piece);
-            const pose after = rigid_surface_pose(rigid, from + (i + 1) * piece);
+        for (int i = 0; i < PARTS && rigid_surface_may_move(rigid); i++) {
+            const pose before = rigid_surface_pose(rigid, from + i * part);
+            const pose after = rigid_surface_pose(rigid, from + (i + 1) * part);
             const bounds around = swept_bounds(set, index, &before, &after);
             furthest = float_max(furthest, furthest_travel(set, around, &before, &after));
         }
     }
-    return furthest * rigid_surfaces_domain(set)->cell / piece;
+    return furthest * rigid_surfaces_domain(set)->cell / part;
 }
 
 vec3 rigid_point_at_start(const rigid_surfaces *set, int index, vec3 point) {
@@ -171,7 +171,7 @@ static bool nearest_on(const rigid_surfaces *set, int index, const pose *at, vec
     *out = (rigid_hit){.index = index,
                        .point = to_cells(set, at, nearest),
                        .normal = pose_rotate(at, away),
-                       .gap = (float)(distance / box->cell)};
+                       .distance = (float)(distance / box->cell)};
     return true;
 }
 
@@ -181,15 +181,15 @@ bool rigid_nearest(const rigid_surfaces *set, vec3 point, float within, rigid_hi
     search_near(&near, set, point, point, within);
     for (int index; (index = box_search_next(&near)) >= 0;) {
         const pose *at = &set->sweeps.at[index].start;
-        rigid_hit hit = {.index = index, .point = point, .gap = within};
+        rigid_hit hit = {.index = index, .point = point, .distance = within};
         nearest_on(set, index, at, point, within, &hit);
         if (one_contains(set, index, at, point)) {
             hit.inside = true;
-            hit.gap = -hit.gap;
+            hit.distance = -hit.distance;
             hit.normal = -hit.normal;
         }
-        if (hit.gap >= least) continue;
-        least = hit.gap;
+        if (hit.distance >= least) continue;
+        least = hit.distance;
         *out = hit;
     }
     return least < within;
@@ -200,7 +200,7 @@ bool rigid_nearest_at_end(const rigid_surfaces *set, vec3 point, float within, r
     box_search near;
     search_near(&near, set, point, point, within);
     for (int index; (index = box_search_next(&near)) >= 0;)
-        if (nearest_on(set, index, &set->sweeps.at[index].end, point, least, out)) least = out->gap;
+        if (nearest_on(set, index, &set->sweeps.at[index].end, point, least, out)) least = out->distance;
     return least < within;
 }
 
@@ -243,7 +243,7 @@ static bool first_hit(const rigid_surfaces *set, vec3 from, vec3 to, bool ends_l
                            .point = to_cells(set, at, start),
                            .normal = pose_rotate(at, hit.normal),
                            .on_shell = hit.on_shell};
-        out->gap = vec3_dot((ends_later ? to : from) - out->point, out->normal);
+        out->distance = vec3_dot((ends_later ? to : from) - out->point, out->normal);
     }
     return earliest < INFINITY;
 }

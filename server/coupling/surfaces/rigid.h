@@ -42,12 +42,12 @@ vec3 rigid_point_at_start(const rigid_surfaces *set, int index, vec3 point);
 vec3 rigid_point_velocity(const rigid_surfaces *set, int index, vec3 point);
 
 typedef struct {
-    int index;     /* of the solid, among the rigid ones */
-    vec3 point;    /* on the surface */
-    vec3 normal;   /* unit: out of an interior, or from a shell towards the point that asked */
-    float gap;     /* from the surface to that point, along the normal */
-    bool inside;   /* from rigid_nearest: that point is in an interior, or on it */
-    bool on_shell; /* from a segment or a path: it met a shell */
+    int index;      /* of the solid, among the rigid ones */
+    vec3 point;     /* on the surface */
+    vec3 normal;    /* unit: out of an interior, or from a shell towards the point that asked */
+    float distance; /* cells: from the surface to that point, along the normal */
+    bool inside;    /* from rigid_nearest: that point is in an interior, or on it */
+    bool on_shell;  /* from a segment or a path: it met a shell */
 } rigid_hit;
 
 /* ---- When the step starts ---- */
@@ -55,10 +55,10 @@ typedef struct {
 bool rigid_contains(const rigid_surfaces *set, vec3 point);
 
 /* The surface that the point is nearest outside of, or deepest inside. False if it is outside them all and further than
- * `within`. One that is deeper than that gets a gap of -within, and no normal. */
+ * `within`. One that is deeper than that gets a distance of -within, and no normal. */
 bool rigid_nearest(const rigid_surfaces *set, vec3 point, float within, rigid_hit *out);
 
-/* The first surface on a segment. The gap is that of `from`. `out` may be NULL. */
+/* The first surface on a segment. The distance is that of `from`. `out` may be NULL. */
 bool rigid_blocks(const rigid_surfaces *set, vec3 from, vec3 to, rigid_hit *out);
 
 /* How many solids have a shell on a segment. */

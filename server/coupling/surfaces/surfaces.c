@@ -12,7 +12,7 @@ static surface_hit on_triangle(const deformable_surfaces *set, const triangle_hi
                          .normal = hit->normal,
                          .velocity = deformable_point_velocity(set, hit->triangle, hit->weights),
                          .standoff = DEFORMABLE_STANDOFF,
-                         .gap = hit->gap};
+                         .distance = hit->gap};
 }
 
 static surface_hit on_rigid(const rigid_surfaces *set, const rigid_hit *hit) {
@@ -23,7 +23,7 @@ static surface_hit on_rigid(const rigid_surfaces *set, const rigid_hit *hit) {
                          .normal = hit->normal,
                          .velocity = rigid_point_velocity(set, hit->index, before),
                          .standoff = RIGID_STANDOFF,
-                         .gap = hit->gap};
+                         .distance = hit->distance};
 }
 
 bool surfaces_crossed(const step_surfaces *all, vec3 from, vec3 to, surface_hit *out) {

@@ -25,7 +25,7 @@ typedef struct {
     vec3 normal;       /* unit, towards the particle's side */
     vec3 velocity;     /* m/s, of the surface */
     float standoff;    /* how far from this surface particles are kept */
-    float gap;         /* from the surface to the particle: negative if it crossed */
+    float distance;    /* from the surface to the particle: negative if it crossed */
 } surface_hit;
 
 /* A surface that a particle passes through, going from `from` to `to` during the step. */

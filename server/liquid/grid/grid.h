@@ -37,6 +37,14 @@ typedef union {
     };
 } transfer_line;
 
+/* The fields that the stages hand on to each other. Each has these writers, in the order of a step:
+ *
+ *     grid/                  next, edge, and the last step's pressure
+ *     the boundary's owner   cut, blocked, prescribed and buried; fraction and velocity beside a boundary
+ *     transfer/              fraction, has_particles, liquid, may_separate, velocity, known and reached
+ *     tension/               curvature
+ *     pressure/              displacement, confined_excess, pcg_line, separating, pressure and velocity
+ *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
     wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
@@ -55,10 +63,9 @@ typedef struct {
     uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the prescribed boundary there */
     uint8_t may_separate[SIDES]; /* air could get between them */
     uint8_t buried;              /* the centre is in the interior of a boundary */
-    uint8_t in_gap; /* for the boundary's owner: the cell is in a thin gap between boundaries, and counts as full */
-    uint8_t has_particles;  /* some particle has weight on the centre */
-    uint8_t liquid;         /* φ is over GRID_LIQUID_FRACTION; any other cell is air */
-    uint8_t known, reached; /* the extrapolation's: the cell has values; it gets them in the present layer */
+    uint8_t has_particles;       /* some particle has weight on the centre */
+    uint8_t liquid;              /* φ is over GRID_LIQUID_FRACTION; any other cell is air */
+    uint8_t known, reached;      /* the extrapolation's: the cell has values; it gets them in the present layer */
 } grid_line;
 
 /* How prescribed boundaries cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */

@@ -4,12 +4,12 @@
  * A face's jump is the scaled pressure p̃ = p Δt / (ρ h) below it, less that above it, in m/s. That is −G p̃, with
  * p̃ = 0 on a side that has no liquid. An open face gains exactly its jump. The coupled faces gain
  *
- *     Δu = C × jumps,      C = ρ h³ J M⁻¹ Jᵀ + S
+ *     Δu = C × jumps,      C = ρ h³ J M̃⁻¹ Jᵀ + S
  *
- *     J   the Jacobian from the boundary's velocities to the faces'      M   the boundary's mass, kg
+ *     J   the Jacobian from the boundary's velocities to the faces'      M̃   its mass, with the added mass, kg
  *     S   a diagonal, for liquid that seeps through
  *
- * The liquid never sees J or M: the boundary's owner applies C. */
+ * The liquid never sees J or M̃: the boundary's owner applies C. */
 #ifndef LIQUID_PRESSURE_COUPLED_FACES_H
 #define LIQUID_PRESSURE_COUPLED_FACES_H
 
@@ -18,7 +18,7 @@
 typedef struct {
     int32_t cell[2]; /* the liquid cell below it and the one above; 0 for a side that has no liquid */
     int axis;
-    float seepage;         /* its entry of S */
+    float pore_response;   /* its entry of S */
     float lumped;          /* the sum of its row of C, which stands for that row in a preconditioner */
     float jump;            /* m/s: the input of `apply` */
     float velocity_change; /* m/s: its output */

@@ -74,7 +74,7 @@ static double add_unlumped_term(void *context, const wide *x, wide *product) {
 
 static bool any_seepage(const coupled_faces *coupled) {
     for (int i = 0; i < coupled->count; i++)
-        if (coupled->faces[i].seepage > 0) return true;
+        if (coupled->faces[i].pore_response > 0) return true;
     return false;
 }
 

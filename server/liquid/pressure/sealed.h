@@ -4,8 +4,7 @@
  * solution only if the right-hand side, which is the net inflow, sums to 0. So, for each region:
  *
  *     a positive mean is subtracted from the right-hand side, which compresses the region evenly;
- *     its highest cell gets 1 on the diagonal, which holds p near 0 there, and lets a void open if the mean is
- * negative. */
+ *     its highest cell gets 1 on the diagonal. That holds p near 0 there, and a negative mean opens a void. */
 #ifndef LIQUID_PRESSURE_SEALED_H
 #define LIQUID_PRESSURE_SEALED_H
 

@@ -1,4 +1,4 @@
-#include "liquid/viscosity/coefficients.h"
+#include "liquid/viscosity/system.h"
 
 #include "liquid/grid/face_conditions.h"
 

@@ -1,4 +1,4 @@
-#include "liquid/viscosity/stresses.h"
+#include "liquid/viscosity/system.h"
 
 INLINE wide change_of(const viscous_pass *pass, int axis, int index) {
     return pass->change[axis] ? pass->change[axis][index] : wide_zero();

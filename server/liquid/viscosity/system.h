@@ -48,8 +48,9 @@ typedef struct {
     bool with_velocity;    /* the stresses are those of u* + δ, and not of δ alone */
 } viscous_pass;
 
-/* 1/cells: a source's cell counts in k as a boundary at this inverse distance, so that it holds the thread that
- * hangs from it as a nozzle would. Tuned by eye: with less, the thread's weight pulls it out of the source too fast. */
+/* 1/cells: a source's cell counts in k as a boundary at this inverse distance, so that it holds the filament that
+ * hangs from it as a nozzle would. Tuned by eye: with less, the filament's weight pulls it out of the source too fast.
+ */
 #define SOURCE_NO_SLIP 20.0F
 
 /* The lines round one, by side. */
@@ -65,5 +66,17 @@ INLINE const int32_t *viscous_neighbours(const viscous_system *system, int index
 #define VISCOUS_BITS_BESIDE(system, index, side, member)     \
     line_bits_beside(side, (system)->lines.at[index].member, \
                      (system)->lines.at[viscous_neighbours(system, index)[side]].member)
+
+/* The coefficients of the viscous energy (viscosity.h). The kernels take a viscous_pass, and run in this order. */
+KERNEL_DECLARE(viscous_find_masses);      /* the unknown faces, m and u* */
+KERNEL_DECLARE(viscous_find_stiffnesses); /* N, S, k and B */
+KERNEL_DECLARE(viscous_assemble_blocks);  /* each component's own 7-point part of the matrix, and a first guess of 0 */
+
+/* The viscous stresses of a velocity, and the gradient of the energy that they give (viscosity.h). The kernels take
+ * a viscous_pass. Each but the first reads the stresses that the first has found. */
+KERNEL_DECLARE(viscous_find_stresses);
+KERNEL_DECLARE(viscous_find_rhs); /* minus the gradient at δ = 0 */
+KERNEL_DECLARE(viscous_multiply); /* the matrix × `change`; leaves the dot product in the first block's partials */
+KERNEL_DECLARE(viscous_apply);    /* writes u, q and the traction to the grid */
 
 #endif

@@ -1,7 +1,6 @@
 #include "liquid/viscosity/viscosity.h"
 
-#include "liquid/viscosity/coefficients.h"
-#include "liquid/viscosity/stresses.h"
+#include "liquid/viscosity/system.h"
 
 /* The largest residual, in cells a fall time. A step of gravity gives up to about 0.18 of those. Tuned by eye: less
  * costs iterations. */

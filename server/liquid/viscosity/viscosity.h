@@ -14,9 +14,9 @@
  *     B   BULK_VISCOSITY × ν φ                   u_b the velocity of that boundary, m/s
  *     q   the cell's `viscous_pressure`, m/s
  *
- * Stress is counted only inside the liquid, so the free surface has none, and a thread can turn, fold and coil. The
+ * Stress is counted only inside the liquid, so the free surface has none, and a filament can turn, fold and coil. The
  * last term is an augmented Lagrangian: after the solve q becomes q − (B / ν) div u, and it is kept for the next
- * step. So steady flow becomes truly incompressible within this solve, and a thread has its true stiffness.
+ * step. So steady flow becomes truly incompressible within this solve, and a filament has its true stiffness.
  *
  * The minimum is a symmetric linear system in δ. Each component of δ is a block, with a multigrid of its own. */
 #ifndef LIQUID_VISCOSITY_VISCOSITY_H

@@ -14,7 +14,8 @@
 /* β above; tuned by eye. More of it quiets ringing sooner, and shortens the substep. */
 static const float RINGING_DAMPING = 0.2F;
 
-/* δt = 2 / (this × ω). The bound above needs √1.4 = 1.18. Measured: 1.2 held, and 1.1 rang. */
+/* δt = 2 / (this × ω). The bound above needs √1.4 = 1.18. Measured: 1.2 held, and 1.1 rang. The rest is room for what
+ * the bound on ω leaves out, such as slanted threads. */
 static const float SUBSTEP_MARGIN = 1.35F;
 
 /* Once the strain limit lets go, the estimate of ω keeps this share of its value from one substep to the next, so that

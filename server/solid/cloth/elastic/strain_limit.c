@@ -3,15 +3,15 @@
 /* The knee, as a share of `max_strain`; tuned by eye. A later knee keeps Hooke's law for longer, and is more abrupt. */
 static const double KNEE_SHARE = 0.8;
 
-/* The barrier stiffens a thread to this, in N/m, or by this factor in frequency if that is more. Both are tuned by eye:
- * a stiffer barrier holds `max_strain` under greater loads, and takes more substeps. */
-static const double BARRIER_STIFFNESS = 2e5, LEAST_BARRIER_STIFFENING = 2;
+/* The limit stiffens a thread to this, in N/m, or by this factor in frequency if that is more. Both are tuned by eye:
+ * a stiffer limit holds `max_strain` under greater loads, and takes more substeps. */
+static const double LIMIT_STIFFNESS = 2e5, LEAST_LIMIT_STIFFENING = 2;
 
 strain_limit strain_limit_of(const cloth_material *material) {
     return (strain_limit){.knee = (float)(KNEE_SHARE * material->max_strain),
                           .width = (float)((1 - KNEE_SHARE) * material->max_strain),
                           .max_stiffening =
-                              (float)fmax(LEAST_BARRIER_STIFFENING, sqrt(BARRIER_STIFFNESS / material->stretch))};
+                              (float)fmax(LEAST_LIMIT_STIFFENING, sqrt(LIMIT_STIFFNESS / material->stretch))};
 }
 
 /* ln x, for x > 0. The library's log differs in its last bits between machines, so the engine does not use it. With

@@ -1,14 +1,14 @@
-/* Provot's (1995) limit on strain, as a barrier in the force law. A thread at the strain ε has the tension k e(ε), in
- * N/m, where k is the material's `stretch` and e is the *effective strain*:
+/* Provot's (1995) limit on strain, as a stiffening of the force law. A thread at the strain ε has the tension k e(ε),
+ * in N/m, where k is the material's `stretch` and e is the *effective strain*:
  *
  *     e  =  ε                                   ε ≤ ε₀
  *     e  =  ε₀ + w s / (1 − s)                  0 < s ≤ c,   with s = (ε − ε₀) / w
  *     e  =  ε₀ + w (S c + S² (s − c))           c < s:       the tangent of the curve at c = 1 − 1 / S
  *
- *     ε₀  the *knee*, where the barrier starts       w  its width: ε₀ + w is the material's `max_strain`
+ *     ε₀  the *knee*, where the limit starts         w  its width: ε₀ + w is the material's `max_strain`
  *     S   the greatest stiffening
  *
- * The *stiffening* is √(de/dε): the factor by which the barrier raises the thread's frequency, and so the number of
+ * The *stiffening* is √(de/dε): the factor by which the limit raises the thread's frequency, and so the number of
  * substeps. Because it stops at S, a great enough load can pull a thread past `max_strain`. */
 #ifndef SOLID_CLOTH_ELASTIC_STRAIN_LIMIT_H
 #define SOLID_CLOTH_ELASTIC_STRAIN_LIMIT_H

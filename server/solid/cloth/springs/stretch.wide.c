@@ -39,7 +39,7 @@ INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs
     if (__builtin_expect(wide_bits(wide_less(wide_splat(springs->limit.knee * rest), extension)), 0)) {
         wide stiffening;
         extension = rest * strain_limit_apply(&springs->limit, extension * (1 / rest), &stiffening);
-        /* The damping follows the barrier's slope, but no further than the last substep's length allowed for. */
+        /* The damping follows the limit's slope, but no further than the last substep's length allowed for. */
         stiffening = wide_min(stiffening, wide_splat(springs->stiffening));
         change *= stiffening * stiffening;
     }
