@@ -1,5 +1,7 @@
 #include "world/world_def.h"
 
+#include "solid/cloth/elastic/stability.h"
+
 #include <math.h>
 
 /* Bytes. A particle has about 150 in the world, 80 in a saved state and 32 in each of the three frames that a recorded
@@ -127,5 +129,6 @@ double world_def_substep_rate(const cloth_def *def) {
     double edge = fmin(cloth_def_spacing(def, 0), cloth_def_spacing(def, 1));
     const cloth_material *fabric = &def->material;
     const double stretch = cloth_pair_greater(fabric->stretch), bend = cloth_pair_mean(fabric->bend);
-    return 1.35 * sqrt((stretch + fabric->shear + 16 * bend / (edge * edge)) / fabric->density) / edge;
+    /* The manual's formula for the limit. 16 B / l² is a plate's stiffness in its shortest wave, beside `stretch`. */
+    return SUBSTEP_MARGIN * sqrt((stretch + fabric->shear + 16 * bend / (edge * edge)) / fabric->density) / edge;
 }
