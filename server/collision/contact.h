@@ -1,7 +1,7 @@
 /* What collision detection finds. Both results are rows of a Jacobian (solid/jacobian.h), used along a normal n.
  *
- *     a contact   two points that are near each other, and that the contact solver is to keep apart in the next
- * interval an impact   two points whose straight paths through the interval just taken met, and must be corrected
+ *     a contact   two points that are near each other, and that the contact solver is to keep apart
+ *     an impact   two points whose straight paths through the interval just taken met, and must be corrected
  *
  * The row's weighted sum of positions, Σ wᵢ xᵢ, is one point less the other if both are on deformable surfaces, and the
  * weights then sum to 0. If the other is on a rigid surface, it is the first point alone, and they sum to 1.
