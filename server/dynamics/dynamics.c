@@ -12,11 +12,16 @@
  * ones would outrun their contacts, and so have more impacts. Tuned by eye. */
 static const float INTERVALS_AN_EDGE = 4;
 
-/* 1/s: a bound on the work that very fast nodes can cause. Tuned by eye. */
-static const float GREATEST_INTERVAL_RATE = 20000;
+/* Intervals in the shortest fall time of any solid (solid.h). The fewest keeps a solid that starts to fall from
+ * outrunning its contacts, and the most bounds the work that very fast nodes can cause. Tuned by eye. */
+static const float FEWEST_INTERVALS = 96, MOST_INTERVALS = 6400;
 
 /* How often an interval is taken before its impacts are resolved. From the third time on it is halved. Tuned by eye. */
 enum { MOST_ATTEMPTS = 5 };
+
+/* The same, while a jaw that moves has an impact. A pinch leaves no room to resolve one in, so the run would fail.
+ * Tuned by eye. */
+enum { MOST_ATTEMPTS_OF_JAWS = 9 };
 
 /* What is left of a step or an interval is rounding, once it is under this share of the whole. */
 static const double TIME_ROUNDING = 1e-6;
@@ -34,6 +39,7 @@ struct dynamics {
     /* ---- Scratch ---- */
     row_solids on;
     island_set islands;
+    pinch_set pinches;
     contact_solver solver;
     impact_response response;
     checkpoint *checkpoints; /* by deformable solid */
@@ -58,6 +64,7 @@ void dynamics_destroy(dynamics *motion) {
     detector_free(&motion->detector);
     rows_free(&motion->on);
     islands_free(&motion->islands);
+    pinches_free(&motion->pinches);
     contact_solver_free(&motion->solver);
     impact_response_free(&motion->response);
     for (int i = 0; motion->checkpoints && i < motion->solids->deformable_count; i++)
@@ -98,6 +105,7 @@ static drench_status advance_island(dynamics *motion, int root, const interval *
                                        .swept = &detector->swept,
                                        .rigids = &detector->rigids,
                                        .contacts = &detector->narrow.contacts,
+                                       .pinches = &motion->pinches,
                                        .span = now->span,
                                        .left = now->left};
     if (!contact_solver_begin_island(&motion->solver, &motion->islands, root, &contacts, now->cpu))
@@ -107,11 +115,14 @@ static drench_status advance_island(dynamics *motion, int root, const interval *
         if (!checkpoint_take(&motion->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
 
     const island_substeps island = {solids, &motion->islands, root, &motion->solver, motion->kick_spans, now->cpu};
+    const float longest = contact_solver_longest_substep(&motion->solver, &contacts);
     for (double left = now->span; left > TIME_ROUNDING * now->span;) {
         if (host_has_stopped()) return host_check(now->why);
         /* The whole interval's internal damping is applied in its first substep. */
-        const float length = substep_take(&island, left, left == now->span ? now->span : 0, &motion->counts);
+        const double part = longest < left ? equal_part(left, longest) : left;
+        const float length = substep_take(&island, part, left == now->span ? now->span : 0, &motion->counts);
         if (!(length > SHORTEST_SUBSTEP * now->span)) return fail_unstable(&solids[root], now);
+        contact_solver_end_substep(&motion->solver, &contacts);
         left -= length;
     }
     contact_solver_end_island(&motion->solver, &motion->on, now->dt);
@@ -129,7 +140,8 @@ static drench_status attempt_interval(dynamics *motion, const interval *now) {
     const solid_set *solids = motion->solids;
     collision_detector *detector = &motion->detector;
     detector_begin_interval(detector, now->time + now->span);
-    if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts))
+    if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts) ||
+        !pinches_find(&motion->pinches, &motion->on, &detector->swept, &detector->narrow.contacts))
         return fault_no_memory(now->why, "contacts");
     for (int i = 0; i < solids->deformable_count; i++) {
         const drench_status status = motion->islands.root.at[i] == i ? advance_island(motion, i, now) : DRENCH_OK;
@@ -181,11 +193,22 @@ static void check_paths_end_at_nodes(const dynamics *motion) {
             for (int axis = 0; axis < 3; axis++) ASSERT(path->end[axis] == body->nodes->position[axis][node]);
 }
 
+static int most_attempts(const dynamics *motion) {
+    const collision_detector *detector = &motion->detector;
+    const impact_list *impacts = &detector->narrow.impacts;
+    for (int i = 0; i < impacts->count && motion->pinches.of_contact.count > 0; i++) {
+        const int rigid = impacts->at[i].rigid;
+        if (rigid != NO_RIGID && motion->pinches.is_jaw.at[rigid] && detector->rigids.sweeps.at[rigid].travel > 0)
+            return MOST_ATTEMPTS_OF_JAWS;
+    }
+    return MOST_ATTEMPTS;
+}
+
 /* It may shorten the interval. */
 static drench_status take_interval(dynamics *motion, interval *now) {
     const impact_list *impacts = &motion->detector.narrow.impacts;
     drench_status status = attempt_interval(motion, now);
-    for (int attempts = 1; attempts < MOST_ATTEMPTS && status == DRENCH_OK && impacts->count > 0; attempts++) {
+    for (int attempts = 1; status == DRENCH_OK && impacts->count > 0 && attempts < most_attempts(motion); attempts++) {
         if (!rewind_interval(motion, now)) return fault_no_memory(now->why, "contacts");
         if (attempts > 1) now->span /= 2;
         status = attempt_interval(motion, now);
@@ -196,7 +219,7 @@ static drench_status take_interval(dynamics *motion, interval *now) {
     }
     motion->counts.intervals++;
     if (status != DRENCH_OK) return status;
-    detector_end_interval(&motion->detector, now->span);
+    if (!detector_end_interval(&motion->detector, now->span)) return fault_no_memory(now->why, "contacts");
     rows_end_interval(&motion->on);
     return DRENCH_OK;
 }
@@ -215,10 +238,12 @@ drench_status dynamics_advance(dynamics *motion, double time, float dt, const co
         memset(body->nodes->contact_force, 0, (size_t)body->nodes->count * sizeof *body->nodes->contact_force);
     drench_status status = detector_begin_step(&motion->detector, dt, cpu, why);
 
+    float fall_time = INFINITY;
+    for (const solid *body = first; body < last; body++) fall_time = float_min(fall_time, solid_fall_time(body));
     interval now = {.time = time, .dt = dt, .cpu = cpu, .why = why};
     for (double left = dt; left > TIME_ROUNDING * dt && status == DRENCH_OK;) {
         const float rate = float_clamp(INTERVALS_AN_EDGE * motion->detector.swept.relative_speed,
-                                       SOLID_LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
+                                       FEWEST_INTERVALS / fall_time, MOST_INTERVALS / fall_time);
         now.time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);

@@ -2,7 +2,7 @@
 #ifndef COLLISION_NARROW_PASS_H
 #define COLLISION_NARROW_PASS_H
 
-#include "collision/broad/intersecting_pieces.h"
+#include "collision/broad/tangles.h"
 #include "collision/swept_rigids.h"
 #include "geometry/spatial/ball_grid.h"
 
@@ -25,7 +25,7 @@ typedef struct {
     pass_kind kind;
     const swept_mesh *swept;
     const swept_rigids *rigids;
-    const intersecting_pieces *intersecting;
+    const tangle_set *tangles;
     const int32_t *zone; /* see path_corrections; NULL if there are none */
     const compute *cpu;
     pair_cache *cache;
@@ -82,6 +82,11 @@ void pass_keep_contacts(const narrow_pass *pass, pair_state *state, narrow_chunk
  * one takes over that one's force, as a warm start, and as much of its gap as had opened. */
 void pass_add_contact(const narrow_pass *pass, const pair_state *old, contact made, float distance,
                       narrow_chunk *chunk);
+
+/* m: see IMPACT_SEPARATION. */
+INLINE float impact_separation(float at_start, float core, float gap) {
+    return IMPACT_SEPARATION * float_clamp(at_start, core, gap);
+}
 
 void pass_add_impact(impact hit, narrow_chunk *chunk);
 
