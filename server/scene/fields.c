@@ -47,7 +47,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define NEVER       .absent = INFINITY, .if_omitted = "never"
 #define REQUIRED    .required = true
 #define LIVE        .live = true
-#define FROM_PRESET .derive = presets_value, .if_omitted = "the preset's"
+#define FROM_PRESET .derive = presets_value, .derive_pair = presets_pair, .if_omitted = "the preset's"
 
 const field FIELD_DESCRIPTION = {"description", TEXT(100000), LIVE, .about = "a note, which is kept and never affects the run"};
 
@@ -80,7 +80,7 @@ static const field_group MESH = {"mesh", .rule = rules_mesh, .fields = ROWS(MESH
 
 static const field_group CLOTH_MESH_KEYS = {"cloth_mesh", .rule = rules_cloth_mesh, .fields = ROWS(MESH_ROWS,
     {"uvs", ITEMS(3, RULES_MAX_INLINE_VERTICES, FIXED(2, NUMBER(-1e9, 1e9, NULL))), .if_omitted = "isotropic",
-     .about = "[u, v] for each of `vertices`; the weave follows them"})};
+     .about = "[u, v] for each of `vertices`; the warp runs along u, and the weft along v"})};
 
 static const field_choice VOLUMES[] = {
     {"box", VOLUME_BOX, .members = &BOX},
@@ -91,8 +91,8 @@ static const field_choice VOLUMES[] = {
 
 static const field_group SHEET = {"sheet", .rule = rules_sheet, .fields = ROWS(
     {"origin", POINT, REQUIRED, .at = AT(cloth_shape, origin), .about = "the corner where vertex 0 is"},
-    {"u", POINT, REQUIRED, .at = AT(cloth_shape, u), .about = "one whole side, from the origin, along the weave"},
-    {"v", POINT, REQUIRED, .at = AT(cloth_shape, v), .about = "the other side, which need not be square to `u`"},
+    {"u", POINT, REQUIRED, .at = AT(cloth_shape, u), .about = "one whole side, from the origin, along the warp"},
+    {"v", POINT, REQUIRED, .at = AT(cloth_shape, v), .about = "the other side, along the weft, which need not be square to `u`"},
     {"resolution", FIXED(2, INTEGER(2, 0.5 * LIMITS_MAX_CLOTH_VERTICES)), REQUIRED, .at = AT(cloth_shape, resolution),
      .about = "[nu, nv], the vertices along `u` and `v`; vertex (i, j) has the index j × nu + i"})};
 
@@ -154,7 +154,7 @@ static const field_group MATERIAL = {"material", .shorthand = "preset", .fields 
     {"thickness", NUMBER(0, 10, "m"), .above_min = true, FROM_PRESET, .at = AT(cloth_material, thickness),
      .about = "for contact"},
     {"stretch", PAIR(1e-3, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, stretch),
-     .about = "force per width per strain, along the weave"},
+     .about = "force per width per strain, along the threads"},
     {"shear", NUMBER(0, 1e9, "N/m"), FROM_PRESET, .at = AT(cloth_material, shear), .about = "the same, in shear"},
     {"bend", PAIR(0, 1e6, "N·m"), FROM_PRESET, .at = AT(cloth_material, bend), .about = "bending rigidity per width"},
     {"max_strain", NUMBER(0.001, 10, NULL), FROM_PRESET, .at = AT(cloth_material, max_strain),

@@ -162,8 +162,9 @@ static drench_status parse(const char *text, size_t length, const char *const *s
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = scene_tree_read(text, length, &found);
-    if (setting_count > 0) presets_forget_values(tree);
+    if (setting_count > 0) presets_mark_values(tree);
     for (int i = 0; tree && i < setting_count; i++) settings_apply(tree, settings[i], &found);
+    presets_forget_marked(tree, &found);
     if (tree && setting_count > 0) json_sort(tree, NULL, &found);
     if (age == SCENE_NEW) presets_refuse_overridden(tree, &found);
     if (tree) scene_tree_check(tree, files, age, NULL, &found, out);

@@ -16,7 +16,8 @@ static const char STILL[] = CASES_JSON({
 
 static const char *const KINDS[] = {
     "seed=0", "cloths.c.material.bend=2", "cloths.c.material.shear=9000", "cloths.c.shape.v=[0.1,0,0.2]",
-    "cloths.c.shape.resolution=[40,3]"};
+    "cloths.c.shape.resolution=[40,3]", "cloths.c.material.stretch=[9000,3000]", "cloths.c.material.bend=[0,2]",
+    "cloths.c.prestress=[20,40];cloths.c.pins.p.at=[\"all\"]"};
 /* clang-format on */
 
 static cloth_cost cost_of(const trial *run) {
@@ -74,6 +75,16 @@ TEST(each_piece_of_advice_about_halves_the_work) {
     }
 }
 
+TEST(no_advice_makes_a_cloth_too_soft_for_its_prestress) {
+    scene *parsed = cases_accept(STILL, "cloths.c.prestress=600");
+    cloth_cost cost;
+    assert_true(cloth_cost_of(scene_definition(parsed)->cloths, &cost));
+    cloth_advice advice = cloth_advise(scene_definition(parsed)->cloths, &cost);
+    assert_int_equal(advice.count, 1);
+    assert_non_null(strstr(advice.lines[0], "resolution"));
+    scene_destroy(parsed);
+}
+
 TEST(an_uneven_mesh_is_told_to_be_remeshed) {
     swatch *cut = swatch_grid(9, 7, 0.3, 0.2, 0);
     for (int vertex = 0; vertex < cut->vertex_count; vertex++)
@@ -91,6 +102,7 @@ int main(void) {
         cmocka_unit_test(the_estimate_is_what_a_cloth_at_rest_takes),
         cmocka_unit_test(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes),
         cmocka_unit_test(each_piece_of_advice_about_halves_the_work),
+        cmocka_unit_test(no_advice_makes_a_cloth_too_soft_for_its_prestress),
         cmocka_unit_test(an_uneven_mesh_is_told_to_be_remeshed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

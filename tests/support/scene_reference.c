@@ -46,11 +46,15 @@ static void write_collection(page *to, const field *row) {
 }
 
 static void write_value(page *to, const field *row) {
-    static const char *const OPENINGS[FIELD_NAMED + 1] = {
-        [FIELD_INTEGER] = "integer ",    [FIELD_LONG] = "integer ",
-        [FIELD_VECTOR] = "vector, ",     [FIELD_ROTATION] = "rotation, ",
-        [FIELD_COLOR] = "`\"#rrggbb\"`", [FIELD_ANY] = "any JSON",
-        [FIELD_FLAGS] = "list of ",      [FIELD_BOOLEAN] = "`true`, `false`, `\"auto\"`"};
+    static const char *const OPENINGS[FIELD_NAMED + 1] = {[FIELD_INTEGER] = "integer ",
+                                                          [FIELD_LONG] = "integer ",
+                                                          [FIELD_VECTOR] = "vector, ",
+                                                          [FIELD_ROTATION] = "rotation, ",
+                                                          [FIELD_COLOR] = "`\"#rrggbb\"`",
+                                                          [FIELD_ANY] = "any JSON",
+                                                          [FIELD_PAIR] = "number or [warp, weft], ",
+                                                          [FIELD_FLAGS] = "list of ",
+                                                          [FIELD_BOOLEAN] = "`true`, `false`, `\"auto\"`"};
     if (OPENINGS[row->type]) fputs(OPENINGS[row->type], to->out);
     if (row->members)
         link_to(to, row->members);
@@ -96,7 +100,11 @@ static void write_presets(FILE *out) {
     for (const field_choice *choice = PRESETS; choice->name; choice++) {
         fprintf(out, "\n### %s\n\n%s\n\n| key | value | basis |\n| --- | --- | --- |\n", choice->name, choice->about);
         for (const preset_value *row = choice->preset; row->key; row++)
-            fprintf(out, "| `%s` | %s | %s |\n", row->key, decimal_of(row->value).text, row->basis);
+            if (row->weft)
+                fprintf(out, "| `%s` | [%s, %s] | %s |\n", row->key, decimal_of(row->value).text,
+                        decimal_of(row->weft).text, row->basis);
+            else
+                fprintf(out, "| `%s` | %s | %s |\n", row->key, decimal_of(row->value).text, row->basis);
     }
 }
 

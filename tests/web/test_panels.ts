@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { parseAddress } from "../../clients/web/src/addresses";
-import type { Patch, Scene, Stats } from "../../clients/web/src/api/types";
+import type { Material, Patch, Scene, Stats } from "../../clients/web/src/api/types";
 import { sortedRows, tellingColumns } from "../../clients/web/src/job/runs";
 import { chartsOf, readingsOf } from "../../clients/web/src/plots/charts";
 import { History } from "../../clients/web/src/plots/history";
@@ -29,6 +29,21 @@ test("a tap that has shut reads 0, and turning it opens it again", () => {
   const [open, shut] = [1, 3].map((time) => knobsOf(scene, time)[0]?.knobs[0]);
   assert.deepEqual([open?.value, open?.patch(2)], [4, { sources: { tap: { rate: 0.002 } } }]);
   assert.deepEqual([shut?.value, shut?.patch(2)], [0, { sources: { tap: { rate: 0.002, stop: null } } }]);
+});
+
+test("a slider shows the mean of warp and weft, and keeps their ratio", () => {
+  const material: Material = {
+    preset: "silk",
+    density: 1,
+    stretch: [100, 300],
+    bend: 1e-5,
+    permittivity: 0,
+    absorbency: 0,
+  };
+  const knobs = knobsOf({ ...scene, cloths: { c: { material } } } as unknown as Scene, 0).at(-1)?.knobs ?? [];
+  const [stretch, bend] = ["Stretch", "Bend"].map((word) => knobs.find(({ label }) => label.startsWith(word)));
+  assert.deepEqual([stretch?.value, stretch?.patch(50)], [200, { cloths: { c: { material: { stretch: [25, 75] } } } }]);
+  assert.deepEqual([bend?.value, bend?.patch(2e-5)], [1e-5, { cloths: { c: { material: { bend: 2e-5 } } } }]);
 });
 
 test("edits go in order, a newer one overtakes one that waits, and a refusal stops nothing", async () => {

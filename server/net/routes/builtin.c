@@ -4,6 +4,7 @@
 #include "net/http/document.h"
 #include "net/routes/embedded.h"
 #include "net/routes/routes.h"
+#include "scene/json/json.h"
 #include "scene/reader/presets.h"
 
 #include <drench/version.h>
@@ -95,14 +96,18 @@ http_reply builtin_scenes(const http_request *request) {
     return http_list(document_finish(items, whole));
 }
 
+static bool add_preset_value(cJSON *values, const preset_value *row) {
+    return row->weft ? document_add(values, row->key, json_pair((const double[2]){row->value, row->weft}))
+                     : document_add_number(values, row->key, row->value);
+}
+
 static cJSON *describe_material(const field_choice *preset) {
     cJSON *item = cJSON_CreateObject();
     bool whole = cJSON_AddStringToObject(item, "name", preset->name) &&
                  cJSON_AddStringToObject(item, "description", preset->about);
     cJSON *values = cJSON_AddObjectToObject(item, "values"), *basis = cJSON_AddObjectToObject(item, "basis");
     for (const preset_value *row = preset->preset; whole && row->key; row++)
-        whole =
-            document_add_number(values, row->key, row->value) && cJSON_AddStringToObject(basis, row->key, row->basis);
+        whole = add_preset_value(values, row) && cJSON_AddStringToObject(basis, row->key, row->basis);
     return document_finish(item, whole);
 }
 

@@ -62,9 +62,10 @@ typedef struct {
 } edit_context;
 
 static void merge(const edit_context *edit, cJSON *tree, cJSON *patch, findings *found) {
-    presets_forget_values(tree);
+    presets_mark_values(tree);
     refuse_fixed(&FIELD_SCENE, tree, patch, NULL, found);
     merge_patch_apply(tree, patch, found);
+    presets_forget_marked(tree, found);
     if (!edit->is_replay) refuse_overridden_presets(tree, patch, found);
     json_sort(tree, NULL, found);
 }

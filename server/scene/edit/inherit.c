@@ -33,7 +33,10 @@ static bool differ_at(comparison *state, const place *at) {
 }
 
 static bool was_default(comparison *state, const field_group *group, const cJSON *object, const cJSON *value) {
-    if (!state->defaults) return cJSON_IsNumber(value);
+    if (!state->defaults) {
+        const field *row = group ? field_find(group, value->string) : NULL;
+        return cJSON_IsNumber(value) || (row && row->type == FIELD_PAIR);
+    }
     const char *preset = cJSON_GetStringValue(json_member(object, "preset"));
     bool is_listed = false;
     for (const former_default *old = state->defaults; group && old->group && !is_listed; old++) {
@@ -66,8 +69,8 @@ static bool has_values_of(const field_choice *preset, versions material) {
     bool any = false;
     for (const preset_value *row = preset->preset; row->key; row++) {
         if (json_member(material.written, row->key)) continue;
-        if (cJSON_GetNumberValue(json_member(material.reread, row->key)) != row->value) return false;
-        any |= cJSON_GetNumberValue(json_member(material.wanted, row->key)) != row->value;
+        if (!presets_could_give(row, json_member(material.reread, row->key))) return false;
+        any |= !presets_could_give(row, json_member(material.wanted, row->key));
     }
     return any;
 }
@@ -156,10 +159,14 @@ void inherited_scene_clear(inherited_scene *found) {
 /* ---- The defaults of earlier releases ---- */
 
 /* To change a default or a preset's value, add the old one here for each release that had it, as in
- * {"material", "stretch", "5000", "cotton"}. tests/scene/test_inherit.c fails until then. */
+ * {"material", "stretch", "5000", "cotton"}. tests/scene/test_inherit.c fails until then. A preset's old value is also
+ * its row's `former` in scene/reader/presets.c, so that it gives way to a change of preset. */
 
 static const former_default OF_0_4_0[] = {
     {.group = "liquid", .key = "surface_tension", .json = "0"},
+    {"material", "stretch", "5360", "cotton"},
+    {"material", "stretch", "1280", "silk"},
+    {"material", "stretch", "8890", "denim"},
     {0},
 };
 

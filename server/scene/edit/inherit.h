@@ -29,8 +29,8 @@ typedef struct {
 
 /* `wanted` is new or accepted. It asks for the stored run if its duration is no shorter, it has the same things and
  * files, all that is written in it agrees, and each stored value that it leaves out was a default. Where `defaults` is
- * NULL, any number may have been one. Fails as scene_parse does if the stored scene cannot be read. Follow it with
- * inherited_scene_clear, whatever the status. */
+ * NULL, any number or pair may have been one. Fails as scene_parse does if the stored scene cannot be read. Follow it
+ * with inherited_scene_clear, whatever the status. */
 drench_status scene_inherit(const char *stored, const scene_files *files, const former_default *defaults,
                             const scene *wanted, inherited_scene *out);
 

@@ -30,13 +30,14 @@ static drench_status load_aliased(const void *context, const char *name, size_t 
 static cJSON *tree_of_run(const job *batch, int run, findings *found) {
     cJSON *tree = json_parse(batch->scene_json);
     cJSON *patch = batch->axis_count > 0 ? NULL : json_parse(batch->patches.at[run]);
-    presets_forget_values(tree);
+    presets_mark_values(tree);
     if (!tree || (batch->axis_count == 0 && !patch))
         findings_out_of_memory(found);
     else if (patch)
         merge_patch_apply(tree, patch, found);
     for (const job_axis *axis = batch->axes; tree && axis < batch->axes + batch->axis_count; axis++)
         settings_apply(tree, axis->settings.at[job_axis_choice(axis, run)], found);
+    presets_forget_marked(tree, found);
     if (!found->closed) json_sort(tree, NULL, found);
     cJSON_Delete(patch);
     return tree;

@@ -132,3 +132,25 @@ cJSON *json_add(cJSON *parent, const char *key, cJSON *value, bool *ok) {
     *ok = false;
     return NULL;
 }
+
+cJSON *json_pair(const double pair[2]) {
+    cJSON *list = cJSON_CreateArray();
+    bool ok = true;
+    for (int i = 0; i < 2; i++) json_add(list, NULL, cJSON_CreateNumber(pair[i]), &ok);
+    if (ok) return list;
+    cJSON_Delete(list);
+    return NULL;
+}
+
+bool json_is_pair(const cJSON *node, const double pair[2]) {
+    return cJSON_IsArray(node) && cJSON_GetArraySize(node) == 2 && cJSON_GetNumberValue(node->child) == pair[0] &&
+           cJSON_GetNumberValue(node->child->next) == pair[1];
+}
+
+bool json_set_pair(cJSON *object, const char *key, const double pair[2]) {
+    cJSON *old = json_member(object, key);
+    bool ok = true;
+    cJSON *made = json_add(object, key, json_pair(pair), &ok);
+    if (made && old) cJSON_ReplaceItemViaPointer(object, old, cJSON_DetachItemViaPointer(object, made));
+    return ok;
+}

@@ -35,6 +35,15 @@ static inline bool json_same_number(double a, double b) { return a == b && !sign
 /* Whether both have the same values, and the same keys in the same order. Unlike cJSON_Compare, it is exact. */
 bool json_same(const cJSON *a, const cJSON *b);
 
+/* A list of two numbers; NULL if memory ran out. */
+cJSON *json_pair(const double pair[2]);
+
+/* Whether the node, which may be NULL, is a list of just these two numbers. */
+bool json_is_pair(const cJSON *node, const double pair[2]);
+
+/* Puts a list of two numbers in place of an object's member, or adds it. False if memory ran out. */
+bool json_set_pair(cJSON *object, const char *key, const double pair[2]);
+
 /* Adds `value` under `key`, or to a list if that is NULL, and returns it. Either node may be NULL, from a failed
  * allocation. On failure `value` is freed, *ok is cleared and the result is NULL. */
 cJSON *json_add(cJSON *parent, const char *key, cJSON *value, bool *ok);

@@ -14,7 +14,8 @@
 
 typedef struct {
     int dimensions;
-    bool ok; /* cleared if memory runs out */
+    bool ok;      /* cleared if memory runs out */
+    bool is_mesh; /* the cloth that is being trimmed */
 } trimming;
 
 /* A member of a resolved object. */
@@ -45,6 +46,12 @@ static void pair_up(member *members, int count, const cJSON *written) {
 
 static bool is_default(trimming *state, const field *row, const cJSON *object, const cJSON *value) {
     if (row->type == FIELD_BOOLEAN) return field_is_auto(value);
+    double pair[2];
+    if (row->derive_pair && row->derive_pair(object, row->key, pair)) {
+        if (json_is_pair(value, pair)) return true;
+        /* Of meshes, only one with no weave has the mean as one number: see check_weave in scene/rules/cloth.c. */
+        if (!state->is_mesh) return false;
+    }
     if (row->derive)
         return cJSON_IsNumber(value) && json_same_number(value->valuedouble, row->derive(object, row->key));
     if (!row->fallback || row->required) return false;
@@ -73,6 +80,10 @@ static void contract_shorthand(cJSON *object, const char *key) {
 static void trim_object(trimming *state, const field *row, cJSON *object, const cJSON *written) {
     const field_group *group = field_group_of(row, object);
     const char *shorthand = group ? group->shorthand : NULL;
+    if (group && field_find(group, "material")) {
+        const char *type = cJSON_GetStringValue(json_member(json_member(object, "shape"), FIELD_VARIANT_KEY));
+        state->is_mesh = type && strcmp(type, "mesh") == 0;
+    }
     int count = 0;
     member *members = calloc((size_t)cJSON_GetArraySize(object) + 1, sizeof *members);
     state->ok &= members != NULL;
@@ -142,7 +153,8 @@ char *scene_as_written(const char *source, const char *resolved) {
     json_flaw flaw = {0};
     cJSON *tree = json_parse(resolved), *written = source ? json_read(source, strlen(source), &flaw) : NULL;
     cJSON *domain_node = json_member(tree, "domain");
-    trimming state = {cJSON_GetArraySize(json_member(domain_node, "size")), tree && flaw.status != DRENCH_NO_MEMORY};
+    trimming state = {.dimensions = cJSON_GetArraySize(json_member(domain_node, "size")),
+                      .ok = tree && flaw.status != DRENCH_NO_MEMORY};
     const bool is_as_typed = written && !presets_forget_values(written);
     if (state.ok) {
         restore_size(domain_node, json_member(written, "domain"));

@@ -38,6 +38,9 @@ typedef void field_rule(reading *state, cJSON *node, void *target, const place *
 /* A default that follows from the rows before it; NAN if those were refused. */
 typedef double field_derivation(const cJSON *object, const char *key);
 
+/* Whether such a default has a warp and a weft. If so they are put in `out`, and the derivation gives their mean. */
+typedef bool field_pair_derivation(const cJSON *object, const char *key, double out[2]);
+
 /* The keys of an object. */
 typedef struct {
     const char *name;      /* in the schema and the reference */
@@ -49,8 +52,10 @@ typedef struct {
 
 typedef struct {
     const char *key;
-    double value;
+    double value;      /* the warp's, if it has a weft */
     const char *basis; /* where the figure comes from */
+    double weft;       /* 0 if the one value holds in both directions */
+    double former;     /* what release 0.4.0 gave, and wrote into its resolved scenes; 0 if that is the same */
 } preset_value;
 
 typedef struct {
@@ -74,6 +79,7 @@ struct field {
 
     /* When the key is absent, the first of these that is set applies. */
     const char *fallback_2d, *fallback; /* JSON; a vector loses its z in 2D */
+    field_pair_derivation *derive_pair; /* only beside `derive`, and not for cloth that has no weave */
     field_derivation *derive;
     double absent;          /* stored, but left out of the resolved scene */
     const char *if_omitted; /* `derive` or `absent` in words */

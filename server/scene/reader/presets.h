@@ -6,14 +6,29 @@
 
 extern const field_choice PRESETS[];
 
-/* The value that a material's preset gives a key. */
+/* The value that a material's preset gives a key: as one number, and as a warp and a weft where it has those. */
 field_derivation presets_value;
+field_pair_derivation presets_pair;
+
+/* Whether a resolved scene may have this value, which may be NULL, from this row: as it stands, as the mean of its
+ * pair, or as an earlier release had it. */
+bool presets_could_give(const preset_value *row, const cJSON *value);
 
 /* Those below take a scene's tree, which may be NULL, and need not have been checked. */
 
-/* A resolved material writes out every value of its preset, and those would outlive a change of preset. This takes them
- * out again, and leaves the values that differ. A material with only some values is as the user wrote it, and stays.
- * Returns whether it took any out. */
+/* A resolved material writes out every value of its preset, and those would outlive a change of preset. So they are
+ * marked before settings or a patch are applied, and presets_forget_marked must follow. A material with only some
+ * values is as the user wrote it, and gets no marks. */
+void presets_mark_values(cJSON *tree);
+
+/* Whether a member of the material, which may be NULL, is marked as from a preset that it no longer has. */
+bool presets_is_outdated(const cJSON *material, const cJSON *value);
+
+/* Takes out the marked values that the changes have left, so that the preset gives them anew. But a material whose
+ * preset is unchanged stays written out if it has a mean or an earlier release's value, which must not change. */
+void presets_forget_marked(cJSON *tree, findings *found);
+
+/* Takes out at once all that presets_mark_values would mark. Returns whether there was any. */
 bool presets_forget_values(cJSON *tree);
 
 /* The other preset whose values leave a material's own preset nothing to give, as when only the name has been changed

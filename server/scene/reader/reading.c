@@ -104,10 +104,13 @@ static void read_named(reading *state, const field *row, cJSON *node, void *targ
 
 /* Adds a row's default to `object` and returns it; NULL if it has none. */
 static cJSON *add_default(reading *state, const field *row, cJSON *object) {
-    double derived = row->derive ? row->derive(object, row->key) : NAN;
+    double derived = row->derive ? row->derive(object, row->key) : NAN, pair[2];
     if (!row->fallback && isnan(derived)) return NULL;
+    const bool is_pair = row->derive_pair && !state->lacks_weave && row->derive_pair(object, row->key, pair);
     bool ok = true;
-    cJSON *made = row->fallback ? field_fallback(row, state->dimensions) : cJSON_CreateNumber(derived);
+    cJSON *made = row->fallback ? field_fallback(row, state->dimensions)
+                  : is_pair     ? json_pair(pair)
+                                : cJSON_CreateNumber(derived);
     cJSON *value = json_add(object, row->key, made, &ok);
     if (!ok) findings_out_of_memory(state->found);
     return value;

@@ -1,6 +1,7 @@
 #include "scene/reader/settings.h"
 
 #include "scene/json/json.h"
+#include "scene/reader/presets.h"
 #include "scene/reader/reading.h"
 
 #include <stdlib.h>
@@ -57,10 +58,29 @@ static const field *row_after(const field *row, const char *step) {
     return row->members ? field_find(row->members, step) : row->item;
 }
 
+/* So that one item of a pair can be set, this writes the pair out if it is one number, or is left to its default. */
+static void write_out_pair(cJSON *object, const field *row, findings *found) {
+    const cJSON *value = json_member(object, row->key);
+    if (presets_is_outdated(object, value)) value = NULL;
+    if (value && !cJSON_IsNumber(value) && !cJSON_IsArray(value)) return;
+    if (cJSON_IsArray(value) && cJSON_GetArraySize(value) != 2) return;
+    double pair[2] = {0};
+    if (value)
+        for (int i = 0; i < 2; i++)
+            pair[i] = cJSON_GetNumberValue(cJSON_IsArray(value) ? cJSON_GetArrayItem(value, i) : value);
+    else if (row->derive && !row->derive_pair(object, row->key, pair))
+        pair[0] = pair[1] = row->derive(object, row->key);
+    /* A list is made anew too, since it is now the user's and must lose its preset's mark. */
+    if (!isnan(pair[0] + pair[1]) && !json_set_pair(object, row->key, pair)) findings_out_of_memory(found);
+}
+
 static void descend(parsed_setting *change, cJSON *node, const field *row, const place *at, int depth) {
     if (row && row->members && row->members->shorthand)
         reading_expand_shorthand(node, row->members->shorthand, change->found);
     const char *step = strsep(&change->path, ".");
+    const field *inner = row_after(row, step);
+    if (inner && inner->type == FIELD_PAIR && change->path && cJSON_IsObject(node))
+        write_out_pair(node, inner, change->found);
     cJSON *child = cJSON_IsArray(node) ? item_of(node, step) : json_member(node, step);
     if (step[0] == '\0' || strlen(step) > JSON_MAX_KEY_BYTES || depth == JSON_MAX_DEPTH) {
         refuse(change, at, "a path is keys with a dot between each two, as in time.duration=2");
@@ -71,7 +91,7 @@ static void descend(parsed_setting *change, cJSON *node, const field *row, const
     } else if (child || strcmp(change->json, "null") != 0) {
         if (!child) child = cJSON_AddObjectToObject(node, step);
         if (child)
-            descend(change, child, row_after(row, step), PLACE_KEY(at, step), depth + 1);
+            descend(change, child, inner, PLACE_KEY(at, step), depth + 1);
         else
             findings_out_of_memory(change->found);
     }

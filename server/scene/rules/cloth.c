@@ -3,7 +3,9 @@
 
 #include "math/point.h"
 #include "scene/json/json.h"
+#include "scene/reader/presets.h"
 #include "scene/rules/cloth_advice.h"
+#include "solid/cloth/elastic/strain_limit.h"
 
 #include <stdlib.h>
 
@@ -95,7 +97,9 @@ static void check_model(reading *state, cloth_def *cloth, const place *at) {
     if (state->cloth_vertices > rules_limits(state).cloth_vertices) return; /* refused once all are read */
     const cloth_def *former = rules_former_cloth(state, cloth);
     if (former) cloth->shape.mesh = former->shape.mesh;
-    if (former && cloth_def_same_material(former, cloth) && former->prestrain == cloth->prestrain) return;
+    if (former && cloth_def_same_material(former, cloth) && former->prestrain == cloth->prestrain &&
+        former->prestress[0] == cloth->prestress[0] && former->prestress[1] == cloth->prestress[1])
+        return;
     drench_status status = cloth->shape.type == CLOTH_SHEET && !former
                                ? mesh_store_triangulate_sheet(state->meshes, &cloth->shape, &why)
                                : DRENCH_OK;
@@ -103,13 +107,74 @@ static void check_model(reading *state, cloth_def *cloth, const place *at) {
         findings_out_of_memory(state->found);
     else if (status != DRENCH_OK)
         findings_error(state->found, PLACE_KEY(at, "shape"), "%s", why.message);
-    else if (rules_sound(state, at, "material") && rules_sound(state, at, "prestrain"))
+    else if (rules_sound(state, at, "material") && rules_sound(state, at, "prestrain") &&
+             rules_sound(state, at, "prestress"))
         check_cost(state, cloth, PLACE_KEY(at, "material"));
+}
+
+static void refuse_pair(reading *state, const double pair[2], const place *at) {
+    if (pair[0] != pair[1] && findings_sound(state->found, at))
+        findings_error(state->found, at,
+                       "this mesh has no usable UVs to say which way the warp and the weft run: give it UVs (\"uvs\", "
+                       "or in its file), or write one number, such as the mean, %g",
+                       cloth_pair_mean(pair));
+}
+
+/* In a resolved mesh, the mean of a preset's pair as one number is the preset's, given for want of a weave. So where
+ * the user wrote that number for a woven mesh, it is resolved as a pair. */
+static void spell_out_mean(reading *state, cJSON *material, const char *key) {
+    double pair[2];
+    const double number = cJSON_GetNumberValue(json_member(material, key));
+    if (presets_pair(material, key, pair) && number == presets_value(material, key) &&
+        !json_set_pair(material, key, (const double[2]){number, number}))
+        findings_out_of_memory(state->found);
+}
+
+/* On a mesh with no weave the preset has given single numbers, so any pair is the user's. */
+static void check_weave(reading *state, cJSON *node, const cloth_def *cloth, bool lacks_weave, const place *at) {
+    if (lacks_weave) {
+        refuse_pair(state, cloth->material.stretch, PLACE_KEY(PLACE_KEY(at, "material"), "stretch"));
+        refuse_pair(state, cloth->material.bend, PLACE_KEY(PLACE_KEY(at, "material"), "bend"));
+        refuse_pair(state, cloth->prestress, PLACE_KEY(at, "prestress"));
+    } else if (cloth->shape.type == CLOTH_MESH) {
+        spell_out_mean(state, json_member(node, "material"), "stretch");
+        spell_out_mean(state, json_member(node, "material"), "bend");
+    }
+}
+
+/* A prestress becomes a strain by Hooke's law, which holds up to the knee of the strain limit. */
+static void check_prestress(reading *state, const cloth_def *cloth, const place *at) {
+    static const char *const THREADS[2] = {" along the warp", " along the weft"};
+    const place *here = PLACE_KEY(at, "prestress");
+    if (!findings_sound(state->found, here)) return;
+    if (cloth->prestrain != 0) {
+        findings_error(state->found, here, "this is in place of \"prestrain\", which is %g: give only one of the two",
+                       cloth->prestrain);
+        return;
+    }
+    if (!rules_sound(state, at, "material")) return;
+    const double *stretch = cloth->material.stretch, *tension = cloth->prestress;
+    const double knee = strain_limit_of(&cloth->material).knee, rounding = 1e-6;
+    const bool is_directed = stretch[0] != stretch[1] || tension[0] != tension[1];
+    for (int i = 0; i < (cloth->shape.type == CLOTH_STRIP ? 1 : 2); i++) {
+        if (tension[i] <= stretch[i] * knee * (1 + rounding)) continue;
+        findings_error(state->found, here,
+                       "%g N/m%s is a strain of %.3g at a stretch of %g N/m, and Hooke's law holds only up to %.3g, or "
+                       "%g N/m, for a max_strain of %g: use less prestress, or a higher material.stretch or "
+                       "material.max_strain",
+                       tension[i], is_directed ? THREADS[i] : "", tension[i] / stretch[i], stretch[i], knee,
+                       stretch[i] * knee, cloth->material.max_strain);
+        return;
+    }
 }
 
 void rules_cloth(reading *state, cJSON *node, void *target, const place *at) {
     cloth_def *cloth = target;
+    const bool lacks_weave = state->lacks_weave;
+    state->lacks_weave = false;
     if (!rules_sound(state, at, "shape")) return;
+    check_weave(state, node, cloth, lacks_weave, at);
+    if (json_member(node, "prestress")) check_prestress(state, cloth, at);
     state->cloth_vertices += cloth_def_given_count(cloth);
     check_indices(state, cloth, PLACE_KEY(at, "pins"));
     check_places(state, cloth, PLACE_KEY(at, "pins"));
@@ -148,13 +213,19 @@ static bool is_within_reach(reading *state, const double point[3], int vertex, c
     return true;
 }
 
+/* A thread's length in the shape as given, over its slack length. */
+static double drawn_by(const cloth_def *cloth, double prestress, double stretch) {
+    return (1 + cloth->prestrain) * (prestress > 0 ? 1 + prestress / stretch : 1);
+}
+
 /* Returns the largest strain of an edge at the start. */
 static double check_edges(reading *state, const cloth_def *cloth, const double (*start)[3], const place *at) {
     int count = cloth_def_vertex_count(cloth), columns = cloth->shape.resolution[0];
     double shortest = shortest_edge(&state->def->domain) * (1 - 1e-6), strain = -1;
     for (int direction = 0; direction < 2; direction++) {
         int stride = direction == 0 ? 1 : columns;
-        double rest = cloth_def_spacing(cloth, direction) / (1 + cloth->prestrain);
+        double rest = cloth_def_spacing(cloth, direction) /
+                      drawn_by(cloth, cloth->prestress[direction], cloth->material.stretch[direction]);
         for (int vertex = 0; vertex + stride < count; vertex++) {
             if (direction == 0 && vertex % columns == columns - 1) continue;
             double length = point_distance(start[vertex], start[vertex + stride]);
@@ -169,18 +240,43 @@ static double check_edges(reading *state, const cloth_def *cloth, const double (
     return strain;
 }
 
-/* The same, leaving out the edges of slivers. A mesh's triangles may start crushed. */
-static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]) {
-    const cloth_mesh *welded = cloth->shape.mesh;
-    double most = 0;
-    for (int side = 0; side < 3 * welded->triangle_count; side++) {
-        int from = welded->triangles[side / 3].corners[side % 3],
-            to = welded->triangles[side / 3].corners[(side + 1) % 3];
-        double rest = point_distance(welded->points[from], welded->points[to]);
-        if (rest > welded->edge / 4 && !welded->triangles[side / 3].woven)
-            most = fmax(most, point_distance(start[from], start[to]) / rest);
+/* A woven triangle's thread, at the start, over its length as given. A corner's barycentric weight grows along the
+ * thread t at the rate t · (n × s) / 2A, for the opposite side s, the normal n and the area A. */
+static double thread_ratio(const cloth_mesh_triangle *triangle, const triangle_measures *given, int thread,
+                           const double (*start)[3]) {
+    const float *way = triangle->threads[thread];
+    double moved[3] = {0};
+    for (int corner = 0; corner < 3; corner++) {
+        double inward[3];
+        point_cross(given->normal, given->sides[corner], inward);
+        const double rate = point_dot(inward, (const double[3]){way[0], way[1], way[2]}) / (2 * given->area);
+        for (int axis = 0; axis < 3; axis++)
+            moved[axis] += rate * (start[triangle->corners[corner]][axis] - start[triangle->corners[0]][axis]);
     }
-    return (cloth->positions ? most : 1) * (1 + cloth->prestrain) - 1;
+    return point_length(moved);
+}
+
+/* The largest strain at the start, of a thread where the mesh is woven and of an edge elsewhere. Slivers and their
+ * short edges are left out. A mesh's triangles may start crushed. */
+static double mesh_start_strain(const cloth_def *cloth, const double (*start)[3]) {
+    if (!cloth->positions) return cloth->prestrain; /* a prestress alone is short of the limit */
+    const cloth_mesh *welded = cloth->shape.mesh;
+    const double *stretch = cloth->material.stretch;
+    const double unwoven = drawn_by(cloth, cloth_pair_mean(cloth->prestress), cloth_pair_mean(stretch));
+    double most = 0;
+    for (int index = 0; index < welded->triangle_count; index++) {
+        const cloth_mesh_triangle *triangle = &welded->triangles[index];
+        const triangle_measures given = cloth_mesh_measure((const double(*)[3])welded->points, triangle->corners, 1);
+        for (int i = 0; i < 2 && triangle->woven && given.height > welded->height / 4; i++)
+            most =
+                fmax(most, thread_ratio(triangle, &given, i, start) * drawn_by(cloth, cloth->prestress[i], stretch[i]));
+        for (int side = 0; side < 3 && !triangle->woven; side++) {
+            const int from = triangle->corners[(side + 1) % 3], to = triangle->corners[(side + 2) % 3];
+            if (given.lengths[side] > welded->edge / 4)
+                most = fmax(most, point_distance(start[from], start[to]) / given.lengths[side] * unwoven);
+        }
+    }
+    return most - 1;
 }
 
 static void check_pose(reading *state, const cloth_def *cloth, const double (*start)[3], const place *at) {

@@ -179,16 +179,23 @@ void rules_mesh(reading *state, cJSON *node, void *target, const place *at) {
         check_unit(state, shape, scale_of(node), at);
 }
 
+static bool is_woven_anywhere(const cloth_mesh *welded) {
+    for (int i = 0; i < welded->triangle_count; i++)
+        if (welded->triangles[i].woven) return true;
+    return false;
+}
+
 void rules_cloth_mesh(reading *state, cJSON *node, void *target, const place *at) {
     if (state->former) {
         cloth_def *cloth = (cloth_def *)((char *)target - offsetof(cloth_def, shape));
         cloth->shape.mesh = rules_former_cloth(state, cloth)->shape.mesh;
         hold_file(state, node, at);
-        return;
+    } else {
+        read_mesh(state, node, make_cloth, target, at);
     }
-    read_mesh(state, node, make_cloth, target, at);
     const cloth_mesh *welded = ((const cloth_shape *)target)->mesh;
-    if (!welded || !state->has_domain) return;
+    state->lacks_weave = welded && !is_woven_anywhere(welded);
+    if (!welded || !state->has_domain || state->former) return;
     volume box = {.type = VOLUME_BOX, .min = {INFINITY, INFINITY, INFINITY}, .max = {-INFINITY, -INFINITY, -INFINITY}};
     for (int vertex = 0; vertex < welded->vertex_count; vertex++)
         for (int axis = 0; axis < 3; axis++) {

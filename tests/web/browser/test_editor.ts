@@ -40,7 +40,7 @@ browserTest(
     const original = await textOn(page);
     await write(page, '{"cloths": {"rag": {}}}');
     for (let brace = 0; brace < 3; brace++) await page.keyboard.press("ArrowLeft");
-    await page.keyboard.type('"prestr');
+    await page.keyboard.type('"prestra');
     await shows(page, '[role="option"][aria-selected]', "prestrain");
     await page.keyboard.press("Enter");
     await page.keyboard.type('1, "material": "che');

@@ -100,10 +100,17 @@ export interface Source {
   stop?: number;
 }
 
-export type Material = { preset: string } & Record<
-  "density" | "stretch" | "bend" | "permittivity" | "absorbency",
-  number
->;
+/** One number for both directions of the weave, or one for each. */
+export type Pair = number | [warp: number, weft: number];
+
+export interface Material {
+  preset: string;
+  density: number;
+  stretch: Pair;
+  bend: Pair;
+  permittivity: number;
+  absorbency: number;
+}
 
 export type Volume =
   | { type: "box"; min: Vector; max: Vector }

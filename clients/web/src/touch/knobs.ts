@@ -1,6 +1,6 @@
 /** What the sliders change in a running scene. */
 
-import { isFlat, type Material, type Patch, type Scene, type Source, type Vector } from "../api/types";
+import { isFlat, type Material, type Pair, type Patch, type Scene, type Source, type Vector } from "../api/types";
 import { LITRES_PER_CUBIC_METRE, perDepth } from "../format";
 import { patchAt } from "./edit-queue";
 
@@ -25,7 +25,7 @@ const MOST_GRAVITY = 20;
 
 const MATERIAL_KNOBS: [keyof Omit<Material, "preset">, Omit<Knob, "value" | "patch">][] = [
   ["density", { label: "Weight", unit: "kg/m²", range: [0.02, 5], logarithmic: true }],
-  ["stretch", { label: "Stretch stiffness", unit: "N/m", range: [50, 1e5], logarithmic: true }],
+  ["stretch", { label: "Stretch stiffness", unit: "N/m", range: [50, 1e7], logarithmic: true }],
   ["bend", { label: "Bend stiffness", unit: "N·m", range: [1e-7, 1e-2], logarithmic: true }],
   ["permittivity", { label: "Permittivity", unit: "/s", range: [0, 3] }],
   ["absorbency", { label: "Absorbency", unit: "L/m²", range: [0, 3] }],
@@ -58,6 +58,15 @@ function components(path: string[], vector: Vector, unit: string, reach: number)
   }));
 }
 
+const meanOf = (pair: Pair): number => (typeof pair === "number" ? pair : (pair[0] + pair[1]) / 2);
+
+/** The warp and the weft keep their ratio. Six figures keep it through many turns, and hide rounding noise. */
+function withMean(pair: Pair, mean: number): Pair {
+  if (typeof pair === "number" || pair[0] === pair[1]) return mean;
+  const scaled = (value: number) => Number(((value * mean) / meanOf(pair)).toPrecision(6));
+  return [scaled(pair[0]), scaled(pair[1])];
+}
+
 function materialGroup(cloth: string, material: Material): KnobGroup {
   const path = ["cloths", cloth, "material"];
   return {
@@ -65,8 +74,8 @@ function materialGroup(cloth: string, material: Material): KnobGroup {
     preset: { value: material.preset, patch: (preset) => patchAt(path, preset) },
     knobs: MATERIAL_KNOBS.map(([key, knob]) => ({
       ...knob,
-      value: material[key],
-      patch: (value) => patchAt([...path, key], value),
+      value: meanOf(material[key]),
+      patch: (value) => patchAt([...path, key], withMean(material[key], value)),
     })),
   };
 }
