@@ -18,6 +18,8 @@ for scene in scenes/*.json; do
 done
 check "accepts notes" with '"description": "a", "metadata": [null], "obstacles": {}, "air": {"description": "b"}'
 check "accepts a preset's name" cloth '"material": "rubber"'
+check "accepts a warp and a weft" cloth '"material": {"stretch": [500, 900], "bend": 1e-5}, "prestress": [1, 2]'
+check "refuses three directions" refuses "[1, 2, 3]" cloth '"prestress": [1, 2, 3]'
 check "accepts one angle" cloth '"pins": {"p": {"at": ["start"], "motion": [{"rotation": 90}]}}'
 check "refuses an unknown key" refuses gravty with '"gravty": [0, -1, 0]'
 check "refuses a value out of range" refuses minimum with '"time": {"fps": 0}'

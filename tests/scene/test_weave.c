@@ -239,6 +239,22 @@ TEST(prestress_stays_within_hookes_law) {
     free(resolved);
 }
 
+/* A run of a job borrows the meshes of the run before it, and skips the checks that would come out the same. */
+TEST(the_cost_is_judged_again_when_only_the_prestress_differs) {
+    char *scene_text = resolved_of(BARE, C "material={\"density\":1e-4,\"stretch\":1e9,\"max_strain\":10}"),
+         *text = NULL;
+    assert_true(asprintf(&text, "{\"scene\":%s,\"sweep\":{\"" C "prestress\":[0,1e9]}}", scene_text) > 0);
+    job *batch;
+    scene_report report = {0};
+    assert_int_equal(job_parse(text, strlen(text), NULL, 0, &batch, &report), DRENCH_OK);
+    assert_int_equal(job_check(batch, &(job_inspection){0}, &(job_summary){0}, &report), DRENCH_INVALID);
+    assert_non_null(strstr(report.errors[0].detail, "substeps"));
+    scene_report_clear(&report);
+    job_destroy(batch);
+    free(text);
+    free(scene_text);
+}
+
 /* Drawn out by a tenth along u. A prestress of 395 N/m is another tenth along the warp, so 1.1² − 1 in all. */
 #define DRAWN C "positions=[[0.25,0.5,0.25],[0.8,0.5,0.25],[0.25,0.5,0.75],[0.8,0.5,0.75]]"
 
@@ -263,6 +279,7 @@ int main(void) {
         cmocka_unit_test(stored_runs_resume_with_their_own_stretch),
         cmocka_unit_test(an_old_scene_that_only_names_another_preset_is_known_for_it),
         cmocka_unit_test(prestress_stays_within_hookes_law),
+        cmocka_unit_test(the_cost_is_judged_again_when_only_the_prestress_differs),
         cmocka_unit_test(prestress_counts_towards_the_strain_at_the_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

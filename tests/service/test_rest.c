@@ -181,6 +181,15 @@ static void the_built_in_files_are_served(void **state) {
     }
 }
 
+static void a_presets_value_is_a_number_or_a_pair(void **state) {
+    (void)state;
+    const web_answer *presets = get(200, "/v1/materials", "");
+    assert_string_equal(web_string(presets, "items.2.name"), "cotton");
+    assert_true(web_number(presets, "items.2.values.stretch.0") == 3950);
+    assert_true(web_number(presets, "items.2.values.stretch.1") == 10400);
+    assert_true(web_number(presets, "items.2.values.shear") == 158);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         service_test(a_post_answers_with_the_session),
@@ -193,6 +202,7 @@ int main(void) {
         service_test(what_is_unknown_or_not_built_is_refused_by_name),
         service_test(a_foreign_page_gets_nothing),
         service_test(the_built_in_files_are_served),
+        service_test(a_presets_value_is_a_number_or_a_pair),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
