@@ -17,9 +17,11 @@
  * where the features only come near, and never misses one.
  *
  * narrow/distance_query.wide.c does this between deformable surfaces, and narrow/local_patch.c against rigid ones. All
- * of the distances are in gaps (contact.h). */
+ * of the distances are in cores (contact.h). */
 #ifndef COLLISION_CCD_H
 #define COLLISION_CCD_H
+
+#include "math/quad.h"
 
 /* A clear path ends at least this far apart. That is more than it must keep on the way, so a pair cannot creep down to
  * no distance over many intervals. More would report more near misses. Tuned by eye. */
@@ -40,5 +42,11 @@
 
 /* It bounds the work on a grazing path, at the cost of a false impact. Tuned by eye. */
 enum { CCD_MOST_ADVANCES = 32 };
+
+/* t⁺, from t, s(t) and s(1). The lengths are metres. */
+static inline double ccd_advance(double time, double now, double at_end, double core) {
+    const double spare = now - CCD_PATH_DISTANCE * core;
+    return 1 - (1 - time) * (1 - spare / double_max(now - at_end, spare));
+}
 
 #endif

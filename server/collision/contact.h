@@ -6,8 +6,8 @@
  * The row's weighted sum of positions, Σ wᵢ xᵢ, is one point less the other if both are on deformable surfaces, and the
  * weights then sum to 0. If the other is on a rigid surface, it is the first point alone, and they sum to 1.
  *
- * The *gap* is the distance at which a contact holds its two points (swept_mesh.c chooses it). Collision detection
- * gives its other distances in gaps. */
+ * The *gap* is the distance at which a contact holds its two points (swept_mesh.c chooses it). A contact that
+ * is pinched closes further, but nothing may enter the far thinner *core*, which is the unit of CCD (ccd.h). */
 #ifndef COLLISION_CONTACT_H
 #define COLLISION_CONTACT_H
 
@@ -27,8 +27,13 @@
  * rounding. */
 #define CONTACT_LEAST_WEIGHT 1e-3F
 
-/* In gaps: how far apart the response to an impact leaves its points. It is well over CCD_END_DISTANCE (ccd.h), so that
- * the corrected path passes; more would store more elastic energy. Tuned by eye. */
+/* Of the distance at which the materials touch: the least gap from a rigid surface, so that jaws which are a thickness
+ * apart grip even a mesh that is finer than it is thick. Tuned by eye. */
+#define CONTACT_LEAST_GAP 1.2F
+
+/* How far apart the response to an impact leaves its points, as a share of the distance that they started at, taken
+ * between a core and a gap. It is well over CCD_END_DISTANCE (ccd.h), so that the corrected path passes; more would
+ * store more elastic energy. Tuned by eye. */
 #define IMPACT_SEPARATION 0.25F
 
 /* In place of an index into solid_set's `rigid`, when both points are on deformable surfaces. */

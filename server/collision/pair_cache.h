@@ -4,7 +4,8 @@
  * When the narrow phase tests a pair, it notes two lengths, and each later interval takes a bound on the pair's
  * relative motion off both:
  *
- *     distance   a lower bound on how far apart they are. CCD is needed once it is under CCD_END_DISTANCE.
+ *     distance   a lower bound on how far apart they are. CCD is run once it is under CCD_END_DISTANCE gaps,
+ *                which is never less than so many cores.
  *     slack      the motion for which their contacts, or their having none, stay good. The pair is tested again once
  *                that would be used up within CONTACT_LOOK_AHEAD intervals.
  *
@@ -61,7 +62,7 @@ void pair_cache_serialize_pairs(pair_cache *cache, int contact_count, snapshot *
 void pair_cache_serialize_rigid_pairs(pair_cache *cache, int contact_count, snapshot *state);
 
 /* Once the narrow phase has found the pair `distance` apart, with contacts for whatever is within `range`. The least
- * slack is half of the margin by which CONTACT_RANGE exceeds the gap. */
+ * slack is half of the margin by which CONTACT_RANGE exceeds `gap`, for which a squeezed pair gives its distance. */
 INLINE void pair_state_renew(pair_state *state, float distance, float range, float gap) {
     state->distance = distance;
     state->slack = float_max(distance - range, (CONTACT_RANGE - 1) / 2 * gap);

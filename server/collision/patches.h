@@ -20,7 +20,7 @@ typedef struct {
     uint8_t face_count;
     uint8_t corners_owned; /* a bit for each */
     uint8_t edges_owned;   /* a bit for each of PATCH_EDGE; none in a segment */
-    float gap;             /* m: see contact.h */
+    float gap, core;       /* m: see contact.h */
 } patch;
 
 typedef LIST(patch) patch_list;

@@ -14,6 +14,13 @@ static const float LEAST_GAP_OF_DOMAIN = 0.002F;
 /* Of the patch's own longest edge. A guard against rounding: floats could not tell the sides of a much narrower gap. */
 static const float FINEST_GAP = 0.01F;
 
+/* A patch's core is this share of its thickness or its gap, whichever is less. With CCD_END_DISTANCE, jaws can then
+ * close to a fiftieth of the thickness. Less would find impacts later, when they are harder to undo. Tuned by eye. */
+static const float CORE_SHARE = 0.1F;
+
+/* The least core, of the patch's longest edge and in fixed-point units. Guards against rounding. */
+static const float FINEST_CORE = 2e-5F, FINEST_CORE_UNITS = 64;
+
 /* 1/s: how fast a gap may grow after an edit, as a share of itself. It is slower than contacts open (see
  * dynamics/contact/contact_batch.c), or CCD would find surfaces at rest too near each other. Tuned by eye. */
 static const float GAP_GROWTH_RATE = 10;
@@ -38,12 +45,22 @@ static float material_gap(const swept_mesh *swept, const patch *shape) {
     return float_max(gap, FINEST_GAP * longest_edge(swept, shape));
 }
 
+/* m: the core that goes with a patch's gap. */
+static float material_core(const swept_mesh *swept, const patch *shape) {
+    const float thickness = (float)swept_mesh_surface(swept, shape->corner[0])->material.thickness;
+    const float finest = float_max(FINEST_CORE * longest_edge(swept, shape), FINEST_CORE_UNITS * swept->unit);
+    return float_min(float_max(CORE_SHARE * float_min(thickness, shape->gap), finest), shape->gap);
+}
+
 void swept_mesh_update_gaps(swept_mesh *swept, float dt) {
     swept->gaps_are_stale = false;
     for (patch *shape = swept->patches.at; shape < swept->patches.at + swept->patches.count; shape++) {
         const float target = material_gap(swept, shape);
-        shape->gap = float_min(target, shape->gap * (1 + GAP_GROWTH_RATE * dt));
-        swept->gaps_are_stale |= shape->gap < target;
+        const float growth = 1 + GAP_GROWTH_RATE * dt;
+        shape->gap = float_min(target, shape->gap * growth);
+        const float core = material_core(swept, shape);
+        shape->core = float_min(core, shape->core * growth);
+        swept->gaps_are_stale |= shape->gap < target || shape->core < core;
     }
 }
 
@@ -64,8 +81,10 @@ bool swept_mesh_init(swept_mesh *swept, const solid_set *solids) {
         }
         if (!patches_append(&swept->patches, body)) return false;
     }
-    for (int i = 0; i < swept->patches.count; i++)
-        swept->patches.at[i].gap = material_gap(swept, &swept->patches.at[i]);
+    for (patch *shape = swept->patches.at; shape < swept->patches.at + swept->patches.count; shape++) {
+        shape->gap = material_gap(swept, shape);
+        shape->core = material_core(swept, shape);
+    }
     return true;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     LIST(swept_node) nodes;
     patch_list patches;
 
-    /* ---- Warm starts, as are the patches' gaps ---- */
+    /* ---- Warm starts, as are the patches' gaps and cores ---- */
     bool gaps_are_stale; /* a material has been edited, and the gaps have yet to reach their new values */
     /* Edges a second: the greatest speed of a node in the last interval, relative to the mean of all nodes. */
     float relative_speed;

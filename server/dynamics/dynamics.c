@@ -34,6 +34,7 @@ struct dynamics {
     /* ---- Scratch ---- */
     row_solids on;
     island_set islands;
+    pinch_set pinches;
     contact_solver solver;
     impact_response response;
     checkpoint *checkpoints; /* by deformable solid */
@@ -58,6 +59,7 @@ void dynamics_destroy(dynamics *motion) {
     detector_free(&motion->detector);
     rows_free(&motion->on);
     islands_free(&motion->islands);
+    pinches_free(&motion->pinches);
     contact_solver_free(&motion->solver);
     impact_response_free(&motion->response);
     for (int i = 0; motion->checkpoints && i < motion->solids->deformable_count; i++)
@@ -98,6 +100,7 @@ static drench_status advance_island(dynamics *motion, int root, const interval *
                                        .swept = &detector->swept,
                                        .rigids = &detector->rigids,
                                        .contacts = &detector->narrow.contacts,
+.pinches = &motion->pinches,
                                        .span = now->span,
                                        .left = now->left};
     if (!contact_solver_begin_island(&motion->solver, &motion->islands, root, &contacts, now->cpu))
@@ -107,11 +110,14 @@ static drench_status advance_island(dynamics *motion, int root, const interval *
         if (!checkpoint_take(&motion->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
 
     const island_substeps island = {solids, &motion->islands, root, &motion->solver, motion->kick_spans, now->cpu};
+    const float longest = contact_solver_longest_substep(&motion->solver, &contacts);
     for (double left = now->span; left > TIME_ROUNDING * now->span;) {
         if (host_has_stopped()) return host_check(now->why);
         /* The whole interval's internal damping is applied in its first substep. */
-        const float length = substep_take(&island, left, left == now->span ? now->span : 0, &motion->counts);
+        const double part = longest < left ? equal_part(left, longest) : left;
+        const float length = substep_take(&island, part, left == now->span ? now->span : 0, &motion->counts);
         if (!(length > SHORTEST_SUBSTEP * now->span)) return fail_unstable(&solids[root], now);
+        contact_solver_end_substep(&motion->solver, &contacts);
         left -= length;
     }
     contact_solver_end_island(&motion->solver, &motion->on, now->dt);
@@ -129,7 +135,8 @@ static drench_status attempt_interval(dynamics *motion, const interval *now) {
     const solid_set *solids = motion->solids;
     collision_detector *detector = &motion->detector;
     detector_begin_interval(detector, now->time + now->span);
-    if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts))
+    if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts) ||
+ !pinches_find(&motion->pinches, &motion->on, &detector->swept, &detector->narrow.contacts))
         return fault_no_memory(now->why, "contacts");
     for (int i = 0; i < solids->deformable_count; i++) {
         const drench_status status = motion->islands.root.at[i] == i ? advance_island(motion, i, now) : DRENCH_OK;

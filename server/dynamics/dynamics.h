@@ -3,6 +3,7 @@
  * A step is cut into intervals, and each goes as in Bridson, Fedkiw and Anderson (2002):
  *
  *     1. Solids that have contacts with each other form islands.                           contact/islands.h
+ *        Contacts that are caught between jaws are made soft.                              contact/pinches.h
  *     2. Each island takes its substeps, and its contacts are solved in each.              substep.h
  *     3. Collision detection tests the nodes' straight paths through the interval for      collision/detector/
  *        impacts, and finds the contacts for the next.

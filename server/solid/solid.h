@@ -19,6 +19,9 @@
  * soft one would be stable with fewer, but the damping of its ringing grows with their length. Tuned by eye. */
 enum { SOLID_LEAST_INTERVAL_RATE = 300, SOLID_LEAST_SUBSTEP_RATE = 600 };
 
+/* m/s²: for scales that go by a solid's weight, whatever the scene's gravity is. */
+#define SOLID_STANDARD_GRAVITY 9.80665F
+
 /* What a solid with nodes answers for. Each function is given the solid's `self`. None is called inside a kernel: the
  * least that one call does is a chunk of nodes, or a triangle of a solid that may be porous. */
 typedef struct {

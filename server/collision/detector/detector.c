@@ -98,6 +98,7 @@ static void serialize_mesh_and_broad_phase(collision_detector *detector, snapsho
     snapshot_array(state, "count", SNAPSHOT_COUNTS, SNAPSHOT_ONE(broad->builds));
     snapshot_array(state, "regapping", SNAPSHOT_FLAGS, SNAPSHOT_ONE(swept->gaps_are_stale));
     snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept->patches.at, swept->patches.count, gap));
+    snapshot_array(state, "core", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept->patches.at, swept->patches.count, core));
     snapshot_array(state, "haste", SNAPSHOT_FLOATS, SNAPSHOT_ONE(swept->relative_speed));
     snapshot_array(state, "drifting", SNAPSHOT_FLAGS, SNAPSHOT_ONE(broad->follows_mean));
     snapshot_array(state, "start", SNAPSHOT_ANY_INTS, SNAPSHOT_COLUMN(swept->nodes.at, swept->nodes.count, start));

@@ -79,7 +79,7 @@ static void add_queries(pair_tester *tester, const cached_pair *pair) {
 /* Fills out the last vector with copies of the first query, and runs a kernel on the batch. */
 static void run_kernel(query_batch *batch, pool_task *kernel) {
     for (int i = batch->count; i % LANES != 0; i++) {
-        batch->gap[i] = batch->gap[0];
+        batch->core[i] = batch->core[0];
         for (int other = 0; other < 3; other++) {
             batch->offset[other][i] = batch->offset[other][0];
             batch->change[other][i] = batch->change[other][0];
@@ -141,6 +141,12 @@ static float find_gap(pair_tester *tester, const cached_pair *pair) {
     return gap < NARROWEST_GAP * mean ? 0 : gap;
 }
 
+/* m: the patches' mean core, narrowed as their gap has been. */
+static float core_of(const swept_mesh *swept, const cached_pair *pair) {
+    const patch *a = &swept->patches.at[pair->patch[0]], *b = &swept->patches.at[pair->patch[1]];
+    return (a->core + b->core) / (a->gap + b->gap) * pair->gap;
+}
+
 /* ---- Impacts ---- */
 
 static bool are_in_one_zone(const int32_t *zone, const int32_t node[ROW_NODES]) {
@@ -162,12 +168,11 @@ static void find_impacts_in(pair_tester *tester, query_batch *batch) {
     }
     run_kernel(batch, KERNEL_FOR(tester->pass->cpu, distance_query_sweep));
     for (int i = 0; i < batch->count; i++) {
-        if (!batch->has_impact[i] || are_in_one_zone(tester->pass->zone, batch->at[i].node)) continue;
-        impact hit = {.row = row_of(batch, i),
-                      .normal = normal_of(batch, i),
-                      .separation = IMPACT_SEPARATION * batch->gap[i],
-                      .rigid = NO_RIGID};
-        hit.least_move = hit.separation - distance_along(batch, i, hit.row.weights, hit.normal);
+        if (!batch->has_impact[i] || are_in_one_zone(tester->pass->zone, batch->at[i].node) || !distance_query_confirm_impact(batch, i)) continue;
+        impact hit = {.row = row_of(batch, i), .normal = normal_of(batch, i), .rigid = NO_RIGID};
+        const float at_start = distance_along(batch, i, hit.row.weights, hit.normal);
+        hit.separation = impact_separation(at_start, batch->core[i], batch->gap[i]);
+        hit.least_move = hit.separation - at_start;
         pass_add_impact(hit, tester->chunk);
     }
     batch->count = 0;
@@ -181,8 +186,10 @@ static void queue_for_impacts(pair_tester *tester, const cached_pair *pair) {
     if (is_full(tester)) find_impacts(tester);
     const int before[QUERY_KINDS] = {tester->batch[NODE_FACE].count, tester->batch[EDGE_EDGE].count};
     add_queries(tester, pair);
+    const float core = core_of(tester->swept, pair);
     for (int kind = 0; kind < QUERY_KINDS; kind++)
-        for (int i = before[kind]; i < tester->batch[kind].count; i++) tester->batch[kind].gap[i] = pair->gap;
+        for (int i = before[kind]; i < tester->batch[kind].count; i++)
+            tester->batch[kind].gap[i] = pair->gap, tester->batch[kind].core[i] = core;
 }
 
 /* ---- Contacts ---- */
@@ -234,8 +241,8 @@ static void consider_contact(pair_tester *tester, const cached_pair *pair, const
     for (int entry = 0; entry < ROW_NODES; entry++) move += swept->nodes.at[node[entry]].move * made.row.weights[entry];
     const float closing = float_max(-vec3_dot(move, made.normal), 0);
     const float distance = distance_along(batch, i, made.row.weights, made.normal);
-    if (distance < CCD_COINCIDENT_DISTANCE * pair->gap ||
-        distance - CONTACT_LOOK_AHEAD * closing > CONTACT_RANGE * pair->gap)
+    if (distance - CONTACT_LOOK_AHEAD * closing > CONTACT_RANGE * pair->gap ||
+        distance < CCD_COINCIDENT_DISTANCE * core_of(swept, pair))
         return;
     ASSERT(distance < NODES_ROUNDING * swept->unit || !(fabsf(vec3_length(made.normal) - 1) > 1e-3F));
     made.friction = (float)surface_friction(&swept_mesh_surface(swept, node[0])->material,
@@ -268,7 +275,7 @@ static void find_contacts(pair_tester *tester) {
                 least = float_min(least, batch->separation[next[kind]]);
                 if (batch->separation[next[kind]] < furthest) consider_contact(tester, pair, batch, next[kind]);
             }
-        pair_state_renew(&pair->state, least, range, pair->gap);
+        pair_state_renew(&pair->state, least, range, float_min(pair->gap, least));
         pair->state.first_contact = first_contact;
         pair->state.contact_count = tester->chunk->contacts.count - first_contact;
     }

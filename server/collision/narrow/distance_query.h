@@ -31,7 +31,8 @@ typedef struct {
     /* ---- Given ---- */
     vec3 offset[3][QUERY_BATCH]; /* from node 0 to each of the others */
     vec3 change[3][QUERY_BATCH]; /* for CCD: of each offset, through the interval */
-    float gap[QUERY_BATCH];      /* for CCD */
+    float core[QUERY_BATCH];     /* for CCD */
+    float gap[QUERY_BATCH];      /* for an impact that it finds */
 
     /* ---- Found ---- */
     float separation[QUERY_BATCH]; /* along the normal: s in ccd.h, which no rounding makes more than the distance */
@@ -46,5 +47,9 @@ KERNEL_DECLARE(distance_query_nearest);
 
 /* CCD (ccd.h). Sets `has_impact` and, where that is true, the weights and the normal at the time of impact. */
 KERNEL_DECLARE(distance_query_sweep);
+
+/* The kernel's normal is the difference of two nearest points, in floats. It is too coarse to separate features that
+ * are under about a thousandth of their size apart, so this tests one query again in doubles. */
+bool distance_query_confirm_impact(const query_batch *batch, int i);
 
 #endif

@@ -119,11 +119,11 @@ INLINE void offsets_at(const wide3 start[3], const wide3 change[3], wide time, w
 
 /* Features that start too near for advancement count as clear if their nearest points end on the sides that they
  * started on, or if they have no sides. */
-INLINE wide_int starts_near_and_keeps_side(const nearest_points *at_start, const wide3 end[3], wide gap) {
+INLINE wide_int starts_near_and_keeps_side(const nearest_points *at_start, const wide3 end[3], wide core) {
     wide height = wide_zero();
     UNROLLED for (int i = 0; i < 3; i++) height += at_start->weights[i + 1] * wide3_dot(at_start->normal, end[i]);
-    return wide_less(at_start->distance, CCD_COINCIDENT_DISTANCE * gap) |
-           (wide_less(at_start->distance, CCD_LEAST_START_DISTANCE * gap) & wide_positive(height));
+    return wide_less(at_start->distance, CCD_COINCIDENT_DISTANCE * core) |
+           (wide_less(at_start->distance, CCD_LEAST_START_DISTANCE * core) & wide_positive(height));
 }
 
 /* Conservative advancement, as ccd.h gives it. A lane that has been decided stays at its time. */
@@ -134,7 +134,7 @@ INLINE void sweep_eight(query_kind kind, query_batch *batch, int first) {
         change[i] = wide3_pack(batch->change[i] + first);
     }
     offsets_at(start, change, wide_splat(1), end);
-    const wide gap = wide_load(batch->gap + first);
+    const wide core = wide_load(batch->core + first);
     wide time = wide_zero();
     wide_int undecided = ~(wide_int){0}, clear = {0};
     nearest_points found;
@@ -143,11 +143,11 @@ INLINE void sweep_eight(query_kind kind, query_batch *batch, int first) {
         found = find_nearest(kind, now);
         const wide separation = separation_along(kind, found.normal, now);
         const wide at_end = separation_along(kind, found.normal, end);
-        const wide_int stopped = wide_less(separation, CCD_STOP_DISTANCE * gap);
-        if (advance == 0) clear = starts_near_and_keeps_side(&found, end, gap);
-        clear |= undecided & ~stopped & wide_less(CCD_END_DISTANCE * gap, at_end);
+        const wide_int stopped = wide_less(separation, CCD_STOP_DISTANCE * core);
+        if (advance == 0) clear = starts_near_and_keeps_side(&found, end, core);
+        clear |= undecided & ~stopped & wide_less(CCD_END_DISTANCE * core, at_end);
         undecided &= ~clear & ~stopped & wide_less(time, wide_splat(1));
-        const wide spare = separation - CCD_PATH_DISTANCE * gap;
+        const wide spare = separation - CCD_PATH_DISTANCE * core;
         time = wide_select(undecided, 1 - (1 - time) * (1 - spare / wide_max(separation - at_end, spare)), time);
     }
     wide_store_int(batch->has_impact + first, ~clear);

@@ -42,7 +42,7 @@ static double separation_at_end(const local_patch *local, patch_feature face, co
 static impact impact_at(const local_patch *local, patch_feature face, const convex_separation *nearest) {
     impact hit = {.row = local_patch_row(local, face, nearest->weights),
                   .normal = pose_rotate(local->end_pose, nearest->normal),
-                  .separation = IMPACT_SEPARATION * local->shape->gap,
+                  .separation = impact_separation((float)patch_feature_height(face, local->start, nearest), local->shape->core, local->shape->gap),
                   .rigid = local->rigid};
     hit.least_move = hit.separation - (float)patch_feature_height(face, local->end, nearest);
     for (int i = 0; i < face.count; i++)
@@ -51,18 +51,17 @@ static impact impact_at(const local_patch *local, patch_feature face, const conv
 }
 
 void local_patch_sweep(const local_patch *local, patch_feature face, const convex_piece *piece, narrow_chunk *chunk) {
-    const double gap = local->shape->gap;
+    const double core = local->shape->core;
     double time = 0, moved = 0;
     for (int i = 0; i < face.count; i++)
         moved = double_max(moved, point_distance(local->start[face.corner[i]], local->end[face.corner[i]]));
     if (moved < CARRIED_MOVE * local->swept->unit) return;
     convex_separation nearest = local_patch_nearest(local, face, piece, 0);
-    for (int advance = 0; advance < CCD_MOST_ADVANCES && nearest.distance >= CCD_STOP_DISTANCE * gap; advance++) {
+    for (int advance = 0; advance < CCD_MOST_ADVANCES && nearest.distance >= CCD_STOP_DISTANCE * core; advance++) {
         const double at_end = separation_at_end(local, face, &nearest);
-        if (at_end > CCD_END_DISTANCE * gap) return;
+        if (at_end > CCD_END_DISTANCE * core) return;
         if (time == 1) break;
-        const double spare = nearest.distance - CCD_PATH_DISTANCE * gap;
-        time = 1 - (1 - time) * (1 - spare / double_max(nearest.distance - at_end, spare));
+        time = ccd_advance(time, nearest.distance, at_end, core);
         nearest = local_patch_nearest(local, face, piece, time);
     }
     pass_add_impact(impact_at(local, face, &nearest), chunk);

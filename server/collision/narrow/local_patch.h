@@ -10,15 +10,16 @@
 #include "geometry/shape/convex.h"
 #include "math/point.h"
 
-/* In gaps: the tolerance of a distance query. It is well under the least distance that matters, CCD_PATH_DISTANCE. */
+/* In cores: the tolerance of a distance query. It is well under the least distance that matters, CCD_PATH_DISTANCE. */
 static const double LOCAL_PATCH_TOLERANCE = 2e-3;
 
 typedef struct {
     const swept_mesh *swept;
     const patch *shape;
-    /* Of its nodes' contacts: the patch's own gap, or the clearance that leaves room for liquid if that is more. CCD
-     * goes by the patch's own. */
+    /* Of its nodes' contacts: the greatest of the patch's own gap, CONTACT_LEAST_GAP, and the clearance that leaves
+     * room for liquid. */
     double gap;
+    double inner_gap; /* the most that its edges' and faces' contacts have: see MANIFOLD_INNER_GAP */
 
     /* ---- Set by local_patch_enter ---- */
     int rigid;
@@ -48,7 +49,7 @@ static inline convex_separation local_patch_nearest(const local_patch *local, pa
     for (int i = 0; i < part.count; i++)
         for (int axis = 0; axis < 3; axis++)
             points[i][axis] = (1 - time) * local->start[part.corner[i]][axis] + time * local->end[part.corner[i]][axis];
-    return convex_nearest(piece, (const double(*)[3])points, part.count, LOCAL_PATCH_TOLERANCE * local->shape->gap);
+    return convex_nearest(piece, (const double(*)[3])points, part.count, LOCAL_PATCH_TOLERANCE * local->shape->core);
 }
 
 /* The row of the point of a feature that has these weights. */

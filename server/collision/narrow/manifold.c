@@ -3,9 +3,18 @@
 /* Two points of a feature are at the same place on it if their weights are this near. Tuned by eye. */
 static const float SAME_PLACE_WEIGHTS = 0.1F;
 
-/* In gaps. The further of two such is kept only if the rigid surface rises this far over the nearer one's plane there,
- * as it does in a concave corner. Tuned by eye. */
+/* In gaps, or in the nearer one's distance if that is less. The further of two such is kept only if the rigid surface
+ * rises this far over the nearer one's plane there, as it does in a concave corner. Tuned by eye. */
 static const float CONCAVE_RISE = 0.05F;
+
+/* The gap of an edge or a face is at most this share of its nearest node's distance, so that on a flat surface the
+ * nodes alone bear a squeeze. Tuned by eye. */
+static const float GAP_OF_NODE_DISTANCE = 0.8F;
+
+/* An edge or a face that is squeezed to under this share of its gap bears on a width, and not on a point: it gets a
+ * contact towards each of its corners, this share of the way there. On one point it would rock between round jaws, ever
+ * harder, since the point lags the tilt by an interval. Tuned by eye. */
+static const float SQUEEZED_SHARE = 0.9F, SQUEEZED_SPREAD = 0.3F;
 
 static bool is_same_feature(patch_feature a, patch_feature b) {
     return a.count == b.count && a.corner[0] == b.corner[0] && a.corner[1] == b.corner[1] && a.corner[2] == b.corner[2];
@@ -18,7 +27,7 @@ static bool makes_redundant(const manifold_point *near, const manifold_point *fa
     point_subtract(far->nearest.point, near->nearest.point, between);
     return is_same_feature(near->part, far->part) && near->nearest.distance <= far->nearest.distance &&
            point_distance(near->nearest.weights, far->nearest.weights) < SAME_PLACE_WEIGHTS &&
-           point_dot(between, near->nearest.normal) < CONCAVE_RISE * gap;
+           point_dot(between, near->nearest.normal) < CONCAVE_RISE * double_min(gap, fabs(near->nearest.distance));
 }
 
 /* Adds a point unless it is redundant, and drops those that it makes so. A full manifold gives up its furthest. */
@@ -40,14 +49,18 @@ static void insert(manifold *points, manifold_point added, double gap) {
 }
 
 static double gap_of(const local_patch *local, patch_feature part) {
-    return part.count == 1 ? local->gap : MANIFOLD_INNER_GAP * local->gap;
+    return part.count == 1 ? local->gap : local->inner_gap;
 }
 
-static void insert_if_in_range(manifold *points, const local_patch *local, manifold_point added) {
-    const double distance = added.nearest.distance;
-    const double closing = patch_feature_height(added.part, local->start, &added.nearest) - distance;
-    if (distance - CONTACT_LOOK_AHEAD * double_max(closing, 0) < CONTACT_RANGE * gap_of(local, added.part))
-        insert(points, added, local->gap);
+/* m: after CONTACT_LOOK_AHEAD more intervals of closing as it has. */
+static double distance_ahead(const local_patch *local, const manifold_point *point) {
+    const double distance = point->nearest.distance;
+    const double closing = patch_feature_height(point->part, local->start, &point->nearest) - distance;
+    return distance - CONTACT_LOOK_AHEAD * double_max(closing, 0);
+}
+
+static bool is_in_range(const local_patch *local, const manifold_point *point) {
+    return distance_ahead(local, point) < CONTACT_RANGE * point->gap;
 }
 
 /* Whether the boxes of a feature and a triangle are more than `range` apart along some axis. */
@@ -66,13 +79,55 @@ static bool is_far_from_triangle(const local_patch *local, patch_feature part, c
     return false;
 }
 
+/* m: the distance from the whole surface to the nearest of a feature's nodes. */
+static double distance_of_nodes(const local_patch *local, patch_feature part) {
+    const int dimensions = local->swept->solids->surroundings.box->dimensions;
+    const volume *shape = local->other->rigid.shape;
+    double least = local->inner_gap / GAP_OF_NODE_DISTANCE, unused[3]; /* beyond which it does not matter */
+    for (int i = 0; i < part.count; i++) {
+        const double *at = local->end[part.corner[i]];
+        least = double_min(least, shape->type == VOLUME_MESH
+                                      ? mesh_nearest(shape->mesh, at, least, unused)
+                                      : volume_signed_distance(shape, dimensions, at, local->normal, unused));
+    }
+    return least;
+}
+
+static bool is_inside_feature(const manifold_point *point) {
+    for (int i = 0; i < point->part.count; i++)
+        if (point->nearest.weights[i] < CONTACT_LEAST_WEIGHT) return false;
+    return point->nearest.distance > 0;
+}
+
+/* A feature that is squeezed on to a piece, and overhangs it, is a lever: the least tilt takes its nearest point from
+ * its own rim to the piece's. That point needs a contact beforehand. It is found by tilting the feature, until the
+ * corners that had no weight are at half of the distance from the nearest point's plane. */
+static void tilt_on_to_piece(const local_patch *local, const convex_piece *piece, manifold_point *point) {
+    const convex_separation before = point->nearest;
+    double corners[3][3];
+    for (int i = 0; i < point->part.count; i++) {
+        const double *at = local->end[point->part.corner[i]];
+        const double height = point_dot(at, before.normal) - point_dot(before.point, before.normal);
+        const double drop = before.weights[i] < CONTACT_LEAST_WEIGHT ? height - before.distance / 2 : 0;
+        for (int axis = 0; axis < 3; axis++) corners[i][axis] = at[axis] - drop * before.normal[axis];
+    }
+    point->nearest = convex_nearest(piece, (const double(*)[3])corners, point->part.count,
+                                    LOCAL_PATCH_TOLERANCE * local->shape->core);
+    if (point->nearest.distance > 0)
+        point->nearest.distance = patch_feature_height(point->part, local->end, &point->nearest);
+}
+
 void manifold_add_feature(manifold *points, const local_patch *local, patch_feature part, const convex_piece *piece) {
     const double range = CONTACT_RANGE * gap_of(local, part) + CONTACT_LOOK_AHEAD * local->moved;
     if (!piece->primitive && is_far_from_triangle(local, part, piece, range)) return;
-    const manifold_point added = {part, local_patch_nearest(local, part, piece, 1)};
-    for (int i = 0; i < part.count; i++)
-        if (added.nearest.weights[i] < CONTACT_LEAST_WEIGHT) return;
-    if (added.nearest.distance > 0) insert_if_in_range(points, local, added);
+    manifold_point added = {part, local_patch_nearest(local, part, piece, 1), gap_of(local, part)};
+    if (!is_inside_feature(&added) && added.nearest.distance > 0 && distance_ahead(local, &added) < local->inner_gap)
+        tilt_on_to_piece(local, piece, &added);
+    if (!is_inside_feature(&added) || !is_in_range(local, &added)) return;
+    if (part.count > 1)
+        added.gap = double_min(added.gap, GAP_OF_NODE_DISTANCE *
+                                              double_max(distance_of_nodes(local, part), added.nearest.distance));
+    insert(points, added, local->gap);
 }
 
 /* Against gravity, or along Y if there is none, in the rigid surface's frame. A node that is right on a shell is put on
@@ -93,12 +148,12 @@ void manifold_add_signed_nodes(manifold *points, const local_patch *local) {
     for (unsigned owned = local->shape->corners_owned; owned; owned &= owned - 1) {
         const int corner = __builtin_ctz(owned);
         const double *at = local->end[corner];
-        manifold_point added = {{1, {(uint8_t)corner}}, {.weights = {1}}};
+        manifold_point added = {{1, {(uint8_t)corner}}, {.weights = {1}}, local->gap};
         convex_separation *nearest = &added.nearest;
         nearest->distance = volume_signed_distance(local->other->rigid.shape, dimensions, at, up, nearest->normal);
         for (int axis = 0; axis < 3; axis++)
             nearest->point[axis] = at[axis] - nearest->distance * nearest->normal[axis];
-        insert_if_in_range(points, local, added);
+        if (is_in_range(local, &added)) insert(points, added, local->gap);
     }
 }
 
@@ -116,13 +171,22 @@ void manifold_make_contacts(const manifold *points, const local_patch *local, bo
     const surface *own = swept_mesh_surface(local->swept, local->shape->corner[0]);
     for (const manifold_point *each = points->at; each < points->at + points->count; each++) {
         const convex_separation *nearest = &each->nearest;
-        const contact made = {.row = local_patch_row(local, each->part, nearest->weights),
-                              .normal = pose_rotate(local->end_pose, nearest->normal),
-                              .point = {nearest->point[0], nearest->point[1], nearest->point[2]},
-                              .rigid = local->rigid,
-                              .full_gap = (float)gap_of(local, each->part),
-                              .friction = (float)surface_friction(&own->material, &local->other->material),
-                              .is_weak = is_weak};
-        pass_add_contact(pass, old, made, (float)nearest->distance, chunk);
+        contact made = {.row = local_patch_row(local, each->part, nearest->weights),
+                        .normal = pose_rotate(local->end_pose, nearest->normal),
+                        .point = {nearest->point[0], nearest->point[1], nearest->point[2]},
+                        .rigid = local->rigid,
+                        .full_gap = (float)each->gap,
+                        .friction = (float)surface_friction(&own->material, &local->other->material),
+                        .is_weak = is_weak};
+        if (each->part.count == 1 || nearest->distance > SQUEEZED_SHARE * each->gap) {
+            pass_add_contact(pass, old, made, (float)nearest->distance, chunk);
+            continue;
+        }
+        const quad weights = made.row.weights;
+        for (int i = 0; i < each->part.count; i++) {
+            made.row.weights = weights * (1 - SQUEEZED_SPREAD);
+            made.row.weights[i] += SQUEEZED_SPREAD;
+            pass_add_contact(pass, old, made, (float)nearest->distance, chunk);
+        }
     }
 }

@@ -14,6 +14,7 @@ enum { MANIFOLD_POINTS = 24 }; /* the size of its array; the nearest points are 
 typedef struct {
     patch_feature part;
     convex_separation nearest;
+    double gap;
 } manifold_point;
 
 typedef struct {

@@ -10,7 +10,7 @@
 
 /* Start one zeroed. */
 typedef struct {
-    /* ---- Results of the last pass, in order of pair. The contacts are a warm start. ---- */
+    /* ---- Results of the last pass, in order of pair, with the rigid pairs last. The contacts are a warm start. ---- */
     contact_list contacts;
     impact_list impacts;
 

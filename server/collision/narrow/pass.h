@@ -83,6 +83,11 @@ void pass_keep_contacts(const narrow_pass *pass, pair_state *state, narrow_chunk
 void pass_add_contact(const narrow_pass *pass, const pair_state *old, contact made, float distance,
                       narrow_chunk *chunk);
 
+/* m: see IMPACT_SEPARATION. */
+INLINE float impact_separation(float at_start, float core, float gap) {
+    return IMPACT_SEPARATION * float_clamp(at_start, core, gap);
+}
+
 void pass_add_impact(impact hit, narrow_chunk *chunk);
 
 #endif

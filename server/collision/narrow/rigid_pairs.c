@@ -57,7 +57,7 @@ static distance_bounds bound_distance(const local_patch *local, const convex_pie
     const double sign = point_dot(local->middle, own) > point_dot(piece->corners[0], own) ? 1 : -1;
     try_plane(local, piece, (double[3]){sign * own[0], sign * own[1], sign * own[2]}, &best);
     if (double_min(best.throughout, best.ahead) > enough) return best;
-    const convex_separation nearest = convex_nearest(piece, &local->middle, 1, LOCAL_PATCH_TOLERANCE * local->gap);
+    const convex_separation nearest = convex_nearest(piece, &local->middle, 1, LOCAL_PATCH_TOLERANCE * local->shape->gap);
     if (nearest.distance > 0) try_plane(local, piece, nearest.normal, &best);
     return best;
 }
@@ -65,9 +65,9 @@ static distance_bounds bound_distance(const local_patch *local, const convex_pie
 static void test_piece(rigid_test *test, const convex_piece *piece) {
     const local_patch *local = &test->local;
     const patch *shape = local->shape;
-    const double inner_range = CONTACT_RANGE * MANIFOLD_INNER_GAP * local->gap;
+    const double inner_range = CONTACT_RANGE * local->inner_gap;
     const distance_bounds least = bound_distance(local, piece, inner_range);
-    if (test->needs_ccd && least.throughout <= CCD_END_DISTANCE * shape->gap)
+    if (test->needs_ccd && least.throughout <= CCD_END_DISTANCE * shape->core)
         for (int face = 0; face < shape->face_count; face++)
             local_patch_sweep(local, face_of(shape, face), piece, test->chunk);
     if (least.ahead < CONTACT_RANGE * local->gap) manifold_add_nodes(&test->points, local, piece);
@@ -87,7 +87,7 @@ static void test_start_on_piece(rigid_test *test, const convex_piece *piece) {
     const patch *shape = test->local.shape;
     for (int face = 0; face < shape->face_count && !test->is_inside; face++)
         test->is_inside = local_patch_nearest(&test->local, face_of(shape, face), piece, 0).distance <
-                          CCD_LEAST_START_DISTANCE * shape->gap;
+                          CCD_LEAST_START_DISTANCE * shape->core;
 }
 
 /* ---- One rigid surface ---- */
@@ -159,17 +159,20 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     const rigid_sweeps *sweeps = &pass->rigids->sweeps;
     const patch *shape = &swept->patches.at[index];
     rigid_pair *pair = &pass->cache->rigid_pairs.at[index];
-    const float gap = float_max(shape->gap, (float)swept->solids->surroundings.clearance);
+    const float thickness = (float)swept_mesh_surface(swept, shape->corner[0])->material.thickness;
+    const float least_gap = CONTACT_LEAST_GAP * thickness / 2;
+    const float gap = float_max(float_max(shape->gap, least_gap), (float)swept->solids->surroundings.clearance);
     const float range = CONTACT_RANGE * gap, furthest = range + CONTACT_LOOK_AHEAD * moved;
     rigid_test test; /* too large to zero */
     test.local.swept = swept, test.local.shape = shape, test.local.gap = gap;
+    test.local.inner_gap = float_max(MANIFOLD_INNER_GAP * gap, least_gap);
     test.needs_ccd = needs_ccd, test.chunk = chunk;
     bounds around = bounds_none();
     for (int i = 0; i < PATCH_CORNERS; i++)
         around = bounds_with(around, swept_mesh_metres(swept, swept->nodes.at[shape->corner[i]].end));
 
     const int first_contact = chunk->contacts.count;
-    float least = INFINITY;
+    float least = INFINITY, nearest_contact = (float)test.local.inner_gap;
     bool is_inside = false;
     box_search near;
     box_search_begin(&near, &sweeps->tree, bounds_grown(around, 2 * furthest)); /* with room for rounding */
@@ -179,13 +182,15 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
         test_surface(&test, pair->starts_inside);
         manifold_make_contacts(&test.points, &test.local, test.is_inside, pass, &pair->state, chunk);
         least = float_min(least, (float)test.distance);
+        for (int i = 0; i < test.points.count && !test.is_inside; i++)
+            nearest_contact = float_min(nearest_contact, (float)test.points.at[i].nearest.distance);
         is_inside |= test.is_inside;
     }
     /* The surfaces that were not tested are no nearer than their boxes. */
     least = box_tree_least_distance(&sweeps->tree, around, furthest, least);
     /* The paths of a pass for contacts alone start where the patch never was, so they say nothing about this. */
     if (pass->kind != PASS_CONTACTS_ONLY) pair->starts_inside = is_inside;
-    pair_state_renew(&pair->state, least, range, MANIFOLD_INNER_GAP * gap);
+    pair_state_renew(&pair->state, least, range, nearest_contact);
     pair->state.first_contact = first_contact;
     pair->state.contact_count = chunk->contacts.count - first_contact;
 }

@@ -11,6 +11,15 @@ static const float CLOSING_FORCE = 20;
 /* In force scales. A weak contact stops opening against this force. Tuned by eye. */
 static const float WEAK_FORCE = 0.005F;
 
+/* The passes take some (ω δt)² substeps to settle a pinch's force, where ω is the frequency of its spring. This is the
+ * most for ω δt, in radians, unless an interval would then have more than so many substeps. Both trade the time that a
+ * grip takes to build up against its cost. Tuned by eye. */
+static const float PINCH_PHASE = 5, MOST_SUBSTEPS_TO_SETTLE = 64;
+
+/* Likewise, the most that a jaw closes in a substep, as a share of the distance that it leaves. One pass gives a node
+ * the velocity of the jaw that comes last in it, so more would shake the nodes. Tuned by eye. */
+static const float PINCH_CLOSING = 0.05F, MOST_SUBSTEPS_TO_CLOSE = 512;
+
 /* m: d as the interval begins. Sets v_rigid, which is 0 between deformable surfaces. The weights sum to 0 or to 1, so
  * each position can be taken from the first node's. */
 static vec3 separation_at_start(const contact *original, const contact_interval *interval, vec3 *rigid_velocity) {
@@ -53,6 +62,10 @@ static float force_scale_of(const row_solids *on, const jacobian_row *row) {
     return float_max(solid_force_scale(first.body, first.index), solid_force_scale(last.body, last.index));
 }
 
+static const pinch *pinch_of(const contact *original, const contact_interval *interval) {
+    return &interval->pinches->of_contact.at[original - interval->contacts->at];
+}
+
 void contact_batch_add(contact_batch *batch, contact *original, const contact_interval *interval) {
     ASSERT(batch->count < LANES && batch->is_single == row_is_single(&original->row));
     const int lane = batch->count++;
@@ -62,7 +75,6 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
     const bool is_pinned = rows_is_pinned(interval->on, &original->row);
     const bool is_resisted =
         original->is_weak && vec3_dot(original->force, original->normal) > WEAK_FORCE * force_scale;
-    if (is_pinned) yield_closing_pins(original, separation, rigid_velocity, interval);
     batch->original[lane] = original;
     wide3_set_lane(&batch->normal, lane, original->normal);
     wide3_set_lane(&batch->separation, lane, separation);
@@ -74,9 +86,52 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
     batch->opening_speed[lane] = is_pinned || is_resisted ? 0 : OPENING_RATE * original->full_gap;
     batch->friction[lane] = original->friction;
     for (int i = 0; i < contact_batch_entries(batch); i++) batch->entry[i].weight[lane] = original->row.weights[i];
+    if (interval->pinches->of_contact.count > 0) {
+        const pinch *layer = pinch_of(original, interval);
+        batch->is_pinched[lane] = -(int32_t)(layer->force > 0);
+        batch->grip_force[lane] = layer->force;
+        batch->touching[lane] = layer->touching;
+    }
+    if (is_pinned || batch->is_pinched[lane]) yield_closing_pins(original, separation, rigid_velocity, interval);
     if (batch->is_single) return;
     wide3_set_lane(&batch->edge, lane, original->edge);
     batch->normal_turns[lane] = -(int32_t)original->normal_turns;
+}
+
+/* m/s: how fast the rigid surface of a lane closes on its nodes, by its own motion. */
+static float jaw_speed(const contact_batch *batch, int lane, const row_solids *on) {
+    const contact *original = batch->original[lane];
+    const float of_jaw = vec3_dot(wide3_lane(&batch->rigid_velocity, lane), original->normal);
+    float of_nodes = 0;
+    for (int i = 0; i < contact_batch_entries(batch) && of_jaw > 0; i++) {
+        const solid_node at = rows_node(on, original->row.node[i]);
+        of_nodes +=
+            original->row.weights[i] * vec3_dot(vec3_load(at.body->nodes->velocity, at.index), original->normal);
+    }
+    return of_jaw - float_max(of_nodes, 0);
+}
+
+float contact_batch_substep_rate(const contact_batch *batch, const contact_interval *interval) {
+    float rate = 0;
+    for (unsigned lanes = wide_bits(batch->is_pinched & wide_positive(batch->normal_mass)); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        const float speed = float_max(jaw_speed(batch, lane, interval->on), 0), touching = batch->touching[lane];
+        const float now = vec3_dot(wide3_lane(&batch->separation, lane), batch->original[lane]->normal);
+        const float distance = float_max(now - speed * interval->span, PINCH_LEAST_DISTANCE * touching);
+        const float stiffness = 2 * batch->grip_force[lane] * touching * touching / (distance * distance * distance);
+        const float to_settle = sqrtf(stiffness / batch->normal_mass[lane]) / PINCH_PHASE;
+        const float to_close = speed / (PINCH_CLOSING * distance);
+        rate = float_max(rate, float_max(float_min(to_settle, MOST_SUBSTEPS_TO_SETTLE / interval->span),
+                                         float_min(to_close, MOST_SUBSTEPS_TO_CLOSE / interval->span)));
+    }
+    return rate;
+}
+
+void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval) {
+    for (unsigned lanes = wide_bits(batch->is_pinched); lanes; lanes &= lanes - 1) {
+        const contact *original = batch->original[__builtin_ctz(lanes)];
+        pinch_yield_wall(pinch_of(original, interval), original, batch->gap[__builtin_ctz(lanes)], interval->on);
+    }
 }
 
 /* A contact only pushes. That can be told from its force where the normal is constant, and where friction is too weak

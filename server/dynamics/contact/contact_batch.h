@@ -4,7 +4,7 @@
 #define DYNAMICS_CONTACT_CONTACT_BATCH_H
 
 #include "collision/swept_rigids.h"
-#include "dynamics/rows/rows.h"
+#include "dynamics/contact/pinches.h"
 
 /* What contacts are made ready from, for one interval. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     const swept_mesh *swept;
     const swept_rigids *rigids;
     contact_list *contacts;
+    const pinch_set *pinches;
     float span, left; /* s: the interval, and what the step has left as that begins */
 } contact_interval;
 
@@ -27,6 +28,8 @@ typedef struct {
     wide gap, full_gap;             /* m: see contact.h */
     wide opening_speed;             /* m/s, from the one to the other */
     wide friction;                  /* k */
+    wide_int is_pinched;
+    wide grip_force, touching; /* F₀ and d₀ in pinches.h */
     int count;
     bool is_single; /* each row has one entry (row_is_single) */
     contact *original[LANES];
@@ -45,6 +48,12 @@ INLINE int contact_batch_entries(const contact_batch *batch) { return batch->is_
 /* Fills the next lane, but for its slots, responses and masses. If rigid pins are about to drive the contact shut, they
  * are made compliant. */
 void contact_batch_add(contact_batch *batch, contact *original, const contact_interval *interval);
+
+/* 1/s: the substeps that its pinched contacts need. 0 if it has none. */
+float contact_batch_substep_rate(const contact_batch *batch, const contact_interval *interval);
+
+/* After a substep: see pinch_yield_wall. */
+void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval);
 
 /* After the interval's substeps: leaves each contact its force and gap, and hands its impulse to the pins and the rigid
  * solid in it. The step is `dt` seconds long. */

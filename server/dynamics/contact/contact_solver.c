@@ -23,6 +23,22 @@ bool contact_solver_begin_island(contact_solver *solver, const island_set *islan
     return true;
 }
 
+float contact_solver_longest_substep(const contact_solver *solver, const contact_interval *interval) {
+    const partition_set *layout = &solver->layout;
+    float rate = 0;
+    for (int index = 0; interval->pinches->of_contact.count > 0 && index < layout->partitions.count; index++)
+        for (int i = layout->partitions.at[index].first_batch; i < layout->partitions.at[index].end_batch; i++)
+            rate = float_max(rate, contact_batch_substep_rate(&layout->batches.at[i], interval));
+    return rate > 0 ? 1 / rate : INFINITY;
+}
+
+void contact_solver_end_substep(const contact_solver *solver, const contact_interval *interval) {
+    const partition_set *layout = &solver->layout;
+    for (int index = 0; interval->pinches->of_contact.count > 0 && index < layout->partitions.count; index++)
+        for (int i = layout->partitions.at[index].first_batch; i < layout->partitions.at[index].end_batch; i++)
+            contact_batch_yield_walls(&layout->batches.at[i], interval);
+}
+
 void contact_solver_end_island(const contact_solver *solver, const row_solids *on, float dt) {
     const partition_set *layout = &solver->layout;
     for (int index = 0; index < layout->partitions.count; index++) {

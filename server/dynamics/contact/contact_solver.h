@@ -28,6 +28,13 @@
  *
  *     x    +=  W Jᵀ n  m̃  PUSH_OUT_SHARE  max(o − ALLOWED_OVERLAP full_gap, 0)
  *
+ * A pinched contact (pinches.h) has no overlap. It is a spring F(d) of stiffness κ = −F′(d) with a dashpot, taken
+ * implicitly, that may close by no more than half of its distance in a substep:
+ *
+ *     f_n⁺  =  max(f_n + m_n (F − f_n − z n·u) / (m_n + z δt),   f_n − m_n (n·u + n·d / 2δt) / δt,   0)
+ *     z     =  PINCH_RELAXATION κ δt  +  √(κ m_n),     and PINCH_RECOVERY κ δt more if that gives less force, as in
+ * opening
+ *
  * Reads: the contacts, the rigid sweeps, and the nodes' masses and dashpots. Writes: the nodes' velocities and
  * positions, the contacts' force and gap, and what rows.h says. The struct itself is scratch for an
  * island's interval. */
@@ -51,6 +58,12 @@ void contact_solver_free(contact_solver *solver);
 /* Makes the contacts of the island with this root ready for an interval. False if memory ran out. */
 bool contact_solver_begin_island(contact_solver *solver, const island_set *islands, int root,
                                  const contact_interval *interval, const compute *cpu);
+
+/* s: the longest substep in which the passes keep up with the island's pinches. It may be infinite. */
+float contact_solver_longest_substep(const contact_solver *solver, const contact_interval *interval);
+
+/* After each substep: see pinch_yield_wall. */
+void contact_solver_end_substep(const contact_solver *solver, const contact_interval *interval);
 
 /* After the island's substeps: see contact_batch_finish. */
 void contact_solver_end_island(const contact_solver *solver, const row_solids *on, float dt);

@@ -9,6 +9,14 @@ static const float PUSH_OUT_SHARE = 0.1F;
 /* In gaps: the overlap that is left alone, so that a contact at rest is not moved in every substep. Tuned by eye. */
 static const float ALLOWED_OVERLAP = 0.01F;
 
+/* In substeps: the time in which a pinch's dashpot lets its spring relax. With less, the passes over several layers
+ * ring; with more, the force is slow to settle. Tuned by eye. */
+static const float PINCH_RELAXATION = 4;
+
+/* In substeps: how much longer it takes while it opens. Like fabric, it then gives back little of what was stored in
+ * it, and does not rattle between the jaws. Tuned by eye, with the same trade. */
+static const float PINCH_RECOVERY = 32;
+
 /* ---- As an interval begins ---- */
 
 /* W, 1/kg. The substep is taken to be as long as the last one. */
@@ -130,6 +138,24 @@ INLINE wide3 friction_force(const contact_batch *batch, wide3 normal, wide3 velo
     return wide3_scale(sticking, wide_min(share, wide_splat(1)));
 }
 
+/* f_n⁺ of a pinched contact, N, before it is kept from pulling. */
+INLINE wide pinch_force(const contact_batch *batch, wide distance, wide speed, wide last_force, float substep) {
+    const wide bounded = wide_max(distance, PINCH_LEAST_DISTANCE * batch->touching), ratio = batch->touching / bounded;
+    const wide full_force = batch->grip_force * ratio * ratio;
+    const wide fade = batch->full_gap - wide_min(batch->touching, batch->full_gap / CONTACT_LEAST_GAP);
+    const wide share = wide_clamp((batch->full_gap - distance) / fade, 0, 1), force = full_force * share;
+    const wide stiffness =
+        2 * force / bounded + wide_keep(wide_positive(share) & wide_less(share, wide_splat(1)), full_force / fade);
+    const wide mass = batch->normal_mass;
+    const wide dashpot = PINCH_RELAXATION * substep * stiffness + wide_sqrt(stiffness * mass);
+    const wide opening_dashpot = dashpot + PINCH_RECOVERY * substep * stiffness;
+    const wide of_spring =
+        wide_min((force - last_force - dashpot * speed) / (mass + dashpot * substep + TINY_SQUARE),
+                 (force - last_force - opening_dashpot * speed) / (mass + opening_dashpot * substep + TINY_SQUARE));
+    const wide of_stop = -(speed + wide_max(distance, wide_zero()) / (2 * substep)) / substep;
+    return last_force + mass * wide_max(of_spring, of_stop);
+}
+
 /* `entries` is the batch's own, as a constant. */
 INLINE void solve_batch(const contact_solver *solver, contact_batch *batch, int entries, float substep) {
     const float rate = 1 / substep;
@@ -146,17 +172,26 @@ INLINE void solve_batch(const contact_solver *solver, contact_batch *batch, int 
     /* o and m̃. */
     batch->gap = wide_min(batch->gap + batch->opening_speed * substep, batch->full_gap);
     const wide last_normal_force = wide3_dot(batch->force, normal), normal_speed = wide3_dot(velocity, normal);
-    const wide overlap = batch->gap - wide3_dot(separation, normal) - batch->compliance * last_normal_force;
+    const wide distance = wide3_dot(separation, normal);
+    const wide overlap = batch->gap - distance - batch->compliance * last_normal_force;
     const wide mass = batch->normal_mass / (1 + batch->normal_mass * batch->compliance * (rate * rate));
 
     /* Positions. */
-    const wide excess = wide_max(overlap - ALLOWED_OVERLAP * batch->full_gap, wide_zero());
+    const wide excess =
+        wide_keep(~batch->is_pinched, wide_max(overlap - ALLOWED_OVERLAP * batch->full_gap, wide_zero()));
     if (wide_bits(wide_positive(excess)))
         push_nodes(batch, entries, solver->displacement, wide3_scale(normal, PUSH_OUT_SHARE * excess * mass));
 
     /* f⁺, and velocities. */
     const wide speed_change = wide_min(overlap, wide_zero()) * rate - normal_speed;
-    const wide normal_force = wide_max(last_normal_force + speed_change * mass * rate, wide_zero());
+    wide normal_force = last_normal_force + speed_change * mass * rate;
+    if (wide_bits(batch->is_pinched)) {
+        normal_force = wide_select(
+            batch->is_pinched, pinch_force(batch, distance, normal_speed, last_normal_force, substep), normal_force);
+        /* Its gap follows its distance, and so opens gradually once it is let go. */
+        batch->gap = wide_select(batch->is_pinched, wide_min(distance, batch->full_gap), batch->gap);
+    }
+    normal_force = wide_max(normal_force, wide_zero());
     const wide3 force =
         wide3_add(wide3_scale(normal, normal_force), friction_force(batch, normal, velocity, normal_force, rate));
     push_nodes(batch, entries, solver->velocity, wide3_times(wide3_subtract(force, batch->force), substep));

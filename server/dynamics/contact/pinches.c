@@ -1,0 +1,193 @@
+#include "dynamics/contact/pinches.h"
+
+#include <string.h>
+
+/* The pressure of a grip at the thickness, in weights of the surface for its area: 1.7 kPa for a cotton of 175 g/m².
+ * More holds a larger cloth, and strains it more at the rim of the jaws. Tuned by eye. */
+static const float GRIP_WEIGHTS = 1000;
+
+/* Directions are alike if the cosine of their angle is over this, and opposite if it is under minus this. Tuned by
+ * eye. */
+static const float ALIKE_COSINE = 0.5F;
+
+/* Jaws that are not opposite would wedge a node out and strain the surface, so F₀ falls as the squared sine of half the
+ * angle between them, down to this share. Tuned by eye. */
+static const float LEAST_GRIP_SHARE = 0.05F;
+
+/* In edges: a wall supports a node that is this near to its bound. It is about a gap. Tuned by eye. */
+static const float WALL_RANGE = 0.05F;
+
+/* The share of its way that a node goes towards a wall in one substep. More may overshoot. Tuned by eye. */
+static const float WALL_YIELD_SHARE = 0.1F;
+
+void pinches_free(pinch_set *pinches) {
+    list_free(&pinches->of_contact);
+    list_free(&pinches->supports);
+    list_free(&pinches->is_jaw);
+}
+
+/* ---- Supports ---- */
+
+/* A node keeps its first support, and the one that is most opposite to that. Returns whether it took this one. */
+INLINE bool add_support(node_supports *own, int solid_index, vec3 direction) {
+    if (own->count > 0) {
+        const float cosine = vec3_dot(direction, own->direction[0]);
+        if (solid_index == own->solid[0] && !(cosine < -ALIKE_COSINE)) return false;
+        if (own->count == 2 && !(cosine < vec3_dot(own->direction[1], own->direction[0]))) return false;
+    }
+    const int place = own->count > 0;
+    own->solid[place] = solid_index;
+    own->direction[place] = direction;
+    own->count = place + 1;
+    own->sharers[0] = own->sharers[1] = 0;
+    return true;
+}
+
+INLINE bool has_weight(const jacobian_row *row, int entry) { return fabsf(row->weights[entry]) > CONTACT_LEAST_WEIGHT; }
+
+/* Hands the supports that push a node into a contact to the nodes on its other side. Returns whether any was taken. */
+static bool pass_supports_on(node_supports *supports, const contact *each) {
+    const jacobian_row *row = &each->row;
+    bool changed = false;
+    for (int from = 0; from < ROW_NODES; from++) {
+        const node_supports *own = &supports[row->node[from]];
+        for (int i = 0; i < own->count && has_weight(row, from); i++) {
+            const float along = vec3_dot(own->direction[i], each->normal);
+            if (!((row->weights[from] > 0 ? -along : along) > ALIKE_COSINE)) continue;
+            for (int to = 0; to < ROW_NODES; to++)
+                if (has_weight(row, to) && row->weights[to] * row->weights[from] < 0)
+                    changed |= add_support(&supports[row->node[to]], own->solid[i], own->direction[i]);
+        }
+    }
+    return changed;
+}
+
+/* Sweeps to and fro until nothing changes. That must come, since a node's second support only gets more opposite. */
+static void spread_supports(node_supports *supports, const contact_list *contacts, int deformable_count) {
+    for (bool changed = true, backwards = false; changed && !host_has_stopped(); backwards = !backwards) {
+        changed = false;
+        for (int i = 0; i < deformable_count; i++)
+            changed |= pass_supports_on(supports, &contacts->at[backwards ? deformable_count - 1 - i : i]);
+    }
+}
+
+/* Adds the walls whose bound a node is at, or soon may be. */
+static void add_walls(node_supports *own, int node, const row_solids *on, const swept_mesh *swept) {
+    const swept_node *path = &swept->nodes.at[node];
+    const solid *body = rows_node(on, node).body;
+    const node_limits *limits = &body->nodes->limits;
+    const float range = WALL_RANGE * body->surface.deformable.edge;
+    for (int side = 0; side < 2 * on->solids->surroundings.box->dimensions; side++) {
+        const int axis = side / 2;
+        const float inwards = side & 1 ? -1 : 1, limit = (float)(side & 1 ? limits->high : limits->low)[axis];
+        const float distance = inwards * ((float)path->start[axis] - limit) * swept->unit;
+        if (distance > range - CONTACT_LOOK_AHEAD * float_min(inwards * path->move[axis], 0) ||
+            !wall_surface_closes(&on->solids->walls->surface.walls, side))
+            continue;
+        vec3 direction = {0};
+        direction[axis] = inwards;
+        add_support(own, on->solids->rigid_count + side, direction);
+    }
+}
+
+/* For the nodes that have a support, which all of a pinch's have by now. Returns whether there are any jaws. */
+static bool add_walls_and_find_jaws(const pinch_set *pinches, const row_solids *on, const swept_mesh *swept) {
+    bool any = false;
+    for (int node = 0; node < pinches->supports.count; node++) {
+        node_supports *own = &pinches->supports.at[node];
+        if (own->count == 0) continue;
+        add_walls(own, node, on, swept);
+        if (own->count < 2 || !(vec3_dot(own->direction[0], own->direction[1]) < -ALIKE_COSINE)) continue;
+        any = pinches->is_jaw.at[own->solid[0]] = pinches->is_jaw.at[own->solid[1]] = true;
+    }
+    return any;
+}
+
+/* ---- The layer of one contact ---- */
+
+static float half_thickness(solid_node at) { return (float)at.body->surface.material.thickness / 2; }
+
+/* Which side of a node a contact is on: 1 if it pushes the node the way that the first support does. */
+static int side_of(const node_supports *own, const contact *each, int entry) {
+    return each->row.weights[entry] * vec3_dot(each->normal, own->direction[0]) > 0;
+}
+
+/* Two layers have from one contact for each node to over ten, as their meshes happen to lie. */
+static void count_sharers(node_supports *supports, const contact_list *contacts, int deformable_count) {
+    for (const contact *each = contacts->at; each < contacts->at + deformable_count; each++)
+        for (int i = 0; i < ROW_NODES; i++) {
+            node_supports *own = &supports[each->row.node[i]];
+            if (own->count == 0) continue;
+            const float cosine = vec3_dot(each->normal, own->direction[0]);
+            own->sharers[side_of(own, each, i)] += fabsf(each->row.weights[i]) * cosine * cosine;
+        }
+}
+
+static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_solids *on) {
+    const jacobian_row *row = &each->row;
+    pinch layer = {.wall = {-1, -1, -1, -1}};
+    float share = 0, mass = 0;
+    for (int i = 0; i < ROW_NODES && !each->is_weak; i++) {
+        const node_supports *own = &pinches->supports.at[row->node[i]];
+        const solid_node at = rows_node(on, row->node[i]);
+        const float sharers = each->rigid == NO_RIGID && own->count > 0 ? own->sharers[side_of(own, each, i)] : 1;
+        mass += fabsf(row->weights[i]) * at.body->nodes->mass[at.index] / float_max(sharers, 1);
+        if (!has_weight(row, i) || own->count < 2) continue;
+        if (!pinches->is_jaw.at[own->solid[0]] || !pinches->is_jaw.at[own->solid[1]]) continue;
+        share = float_max(share, float_max((1 - vec3_dot(own->direction[0], own->direction[1])) / 2, LEAST_GRIP_SHARE));
+        const int side = own->solid[1] - on->solids->rigid_count; /* a wall is never the first support */
+        const float along = vec3_dot(own->direction[1], each->normal);
+        if (side >= 0 && (row->weights[i] > 0 ? -along : along) > ALIKE_COSINE) layer.wall[i] = (int8_t)side;
+    }
+    layer.touching = half_thickness(rows_node(on, row->node[0]));
+    if (each->rigid == NO_RIGID) {
+        mass /= 2; /* the mean of its two sides */
+        layer.touching += half_thickness(rows_node(on, row->node[ROW_NODES - 1]));
+    } else if (!row_is_single(row)) {
+        mass /= 6; /* there are three edges for each node, and a squeezed one has two contacts */
+    }
+    layer.force = share * GRIP_WEIGHTS * mass * SOLID_STANDARD_GRAVITY;
+    return layer;
+}
+
+bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *swept, const contact_list *contacts) {
+    pinches->of_contact.count = 0;
+    int deformable_count = contacts->count; /* the contacts with rigid solids come last */
+    while (deformable_count > 0 && contacts->at[deformable_count - 1].rigid != NO_RIGID) deformable_count--;
+    if (deformable_count == contacts->count) return true;
+    if (!list_renew(&pinches->supports, swept->nodes.count) ||
+        !list_renew(&pinches->is_jaw, on->solids->rigid_count + SIDES))
+        return false;
+    node_supports *supports = pinches->supports.at;
+    for (int node = 0; node < swept->nodes.count; node++) supports[node].count = 0;
+    memset(pinches->is_jaw.at, 0, (size_t)pinches->is_jaw.count * sizeof(bool));
+
+    for (const contact *each = contacts->at + deformable_count; each < contacts->at + contacts->count; each++)
+        for (int i = 0; i < row_entries(&each->row) && !each->is_weak; i++)
+            if (has_weight(&each->row, i)) add_support(&supports[each->row.node[i]], each->rigid, each->normal);
+    spread_supports(supports, contacts, deformable_count);
+    if (!add_walls_and_find_jaws(pinches, on, swept)) return true;
+    spread_supports(supports, contacts, deformable_count);
+    count_sharers(supports, contacts, deformable_count);
+
+    if (!list_renew(&pinches->of_contact, contacts->count)) return false;
+    for (int i = 0; i < contacts->count; i++) pinches->of_contact.at[i] = pinch_of(pinches, &contacts->at[i], on);
+    return true;
+}
+
+void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *on) {
+    for (int i = 0; i < ROW_NODES; i++) {
+        if (layer->wall[i] < 0) continue;
+        const solid_node at = rows_node(on, original->row.node[i]);
+        const node_set *nodes = at.body->nodes;
+        const int axis = layer->wall[i] / 2, inwards = layer->wall[i] & 1 ? -1 : 1;
+        const double limit = (inwards < 0 ? nodes->limits.high : nodes->limits.low)[axis];
+        const double wall = (inwards < 0 ? nodes->limits.pin_high : nodes->limits.pin_low)[axis];
+        int32_t *position = &nodes->position[axis][at.index];
+        if (!solid_node_can_move(at) || inwards * (*position - limit) > NODES_ROUNDING) continue;
+        const float height = (float)(inwards * (*position - wall) * nodes->unit);
+        const float target = half_thickness(at) * float_max(distance, 0) / layer->touching;
+        const float way = float_min(height - target, original->full_gap - distance);
+        if (way > 0 && way <= height) *position -= inwards * (int32_t)(WALL_YIELD_SHARE * way / nodes->unit);
+    }
+}

@@ -1,0 +1,58 @@
+/* *Pinches*: contacts in surfaces that are caught between two rigid solids, or between one and a wall.
+ *
+ * A contact's gap is wider than the material is thick, and is all but rigid. That bears any load, but two solids that
+ * never give way may leave less room than the gaps need. So a pinched contact is a soft layer instead, whose force
+ * follows from the true thickness, and so does not depend on the mesh:
+ *
+ *     F(d)  =  F₀ (d₀ / d)²  clamp((gap − d) / (gap − min(d₀, gap / CONTACT_LEAST_GAP)), 0, 1)
+ *
+ *     d    the distance between its points, m      d₀   that at which the materials touch: half of each one's thickness
+ *     F₀   the pressure of a grip at the thickness, times the area that the contact stands for, N
+ *
+ * To find the pinches, each node is given its *supports*: the rigid solids and walls that can push it, by a contact of
+ * its own or through other layers. A node that two supports push in opposite directions makes *jaws* of both. A contact
+ * is pinched if a node of it has two jaws as supports, whichever way they push it, so the rim of a grip is soft too.
+ *
+ * Reads: the contacts, and the swept mesh. Writes: itself, which is scratch for an interval; and in pinch_yield_wall,
+ * the positions of nodes. */
+#ifndef DYNAMICS_CONTACT_PINCHES_H
+#define DYNAMICS_CONTACT_PINCHES_H
+
+#include "dynamics/rows/rows.h"
+
+/* Of d₀: a pinch's force grows no more under this distance. A guard against dividing by 0. */
+static const float PINCH_LEAST_DISTANCE = 0.02F;
+
+typedef struct {
+    float force;    /* F₀, N; 0 if the contact is not pinched */
+    float touching; /* d₀, m */
+    /* For each entry of the row, the side of the domain whose wall the contact presses that node on to, or -1. */
+    int8_t wall[ROW_NODES];
+} pinch;
+
+typedef struct {
+    int count;
+    int32_t solid[2];  /* a rigid solid's index; for a wall, the number of rigid solids plus its side */
+    vec3 direction[2]; /* unit: the way that it pushes */
+    float
+        sharers[2]; /* on each side of the node: the weights of its contacts with other layers, which share its area */
+} node_supports;
+
+/* Start one zeroed. */
+typedef struct {
+    LIST(pinch) of_contact;       /* empty if there are no jaws */
+    LIST(node_supports) supports; /* by node */
+    LIST(bool) is_jaw;            /* by support */
+} pinch_set;
+
+void pinches_free(pinch_set *pinches);
+
+/* As an interval begins. False if memory ran out. */
+bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *swept, const contact_list *contacts);
+
+/* A wall is a rigid bound on the nodes (node_limits), so its share of a squeeze is made here, after a substep that left
+ * a pinched contact at `distance` metres. The nodes that the contact presses on to a wall are moved beyond their bound,
+ * until the layer under them is as compressed as the contact is. */
+void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *on);
+
+#endif
