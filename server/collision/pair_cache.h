@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     int32_t patch[2];
     /* m. It is negative until the narrow phase first needs it, and is then the patches' mean gap, or less if they are
-     * near each other in the rest shape. It is 0 if they never collide. */
+     * near each other in the rest shape. It is 0 if they never collide, or are tangled (broad/tangles.h). */
     float gap;
     pair_state state;
     int32_t padding; /* so that a pair is one wide vector */

@@ -100,7 +100,7 @@ static drench_status advance_island(dynamics *motion, int root, const interval *
                                        .swept = &detector->swept,
                                        .rigids = &detector->rigids,
                                        .contacts = &detector->narrow.contacts,
-.pinches = &motion->pinches,
+                                       .pinches = &motion->pinches,
                                        .span = now->span,
                                        .left = now->left};
     if (!contact_solver_begin_island(&motion->solver, &motion->islands, root, &contacts, now->cpu))
@@ -136,7 +136,7 @@ static drench_status attempt_interval(dynamics *motion, const interval *now) {
     collision_detector *detector = &motion->detector;
     detector_begin_interval(detector, now->time + now->span);
     if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts) ||
- !pinches_find(&motion->pinches, &motion->on, &detector->swept, &detector->narrow.contacts))
+        !pinches_find(&motion->pinches, &motion->on, &detector->swept, &detector->narrow.contacts))
         return fault_no_memory(now->why, "contacts");
     for (int i = 0; i < solids->deformable_count; i++) {
         const drench_status status = motion->islands.root.at[i] == i ? advance_island(motion, i, now) : DRENCH_OK;
@@ -203,7 +203,7 @@ static drench_status take_interval(dynamics *motion, interval *now) {
     }
     motion->counts.intervals++;
     if (status != DRENCH_OK) return status;
-    detector_end_interval(&motion->detector, now->span);
+    if (!detector_end_interval(&motion->detector, now->span)) return fault_no_memory(now->why, "contacts");
     rows_end_interval(&motion->on);
     return DRENCH_OK;
 }

@@ -12,7 +12,7 @@ void detector_free(collision_detector *detector) {
     swept_mesh_free(&detector->swept);
     swept_rigids_free(&detector->rigids);
     pair_cache_free(&detector->cache);
-    list_free(&detector->intersecting);
+    tangles_free(&detector->tangles);
     broad_phase_free(&detector->broad);
     narrow_phase_free(&detector->narrow);
 }
@@ -23,7 +23,7 @@ static bool run_narrow_phase(collision_detector *detector, pass_kind kind, path_
     const narrow_pass pass = {.kind = kind,
                               .swept = &detector->swept,
                               .rigids = &detector->rigids,
-                              .intersecting = &detector->intersecting,
+                              .tangles = &detector->tangles,
                               .zone = corrections.zone,
                               .cpu = cpu,
                               .cache = &detector->cache};
@@ -35,8 +35,7 @@ static drench_status run_both_phases(collision_detector *detector, pass_kind kin
     if (!broad_phase_is_valid(&detector->broad, &detector->swept)) {
         const drench_status status = broad_phase_build(&detector->broad, &detector->swept, &detector->cache, cpu, why);
         if (status != DRENCH_OK) return status;
-        if (detector->broad.builds == 1 &&
-            !intersecting_pieces_find(&detector->intersecting, &detector->swept, &detector->cache))
+        if (detector->broad.builds == 1 && !tangles_find(&detector->tangles, &detector->swept, &detector->cache))
             return fault_no_memory(why, "contacts");
         kind = PASS_NEW_PATHS; /* a new pair has seen none of them */
     }
@@ -84,9 +83,10 @@ bool detector_rewind(collision_detector *detector, double time, float span, cons
     return true;
 }
 
-void detector_end_interval(collision_detector *detector, float span) {
+bool detector_end_interval(collision_detector *detector, float span) {
     ASSERT(detector->narrow.impacts.count == 0);
     swept_mesh_end_interval(&detector->swept, span);
+    return tangles_review(&detector->tangles, &detector->swept, &detector->cache);
 }
 
 /* ---- Saved states. The names and the order of the arrays are part of the format. ---- */
@@ -94,7 +94,6 @@ void detector_end_interval(collision_detector *detector, float span) {
 static void serialize_mesh_and_broad_phase(collision_detector *detector, snapshot *state) {
     swept_mesh *swept = &detector->swept;
     broad_phase *broad = &detector->broad;
-    intersecting_pieces *keys = &detector->intersecting;
     snapshot_array(state, "count", SNAPSHOT_COUNTS, SNAPSHOT_ONE(broad->builds));
     snapshot_array(state, "regapping", SNAPSHOT_FLAGS, SNAPSHOT_ONE(swept->gaps_are_stale));
     snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept->patches.at, swept->patches.count, gap));
@@ -104,8 +103,7 @@ static void serialize_mesh_and_broad_phase(collision_detector *detector, snapsho
     snapshot_array(state, "start", SNAPSHOT_ANY_INTS, SNAPSHOT_COLUMN(swept->nodes.at, swept->nodes.count, start));
     snapshot_array(state, "anchor", SNAPSHOT_ANY_INTS, SNAPSHOT_ITEMS(broad->anchors.at, broad->anchors.count));
     snapshot_array(state, "reach", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(broad->reaches.at, broad->reaches.count));
-    if (SNAPSHOT_LIST(state, "tangles", keys))
-        snapshot_array(state, "tangles", SNAPSHOT_COUNTS, SNAPSHOT_ITEMS(keys->at, keys->count));
+    tangles_serialize(&detector->tangles, swept, state);
 }
 
 void detector_serialize(collision_detector *detector, snapshot *state) {

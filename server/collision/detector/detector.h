@@ -24,7 +24,7 @@ typedef struct {
     swept_mesh swept;
     swept_rigids rigids;
     pair_cache cache;
-    intersecting_pieces intersecting;
+    tangle_set tangles;
     broad_phase broad;
     narrow_phase narrow;
 } collision_detector;
@@ -57,6 +57,7 @@ drench_status detector_detect_corrected(collision_detector *detector, path_corre
  * there, for the motion that is now known. False if memory ran out. */
 bool detector_rewind(collision_detector *detector, double time, float span, const compute *cpu);
 
-void detector_end_interval(collision_detector *detector, float span);
+/* False if memory ran out. */
+bool detector_end_interval(collision_detector *detector, float span);
 
 #endif

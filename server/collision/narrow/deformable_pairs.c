@@ -128,13 +128,13 @@ static bounds rest_bounds(const swept_mesh *swept, const patch *shape) {
     return around;
 }
 
-/* m; 0 if they never collide. */
+/* m; 0 if they do not collide. */
 static float find_gap(pair_tester *tester, const cached_pair *pair) {
     const swept_mesh *swept = tester->swept;
     const patch *a = &swept->patches.at[pair->patch[0]], *b = &swept->patches.at[pair->patch[1]];
     const float mean = patch_mean_gap(a, b);
+    if (tangles_include(tester->pass->tangles, pair)) return 0;
     if (swept_mesh_solid(swept, a->corner[0]) != swept_mesh_solid(swept, b->corner[0])) return mean;
-    if (intersecting_pieces_include(tester->pass->intersecting, swept, a, b)) return 0;
     if (!bounds_overlap(bounds_grown(rest_bounds(swept, a), mean / GAP_OF_REST_DISTANCE), rest_bounds(swept, b)))
         return mean;
     const float gap = float_min(mean, GAP_OF_REST_DISTANCE * rest_distance(tester, pair));
@@ -168,7 +168,9 @@ static void find_impacts_in(pair_tester *tester, query_batch *batch) {
     }
     run_kernel(batch, KERNEL_FOR(tester->pass->cpu, distance_query_sweep));
     for (int i = 0; i < batch->count; i++) {
-        if (!batch->has_impact[i] || are_in_one_zone(tester->pass->zone, batch->at[i].node) || !distance_query_confirm_impact(batch, i)) continue;
+        if (!batch->has_impact[i] || are_in_one_zone(tester->pass->zone, batch->at[i].node) ||
+            !distance_query_confirm_impact(batch, i))
+            continue;
         impact hit = {.row = row_of(batch, i), .normal = normal_of(batch, i), .rigid = NO_RIGID};
         const float at_start = distance_along(batch, i, hit.row.weights, hit.normal);
         hit.separation = impact_separation(at_start, batch->core[i], batch->gap[i]);

@@ -1,7 +1,7 @@
 /* The narrow phase: tests the cached pairs that cannot be culled. CCD finds the impacts on their paths, and distance
  * queries at the ends of the paths find the contacts for the next interval.
  *
- * Reads: the swept mesh, the rigid sweeps and the intersecting pieces. Writes: itself, and the cached pairs' gaps and
+ * Reads: the swept mesh, the rigid sweeps and the tangles. Writes: itself, and the cached pairs' gaps and
  * states. */
 #ifndef COLLISION_NARROW_NARROW_PHASE_H
 #define COLLISION_NARROW_NARROW_PHASE_H
@@ -10,7 +10,8 @@
 
 /* Start one zeroed. */
 typedef struct {
-    /* ---- Results of the last pass, in order of pair, with the rigid pairs last. The contacts are a warm start. ---- */
+    /* ---- Results of the last pass, in order of pair, with the rigid pairs last. The contacts are a warm start. ----
+     */
     contact_list contacts;
     impact_list impacts;
 

@@ -2,7 +2,7 @@
 #ifndef COLLISION_NARROW_PASS_H
 #define COLLISION_NARROW_PASS_H
 
-#include "collision/broad/intersecting_pieces.h"
+#include "collision/broad/tangles.h"
 #include "collision/swept_rigids.h"
 #include "geometry/spatial/ball_grid.h"
 
@@ -25,7 +25,7 @@ typedef struct {
     pass_kind kind;
     const swept_mesh *swept;
     const swept_rigids *rigids;
-    const intersecting_pieces *intersecting;
+    const tangle_set *tangles;
     const int32_t *zone; /* see path_corrections; NULL if there are none */
     const compute *cpu;
     pair_cache *cache;
