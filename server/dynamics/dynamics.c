@@ -18,6 +18,10 @@ static const float GREATEST_INTERVAL_RATE = 20000;
 /* How often an interval is taken before its impacts are resolved. From the third time on it is halved. Tuned by eye. */
 enum { MOST_ATTEMPTS = 5 };
 
+/* The same, while a jaw that moves has an impact. A pinch leaves no room to resolve one in, so the run would fail.
+ * Tuned by eye. */
+enum { MOST_ATTEMPTS_OF_JAWS = 9 };
+
 /* What is left of a step or an interval is rounding, once it is under this share of the whole. */
 static const double TIME_ROUNDING = 1e-6;
 
@@ -188,11 +192,22 @@ static void check_paths_end_at_nodes(const dynamics *motion) {
             for (int axis = 0; axis < 3; axis++) ASSERT(path->end[axis] == body->nodes->position[axis][node]);
 }
 
+static int most_attempts(const dynamics *motion) {
+    const collision_detector *detector = &motion->detector;
+    const impact_list *impacts = &detector->narrow.impacts;
+    for (int i = 0; i < impacts->count && motion->pinches.of_contact.count > 0; i++) {
+        const int rigid = impacts->at[i].rigid;
+        if (rigid != NO_RIGID && motion->pinches.is_jaw.at[rigid] && detector->rigids.sweeps.at[rigid].travel > 0)
+            return MOST_ATTEMPTS_OF_JAWS;
+    }
+    return MOST_ATTEMPTS;
+}
+
 /* It may shorten the interval. */
 static drench_status take_interval(dynamics *motion, interval *now) {
     const impact_list *impacts = &motion->detector.narrow.impacts;
     drench_status status = attempt_interval(motion, now);
-    for (int attempts = 1; attempts < MOST_ATTEMPTS && status == DRENCH_OK && impacts->count > 0; attempts++) {
+    for (int attempts = 1; status == DRENCH_OK && impacts->count > 0 && attempts < most_attempts(motion); attempts++) {
         if (!rewind_interval(motion, now)) return fault_no_memory(now->why, "contacts");
         if (attempts > 1) now->span /= 2;
         status = attempt_interval(motion, now);

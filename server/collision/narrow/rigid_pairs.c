@@ -57,7 +57,8 @@ static distance_bounds bound_distance(const local_patch *local, const convex_pie
     const double sign = point_dot(local->middle, own) > point_dot(piece->corners[0], own) ? 1 : -1;
     try_plane(local, piece, (double[3]){sign * own[0], sign * own[1], sign * own[2]}, &best);
     if (double_min(best.throughout, best.ahead) > enough) return best;
-    const convex_separation nearest = convex_nearest(piece, &local->middle, 1, LOCAL_PATCH_TOLERANCE * local->shape->gap);
+    const convex_separation nearest =
+        convex_nearest(piece, &local->middle, 1, LOCAL_PATCH_TOLERANCE * local->shape->gap);
     if (nearest.distance > 0) try_plane(local, piece, nearest.normal, &best);
     return best;
 }
@@ -67,16 +68,16 @@ static void test_piece(rigid_test *test, const convex_piece *piece) {
     const patch *shape = local->shape;
     const double inner_range = CONTACT_RANGE * local->inner_gap;
     const distance_bounds least = bound_distance(local, piece, inner_range);
-    if (test->needs_ccd && least.throughout <= CCD_END_DISTANCE * shape->core)
+    if (test->needs_ccd && !test->is_inside && least.throughout <= CCD_END_DISTANCE * shape->core)
         for (int face = 0; face < shape->face_count; face++)
             local_patch_sweep(local, face_of(shape, face), piece, test->chunk);
-    if (least.ahead < CONTACT_RANGE * local->gap) manifold_add_nodes(&test->points, local, piece);
+    if (least.ahead < CONTACT_RANGE * local->gap && !test->is_inside) manifold_add_nodes(&test->points, local, piece);
     if (least.ahead < inner_range) {
         for (unsigned owned = shape->edges_owned; owned; owned &= owned - 1) {
             const uint8_t *ends = PATCH_EDGE[__builtin_ctz(owned)];
             manifold_add_feature(&test->points, local, (patch_feature){2, {ends[0], ends[1]}}, piece);
         }
-        for (int face = 0; face < shape->face_count; face++)
+        for (int face = 0; face < shape->face_count && !test->is_inside; face++)
             manifold_add_feature(&test->points, local, face_of(shape, face), piece);
     }
     test->distance = double_min(test->distance, least.at_end);
@@ -134,21 +135,22 @@ static void test_start(rigid_test *test) {
     test->is_inside = test->is_inside || volume_contains(shape, test->local.start[0]);
 }
 
-/* CCD cannot clear a patch that starts in or on the surface, so such a one only has its nodes led out. */
+/* CCD cannot clear a patch that starts in or on the surface, so such a one has its nodes led out instead. Those of its
+ * edges that are clear keep their contacts: a neighbour has them too, whose CCD would otherwise fail in every interval.
+ */
 static void test_surface(rigid_test *test, bool may_be_inside) {
     const volume *shape = test->local.other->rigid.shape;
     test->points.count = 0;
     test->is_inside = false;
     test->distance = INFINITY;
     if (may_be_inside) test_start(test);
-    if (test->is_inside) {
-        test->distance = 0;
-        manifold_add_signed_nodes(&test->points, &test->local);
-    } else if (shape->type == VOLUME_MESH) {
+    if (shape->type == VOLUME_MESH)
         test_mesh(test);
-    } else {
+    else
         test_piece(test, &(convex_piece){.primitive = shape});
-    }
+    if (!test->is_inside) return;
+    test->distance = 0;
+    manifold_add_signed_nodes(&test->points, &test->local);
 }
 
 /* ---- One patch ---- */
