@@ -8,8 +8,8 @@ static const float LEAST_GAP = 0.05F;
 /* In edges. More would stiffen folds. Tuned by eye. */
 static const float GREATEST_GAP = 0.2F;
 
-/* Of the domain's longest side. It caps LEAST_GAP, so that a very coarse surface does not hover. Tuned by eye. */
-static const float LEAST_GAP_OF_DOMAIN = 0.002F;
+/* Of the solid's size. It caps LEAST_GAP, so that a very coarse surface does not hover. Tuned by eye. */
+static const float LEAST_GAP_OF_SIZE = 0.003F;
 
 /* Of the patch's own longest edge. A guard against rounding: floats could not tell the sides of a much narrower gap. */
 static const float FINEST_GAP = 0.01F;
@@ -21,9 +21,9 @@ static const float CORE_SHARE = 0.1F;
 /* The least core, of the patch's longest edge and in fixed-point units. Guards against rounding. */
 static const float FINEST_CORE = 2e-5F, FINEST_CORE_UNITS = 64;
 
-/* 1/s: how fast a gap may grow after an edit, as a share of itself. It is slower than contacts open (see
- * dynamics/contact/contact_batch.c), or CCD would find surfaces at rest too near each other. Tuned by eye. */
-static const float GAP_GROWTH_RATE = 10;
+/* How fast a gap may grow after an edit, as a share of itself in a fall time (solid.h). It is slower than contacts open
+ * (see dynamics/contact/contact_batch.c), or CCD would find surfaces at rest too near each other. Tuned by eye. */
+static const float GAP_GROWTH_RATE = 3;
 
 /* m, at rest. A chain's segments are all of one length. */
 static float longest_edge(const swept_mesh *swept, const patch *shape) {
@@ -39,8 +39,8 @@ static float longest_edge(const swept_mesh *swept, const patch *shape) {
 /* m: the gap that a patch's material asks for. */
 static float material_gap(const swept_mesh *swept, const patch *shape) {
     const surface *own = swept_mesh_surface(swept, shape->corner[0]);
-    const float edge = own->deformable.edge, domain_side = (float)domain_longest_side(swept->solids->surroundings.box);
-    const float least = float_min(LEAST_GAP * edge, LEAST_GAP_OF_DOMAIN * domain_side);
+    const float edge = own->deformable.edge, size = swept_mesh_solid(swept, shape->corner[0])->size;
+    const float least = float_min(LEAST_GAP * edge, LEAST_GAP_OF_SIZE * size);
     const float gap = float_clamp((float)own->material.thickness, least, GREATEST_GAP * edge);
     return float_max(gap, FINEST_GAP * longest_edge(swept, shape));
 }
@@ -56,7 +56,7 @@ void swept_mesh_update_gaps(swept_mesh *swept, float dt) {
     swept->gaps_are_stale = false;
     for (patch *shape = swept->patches.at; shape < swept->patches.at + swept->patches.count; shape++) {
         const float target = material_gap(swept, shape);
-        const float growth = 1 + GAP_GROWTH_RATE * dt;
+        const float growth = 1 + GAP_GROWTH_RATE * dt / solid_fall_time(swept_mesh_solid(swept, shape->corner[0]));
         shape->gap = float_min(target, shape->gap * growth);
         const float core = material_core(swept, shape);
         shape->core = float_min(core, shape->core * growth);

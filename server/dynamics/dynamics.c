@@ -12,8 +12,9 @@
  * ones would outrun their contacts, and so have more impacts. Tuned by eye. */
 static const float INTERVALS_AN_EDGE = 4;
 
-/* 1/s: a bound on the work that very fast nodes can cause. Tuned by eye. */
-static const float GREATEST_INTERVAL_RATE = 20000;
+/* Intervals in the shortest fall time of any solid (solid.h). The fewest keeps a solid that starts to fall from
+ * outrunning its contacts, and the most bounds the work that very fast nodes can cause. Tuned by eye. */
+static const float FEWEST_INTERVALS = 96, MOST_INTERVALS = 6400;
 
 /* How often an interval is taken before its impacts are resolved. From the third time on it is halved. Tuned by eye. */
 enum { MOST_ATTEMPTS = 5 };
@@ -237,10 +238,12 @@ drench_status dynamics_advance(dynamics *motion, double time, float dt, const co
         memset(body->nodes->contact_force, 0, (size_t)body->nodes->count * sizeof *body->nodes->contact_force);
     drench_status status = detector_begin_step(&motion->detector, dt, cpu, why);
 
+    float fall_time = INFINITY;
+    for (const solid *body = first; body < last; body++) fall_time = float_min(fall_time, solid_fall_time(body));
     interval now = {.time = time, .dt = dt, .cpu = cpu, .why = why};
     for (double left = dt; left > TIME_ROUNDING * dt && status == DRENCH_OK;) {
         const float rate = float_clamp(INTERVALS_AN_EDGE * motion->detector.swept.relative_speed,
-                                       SOLID_LEAST_INTERVAL_RATE, GREATEST_INTERVAL_RATE);
+                                       FEWEST_INTERVALS / fall_time, MOST_INTERVALS / fall_time);
         now.time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);

@@ -45,8 +45,9 @@ static vec3 find_target(const solid *body, const domain *box, pin_row *row, floa
     vec3 lag = {0}, velocity = {0};
     for (int axis = 0; axis < 3; axis++) lag[axis] = (float)(row->goal[axis] - nodes->position[axis][row->node]);
     const float edges = vec3_length(lag) * (float)nodes->unit / body->surface.deformable.edge;
-    const float kept =
-        edges < LEAST_LAG ? 0 : 1 - float_min(dt / PIN_CATCH_UP_SECONDS, 1) * float_min(GREATEST_LAG / edges, 1);
+    const float kept = edges < LEAST_LAG ? 0
+                                         : 1 - float_min(dt / (PIN_CATCH_UP * solid_fall_time(body)), 1) *
+                                                   float_min(GREATEST_LAG / edges, 1);
     find_goal(body, box, row);
     for (int axis = 0; axis < 3; axis++) {
         row->target[axis] = row->goal[axis] - (int32_t)(lag[axis] * kept);

@@ -35,6 +35,15 @@ static void set_limits(const solid_set *set, const solid *body) {
     limits->friction = (float)surface_friction(&walls->material, &body->surface.material);
 }
 
+static float size_of(const deformable_surface *sheet) {
+    vec3 low = sheet->rest[0], high = low;
+    for (int node = 1; node < sheet->nodes->count; node++) {
+        low = quad_min(low, sheet->rest[node]);
+        high = quad_max(high, sheet->rest[node]);
+    }
+    return vec3_length(high - low);
+}
+
 static void check_deformable(const solid *body) {
     const deformable_surface *sheet = &body->surface.deformable;
     ASSERT(body->surface.form == SURFACE_DEFORMABLE);
@@ -57,6 +66,7 @@ void solid_set_update(solid_set *set, const solid_surroundings *surroundings) {
         body->first_triangle = set->triangle_count;
         set->node_count += body->nodes->count;
         set->triangle_count += body->surface.deformable.triangle_count;
+        body->size = size_of(&body->surface.deformable);
         set_limits(set, body);
     }
 }

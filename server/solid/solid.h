@@ -59,6 +59,7 @@ typedef struct {
 
     /* ---- The set's: a kind leaves these alone ---- */
     int first_node, first_triangle; /* in the numbering that runs through all solids */
+    float size;                     /* m: the diagonal of the box round a deformable surface's rest shape */
     double impulse[3];              /* N s: for one with no nodes, its load so far in this frame. Lasting state. */
 } solid;
 
@@ -98,15 +99,20 @@ static inline void solid_add_impulse(solid *body, int axis, double impulse) {
     body->impulse[axis] += impulse;
 }
 
-/* N/m. A softer solid's contacts and pins are as stiff as this one's, or they would give way under its own weight.
- * Tuned by eye. */
-#define SOLID_LEAST_STIFFNESS 2000.0F
+/* s: about the time that a deformable solid takes to fall its own size: 0.32 s for 1 m. Times and rates are given in
+ * this unit, so that a scale model behaves as its original does. */
+static inline float solid_fall_time(const solid *body) { return sqrtf(body->size / SOLID_STANDARD_GRAVITY); }
+
+/* In units of the tension under which a solid hangs by its own weight. A softer solid's contacts and pins are as stiff
+ * as this, or they would give way under it. Tuned by eye. */
+#define SOLID_LEAST_STIFFNESS 1000.0F
 
 /* N: the scale of the forces that contacts and pins can bring to bear on a node. It is the pull that would double the
  * length of the node's width of the surface. */
 static inline float solid_force_scale(const solid *body, int node) {
     const deformable_surface *sheet = &body->surface.deformable;
-    return float_max(body->stiffness, SOLID_LEAST_STIFFNESS) * sheet->area[node] / sheet->edge;
+    const float hanging = body->nodes->mass[node] * SOLID_STANDARD_GRAVITY * body->size; /* N/m, times the area */
+    return float_max(body->stiffness * sheet->area[node], SOLID_LEAST_STIFFNESS * hanging) / sheet->edge;
 }
 
 #endif

@@ -1,8 +1,8 @@
 #include "dynamics/contact/contact_batch.h"
 
-/* Gaps a second: how fast a contact that began short of its full gap opens. Faster would fling surfaces that start too
- * near each other. Tuned by eye. */
-static const float OPENING_RATE = 20;
+/* Gaps in a fall time (solid.h): how fast a contact that began short of its full gap opens. Faster would fling surfaces
+ * that start too near each other. Tuned by eye. */
+static const float OPENING_RATE = 6;
 
 /* In force scales (solid_force_scale): the force that would press a contact's gap shut. This sets its compliance, so
  * that a surface that is pinched bears a finite load. Tuned by eye. */
@@ -62,6 +62,11 @@ static float force_scale_of(const row_solids *on, const jacobian_row *row) {
     return float_max(solid_force_scale(first.body, first.index), solid_force_scale(last.body, last.index));
 }
 
+/* m/s. */
+static float opening_speed(const contact *original, const row_solids *on) {
+    return OPENING_RATE * original->full_gap / solid_fall_time(rows_node(on, original->row.node[0]).body);
+}
+
 static const pinch *pinch_of(const contact *original, const contact_interval *interval) {
     return &interval->pinches->of_contact.at[original - interval->contacts->at];
 }
@@ -83,7 +88,8 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
     batch->compliance[lane] = original->full_gap / (CLOSING_FORCE * force_scale);
     batch->gap[lane] = original->gap;
     batch->full_gap[lane] = original->full_gap;
-    batch->opening_speed[lane] = is_pinned || is_resisted ? 0 : OPENING_RATE * original->full_gap;
+    if (original->gap < original->full_gap && !is_pinned && !is_resisted)
+        batch->opening_speed[lane] = opening_speed(original, interval->on);
     batch->friction[lane] = original->friction;
     for (int i = 0; i < contact_batch_entries(batch); i++) batch->entry[i].weight[lane] = original->row.weights[i];
     if (interval->pinches->of_contact.count > 0) {
