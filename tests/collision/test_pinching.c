@@ -18,6 +18,13 @@ static const char RUG[] = CASES_JSON({
     "domain": {"size": [0.6, 0.3], "cell": 0.02}, "time": {"fps": 20},
     "cloths": {"c": {"shape": {"type": "strip", "points": [[0.15, 0], [0.6, 0]], "resolution": 24},
                      "material": {"stretch": 1000, "thickness": 0.001, "bend": 1e-5}}}});
+
+/* A sheet of 175 g/m², 0.3 mm thick, that hangs in the plane x = 0.3. */
+static const char CURTAIN[] = CASES_JSON({
+    "domain": {"size": [0.6, 0.6, 0.4], "cell": 0.02}, "time": {"fps": 20},
+    "cloths": {"c": {"shape": {"type": "sheet", "origin": [0.3, 0.4, 0.1], "u": [0, 0, 0.2], "v": [0, -0.2, 0], "resolution": [11, 11]},
+                     "material": {"density": 0.175, "stretch": 2000, "thickness": 0.0003, "damping": 20},
+                     "pins": {"top": {"at": ["v-"], "release": 0.1}}}}});
 /* clang-format on */
 
 static trial close_jaws(double by) {
@@ -36,6 +43,77 @@ TEST(jaws_that_stop_a_thickness_apart_lift_the_cloth) {
     trial_close(&run);
 }
 
+/* ---- A grip's force: 1000 weights of what is in the jaws, times (thickness / room)² ---- */
+
+static double grip_force(double kilograms, double thicknesses) {
+    return 1000 * kilograms * 9.80665 / (thicknesses * thicknesses);
+}
+
+/* Both have their faces 0.02 m from the curtain. The flat ones are 0.06 m square. */
+static const char FLAT_JAWS[] = "obstacles.a.shape=" BOX(
+    "0.26,0.331,0.171", "0.28,0.391,0.231") ";obstacles.b.shape=" BOX("0.32,0.331,0.171", "0.34,0.391,0.231");
+static const char ROUND_JAWS[] =
+    "obstacles.a.shape={\"type\":\"cylinder\",\"from\":[0.26,0.37,0.17],\"to\":[0.26,0.37,0.23],\"radius\":0.02};"
+    "obstacles.b.shape={\"type\":\"cylinder\",\"from\":[0.34,0.37,0.17],\"to\":[0.34,0.37,0.23],\"radius\":0.02}";
+
+/* The jaws close to `thicknesses` in 0.1 s, and must then hold the curtain still. Returns the force on one. */
+static double grip(const char *jaws, double thicknesses, const char *settings) {
+    const double by = 0.02 - thicknesses * 0.0003 / 2;
+    trial run = trial_vary(CURTAIN,
+                           "%s;obstacles.a.motion=[{\"time\":0.1,\"offset\":[%.9g,0,0]}];"
+                           "obstacles.b.motion=[{\"time\":0.1,\"offset\":[%.9g,0,0]}];%s",
+                           jaws, by, -by, settings);
+    assert_int_equal(intersections_worst(&run, 0.5), 0);
+    expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.02);
+    expect_below(world_cloth_stats_of(run.sim, 0).max_strain, 0.005);
+    expect_near(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.2, 0.003);
+    const double force = -readings_force(&run, 0);
+    trial_close(&run);
+    return force;
+}
+
+TEST(a_grip_follows_the_squeeze_on_any_mesh_and_beside_liquid) {
+    const char *const variants[] = {"seed=0", "cloths.c.shape.resolution=[21,21]",
+                                    "fills.w.shape=" BOX("0.56,0,0", "0.6,0.02,0.04")};
+    const double rooms[] = {1, 0.5, 0.25}, held = 0.175 * 0.06 * 0.06;
+    for (size_t variant = 0; variant < CASES_COUNT(variants); variant++) {
+        expect_between(grip(FLAT_JAWS, 2, variants[variant]), 0.5 * grip_force(held, 2), 1.1 * grip_force(held, 2));
+        for (size_t i = 0; i < CASES_COUNT(rooms); i++)
+            expect_percent(grip(FLAT_JAWS, rooms[i], variants[variant]), grip_force(held, rooms[i]), 10);
+    }
+}
+
+/* They close on the middle of a row of edges, which could rock between them. */
+TEST(round_jaws_hold_cloth_between_its_vertices) {
+    expect_above(grip(ROUND_JAWS, 0.25, "seed=0"), 8 * grip(ROUND_JAWS, 1, "seed=0"));
+}
+
+/* The rims of the jaws add to the law's force, since the layers are held a gap apart just beyond them. */
+TEST(two_layers_take_the_force_of_one_at_twice_the_room) {
+    const char *lined = "cloths.d={\"shape\":{\"type\":\"sheet\",\"origin\":[0.301,0.4,0.1],\"u\":[0,0,0.2],\"v\":[0,-"
+                        "0.2,0],\"resolution\":[13,10]},"
+                        "\"material\":{\"density\":0.175,\"stretch\":2000,\"thickness\":0.0003,\"damping\":20},"
+                        "\"pins\":{\"top\":{\"at\":[\"v-\"],\"release\":0.1}}}";
+    const double law = grip_force(0.175 * 0.06 * 0.06, 0.5);
+    expect_between(grip(FLAT_JAWS, 1, lined), 0.9 * law, 2 * law);
+}
+
+#define PRESS "obstacles.press.shape={\"type\":\"box\",\"min\":[0.3,0.05],\"max\":[0.4,0.15]};obstacles.press.motion="
+
+TEST(a_press_on_the_floor_follows_the_same_law) {
+    const double rooms[] = {1, 0.5, 0.25};
+    for (size_t i = 0; i < CASES_COUNT(rooms); i++) {
+        trial run = trial_vary(RUG,
+                               "cloths.c.material.density=0.2;cloths.c.shape={\"type\":\"strip\",\"points\":[[0.11,0."
+                               "001],[0.51,0.001]],\"resolution\":21};" PRESS "[{\"time\":0.2,\"offset\":[0,%.9g]}]",
+                               0.001 * rooms[i] - 0.05);
+        assert_int_equal(intersections_worst(&run, 0.4), 0);
+        expect_percent(readings_force(&run, 1), grip_force(0.2 * 0.1, rooms[i]), 5);
+        expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.001);
+        trial_close(&run);
+    }
+}
+
 static void expect_crush(trial run, const char *words) {
     fault why = trial_failure(&run, 1);
     assert_int_equal(why.status, DRENCH_FAILED);
@@ -46,8 +124,6 @@ static void expect_crush(trial run, const char *words) {
 TEST(jaws_that_shut_fail_the_run_by_name) {
     expect_crush(close_jaws(0.051), "crushes the cloth \"c\" against another");
 }
-
-#define PRESS "obstacles.press.shape={\"type\":\"box\",\"min\":[0.3,0.05],\"max\":[0.4,0.15]};obstacles.press.motion="
 
 TEST(a_press_that_comes_right_down_to_the_floor_does_not_cut_the_cloth) {
     trial run = trial_open(RUG, PRESS
@@ -76,6 +152,10 @@ TEST(flat_cloth_that_is_pushed_along_the_floor_buckles) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jaws_that_stop_a_thickness_apart_lift_the_cloth),
+        cmocka_unit_test(a_grip_follows_the_squeeze_on_any_mesh_and_beside_liquid),
+        cmocka_unit_test(round_jaws_hold_cloth_between_its_vertices),
+        cmocka_unit_test(two_layers_take_the_force_of_one_at_twice_the_room),
+        cmocka_unit_test(a_press_on_the_floor_follows_the_same_law),
         cmocka_unit_test(jaws_that_shut_fail_the_run_by_name),
         cmocka_unit_test(a_press_that_comes_right_down_to_the_floor_does_not_cut_the_cloth),
         cmocka_unit_test(a_press_that_goes_on_through_the_floor_fails_the_run_by_name),

@@ -10,8 +10,8 @@
 #include "geometry/shape/convex.h"
 #include "math/point.h"
 
-/* In cores: the tolerance of a distance query. It is well under the least distance that matters, CCD_PATH_DISTANCE. */
-static const double LOCAL_PATCH_TOLERANCE = 2e-3;
+/* In cores: the tolerance of a distance query. It is under the least distance that matters, CCD_PATH_DISTANCE. */
+static const double LOCAL_PATCH_TOLERANCE = 1e-2;
 
 typedef struct {
     const swept_mesh *swept;
@@ -19,7 +19,8 @@ typedef struct {
     /* Of its nodes' contacts: the greatest of the patch's own gap, CONTACT_LEAST_GAP, and the clearance that leaves
      * room for liquid. */
     double gap;
-    double inner_gap; /* the most that its edges' and faces' contacts have: see MANIFOLD_INNER_GAP */
+    double inner_gap;   /* the most that its edges' and faces' contacts have: see MANIFOLD_INNER_GAP */
+    double inner_range; /* within which those are made */
 
     /* ---- Set by local_patch_enter ---- */
     int rigid;

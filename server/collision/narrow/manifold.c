@@ -52,6 +52,10 @@ static double gap_of(const local_patch *local, patch_feature part) {
     return part.count == 1 ? local->gap : local->inner_gap;
 }
 
+static double range_of(const local_patch *local, patch_feature part) {
+    return part.count == 1 ? CONTACT_RANGE * local->gap : local->inner_range;
+}
+
 /* m: after CONTACT_LOOK_AHEAD more intervals of closing as it has. */
 static double distance_ahead(const local_patch *local, const manifold_point *point) {
     const double distance = point->nearest.distance;
@@ -60,7 +64,7 @@ static double distance_ahead(const local_patch *local, const manifold_point *poi
 }
 
 static bool is_in_range(const local_patch *local, const manifold_point *point) {
-    return distance_ahead(local, point) < CONTACT_RANGE * point->gap;
+    return distance_ahead(local, point) < range_of(local, point->part);
 }
 
 /* Whether the boxes of a feature and a triangle are more than `range` apart along some axis. */
@@ -118,7 +122,7 @@ static void tilt_on_to_piece(const local_patch *local, const convex_piece *piece
 }
 
 void manifold_add_feature(manifold *points, const local_patch *local, patch_feature part, const convex_piece *piece) {
-    const double range = CONTACT_RANGE * gap_of(local, part) + CONTACT_LOOK_AHEAD * local->moved;
+    const double range = range_of(local, part) + CONTACT_LOOK_AHEAD * local->moved;
     if (!piece->primitive && is_far_from_triangle(local, part, piece, range)) return;
     manifold_point added = {part, local_patch_nearest(local, part, piece, 1), gap_of(local, part)};
     if (!is_inside_feature(&added) && added.nearest.distance > 0 && distance_ahead(local, &added) < local->inner_gap)

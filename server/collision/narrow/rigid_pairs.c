@@ -66,7 +66,7 @@ static distance_bounds bound_distance(const local_patch *local, const convex_pie
 static void test_piece(rigid_test *test, const convex_piece *piece) {
     const local_patch *local = &test->local;
     const patch *shape = local->shape;
-    const double inner_range = CONTACT_RANGE * local->inner_gap;
+    const double inner_range = local->inner_range;
     const distance_bounds least = bound_distance(local, piece, inner_range);
     if (test->needs_ccd && !test->is_inside && least.throughout <= CCD_END_DISTANCE * shape->core)
         for (int face = 0; face < shape->face_count; face++)
@@ -168,6 +168,7 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     rigid_test test; /* too large to zero */
     test.local.swept = swept, test.local.shape = shape, test.local.gap = gap;
     test.local.inner_gap = float_max(MANIFOLD_INNER_GAP * gap, least_gap);
+    test.local.inner_range = float_max(MANIFOLD_INNER_GAP * range, least_gap);
     test.needs_ccd = needs_ccd, test.chunk = chunk;
     bounds around = bounds_none();
     for (int i = 0; i < PATCH_CORNERS; i++)

@@ -23,6 +23,7 @@ static const float WALL_YIELD_SHARE = 0.1F;
 void pinches_free(pinch_set *pinches) {
     list_free(&pinches->of_contact);
     list_free(&pinches->supports);
+    list_free(&pinches->last_change);
     list_free(&pinches->is_jaw);
 }
 
@@ -45,29 +46,39 @@ INLINE bool add_support(node_supports *own, int solid_index, vec3 direction) {
 
 INLINE bool has_weight(const jacobian_row *row, int entry) { return fabsf(row->weights[entry]) > CONTACT_LEAST_WEIGHT; }
 
-/* Hands the supports that push a node into a contact to the nodes on its other side. Returns whether any was taken. */
-static bool pass_supports_on(node_supports *supports, const contact *each) {
+/* Hands the supports that push one node into a contact to the nodes on its other side, and marks those that take any
+ * with `sweep`. Returns whether any did. */
+static bool pass_supports_on(const pinch_set *pinches, const contact *each, int from, int sweep) {
     const jacobian_row *row = &each->row;
+    const node_supports *own = &pinches->supports.at[row->node[from]];
     bool changed = false;
-    for (int from = 0; from < ROW_NODES; from++) {
-        const node_supports *own = &supports[row->node[from]];
-        for (int i = 0; i < own->count && has_weight(row, from); i++) {
-            const float along = vec3_dot(own->direction[i], each->normal);
-            if (!((row->weights[from] > 0 ? -along : along) > ALIKE_COSINE)) continue;
-            for (int to = 0; to < ROW_NODES; to++)
-                if (has_weight(row, to) && row->weights[to] * row->weights[from] < 0)
-                    changed |= add_support(&supports[row->node[to]], own->solid[i], own->direction[i]);
+    for (int i = 0; i < own->count && has_weight(row, from); i++) {
+        const float along = vec3_dot(own->direction[i], each->normal);
+        if (!((row->weights[from] > 0 ? -along : along) > ALIKE_COSINE)) continue;
+        for (int to = 0; to < ROW_NODES; to++) {
+            if (!(row->weights[to] * row->weights[from] < 0) || !has_weight(row, to) ||
+                !add_support(&pinches->supports.at[row->node[to]], own->solid[i], own->direction[i]))
+                continue;
+            pinches->last_change.at[row->node[to]] = sweep;
+            changed = true;
         }
     }
     return changed;
 }
 
 /* Sweeps to and fro until nothing changes. That must come, since a node's second support only gets more opposite. */
-static void spread_supports(node_supports *supports, const contact_list *contacts, int deformable_count) {
-    for (bool changed = true, backwards = false; changed && !host_has_stopped(); backwards = !backwards) {
+static void spread_supports(const pinch_set *pinches, const contact_list *contacts, int deformable_count) {
+    int32_t *last_change = pinches->last_change.at;
+    for (int node = 0; node < pinches->supports.count; node++)
+        last_change[node] = pinches->supports.at[node].count > 0 ? 0 : -1;
+    bool changed = true;
+    for (int sweep = 1; changed && !host_has_stopped(); sweep++) {
+        const int step = sweep & 1 ? 1 : -1;
+        const contact *first = contacts->at + (sweep & 1 ? 0 : deformable_count - 1);
         changed = false;
-        for (int i = 0; i < deformable_count; i++)
-            changed |= pass_supports_on(supports, &contacts->at[backwards ? deformable_count - 1 - i : i]);
+        for (int i = 0; i != step * deformable_count; i += step)
+            UNROLLED for (int from = 0; from < ROW_NODES; from++) if (last_change[first[i].row.node[from]] >= sweep - 1)
+                changed |= pass_supports_on(pinches, &first[i], from, sweep);
     }
 }
 
@@ -155,7 +166,7 @@ bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *sw
     int deformable_count = contacts->count; /* the contacts with rigid solids come last */
     while (deformable_count > 0 && contacts->at[deformable_count - 1].rigid != NO_RIGID) deformable_count--;
     if (deformable_count == contacts->count) return true;
-    if (!list_renew(&pinches->supports, swept->nodes.count) ||
+    if (!list_renew(&pinches->supports, swept->nodes.count) || !list_renew(&pinches->last_change, swept->nodes.count) ||
         !list_renew(&pinches->is_jaw, on->solids->rigid_count + SIDES))
         return false;
     node_supports *supports = pinches->supports.at;
@@ -165,9 +176,9 @@ bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *sw
     for (const contact *each = contacts->at + deformable_count; each < contacts->at + contacts->count; each++)
         for (int i = 0; i < row_entries(&each->row) && !each->is_weak; i++)
             if (has_weight(&each->row, i)) add_support(&supports[each->row.node[i]], each->rigid, each->normal);
-    spread_supports(supports, contacts, deformable_count);
+    spread_supports(pinches, contacts, deformable_count);
     if (!add_walls_and_find_jaws(pinches, on, swept)) return true;
-    spread_supports(supports, contacts, deformable_count);
+    spread_supports(pinches, contacts, deformable_count);
     count_sharers(supports, contacts, deformable_count);
 
     if (!list_renew(&pinches->of_contact, contacts->count)) return false;

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     LIST(pinch) of_contact;       /* empty if there are no jaws */
     LIST(node_supports) supports; /* by node */
+    LIST(int32_t) last_change;    /* by node: the sweep in which it last took a support */
     LIST(bool) is_jaw;            /* by support */
 } pinch_set;
 
