@@ -15,7 +15,7 @@
 #include "solid/pins.h"
 #include "solid/surface.h"
 
-/* For each second. Collisions are looked for at least this often, and a solid takes at least so many substeps: a very
+/* For each second. Estimates of cost assume so many intervals, and a solid takes at least so many substeps: a very
  * soft one would be stable with fewer, but the damping of its ringing grows with their length. Tuned by eye. */
 enum { SOLID_LEAST_INTERVAL_RATE = 300, SOLID_LEAST_SUBSTEP_RATE = 600 };
 

@@ -25,10 +25,12 @@ bool distance_query_confirm_impact(const query_batch *batch, int i) {
     nodes_at(batch, i, 1, end);
     for (int advance = 0; advance < CCD_MOST_ADVANCES; advance++) {
         nodes_at(batch, i, time, now);
-        const convex_separation nearest = convex_nearest(&second, (const double(*)[3])now, first_count, TOLERANCE * core);
+        const convex_separation nearest =
+            convex_nearest(&second, (const double(*)[3])now, first_count, TOLERANCE * core);
         if (!(nearest.distance >= CCD_STOP_DISTANCE * core)) break;
         double lowest = INFINITY, highest = -INFINITY;
-        for (int node = 0; node < first_count; node++) lowest = double_min(lowest, point_dot(end[node], nearest.normal));
+        for (int node = 0; node < first_count; node++)
+            lowest = double_min(lowest, point_dot(end[node], nearest.normal));
         for (int node = first_count; node < ROW_NODES; node++)
             highest = double_max(highest, point_dot(end[node], nearest.normal));
         if (lowest - highest > CCD_END_DISTANCE * core) return false;

@@ -42,7 +42,8 @@ static double separation_at_end(const local_patch *local, patch_feature face, co
 static impact impact_at(const local_patch *local, patch_feature face, const convex_separation *nearest) {
     impact hit = {.row = local_patch_row(local, face, nearest->weights),
                   .normal = pose_rotate(local->end_pose, nearest->normal),
-                  .separation = impact_separation((float)patch_feature_height(face, local->start, nearest), local->shape->core, local->shape->gap),
+                  .separation = impact_separation((float)patch_feature_height(face, local->start, nearest),
+                                                  local->shape->core, local->shape->gap),
                   .rigid = local->rigid};
     hit.least_move = hit.separation - (float)patch_feature_height(face, local->end, nearest);
     for (int i = 0; i < face.count; i++)

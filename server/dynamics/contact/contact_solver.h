@@ -32,8 +32,7 @@
  * implicitly, that may close by no more than half of its distance in a substep:
  *
  *     f_n⁺  =  max(f_n + m_n (F − f_n − z n·u) / (m_n + z δt),   f_n − m_n (n·u + n·d / 2δt) / δt,   0)
- *     z     =  PINCH_RELAXATION κ δt  +  √(κ m_n),     and PINCH_RECOVERY κ δt more if that gives less force, as in
- * opening
+ *     z     =  PINCH_RELAXATION κ δt  +  √(κ m_n)       plus PINCH_RECOVERY κ δt, if that gives less force
  *
  * Reads: the contacts, the rigid sweeps, and the nodes' masses and dashpots. Writes: the nodes' velocities and
  * positions, the contacts' force and gap, and what rows.h says. The struct itself is scratch for an
