@@ -191,7 +191,7 @@ static void read_edits(recording *file) {
     recording_edit edit = {0};
     if (replay_scene_at(file, &(checkpoint){0}, &first, &why) == DRENCH_OK &&
         recording_read_edit(file, 1, &edit, &why) == DRENCH_OK)
-        replay_edit(file, first, edit.patch, &next, &why);
+        replay_edit(file, first, &edit, &next, &why);
     free(edit.patch);
     scene_destroy(first);
     scene_destroy(next);

@@ -144,7 +144,7 @@ TEST(a_resolved_material_whose_preset_alone_has_changed_is_refused) {
     assert_string_equal(report.errors[0].pointer, "/cloths/tarp/material/preset");
 
     /* If a recording has such an edit, it did what it did, and the run can be edited further. */
-    assert_int_equal(scene_replay_edit(current, patch, NULL, &next, &report), DRENCH_OK);
+    assert_int_equal(scene_replay_edit(current, patch, NULL, NULL, &next, &report), DRENCH_OK);
     next = edited(next, MATERIAL("{\"friction\":0.9}"));
     assert_true(scene_definition(next)->cloths->material.density == 0.175);
     scene_report_clear(&report);

@@ -77,7 +77,7 @@ TEST(a_replay_meets_the_bytes_that_the_run_met) {
     assert_string_not_equal(recorded[1].name, "m.obj");
     const scene_files files = {.load = held_files_load, .context = &(held_files){recorded, 2}};
     scene_report report = {0};
-    assert_int_equal(scene_replay_edit(first, scene_applied_patch(next), &files, &again, &report), DRENCH_OK);
+    assert_int_equal(scene_replay_edit(first, scene_applied_patch(next), &files, NULL, &again, &report), DRENCH_OK);
     assert_true(scene_continues(next, again));
 
     char *written = scene_as_written(scene_source_json(next), scene_resolved_json(next));
@@ -129,7 +129,7 @@ TEST(a_coordinate_that_0_4_0_misread_is_refused_only_in_a_file_that_is_new) {
     const scene_files *closed = FILES("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1.#INF\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
     assert_int_equal(scene_parse_accepted(WITH_SINK, strlen(WITH_SINK), NULL, 0, closed, &stored, &report), DRENCH_OK);
     scene_destroy(edited(stored, "{\"gravity\":[0,0,0]}", NO_FILES, NULL));
-    assert_int_equal(scene_replay_edit(bare, PATCH, closed, &next, &report), DRENCH_OK);
+    assert_int_equal(scene_replay_edit(bare, PATCH, closed, NULL, &next, &report), DRENCH_OK);
     scene_destroy(next);
     scene_destroy(bare);
     scene_report_clear(&report);

@@ -4,6 +4,7 @@
 #include "base/format/snapshot.h"
 #include "record/frame_view.h"
 #include "scene/edit/edit.h"
+#include "session/producer/replay.h"
 #include "support/sample_sessions.h"
 
 #include <drench/version.h>
@@ -291,6 +292,26 @@ static void a_run_that_kept_only_some_tensors_goes_on_too(void **state) {
     }
 }
 
+/* The edits of 0.4.0 have no checksum, and its cotton had one stretch. */
+static void an_edit_that_named_a_preset_keeps_the_values_of_its_release(void **state) {
+    (void)state;
+    for (int is_old = 0; is_old < 2; is_old++) {
+        session *subject = sample_paused(all, FLAT, true);
+        sample_step(subject, "{\"cloths\": {\"c\": {\"material\": \"cotton\"}}}", 1);
+        workspace_copy(sample_recording_path(session_manifest(subject)->id), "edited.drench");
+        session_release(subject);
+        if (is_old) workspace_sql("edited.drench", "UPDATE edits SET checksum = NULL");
+
+        recording *file = NULL;
+        char *text = NULL;
+        assert_int_equal(recording_open("edited.drench", RECORDING_READ, &file, &why), DRENCH_OK);
+        assert_int_equal(replay_present_scene(file, &text, &why), DRENCH_OK);
+        assert_non_null(strstr(text, is_old ? "\"stretch\":5360," : "\"stretch\":[3950,10400],"));
+        free(text);
+        recording_close(file);
+    }
+}
+
 #define takeover_test(test) cmocka_unit_test_setup_teardown(test, enter, leave)
 
 int main(void) {
@@ -299,6 +320,7 @@ int main(void) {
         takeover_test(restarts_and_forks_after_it_give_the_same_bytes),
         takeover_test(waterproof_cloth_gives_back_only_to_the_side_that_wetted_it),
         takeover_test(a_run_that_kept_only_some_tensors_goes_on_too),
+        takeover_test(an_edit_that_named_a_preset_keeps_the_values_of_its_release),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,8 @@ static int take_checked_text(sqlite3_stmt *row, int column, int64_t key, char **
 static int take_edit(sqlite3_stmt *row, void *context) {
     recording_edit *edit = context;
     edit->frame = sqlite3_column_int64(row, 0);
+    /* Edits came with version 2, which only 0.4.0 wrote, and their checksums with version 3. */
+    edit->release = sqlite3_column_type(row, 2) == SQLITE_NULL ? "0.4.0" : NULL;
     return take_checked_text(row, 1, edit->frame, &edit->patch);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     int64_t frame; /* the newest when it was made */
     char *patch;
+    const char *release; /* that made it, if that was an earlier one; otherwise NULL. It is never freed. */
 } recording_edit;
 
 /* A world's state just after it made a frame or, in a rolling recording, after edits at that frame. Before the first,

@@ -6,6 +6,7 @@
 #include "scene/json/json.h"
 #include "scene/reader/field.h"
 #include "scene/reader/presets.h"
+#include "scene/reader/reading.h"
 #include "scene/scene_internal.h"
 #include "scene/text/c_locale.h"
 
@@ -59,13 +60,30 @@ typedef struct {
     const scene_files *files;    /* what the user's names mean now; or NULL */
     const scene_files *recorded; /* or NULL */
     bool is_replay;
+    const former_default *defaults; /* of the earlier release that made it; or NULL */
 } edit_context;
+
+/* Writes out the values that each material's preset had then, and that it would now be given anew. */
+static void give_former_values(const cJSON *tree, const former_default *defaults, findings *found) {
+    const cJSON *cloth = NULL;
+    bool ok = true;
+    cJSON_ArrayForEach(cloth, json_member(tree, "cloths")) {
+        cJSON *material = json_member(cloth, "material");
+        reading_expand_shorthand(material, "preset", found);
+        const char *preset = cJSON_GetStringValue(json_member(material, "preset"));
+        for (const former_default *old = defaults; preset && old->group; old++)
+            if (old->preset && strcmp(old->preset, preset) == 0 && !json_member(material, old->key))
+                json_add(material, old->key, json_parse(old->json), &ok);
+    }
+    if (!ok) findings_out_of_memory(found);
+}
 
 static void merge(const edit_context *edit, cJSON *tree, cJSON *patch, findings *found) {
     presets_mark_values(tree);
     refuse_fixed(&FIELD_SCENE, tree, patch, NULL, found);
     merge_patch_apply(tree, patch, found);
     presets_forget_marked(tree, found);
+    if (edit->defaults) give_former_values(tree, edit->defaults, found);
     if (!edit->is_replay) refuse_overridden_presets(tree, patch, found);
     json_sort(tree, NULL, found);
 }
@@ -123,10 +141,10 @@ drench_status scene_edit(const scene *current, const char *patch, size_t length,
 
 drench_status scene_edit_recorded(const scene *current, const char *patch, size_t length, const scene_files *files,
                                   const scene_files *recorded, scene **out, scene_report *report) {
-    return read_edit(&(edit_context){current, files, recorded, false}, patch, length, out, report);
+    return read_edit(&(edit_context){current, files, recorded, false, NULL}, patch, length, out, report);
 }
 
-drench_status scene_replay_edit(const scene *current, const char *patch, const scene_files *recorded, scene **out,
-                                scene_report *report) {
-    return read_edit(&(edit_context){current, NULL, recorded, true}, patch, strlen(patch), out, report);
+drench_status scene_replay_edit(const scene *current, const char *patch, const scene_files *recorded,
+                                const former_default *defaults, scene **out, scene_report *report) {
+    return read_edit(&(edit_context){current, NULL, recorded, true, defaults}, patch, strlen(patch), out, report);
 }

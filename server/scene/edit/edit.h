@@ -2,7 +2,7 @@
 #ifndef SCENE_EDIT_EDIT_H
 #define SCENE_EDIT_EDIT_H
 
-#include "scene/scene.h"
+#include "scene/edit/inherit.h"
 
 /* Applies `length` bytes of JSON, which need no terminator. Answers as scene_parse does; a change to a key that cannot
  * be edited is an error at that key, and the warnings are those that `current` did not have. A file that the patch
@@ -16,8 +16,10 @@ drench_status scene_edit(const scene *current, const char *patch, size_t length,
 drench_status scene_edit_recorded(const scene *current, const char *patch, size_t length, const scene_files *files,
                                   const scene_files *recorded, scene **out, scene_report *report);
 
-/* Applies a patch from scene_applied_patch again. It leaves out the checks that only a new edit must pass. */
-drench_status scene_replay_edit(const scene *current, const char *patch, const scene_files *recorded, scene **out,
-                                scene_report *report);
+/* Applies a patch from scene_applied_patch again. It leaves out the checks that only a new edit must pass. If an
+ * earlier release made the edit, `defaults` are that release's, and a preset gives what it gave then. Otherwise they
+ * are NULL. */
+drench_status scene_replay_edit(const scene *current, const char *patch, const scene_files *recorded,
+                                const former_default *defaults, scene **out, scene_report *report);
 
 #endif

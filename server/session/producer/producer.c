@@ -148,7 +148,8 @@ drench_status producer_edit(producer *self, scene *next, char *patch, fault *why
     const attachment *files = scene_attachments(next, &count);
     status = queue_withheld(self, why);
     if (status == DRENCH_OK)
-        status = recorder_add_edit(self->writer, (recording_edit){self->frames - 1, patch}, files, count, why);
+        status = recorder_add_edit(self->writer, (recording_edit){.frame = self->frames - 1, .patch = patch}, files,
+                                   count, why);
     return status == DRENCH_OK && is_rolling(self) ? roll_on(self, why) : status;
 }
 

@@ -30,10 +30,12 @@ drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **
     return explain(scene_parse_edited(text, strlen(text), &files, out, &report), "the recorded scene", &report, why);
 }
 
-drench_status replay_edit(recording *file, const scene *current, const char *patch, scene **out, fault *why) {
+drench_status replay_edit(recording *file, const scene *current, const recording_edit *edit, scene **out, fault *why) {
     const scene_files files = {.load = recording_load_file, .context = file};
     scene_report report = {0};
-    return explain(scene_replay_edit(current, patch, &files, out, &report), "a recorded edit", &report, why);
+    const former_default *defaults = edit->release ? former_defaults_of(edit->release) : NULL;
+    return explain(scene_replay_edit(current, edit->patch, &files, defaults, out, &report), "a recorded edit", &report,
+                   why);
 }
 
 static drench_status print_edited(recording *file, const checkpoint *saved, int64_t edits, char **out, fault *why) {
@@ -43,7 +45,7 @@ static drench_status print_edited(recording *file, const checkpoint *saved, int6
         recording_edit edit;
         scene *next = NULL;
         status = recording_read_edit(file, number, &edit, why);
-        if (status == DRENCH_OK) status = replay_edit(file, current, edit.patch, &next, why);
+        if (status == DRENCH_OK) status = replay_edit(file, current, &edit, &next, why);
         free(edit.patch);
         scene_destroy(current);
         current = next;

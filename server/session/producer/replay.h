@@ -9,7 +9,7 @@
 drench_status replay_scene_at(recording *file, const checkpoint *saved, scene **out, fault *why);
 
 /* The scene that a recorded patch made of `current`. */
-drench_status replay_edit(recording *file, const scene *current, const char *patch, scene **out, fault *why);
+drench_status replay_edit(recording *file, const scene *current, const recording_edit *edit, scene **out, fault *why);
 
 /* The resolved scene after the last edit. The caller frees *out. */
 drench_status replay_present_scene(recording *file, char **out, fault *why);

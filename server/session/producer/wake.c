@@ -69,7 +69,7 @@ static drench_status replay(producer *self, replay_position at, int64_t edits, f
         scene *next = NULL;
         status = recording_read_edit(self->file, self->edits + 1, &edit, why);
         if (status == DRENCH_OK) status = replay_frames(self, &at, edit.frame, why);
-        if (status == DRENCH_OK) status = replay_edit(self->file, self->current, edit.patch, &next, why);
+        if (status == DRENCH_OK) status = replay_edit(self->file, self->current, &edit, &next, why);
         if (status == DRENCH_OK) status = producer_change_scene(self, next, why);
         free(edit.patch);
     }

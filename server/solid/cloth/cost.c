@@ -33,7 +33,7 @@ static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
     double woven = 0;
     for (int index = 0; index < welded->triangle_count; index++) woven += welded->triangles[index].woven;
     const double triangles = welded->triangle_count;
-    const double stretch = cloth_pair_greater(def->material.stretch),
+    const double stretch = cloth_pair_greater(def->material.stretch) + cloth_pair_greater(def->prestress),
                  shear = 2 * def->material.shear * woven / triangles;
     cost->terms[COST_STRETCH] = estimate.membrane_frequency_squared * stretch / (stretch + shear);
     cost->terms[COST_SHEAR] = estimate.membrane_frequency_squared * shear / (stretch + shear);
