@@ -145,6 +145,13 @@ static double distance(const float *one, const float *other) {
     return hypotf(hypotf(one[0] - other[0], one[1] - other[1]), one[2] - other[2]);
 }
 
+/* The particles that cloth and drains have taken between two frames. */
+static double particles_taken(const seen *before, const seen *after) {
+    return round((liquid(after, "absorbed") + liquid(after, "drained") - liquid(before, "absorbed") -
+                  liquid(before, "drained")) /
+                 liquid(after, "particle_volume"));
+}
+
 /* Of the particles that were there a frame before, and that both still have. */
 static double mean_particle_distance(const seen *before, const seen *one, const seen *other) {
     const frame_tensor *old = frame_view_find(&before->view, "liquid.id");
@@ -163,7 +170,7 @@ static double mean_particle_distance(const seen *before, const seen *one, const 
             count++;
         }
     }
-    assert_true(count >= 0.9 * (double)old->info.shape[0]);
+    assert_true(count >= (double)old->info.shape[0] - particles_taken(before, one) - particles_taken(before, other));
     return count ? sum / count : 0;
 }
 
