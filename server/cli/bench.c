@@ -72,10 +72,10 @@ static void print_figures(const world *sim, int threads, double setup_seconds, d
     print_count("viscosity_iterations", profile.viscosity_iterations);
     print_count("cloth_substeps", profile.cloth.substeps);
     print_count("cloth_intervals", profile.cloth.intervals);
-    print_count("cloth_searches", profile.cloth.searches);
+    print_count("cloth_searches", profile.cloth.broad_builds);
     print_count("cloth_contacts", profile.cloth.contacts);
-    print_count("cloth_retakes", profile.cloth.retakes);
-    print_count("cloth_repairs", profile.cloth.repairs);
+    print_count("cloth_retakes", profile.cloth.rewinds);
+    print_count("cloth_repairs", profile.cloth.corrections);
     print_count("cloth_zones", profile.cloth.zones);
     print_count("pinched_particles", profile.pinched_particles);
     print_count("counted_memory_bytes", (int64_t)profile.most_bytes);

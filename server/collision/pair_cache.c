@@ -27,12 +27,12 @@ static void serialize_states(snapshot_rows column, int contact_count, snapshot *
     snapshot_rows lengths = column, contacts = column;
     lengths.width = contacts.width = offsetof(pair_state, first_contact);
     contacts.offset += offsetof(pair_state, first_contact);
-    snapshot_array(state, "watch.lengths", SNAPSHOT_FLOATS, lengths);
-    snapshot_array(state, "watch.contacts", SNAPSHOT_INTS(0, INT32_MAX / 2), contacts);
+    snapshot_array(state, "state.lengths", SNAPSHOT_FLOATS, lengths);
+    snapshot_array(state, "state.contacts", SNAPSHOT_INTS(0, INT32_MAX / 2), contacts);
     for (size_t i = 0; i < column.count; i++) {
         const pair_state *each = (const pair_state *)((char *)column.base + column.offset + i * column.stride);
         snapshot_expect(state, each->contact_count == 0 || each->first_contact + each->contact_count <= contact_count,
-                        "watch.contacts");
+                        "state.contacts");
     }
 }
 
@@ -42,13 +42,13 @@ void pair_cache_serialize_pairs(pair_cache *cache, int contact_count, snapshot *
     const int count = cache->pairs.count, patch_count = cache->rigid_pairs.count;
     snapshot_array(state, "patch", SNAPSHOT_INTS(0, patch_count - 1), SNAPSHOT_COLUMN(all, count, patch));
     snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, gap));
-    snapshot_array(state, "joined", SNAPSHOT_INTS(0, count), SNAPSHOT_ONE(cache->adjacent_count));
+    snapshot_array(state, "adjacent_count", SNAPSHOT_INTS(0, count), SNAPSHOT_ONE(cache->adjacent_count));
     serialize_states(SNAPSHOT_COLUMN(all, count, state), contact_count, state);
 }
 
 void pair_cache_serialize_rigid_pairs(pair_cache *cache, int contact_count, snapshot *state) {
     rigid_pair *all = cache->rigid_pairs.at;
     const int count = cache->rigid_pairs.count;
-    snapshot_array(state, "buried", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, starts_inside));
+    snapshot_array(state, "starts_inside", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, starts_inside));
     serialize_states(SNAPSHOT_COLUMN(all, count, state), contact_count, state);
 }

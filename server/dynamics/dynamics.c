@@ -31,13 +31,13 @@ static const double SHORTEST_SUBSTEP = 1e-9;
 
 struct dynamics {
     solid_set *solids;
-    dynamics_counts counts; /* but for `searches`, which the broad phase keeps */
+    dynamics_counts counts; /* but for `broad_builds`, which the broad phase keeps */
 
     /* ---- Saved, as a warm start ---- */
     collision_detector detector;
 
     /* ---- Scratch ---- */
-    row_solids on;
+    row_solids bodies;
     island_set islands;
     pinch_set pinches;
     contact_solver solver;
@@ -47,40 +47,40 @@ struct dynamics {
 };
 
 dynamics *dynamics_create(solid_set *solids, double time) {
-    dynamics *motion = memory_allocate(1, sizeof *motion);
-    if (!motion) return NULL;
-    motion->solids = solids;
-    motion->checkpoints = memory_allocate((size_t)solids->deformable_count, sizeof *motion->checkpoints);
-    motion->kick_spans = memory_allocate((size_t)solids->deformable_count, sizeof *motion->kick_spans);
-    if (motion->checkpoints && motion->kick_spans && detector_init(&motion->detector, solids, time) &&
-        rows_init(&motion->on, solids, &motion->detector.swept) && contact_solver_init(&motion->solver, solids))
-        return motion;
-    dynamics_destroy(motion);
+    dynamics *stepper = memory_allocate(1, sizeof *stepper);
+    if (!stepper) return NULL;
+    stepper->solids = solids;
+    stepper->checkpoints = memory_allocate((size_t)solids->deformable_count, sizeof *stepper->checkpoints);
+    stepper->kick_spans = memory_allocate((size_t)solids->deformable_count, sizeof *stepper->kick_spans);
+    if (stepper->checkpoints && stepper->kick_spans && detector_init(&stepper->detector, solids, time) &&
+        rows_init(&stepper->bodies, solids, &stepper->detector.swept) && contact_solver_init(&stepper->solver, solids))
+        return stepper;
+    dynamics_destroy(stepper);
     return NULL;
 }
 
-void dynamics_destroy(dynamics *motion) {
-    if (!motion) return;
-    detector_free(&motion->detector);
-    rows_free(&motion->on);
-    islands_free(&motion->islands);
-    pinches_free(&motion->pinches);
-    contact_solver_free(&motion->solver);
-    impact_response_free(&motion->response);
-    for (int i = 0; motion->checkpoints && i < motion->solids->deformable_count; i++)
-        checkpoint_free(&motion->checkpoints[i]);
-    memory_free(motion->checkpoints);
-    memory_free(motion->kick_spans);
-    memory_free(motion);
+void dynamics_destroy(dynamics *stepper) {
+    if (!stepper) return;
+    detector_free(&stepper->detector);
+    rows_free(&stepper->bodies);
+    islands_free(&stepper->islands);
+    pinches_free(&stepper->pinches);
+    contact_solver_free(&stepper->solver);
+    impact_response_free(&stepper->response);
+    for (int i = 0; stepper->checkpoints && i < stepper->solids->deformable_count; i++)
+        checkpoint_free(&stepper->checkpoints[i]);
+    memory_free(stepper->checkpoints);
+    memory_free(stepper->kick_spans);
+    memory_free(stepper);
 }
 
-void dynamics_take_materials(dynamics *motion) { detector_take_materials(&motion->detector); }
+void dynamics_take_materials(dynamics *stepper) { detector_take_materials(&stepper->detector); }
 
-void dynamics_serialize(dynamics *motion, snapshot *state) { detector_serialize(&motion->detector, state); }
+void dynamics_serialize(dynamics *stepper, snapshot *state) { detector_serialize(&stepper->detector, state); }
 
-dynamics_counts dynamics_counts_of(const dynamics *motion) {
-    dynamics_counts counts = motion->counts;
-    counts.searches = motion->detector.broad.builds;
+dynamics_counts dynamics_counts_of(const dynamics *stepper) {
+    dynamics_counts counts = stepper->counts;
+    counts.broad_builds = stepper->detector.broad.builds;
     return counts;
 }
 
@@ -98,34 +98,34 @@ static drench_status fail_unstable(const solid *body, const interval *now) {
                      now->time);
 }
 
-static drench_status advance_island(dynamics *motion, int root, const interval *now) {
-    solid *solids = motion->solids->deformable;
-    collision_detector *detector = &motion->detector;
-    const contact_interval contacts = {.on = &motion->on,
+static drench_status advance_island(dynamics *stepper, int root, const interval *now) {
+    solid *solids = stepper->solids->deformable;
+    collision_detector *detector = &stepper->detector;
+    const contact_interval contacts = {.bodies = &stepper->bodies,
                                        .swept = &detector->swept,
                                        .rigids = &detector->rigids,
                                        .contacts = &detector->narrow.contacts,
-                                       .pinches = &motion->pinches,
+                                       .pinches = &stepper->pinches,
                                        .span = now->span,
                                        .left = now->left};
-    if (!contact_solver_begin_island(&motion->solver, &motion->islands, root, &contacts, now->cpu))
+    if (!contact_solver_begin_island(&stepper->solver, &stepper->islands, root, &contacts, now->cpu))
         return fault_no_memory(now->why, "contacts");
     /* That may have made pins yield. The checkpoints come after it, so that a rewind leaves them so. */
-    for (int i = root; i >= 0; i = motion->islands.next_solid.at[i])
-        if (!checkpoint_take(&motion->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
+    for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i])
+        if (!checkpoint_take(&stepper->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
 
-    const island_substeps island = {solids, &motion->islands, root, &motion->solver, motion->kick_spans, now->cpu};
-    const float longest = contact_solver_longest_substep(&motion->solver, &contacts);
+    const island_substeps island = {solids, &stepper->islands, root, &stepper->solver, stepper->kick_spans, now->cpu};
+    const float longest = contact_solver_longest_substep(&stepper->solver, &contacts);
     for (double left = now->span; left > TIME_ROUNDING * now->span;) {
         if (host_has_stopped()) return host_check(now->why);
         /* The whole interval's internal damping is applied in its first substep. */
         const double part = longest < left ? equal_part(left, longest) : left;
-        const float length = substep_take(&island, part, left == now->span ? now->span : 0, &motion->counts);
+        const float length = substep_take(&island, part, left == now->span ? now->span : 0, &stepper->counts);
         if (!(length > SHORTEST_SUBSTEP * now->span)) return fail_unstable(&solids[root], now);
-        contact_solver_end_substep(&motion->solver, &contacts);
+        contact_solver_end_substep(&stepper->solver, &contacts);
         left -= length;
     }
-    contact_solver_end_island(&motion->solver, &motion->on, now->dt);
+    contact_solver_end_island(&stepper->solver, &stepper->bodies, now->dt);
     return DRENCH_OK;
 }
 
@@ -136,15 +136,15 @@ static bool has_finite_velocities(const node_set *nodes) {
 }
 
 /* Takes every island's substeps, and tests the paths that come of them. */
-static drench_status attempt_interval(dynamics *motion, const interval *now) {
-    const solid_set *solids = motion->solids;
-    collision_detector *detector = &motion->detector;
+static drench_status attempt_interval(dynamics *stepper, const interval *now) {
+    const solid_set *solids = stepper->solids;
+    collision_detector *detector = &stepper->detector;
     detector_begin_interval(detector, now->time + now->span);
-    if (!islands_build(&motion->islands, &detector->swept, &detector->narrow.contacts) ||
-        !pinches_find(&motion->pinches, &motion->on, &detector->swept, &detector->narrow.contacts))
+    if (!islands_build(&stepper->islands, &detector->swept, &detector->narrow.contacts) ||
+        !pinches_find(&stepper->pinches, &stepper->bodies, &detector->swept, &detector->narrow.contacts))
         return fault_no_memory(now->why, "contacts");
     for (int i = 0; i < solids->deformable_count; i++) {
-        const drench_status status = motion->islands.root.at[i] == i ? advance_island(motion, i, now) : DRENCH_OK;
+        const drench_status status = stepper->islands.root.at[i] == i ? advance_island(stepper, i, now) : DRENCH_OK;
         if (status != DRENCH_OK) return status;
     }
     for (const solid *body = solids->deformable; body < solids->deformable + solids->deformable_count; body++)
@@ -153,21 +153,21 @@ static drench_status attempt_interval(dynamics *motion, const interval *now) {
 }
 
 /* False if memory ran out. */
-static bool rewind_interval(dynamics *motion, const interval *now) {
-    for (int i = 0; i < motion->solids->deformable_count; i++) {
-        solid *body = &motion->solids->deformable[i];
-        if (!body->nodes->frozen) checkpoint_rewind(&motion->checkpoints[i], body, now->cpu);
+static bool rewind_interval(dynamics *stepper, const interval *now) {
+    for (int i = 0; i < stepper->solids->deformable_count; i++) {
+        solid *body = &stepper->solids->deformable[i];
+        if (!body->nodes->frozen) checkpoint_rewind(&stepper->checkpoints[i], body, now->cpu);
     }
-    rows_rewind_loads(&motion->on);
-    motion->counts.retakes++;
-    return detector_rewind(&motion->detector, now->time, now->span, now->cpu);
+    rows_rewind_loads(&stepper->bodies);
+    stepper->counts.rewinds++;
+    return detector_rewind(&stepper->detector, now->time, now->span, now->cpu);
 }
 
-static drench_status resolve_impacts(dynamics *motion, const interval *now) {
-    collision_detector *detector = &motion->detector;
-    impact_response *response = &motion->response;
+static drench_status resolve_impacts(dynamics *stepper, const interval *now) {
+    collision_detector *detector = &stepper->detector;
+    impact_response *response = &stepper->response;
     const impact_list *impacts = &detector->narrow.impacts;
-    const impact_interval taken = {.on = &motion->on,
+    const impact_interval taken = {.bodies = &stepper->bodies,
                                    .swept = &detector->swept,
                                    .rigids = &detector->rigids,
                                    .time = now->time,
@@ -175,8 +175,8 @@ static drench_status resolve_impacts(dynamics *motion, const interval *now) {
                                    .left = now->left - now->span};
     drench_status status = DRENCH_OK;
     for (int round = 0; status == DRENCH_OK && impacts->count > 0; round++) {
-        motion->counts.repairs += impacts->count;
-        motion->counts.zones += round == IMPACT_IMPULSE_ROUNDS;
+        stepper->counts.corrections += impacts->count;
+        stepper->counts.zones += round == IMPACT_IMPULSE_ROUNDS;
         status = impact_response_round(response, round, impacts, &taken, now->why);
         const path_corrections corrections = {response->is_corrected.at, response->zones.parent.at};
         if (status == DRENCH_OK) status = detector_detect_corrected(detector, corrections, now->cpu, now->why);
@@ -185,74 +185,74 @@ static drench_status resolve_impacts(dynamics *motion, const interval *now) {
 }
 
 /* The response to impacts must leave each node at the end of the path that collision detection has cleared. */
-static void check_paths_end_at_nodes(const dynamics *motion) {
-    const solid_set *solids = motion->solids;
-    const swept_node *path = motion->detector.swept.nodes.at;
+static void check_paths_end_at_nodes(const dynamics *stepper) {
+    const solid_set *solids = stepper->solids;
+    const swept_node *path = stepper->detector.swept.nodes.at;
     for (const solid *body = solids->deformable; body < solids->deformable + solids->deformable_count; body++)
         for (int node = 0; node < body->nodes->count; node++, path++)
             for (int axis = 0; axis < 3; axis++) ASSERT(path->end[axis] == body->nodes->position[axis][node]);
 }
 
-static int most_attempts(const dynamics *motion) {
-    const collision_detector *detector = &motion->detector;
+static int most_attempts(const dynamics *stepper) {
+    const collision_detector *detector = &stepper->detector;
     const impact_list *impacts = &detector->narrow.impacts;
-    for (int i = 0; i < impacts->count && motion->pinches.of_contact.count > 0; i++) {
+    for (int i = 0; i < impacts->count && stepper->pinches.of_contact.count > 0; i++) {
         const int rigid = impacts->at[i].rigid;
-        if (rigid != NO_RIGID && motion->pinches.is_jaw.at[rigid] && detector->rigids.sweeps.at[rigid].travel > 0)
+        if (rigid != NO_RIGID && stepper->pinches.is_jaw.at[rigid] && detector->rigids.sweeps.at[rigid].travel > 0)
             return MOST_ATTEMPTS_OF_JAWS;
     }
     return MOST_ATTEMPTS;
 }
 
 /* It may shorten the interval. */
-static drench_status take_interval(dynamics *motion, interval *now) {
-    const impact_list *impacts = &motion->detector.narrow.impacts;
-    drench_status status = attempt_interval(motion, now);
-    for (int attempts = 1; status == DRENCH_OK && impacts->count > 0 && attempts < most_attempts(motion); attempts++) {
-        if (!rewind_interval(motion, now)) return fault_no_memory(now->why, "contacts");
+static drench_status take_interval(dynamics *stepper, interval *now) {
+    const impact_list *impacts = &stepper->detector.narrow.impacts;
+    drench_status status = attempt_interval(stepper, now);
+    for (int attempts = 1; status == DRENCH_OK && impacts->count > 0 && attempts < most_attempts(stepper); attempts++) {
+        if (!rewind_interval(stepper, now)) return fault_no_memory(now->why, "contacts");
         if (attempts > 1) now->span /= 2;
-        status = attempt_interval(motion, now);
+        status = attempt_interval(stepper, now);
     }
     if (status == DRENCH_OK && impacts->count > 0) {
-        status = resolve_impacts(motion, now);
-        if (CHECKED_BUILD) check_paths_end_at_nodes(motion);
+        status = resolve_impacts(stepper, now);
+        if (CHECKED_BUILD) check_paths_end_at_nodes(stepper);
     }
-    motion->counts.intervals++;
+    stepper->counts.intervals++;
     if (status != DRENCH_OK) return status;
-    if (!detector_end_interval(&motion->detector, now->span)) return fault_no_memory(now->why, "contacts");
-    rows_end_interval(&motion->on);
+    if (!detector_end_interval(&stepper->detector, now->span)) return fault_no_memory(now->why, "contacts");
+    rows_end_interval(&stepper->bodies);
     return DRENCH_OK;
 }
 
 /* ---- One step ---- */
 
-void dynamics_begin_step(dynamics *motion, double time, float dt, const compute *cpu) {
-    solid_set *solids = motion->solids;
+void dynamics_begin_step(dynamics *stepper, double time, float dt, const compute *cpu) {
+    solid_set *solids = stepper->solids;
     for (int i = 0; i < solids->deformable_count; i++)
         integrator_begin_step(&solids->deformable[i], &solids->surroundings, time, dt, cpu);
 }
 
-drench_status dynamics_advance(dynamics *motion, double time, float dt, const compute *cpu, fault *why) {
-    solid *const first = motion->solids->deformable, *const last = first + motion->solids->deformable_count;
+drench_status dynamics_advance(dynamics *stepper, double time, float dt, const compute *cpu, fault *why) {
+    solid *const first = stepper->solids->deformable, *const last = first + stepper->solids->deformable_count;
     for (solid *body = first; body < last; body++)
         memset(body->nodes->contact_force, 0, (size_t)body->nodes->count * sizeof *body->nodes->contact_force);
-    drench_status status = detector_begin_step(&motion->detector, dt, cpu, why);
+    drench_status status = detector_begin_step(&stepper->detector, dt, cpu, why);
 
     float fall_time = INFINITY;
     for (const solid *body = first; body < last; body++) fall_time = float_min(fall_time, solid_fall_time(body));
     interval now = {.time = time, .dt = dt, .cpu = cpu, .why = why};
     for (double left = dt; left > TIME_ROUNDING * dt && status == DRENCH_OK;) {
-        const float rate = float_clamp(INTERVALS_AN_EDGE * motion->detector.swept.relative_speed,
+        const float rate = float_clamp(INTERVALS_AN_EDGE * stepper->detector.swept.relative_speed,
                                        FEWEST_INTERVALS / fall_time, MOST_INTERVALS / fall_time);
         now.time = time + (dt - left);
         now.left = (float)left;
         now.span = equal_part(left, 1 / rate);
-        status = take_interval(motion, &now);
+        status = take_interval(stepper, &now);
         left -= now.span;
     }
 
     for (solid *body = first; body < last && status == DRENCH_OK; body++)
-        if (!body->nodes->frozen && !integrator_end_step(body, motion->solids)) status = fail_unstable(body, &now);
-    rows_end_step(&motion->on);
+        if (!body->nodes->frozen && !integrator_end_step(body, stepper->solids)) status = fail_unstable(body, &now);
+    rows_end_step(&stepper->bodies);
     return status;
 }

@@ -24,21 +24,21 @@ typedef struct dynamics dynamics;
 dynamics *dynamics_create(solid_set *solids, double time);
 
 /* Accepts NULL. */
-void dynamics_destroy(dynamics *motion);
+void dynamics_destroy(dynamics *stepper);
 
 /* After an edit that has changed the material of a deformable surface, or the clearance. */
-void dynamics_take_materials(dynamics *motion);
+void dynamics_take_materials(dynamics *stepper);
 
 /* Between frames. */
-void dynamics_serialize(dynamics *motion, snapshot *state);
+void dynamics_serialize(dynamics *stepper, snapshot *state);
 
 /* Sets the nodes' normals, loads them with their weight and the air, and aims the pins. Other loads may then
  * be added. */
-void dynamics_begin_step(dynamics *motion, double time, float dt, const compute *cpu);
+void dynamics_begin_step(dynamics *stepper, double time, float dt, const compute *cpu);
 
 /* After a failure the solids are only good for freeing. */
-drench_status dynamics_advance(dynamics *motion, double time, float dt, const compute *cpu, fault *why);
+drench_status dynamics_advance(dynamics *stepper, double time, float dt, const compute *cpu, fault *why);
 
-dynamics_counts dynamics_counts_of(const dynamics *motion);
+dynamics_counts dynamics_counts_of(const dynamics *stepper);
 
 #endif

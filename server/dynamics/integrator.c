@@ -44,12 +44,12 @@ void integrator_kick_and_drift(solid *body, float span, const compute *cpu) {
 
 /* Damping goes between the two halves of a kick, where velocity and position belong to the same moment. Anywhere else
  * it would add energy. */
-float integrator_begin_substep(solid *body, float length, float undamped, const compute *cpu) {
+float integrator_begin_substep(solid *body, float length, float damping_seconds, const compute *cpu) {
     float span = (length + body->nodes->last_substep) / 2;
-    if (undamped > 0) {
+    if (damping_seconds > 0) {
         span /= 2;
         pool_for(cpu->workers, nodes_chunks(body->nodes), 1, advance_chunks, &(chunk_pass){body, *cpu, span, false});
-        body->model->damp(body->self, undamped, cpu);
+        body->model->damp(body->self, damping_seconds, cpu);
     }
     body->nodes->last_substep = length;
     return span;
@@ -66,7 +66,7 @@ static bool is_finite(const solid *body) {
 
 /* Whether every node is beyond this open side, and some have reached their limit there. */
 static bool has_left_by(const node_set *nodes, const solid_set *solids, int side) {
-    const int32_t rounding = 256; /* fixed-point units */
+    const int32_t rounding = 256; /* fixed-point units: twice the 2^7 by which a float can miss the limit */
     const domain *box = solids->surroundings.box;
     const int axis = side / 2;
     if (wall_surface_closes(&solids->walls->surface.walls, side)) return false;

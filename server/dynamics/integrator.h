@@ -23,9 +23,9 @@
 void integrator_begin_step(solid *body, const solid_surroundings *surroundings, double time, float dt,
                            const compute *cpu);
 
-/* After the model's find_forces: readies a substep of this length, and applies the damping that is due for `undamped`
- * seconds. Returns the span of the kick that is left to give. */
-float integrator_begin_substep(solid *body, float length, float undamped, const compute *cpu);
+/* After the model's find_forces: readies a substep of this length, and applies `damping_seconds` of internal damping
+ * in the middle of its kick. Returns how many seconds of the kick are left to give. */
+float integrator_begin_substep(solid *body, float length, float damping_seconds, const compute *cpu);
 
 void integrator_kick_chunk(solid *body, int chunk, float span, const compute *cpu);
 void integrator_drift_chunk(solid *body, int chunk, const compute *cpu);

@@ -62,7 +62,7 @@ static void aim(solid *body, const domain *box, pin_row *row, float dt) {
     node_set *nodes = body->nodes;
     const vec3 velocity = find_target(body, box, row, dt);
     vec3 lost = vec3_all(0);
-    if (body->pins->pins[row->pin].is_blocked) {
+    if (body->pins->pins[row->pin].is_obstructed) {
         compliant_pin_attach(body, row, dt);
     } else {
         row->is_compliant = false;
@@ -73,15 +73,15 @@ static void aim(solid *body, const domain *box, pin_row *row, float dt) {
     vec3_store(nodes->reaction, row->node, lost * nodes->mass[row->node]);
 }
 
-/* A rigid pin is blocked once a node of it is pressed harder than a compliant one could pull. It stays so until a step
- * passes in which nothing touches it. */
+/* An exact pin is obstructed once a node of it is pressed harder than a compliant one could pull. It stays so until a
+ * step passes in which nothing touches it. */
 static void find_blocked_pins(const solid *body) {
     const pin_set *set = body->pins;
-    for (int pin = 0; pin < set->count; pin++) set->pins[pin].is_blocked = false;
+    for (int pin = 0; pin < set->count; pin++) set->pins[pin].is_obstructed = false;
     for (const pin_row *row = set->rows.at; row < set->rows.at + set->rows.count; row++) {
         ASSERT_INDEX(row->pin, set->count);
         const float bearable = row->is_compliant ? 0 : GREATEST_LAG * solid_force_scale(body, row->node);
-        set->pins[row->pin].is_blocked |= body->nodes->contact_force[row->node] > bearable;
+        set->pins[row->pin].is_obstructed |= body->nodes->contact_force[row->node] > bearable;
     }
 }
 

@@ -1,7 +1,10 @@
 /* Enforces the rows of solid/pins.h, and adds up their loads.
  *
- * A pin is rigid while it can be: its nodes are given its velocity. While something is in its way it is compliant
- * instead (rows/compliant_pin.h).
+ * A pin is *exact* while it can be. In each step, each of its nodes then has
+ *
+ *     v  =  (target − x) / Δt,          load  =  m (v_before − v)  +  its reaction
+ *
+ * While something is in its way it is compliant instead (rows/compliant_pin.h).
  *
  * Reads: the pins' trajectories, and the nodes' contact_force and reaction. Writes: the rows; the nodes' is_free and
  * loads; and the position and velocity of pinned nodes. */
@@ -14,7 +17,7 @@
  * node the velocity, or the dashpot, that takes it to its target. */
 void pins_aim(solid *body, const domain *box, double time, float dt);
 
-/* As the step ends: puts rigidly pinned nodes exactly on their targets, and adds the step's load to each row. */
+/* As the step ends: puts exactly pinned nodes on their targets, and adds the step's load to each row. */
 void pins_arrive(solid *body);
 
 /* Between frames, for a solid that has been put where it is at a later time: brings its pins to that time too. */

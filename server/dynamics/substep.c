@@ -56,13 +56,13 @@ static float find_forces(const island_substeps *island) {
     return longest;
 }
 
-float substep_take(const island_substeps *island, double left, float undamped, dynamics_counts *counts) {
+float substep_take(const island_substeps *island, double left, float damping_seconds, dynamics_counts *counts) {
     const int contacts = island->solver->layout.contact_count;
     const float length = equal_part(left, find_forces(island));
     for (int i = island->root; i >= 0; i = island->islands->next_solid.at[i]) {
         solid *body = &island->solids[i];
         if (body->nodes->frozen) continue;
-        island->kick_spans[i] = integrator_begin_substep(body, length, undamped, island->cpu);
+        island->kick_spans[i] = integrator_begin_substep(body, length, damping_seconds, island->cpu);
         if (contacts == 0) integrator_kick_and_drift(body, island->kick_spans[i], island->cpu);
         counts->substeps++;
     }

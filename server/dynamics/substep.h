@@ -18,8 +18,8 @@ typedef struct {
 
 /* Returns the substep's length in seconds: the longest that is stable for every solid of the island, and that divides
  * the `left` seconds of the interval equally. It is not positive if a solid has blown up. The internal damping that is
- * due for `undamped` seconds is applied too. */
-float substep_take(const island_substeps *island, double left, float undamped, dynamics_counts *counts);
+ * due for `damping_seconds` seconds is applied too. */
+float substep_take(const island_substeps *island, double left, float damping_seconds, dynamics_counts *counts);
 
 /* The longest equal part of `whole` that is no longer than `longest`, but for rounding. */
 static inline float equal_part(double whole, float longest) {

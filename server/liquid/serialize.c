@@ -53,7 +53,7 @@ static void serialize_warm_start(warm_start *warm, const liquid_grid *grid, cons
     warm_line *lines = warm->at;
     snapshot_array(state, "line", SNAPSHOT_INTS(0, INT32_MAX), SNAPSHOT_COLUMN(lines, warm->count, place));
     snapshot_array(state, "pressure", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(lines, warm->count, pressure));
-    snapshot_array(state, "squeeze", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(lines, warm->count, viscous_pressure));
+    snapshot_array(state, "viscous_pressure", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(lines, warm->count, viscous_pressure));
     for (int i = 0; i < warm->count; i++)
         for (int axis = 0; axis < 3; axis++)
             snapshot_expect(state, lines[i].place.at[axis] < grid->map.size[axis], "line");

@@ -28,10 +28,10 @@ typedef struct {
 typedef LIST(pin_row) pin_rows;
 
 typedef struct {
-    trajectory path; /* lasting state */
-    double release;  /* s; INFINITY for never */
-    pose at;         /* when the step ends */
-    bool is_blocked; /* as the step began, so that all of its rows are compliant */
+    trajectory path;    /* lasting state */
+    double release;     /* s; INFINITY for never */
+    pose at;            /* when the step ends */
+    bool is_obstructed; /* as the step began, so that all of its rows are compliant */
 } pin_state;
 
 typedef struct {

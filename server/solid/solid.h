@@ -15,9 +15,9 @@
 #include "solid/pins.h"
 #include "solid/surface.h"
 
-/* For each second. Estimates of cost assume so many intervals, and a solid takes at least so many substeps: a very
- * soft one would be stable with fewer, but the damping of its ringing grows with their length. Tuned by eye. */
-enum { SOLID_LEAST_INTERVAL_RATE = 300, SOLID_LEAST_SUBSTEP_RATE = 600 };
+/* The fewest substeps in a second. A very soft solid would be stable with fewer, but the damping of its ringing grows
+ * with their length. Tuned by eye. */
+enum { SOLID_LEAST_SUBSTEP_RATE = 600 };
 
 /* m/s²: for scales that go by a solid's weight, whatever the scene's gravity is. */
 #define SOLID_STANDARD_GRAVITY 9.80665F

@@ -24,7 +24,7 @@ static void expect_cheap_and_calm(const char *settings) {
         expect_below(vectors_rms(trial_vectors(&run, "cloths.a.velocity")), 2); /* a fall to the floor */
         expect_below(world_cloth_stats_of(run.sim, 0).max_strain, 0.05);
     }
-    expect_below((double)world_profile_of(run.sim).cloth.retakes,
+    expect_below((double)world_profile_of(run.sim).cloth.rewinds,
                  0.2 * (double)world_profile_of(run.sim).cloth.intervals);
     trial_close(&run);
 }

@@ -94,12 +94,12 @@ bool detector_end_interval(collision_detector *detector, float span) {
 static void serialize_mesh_and_broad_phase(collision_detector *detector, snapshot *state) {
     swept_mesh *swept = &detector->swept;
     broad_phase *broad = &detector->broad;
-    snapshot_array(state, "count", SNAPSHOT_COUNTS, SNAPSHOT_ONE(broad->builds));
-    snapshot_array(state, "regapping", SNAPSHOT_FLAGS, SNAPSHOT_ONE(swept->gaps_are_stale));
+    snapshot_array(state, "builds", SNAPSHOT_COUNTS, SNAPSHOT_ONE(broad->builds));
+    snapshot_array(state, "gaps_are_stale", SNAPSHOT_FLAGS, SNAPSHOT_ONE(swept->gaps_are_stale));
     snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept->patches.at, swept->patches.count, gap));
     snapshot_array(state, "core", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept->patches.at, swept->patches.count, core));
-    snapshot_array(state, "haste", SNAPSHOT_FLOATS, SNAPSHOT_ONE(swept->relative_speed));
-    snapshot_array(state, "drifting", SNAPSHOT_FLAGS, SNAPSHOT_ONE(broad->follows_mean));
+    snapshot_array(state, "relative_speed", SNAPSHOT_FLOATS, SNAPSHOT_ONE(swept->relative_speed));
+    snapshot_array(state, "follows_mean", SNAPSHOT_FLAGS, SNAPSHOT_ONE(broad->follows_mean));
     snapshot_array(state, "start", SNAPSHOT_ANY_INTS, SNAPSHOT_COLUMN(swept->nodes.at, swept->nodes.count, start));
     snapshot_array(state, "anchor", SNAPSHOT_ANY_INTS, SNAPSHOT_ITEMS(broad->anchors.at, broad->anchors.count));
     snapshot_array(state, "reach", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(broad->reaches.at, broad->reaches.count));
@@ -112,7 +112,7 @@ void detector_serialize(collision_detector *detector, snapshot *state) {
     narrow_phase_serialize(&detector->narrow, detector->swept.solids, state);
     snapshot_enter(state, "pairs.");
     pair_cache_serialize_pairs(&detector->cache, detector->narrow.contacts.count, state);
-    snapshot_enter(state, "search.");
+    snapshot_enter(state, "broad.");
     serialize_mesh_and_broad_phase(detector, state);
     snapshot_enter(state, "solids.");
     rigid_sweeps_serialize(&detector->rigids.sweeps, state);

@@ -128,11 +128,11 @@ bool narrow_phase_run(narrow_phase *narrow, narrow_pass pass, const bool *is_cor
 }
 
 void narrow_phase_serialize(narrow_phase *narrow, const solid_set *solids, snapshot *state) {
-    if (!SNAPSHOT_LIST(state, "vertex", &narrow->contacts)) return;
+    if (!SNAPSHOT_LIST(state, "node", &narrow->contacts)) return;
     contact *all = narrow->contacts.at;
     const int count = narrow->contacts.count;
-    snapshot_array(state, "vertex", SNAPSHOT_INTS(0, solids->node_count - 1), SNAPSHOT_COLUMN(all, count, row.node));
-    snapshot_array(state, "obstacle", SNAPSHOT_INTS(NO_RIGID, solids->rigid_count - 1),
+    snapshot_array(state, "node", SNAPSHOT_INTS(0, solids->node_count - 1), SNAPSHOT_COLUMN(all, count, row.node));
+    snapshot_array(state, "rigid", SNAPSHOT_INTS(NO_RIGID, solids->rigid_count - 1),
                    SNAPSHOT_COLUMN(all, count, rigid));
     snapshot_array(state, "weights", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, row.weights));
     snapshot_array(state, "normal", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, normal));
@@ -142,6 +142,6 @@ void narrow_phase_serialize(narrow_phase *narrow, const solid_set *solids, snaps
     snapshot_array(state, "gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, gap));
     snapshot_array(state, "full_gap", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, full_gap));
     snapshot_array(state, "friction", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(all, count, friction));
-    snapshot_array(state, "timid", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, is_weak));
-    snapshot_array(state, "round", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, normal_turns));
+    snapshot_array(state, "is_weak", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, is_weak));
+    snapshot_array(state, "normal_turns", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(all, count, normal_turns));
 }

@@ -37,10 +37,10 @@ static vec3 separation_at_start(const contact *original, const contact_interval 
 }
 
 /* m/s: the part of u that no impulse can change, from the rigid surface and the nodes that cannot move. */
-static vec3 prescribed_velocity(const row_solids *on, const jacobian_row *row, vec3 rigid_velocity) {
+static vec3 prescribed_velocity(const row_solids *bodies, const jacobian_row *row, vec3 rigid_velocity) {
     vec3 velocity = -rigid_velocity;
     for (int i = 0; i < row_entries(row); i++) {
-        const solid_node at = rows_node(on, row->node[i]);
+        const solid_node at = rows_node(bodies, row->node[i]);
         if (!solid_node_can_move(at)) velocity += vec3_load(at.body->nodes->velocity, at.index) * row->weights[i];
     }
     return velocity;
@@ -49,22 +49,22 @@ static vec3 prescribed_velocity(const row_solids *on, const jacobian_row *row, v
 /* Pins that would take a contact inside its gap within the interval yield. Those that only stand in it stay rigid. */
 static void yield_closing_pins(const contact *original, vec3 separation, vec3 rigid_velocity,
                                const contact_interval *interval) {
-    const vec3 move = prescribed_velocity(interval->on, &original->row, rigid_velocity) * interval->span;
+    const vec3 move = prescribed_velocity(interval->bodies, &original->row, rigid_velocity) * interval->span;
     const float closing = -vec3_dot(move, original->normal), distance = vec3_dot(separation, original->normal);
     const float rounding = 1e-3F * original->full_gap;
     if (original->is_weak || closing < rounding || distance - closing > original->gap) return;
-    rows_yield_pins(interval->on, &original->row, interval->left);
+    rows_yield_pins(interval->bodies, &original->row, interval->left);
 }
 
 /* N: that of the stiffer side. */
-static float force_scale_of(const row_solids *on, const jacobian_row *row) {
-    const solid_node first = rows_node(on, row->node[0]), last = rows_node(on, row->node[ROW_NODES - 1]);
+static float force_scale_of(const row_solids *bodies, const jacobian_row *row) {
+    const solid_node first = rows_node(bodies, row->node[0]), last = rows_node(bodies, row->node[ROW_NODES - 1]);
     return float_max(solid_force_scale(first.body, first.index), solid_force_scale(last.body, last.index));
 }
 
 /* m/s. */
-static float opening_speed(const contact *original, const row_solids *on) {
-    return OPENING_RATE * original->full_gap / solid_fall_time(rows_node(on, original->row.node[0]).body);
+static float opening_speed(const contact *original, const row_solids *bodies) {
+    return OPENING_RATE * original->full_gap / solid_fall_time(rows_node(bodies, original->row.node[0]).body);
 }
 
 static const pinch *pinch_of(const contact *original, const contact_interval *interval) {
@@ -76,8 +76,8 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
     const int lane = batch->count++;
     vec3 rigid_velocity;
     const vec3 separation = separation_at_start(original, interval, &rigid_velocity);
-    const float force_scale = force_scale_of(interval->on, &original->row);
-    const bool is_pinned = rows_is_pinned(interval->on, &original->row);
+    const float force_scale = force_scale_of(interval->bodies, &original->row);
+    const bool is_pinned = rows_is_pinned(interval->bodies, &original->row);
     const bool is_resisted =
         original->is_weak && vec3_dot(original->force, original->normal) > WEAK_FORCE * force_scale;
     batch->original[lane] = original;
@@ -89,7 +89,7 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
     batch->gap[lane] = original->gap;
     batch->full_gap[lane] = original->full_gap;
     if (original->gap < original->full_gap && !is_pinned && !is_resisted)
-        batch->opening_speed[lane] = opening_speed(original, interval->on);
+        batch->opening_speed[lane] = opening_speed(original, interval->bodies);
     batch->friction[lane] = original->friction;
     for (int i = 0; i < contact_batch_entries(batch); i++) batch->entry[i].weight[lane] = original->row.weights[i];
     if (interval->pinches->of_contact.count > 0) {
@@ -105,12 +105,12 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
 }
 
 /* m/s: how fast the rigid surface of a lane closes on its nodes, by its own motion. */
-static float jaw_speed(const contact_batch *batch, int lane, const row_solids *on) {
+static float jaw_speed(const contact_batch *batch, int lane, const row_solids *bodies) {
     const contact *original = batch->original[lane];
     const float of_jaw = vec3_dot(wide3_lane(&batch->rigid_velocity, lane), original->normal);
     float of_nodes = 0;
     for (int i = 0; i < contact_batch_entries(batch) && of_jaw > 0; i++) {
-        const solid_node at = rows_node(on, original->row.node[i]);
+        const solid_node at = rows_node(bodies, original->row.node[i]);
         of_nodes +=
             original->row.weights[i] * vec3_dot(vec3_load(at.body->nodes->velocity, at.index), original->normal);
     }
@@ -121,7 +121,7 @@ float contact_batch_substep_rate(const contact_batch *batch, const contact_inter
     float rate = 0;
     for (unsigned lanes = wide_bits(batch->is_pinched & wide_positive(batch->normal_mass)); lanes; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
-        const float speed = float_max(jaw_speed(batch, lane, interval->on), 0), touching = batch->touching[lane];
+        const float speed = float_max(jaw_speed(batch, lane, interval->bodies), 0), touching = batch->touching[lane];
         const float now = vec3_dot(wide3_lane(&batch->separation, lane), batch->original[lane]->normal);
         const float distance = float_max(now - speed * interval->span, PINCH_LEAST_DISTANCE * touching);
         const float stiffness = 2 * batch->grip_force[lane] * touching * touching / (distance * distance * distance);
@@ -136,7 +136,7 @@ float contact_batch_substep_rate(const contact_batch *batch, const contact_inter
 void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval) {
     for (unsigned lanes = wide_bits(batch->is_pinched); lanes; lanes &= lanes - 1) {
         const contact *original = batch->original[__builtin_ctz(lanes)];
-        pinch_yield_wall(pinch_of(original, interval), original, batch->gap[__builtin_ctz(lanes)], interval->on);
+        pinch_yield_wall(pinch_of(original, interval), original, batch->gap[__builtin_ctz(lanes)], interval->bodies);
     }
 }
 
@@ -149,7 +149,7 @@ static void check_pushes(const contact *original) {
     ASSERT(!can_tell || !(vec3_dot(original->force, original->normal) < -TINY_LENGTH));
 }
 
-void contact_batch_finish(const contact_batch *batch, const row_solids *on, float dt) {
+void contact_batch_finish(const contact_batch *batch, const row_solids *bodies, float dt) {
     for (int lane = 0; lane < batch->count; lane++) {
         contact *original = batch->original[lane];
         original->force = wide3_lane(&batch->force, lane);
@@ -157,7 +157,7 @@ void contact_batch_finish(const contact_batch *batch, const row_solids *on, floa
         if (CHECKED_BUILD) check_pushes(original);
         const vec3 impulse = wide3_lane(&batch->impulse, lane);
         const float pressing = vec3_dot(impulse, original->normal) / dt;
-        if (pressing > 0) rows_add_reactions(on, &original->row, impulse, pressing);
-        rows_load_rigid(on, original->rigid, impulse);
+        if (pressing > 0) rows_add_reactions(bodies, &original->row, impulse, pressing);
+        rows_load_rigid(bodies, original->rigid, impulse);
     }
 }

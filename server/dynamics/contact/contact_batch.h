@@ -8,7 +8,7 @@
 
 /* What contacts are made ready from, for one interval. */
 typedef struct {
-    const row_solids *on;
+    const row_solids *bodies;
     const swept_mesh *swept;
     const swept_rigids *rigids;
     contact_list *contacts;
@@ -57,6 +57,6 @@ void contact_batch_yield_walls(const contact_batch *batch, const contact_interva
 
 /* After the interval's substeps: leaves each contact its force and gap, and hands its impulse to the pins and the rigid
  * solid in it. The step is `dt` seconds long. */
-void contact_batch_finish(const contact_batch *batch, const row_solids *on, float dt);
+void contact_batch_finish(const contact_batch *batch, const row_solids *bodies, float dt);
 
 #endif

@@ -39,10 +39,11 @@ void contact_solver_end_substep(const contact_solver *solver, const contact_inte
             contact_batch_yield_walls(&layout->batches.at[i], interval);
 }
 
-void contact_solver_end_island(const contact_solver *solver, const row_solids *on, float dt) {
+void contact_solver_end_island(const contact_solver *solver, const row_solids *bodies, float dt) {
     const partition_set *layout = &solver->layout;
     for (int index = 0; index < layout->partitions.count; index++) {
         const partition *part = &layout->partitions.at[index];
-        for (int i = part->first_batch; i < part->end_batch; i++) contact_batch_finish(&layout->batches.at[i], on, dt);
+        for (int i = part->first_batch; i < part->end_batch; i++)
+            contact_batch_finish(&layout->batches.at[i], bodies, dt);
     }
 }

@@ -65,7 +65,7 @@ float contact_solver_longest_substep(const contact_solver *solver, const contact
 void contact_solver_end_substep(const contact_solver *solver, const contact_interval *interval);
 
 /* After the island's substeps: see contact_batch_finish. */
-void contact_solver_end_island(const contact_solver *solver, const row_solids *on, float dt);
+void contact_solver_end_island(const contact_solver *solver, const row_solids *bodies, float dt);
 
 /* ---- Kernels over partitions, with a contact_pass. dynamics/substep.c runs the last two. ---- */
 

@@ -48,14 +48,14 @@ static bool number_partitions(partition_set *set, const solid_set *solids, const
 }
 
 /* A chunk's nodes are numbered consecutively, so a row lies in one if its lowest and highest nodes do. */
-static int partition_of(const partition_set *set, const row_solids *on, const jacobian_row *row) {
+static int partition_of(const partition_set *set, const row_solids *bodies, const jacobian_row *row) {
     const int32_t *node = row->node;
     const int lowest = int_min(int_min(node[0], node[1]), int_min(node[2], node[3]));
     const int highest = int_max(int_max(node[0], node[1]), int_max(node[2], node[3]));
-    const solid_node at = rows_node(on, lowest);
+    const solid_node at = rows_node(bodies, lowest);
     const int chunk = at.index / at.body->nodes->grain;
     const bool is_within = at.index + (highest - lowest) < nodes_chunk_end(at.body->nodes, chunk);
-    return is_within ? set->first_partition.at[on->paths[lowest].owner] + chunk : set->partitions.count - 1;
+    return is_within ? set->first_partition.at[bodies->paths[lowest].owner] + chunk : set->partitions.count - 1;
 }
 
 /* Each partition has two buckets, in which the contacts keep their order. The second is for single nodes against rigid
@@ -68,7 +68,7 @@ static bool sort_into_buckets(partition_set *set, const island_set *islands, int
     for (int i = 0; i < set->first_in_bucket.count; i++) set->first_in_bucket.at[i] = -1;
     for (int i = islands->last_contact.at[root]; i >= 0; i = islands->previous_contact.at[i]) {
         const jacobian_row *row = &interval->contacts->at[i].row;
-        const int bucket = 2 * partition_of(set, interval->on, row) + row_is_single(row);
+        const int bucket = 2 * partition_of(set, interval->bodies, row) + row_is_single(row);
         ASSERT_INDEX(bucket, set->first_in_bucket.count);
         set->next_in_bucket.at[i] = set->first_in_bucket.at[bucket];
         set->first_in_bucket.at[bucket] = i;
@@ -177,7 +177,7 @@ static bool list_blocks(partition_set *set, int owner, int chunk, const swept_me
 
 bool partitions_build(partition_set *set, const island_set *islands, int root, const contact_interval *interval) {
     ASSERT(islands->root.at[root] == root);
-    const solid_set *solids = interval->on->solids;
+    const solid_set *solids = interval->bodies->solids;
     set->partitions.count = set->batches.count = set->blocks.count = set->contact_count = set->node_count = 0;
     if (islands->last_contact.at[root] < 0) return true;
     if (!number_partitions(set, solids, islands, root) || !sort_into_buckets(set, islands, root, interval))

@@ -83,31 +83,31 @@ static void spread_supports(const pinch_set *pinches, const contact_list *contac
 }
 
 /* Adds the walls whose bound a node is at, or soon may be. */
-static void add_walls(node_supports *own, int node, const row_solids *on, const swept_mesh *swept) {
+static void add_walls(node_supports *own, int node, const row_solids *bodies, const swept_mesh *swept) {
     const swept_node *path = &swept->nodes.at[node];
-    const solid *body = rows_node(on, node).body;
+    const solid *body = rows_node(bodies, node).body;
     const node_limits *limits = &body->nodes->limits;
     const float range = WALL_RANGE * body->surface.deformable.edge;
-    for (int side = 0; side < 2 * on->solids->surroundings.box->dimensions; side++) {
+    for (int side = 0; side < 2 * bodies->solids->surroundings.box->dimensions; side++) {
         const int axis = side / 2;
         const float inwards = side & 1 ? -1 : 1, limit = (float)(side & 1 ? limits->high : limits->low)[axis];
         const float distance = inwards * ((float)path->start[axis] - limit) * swept->unit;
         if (distance > range - CONTACT_LOOK_AHEAD * float_min(inwards * path->move[axis], 0) ||
-            !wall_surface_closes(&on->solids->walls->surface.walls, side))
+            !wall_surface_closes(&bodies->solids->walls->surface.walls, side))
             continue;
         vec3 direction = {0};
         direction[axis] = inwards;
-        add_support(own, on->solids->rigid_count + side, direction);
+        add_support(own, bodies->solids->rigid_count + side, direction);
     }
 }
 
 /* For the nodes that have a support, which all of a pinch's have by now. Returns whether there are any jaws. */
-static bool add_walls_and_find_jaws(const pinch_set *pinches, const row_solids *on, const swept_mesh *swept) {
+static bool add_walls_and_find_jaws(const pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept) {
     bool any = false;
     for (int node = 0; node < pinches->supports.count; node++) {
         node_supports *own = &pinches->supports.at[node];
         if (own->count == 0) continue;
-        add_walls(own, node, on, swept);
+        add_walls(own, node, bodies, swept);
         if (own->count < 2 || !(vec3_dot(own->direction[0], own->direction[1]) < -ALIKE_COSINE)) continue;
         any = pinches->is_jaw.at[own->solid[0]] = pinches->is_jaw.at[own->solid[1]] = true;
     }
@@ -134,26 +134,26 @@ static void count_sharers(node_supports *supports, const contact_list *contacts,
         }
 }
 
-static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_solids *on) {
+static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_solids *bodies) {
     const jacobian_row *row = &each->row;
     pinch layer = {.wall = {-1, -1, -1, -1}};
     float share = 0, mass = 0;
     for (int i = 0; i < ROW_NODES && !each->is_weak; i++) {
         const node_supports *own = &pinches->supports.at[row->node[i]];
-        const solid_node at = rows_node(on, row->node[i]);
+        const solid_node at = rows_node(bodies, row->node[i]);
         const float sharers = each->rigid == NO_RIGID && own->count > 0 ? own->sharers[side_of(own, each, i)] : 1;
         mass += fabsf(row->weights[i]) * at.body->nodes->mass[at.index] / float_max(sharers, 1);
         if (!has_weight(row, i) || own->count < 2) continue;
         if (!pinches->is_jaw.at[own->solid[0]] || !pinches->is_jaw.at[own->solid[1]]) continue;
         share = float_max(share, float_max((1 - vec3_dot(own->direction[0], own->direction[1])) / 2, LEAST_GRIP_SHARE));
-        const int side = own->solid[1] - on->solids->rigid_count; /* a wall is never the first support */
+        const int side = own->solid[1] - bodies->solids->rigid_count; /* a wall is never the first support */
         const float along = vec3_dot(own->direction[1], each->normal);
         if (side >= 0 && (row->weights[i] > 0 ? -along : along) > ALIKE_COSINE) layer.wall[i] = (int8_t)side;
     }
-    layer.touching = half_thickness(rows_node(on, row->node[0]));
+    layer.touching = half_thickness(rows_node(bodies, row->node[0]));
     if (each->rigid == NO_RIGID) {
         mass /= 2; /* the mean of its two sides */
-        layer.touching += half_thickness(rows_node(on, row->node[ROW_NODES - 1]));
+        layer.touching += half_thickness(rows_node(bodies, row->node[ROW_NODES - 1]));
     } else if (!row_is_single(row)) {
         mass /= 6; /* there are three edges for each node, and a squeezed one has two contacts */
     }
@@ -161,13 +161,13 @@ static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_s
     return layer;
 }
 
-bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *swept, const contact_list *contacts) {
+bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const contact_list *contacts) {
     pinches->of_contact.count = 0;
     int deformable_count = contacts->count; /* the contacts with rigid solids come last */
     while (deformable_count > 0 && contacts->at[deformable_count - 1].rigid != NO_RIGID) deformable_count--;
     if (deformable_count == contacts->count) return true;
     if (!list_renew(&pinches->supports, swept->nodes.count) || !list_renew(&pinches->last_change, swept->nodes.count) ||
-        !list_renew(&pinches->is_jaw, on->solids->rigid_count + SIDES))
+        !list_renew(&pinches->is_jaw, bodies->solids->rigid_count + SIDES))
         return false;
     node_supports *supports = pinches->supports.at;
     for (int node = 0; node < swept->nodes.count; node++) supports[node].count = 0;
@@ -177,19 +177,19 @@ bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *sw
         for (int i = 0; i < row_entries(&each->row) && !each->is_weak; i++)
             if (has_weight(&each->row, i)) add_support(&supports[each->row.node[i]], each->rigid, each->normal);
     spread_supports(pinches, contacts, deformable_count);
-    if (!add_walls_and_find_jaws(pinches, on, swept)) return true;
+    if (!add_walls_and_find_jaws(pinches, bodies, swept)) return true;
     spread_supports(pinches, contacts, deformable_count);
     count_sharers(supports, contacts, deformable_count);
 
     if (!list_renew(&pinches->of_contact, contacts->count)) return false;
-    for (int i = 0; i < contacts->count; i++) pinches->of_contact.at[i] = pinch_of(pinches, &contacts->at[i], on);
+    for (int i = 0; i < contacts->count; i++) pinches->of_contact.at[i] = pinch_of(pinches, &contacts->at[i], bodies);
     return true;
 }
 
-void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *on) {
+void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies) {
     for (int i = 0; i < ROW_NODES; i++) {
         if (layer->wall[i] < 0) continue;
-        const solid_node at = rows_node(on, original->row.node[i]);
+        const solid_node at = rows_node(bodies, original->row.node[i]);
         const node_set *nodes = at.body->nodes;
         const int axis = layer->wall[i] / 2, inwards = layer->wall[i] & 1 ? -1 : 1;
         const double limit = (inwards < 0 ? nodes->limits.high : nodes->limits.low)[axis];

@@ -49,11 +49,11 @@ typedef struct {
 void pinches_free(pinch_set *pinches);
 
 /* As an interval begins. False if memory ran out. */
-bool pinches_find(pinch_set *pinches, const row_solids *on, const swept_mesh *swept, const contact_list *contacts);
+bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const contact_list *contacts);
 
 /* A wall is a rigid bound on the nodes (node_limits), so its share of a squeeze is made here, after a substep that left
  * a pinched contact at `distance` metres. The nodes that the contact presses on to a wall are moved beyond their bound,
  * until the layer under them is as compressed as the contact is. */
-void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *on);
+void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies);
 
 #endif

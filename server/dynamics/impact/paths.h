@@ -7,7 +7,7 @@
 
 /* An interval whose substeps have been taken. */
 typedef struct {
-    const row_solids *on;
+    const row_solids *bodies;
     swept_mesh *swept;
     const swept_rigids *rigids;
     double time;      /* s, as it started */
@@ -30,7 +30,7 @@ static inline quad_int path_within_walls(const node_limits *limits, quad_int at,
 
 /* Puts a node, and the end of its path, at `end`. If that moves it, this sets its flag in `is_corrected`. */
 static inline void path_set_end(const impact_interval *interval, int node, quad_int end, bool *is_corrected) {
-    const solid_node at = rows_node(interval->on, node);
+    const solid_node at = rows_node(interval->bodies, node);
     is_corrected[node] |= quad_bits(end != interval->swept->nodes.at[node].end) != 0;
     for (int axis = 0; axis < 3; axis++) at.body->nodes->position[axis][at.index] = end[axis];
     swept_mesh_set_end(interval->swept, node, end);

@@ -5,28 +5,28 @@
 /* Before this round, pins yield only in an impact whose row is pinned. From it on, they do in any. Tuned by eye. */
 enum { ROUND_OF_YIELDING_PINS = 6 };
 
-/* Sweeps over the impacts in a round. More saves rounds where impacts share nodes. Tuned by eye. */
-enum { IMPULSE_SWEEPS = 4 };
+/* Passes over the impacts in a round. More saves rounds where impacts share nodes. Tuned by eye. */
+enum { IMPULSE_PASSES = 4 };
 
 void impact_response_free(impact_response *response) {
     list_free(&response->is_corrected);
     impact_zones_free(&response->zones);
 }
 
-static void apply_impulse(const impact *hit, const impact_interval *interval, bool *is_corrected) {
-    const jacobian_row *row = &hit->row;
+static void apply_impulse(const impact *met, const impact_interval *interval, bool *is_corrected) {
+    const jacobian_row *row = &met->row;
     const swept_mesh *swept = interval->swept;
-    float shortfall = hit->least_move, of_nodes[ROW_NODES];
+    float shortfall = met->least_move, of_nodes[ROW_NODES];
     for (int i = 0; i < ROW_NODES; i++)
-        shortfall -= row->weights[i] * vec3_dot(swept->nodes.at[row->node[i]].move, hit->normal);
-    const float inverse_mass = rows_inverse_mass(interval->on, row, of_nodes);
+        shortfall -= row->weights[i] * vec3_dot(swept->nodes.at[row->node[i]].move, met->normal);
+    const float inverse_mass = rows_inverse_mass(interval->bodies, row, of_nodes);
     if (shortfall <= 0 || inverse_mass == 0) return;
 
-    const vec3 push = hit->normal * (shortfall / inverse_mass); /* kg m */
+    const vec3 push = met->normal * (shortfall / inverse_mass); /* kg m */
     /* 1/s: from a change of position to one of velocity. */
-    const float rate = float_max(shortfall - hit->separation, 0) / (shortfall * interval->span);
+    const float rate = float_max(shortfall - met->separation, 0) / (shortfall * interval->span);
     for (int i = 0; i < ROW_NODES; i++) {
-        const solid_node at = rows_node(interval->on, row->node[i]);
+        const solid_node at = rows_node(interval->bodies, row->node[i]);
         const node_set *nodes = at.body->nodes;
         const quad_int end = swept->nodes.at[row->node[i]].end;
         const quad_int shift =
@@ -35,7 +35,7 @@ static void apply_impulse(const impact *hit, const impact_interval *interval, bo
                    vec3_load(nodes->velocity, at.index) + swept_mesh_metres(swept, shift) * rate);
         path_set_end(interval, row->node[i], end + shift, is_corrected);
     }
-    rows_load_rigid(interval->on, hit->rigid, push * rate);
+    rows_load_rigid(interval->bodies, met->rigid, push * rate);
 }
 
 drench_status impact_response_round(impact_response *response, int round, const impact_list *impacts,
@@ -50,15 +50,15 @@ drench_status impact_response_round(impact_response *response, int round, const 
     /* An impact is tested again even if this round cannot move its nodes. */
     bool *is_corrected = response->is_corrected.at;
     memset(is_corrected, 0, (size_t)node_count * sizeof *is_corrected);
-    for (const impact *hit = first; hit < last; hit++)
-        for (int i = 0; i < ROW_NODES; i++) is_corrected[hit->row.node[i]] = true;
+    for (const impact *met = first; met < last; met++)
+        for (int i = 0; i < ROW_NODES; i++) is_corrected[met->row.node[i]] = true;
 
     if (round >= IMPACT_IMPULSE_ROUNDS)
         return impact_zones_resolve(&response->zones, impacts, interval, is_corrected, why);
-    for (const impact *hit = first; hit < last; hit++)
-        if (round >= ROUND_OF_YIELDING_PINS || rows_is_pinned(interval->on, &hit->row))
-            rows_yield_pins(interval->on, &hit->row, interval->left);
-    for (int sweep = 0; sweep < IMPULSE_SWEEPS; sweep++)
-        for (const impact *hit = first; hit < last; hit++) apply_impulse(hit, interval, is_corrected);
+    for (const impact *met = first; met < last; met++)
+        if (round >= ROUND_OF_YIELDING_PINS || rows_is_pinned(interval->bodies, &met->row))
+            rows_yield_pins(interval->bodies, &met->row, interval->left);
+    for (int sweep = 0; sweep < IMPULSE_PASSES; sweep++)
+        for (const impact *met = first; met < last; met++) apply_impulse(met, interval, is_corrected);
     return DRENCH_OK;
 }

@@ -37,14 +37,14 @@ static bool offer_carrier(int32_t *carrier, int offered) {
 }
 
 /* Merges an impact's nodes into the zone of the first. Returns whether anything changed. */
-static bool merge(const impact_zones *zones, const row_solids *on, const impact *hit) {
+static bool merge(const impact_zones *zones, const row_solids *bodies, const impact *hit) {
     int32_t *parent = zones->parent.at, *carrier = zones->carrier.at;
     bool changed = false;
     for (int i = 0; i < ROW_NODES; i++) {
         const int node = hit->row.node[i];
         if (parent[node] == NO_ZONE) {
             parent[node] = node;
-            carrier[node] = rows_node(on, node).body->nodes->frozen ? NOTHING : OWN_MOMENTUM;
+            carrier[node] = rows_node(bodies, node).body->nodes->frozen ? NOTHING : OWN_MOMENTUM;
             changed = true;
         }
         const int into = union_find_root(parent, hit->row.node[0]), from = union_find_root(parent, node);
@@ -67,7 +67,7 @@ static void find_shifts(const impact_zones *zones, const impact_interval *interv
     memset(sums, 0, (size_t)count * sizeof *sums);
     for (int node = 0; node < count; node++) {
         if (parent[node] == NO_ZONE) continue;
-        const solid_node at = rows_node(interval->on, node);
+        const solid_node at = rows_node(interval->bodies, node);
         const float mass = at.body->nodes->mass[at.index];
         parent[node] = union_find_root(parent, node);
         sums[parent[node]] +=
@@ -81,14 +81,14 @@ static void find_shifts(const impact_zones *zones, const impact_interval *interv
     for (int node = 0; node < count; node++) {
         if (parent[node] == NO_ZONE) continue;
         quad_int *shift = &zones->shifts.at[parent[node]];
-        *shift = path_within_walls(&rows_node(interval->on, node).body->nodes->limits, paths[node].start, *shift);
+        *shift = path_within_walls(&rows_node(interval->bodies, node).body->nodes->limits, paths[node].start, *shift);
     }
 }
 
 static drench_status fail_crushed(const impact_interval *interval, int node, int rigid, const char *against,
                                   fault *why) {
-    ASSERT_INDEX(rigid, interval->on->solids->rigid_count);
-    const solid *crusher = &interval->on->solids->rigid[rigid], *crushed = rows_node(interval->on, node).body;
+    ASSERT_INDEX(rigid, interval->bodies->solids->rigid_count);
+    const solid *crusher = &interval->bodies->solids->rigid[rigid], *crushed = rows_node(interval->bodies, node).body;
     return fault_set(why, DRENCH_FAILED,
                      "the %s \"%s\" crushes the %s \"%s\" against %s, at %.3g s: leave room for its thickness",
                      crusher->kind, crusher->name, crushed->kind, crushed->name, against, interval->time);
@@ -105,7 +105,7 @@ static bool is_deep_in_a_wall(const swept_mesh *swept, const node_limits *limits
 static drench_status move_with_zone(const impact_zones *zones, int node, const impact_interval *interval,
                                     bool *is_corrected, fault *why) {
     const swept_node *path = &interval->swept->nodes.at[node];
-    const solid_node at = rows_node(interval->on, node);
+    const solid_node at = rows_node(interval->bodies, node);
     const node_set *nodes = at.body->nodes;
     const int root = zones->parent.at[node], carrier = zones->carrier.at[root];
     ASSERT(zones->parent.at[root] == root);
@@ -117,7 +117,7 @@ static drench_status move_with_zone(const impact_zones *zones, int node, const i
         if (is_deep_in_a_wall(interval->swept, &nodes->limits, end))
             return fail_crushed(interval, node, carrier, "a wall", why);
         const vec3 change = swept_mesh_metres(interval->swept, end - path->end);
-        rows_load_rigid(interval->on, carrier, change * (nodes->mass[at.index] / interval->span));
+        rows_load_rigid(interval->bodies, carrier, change * (nodes->mass[at.index] / interval->span));
     }
     if (quad_bits(end != path->end)) compliant_pin_yield(at.body, at.index, interval->left);
     path_set_end(interval, node, end, is_corrected);
@@ -133,7 +133,7 @@ drench_status impact_zones_resolve(impact_zones *zones, const impact_list *impac
     if (!list_renew(&zones->carrier, count) || !list_renew(&zones->sums, count) || !list_renew(&zones->shifts, count))
         return fault_no_memory(why, "contacts");
     bool changed = false;
-    for (int i = 0; i < impacts->count; i++) changed |= merge(zones, interval->on, &impacts->at[i]);
+    for (int i = 0; i < impacts->count; i++) changed |= merge(zones, interval->bodies, &impacts->at[i]);
     /* If nothing is left to merge, each impact is of a zone with one rigid solid while another carries it. */
     if (!changed) return fail_crushed(interval, impacts->at->row.node[0], impacts->at->rigid, "another", why);
 

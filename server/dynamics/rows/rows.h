@@ -34,8 +34,8 @@ typedef struct {
 } row_solids;
 
 /* `solids` and `swept` are borrowed. False if memory ran out. Free it either way. */
-bool rows_init(row_solids *on, solid_set *solids, const swept_mesh *swept);
-void rows_free(row_solids *on);
+bool rows_init(row_solids *bodies, solid_set *solids, const swept_mesh *swept);
+void rows_free(row_solids *bodies);
 
 /* ---- One node ---- */
 
@@ -45,13 +45,13 @@ typedef struct {
     int index;
 } solid_node;
 
-INLINE solid_node rows_node(const row_solids *on, int node) {
-    ASSERT_INDEX(node, on->solids->node_count);
-    solid *body = &on->solids->deformable[on->paths[node].owner];
+INLINE solid_node rows_node(const row_solids *bodies, int node) {
+    ASSERT_INDEX(node, bodies->solids->node_count);
+    solid *body = &bodies->solids->deformable[bodies->paths[node].owner];
     return (solid_node){body, node - body->first_node};
 }
 
-/* False if a rigid pin holds it, or its solid is frozen. */
+/* False if an exact pin holds it, or its solid is frozen. */
 INLINE bool solid_node_can_move(solid_node at) {
     return !at.body->nodes->frozen && at.body->nodes->is_free[at.index] > 0;
 }
@@ -65,25 +65,25 @@ INLINE int row_entries(const jacobian_row *row) { return row_is_single(row) ? 1 
 
 /* 1/kg:  J M⁻¹ Jᵀ = Σ wᵢ² / mᵢ.  Sets `of_nodes` to each 1 / mᵢ, which is 0 for a node that cannot move. The contact
  * solver has a form of this for eight rows, which counts dashpots too. */
-float rows_inverse_mass(const row_solids *on, const jacobian_row *row, float of_nodes[ROW_NODES]);
+float rows_inverse_mass(const row_solids *bodies, const jacobian_row *row, float of_nodes[ROW_NODES]);
 
 /* See ROW_LEAST_MOVABLE. */
-INLINE bool rows_is_pinned(const row_solids *on, const jacobian_row *row) {
+INLINE bool rows_is_pinned(const row_solids *bodies, const jacobian_row *row) {
     const quad squares = row->weights * row->weights;
     float movable = 0;
     for (int i = 0; i < ROW_NODES; i++)
-        if (squares[i] > 0 && solid_node_can_move(rows_node(on, row->node[i]))) movable += squares[i];
+        if (squares[i] > 0 && solid_node_can_move(rows_node(bodies, row->node[i]))) movable += squares[i];
     return movable < ROW_LEAST_MOVABLE * (squares[0] + squares[1] + squares[2] + squares[3]);
 }
 
 /* Makes the pins that hold any of its nodes compliant, for the `left` seconds of the step. */
-void rows_yield_pins(const row_solids *on, const jacobian_row *row, float left);
+void rows_yield_pins(const row_solids *bodies, const jacobian_row *row, float left);
 
 /* For an impulse of `impulse` N s that pressed with a mean force of `pressing` N through the step: adds each node's
  * share of the force to its contact_force, and each pinned node's share of the impulse to its reaction. */
-INLINE void rows_add_reactions(const row_solids *on, const jacobian_row *row, vec3 impulse, float pressing) {
+INLINE void rows_add_reactions(const row_solids *bodies, const jacobian_row *row, vec3 impulse, float pressing) {
     for (int i = 0, entries = row_entries(row); i < entries; i++) {
-        const solid_node at = rows_node(on, row->node[i]);
+        const solid_node at = rows_node(bodies, row->node[i]);
         const node_set *nodes = at.body->nodes;
         nodes->contact_force[at.index] += pressing * fabsf(row->weights[i]);
         if (nodes->is_free[at.index] == 0)
@@ -92,21 +92,21 @@ INLINE void rows_add_reactions(const row_solids *on, const jacobian_row *row, ve
 }
 
 /* A rigid solid has given the nodes `impulse` N s, and takes the opposite. Accepts NO_RIGID. */
-INLINE void rows_load_rigid(const row_solids *on, int rigid, vec3 impulse) {
+INLINE void rows_load_rigid(const row_solids *bodies, int rigid, vec3 impulse) {
     if (rigid == NO_RIGID) return;
-    ASSERT_INDEX(rigid, on->solids->rigid_count);
-    for (int axis = 0; axis < 3; axis++) on->loads[rigid].interval[axis] -= impulse[axis];
+    ASSERT_INDEX(rigid, bodies->solids->rigid_count);
+    for (int axis = 0; axis < 3; axis++) bodies->loads[rigid].interval[axis] -= impulse[axis];
 }
 
 /* ---- The rigid solids' loads, through a step ---- */
 
 /* Forgets those of an interval that is to be taken again. */
-void rows_rewind_loads(const row_solids *on);
+void rows_rewind_loads(const row_solids *bodies);
 
 /* Adds the interval's to the step's. */
-void rows_end_interval(const row_solids *on);
+void rows_end_interval(const row_solids *bodies);
 
 /* Hands the step's to the solids, and starts again from none. */
-void rows_end_step(const row_solids *on);
+void rows_end_step(const row_solids *bodies);
 
 #endif

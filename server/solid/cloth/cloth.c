@@ -154,7 +154,7 @@ static void serialize_warm_start(cloth *fabric, snapshot *state) {
     snapshot_array(state, "steps", SNAPSHOT_COUNTS, SNAPSHOT_ONE(fabric->steps));
     snapshot_array(state, "stiffening", SNAPSHOT_FLOATS, SNAPSHOT_ONE(*stiffening));
     snapshot_array(state, "last_substep", SNAPSHOT_FLOATS, SNAPSHOT_ONE(nodes->last_substep));
-    snapshot_array(state, "pressed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(nodes->contact_force, nodes->count));
+    snapshot_array(state, "contact_force", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(nodes->contact_force, nodes->count));
     elastic_serialize_arrays(state, (const char *[]){"normal.x", "normal.y", "normal.z"}, nodes->normal, nodes->count);
     fabric->elastic.methods->serialize_warm_start(fabric->elastic.self, state);
 }

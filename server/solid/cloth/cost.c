@@ -5,8 +5,9 @@
 #include "solid/cloth/springs/springs.h"
 #include "solid/solid.h"
 
-/* Substeps a second. Each interval has a whole number of them, so they come in about multiples of the intervals. */
-static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = SOLID_LEAST_INTERVAL_RATE;
+/* Substeps a second. Each interval has a whole number of them, so they come in about multiples of the intervals. Those
+ * go by the cloth's size (dynamics/dynamics.c), and the estimate rounds to the rate of one that is 1 m across. */
+static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = 300;
 
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 7e-9, MESH_SECONDS = 23e-9;

@@ -125,15 +125,16 @@ static void serialize_warm_start(void *self, snapshot *state) {
     const int block_count = model->stretch.block_count;
     snapshot_array(state, "last_stress", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_stress));
     snapshot_array(state, "last_strain", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_strain));
-    snapshot_array(state, "last_across", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(triangles, block_count, last_second_thread));
+    snapshot_array(state, "last_second_thread", SNAPSHOT_FLOATS,
+                   SNAPSHOT_COLUMN(triangles, block_count, last_second_thread));
     plate *bending = &model->bending;
     hinge_block *hinges = bending->blocks;
-    snapshot_array(state, "tilt", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, rotation));
+    snapshot_array(state, "rotation", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, rotation));
     snapshot_array(state, "last_angle", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, last_angle));
     snapshot_array(state, "last_moment", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, last_moment));
-    snapshot_array(state, "stretching", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretch.frequency_squared));
-    snapshot_array(state, "held_for", SNAPSHOT_INTS(0, bending->period), SNAPSHOT_ONE(bending->substeps_used));
-    snapshot_array(state, "held_seconds", SNAPSHOT_FLOATS, SNAPSHOT_ONE(bending->seconds_used));
+    snapshot_array(state, "frequency_squared", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretch.frequency_squared));
+    snapshot_array(state, "substeps_used", SNAPSHOT_INTS(0, bending->period), SNAPSHOT_ONE(bending->substeps_used));
+    snapshot_array(state, "seconds_used", SNAPSHOT_FLOATS, SNAPSHOT_ONE(bending->seconds_used));
     elastic_serialize_arrays(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, model->bending_force,
                              model->nodes->count);
 }

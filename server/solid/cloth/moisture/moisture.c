@@ -85,11 +85,12 @@ void moisture_serialize(moisture *wet, snapshot *state) {
     snapshot_array(state, "gathered", SNAPSHOT_DOUBLES, SNAPSHOT_ONE(wet->gathered));
     snapshot_array(state, "squeezed", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(wringing->lost_room, count));
     if (snapshot_is_warm(state)) {
-        snapshot_array(state, "since_look", SNAPSHOT_FLOATS, SNAPSHOT_ONE(wringing->since_update));
+        snapshot_array(state, "since_update", SNAPSHOT_FLOATS, SNAPSHOT_ONE(wringing->since_update));
         snapshot_array(state, "started", SNAPSHOT_FLAGS, SNAPSHOT_ONE(wringing->has_started));
-        snapshot_array(state, "lagging", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(per_node, count, smoothed_velocity));
-        snapshot_array(state, "own_crease", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(wringing->rest_crease, count));
-        snapshot_array(state, "stopped", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(per_node, count, drip_is_blocked));
+        snapshot_array(state, "smoothed_velocity", SNAPSHOT_FLOATS,
+                       SNAPSHOT_COLUMN(per_node, count, smoothed_velocity));
+        snapshot_array(state, "rest_crease", SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(wringing->rest_crease, count));
+        snapshot_array(state, "drip_is_blocked", SNAPSHOT_FLAGS, SNAPSHOT_COLUMN(per_node, count, drip_is_blocked));
     }
     if (snapshot_is_loading(state)) moisture_take_material(wet);
 }

@@ -298,7 +298,7 @@ static double energy(const void *self, const compute *cpu) {
 /* The stiffening has an earlier place in a saved state, so cloth_serialize sees to it. */
 static void serialize_warm_start(void *self, snapshot *state) {
     spring_model *model = self;
-    snapshot_array(state, "flex_hold", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(model->bending.period));
+    snapshot_array(state, "bending_period", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(model->bending.period));
     elastic_serialize_arrays(state, (const char *[]){"last_u", "last_v", "last_skew"}, model->stretch.last_extension,
                              model->nodes->count);
 }
