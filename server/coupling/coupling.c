@@ -84,7 +84,7 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     const liquid_params *params = &coupler->water->params;
     liquid_grid *grid = &coupler->water->grid;
     const deformable_surfaces *deformable = &coupler->surfaces.deformable;
-    if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, grid)) return false;
+    if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, params->gravity, grid)) return false;
     cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, grid, step->cpu);
     if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, &coupler->nodes))
         return false;

@@ -148,7 +148,7 @@ TEST(damage_another_scene_and_a_newer_format_are_refused) {
 TEST(values_are_checked_behind_the_checksum) {
     saved_run saved = save_mixed();
     const char *names[] = {"liquid.row",  "liquid.position.y", "liquid.line",
-                           "held.vertex", "contacts.vertex",   "pairs.patch"};
+                           "held.vertex", "contacts.node",     "pairs.patch"};
     for (size_t i = 0; i < CASES_COUNT(names); i++) {
         const char *name = memmem(saved.bytes, saved.size, names[i], strlen(names[i]));
         char *value = saved.bytes + ((size_t)(name - saved.bytes) + strlen(names[i]) + 7) / 8 * 8;

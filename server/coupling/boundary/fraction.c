@@ -12,7 +12,8 @@ void fraction_scratch_free(fraction_scratch *scratch) {
 /* ---- Hidden weight ---- */
 
 /* Notes the face in the cells on one side of it, as far as open faces lead. */
-static void note_face(fraction_scratch *scratch, const liquid_grid *grid, const blocked_face *face, int above) {
+static void note_face(fraction_scratch *scratch, const liquid_grid *grid, const blocked_face *face, int above,
+                      vec3 up) {
     const int away = 2 * face->axis + above;
     for (int cell = face->cell[above], further = 0; cell >= LANES && further < CELLS_LOOKED_ALONG; further++) {
         nearest_crossing *nearest = &scratch->nearest.at[cell / LANES];
@@ -21,25 +22,44 @@ static void note_face(fraction_scratch *scratch, const liquid_grid *grid, const 
         if (along < nearest->along_axis[lane]) {
             nearest->along_axis[lane] = along;
             nearest->distance[lane] = along * face->normal[face->axis];
+            nearest->upwards[lane] = float_max((above ? 1.0F : -1.0F) * vec3_dot(face->normal, up), 0);
         }
         if (!(grid_joined(grid_line_of(grid, cell), away) >> lane & 1)) return;
         cell = grid_cell_beside(grid, cell, away);
     }
 }
 
-/* The surface is taken to be the plane through the nearest crossing. The weights are a tent that reaches one cell out,
- * so a plane at the distance d cuts off (1 − d)² / 2 of them. */
-bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid) {
+/* φ of eight cells, from the part of it that they see. The surface is taken to be the plane through the nearest
+ * crossing. The weights are a tent that reaches one cell out, so a plane at the distance d hides H = (1 − d)² / 2 of
+ * them, and
+ *
+ *     φ  =  seen  +  H × fullness
+ *
+ * Beside an upright surface the free surface cuts the hidden part as it does the rest: fullness = seen / (1 − H). On a
+ * level one, liquid fills the cell from below. It is full down there once it reaches the centre, where seen = ½ − H, so
+ * φ is ½ just then, and a shallow pond has its true depth. But it must also be half a cell deep: the grid cannot carry
+ * a thinner film, and would trap it in the steps of the blocked faces. A slope has a blend of the two. */
+wide fraction_with_hidden_weight(wide seen, const nearest_crossing *nearest) {
+    const wide cut = wide_max(1 - nearest->distance, wide_zero()), hidden = cut * cut / 2;
+    const wide beyond = wide_max(0.5F - nearest->distance, wide_zero()); /* cells, from the centre to half a cell up */
+    const wide if_upright = seen / (1 - hidden);
+    const wide if_level =
+        wide_max(wide_min(seen / (0.5F - hidden + beyond - beyond * beyond / 2), wide_splat(1)), if_upright);
+    return seen + hidden * (if_upright + nearest->upwards * (if_level - if_upright));
+}
+
+bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blocked, vec3 gravity, liquid_grid *grid) {
     if (blocked->faces.count == 0) return true;
+    const float strength = vec3_length(gravity);
+    const vec3 up = strength > 0 ? -gravity / strength : vec3_all(0);
     if (!list_renew(&scratch->nearest, grid_line_count(grid))) return false;
     for (int line = 0; line < scratch->nearest.count; line++)
-        scratch->nearest.at[line] = (nearest_crossing){wide_splat(CELLS_LOOKED_ALONG), wide_splat(1)};
+        scratch->nearest.at[line] = (nearest_crossing){wide_splat(CELLS_LOOKED_ALONG), wide_splat(1), wide_zero()};
     for (int i = 0; i < blocked->faces.count; i++)
-        for (int above = 0; above < 2; above++) note_face(scratch, grid, &blocked->faces.at[i], above);
-    for (int line = 1; line < scratch->nearest.count; line++) {
-        const wide cut = wide_max(1 - scratch->nearest.at[line].distance, wide_zero());
-        grid->lines.at[line].fraction /= 1 - cut * cut / 2;
-    }
+        for (int above = 0; above < 2; above++) note_face(scratch, grid, &blocked->faces.at[i], above, up);
+    for (int line = 1; line < scratch->nearest.count; line++)
+        grid->lines.at[line].fraction =
+            fraction_with_hidden_weight(grid->lines.at[line].fraction, &scratch->nearest.at[line]);
     return true;
 }
 

@@ -10,6 +10,7 @@
 typedef struct {
     wide along_axis; /* cells, to the crossing */
     wide distance;   /* cells, square to the surface there */
+    wide upwards;    /* the cosine from up to the normal on this side, or 0 if that points down */
 } nearest_crossing;
 
 /* Start it zeroed. */
@@ -22,8 +23,11 @@ typedef struct {
 void fraction_scratch_free(fraction_scratch *scratch);
 
 /* Particles beyond a surface are hidden from a cell, so a full cell beside one has only part of its usual weight. This
- * divides φ by that part. False if memory ran out. */
-bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blocked, liquid_grid *grid);
+ * adds the rest to φ. False if memory ran out. */
+bool fraction_correct_hidden(fraction_scratch *scratch, const blocked_faces *blocked, vec3 gravity, liquid_grid *grid);
+
+/* The same, for eight cells that see so much of their weight. */
+wide fraction_with_hidden_weight(wide seen, const nearest_crossing *nearest);
 
 /* A cell whose centre lies in a crevice between layers, under water, holds too few particles to count as liquid. Taken
  * for air it would have no pressure, and the whole head of the pool would slam the layers together, again and again as
