@@ -20,6 +20,7 @@ import jet
 import loads
 import pond
 import pools
+import presets
 import viscous
 import waves
 import wet
@@ -45,6 +46,8 @@ CASES: dict[str, Callable[[], Section]] = {
         fabric.tensile,
         fabric.cantilever,
         fabric.catenary,
+        presets.cusick,
+        presets.denim,
         friction.slope,
         friction.capstan,
         pond.pond,

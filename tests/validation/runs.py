@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import sqlite3
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +53,7 @@ def along_x(times: Array, offsets: Array, dimensions: int) -> Json:
 class Run:
     stats: dict[str, Array]  # by column of stats.csv
     tensors: dict[str, list[Array]]  # by name, then by frame
+    scene: Json  # resolved
 
     @property
     def times(self) -> Array:
@@ -103,4 +106,6 @@ def simulate(name: str, definition: Json, *, frames: bool = True) -> Run:
         for file in sorted(Path(folder).glob("safetensors/*.safetensors")):
             for tensor, rows in read_vectors(file, len(definition["domain"]["size"])).items():
                 tensors.setdefault(tensor, []).append(rows)
-        return Run(read_stats(Path(folder) / "stats.csv"), tensors)
+        with closing(sqlite3.connect(Path(folder) / "recording.drench")) as recording:
+            (resolved,) = recording.execute("SELECT scene FROM run").fetchone()
+        return Run(read_stats(Path(folder) / "stats.csv"), tensors, json.loads(resolved))
