@@ -66,6 +66,17 @@ TEST(a_rag_that_is_dropped_edge_on_stays_down) {
     }
 }
 
+/* Friction keeps it flat and wrinkled. */
+TEST(slack_cloth_on_a_floor_comes_to_rest) {
+    trial run =
+        trial_open(DROPPED, "gravity=[0,-9.81,0];cloths.c.material=\"silk\";cloths.c.prestrain=-0.05;cloths.c.shape."
+                            "origin=[0.05,0.001,0.2];"
+                            "cloths.c.shape.u=[0.5,0,0];cloths.c.shape.v=[0,0,0.5];cloths.c.shape.resolution=[11,11]");
+    trial_run_to(&run, 2);
+    while (trial_before(&run, 3)) expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 1e-3);
+    trial_close(&run);
+}
+
 /* It lands at 0.24 m/s. */
 TEST(a_small_stiff_scrap_lands_and_lies_still) {
     const char *meshes[] = {"[7,7]", "[9,9]", "[12,11]", "[16,15]"};
@@ -82,6 +93,7 @@ int main(void) {
         cmocka_unit_test(a_compressed_element_pushes_with_eulers_load),
         cmocka_unit_test(a_plate_that_is_too_stiff_to_buckle_keeps_hookes_law),
         cmocka_unit_test(a_rag_that_is_dropped_edge_on_stays_down),
+        cmocka_unit_test(slack_cloth_on_a_floor_comes_to_rest),
         cmocka_unit_test(a_small_stiff_scrap_lands_and_lies_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,10 +43,10 @@ TEST(jaws_that_stop_a_thickness_apart_lift_the_cloth) {
     trial_close(&run);
 }
 
-/* ---- A grip's force: 1000 weights of what is in the jaws, times (thickness / room)² ---- */
+/* ---- A grip's force: 10,000 weights of what is in the jaws, times (thickness / room)² ---- */
 
 static double grip_force(double kilograms, double thicknesses) {
-    return 1000 * kilograms * 9.80665 / (thicknesses * thicknesses);
+    return 10000 * kilograms * 9.80665 / (thicknesses * thicknesses);
 }
 
 /* Both have their faces 0.02 m from the curtain. The flat ones are 0.06 m square. */
@@ -85,6 +85,20 @@ TEST(a_grip_follows_the_squeeze_on_any_mesh_and_beside_liquid) {
         for (size_t i = 0; i < CASES_COUNT(rooms); i++)
             expect_percent(grip(FLAT_JAWS, rooms[i], variants[variant]), grip_force(held, rooms[i]), 10);
     }
+}
+
+/* The manual's advice, on a cloth that is 5000 times the area of the pads. */
+TEST(small_pads_a_thickness_apart_hold_a_bath_towel) {
+    trial run =
+        trial_open(CURTAIN, "domain.size=[0.6,2,2];cloths.c.material=\"towel\";cloths.c.shape.origin=[0.3,1.8,0.3];"
+                            "cloths.c.shape.u=[0,0,1.4];cloths.c.shape.v=[0,-1.4,0];cloths.c.shape.resolution=[21,21];"
+                            "obstacles.a.shape=" BOX("0.26,1.72,0.99", "0.28,1.74,1.01") ";obstacles.b.shape=" BOX(
+                                "0.32,1.72,0.99",
+                                "0.34,1.74,1.01") ";obstacles.a.motion=[{\"time\":0.1,\"offset\":[0.0185,0,0]}];"
+                                                  "obstacles.b.motion=[{\"time\":0.1,\"offset\":[-0.0185,0,0]}]");
+    trial_run_to(&run, 1);
+    expect_above(vectors_most(trial_vectors(&run, "cloths.c.position"), 1), 1.72);
+    trial_close(&run);
 }
 
 /* They close on the middle of a row of edges, which could rock between them. */
@@ -159,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jaws_that_stop_a_thickness_apart_lift_the_cloth),
         cmocka_unit_test(a_grip_follows_the_squeeze_on_any_mesh_and_beside_liquid),
+        cmocka_unit_test(small_pads_a_thickness_apart_hold_a_bath_towel),
         cmocka_unit_test(round_jaws_hold_cloth_between_its_vertices),
         cmocka_unit_test(two_layers_take_the_force_of_one_at_twice_the_room),
         cmocka_unit_test(a_press_on_the_floor_follows_the_same_law),

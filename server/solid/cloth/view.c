@@ -68,5 +68,5 @@ void cloth_view_triangle(const cloth *fabric, int index, int corners[3]) {
 
 float cloth_view_tension(const cloth *fabric, int index) {
     if (mesh_of(fabric)) index = mesh_of(fabric)->triangle_of[index];
-    return index == CLOTH_MESH_NONE ? 0 : fabric->elastic.methods->triangle_tension(fabric->elastic.self, index);
+    return index == CLOTH_MESH_NONE ? 0 : elastic_triangle_tension(&fabric->elastic, index);
 }

@@ -16,6 +16,11 @@ static inline strain_range strain_range_of(float a, float b) {
     return (strain_range){float_min(a, b), float_max(a, b)};
 }
 
+typedef struct {
+    float along[2], shear; /* N/m: the tension along a triangle's two threads, and the shear between them */
+    float wrinkling;       /* the greater r of those threads (wrinkling.h) */
+} triangle_stress;
+
 /* Each function is given the model's `self`. */
 typedef struct {
     /* As a step begins: leaves in each node's `normal` its *area vector*, in m². That points along the normal, and its
@@ -31,8 +36,8 @@ typedef struct {
 
     /* These measure the present positions, and write nothing. */
     strain_range (*triangle_strains)(const void *self, int triangle);
-    float (*triangle_tension)(const void *self, int triangle); /* N/m: the larger principal tension */
-    double (*energy)(const void *self, const compute *cpu);    /* J: E(x) */
+    triangle_stress (*triangle_stress)(const void *self, int triangle);
+    double (*energy)(const void *self, const compute *cpu); /* J: E(x) */
 
     void (*serialize_warm_start)(void *self, snapshot *state);
 } elastic_methods;
@@ -46,13 +51,15 @@ static inline strain_range elastic_triangle_strains(const elastic_model *model, 
     return model->methods->triangle_strains(model->self, index);
 }
 
-/* ---- For the models ---- */
-
-/* The larger eigenvalue of the symmetric tensor with `along_u` and `along_v` on its diagonal, and `shear` off it. */
-static inline float elastic_larger_principal(float along_u, float along_v, float shear) {
-    const float half_difference = (along_u - along_v) / 2;
-    return (along_u + along_v) / 2 + sqrtf(half_difference * half_difference + shear * shear);
+/* N/m: the larger principal tension. */
+static inline float elastic_triangle_tension(const elastic_model *model, int index) {
+    const triangle_stress stress = model->methods->triangle_stress(model->self, index);
+    const float half_difference = (stress.along[0] - stress.along[1]) / 2;
+    return (stress.along[0] + stress.along[1]) / 2 +
+           sqrtf(half_difference * half_difference + stress.shear * stress.shear);
 }
+
+/* ---- For the models ---- */
 
 /* Gives eight nodes an impulse along one axis, in N s. Free nodes gain velocity, and pinned ones a reaction. */
 INLINE void elastic_kick(const node_set *nodes, int first, int axis, wide impulse) {

@@ -109,9 +109,9 @@ static strain_range triangle_strains(const void *self, int triangle) {
     return membrane_strains(&model->stretch, model->nodes, triangle);
 }
 
-static float triangle_tension(const void *self, int triangle) {
+static triangle_stress stress_of(const void *self, int triangle) {
     const fem_model *model = self;
-    return membrane_tension(&model->stretch, model->nodes, triangle);
+    return membrane_stress(&model->stretch, model->nodes, triangle);
 }
 
 static double energy(const void *self, const compute *cpu) {
@@ -144,6 +144,6 @@ const elastic_methods FEM_METHODS = {.begin_step = begin_step,
                                      .apply_forces = apply_forces,
                                      .rewind = rewind_to_checkpoint,
                                      .triangle_strains = triangle_strains,
-                                     .triangle_tension = triangle_tension,
+                                     .triangle_stress = stress_of,
                                      .energy = energy,
                                      .serialize_warm_start = serialize_warm_start};

@@ -70,14 +70,16 @@ strain_range membrane_strains(const membrane *sheet, const node_set *nodes, int 
     return strain_range_of(now.strains[0], now.strains[1]);
 }
 
-float membrane_tension(const membrane *sheet, const node_set *nodes, int triangle) {
+triangle_stress membrane_stress(const membrane *sheet, const node_set *nodes, int triangle) {
     const triangle_strain now = measure_triangle(sheet, nodes, triangle);
     wide stiffening;
     const wide effective = strain_limit_apply(&sheet->limit, (wide){now.strains[0], now.strains[1]}, &stiffening);
-    float tensions[2];
+    triangle_stress stress = {.shear = sheet->modulus * now.shear,
+                              .wrinkling = float_max(now.wrinkling[0], now.wrinkling[1])};
     for (int i = 0; i < 2; i++)
-        tensions[i] = sheet->blocks[triangle / LANES].modulus[i][triangle % LANES] * (effective[i] + now.wrinkling[i]);
-    return elastic_larger_principal(tensions[0], tensions[1], sheet->modulus * now.shear);
+        stress.along[i] =
+            sheet->blocks[triangle / LANES].modulus[i][triangle % LANES] * (effective[i] + now.wrinkling[i]);
+    return stress;
 }
 
 double membrane_energy(const membrane *sheet, const node_set *nodes, const compute *cpu) {

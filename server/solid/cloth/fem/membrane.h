@@ -83,7 +83,7 @@ void membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int
 
 /* As in elastic_methods. */
 strain_range membrane_strains(const membrane *sheet, const node_set *nodes, int triangle);
-float membrane_tension(const membrane *sheet, const node_set *nodes, int triangle);
+triangle_stress membrane_stress(const membrane *sheet, const node_set *nodes, int triangle);
 double membrane_energy(const membrane *sheet, const node_set *nodes, const compute *cpu);
 
 /* ---- Kernels over blocks, with a membrane_pass ---- */

@@ -6,22 +6,23 @@
 enum { BUCKLING_STRIDE = 7 };
 
 /* A triangle is pushed if its strain is under BUCKLING_STRAIN, and the normals at two of its corners are within
- * FLAT_ANGLE. KINK_ANGLE is α. The angles are in radians. All are tuned by eye: they trade how soon cloth buckles
- * against how much it is disturbed. */
+ * FLAT_ANGLE. KINK_ANGLE is the least α. The angles are in radians. All are tuned by eye: they trade how soon cloth
+ * buckles against how much it is disturbed. */
 static const float BUCKLING_STRAIN = -0.005F, FLAT_ANGLE = 1e-4F, KINK_ANGLE = 0.01F;
 
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float stretch,
-                        uint64_t seed, int64_t step) {
+void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, uint64_t seed,
+                        int64_t step) {
     const uint64_t key = random_at(seed, RANDOM_KINK);
     for (int triangle = (int)(step % BUCKLING_STRIDE); triangle < sheet->triangle_count; triangle += BUCKLING_STRIDE) {
         const int first = sheet->triangles[triangle][0] % nodes->count;
         const int last = sheet->triangles[triangle][2] % nodes->count;
         const vec3 normal = vec3_load(nodes->normal, first);
         if (vec3_length(vec3_cross(normal, vec3_load(nodes->normal, last))) > FLAT_ANGLE) continue;
-        const float strain = elastic_triangle_strains(elastic, triangle).least;
-        if (strain > BUCKLING_STRAIN) continue;
-        const float thrust = strain * stretch * sheet->area[first] / sheet->edge;
-        const vec3 push = normal * (KINK_ANGLE * thrust * random_offset(random_at(key, (uint64_t)triangle))[0]);
+        if (elastic_triangle_strains(elastic, triangle).least > BUCKLING_STRAIN) continue;
+        const triangle_stress stress = elastic->methods->triangle_stress(elastic->self, triangle);
+        const float thrust = float_min(stress.along[0], stress.along[1]) * sheet->area[first] / sheet->edge;
+        const float angle = float_max(KINK_ANGLE, sqrtf(2 * stress.wrinkling));
+        const vec3 push = normal * (angle * thrust * random_offset(random_at(key, (uint64_t)triangle))[0]);
         nodes_add_load(nodes, first, &(node_load){.force = push});
         nodes_add_load(nodes, last, &(node_load){.force = -push});
     }

@@ -2,11 +2,15 @@
  * crushed in its own plane. So where a triangle is flat and compressed, two of its corners get the opposite forces that
  * a small kink would give them:
  *
- *     f  =  ± n α r k ε A / l
+ *     f  =  ± n α r T A / l
  *
  *     α   the kink's angle              r   a random number, fixed for the triangle      n   the normal
- *     k   `stretch`, N/m                ε   the triangle's lesser strain
- *     A   the first corner's area       l   the typical edge, so k ε A / l is the thrust there without wrinkles, in N
+ *     T   the lesser tension of its threads, N/m
+ *     A   the first corner's area       l   the typical edge, so that T A / l is the thrust there, in N
+ *
+ * α is small, or else the slope of the wrinkles that the triangle has: √(2 × the strain that they take up).
+ * T is what wrinkling leaves of the thrust. Friction can hold cloth on a floor flat and wrinkled for good, and the
+ * thrust of its whole strain would keep kicking it up.
  *
  * Reads: the nodes' positions and unit normals. Writes: their loads. */
 #ifndef SOLID_CLOTH_FORCES_BUCKLING_H
@@ -16,7 +20,7 @@
 #include "solid/surface.h"
 
 /* `step` counts the cloth's steps, and chooses which triangles are looked at. */
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float stretch,
-                        uint64_t seed, int64_t step);
+void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, uint64_t seed,
+                        int64_t step);
 
 #endif

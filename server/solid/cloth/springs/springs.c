@@ -270,7 +270,7 @@ static strain_range triangle_strains(const void *self, int triangle) {
     return strain_range_of(spring_grid_is_strip(&model->grid) ? along_u : edge_strain(model, edges, ALONG_V), along_u);
 }
 
-static float triangle_tension(const void *self, int triangle) {
+static triangle_stress stress_of(const void *self, int triangle) {
     const spring_model *model = self;
     const stretch_springs *stretch = &model->stretch;
     vec3 edges[2];
@@ -278,12 +278,14 @@ static float triangle_tension(const void *self, int triangle) {
     const wide strains = {edge_strain(model, edges, ALONG_U), edge_strain(model, edges, ALONG_V)};
     wide stiffening;
     const wide buckling = {stretch->buckling_strain[ALONG_U], stretch->buckling_strain[ALONG_V]};
+    const wide wrinkling = wrinkling_of(strains, buckling, wide_splat(MAX_WRINKLING));
     const wide tensions = (wide){stretch->modulus[ALONG_U], stretch->modulus[ALONG_V]} *
-                          (strain_limit_apply(&stretch->limit, strains, &stiffening) +
-                           wrinkling_of(strains, buckling, wide_splat(MAX_WRINKLING)));
-    if (spring_grid_is_strip(&model->grid)) return tensions[ALONG_U];
+                          (strain_limit_apply(&stretch->limit, strains, &stiffening) + wrinkling);
+    if (spring_grid_is_strip(&model->grid))
+        return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_U]}, 0, wrinkling[ALONG_U]};
     const float shear = 2 * stretch->shear * (4 * vec3_dot(edges[ALONG_U], edges[ALONG_V]) - stretch->rest_skew);
-    return elastic_larger_principal(tensions[ALONG_U], tensions[ALONG_V], shear);
+    return (triangle_stress){
+        {tensions[ALONG_U], tensions[ALONG_V]}, shear, float_max(wrinkling[ALONG_U], wrinkling[ALONG_V])};
 }
 
 static double energy(const void *self, const compute *cpu) {
@@ -310,6 +312,6 @@ const elastic_methods SPRINGS_METHODS = {.begin_step = begin_step,
                                          .checkpoint = checkpoint,
                                          .rewind = rewind_to_checkpoint,
                                          .triangle_strains = triangle_strains,
-                                         .triangle_tension = triangle_tension,
+                                         .triangle_stress = stress_of,
                                          .energy = energy,
                                          .serialize_warm_start = serialize_warm_start};
