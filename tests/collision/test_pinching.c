@@ -43,10 +43,10 @@ TEST(jaws_that_stop_a_thickness_apart_lift_the_cloth) {
     trial_close(&run);
 }
 
-/* ---- A grip's force: 10,000 weights of what is in the jaws, times (thickness / room)² ---- */
+/* ---- A grip's force: 5000 weights of what is in the jaws, times (thickness / room)² ---- */
 
 static double grip_force(double kilograms, double thicknesses) {
-    return 10000 * kilograms * 9.80665 / (thicknesses * thicknesses);
+    return 5000 * kilograms * 9.80665 / (thicknesses * thicknesses);
 }
 
 /* Both have their faces 0.02 m from the curtain. The flat ones are 0.06 m square. */

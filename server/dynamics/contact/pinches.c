@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* The pressure of a grip at the thickness, in weights of the surface for its area: 17 kPa for a cotton of 175 g/m².
+/* The pressure of a grip at the thickness, in weights of the surface for its area: 8.6 kPa for a cotton of 175 g/m².
  * With it, pads of 2 cm lift a bath towel. More holds a larger cloth, and strains it more at the rim of the jaws. Tuned
  * by eye. */
-static const float GRIP_WEIGHTS = 10000;
+static const float GRIP_WEIGHTS = 5000;
 
 /* Directions are alike if the cosine of their angle is over this, and opposite if it is under minus this. Tuned by
  * eye. */
