@@ -57,7 +57,7 @@ static const char ROUND_JAWS[] =
     "obstacles.b.shape={\"type\":\"cylinder\",\"from\":[0.34,0.37,0.17],\"to\":[0.34,0.37,0.23],\"radius\":0.02}";
 
 /* The jaws close to `thicknesses` in 0.1 s, and must then hold the curtain still. Returns the force on one. */
-static double grip_within(double most_strain, const char *jaws, double thicknesses, const char *settings) {
+static double grip(const char *jaws, double thicknesses, const char *settings) {
     const double by = 0.02 - thicknesses * 0.0003 / 2;
     trial run = trial_vary(CURTAIN,
                            "%s;obstacles.a.motion=[{\"time\":0.1,\"offset\":[%.9g,0,0]}];"
@@ -65,15 +65,11 @@ static double grip_within(double most_strain, const char *jaws, double thickness
                            jaws, by, -by, settings);
     assert_int_equal(intersections_worst(&run, 0.5), 0);
     expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.02);
-    expect_below(world_cloth_stats_of(run.sim, 0).max_strain, most_strain);
+    expect_below(world_cloth_stats_of(run.sim, 0).max_strain, 0.005);
     expect_near(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.2, 0.003);
     const double force = -readings_force(&run, 0);
     trial_close(&run);
     return force;
-}
-
-static double grip(const char *jaws, double thicknesses, const char *settings) {
-    return grip_within(0.005, jaws, thicknesses, settings);
 }
 
 TEST(a_grip_follows_the_squeeze_on_any_mesh_and_beside_liquid) {
@@ -106,16 +102,14 @@ TEST(round_jaws_hold_cloth_between_its_vertices) {
     expect_above(grip(ROUND_JAWS, 0.25, "seed=0"), 8 * grip(ROUND_JAWS, 1, "seed=0"));
 }
 
-/* The rims of the jaws add to the law's force, since the layers are held a gap apart just beyond them. The layers slope
- * there by a gap in an edge, so the pressure p has a part in their plane, which strains them by about p × gap / stretch
- * = 0.005. Twice that is allowed. */
+/* The rims of the jaws add to the law's force, since the layers are held a gap apart just beyond them. */
 TEST(two_layers_take_the_force_of_one_at_twice_the_room) {
     const char *lined = "cloths.d={\"shape\":{\"type\":\"sheet\",\"origin\":[0.301,0.4,0.1],\"u\":[0,0,0.2],\"v\":[0,-"
                         "0.2,0],\"resolution\":[13,10]},"
                         "\"material\":{\"density\":0.175,\"stretch\":2000,\"thickness\":0.0003,\"damping\":20},"
                         "\"pins\":{\"top\":{\"at\":[\"v-\"],\"release\":0.1}}}";
     const double law = grip_force(0.175 * 0.06 * 0.06, 0.5);
-    expect_between(grip_within(0.01, FLAT_JAWS, 1, lined), 0.9 * law, 2 * law);
+    expect_between(grip(FLAT_JAWS, 1, lined), 0.9 * law, 2 * law);
 }
 
 #define PRESS "obstacles.press.shape={\"type\":\"box\",\"min\":[0.3,0.05],\"max\":[0.4,0.15]};obstacles.press.motion="
