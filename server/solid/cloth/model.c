@@ -13,7 +13,8 @@ static void begin_step(void *self, double time, const compute *cpu) {
 
 static void add_loads(void *self) {
     cloth *fabric = self;
-    buckling_add_loads(&fabric->nodes, &fabric->surface, &fabric->elastic, fabric->setting.seed, fabric->steps++);
+    buckling_add_loads(&fabric->nodes, &fabric->surface, &fabric->elastic,
+                       (float)cloth_pair_mean(fabric->def->material.stretch), fabric->setting.seed, fabric->steps++);
 }
 
 static float find_forces(void *self, const compute *cpu) {

@@ -18,7 +18,6 @@ static inline strain_range strain_range_of(float a, float b) {
 
 typedef struct {
     float along[2], shear; /* N/m: the tension along a triangle's two threads, and the shear between them */
-    float wrinkling;       /* the greater r of those threads (wrinkling.h) */
 } triangle_stress;
 
 /* Each function is given the model's `self`. */

@@ -74,8 +74,7 @@ triangle_stress membrane_stress(const membrane *sheet, const node_set *nodes, in
     const triangle_strain now = measure_triangle(sheet, nodes, triangle);
     wide stiffening;
     const wide effective = strain_limit_apply(&sheet->limit, (wide){now.strains[0], now.strains[1]}, &stiffening);
-    triangle_stress stress = {.shear = sheet->modulus * now.shear,
-                              .wrinkling = float_max(now.wrinkling[0], now.wrinkling[1])};
+    triangle_stress stress = {.shear = sheet->modulus * now.shear};
     for (int i = 0; i < 2; i++)
         stress.along[i] =
             sheet->blocks[triangle / LANES].modulus[i][triangle % LANES] * (effective[i] + now.wrinkling[i]);

@@ -5,14 +5,13 @@
  *     f  =  ± n α r T A / l
  *
  *     α   the kink's angle              r   a random number, fixed for the triangle      n   the normal
- *     T   the lesser tension of its threads, N/m
+ *     T   the lesser tension of its threads, with their damping (elastic/stability.h), N/m
  *     A   the first corner's area       l   the typical edge, so that T A / l is the thrust there, in N
  *
- * α is small, or else the slope of the wrinkles that the triangle has: √(2 × the strain that they take up).
  * T is what wrinkling leaves of the thrust. Friction can hold cloth on a floor flat and wrinkled for good, and the
  * thrust of its whole strain would keep kicking it up.
  *
- * Reads: the nodes' positions and unit normals. Writes: their loads. */
+ * Reads: the nodes' positions, velocities and unit normals. Writes: their loads. */
 #ifndef SOLID_CLOTH_FORCES_BUCKLING_H
 #define SOLID_CLOTH_FORCES_BUCKLING_H
 
@@ -20,7 +19,7 @@
 #include "solid/surface.h"
 
 /* `step` counts the cloth's steps, and chooses which triangles are looked at. */
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, uint64_t seed,
-                        int64_t step);
+void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float stretch,
+                        uint64_t seed, int64_t step);
 
 #endif

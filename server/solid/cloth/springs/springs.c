@@ -281,11 +281,9 @@ static triangle_stress stress_of(const void *self, int triangle) {
     const wide wrinkling = wrinkling_of(strains, buckling, wide_splat(MAX_WRINKLING));
     const wide tensions = (wide){stretch->modulus[ALONG_U], stretch->modulus[ALONG_V]} *
                           (strain_limit_apply(&stretch->limit, strains, &stiffening) + wrinkling);
-    if (spring_grid_is_strip(&model->grid))
-        return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_U]}, 0, wrinkling[ALONG_U]};
+    if (spring_grid_is_strip(&model->grid)) return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_U]}, 0};
     const float shear = 2 * stretch->shear * (4 * vec3_dot(edges[ALONG_U], edges[ALONG_V]) - stretch->rest_skew);
-    return (triangle_stress){
-        {tensions[ALONG_U], tensions[ALONG_V]}, shear, float_max(wrinkling[ALONG_U], wrinkling[ALONG_V])};
+    return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_V]}, shear};
 }
 
 static double energy(const void *self, const compute *cpu) {
