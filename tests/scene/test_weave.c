@@ -174,9 +174,12 @@ TEST(a_change_of_preset_takes_effect_in_every_key_of_an_old_scene) {
     for (size_t i = 0; i < CASES_COUNT(texts); i++) {
         char *old = stored_by_0_4_0(texts[i]), *silk = resolved_of(texts[i], C "material=\"silk\"");
         scene *changed[] = {cases_accept(old, C "material.preset=\"silk\""),
-                            edited(old, NULL, MATERIAL("{\"preset\":\"silk\"}")), swept(old, NULL, sweep),
-                            swept(old, "seed=0", sweep), swept(old, C "material.friction=null", sweep)};
-        for (size_t way = 0; way < CASES_COUNT(changed); way++) {
+                            edited(old, NULL, MATERIAL("{\"preset\":\"silk\"}")),
+                            swept(old, NULL, sweep),
+                            swept(old, "seed=0", sweep),
+                            swept(old, C "material.friction=null", sweep),
+                            NULL};
+        for (size_t way = 0; changed[way]; way++) {
             assert_string_equal(scene_resolved_json(changed[way]), silk);
             scene_destroy(changed[way]);
         }
@@ -214,7 +217,7 @@ TEST(stored_runs_resume_with_their_own_stretch) {
 
 TEST(an_old_scene_that_only_names_another_preset_is_known_for_it) {
     char *old = stored_by_0_4_0(FLAT), *name = strstr(old, "\"cotton\"");
-    memcpy(name, "\"silk\"  ", strlen("\"cotton\""));
+    memcpy(name, (char[]){'"', 's', 'i', 'l', 'k', '"', ' ', ' '}, strlen("\"cotton\""));
     EXPECT(errors, old, {NULL, "/cloths/c/material/preset", "the values of \"cotton\""});
     inherited_scene found = inherit(old, FLAT, C "material=\"silk\"", "0.4.0");
     assert_string_equal(found.wrong_preset, "cotton");

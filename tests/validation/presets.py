@@ -114,7 +114,7 @@ def denim() -> Section:
         share = np.linspace(0, 1, 41)
         curve = KAWABATA_LOAD * share ** (2 / linearity - 1)
         plot.plot(100 * extension * share, curve, label="measured" if index == 0 else None, **THEORY)
-    measured, strains = np.mean([extension for extension, _ in DENIMS]), {}
+    measured, strains = float(np.mean([extension for extension, _ in DENIMS])), {}
     for thread in ("warp", "weft"):
         sample = swatch.lay(level(0.02, 0.02 + length, 0.05, swatch.along), 0.025, width) | {"material": "denim"}
         room = scene([0.1, 0.1, 0.1], 0.01, seconds, 200) | {"gravity": [0, 0, 0]}
