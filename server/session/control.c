@@ -142,12 +142,13 @@ static drench_status apply(session *subject, session_edit *edit, char **patch, f
         scene_destroy(next);
         return fault_no_memory(why, "the edit");
     }
-    drench_status status = survive(subject, producer_edit(&subject->making, next, *patch, why), why);
+    drench_status status = producer_make_edit(&subject->making, next, why);
     if (status == DRENCH_OK)
-        session_publish_edit(subject, scene_json);
+        status = session_publish_edit(subject, scene_json, *patch, why);
     else
         free(scene_json);
-    return status;
+    if (status == DRENCH_OK) status = producer_checkpoint_if_due(&subject->making, why);
+    return survive(subject, status, why);
 }
 
 static drench_status advance(session *subject, int64_t frames, session_client client, fault *why) {

@@ -85,14 +85,15 @@ drench_status run_advance(session *subject, fault *why) {
     if (status != DRENCH_OK) return status;
     frame *next = NULL;
     world_profile before = world_profile_of(subject->making.sim);
-    status = producer_advance(&subject->making, &next, why);
+    status = producer_make_frame(&subject->making, &next, why);
     if (status == DRENCH_OK) {
         subject->frame_bytes = (double)frame_size(next);
         world_profile after = world_profile_of(subject->making.sim);
         tally(subject->shared, &before, &after);
-        session_publish(subject, next);
+        status = session_publish(subject, next, why);
     }
     frame_release(next);
+    if (status == DRENCH_OK) status = producer_checkpoint_if_due(&subject->making, why);
     if (status != DRENCH_OK || !subject->restarted) return status;
     subject->restarted = false;
     status = run_flush(subject, why); /* which clears its attempts */

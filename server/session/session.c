@@ -99,23 +99,33 @@ static void announce_and_unlock(session *shared) {
     pthread_mutex_unlock(&shared->lock);
 }
 
-void session_publish(session *shared, frame *next) {
+drench_status session_publish(session *shared, frame *next, fault *why) {
+    frame *spare = NULL;
     pthread_mutex_lock(&shared->lock);
-    frame *previous = shared->newest;
-    shared->newest = frame_retain(next);
-    shared->status.frames = frame_number(next) + 1;
+    const drench_status status = producer_queue_frame(&shared->making, next, why);
+    if (status == DRENCH_OK) {
+        spare = shared->newest;
+        shared->newest = frame_retain(next);
+        shared->status.frames = frame_number(next) + 1;
+    }
     announce_and_unlock(shared);
-    frame_release(previous);
+    frame_release(spare);
+    return status;
 }
 
-void session_publish_edit(session *shared, char *scene_json) {
+drench_status session_publish_edit(session *shared, char *scene_json, char *patch, fault *why) {
+    char *spare = scene_json;
     pthread_mutex_lock(&shared->lock);
-    char *previous = shared->scene_json;
-    shared->scene_json = scene_json;
-    shared->status.edits++;
-    shared->status.edit_frame = shared->status.frames - 1;
+    const drench_status status = producer_queue_edit(&shared->making, patch, why);
+    if (status == DRENCH_OK) {
+        spare = shared->scene_json;
+        shared->scene_json = scene_json;
+        shared->status.edits++;
+        shared->status.edit_frame = shared->status.frames - 1;
+    }
     announce_and_unlock(shared);
-    free(previous);
+    free(spare);
+    return status;
 }
 
 void session_publish_state(session *shared, session_state state) {

@@ -78,11 +78,15 @@ void session_cancel(session *shared);
 
 /* ---- With the turn. Each tells the watchers. ---- */
 
-/* Makes `next` the newest frame, taking a reference of its own. */
-void session_publish(session *shared, frame *next);
+/* These two queue a frame or an edit for the recording and show it in the status, under one hold of the lock. So a
+ * reader who has found it in either place finds it in the other. If the recorder has failed, they show nothing. */
 
-/* Takes over the edited scene's text. */
-void session_publish_edit(session *shared, char *scene_json);
+/* Makes `next`, from producer_make_frame, the newest frame. It takes a reference of its own. */
+drench_status session_publish(session *shared, frame *next, fault *why);
+
+/* Follows producer_make_edit. It takes over the edited scene's text, and borrows `patch` as producer_queue_edit does.
+ */
+drench_status session_publish_edit(session *shared, char *scene_json, char *patch, fault *why);
 
 void session_publish_state(session *shared, session_state state);
 

@@ -44,7 +44,7 @@ static void run_until(int64_t last) {
         frame *next = sample_frame(number, FRAME_BYTES);
         fault why;
         if (file) assert_int_equal(sample_append(file, next, &why), DRENCH_OK);
-        session_publish(subject, next);
+        assert_int_equal(session_publish(subject, next, &(fault){0}), DRENCH_OK);
         frame_release(next);
     }
 }
@@ -177,7 +177,7 @@ static void an_edit_and_the_end_may_come_before_the_viewer_starts(void **state) 
     run_until(0);
     viewer_options options = {SESSION_NEWEST, .root = "http://localhost/"};
     assert_int_equal(viewer_create(subject, &options, &watching, &(fault){0}), DRENCH_OK);
-    session_publish_edit(subject, strdup("{}"));
+    assert_int_equal(session_publish_edit(subject, strdup("{}"), "{}", &(fault){0}), DRENCH_OK);
     session_publish_status(subject, &(session_status){.state = SESSION_FINISHED, .frames = 1, .edits = 1});
     viewer_start(watching, reader, note_change, NULL);
     await_message(VIEWER_EVENT);

@@ -1,4 +1,5 @@
-/* Several clients steer, fork and delete sessions at random, with too little room for them all. */
+/* Clients that race with each other and with the run. */
+#include "session/session_internal.h"
 #include "support/expect.h"
 #include "support/sample_sessions.h"
 
@@ -57,6 +58,7 @@ static void *act_at_random(void *seed) {
     return NULL;
 }
 
+/* Several clients steer, fork and delete sessions at random, with too little room for them all. */
 static void every_session_ends_with_the_bytes_of_a_straight_run(void **state) {
     (void)state;
     registry_options options = sample_registry_options();
@@ -89,7 +91,32 @@ static void every_session_ends_with_the_bytes_of_a_straight_run(void **state) {
     registry_close(all);
 }
 
+/* Holding the session's lock stops the run wherever it next needs that, and so keeps open any moment at which the
+ * recording and the status differ. */
+static void the_recording_and_the_status_gain_a_frame_together(void **state) {
+    (void)state;
+    all = sample_registry(NULL);
+    session *subject = sample_session(all, ENDLESS_SCENE, PACE_FAST, true);
+    for (int round = 0; round < 10; round++) {
+        session_await_frame(subject, session_status_of(subject, NULL).frames + 1, SESSION_NO_CLIENT);
+        pthread_mutex_lock(&subject->lock);
+        usleep(20000);
+        recording *file = NULL;
+        const drench_status opened = session_open_recording(subject, &file, &(fault){0});
+        const int64_t shown = subject->status.frames, recorded = file ? recording_progress_of(file).frames : 0;
+        pthread_mutex_unlock(&subject->lock);
+        assert_int_equal(opened, DRENCH_OK);
+        session_close_recording(subject);
+        assert_int_equal(recorded, shown);
+    }
+    session_release(subject);
+    registry_close(all);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {workspace_test(every_session_ends_with_the_bytes_of_a_straight_run)};
+    const struct CMUnitTest tests[] = {
+        workspace_test(every_session_ends_with_the_bytes_of_a_straight_run),
+        workspace_test(the_recording_and_the_status_gain_a_frame_together),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,9 @@ static void what_it_stores_does_not_grow_with_frames_edits_or_files(void **state
             DRENCH_OK);
         scene_report_clear(&report);
         if (edit % 10 == 0) making.checkpoint_time -= 60;
-        assert_int_equal(producer_edit(&making, next, patch, &why), DRENCH_OK);
+        assert_int_equal(producer_make_edit(&making, next, &why), DRENCH_OK);
+        assert_int_equal(producer_queue_edit(&making, patch, &why), DRENCH_OK);
+        assert_int_equal(producer_checkpoint_if_due(&making, &why), DRENCH_OK);
         assert_int_equal(producer_flush(&making, &why), DRENCH_OK);
         if (edit == 30) early_bytes = recording_progress_of(making.file).bytes;
     }

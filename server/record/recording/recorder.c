@@ -122,9 +122,19 @@ static void count_item(recorder *writer) {
     if (is_first || is_due(writer)) pthread_cond_signal(&writer->work);
 }
 
+static void await_room(recorder *writer) {
+    while (is_sound(writer) && is_full(writer)) pthread_cond_wait(&writer->stored, &writer->lock);
+}
+
+drench_status recorder_await_room(recorder *writer, fault *why) {
+    pthread_mutex_lock(&writer->lock);
+    await_room(writer);
+    return unlock_with_status(writer, why);
+}
+
 drench_status recorder_append(recorder *writer, frame *next, fault *why) {
     pthread_mutex_lock(&writer->lock);
-    while (is_sound(writer) && is_full(writer)) pthread_cond_wait(&writer->stored, &writer->lock);
+    await_room(writer);
     if (is_sound(writer)) {
         writer->queue[writer->count++] = frame_retain(next);
         writer->bytes += frame_size(next);

@@ -13,6 +13,9 @@ drench_status recorder_start(recording *file, recorder **out, fault *why);
  * full. Once a write has failed, this and recorder_flush answer with that cause, and nothing more is stored. */
 drench_status recorder_append(recorder *writer, frame *next, fault *why);
 
+/* Waits while the queue is full, so that the next recorder_append does not. */
+drench_status recorder_await_room(recorder *writer, fault *why);
+
 /* Queues an edit, with the files that the edited scene names. All are borrowed until recorder_flush returns. */
 drench_status recorder_add_edit(recorder *writer, recording_edit edit, const attachment *files, int file_count,
                                 fault *why);

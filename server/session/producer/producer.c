@@ -108,49 +108,55 @@ drench_status producer_checkpoint(producer *self, fault *why) { return checkpoin
 
 drench_status producer_last_checkpoint(producer *self, fault *why) { return checkpoint_by(self, false, why); }
 
-static drench_status roll_on(producer *self, fault *why) {
-    return clock_seconds() - self->checkpoint_time >= ROLLING_SECONDS ? producer_checkpoint(self, why) : DRENCH_OK;
-}
-
-static drench_status withhold(producer *self, frame *next, fault *why) {
-    frame_release(self->withheld);
-    self->withheld = frame_retain(next);
-    return roll_on(self, why);
-}
-
-static drench_status record(producer *self, frame *next, fault *why) {
-    int64_t number = frame_number(next), since = number - self->last_checkpoint;
-    drench_status status = recorder_append(self->writer, next, why);
+drench_status producer_checkpoint_if_due(producer *self, fault *why) {
+    if (!self->file) return DRENCH_OK;
+    if (is_rolling(self))
+        return clock_seconds() - self->checkpoint_time >= ROLLING_SECONDS ? producer_checkpoint(self, why) : DRENCH_OK;
+    const int64_t number = self->frames - 1, since = number - self->last_checkpoint;
     /* The next frame is taken to cost as much as those before it. */
-    bool is_due = since >= CHECKPOINT_FRAMES ||
-                  (since > 0 && self->work_seconds * (double)(since + 1) / (double)since >= CHECKPOINT_SECONDS);
-    if (status == DRENCH_OK && is_due && number != scene_last_frame(self->current))
-        status = producer_checkpoint(self, why);
+    const bool is_due = since >= CHECKPOINT_FRAMES ||
+                        (since > 0 && self->work_seconds * (double)(since + 1) / (double)since >= CHECKPOINT_SECONDS);
+    drench_status status = DRENCH_OK;
+    if (is_due && number != scene_last_frame(self->current)) status = producer_checkpoint(self, why);
     if (status == DRENCH_OK && number - self->previous_checkpoint >= PRODUCER_MOST_LOST_FRAMES)
         status = recorder_await_checkpoint(self->writer, why);
     return status;
 }
 
-drench_status producer_advance(producer *self, frame **out, fault *why) {
+drench_status producer_make_frame(producer *self, frame **out, fault *why) {
     *out = NULL;
     drench_status status = self->frames > 0 ? producer_advance_world(self, why) : DRENCH_OK;
     self->world_failed = status == DRENCH_FAILED;
     if (status == DRENCH_OK) status = producer_capture(self, out, why);
     if (status == DRENCH_OK) self->frames++;
-    if (status != DRENCH_OK || !self->file) return status;
-    return is_rolling(self) ? withhold(self, *out, why) : record(self, *out, why);
+    return status == DRENCH_OK && self->file && !is_rolling(self) ? recorder_await_room(self->writer, why) : status;
 }
 
-drench_status producer_edit(producer *self, scene *next, char *patch, fault *why) {
+drench_status producer_queue_frame(producer *self, frame *next, fault *why) {
+    if (!self->file) return DRENCH_OK;
+    if (!is_rolling(self)) return recorder_append(self->writer, next, why);
+    frame_release(self->withheld);
+    self->withheld = frame_retain(next);
+    return DRENCH_OK;
+}
+
+drench_status producer_advance(producer *self, frame **out, fault *why) {
+    drench_status status = producer_make_frame(self, out, why);
+    if (status == DRENCH_OK) status = producer_queue_frame(self, *out, why);
+    return status == DRENCH_OK ? producer_checkpoint_if_due(self, why) : status;
+}
+
+drench_status producer_make_edit(producer *self, scene *next, fault *why) {
     drench_status status = producer_change_scene(self, next, why);
-    if (status != DRENCH_OK || !self->file) return status;
+    return status == DRENCH_OK ? queue_withheld(self, why) : status;
+}
+
+drench_status producer_queue_edit(producer *self, char *patch, fault *why) {
+    if (!self->file) return DRENCH_OK;
     int count = 0;
-    const attachment *files = scene_attachments(next, &count);
-    status = queue_withheld(self, why);
-    if (status == DRENCH_OK)
-        status = recorder_add_edit(self->writer, (recording_edit){.frame = self->frames - 1, .patch = patch}, files,
-                                   count, why);
-    return status == DRENCH_OK && is_rolling(self) ? roll_on(self, why) : status;
+    const attachment *files = scene_attachments(self->current, &count);
+    return recorder_add_edit(self->writer, (recording_edit){.frame = self->frames - 1, .patch = patch}, files, count,
+                             why);
 }
 
 /* ---- Without a recording ---- */

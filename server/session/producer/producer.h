@@ -34,12 +34,25 @@ typedef struct {
  * they are (session/producer/takeover.h). It writes nothing. */
 drench_status producer_wake(producer *self, fault *why);
 
-/* Makes the next frame, and queues it for the recording. The caller releases *out. */
-drench_status producer_advance(producer *self, frame **out, fault *why);
+/* A frame or an edit is added in three calls: it is made, it is queued for the recording, and then comes
+ * producer_checkpoint_if_due. The second call never waits, so a session makes it under the lock by which it shows the
+ * frame or the edit to its readers. */
 
-/* Goes on by `next`, which it takes over, and which `patch` made of the current scene. `patch` is borrowed until
- * producer_flush, which must come before the next edit. */
-drench_status producer_edit(producer *self, scene *next, char *patch, fault *why);
+/* Makes the next frame, and waits until the recorder has room for it. The caller releases *out. */
+drench_status producer_make_frame(producer *self, frame **out, fault *why);
+drench_status producer_queue_frame(producer *self, frame *next, fault *why);
+
+/* Goes on by `next`, which it takes over. */
+drench_status producer_make_edit(producer *self, scene *next, fault *why);
+
+/* `patch` is what made the edited scene. It is borrowed until producer_flush, which must come before the next edit. */
+drench_status producer_queue_edit(producer *self, char *patch, fault *why);
+
+/* Also waits for an earlier checkpoint, if a crash would otherwise cost more than PRODUCER_MOST_LOST_FRAMES. */
+drench_status producer_checkpoint_if_due(producer *self, fault *why);
+
+/* All three calls, for a frame that has no readers. The caller releases *out. */
+drench_status producer_advance(producer *self, frame **out, fault *why);
 
 /* With a recording: waits until the newest frame and every edit are stored. */
 drench_status producer_flush(producer *self, fault *why);
