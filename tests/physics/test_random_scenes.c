@@ -3,92 +3,29 @@
 #include "support/crossings.h"
 #include "support/invariants.h"
 #include "support/random_scenes.h"
+#include "support/seed_runs.h"
 
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
-#include <time.h>
 
 /* ---- Seeds ---- */
 
-enum { PATIENCE = 20 }; /* CPU seconds for a seed that is run by hand */
-
-static atomic_bool out_of_patience;
-
-static void lose_patience(int signal_number) { out_of_patience = signal_number != 0; }
-
-static bool is_accepted(uint64_t seed, const char *text) {
-    scene *parsed;
-    scene_report report = {0};
-    const bool accepted = cases_parse(text, NULL, &parsed, &report) == DRENCH_OK;
-    if (report.error_count > 0)
-        print_error("seed %llu is refused: %s: %s\n", (unsigned long long)seed, report.errors->pointer,
-                    report.errors->detail);
-    scene_report_clear(&report);
-    scene_destroy(parsed);
-    return accepted;
-}
-
-static bool runs_soundly(uint64_t seed, const char *text) {
-    const clock_t began = clock();
-    trial run = trial_open_with(text, NULL, &(world_options){.cancel = &out_of_patience});
-    invariants *watch = invariants_open(&run);
-    fault why;
-    const char *problem = invariants_breach(watch, trial_stats(&run));
-    int64_t frame = 0;
-    for (; !problem && frame < scene_last_frame(run.parsed); frame++)
-        problem = trial_advance(&run, &why) ? invariants_breach(watch, trial_stats(&run)) : why.message;
-    if (problem || getenv("MARGINS"))
-        print_error("seed %llu (%s), frame %lld, after %.2f CPU s: %s\n", (unsigned long long)seed,
-                    scene_name(run.parsed), (long long)frame, (double)(clock() - began) / CLOCKS_PER_SEC,
-                    problem ? problem : "ok");
-    invariants_close(watch);
-    trial_close(&run);
-    return !problem;
-}
-
-static bool keeps_invariants(uint64_t seed) {
-    char *text = random_scene(seed);
-    const bool kept = is_accepted(seed, text) && runs_soundly(seed, text);
-    free(text);
-    return kept;
-}
+static const seed_series HARSH = {.scene_of = random_scene};
 
 TEST(one_seed_of_each_kind_keeps_every_invariant) {
-    for (uint64_t seed = 0; seed < RANDOM_SCENE_KINDS; seed++) assert_true(keeps_invariants(seed));
+    for (uint64_t seed = 0; seed < RANDOM_SCENE_KINDS; seed++) assert_true(seed_is_sound(&HARSH, seed));
 }
 
 /* Piles of stiff, light cloth, in which moving a vertex to part two layers would load its springs. */
 TEST(stiff_piles_gain_no_energy) {
     const uint64_t seeds[] = {48, 104, 188, 217};
-    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
+    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(seed_is_sound(&HARSH, seeds[i]));
 }
 
 /* Small pools of liquid that taut or whipping cloth lets go of, or meets. */
 TEST(light_cloth_does_not_bat_liquid_away) {
     const uint64_t seeds[] = {504, 678, 790, 952};
-    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(keeps_invariants(seeds[i]));
-}
-
-/* `range` is FIRST-LAST, or one seed. */
-static int run_by_hand(const char *range) {
-    char *rest;
-    const uint64_t first = strtoull(range, &rest, 10), last = *rest == '-' ? strtoull(rest + 1, &rest, 10) : first;
-    if (rest == range || *rest != '\0' || last < first) {
-        print_error("SEEDS must be a seed, or a range such as 100-399\n");
-        return 2;
-    }
-    (void)signal(SIGPROF, lose_patience);
-    int failed = 0;
-    for (uint64_t seed = first; seed <= last; seed++) {
-        out_of_patience = false;
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PATIENCE}, NULL);
-        failed += !keeps_invariants(seed);
-    }
-    print_error("%d of %llu seeds failed\n", failed, (unsigned long long)(last - first) + 1);
-    return failed > 0;
+    for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(seed_is_sound(&HARSH, seeds[i]));
 }
 
 /* ---- Each check can fail: a fault is planted in the second frame of a calm scene ---- */
@@ -181,14 +118,8 @@ TEST(energy_from_nowhere_is_noticed_unless_the_scene_is_driven) {
 }
 
 int main(void) {
-    const char *range = getenv("SEEDS"), *seed = getenv("SCENE");
-    if (range) return run_by_hand(range);
-    if (seed) {
-        char *text = random_scene(strtoull(seed, NULL, 10));
-        puts(text);
-        free(text);
-        return 0;
-    }
+    int exit_status;
+    if (seeds_run_by_hand(&HARSH, &exit_status)) return exit_status;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_seed_of_each_kind_keeps_every_invariant),
         cmocka_unit_test(stiff_piles_gain_no_energy),

@@ -22,7 +22,7 @@ static cJSON *list_in(cJSON *parent, const char *key) {
 }
 
 static cJSON *vector_of(const draft *plan, double x, double y, double z) {
-    return cJSON_CreateDoubleArray((double[]){x, y, z}, plan->flat ? 2 : 3);
+    return cJSON_CreateDoubleArray((double[]){x * plan->unit, y * plan->unit, z * plan->unit}, plan->flat ? 2 : 3);
 }
 
 void draft_vector(const draft *plan, cJSON *parent, const char *key, double x, double y, double z) {
@@ -45,6 +45,13 @@ static void add_triangle(cJSON *shape, int a, int b, int c) {
     cJSON_AddItemToArray(list_in(shape, "triangles"), cJSON_CreateIntArray((int[]){a, b, c}, 3));
 }
 
+char *draft_finish(draft *plan) {
+    char *text = cJSON_PrintUnformatted(plan->root);
+    assert_non_null(text);
+    cJSON_Delete(plan->root);
+    return text;
+}
+
 /* ---- Solids ---- */
 
 cJSON *draft_box(draft *plan, const char *group, double left, double bottom, double right, double top) {
@@ -57,7 +64,7 @@ cJSON *draft_box(draft *plan, const char *group, double left, double bottom, dou
 cJSON *draft_ball(draft *plan, const char *group, double x, double y, double radius) {
     cJSON *shape, *thing = add_shaped(plan, group, "sphere", &shape);
     draft_vector(plan, shape, "center", x, y, DRAFT_DEPTH / 2);
-    cJSON_AddNumberToObject(shape, "radius", radius);
+    cJSON_AddNumberToObject(shape, "radius", radius * plan->unit);
     return thing;
 }
 
@@ -66,11 +73,12 @@ cJSON *draft_rod(draft *plan, const char *group, double x, double y, double radi
     cJSON *shape, *thing = add_shaped(plan, group, "cylinder", &shape);
     draft_vector(plan, shape, "from", x, y, -0.1);
     draft_vector(plan, shape, "to", x, y, DRAFT_DEPTH + 0.1);
-    cJSON_AddNumberToObject(shape, "radius", radius);
+    cJSON_AddNumberToObject(shape, "radius", radius * plan->unit);
     return thing;
 }
 
-cJSON *draft_spike(draft *plan, double x, double y) {
+/* It stands on the floor and is sharp at this point: in 3D a mesh, either solid or one upright triangle. */
+static cJSON *add_spike(draft *plan, double x, double y) {
     if (plan->flat) {
         double half = draft_scale(plan, 1e-4, 0.01);
         return draft_box(plan, "obstacles", x - half, 0, x + half, y);
@@ -79,9 +87,19 @@ cJSON *draft_spike(draft *plan, double x, double y) {
     const double corners[4][3] = {{x, y, z}, {x - half, 0, z - half}, {x + half, 0, z - half}, {x, 0, z + half}};
     cJSON *shape, *thing = add_shaped(plan, "obstacles", "mesh", &shape);
     for (int i = 0; i < 4; i++)
-        cJSON_AddItemToArray(list_in(shape, "vertices"), cJSON_CreateDoubleArray(corners[i], 3));
+        cJSON_AddItemToArray(list_in(shape, "vertices"), vector_of(plan, corners[i][0], corners[i][1], corners[i][2]));
     const int faces = draft_chance(plan, 0.5) ? 4 : 1;
     for (int i = 0; i < faces; i++) add_triangle(shape, i, (i + 1) % 4, (i + 2) % 4);
+    return thing;
+}
+
+cJSON *draft_obstacle(draft *plan, double x, double top) {
+    const double kind = draft_between(plan, 0, 4), size = draft_scale(plan, 0.003, 0.06);
+    cJSON *thing = kind < 1   ? add_spike(plan, x, top)
+                   : kind < 2 ? draft_rod(plan, "obstacles", x, top - size, size)
+                   : kind < 3 ? draft_ball(plan, "obstacles", x, top - size, size)
+                              : draft_box(plan, "obstacles", x - size, top - 0.06, x + size, top);
+    cJSON_AddNumberToObject(thing, "friction", draft_between(plan, 0, 1));
     return thing;
 }
 
@@ -90,7 +108,8 @@ cJSON *draft_key(const draft *plan, cJSON *thing, double time, double x, double 
     cJSON_AddItemToArray(list_in(thing, "motion"), key);
     cJSON_AddNumberToObject(key, "time", time);
     draft_vector(plan, key, "offset", x, y, 0);
-    cJSON_AddItemToObject(key, "rotation", plan->flat ? cJSON_CreateNumber(turn) : vector_of(plan, 0, 0, turn));
+    cJSON_AddItemToObject(key, "rotation",
+                          plan->flat ? cJSON_CreateNumber(turn) : cJSON_CreateDoubleArray((double[]){0, 0, turn}, 3));
     return key;
 }
 
@@ -189,6 +208,49 @@ cJSON *draft_cloth(draft *plan, draft_course course) {
     return cloth;
 }
 
+/* The inner vertices are moved by up to a quarter of an edge, or in half of all meshes not at all. */
+static void add_panel_mesh(draft *plan, cJSON *shape, bool is_woven, const double corner[3], const double u[3],
+                           const double v[3]) {
+    const int columns = plan->columns, rows = plan->rows;
+    const double jitter = draft_chance(plan, 0.5) ? 0.25 : 0;
+    for (int vertex = 0; vertex < columns * rows; vertex++) {
+        const int i = vertex % columns, j = vertex / columns;
+        const double reach = i % (columns - 1) && j % (rows - 1) ? jitter : 0;
+        const double s = (i + draft_between(plan, -reach, reach)) / (columns - 1);
+        const double t = (j + draft_between(plan, -reach, reach)) / (rows - 1);
+        double at[3];
+        for (int axis = 0; axis < 3; axis++) at[axis] = corner[axis] + s * u[axis] + t * v[axis];
+        cJSON_AddItemToArray(list_in(shape, "vertices"), vector_of(plan, at[0], at[1], at[2]));
+        if (is_woven) cJSON_AddItemToArray(list_in(shape, "uvs"), cJSON_CreateDoubleArray((double[]){s, t}, 2));
+    }
+    add_grid_triangles(shape, columns, rows);
+}
+
+cJSON *draft_panel(draft *plan, draft_kind kind, const double corner[3], const double u[3], const double v[3],
+                   int columns, int rows) {
+    cJSON *shape, *cloth = add_shaped(plan, "cloths",
+                                      kind == DRAFT_STRIP   ? "strip"
+                                      : kind == DRAFT_SHEET ? "sheet"
+                                                            : "mesh",
+                                      &shape);
+    plan->columns = columns;
+    plan->rows = rows;
+    if (kind == DRAFT_STRIP) {
+        for (int end = 0; end < 2; end++)
+            cJSON_AddItemToArray(list_in(shape, "points"),
+                                 vector_of(plan, corner[0] + end * u[0], corner[1] + end * u[1], 0));
+        cJSON_AddNumberToObject(shape, "resolution", columns);
+    } else if (kind == DRAFT_SHEET) {
+        draft_vector(plan, shape, "origin", corner[0], corner[1], corner[2]);
+        draft_vector(plan, shape, "u", u[0], u[1], u[2]);
+        draft_vector(plan, shape, "v", v[0], v[1], v[2]);
+        cJSON_AddItemToObject(shape, "resolution", cJSON_CreateIntArray((int[]){columns, rows}, 2));
+    } else {
+        add_panel_mesh(plan, shape, kind == DRAFT_WOVEN_MESH, corner, u, v);
+    }
+    return cloth;
+}
+
 /* A cube with each side cut into squares, blown up into a ball. Its sides share no vertex, and so are sewn. */
 static void add_ball_mesh(const draft *plan, cJSON *shape, double x, double y, double radius, int cuts) {
     const int across = cuts + 1;
@@ -227,7 +289,7 @@ cJSON *draft_pin(draft *plan, cJSON *cloth, draft_hold hold) {
         const int i = vertex % plan->columns, j = vertex / plan->columns;
         const unsigned ends = (i == 0 ? DRAFT_START : 0) | (i == plan->columns - 1 ? DRAFT_END : 0);
         const bool on_border = ends || (!plan->flat && (j == 0 || j == plan->rows - 1));
-        if (hold & (ends | (on_border ? DRAFT_BORDER : 0) | DRAFT_ALL))
+        if (hold & (ends | (vertex == 0 ? DRAFT_CORNER : 0) | (on_border ? DRAFT_BORDER : 0) | DRAFT_ALL))
             cJSON_AddItemToArray(list_in(pin, "vertices"), cJSON_CreateNumber(vertex));
     }
     return pin;

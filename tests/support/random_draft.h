@@ -1,5 +1,5 @@
 /* A random scene while it is being written. One recipe serves 2D and 3D: things are drawn in x and y, and in 3D they
- * are given a depth. The room is 0.5 m wide and high, and 0.25 m deep. */
+ * are given a depth. Lengths are in the draft's unit, in which the room is 0.5 wide and high, and 0.25 deep. */
 #ifndef SUPPORT_RANDOM_DRAFT_H
 #define SUPPORT_RANDOM_DRAFT_H
 
@@ -14,6 +14,7 @@ typedef struct {
     cJSON *root;
     uint64_t stream;
     bool flat, dry;
+    double unit;  /* m */
     double cell;  /* m: a power of two, so that tensors hold the engine's positions unrounded */
     double speed; /* m/s: the most that the recipe expects of anything */
     int names;
@@ -28,7 +29,10 @@ bool draft_chance(draft *plan, double share);
 /* The object under a key, which is made if there is none. */
 cJSON *draft_part(cJSON *parent, const char *key);
 
-/* In 2D, z is left out. */
+/* Gives the scene's JSON, which the caller frees, and frees the draft. */
+char *draft_finish(draft *plan);
+
+/* A place or a way. In 2D, z is left out. */
 void draft_vector(const draft *plan, cJSON *parent, const char *key, double x, double y, double z);
 
 /* Each of these adds a thing with that shape to a group, such as "fills", and returns it. A box or rod goes from the
@@ -37,9 +41,8 @@ cJSON *draft_box(draft *plan, const char *group, double left, double bottom, dou
 cJSON *draft_ball(draft *plan, const char *group, double x, double y, double radius);
 cJSON *draft_rod(draft *plan, const char *group, double x, double y, double radius);
 
-/* An obstacle that stands on the floor and is sharp at this point: in 3D a mesh, either solid or one upright triangle.
- */
-cJSON *draft_spike(draft *plan, double x, double y);
+/* A spike, a rod, a ball or a box, which may be very thin, with its top at this point. */
+cJSON *draft_obstacle(draft *plan, double x, double top);
 
 /* Adds a key to a motion. `turn` is in degrees about z. */
 cJSON *draft_key(const draft *plan, cJSON *thing, double time, double x, double y, double turn);
@@ -61,9 +64,22 @@ cJSON *draft_cloth(draft *plan, draft_course course);
 /* A closed mesh, or in 2D a ring whose ends nearly meet, at the top. Returns the radius that is clear inside it. */
 double draft_bag(draft *plan, double x, double y, double radius, cJSON **cloth);
 
-typedef enum { DRAFT_START = 1, DRAFT_END = 2, DRAFT_ENDS = 3, DRAFT_BORDER = 4, DRAFT_ALL = 8 } draft_hold;
+typedef enum { DRAFT_STRIP, DRAFT_SHEET, DRAFT_WOVEN_MESH, DRAFT_PLAIN_MESH } draft_kind;
 
-/* Pins the latest cloth from draft_cloth, and returns the pin. */
+/* A flat rectangle with the sides u and v, or a strip along u. The caller gives it a material. */
+cJSON *draft_panel(draft *plan, draft_kind kind, const double corner[3], const double u[3], const double v[3],
+                   int columns, int rows);
+
+typedef enum {
+    DRAFT_START = 1,
+    DRAFT_END = 2,
+    DRAFT_ENDS = 3,
+    DRAFT_BORDER = 4,
+    DRAFT_ALL = 8,
+    DRAFT_CORNER = 16
+} draft_hold;
+
+/* Pins the latest cloth from draft_cloth or draft_panel, and returns the pin. */
 cJSON *draft_pin(draft *plan, cJSON *cloth, draft_hold hold);
 
 #endif

@@ -57,16 +57,6 @@ static cJSON *folded_cloth(draft *plan, double y) {
     return draft_cloth(plan, (draft_course){0.15, y, .length = 0.2 * (folds + 1), .folds = folds, .gap = gap});
 }
 
-static cJSON *add_obstacle(draft *plan, double x, double top) {
-    const double kind = draft_between(plan, 0, 4), size = draft_scale(plan, 0.003, 0.06);
-    cJSON *thing = kind < 1   ? draft_spike(plan, x, top)
-                   : kind < 2 ? draft_rod(plan, "obstacles", x, top - size, size)
-                   : kind < 3 ? draft_ball(plan, "obstacles", x, top - size, size)
-                              : draft_box(plan, "obstacles", x - size, top - 0.06, x + size, top);
-    cJSON_AddNumberToObject(thing, "friction", draft_between(plan, 0, 1));
-    return thing;
-}
-
 /* ---- Families with liquid ---- */
 
 static void tarp(draft *plan) {
@@ -210,7 +200,7 @@ static void twist(draft *plan) {
 static void drape(draft *plan) {
     tilted_cloth(plan, 0.3, 0.3);
     if (draft_chance(plan, 0.4)) tilted_cloth(plan, 0.43, 0.2);
-    cJSON *thing = add_obstacle(plan, draft_between(plan, 0.2, 0.3), 0.2);
+    cJSON *thing = draft_obstacle(plan, draft_between(plan, 0.2, 0.3), 0.2);
     if (draft_chance(plan, 0.5)) return;
     const double time = draft_scale(plan, 0.05, SECONDS);
     draft_key(plan, thing, time, 0, 0.1, draft_between(plan, -90, 90));
@@ -219,7 +209,7 @@ static void drape(draft *plan) {
 /* Pins are driven into an obstacle, or into cloth that is pinned too. */
 static void ram(draft *plan) {
     if (draft_chance(plan, 0.6)) {
-        add_obstacle(plan, draft_between(plan, 0.2, 0.3), 0.2);
+        draft_obstacle(plan, draft_between(plan, 0.2, 0.3), 0.2);
     } else {
         cJSON *target = level_cloth(plan, 0.2, 0.42);
         draft_pin(plan, target, draft_chance(plan, 0.5) ? DRAFT_ALL : DRAFT_BORDER);
@@ -256,7 +246,8 @@ static void add_setting(draft *plan) {
 
 char *random_scene(uint64_t seed) {
     const int family = (int)(seed % RANDOM_SCENE_KINDS / 2);
-    draft plan = {.root = cJSON_CreateObject(), .stream = seed, .flat = seed % 2 == 0, .dry = FAMILIES[family].dry};
+    draft plan = {
+        .root = cJSON_CreateObject(), .stream = seed, .unit = 1, .flat = seed % 2 == 0, .dry = FAMILIES[family].dry};
     plan.cell = plan.flat && draft_chance(&plan, 0.6) ? 1.0 / 64 : 1.0 / 32;
     char name[32];
     (void)snprintf(name, sizeof name, "%s, %s", FAMILIES[family].name, plan.flat ? "2D" : "3D");
@@ -264,8 +255,5 @@ char *random_scene(uint64_t seed) {
     cJSON_AddNumberToObject(plan.root, "seed", (double)seed);
     FAMILIES[family].write(&plan);
     add_setting(&plan);
-    char *text = cJSON_PrintUnformatted(plan.root);
-    assert_non_null(text);
-    cJSON_Delete(plan.root);
-    return text;
+    return draft_finish(&plan);
 }
