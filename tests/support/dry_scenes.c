@@ -175,8 +175,8 @@ static void layers(dry_draft *dry) {
     if (draft_chance(plan, 0.6)) add_obstacle(dry);
     const double most_tilt = draft_chance(plan, 0.5) ? 0.05 : 0.8;
     add_cloth(dry, most_tilt);
-    const size_t other = (size_t)(draft_between(plan, 0, 2) * (double)CASES_COUNT(PRESET_NAMES));
-    if (other < CASES_COUNT(PRESET_NAMES)) dry->preset = PRESET_NAMES[other];
+    const size_t count = CASES_COUNT(PRESET_NAMES), other = (size_t)draft_between(plan, 0, 2 * (double)count);
+    if (other < count) dry->preset = PRESET_NAMES[other];
     add_cloth(dry, most_tilt);
 }
 
