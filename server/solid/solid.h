@@ -101,7 +101,8 @@ static inline void solid_add_impulse(solid *body, int axis, double impulse) {
 
 /* s: about the time that a deformable solid takes to fall its own size: 0.32 s for 1 m. Times and rates are given in
  * this unit, so that a scale model behaves as its original does. */
-static inline float solid_fall_time(const solid *body) { return sqrtf(body->size / SOLID_STANDARD_GRAVITY); }
+static inline float solid_time_to_fall(float size) { return sqrtf(size / SOLID_STANDARD_GRAVITY); }
+static inline float solid_fall_time(const solid *body) { return solid_time_to_fall(body->size); }
 
 /* In units of the tension under which a solid hangs by its own weight. A softer solid's contacts and pins are as stiff
  * as this, or they would give way under it. Tuned by eye. */

@@ -37,4 +37,10 @@ INLINE wide3 spring_grid_edges(const node_set *nodes, int first, int offset) {
     return edges;
 }
 
+/* m, and never 0. */
+INLINE wide spring_grid_length(wide3 edges) { return wide_sqrt(wide3_dot(edges, edges) + TINY_SQUARE); }
+
+/* 1 / weight, for a spring that exists. */
+INLINE wide spring_grid_over_weight(wide weight) { return 3 - 2 * weight; }
+
 #endif

@@ -3,23 +3,6 @@
 #include "math/point.h"
 #include "solid/cloth/elastic/stability.h"
 
-/* SUBSTEP_MARGIN has room for threads that are this far from square, as a cosine, or this taut. Beyond that the substep
- * shortens. Tuned by eye: more saves substeps in sheared cloth, and uses up more of the margin. */
-static const float SLANT_ALLOWANCE = 0.25F;
-
-/* A force that is reused lags behind the motion, which adds energy. So bending is found for the shape that is expected
- * this share of the way through the period. At 1/2 it would neither add energy nor take any; beyond that it damps each
- * mode that turns by less than BENDING_PHASE radians in a period. A quicker mode can grow, at about a tenth of
- * ω_bending² × the period, which wrinkle damping outweighs while that product is under HARMLESS_RATE, in 1/s. All three
- * are tuned by eye: they trade the cost of bending against its damping and its stability. */
-static const float BENDING_LEAD = 0.6F, BENDING_PHASE = 1.5F, HARMLESS_RATE = 200;
-
-/* Flex springs also act in the plane, on modes that stretch and shear can give any frequency, and some of those
- * resonate with the reused force. By the eigenvalues of a period's map, RINGING_DAMPING outweighs that while bending
- * alone turns by under 0.84, 0.78, 0.68 and 0.60 radians, in 2, 4, 6 and 8 substeps. This line, in radians and in
- * radians for each substep, is at or under all of them. */
-static const float RESONANCE_PHASE = 0.92F, RESONANCE_SLOPE = 0.04F;
-
 /* ---- From the material to the springs ---- */
 
 bool springs_init(spring_model *model, node_set *nodes, int first_array, const cloth_shape *shape) {
@@ -34,16 +17,18 @@ bool springs_init(spring_model *model, node_set *nodes, int first_array, const c
     elastic_take_arrays(nodes, &next, model->grid.edge_weight, 2);
     elastic_take_arrays(nodes, &next, model->grid.flex_weight, 2);
     elastic_take_arrays(nodes, &next, &model->grid.cell_weight, 1);
+    const bool has_solver = threads_init(&model->threads, &model->grid, nodes, &next);
     ASSERT(next == first_array + SPRINGS_NODE_ARRAYS);
 
     model->stretch.extremes = memory_allocate((size_t)nodes_chunks(nodes), sizeof *model->stretch.extremes);
     model->bending.extremes = memory_allocate((size_t)nodes_chunks(nodes), sizeof *model->bending.extremes);
-    return model->stretch.extremes && model->bending.extremes;
+    return has_solver && model->stretch.extremes && model->bending.extremes;
 }
 
 void springs_free(spring_model *model) {
     memory_free(model->stretch.extremes);
     memory_free(model->bending.extremes);
+    threads_free(&model->threads);
 }
 
 /* Of the angle between u and v at rest. It is small, since a sheet that is more slanted is made as a mesh. */
@@ -78,6 +63,25 @@ static void set_constants(spring_model *model, const cloth_def *def, double dept
     }
 }
 
+static sheet_frequencies frequencies_in(const spring_model *model, sheet_deformation worst) {
+    return frequencies_of(&model->grid, &model->stretch, &model->bending, worst);
+}
+
+static void set_thread_constants(spring_model *model) {
+    const stretch_springs *stretch = &model->stretch;
+    thread_solver *threads = &model->threads;
+    for (int along = 0; along < 2; along++) {
+        const float slack = stretch->slack_length[along], buckling = stretch->buckling_strain[along];
+        threads->stiffness[along] = stretch->stiffness[along];
+        threads->slack_length[along] = slack;
+        threads->thrust[along] = stretch->stiffness[along] * buckling * slack;
+        threads->most_wrinkled[along] = (MAX_WRINKLING - buckling) * slack;
+    }
+    const sheet_frequencies at_rest = frequencies_in(model, SHEET_AT_REST);
+    threads->viscous_time = RINGING_DAMPING * frequencies_substep(&at_rest, 0);
+    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &stretch->limit);
+}
+
 /* A row or a column on the border stands for half the width of the others. */
 static float width_share(int index, int count) { return count > 1 && (index == 0 || index == count - 1) ? 0.5F : 1; }
 
@@ -95,11 +99,13 @@ static void set_weights(const spring_grid *grid, int i, int j) {
 void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area) {
     const spring_grid *grid = &model->grid;
     set_constants(model, def, depth);
+    set_thread_constants(model);
     model->stretch.stiffening = 1;
     for (int j = 0, node = 0; j < grid->rows; j++)
         for (int i = 0; i < grid->columns; i++, node++) {
             set_weights(grid, i, j);
             model->nodes->mass[node] = grid->node_mass * width_share(i, grid->columns) * width_share(j, grid->rows);
+            model->threads.inverse_mass[node] = 1 / model->nodes->mass[node];
             area[node] = model->nodes->mass[node] / (float)def->material.density;
         }
 }
@@ -121,59 +127,27 @@ void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec
 
 /* ---- Forces, and the substep ---- */
 
-/* The worst deformation anywhere on the cloth: ε, o and C in springs.h. */
-typedef struct {
-    float strain, openness, cosine;
-} deformation;
-
-static const deformation AT_REST = {.openness = 1};
-
-static deformation worst_deformation(const spring_model *model) {
-    deformation worst = AT_REST;
+/* As the kernels last found it. */
+static sheet_deformation worst_deformation(const spring_model *model) {
+    sheet_deformation worst = SHEET_AT_REST;
     for (int chunk = 0; chunk < nodes_chunks(model->nodes); chunk++) {
         worst.strain = float_max(worst.strain, model->stretch.extremes[chunk].strain);
+        worst.tautness = float_max(worst.tautness, model->stretch.extremes[chunk].tautness);
         worst.openness = float_min(worst.openness, model->bending.extremes[chunk].openness);
         worst.cosine = float_max(worst.cosine, model->bending.extremes[chunk].cosine);
     }
+    if (!threads_are_solved(&model->threads))
+        worst.tautness = worst.strain * float_max(model->stretch.stiffness[ALONG_U], model->stretch.stiffness[ALONG_V]);
     return worst;
-}
-
-/* N/m: the three terms of m ω² in springs.h. */
-typedef struct {
-    float stretch, shear, bending;
-} mode_stiffness;
-
-static mode_stiffness chessboard_stiffness(const spring_model *model, deformation worst, float stiffening) {
-    const float *edge = model->stretch.stiffness, *flex = model->bending.flex, *length = model->grid.length;
-    const float tangent = stiffening * stiffening;
-    const float open = worst.openness, folding = (4 - 3 * open) / (open * open * open);
-    if (spring_grid_is_strip(&model->grid))
-        return (mode_stiffness){4 * edge[ALONG_U] * tangent, 0, 16 * flex[ALONG_U] * folding};
-
-    /* T. The other family of threads resists the mode too: by its slant, and since a taut thread is stiff sideways. */
-    const float sideways = worst.strain / (1 + worst.strain);
-    const float crossing = float_max(1, (1 + worst.cosine + sideways) / (1 + SLANT_ALLOWANCE));
-    const float longest = float_max(length[ALONG_U], length[ALONG_V]) * (1 + worst.strain);
-    return (mode_stiffness){4 * float_max(edge[ALONG_U], edge[ALONG_V]) * tangent * crossing,
-                            32 * model->stretch.shear * longest * longest * (1 + 2 * worst.cosine),
-                            16 * (flex[ALONG_U] + flex[ALONG_V] + model->bending.twist) * folding};
 }
 
 void springs_rest_frequencies_squared(const cloth_def *def, double terms[3]) {
     spring_model model = {.grid = {.columns = def->shape.resolution[0], .rows = def->shape.resolution[1]}};
     set_constants(&model, def, 1); /* a strip's width cancels */
-    const mode_stiffness stiffness = chessboard_stiffness(&model, AT_REST, 1);
-    terms[0] = (double)stiffness.stretch / model.grid.node_mass;
-    terms[1] = (double)stiffness.shear / model.grid.node_mass;
-    terms[2] = (double)stiffness.bending / model.grid.node_mass;
-}
-
-/* For how many substeps the forces of bending may be reused. Tension raises the frequency of the modes that bend. */
-static int bending_period(float mass, mode_stiffness stiffness, float strain, float substep) {
-    const float bending = stiffness.bending / mass, taut = 2 * strain * stiffness.stretch / mass;
-    const float out_of_plane = float_max(BENDING_PHASE / sqrtf(bending + taut), HARMLESS_RATE / bending) / substep;
-    const float in_plane = RESONANCE_PHASE / (sqrtf(bending) * substep + RESONANCE_SLOPE);
-    return (int)float_min(float_min(out_of_plane, in_plane), MAX_BENDING_PERIOD);
+    const sheet_frequencies at_rest = frequencies_in(&model, SHEET_AT_REST);
+    terms[0] = at_rest.stretch;
+    terms[1] = at_rest.shear;
+    terms[2] = at_rest.bending;
 }
 
 static void find_bending_if_due(spring_model *model, const compute *cpu) {
@@ -195,19 +169,50 @@ static void update_stiffening(stretch_springs *stretch, float strain) {
     stretch->stiffening = float_max(float_max(1, FREQUENCY_RETENTION * stretch->stiffening), now);
 }
 
+static thread_survey survey_threads(const spring_model *model, const compute *cpu) {
+    if (!threads_are_solved(&model->threads)) threads_start(&model->threads, &model->grid, model->nodes, cpu);
+    return threads_survey(&model->threads, &model->grid, model->nodes, cpu);
+}
+
+/* Sets the slip time for the next substep. Explicit threads are surveyed only if solving them might pay. */
+static void choose_slip_time(spring_model *model, const sheet_frequencies *terms, const compute *cpu) {
+    thread_solver *threads = &model->threads;
+    if (model->is_survey_due && (threads_are_solved(threads) || slip_control_entry(&model->control, terms) > 0)) {
+        const thread_survey found = survey_threads(model, cpu);
+        slip_control_take_survey(&model->control, &found);
+        if (!threads_are_solved(threads)) {
+            threads->slip_time = slip_control_entry(&model->control, terms);
+            /* The substep may be about to lengthen, and with it the period. */
+            model->bending.substeps_left = model->bending.period = 1;
+        }
+    }
+    model->is_survey_due = false;
+    threads->slip_time = slip_control_advance(&model->control, terms, threads->slip_time, model->nodes->last_substep);
+}
+
+static sheet_deformation find_pulls(spring_model *model, const compute *cpu) {
+    const node_set *nodes = model->nodes;
+    if (threads_are_solved(&model->threads)) threads_solve(&model->threads, &model->grid, nodes, cpu);
+    stretch_pass pass = {.nodes = nodes, .grid = &model->grid, .springs = &model->stretch, .threads = &model->threads};
+    kernel_for(cpu, nodes->count, nodes->grain, stretch_find_pulls, &pass);
+    sheet_deformation worst = worst_deformation(model);
+    update_stiffening(&model->stretch, worst.strain);
+    worst.stiffening = model->stretch.stiffening;
+    return worst;
+}
+
 static float find_forces(void *self, const compute *cpu) {
     spring_model *model = self;
-    const node_set *nodes = model->nodes;
+    if (!slip_control_has_begun(&model->control)) {
+        const sheet_frequencies at_rest = frequencies_in(model, SHEET_AT_REST);
+        const thread_survey found = survey_threads(model, cpu);
+        model->threads.slip_time = slip_control_begin(&model->control, &at_rest, &found);
+    }
     find_bending_if_due(model, cpu);
-    stretch_pass pass = {.nodes = nodes, .grid = &model->grid, .springs = &model->stretch};
-    kernel_for(cpu, nodes->count, nodes->grain, stretch_find_pulls, &pass);
-
-    const deformation worst = worst_deformation(model);
-    update_stiffening(&model->stretch, worst.strain);
-    const mode_stiffness stiffness = chessboard_stiffness(model, worst, model->stretch.stiffening);
-    const float mass = model->grid.node_mass;
-    const float substep = stable_substep((stiffness.stretch + stiffness.shear + stiffness.bending) / mass);
-    model->bending.period = bending_period(mass, stiffness, worst.strain, substep);
+    const sheet_frequencies terms = frequencies_in(model, find_pulls(model, cpu));
+    const float substep = frequencies_substep(&terms, model->threads.slip_time);
+    model->bending.period = frequencies_bending_period(&terms, substep);
+    choose_slip_time(model, &terms, cpu);
     return substep;
 }
 
@@ -218,6 +223,7 @@ static void apply_forces(const void *self, int begin, int end, float span, const
 static void begin_step(void *self, const compute *cpu) {
     spring_model *model = self;
     model->bending.substeps_left = 0;
+    model->is_survey_due = true;
     kernel_for(cpu, model->nodes->count, model->nodes->grain, springs_find_area_vectors,
                &(springs_pass){.model = model});
 }
@@ -232,48 +238,60 @@ static void damp_wrinkles(void *self, float span, const compute *cpu) {
 static void checkpoint(void *self) {
     spring_model *model = self;
     model->stiffening_at_checkpoint = model->stretch.stiffening;
+    model->period_at_checkpoint = model->bending.period;
+    model->ceiling_at_checkpoint = model->control.ceiling;
+    threads_checkpoint(&model->threads, model->nodes->count);
+    model->is_survey_due |= threads_are_solved(&model->threads);
 }
 
-/* Finding the forces while `last_substep` is 0 resets `last_extension` to the restored positions. */
+/* Finding the pulls while `last_substep` is 0 resets `last_extension` to the restored positions. */
 static void rewind_to_checkpoint(void *self, const compute *cpu) {
     spring_model *model = self;
     ASSERT(model->nodes->last_substep == 0);
+    model->threads.slip_time = 0;
+    find_pulls(model, cpu);
+    threads_rewind(&model->threads, model->nodes->count);
     model->stretch.stiffening = model->stiffening_at_checkpoint;
-    find_forces(model, cpu);
-    model->stretch.stiffening = model->stiffening_at_checkpoint;
+    model->control.ceiling = model->ceiling_at_checkpoint;
+    model->bending.period = model->period_at_checkpoint;
+    model->bending.substeps_left = 0;
 }
 
 /* ---- Measurements ---- */
 
-/* m: a triangle's edges along u and v. In every other triangle both run backwards, which changes no measurement. A
- * strip has no edge along v, so its edge along u stands for both. */
-static void triangle_edges(const spring_model *model, int triangle, vec3 edges[2]) {
-    if (spring_grid_is_strip(&model->grid)) {
-        edges[ALONG_U] = edges[ALONG_V] = nodes_edge(model->nodes, triangle / 2, triangle / 2 + 1);
-        return;
-    }
+/* The nodes that a triangle's edges along u and v belong to. A strip has no edge along v, so its edge along u stands for
+ * both. */
+static void triangle_edges(const spring_model *model, int triangle, int edges[2]) {
+    edges[ALONG_U] = edges[ALONG_V] = triangle / 2;
+    if (spring_grid_is_strip(&model->grid)) return;
     int corners[3];
     cloth_def_grid_triangle(model->grid.columns, triangle, corners);
-    edges[ALONG_V] = nodes_edge(model->nodes, corners[0], corners[1]);
-    edges[ALONG_U] = nodes_edge(model->nodes, corners[1], corners[2]);
+    edges[ALONG_V] = int_min(corners[0], corners[1]);
+    edges[ALONG_U] = int_min(corners[1], corners[2]);
 }
 
-static float edge_strain(const spring_model *model, const vec3 edges[2], int along) {
-    return vec3_length(edges[along]) / model->stretch.slack_length[along] - 1;
+/* m */
+static vec3 edge_vector(const spring_model *model, const int edges[2], int along) {
+    return nodes_edge(model->nodes, edges[along], edges[along] + spring_grid_stride(&model->grid, along));
+}
+
+static float edge_strain(const spring_model *model, const int edges[2], int along) {
+    if (spring_grid_is_strip(&model->grid)) along = ALONG_U;
+    if (threads_are_solved(&model->threads)) return threads_strain(&model->threads, &model->grid, along, edges[along]);
+    return vec3_length(edge_vector(model, edges, along)) / model->stretch.slack_length[along] - 1;
 }
 
 static strain_range triangle_strains(const void *self, int triangle) {
     const spring_model *model = self;
-    vec3 edges[2];
+    int edges[2];
     triangle_edges(model, triangle, edges);
-    const float along_u = edge_strain(model, edges, ALONG_U);
-    return strain_range_of(spring_grid_is_strip(&model->grid) ? along_u : edge_strain(model, edges, ALONG_V), along_u);
+    return strain_range_of(edge_strain(model, edges, ALONG_V), edge_strain(model, edges, ALONG_U));
 }
 
 static triangle_stress stress_of(const void *self, int triangle) {
     const spring_model *model = self;
     const stretch_springs *stretch = &model->stretch;
-    vec3 edges[2];
+    int edges[2];
     triangle_edges(model, triangle, edges);
     const wide strains = {edge_strain(model, edges, ALONG_U), edge_strain(model, edges, ALONG_V)};
     wide stiffening;
@@ -282,13 +300,13 @@ static triangle_stress stress_of(const void *self, int triangle) {
     const wide tensions = (wide){stretch->modulus[ALONG_U], stretch->modulus[ALONG_V]} *
                           (strain_limit_apply(&stretch->limit, strains, &stiffening) + wrinkling);
     if (spring_grid_is_strip(&model->grid)) return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_U]}, 0};
-    const float shear = 2 * stretch->shear * (4 * vec3_dot(edges[ALONG_U], edges[ALONG_V]) - stretch->rest_skew);
+    const float shear = 2 * stretch->shear * (4 * vec3_dot(edge_vector(model, edges, ALONG_U), edge_vector(model, edges, ALONG_V)) - stretch->rest_skew);
     return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_V]}, shear};
 }
 
 static double energy(const void *self, const compute *cpu) {
     const spring_model *model = self;
-    stretch_pass stretch = {.nodes = model->nodes, .grid = &model->grid, .springs = &model->stretch};
+    stretch_pass stretch = {.nodes = model->nodes, .grid = &model->grid, .springs = &model->stretch, .threads = &model->threads};
     bending_pass bending = {.nodes = model->nodes, .grid = &model->grid, .springs = &model->bending};
     KERNEL_FOR(cpu, stretch_add_energy)(&stretch, 0, model->nodes->count);
     KERNEL_FOR(cpu, bending_add_energy)(&bending, 0, model->nodes->count);
@@ -301,6 +319,17 @@ static void serialize_warm_start(void *self, snapshot *state) {
     snapshot_array(state, "bending_period", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(model->bending.period));
     elastic_serialize_arrays(state, (const char *[]){"last_u", "last_v", "last_skew"}, model->stretch.last_extension,
                              model->nodes->count);
+
+    thread_solver *threads = &model->threads;
+    snapshot_array(state, "slip_ceiling", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->control.ceiling));
+    snapshot_array(state, "slip_time", SNAPSHOT_FLOATS, SNAPSHOT_ONE(threads->slip_time));
+    if (!threads_are_solved(threads)) return;
+    static const char *const WRINKLES[2] = {"wrinkle_u", "wrinkle_v"}, *const TENSIONS[2] = {"tension_u", "tension_v"};
+    const int count = model->nodes->count;
+    for (int along = 0; along < 2; along++) {
+        snapshot_array(state, WRINKLES[along], SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(threads->wrinkle[along], count));
+        snapshot_array(state, TENSIONS[along], SNAPSHOT_FLOATS, SNAPSHOT_ITEMS(threads->tension[along], count));
+    }
 }
 
 const elastic_methods SPRINGS_METHODS = {.begin_step = begin_step,

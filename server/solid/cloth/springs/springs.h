@@ -3,34 +3,31 @@
  *
  *     E  =  E_stretch (stretch.h)  +  E_bending (bending.h)
  *
- * The quickest mode is the chessboard, in which neighbours move in opposite directions. For a sheet,
- *
- *     m ω²  ≤  4 K_edge S² T  +  32 K_shear L² (1 + 2 C)  +  16 (K_u + K_v + K_twist) (4 − 3 o) / o³
- *
- *     m   a node's dry mass                       K   the springs' constants, with the stiffer kind of edge
- *     S   the strain limit's stiffening           L   the longest edge, at the greatest strain ε
- *     o   the least openness of a fold            C   the greatest cosine of the angle between a cell's edges
- *     T   1, or more once the threads are slanted or taut: see chessboard_stiffness
- *
- * A strip has only 4 K_edge S² and the term in K_u. The substep follows from ω (elastic/stability.h).
+ * frequency.h gives the substep. Where the structural springs would make it needlessly short, they are solved along each
+ * thread (threads.h).
  *
  * Reads: the nodes' positions, velocities and loads. Writes: their velocities, reactions, normals and dry masses. */
 #ifndef SOLID_CLOTH_SPRINGS_SPRINGS_H
 #define SOLID_CLOTH_SPRINGS_SPRINGS_H
 
 #include "solid/cloth/elastic/elastic_model.h"
-#include "solid/cloth/springs/bending.h"
-#include "solid/cloth/springs/stretch.h"
+#include "solid/cloth/springs/slip_control.h"
 
 /* How many of the nodes' extra arrays the model takes. They must be readable a row beyond each end. */
-enum { SPRINGS_NODE_ARRAYS = 35 };
+enum { SPRINGS_NODE_ARRAYS = 35 + THREADS_NODE_ARRAYS };
 
 typedef struct {
     node_set *nodes; /* borrowed */
     spring_grid grid;
     stretch_springs stretch;
     bending_springs bending;
-    float stiffening_at_checkpoint;
+    thread_solver threads;
+    slip_control control;
+
+    /* ---- For one interval ---- */
+    bool is_survey_due;
+    float stiffening_at_checkpoint, ceiling_at_checkpoint;
+    int period_at_checkpoint;
 } spring_model;
 
 extern const elastic_methods SPRINGS_METHODS;

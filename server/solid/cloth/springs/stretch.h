@@ -11,18 +11,22 @@
  * has the energy G A γ² / 2. Provot's two diagonal springs would resist stretch as well, and this one does not.
  *
  * A prestress T shortens l₀ by the factor 1 + T / k, and changes nothing else. Ringing is damped as elastic/stability.h
- * says, by the change of length, so a wrinkled edge is damped too. */
+ * says, by the change of length, so a wrinkled edge is damped too.
+ *
+ * While the threads are solved (threads.h), an edge's tension comes from there, and only the strain limit's part of it
+ * from here. */
 #ifndef SOLID_CLOTH_SPRINGS_STRETCH_H
 #define SOLID_CLOTH_SPRINGS_STRETCH_H
 
 #include "solid/cloth/elastic/strain_limit.h"
 #include "solid/cloth/elastic/wrinkling.h"
-#include "solid/cloth/springs/grid.h"
+#include "solid/cloth/springs/threads.h"
 
 /* What one chunk of nodes found. Each fills a cache line, since different threads write them. */
 typedef struct {
-    float strain; /* the greatest: now, or two substeps on at the present rate */
-    char padding[CACHE_LINE - sizeof(float)];
+    float strain;   /* the greatest: now, or two substeps on at the present rate */
+    float tautness; /* N/m, while the threads are solved: the greatest T / l, for a whole width */
+    char padding[CACHE_LINE - 2 * sizeof(float)];
 } stretch_extreme;
 
 typedef struct {
@@ -50,11 +54,13 @@ typedef struct {
     const node_set *nodes;
     const spring_grid *grid;
     const stretch_springs *springs;
+    const thread_solver *threads;
     double energy; /* J */
 } stretch_pass;
 
 /* Kernels over nodes, with a stretch_pass. */
-KERNEL_DECLARE(stretch_find_pulls); /* Reads: positions. Writes: last_extension, pull, extremes. */
+KERNEL_DECLARE(stretch_find_pulls); /* Reads: positions. Writes: last_extension, pull, extremes, and
+                                    * what threads_take_tension does. */
 KERNEL_DECLARE(stretch_add_energy); /* Reads: positions. Writes: the pass's energy, so it is for one thread. */
 
 /* N: the sum of the pulls on eight nodes, along one axis. */

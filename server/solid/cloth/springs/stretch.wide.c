@@ -14,8 +14,6 @@ INLINE cell_edges cell_edges_at(const node_set *nodes, int columns, int first) {
     return (cell_edges){u, v, spring_grid_edges(nodes, first, columns + 1), wide3_subtract(v, u)};
 }
 
-INLINE wide length_of(wide3 edge) { return wide_sqrt(wide3_dot(edge, edge) + TINY_SQUARE); }
-
 /* m²: q − q₀. */
 INLINE wide skew_of(const stretch_springs *springs, const cell_edges *cell) {
     return wide3_dot(cell->diagonal, cell->diagonal) - wide3_dot(cell->other, cell->other) - springs->rest_skew;
@@ -28,28 +26,44 @@ INLINE wide exchange_extension(float *last, wide extension, bool is_first_subste
     return change;
 }
 
-/* N/m: the force of the edges along u or v, over their length. Raises *longest to their extension, in m. */
-INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide length,
-                         bool is_first_substep, wide *longest) {
+/* The greatest of each, in each lane. */
+typedef struct {
+    wide extension[2]; /* m, along u and v */
+    wide tautness;     /* N/m */
+} edge_extremes;
+
+/* N/m: the force of the edges along u or v, over their length. `threads` is NULL unless they are solved. */
+INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs, const thread_solver *threads,
+                         int along, int first, wide length, bool is_first_substep, edge_extremes *most) {
     const float rest = springs->slack_length[along];
     const wide weight = wide_load(grid->edge_weight[along] + first);
-    wide extension = wide_keep(wide_positive(weight), length - rest);
-    wide change = exchange_extension(springs->last_extension[along] + first, extension, is_first_substep);
-    *longest = wide_max(*longest, wide_max(extension, extension + 2 * change));
+    const wide extension = wide_keep(wide_positive(weight), length - rest);
+    const wide change = exchange_extension(springs->last_extension[along] + first, extension, is_first_substep);
+    most->extension[along] = wide_max(most->extension[along], wide_max(extension, extension + 2 * change));
+
+    /* m: what pulls, as an extension of the spring. */
+    wide effective = wide_zero();
+    if (!threads)
+        effective =
+            extension + RINGING_DAMPING * change +
+            wrinkling_of(extension, wide_splat(springs->buckling_strain[along] * rest), wide_splat(MAX_WRINKLING * rest));
     if (__builtin_expect(wide_bits(wide_less(wide_splat(springs->limit.knee * rest), extension)), 0)) {
         wide stiffening;
-        extension = rest * strain_limit_apply(&springs->limit, extension * (1 / rest), &stiffening);
+        const wide strain = extension * (1 / rest);
+        effective += rest * (strain_limit_apply(&springs->limit, strain, &stiffening) - strain);
         /* The damping follows the limit's slope, but no further than the last substep's length allowed for. */
         stiffening = wide_min(stiffening, wide_splat(springs->stiffening));
-        change *= stiffening * stiffening;
+        effective += RINGING_DAMPING * change * (stiffening * stiffening - 1);
     }
-    extension +=
-        wrinkling_of(extension, wide_splat(springs->buckling_strain[along] * rest), wide_splat(MAX_WRINKLING * rest));
-    return springs->stiffness[along] * weight * (extension + RINGING_DAMPING * change) / length;
+    const wide force = springs->stiffness[along] * weight * effective;
+    if (!threads) return force / length;
+    const wide tension = (force + threads_take_tension(threads, along, first, weight, length, is_first_substep)) / length;
+    most->tautness = wide_max(most->tautness, tension * spring_grid_over_weight(weight));
+    return tension;
 }
 
-INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const stretch_springs *springs, int first,
-                       wide longest[2]) {
+INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const stretch_springs *springs,
+                       const thread_solver *threads, int first, edge_extremes *most) {
     const bool is_first_substep = nodes->last_substep == 0;
     const cell_edges cell = cell_edges_at(nodes, grid->columns, first);
 
@@ -62,9 +76,9 @@ INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const str
     /* The other diagonal does not end at this node. Its force is added to one edge's and taken from the other's, so it
      * cancels here and reaches the two corners that it is for. */
     const wide along_u =
-        edge_tension(grid, springs, ALONG_U, first, length_of(cell.u), is_first_substep, &longest[ALONG_U]);
+        edge_tension(grid, springs, threads, ALONG_U, first, spring_grid_length(cell.u), is_first_substep, most);
     const wide along_v =
-        edge_tension(grid, springs, ALONG_V, first, length_of(cell.v), is_first_substep, &longest[ALONG_V]);
+        edge_tension(grid, springs, threads, ALONG_V, first, spring_grid_length(cell.v), is_first_substep, most);
     const wide3 across = wide3_scale(cell.other, shear);
     wide3_store(springs->pull[ALONG_U], first, wide3_add(wide3_scale(cell.u, along_u), across));
     wide3_store(springs->pull[ALONG_V], first, wide3_subtract(wide3_scale(cell.v, along_v), across));
@@ -76,21 +90,35 @@ void KERNEL(stretch_find_pulls)(void *context, int begin, int end) {
     const node_set nodes = *pass->nodes;
     const spring_grid grid = *pass->grid;
     const stretch_springs springs = *pass->springs;
-    wide longest[2] = {0};
-    FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, first, longest);
-    springs.extremes[begin / nodes.grain].strain = wide_largest(
-        wide_max(longest[ALONG_U] / springs.slack_length[ALONG_U], longest[ALONG_V] / springs.slack_length[ALONG_V]));
+    edge_extremes most = {0};
+    if (threads_are_solved(pass->threads)) {
+        const thread_solver threads = *pass->threads;
+        FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, &threads, first, &most);
+    } else {
+        FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, NULL, first, &most);
+    }
+    stretch_extreme *found = &springs.extremes[begin / nodes.grain];
+    found->strain = wide_largest(wide_max(most.extension[ALONG_U] / springs.slack_length[ALONG_U],
+                                          most.extension[ALONG_V] / springs.slack_length[ALONG_V]));
+    found->tautness = wide_largest(most.tautness);
 }
 
 /* J, of eight edges along u or v. */
-INLINE double edge_energy(const spring_grid *grid, const stretch_springs *springs, int along, int first, wide3 edge) {
-    const float rest = springs->slack_length[along];
-    const wide weight = wide_load(grid->edge_weight[along] + first);
-    const wide strain = wide_keep(wide_positive(weight), length_of(edge) - rest) * (1 / rest);
+INLINE double edge_energy(const stretch_pass *pass, int along, int first, wide3 edge) {
+    const stretch_springs *springs = pass->springs;
+    const float rest = springs->slack_length[along], unit = springs->stiffness[along] * rest * rest;
+    const wide weight = wide_load(pass->grid->edge_weight[along] + first);
+    const wide extension = wide_keep(wide_positive(weight), spring_grid_length(edge) - rest);
+    const wide strain = extension * (1 / rest);
+    const double unwrinkled = strain_limit_sum_potentials(&springs->limit, strain, weight);
+    if (threads_are_solved(pass->threads)) {
+        const double of_limit = unwrinkled - wide_sum(weight * strain * strain) / 2;
+        return unit * of_limit + threads_energy(pass->threads, along, first, weight, extension,
+                                                wide_load(springs->last_extension[along] + first));
+    }
     const wide buckling = wide_splat(springs->buckling_strain[along]);
     const wide relief = wrinkling_relief(strain, buckling, wrinkling_of(strain, buckling, wide_splat(MAX_WRINKLING)));
-    return springs->stiffness[along] * rest * rest *
-           (strain_limit_sum_potentials(&springs->limit, strain, weight) - wide_sum(weight * relief));
+    return unit * (unwrinkled - wide_sum(weight * relief));
 }
 
 void KERNEL(stretch_add_energy)(void *context, int begin, int end) {
@@ -100,7 +128,7 @@ void KERNEL(stretch_add_energy)(void *context, int begin, int end) {
     for (int first = begin; first < end; first += LANES) {
         const cell_edges cell = cell_edges_at(pass->nodes, grid->columns, first);
         const wide skew = wide_load(grid->cell_weight + first) * skew_of(springs, &cell);
-        pass->energy += edge_energy(grid, springs, ALONG_U, first, cell.u) +
-                        edge_energy(grid, springs, ALONG_V, first, cell.v) + wide_sum(springs->shear * skew * skew) / 4;
+        pass->energy += edge_energy(pass, ALONG_U, first, cell.u) +
+                        edge_energy(pass, ALONG_V, first, cell.v) + wide_sum(springs->shear * skew * skew) / 4;
     }
 }

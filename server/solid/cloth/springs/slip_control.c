@@ -1,0 +1,59 @@
+#include "solid/cloth/springs/slip_control.h"
+
+#include "solid/solid.h"
+#include <stdio.h>
+#include <stdlib.h>
+#define ENV(n, d) (getenv(n) ? (float)atof(getenv(n)) : d)
+
+/* In edges: how far a thread may slip past its nodes, as a root mean square and at any one. Both are tuned by eye: more
+ * allows longer substeps, and puts nodes further out of place. */
+#define MEAN_SLIP ENV("MEAN", 5e-4F)
+#define GREATEST_SLIP ENV("MOST", 0.02F)
+
+/* The factors by which τ may change in a substep, and the share of its ceiling up to which it rises. All are tuned by
+ * eye: quicker changes follow the load sooner, and shake the nodes more. */
+static const float SLIP_TIME_FALL = 0.95F, SLIP_TIME_RISE = 1.005F, SLIP_TIME_SHARE = 0.8F;
+
+/* In explicit substeps: a τ under this softens no mode by more than a tenth, and becomes 0. Tuned by eye. */
+static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
+
+void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit) {
+    control->mean_slip = MEAN_SLIP * edge;
+    /* The strain limit acts between nodes, so the slip of two of them must stay well short of its knee. */
+    control->greatest_slip = edge * float_min(GREATEST_SLIP, limit->knee / 4);
+    const vec3 sides = {grid->length[ALONG_U] * (float)(grid->columns - 1),
+                        grid->length[ALONG_V] * (float)(grid->rows - 1), 0, 0};
+    control->recovery_time = solid_time_to_fall(vec3_length(sides));
+}
+
+/* The loads give a slip of τ² a. A node that is stopped from the speed v slips by about τ v, before τ can follow. */
+void slip_control_take_survey(slip_control *control, const thread_survey *found) {
+    const float by_loads = sqrtf(float_min(control->mean_slip / sqrtf(found->mean_square),
+                                           control->greatest_slip / sqrtf(found->greatest_square)));
+    const float by_speed = control->greatest_slip / sqrtf(found->greatest_speed_square);
+    control->ceiling = float_min(control->ceiling, float_min(by_loads, by_speed));
+}
+
+float slip_control_entry(const slip_control *control, const sheet_frequencies *terms) {
+    const float least = frequencies_least_slip_time(terms);
+    return least <= SLIP_TIME_SHARE * control->ceiling ? least : 0;
+}
+
+float slip_control_begin(slip_control *control, const sheet_frequencies *terms, const thread_survey *found) {
+    control->ceiling = frequencies_useful_slip_time(terms);
+    slip_control_take_survey(control, &(thread_survey){.greatest_speed_square = found->greatest_speed_square});
+    return slip_control_entry(control, terms) > 0 ? SLIP_TIME_SHARE * control->ceiling : 0;
+}
+
+float slip_control_advance(slip_control *control, const sheet_frequencies *terms, float slip_time, float substep) {
+    const float explicit_substep = frequencies_substep(terms, 0);
+    const float recovered = control->ceiling * (1 + substep / control->recovery_time);
+    /* No τ under an explicit substep pays, so a lower ceiling would only take longer to recover. */
+    control->ceiling = float_max(float_min(recovered, frequencies_useful_slip_time(terms)), explicit_substep);
+    if (!(slip_time > 0)) return 0;
+    if (slip_time > control->ceiling || frequencies_least_slip_time(terms) > control->ceiling) {
+        const float rest_substep = stable_substep(float_max(terms->edge[ALONG_U], terms->edge[ALONG_V]));
+        return slip_time > NEGLIGIBLE_SLIP_TIME * rest_substep ? slip_time * SLIP_TIME_FALL : 0;
+    }
+    return slip_time < SLIP_TIME_SHARE * control->ceiling ? slip_time * SLIP_TIME_RISE : slip_time;
+}

@@ -1,0 +1,137 @@
+/* A sheet's structural springs, solved along each thread, so that their stiffness does not set the substep.
+ *
+ * A *thread* is a row or a column of edges. Here it has no mass of its own, and is tied to each of its nodes by a spring
+ * of stiffness m / τ², so it may *slip* past them a little. Its tensions are those at which it is in balance:
+ *
+ *     (C  +  τ² J W Jᵀ) T  =  l − l₀ + w                 a node's slip  =  τ² W Jᵀ T
+ *
+ *     T   the edges' tensions, N                   l, l₀   their lengths, now and when slack, m
+ *     C   their compliances, 1 / K, m/N            w       the length of each that has gone into wrinkles, m
+ *     J   ∂l/∂x                                    W       the nodes' inverse dry masses, and 0 where a pin holds one
+ *     τ   the *slip time*, s
+ *
+ * The matrix is tridiagonal, so Thomas's algorithm solves it exactly. This is an implicit step for the thread alone, or
+ * the Moreau envelope of its energy. The forces still have a potential, and depend on nothing but the positions, so
+ * contacts, pins and liquid need not know of it. But no mode of a family of threads is quicker than 1 / τ, however stiff
+ * they are. With τ = 0 it is the law of stretch.h.
+ *
+ * An even tension has no net force on a node, so it slips nowhere, and the thread is exactly as stiff as its material.
+ * Any other load is borne in full too, with each node out of place by its slip: τ² times the acceleration that the
+ * thread gives it. slip_control.h chooses τ to keep that small.
+ *
+ * Wrinkling (elastic/wrinkling.h) would make the equation nonlinear, so w is carried as a state. It flows against the
+ * same dashpot η that damps a wrinkled edge in stretch.h, taken implicitly, and so can only lose energy:
+ *
+ *     w⁺  =  w  −  C_w (T + T_b),         C_w  =  δt / η, or less where that would take w out of its range
+ *
+ * where T_b is the thrust at which the edge buckles. */
+#ifndef SOLID_CLOTH_SPRINGS_THREADS_H
+#define SOLID_CLOTH_SPRINGS_THREADS_H
+
+#include "solid/cloth/elastic/stability.h"
+#include "solid/cloth/springs/grid.h"
+
+/* What the nodes showed. Each fills a cache line, since there is one for each chunk. */
+typedef struct {
+    /* m²/s⁴: the square of the acceleration that a family of threads gives a node. A chunk's mean is its part of the
+     * whole sheet's. */
+    float mean_square, greatest_square;
+    float greatest_speed_square; /* m²/s² */
+    char padding[CACHE_LINE - 3 * sizeof(float)];
+} thread_survey;
+
+/* How many of the nodes' extra arrays the solver takes. */
+enum { THREADS_NODE_ARRAYS = 19 };
+
+/* Arrays of two are by direction. Those of floats are then by node, and an edge belongs to its lower node. */
+typedef struct {
+    /* ---- Constants. A whole width is meant: an edge on the border has half of K and of T_b. ---- */
+    float stiffness[2];     /* N/m: K */
+    float slack_length[2];  /* m: l₀ */
+    float thrust[2];        /* N: T_b */
+    float most_wrinkled[2]; /* m: the greatest w */
+    float viscous_time;     /* s: η / K */
+    float *inverse_mass;    /* 1/kg, dry */
+
+    /* ---- Warm start. The arrays mean nothing while τ is 0. ---- */
+    float slip_time;   /* s: τ */
+    float *wrinkle[2]; /* m: w */
+    float *tension[2]; /* N: T */
+
+    /* ---- The same, as the interval began ---- */
+    float saved_slip_time, *saved_wrinkle[2], *saved_tension[2];
+
+    /* ---- Scratch, for one substep. Row and column i of the system are multiplied by lᵢ, so it solves for T / l. ---- */
+    float *diagonal[2], *lower[2], *right_side[2], *solution[2];
+    float *yielding[2];     /* m/N: C_w */
+    wide (*elimination)[2]; /* for each bundle (below), and each node along it */
+    thread_survey *surveys; /* by chunk */
+} thread_solver;
+
+/* Takes the nodes' extra arrays from *next_array on. False if memory ran out. Free the solver either way. */
+bool threads_init(thread_solver *solver, const spring_grid *grid, const node_set *nodes, int *next_array);
+void threads_free(const thread_solver *solver);
+
+static inline bool threads_are_solved(const thread_solver *solver) { return solver->slip_time > 0; }
+
+/* Sets w and T to what the law of stretch.h gives for the present positions. */
+void threads_start(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, const compute *cpu);
+
+/* Leaves T / l in `solution`, for threads_take_tension. */
+void threads_solve(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, const compute *cpu);
+
+/* Of the whole sheet, for the tensions that were last found. */
+thread_survey threads_survey(const thread_solver *solver, const spring_grid *grid, const node_set *nodes,
+                             const compute *cpu);
+
+void threads_checkpoint(thread_solver *solver, int node_count);
+void threads_rewind(thread_solver *solver, int node_count);
+
+/* The strain of an edge's own thread, which is that between its nodes less the slip. */
+static inline float threads_strain(const thread_solver *solver, const spring_grid *grid, int along, int edge) {
+    const float stretched = solver->tension[along][edge] / (solver->stiffness[along] * grid->edge_weight[along][edge]);
+    return (stretched - solver->wrinkle[along][edge]) / solver->slack_length[along];
+}
+
+/* For a kernel, once the threads are solved: updates w and T of eight edges of these lengths, and returns their force in
+ * N, with its ringing damped. */
+INLINE wide threads_take_tension(const thread_solver *solver, int along, int first, wide weight, wide length,
+                                 bool is_first_substep) {
+    const wide tension = wide_load(solver->solution[along] + first) * length;
+    const wide change = is_first_substep ? wide_zero() : tension - wide_load(solver->tension[along] + first);
+    const wide flow = wide_load(solver->yielding[along] + first) * (tension + solver->thrust[along] * weight);
+    float *wrinkle = solver->wrinkle[along] + first;
+    wide_store(wrinkle, wide_clamp(wide_load(wrinkle) - flow, 0, solver->most_wrinkled[along]));
+    wide_store(solver->tension[along] + first, tension);
+    return tension + RINGING_DAMPING * change;
+}
+
+/* J, of eight edges with this extension now, and this one when their tensions were solved. It is of the threads, their
+ * slip and their wrinkles, and exact to first order in the difference. */
+INLINE double threads_energy(const thread_solver *solver, int along, int first, wide weight, wide extension,
+                             wide solved_extension) {
+    const wide tension = wide_load(solver->tension[along] + first), wrinkle = wide_load(solver->wrinkle[along] + first);
+    return wide_sum(tension * (extension + (wrinkle - solved_extension) * 0.5F) +
+                    solver->thrust[along] * weight * wrinkle);
+}
+
+/* ---- Its kernels, with a thread_pass ---- */
+
+typedef struct {
+    const thread_solver *solver;
+    const spring_grid *grid;
+    const node_set *nodes;
+} thread_pass;
+
+/* A *bundle* is eight neighbouring threads, one in each lane. Those along u come first. */
+static inline int threads_bundles(const spring_grid *grid, int along) {
+    if (along == ALONG_U) return pool_chunks(grid->rows, LANES);
+    return spring_grid_is_strip(grid) ? 0 : pool_chunks(grid->columns, LANES);
+}
+
+KERNEL_DECLARE(threads_start_nodes);
+KERNEL_DECLARE(threads_assemble_nodes);
+KERNEL_DECLARE(threads_solve_bundles);
+KERNEL_DECLARE(threads_survey_nodes);
+
+#endif
