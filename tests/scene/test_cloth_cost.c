@@ -3,8 +3,6 @@
 #include "scene/rules/cloth_advice.h"
 #include "support/swatch.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* clang-format off */
@@ -49,40 +47,19 @@ TEST(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes) {
     expect_percent(measured_work(run), cost.vertices * cost.substeps_at_limit, 5);
 }
 
-/* "lower A to 1 and B to 2" as settings. */
-static void follow(const char *advice, const char *before, char settings[400]) {
-    int used = snprintf(settings, 400, "%s", before);
-    for (const char *at = advice + strlen("lower "); at; at = at ? at + strlen(" and ") : NULL) {
-        const char *to = strstr(at, " to "), *end = strstr(to, " and ");
-        used += snprintf(settings + used, 400 - (size_t)used, ";cloths.c.%.*s=%.*s", (int)(to - at), at,
-                         end ? (int)(end - to - 4) : 99, to + 4);
-        at = end;
-    }
-}
-
-TEST(each_piece_of_advice_about_halves_the_work) {
+TEST(the_advice_about_halves_the_work_and_leaves_the_material_alone) {
     for (size_t i = 0; i < CASES_COUNT(KINDS); i++) {
         trial run = trial_open(STILL, KINDS[i]);
         cloth_cost cost = cost_of(&run);
         cloth_advice advice = cloth_advise(world_definition(run.sim)->cloths, &cost);
         double before = measured_work(run);
-        assert_int_equal(advice.count, 2);
-        for (int line = 0; line < advice.count; line++) {
-            char settings[400];
-            follow(advice.lines[line], KINDS[i], settings);
-            expect_between(measured_work(trial_open(STILL, settings)) / before, 0.35, 0.53);
-        }
+        static const char COARSER[] = "lower shape.resolution to ";
+        assert_int_equal(advice.count, 1);
+        assert_memory_equal(advice.lines[0], COARSER, strlen(COARSER));
+        trial followed =
+            trial_vary(STILL, "%s;cloths.c.shape.resolution=%s", KINDS[i], advice.lines[0] + strlen(COARSER));
+        expect_between(measured_work(followed) / before, 0.35, 0.53);
     }
-}
-
-TEST(no_advice_makes_a_cloth_too_soft_for_its_prestress) {
-    scene *parsed = cases_accept(STILL, "cloths.c.prestress=600");
-    cloth_cost cost;
-    assert_true(cloth_cost_of(scene_definition(parsed)->cloths, &cost));
-    cloth_advice advice = cloth_advise(scene_definition(parsed)->cloths, &cost);
-    assert_int_equal(advice.count, 1);
-    assert_non_null(strstr(advice.lines[0], "resolution"));
-    scene_destroy(parsed);
 }
 
 TEST(an_uneven_mesh_is_told_to_be_remeshed) {
@@ -101,8 +78,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_estimate_is_what_a_cloth_at_rest_takes),
         cmocka_unit_test(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes),
-        cmocka_unit_test(each_piece_of_advice_about_halves_the_work),
-        cmocka_unit_test(no_advice_makes_a_cloth_too_soft_for_its_prestress),
+        cmocka_unit_test(the_advice_about_halves_the_work_and_leaves_the_material_alone),
         cmocka_unit_test(an_uneven_mesh_is_told_to_be_remeshed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

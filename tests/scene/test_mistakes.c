@@ -142,13 +142,13 @@ static void cloth_shapes(void **state) {
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1]]", "/cloths/tarp/positions", "each of the 4 vertices, not 3"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,2]]", "/cloths/tarp/positions", "vertex 3"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,0]]", "/cloths/tarp/positions", "vertices 1 and 3"},
-        {"cloths.tarp.material={\"stretch\":1e9,\"density\":1e-4}", "/cloths/tarp/material", "lower material.stretch"});
+        {"cloths.tarp.material={\"stretch\":1e9,\"density\":1e-4}", "/cloths/tarp/material", "its material.stretch"});
     EXPECT(errors, CASES_STRIP,
         {"cloths.band.shape.points=[[0,0]]", "/cloths/band/shape/points", "from 2 to 1e5"},
         {"cloths.band.shape.points=[[0,0],[0,0]]", "/cloths/band/shape", "edges are 0 m"},
         {"cloths.band.shape.points=[[0,0],[1,0],[0,0]];cloths.band.shape.resolution=4", "/cloths/band/shape", "1 and 2"});
     EXPECT(warnings, CASES_TARP,
-        {"cloths.tarp.material.bend=1e5", "/cloths/tarp/material", "lower material.bend"},
+        {"cloths.tarp.material.bend=1e5", "/cloths/tarp/material", "its material.bend"},
         {"cloths.tarp.wetness=0.5", "/cloths/tarp/wetness", "absorbs nothing"},
         {"cloths.tarp.material.absorbency=0.001", "/cloths/tarp/material", "drips only whole ones"},
         {"cloths.tarp.prestrain=0.11", "/cloths/tarp/prestrain", "past its max_strain"},

@@ -17,7 +17,7 @@ static void add_cloth(cJSON *cloths, const cloth_def *def, bool *ok) {
     add_number(out, "work", cost.work, ok);
     add_number(out, "core_seconds", cost.core_seconds, ok);
     const cloth_advice advice = cloth_advise(def, &cost);
-    const char *const lines[CLOTH_ADVICE_LINES] = {advice.lines[0], advice.lines[1], advice.lines[2]};
+    const char *const lines[CLOTH_ADVICE_LINES] = {advice.lines[0], advice.lines[1]};
     json_add(out, "cheaper", cJSON_CreateStringArray(lines, advice.count), ok);
 }
 

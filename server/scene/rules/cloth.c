@@ -84,12 +84,15 @@ static void check_cost(reading *state, const cloth_def *cloth, const place *at) 
     double judged = cloth->shape.type == CLOTH_MESH ? cost.substeps : world_def_substep_rate(cloth);
     bool refused = !(judged <= MAX_SUBSTEP_RATE);
     if (!refused && cost.substeps <= SLOW_SUBSTEP_RATE) return;
-    cloth_advice advice = cloth_advise(cloth, &cost);
+    const cloth_advice advice = cloth_advise(cloth, &cost);
     (refused ? findings_error : findings_warn)(
-        state->found, at, "this cloth takes %.2g substeps a simulated second, %s %g: to halve its work, %s%s%s",
-        refused ? judged : cost.substeps, refused ? "and the limit is" : "and runs are slow above",
-        refused ? MAX_SUBSTEP_RATE : SLOW_SUBSTEP_RATE, advice.lines[0], advice.count > 1 ? ", or " : "",
-        advice.lines[1]);
+        state->found, at,
+        "this cloth takes %s%.2g substeps a simulated second, %s %g, because its material.%s is so great for its "
+        "density and its edges%s%s%s%s",
+        refused ? "up to " : "", refused ? judged : cost.substeps,
+        refused ? "and the limit is" : "and runs are slow above", refused ? MAX_SUBSTEP_RATE : SLOW_SUBSTEP_RATE,
+        cloth_cost_cause(&cost), advice.count > 0 ? ": to halve its work, " : "", advice.lines[0],
+        advice.count > 1 ? ", or " : "", advice.lines[1]);
 }
 
 static void check_model(reading *state, cloth_def *cloth, const place *at) {

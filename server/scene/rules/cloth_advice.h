@@ -4,9 +4,9 @@
 
 #include "solid/cloth/cost.h"
 
-enum { CLOTH_ADVICE_LINES = 3 };
+enum { CLOTH_ADVICE_LINES = 2 };
 
-/* Ways to halve a cloth's work, or better, each enough by itself. */
+/* Ways to halve a cloth's work, or better, each enough by itself. None changes its material, and so its behaviour. */
 typedef struct {
     char lines[CLOTH_ADVICE_LINES][160];
     int count;

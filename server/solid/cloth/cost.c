@@ -12,10 +12,6 @@ static const double LEAST_RATE = SOLID_LEAST_SUBSTEP_RATE, INTERVAL_RATE = 300;
 /* For one vertex and substep, as `drench bench` measures them. */
 static const double SHEET_SECONDS = 7e-9, MESH_SECONDS = 23e-9;
 
-/* Advice leaves alone a term that is under this share of the ω² that it aims for. Tuned by eye: more changes fewer
- * values of the material, each by more. */
-static const double MINOR_TERM_SHARE = 0.45;
-
 /* Substeps a second, for this ω² (elastic/stability.h). */
 static double substeps_for(double square) {
     const double rounding = 1e-3;
@@ -44,40 +40,47 @@ static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
     return true;
 }
 
+/* Returns the term of stretch with explicit threads. */
+static double estimate_sheet(const cloth_def *def, cloth_cost *cost) {
+    const springs_estimate estimate = springs_estimate_of(def);
+    cost->terms[COST_STRETCH] = frequencies_stretch(&estimate.terms, estimate.slip_time);
+    cost->terms[COST_SHEAR] = estimate.terms.shear;
+    cost->terms[COST_BEND] = estimate.terms.bending;
+    cost->substep_seconds = SHEET_SECONDS * (estimate.slip_time > 0 ? SOLVED_COST : 1);
+    return estimate.terms.stretch;
+}
+
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
-    *out = (cloth_cost){.vertices = cloth_def_vertex_count(def)};
-    if (!def->shape.mesh)
-        springs_rest_frequencies_squared(def, out->terms);
-    else if (!estimate_mesh(def, out))
-        return false;
-    double stiffening = strain_limit_of(&def->material).max_stiffening;
+    *out = (cloth_cost){.vertices = cloth_def_vertex_count(def), .substep_seconds = MESH_SECONDS};
+    if (def->shape.mesh && !estimate_mesh(def, out)) return false;
+    const double explicit_stretch = def->shape.mesh ? out->terms[COST_STRETCH] : estimate_sheet(def, out);
+    const double stiffening = strain_limit_of(&def->material).max_stiffening;
     out->substeps = substeps_for(total_of(out->terms));
     out->substeps_at_limit =
-        substeps_for(total_of(out->terms) + (stiffening * stiffening - 1) * out->terms[COST_STRETCH]);
+        substeps_for(stiffening * stiffening * explicit_stretch + out->terms[COST_SHEAR] + out->terms[COST_BEND]);
     out->work = out->vertices * out->substeps;
-    out->core_seconds = out->work * (def->shape.mesh ? MESH_SECONDS : SHEET_SECONDS);
+    out->core_seconds = out->work * out->substep_seconds;
     return true;
 }
 
-bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]) {
-    double rate = INTERVAL_RATE * floor(cost->substeps / 2 / INTERVAL_RATE), frequency = 2 * rate / SUBSTEP_MARGIN;
-    /* The large terms are scaled alike, to fill what the small ones leave of the ω² that this rate allows. */
-    double allowed = frequency * frequency, minor = 0;
-    for (int term = 0; term < COST_TERMS; term++)
-        if (cost->terms[term] < allowed * MINOR_TERM_SHARE) minor += cost->terms[term];
-    for (int term = 0; term < COST_TERMS; term++)
-        factors[term] = cost->terms[term] < allowed * MINOR_TERM_SHARE || rate < LEAST_RATE
-                            ? 1
-                            : (allowed - minor) / (total_of(cost->terms) - minor);
-    return rate >= LEAST_RATE;
+const char *cloth_cost_cause(const cloth_cost *cost) {
+    static const char *const KEYS[COST_TERMS] = {"stretch", "shear", "bend"};
+    int greatest = 0;
+    for (int term = 1; term < COST_TERMS; term++)
+        if (cost->terms[term] > cost->terms[greatest]) greatest = term;
+    return KEYS[greatest];
 }
 
-/* The work of a sheet or strip of springs. A slanted sheet is made as a mesh, whose work scales in the same way. */
-static double grid_work(cloth_def def, const int resolution[2]) {
-    double terms[COST_TERMS];
+/* s of a core, for a sheet or a strip. A slanted sheet is made as a mesh, whose threads are always explicit. */
+static double grid_seconds(cloth_def def, const int resolution[2]) {
+    cloth_cost cost = {.vertices = (double)resolution[0] * resolution[1]};
     memcpy(def.shape.resolution, resolution, sizeof def.shape.resolution);
-    springs_rest_frequencies_squared(&def, terms);
-    return (double)resolution[0] * resolution[1] * substeps_for(total_of(terms));
+    const double explicit_stretch = estimate_sheet(&def, &cost);
+    if (def.shape.mesh) {
+        cost.terms[COST_STRETCH] = explicit_stretch;
+        cost.substep_seconds = MESH_SECONDS;
+    }
+    return cost.vertices * substeps_for(total_of(cost.terms)) * cost.substep_seconds;
 }
 
 bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int resolution[2]) {
@@ -89,7 +92,7 @@ bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int res
     }
     for (int percent = 99; percent > 0; percent--) {
         for (int i = 0; i < 2; i++) resolution[i] = int_min(now[i], int_max(1 + (now[i] - 1) * percent / 100, 2));
-        if (grid_work(*def, resolution) <= grid_work(*def, now) / 2) return true;
+        if (grid_seconds(*def, resolution) <= grid_seconds(*def, now) / 2) return true;
     }
     return false;
 }

@@ -10,7 +10,8 @@ typedef struct {
     double vertices;                    /* simulated */
     double substeps, substeps_at_limit; /* a simulated second: at rest, and with the strain limit at its stiffest */
     double work;                        /* vertices x substeps */
-    double core_seconds;                /* that the work takes a core of 3 GHz with AVX2 */
+    double substep_seconds;             /* that one vertex and substep take a core of 3 GHz with AVX2 */
+    double core_seconds;                /* that the work does */
     double terms[COST_TERMS];           /* 1/s²: each material value's part in the square of the highest frequency */
     double even_substeps;               /* for a mesh: if its triangles were all of one size and a good shape */
 } cloth_cost;
@@ -18,9 +19,8 @@ typedef struct {
 /* It makes a mesh's elements, so it takes as long as that. False if memory ran out. */
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out);
 
-/* What the costliest terms would have to be multiplied by, to halve the substeps; 1 for the others. False if no
- * softer material would. */
-bool cloth_cost_softening(const cloth_cost *cost, double factors[COST_TERMS]);
+/* The key of the material's value that does most to shorten the substep. */
+const char *cloth_cost_cause(const cloth_cost *cost);
 
 /* The finest resolution of a sheet or strip that halves the work; for a mesh, about so many vertices in
  * resolution[0]. False if there is none. */

@@ -13,8 +13,11 @@ static void begin_step(void *self, double time, const compute *cpu) {
 
 static void add_loads(void *self) {
     cloth *fabric = self;
-    buckling_add_loads(&fabric->nodes, &fabric->surface, &fabric->elastic,
-                       (float)cloth_pair_mean(fabric->def->material.stretch), fabric->setting.seed, fabric->steps++);
+    const float viscous_time =
+        fabric->def->shape.mesh ? RINGING_DAMPING * fabric->nodes.last_substep : springs_viscous_time(&fabric->springs);
+    const float viscosity = viscous_time * (float)cloth_pair_mean(fabric->def->material.stretch);
+    buckling_add_loads(&fabric->nodes, &fabric->surface, &fabric->elastic, viscosity, fabric->setting.seed,
+                       fabric->steps++);
 }
 
 static float find_forces(void *self, const compute *cpu) {

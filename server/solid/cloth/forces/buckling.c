@@ -1,7 +1,6 @@
 #include "solid/cloth/forces/buckling.h"
 
 #include "math/random.h"
-#include "solid/cloth/elastic/stability.h"
 
 /* Each step looks at one triangle in so many. Tuned by eye: more is cheaper, and buckles later. */
 enum { BUCKLING_STRIDE = 7 };
@@ -23,7 +22,7 @@ static float compression_rate(const node_set *nodes, const int32_t corners[3]) {
     return least;
 }
 
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float stretch,
+void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float viscosity,
                         uint64_t seed, int64_t step) {
     const uint64_t key = random_at(seed, RANDOM_KINK);
     for (int triangle = (int)(step % BUCKLING_STRIDE); triangle < sheet->triangle_count; triangle += BUCKLING_STRIDE) {
@@ -33,8 +32,7 @@ void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const 
         if (vec3_length(vec3_cross(normal, vec3_load(nodes->normal, last))) > FLAT_ANGLE) continue;
         if (elastic_triangle_strains(elastic, triangle).least > BUCKLING_STRAIN) continue;
         const triangle_stress stress = elastic->methods->triangle_stress(elastic->self, triangle);
-        const float of_damping =
-            RINGING_DAMPING * stretch * nodes->last_substep * compression_rate(nodes, sheet->triangles[triangle]);
+        const float of_damping = viscosity * compression_rate(nodes, sheet->triangles[triangle]);
         const float thrust =
             (float_min(stress.along[0], stress.along[1]) + of_damping) * sheet->area[first] / sheet->edge;
         const vec3 push = normal * (KINK_ANGLE * thrust * random_offset(random_at(key, (uint64_t)triangle))[0]);

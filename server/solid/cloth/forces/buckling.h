@@ -18,8 +18,9 @@
 #include "solid/cloth/elastic/elastic_model.h"
 #include "solid/surface.h"
 
-/* `step` counts the cloth's steps, and chooses which triangles are looked at. */
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float stretch,
+/* `viscosity` is a thread's damping, in N s/m. `step` counts the cloth's steps, and chooses which triangles are looked
+ * at. */
+void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float viscosity,
                         uint64_t seed, int64_t step);
 
 #endif

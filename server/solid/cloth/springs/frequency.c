@@ -7,8 +7,8 @@
 static const float SLANT_ALLOWANCE = 0.25F;
 
 /* A force that is reused lags behind the motion, which adds energy. So bending is found for the shape that is expected
- * BENDING_LEAD of the way through the period. At 1/2 it would neither add energy nor take any; beyond that it damps each
- * mode that turns by less than BENDING_PHASE radians in a period. A quicker mode can grow, at about a tenth of
+ * BENDING_LEAD of the way through the period. At 1/2 it would neither add energy nor take any; beyond that it damps
+ * each mode that turns by less than BENDING_PHASE radians in a period. A quicker mode can grow, at about a tenth of
  * ω_bending² × the period, which wrinkle damping outweighs while that product is under HARMLESS_RATE, in 1/s. All three
  * are tuned by eye: they trade the cost of bending against its damping and its stability. */
 static const float BENDING_PHASE = 1.5F, HARMLESS_RATE = 200;
@@ -22,9 +22,6 @@ static const float RESONANCE_PHASE = 0.92F, RESONANCE_SLOPE = 0.04F;
 /* Solved threads are made so soft that they have this share of what all other terms add to ω². Tuned by eye: less
  * lengthens the substep a little, and slips more. */
 static const float SOLVED_SHARE = 0.5F;
-
-/* What a substep with solved threads costs, over one without. Measured, on a sheet with no contacts. */
-static const float SOLVED_COST = 1.9F;
 
 /* The greatest τ² K / m. The compliance 1 / K is added to 2 τ² / m in floats, and is then good to a part in 1,000. */
 static const float GREATEST_SLIP_RATIO = 2500;
@@ -42,7 +39,8 @@ sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs 
         terms.taut *= 2;
         /* X. The other family of threads resists the mode too: by its slant, and since a taut one is stiff sideways. */
         const float sideways = worst.strain / (1 + worst.strain);
-        edge = float_max(edge, terms.edge[ALONG_V]) * float_max(1, (1 + worst.cosine + sideways) / (1 + SLANT_ALLOWANCE));
+        edge =
+            float_max(edge, terms.edge[ALONG_V]) * float_max(1, (1 + worst.cosine + sideways) / (1 + SLANT_ALLOWANCE));
         const float longest = float_max(length[ALONG_U], length[ALONG_V]) * (1 + worst.strain);
         terms.shear = 32 * stretch->shear * longest * longest * (1 + 2 * worst.cosine) * mobility;
         terms.bending = (flex[ALONG_U] + flex[ALONG_V] + bending->twist) * folding;
@@ -52,15 +50,16 @@ sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs 
     return terms;
 }
 
+float frequencies_stretch(const sheet_frequencies *terms, float slip_time) {
+    if (!(slip_time > 0)) return terms->stretch;
+    float solved = terms->taut + terms->limit;
+    for (int along = 0; along < 2; along++)
+        solved += terms->edge[along] / (1 + terms->edge[along] * slip_time * slip_time);
+    return float_min(terms->stretch, solved);
+}
+
 float frequencies_substep(const sheet_frequencies *terms, float slip_time) {
-    float stretch = terms->stretch;
-    if (slip_time > 0) {
-        float solved = terms->taut + terms->limit;
-        for (int along = 0; along < 2; along++)
-            solved += terms->edge[along] / (1 + terms->edge[along] * slip_time * slip_time);
-        stretch = float_min(stretch, solved);
-    }
-    return stable_substep(stretch + terms->shear + terms->bending);
+    return stable_substep(frequencies_stretch(terms, slip_time) + terms->shear + terms->bending);
 }
 
 /* 1/s²: what solving the threads leaves of ω². */

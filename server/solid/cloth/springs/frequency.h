@@ -23,6 +23,9 @@
 /* The share of its period for which a reused force of bending is found ahead. Tuned by eye: see frequency.c. */
 static const float BENDING_LEAD = 0.6F;
 
+/* What a substep with solved threads costs, over one without. Measured, on a sheet with no contacts. */
+static const float SOLVED_COST = 1.9F;
+
 /* The worst deformation anywhere on the cloth. */
 typedef struct {
     float strain, stiffening, openness, cosine; /* ε, S, o and C */
@@ -42,6 +45,9 @@ typedef struct {
 
 sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs *stretch,
                                  const bending_springs *bending, sheet_deformation worst);
+
+/* 1/s²: the term of stretch, at this slip time. */
+float frequencies_stretch(const sheet_frequencies *terms, float slip_time);
 
 /* s: the longest stable substep, at this slip time. */
 float frequencies_substep(const sheet_frequencies *terms, float slip_time);

@@ -1,14 +1,10 @@
 #include "solid/cloth/springs/slip_control.h"
 
 #include "solid/solid.h"
-#include <stdio.h>
-#include <stdlib.h>
-#define ENV(n, d) (getenv(n) ? (float)atof(getenv(n)) : d)
 
 /* In edges: how far a thread may slip past its nodes, as a root mean square and at any one. Both are tuned by eye: more
  * allows longer substeps, and puts nodes further out of place. */
-#define MEAN_SLIP ENV("MEAN", 5e-4F)
-#define GREATEST_SLIP ENV("MOST", 0.02F)
+static const float MEAN_SLIP = 5e-4F, GREATEST_SLIP = 0.02F;
 
 /* The factors by which τ may change in a substep, and the share of its ceiling up to which it rises. All are tuned by
  * eye: quicker changes follow the load sooner, and shake the nodes more. */

@@ -141,13 +141,18 @@ static sheet_deformation worst_deformation(const spring_model *model) {
     return worst;
 }
 
-void springs_rest_frequencies_squared(const cloth_def *def, double terms[3]) {
+springs_estimate springs_estimate_of(const cloth_def *def) {
     spring_model model = {.grid = {.columns = def->shape.resolution[0], .rows = def->shape.resolution[1]}};
     set_constants(&model, def, 1); /* a strip's width cancels */
-    const sheet_frequencies at_rest = frequencies_in(&model, SHEET_AT_REST);
-    terms[0] = at_rest.stretch;
-    terms[1] = at_rest.shear;
-    terms[2] = at_rest.bending;
+    set_thread_constants(&model);
+    sheet_deformation as_given = SHEET_AT_REST;
+    for (int along = 0; along < (spring_grid_is_strip(&model.grid) ? 1 : 2); along++) {
+        const float slack_share = model.stretch.slack_length[along] / (float)cloth_def_spacing(def, along);
+        as_given.tautness = float_max(as_given.tautness, model.stretch.stiffness[along] * (1 - slack_share));
+    }
+    const sheet_frequencies terms = frequencies_in(&model, as_given);
+    const float slip_time = slip_control_begin(&model.control, &terms, &(thread_survey){0});
+    return (springs_estimate){terms, slip_time};
 }
 
 static void find_bending_if_due(spring_model *model, const compute *cpu) {
@@ -216,6 +221,11 @@ static float find_forces(void *self, const compute *cpu) {
     return substep;
 }
 
+float springs_viscous_time(const spring_model *model) {
+    return threads_are_solved(&model->threads) ? model->threads.viscous_time
+                                               : RINGING_DAMPING * model->nodes->last_substep;
+}
+
 static void apply_forces(const void *self, int begin, int end, float span, const compute *cpu) {
     KERNEL_FOR(cpu, springs_kick)(&(springs_pass){self, span}, begin, end);
 }
@@ -259,8 +269,8 @@ static void rewind_to_checkpoint(void *self, const compute *cpu) {
 
 /* ---- Measurements ---- */
 
-/* The nodes that a triangle's edges along u and v belong to. A strip has no edge along v, so its edge along u stands for
- * both. */
+/* The nodes that a triangle's edges along u and v belong to. A strip has no edge along v, so its edge along u stands
+ * for both. */
 static void triangle_edges(const spring_model *model, int triangle, int edges[2]) {
     edges[ALONG_U] = edges[ALONG_V] = triangle / 2;
     if (spring_grid_is_strip(&model->grid)) return;
@@ -300,13 +310,16 @@ static triangle_stress stress_of(const void *self, int triangle) {
     const wide tensions = (wide){stretch->modulus[ALONG_U], stretch->modulus[ALONG_V]} *
                           (strain_limit_apply(&stretch->limit, strains, &stiffening) + wrinkling);
     if (spring_grid_is_strip(&model->grid)) return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_U]}, 0};
-    const float shear = 2 * stretch->shear * (4 * vec3_dot(edge_vector(model, edges, ALONG_U), edge_vector(model, edges, ALONG_V)) - stretch->rest_skew);
+    const float shear =
+        2 * stretch->shear *
+        (4 * vec3_dot(edge_vector(model, edges, ALONG_U), edge_vector(model, edges, ALONG_V)) - stretch->rest_skew);
     return (triangle_stress){{tensions[ALONG_U], tensions[ALONG_V]}, shear};
 }
 
 static double energy(const void *self, const compute *cpu) {
     const spring_model *model = self;
-    stretch_pass stretch = {.nodes = model->nodes, .grid = &model->grid, .springs = &model->stretch, .threads = &model->threads};
+    stretch_pass stretch = {
+        .nodes = model->nodes, .grid = &model->grid, .springs = &model->stretch, .threads = &model->threads};
     bending_pass bending = {.nodes = model->nodes, .grid = &model->grid, .springs = &model->bending};
     KERNEL_FOR(cpu, stretch_add_energy)(&stretch, 0, model->nodes->count);
     KERNEL_FOR(cpu, bending_add_energy)(&bending, 0, model->nodes->count);

@@ -3,8 +3,8 @@
  *
  *     E  =  E_stretch (stretch.h)  +  E_bending (bending.h)
  *
- * frequency.h gives the substep. Where the structural springs would make it needlessly short, they are solved along each
- * thread (threads.h).
+ * frequency.h gives the substep. Where the structural springs would make it needlessly short, they are solved along
+ * each thread (threads.h).
  *
  * Reads: the nodes' positions, velocities and loads. Writes: their velocities, reactions, normals and dry masses. */
 #ifndef SOLID_CLOTH_SPRINGS_SPRINGS_H
@@ -46,8 +46,16 @@ float springs_typical_edge(const spring_model *model);
 /* m, by node: the rest shape, flat, with node 0 at the origin and u along x. */
 void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec3 *rest);
 
-/* 1/s²: the parts of stretch, shear and bending in ω², at rest. */
-void springs_rest_frequencies_squared(const cloth_def *def, double terms[3]);
+/* For the shape as given, with no load and at rest. */
+typedef struct {
+    sheet_frequencies terms;
+    float slip_time; /* s */
+} springs_estimate;
+
+springs_estimate springs_estimate_of(const cloth_def *def);
+
+/* s: the dashpot of a wrinkled thread, over its stiffness. */
+float springs_viscous_time(const spring_model *model);
 
 /* ---- Kernels over nodes, with a springs_pass ---- */
 

@@ -31,7 +31,7 @@ void KERNEL(threads_start_nodes)(void *context, int begin, int end) {
 INLINE wide yielding_of(const thread_solver *solver, int along, wide wrinkle, wide tension, float most) {
     const wide drive = tension + solver->thrust[along];
     const wide room = wide_select(wide_positive(drive), wrinkle, solver->most_wrinkled[along] - wrinkle);
-    return wide_min(room / (wide_abs(drive) + TINY_FORCE), wide_splat(most));
+    return wide_clamp(room / (wide_abs(drive) + TINY_FORCE), 0, most);
 }
 
 INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int along,
@@ -47,7 +47,8 @@ INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const
     const wide wrinkle = wide_load(solver->wrinkle[along] + first);
     const wide yielding = yielding_of(solver, along, wrinkle, wide_load(solver->tension[along] + first) * over_weight,
                                       compliance * nodes->last_substep / solver->viscous_time);
-    const wide here = slip * mobility_of(solver, nodes, first), next = slip * mobility_of(solver, nodes, first + stride);
+    const wide here = slip * mobility_of(solver, nodes, first),
+               next = slip * mobility_of(solver, nodes, first + stride);
     const wide_int follows = exists & wide_positive(wide_load(grid->edge_weight[along] + first - stride));
 
     const wide diagonal = square * ((compliance + yielding) * over_weight + here + next);
