@@ -6,9 +6,14 @@
  * allows longer substeps, and puts nodes further out of place. */
 static const float MEAN_SLIP = 5e-4F, GREATEST_SLIP = 0.02F;
 
-/* The factors by which τ may change in a substep, and the share of its ceiling up to which it rises. All are tuned by
- * eye: quicker changes follow the load sooner, and shake the nodes more. */
-static const float SLIP_TIME_FALL = 0.95F, SLIP_TIME_RISE = 1.005F, SLIP_TIME_SHARE = 0.8F;
+/* The share by which τ may change in a substep. A mode of frequency ω has the share (ω τ)² of its energy in slip, so a
+ * fall of τ by η adds up to 2 η (ω τ)² of that energy, and damping takes β (ω δt)² (elastic/stability.h). With τ up to
+ * twice δt, they would balance at η = 1/40. But a fall comes at the peak of a blow, when the damping is least. Measured,
+ * on cloth that is dropped on an edge: at 0.05 it rebounds with more energy than it had, and at 0.01 with as much. */
+static const float SLIP_TIME_CHANGE = 0.005F;
+
+/* The share of its ceiling up to which τ rises. Tuned by eye: more takes fewer substeps, and changes τ more often. */
+static const float SLIP_TIME_SHARE = 0.8F;
 
 /* In explicit substeps: a τ under this softens no mode by more than a tenth, and becomes 0. Tuned by eye. */
 static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
@@ -49,7 +54,7 @@ float slip_control_advance(slip_control *control, const sheet_frequencies *terms
     if (!(slip_time > 0)) return 0;
     if (slip_time > control->ceiling || frequencies_least_slip_time(terms) > control->ceiling) {
         const float rest_substep = stable_substep(float_max(terms->edge[ALONG_U], terms->edge[ALONG_V]));
-        return slip_time > NEGLIGIBLE_SLIP_TIME * rest_substep ? slip_time * SLIP_TIME_FALL : 0;
+        return slip_time > NEGLIGIBLE_SLIP_TIME * rest_substep ? slip_time * (1 - SLIP_TIME_CHANGE) : 0;
     }
-    return slip_time < SLIP_TIME_SHARE * control->ceiling ? slip_time * SLIP_TIME_RISE : slip_time;
+    return slip_time < SLIP_TIME_SHARE * control->ceiling ? slip_time * (1 + SLIP_TIME_CHANGE) : slip_time;
 }
