@@ -32,6 +32,14 @@ INLINE wide strain_limit_apply(const strain_limit *limit, wide strain, wide *sti
            limit->width * *stiffening * (curved + (over - curved) * *stiffening);
 }
 
+/* The inverse: ε of eight effective strains, and dε/de. */
+INLINE wide strain_limit_invert(const strain_limit *limit, wide effective, wide *slope) {
+    const wide over = wide_max(effective - limit->knee, wide_zero()) / limit->width;
+    const wide curved = wide_min(over, wide_splat(limit->max_stiffening - 1)), easing = 1 / (1 + curved);
+    *slope = easing * easing;
+    return wide_min(effective, wide_splat(limit->knee)) + limit->width * (curved * easing + (over - curved) * *slope);
+}
+
 /* W(ε), the integral of e from 0 to ε. A thread's energy is k W for each m² of cloth. Below the knee, W = ε² / 2. */
 double strain_limit_potential(const strain_limit *limit, double strain);
 

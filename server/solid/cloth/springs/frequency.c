@@ -23,19 +23,25 @@ static const float RESONANCE_PHASE = 0.92F, RESONANCE_SLOPE = 0.04F;
  * lengthens the substep a little, and slips more. */
 static const float SOLVED_SHARE = 0.5F;
 
-/* The greatest τ² K / m. The compliance 1 / K is added to 2 τ² / m in floats, and is then good to a part in 1,000. */
-static const float GREATEST_SLIP_RATIO = 2500;
+/* The greatest τ² K S² / m, at the strain limit's stiffest. A thread's compliance 1 / (K S²) is added to 2 τ² / m in
+ * floats, and is then good to 0.3 %. Under the limit it is at least four times better. */
+static const float GREATEST_SLIP_RATIO = 1e4F;
 
 sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs *stretch,
                                  const bending_springs *bending, sheet_deformation worst) {
     const float *flex = bending->flex, *length = grid->length, mobility = 1 / grid->node_mass;
     const float open = worst.openness, folding = 16 * mobility * (4 - 3 * open) / (open * open * open);
-    sheet_frequencies terms = {.edge = {4 * stretch->stiffness[ALONG_U] * mobility},
+    const float tangent = 4 * mobility * worst.stiffening * worst.stiffening;
+    const float stiffest =
+        float_max(stretch->stiffness[ALONG_U], stretch->stiffness[ALONG_V] * !spring_grid_is_strip(grid)) *
+        stretch->limit.max_stiffening * stretch->limit.max_stiffening;
+    sheet_frequencies terms = {.longest_slip_time = sqrtf(GREATEST_SLIP_RATIO / (stiffest * mobility)),
+                               .edge = {tangent * stretch->stiffness[ALONG_U]},
                                .taut = 4 * worst.tautness * mobility,
                                .bending = flex[ALONG_U] * folding};
     float edge = terms.edge[ALONG_U];
     if (!spring_grid_is_strip(grid)) {
-        terms.edge[ALONG_V] = 4 * stretch->stiffness[ALONG_V] * mobility;
+        terms.edge[ALONG_V] = tangent * stretch->stiffness[ALONG_V];
         terms.taut *= 2;
         /* X. The other family of threads resists the mode too: by its slant, and since a taut one is stiff sideways. */
         const float sideways = worst.strain / (1 + worst.strain);
@@ -45,14 +51,13 @@ sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs 
         terms.shear = 32 * stretch->shear * longest * longest * (1 + 2 * worst.cosine) * mobility;
         terms.bending = (flex[ALONG_U] + flex[ALONG_V] + bending->twist) * folding;
     }
-    terms.stretch = edge * worst.stiffening * worst.stiffening;
-    terms.limit = terms.stretch - edge;
+    terms.stretch = edge;
     return terms;
 }
 
 float frequencies_stretch(const sheet_frequencies *terms, float slip_time) {
     if (!(slip_time > 0)) return terms->stretch;
-    float solved = terms->taut + terms->limit;
+    float solved = terms->taut;
     for (int along = 0; along < 2; along++)
         solved += terms->edge[along] / (1 + terms->edge[along] * slip_time * slip_time);
     return float_min(terms->stretch, solved);
@@ -63,9 +68,7 @@ float frequencies_substep(const sheet_frequencies *terms, float slip_time) {
 }
 
 /* 1/s²: what solving the threads leaves of ω². */
-static float unsolved_part(const sheet_frequencies *terms) {
-    return terms->taut + terms->limit + terms->shear + terms->bending;
-}
+static float unsolved_part(const sheet_frequencies *terms) { return terms->taut + terms->shear + terms->bending; }
 
 /* s: the τ that brings the threads' part of ω² down to `square`, however stiff they are. */
 static float slip_time_for(const sheet_frequencies *terms, float square) {
@@ -75,7 +78,7 @@ static float slip_time_for(const sheet_frequencies *terms, float square) {
 float frequencies_useful_slip_time(const sheet_frequencies *terms) {
     const float slowest = 2 * SOLID_LEAST_SUBSTEP_RATE / SUBSTEP_MARGIN;
     const float wanted = slip_time_for(terms, SOLVED_SHARE * float_max(unsolved_part(terms), slowest * slowest));
-    return float_min(wanted, sqrtf(4 * GREATEST_SLIP_RATIO / float_max(terms->edge[ALONG_U], terms->edge[ALONG_V])));
+    return float_min(wanted, terms->longest_slip_time);
 }
 
 float frequencies_least_slip_time(const sheet_frequencies *terms) {

@@ -11,7 +11,7 @@
  *
  * A strip has only 4 K_edge S² and the term in K_u. While the threads are solved (threads.h), the first term is at most
  *
- *     Σ_families ( 1 / (1 / (4 K_edge) + τ² / m)  +  4 T / l )  +  4 K_edge (S² − 1) X
+ *     Σ_families ( 1 / (1 / (4 K_edge S²) + τ² / m)  +  4 T / l )
  *
  * for the greatest tension T over an edge's length l, by which a taut thread resists bending. */
 #ifndef SOLID_CLOTH_SPRINGS_FREQUENCY_H
@@ -38,9 +38,10 @@ static const sheet_deformation SHEET_AT_REST = {.stiffening = 1, .openness = 1};
 typedef struct {
     float stretch, shear, bending;
     /* Parts of `stretch`, while the threads are solved: */
-    float edge[2]; /* 4 K_edge / m of each family, and 0 for one that a strip lacks */
+    float edge[2]; /* 4 K_edge S² / m of each family, and 0 for one that a strip lacks */
     float taut;    /* Σ 4 T / (l m) */
-    float limit;   /* the strain limit's */
+
+    float longest_slip_time; /* s: that rounding allows */
 } sheet_frequencies;
 
 sheet_frequencies frequencies_of(const spring_grid *grid, const stretch_springs *stretch,

@@ -40,6 +40,13 @@ INLINE wide3 spring_grid_edges(const node_set *nodes, int first, int offset) {
 /* m, and never 0. */
 INLINE wide spring_grid_length(wide3 edges) { return wide_sqrt(wide3_dot(edges, edges) + TINY_SQUARE); }
 
+/* Stores a spring's extension for the next substep, and returns its change since the last. */
+INLINE wide spring_grid_exchange(float *last, wide extension, bool is_first_substep) {
+    const wide change = is_first_substep ? wide_zero() : extension - wide_load(last);
+    wide_store(last, extension);
+    return change;
+}
+
 /* 1 / weight, for a spring that exists. */
 INLINE wide spring_grid_over_weight(wide weight) { return 3 - 2 * weight; }
 

@@ -8,8 +8,8 @@ static const float MEAN_SLIP = 5e-4F, GREATEST_SLIP = 0.02F;
 
 /* The share by which τ may change in a substep. A mode of frequency ω has the share (ω τ)² of its energy in slip, so a
  * fall of τ by η adds up to 2 η (ω τ)² of that energy, and damping takes β (ω δt)² (elastic/stability.h). With τ up to
- * twice δt, they would balance at η = 1/40. But a fall comes at the peak of a blow, when the damping is least. Measured,
- * on cloth that is dropped on an edge: at 0.05 it rebounds with more energy than it had, and at 0.01 with as much. */
+ * twice δt, they would balance at η = 1/40. But a fall comes at the peak of a blow, when the damping is least, so this
+ * is a fifth of that. At 0.05, stiff cloth that was dropped on an edge rebounded with more energy than it had. */
 static const float SLIP_TIME_CHANGE = 0.005F;
 
 /* The share of its ceiling up to which τ rises. Tuned by eye: more takes fewer substeps, and changes τ more often. */
@@ -20,7 +20,7 @@ static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
 
 void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit) {
     control->mean_slip = MEAN_SLIP * edge;
-    /* The strain limit acts between nodes, so the slip of two of them must stay well short of its knee. */
+    /* The slip adds to the strain between nodes, which should not pass a small `max_strain` by much. */
     control->greatest_slip = edge * float_min(GREATEST_SLIP, limit->knee / 4);
     const vec3 sides = {grid->length[ALONG_U] * (float)(grid->columns - 1),
                         grid->length[ALONG_V] * (float)(grid->rows - 1), 0, 0};

@@ -74,9 +74,11 @@ static void set_thread_constants(spring_model *model) {
         const float slack = stretch->slack_length[along], buckling = stretch->buckling_strain[along];
         threads->stiffness[along] = stretch->stiffness[along];
         threads->slack_length[along] = slack;
+        threads->last_extension[along] = stretch->last_extension[along];
         threads->thrust[along] = stretch->stiffness[along] * buckling * slack;
         threads->most_wrinkled[along] = (MAX_WRINKLING - buckling) * slack;
     }
+    threads->limit = stretch->limit;
     const sheet_frequencies at_rest = frequencies_in(model, SHEET_AT_REST);
     threads->viscous_time = RINGING_DAMPING * frequencies_substep(&at_rest, 0);
     slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &stretch->limit);
@@ -136,8 +138,6 @@ static sheet_deformation worst_deformation(const spring_model *model) {
         worst.openness = float_min(worst.openness, model->bending.extremes[chunk].openness);
         worst.cosine = float_max(worst.cosine, model->bending.extremes[chunk].cosine);
     }
-    if (!threads_are_solved(&model->threads))
-        worst.tautness = worst.strain * float_max(model->stretch.stiffness[ALONG_U], model->stretch.stiffness[ALONG_V]);
     return worst;
 }
 

@@ -13,8 +13,7 @@
  * A prestress T shortens l₀ by the factor 1 + T / k, and changes nothing else. Ringing is damped as elastic/stability.h
  * says, by the change of length, so a wrinkled edge is damped too.
  *
- * While the threads are solved (threads.h), an edge's tension comes from there, and only the strain limit's part of it
- * from here. */
+ * While the threads are solved (threads.h), an edge's tension comes from there. */
 #ifndef SOLID_CLOTH_SPRINGS_STRETCH_H
 #define SOLID_CLOTH_SPRINGS_STRETCH_H
 
@@ -25,7 +24,7 @@
 /* What one chunk of nodes found. Each fills a cache line, since different threads write them. */
 typedef struct {
     float strain;   /* the greatest: now, or two substeps on at the present rate */
-    float tautness; /* N/m, while the threads are solved: the greatest T / l, for a whole width */
+    float tautness; /* N/m: the greatest tension over length, for a whole width */
     char padding[CACHE_LINE - 2 * sizeof(float)];
 } stretch_extreme;
 
@@ -60,7 +59,7 @@ typedef struct {
 
 /* Kernels over nodes, with a stretch_pass. */
 KERNEL_DECLARE(stretch_find_pulls); /* Reads: positions. Writes: last_extension, pull, extremes, and
-                                    * what threads_take_tension does. */
+                                     * what threads_take_tension does. */
 KERNEL_DECLARE(stretch_add_energy); /* Reads: positions. Writes: the pass's energy, so it is for one thread. */
 
 /* N: the sum of the pulls on eight nodes, along one axis. */

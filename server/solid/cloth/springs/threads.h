@@ -1,19 +1,20 @@
 /* A sheet's structural springs, solved along each thread, so that their stiffness does not set the substep.
  *
- * A *thread* is a row or a column of edges. Here it has no mass of its own, and is tied to each of its nodes by a spring
- * of stiffness m / τ², so it may *slip* past them a little. Its tensions are those at which it is in balance:
+ * A *thread* is a row or a column of edges. Here it has no mass of its own, and is tied to each of its nodes by a
+ * spring of stiffness m / τ², so it may *slip* past them a little. Its tensions are those at which it is in balance:
  *
- *     (C  +  τ² J W Jᵀ) T  =  l − l₀ + w                 a node's slip  =  τ² W Jᵀ T
+ *     y(T)  +  τ² J W Jᵀ T  =  c  +  β Δc,         c  =  l − l₀ + w              a node's slip  =  τ² W Jᵀ T
  *
  *     T   the edges' tensions, N                   l, l₀   their lengths, now and when slack, m
- *     C   their compliances, 1 / K, m/N            w       the length of each that has gone into wrinkles, m
- *     J   ∂l/∂x                                    W       the nodes' inverse dry masses, and 0 where a pin holds one
- *     τ   the *slip time*, s
+ *     J   ∂l/∂x                                    w       the length of each that has gone into wrinkles, m
+ *     τ   the *slip time*, s                       W       the nodes' inverse dry masses, and 0 where a pin holds one
+ *     Δc  the change of c in a substep, m          β       the damping of ringing (elastic/stability.h)
+ *     y   the thread's own extension, m: T / K up to the strain limit. Beyond, it is the tangent at the last T.
  *
  * The matrix is tridiagonal, so Thomas's algorithm solves it exactly. This is an implicit step for the thread alone, or
  * the Moreau envelope of its energy. The forces still have a potential, and depend on nothing but the positions, so
- * contacts, pins and liquid need not know of it. But no mode of a family of threads is quicker than 1 / τ, however stiff
- * they are. With τ = 0 it is the law of stretch.h.
+ * contacts, pins and liquid need not know of it. But no mode of a family of threads is quicker than 1 / τ, however
+ * stiff they are. With τ = 0 it is the law of stretch.h.
  *
  * An even tension has no net force on a node, so it slips nowhere, and the thread is exactly as stiff as its material.
  * Any other load is borne in full too, with each node out of place by its slip: τ² times the acceleration that the
@@ -29,6 +30,7 @@
 #define SOLID_CLOTH_SPRINGS_THREADS_H
 
 #include "solid/cloth/elastic/stability.h"
+#include "solid/cloth/elastic/strain_limit.h"
 #include "solid/cloth/springs/grid.h"
 
 /* What the nodes showed. Each fills a cache line, since there is one for each chunk. */
@@ -51,17 +53,21 @@ typedef struct {
     float thrust[2];        /* N: T_b */
     float most_wrinkled[2]; /* m: the greatest w */
     float viscous_time;     /* s: η / K */
-    float *inverse_mass;    /* 1/kg, dry */
+    strain_limit limit;
+    float *inverse_mass; /* 1/kg, dry */
 
     /* ---- Warm start. The arrays mean nothing while τ is 0. ---- */
     float slip_time;   /* s: τ */
     float *wrinkle[2]; /* m: w */
     float *tension[2]; /* N: T */
 
-    /* ---- The same, as the interval began ---- */
+    float *last_extension[2]; /* m: l − l₀, borrowed from stretch.h's warm start */
+
+    /* ---- τ, w and T, as the interval began ---- */
     float saved_slip_time, *saved_wrinkle[2], *saved_tension[2];
 
-    /* ---- Scratch, for one substep. Row and column i of the system are multiplied by lᵢ, so it solves for T / l. ---- */
+    /* ---- Scratch, for one substep. Row and column i of the system are multiplied by lᵢ, so it solves for T / l. ----
+     */
     float *diagonal[2], *lower[2], *right_side[2], *solution[2];
     float *yielding[2];     /* m/N: C_w */
     wide (*elimination)[2]; /* for each bundle (below), and each node along it */
@@ -87,32 +93,40 @@ thread_survey threads_survey(const thread_solver *solver, const spring_grid *gri
 void threads_checkpoint(thread_solver *solver, int node_count);
 void threads_rewind(thread_solver *solver, int node_count);
 
-/* The strain of an edge's own thread, which is that between its nodes less the slip. */
-static inline float threads_strain(const thread_solver *solver, const spring_grid *grid, int along, int edge) {
-    const float stretched = solver->tension[along][edge] / (solver->stiffness[along] * grid->edge_weight[along][edge]);
-    return (stretched - solver->wrinkle[along][edge]) / solver->slack_length[along];
+/* m: y, of eight edges of a whole width. */
+INLINE wide threads_extension(const thread_solver *solver, int along, wide tension) {
+    const float slack = solver->slack_length[along];
+    wide slope;
+    return slack * strain_limit_invert(&solver->limit, tension / (solver->stiffness[along] * slack), &slope);
 }
 
-/* For a kernel, once the threads are solved: updates w and T of eight edges of these lengths, and returns their force in
- * N, with its ringing damped. */
-INLINE wide threads_take_tension(const thread_solver *solver, int along, int first, wide weight, wide length,
-                                 bool is_first_substep) {
-    const wide tension = wide_load(solver->solution[along] + first) * length;
-    const wide change = is_first_substep ? wide_zero() : tension - wide_load(solver->tension[along] + first);
+/* The strain of an edge's own thread, which is that between its nodes less the slip. */
+static inline float threads_strain(const thread_solver *solver, const spring_grid *grid, int along, int edge) {
+    const wide tension = wide_splat(solver->tension[along][edge] / grid->edge_weight[along][edge]);
+    return (threads_extension(solver, along, tension)[0] - solver->wrinkle[along][edge]) / solver->slack_length[along];
+}
+
+/* For a kernel, after threads_solve: updates w and T of eight edges with these weights, and returns T / l. */
+INLINE wide threads_take_tension(const thread_solver *solver, int along, int first, wide weight) {
+    const wide over_length = wide_load(solver->solution[along] + first);
+    const wide tension = over_length * (wide_load(solver->last_extension[along] + first) + solver->slack_length[along]);
     const wide flow = wide_load(solver->yielding[along] + first) * (tension + solver->thrust[along] * weight);
     float *wrinkle = solver->wrinkle[along] + first;
     wide_store(wrinkle, wide_clamp(wide_load(wrinkle) - flow, 0, solver->most_wrinkled[along]));
     wide_store(solver->tension[along] + first, tension);
-    return tension + RINGING_DAMPING * change;
+    return over_length;
 }
 
-/* J, of eight edges with this extension now, and this one when their tensions were solved. It is of the threads, their
- * slip and their wrinkles, and exact to first order in the difference. */
-INLINE double threads_energy(const thread_solver *solver, int along, int first, wide weight, wide extension,
-                             wide solved_extension) {
+/* J, of eight edges whose l − l₀ is now `extension`: that of the threads, their wrinkles and their slip as they were
+ * last solved, and the work that T has done since. */
+INLINE double threads_energy(const thread_solver *solver, int along, int first, wide weight, wide extension) {
+    const float slack = solver->slack_length[along];
     const wide tension = wide_load(solver->tension[along] + first), wrinkle = wide_load(solver->wrinkle[along] + first);
-    return wide_sum(tension * (extension + (wrinkle - solved_extension) * 0.5F) +
-                    solver->thrust[along] * weight * wrinkle);
+    const wide solved = wide_load(solver->last_extension[along] + first);
+    const wide own = threads_extension(solver, along, tension * spring_grid_over_weight(weight));
+    return solver->stiffness[along] * slack * slack * strain_limit_sum_potentials(&solver->limit, own / slack, weight) +
+           wide_sum(solver->thrust[along] * weight * wrinkle + tension * (solved + wrinkle - own) * 0.5F +
+                    tension * (extension - solved));
 }
 
 /* ---- Its kernels, with a thread_pass ---- */

@@ -13,14 +13,16 @@ void KERNEL(threads_start_nodes)(void *context, int begin, int end) {
     const thread_solver *solver = pass->solver;
     for (int along = 0; along < 2; along++) {
         const int stride = spring_grid_stride(pass->grid, along);
-        const float buckled = solver->thrust[along] / solver->stiffness[along];
+        const float slack = solver->slack_length[along], buckled = solver->thrust[along] / solver->stiffness[along];
         for (int first = begin; first < end; first += LANES) {
             const wide weight = wide_load(pass->grid->edge_weight[along] + first);
             const wide length = spring_grid_length(spring_grid_edges(pass->nodes, first, stride));
-            const wide extension = wide_keep(wide_positive(weight), length - solver->slack_length[along]);
+            const wide extension = wide_keep(wide_positive(weight), length - slack);
             const wide wrinkle = wide_clamp(-extension - buckled, 0, solver->most_wrinkled[along]);
             wide_store(solver->wrinkle[along] + first, wrinkle);
-            wide_store(solver->tension[along] + first, solver->stiffness[along] * weight * (extension + wrinkle));
+            wide stiffening;
+            const wide effective = strain_limit_apply(&solver->limit, (extension + wrinkle) / slack, &stiffening);
+            wide_store(solver->tension[along] + first, solver->stiffness[along] * slack * weight * effective);
         }
     }
 }
@@ -34,29 +36,51 @@ INLINE wide yielding_of(const thread_solver *solver, int along, wide wrinkle, wi
     return wide_clamp(room / (wide_abs(drive) + TINY_FORCE), 0, most);
 }
 
+/* m/N: dy/dT at this tension, for a whole width. *offset is the tangent's y at no tension, in m. */
+INLINE wide tangent_of(const thread_solver *solver, int along, wide tension, wide *offset) {
+    const float slack = solver->slack_length[along], compliance = 1 / solver->stiffness[along];
+    const wide effective = tension * (compliance / slack);
+    *offset = wide_zero();
+    if (__builtin_expect(!wide_bits(wide_less(wide_splat(solver->limit.knee), effective)), 1))
+        return wide_splat(compliance);
+    wide slope;
+    const wide strain = strain_limit_invert(&solver->limit, effective, &slope);
+    *offset = slack * (strain - slope * effective);
+    return compliance * slope;
+}
+
 INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int along,
                      int first) {
     const int stride = spring_grid_stride(grid, along);
-    const float slip = solver->slip_time * solver->slip_time, compliance = 1 / solver->stiffness[along];
-    const wide weight = wide_load(grid->edge_weight[along] + first);
+    const wide weight = wide_load(grid->edge_weight[along] + first), widened = spring_grid_over_weight(weight);
     const wide_int exists = wide_positive(weight);
-    const wide over_weight = spring_grid_over_weight(weight);
-
     const wide3 edge = spring_grid_edges(nodes, first, stride), back = spring_grid_edges(nodes, first, -stride);
     const wide square = wide3_dot(edge, edge) + TINY_SQUARE, length = wide_sqrt(square);
+    const wide extension = wide_keep(exists, length - solver->slack_length[along]);
+    const wide change =
+        spring_grid_exchange(solver->last_extension[along] + first, extension, nodes->last_substep == 0);
+
+    /* The thread and its wrinkles. Their flow is part of both c and Δc. */
     const wide wrinkle = wide_load(solver->wrinkle[along] + first);
-    const wide yielding = yielding_of(solver, along, wrinkle, wide_load(solver->tension[along] + first) * over_weight,
-                                      compliance * nodes->last_substep / solver->viscous_time);
-    const wide here = slip * mobility_of(solver, nodes, first),
-               next = slip * mobility_of(solver, nodes, first + stride);
+    const wide tension = wide_load(solver->tension[along] + first) * widened;
+    const wide yielding = yielding_of(solver, along, wrinkle, tension,
+                                      nodes->last_substep / (solver->viscous_time * solver->stiffness[along]));
+    const wide flowing = (1 + RINGING_DAMPING) * yielding;
+    wide offset;
+    const wide compliance = (tangent_of(solver, along, tension, &offset) + flowing) * widened;
+    const wide known = extension + wrinkle + RINGING_DAMPING * change - flowing * solver->thrust[along] - offset;
+
+    /* The slip at its two ends. */
+    const float time_squared = solver->slip_time * solver->slip_time;
+    const wide here = time_squared * mobility_of(solver, nodes, first);
+    const wide next = time_squared * mobility_of(solver, nodes, first + stride);
     const wide_int follows = exists & wide_positive(wide_load(grid->edge_weight[along] + first - stride));
 
-    const wide diagonal = square * ((compliance + yielding) * over_weight + here + next);
-    const wide extension = length - solver->slack_length[along] + wrinkle - yielding * solver->thrust[along];
-    wide_store(solver->yielding[along] + first, wide_keep(exists, yielding * over_weight));
-    wide_store(solver->diagonal[along] + first, wide_select(exists, diagonal, wide_splat(1)));
+    wide_store(solver->yielding[along] + first, wide_keep(exists, yielding * widened));
+    wide_store(solver->diagonal[along] + first,
+               wide_select(exists, square * (compliance + here + next), wide_splat(1)));
     wide_store(solver->lower[along] + first, wide_keep(follows, here * wide3_dot(edge, back)));
-    wide_store(solver->right_side[along] + first, wide_keep(exists, length * extension));
+    wide_store(solver->right_side[along] + first, wide_keep(exists, length * known));
 }
 
 void KERNEL(threads_assemble_nodes)(void *context, int begin, int end) {
