@@ -203,6 +203,9 @@ static sheet_deformation find_pulls(spring_model *model, const compute *cpu) {
     sheet_deformation worst = worst_deformation(model);
     update_stiffening(&model->stretch, worst.strain);
     worst.stiffening = model->stretch.stiffening;
+    /* Likewise. A substep that followed each swing of the tension would pump that swing. */
+    const float retained = FREQUENCY_RETENTION * FREQUENCY_RETENTION * model->stretch.tautness;
+    worst.tautness = model->stretch.tautness = float_max(worst.tautness, retained);
     return worst;
 }
 
@@ -249,6 +252,7 @@ static void checkpoint(void *self) {
     spring_model *model = self;
     model->stiffening_at_checkpoint = model->stretch.stiffening;
     model->period_at_checkpoint = model->bending.period;
+    model->tautness_at_checkpoint = model->stretch.tautness;
     model->ceiling_at_checkpoint = model->control.ceiling;
     threads_checkpoint(&model->threads, model->nodes->count);
     model->is_survey_due |= threads_are_solved(&model->threads);
@@ -262,6 +266,7 @@ static void rewind_to_checkpoint(void *self, const compute *cpu) {
     find_pulls(model, cpu);
     threads_rewind(&model->threads, model->nodes->count);
     model->stretch.stiffening = model->stiffening_at_checkpoint;
+    model->stretch.tautness = model->tautness_at_checkpoint;
     model->control.ceiling = model->ceiling_at_checkpoint;
     model->bending.period = model->period_at_checkpoint;
     model->bending.substeps_left = 0;
@@ -334,6 +339,7 @@ static void serialize_warm_start(void *self, snapshot *state) {
                              model->nodes->count);
 
     thread_solver *threads = &model->threads;
+    snapshot_array(state, "tautness", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretch.tautness));
     snapshot_array(state, "slip_ceiling", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->control.ceiling));
     snapshot_array(state, "slip_time", SNAPSHOT_FLOATS, SNAPSHOT_ONE(threads->slip_time));
     if (!threads_are_solved(threads)) return;

@@ -26,7 +26,7 @@ typedef struct {
 
     /* ---- For one interval ---- */
     bool is_survey_due;
-    float stiffening_at_checkpoint, ceiling_at_checkpoint;
+    float stiffening_at_checkpoint, tautness_at_checkpoint, ceiling_at_checkpoint;
     int period_at_checkpoint;
 } spring_model;
 

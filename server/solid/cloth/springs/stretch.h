@@ -41,6 +41,7 @@ typedef struct {
     /* ---- Warm start ---- */
     float *last_extension[3]; /* by node, a substep ago: l − l₀ along u and v, in m, and q − q₀, in m² */
     float stiffening;         /* that the substep allows for: the greatest of any spring, lately */
+    float tautness;           /* N/m: likewise, of stretch_extreme */
 
     /* ---- Scratch, for one substep ---- */
     /* N, by direction, axis and node: a force on the node, whose opposite acts on its neighbour along u, along v, or
