@@ -6,11 +6,12 @@
 #include <string.h>
 
 /* clang-format off */
+/* It is so light that an interval has many substeps, and their rounding to a whole number counts for little. */
 static const char STILL[] = CASES_JSON({
     "domain": {"size": [1, 1, 1]}, "gravity": [0, 0, 0], "time": {"fps": 50},
     "cloths": {"c": {
         "shape": {"type": "sheet", "origin": [0.2, 0.5, 0.3], "u": [0.3, 0, 0], "v": [0, 0, 0.2], "resolution": [13, 11]},
-        "material": {"density": 0.2, "stretch": 8000, "shear": 100, "bend": 1e-5, "max_strain": 0.1}}}});
+        "material": {"density": 0.005, "stretch": 8000, "shear": 100, "bend": 1e-5, "max_strain": 0.1}}}});
 
 static const char *const KINDS[] = {
     "seed=0", "cloths.c.material.bend=2", "cloths.c.material.shear=9000", "cloths.c.shape.v=[0.1,0,0.2]",
@@ -41,8 +42,9 @@ TEST(the_estimate_is_what_a_cloth_at_rest_takes) {
     }
 }
 
+/* The estimate is the most: that of explicit threads. Those of a mesh always are. */
 TEST(the_estimate_at_the_limit_is_what_a_cloth_held_there_takes) {
-    trial run = trial_open(STILL, "cloths.c.prestrain=0.1;cloths.c.pins.p.at=[\"all\"]");
+    trial run = trial_open(STILL, "cloths.c.prestrain=0.1;cloths.c.pins.p.at=[\"all\"];cloths.c.shape.v=[0.01,0,0.2]");
     cloth_cost cost = cost_of(&run);
     expect_percent(measured_work(run), cost.vertices * cost.substeps_at_limit, 5);
 }

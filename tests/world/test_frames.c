@@ -60,6 +60,13 @@ TEST(the_estimate_counts_the_particles_of_fills_and_sources) {
     expect_near(size.starting_particles, trial_stats(&run).particles, 0);
     trial_run_to(&run, 0.2);
     expect_near(size.particles, trial_stats(&run).particles, 1);
+    trial_close(&run);
+}
+
+/* With as much shear as stretch, solving the threads would gain nothing. */
+TEST(the_formula_for_the_limit_gives_the_substeps_of_explicit_threads) {
+    trial run = trial_open(CASES_TARP, "cloths.tarp.material={\"stretch\":20000,\"shear\":20000}");
+    trial_run_to(&run, 0.2);
     expect_percent((double)world_profile_of(run.sim).cloth.substeps / 0.2,
                    world_def_substep_rate(world_definition(run.sim)->cloths), 15);
     trial_close(&run);
@@ -71,6 +78,7 @@ int main(void) {
         cmocka_unit_test(a_sheets_triangles_tile_it_and_its_uv_follow_the_weave),
         cmocka_unit_test(in_2d_liquid_lies_in_the_plane_and_a_strip_is_a_ribbon_round_it),
         cmocka_unit_test(the_estimate_counts_the_particles_of_fills_and_sources),
+        cmocka_unit_test(the_formula_for_the_limit_gives_the_substeps_of_explicit_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
