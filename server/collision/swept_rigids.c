@@ -77,10 +77,14 @@ quad_int swept_rigids_carry(const swept_rigids *rigids, int rigid, quad_int star
     return end;
 }
 
-vec3 swept_rigids_velocity(const swept_rigids *rigids, int rigid, const double own[3], float span, double start[3]) {
+void swept_rigids_start_of(const swept_rigids *rigids, int rigid, const double own[3], double start[3]) {
+    ASSERT_INDEX(rigid, rigids->sweeps.count);
+    from_own(rigids, &rigids->sweeps.at[rigid].start, own, start);
+}
+
+vec3 swept_rigids_velocity(const swept_rigids *rigids, int rigid, const double own[3], float span) {
     ASSERT_INDEX(rigid, rigids->sweeps.count);
     const rigid_sweep *sweep = &rigids->sweeps.at[rigid];
-    from_own(rigids, &sweep->start, own, start);
     if (sweep->travel == 0) return vec3_all(0);
     double scene[3];
     pose_apply(&sweep->start, own, scene);

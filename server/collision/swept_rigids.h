@@ -30,8 +30,10 @@ void swept_rigids_to_own(const swept_rigids *rigids, const pose *at, quad_int fi
 /* Where a point that is at `start` as the interval starts would end it, if it moved with the surface. Fixed point. */
 quad_int swept_rigids_carry(const swept_rigids *rigids, int rigid, quad_int start);
 
-/* m/s, in an interval of `span` seconds: the velocity of the surface's point `own`. Sets `start` to where that point is
- * as the interval starts, in metres from the domain's origin. */
-vec3 swept_rigids_velocity(const swept_rigids *rigids, int rigid, const double own[3], float span, double start[3]);
+/* Where the surface's point `own` is as the interval starts, in metres from the domain's origin. */
+void swept_rigids_start_of(const swept_rigids *rigids, int rigid, const double own[3], double start[3]);
+
+/* m/s, in an interval of `span` seconds: the velocity of that point. */
+vec3 swept_rigids_velocity(const swept_rigids *rigids, int rigid, const double own[3], float span);
 
 #endif

@@ -141,7 +141,8 @@ static drench_status attempt_interval(dynamics *stepper, const interval *now) {
     collision_detector *detector = &stepper->detector;
     detector_begin_interval(detector, now->time + now->span);
     if (!islands_build(&stepper->islands, &detector->swept, &detector->narrow.contacts) ||
-        !pinches_find(&stepper->pinches, &stepper->bodies, &detector->swept, &detector->narrow.contacts))
+        !pinches_find(&stepper->pinches, &stepper->bodies, &detector->swept, &detector->rigids,
+                      &detector->narrow.contacts))
         return fault_no_memory(now->why, "contacts");
     for (int i = 0; i < solids->deformable_count; i++) {
         const drench_status status = stepper->islands.root.at[i] == i ? advance_island(stepper, i, now) : DRENCH_OK;

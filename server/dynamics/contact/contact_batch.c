@@ -31,7 +31,8 @@ static vec3 separation_at_start(const contact *original, const contact_interval 
         separation += swept_mesh_metres(swept, swept->nodes.at[row->node[i]].start - origin) * row->weights[i];
     if (original->rigid == NO_RIGID) return separation;
     double point[3], to_origin[3];
-    *rigid_velocity = swept_rigids_velocity(interval->rigids, original->rigid, original->point, interval->span, point);
+    *rigid_velocity = swept_rigids_velocity(interval->rigids, original->rigid, original->point, interval->span);
+    swept_rigids_start_of(interval->rigids, original->rigid, original->point, point);
     for (int axis = 0; axis < 3; axis++) to_origin[axis] = origin[axis] * (double)swept->unit - point[axis];
     return separation + vec3_of(to_origin);
 }

@@ -30,16 +30,30 @@ void pinches_free(pinch_set *pinches) {
 
 /* ---- Supports ---- */
 
+static support support_of(const contact *each, const swept_rigids *rigids) {
+    double point[3];
+    swept_rigids_start_of(rigids, each->rigid, each->point, point);
+    return (support){each->normal, vec3_of(point), each->rigid, PINCH_LEAST_DISTANCE * each->full_gap};
+}
+
+/* Whether two supports by one solid push towards each other. No two of a convex solid do. */
+INLINE bool face_each_other(const support *a, const support *b) {
+    const vec3 between = b->point - a->point;
+    return vec3_dot(a->direction, b->direction) < -ALIKE_COSINE && vec3_dot(between, a->direction) > a->margin &&
+           -vec3_dot(between, b->direction) > b->margin;
+}
+
 /* A node keeps its first support, and the one that is most opposite to that. Returns whether it took this one. */
-INLINE bool add_support(node_supports *own, int solid_index, vec3 direction) {
+INLINE bool add_support(node_supports *own, const support *added) {
     if (own->count > 0) {
-        const float cosine = vec3_dot(direction, own->direction[0]);
-        if (solid_index == own->solid[0] && !(cosine < -ALIKE_COSINE)) return false;
-        if (own->count == 2 && !(cosine < vec3_dot(own->direction[1], own->direction[0]))) return false;
+        const support *first = &own->at[0];
+        if (added->solid == first->solid && !face_each_other(first, added)) return false;
+        if (own->count == 2 &&
+            !(vec3_dot(added->direction, first->direction) < vec3_dot(own->at[1].direction, first->direction)))
+            return false;
     }
     const int place = own->count > 0;
-    own->solid[place] = solid_index;
-    own->direction[place] = direction;
+    own->at[place] = *added;
     own->count = place + 1;
     own->sharers[0] = own->sharers[1] = 0;
     return true;
@@ -54,11 +68,11 @@ static bool pass_supports_on(const pinch_set *pinches, const contact *each, int 
     const node_supports *own = &pinches->supports.at[row->node[from]];
     bool changed = false;
     for (int i = 0; i < own->count && has_weight(row, from); i++) {
-        const float along = vec3_dot(own->direction[i], each->normal);
+        const float along = vec3_dot(own->at[i].direction, each->normal);
         if (!((row->weights[from] > 0 ? -along : along) > ALIKE_COSINE)) continue;
         for (int to = 0; to < ROW_NODES; to++) {
             if (!(row->weights[to] * row->weights[from] < 0) || !has_weight(row, to) ||
-                !add_support(&pinches->supports.at[row->node[to]], own->solid[i], own->direction[i]))
+                !add_support(&pinches->supports.at[row->node[to]], &own->at[i]))
                 continue;
             pinches->last_change.at[row->node[to]] = sweep;
             changed = true;
@@ -96,9 +110,9 @@ static void add_walls(node_supports *own, int node, const row_solids *bodies, co
         if (distance > range - CONTACT_LOOK_AHEAD * float_min(inwards * path->move[axis], 0) ||
             !wall_surface_closes(&bodies->solids->walls->surface.walls, side))
             continue;
-        vec3 direction = {0};
-        direction[axis] = inwards;
-        add_support(own, bodies->solids->rigid_count + side, direction);
+        support wall = {.solid = bodies->solids->rigid_count + side};
+        wall.direction[axis] = inwards;
+        add_support(own, &wall);
     }
 }
 
@@ -109,8 +123,8 @@ static bool add_walls_and_find_jaws(const pinch_set *pinches, const row_solids *
         node_supports *own = &pinches->supports.at[node];
         if (own->count == 0) continue;
         add_walls(own, node, bodies, swept);
-        if (own->count < 2 || !(vec3_dot(own->direction[0], own->direction[1]) < -ALIKE_COSINE)) continue;
-        any = pinches->is_jaw.at[own->solid[0]] = pinches->is_jaw.at[own->solid[1]] = true;
+        if (own->count < 2 || !(vec3_dot(own->at[0].direction, own->at[1].direction) < -ALIKE_COSINE)) continue;
+        any = pinches->is_jaw.at[own->at[0].solid] = pinches->is_jaw.at[own->at[1].solid] = true;
     }
     return any;
 }
@@ -121,7 +135,7 @@ static float half_thickness(solid_node at) { return (float)at.body->surface.mate
 
 /* Which side of a node a contact is on: 1 if it pushes the node the way that the first support does. */
 static int side_of(const node_supports *own, const contact *each, int entry) {
-    return each->row.weights[entry] * vec3_dot(each->normal, own->direction[0]) > 0;
+    return each->row.weights[entry] * vec3_dot(each->normal, own->at[0].direction) > 0;
 }
 
 /* Two layers have from one contact for each node to over ten, as their meshes happen to lie. */
@@ -130,7 +144,7 @@ static void count_sharers(node_supports *supports, const contact_list *contacts,
         for (int i = 0; i < ROW_NODES; i++) {
             node_supports *own = &supports[each->row.node[i]];
             if (own->count == 0) continue;
-            const float cosine = vec3_dot(each->normal, own->direction[0]);
+            const float cosine = vec3_dot(each->normal, own->at[0].direction);
             own->sharers[side_of(own, each, i)] += fabsf(each->row.weights[i]) * cosine * cosine;
         }
 }
@@ -145,10 +159,11 @@ static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_s
         const float sharers = each->rigid == NO_RIGID && own->count > 0 ? own->sharers[side_of(own, each, i)] : 1;
         mass += fabsf(row->weights[i]) * at.body->nodes->mass[at.index] / float_max(sharers, 1);
         if (!has_weight(row, i) || own->count < 2) continue;
-        if (!pinches->is_jaw.at[own->solid[0]] || !pinches->is_jaw.at[own->solid[1]]) continue;
-        share = float_max(share, float_max((1 - vec3_dot(own->direction[0], own->direction[1])) / 2, LEAST_GRIP_SHARE));
-        const int side = own->solid[1] - bodies->solids->rigid_count; /* a wall is never the first support */
-        const float along = vec3_dot(own->direction[1], each->normal);
+        if (!pinches->is_jaw.at[own->at[0].solid] || !pinches->is_jaw.at[own->at[1].solid]) continue;
+        share = float_max(share,
+                          float_max((1 - vec3_dot(own->at[0].direction, own->at[1].direction)) / 2, LEAST_GRIP_SHARE));
+        const int side = own->at[1].solid - bodies->solids->rigid_count; /* a wall is never the first support */
+        const float along = vec3_dot(own->at[1].direction, each->normal);
         if (side >= 0 && (row->weights[i] > 0 ? -along : along) > ALIKE_COSINE) layer.wall[i] = (int8_t)side;
     }
     layer.touching = half_thickness(rows_node(bodies, row->node[0]));
@@ -162,7 +177,8 @@ static pinch pinch_of(const pinch_set *pinches, const contact *each, const row_s
     return layer;
 }
 
-bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const contact_list *contacts) {
+bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const swept_rigids *rigids,
+                  const contact_list *contacts) {
     pinches->of_contact.count = 0;
     int deformable_count = contacts->count; /* the contacts with rigid solids come last */
     while (deformable_count > 0 && contacts->at[deformable_count - 1].rigid != NO_RIGID) deformable_count--;
@@ -174,9 +190,11 @@ bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh
     for (int node = 0; node < swept->nodes.count; node++) supports[node].count = 0;
     memset(pinches->is_jaw.at, 0, (size_t)pinches->is_jaw.count * sizeof(bool));
 
-    for (const contact *each = contacts->at + deformable_count; each < contacts->at + contacts->count; each++)
+    for (const contact *each = contacts->at + deformable_count; each < contacts->at + contacts->count; each++) {
+        const support pushing = support_of(each, rigids);
         for (int i = 0; i < row_entries(&each->row) && !each->is_weak; i++)
-            if (has_weight(&each->row, i)) add_support(&supports[each->row.node[i]], each->rigid, each->normal);
+            if (has_weight(&each->row, i)) add_support(&supports[each->row.node[i]], &pushing);
+    }
     spread_supports(pinches, contacts, deformable_count);
     if (!add_walls_and_find_jaws(pinches, bodies, swept)) return true;
     spread_supports(pinches, contacts, deformable_count);

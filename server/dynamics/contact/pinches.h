@@ -12,12 +12,15 @@
  * To find the pinches, each node is given its *supports*: the rigid solids and walls that can push it, by a contact of
  * its own or through other layers. A node that two supports push in opposite directions makes *jaws* of both. A contact
  * is pinched if a node of it has two jaws as supports, whichever way they push it, so the rim of a grip is soft too.
+ * One solid is both jaws only where its two surfaces face each other, as in a slot. The two sides of a blade also push
+ * in opposite directions, but cloth that is folded over one has all the room that it needs.
  *
- * Reads: the contacts, and the swept mesh. Writes: itself, which is scratch for an interval; and in pinch_yield_wall,
- * the positions of nodes. */
+ * Reads: the contacts, the swept mesh and the rigid sweeps. Writes: itself, which is scratch for an interval; and in
+ * pinch_yield_wall, the positions of nodes. */
 #ifndef DYNAMICS_CONTACT_PINCHES_H
 #define DYNAMICS_CONTACT_PINCHES_H
 
+#include "collision/swept_rigids.h"
 #include "dynamics/rows/rows.h"
 
 /* Of d₀: a pinch's force grows no more under this distance. A guard against dividing by 0. */
@@ -31,9 +34,15 @@ typedef struct {
 } pinch;
 
 typedef struct {
+    vec3 direction; /* unit: the way that it pushes */
+    vec3 point;     /* m, from the domain's origin: where it does so. A wall has none. */
+    int32_t solid;  /* a rigid solid's index; for a wall, the number of rigid solids plus its side */
+    float margin;   /* m: another point of its solid is in front of it if it is this far along `direction` */
+} support;
+
+typedef struct {
     int count;
-    int32_t solid[2];  /* a rigid solid's index; for a wall, the number of rigid solids plus its side */
-    vec3 direction[2]; /* unit: the way that it pushes */
+    support at[2];
     float
         sharers[2]; /* on each side of the node: the weights of its contacts with other layers, which share its area */
 } node_supports;
@@ -49,7 +58,8 @@ typedef struct {
 void pinches_free(pinch_set *pinches);
 
 /* As an interval begins. False if memory ran out. */
-bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const contact_list *contacts);
+bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const swept_rigids *rigids,
+                  const contact_list *contacts);
 
 /* A wall is a rigid bound on the nodes (node_limits), so its share of a squeeze is made here, after a substep that left
  * a pinched contact at `distance` metres. The nodes that the contact presses on to a wall are moved beyond their bound,
