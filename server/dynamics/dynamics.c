@@ -4,6 +4,7 @@
 #include "dynamics/checkpoint.h"
 #include "dynamics/impact/response.h"
 #include "dynamics/integrator.h"
+#include "dynamics/pin_constraint.h"
 #include "dynamics/substep.h"
 
 #include <string.h>
@@ -116,6 +117,8 @@ static drench_status advance_island(dynamics *stepper, int root, const interval 
 
     const island_substeps island = {solids, &stepper->islands, root, &stepper->solver, stepper->kick_spans, now->cpu};
     const float longest = contact_solver_longest_substep(&stepper->solver, &contacts);
+    bool has_moving_pins = false;
+    for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i]) has_moving_pins |= pins_are_moving(&solids[i]);
     for (double left = now->span; left > TIME_ROUNDING * now->span;) {
         if (host_has_stopped()) return host_check(now->why);
         /* The whole interval's internal damping is applied in its first substep. */
@@ -124,6 +127,8 @@ static drench_status advance_island(dynamics *stepper, int root, const interval 
         if (!(length > SHORTEST_SUBSTEP * now->span)) return fail_unstable(&solids[root], now);
         contact_solver_end_substep(&stepper->solver, &contacts);
         left -= length;
+        for (int i = root; i >= 0 && has_moving_pins; i = stepper->islands.next_solid.at[i])
+            pins_keep_course(&solids[i], (double)now->left - now->span + left);
     }
     contact_solver_end_island(&stepper->solver, &stepper->bodies, now->dt);
     return DRENCH_OK;

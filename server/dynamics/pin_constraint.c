@@ -98,6 +98,22 @@ void pins_skip_to(solid *body, const domain *box, double time) {
     for (int i = 0; i < body->pins->rows.count; i++) find_goal(body, box, &body->pins->rows.at[i]);
 }
 
+bool pins_are_moving(const solid *body) {
+    const pin_rows *rows = &body->pins->rows;
+    for (const pin_row *row = rows->at; row < rows->at + rows->count; row++)
+        if (row->velocity[0] != 0 || row->velocity[1] != 0 || row->velocity[2] != 0) return true;
+    return false;
+}
+
+void pins_keep_course(solid *body, double left) {
+    const node_set *nodes = body->nodes;
+    const pin_rows *rows = &body->pins->rows;
+    const double to_fixed = left / nodes->unit;
+    for (const pin_row *row = rows->at; row < rows->at + rows->count; row++)
+        for (int axis = 0; axis < 3 && !row->is_compliant; axis++)
+            nodes->position[axis][row->node] = (int32_t)(row->target[axis] - (int64_t)(row->velocity[axis] * to_fixed));
+}
+
 void pins_arrive(solid *body) {
     const node_set *nodes = body->nodes;
     const pin_rows *rows = &body->pins->rows;

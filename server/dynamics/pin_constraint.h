@@ -17,6 +17,14 @@
  * node the velocity, or the dashpot, that takes it to its target. */
 void pins_aim(solid *body, const domain *box, double time, float dt);
 
+/* Whether any node is pinned to a target that moves in this step. */
+bool pins_are_moving(const solid *body);
+
+/* After a substep, with `left` seconds of the step to go: puts exactly pinned nodes back on their straight way. A drift
+ * is rounded alike in every substep, so they would stray by up to half a fixed-point unit in each. In stiff cloth,
+ * which takes thousands, the jump to the target would then store energy that no pin has paid for. */
+void pins_keep_course(solid *body, double left);
+
 /* As the step ends: puts exactly pinned nodes on their targets, and adds the step's load to each row. */
 void pins_arrive(solid *body);
 
