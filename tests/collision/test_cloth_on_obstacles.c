@@ -76,6 +76,8 @@ TEST(no_kind_of_obstacle_cuts_a_cloth_as_it_tumbles) {
                        "obstacles.o.shape=%s;obstacles.o.motion=[{\"time\":0.4,\"offset\":[0,0.25%s],\"rotation\":%s}]",
                        PROPS[i].shape, flat ? "" : ",0", flat ? "200" : "[40,200,90]");
         expect_uncut(&run, 0.5);
+        expect_below((double)world_profile_of(run.sim).cloth.rewinds,
+                     100); /* though the blades shear it against a wall */
         trial_close(&run);
     }
 }

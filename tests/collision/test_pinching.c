@@ -1,7 +1,9 @@
 /* Cloth that is left little room, or none. */
+#include "support/dry_scenes.h"
 #include "support/intersections.h"
 #include "support/readings.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* clang-format off */
@@ -143,8 +145,61 @@ TEST(a_press_that_comes_right_down_to_the_floor_does_not_cut_the_cloth) {
     trial run = trial_open(RUG, PRESS
                            "[{\"time\":0.2,\"offset\":[0,-0.05]},{\"time\":0.3,\"offset\":[0,-0.05]},{\"time\":0.4}]");
     assert_int_equal(intersections_worst(&run, 0.6), 0);
-    assert_true(world_profile_of(run.sim).cloth.zones > 0);
+    assert_int_equal(world_profile_of(run.sim).cloth.corrections, 0);
     expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.05);
+    trial_close(&run);
+}
+
+#define ON_THE_FLOOR "cloths.c.pins={};cloths.c.shape.origin=[0.2,0.001,0.1];cloths.c.shape.v=[0.2,0,0]"
+
+TEST(a_ball_with_no_clearance_rolls_over_cloth_calmly_and_cheaply) {
+    trial run = trial_open(CURTAIN, ON_THE_FLOOR
+                           ";obstacles.o={\"shape\":{\"type\":\"sphere\",\"center\":[0.15,0.08,0.2],\"radius\":0.08},"
+                           "\"motion\":[{\"time\":0.6,\"offset\":[0.3,0,0],\"rotation\":[0,0,-214.86]}]}");
+    double most_force = 0;
+    while (trial_before(&run, 0.6)) {
+        assert_int_equal(intersections_total(&run), 0);
+        expect_below(world_cloth_stats_of(run.sim, 0).max_strain, 0.01);
+        expect_above(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), -0.0003);
+        most_force = fmax(most_force, readings_force(&run, 1));
+    }
+    expect_above(most_force, grip_force(0.175 * 0.02 * 0.02, 1));
+    trial alone = trial_open(CURTAIN, ON_THE_FLOOR);
+    trial_run_to(&alone, 0.6);
+    assert_true(world_profile_of(run.sim).cloth.substeps < 10 * world_profile_of(alone.sim).cloth.substeps);
+    trial_close(&alone);
+    trial_close(&run);
+}
+
+TEST(cloth_that_starts_in_a_clamp_with_no_room_has_no_impacts) {
+    trial run = trial_open(CURTAIN, "obstacles.a.shape=" BOX("0.25,0.35,0", "0.3,0.42,0.4") ";obstacles.b.shape=" BOX(
+                                        "0.3,0.35,0", "0.35,0.42,0.4"));
+    trial_run_to(&run, 0.2);
+    assert_int_equal(world_profile_of(run.sim).cloth.rewinds, 0);
+    trial_close(&run);
+}
+
+/* One upright triangle lifts a rubber sheet of 44 m, which hangs down on both sides of it. Taken for jaws, those sides
+ * would let it through to their cores. */
+TEST(cloth_that_is_folded_over_a_blade_is_not_pinched) {
+    char *text = dry_scene(321);
+    trial run = trial_open(text, NULL);
+    assert_int_equal(intersections_worst(&run, 5), 0);
+    assert_int_equal(world_profile_of(run.sim).cloth.corrections, 0);
+    trial_close(&run);
+    free(text);
+}
+
+/* One obstacle, of two tetrahedra whose faces are a thickness apart. */
+TEST(a_slot_grips_as_two_jaws_do) {
+    trial run = trial_open(CURTAIN, "obstacles.o.shape={\"type\":\"mesh\",\"vertices\":["
+                                    "[0.29985,0.35,0],[0.29985,0.35,0.4],[0.29985,0.55,0.2],[0.25,0.4,0.2],"
+                                    "[0.30015,0.35,0],[0.30015,0.35,0.4],[0.30015,0.55,0.2],[0.35,0.4,0.2]],"
+                                    "\"triangles\":[[0,1,2],[0,1,3],[1,2,3],[2,0,3],[4,5,6],[4,5,7],[5,6,7],[6,4,7]]}");
+    assert_int_equal(intersections_worst(&run, 0.5), 0);
+    expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.002);
+    expect_below(world_cloth_stats_of(run.sim, 0).max_strain, 0.001);
+    expect_near(vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 0.2, 0.001);
     trial_close(&run);
 }
 
@@ -173,6 +228,10 @@ int main(void) {
         cmocka_unit_test(a_press_on_the_floor_follows_the_same_law),
         cmocka_unit_test(jaws_that_shut_fail_the_run_by_name),
         cmocka_unit_test(a_press_that_comes_right_down_to_the_floor_does_not_cut_the_cloth),
+        cmocka_unit_test(a_ball_with_no_clearance_rolls_over_cloth_calmly_and_cheaply),
+        cmocka_unit_test(cloth_that_starts_in_a_clamp_with_no_room_has_no_impacts),
+        cmocka_unit_test(cloth_that_is_folded_over_a_blade_is_not_pinched),
+        cmocka_unit_test(a_slot_grips_as_two_jaws_do),
         cmocka_unit_test(a_press_that_goes_on_through_the_floor_fails_the_run_by_name),
         cmocka_unit_test(flat_cloth_that_is_pushed_along_the_floor_buckles),
     };

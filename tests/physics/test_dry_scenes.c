@@ -10,6 +10,15 @@ TEST(each_family_preset_and_shape_keeps_every_invariant) {
     for (uint64_t seed = 0; seed < DRY_SCENE_KINDS; seed++) assert_true(seed_is_sound(&DRY, seed));
 }
 
+/* A stiff strip takes 9000 substeps a step, in each of which its pin's drift is rounded. */
+TEST(a_pin_that_drags_stiff_cloth_pays_for_all_of_its_energy) { assert_true(seed_is_sound(&DRY, 432)); }
+
+/* An edge of a stiff strip rocks on a narrow box, and so is suddenly well inside its gap. */
+TEST(an_overlap_is_not_pushed_out_like_a_blow) { assert_true(seed_is_sound(&DRY, 622)); }
+
+/* Thick, fine cloth lands on a spike. A contact that was dropped at its gap would be made again far inside it. */
+TEST(a_face_keeps_its_contact_while_it_bears_a_load) { assert_true(seed_is_sound(&DRY, 396)); }
+
 /* ---- The audit can fail, and counts work ---- */
 
 /* clang-format off */
@@ -57,6 +66,9 @@ int main(void) {
     if (seeds_run_by_hand(&DRY, &exit_status)) return exit_status;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_family_preset_and_shape_keeps_every_invariant),
+        cmocka_unit_test(a_pin_that_drags_stiff_cloth_pays_for_all_of_its_energy),
+        cmocka_unit_test(an_overlap_is_not_pushed_out_like_a_blow),
+        cmocka_unit_test(a_face_keeps_its_contact_while_it_bears_a_load),
         cmocka_unit_test(a_free_fall_balances),
         cmocka_unit_test(what_an_updraught_gives_is_noticed),
         cmocka_unit_test(the_work_of_pins_and_obstacles_is_counted),

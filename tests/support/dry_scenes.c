@@ -180,7 +180,7 @@ static void layers(dry_draft *dry) {
     add_cloth(dry, most_tilt);
 }
 
-/* A pin draws it by a corner, over an obstacle or the floor. */
+/* A pin takes a corner back over the rest of it, which lies on an obstacle or the floor. */
 static void dragged(dry_draft *dry) {
     draft *plan = &dry->plan;
     if (draft_chance(plan, 0.6)) add_obstacle(dry);

@@ -19,8 +19,7 @@ typedef struct {
     /* Of its nodes' contacts: the greatest of the patch's own gap, CONTACT_LEAST_GAP, and the clearance that leaves
      * room for liquid. */
     double gap;
-    double inner_gap;   /* the most that its edges' and faces' contacts have: see MANIFOLD_INNER_GAP */
-    double inner_range; /* within which those are made */
+    double inner_gap; /* the most that its edges' and faces' contacts have: see MANIFOLD_INNER_GAP */
 
     /* ---- Set by local_patch_enter ---- */
     int rigid;

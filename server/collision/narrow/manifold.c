@@ -52,9 +52,7 @@ static double gap_of(const local_patch *local, patch_feature part) {
     return part.count == 1 ? local->gap : local->inner_gap;
 }
 
-static double range_of(const local_patch *local, patch_feature part) {
-    return part.count == 1 ? CONTACT_RANGE * local->gap : local->inner_range;
-}
+static double range_of(const local_patch *local, patch_feature part) { return CONTACT_RANGE * gap_of(local, part); }
 
 /* m: after CONTACT_LOOK_AHEAD more intervals of closing as it has. */
 static double distance_ahead(const local_patch *local, const manifold_point *point) {

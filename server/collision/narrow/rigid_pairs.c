@@ -7,6 +7,7 @@ typedef struct {
     local_patch local;
     bool needs_ccd;
     narrow_chunk *chunk; /* takes the impacts */
+    double on_distance;  /* m: a patch that starts this near to the surface is on it. 0 if it is known not to be. */
 
     /* ---- Found ---- */
     manifold points;
@@ -66,7 +67,7 @@ static distance_bounds bound_distance(const local_patch *local, const convex_pie
 static void test_piece(rigid_test *test, const convex_piece *piece) {
     const local_patch *local = &test->local;
     const patch *shape = local->shape;
-    const double inner_range = local->inner_range;
+    const double inner_range = CONTACT_RANGE * local->inner_gap;
     const distance_bounds least = bound_distance(local, piece, inner_range);
     if (test->needs_ccd && !test->is_inside && least.throughout <= CCD_END_DISTANCE * shape->core)
         for (int face = 0; face < shape->face_count; face++)
@@ -83,12 +84,12 @@ static void test_piece(rigid_test *test, const convex_piece *piece) {
     test->distance = double_min(test->distance, least.at_end);
 }
 
-/* Sets `is_inside` if the patch starts too near to the piece for CCD. */
+/* Sets `is_inside` if the patch starts on the piece. */
 static void test_start_on_piece(rigid_test *test, const convex_piece *piece) {
     const patch *shape = test->local.shape;
     for (int face = 0; face < shape->face_count && !test->is_inside; face++)
-        test->is_inside = local_patch_nearest(&test->local, face_of(shape, face), piece, 0).distance <
-                          CCD_LEAST_START_DISTANCE * shape->core;
+        test->is_inside =
+            local_patch_nearest(&test->local, face_of(shape, face), piece, 0).distance < test->on_distance;
 }
 
 /* ---- One rigid surface ---- */
@@ -138,12 +139,12 @@ static void test_start(rigid_test *test) {
 /* CCD cannot clear a patch that starts in or on the surface, so such a one has its nodes led out instead. Those of its
  * edges that are clear keep their contacts: a neighbour has them too, whose CCD would otherwise fail in every interval.
  */
-static void test_surface(rigid_test *test, bool may_be_inside) {
+static void test_surface(rigid_test *test) {
     const volume *shape = test->local.other->rigid.shape;
     test->points.count = 0;
     test->is_inside = false;
     test->distance = INFINITY;
-    if (may_be_inside) test_start(test);
+    if (test->on_distance > 0) test_start(test);
     if (shape->type == VOLUME_MESH)
         test_mesh(test);
     else
@@ -154,6 +155,22 @@ static void test_surface(rigid_test *test, bool may_be_inside) {
 }
 
 /* ---- One patch ---- */
+
+/* Sets `on_distance`, for a patch that may be in or on some surface within `reach`. It is on one if it is too near for
+ * CCD. It is then also on any other that is as near in gaps as that is in cores. Otherwise, in a clamp that leaves no
+ * room, being led out of one jaw would drive it against the core of the other in every interval. */
+static void find_on_distance(rigid_test *test, const swept_rigids *rigids, bounds reach) {
+    const patch *shape = test->local.shape;
+    test->on_distance = CCD_LEAST_START_DISTANCE * shape->core;
+    test->is_inside = false;
+    box_search near;
+    box_search_begin(&near, &rigids->sweeps.tree, reach);
+    for (int rigid; !test->is_inside && (rigid = box_search_next(&near)) >= 0;) {
+        local_patch_enter(&test->local, rigids, rigid);
+        test_start(test);
+    }
+    test->on_distance = test->is_inside ? CCD_LEAST_START_DISTANCE * shape->gap : 0;
+}
 
 /* Finds its impacts and contacts, and renews its state. `moved` bounds its motion relative to any rigid surface. */
 static void test_patch(const narrow_pass *pass, int index, float moved, bool needs_ccd, narrow_chunk *chunk) {
@@ -168,7 +185,6 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     rigid_test test; /* too large to zero */
     test.local.swept = swept, test.local.shape = shape, test.local.gap = gap;
     test.local.inner_gap = float_max(MANIFOLD_INNER_GAP * gap, least_gap);
-    test.local.inner_range = float_max(MANIFOLD_INNER_GAP * range, least_gap);
     test.needs_ccd = needs_ccd, test.chunk = chunk;
     bounds around = bounds_none();
     for (int i = 0; i < PATCH_CORNERS; i++)
@@ -177,12 +193,15 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     const int first_contact = chunk->contacts.count;
     float least = INFINITY, nearest_contact = (float)test.local.inner_gap;
     bool is_inside = false;
+    const bounds reach = bounds_grown(around, 2 * furthest); /* with room for rounding */
+    test.on_distance = 0;
+    if (pair->starts_inside) find_on_distance(&test, pass->rigids, reach);
     box_search near;
-    box_search_begin(&near, &sweeps->tree, bounds_grown(around, 2 * furthest)); /* with room for rounding */
+    box_search_begin(&near, &sweeps->tree, reach);
     for (int rigid; (rigid = box_search_next(&near)) >= 0;) {
         if (bounds_distance(around, sweeps->at[rigid].box) >= furthest) continue;
         local_patch_enter(&test.local, pass->rigids, rigid);
-        test_surface(&test, pair->starts_inside);
+        test_surface(&test);
         manifold_make_contacts(&test.points, &test.local, test.is_inside, pass, &pair->state, chunk);
         least = float_min(least, (float)test.distance);
         for (int i = 0; i < test.points.count && !test.is_inside; i++)

@@ -134,10 +134,28 @@ float contact_batch_substep_rate(const contact_batch *batch, const contact_inter
     return rate;
 }
 
-void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval) {
+/* m: n·d from the nodes' present positions, `elapsed` seconds into the interval. */
+static float present_distance(const contact_batch *batch, int lane, const contact_interval *interval, float elapsed) {
+    const contact *original = batch->original[lane];
+    vec3 separation = wide3_lane(&batch->separation, lane) - wide3_lane(&batch->rigid_velocity, lane) * elapsed;
+    for (int i = 0; i < contact_batch_entries(batch); i++) {
+        const solid_node at = rows_node(interval->bodies, original->row.node[i]);
+        const quad_int start = interval->swept->nodes.at[original->row.node[i]].start;
+        for (int axis = 0; axis < 3; axis++)
+            separation[axis] += original->row.weights[i] * interval->swept->unit *
+                                (float)((int64_t)at.body->nodes->position[axis][at.index] - start[axis]);
+    }
+    return vec3_dot(separation, original->normal);
+}
+
+void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval, float elapsed) {
     for (unsigned lanes = wide_bits(batch->is_pinched); lanes; lanes &= lanes - 1) {
-        const contact *original = batch->original[__builtin_ctz(lanes)];
-        pinch_yield_wall(pinch_of(original, interval), original, batch->gap[__builtin_ctz(lanes)], interval->bodies);
+        const int lane = __builtin_ctz(lanes);
+        const contact *original = batch->original[lane];
+        const pinch *layer = pinch_of(original, interval);
+        if (!pinch_is_at_wall(layer)) continue;
+        pinch_yield_wall(layer, original, batch->gap[lane], interval->bodies);
+        pinch_sink_into_wall(layer, original, present_distance(batch, lane, interval, elapsed), interval->bodies);
     }
 }
 

@@ -52,8 +52,8 @@ void contact_batch_add(contact_batch *batch, contact *original, const contact_in
 /* 1/s: the substeps that its pinched contacts need. 0 if it has none. */
 float contact_batch_substep_rate(const contact_batch *batch, const contact_interval *interval);
 
-/* After a substep: see pinch_yield_wall. */
-void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval);
+/* After a substep that ends `elapsed` seconds into the interval: see pinch_yield_wall and pinch_sink_into_wall. */
+void contact_batch_yield_walls(const contact_batch *batch, const contact_interval *interval, float elapsed);
 
 /* After the interval's substeps: leaves each contact its force and gap, and hands its impulse to the pins and the rigid
  * solid in it. The step is `dt` seconds long. */

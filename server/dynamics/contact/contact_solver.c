@@ -16,6 +16,7 @@ void contact_solver_free(contact_solver *solver) {
 
 bool contact_solver_begin_island(contact_solver *solver, const island_set *islands, int root,
                                  const contact_interval *interval, const compute *cpu) {
+    solver->span = interval->span;
     solver->elapsed = 0;
     if (!partitions_build(&solver->layout, islands, root, interval)) return false;
     const int count = solver->layout.partitions.count;
@@ -36,7 +37,7 @@ void contact_solver_end_substep(const contact_solver *solver, const contact_inte
     const partition_set *layout = &solver->layout;
     for (int index = 0; interval->pinches->of_contact.count > 0 && index < layout->partitions.count; index++)
         for (int i = layout->partitions.at[index].first_batch; i < layout->partitions.at[index].end_batch; i++)
-            contact_batch_yield_walls(&layout->batches.at[i], interval);
+            contact_batch_yield_walls(&layout->batches.at[i], interval, solver->elapsed);
 }
 
 void contact_solver_end_island(const contact_solver *solver, const row_solids *bodies, float dt) {

@@ -26,7 +26,7 @@
  * An overlap is taken out by moving the nodes, with their velocities left alone. As a velocity it would be carried into
  * the next substep, and a deep pile would bounce.
  *
- *     x    +=  W Jᵀ n  m̃  PUSH_OUT_SHARE  max(o − ALLOWED_OVERLAP full_gap, 0)
+ *     x    +=  W Jᵀ n  m̃  min(PUSH_OUT_SHARE, PUSH_OUT_AN_INTERVAL δt / span)  max(o − ALLOWED_OVERLAP full_gap, 0)
  *
  * A pinched contact (pinches.h) has no overlap. It is a spring F(d) of stiffness κ = −F′(d) with a dashpot, taken
  * implicitly, that may close by no more than half of its distance in a substep:
@@ -45,9 +45,9 @@
 typedef struct {
     partition_set layout;
     /* By slot: the contact solver's copy of the nodes, in a form that a lane can gather. */
-    vec3 *velocity;     /* m/s */
-    vec3 *displacement; /* m, since the interval began */
-    float elapsed;      /* s of the interval, before the substep in hand */
+    vec3 *velocity;      /* m/s */
+    vec3 *displacement;  /* m, since the interval began */
+    float span, elapsed; /* s: the interval, and what had passed of it before the substep in hand */
 } contact_solver;
 
 /* False if memory ran out. Free it either way. */

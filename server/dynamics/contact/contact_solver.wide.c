@@ -6,6 +6,10 @@
 /* The share of an overlap that one substep takes out. More is quicker, and stores more elastic energy. Tuned by eye. */
 static const float PUSH_OUT_SHARE = 0.1F;
 
+/* The most that those shares add up to in an interval. Stiff cloth takes thousands of substeps in one, and to move a
+ * node within ten of them would load its threads as a blow does. More is quicker. Tuned by eye. */
+static const float PUSH_OUT_AN_INTERVAL = 3;
+
 /* In gaps: the overlap that is left alone, so that a contact at rest is not moved in every substep. Tuned by eye. */
 static const float ALLOWED_OVERLAP = 0.01F;
 
@@ -179,8 +183,10 @@ INLINE void solve_batch(const contact_solver *solver, contact_batch *batch, int 
     /* Positions. */
     const wide excess =
         wide_keep(~batch->is_pinched, wide_max(overlap - ALLOWED_OVERLAP * batch->full_gap, wide_zero()));
-    if (wide_bits(wide_positive(excess)))
-        push_nodes(batch, entries, solver->displacement, wide3_scale(normal, PUSH_OUT_SHARE * excess * mass));
+    if (wide_bits(wide_positive(excess))) {
+        const float share = float_min(PUSH_OUT_SHARE, PUSH_OUT_AN_INTERVAL * substep / solver->span);
+        push_nodes(batch, entries, solver->displacement, wide3_scale(normal, share * excess * mass));
+    }
 
     /* f⁺, and velocities. */
     const wide speed_change = wide_min(overlap, wide_zero()) * rate - normal_speed;

@@ -205,19 +205,55 @@ bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh
     return true;
 }
 
+/* ---- Walls ---- */
+
+/* A node that a pinched contact presses on to a wall. */
+typedef struct {
+    int32_t *position; /* across the wall; NULL if the node is not on its bound, or cannot move */
+    float inwards;     /* fixed-point units for each metre away from the wall */
+    float height;      /* m over the wall */
+} pressed_node;
+
+static pressed_node pressed_node_of(const pinch *layer, const contact *original, int entry, const row_solids *bodies) {
+    if (layer->wall[entry] < 0) return (pressed_node){0};
+    const solid_node at = rows_node(bodies, original->row.node[entry]);
+    const node_set *nodes = at.body->nodes;
+    const int axis = layer->wall[entry] / 2, inwards = layer->wall[entry] & 1 ? -1 : 1;
+    const double limit = (inwards < 0 ? nodes->limits.high : nodes->limits.low)[axis];
+    const double wall = (inwards < 0 ? nodes->limits.pin_high : nodes->limits.pin_low)[axis];
+    int32_t *position = &nodes->position[axis][at.index];
+    if (!solid_node_can_move(at) || inwards * (*position - limit) > NODES_ROUNDING) return (pressed_node){0};
+    return (pressed_node){position, (float)(inwards / nodes->unit),
+                          (float)(inwards * (*position - wall) * nodes->unit)};
+}
+
 void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies) {
     for (int i = 0; i < ROW_NODES; i++) {
-        if (layer->wall[i] < 0) continue;
-        const solid_node at = rows_node(bodies, original->row.node[i]);
-        const node_set *nodes = at.body->nodes;
-        const int axis = layer->wall[i] / 2, inwards = layer->wall[i] & 1 ? -1 : 1;
-        const double limit = (inwards < 0 ? nodes->limits.high : nodes->limits.low)[axis];
-        const double wall = (inwards < 0 ? nodes->limits.pin_high : nodes->limits.pin_low)[axis];
-        int32_t *position = &nodes->position[axis][at.index];
-        if (!solid_node_can_move(at) || inwards * (*position - limit) > NODES_ROUNDING) continue;
-        const float height = (float)(inwards * (*position - wall) * nodes->unit);
-        const float target = half_thickness(at) * float_max(distance, 0) / layer->touching;
-        const float way = float_min(height - target, original->full_gap - distance);
-        if (way > 0 && way <= height) *position -= inwards * (int32_t)(WALL_YIELD_SHARE * way / nodes->unit);
+        const pressed_node node = pressed_node_of(layer, original, i, bodies);
+        if (!node.position) continue;
+        const float target =
+            half_thickness(rows_node(bodies, original->row.node[i])) * float_max(distance, 0) / layer->touching;
+        const float way = float_min(node.height - target, original->full_gap - distance);
+        if (way > 0 && way <= node.height) *node.position -= (int32_t)(WALL_YIELD_SHARE * way * node.inwards);
+    }
+}
+
+/* Each comes down to the level that the contact's point must have. One that is lower already stays. */
+void pinch_sink_into_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies) {
+    const float shortfall = PINCH_DISTANCE_AT_A_WALL * layer->touching - distance;
+    if (!(shortfall > 0)) return;
+    pressed_node nodes[ROW_NODES];
+    float moment = 0, weight = 0;
+    for (int i = 0; i < ROW_NODES; i++) {
+        nodes[i] = pressed_node_of(layer, original, i, bodies);
+        if (!nodes[i].position) continue;
+        moment += fabsf(original->row.weights[i]) * nodes[i].height;
+        weight += fabsf(original->row.weights[i]);
+    }
+    const float deepest = -(float)bodies->solids->surroundings.box->cell;
+    for (int i = 0; i < ROW_NODES; i++) {
+        if (!nodes[i].position) continue;
+        const float way = nodes[i].height - float_max(moment / weight - shortfall, deepest);
+        if (way > 0) *nodes[i].position -= (int32_t)(way * nodes[i].inwards);
     }
 }

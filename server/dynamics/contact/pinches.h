@@ -15,8 +15,8 @@
  * One solid is both jaws only where its two surfaces face each other, as in a slot. The two sides of a blade also push
  * in opposite directions, but cloth that is folded over one has all the room that it needs.
  *
- * Reads: the contacts, the swept mesh and the rigid sweeps. Writes: itself, which is scratch for an interval; and in
- * pinch_yield_wall, the positions of nodes. */
+ * Reads: the contacts, the swept mesh and the rigid sweeps. Writes: itself, which is scratch for an interval; and at a
+ * wall, the positions of nodes. */
 #ifndef DYNAMICS_CONTACT_PINCHES_H
 #define DYNAMICS_CONTACT_PINCHES_H
 
@@ -25,6 +25,10 @@
 
 /* Of d₀: a pinch's force grows no more under this distance. A guard against dividing by 0. */
 static const float PINCH_LEAST_DISTANCE = 0.02F;
+
+/* Of d₀: a pinch against a wall closes no further than this. Less lets a press with no room bear harder, and takes more
+ * substeps; more sinks the surface deeper into the wall. Tuned by eye. */
+static const float PINCH_DISTANCE_AT_A_WALL = 0.2F;
 
 typedef struct {
     float force;    /* F₀, N; 0 if the contact is not pinched */
@@ -61,9 +65,18 @@ void pinches_free(pinch_set *pinches);
 bool pinches_find(pinch_set *pinches, const row_solids *bodies, const swept_mesh *swept, const swept_rigids *rigids,
                   const contact_list *contacts);
 
+static inline bool pinch_is_at_wall(const pinch *layer) {
+    return layer->wall[0] >= 0 || layer->wall[1] >= 0 || layer->wall[2] >= 0 || layer->wall[3] >= 0;
+}
+
 /* A wall is a rigid bound on the nodes (node_limits), so its share of a squeeze is made here, after a substep that left
  * a pinched contact at `distance` metres. The nodes that the contact presses on to a wall are moved beyond their bound,
  * until the layer under them is as compressed as the contact is. */
 void pinch_yield_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies);
+
+/* Where a jaw leaves next to no room, those nodes go on into the wall, by up to a cell, so that the contact closes no
+ * further than PINCH_DISTANCE_AT_A_WALL. Nothing brings them back, so `distance` must be that of their present places.
+ */
+void pinch_sink_into_wall(const pinch *layer, const contact *original, float distance, const row_solids *bodies);
 
 #endif
