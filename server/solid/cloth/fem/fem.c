@@ -10,6 +10,7 @@ bool fem_init(fem_model *model, node_set *nodes, int first_array) {
     int next = first_array;
     elastic_take_arrays(nodes, &next, model->stretch_force, 3);
     elastic_take_arrays(nodes, &next, model->bending_force, 3);
+    elastic_take_arrays(nodes, &next, model->wrinkle_impulse, 3);
     ASSERT(next == first_array + FEM_NODE_ARRAYS);
     model->packed = memory_allocate((size_t)nodes->count + LANES, sizeof *model->packed);
     return model->packed;
@@ -18,6 +19,7 @@ bool fem_init(fem_model *model, node_set *nodes, int first_array) {
 void fem_free(fem_model *model) {
     membrane_free(&model->stretch);
     plate_free(&model->bending);
+    dampers_free(&model->dampers);
     memory_free(model->packed);
 }
 
@@ -26,11 +28,14 @@ bool fem_set_material(fem_model *model, const cloth_def *def, float *area) {
     ASSERT(nodes->count == def->shape.mesh->vertex_count);
     const plate former = model->bending;
     membrane_free(&model->stretch);
+    dampers_free(&model->dampers);
     model->bending = (plate){0};
+    model->dampers = (damper_set){0};
     model->triangle_count = def->shape.mesh->triangle_count;
     const bool made = membrane_init(&model->stretch, def, nodes->mass, area) &&
                       plate_init(&model->bending, def, nodes->mass, model->stretch.rest_frequency_squared) &&
-                      membrane_prepare(&model->stretch, nodes->count) && plate_prepare(&model->bending, nodes->count);
+                      membrane_prepare(&model->stretch, nodes->count) && plate_prepare(&model->bending, nodes->count) &&
+                      dampers_init(&model->dampers, def, nodes);
     /* The hinges depend on the shape alone, which no edit changes. */
     ASSERT(!made || !former.blocks || former.block_count == model->bending.block_count);
     for (int i = 0; made && i < former.block_count; i++) model->bending.blocks[i].rotation = former.blocks[i].rotation;
@@ -92,8 +97,9 @@ static void begin_step(void *self, const compute *cpu) {
 static float find_forces(void *self, const compute *cpu) {
     fem_model *model = self;
     assembly_pack_positions(model->nodes, model->packed, cpu);
-    plate_find_forces(&model->bending, model->nodes, model->packed, model->bending_force, cpu);
     membrane_find_forces(&model->stretch, model->nodes, model->packed, model->stretch_force, cpu);
+    plate_find_forces(&model->bending, model->nodes, model->packed, model->stretch.frequency_squared,
+                      model->bending_force, cpu);
     return stable_substep(model->stretch.frequency_squared + model->bending.frequency_squared);
 }
 
@@ -101,8 +107,26 @@ static void apply_forces(const void *self, int begin, int end, float span, const
     KERNEL_FOR(cpu, fem_kick)(&(fem_pass){self, span}, begin, end);
 }
 
-/* Finding the forces while `last_substep` is 0 resets the last stresses and angles to the restored positions. */
-static void rewind_to_checkpoint(void *self, const compute *cpu) { find_forces(self, cpu); }
+/* It follows find_forces, so the packed positions are up to date. */
+static void damp_wrinkles(void *self, float span, const compute *cpu) {
+    const fem_model *model = self;
+    dampers_apply(&model->dampers, model->nodes, model->packed, model->wrinkle_impulse, span, cpu);
+}
+
+static void checkpoint(void *self) {
+    fem_model *model = self;
+    model->frequency_squared_at_checkpoint = model->stretch.frequency_squared;
+    plate_checkpoint(&model->bending);
+}
+
+/* Finding the forces while `last_substep` is 0 resets the last stresses and moments to the restored positions. */
+static void rewind_to_checkpoint(void *self, const compute *cpu) {
+    fem_model *model = self;
+    ASSERT(model->nodes->last_substep == 0);
+    model->stretch.frequency_squared = model->frequency_squared_at_checkpoint;
+    plate_rewind(&model->bending);
+    find_forces(model, cpu);
+}
 
 static strain_range triangle_strains(const void *self, int triangle) {
     const fem_model *model = self;
@@ -130,11 +154,11 @@ static void serialize_warm_start(void *self, snapshot *state) {
     plate *bending = &model->bending;
     hinge_block *hinges = bending->blocks;
     snapshot_array(state, "rotation", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, rotation));
-    snapshot_array(state, "last_angle", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, last_angle));
     snapshot_array(state, "last_moment", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, last_moment));
     snapshot_array(state, "frequency_squared", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretch.frequency_squared));
-    snapshot_array(state, "substeps_used", SNAPSHOT_INTS(0, bending->period), SNAPSHOT_ONE(bending->substeps_used));
-    snapshot_array(state, "seconds_used", SNAPSHOT_FLOATS, SNAPSHOT_ONE(bending->seconds_used));
+    snapshot_array(state, "bending_frequency_squared", SNAPSHOT_FLOATS, SNAPSHOT_ONE(bending->frequency_squared));
+    snapshot_array(state, "bending_period", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(bending->period));
+    snapshot_array(state, "substeps_used", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(bending->substeps_used));
     elastic_serialize_arrays(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, model->bending_force,
                              model->nodes->count);
 }
@@ -142,6 +166,8 @@ static void serialize_warm_start(void *self, snapshot *state) {
 const elastic_methods FEM_METHODS = {.begin_step = begin_step,
                                      .find_forces = find_forces,
                                      .apply_forces = apply_forces,
+                                     .damp = damp_wrinkles,
+                                     .checkpoint = checkpoint,
                                      .rewind = rewind_to_checkpoint,
                                      .triangle_strains = triangle_strains,
                                      .triangle_stress = stress_of,

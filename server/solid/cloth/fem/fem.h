@@ -2,28 +2,32 @@
  *
  *     E  =  E_membrane (membrane.h)  +  E_plate (plate.h),         ω²  ≤  ω²_membrane + ω²_plate
  *
- * The substep follows from ω (elastic/stability.h).
+ * The substep follows from ω (elastic/stability.h). Wrinkles are damped as dampers.h says.
  *
- * Reads: the nodes' positions and loads. Writes: their velocities, reactions, normals and dry masses. */
+ * Reads: the nodes' positions, velocities and loads. Writes: their velocities, reactions, normals and dry masses. */
 #ifndef SOLID_CLOTH_FEM_FEM_H
 #define SOLID_CLOTH_FEM_FEM_H
 
+#include "solid/cloth/fem/dampers.h"
 #include "solid/cloth/fem/membrane.h"
 #include "solid/cloth/fem/plate.h"
 
 /* How many of the nodes' extra arrays the model takes. */
-enum { FEM_NODE_ARRAYS = 6 };
+enum { FEM_NODE_ARRAYS = 9 };
 
 typedef struct {
     node_set *nodes; /* borrowed */
     int triangle_count;
     membrane stretch;
     plate bending;
+    damper_set dampers;
     float *bending_force[3]; /* N, by axis and node. It is reused through a period, so it is a warm start. */
+    float frequency_squared_at_checkpoint; /* the membrane's */
 
     /* ---- Scratch, for one substep ---- */
-    float *stretch_force[3]; /* N, by axis and node */
-    quad_int *packed;        /* the positions (assembly.h) */
+    float *stretch_force[3];   /* N, by axis and node */
+    float *wrinkle_impulse[3]; /* N s, by axis and node */
+    quad_int *packed;          /* the positions (assembly.h) */
 } fem_model;
 
 extern const elastic_methods FEM_METHODS;

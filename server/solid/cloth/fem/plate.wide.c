@@ -1,27 +1,38 @@
 #include "solid/cloth/fem/plate.h"
 
-#include "solid/cloth/elastic/stability.h"
+#include "solid/cloth/elastic/folding.h"
 #include "solid/cloth/fem/hinges.h"
 
-static const float TINY = 1e-24F; /* guards against dividing by zero */
+static const float TINY = 1e-24F, TINY_ROOT = 1e-12F; /* guard against dividing by zero */
 
-/* Radians: the dashpot sees no greater change of θ between passes, since that is a wing turning inside out.
- * Tuned by eye: more damps violent folds harder, and can fling crushed wings. */
-static const float MAX_ANGLE_CHANGE = 0.5F;
+/* How many times its ω² at rest a hinge may reach as its wings are crushed, before it fades. Tuned by eye: more keeps
+ * crumpled cloth stiff, and takes more substeps. */
+static const float CRUSH_ALLOWANCE = 2;
 
 /* ---- The angle ---- */
 
-/* atan2(sine, cosine), good to 1 %, and to 1e-4 within a right angle. Adding the radius to the cosine halves the angle;
- * Padé's approximation to the arc tangent then gives a quarter of it. */
-INLINE wide angle_of(wide cosine, wide sine) {
-    UNROLLED for (int halving = 0; halving < 2; halving++) cosine += wide_sqrt(cosine * cosine + sine * sine + TINY);
-    const wide tangent = sine / wide_max(cosine, wide_abs(sine) + TINY), square = tangent * tangent;
-    return tangent * (60 + 16 * square) / (15 + 9 * square);
+/* Of eight hinges, in the symbols of elastic/folding.h. */
+typedef struct {
+    wide fold, slope; /* φ, with the sign of θ, and dφ/dθ */
+    wide stiffening;  /* d²(φ² / 2) / dθ², or its greatest value once the openness is at its floor */
+} hinge_fold;
+
+/* The cosine and sine of θ may share a factor. If both are 0, θ is taken to be 0. */
+INLINE hinge_fold fold_of(wide cosine, wide sine) {
+    cosine += TINY_ROOT;
+    const wide per_radius = 1 / wide_sqrt(cosine * cosine + sine * sine + TINY * TINY_ROOT);
+    const wide rise = wide_abs(sine) * per_radius, fall = 1 - cosine * per_radius;
+    const wide chord_squared = rise * rise + fall * fall; /* |c|² / l² */
+    const wide openness = folding_openness(chord_squared, 1), per_openness_squared = 1 / (openness * openness);
+    const wide size = wide_sqrt(folding_square(chord_squared, 1));
+    return (hinge_fold){.fold = wide_select(wide_positive(sine), size, -size),
+                        .slope = per_openness_squared * (rise + TINY_ROOT) / (size + TINY_ROOT),
+                        .stiffening = per_openness_squared * (3 - 2 * openness)};
 }
 
-/* Returns θ, from the edges that leave corner 0, and finds its gradients. A tip's is its wing's normal over its height.
+/* Measures θ from the edges that leave corner 0, and finds its gradients. A tip's is its wing's normal over its height.
  * The edge's ends take the opposite of that, by the lever rule. */
-INLINE wide measure_angle(const hinge_block *block, const wide3 edges[3], wide3 gradients[4]) {
+INLINE hinge_fold measure_angle(const hinge_block *block, const wide3 edges[3], wide3 gradients[4]) {
     const wide per_length = 1 / wide_sqrt(wide3_dot(edges[0], edges[0]) + TINY);
     const wide3 axis = wide3_scale(edges[0], per_length);
     const wide3 normals[2] = {wide3_cross(axis, edges[1]), wide3_cross(edges[2], axis)}; /* as long as the heights */
@@ -39,14 +50,14 @@ INLINE wide measure_angle(const hinge_block *block, const wide3 edges[3], wide3 
     /* The two share a factor, which is kept near 1 whatever the mesh's scale. */
     const wide scale = 1 / heights_squared, cosine = wide3_dot(normals[0], normals[1]) * scale;
     const wide sine = wide3_dot(normals[0], edges[2]) * scale;
-    return angle_of(cosine * block->rest_cosine + sine * block->rest_sine,
-                    sine * block->rest_cosine - cosine * block->rest_sine);
+    return fold_of(cosine * block->rest_cosine + sine * block->rest_sine,
+                   sine * block->rest_cosine - cosine * block->rest_sine);
 }
 
 /* The bends a of both wings. */
-INLINE void divide_angle(const hinge_block *block, wide angle, wide bends[2]) {
-    bends[0] = block->angle_scale * angle * block->first_share + block->rotation;
-    bends[1] = block->angle_scale * angle - bends[0];
+INLINE void divide_fold(const hinge_block *block, wide fold, wide bends[2]) {
+    bends[0] = block->angle_scale * fold * block->first_share + block->rotation;
+    bends[1] = block->angle_scale * fold - bends[0];
 }
 
 /* ---- Forces ---- */
@@ -55,18 +66,25 @@ void KERNEL(plate_measure_bends)(void *context, int begin, int end) {
     const plate_pass pass = *(const plate_pass *)context;
     const plate bending = *pass.bending;
     const float unit = (float)pass.nodes->unit;
+    wide frequency_squared = wide_zero();
     for (int index = begin; index < end; index++) {
         hinge_block *block = &bending.blocks[index];
         wide3 edges[3];
         assembly_edges(pass.packed, unit, block->corners, 3, edges);
-        const wide angle = measure_angle(block, edges, block->gradients);
+        const hinge_fold now = measure_angle(block, edges, block->gradients);
+        wide crushing = wide_zero();
+        UNROLLED for (int i = 0; i < 4; i++) crushing +=
+            block->crush_weights[i] * wide3_dot(block->gradients[i], block->gradients[i]);
+        block->slope = now.slope;
+        block->fade = CRUSH_ALLOWANCE / wide_max(crushing, wide_splat(CRUSH_ALLOWANCE));
+        frequency_squared = wide_max(frequency_squared, block->frequency_squared * now.stiffening *
+                                                            wide_clamp(crushing, 1, CRUSH_ALLOWANCE));
         wide bends[2];
-        divide_angle(block, angle, bends);
-        block->angle_change = wide_clamp(angle - block->last_angle, -MAX_ANGLE_CHANGE, MAX_ANGLE_CHANGE);
-        block->last_angle = angle;
+        divide_fold(block, now.fold, bends);
         UNROLLED for (int wing = 0; wing < 2; wing++)
             wide_store(bending.bends + (2 * (size_t)index + wing) * LANES, bends[wing]);
     }
+    bending.chunk_frequency_squared[begin / BLOCKS_A_CHUNK] = wide_largest(frequency_squared);
 }
 
 INLINE wide bends_at(const float *bends, const wide_int *wings) {
@@ -75,23 +93,10 @@ INLINE wide bends_at(const float *bends, const wide_int *wings) {
                   bends[at[4]], bends[at[5]], bends[at[6]], bends[at[7]]};
 }
 
-/* −moment × ∇θ. A crushed hinge's four forces fade alike, so they still conserve momentum, and its dashpot still takes
- * energy out. */
-INLINE void store_corner_forces(const hinge_block *block, wide moment, quad *slots) {
-    wide crushing = wide_zero();
-    UNROLLED for (int i = 0; i < 4; i++) crushing +=
-        block->fade_weights[i] * wide3_dot(block->gradients[i], block->gradients[i]);
-    moment /= wide_max(crushing, wide_splat(1));
-    UNROLLED for (int i = 0; i < 4; i++)
-        assembly_store_forces(slots + i * LANES, wide3_scale(block->gradients[i], -moment));
-}
-
 void KERNEL(plate_fill_slots)(void *context, int begin, int end) {
-    const plate bending = *((const plate_pass *)context)->bending;
-    const float period = (float)bending.period, seconds = bending.seconds_used, rate = seconds > 0 ? 1 / seconds : 0;
-    /* A force that is reused lags, which would add energy. So the moment is extrapolated to the middle of the period,
-     * and beyond that by the damping of ringing. */
-    const float lead = seconds > 0 ? (period - 1) / (2 * period) + RINGING_DAMPING : 0;
+    const plate_pass *pass = context;
+    const plate bending = *pass->bending;
+    const float lead = pass->lead;
     for (int index = begin; index < end; index++) {
         hinge_block *block = &bending.blocks[index];
         wide moments[2]; /* N m: ∂E/∂a */
@@ -100,10 +105,13 @@ void KERNEL(plate_fill_slots)(void *context, int begin, int end) {
             block->stiffness[wing][1] * bends_at(bending.bends, &block->other_wings[wing][0]) +
             block->stiffness[wing][2] * bends_at(bending.bends, &block->other_wings[wing][1]);
         block->rotation = block->retention * block->rotation - block->compliance * (moments[0] - moments[1]);
-        const wide moment = block->angle_scale * (moments[1] + block->first_share * (moments[0] - moments[1]));
-        const wide damped = moment + lead * (moment - block->last_moment) + rate * block->damping * block->angle_change;
+        const wide moment =
+            block->slope * block->angle_scale * (moments[1] + block->first_share * (moments[0] - moments[1]));
+        /* A crushed hinge's four forces fade alike, so they still conserve momentum. */
+        const wide push = -block->fade * (moment + lead * (moment - block->last_moment));
         block->last_moment = moment;
-        store_corner_forces(block, damped, bending.forces.slots + 4 * LANES * (size_t)index);
+        UNROLLED for (int i = 0; i < 4; i++) assembly_store_forces(
+            bending.forces.slots + (4 * (size_t)index + i) * LANES, wide3_scale(block->gradients[i], push));
     }
 }
 
@@ -112,7 +120,7 @@ void KERNEL(plate_fill_slots)(void *context, int begin, int end) {
 INLINE void find_present_bends(const hinge_block *block, const node_set *nodes, wide bends[2]) {
     wide3 edges[3], unused_gradients[4];
     assembly_present_edges(nodes, block->corners, 3, edges);
-    divide_angle(block, measure_angle(block, edges, unused_gradients), bends);
+    divide_fold(block, measure_angle(block, edges, unused_gradients).fold, bends);
 }
 
 /* The energy may write no scratch, so it keeps the bends of the blocks that it has seen lately on the stack. A

@@ -1,25 +1,12 @@
 /* From a mesh and a material to the plate's constants, in the symbols of plate.h. */
 #include "math/median.h"
 #include "math/point.h"
-#include "solid/cloth/elastic/stability.h"
 #include "solid/cloth/fem/hinges.h"
 #include "solid/cloth/fem/plate.h"
 
 /* A hinge is softened until its own ω² is no more than this many times the median, or this share of the membrane's if
  * that is more. Both are tuned by eye: they trade substeps against creases at slivers. */
 static const double HINGE_SOFTENING_THRESHOLD = 8, HINGE_MEMBRANE_SHARE = 1.0 / 256;
-
-/* 1/s: the fastest that a wrinkle at the scale of the mesh fades. Tuned by eye: more gives smoother drapes, and duller
- * flutter. */
-static const double HINGE_DAMPING = 250;
-
-/* A period lasts no more seconds than this, and no more radians of the highest frequency. Both are tuned by eye: longer
- * is cheaper, and lags more. */
-static const double MAX_PERIOD_SECONDS = 1.0 / 1200, MAX_PERIOD_PHASE = 1;
-
-/* How many times its ω² at rest a hinge may reach as its wings are crushed, before it fades. Tuned by eye: more keeps
- * crumpled cloth stiff, and takes more substeps. */
-static const double CRUSH_ALLOWANCE = 2;
 
 /* Where two triangles make a parallelogram the right r is 0, and a free one would only let long triangles sag. So the
  * spring K_r holds it, and elsewhere adds about this share to the energy of an even bend. Tuned by eye. */
@@ -181,12 +168,11 @@ static double own_frequency_squared(const plate_setup *work, int index) {
     return work->bounds[index].stiffness * inverse_inertia(work, index);
 }
 
-/* A hinge fades once its inverse inertia is CRUSH_ALLOWANCE times that at rest. */
-static void set_fade_weights(const plate_setup *work, int index) {
-    const double most = CRUSH_ALLOWANCE * inverse_inertia(work, index);
-    for (int corner = 0; corner < 4 && most > 0; corner++)
-        work->blocks[index / LANES].fade_weights[corner][index % LANES] =
-            (float)(1 / (most * work->mass[corner_of(work, index, corner)]));
+static void set_crush_weights(const plate_setup *work, int index) {
+    const double at_rest = inverse_inertia(work, index);
+    for (int corner = 0; corner < 4 && at_rest > 0; corner++)
+        work->blocks[index / LANES].crush_weights[corner][index % LANES] =
+            (float)(1 / (at_rest * work->mass[corner_of(work, index, corner)]));
 }
 
 /* 1/s²: the median, by area, of each triangle's quickest hinge, since the three of a long triangle differ widely. */
@@ -235,31 +221,16 @@ static void bound_rows(const plate_setup *work) {
     }
 }
 
-static void set_frequency_and_period(plate *bending, const plate_setup *work, float membrane_frequency_squared) {
+static void set_frequencies(plate *bending, const plate_setup *work) {
     for (int index = 0; index < work->list.hinges.count; index++)
         work->by_hinge[index] =
             work->blocks[index / LANES].angle_scale[index % LANES] * sqrtf(work->bounds[index].stiffness);
     bound_rows(work);
-    double at_rest = 0;
-    for (int index = 0; index < work->list.hinges.count; index++) at_rest = fmax(at_rest, work->by_hinge[index]);
-    bending->frequency_squared = (float)(CRUSH_ALLOWANCE * at_rest);
-    const double seconds =
-        at_rest > 0 ? fmin(MAX_PERIOD_SECONDS, MAX_PERIOD_PHASE / sqrt(CRUSH_ALLOWANCE * at_rest)) : MAX_PERIOD_SECONDS;
-    const float substep = stable_substep(membrane_frequency_squared + bending->frequency_squared);
-    bending->period = (int)fmin(fmax(seconds / substep, 1), MAX_BENDING_PERIOD);
-}
-
-/* A hinge's dashpot is HINGE_DAMPING times its inertia, divided by a bound on how far its neighbours' add to it. */
-static void set_dashpots(const plate_setup *work) {
     for (int index = 0; index < work->list.hinges.count; index++) {
-        const double inverse = inverse_inertia(work, index);
-        work->by_hinge[index] = inverse > 0 ? 1 / sqrt(inverse) : 0;
+        const float square = (float)work->by_hinge[index];
+        work->blocks[index / LANES].frequency_squared[index % LANES] = square;
+        bending->frequency_squared = float_max(bending->frequency_squared, square);
     }
-    bound_rows(work);
-    for (int index = 0; index < work->list.hinges.count; index++)
-        if (work->by_hinge[index] > 0)
-            work->blocks[index / LANES].damping[index % LANES] =
-                (float)(HINGE_DAMPING / (work->by_hinge[index] * inverse_inertia(work, index)));
 }
 
 static bool set_up(plate *bending, plate_setup *work, float membrane_frequency_squared) {
@@ -274,13 +245,12 @@ static bool set_up(plate *bending, plate_setup *work, float membrane_frequency_s
     for (int index = 0; index < count; index++) {
         if (host_has_stopped_at(index)) return false;
         set_hinge(work, index);
-        set_fade_weights(work, index);
+        set_crush_weights(work, index);
     }
     double median;
     if (!find_median_frequency_squared(work, &median)) return false;
     soften_quick_hinges(work, median, membrane_frequency_squared);
-    set_frequency_and_period(bending, work, membrane_frequency_squared);
-    set_dashpots(work);
+    set_frequencies(bending, work);
     return true;
 }
 

@@ -9,18 +9,13 @@
  *
  *     B   the material's `bend` in that direction, N m; for twist, the geometric mean of the two (Huber's plate)
  *     A   a cell's area at rest, m²       l   an edge's length at rest, m
- *     o   the *openness*: cos² of half the angle of a fold, and 1 where the cloth is flat
+ *     o   the openness (elastic/folding.h): cos² of half the angle of a fold, and 1 where the cloth is flat
  *
  * Each term also has its weight (grid.h). While o is near 1 this is a plate's energy, (B_u κ_uu² + 2 √(B_u B_v) κ_uv² +
- * B_v κ_vv²) / 2 for each m². Without o, the moment would fall beyond a right angle, and folds would lock into creases.
- * In the force, o has a floor, beyond which the spring is linear again.
+ * B_v κ_vv²) / 2 for each m². Without o, the moment would fall beyond a right angle. Beyond the floor of o, the
+ * spring is linear again.
  *
- * Wrinkles at the scale of the mesh have a damper of their own, since undamped they crinkle a drape. Over a time t,
- * each flex spring gives its three nodes the impulses (−1, 2, −1) j, with
- *
- *     j  =  (r t m / 16) ĉ ĉ·(v₋ − 2 v + v₊)         r  the rate, 1/s       m  a node's mass       ĉ = c / |c|
- *
- * That opposes the rate of change of |c|, so it leaves rigid motion alone. The shortest wave fades at the rate r. */
+ * Each flex spring also has a damper, with the impulse j of elastic/wrinkle_damping.h. */
 #ifndef SOLID_CLOTH_SPRINGS_BENDING_H
 #define SOLID_CLOTH_SPRINGS_BENDING_H
 

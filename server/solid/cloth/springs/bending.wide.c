@@ -1,17 +1,9 @@
 #include "solid/cloth/springs/bending.h"
 
-/* The floor of the openness, reached in a fold of 120 degrees. Tuned by eye: a lower one resists tight folds more, and
- * takes more substeps. */
-static const float LEAST_OPENNESS = 0.25F;
+#include "solid/cloth/elastic/folding.h"
+#include "solid/cloth/elastic/wrinkle_damping.h"
 
-/* 1/s: the rate r of wrinkle damping. Tuned by eye: more gives smoother drapes, and duller flutter. */
-static const float WRINKLE_DAMPING = 200;
-
-/* The most that r t may be, so that u and v together take no more than all of a wrinkle's speed. */
-static const float MAX_WRINKLE_LOSS = 0.5F;
-
-/* Guards against dividing by zero: in m⁴, and as a share of l². */
-static const float TINY_FOURTH_POWER = 1e-36F, FLAT_SHARE = 1e-8F;
+static const float TINY_FOURTH_POWER = 1e-36F; /* m⁴: guards against dividing by zero */
 
 /* The transpose of the second difference, negated: what eight nodes get from values at the flex springs along u and
  * v. */
@@ -33,13 +25,9 @@ INLINE wide square_of(wide3 difference, wide weight) {
     return wide_keep(wide_positive(weight), wide3_dot(difference, difference));
 }
 
-INLINE wide openness_of(wide square, float edge_squared) {
-    return wide_max(1 - square * (1 / (4 * edge_squared)), wide_splat(LEAST_OPENNESS));
-}
-
 /* N: ∂E/∂c. Lowers *least_openness to that of these springs. */
 INLINE wide3 gradient_of(wide3 difference, float stiffness, wide weight, float edge_squared, wide *least_openness) {
-    const wide openness = openness_of(square_of(difference, weight), edge_squared);
+    const wide openness = folding_openness(square_of(difference, weight), edge_squared);
     *least_openness = wide_min(*least_openness, openness);
     return wide3_scale(difference, stiffness * weight / (openness * openness));
 }
@@ -89,12 +77,9 @@ void KERNEL(bending_sum_forces)(void *context, int begin, int end) {
     }
 }
 
-/* J, of eight springs. The part of |c|² beyond the floor of the openness has the energy of a linear spring. */
+/* J, of eight springs. */
 INLINE double energy_of(wide3 difference, float stiffness, wide weight, float edge_squared) {
-    const wide square = square_of(difference, weight);
-    const wide within = wide_min(square, wide_splat(4 * edge_squared * (1 - LEAST_OPENNESS)));
-    const wide beyond = (square - within) * (1 / (LEAST_OPENNESS * LEAST_OPENNESS));
-    return wide_sum(weight * (within / openness_of(square, edge_squared) + beyond)) * stiffness / 2;
+    return wide_sum(weight * folding_square(square_of(difference, weight), edge_squared)) * stiffness / 2;
 }
 
 void KERNEL(bending_add_energy)(void *context, int begin, int end) {
@@ -122,10 +107,10 @@ void KERNEL(bending_find_wrinkle_impulses)(void *context, int begin, int end) {
     const bending_pass *pass = context;
     const node_set nodes = *pass->nodes;
     const spring_grid *grid = pass->grid;
-    const float strength = float_min(WRINKLE_DAMPING * pass->span, MAX_WRINKLE_LOSS) / 16 * grid->node_mass;
+    const float strength = wrinkle_damping_share(pass->span) * grid->node_mass;
     for (int along = 0; along < 2; along++) {
         const int stride = spring_grid_stride(grid, along);
-        const float flat = FLAT_SHARE * grid->length[along] * grid->length[along];
+        const wide edge = wide_splat(grid->length[along]);
         FOR_EACH_EIGHT (first, &nodes, begin, end) {
             const wide3 difference =
                 wide3_add(spring_grid_edges(&nodes, first, stride), spring_grid_edges(&nodes, first, -stride));
@@ -135,9 +120,9 @@ void KERNEL(bending_find_wrinkle_impulses)(void *context, int begin, int end) {
                 rate.along[axis] =
                     wide_load(velocity + stride) - 2 * wide_load(velocity) + wide_load(velocity - stride);
             }
-            const wide amount = strength * wide_load(grid->flex_weight[along] + first) * wide3_dot(difference, rate) /
-                                (wide3_dot(difference, difference) + flat);
-            wide3_store(pass->springs->wrinkle_impulse[along], first, wide3_scale(difference, amount));
+            const wide mass = strength * wide_load(grid->flex_weight[along] + first);
+            wide3_store(pass->springs->wrinkle_impulse[along], first,
+                        wrinkle_damping_impulse(difference, rate, mass, edge));
         }
     }
 }
