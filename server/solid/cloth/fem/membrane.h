@@ -31,17 +31,17 @@
 typedef struct {
     /* ---- Constants ---- */
     wide_int corners[3];
-    wide from_edges[2][2]; /* 1/m: thread i is these multiples of the edges from corner 0 to corners 1 and 2 */
-    wide rest_length[2];   /* of the threads: 1, except in a sliver */
-    wide buckling[2];      /* ε_b (elastic/wrinkling.h), times the rest length */
-    wide weight[2];        /* of each thread's energy: kᵢ / k, over its prestress's factor */
-    wide modulus[2];       /* N/m: kᵢ */
-    wide strain_scale;     /* a factor on ε₀: 1, except in a sliver */
-    wide_int is_woven;     /* the strains are those of the threads, and not the principal ones */
-    wide rest_cosine;      /* c */
-    wide shear;            /* G / (k (1 − c²)) */
-    wide stiffness;        /* J: k A */
-    wide frequency_factor; /* 1/s²: the greatest ω² of its corners at rest, over its relative stiffness at rest */
+    wide from_edges[2][2];    /* 1/m: thread i is these multiples of the edges from corner 0 to corners 1 and 2 */
+    wide rest_length[2];      /* of the threads: 1, except in a sliver */
+    wide buckling[2];         /* ε_b (elastic/wrinkling.h), times the rest length */
+    wide weight[2];           /* of each thread's energy: kᵢ / k, over its prestress's factor */
+    wide modulus[2];          /* N/m: kᵢ */
+    wide strain_scale;        /* a factor on ε₀: 1, except in a sliver */
+    wide_int is_woven;        /* the strains are those of the threads, and not the principal ones */
+    wide rest_cosine;         /* c */
+    wide shear;               /* G / (k (1 − c²)) */
+    wide stiffness;           /* J: k A */
+    wide frequency_factor[2]; /* 1/s²: the greatest ω² of its corners, over each thread's stiffness, at rest */
 
     /* ---- Warm start: a substep ago ---- */
     wide last_stress[3], last_strain;

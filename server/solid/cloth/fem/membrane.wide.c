@@ -65,13 +65,15 @@ INLINE wide limit_strains(const strain_limit *limit, membrane_block *block, bool
     return stiffening * stiffening;
 }
 
-/* A bound on a triangle's stiffness, over that of an unstrained one with G = 0. It is the limit's slope for stretch,
- * and |∇γ|² + 2 |γ| for shear, with the gradient taken over both threads. */
-INLINE wide relative_stiffness(const membrane_block *block, const deformation *now, wide slope) {
+/* 1/s²: a triangle's bound on ω². Each thread's stiffness over k is at most its weight times the limit's slope, plus
+ * G (|∇γ|² + 2 |γ|) / k for shear, with the gradient taken over both threads. */
+INLINE wide frequency_squared_of(const membrane_block *block, const deformation *now, wide slope) {
     const wide cosine = block->rest_cosine;
     const wide gradient_squared =
         (now->squares[0] + now->squares[1]) * (1 + cosine * cosine) - 4 * cosine * now->product;
-    return slope + block->shear * (gradient_squared + 2 * wide_abs(now->skew));
+    const wide of_shear = block->shear * (gradient_squared + 2 * wide_abs(now->skew));
+    return wide_max(block->frequency_factor[0] * (block->weight[0] * slope + of_shear),
+                    block->frequency_factor[1] * (block->weight[1] * slope + of_shear));
 }
 
 /* The second Piola-Kirchhoff stress over k, in the threads' frame: S₀₀, S₁₁ and S₀₁, with ∂E/∂tᵢ = k A Σⱼ Sᵢⱼ tⱼ. It is
@@ -135,8 +137,7 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         const deformation now = deformation_of(block, edges);
         wide strains[2] = {now.strains[0], now.strains[1]}, stress[3];
         const wide slope = limit_strains(&sheet.limit, block, is_first_substep, strains);
-        frequency_squared =
-            wide_max(frequency_squared, block->frequency_factor * relative_stiffness(block, &now, slope));
+        frequency_squared = wide_max(frequency_squared, frequency_squared_of(block, &now, slope));
         /* Damping follows the stress that there would be without wrinkles, so that it acts on wrinkled cloth too. */
         wide relief[3];
         find_stress(block, &now, strains, now.skew, stress);

@@ -16,9 +16,9 @@ static const double SLIVER_SHEAR = 0.25, LEAST_BIAS_SHEAR = 1e-3;
  * length in the new plane, and this sine of the angle between them. Both are tuned by eye. */
 static const double LEAST_THREAD_PROJECTION = 0.9, LEAST_THREAD_SINE = 0.1;
 
-/* Mass scaling: a node whose ω² is over this many times the median takes mass from all the others, while that comes to
- * no more than this share of the cloth's. Both are tuned by eye: they trade substeps against a true spread of mass. */
-static const double MASS_SCALING_THRESHOLD = 1.5, MAX_MOVED_MASS = 0.05;
+/* Mass scaling: a node whose ω² is over the median takes mass from all the others, while that comes to no more than
+ * this share of the cloth's. Tuned by eye: it trades substeps against a true spread of mass. */
+static const double MAX_MOVED_MASS = 0.05;
 
 /* ---- Elements ---- */
 
@@ -140,31 +140,33 @@ static double set_triangle(membrane_block *block, int lane, const cloth_def *def
 
 /* ---- Masses, and the highest frequency ---- */
 
-/* relative_stiffness in membrane.wide.c, at rest. */
-static double rest_relative_stiffness(const membrane_block *block, int lane) {
-    return 1 + 2 * block->shear[lane] * (1 - block->rest_cosine[lane] * block->rest_cosine[lane]);
+/* A thread's stiffness over k at rest, as frequency_squared_of in membrane.wide.c bounds it. */
+static double rest_thread_stiffness(const membrane_block *block, int lane, int thread) {
+    return block->weight[thread][lane] +
+           2 * block->shear[lane] * (1 - block->rest_cosine[lane] * block->rest_cosine[lane]);
 }
 
 /* Adds a bound on the triangle's stiffness, in N/m, to each of its nodes.
  *
- * Let gᵢ be the gradient of corner i's shape function, along the two threads. However the triangle is deformed, its
- * stiffness matrix is at most k A gᵢ·gⱼ, times its relative stiffness. That matrix is at most its own diagonal, times
- * the larger eigenvalue of Σ ĝᵢ ĝᵢᵀ, a 2 × 2 matrix whose trace is 3. */
+ * Let gᵢ be the gradient of corner i's shape function along the two threads, with each part multiplied by the root of
+ * that thread's stiffness over k. Whichever way the threads turn, the triangle's stiffness matrix is at most
+ * k A gᵢ·gⱼ. That matrix is at most its own diagonal, times the larger eigenvalue of Σ ĝᵢ ĝᵢᵀ, a 2 × 2 matrix whose
+ * trace is 3. */
 static void add_stiffness_bounds(const membrane_block *block, int lane, double *by_node) {
+    const double roots[2] = {sqrt(rest_thread_stiffness(block, lane, 0)), sqrt(rest_thread_stiffness(block, lane, 1))};
     double squares[3], difference = 0, product = 0;
     for (int corner = 0; corner < 3; corner++) {
         double gradient[2];
         for (int i = 0; i < 2; i++)
-            gradient[i] = corner > 0 ? block->from_edges[i][corner - 1][lane]
-                                     : -block->from_edges[i][0][lane] - block->from_edges[i][1][lane];
+            gradient[i] = roots[i] * (corner > 0 ? block->from_edges[i][corner - 1][lane]
+                                                 : -block->from_edges[i][0][lane] - block->from_edges[i][1][lane]);
         squares[corner] = gradient[0] * gradient[0] + gradient[1] * gradient[1];
         difference += (gradient[0] * gradient[0] - gradient[1] * gradient[1]) / (2 * squares[corner]);
         product += gradient[0] * gradient[1] / squares[corner];
     }
     const double eigenvalue = 1.5 + sqrt(difference * difference + product * product);
     for (int corner = 0; corner < 3; corner++)
-        by_node[block->corners[corner][lane]] +=
-            eigenvalue * squares[corner] * block->stiffness[lane] * rest_relative_stiffness(block, lane);
+        by_node[block->corners[corner][lane]] += eigenvalue * squares[corner] * block->stiffness[lane];
 }
 
 /* 1/s²: the lowest ω² that every node can be brought down to with MAX_MOVED_MASS. `sorted` has each node's ω² and mass,
@@ -191,8 +193,7 @@ static bool set_masses(int count, double density, const float *area, const doubl
     }
     const bool is_sorted = weighted_median(frequencies, count, &median);
     if (is_sorted) {
-        const double square =
-            fmax(affordable_frequency_squared(frequencies, count, total), MASS_SCALING_THRESHOLD * median);
+        const double square = fmax(affordable_frequency_squared(frequencies, count, total), median);
         double raised = 0;
         for (int node = 0; node < count; node++)
             raised += mass[node] = (float)fmax(density * area[node], stiffness[node] / square);
@@ -208,7 +209,8 @@ static void set_frequency(membrane *sheet, int triangle, const double *stiffness
     double square = 0;
     for (int corner = 0; corner < 3; corner++)
         square = fmax(square, stiffness[block->corners[corner][lane]] / mass[block->corners[corner][lane]]);
-    block->frequency_factor[lane] = (float)(square / rest_relative_stiffness(block, lane));
+    for (int i = 0; i < 2; i++)
+        block->frequency_factor[i][lane] = (float)(square / rest_thread_stiffness(block, lane, i));
     sheet->rest_frequency_squared = float_max(sheet->rest_frequency_squared, (float)square);
 }
 
