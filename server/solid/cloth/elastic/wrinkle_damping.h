@@ -21,10 +21,8 @@ static const float MAX_WRINKLE_LOSS = 0.5F;
 /* Guards against dividing by zero where the cloth is flat, as a share of the square of an edge's length. */
 static const float FLAT_SHARE = 1e-8F;
 
-/* r t / 16, for a time t in s. */
-static inline float wrinkle_damping_share(float span) {
-    return float_min(WRINKLE_DAMPING * span, MAX_WRINKLE_LOSS) / 16;
-}
+/* r t, for a time t in s. */
+static inline float wrinkle_damping_loss(float span) { return float_min(WRINKLE_DAMPING * span, MAX_WRINKLE_LOSS); }
 
 /* N s: j, of eight second differences in m and their rates in m/s. `mass` is r t m / 16, in kg, and `edge` is an edge's
  * length at rest. */

@@ -19,7 +19,7 @@ INLINE wide3 weighted_sum(const wide weights[PATCH_NODES], const wide3 from_firs
 void KERNEL(dampers_fill_slots)(void *context, int begin, int end) {
     const damper_pass pass = *(const damper_pass *)context;
     const damper_set dampers = *pass.dampers;
-    const float unit = (float)pass.nodes->unit, share = wrinkle_damping_share(pass.span);
+    const float unit = (float)pass.nodes->unit, share = wrinkle_damping_loss(pass.span) / 16;
     for (int index = begin; index < end; index++) {
         const damper_block *block = &dampers.blocks[index];
         wide3 edges[PATCH_NODES - 1], rates[PATCH_NODES - 1], impulses[2];

@@ -2,6 +2,7 @@
 
 #include "math/point.h"
 #include "solid/cloth/elastic/stability.h"
+#include "solid/cloth/elastic/wrinkle_damping.h"
 
 /* ---- Making it ---- */
 
@@ -97,10 +98,11 @@ static void begin_step(void *self, const compute *cpu) {
 static float find_forces(void *self, const compute *cpu) {
     fem_model *model = self;
     assembly_pack_positions(model->nodes, model->packed, cpu);
-    membrane_find_forces(&model->stretch, model->nodes, model->packed, model->stretch_force, cpu);
-    plate_find_forces(&model->bending, model->nodes, model->packed, model->stretch.frequency_squared,
-                      model->bending_force, cpu);
-    return stable_substep(model->stretch.frequency_squared + model->bending.frequency_squared);
+    const membrane_frequencies squares =
+        membrane_find_forces(&model->stretch, model->nodes, model->packed, model->stretch_force, cpu);
+    const plate_surroundings around = {squares.any, squares.across, model->damping_rate};
+    plate_find_forces(&model->bending, model->nodes, model->packed, &around, model->bending_force, cpu);
+    return stable_substep(squares.any + model->bending.frequency_squared);
 }
 
 static void apply_forces(const void *self, int begin, int end, float span, const compute *cpu) {
@@ -109,7 +111,8 @@ static void apply_forces(const void *self, int begin, int end, float span, const
 
 /* It follows find_forces, so the packed positions are up to date. */
 static void damp_wrinkles(void *self, float span, const compute *cpu) {
-    const fem_model *model = self;
+    fem_model *model = self;
+    model->damping_rate = wrinkle_damping_loss(span) / span;
     dampers_apply(&model->dampers, model->nodes, model->packed, model->wrinkle_impulse, span, cpu);
 }
 
@@ -157,6 +160,7 @@ static void serialize_warm_start(void *self, snapshot *state) {
     snapshot_array(state, "last_moment", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(hinges, bending->block_count, last_moment));
     snapshot_array(state, "frequency_squared", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->stretch.frequency_squared));
     snapshot_array(state, "bending_frequency_squared", SNAPSHOT_FLOATS, SNAPSHOT_ONE(bending->frequency_squared));
+    snapshot_array(state, "damping_rate", SNAPSHOT_FLOATS, SNAPSHOT_ONE(model->damping_rate));
     snapshot_array(state, "bending_period", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(bending->period));
     snapshot_array(state, "substeps_used", SNAPSHOT_INTS(0, MAX_BENDING_PERIOD), SNAPSHOT_ONE(bending->substeps_used));
     elastic_serialize_arrays(state, (const char *[]){"bending.x", "bending.y", "bending.z"}, model->bending_force,

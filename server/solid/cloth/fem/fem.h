@@ -22,6 +22,7 @@ typedef struct {
     plate bending;
     damper_set dampers;
     float *bending_force[3]; /* N, by axis and node. It is reused through a period, so it is a warm start. */
+    float damping_rate;      /* 1/s: that wrinkles had in the last interval; a warm start */
     float frequency_squared_at_checkpoint; /* the membrane's */
 
     /* ---- Scratch, for one substep ---- */

@@ -9,28 +9,32 @@ static int32_t node_of_slot(const void *blocks, int index, int corner, int lane)
 }
 
 bool membrane_prepare(membrane *sheet, int node_count) {
-    sheet->chunk_frequency_squared =
-        memory_allocate((size_t)pool_chunks(sheet->block_count, BLOCKS_A_CHUNK), sizeof(float));
+    sheet->chunk_frequencies =
+        memory_allocate((size_t)pool_chunks(sheet->block_count, BLOCKS_A_CHUNK), sizeof *sheet->chunk_frequencies);
     const element_list triangles = {sheet->blocks, sheet->block_count, 3, node_of_slot};
-    return sheet->chunk_frequency_squared && force_table_init(&sheet->forces, &triangles, node_count);
+    return sheet->chunk_frequencies && force_table_init(&sheet->forces, &triangles, node_count);
 }
 
 void membrane_free(const membrane *sheet) {
     memory_free(sheet->blocks);
-    memory_free(sheet->chunk_frequency_squared);
+    memory_free(sheet->chunk_frequencies);
     force_table_free(&sheet->forces);
 }
 
-void membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int *packed, float *const force[3],
-                          const compute *cpu) {
+membrane_frequencies membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int *packed,
+                                          float *const force[3], const compute *cpu) {
     membrane_pass pass = {.sheet = sheet, .nodes = nodes, .packed = packed};
     kernel_for(cpu, sheet->block_count, BLOCKS_A_CHUNK, membrane_fill_slots, &pass);
     force_table_sum(&sheet->forces, nodes, force, cpu);
-    float bound =
-        float_max(sheet->rest_frequency_squared, FREQUENCY_RETENTION * FREQUENCY_RETENTION * sheet->frequency_squared);
-    for (int chunk = 0; chunk < pool_chunks(sheet->block_count, BLOCKS_A_CHUNK); chunk++)
-        bound = float_max(bound, sheet->chunk_frequency_squared[chunk]);
-    sheet->frequency_squared = bound;
+    membrane_frequencies squares = {
+        .any = float_max(sheet->rest_frequency_squared,
+                         FREQUENCY_RETENTION * FREQUENCY_RETENTION * sheet->frequency_squared)};
+    for (int chunk = 0; chunk < pool_chunks(sheet->block_count, BLOCKS_A_CHUNK); chunk++) {
+        squares.any = float_max(squares.any, sheet->chunk_frequencies[chunk].any);
+        squares.across = float_max(squares.across, sheet->chunk_frequencies[chunk].across);
+    }
+    sheet->frequency_squared = squares.any;
+    return squares;
 }
 
 typedef struct {

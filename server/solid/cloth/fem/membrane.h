@@ -48,6 +48,11 @@ typedef struct {
     wide3 last_second_thread; /* kept only in a block that has slivers */
 } membrane_block;
 
+/* 1/s²: bounds on ω², of any mode, and of the modes that move across the cloth, which only its tension resists. */
+typedef struct {
+    float any, across;
+} membrane_frequencies;
+
 typedef struct {
     /* ---- Constants ---- */
     membrane_block *blocks; /* the mesh's triangles in order, and then those that close its slits */
@@ -61,7 +66,7 @@ typedef struct {
 
     /* ---- Scratch, for one substep ---- */
     force_table forces;
-    float *chunk_frequency_squared;
+    membrane_frequencies *chunk_frequencies;
 } membrane;
 
 /* How much of a thread has gone into wrinkles, when it is longer than at rest by `extension`. */
@@ -78,8 +83,8 @@ bool membrane_prepare(membrane *sheet, int node_count);
 void membrane_free(const membrane *sheet);
 
 /* Reads: the packed positions (assembly.h). Writes: the warm start, and `force`, in N, by axis and node. */
-void membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int *packed, float *const force[3],
-                          const compute *cpu);
+membrane_frequencies membrane_find_forces(membrane *sheet, const node_set *nodes, const quad_int *packed,
+                                          float *const force[3], const compute *cpu);
 
 /* As in elastic_methods. */
 strain_range membrane_strains(const membrane *sheet, const node_set *nodes, int triangle);

@@ -129,7 +129,7 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
     const membrane sheet = *pass.sheet;
     const bool is_first_substep = pass.nodes->last_substep == 0;
     const float unit = (float)pass.nodes->unit, damping = is_first_substep ? 0 : RINGING_DAMPING;
-    wide frequency_squared = wide_zero();
+    wide frequency_squared = wide_zero(), across = wide_zero();
     for (int index = begin; index < end; index++) {
         membrane_block *block = &sheet.blocks[index];
         wide3 edges[2];
@@ -142,6 +142,8 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         wide relief[3];
         find_stress(block, &now, strains, now.skew, stress);
         find_stress(block, &now, now.wrinkling, wide_zero(), relief);
+        UNROLLED for (int i = 0; i < 2; i++) across =
+            wide_max(across, block->frequency_factor[i] * (stress[i] + wide_abs(stress[2])));
 
         const bool has_slivers = wide_bits(slivers_of(block));
         wide3 on_second_thread = {0};
@@ -154,7 +156,8 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         store_corner_forces(block, &now, stress, has_slivers ? &on_second_thread : NULL,
                             sheet.forces.slots + 3 * LANES * (size_t)index);
     }
-    sheet.chunk_frequency_squared[begin / BLOCKS_A_CHUNK] = wide_largest(frequency_squared);
+    sheet.chunk_frequencies[begin / BLOCKS_A_CHUNK] =
+        (membrane_frequencies){wide_largest(frequency_squared), wide_largest(across)};
 }
 
 /* ---- Energy ---- */

@@ -3,9 +3,10 @@
 
 #include "solid/cloth/elastic/stability.h"
 
-/* A period lasts no more radians of the plate's highest frequency than this. Tuned by eye: longer is cheaper, and lags
- * more. */
-static const float MAX_PERIOD_PHASE = 1;
+/* The extrapolated moment (plate_find_forces) leads a mode, and so damps it, while the mode turns by less than this
+ * many radians in a period. That is where tan(φ (p − 1) / (2 p)) = a sin φ / (1 + a − a cos φ), for the lead a and the
+ * longest period p, rounded down. Shorter periods allow more. */
+static const float DAMPED_PHASE = 0.85F;
 
 static int32_t node_of_slot(const void *blocks, int index, int corner, int lane) {
     const hinge_block *block = (const hinge_block *)blocks + index;
@@ -30,17 +31,19 @@ void plate_free(const plate *bending) {
     force_table_free(&bending->forces);
 }
 
-static void set_frequency_and_period(plate *bending, float membrane_frequency_squared) {
-    float bound = 0;
-    for (int chunk = 0; chunk < pool_chunks(bending->block_count, BLOCKS_A_CHUNK); chunk++)
-        bound = float_max(bound, bending->chunk_frequency_squared[chunk]);
-    const float phase = sqrtf(bound) * stable_substep(membrane_frequency_squared + bound); /* of one substep */
-    bending->frequency_squared = bound;
-    bending->period = phase * MAX_BENDING_PERIOD > MAX_PERIOD_PHASE ? int_max((int)(MAX_PERIOD_PHASE / phase), 1)
-                                                                    : MAX_BENDING_PERIOD;
+/* Tension can make a mode turn by more than DAMPED_PHASE. It then grows, at up to a quarter of ω² of bending times the
+ * period, so the period may also be long if wrinkles fade at four times that rate. */
+static int period_for(float frequency_squared, const plate_surroundings *around) {
+    if (!(frequency_squared > 0)) return MAX_BENDING_PERIOD;
+    const float damped = DAMPED_PHASE / sqrtf(frequency_squared + around->taut_frequency_squared);
+    const float outweighed =
+        float_min(around->damping_rate / frequency_squared, DAMPED_PHASE / sqrtf(frequency_squared));
+    const float substeps =
+        float_max(damped, outweighed) / stable_substep(around->membrane_frequency_squared + frequency_squared);
+    return substeps > 1 ? (int)float_min(substeps, MAX_BENDING_PERIOD) : 1;
 }
 
-void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *packed, float membrane_frequency_squared,
+void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *packed, const plate_surroundings *around,
                        float *const force[3], const compute *cpu) {
     const bool has_history = nodes->last_substep > 0 && bending->substeps_used > 0;
     if (has_history && bending->substeps_used < bending->period) {
@@ -49,7 +52,10 @@ void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *pa
     }
     plate_pass pass = {.bending = bending, .nodes = nodes, .packed = packed};
     kernel_for(cpu, bending->block_count, BLOCKS_A_CHUNK, plate_measure_bends, &pass);
-    set_frequency_and_period(bending, membrane_frequency_squared);
+    bending->frequency_squared = 0;
+    for (int chunk = 0; chunk < pool_chunks(bending->block_count, BLOCKS_A_CHUNK); chunk++)
+        bending->frequency_squared = float_max(bending->frequency_squared, bending->chunk_frequency_squared[chunk]);
+    bending->period = period_for(bending->frequency_squared, around);
     /* A force that is reused lags, which would add energy. So the moment is extrapolated to the middle of the period,
      * and beyond that by the damping of ringing. */
     const float period = (float)bending->period;

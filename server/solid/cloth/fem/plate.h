@@ -77,9 +77,16 @@ bool plate_init(plate *bending, const cloth_def *def, const float *mass, float m
 bool plate_prepare(plate *bending, int node_count);
 void plate_free(const plate *bending);
 
+/* What else acts on the modes that bend. It decides for how long the plate's forces may be reused. */
+typedef struct {
+    float membrane_frequency_squared; /* 1/s²: the membrane's bound on ω² */
+    float taut_frequency_squared;     /* 1/s²: what tension adds to the ω² of those modes */
+    float damping_rate;               /* 1/s: at which wrinkles fade (elastic/wrinkle_damping.h) */
+} plate_surroundings;
+
 /* Call it in each substep: it makes a pass if one is due. Reads: the packed positions (assembly.h). Writes: the warm
  * start, and `force`, in N, by axis and node, which the caller keeps until the next pass. */
-void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *packed, float membrane_frequency_squared,
+void plate_find_forces(plate *bending, const node_set *nodes, const quad_int *packed, const plate_surroundings *around,
                        float *const force[3], const compute *cpu);
 
 /* As in solid_model. They keep the rotations, and put them back. */

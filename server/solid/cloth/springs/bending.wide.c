@@ -107,7 +107,7 @@ void KERNEL(bending_find_wrinkle_impulses)(void *context, int begin, int end) {
     const bending_pass *pass = context;
     const node_set nodes = *pass->nodes;
     const spring_grid *grid = pass->grid;
-    const float strength = wrinkle_damping_share(pass->span) * grid->node_mass;
+    const float strength = wrinkle_damping_loss(pass->span) / 16 * grid->node_mass;
     for (int along = 0; along < 2; along++) {
         const int stride = spring_grid_stride(grid, along);
         const wide edge = wide_splat(grid->length[along]);
