@@ -1,5 +1,5 @@
 /* A material's numbers are what a laboratory would measure, whatever the mesh. */
-#include "support/trial.h"
+#include "support/readings.h"
 
 /* clang-format off */
 /* 0.3 by 0.2 m, weightless, and pulled 2 % longer. */
@@ -49,12 +49,6 @@ enum { FIXED, JAW }; /* pins, by name */
 
 static double load_on(const trial *run, int pin, int axis) { return world_pin_stats_of(run->sim, 0, pin).force[axis]; }
 
-static void expect_even_tension(trial *run, double wanted) {
-    int count;
-    const float *tension = trial_tensor(run, "cloths.c.tension", &count);
-    for (int i = 0; i < count; i++) expect_percent(tension[i], wanted, 1);
-}
-
 TEST(a_pull_is_stretch_times_width_times_strain_on_square_and_oblong_cells) {
     const char *meshes[] = {"[7,5]", "[2,2]", "[19,3]", "[4,12]"};
     for (size_t i = 0; i < CASES_COUNT(meshes); i++) {
@@ -63,7 +57,7 @@ TEST(a_pull_is_stretch_times_width_times_strain_on_square_and_oblong_cells) {
         expect_percent(load_on(&run, FIXED, 0), 700 * 0.2 * 0.02, 0.2);
         expect_percent(load_on(&run, JAW, 0), -700 * 0.2 * 0.02, 0.2);
         expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.02, 0.2);
-        expect_even_tension(&run, 700 * 0.02);
+        readings_expect_even_tension(&run, 700 * 0.02);
         trial_close(&run);
     }
 }
@@ -93,7 +87,7 @@ TEST(prestrain_is_the_strain_of_the_shape_as_given) {
     trial run = trial_open(SAMPLE, "cloths.c.prestrain=0.05;cloths.c.pins={\"rim\":{\"at\":[\"border\"]}}");
     expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.05, 0.1);
     trial_run_to(&run, 0.1);
-    expect_even_tension(&run, 700 * 0.05);
+    readings_expect_even_tension(&run, 700 * 0.05);
     trial_close(&run);
 }
 
@@ -103,7 +97,7 @@ TEST(a_shear_is_resisted_by_the_modulus_times_the_angle) {
         trial run = trial_vary(PICTURE_FRAME, "cloths.c.shape.resolution=%s", meshes[i]);
         trial_run_to(&run, 0.15);
         expect_percent(load_on(&run, FIXED, 0), 90 * 0.3 * 0.01, 0.2);
-        expect_even_tension(&run, 90 * 0.01 + 300 * (sqrt(1 + 0.01 * 0.01) - 1) / 2);
+        readings_expect_even_tension(&run, 90 * 0.01 + 300 * (sqrt(1 + 0.01 * 0.01) - 1) / 2);
         trial_close(&run);
     }
 }
@@ -181,7 +175,7 @@ TEST(pins_can_force_the_limit_and_report_the_effort) {
     trial_run_to(&run, 0.3);
     expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.15, 0.5);
     expect_above(load_on(&run, FIXED, 0), 20 * 700 * 0.2 * 0.15);
-    expect_even_tension(&run, load_on(&run, FIXED, 0) / 0.2);
+    readings_expect_even_tension(&run, load_on(&run, FIXED, 0) / 0.2);
     trial_close(&run);
 }
 

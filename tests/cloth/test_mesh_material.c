@@ -1,6 +1,7 @@
 /* A material means on a mesh what it means on a sheet, however the mesh is cut. */
 #include "dynamics/integrator.h"
 #include "support/lone_cloth.h"
+#include "support/readings.h"
 #include "support/swatch.h"
 
 /* clang-format off */
@@ -53,9 +54,7 @@ TEST(a_pull_is_stretch_times_width_times_strain_on_any_mesh) {
         trial_run_to(&run, 0.3);
         expect_percent(load_on(&run, FIXED, 0), 700 * 0.2 * 0.02, 0.2);
         expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.02, 0.5);
-        int count;
-        const float *tension = trial_tensor(&run, "cloths.c.tension", &count);
-        for (int k = 0; k < count; k++) expect_percent(tension[k], 700 * 0.02, 1);
+        readings_expect_even_tension(&run, 700 * 0.02);
         trial_close(&run);
     }
 }

@@ -1,4 +1,5 @@
 /* The warp and the weft each have their own stiffness and prestress, on a sheet and on a mesh alike. */
+#include "support/readings.h"
 #include "support/swatch.h"
 
 #include <stdio.h>
@@ -50,19 +51,13 @@ static trial open_cut(const cut *piece, bool as_mesh, int thread, const char *se
 
 static double pull_on(const trial *run) { return world_pin_stats_of(run->sim, 0, 0).force[0]; }
 
-static void expect_even_tension(trial *run, double wanted) {
-    int count;
-    const float *tension = trial_tensor(run, "cloths.c.tension", &count);
-    for (int i = 0; i < count; i++) expect_percent(tension[i], wanted, 1);
-}
-
 TEST(a_pull_meets_the_stretch_of_the_threads_along_it) {
     const double stretch[2] = {900, 200};
     for (int i = 0; i < 4; i++) {
         trial run = open_cut(&PULLED_CUT, i / 2, i % 2, "seed=0");
         trial_run_to(&run, 0.3);
         expect_percent(pull_on(&run), stretch[i % 2] * 0.2 * 0.02, 0.2);
-        expect_even_tension(&run, stretch[i % 2] * 0.02);
+        readings_expect_even_tension(&run, stretch[i % 2] * 0.02);
         trial_close(&run);
     }
 }
@@ -88,7 +83,7 @@ TEST(prestress_is_the_tension_of_the_shape_as_given_and_outlasts_an_edit) {
         trial run = open_cut(&PULLED_CUT, i / 2, i % 2, settings);
         trial_run_to(&run, 0.1);
         expect_percent(pull_on(&run), prestress[i % 2] * 0.2, 0.2);
-        expect_even_tension(&run, prestress[i % 2]);
+        readings_expect_even_tension(&run, prestress[i % 2]);
         trial_edit(&run, "{\"cloths\":{\"c\":{\"material\":{\"stretch\":3000}}}}");
         trial_run_to(&run, 0.2);
         expect_percent(pull_on(&run), prestress[i % 2] * 0.2, 0.2);
@@ -101,7 +96,7 @@ TEST(a_mesh_with_no_uvs_has_its_prestress_in_every_direction) {
         swatch_grid(7, 5, 0.3, 0.2, 0.2), PULLED,
         "cloths.c.material.stretch=500;cloths.c.prestress=60;cloths.c.pins={\"rim\":{\"at\":[\"border\"]}}", NULL);
     trial_run_to(&run, 0.1);
-    expect_even_tension(&run, 60);
+    readings_expect_even_tension(&run, 60);
     expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 1e-4);
     trial_close(&run);
 }

@@ -1,4 +1,4 @@
-/* What a trial's first obstacle and first probe read. */
+/* What a trial's first obstacle and first probe read, and how its liquid and cloth stand. */
 #ifndef SUPPORT_READINGS_H
 #define SUPPORT_READINGS_H
 
@@ -27,5 +27,12 @@ static inline double readings_probe(const trial *run) {
 
 /* m/s: the root mean square over the particles. */
 static inline double readings_speed(trial *run) { return vectors_rms(trial_vectors(run, "liquid.velocity")); }
+
+/* Every vertex of the cloth "c" has this tension, in N/m, to 1 %. */
+static inline void readings_expect_even_tension(trial *run, double wanted) {
+    int count;
+    const float *tension = trial_tensor(run, "cloths.c.tension", &count);
+    for (int i = 0; i < count; i++) expect_percent(tension[i], wanted, 1);
+}
 
 #endif
