@@ -244,7 +244,8 @@ TEST(prestress_stays_within_hookes_law) {
 
 /* A run of a job borrows the meshes of the run before it, and skips the checks that would come out the same. */
 TEST(the_cost_is_judged_again_when_only_the_prestress_differs) {
-    char *scene_text = resolved_of(BARE, C "material={\"density\":1e-4,\"stretch\":1e9,\"max_strain\":10}"),
+    char *scene_text = resolved_of(BARE, C "material={\"density\":1e-4,\"stretch\":1e9,\"max_strain\":10};" C
+                                           "shape.vertices=[[0.3,0.5,0.3],[0.7,0.5,0.3],[0.3,0.5,0.7],[0.7,0.5,0.7]]"),
          *text = NULL;
     assert_true(asprintf(&text, "{\"scene\":%s,\"sweep\":{\"" C "prestress\":[0,1e9]}}", scene_text) > 0);
     job *batch;
