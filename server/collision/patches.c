@@ -131,11 +131,13 @@ static bool cut_triangles(patch_list *patches, const solid *body) {
     return made;
 }
 
-/* Each segment owns its second node, and the first segment owns both. */
+/* A segment is two triangles of the ribbon. Each owns its second node, and the first of an open chain owns both. */
 static bool cut_chain(patch_list *patches, const solid *body) {
-    const int first = body->first_node, end = first + body->surface.deformable.nodes->count;
-    for (int from = first, to = first + 1; to < end; from++, to++) {
-        const patch made = {.corner = {from, to, to, to}, .face_count = 1, .corners_owned = from == first ? 3 : 2};
+    const int nodes = body->nodes->count, segments = body->surface.deformable.triangle_count / 2;
+    for (int segment = 0; segment < segments; segment++) {
+        const int from = body->first_node + segment, to = body->first_node + (segment + 1) % nodes;
+        const patch made = {
+            .corner = {from, to, to, to}, .face_count = 1, .corners_owned = segment == 0 && segments < nodes ? 3 : 2};
         if (!list_push(patches, made)) return false;
     }
     return true;

@@ -14,15 +14,17 @@ const frame_tensor *shape_set_floats(const shape_set *set, const thing *item, co
 /* ---- What the scene says ---- */
 
 static bool mesh_from_grid(thing *cloth, const cloth_shape *grid) {
-    int columns = grid->resolution[0], rows = int_max(grid->resolution[1], 2), faces = 2 * (columns - 1) * (rows - 1);
-    if (!list_renew(&cloth->shape.points, columns * rows) || !list_renew(&cloth->uvs, columns * rows) ||
+    const int points = grid->resolution[0] * int_max(grid->resolution[1], 2), faces = cloth_shape_triangle_count(grid);
+    if (!list_renew(&cloth->shape.points, points) || !list_renew(&cloth->uvs, points) ||
         !list_renew(&cloth->shape.faces, faces) || !list_renew(&cloth->uv_faces, faces))
         return false;
-    for (int j = 0; j < rows; j++)
-        for (int i = 0; i < columns; i++)
-            cloth->uvs.at[j * columns + i] = (thing_uv){(float)i / (float)(columns - 1), (float)j / (float)(rows - 1)};
+    for (int i = 0; i < points; i++) {
+        float uv[2];
+        cloth_shape_grid_uv(grid, i, uv);
+        cloth->uvs.at[i] = (thing_uv){uv[0], uv[1]};
+    }
     for (int i = 0; i < faces; i++) {
-        cloth_def_grid_triangle(columns, i, cloth->shape.faces.at[i].corner);
+        cloth_shape_triangle(grid, i, cloth->shape.faces.at[i].corner);
         cloth->uv_faces.at[i] = cloth->shape.faces.at[i];
     }
     return true;

@@ -100,7 +100,9 @@ static const field_group STRIP = {"strip", .rule = rules_strip, .fields = ROWS(
     {"points", ITEMS(2, 100000, POINT), REQUIRED, .at = AT(cloth_shape, points), .count_at = AT(cloth_shape, point_count),
      .about = "the polyline that it starts along"},
     {"resolution", INTEGER(2, LIMITS_MAX_CLOTH_VERTICES), REQUIRED, .at = AT(cloth_shape, resolution),
-     .about = "the number of vertices, which are evenly spaced"})};
+     .about = "the number of vertices, which are evenly spaced"},
+    {"closed", .type = FIELD_BOOLEAN, .fallback = "false", .at = AT(cloth_shape, is_closed),
+     .about = "joins its ends into a loop: the polyline runs on to its first point, and vertex 0 is both `start` and `end`"})};
 
 static const field_choice CLOTH_SHAPES[] = {
     {"sheet", CLOTH_SHEET, .members = &SHEET, .only_in = 3},
@@ -211,7 +213,7 @@ static const field_group CLOTH = {"cloth", .size = sizeof(cloth_def), .rule = ru
 
 static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .rule = rules_obstacle, .fields = ROWS(
     {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "where it is at the start"},
-    {"solid", .type = FIELD_BOOLEAN, .if_omitted = "as \"auto\": each part is judged by itself",
+    {"solid", .type = FIELD_OVERRIDE, .if_omitted = "as \"auto\": each part is judged by itself",
      .about = "false makes it a thin shell even if it is closed, as a tank is; true makes it solid, holes and all"},
     {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},

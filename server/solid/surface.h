@@ -26,8 +26,8 @@ typedef enum {
     SURFACE_FORMS
 } surface_form;
 
-/* In 2D it is a chain of nodes, and its triangles are a *ribbon* through the one layer of cells: corner i + count is
- * node i again, on the far side of the layer. */
+/* In 2D it is a chain of nodes, which may close into a loop, and its triangles are a *ribbon* through the one layer of
+ * cells: two for each segment in turn. Corner i + count is node i again, on the far side of the layer. */
 typedef struct {
     const node_set *nodes;
     const int32_t (*triangles)[3];

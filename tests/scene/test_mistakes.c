@@ -145,6 +145,9 @@ static void cloth_shapes(void **state) {
         {"cloths.tarp.material={\"stretch\":1e9,\"density\":1e-4}", "/cloths/tarp/material", "its material.stretch"});
     EXPECT(errors, CASES_STRIP,
         {"cloths.band.shape.points=[[0,0]]", "/cloths/band/shape/points", "from 2 to 1e5"},
+        {"cloths.band.shape.closed=true", "/cloths/band/shape/points", "at least 3"},
+        {"cloths.band.shape.closed=\"yes\"", "/cloths/band/shape/closed", "true or false"},
+        {"cloths.band.shape.points=[[0,0],[1,0],[1,1]];cloths.band.shape.closed=true;cloths.band.shape.resolution=2", "/cloths/band/shape/resolution", "at least 3"},
         {"cloths.band.shape.points=[[0,0],[0,0]]", "/cloths/band/shape", "edges are 0 m"},
         {"cloths.band.shape.points=[[0,0],[1,0],[0,0]];cloths.band.shape.resolution=4", "/cloths/band/shape", "1 and 2"});
     EXPECT(warnings, CASES_TARP,

@@ -54,7 +54,8 @@ static void write_value(page *to, const field *row) {
                                                           [FIELD_ANY] = "any JSON",
                                                           [FIELD_PAIR] = "number or [warp, weft], ",
                                                           [FIELD_FLAGS] = "list of ",
-                                                          [FIELD_BOOLEAN] = "`true`, `false`, `\"auto\"`"};
+                                                          [FIELD_BOOLEAN] = "`true`, `false`",
+                                                          [FIELD_OVERRIDE] = "`true`, `false`, `\"auto\"`"};
     if (OPENINGS[row->type]) fputs(OPENINGS[row->type], to->out);
     if (row->members)
         link_to(to, row->members);
@@ -64,7 +65,8 @@ static void write_value(page *to, const field *row) {
         write_collection(to, row);
     else if (row->type == FIELD_TEXT)
         fprintf(to->out, "text, up to %.0f characters", row->max);
-    else if (row->type != FIELD_BOOLEAN && row->type != FIELD_COLOR && row->type != FIELD_ANY)
+    else if (row->type != FIELD_BOOLEAN && row->type != FIELD_OVERRIDE && row->type != FIELD_COLOR &&
+             row->type != FIELD_ANY)
         fputs(field_range(row).text, to->out);
 }
 

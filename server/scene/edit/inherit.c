@@ -57,7 +57,7 @@ static bool member_agrees(comparison *state, const field *row, versions object, 
     if (cJSON_IsNull(object.written) && group && group->shorthand && strcmp(key, group->shorthand) == 0)
         value.written = object.written;
     const field *inner = field_inside(row, group, key);
-    if (inner && inner->type == FIELD_BOOLEAN && field_is_auto(value.wanted)) value.written = NULL;
+    if (inner && inner->type == FIELD_OVERRIDE && field_is_auto(value.wanted)) value.written = NULL;
     /* A key that is not stored is newer than the run. */
     if (!value.written && !value.stored) return true;
     if (!value.written && value.wanted && was_default(state, group, object.stored, value.stored)) return true;

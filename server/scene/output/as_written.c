@@ -45,7 +45,7 @@ static void pair_up(member *members, int count, const cJSON *written) {
 }
 
 static bool is_default(trimming *state, const field *row, const cJSON *object, const cJSON *value) {
-    if (row->type == FIELD_BOOLEAN) return field_is_auto(value);
+    if (row->type == FIELD_OVERRIDE) return field_is_auto(value);
     double pair[2];
     if (row->derive_pair && row->derive_pair(object, row->key, pair)) {
         if (json_is_pair(value, pair)) return true;

@@ -147,6 +147,9 @@ static void describe(schema_writer *writer, cJSON *schema, const field *row) {
         add_text(writer, schema, "pattern", "^#[0-9A-Fa-f]{6}$");
         break;
     case FIELD_BOOLEAN:
+        add_text(writer, schema, "type", "boolean");
+        break;
+    case FIELD_OVERRIDE:
         json_add(schema, "enum", json_parse("[true,false,\"" FIELD_AUTO "\"]"), &writer->ok);
         break;
     case FIELD_ANY:

@@ -17,7 +17,8 @@ typedef enum {
     FIELD_PAIR,     /* double[2], from [warp, weft], or from one number for both */
     FIELD_VECTOR,   /* double[3], from a number for each dimension */
     FIELD_ROTATION, /* double[3], from a vector, or from one angle about z in 2D */
-    FIELD_BOOLEAN,  /* not stored; FIELD_AUTO is the same as leaving it out */
+    FIELD_BOOLEAN,  /* bool */
+    FIELD_OVERRIDE, /* not stored: true, false, or FIELD_AUTO, which is the same as leaving it out */
     FIELD_TEXT,     /* not stored */
     FIELD_COLOR,    /* not stored */
     FIELD_ANY,      /* not stored */

@@ -233,6 +233,12 @@ static void read_value(reading *state, const field *row, cJSON *node, void *targ
         reading_text(state, row, node, at);
         break;
     case FIELD_BOOLEAN:
+        if (!cJSON_IsBool(node))
+            reading_mismatch(state, node, "true or false", at);
+        else if (target)
+            *(bool *)target = cJSON_IsTrue(node);
+        break;
+    case FIELD_OVERRIDE:
         if (!cJSON_IsBool(node) && !field_is_auto(node)) reading_mismatch(state, node, "true or false", at);
         break;
     case FIELD_ANY:

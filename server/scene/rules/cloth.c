@@ -37,8 +37,14 @@ void rules_sheet(reading *state, cJSON *node, void *target, const place *at) {
 }
 
 void rules_strip(reading *state, cJSON *node, void *target, const place *at) {
-    (void)state, (void)node, (void)at;
-    ((cloth_shape *)target)->resolution[1] = 1;
+    (void)node;
+    cloth_shape *strip = target;
+    strip->resolution[1] = 1;
+    if (!strip->is_closed) return;
+    if (rules_sound(state, at, "points") && strip->point_count < 3)
+        findings_error(state->found, PLACE_KEY(at, "points"), "a closed strip needs at least 3, to go round something");
+    if (rules_sound(state, at, "resolution") && strip->resolution[0] < 3)
+        findings_error(state->found, PLACE_KEY(at, "resolution"), "a closed strip needs at least 3 vertices");
 }
 
 void rules_pin(reading *state, cJSON *node, void *target, const place *at) {
@@ -229,14 +235,16 @@ static double check_edges(reading *state, const cloth_def *cloth, const double (
         int stride = direction == 0 ? 1 : columns;
         double rest = cloth_def_spacing(cloth, direction) /
                       drawn_by(cloth, cloth->prestress[direction], cloth->material.stretch[direction]);
-        for (int vertex = 0; vertex + stride < count; vertex++) {
-            if (direction == 0 && vertex % columns == columns - 1) continue;
-            double length = point_distance(start[vertex], start[vertex + stride]);
+        const bool wraps = direction == 0 && cloth->shape.is_closed;
+        for (int vertex = 0; vertex + stride < count + wraps; vertex++) {
+            if (direction == 0 && vertex % columns == cloth_shape_edges_along_u(&cloth->shape)) continue;
+            const int next = (vertex + stride) % count;
+            double length = point_distance(start[vertex], start[next]);
             strain = fmax(strain, length / rest - 1);
             if (length >= shortest) continue;
             findings_error(state->found, at,
-                           "neighbouring vertices %d and %d start at the same place, or within %.3g m", vertex,
-                           vertex + stride, shortest);
+                           "neighbouring vertices %d and %d start at the same place, or within %.3g m", vertex, next,
+                           shortest);
             return 0;
         }
     }

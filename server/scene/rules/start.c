@@ -32,22 +32,12 @@ typedef struct {
     int64_t most_effort;
 } inspection;
 
-static void list_triangles(const start_pose *start) {
-    const cloth_shape *shape = &start->def->shape;
-    for (int index = 0; index < start->triangle_count; index++)
-        if (shape->mesh)
-            memcpy(start->triangles[index], shape->mesh->triangles[index].corners, sizeof *start->triangles);
-        else
-            cloth_def_grid_triangle(shape->resolution[0], index, start->triangles[index]);
-}
-
 static bool lay_out(start_pose *start, const cloth_def *def) {
     const cloth_shape *shape = &def->shape;
-    int count = cloth_def_vertex_count(def), rows = shape->type == CLOTH_STRIP ? 2 : shape->resolution[1];
+    int count = cloth_def_vertex_count(def);
     *start = (start_pose){.def = def,
                           .vertex_count = shape->type == CLOTH_STRIP ? 2 * count : count,
-                          .triangle_count =
-                              shape->mesh ? shape->mesh->triangle_count : 2 * (shape->resolution[0] - 1) * (rows - 1),
+                          .triangle_count = cloth_shape_triangle_count(shape),
                           .low = {INFINITY, INFINITY, INFINITY},
                           .high = {-INFINITY, -INFINITY, -INFINITY}};
     start->points = calloc((size_t)start->vertex_count, sizeof *start->points);
@@ -67,7 +57,8 @@ static bool lay_out(start_pose *start, const cloth_def *def) {
         start->points[count + vertex][2] = width;
         start->pin_of_vertex[count + vertex] = start->pin_of_vertex[vertex];
     }
-    list_triangles(start);
+    for (int index = 0; index < start->triangle_count; index++)
+        cloth_shape_triangle(shape, index, start->triangles[index]);
     return true;
 }
 

@@ -33,25 +33,17 @@ static bool set_material(cloth *fabric) {
     return true;
 }
 
-static int count_triangles(const cloth_shape *shape) {
-    if (shape->mesh) return shape->mesh->triangle_count;
-    return 2 * (shape->resolution[0] - 1) * (int_max(shape->resolution[1], 2) - 1);
-}
-
 static bool make_surface_arrays(cloth *fabric) {
     const cloth_shape *shape = &fabric->def->shape;
-    const int count = count_triangles(shape);
+    const int count = cloth_shape_triangle_count(shape);
     fabric->triangles = memory_allocate((size_t)count, sizeof *fabric->triangles);
     fabric->rest = memory_allocate((size_t)fabric->nodes.count, sizeof *fabric->rest);
     if (!fabric->triangles || !fabric->rest) return false;
-    if (shape->mesh) {
-        for (int i = 0; i < count; i++)
-            memcpy(fabric->triangles[i], shape->mesh->triangles[i].corners, sizeof *fabric->triangles);
+    for (int i = 0; i < count; i++) cloth_shape_triangle(shape, i, fabric->triangles[i]);
+    if (shape->mesh)
         fem_rest_shape(fabric->def, fabric->rest);
-    } else {
-        for (int i = 0; i < count; i++) cloth_def_grid_triangle(shape->resolution[0], i, fabric->triangles[i]);
+    else
         springs_rest_shape(&fabric->springs, shape, fabric->rest);
-    }
     return true;
 }
 
@@ -62,7 +54,7 @@ static void renew_views(cloth *fabric) {
     fabric->surface =
         (deformable_surface){.nodes = &fabric->nodes,
                              .triangles = (const int32_t(*)[3])fabric->triangles,
-                             .triangle_count = count_triangles(&def->shape),
+                             .triangle_count = cloth_shape_triangle_count(&def->shape),
                              .is_ribbon = def->shape.type == CLOTH_STRIP,
                              .rest = fabric->rest,
                              .area = fabric->area,

@@ -85,7 +85,7 @@ double cloth_max_strain(const cloth *fabric);
  * ribbon as wide as the domain is deep. It leaves out the damping of ringing, and the lag of bending forces that are
  * reused. A mesh's also depends on its hinges' rotations, which relax as it runs (see plate_energy).
  *
- * It runs on the calling thread, and neither writes nor allocates. */
+ * It runs on the calling thread, allocates nothing, and changes no result. */
 double cloth_elastic_energy(const cloth *fabric);
 
 #endif

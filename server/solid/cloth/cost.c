@@ -91,7 +91,8 @@ bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int res
         return resolution[0] >= 3;
     }
     for (int percent = 99; percent > 0; percent--) {
-        for (int i = 0; i < 2; i++) resolution[i] = int_min(now[i], int_max(1 + (now[i] - 1) * percent / 100, 2));
+        for (int i = 0; i < 2; i++)
+            resolution[i] = int_min(now[i], int_max(1 + (now[i] - 1) * percent / 100, 2 + def->shape.is_closed));
         if (grid_seconds(*def, resolution) <= grid_seconds(*def, now) / 2) return true;
     }
     return false;

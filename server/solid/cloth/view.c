@@ -53,10 +53,7 @@ void cloth_view_uv(const cloth *fabric, int vertex, float uv[2]) {
         memcpy(uv, mesh_of(fabric)->followers[vertex].uv, sizeof(float[2]));
         return;
     }
-    const int *resolution = fabric->def->shape.resolution;
-    const int columns = resolution[0], rows = int_max(resolution[1], 2), row = vertex / columns;
-    uv[0] = (float)(vertex % columns) / (float)(columns - 1);
-    uv[1] = (float)row / (float)(rows - 1);
+    cloth_shape_grid_uv(&fabric->def->shape, vertex, uv);
 }
 
 void cloth_view_triangle(const cloth *fabric, int index, int corners[3]) {

@@ -1,6 +1,7 @@
 #include "solid/cloth/def/cloth_def.h"
 
 #include "math/point.h"
+#include "math/quad.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,16 +10,50 @@
  * the cheaper model for more sheets, whose stiffness is then less true. */
 static const double NEARLY_SQUARE = 0.02;
 
-static double polyline_length(const cloth_shape *shape) {
+/* ---- Vertices and triangles ---- */
+
+int cloth_shape_triangle_count(const cloth_shape *shape) {
+    if (shape->mesh) return shape->mesh->triangle_count;
+    return 2 * cloth_shape_edges_along_u(shape) * (int_max(shape->resolution[1], 2) - 1);
+}
+
+void cloth_shape_triangle(const cloth_shape *shape, int index, int32_t corners[3]) {
+    if (shape->mesh) {
+        memcpy(corners, shape->mesh->triangles[index].corners, sizeof(int32_t[3]));
+        return;
+    }
+    /* A loop is an open ribbon with one more column, which is its first again. */
+    const int columns = shape->resolution[0], unrolled = cloth_shape_edges_along_u(shape) + 1;
+    cloth_def_grid_triangle(unrolled, index, corners);
+    for (int i = 0; i < 3; i++) corners[i] = corners[i] / unrolled * columns + corners[i] % unrolled % columns;
+}
+
+void cloth_shape_grid_uv(const cloth_shape *shape, int vertex, float uv[2]) {
+    const int columns = shape->resolution[0], row = vertex / columns;
+    uv[0] = (float)(vertex % columns) / (float)cloth_shape_edges_along_u(shape);
+    uv[1] = (float)row / (float)(int_max(shape->resolution[1], 2) - 1);
+}
+
+static int segment_count(const cloth_shape *strip) { return strip->point_count - !strip->is_closed; }
+
+static const double *segment_end(const cloth_shape *strip, int segment) {
+    return strip->points[(segment + 1) % strip->point_count];
+}
+
+static double segment_length(const cloth_shape *strip, int segment) {
+    return point_distance(segment_end(strip, segment), strip->points[segment]);
+}
+
+static double polyline_length(const cloth_shape *strip) {
     double length = 0;
-    for (int i = 1; i < shape->point_count; i++) length += point_distance(shape->points[i], shape->points[i - 1]);
+    for (int segment = 0; segment < segment_count(strip); segment++) length += segment_length(strip, segment);
     return length;
 }
 
 double cloth_def_spacing(const cloth_def *def, int direction) {
     const cloth_shape *shape = &def->shape;
     if (shape->mesh && shape->type == CLOTH_MESH) return shape->mesh->edge;
-    if (shape->type == CLOTH_STRIP) return polyline_length(shape) / (shape->resolution[0] - 1);
+    if (shape->type == CLOTH_STRIP) return polyline_length(shape) / cloth_shape_edges_along_u(shape);
     return point_length(direction == 0 ? shape->u : shape->v) / (shape->resolution[direction] - 1);
 }
 
@@ -77,15 +112,15 @@ static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]
     int segment = 0;
     double before = 0; /* m of polyline ahead of `segment` */
     for (int i = 0; i < shape->resolution[0]; i++) {
-        double length = point_distance(shape->points[segment + 1], shape->points[segment]);
-        while (before + length < i * spacing && segment + 2 < shape->point_count) {
+        double length = segment_length(shape, segment);
+        while (before + length < i * spacing && segment + 1 < segment_count(shape)) {
             before += length;
             segment++;
-            length = point_distance(shape->points[segment + 1], shape->points[segment]);
+            length = segment_length(shape, segment);
         }
         double share = length > 0 ? fmin((i * spacing - before) / length, 1) : 0;
         for (int axis = 0; axis < 3; axis++)
-            out[i][axis] = (1 - share) * shape->points[segment][axis] + share * shape->points[segment + 1][axis];
+            out[i][axis] = (1 - share) * shape->points[segment][axis] + share * segment_end(shape, segment)[axis];
     }
 }
 
@@ -107,11 +142,14 @@ void cloth_def_start_positions(const cloth_def *def, double (*out)[3]) {
         lay_strip(&def->shape, cloth_def_spacing(def, 0), out);
 }
 
+/* ---- Pins ---- */
+
 /* The PIN_AT places that a vertex belongs to. */
 static unsigned places_of(const cloth_shape *shape, int vertex) {
     if (shape->type == CLOTH_MESH) return PIN_AT_ALL | (shape->mesh->on_border[vertex] ? PIN_AT_BORDER : 0);
     int columns = shape->resolution[0], rows = shape->resolution[1], i = vertex % columns, j = vertex / columns;
-    unsigned u_end = (i == 0 ? PIN_AT_U_LOW : 0) | (i == columns - 1 ? PIN_AT_U_HIGH : 0);
+    unsigned u_end =
+        (i == 0 ? PIN_AT_U_LOW : 0) | (i == cloth_shape_edges_along_u(shape) % columns ? PIN_AT_U_HIGH : 0);
     unsigned v_end = rows == 1 ? 0 : (j == 0 ? PIN_AT_V_LOW : 0) | (j == rows - 1 ? PIN_AT_V_HIGH : 0);
     return PIN_AT_ALL | u_end | v_end | (u_end || v_end ? PIN_AT_BORDER : 0) | (u_end && v_end ? PIN_AT_CORNERS : 0);
 }

@@ -35,6 +35,7 @@ typedef struct {
     double origin[3], u[3], v[3]; /* sheet (3D only); u and v are not parallel */
     const double (*points)[3];    /* strip (2D only): a polyline of some length */
     int point_count;
+    bool is_closed;         /* of a strip: its last vertex is joined to its first */
     int resolution[2];      /* vertices along u and v, at least 2 each; a strip has [n, 1] */
     const cloth_mesh *mesh; /* of a mesh (3D only) or a slanted sheet, and otherwise NULL; borrowed */
 } cloth_shape;
@@ -101,7 +102,19 @@ static inline int cloth_def_given_count(const cloth_def *def) {
     return def->shape.mesh ? def->shape.mesh->given_vertices : cloth_def_vertex_count(def);
 }
 
-/* A triangle of a sheet or a ribbon with so many columns. The middle corner is between its u and v edges. */
+/* The edges in one row of a sheet or a strip. */
+static inline int cloth_shape_edges_along_u(const cloth_shape *shape) {
+    return shape->resolution[0] - !shape->is_closed;
+}
+
+/* Those that are simulated. A strip's are a ribbon of two rows. */
+int cloth_shape_triangle_count(const cloth_shape *shape);
+void cloth_shape_triangle(const cloth_shape *shape, int index, int32_t corners[3]);
+
+/* Of a vertex of a sheet, or of a strip's ribbon. */
+void cloth_shape_grid_uv(const cloth_shape *shape, int vertex, float uv[2]);
+
+/* A triangle of a sheet or an open ribbon with so many columns. The middle corner is between its u and v edges. */
 static inline void cloth_def_grid_triangle(int columns, int index, int corners[3]) {
     int cell = index / 2, lowest = cell + cell / (columns - 1), highest = lowest + columns + 1;
     corners[0] = index % 2 ? highest : lowest;

@@ -33,7 +33,7 @@ typedef struct {
     void (*checkpoint)(void *self);
     void (*rewind)(void *self, const compute *cpu);
 
-    /* These measure the present positions, and write nothing. */
+    /* These measure the present positions, and change no result. */
     strain_range (*triangle_strains)(const void *self, int triangle);
     triangle_stress (*triangle_stress)(const void *self, int triangle);
     double (*energy)(const void *self, const compute *cpu); /* J: E(x) */

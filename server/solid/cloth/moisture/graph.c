@@ -41,10 +41,10 @@ static int end_of_run(const side_key *keys, int first, int count) {
     return end;
 }
 
-/* m. A ribbon lies along x at rest, so its far corners are its width away along y. */
+/* m. A ribbon lies in the plane z = 0 at rest, so its far corners are its width away along z. */
 static vec3 rest_corner(const deformable_surface *sheet, double ribbon_width, int corner) {
     const int count = sheet->nodes->count;
-    return corner < count ? sheet->rest[corner] : sheet->rest[corner - count] + (vec3){0, (float)ribbon_width, 0, 0};
+    return corner < count ? sheet->rest[corner] : sheet->rest[corner - count] + (vec3){0, 0, (float)ribbon_width, 0};
 }
 
 static void measure_sides(const deformable_surface *sheet, double ribbon_width, side *sides, side_key *keys) {

@@ -3,10 +3,14 @@
  *
  * A spring belongs to one node: an edge or a cell to its lowest corner, and a second difference to its middle. Kernels
  * treat all nodes alike, and read a row beyond each end of the arrays. A spring that does not exist has a weight of
- * 0. */
+ * 0.
+ *
+ * A closed strip has *ghosts*: the items just beyond each end of an array are set to those at its other end, before a
+ * kernel reads them. */
 #ifndef SOLID_CLOTH_SPRINGS_GRID_H
 #define SOLID_CLOTH_SPRINGS_GRID_H
 
+#include "solid/cloth/def/cloth_def.h"
 #include "solid/nodes.h"
 
 /* Indexes arrays of two by direction, and arrays of three whose last item is for the cell. */
@@ -15,6 +19,7 @@ enum { ALONG_U, ALONG_V, OF_CELL };
 /* Constant, until the material changes. */
 typedef struct {
     int columns, rows;
+    bool is_closed;
     float length[2]; /* m: of an edge at rest */
     float node_mass; /* kg, dry: of a node that is not on the border */
 
@@ -23,6 +28,27 @@ typedef struct {
 } spring_grid;
 
 static inline bool spring_grid_is_strip(const spring_grid *grid) { return grid->rows == 1; }
+
+static inline spring_grid spring_grid_of(const cloth_shape *shape) {
+    return (spring_grid){.columns = shape->resolution[0], .rows = shape->resolution[1], .is_closed = shape->is_closed};
+}
+
+/* Sets the ghosts of `count` arrays, if it has any. */
+static inline void spring_grid_wrap(const spring_grid *grid, float *const *arrays, int count) {
+    for (int i = 0; i < count && grid->is_closed; i++) {
+        arrays[i][-1] = arrays[i][grid->columns - 1];
+        arrays[i][grid->columns] = arrays[i][0];
+    }
+}
+
+/* The same, of the nodes' positions and velocities. */
+static inline void spring_grid_wrap_nodes(const spring_grid *grid, const node_set *nodes) {
+    spring_grid_wrap(grid, nodes->velocity, 3);
+    for (int axis = 0; axis < 3 && grid->is_closed; axis++) {
+        nodes->position[axis][-1] = nodes->position[axis][grid->columns - 1];
+        nodes->position[axis][grid->columns] = nodes->position[axis][0];
+    }
+}
 
 /* The difference between the indices of neighbours. */
 INLINE int spring_grid_stride(const spring_grid *grid, int along) { return along == ALONG_U ? 1 : grid->columns; }

@@ -43,8 +43,12 @@ void springs_set_material(spring_model *model, const cloth_def *def, double dept
 /* m: the length at rest of the shorter kind of edge. */
 float springs_typical_edge(const spring_model *model);
 
-/* m, by node: the rest shape, flat, with node 0 at the origin and u along x. */
+/* m, by node: the rest shape, flat, with node 0 at the origin and u along x. A closed strip's is a circle. */
 void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec3 *rest);
+
+static inline sheet_frequencies springs_frequencies(const spring_model *model, sheet_deformation worst) {
+    return frequencies_of(&model->grid, &model->stretch, &model->bending, worst);
+}
 
 /* For the shape as given, with no load and at rest. */
 typedef struct {

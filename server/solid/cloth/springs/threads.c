@@ -29,13 +29,17 @@ void threads_start(const thread_solver *solver, const spring_grid *grid, const n
 void threads_solve(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, const compute *cpu) {
     ASSERT(threads_are_solved(solver));
     thread_pass pass = {solver, grid, nodes};
+    /* The ghost of node 0 is free only for this kernel, since the integrator would move it if it were. */
+    if (grid->is_closed) nodes->is_free[grid->columns] = nodes->is_free[0];
     kernel_for(cpu, nodes->count, nodes->grain, threads_assemble_nodes, &pass);
+    if (grid->is_closed) nodes->is_free[grid->columns] = 0;
     const int bundles = threads_bundles(grid, ALONG_U) + threads_bundles(grid, ALONG_V);
     kernel_for(cpu, bundles, pool_chunks(bundles, nodes_chunks(nodes)), threads_solve_bundles, &pass);
 }
 
 thread_survey threads_survey(const thread_solver *solver, const spring_grid *grid, const node_set *nodes,
                              const compute *cpu) {
+    if (grid->is_closed) solver->tension[ALONG_U][-1] = solver->tension[ALONG_U][grid->columns - 1];
     kernel_for(cpu, nodes->count, nodes->grain, threads_survey_nodes, (&(thread_pass){solver, grid, nodes}));
     thread_survey all = {0};
     for (const thread_survey *part = solver->surveys; part < solver->surveys + nodes_chunks(nodes); part++) {

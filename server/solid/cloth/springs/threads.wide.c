@@ -166,13 +166,34 @@ static void solve_rows(const thread_solver *solver, const spring_grid *grid, int
     }
 }
 
+/* A closed strip's one thread, whose last row is also coupled to its first. The others are solved in lane 0 as if the
+ * last unknown were 0, and in lane 1 for what each unit of it takes off them. Its own row then gives it. */
+static void solve_loop(const thread_solver *solver, int count, wide (*kept)[2]) {
+    const float *diagonal = solver->diagonal[ALONG_U], *lower = solver->lower[ALONG_U];
+    const float *right_side = solver->right_side[ALONG_U];
+    const int last = count - 1;
+    eliminated_row row = {0};
+    for (int i = 0; i < last; i++) {
+        const float to_last = i == 0 ? lower[0] : i == last - 1 ? lower[last] : 0;
+        eliminate(&row, wide_splat(diagonal[i]), wide_splat(lower[i]), (wide){right_side[i], to_last}, kept[i]);
+    }
+    wide from_next = wide_zero();
+    for (int i = last - 1; i >= 0; i--) kept[i][1] = substitute(kept[i], &from_next);
+    const wide of_neighbours = lower[0] * kept[0][1] + lower[last] * kept[last - 1][1];
+    float *solution = solver->solution[ALONG_U];
+    solution[last] = (right_side[last] - of_neighbours[0]) / (diagonal[last] - of_neighbours[1]);
+    for (int i = 0; i < last; i++) solution[i] = kept[i][1][0] - solution[last] * kept[i][1][1];
+}
+
 void KERNEL(threads_solve_bundles)(void *context, int begin, int end) {
     const thread_pass *pass = context;
     const spring_grid *grid = pass->grid;
     const int along_u = threads_bundles(grid, ALONG_U);
     wide(*of_rows)[2] = pass->solver->elimination, (*of_columns)[2] = of_rows + along_u * grid->columns;
     for (int bundle = begin; bundle < end; bundle++)
-        if (bundle < along_u)
+        if (grid->is_closed)
+            solve_loop(pass->solver, grid->columns, of_rows);
+        else if (bundle < along_u)
             solve_rows(pass->solver, grid, bundle * LANES, of_rows + bundle * grid->columns);
         else
             solve_columns(pass->solver, grid, (bundle - along_u) * LANES, of_columns + (bundle - along_u) * grid->rows);
