@@ -1,0 +1,137 @@
+/* Threads that are solved: stiffness costs no substeps, and changes no answer. */
+#include "solid/cloth/elastic/strain_limit.h"
+#include "support/energy_audit.h"
+#include "support/readings.h"
+
+/* clang-format off */
+/* A roof 3 m long, held at its two ends. */
+static const char ROOF[] = CASES_JSON({
+    "domain": {"size": [4, 1.5, 2], "cell": 0.1}, "gravity": [0, -300, 0], "time": {"fps": 10},
+    "cloths": {"c": {"shape": {"type": "sheet", "origin": [0.5, 1, 0.5], "u": [3, 0, 0], "v": [0, 0, 1], "resolution": [31, 11]},
+                     "material": {"density": 1, "shear": 5000, "damping": 30},
+                     "pins": {"a": {"at": ["u-"]}, "b": {"at": ["u+"]}}}}});
+
+static const char STRIP[] = CASES_JSON({
+    "domain": {"size": [2, 3]}, "time": {"fps": 40}, "air": {"density": 0},
+    "cloths": {"c": {"shape": {"type": "strip", "points": [[0.4, 1], [0.9, 0.55]], "resolution": 78},
+                     "material": {"density": 0.4, "stretch": 3e5, "bend": 1e-5}}}});
+/* clang-format on */
+
+/* How many times more substeps explicit threads would have taken so far. */
+static double saving_of(const trial *run) {
+    return world_def_substep_rate(world_definition(run->sim)->cloths) * trial_stats(run).time /
+           (double)world_profile_of(run->sim).cloth.substeps;
+}
+
+TEST(a_taut_roof_takes_no_more_substeps_however_stiff_it_is) {
+    int64_t substeps[3];
+    const double stretches[] = {1e5, 1e6, 1e7};
+    for (size_t i = 0; i < CASES_COUNT(stretches); i++) {
+        trial run =
+            trial_vary(ROOF, "gravity.1=-9.81;cloths.c.prestress=500;cloths.c.material.stretch=%g", stretches[i]);
+        trial_run_to(&run, 0.5);
+        substeps[i] = world_profile_of(run.sim).cloth.substeps;
+        assert_true(substeps[i] <= substeps[0]);
+        if (i == 2) expect_above(saving_of(&run), 15);
+        trial_close(&run);
+    }
+    expect_percent((double)substeps[2], (double)substeps[1], 20);
+}
+
+/* A shallow cable of span L under the load q has the tension T = (k q² L² / 24)^(1/3), and sags by q L² / (8 T). Along
+ * the weft, the threads are solved by other code. */
+TEST(a_loaded_roof_sags_and_pulls_as_its_stiffness_says) {
+    const char *const ways[] = {"seed=0",
+                                "cloths.c.shape={\"type\":\"sheet\",\"origin\":[0.5,1,0.5],\"u\":[0,0,1],\"v\":[3,0,0],"
+                                "\"resolution\":[11,31]};cloths.c.pins.a.at=[\"v-\"];cloths.c.pins.b.at=[\"v+\"]"};
+    for (size_t way = 0; way < CASES_COUNT(ways); way++)
+        for (int power = 6; power <= 7; power++) {
+            const double stretch = pow(10, power), tension = cbrt(stretch * 300 * 300 * 9 / 24);
+            trial run = trial_vary(ROOF, "%s;cloths.c.material.stretch=%g", ways[way], stretch);
+            trial_run_to(&run, 1);
+            expect_above(saving_of(&run), 3);
+            expect_percent(1 - vectors_least(trial_vectors(&run, "cloths.c.position"), 1), 300 * 9 / (8 * tension), 1);
+            expect_percent(world_pin_stats_of(run.sim, 0, 0).force[0], tension, 1);
+            expect_percent(((const float *)trial_cloth_tensor(&run, 0, "tension", NULL))[300], tension, 2);
+            trial_close(&run);
+        }
+}
+
+/* It grows by ρ g L² / (2 k). The 20 free nodes slip alike, and the root mean square over all 21 may be a 2000th of an
+ * edge. */
+TEST(a_hanging_strip_stretches_by_its_weight) {
+    trial run = trial_open(STRIP, "gravity=[0,-1000];cloths.c.shape.points=[[1,2],[1,1]];cloths.c.shape.resolution=21;"
+                                  "cloths.c.material.damping=100;cloths.c.pins.p.at=[\"start\"]");
+    trial_run_to(&run, 1);
+    expect_above(saving_of(&run), 2);
+    const double grown = 1 - vectors_least(trial_vectors(&run, "cloths.c.position"), 1), exact = 0.4 * 1000 / (2 * 3e5);
+    expect_between(grown, exact - 1e-6, exact + 0.05 / 2000 * sqrt(21 / 20.0));
+    expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.4 * 1000 * 0.975 / 3e5, 0.5);
+    trial_close(&run);
+}
+
+TEST(the_strain_limit_holds_in_a_solved_thread) {
+    const double strains[] = {0.0085, 0.0095, 0.011};
+    for (size_t i = 0; i < CASES_COUNT(strains); i++) {
+        trial run = trial_vary(ROOF,
+                               "gravity.1=0;cloths.c.material.stretch=1e6;cloths.c.material.max_strain=0.01;"
+                               "cloths.c.pins.b.motion=[{\"time\":0.3,\"offset\":[%g,0,0]}]",
+                               3 * strains[i]);
+        trial_run_to(&run, 0.6);
+        expect_above(saving_of(&run), 2);
+        const strain_limit limit = strain_limit_of(&world_definition(run.sim)->cloths->material);
+        wide stiffening;
+        const double effective = strain_limit_apply(&limit, wide_splat((float)strains[i]), &stiffening)[0];
+        expect_percent(world_pin_stats_of(run.sim, 0, 0).force[0], 1e6 * effective, 0.5);
+        expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, strains[i], 0.5);
+        trial_close(&run);
+    }
+}
+
+/* ---- Sudden loads, which come before the slip time can follow ---- */
+
+static void expect_no_gain(trial run, double seconds) {
+    energy_audit audit = {0};
+    while (trial_before(&run, seconds)) assert_null(energy_audit_breach(&audit, &run));
+    expect_above(saving_of(&run), 2);
+    trial_close(&run);
+}
+
+TEST(a_taut_strip_that_is_let_go_gains_no_energy) {
+    expect_no_gain(trial_open(STRIP, "cloths.c.prestress=720;cloths.c.pins={\"a\":{\"at\":[\"start\"]},"
+                                     "\"b\":{\"at\":[\"end\"],\"release\":0.2}}"),
+                   0.4);
+}
+
+TEST(a_strip_that_is_jerked_gains_no_energy) {
+    expect_no_gain(
+        trial_open(STRIP,
+                   "domain.size=[0.45,0.6];time.fps=81;cloths.c.shape.points=[[0.1,0.18],[0.249,0.174]];"
+                   "cloths.c.shape.resolution=19;cloths.c.material={\"density\":0.5,\"stretch\":38000,\"bend\":5e-5};"
+                   "cloths.c.pins.a={\"at\":[\"start\"],\"motion\":[{\"time\":0.6,\"offset\":[0.057,0.035]}]}"),
+        0.3);
+}
+
+TEST(a_stiff_card_that_lands_on_its_edge_gains_no_energy) {
+    for (int height = 2; height <= 8; height++)
+        expect_no_gain(
+            trial_vary(ROOF,
+                       "gravity.1=-9.81;domain={\"size\":[0.1,0.15,0.1]};time.fps=400;cloths.c.pins=null;"
+                       "cloths.c.material=\"pvc\";cloths.c.shape={\"type\":\"sheet\",\"origin\":[0.04,%g,0.03],"
+                       "\"u\":[0,0.01,0.033],\"v\":[0,0.033,-0.01],\"resolution\":[12,10]}",
+                       0.005 * height),
+            0.12);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_taut_roof_takes_no_more_substeps_however_stiff_it_is),
+        cmocka_unit_test(a_loaded_roof_sags_and_pulls_as_its_stiffness_says),
+        cmocka_unit_test(a_hanging_strip_stretches_by_its_weight),
+        cmocka_unit_test(the_strain_limit_holds_in_a_solved_thread),
+        cmocka_unit_test(a_taut_strip_that_is_let_go_gains_no_energy),
+        cmocka_unit_test(a_strip_that_is_jerked_gains_no_energy),
+        cmocka_unit_test(a_stiff_card_that_lands_on_its_edge_gains_no_energy),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
