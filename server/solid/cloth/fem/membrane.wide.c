@@ -142,8 +142,9 @@ void KERNEL(membrane_fill_slots)(void *context, int begin, int end) {
         wide relief[3];
         find_stress(block, &now, strains, now.skew, stress);
         find_stress(block, &now, now.wrinkling, wide_zero(), relief);
+        const wide shear = wide_abs(stress[2] + relief[2]);
         UNROLLED for (int i = 0; i < 2; i++) across =
-            wide_max(across, block->frequency_factor[i] * (stress[i] + wide_abs(stress[2])));
+            wide_max(across, block->frequency_factor[i] * (stress[i] + relief[i] + shear));
 
         const bool has_slivers = wide_bits(slivers_of(block));
         wide3 on_second_thread = {0};
