@@ -137,19 +137,23 @@ TEST(a_loaded_membrane_sags_as_far_and_more_nearly_so_when_it_is_finer) {
 
 /* ---- In motion ---- */
 
-/* On a square of 0.4 m: four half waves along x, and one along z. */
+/* On a square of 0.4 m: four half waves along x, and one along z. It is high enough that the guard for flat cloth takes
+ * only 1 % off its damping. */
 static void ripple(double point[3]) {
-    point[1] += 5e-4 * sin(4 * M_PI * (point[0] - 0.2) / 0.4) * sin(M_PI * (point[2] - 0.3) / 0.4);
+    point[1] += 2e-3 * sin(4 * M_PI * (point[0] - 0.2) / 0.4) * sin(M_PI * (point[2] - 0.3) / 0.4);
 }
 
+/* Over the next `seconds`, with the weights of Hann's window, so that a part of a period at either end counts for
+ * nothing. */
 static double sum_of_squared_speeds(trial *run, double seconds) {
+    const double start = trial_stats(run).time;
     double sum = 0;
-    while (trial_before(run, seconds)) sum += pow(speed_of(run), 2);
+    while (trial_before(run, start + seconds))
+        sum += pow(speed_of(run) * sin(M_PI * (trial_stats(run).time - start) / seconds), 2);
     return sum;
 }
 
-/* The waves are 8 and 32 edges long, and the energy fades as their velocities would with no springs. The windows hold
- * no whole number of periods, which costs up to 5 %. */
+/* The waves are 8 and 32 edges long, and the energy fades as their velocities would with no springs. */
 TEST(a_ripple_fades_at_the_same_rate) {
     const char settings[] =
         "gravity=[0,0,0];time.fps=1000;cloths.c.prestress=5;cloths.c.pins={\"rim\":{\"at\":[\"border\"]}}";
@@ -158,8 +162,8 @@ TEST(a_ripple_fades_at_the_same_rate) {
     for (int form = 0; form < FORMS; form++) {
         trial run = open_as(form, &(piece){17, 17, 0.4, 0.4, ripple}, settings);
         const double early = sum_of_squared_speeds(&run, window);
-        found[form] = log(early / sum_of_squared_speeds(&run, 2 * window)) / window;
-        expect_percent(found[form], rate, 8);
+        found[form] = log(early / sum_of_squared_speeds(&run, window)) / window;
+        expect_percent(found[form], rate, 3);
         expect_percent(found[form], found[SHEET], 2);
         trial_close(&run);
     }
@@ -176,7 +180,7 @@ TEST(small_taut_cloth_quietens) {
     for (int form = 0; form < FORMS; form++) {
         trial run = open_as(form, &(piece){13, 13, 0.1, 0.1, roughen}, settings);
         const double early = sum_of_squared_speeds(&run, 0.1);
-        expect_below(sum_of_squared_speeds(&run, 0.2), early / 2);
+        expect_below(sum_of_squared_speeds(&run, 0.1), early / 2);
         trial_close(&run);
     }
 }
