@@ -61,6 +61,17 @@ TEST(threads_and_kernels_change_no_bit) {
     trial_close(&alone);
 }
 
+/* A stiff sheet of several chunks, whose threads are solved in bundles. */
+TEST(solved_threads_give_the_same_bits_on_any_pool) {
+    const char *dry = "fills=null;sources=null;cloths.c.material.stretch=1e5;cloths.c.shape.resolution=[45,95]";
+    const uint64_t alone = outcome(BUSY, dry, (world_options){0}, SECONDS);
+    for (int threads = 2; threads <= 3; threads++) {
+        world_options options = {.workers = pool_of(threads), .baseline_kernels = threads == 3};
+        assert_int_equal(outcome(BUSY, dry, options, SECONDS), alone);
+        pool_destroy(options.workers);
+    }
+}
+
 static uint64_t stirred_outcome(int threads, bool baseline_kernels, double forces[3][3]) {
     world_options options = {.workers = pool_of(threads), .baseline_kernels = baseline_kernels};
     trial run = trial_open_with(STIRRED, NULL, &options);
@@ -143,6 +154,7 @@ TEST(a_hosts_rounding_mode_changes_nothing_and_is_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_kernels_change_no_bit),
+        cmocka_unit_test(solved_threads_give_the_same_bits_on_any_pool),
         cmocka_unit_test(nor_do_they_with_obstacles_viscosity_and_surface_tension),
         cmocka_unit_test(nor_do_they_with_wet_cloth),
         cmocka_unit_test(kernels_agree_through_a_long_run),

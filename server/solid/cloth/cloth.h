@@ -3,7 +3,7 @@
  *
  *     def/        what a scene says about it, and the welded mesh
  *     elastic/    what the two elastic models share: their interface, the strain limit, and the stable substep
- *     springs/    the elastic model of a sheet or a strip
+ *     springs/    the elastic model of a sheet or a strip, and the solver of its stiff threads
  *     fem/        the elastic model of a mesh, or of a slanted sheet
  *     forces/     the forces that act on either: damping, air drag, and the kinks that start buckling
  *     moisture/   the liquid between its fibres */
