@@ -122,8 +122,7 @@ static drench_status advance_island(dynamics *stepper, int root, const interval 
     for (double left = now->span; left > TIME_ROUNDING * now->span;) {
         if (host_has_stopped()) return host_check(now->why);
         /* The whole interval's internal damping is applied in its first substep. */
-        const double part = longest < left ? equal_part(left, longest) : left;
-        const float length = substep_take(&island, part, left == now->span ? now->span : 0, &stepper->counts);
+        const float length = substep_take(&island, left, longest, left == now->span ? now->span : 0, &stepper->counts);
         if (!(length > SHORTEST_SUBSTEP * now->span)) return fail_unstable(&solids[root], now);
         contact_solver_end_substep(&stepper->solver, &contacts);
         left -= length;

@@ -32,12 +32,12 @@ static void apply_and_drift(void *context, int begin, int end) {
     }
 }
 
-static void kick_solve_and_drift(const island_substeps *island, float length) {
+static void kick_solve_and_drift(const island_substeps *island, float length, float warm_share) {
     contact_solver *solver = island->solver;
     const compute *cpu = island->cpu;
     const int shared = solver->layout.partitions.count - 1; /* the last, and so also the number of the others */
     const int grain = solver->layout.node_count < NODES_FEWEST_SHARED ? shared : 1;
-    partition_job job = {{solver, length}, *cpu, island->solids, island->kick_spans};
+    partition_job job = {{solver, length, warm_share}, *cpu, island->solids, island->kick_spans};
     pool_for(cpu->workers, shared, grain, kick_and_solve, &job);
     KERNEL_FOR(cpu, contact_solver_solve)(&job.pass, shared, shared + 1);
     pool_for(cpu->workers, shared, grain, apply_and_drift, &job);
@@ -56,17 +56,20 @@ static float find_forces(const island_substeps *island) {
     return longest;
 }
 
-float substep_take(const island_substeps *island, double left, float damping_seconds, dynamics_counts *counts) {
+float substep_take(const island_substeps *island, double left, float longest, float damping_seconds,
+                   dynamics_counts *counts) {
     const int contacts = island->solver->layout.contact_count;
-    const float length = equal_part(left, find_forces(island));
+    const float length = equal_part(left, float_min(longest, find_forces(island)));
+    float before = length; /* the shortest of the last substeps, or this one */
     for (int i = island->root; i >= 0; i = island->islands->next_solid.at[i]) {
         solid *body = &island->solids[i];
         if (body->nodes->frozen) continue;
+        if (body->nodes->last_substep > 0) before = float_min(before, body->nodes->last_substep);
         island->kick_spans[i] = integrator_begin_substep(body, length, damping_seconds, island->cpu);
         if (contacts == 0) integrator_kick_and_drift(body, island->kick_spans[i], island->cpu);
         counts->substeps++;
     }
-    if (contacts > 0) kick_solve_and_drift(island, length);
+    if (contacts > 0) kick_solve_and_drift(island, length, contact_solver_warm_share(island->solver, before, length));
     counts->contacts += contacts;
     return length;
 }

@@ -16,10 +16,11 @@ typedef struct {
     const compute *cpu;
 } island_substeps;
 
-/* Returns the substep's length in seconds: the longest that is stable for every solid of the island, and that divides
- * the `left` seconds of the interval equally. It is not positive if a solid has blown up. The internal damping that is
- * due for `damping_seconds` seconds is applied too. */
-float substep_take(const island_substeps *island, double left, float damping_seconds, dynamics_counts *counts);
+/* Returns the substep's length in seconds: the longest, up to `longest`, that is stable for every solid of the island,
+ * and that divides the `left` seconds of the interval equally. It is not positive if a solid has blown up. The internal
+ * damping that is due for `damping_seconds` seconds is applied too. */
+float substep_take(const island_substeps *island, double left, float longest, float damping_seconds,
+                   dynamics_counts *counts);
 
 /* The longest equal part of `whole` that is no longer than `longest`, but for rounding. */
 static inline float equal_part(double whole, float longest) {

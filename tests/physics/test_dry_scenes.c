@@ -19,6 +19,9 @@ TEST(an_overlap_is_not_pushed_out_like_a_blow) { assert_true(seed_is_sound(&DRY,
 /* Thick, fine cloth lands on a spike. A contact that was dropped at its gap would be made again far inside it. */
 TEST(a_face_keeps_its_contact_while_it_bears_a_load) { assert_true(seed_is_sound(&DRY, 396)); }
 
+/* A heavy strip lands on a light one on a box, and the substep then grows. */
+TEST(the_force_of_a_blow_is_not_given_again_for_longer) { assert_true(seed_is_sound(&DRY, 1467)); }
+
 /* ---- The audit can fail, and counts work ---- */
 
 /* clang-format off */
@@ -26,6 +29,8 @@ static const char FALLING[] = CASES_JSON({
     "domain": {"size": [0.9, 2]}, "time": {"fps": 50}, "air": {"density": 0},
     "cloths": {"c": {"shape": {"type": "strip", "points": [[0.3, 1], [0.6, 1]], "resolution": 7}, "material": "cotton"}}});
 /* clang-format on */
+
+static const double MASS = 0.175 * 0.3 * 2 / 64; /* kg, one cell deep */
 
 /* Whether it finds a breach within 0.3 s. */
 static bool is_breached(const char *settings, energy_audit *audit) {
@@ -37,10 +42,12 @@ static bool is_breached(const char *settings, energy_audit *audit) {
     return found;
 }
 
+/* But for its velocity, which is half a substep behind: m g v δt / 2, with δt at most 1/96 of the fall time. */
 TEST(a_free_fall_balances) {
     energy_audit audit;
     assert_false(is_breached(NULL, &audit));
-    expect_below(audit.rise, 1e-3);
+    const double substep = sqrt(0.3 / TRIAL_GRAVITY) / 96;
+    expect_between(audit.least_balance, -MASS * TRIAL_GRAVITY * TRIAL_GRAVITY * 0.3 * substep / 2, 0);
 }
 
 TEST(what_an_updraught_gives_is_noticed) {
@@ -56,8 +63,7 @@ TEST(the_work_of_pins_and_obstacles_is_counted) {
     for (size_t i = 0; i < CASES_COUNT(lifts); i++) {
         energy_audit audit;
         assert_false(is_breached(lifts[i], &audit));
-        const double mass = 0.175 * 0.3 * 2 / 64; /* kg, one cell deep */
-        expect_percent(audit.work, mass * (TRIAL_GRAVITY * 0.3 + 1), 10);
+        expect_percent(audit.work, MASS * (TRIAL_GRAVITY * 0.3 + 1), 10);
     }
 }
 
@@ -69,6 +75,7 @@ int main(void) {
         cmocka_unit_test(a_pin_that_drags_stiff_cloth_pays_for_all_of_its_energy),
         cmocka_unit_test(an_overlap_is_not_pushed_out_like_a_blow),
         cmocka_unit_test(a_face_keeps_its_contact_while_it_bears_a_load),
+        cmocka_unit_test(the_force_of_a_blow_is_not_given_again_for_longer),
         cmocka_unit_test(a_free_fall_balances),
         cmocka_unit_test(what_an_updraught_gives_is_noticed),
         cmocka_unit_test(the_work_of_pins_and_obstacles_is_counted),

@@ -16,6 +16,10 @@ static const float WEAK_FORCE = 0.005F;
  * grip takes to build up against its cost. Tuned by eye. */
 static const float PINCH_PHASE = 5, MOST_SUBSTEPS_TO_SETTLE = 64;
 
+/* A pinch's dashpots go by the substep (contact_solver.wide.c), so however soft it is, it needs this many in an
+ * interval to settle in a small part of a fall time. Tuned by eye, with the same trade. */
+static const float FEWEST_SUBSTEPS_TO_SETTLE = 32;
+
 /* Likewise, the most that a jaw closes in a substep, as a share of the distance that it leaves. One pass gives a node
  * the velocity of the jaw that comes last in it, so more would shake the nodes. Tuned by eye. */
 static const float PINCH_CLOSING = 0.05F, MOST_SUBSTEPS_TO_CLOSE = 512;
@@ -128,7 +132,8 @@ float contact_batch_substep_rate(const contact_batch *batch, const contact_inter
         const float stiffness = 2 * batch->grip_force[lane] * touching * touching / (distance * distance * distance);
         const float to_settle = sqrtf(stiffness / batch->normal_mass[lane]) / PINCH_PHASE;
         const float to_close = speed / (PINCH_CLOSING * distance);
-        rate = float_max(rate, float_max(float_min(to_settle, MOST_SUBSTEPS_TO_SETTLE / interval->span),
+        rate = float_max(rate, float_max(float_clamp(to_settle, FEWEST_SUBSTEPS_TO_SETTLE / interval->span,
+                                                     MOST_SUBSTEPS_TO_SETTLE / interval->span),
                                          float_min(to_close, MOST_SUBSTEPS_TO_CLOSE / interval->span)));
     }
     return rate;

@@ -18,6 +18,7 @@ bool contact_solver_begin_island(contact_solver *solver, const island_set *islan
                                  const contact_interval *interval, const compute *cpu) {
     solver->span = interval->span;
     solver->elapsed = 0;
+    solver->has_pinches = interval->pinches->of_contact.count > 0;
     if (!partitions_build(&solver->layout, islands, root, interval)) return false;
     const int count = solver->layout.partitions.count;
     if (count > 0) KERNEL_FOR(cpu, contact_solver_prepare)(&(contact_pass){.solver = solver}, 0, count);
@@ -27,7 +28,7 @@ bool contact_solver_begin_island(contact_solver *solver, const island_set *islan
 float contact_solver_longest_substep(const contact_solver *solver, const contact_interval *interval) {
     const partition_set *layout = &solver->layout;
     float rate = 0;
-    for (int index = 0; interval->pinches->of_contact.count > 0 && index < layout->partitions.count; index++)
+    for (int index = 0; solver->has_pinches && index < layout->partitions.count; index++)
         for (int i = layout->partitions.at[index].first_batch; i < layout->partitions.at[index].end_batch; i++)
             rate = float_max(rate, contact_batch_substep_rate(&layout->batches.at[i], interval));
     return rate > 0 ? 1 / rate : INFINITY;
@@ -35,7 +36,7 @@ float contact_solver_longest_substep(const contact_solver *solver, const contact
 
 void contact_solver_end_substep(const contact_solver *solver, const contact_interval *interval) {
     const partition_set *layout = &solver->layout;
-    for (int index = 0; interval->pinches->of_contact.count > 0 && index < layout->partitions.count; index++)
+    for (int index = 0; solver->has_pinches && index < layout->partitions.count; index++)
         for (int i = layout->partitions.at[index].first_batch; i < layout->partitions.at[index].end_batch; i++)
             contact_batch_yield_walls(&layout->batches.at[i], interval, solver->elapsed);
 }

@@ -48,6 +48,7 @@ typedef struct {
     vec3 *velocity;      /* m/s */
     vec3 *displacement;  /* m, since the interval began */
     float span, elapsed; /* s: the interval, and what had passed of it before the substep in hand */
+    bool has_pinches;    /* in any island */
 } contact_solver;
 
 /* False if memory ran out. Free it either way. */
@@ -61,6 +62,16 @@ bool contact_solver_begin_island(contact_solver *solver, const island_set *islan
 /* s: the longest substep in which the passes keep up with the island's pinches. It may be infinite. */
 float contact_solver_longest_substep(const contact_solver *solver, const contact_interval *interval);
 
+/* The share of the last forces that a substep starts from, if it is `length` seconds long and follows one of `before`,
+ * which is no longer.
+ *
+ * Passes that have not converged act as a spring of stiffness m / δt², which holds the energy (f δt)² / 2m. So when the
+ * substep grows it is the impulse that is kept, or the force of a blow would be given again, for longer. A pinch is a
+ * true spring, whose force does not depend on the substep. */
+static inline float contact_solver_warm_share(const contact_solver *solver, float before, float length) {
+    return solver->has_pinches ? 1 : before / length;
+}
+
 /* After each substep: see pinch_yield_wall. */
 void contact_solver_end_substep(const contact_solver *solver, const contact_interval *interval);
 
@@ -71,7 +82,8 @@ void contact_solver_end_island(const contact_solver *solver, const row_solids *b
 
 typedef struct {
     const contact_solver *solver;
-    float substep; /* δt, s */
+    float substep;    /* δt, s */
+    float warm_share; /* see contact_solver_warm_share */
 } contact_pass;
 
 /* For contact_solver_begin_island, on all partitions at once: sets the batches' responses and effective masses, and the

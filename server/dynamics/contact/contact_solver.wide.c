@@ -97,9 +97,10 @@ void KERNEL(contact_solver_prepare)(void *context, int begin, int end) {
 
 /* The copy's velocities have the warm start in them. They also have what the walls will do in the drift, so that a
  * contact which presses a node against a wall feels the wall. */
-INLINE void copy_nodes_in(const contact_solver *solver, node_block *block, float substep) {
+INLINE void copy_nodes_in(const contact_solver *solver, node_block *block, float substep, float warm_share) {
     const node_set *nodes = block->nodes;
     const int first = block->first_node;
+    block->acceleration = wide3_times(block->acceleration, warm_share);
     wide3 velocity = wide3_add(wide3_load(nodes->velocity, first), wide3_times(block->acceleration, substep));
     wall_contact_solve(nodes, first, substep, &velocity);
     wide3 displacement;
@@ -208,11 +209,14 @@ INLINE void solve_batch(const contact_solver *solver, contact_batch *batch, int 
 void KERNEL(contact_solver_solve)(void *context, int begin, int end) {
     const contact_solver solver = *((const contact_pass *)context)->solver; /* a copy, which no store can change */
     const float substep = ((const contact_pass *)context)->substep;
+    const float warm_share = ((const contact_pass *)context)->warm_share;
     contact_batch *batches = solver.layout.batches.at;
     for (int index = begin; index < end; index++) {
         const partition part = solver.layout.partitions.at[index];
         for (int i = part.first_block; i < part.end_block; i++)
-            copy_nodes_in(&solver, &solver.layout.blocks.at[i], substep);
+            copy_nodes_in(&solver, &solver.layout.blocks.at[i], substep, warm_share);
+        for (int i = part.first_batch; i < part.end_batch && warm_share < 1; i++)
+            batches[i].force = wide3_times(batches[i].force, warm_share);
         for (contact_batch *batch = batches + part.first_batch; batch < batches + part.end_batch; batch++)
             if (batch->is_single)
                 solve_batch(&solver, batch, 1, substep);
