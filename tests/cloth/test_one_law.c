@@ -169,6 +169,18 @@ TEST(a_ripple_fades_at_the_same_rate) {
     }
 }
 
+/* A mesh moves mass to its quickest nodes, which on a grid are two corners. They must not lead the fall. */
+TEST(a_level_cloth_falls_level_through_air) {
+    const double terminal_speed = sqrt(2 * 0.2 * TRIAL_GRAVITY / (1.2 * 120));
+    for (int form = 0; form < FORMS; form++) {
+        trial run = open_as(form, &(piece){5, 5, 0.4, 0.4, NULL}, "air.density=120");
+        trial_run_to(&run, 0.5);
+        expect_below(vectors_most(positions_of(&run), 1) - vectors_least(positions_of(&run), 1), 1e-5);
+        expect_percent(speed_of(&run), terminal_speed, 0.1);
+        trial_close(&run);
+    }
+}
+
 /* A hundredth of an edge out of its plane, in no pattern. */
 static void roughen(double point[3]) { point[1] += 8e-5 * sin(1e5 * point[0] * point[2]); }
 
@@ -287,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_fold_on_the_floor_stands_as_high),
         cmocka_unit_test(a_loaded_membrane_sags_as_far_and_more_nearly_so_when_it_is_finer),
         cmocka_unit_test(a_ripple_fades_at_the_same_rate),
+        cmocka_unit_test(a_level_cloth_falls_level_through_air),
         cmocka_unit_test(small_taut_cloth_quietens),
         cmocka_unit_test(a_grid_of_triangles_takes_no_more_substeps_than_its_threads_ask_for),
         cmocka_unit_test(damping_a_crumpled_mesh_takes_energy_and_keeps_momentum_and_spin),

@@ -12,6 +12,7 @@ bool fem_init(fem_model *model, node_set *nodes, int first_array) {
     elastic_take_arrays(nodes, &next, model->stretch_force, 3);
     elastic_take_arrays(nodes, &next, model->bending_force, 3);
     elastic_take_arrays(nodes, &next, model->wrinkle_impulse, 3);
+    elastic_take_arrays(nodes, &next, &model->mass_scaling, 1);
     ASSERT(next == first_array + FEM_NODE_ARRAYS);
     model->packed = memory_allocate((size_t)nodes->count + LANES, sizeof *model->packed);
     return model->packed;
@@ -37,6 +38,9 @@ bool fem_set_material(fem_model *model, const cloth_def *def, float *area) {
                       plate_init(&model->bending, def, nodes->mass, model->stretch.rest_frequency_squared) &&
                       membrane_prepare(&model->stretch, nodes->count) && plate_prepare(&model->bending, nodes->count) &&
                       dampers_init(&model->dampers, def, nodes);
+    for (int node = 0; made && node < nodes->count; node++)
+        model->mass_scaling[node] =
+            area[node] > 0 ? (float)(nodes->mass[node] / (def->material.density * area[node])) : 1;
     /* The hinges depend on the shape alone, which no edit changes. */
     ASSERT(!made || !former.blocks || former.block_count == model->bending.block_count);
     for (int i = 0; made && i < former.block_count; i++) model->bending.blocks[i].rotation = former.blocks[i].rotation;
@@ -74,7 +78,10 @@ bool fem_estimate_of(const cloth_def *def, fem_estimate *out) {
 /* ---- Its methods ---- */
 
 /* Each node gets a third of the area vector of each of its triangles. One that is over 135 degrees from the sum so far
- * is reversed, since it is probably wound the other way, as somewhere it must be in a Möbius band. */
+ * is reversed, since it is probably wound the other way, as somewhere it must be in a Möbius band.
+ *
+ * The sum is scaled as the node's mass was, or cloth that falls flat through air would tip towards the heavier nodes.
+ */
 static void begin_step(void *self, const compute *cpu) {
     (void)cpu;
     const fem_model *model = self;
@@ -93,6 +100,8 @@ static void begin_step(void *self, const compute *cpu) {
             vec3_store(nodes->normal, corners[corner], is_opposed ? sum - third : sum + third);
         }
     }
+    for (int axis = 0; axis < 3; axis++)
+        for (int node = 0; node < nodes->count; node++) nodes->normal[axis][node] *= model->mass_scaling[node];
 }
 
 static float find_forces(void *self, const compute *cpu) {

@@ -13,7 +13,7 @@
 #include "solid/cloth/fem/plate.h"
 
 /* How many of the nodes' extra arrays the model takes. */
-enum { FEM_NODE_ARRAYS = 9 };
+enum { FEM_NODE_ARRAYS = 10 };
 
 typedef struct {
     node_set *nodes; /* borrowed */
@@ -21,6 +21,7 @@ typedef struct {
     membrane stretch;
     plate bending;
     damper_set dampers;
+    float *mass_scaling;     /* by node: its dry mass, over that of its own area (membrane_setup.c) */
     float *bending_force[3]; /* N, by axis and node. It is reused through a period, so it is a warm start. */
     float damping_rate;      /* 1/s: that wrinkles had in the last interval; a warm start */
     float frequency_squared_at_checkpoint; /* the membrane's */
