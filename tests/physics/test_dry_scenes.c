@@ -22,6 +22,9 @@ TEST(a_face_keeps_its_contact_while_it_bears_a_load) { assert_true(seed_is_sound
 /* A heavy strip lands on a light one on a box, and the substep then grows. */
 TEST(the_force_of_a_blow_is_not_given_again_for_longer) { assert_true(seed_is_sound(&DRY, 1467)); }
 
+/* A scrap of towel, as thick as its edges are long, tips over a small ball. */
+TEST(an_edge_does_not_push_its_own_gap_open) { assert_true(seed_is_sound(&DRY, 1285)); }
+
 /* ---- The audit can fail, and counts work ---- */
 
 /* clang-format off */
@@ -76,6 +79,7 @@ int main(void) {
         cmocka_unit_test(an_overlap_is_not_pushed_out_like_a_blow),
         cmocka_unit_test(a_face_keeps_its_contact_while_it_bears_a_load),
         cmocka_unit_test(the_force_of_a_blow_is_not_given_again_for_longer),
+        cmocka_unit_test(an_edge_does_not_push_its_own_gap_open),
         cmocka_unit_test(a_free_fall_balances),
         cmocka_unit_test(what_an_updraught_gives_is_noticed),
         cmocka_unit_test(the_work_of_pins_and_obstacles_is_counted),

@@ -7,10 +7,6 @@ static const float SAME_PLACE_WEIGHTS = 0.1F;
  * rises this far over the nearer one's plane there, as it does in a concave corner. Tuned by eye. */
 static const float CONCAVE_RISE = 0.05F;
 
-/* The gap of an edge or a face is at most this share of its nearest node's distance, so that on a flat surface the
- * nodes alone bear a squeeze. Tuned by eye. */
-static const float GAP_OF_NODE_DISTANCE = 0.8F;
-
 /* An edge or a face that is squeezed to under this share of its gap bears on a width, and not on a point: it gets a
  * contact towards each of its corners, this share of the way there. On one point it would rock between round jaws, ever
  * harder, since the point lags the tilt by an interval. Tuned by eye. */

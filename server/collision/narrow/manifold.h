@@ -9,6 +9,11 @@
  * Tuned by eye. */
 static const float MANIFOLD_INNER_GAP = 0.5F;
 
+/* The gap of an edge or a face is at most this share of its nearest node's distance, so that on a flat surface the
+ * nodes alone bear a squeeze. It is at most this share of their gap too, and so is constant unless they are squeezed:
+ * a gap that grew as it pushed them away would do work. Tuned by eye. */
+static const float GAP_OF_NODE_DISTANCE = 0.8F;
+
 enum { MANIFOLD_POINTS = 24 }; /* the size of its array; the nearest points are kept */
 
 typedef struct {

@@ -184,7 +184,7 @@ static void test_patch(const narrow_pass *pass, int index, float moved, bool nee
     const float range = CONTACT_RANGE * gap, furthest = range + CONTACT_LOOK_AHEAD * moved;
     rigid_test test; /* too large to zero */
     test.local.swept = swept, test.local.shape = shape, test.local.gap = gap;
-    test.local.inner_gap = float_max(MANIFOLD_INNER_GAP * gap, least_gap);
+    test.local.inner_gap = float_clamp(least_gap, MANIFOLD_INNER_GAP * gap, GAP_OF_NODE_DISTANCE * gap);
     test.needs_ccd = needs_ccd, test.chunk = chunk;
     bounds around = bounds_none();
     for (int i = 0; i < PATCH_CORNERS; i++)
