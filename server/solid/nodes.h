@@ -42,7 +42,8 @@ typedef struct {
     float friction;                  /* Coulomb's coefficient against the walls */
 } node_limits;
 
-/* Each array has an item for each node, and zeros beyond both ends, so that a kernel may read past them. */
+/* Each array has an item for each node, and a margin beyond both ends, so that a kernel may read past them. The margins
+ * have no mass, and are not free. */
 typedef struct {
     int count;
     int grain; /* nodes in a chunk of work */

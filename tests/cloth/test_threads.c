@@ -90,17 +90,17 @@ TEST(the_strain_limit_holds_in_a_solved_thread) {
 
 /* ---- Sudden loads, which come before the slip time can follow ---- */
 
-static void expect_no_gain(trial run, double seconds) {
+static void expect_no_gain(trial run, double seconds, double least_saving) {
     energy_audit audit = {0};
     while (trial_before(&run, seconds)) assert_null(energy_audit_breach(&audit, &run));
-    expect_above(saving_of(&run), 2);
+    expect_above(saving_of(&run), least_saving);
     trial_close(&run);
 }
 
 TEST(a_taut_strip_that_is_let_go_gains_no_energy) {
     expect_no_gain(trial_open(STRIP, "cloths.c.prestress=720;cloths.c.pins={\"a\":{\"at\":[\"start\"]},"
                                      "\"b\":{\"at\":[\"end\"],\"release\":0.2}}"),
-                   0.4);
+                   0.4, 2);
 }
 
 TEST(a_strip_that_is_jerked_gains_no_energy) {
@@ -109,7 +109,7 @@ TEST(a_strip_that_is_jerked_gains_no_energy) {
                    "domain.size=[0.45,0.6];time.fps=81;cloths.c.shape.points=[[0.1,0.18],[0.249,0.174]];"
                    "cloths.c.shape.resolution=19;cloths.c.material={\"density\":0.5,\"stretch\":38000,\"bend\":5e-5};"
                    "cloths.c.pins.a={\"at\":[\"start\"],\"motion\":[{\"time\":0.6,\"offset\":[0.057,0.035]}]}"),
-        0.3);
+        0.3, 2);
 }
 
 TEST(a_stiff_card_that_lands_on_its_edge_gains_no_energy) {
@@ -120,7 +120,45 @@ TEST(a_stiff_card_that_lands_on_its_edge_gains_no_energy) {
                        "cloths.c.material=\"pvc\";cloths.c.shape={\"type\":\"sheet\",\"origin\":[0.04,%g,0.03],"
                        "\"u\":[0,0.01,0.033],\"v\":[0,0.033,-0.01],\"resolution\":[12,10]}",
                        0.005 * height),
-            0.12);
+            0.12, 2);
+}
+
+/* A stiff scrap beside it sets the substep, which is then far shorter than the slip time. */
+TEST(a_blow_gains_no_energy_when_something_else_shortens_the_substep) {
+    expect_no_gain(
+        trial_open(
+            STRIP,
+            "time.fps=50;cloths.c={\"shape\":{\"type\":\"strip\",\"points\":[[1,0.05],[1,0.55]],\"resolution\":6},"
+            "\"material\":{\"density\":0.4,\"stretch\":1e7,\"bend\":1,\"damping\":0,\"friction\":0}};"
+            "cloths.d={\"shape\":{\"type\":\"strip\",\"points\":[[1.001,0.3],[1.001,0.33]],\"resolution\":7},"
+            "\"material\":{\"density\":0.4,\"stretch\":10,\"bend\":0.1,\"friction\":0},\"pins\":{\"p\":{\"at\":["
+            "\"all\"]}}}"),
+        0.2, 0);
+}
+
+/* The top of a strip that starts to rise at v pulls with its impedance √(k ρ) v, until the echo is back after 2.3 ms.
+ */
+TEST(short_frames_show_a_shock_truly) {
+    trial run =
+        trial_open(STRIP, "gravity=[0,0];time.fps=10000;cloths.c.shape.points=[[1,2],[1,1]];"
+                          "cloths.c.pins.p={\"at\":[\"start\"],\"motion\":[{\"time\":0.1,\"offset\":[0,0.1]}]}");
+    trial_run_to(&run, 0.0005);
+    while (trial_before(&run, 0.002)) expect_percent(trial_pin_load(&run, 1), -sqrt(3e5 * 0.4), 5);
+    trial_close(&run);
+}
+
+/* ---- Edits ---- */
+
+/* The slip would be a strain of the top edge, worth a hundred times its load. */
+TEST(a_new_pin_leaves_the_tension_as_it_was) {
+    trial run = trial_open(
+        STRIP, "cloths.c.shape.points=[[1,2],[1,1]];cloths.c.shape.resolution=21;"
+               "cloths.c.material={\"stretch\":1e7,\"density\":4,\"damping\":100};cloths.c.pins.p.at=[\"start\"]");
+    trial_run_to(&run, 1);
+    trial_edit(&run, "{\"cloths\":{\"c\":{\"pins\":{\"q\":{\"at\":[\"all\"]}}}}}");
+    trial_run_to(&run, 1.1);
+    expect_percent(*(const float *)trial_cloth_tensor(&run, 0, "tension", NULL), 4 * TRIAL_GRAVITY * 0.975, 5);
+    trial_close(&run);
 }
 
 int main(void) {
@@ -132,6 +170,9 @@ int main(void) {
         cmocka_unit_test(a_taut_strip_that_is_let_go_gains_no_energy),
         cmocka_unit_test(a_strip_that_is_jerked_gains_no_energy),
         cmocka_unit_test(a_stiff_card_that_lands_on_its_edge_gains_no_energy),
+        cmocka_unit_test(a_blow_gains_no_energy_when_something_else_shortens_the_substep),
+        cmocka_unit_test(short_frames_show_a_shock_truly),
+        cmocka_unit_test(a_new_pin_leaves_the_tension_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,7 @@ static void cloth_shapes(void **state) {
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1]]", "/cloths/tarp/positions", "each of the 4 vertices, not 3"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,2]]", "/cloths/tarp/positions", "vertex 3"},
         {SQUARE "[[0,0,0],[1,0,0],[0,0,1],[1,0,0]]", "/cloths/tarp/positions", "vertices 1 and 3"},
+        {"cloths.tarp.material={\"stretch\":1e9,\"density\":1e-4,\"bend\":1e3}", "/cloths/tarp/material", "its material.stretch"},
         {"cloths.tarp.material={\"stretch\":1e9,\"density\":1e-4}", "/cloths/tarp/material", "its material.stretch"});
     EXPECT(errors, CASES_STRIP,
         {"cloths.band.shape.points=[[0,0]]", "/cloths/band/shape/points", "from 2 to 1e5"},

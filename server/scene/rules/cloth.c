@@ -97,7 +97,7 @@ static void check_cost(reading *state, const cloth_def *cloth, const place *at) 
         "density and its edges%s%s%s%s",
         refused ? "up to " : "", refused ? judged : cost.substeps,
         refused ? "and the limit is" : "and runs are slow above", refused ? MAX_SUBSTEP_RATE : SLOW_SUBSTEP_RATE,
-        cloth_cost_cause(&cost), advice.count > 0 ? ": to halve its work, " : "", advice.lines[0],
+        cloth_cost_cause(&cost, refused), advice.count > 0 ? ": to halve its work, " : "", advice.lines[0],
         advice.count > 1 ? ", or " : "", advice.lines[1]);
 }
 

@@ -29,7 +29,8 @@ static bool make_nodes_and_model(cloth *fabric) {
 static bool set_material(cloth *fabric) {
     fabric->nodes.last_substep = 0;
     if (uses_fem(fabric)) return fem_set_material(&fabric->fem, fabric->def, fabric->area);
-    springs_set_material(&fabric->springs, fabric->def, domain_depth(fabric->setting.box), fabric->area);
+    springs_set_material(&fabric->springs, fabric->def, domain_depth(fabric->setting.box),
+                         fabric->setting.frame_seconds, fabric->area);
     return true;
 }
 
@@ -76,9 +77,14 @@ static bool select_pins(cloth *fabric, const cloth_def *former, double time) {
     double(*places)[3] = memory_allocate((size_t)nodes->count, sizeof *places);
     if (!places) return false;
     if (former) {
-        for (int node = 0; node < nodes->count; node++)
+        /* A pinned node cannot slip. So a new pin takes it to its place on the threads, or they would be strained. */
+        const spring_model *springs = &fabric->springs;
+        for (int node = 0; node < nodes->count; node++) {
+            const vec3 slip =
+                uses_fem(fabric) ? vec3_all(0) : threads_slip(&springs->threads, &springs->grid, nodes, node);
             for (int axis = 0; axis < 3; axis++)
-                places[node][axis] = box->origin[axis] + nodes_coordinate(nodes, node, axis);
+                places[node][axis] = box->origin[axis] + nodes_coordinate(nodes, node, axis) + slip[axis];
+        }
     } else {
         cloth_def_start_positions(fabric->def, places);
         for (int node = 0; node < nodes->count; node++)

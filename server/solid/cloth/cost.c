@@ -30,9 +30,10 @@ static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
     double woven = 0;
     for (int index = 0; index < welded->triangle_count; index++) woven += welded->triangles[index].woven;
     const double triangles = welded->triangle_count;
-    const double stretch = cloth_pair_greater(def->material.stretch) + cloth_pair_greater(def->prestress),
+    const double stretch = cloth_pair_mean(def->material.stretch) + cloth_pair_mean(def->prestress),
                  shear = 2 * def->material.shear * woven / triangles;
-    cost->terms[COST_STRETCH] = estimate.membrane_frequency_squared * stretch / (stretch + shear);
+    cost->explicit_stretch = cost->terms[COST_STRETCH] =
+        estimate.membrane_frequency_squared * stretch / (stretch + shear);
     cost->terms[COST_SHEAR] = estimate.membrane_frequency_squared * shear / (stretch + shear);
     cost->terms[COST_BEND] = estimate.plate_frequency_squared;
     /* On a grid of right triangles, ω² is 8 times the modulus over the mass of two of them. */
@@ -40,44 +41,44 @@ static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
     return true;
 }
 
-/* Returns the term of stretch with explicit threads. */
-static double estimate_sheet(const cloth_def *def, cloth_cost *cost) {
+static void estimate_sheet(const cloth_def *def, cloth_cost *cost) {
     const springs_estimate estimate = springs_estimate_of(def);
     cost->terms[COST_STRETCH] = frequencies_stretch(&estimate.terms, estimate.slip_time);
     cost->terms[COST_SHEAR] = estimate.terms.shear;
     cost->terms[COST_BEND] = estimate.terms.bending;
     cost->substep_seconds = SHEET_SECONDS * (estimate.slip_time > 0 ? SOLVED_COST : 1);
-    return estimate.terms.stretch;
+    cost->explicit_stretch = estimate.terms.stretch;
 }
 
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
     *out = (cloth_cost){.vertices = cloth_def_vertex_count(def), .substep_seconds = MESH_SECONDS};
-    if (def->shape.mesh && !estimate_mesh(def, out)) return false;
-    const double explicit_stretch = def->shape.mesh ? out->terms[COST_STRETCH] : estimate_sheet(def, out);
+    if (!def->shape.mesh)
+        estimate_sheet(def, out);
+    else if (!estimate_mesh(def, out))
+        return false;
     const double stiffening = strain_limit_of(&def->material).max_stiffening;
     out->substeps = substeps_for(total_of(out->terms));
     out->substeps_at_limit =
-        substeps_for(stiffening * stiffening * explicit_stretch + out->terms[COST_SHEAR] + out->terms[COST_BEND]);
+        substeps_for(stiffening * stiffening * out->explicit_stretch + out->terms[COST_SHEAR] + out->terms[COST_BEND]);
     out->work = out->vertices * out->substeps;
     out->core_seconds = out->work * out->substep_seconds;
     return true;
 }
 
-const char *cloth_cost_cause(const cloth_cost *cost) {
+const char *cloth_cost_cause(const cloth_cost *cost, bool if_explicit) {
     static const char *const KEYS[COST_TERMS] = {"stretch", "shear", "bend"};
-    int greatest = 0;
-    for (int term = 1; term < COST_TERMS; term++)
-        if (cost->terms[term] > cost->terms[greatest]) greatest = term;
-    return KEYS[greatest];
+    const int other = cost->terms[COST_BEND] > cost->terms[COST_SHEAR] ? COST_BEND : COST_SHEAR;
+    const double stretch = if_explicit ? cost->explicit_stretch : cost->terms[COST_STRETCH];
+    return KEYS[cost->terms[other] > stretch ? other : COST_STRETCH];
 }
 
 /* s of a core, for a sheet or a strip. A slanted sheet is made as a mesh, whose threads are always explicit. */
 static double grid_seconds(cloth_def def, const int resolution[2]) {
     cloth_cost cost = {.vertices = (double)resolution[0] * resolution[1]};
     memcpy(def.shape.resolution, resolution, sizeof def.shape.resolution);
-    const double explicit_stretch = estimate_sheet(&def, &cost);
+    estimate_sheet(&def, &cost);
     if (def.shape.mesh) {
-        cost.terms[COST_STRETCH] = explicit_stretch;
+        cost.terms[COST_STRETCH] = cost.explicit_stretch;
         cost.substep_seconds = MESH_SECONDS;
     }
     return cost.vertices * substeps_for(total_of(cost.terms)) * cost.substep_seconds;

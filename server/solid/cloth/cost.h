@@ -13,14 +13,15 @@ typedef struct {
     double substep_seconds;             /* that one vertex and substep take a core of 3 GHz with AVX2 */
     double core_seconds;                /* that the work does */
     double terms[COST_TERMS];           /* 1/s²: each material value's part in the square of the highest frequency */
+    double explicit_stretch;            /* 1/s²: the first of those, if no thread is solved */
     double even_substeps;               /* for a mesh: if its triangles were all of one size and a good shape */
 } cloth_cost;
 
 /* It makes a mesh's elements, so it takes as long as that. False if memory ran out. */
 bool cloth_cost_of(const cloth_def *def, cloth_cost *out);
 
-/* The key of the material's value that does most to shorten the substep. */
-const char *cloth_cost_cause(const cloth_cost *cost);
+/* The key of the material's value that does most to shorten the substep, or that would if no thread were solved. */
+const char *cloth_cost_cause(const cloth_cost *cost, bool if_explicit);
 
 /* The finest resolution of a sheet or strip that halves the work; for a mesh, about so many vertices in
  * resolution[0]. False if there is none. */

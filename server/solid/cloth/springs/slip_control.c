@@ -6,19 +6,24 @@
  * allows longer substeps, and puts nodes further out of place. */
 static const float MEAN_SLIP = 5e-4F, GREATEST_SLIP = 0.02F;
 
-/* The share by which τ may change in a substep. A mode of frequency ω has the share (ω τ)² of its energy in slip, so a
- * fall of τ by η adds up to 2 η (ω τ)² of that energy, and damping takes β (ω δt)² (elastic/stability.h). With τ up to
- * twice δt, they would balance at η = 1/40. But a fall comes at the peak of a blow, when the damping is least, so this
- * is a fifth of that. At 0.05, stiff cloth that was dropped on an edge rebounded with more energy than it had. */
+/* The share by which τ may change in the time of threads_pace. A mode of frequency ω has the share (ω τ)² of its energy
+ * in slip, so a fall of τ by η adds up to 2 η (ω τ)² of that energy, while damping takes at least β (ω τ / 2)². They
+ * would balance at η = 1/40, but a fall comes at the peak of a blow, when the damping is least. The margin for that is
+ * tuned by eye: at 0.05, stiff cloth that was dropped on an edge rebounded with more energy than it had. */
 static const float SLIP_TIME_CHANGE = 0.005F;
 
 /* The share of its ceiling up to which τ rises. Tuned by eye: more takes fewer substeps, and changes τ more often. */
 static const float SLIP_TIME_SHARE = 0.8F;
 
+/* The most τ, in frames. It keeps the smearing of a shock within what a frame can show. Tuned by eye. */
+static const float SLIP_TIME_FRAMES = 0.25F;
+
 /* In explicit substeps: a τ under this softens no mode by more than a tenth, and becomes 0. Tuned by eye. */
 static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
 
-void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit) {
+void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
+                                double frame_seconds) {
+    control->longest = SLIP_TIME_FRAMES * (float)frame_seconds;
     control->mean_slip = MEAN_SLIP * edge;
     /* The slip adds to the strain between nodes, which should not pass a small `max_strain` by much. */
     control->greatest_slip = edge * float_min(GREATEST_SLIP, limit->knee / 4);
@@ -40,8 +45,12 @@ float slip_control_entry(const slip_control *control, const sheet_frequencies *t
     return least <= SLIP_TIME_SHARE * control->ceiling ? least : 0;
 }
 
+static float highest_ceiling(const slip_control *control, const sheet_frequencies *terms) {
+    return float_min(frequencies_useful_slip_time(terms), control->longest);
+}
+
 float slip_control_begin(slip_control *control, const sheet_frequencies *terms, const thread_survey *found) {
-    control->ceiling = frequencies_useful_slip_time(terms);
+    control->ceiling = highest_ceiling(control, terms);
     slip_control_take_survey(control, &(thread_survey){.greatest_speed_square = found->greatest_speed_square});
     return slip_control_entry(control, terms) > 0 ? SLIP_TIME_SHARE * control->ceiling : 0;
 }
@@ -50,11 +59,12 @@ float slip_control_advance(slip_control *control, const sheet_frequencies *terms
     const float explicit_substep = frequencies_substep(terms, 0);
     const float recovered = control->ceiling * (1 + substep / control->recovery_time);
     /* No τ under an explicit substep pays, so a lower ceiling would only take longer to recover. */
-    control->ceiling = float_max(float_min(recovered, frequencies_useful_slip_time(terms)), explicit_substep);
+    control->ceiling = float_max(float_min(recovered, highest_ceiling(control, terms)), explicit_substep);
     if (!(slip_time > 0)) return 0;
+    const float change = SLIP_TIME_CHANGE * substep / threads_pace(slip_time, substep);
     if (slip_time > control->ceiling || frequencies_least_slip_time(terms) > control->ceiling) {
         const float rest_substep = stable_substep(float_max(terms->edge[ALONG_U], terms->edge[ALONG_V]));
-        return slip_time > NEGLIGIBLE_SLIP_TIME * rest_substep ? slip_time * (1 - SLIP_TIME_CHANGE) : 0;
+        return slip_time > NEGLIGIBLE_SLIP_TIME * rest_substep ? slip_time * (1 - change) : 0;
     }
-    return slip_time < SLIP_TIME_SHARE * control->ceiling ? slip_time * (1 + SLIP_TIME_CHANGE) : slip_time;
+    return slip_time < SLIP_TIME_SHARE * control->ceiling ? slip_time * (1 + change) : slip_time;
 }

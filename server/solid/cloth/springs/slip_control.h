@@ -1,11 +1,10 @@
 /* The choice of the slip time τ (threads.h). A longer one gives longer substeps, and lets nodes slip further.
  *
- * τ has a *ceiling*: the longest that is useful (frequency.h), and that keeps the slip within its bounds. The threads are
- * solved while that pays for itself. Otherwise τ is 0, and they are explicit.
+ * τ has a *ceiling*: the longest that is useful (frequency.h), and that keeps the slip within its bounds. The threads
+ * are solved while that pays for itself. Otherwise τ is 0, and they are explicit.
  *
  * Shortening τ under load stiffens the threads, which does work. If τ followed every swing of a load it would pump that
- * swing, as a child does. So the ceiling drops at once and recovers slowly, and τ stays put while it is a little under
- * it. */
+ * swing. So the ceiling drops at once and recovers slowly, and τ stays put while it is a little under it. */
 #ifndef SOLID_CLOTH_SPRINGS_SLIP_CONTROL_H
 #define SOLID_CLOTH_SPRINGS_SLIP_CONTROL_H
 
@@ -14,6 +13,7 @@
 typedef struct {
     /* ---- Constants ---- */
     float mean_slip, greatest_slip; /* m: the bounds, on the root mean square and at any one node */
+    float longest;                  /* s: the most τ that the frame rate allows */
     float recovery_time;            /* s: in which the ceiling grows by a factor of e */
 
     /* ---- Warm start ---- */
@@ -21,7 +21,8 @@ typedef struct {
 } slip_control;
 
 /* For a sheet with this typical edge, in m. The ceiling is left as it is. */
-void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit);
+void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
+                                double frame_seconds);
 
 static inline bool slip_control_has_begun(const slip_control *control) { return control->ceiling > 0; }
 

@@ -64,7 +64,7 @@ static sheet_deformation find_pulls(spring_model *model, const compute *cpu) {
     sheet_deformation worst = worst_deformation(model);
     update_stiffening(&model->stretch, worst.strain);
     worst.stiffening = model->stretch.stiffening;
-    /* Likewise. A substep that followed each swing of the tension would pump that swing. */
+    /* The tautness falls as slowly. A substep that followed each swing of the tension would pump that swing. */
     const float retained = FREQUENCY_RETENTION * FREQUENCY_RETENTION * model->stretch.tautness;
     worst.tautness = model->stretch.tautness = float_max(worst.tautness, retained);
     return worst;

@@ -38,7 +38,7 @@ void springs_free(spring_model *model);
 
 /* After springs_init, and after a change of material: sets the constants, the nodes' dry masses, and their areas at
  * rest, in m². `depth` is a strip's width, in m. */
-void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area);
+void springs_set_material(spring_model *model, const cloth_def *def, double depth, double frame_seconds, float *area);
 
 /* m: the length at rest of the shorter kind of edge. */
 float springs_typical_edge(const spring_model *model);
@@ -50,7 +50,7 @@ static inline sheet_frequencies springs_frequencies(const spring_model *model, s
     return frequencies_of(&model->grid, &model->stretch, &model->bending, worst);
 }
 
-/* For the shape as given, with no load and at rest. */
+/* For the shape as given, with no load, at rest, and in long frames. */
 typedef struct {
     sheet_frequencies terms;
     float slip_time; /* s */

@@ -61,7 +61,7 @@ static void set_constants(spring_model *model, const cloth_def *def, double dept
     }
 }
 
-static void set_thread_constants(spring_model *model) {
+static void set_thread_constants(spring_model *model, double frame_seconds) {
     const stretch_springs *stretch = &model->stretch;
     thread_solver *threads = &model->threads;
     for (int along = 0; along < 2; along++) {
@@ -75,7 +75,8 @@ static void set_thread_constants(spring_model *model) {
     threads->limit = stretch->limit;
     const sheet_frequencies at_rest = springs_frequencies(model, SHEET_AT_REST);
     threads->viscous_time = RINGING_DAMPING * frequencies_substep(&at_rest, 0);
-    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &stretch->limit);
+    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &stretch->limit,
+                               frame_seconds);
 }
 
 /* A row or a column on the border stands for half the width of the others. */
@@ -96,10 +97,10 @@ static void set_weights(const spring_grid *grid, int i, int j) {
     }
 }
 
-void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area) {
+void springs_set_material(spring_model *model, const cloth_def *def, double depth, double frame_seconds, float *area) {
     const spring_grid *grid = &model->grid;
     set_constants(model, def, depth);
-    set_thread_constants(model);
+    set_thread_constants(model, frame_seconds);
     model->stretch.stiffening = 1;
     for (int j = 0, node = 0; j < grid->rows; j++)
         for (int i = 0; i < grid->columns; i++, node++) {
@@ -140,7 +141,7 @@ void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec
 springs_estimate springs_estimate_of(const cloth_def *def) {
     spring_model model = {.grid = spring_grid_of(&def->shape)};
     set_constants(&model, def, 1); /* a strip's width cancels */
-    set_thread_constants(&model);
+    set_thread_constants(&model, INFINITY);
     sheet_deformation as_given = SHEET_AT_REST;
     for (int along = 0; along < (spring_grid_is_strip(&model.grid) ? 1 : 2); along++) {
         const float slack_share = model.stretch.slack_length[along] / (float)cloth_def_spacing(def, along);

@@ -21,7 +21,7 @@
 #include "solid/cloth/elastic/wrinkling.h"
 #include "solid/cloth/springs/threads.h"
 
-/* What one chunk of nodes found. Each fills a cache line, since different threads write them. */
+/* What one chunk of nodes found. Each fills a cache line, since different workers write them. */
 typedef struct {
     float strain;   /* the greatest: now, or two substeps on at the present rate */
     float tautness; /* N/m: the greatest tension over length, for a whole width */
@@ -61,7 +61,7 @@ typedef struct {
 /* Kernels over nodes, with a stretch_pass. */
 KERNEL_DECLARE(stretch_find_pulls); /* Reads: positions. Writes: last_extension, pull, extremes, and
                                      * what threads_take_tension does. */
-KERNEL_DECLARE(stretch_add_energy); /* Reads: positions. Writes: the pass's energy, so it is for one thread. */
+KERNEL_DECLARE(stretch_add_energy); /* Reads: positions. Writes: the pass's energy, so it is for one worker. */
 
 /* N: the sum of the pulls on eight nodes, along one axis. */
 INLINE wide stretch_force(const stretch_springs *springs, int columns, int first, int axis) {

@@ -50,6 +50,18 @@ thread_survey threads_survey(const thread_solver *solver, const spring_grid *gri
     return all;
 }
 
+vec3 threads_slip(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int node) {
+    vec3 force = {0};
+    for (int along = 0; along < 2 && threads_are_solved(solver); along++)
+        for (int way = -1; way <= 1; way += 2) {
+            const int beyond = node + way * spring_grid_stride(grid, along), count = nodes->count;
+            if (grid->edge_weight[along][int_min(node, beyond)] == 0) continue;
+            const float tension = solver->tension[along][(int_min(node, beyond) + count) % count];
+            force += vec3_unit(nodes_edge(nodes, node, (beyond + count) % count)) * tension;
+        }
+    return force * (solver->slip_time * solver->slip_time * solver->inverse_mass[node] * nodes->is_free[node]);
+}
+
 static void copy_pair(float *const to[2], float *const from[2], int count) {
     for (int along = 0; along < 2; along++) memcpy(to[along], from[along], (size_t)count * sizeof(float));
 }

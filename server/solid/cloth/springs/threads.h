@@ -3,27 +3,29 @@
  * A *thread* is a row or a column of edges. Here it has no mass of its own, and is tied to each of its nodes by a
  * spring of stiffness m / τ², so it may *slip* past them a little. Its tensions are those at which it is in balance:
  *
- *     y(T)  +  τ² J W Jᵀ T  =  c  +  β Δc,         c  =  l − l₀ + w              a node's slip  =  τ² W Jᵀ T
+ *     y(T)  +  τ² J W Jᵀ T  =  c  +  b Δc,         c  =  l − l₀ + w              a node's slip  =  τ² W Jᵀ T
  *
  *     T   the edges' tensions, N                   l, l₀   their lengths, now and when slack, m
  *     J   ∂l/∂x                                    w       the length of each that has gone into wrinkles, m
  *     τ   the *slip time*, s                       W       the nodes' inverse dry masses, and 0 where a pin holds one
- *     Δc  the change of c in a substep, m          β       the damping of ringing (elastic/stability.h)
+ *     Δc  the change of c in a substep δt, m       b       β max(1, τ / (2 δt)), with β as in elastic/stability.h
  *     y   the thread's own extension, m: T / K up to the strain limit. Beyond, it is the tangent at the last T.
  *
- * The matrix is tridiagonal, so Thomas's algorithm solves it exactly. This is an implicit step for the thread alone, or
- * the Moreau envelope of its energy. The forces still have a potential, and depend on nothing but the positions, so
- * contacts, pins and liquid need not know of it. But no mode of a family of threads is quicker than 1 / τ, however
- * stiff they are. With τ = 0 it is the law of stretch.h.
+ * The matrix is tridiagonal, so Thomas's algorithm solves it exactly. No mode of a family of threads is then quicker
+ * than 1 / τ, however stiff they are. With τ = 0 it is the law of stretch.h. The threads need to know nothing of the
+ * other forces on the nodes, so contacts, pins and liquid are solved as they are with explicit ones.
  *
- * An even tension has no net force on a node, so it slips nowhere, and the thread is exactly as stiff as its material.
- * Any other load is borne in full too, with each node out of place by its slip: τ² times the acceleration that the
- * thread gives it. slip_control.h chooses τ to keep that small.
+ * This is an implicit step for the thread alone, or the Moreau envelope of its energy, with J taken at the nodes and
+ * not at the thread. So the elastic force has a potential but for a part as small as the slip is against an edge.
+ *
+ * A straight thread under an even tension has no net force on a node, so it slips nowhere, and is exactly as stiff as
+ * its material. Any other load is borne in full too, with each node out of place by its slip: τ² times the acceleration
+ * that the thread gives it. slip_control.h chooses τ to keep that small.
  *
  * Wrinkling (elastic/wrinkling.h) would make the equation nonlinear, so w is carried as a state. It flows against the
- * same dashpot η that damps a wrinkled edge in stretch.h, taken implicitly, and so can only lose energy:
+ * same dashpot η that damps a wrinkled edge in stretch.h, taken implicitly, and is then clamped to its range:
  *
- *     w⁺  =  w  −  C_w (T + T_b),         C_w  =  δt / η, or less where that would take w out of its range
+ *     w⁺  =  w  −  C_w (T + T_b),         C_w  =  δt / η, or less where the last T would take w out of its range
  *
  * where T_b is the thrust at which the edge buckles. */
 #ifndef SOLID_CLOTH_SPRINGS_THREADS_H
@@ -79,6 +81,13 @@ bool threads_init(thread_solver *solver, const spring_grid *grid, const node_set
 void threads_free(const thread_solver *solver);
 
 static inline bool threads_are_solved(const thread_solver *solver) { return solver->slip_time > 0; }
+
+/* s: the time by which damping and changes of τ are paced. It is the substep, unless something else has cut that to
+ * under half of τ, so that a short one changes nothing. */
+static inline float threads_pace(float slip_time, float substep) { return float_max(substep, slip_time / 2); }
+
+/* m: from a node to its place on the threads, as they were last solved. 0 if they are explicit. */
+vec3 threads_slip(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int node);
 
 /* Sets w and T to what the law of stretch.h gives for the present positions. */
 void threads_start(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, const compute *cpu);

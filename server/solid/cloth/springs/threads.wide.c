@@ -49,8 +49,9 @@ INLINE wide tangent_of(const thread_solver *solver, int along, wide tension, wid
     return compliance * slope;
 }
 
-INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int along,
-                     int first) {
+/* `damping` is b. */
+INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const node_set *nodes, int along, int first,
+                     float damping) {
     const int stride = spring_grid_stride(grid, along);
     const wide weight = wide_load(grid->edge_weight[along] + first), widened = spring_grid_over_weight(weight);
     const wide_int exists = wide_positive(weight);
@@ -65,10 +66,10 @@ INLINE void assemble(const thread_solver *solver, const spring_grid *grid, const
     const wide tension = wide_load(solver->tension[along] + first) * widened;
     const wide yielding = yielding_of(solver, along, wrinkle, tension,
                                       nodes->last_substep / (solver->viscous_time * solver->stiffness[along]));
-    const wide flowing = (1 + RINGING_DAMPING) * yielding;
+    const wide flowing = (1 + damping) * yielding;
     wide offset;
     const wide compliance = (tangent_of(solver, along, tension, &offset) + flowing) * widened;
-    const wide known = extension + wrinkle + RINGING_DAMPING * change - flowing * solver->thrust[along] - offset;
+    const wide known = extension + wrinkle + damping * change - flowing * solver->thrust[along] - offset;
 
     /* The slip at its two ends. */
     const float time_squared = solver->slip_time * solver->slip_time;
@@ -89,9 +90,11 @@ void KERNEL(threads_assemble_nodes)(void *context, int begin, int end) {
     const thread_solver solver = *pass->solver;
     const spring_grid grid = *pass->grid;
     const node_set nodes = *pass->nodes;
-    FOR_EACH_EIGHT (first, &nodes, begin, end) assemble(&solver, &grid, &nodes, ALONG_U, first);
+    const float substep = nodes.last_substep;
+    const float damping = substep > 0 ? RINGING_DAMPING * threads_pace(solver.slip_time, substep) / substep : 0;
+    FOR_EACH_EIGHT (first, &nodes, begin, end) assemble(&solver, &grid, &nodes, ALONG_U, first, damping);
     if (spring_grid_is_strip(&grid)) return;
-    FOR_EACH_EIGHT (first, &nodes, begin, end) assemble(&solver, &grid, &nodes, ALONG_V, first);
+    FOR_EACH_EIGHT (first, &nodes, begin, end) assemble(&solver, &grid, &nodes, ALONG_V, first, damping);
 }
 
 /* ---- Thomas's algorithm, on a bundle ---- */
