@@ -15,9 +15,9 @@ static void print_size(world_size size) {
     printf("  memory          about %.0f MB\n", ceil(size.memory_bytes / 1e6));
 }
 
-static bool print_cloth(const cloth_def *def) {
+static bool print_cloth(const cloth_def *def, double blow) {
     cloth_cost cost;
-    if (!cloth_cost_of(def, &cost)) return false;
+    if (!cloth_cost_of(def, blow, &cost)) return false;
     printf("  cloth %s\n", def->name);
     printf("    vertices      %.0f\n", cost.vertices);
     printf("    substeps      %.0f a simulated second, and up to %.0f at its max_strain\n", cost.substeps,
@@ -40,7 +40,8 @@ static int describe_scene(const scene *parsed) {
         printf("  frames          no end (%g fps)\n", def->fps);
     print_size(world_def_estimate(def));
     for (int i = 0; i < def->cloth_count; i++)
-        if (!print_cloth(&def->cloths[i])) return cli_fail(CLI_FAILED, "out of memory for the cloth");
+        if (!print_cloth(&def->cloths[i], world_def_liquid_blow(def)))
+            return cli_fail(CLI_FAILED, "out of memory for the cloth");
     return CLI_DONE;
 }
 

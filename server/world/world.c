@@ -51,7 +51,8 @@ static cloth_setting cloth_setting_of(const world *sim) {
                            .air = &def->air,
                            .gravity = def->gravity,
                            .seed = def->seed,
-                           .frame_seconds = 1 / def->fps};
+                           .frame_seconds = 1 / def->fps,
+                           .blow = world_def_liquid_blow(def)};
 }
 
 /* Has each kind describe its own. */

@@ -125,6 +125,17 @@ double world_def_liquid_step(const world_def *def) {
                 liquid_def_capillary_step(&def->liquid, def->domain.cell));
 }
 
+double world_def_liquid_blow(const world_def *def) {
+    if (!world_def_has_liquid(def)) return 0;
+    double speed = 0, head = 0; /* m/s, and m²/s² */
+    for (int i = 0; i < def->liquid.fill_count; i++) speed = fmax(speed, point_length(def->liquid.fills[i].velocity));
+    for (int i = 0; i < def->liquid.source_count; i++)
+        speed = fmax(speed, point_length(def->liquid.sources[i].velocity));
+    for (int axis = 0; axis < def->domain.dimensions; axis++)
+        head += fabs(def->gravity[axis]) * def->domain.cells[axis] * def->domain.cell;
+    return def->liquid.density * (speed * speed + 2 * head);
+}
+
 double world_def_substep_rate(const cloth_def *def) {
     double edge = fmin(cloth_def_spacing(def, 0), cloth_def_spacing(def, 1));
     const cloth_material *fabric = &def->material;

@@ -60,6 +60,10 @@ bool world_def_has_liquid(const world_def *def);
 /* s: the longest step with liquid, however slowly it moves. */
 double world_def_liquid_step(const world_def *def);
 
+/* Pa: ρ v², for the fastest that any liquid starts at, once it has fallen through the whole domain. 0 if there is none.
+ */
+double world_def_liquid_blow(const world_def *def);
+
 /* About how many substeps a simulated second this cloth takes with explicit threads, below its stretch limit. */
 double world_def_substep_rate(const cloth_def *def);
 

@@ -16,12 +16,14 @@ static const char STILL[] = CASES_JSON({
 static const char *const KINDS[] = {
     "seed=0", "cloths.c.material.bend=2", "cloths.c.material.shear=9000", "cloths.c.shape.v=[0.1,0,0.2]",
     "cloths.c.shape.resolution=[40,3]", "cloths.c.material.stretch=[9000,3000]", "cloths.c.material.bend=[0,2]",
+    "cloths.c.material.stretch=1e6;fills.w={\"shape\":" BOX("0,0,0", "0.1,0.1,0.1") ",\"velocity\":[0.1,0,0]}",
     "cloths.c.prestress=[20,40];cloths.c.pins.p.at=[\"all\"]"};
 /* clang-format on */
 
 static cloth_cost cost_of(const trial *run) {
     cloth_cost cost;
-    assert_true(cloth_cost_of(world_definition(run->sim)->cloths, &cost));
+    assert_true(
+        cloth_cost_of(world_definition(run->sim)->cloths, world_def_liquid_blow(world_definition(run->sim)), &cost));
     return cost;
 }
 

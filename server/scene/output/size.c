@@ -7,9 +7,9 @@ static void add_number(cJSON *object, const char *key, double value, bool *ok) {
     json_add(object, key, scene_json_number(value), ok);
 }
 
-static void add_cloth(cJSON *cloths, const cloth_def *def, bool *ok) {
+static void add_cloth(cJSON *cloths, const cloth_def *def, double blow, bool *ok) {
     cloth_cost cost;
-    if (!(*ok = *ok && cloth_cost_of(def, &cost))) return;
+    if (!(*ok = *ok && cloth_cost_of(def, blow, &cost))) return;
     cJSON *out = json_add(cloths, def->name, cJSON_CreateObject(), ok);
     add_number(out, "vertices", cost.vertices, ok);
     add_number(out, "substeps", cost.substeps, ok);
@@ -34,7 +34,7 @@ cJSON *size_json(const scene *parsed) {
     add_number(out, "memory_bytes", size.memory_bytes, &ok);
     json_add(out, "frames", last < 0 ? cJSON_CreateNull() : scene_json_number((double)last + 1), &ok);
     cJSON *cloths = json_add(out, "cloths", cJSON_CreateObject(), &ok);
-    for (int i = 0; i < def->cloth_count; i++) add_cloth(cloths, &def->cloths[i], &ok);
+    for (int i = 0; i < def->cloth_count; i++) add_cloth(cloths, &def->cloths[i], world_def_liquid_blow(def), &ok);
     if (ok) return out;
     cJSON_Delete(out);
     return NULL;

@@ -80,10 +80,11 @@ static void check_places(reading *state, const cloth_def *cloth, const place *at
                 "a mesh has no sides or corners: use \"border\" or \"all\", or choose by \"vertices\" or \"region\"");
 }
 
-/* A sheet or strip is refused by the formula that the reference gives, and not by its model. */
+/* A sheet or strip is refused by the formula that the reference gives, and not by its model. The warning is for the
+ * cloth by itself, with no liquid. */
 static void check_cost(reading *state, const cloth_def *cloth, const place *at) {
     cloth_cost cost;
-    if (!cloth_cost_of(cloth, &cost)) {
+    if (!cloth_cost_of(cloth, 0, &cost)) {
         findings_out_of_memory(state->found);
         return;
     }

@@ -29,9 +29,15 @@ static bool make_nodes_and_model(cloth *fabric) {
 static bool set_material(cloth *fabric) {
     fabric->nodes.last_substep = 0;
     if (uses_fem(fabric)) return fem_set_material(&fabric->fem, fabric->def, fabric->area);
-    springs_set_material(&fabric->springs, fabric->def, domain_depth(fabric->setting.box),
-                         fabric->setting.frame_seconds, fabric->area);
+    springs_set_material(&fabric->springs, fabric->def, domain_depth(fabric->setting.box), fabric->area);
     return true;
+}
+
+/* After set_material, and after any edit. */
+static void bound_slip(cloth *fabric) {
+    if (uses_fem(fabric)) return;
+    springs_bound_slip(&fabric->springs, fabric->setting.frame_seconds,
+                       fabric->setting.blow / fabric->def->material.density);
 }
 
 static bool make_surface_arrays(cloth *fabric) {
@@ -100,6 +106,7 @@ static bool select_pins(cloth *fabric, const cloth_def *former, double time) {
 bool cloth_init(cloth *fabric, const cloth_def *def, const cloth_setting *setting) {
     *fabric = (cloth){.def = def, .setting = *setting};
     if (!make_nodes_and_model(fabric) || !set_material(fabric) || !make_surface_arrays(fabric)) return false;
+    bound_slip(fabric);
     renew_views(fabric);
     return damping_init(&fabric->damping, &fabric->nodes) && select_pins(fabric, NULL, 0);
 }
@@ -111,6 +118,7 @@ bool cloth_edit(cloth *fabric, const cloth_def *next, const cloth_setting *setti
     fabric->setting = *setting;
     renew_views(fabric);
     if (!cloth_def_same_material(former, next) && !set_material(fabric)) return false;
+    bound_slip(fabric);
     const bool made = select_pins(fabric, former, time);
     /* A pin can bring back a cloth that has left the domain. */
     fabric->nodes.frozen &= fabric->pins.rows.count == 0;

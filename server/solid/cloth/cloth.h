@@ -23,6 +23,7 @@ typedef struct {
     const double *gravity; /* m/s² */
     uint64_t seed;
     double frame_seconds;
+    double blow; /* Pa: the greatest pressure that may come on it without warning */
 } cloth_setting;
 
 /* It points into itself, so it must stay where cloth_init made it. */

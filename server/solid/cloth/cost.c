@@ -42,7 +42,7 @@ static bool estimate_mesh(const cloth_def *def, cloth_cost *cost) {
 }
 
 static void estimate_sheet(const cloth_def *def, cloth_cost *cost) {
-    const springs_estimate estimate = springs_estimate_of(def);
+    const springs_estimate estimate = springs_estimate_of(def, cost->blow);
     cost->terms[COST_STRETCH] = frequencies_stretch(&estimate.terms, estimate.slip_time);
     cost->terms[COST_SHEAR] = estimate.terms.shear;
     cost->terms[COST_BEND] = estimate.terms.bending;
@@ -50,8 +50,8 @@ static void estimate_sheet(const cloth_def *def, cloth_cost *cost) {
     cost->explicit_stretch = estimate.terms.stretch;
 }
 
-bool cloth_cost_of(const cloth_def *def, cloth_cost *out) {
-    *out = (cloth_cost){.vertices = cloth_def_vertex_count(def), .substep_seconds = MESH_SECONDS};
+bool cloth_cost_of(const cloth_def *def, double blow, cloth_cost *out) {
+    *out = (cloth_cost){.blow = blow, .vertices = cloth_def_vertex_count(def), .substep_seconds = MESH_SECONDS};
     if (!def->shape.mesh)
         estimate_sheet(def, out);
     else if (!estimate_mesh(def, out))
@@ -73,8 +73,8 @@ const char *cloth_cost_cause(const cloth_cost *cost, bool if_explicit) {
 }
 
 /* s of a core, for a sheet or a strip. A slanted sheet is made as a mesh, whose threads are always explicit. */
-static double grid_seconds(cloth_def def, const int resolution[2]) {
-    cloth_cost cost = {.vertices = (double)resolution[0] * resolution[1]};
+static double grid_seconds(cloth_def def, double blow, const int resolution[2]) {
+    cloth_cost cost = {.blow = blow, .vertices = (double)resolution[0] * resolution[1]};
     memcpy(def.shape.resolution, resolution, sizeof def.shape.resolution);
     estimate_sheet(&def, &cost);
     if (def.shape.mesh) {
@@ -94,7 +94,7 @@ bool cloth_cost_coarsening(const cloth_def *def, const cloth_cost *cost, int res
     for (int percent = 99; percent > 0; percent--) {
         for (int i = 0; i < 2; i++)
             resolution[i] = int_min(now[i], int_max(1 + (now[i] - 1) * percent / 100, 2 + def->shape.is_closed));
-        if (grid_seconds(*def, resolution) <= grid_seconds(*def, now) / 2) return true;
+        if (grid_seconds(*def, cost->blow, resolution) <= grid_seconds(*def, cost->blow, now) / 2) return true;
     }
     return false;
 }

@@ -7,6 +7,7 @@
 enum { COST_STRETCH, COST_SHEAR, COST_BEND, COST_TERMS };
 
 typedef struct {
+    double blow;                        /* Pa: as it was given, for cloth_setting's */
     double vertices;                    /* simulated */
     double substeps, substeps_at_limit; /* a simulated second: at rest, and with the strain limit at its stiffest */
     double work;                        /* vertices x substeps */
@@ -18,7 +19,7 @@ typedef struct {
 } cloth_cost;
 
 /* It makes a mesh's elements, so it takes as long as that. False if memory ran out. */
-bool cloth_cost_of(const cloth_def *def, cloth_cost *out);
+bool cloth_cost_of(const cloth_def *def, double blow, cloth_cost *out);
 
 /* The key of the material's value that does most to shorten the substep, or that would if no thread were solved. */
 const char *cloth_cost_cause(const cloth_cost *cost, bool if_explicit);

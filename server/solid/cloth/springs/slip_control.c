@@ -22,11 +22,13 @@ static const float SLIP_TIME_FRAMES = 0.25F;
 static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
 
 void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
-                                double frame_seconds) {
-    control->longest = SLIP_TIME_FRAMES * (float)frame_seconds;
+                                double frame_seconds, double blow) {
     control->mean_slip = MEAN_SLIP * edge;
     /* The slip adds to the strain between nodes, which should not pass a small `max_strain` by much. */
     control->greatest_slip = edge * float_min(GREATEST_SLIP, limit->knee / 4);
+    /* Liquid is hundreds of times heavier than what it strikes. By the time that τ had followed, the cloth would have
+     * given way like rubber, and stiffening it then would fling the liquid back. */
+    control->longest = (float)fmin(SLIP_TIME_FRAMES * frame_seconds, sqrt(control->greatest_slip / blow));
     const vec3 sides = {grid->length[ALONG_U] * (float)(grid->columns - 1),
                         grid->length[ALONG_V] * (float)(grid->rows - 1), 0, 0};
     control->recovery_time = solid_time_to_fall(vec3_length(sides));

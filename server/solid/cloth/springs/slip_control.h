@@ -13,16 +13,17 @@
 typedef struct {
     /* ---- Constants ---- */
     float mean_slip, greatest_slip; /* m: the bounds, on the root mean square and at any one node */
-    float longest;                  /* s: the most τ that the frame rate allows */
+    float longest;                  /* s: the most τ that the frame rate and a blow allow */
     float recovery_time;            /* s: in which the ceiling grows by a factor of e */
 
     /* ---- Warm start ---- */
     float ceiling; /* s; 0 until slip_control_begin */
 } slip_control;
 
-/* For a sheet with this typical edge, in m. The ceiling is left as it is. */
+/* For a sheet with this typical edge, in m. `blow` is the greatest load that may come without warning,
+ * over the dry mass, in m/s². The ceiling is left as it is. */
 void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
-                                double frame_seconds);
+                                double frame_seconds, double blow);
 
 static inline bool slip_control_has_begun(const slip_control *control) { return control->ceiling > 0; }
 

@@ -38,7 +38,10 @@ void springs_free(spring_model *model);
 
 /* After springs_init, and after a change of material: sets the constants, the nodes' dry masses, and their areas at
  * rest, in m². `depth` is a strip's width, in m. */
-void springs_set_material(spring_model *model, const cloth_def *def, double depth, double frame_seconds, float *area);
+void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area);
+
+/* After that: see slip_control_set_constants. */
+void springs_bound_slip(spring_model *model, double frame_seconds, double blow);
 
 /* m: the length at rest of the shorter kind of edge. */
 float springs_typical_edge(const spring_model *model);
@@ -56,7 +59,8 @@ typedef struct {
     float slip_time; /* s */
 } springs_estimate;
 
-springs_estimate springs_estimate_of(const cloth_def *def);
+/* `blow` is in Pa, as in cloth_setting. */
+springs_estimate springs_estimate_of(const cloth_def *def, double blow);
 
 /* s: the dashpot of a wrinkled thread, over its stiffness. */
 float springs_viscous_time(const spring_model *model);

@@ -61,7 +61,7 @@ static void set_constants(spring_model *model, const cloth_def *def, double dept
     }
 }
 
-static void set_thread_constants(spring_model *model, double frame_seconds) {
+static void set_thread_constants(spring_model *model) {
     const stretch_springs *stretch = &model->stretch;
     thread_solver *threads = &model->threads;
     for (int along = 0; along < 2; along++) {
@@ -75,8 +75,6 @@ static void set_thread_constants(spring_model *model, double frame_seconds) {
     threads->limit = stretch->limit;
     const sheet_frequencies at_rest = springs_frequencies(model, SHEET_AT_REST);
     threads->viscous_time = RINGING_DAMPING * frequencies_substep(&at_rest, 0);
-    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &stretch->limit,
-                               frame_seconds);
 }
 
 /* A row or a column on the border stands for half the width of the others. */
@@ -97,10 +95,10 @@ static void set_weights(const spring_grid *grid, int i, int j) {
     }
 }
 
-void springs_set_material(spring_model *model, const cloth_def *def, double depth, double frame_seconds, float *area) {
+void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area) {
     const spring_grid *grid = &model->grid;
     set_constants(model, def, depth);
-    set_thread_constants(model, frame_seconds);
+    set_thread_constants(model);
     model->stretch.stiffening = 1;
     for (int j = 0, node = 0; j < grid->rows; j++)
         for (int i = 0; i < grid->columns; i++, node++) {
@@ -112,6 +110,11 @@ void springs_set_material(spring_model *model, const cloth_def *def, double dept
     /* The edge before node 0 is the last. The ghost of node 0 has no springs of its own. */
     if (grid->is_closed) grid->edge_weight[ALONG_U][-1] = 1;
     spring_grid_wrap(grid, &model->threads.inverse_mass, 1);
+}
+
+void springs_bound_slip(spring_model *model, double frame_seconds, double blow) {
+    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &model->stretch.limit,
+                               frame_seconds, blow);
 }
 
 float springs_typical_edge(const spring_model *model) {
@@ -138,10 +141,10 @@ void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec
     }
 }
 
-springs_estimate springs_estimate_of(const cloth_def *def) {
+springs_estimate springs_estimate_of(const cloth_def *def, double blow) {
     spring_model model = {.grid = spring_grid_of(&def->shape)};
     set_constants(&model, def, 1); /* a strip's width cancels */
-    set_thread_constants(&model, INFINITY);
+    springs_bound_slip(&model, INFINITY, blow / def->material.density);
     sheet_deformation as_given = SHEET_AT_REST;
     for (int along = 0; along < (spring_grid_is_strip(&model.grid) ? 1 : 2); along++) {
         const float slack_share = model.stretch.slack_length[along] / (float)cloth_def_spacing(def, along);
