@@ -92,6 +92,18 @@ TEST(a_belt_is_as_stiff_as_its_material) {
     expect_percent(forces[1] - forces[0], 2 * 5000 * 0.01 / (0.4 + 2 * M_PI * radius), 2);
 }
 
+/* Its edges are chords, shorter than their share of the polyline by more than the prestress draws them out. */
+TEST(a_curved_strip_starts_at_its_prestress) {
+    char points[2000];
+    for (int i = 0, used = 0; i < 80; i++)
+        used += snprintf(points + used, sizeof points - (size_t)used, "%s[%.8f,%.8f]", i ? "," : "",
+                         0.3 + 0.1 * cos(M_PI * i / 40), 0.5 + 0.1 * sin(M_PI * i / 40));
+    trial run =
+        trial_vary(LOOP, "cloths.c.material=\"pvc\";cloths.c.prestress=1000;cloths.c.shape.points=[%s]", points);
+    expect_percent(*(const float *)trial_cloth_tensor(&run, 0, "tension", NULL), 1000, 1);
+    trial_close(&run);
+}
+
 TEST(a_loop_of_water_is_dropped_and_spills_nothing) {
     trial run = trial_open(LOOP, "fills.w.shape={\"type\":\"box\",\"min\":[0.205,0.405],\"max\":[0.395,0.595]}");
     assert_int_equal(intersections_worst(&run, 1), 0);
@@ -125,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_springy_loop_relaxes_to_a_circle),
         cmocka_unit_test(a_loop_hangs_alike_from_its_joint_and_from_any_other_vertex),
         cmocka_unit_test(a_belt_is_as_stiff_as_its_material),
+        cmocka_unit_test(a_curved_strip_starts_at_its_prestress),
         cmocka_unit_test(a_loop_of_water_is_dropped_and_spills_nothing),
         cmocka_unit_test(a_loop_goes_on_alike_from_a_saved_state),
     };

@@ -57,15 +57,14 @@ TEST(a_loaded_roof_sags_and_pulls_as_its_stiffness_says) {
         }
 }
 
-/* It grows by ρ g L² / (2 k). The 20 free nodes slip alike, and the root mean square over all 21 may be a 2000th of an
- * edge. */
+/* It grows by ρ g L² / (2 k). */
 TEST(a_hanging_strip_stretches_by_its_weight) {
     trial run = trial_open(STRIP, "gravity=[0,-1000];cloths.c.shape.points=[[1,2],[1,1]];cloths.c.shape.resolution=21;"
                                   "cloths.c.material.damping=100;cloths.c.pins.p.at=[\"start\"]");
     trial_run_to(&run, 1);
     expect_above(saving_of(&run), 2);
     const double grown = 1 - vectors_least(trial_vectors(&run, "cloths.c.position"), 1), exact = 0.4 * 1000 / (2 * 3e5);
-    expect_between(grown, exact - 1e-6, exact + 0.05 / 2000 * sqrt(21 / 20.0));
+    expect_percent(grown, exact, 1.5);
     expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.4 * 1000 * 0.975 / 3e5, 0.5);
     trial_close(&run);
 }
@@ -86,6 +85,40 @@ TEST(the_strain_limit_holds_in_a_solved_thread) {
         expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, strains[i], 0.5);
         trial_close(&run);
     }
+}
+
+/* Its pull spreads by shear, so the threads round it have net forces and slip. Very short frames leave them explicit.
+ */
+TEST(a_hem_that_is_pulled_at_one_vertex_is_as_stiff_as_with_explicit_threads) {
+    double forces[2];
+    for (int i = 0; i < 2; i++) {
+        trial run =
+            trial_vary(ROOF,
+                       "time.fps=%d;gravity.1=0;cloths.c.shape.u.0=1;cloths.c.shape.resolution=[15,15];"
+                       "cloths.c.material={\"preset\":\"pvc\",\"damping\":100};"
+                       "cloths.c.pins.b={\"vertices\":[119],\"motion\":[{\"time\":0.05,\"offset\":[0.0005,0,0]}]}",
+                       i == 0 ? 10000 : 10);
+        trial_run_to(&run, 0.3);
+        forces[i] = world_pin_stats_of(run.sim, 0, 0).force[0];
+        if (i == 0) expect_below(saving_of(&run), 1);
+        trial_close(&run);
+    }
+    expect_percent(forces[1], forces[0], 3);
+}
+
+/* Tension raises the frequency of a zigzag, until it would resonate with bending forces that are reused. */
+TEST(taut_cloth_comes_to_rest) {
+    const char *const materials[] = {"\"denim\";cloths.c.prestress=20", "\"pvc\";cloths.c.prestress=2000"};
+    for (size_t i = 0; i < CASES_COUNT(materials); i++)
+        for (int vertices = 40; vertices <= 60; vertices += 10) {
+            trial run = trial_vary(STRIP,
+                                   "time.fps=30;cloths.c.shape.points=[[0.5,1],[1,1]];cloths.c.shape.resolution=%d;"
+                                   "cloths.c.pins.p.at=[\"border\"];cloths.c.material=%s",
+                                   vertices, materials[i]);
+            trial_run_to(&run, 6);
+            expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.003);
+            trial_close(&run);
+        }
 }
 
 /* ---- Sudden loads, which come before the slip time can follow ---- */
@@ -120,7 +153,7 @@ TEST(a_stiff_card_that_lands_on_its_edge_gains_no_energy) {
                        "cloths.c.material=\"pvc\";cloths.c.shape={\"type\":\"sheet\",\"origin\":[0.04,%g,0.03],"
                        "\"u\":[0,0.01,0.033],\"v\":[0,0.033,-0.01],\"resolution\":[12,10]}",
                        0.005 * height),
-            0.12, 2);
+            0.12, 1.5);
 }
 
 /* A stiff scrap beside it sets the substep, which is then far shorter than the slip time. */
@@ -161,6 +194,17 @@ TEST(a_new_pin_leaves_the_tension_as_it_was) {
     trial_close(&run);
 }
 
+TEST(a_softer_material_is_not_kicked_by_the_old_tension) {
+    trial run = trial_open(
+        ROOF, "gravity.1=-9.81;time.fps=30;cloths.c.material={\"preset\":\"pvc\",\"density\":20,\"damping\":30}");
+    trial_run_to(&run, 1);
+    trial_edit(&run, "{\"cloths\":{\"c\":{\"material\":\"silk\"}}}");
+    /* No faster than if it fell. */
+    assert_true(trial_before(&run, 2));
+    expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), TRIAL_GRAVITY / 30);
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_taut_roof_takes_no_more_substeps_however_stiff_it_is),
@@ -172,6 +216,9 @@ int main(void) {
         cmocka_unit_test(a_stiff_card_that_lands_on_its_edge_gains_no_energy),
         cmocka_unit_test(a_blow_gains_no_energy_when_something_else_shortens_the_substep),
         cmocka_unit_test(short_frames_show_a_shock_truly),
+        cmocka_unit_test(a_hem_that_is_pulled_at_one_vertex_is_as_stiff_as_with_explicit_threads),
+        cmocka_unit_test(taut_cloth_comes_to_rest),
+        cmocka_unit_test(a_softer_material_is_not_kicked_by_the_old_tension),
         cmocka_unit_test(a_new_pin_leaves_the_tension_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

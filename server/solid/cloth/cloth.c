@@ -65,7 +65,7 @@ static void renew_views(cloth *fabric) {
                              .is_ribbon = def->shape.type == CLOTH_STRIP,
                              .rest = fabric->rest,
                              .area = fabric->area,
-                             .edge = welded ? fem_typical_edge(def) : springs_typical_edge(&fabric->springs),
+                             .edge = welded ? fem_typical_edge(def) : spring_grid_typical_edge(&fabric->springs.grid),
                              .piece_ends = welded ? welded->piece_ends : &fabric->nodes.count,
                              .piece_count = welded ? welded->piece_count : 1};
     fabric->substrate = (moisture_substrate){.def = def,

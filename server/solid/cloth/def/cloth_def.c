@@ -107,21 +107,41 @@ drench_status cloth_def_triangulate_sheet(const cloth_shape *sheet, cloth_mesh *
     return status;
 }
 
+/* A place along a strip's polyline, which only goes forwards. */
+typedef struct {
+    int segment;
+    double before; /* m of polyline ahead of it */
+} polyline_cursor;
+
+/* Gives the point that is `distance` metres along. */
+static void walk_to(const cloth_shape *strip, polyline_cursor *at, double distance, double point[3]) {
+    double length = segment_length(strip, at->segment);
+    while (at->before + length < distance && at->segment + 1 < segment_count(strip)) {
+        at->before += length;
+        length = segment_length(strip, ++at->segment);
+    }
+    const double share = length > 0 ? fmin((distance - at->before) / length, 1) : 0;
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = (1 - share) * strip->points[at->segment][axis] + share * segment_end(strip, at->segment)[axis];
+}
+
 /* Places the vertices at equal distances along the polyline. */
 static void lay_strip(const cloth_shape *shape, double spacing, double (*out)[3]) {
-    int segment = 0;
-    double before = 0; /* m of polyline ahead of `segment` */
-    for (int i = 0; i < shape->resolution[0]; i++) {
-        double length = segment_length(shape, segment);
-        while (before + length < i * spacing && segment + 1 < segment_count(shape)) {
-            before += length;
-            segment++;
-            length = segment_length(shape, segment);
-        }
-        double share = length > 0 ? fmin((i * spacing - before) / length, 1) : 0;
-        for (int axis = 0; axis < 3; axis++)
-            out[i][axis] = (1 - share) * shape->points[segment][axis] + share * segment_end(shape, segment)[axis];
+    polyline_cursor at = {0};
+    for (int i = 0; i < shape->resolution[0]; i++) walk_to(shape, &at, i * spacing, out[i]);
+}
+
+double cloth_def_chord(const cloth_def *def, int direction) {
+    const double spacing = cloth_def_spacing(def, direction);
+    if (def->shape.type != CLOTH_STRIP) return spacing;
+    const int edges = cloth_shape_edges_along_u(&def->shape);
+    polyline_cursor at = {0};
+    double ends[2][3], sum = 0;
+    for (int i = 0; i <= edges; i++) {
+        walk_to(&def->shape, &at, i * spacing, ends[i % 2]);
+        if (i > 0) sum += point_distance(ends[0], ends[1]);
     }
+    return sum / edges;
 }
 
 static void lay_mesh(const cloth_def *def, double (*out)[3]) {

@@ -125,6 +125,9 @@ static inline void cloth_def_grid_triangle(int columns, int index, int corners[3
 /* m: the length of an edge along u (0) or v (1), in the shape as given. A mesh's is typical. */
 double cloth_def_spacing(const cloth_def *def, int direction);
 
+/* m: the same, but a strip's is the mean distance between its vertices, which is less where it curves. */
+double cloth_def_chord(const cloth_def *def, int direction);
+
 /* A sheet's springs are true only on square threads, so a slanted one is made as a mesh. That has the sheet's
  * numbering. *out is NULL for a square sheet. */
 drench_status cloth_def_triangulate_sheet(const cloth_shape *sheet, cloth_mesh **out, fault *why);

@@ -8,10 +8,10 @@ static const float SLANT_ALLOWANCE = 0.25F;
 
 /* A force that is reused lags behind the motion, which adds energy. So bending is found for the shape that is expected
  * BENDING_LEAD of the way through the period. At 1/2 it would neither add energy nor take any; beyond that it damps
- * each mode that turns by less than BENDING_PHASE radians in a period. A quicker mode can grow, at about a tenth of
- * ω_bending² × the period, which wrinkle damping outweighs while that product is under HARMLESS_RATE, in 1/s. All three
- * are tuned by eye: they trade the cost of bending against its damping and its stability. */
-static const float BENDING_PHASE = 1.5F, HARMLESS_RATE = 200;
+ * each mode that turns by less than BENDING_PHASE radians in a period. A quicker mode can grow, and wrinkle damping is
+ * no cure: it acts once in an interval, and misses a mode that is at rest just then. Both are tuned by eye: they trade
+ * the cost of bending against its damping and its stability. */
+static const float BENDING_PHASE = 1.5F;
 
 /* Flex springs also act in the plane, on modes that stretch and shear can give any frequency, and some of those
  * resonate with the reused force. By the eigenvalues of a period's map, RINGING_DAMPING outweighs that while bending
@@ -90,8 +90,7 @@ float frequencies_least_slip_time(const sheet_frequencies *terms) {
 /* Tension raises the frequency of the modes that bend. */
 int frequencies_bending_period(const sheet_frequencies *terms, float substep) {
     const float bending = terms->bending;
-    const float out_of_plane =
-        float_max(BENDING_PHASE / sqrtf(bending + terms->taut), HARMLESS_RATE / bending) / substep;
+    const float out_of_plane = BENDING_PHASE / (sqrtf(bending + terms->taut) * substep);
     const float in_plane = RESONANCE_PHASE / (sqrtf(bending) * substep + RESONANCE_SLOPE);
     return (int)float_min(float_min(out_of_plane, in_plane), MAX_BENDING_PERIOD);
 }

@@ -20,8 +20,9 @@ enum { ALONG_U, ALONG_V, OF_CELL };
 typedef struct {
     int columns, rows;
     bool is_closed;
-    float length[2]; /* m: of an edge at rest */
-    float node_mass; /* kg, dry: of a node that is not on the border */
+    float length[2];       /* m: of an edge at rest */
+    float given_length[2]; /* m: of one in the shape as given */
+    float node_mass;       /* kg, dry: of a node that is not on the border */
 
     /* Weights by node: 1, or 1/2 for a spring along the border, which stands for half the width, or 0. */
     float *edge_weight[2], *flex_weight[2], *cell_weight;
@@ -31,6 +32,11 @@ static inline bool spring_grid_is_strip(const spring_grid *grid) { return grid->
 
 static inline spring_grid spring_grid_of(const cloth_shape *shape) {
     return (spring_grid){.columns = shape->resolution[0], .rows = shape->resolution[1], .is_closed = shape->is_closed};
+}
+
+/* m: the length at rest of the shorter kind of edge. */
+static inline float spring_grid_typical_edge(const spring_grid *grid) {
+    return spring_grid_is_strip(grid) ? grid->length[ALONG_U] : float_min(grid->length[ALONG_U], grid->length[ALONG_V]);
 }
 
 /* Sets the ghosts of `count` arrays, if it has any. */

@@ -2,9 +2,14 @@
 
 #include "solid/solid.h"
 
-/* In edges: how far a thread may slip past its nodes, as a root mean square and at any one. Both are tuned by eye: more
- * allows longer substeps, and puts nodes further out of place. */
-static const float MEAN_SLIP = 5e-4F, GREATEST_SLIP = 0.02F;
+/* In edges: how far a thread may slip past any node. Tuned by eye: more allows longer substeps, and puts nodes further
+ * out of place. */
+static const float GREATEST_SLIP = 0.02F;
+
+/* The slip makes a sheet too soft by the share of the energy that it holds. It may hold the first of these of what the
+ * loads and the motion have given the sheet, and also what the sheet's weight gives in a fall of the second, in sizes.
+ * That lets a limp drape, whose threads hold next to nothing, take long substeps. Both are tuned by eye. */
+static const float SLIP_ENERGY_SHARE = 0.01F, SLIP_ENERGY_DROP = 3e-5F;
 
 /* The share by which τ may change in the time of threads_pace. A mode of frequency ω has the share (ω τ)² of its energy
  * in slip, so a fall of τ by η adds up to 2 η (ω τ)² of that energy, while damping takes at least β (ω τ / 2)². They
@@ -21,23 +26,33 @@ static const float SLIP_TIME_FRAMES = 0.25F;
 /* In explicit substeps: a τ under this softens no mode by more than a tenth, and becomes 0. Tuned by eye. */
 static const float NEGLIGIBLE_SLIP_TIME = 0.2F;
 
-void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
+void slip_control_set_constants(slip_control *control, const spring_grid *grid, const thread_solver *threads,
                                 double frame_seconds, double blow) {
-    control->mean_slip = MEAN_SLIP * edge;
+    const float edge = spring_grid_typical_edge(grid);
+    control->taut_energy = 0;
+    for (int along = 0; along < (spring_grid_is_strip(grid) ? 1 : 2); along++) {
+        const float extension = float_max(grid->given_length[along] - threads->slack_length[along], 0);
+        control->taut_energy += threads->stiffness[along] * extension * extension / (2 * grid->node_mass);
+    }
     /* The slip adds to the strain between nodes, which should not pass a small `max_strain` by much. */
-    control->greatest_slip = edge * float_min(GREATEST_SLIP, limit->knee / 4);
+    control->greatest_slip = edge * float_min(GREATEST_SLIP, threads->limit.knee / 4);
     /* Liquid is hundreds of times heavier than what it strikes. By the time that τ had followed, the cloth would have
      * given way like rubber, and stiffening it then would fling the liquid back. */
     control->longest = (float)fmin(SLIP_TIME_FRAMES * frame_seconds, sqrt(control->greatest_slip / blow));
     const vec3 sides = {grid->length[ALONG_U] * (float)(grid->columns - 1),
                         grid->length[ALONG_V] * (float)(grid->rows - 1), 0, 0};
+    control->spare_energy = SLIP_ENERGY_DROP * vec3_length(sides) * SOLID_STANDARD_GRAVITY;
     control->recovery_time = solid_time_to_fall(vec3_length(sides));
 }
 
-/* The loads give a slip of τ² a. A node that is stopped from the speed v slips by about τ v, before τ can follow. */
+/* The loads give a slip of τ² a, whose energy is τ² a² / 2 for each kg. A node that is stopped from the speed v slips
+ * by about τ v, before τ can follow. */
 void slip_control_take_survey(slip_control *control, const thread_survey *found) {
-    const float by_loads = sqrtf(float_min(control->mean_slip / sqrtf(found->mean_square),
-                                           control->greatest_slip / sqrtf(found->greatest_square)));
+    /* A prestress has not been given by the loads, and would hide their effect. */
+    const float elastic = float_min(found->elastic, fabsf(found->elastic - control->taut_energy));
+    const float energy = SLIP_ENERGY_SHARE * (elastic + found->kinetic) + control->spare_energy;
+    const float by_loads =
+        sqrtf(float_min(2 * energy / found->mean_square, control->greatest_slip / sqrtf(found->greatest_square)));
     const float by_speed = control->greatest_slip / sqrtf(found->greatest_speed_square);
     control->ceiling = float_min(control->ceiling, float_min(by_loads, by_speed));
 }

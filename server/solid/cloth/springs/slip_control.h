@@ -12,20 +12,24 @@
 
 typedef struct {
     /* ---- Constants ---- */
-    float mean_slip, greatest_slip; /* m: the bounds, on the root mean square and at any one node */
-    float longest;                  /* s: the most τ that the frame rate and a blow allow */
-    float recovery_time;            /* s: in which the ceiling grows by a factor of e */
+    float greatest_slip; /* m: the bound at any one node */
+    float spare_energy;  /* J/kg: that slip may hold in any case */
+    float taut_energy;   /* J/kg: of the threads, in the shape as given */
+    float longest;       /* s: the most τ that the frame rate and a blow allow */
+    float recovery_time; /* s: in which the ceiling grows by a factor of e */
 
     /* ---- Warm start ---- */
     float ceiling; /* s; 0 until slip_control_begin */
 } slip_control;
 
-/* For a sheet with this typical edge, in m. `blow` is the greatest load that may come without warning,
+/* `blow` is the greatest load that may come without warning,
  * over the dry mass, in m/s². The ceiling is left as it is. */
-void slip_control_set_constants(slip_control *control, const spring_grid *grid, float edge, const strain_limit *limit,
+void slip_control_set_constants(slip_control *control, const spring_grid *grid, const thread_solver *threads,
                                 double frame_seconds, double blow);
 
 static inline bool slip_control_has_begun(const slip_control *control) { return control->ceiling > 0; }
+
+/* The `terms` of these functions are without the strain limit's stiffening, which comes and goes too quickly. */
 
 /* Returns the first τ. Only the survey's speed counts: positions that were stored may have slipped already, and would
  * show great tensions if the threads were explicit. */

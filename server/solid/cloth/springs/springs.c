@@ -79,10 +79,13 @@ static float find_forces(void *self, const compute *cpu) {
         model->threads.slip_time = slip_control_begin(&model->control, &at_rest, &found);
     }
     find_bending_if_due(model, cpu);
-    const sheet_frequencies terms = springs_frequencies(model, find_pulls(model, cpu));
+    sheet_deformation worst = find_pulls(model, cpu);
+    const sheet_frequencies terms = springs_frequencies(model, worst);
     const float substep = frequencies_substep(&terms, model->threads.slip_time);
     model->bending.period = frequencies_bending_period(&terms, substep);
-    choose_slip_time(model, &terms, cpu);
+    worst.stiffening = 1;
+    const sheet_frequencies unstiffened = springs_frequencies(model, worst);
+    choose_slip_time(model, &unstiffened, cpu);
     return substep;
 }
 

@@ -43,9 +43,6 @@ void springs_set_material(spring_model *model, const cloth_def *def, double dept
 /* After that: see slip_control_set_constants. */
 void springs_bound_slip(spring_model *model, double frame_seconds, double blow);
 
-/* m: the length at rest of the shorter kind of edge. */
-float springs_typical_edge(const spring_model *model);
-
 /* m, by node: the rest shape, flat, with node 0 at the origin and u along x. A closed strip's is a circle. */
 void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec3 *rest);
 

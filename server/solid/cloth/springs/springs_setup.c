@@ -52,7 +52,12 @@ static void set_constants(spring_model *model, const cloth_def *def, double dept
     for (int along = 0; along < 2; along++) {
         const double squared = length[along] * length[along];
         model->grid.length[along] = (float)length[along];
-        const double modulus = material->stretch[along], slack = length[along] / (1 + def->prestress[along] / modulus);
+        /* A prestress is that of the edges as given, which along a curved strip are chords. */
+        const double given =
+            def->prestress[along] > 0 ? cloth_def_chord(def, along) : length[along] * (1 + def->prestrain);
+        const double modulus = material->stretch[along];
+        const double slack = def->prestress[along] > 0 ? given / (1 + def->prestress[along] / modulus) : length[along];
+        model->grid.given_length[along] = (float)given;
         model->stretch.modulus[along] = (float)modulus;
         model->stretch.slack_length[along] = (float)slack;
         model->stretch.stiffness[along] = (float)(modulus * area / (length[along] * slack));
@@ -66,6 +71,9 @@ static void set_thread_constants(spring_model *model) {
     thread_solver *threads = &model->threads;
     for (int along = 0; along < 2; along++) {
         const float slack = stretch->slack_length[along], buckling = stretch->buckling_strain[along];
+        /* After an edit, the last tensions are to mean the same strains. */
+        for (int node = 0; threads_are_solved(threads) && node < model->nodes->count; node++)
+            threads->tension[along][node] *= stretch->stiffness[along] / threads->stiffness[along];
         threads->stiffness[along] = stretch->stiffness[along];
         threads->slack_length[along] = slack;
         threads->last_extension[along] = stretch->last_extension[along];
@@ -113,13 +121,7 @@ void springs_set_material(spring_model *model, const cloth_def *def, double dept
 }
 
 void springs_bound_slip(spring_model *model, double frame_seconds, double blow) {
-    slip_control_set_constants(&model->control, &model->grid, springs_typical_edge(model), &model->stretch.limit,
-                               frame_seconds, blow);
-}
-
-float springs_typical_edge(const spring_model *model) {
-    const float *length = model->grid.length;
-    return spring_grid_is_strip(&model->grid) ? length[ALONG_U] : float_min(length[ALONG_U], length[ALONG_V]);
+    slip_control_set_constants(&model->control, &model->grid, &model->threads, frame_seconds, blow);
 }
 
 void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec3 *rest) {
@@ -144,10 +146,11 @@ void springs_rest_shape(const spring_model *model, const cloth_shape *shape, vec
 springs_estimate springs_estimate_of(const cloth_def *def, double blow) {
     spring_model model = {.grid = spring_grid_of(&def->shape)};
     set_constants(&model, def, 1); /* a strip's width cancels */
+    set_thread_constants(&model);
     springs_bound_slip(&model, INFINITY, blow / def->material.density);
     sheet_deformation as_given = SHEET_AT_REST;
     for (int along = 0; along < (spring_grid_is_strip(&model.grid) ? 1 : 2); along++) {
-        const float slack_share = model.stretch.slack_length[along] / (float)cloth_def_spacing(def, along);
+        const float slack_share = model.stretch.slack_length[along] / model.grid.given_length[along];
         as_given.tautness = float_max(as_given.tautness, model.stretch.stiffness[along] * (1 - slack_share));
     }
     const sheet_frequencies terms = springs_frequencies(&model, as_given);

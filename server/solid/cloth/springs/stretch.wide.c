@@ -39,8 +39,28 @@ INLINE wide edge_tension(const spring_grid *grid, const stretch_springs *springs
     return springs->stiffness[along] * weight * (extension + RINGING_DAMPING * change) / length;
 }
 
-/* `threads` is NULL unless they are solved. If so, this raises `most` to their T, in N, and *tautness to their T / l,
- * both for a whole width. Otherwise it raises `most` as edge_tension does. */
+/* The same, once the threads are solved. Raises *tautest to it, for a whole width, and *greatest to the force in N. */
+INLINE wide solved_tension(const spring_grid *grid, const thread_solver *threads, int along, int first, wide *greatest,
+                           wide *tautest) {
+    const wide weight = wide_load(grid->edge_weight[along] + first), widened = spring_grid_over_weight(weight);
+    const wide before = wide_load(threads->tension[along] + first);
+    const wide tension = threads_take_tension(threads, along, first, weight);
+    const wide force = wide_load(threads->tension[along] + first);
+    *greatest = wide_max(*greatest, wide_max(force, 3 * force - 2 * before) * widened);
+    *tautest = wide_max(*tautest, tension * widened);
+    return tension;
+}
+
+/* m: a bound on the extension of solved threads that have this force, or are about to. One that is nearing the strain
+ * limit may be well into it before its force shows that, so up to `max_strain` this goes by Hooke's law. */
+INLINE wide solved_extension(const thread_solver *threads, int along, wide force) {
+    const float at_limit = (threads->limit.knee + threads->limit.width) * threads->slack_length[along];
+    return wide_max(threads_extension(threads, along, force),
+                    wide_min(force / threads->stiffness[along], wide_splat(at_limit)));
+}
+
+/* `threads` is NULL unless they are solved. `most`, by direction, and *tautness are raised as by the functions above.
+ */
 INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const stretch_springs *springs,
                        const thread_solver *threads, int first, wide most[2], wide *tautness) {
     const bool is_first_substep = nodes->last_substep == 0;
@@ -55,16 +75,10 @@ INLINE void find_pulls(const node_set *nodes, const spring_grid *grid, const str
     /* The other diagonal does not end at this node. Its force is added to one edge's and taken from the other's, so it
      * cancels here and reaches the two corners that it is for. */
     wide tension[2];
-    UNROLLED for (int along = 0; along < 2; along++) if (threads) {
-        const wide weight = wide_load(grid->edge_weight[along] + first);
-        tension[along] = threads_take_tension(threads, along, first, weight);
-        const wide widened = spring_grid_over_weight(weight);
-        most[along] = wide_max(most[along], wide_load(threads->tension[along] + first) * widened);
-        *tautness = wide_max(*tautness, tension[along] * widened);
-    }
-    else {
+    UNROLLED for (int along = 0; along < 2; along++) {
         const wide length = spring_grid_length(along == ALONG_U ? cell.u : cell.v);
-        tension[along] = edge_tension(grid, springs, along, first, length, is_first_substep, &most[along]);
+        tension[along] = threads ? solved_tension(grid, threads, along, first, &most[along], tautness)
+                                 : edge_tension(grid, springs, along, first, length, is_first_substep, &most[along]);
     }
     const wide3 across = wide3_scale(cell.other, shear);
     wide3_store(springs->pull[ALONG_U], first, wide3_add(wide3_scale(cell.u, tension[ALONG_U]), across));
@@ -82,7 +96,7 @@ void KERNEL(stretch_find_pulls)(void *context, int begin, int end) {
         const thread_solver threads = *pass->threads;
         FOR_EACH_EIGHT (first, &nodes, begin, end)
             find_pulls(&nodes, &grid, &springs, &threads, first, most, &tautness);
-        UNROLLED for (int along = 0; along < 2; along++) most[along] = threads_extension(&threads, along, most[along]);
+        UNROLLED for (int along = 0; along < 2; along++) most[along] = solved_extension(&threads, along, most[along]);
     } else {
         FOR_EACH_EIGHT (first, &nodes, begin, end) find_pulls(&nodes, &grid, &springs, NULL, first, most, NULL);
         UNROLLED for (int along = 0; along < 2; along++) tautness =

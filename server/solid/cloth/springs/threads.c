@@ -44,9 +44,15 @@ thread_survey threads_survey(const thread_solver *solver, const spring_grid *gri
     thread_survey all = {0};
     for (const thread_survey *part = solver->surveys; part < solver->surveys + nodes_chunks(nodes); part++) {
         all.mean_square += part->mean_square;
+        all.elastic += part->elastic;
+        all.kinetic += part->kinetic;
+        all.mass += part->mass;
         all.greatest_square = float_max(all.greatest_square, part->greatest_square);
         all.greatest_speed_square = float_max(all.greatest_speed_square, part->greatest_speed_square);
     }
+    all.mean_square /= all.mass;
+    all.elastic /= all.mass;
+    all.kinetic /= all.mass;
     return all;
 }
 

@@ -37,11 +37,12 @@
 
 /* What the nodes showed. Each fills a cache line, since there is one for each chunk. */
 typedef struct {
-    /* m²/s⁴: the square of the acceleration that a family of threads gives a node. A chunk's mean is its part of the
-     * whole sheet's. */
+    /* m²/s⁴: the square of the acceleration that a family of threads gives a node. The mean is by mass, over both. */
     float mean_square, greatest_square;
     float greatest_speed_square; /* m²/s² */
-    char padding[CACHE_LINE - 3 * sizeof(float)];
+    float elastic, kinetic;      /* J/kg; the first is the threads' own, by Hooke's law */
+    float mass;                  /* kg. In a chunk's survey, the mean and the energies have not been divided by it. */
+    char padding[CACHE_LINE - 6 * sizeof(float)];
 } thread_survey;
 
 /* How many of the nodes' extra arrays the solver takes. */

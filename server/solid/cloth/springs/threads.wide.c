@@ -209,9 +209,13 @@ void KERNEL(threads_survey_nodes)(void *context, int begin, int end) {
     const thread_solver *solver = pass->solver;
     const node_set *nodes = pass->nodes;
     wide sum = wide_zero(), greatest = wide_zero(), speed = wide_zero();
+    wide elastic = wide_zero(), kinetic = wide_zero(), masses = wide_zero();
     for (int first = begin; first < end; first += LANES) {
         const wide3 velocity = wide3_load(nodes->velocity, first);
+        const wide mass = wide_load(nodes->mass + first);
         speed = wide_max(speed, wide3_dot(velocity, velocity));
+        kinetic += mass * wide3_dot(velocity, velocity);
+        masses += mass;
         UNROLLED for (int along = 0; along < 2; along++) {
             const int stride = spring_grid_stride(pass->grid, along);
             const float *tension = solver->tension[along] + first;
@@ -221,11 +225,16 @@ void KERNEL(threads_survey_nodes)(void *context, int begin, int end) {
             const wide3 acceleration = wide3_scale(wide3_add(wide3_scale(edge, ahead), wide3_scale(back, behind)),
                                                    mobility_of(solver, nodes, first));
             const wide square = wide3_dot(acceleration, acceleration);
-            sum += square;
+            const wide widened = spring_grid_over_weight(wide_load(pass->grid->edge_weight[along] + first));
+            elastic += wide_load(tension) * wide_load(tension) * widened * (1 / solver->stiffness[along]);
+            sum += mass * square;
             greatest = wide_max(greatest, square);
         }
     }
-    solver->surveys[begin / nodes->grain] = (thread_survey){.mean_square = (float)(wide_sum(sum) / nodes->count),
+    solver->surveys[begin / nodes->grain] = (thread_survey){.mean_square = (float)wide_sum(sum),
+                                                            .elastic = (float)wide_sum(elastic) / 2,
+                                                            .kinetic = (float)wide_sum(kinetic) / 2,
+                                                            .mass = (float)wide_sum(masses),
                                                             .greatest_square = wide_largest(greatest),
                                                             .greatest_speed_square = wide_largest(speed)};
 }
