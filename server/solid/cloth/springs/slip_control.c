@@ -15,7 +15,7 @@ static const float SLIP_ENERGY_SHARE = 0.01F, SLIP_ENERGY_DROP = 3e-5F;
  * in slip, so a fall of τ by η adds up to 2 η (ω τ)² of that energy, while damping takes at least β (ω τ / 2)². They
  * would balance at η = 1/40, but a fall comes at the peak of a blow, when the damping is least. The margin for that is
  * tuned by eye: at 0.05, stiff cloth that was dropped on an edge rebounded with more energy than it had. */
-static const float SLIP_TIME_CHANGE = 0.005F;
+static const float SLIP_TIME_CHANGE = 0.002F;
 
 /* The share of its ceiling up to which τ rises. Tuned by eye: more takes fewer substeps, and changes τ more often. */
 static const float SLIP_TIME_SHARE = 0.8F;
