@@ -11,7 +11,7 @@ enum { BYTES_A_PARTICLE = 330, BYTES_A_VERTEX = 1500, BYTES_AT_LEAST = 8 << 20 }
 
 /* Beyond that, for cloth from a mesh: each simulated triangle, in the world and in the scene; and each vertex or
  * triangle that is only shown. */
-enum { BYTES_A_TRIANGLE = 450, BYTES_A_PATTERN_TRIANGLE = 250, BYTES_A_SHOWN_ITEM = 120 };
+enum { BYTES_A_TRIANGLE = 680, BYTES_A_PATTERN_TRIANGLE = 250, BYTES_A_SHOWN_ITEM = 120 };
 
 /* And for each vertex that holds liquid, with what it takes to join it to its neighbours. */
 enum { BYTES_A_MOIST_VERTEX = 400 };

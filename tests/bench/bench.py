@@ -126,6 +126,22 @@ def print_scaling(timer: Timer) -> None:
     table(["scaling", ""], rows)
 
 
+def print_stiffness(timer: Timer) -> None:
+    """On one thread. A sheet that is not square is made as a mesh."""
+    jobs = [
+        (f"`awning` as a {kind}, {stretch:,.0f} N/m", "awning", [f"cloths.roof.material.stretch={stretch}", *more])
+        for kind, more in (("sheet", []), ("mesh", ["cloths.roof.shape.v=[0.1,0,2]"]))
+        for stretch in (1.2e4, 1.2e6, 1e7)
+    ]
+    fine = ['cloths.sheet.material="cotton"', "cloths.sheet.shape.resolution=[141,141]"]
+    rows = []
+    for name, scene, changes in [*jobs, ("`drape` in cotton, 141×141", "drape", fine)]:
+        run = timer.best(scene, "--threads", "1", *settings(*changes))
+        simulated = run["simulated_seconds"]
+        rows.append([name, f"{run['cloth_substeps'] / simulated:,.0f}", f"{run['seconds'] / simulated:.2g}"])
+    table(["cloth", "substeps a simulated second", "seconds for it"], rows)
+
+
 def blender(script: str, *flags: str) -> tuple[str, float]:
     """The solver's name, and the seconds spent in it alone: by the clock or of CPU time, whichever is less."""
     words = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "-P", str(HERE / "peers" / script)]
@@ -159,6 +175,7 @@ def main() -> None:
     print_scenes(timer, runs)
     print_stages(runs)
     print_scaling(timer)
+    print_stiffness(timer)
     if arguments.peers:
         print_peers(runs)
 

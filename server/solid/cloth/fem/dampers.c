@@ -21,15 +21,16 @@ static double add_slope(const rest_shape *rest, const int32_t ends[2], int32_t t
 }
 
 /* 1/m: the weights of s b at a side that has a neighbour. `bend` starts as zeros. */
-static void find_bend(const rest_shape *rest, const int32_t patch[PATCH_NODES], int side, double bend[PATCH_NODES]) {
+static void find_bend(const rest_shape *rest, const int32_t stencil[STENCIL_NODES], int side,
+                      double bend[STENCIL_NODES]) {
     const int start = (side + 1) % 3, end = (side + 2) % 3;
-    const int32_t ends[2] = {patch[start], patch[end]};
+    const int32_t ends[2] = {stencil[start], stencil[end]};
     double at_ends[2] = {0};
-    const double own = add_slope(rest, ends, patch[side], at_ends, &bend[side]);
-    const double beyond = add_slope(rest, ends, patch[3 + side], at_ends, &bend[3 + side]);
+    const double own = add_slope(rest, ends, stencil[side], at_ends, &bend[side]);
+    const double beyond = add_slope(rest, ends, stencil[3 + side], at_ends, &bend[3 + side]);
     bend[start] = at_ends[0];
     bend[end] = at_ends[1];
-    for (int i = 0; i < PATCH_NODES; i++) bend[i] *= own / (own + beyond);
+    for (int i = 0; i < STENCIL_NODES; i++) bend[i] *= own / (own + beyond);
 }
 
 /* m: lᵢ (nᵢ·d)² by side, for d along the shortest side and across it. */
@@ -45,14 +46,14 @@ static void find_side_factors(const triangle_measures *shape, double factors[2][
 }
 
 static void set_damper(damper_block *block, int lane, int damper, const double factors[3],
-                       const double bends[3][PATCH_NODES], double mass) {
-    double weights[PATCH_NODES] = {0}, squares = 0;
-    for (int i = 0; i < PATCH_NODES; i++) {
+                       const double bends[3][STENCIL_NODES], double mass) {
+    double weights[STENCIL_NODES] = {0}, squares = 0;
+    for (int i = 0; i < STENCIL_NODES; i++) {
         for (int side = 0; side < 3; side++) weights[i] += factors[side] * bends[side][i];
         squares += weights[i] * weights[i];
     }
     if (!(squares > 0)) return;
-    for (int i = 0; i < PATCH_NODES; i++)
+    for (int i = 0; i < STENCIL_NODES; i++)
         block->weights[damper][i][lane] = (float)(weights[i] * sqrt(SQUARED_WEIGHTS / squares));
     block->mass[damper][lane] = (float)mass;
 }
@@ -61,21 +62,21 @@ static void set_triangle(damper_block *block, int lane, const cloth_def *def, in
     const rest_shape rest = rest_shape_of(def);
     const cloth_mesh_triangle *triangle = &rest.mesh->triangles[index];
     const triangle_measures shape = rest_shape_measure(&rest, triangle->corners);
-    int32_t patch[PATCH_NODES];
+    int32_t stencil[STENCIL_NODES];
     for (int side = 0; side < 3; side++) {
         const int next = triangle->next_side[side];
-        patch[side] = triangle->corners[side];
-        patch[3 + side] = rest.mesh->triangles[next / 3].corners[next % 3];
+        stencil[side] = triangle->corners[side];
+        stencil[3 + side] = rest.mesh->triangles[next / 3].corners[next % 3];
     }
-    for (int i = 0; i < PATCH_NODES; i++) block->nodes[i][lane] = patch[i];
+    for (int i = 0; i < STENCIL_NODES; i++) block->nodes[i][lane] = stencil[i];
     block->edge[lane] = (float)sqrt(2 * shape.area);
 
-    double bends[3][PATCH_NODES] = {{0}}, factors[2][3];
+    double bends[3][STENCIL_NODES] = {{0}}, factors[2][3];
     int count = 2;
     find_side_factors(&shape, factors);
     for (int side = 0; side < 3; side++) {
         if (triangle->next_side[side] != 3 * index + side) {
-            find_bend(&rest, patch, side, bends[side]);
+            find_bend(&rest, stencil, side, bends[side]);
             continue;
         }
         /* Gaussian elimination of the bend at this side, which is free. */
@@ -84,7 +85,7 @@ static void set_triangle(damper_block *block, int lane, const cloth_def *def, in
         count--;
     }
     for (int damper = 0; damper < count; damper++)
-        set_damper(block, lane, damper, factors[damper], (const double(*)[PATCH_NODES])bends,
+        set_damper(block, lane, damper, factors[damper], (const double(*)[STENCIL_NODES])bends,
                    def->material.density * shape.area);
 }
 
@@ -95,8 +96,8 @@ static void set_triangle(damper_block *block, int lane, const cloth_def *def, in
 
 static void add_loads(const damper_block *block, int lane, int damper, const float *mass, double *loads) {
     double norm = 0;
-    for (int i = 0; i < PATCH_NODES; i++) norm += fabsf(block->weights[damper][i][lane]);
-    for (int i = 0; i < PATCH_NODES; i++) {
+    for (int i = 0; i < STENCIL_NODES; i++) norm += fabsf(block->weights[damper][i][lane]);
+    for (int i = 0; i < STENCIL_NODES; i++) {
         const int32_t node = block->nodes[i][lane];
         loads[node] += block->mass[damper][lane] * norm * fabsf(block->weights[damper][i][lane]) / mass[node];
     }
@@ -104,7 +105,7 @@ static void add_loads(const damper_block *block, int lane, int damper, const flo
 
 static void weaken_to_grid_load(damper_block *block, int lane, int damper, const double *loads) {
     double most = GRID_LOAD;
-    for (int i = 0; i < PATCH_NODES; i++) most = fmax(most, loads[block->nodes[i][lane]]);
+    for (int i = 0; i < STENCIL_NODES; i++) most = fmax(most, loads[block->nodes[i][lane]]);
     block->mass[damper][lane] *= (float)(GRID_LOAD / most);
 }
 
@@ -137,7 +138,7 @@ bool dampers_init(damper_set *dampers, const cloth_def *def, const node_set *nod
     dampers->blocks = memory_allocate((size_t)dampers->block_count, sizeof *dampers->blocks);
     dampers->velocities = memory_allocate((size_t)nodes->count + LANES, sizeof *dampers->velocities);
     double *loads = memory_allocate((size_t)nodes->count, sizeof *loads);
-    const element_list patches = {dampers->blocks, dampers->block_count, PATCH_NODES, node_of_slot};
+    const element_list patches = {dampers->blocks, dampers->block_count, STENCIL_NODES, node_of_slot};
     const bool made = dampers->blocks && dampers->velocities && loads && set_up(dampers, def, nodes->mass, loads) &&
                       force_table_init(&dampers->impulses, &patches, nodes->count);
     memory_free(loads);

@@ -1,9 +1,9 @@
 /* A mesh's damping of wrinkles: the law of elastic/wrinkle_damping.h, on triangles.
  *
- * A triangle's *patch* is its three corners, and the tips of its neighbours beyond its three sides. With those unfolded
- * into its plane, its curvature along a unit vector d is the plate's (plate.h), to first order and with r = 0:
+ * A triangle's *stencil* is its three corners, and the tips of its neighbours beyond its three sides. With those
+ * unfolded into its plane, its curvature along a unit vector d is the plate's (plate.h), to first order and with r = 0:
  *
- *     κ  =  Σᵢ sᵢ bᵢ lᵢ (nᵢ·d)² / A  =  Σ_patch w x
+ *     κ  =  Σᵢ sᵢ bᵢ lᵢ (nᵢ·d)² / A  =  Σ_stencil w x
  *
  *     bᵢ   the jump across side i in the derivative of x along nᵢ: a vector, which is as long as a small hinge angle
  *     sᵢ   the triangle's share of the area on the two sides        lᵢ, nᵢ, A   as in plate.h
@@ -24,14 +24,14 @@
 #include "solid/cloth/def/cloth_def.h"
 #include "solid/cloth/fem/assembly.h"
 
-enum { PATCH_NODES = 6 };
+enum { STENCIL_NODES = 6 };
 
 /* The dampers of eight triangles. All of it is constant. */
 typedef struct {
-    wide_int nodes[PATCH_NODES];  /* the corners, and then the tips; on the border, a corner stands for the tip */
-    wide weights[2][PATCH_NODES]; /* w, by damper. They sum to 0. */
-    wide mass[2];                 /* kg: m, or 0 where there is no damper */
-    wide edge;                    /* m: the root of twice the triangle's area, or 1 in an empty lane */
+    wide_int nodes[STENCIL_NODES];  /* the corners, and then the tips; on the border, a corner stands for the tip */
+    wide weights[2][STENCIL_NODES]; /* w, by damper. They sum to 0. */
+    wide mass[2];                   /* kg: m, or 0 where there is no damper */
+    wide edge;                      /* m: the root of twice the triangle's area, or 1 in an empty lane */
 } damper_block;
 
 typedef struct {
