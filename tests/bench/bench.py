@@ -128,9 +128,10 @@ def print_scaling(timer: Timer) -> None:
 
 def print_stiffness(timer: Timer) -> None:
     """On one thread. A sheet that is not square is made as a mesh."""
+    kinds: dict[str, list[str]] = {"sheet": [], "mesh": ["cloths.roof.shape.v=[0.1,0,2]"]}
     jobs = [
         (f"`awning` as a {kind}, {stretch:,.0f} N/m", "awning", [f"cloths.roof.material.stretch={stretch}", *more])
-        for kind, more in (("sheet", []), ("mesh", ["cloths.roof.shape.v=[0.1,0,2]"]))
+        for kind, more in kinds.items()
         for stretch in (1.2e4, 1.2e6, 1e7)
     ]
     fine = ['cloths.sheet.material="cotton"', "cloths.sheet.shape.resolution=[141,141]"]

@@ -122,10 +122,10 @@ TEST(a_fold_on_the_floor_stands_as_high) {
 }
 
 /* Shear is found for each cell of a sheet and for each triangle of a mesh. That difference goes as the square of the
- * edge. */
+ * edge. The frames are short, which keeps the sheet's threads explicit, since their slip would add 0.4 % to its sag. */
 TEST(a_loaded_membrane_sags_as_far_and_more_nearly_so_when_it_is_finer) {
     const char settings[] =
-        "gravity=[0,-100,0];cloths.c.material.damping=60;cloths.c.pins={\"rim\":{\"at\":[\"border\"]}}";
+        "time.fps=2000;gravity=[0,-100,0];cloths.c.material.damping=60;cloths.c.pins={\"rim\":{\"at\":[\"border\"]}}";
     const piece coarse = {7, 7, 0.4, 0.4, NULL}, fine = {13, 13, 0.4, 0.4, NULL};
     const double of_coarse = depth_of(SHEET, &coarse, settings, 0.5), of_fine = depth_of(SHEET, &fine, settings, 0.5);
     for (int form = MESH; form < FORMS; form++) {

@@ -138,9 +138,9 @@ bool dampers_init(damper_set *dampers, const cloth_def *def, const node_set *nod
     dampers->blocks = memory_allocate((size_t)dampers->block_count, sizeof *dampers->blocks);
     dampers->velocities = memory_allocate((size_t)nodes->count + LANES, sizeof *dampers->velocities);
     double *loads = memory_allocate((size_t)nodes->count, sizeof *loads);
-    const element_list patches = {dampers->blocks, dampers->block_count, STENCIL_NODES, node_of_slot};
+    const element_list stencils = {dampers->blocks, dampers->block_count, STENCIL_NODES, node_of_slot};
     const bool made = dampers->blocks && dampers->velocities && loads && set_up(dampers, def, nodes->mass, loads) &&
-                      force_table_init(&dampers->impulses, &patches, nodes->count);
+                      force_table_init(&dampers->impulses, &stencils, nodes->count);
     memory_free(loads);
     return made;
 }

@@ -72,7 +72,7 @@ static void set_thread_constants(spring_model *model) {
     for (int along = 0; along < 2; along++) {
         const float slack = stretch->slack_length[along], buckling = stretch->buckling_strain[along];
         /* After an edit, the last tensions are to mean the same strains. */
-        for (int node = 0; threads_are_solved(threads) && node < model->nodes->count; node++)
+        for (int node = 0; threads_are_solved(threads) && node < model->grid.columns * model->grid.rows; node++)
             threads->tension[along][node] *= stretch->stiffness[along] / threads->stiffness[along];
         threads->stiffness[along] = stretch->stiffness[along];
         threads->slack_length[along] = slack;
