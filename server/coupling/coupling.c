@@ -1,6 +1,7 @@
 #include "coupling/coupling.h"
 
 #include "coupling/boundary/visibility.h"
+#include "coupling/forces/contact_line.h"
 #include "coupling/particles/pinched.h"
 
 bool coupling_init(coupling *coupler, solid_set *solids, double time) {
@@ -89,10 +90,17 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, &coupler->nodes))
         return false;
     buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);
+    if (params->tension > 0 && !contact_line_describe(&coupler->cuts, &coupler->blocked, deformable, &coupler->water->scratch.tension.wetted))
+        return false;
     return fraction_fill_crevices(&coupler->fraction, &coupler->blocked, grid);
 }
 
 bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
+    const liquid *water = coupler->water;
+    if (water->params.tension > 0) {
+        contact_line_load_rigid(&coupler->cuts, water, step->dt, coupler->solids);
+        contact_line_load_nodes(&coupler->blocked, &coupler->surfaces.deformable, water, &coupler->nodes);
+    }
     return face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->water->params,
                            step->dt, &coupler->water->grid, &coupler->nodes);
 }

@@ -18,6 +18,7 @@ typedef struct {
     double origin[3];    /* m, the lowest corner; z is 0 in 2D */
     unsigned open_sides; /* a bit for each side that is open; the others are walls */
     double friction;     /* the Coulomb coefficient of the walls, for cloth */
+    double contact_angle; /* degrees, of the liquid on the walls */
 } domain;
 
 static inline bool domain_is_open(const domain *box, int side) { return box->open_sides >> side & 1U; }

@@ -6,6 +6,7 @@
 #include "liquid/supply/fills.h"
 #include "liquid/supply/source_cells.h"
 #include "liquid/supply/sources.h"
+#include "liquid/tension/cohesion.h"
 #include "liquid/transfer/classify.h"
 #include "liquid/transfer/extrapolate.h"
 #include "liquid/transfer/to_particles.h"
@@ -62,6 +63,7 @@ bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *se
     params->limit_name = setting->limit_name;
     params->separates_from_walls = liquid_diffusion_number(params, params->fall_time) < CLINGING_DIFFUSION;
     params->viscous = liquid_def_is_viscous(next, params->cell, setting->gravity);
+    params->tension = (float)liquid_def_resolved_tension(next, params->cell, setting->gravity);
     water->grid.walls = params->boundary.walls;
     water->grid.particle_mass = liquid_particle_mass(params);
     viscous_system *viscosity = &water->scratch.viscosity;
@@ -101,14 +103,15 @@ void liquid_free(liquid *water) {
 
 /* ---- The stages ---- */
 
-static bool has_tension(const liquid *water) { return water->params.def->surface_tension > 0; }
+static bool has_tension(const liquid *water) { return water->params.tension > 0; }
 
 bool liquid_activate_cells(liquid *water, const liquid_step *step) {
+    water->grid.adhesion = liquid_capillary_pressure(&water->params, step);
     if (!warm_start_store(&water->warm_start, &water->grid, step->cpu) ||
         !grid_activate(&water->grid, &water->particles, has_tension(water) ? TENSION_HALO : 0, step->cpu))
         return false;
     warm_start_restore(&water->warm_start, &water->grid, step->cpu);
-    return true;
+    return !has_tension(water) || wetting_begin(&water->scratch.tension.wetted, &water->grid);
 }
 
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
@@ -119,7 +122,7 @@ bool liquid_classify_cells(liquid *water, const liquid_step *step) {
     liquid_grid *grid = &water->grid;
     return classify_cells(&water->params, step, grid) && poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
            source_cells_find(&water->params, step, water->sources, grid, &water->scratch.inflow) &&
-           (!has_tension(water) || tension_find_curvature(grid, &water->scratch.tension, step->cpu));
+           (!has_tension(water) || tension_find_curvature(&water->params, grid, &water->scratch.tension, step->cpu));
 }
 
 int liquid_project_density(liquid *water, const liquid_step *step) {
@@ -155,8 +158,8 @@ drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, con
 
 void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     extrapolate_faces(&water->grid, step->cpu);
-    if (to_particles_transfer(&water->params, step, &water->grid, &water->particles) && has_tension(water))
-        tension_attract_subgrid(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
+    if (to_particles_transfer(&water->params, step, &water->grid, &water->particles))
+        cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
 }
 
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {

@@ -38,6 +38,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define ROTATION              .type = FIELD_ROTATION, .min = -1e7, .max = 1e7, .unit = "degrees", ZERO, .fallback_2d = "0"
 #define RADIUS                NUMBER(1e-9, 1e8, "m")
 #define SECONDS               NUMBER(0, 1e9, "s")
+#define CONTACT_ANGLE "contact_angle", NUMBER(0, 180, "degrees")
 #define FRICTION              NUMBER(0, 100, NULL)
 #define VOLUME_OR_SHELL       .type = FIELD_VARIANT, .choices = VOLUMES
 #define VOLUME                VOLUME_OR_SHELL, .rule = rules_closed
@@ -129,8 +130,8 @@ static const field_group LIQUID = {"liquid", .fields = ROWS(
     {"density", NUMBER(0.01, 1e5, "kg/m³"), .fallback = "1000", .at = AT(liquid_def, density), .about = "mass per volume"},
     {"viscosity", NUMBER(0, 1e6, "Pa·s"), .fallback = "0.001", .at = AT(liquid_def, viscosity),
      .about = "dynamic viscosity; a viscous liquid sticks to walls and obstacles"},
-    {"surface_tension", NUMBER(0, 10, "N/m"), .fallback = "0", .at = AT(liquid_def, surface_tension),
-     .about = "of the liquid against air"})};
+    {"surface_tension", NUMBER(0, 10, "N/m"), .fallback = "0.072", .at = AT(liquid_def, surface_tension),
+     .about = "of the liquid against air; it fades out on cells of 2 to 4 capillary lengths, which for water is 5 to 11 mm"})};
 
 static const field_group FILL = {"fill", .size = sizeof(fill_def), .rule = rules_fill, .fields = ROWS(
     {"shape", VOLUME, REQUIRED, .at = AT(fill_def, shape), .about = "where the liquid is"},
@@ -165,6 +166,7 @@ static const field_group MATERIAL = {"material", .shorthand = "preset", .fields 
      .about = "of deformation only: it never slows a free fall"},
     {"friction", FRICTION, FROM_PRESET, .at = AT(cloth_material, friction),
      .about = "Coulomb coefficient; a contact uses the geometric mean of its two sides"},
+    {CONTACT_ANGLE, FROM_PRESET, .at = AT(cloth_material, contact_angle), .about = "of the liquid on it; under 90 it wets, and over 90 it beads"},
     {"permittivity", NUMBER(0, 1e4, "1/s"), FROM_PRESET, .at = AT(cloth_material, permittivity),
      .about = "flow through the cloth per head of water; 0 is waterproof"},
     {"leak_strain", NUMBER(0, 1e30, NULL), .above_min = true, FROM_PRESET, .at = AT(cloth_material, leak_strain),
@@ -216,6 +218,7 @@ static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .
     {"solid", .type = FIELD_OVERRIDE, .if_omitted = "as \"auto\": each part is judged by itself",
      .about = "false makes it a thin shell even if it is closed, as a tank is; true makes it solid, holes and all"},
     {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
+    {CONTACT_ANGLE, .fallback = "90", .at = AT(obstacle_def, contact_angle), .about = "of the liquid on it; under 90 it wets, and over 90 it beads"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},
     {PIVOT, .at = AT(obstacle_def, motion.pivot)},
     {"hollow_at", ITEMS(0, RULES_MAX_INLINE_VERTICES, POINT), .if_omitted = "where fills, sources and cloths start",
@@ -259,6 +262,7 @@ static const field_group DOMAIN = {"domain", .rule = rules_domain, .fields = ROW
      .at = AT(domain, cell), .about = "the edge of a voxel"},
     {"open", .type = FIELD_FLAGS, .choices = SIDE_NAMES, .fallback = "[]", .at = AT(domain, open_sides),
      .about = "the sides that liquid and cloth leave through; the others are walls"},
+    {CONTACT_ANGLE, .fallback = "90", .at = AT(domain, contact_angle), .about = "of the liquid on the walls; under 90 it wets, and over 90 it beads"},
     {"friction", FRICTION, .fallback = "0.5", .at = AT(domain, friction), .about = "of cloth on the walls"})};
 
 static const field_group TIME = {"time", .rule = rules_time, .fields = ROWS(

@@ -86,7 +86,8 @@ TEST(no_sink_drains_through_an_obstacle_or_cloth) {
 /* m: the highest liquid over the floor at 0.2 s. */
 static double height_of_fountain(double floor, double from, double to) {
     trial run = trial_vary(POOL,
-                           "fills=null;domain.cell=0.01;sources.s={\"rate\":0.1,\"velocity\":[0,1],\"shape\":" BOX(
+                           "fills=null;liquid.surface_tension=0;domain.cell=0.01;"
+                           "sources.s={\"rate\":0.1,\"velocity\":[0,1],\"shape\":" BOX(
                                "0.25,%g", "0.35,%g") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g"),
                            floor + from, floor + to, floor > 0 ? floor : -0.5);
     trial_run_to(&run, 0.2);

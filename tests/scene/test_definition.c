@@ -12,14 +12,14 @@
 static void defaults_are_written_out(void **state) {
     (void)state;
     scene *parsed = cases_accept("{\"domain\":{\"size\":[2,1,1]}}", NULL);
-    assert_string_equal(
-        scene_resolved_json(parsed),
-        "{\"version\":1,\"domain\":{\"size\":[2,1,1],\"origin\":[0,0,0],\"cell\":0.03125,\"open\":[],\"friction\":0.5},"
-        "\"time\":{\"fps\":30},\"gravity\":[0,-9.81,0],\"seed\":0,"
-        "\"air\":{\"density\":1.2,\"wind\":[0,0,0],\"gusts\":0.1},"
-        "\"liquid\":{\"density\":1000,\"viscosity\":0.001,\"surface_tension\":0},"
-        "\"fills\":{},\"sources\":{},\"sinks\":{},\"obstacles\":{},\"cloths\":{},\"probes\":{},"
-        "\"solver\":{\"cfl\":1,\"particles_per_cell\":8}}");
+    assert_string_equal(scene_resolved_json(parsed),
+                        "{\"version\":1,\"domain\":{\"size\":[2,1,1],\"origin\":[0,0,0],\"cell\":0.03125,\"open\":[],"
+                        "\"contact_angle\":90,\"friction\":0.5},"
+                        "\"time\":{\"fps\":30},\"gravity\":[0,-9.81,0],\"seed\":0,"
+                        "\"air\":{\"density\":1.2,\"wind\":[0,0,0],\"gusts\":0.1},"
+                        "\"liquid\":{\"density\":1000,\"viscosity\":0.001,\"surface_tension\":0.072},"
+                        "\"fills\":{},\"sources\":{},\"sinks\":{},\"obstacles\":{},\"cloths\":{},\"probes\":{},"
+                        "\"solver\":{\"cfl\":1,\"particles_per_cell\":8}}");
     const world_def *def = scene_definition(parsed);
     assert_memory_equal(def->domain.cells, ((int[]){64, 32, 32}), sizeof def->domain.cells);
     assert_true(isinf(def->duration));
@@ -95,6 +95,7 @@ static void the_cloth_is_as_typed(void **state) {
                                   .max_strain = 0.4,
                                   .damping = 3,
                                   .friction = 0.7,
+                                  .contact_angle = 90,
                                   .leak_strain = 0.2};
     assert_memory_equal(&flag->material, &typed, sizeof typed);
     assert_true(flag->prestrain == 0.02);

@@ -78,6 +78,7 @@ TEST(only_an_obstacle_may_be_a_shell) {
 TEST(what_the_engine_cannot_do_is_refused) {
     EXPECT(errors, CASES_TARP,
         {"liquid.viscosity=1.1e6", "/liquid/viscosity", "from 0 to 1e6"},
+        {"domain.contact_angle=181", "/domain/contact_angle", "from 0 to 180"},
         {"liquid.surface_tension=11", "/liquid/surface_tension", "from 0 to 10"},
         {"probes.p={\"type\":\"pressure\",\"at\":[0,1.1,0]}", "/probes/p/at/1", "must be in the domain"},
         {"probes.p={\"type\":\"depth\",\"at\":[-1,0,0]}", "/probes/p/at/0", "must be in the domain"},
@@ -101,10 +102,9 @@ TEST(what_is_smaller_than_a_cell_gets_a_warning) {
         {TAP BALL("0.5,0.5,0.5", "0.02"), "/sources/tap/shape", "0.04 m across"},
         {"sinks.s.shape=" BALL("0.5,0.5,0.5", "0.01"), "/sinks/s/shape", "smaller than a cell"},
         {ROCK ROD("0.2,0.2,0.2", "0.8,0.8,0.8") ";obstacles.rock.shape.radius=0.01", "/obstacles/rock/shape", "0.02 m across"},
-        {ROCK SOLID(",\"scale\":0.01"), "/obstacles/rock/shape", "smaller than a cell"},
-        {"liquid.surface_tension=0.0981", "/liquid/surface_tension", "capillary length, 0.00316 m"});
+        {ROCK SOLID(",\"scale\":0.01"), "/obstacles/rock/shape", "smaller than a cell"});
     EXPECT_CLEAN(ROOM, ROCK BOX("0.5,0,0", "0.501,1,1"), ROCK SHELL(",\"scale\":0.01"), TAP BOX("0,1,0", "0.05,1,0.05"),
-                 "liquid.surface_tension=0.07;gravity=[0,0,0]");
+                 "liquid.surface_tension=0.0981", "liquid.surface_tension=0.07;gravity=[0,0,0]");
 }
 
 #define BESIDE(shape) ROCK BALL("0.3,0.5,0.5", "0.1") ";obstacles.tree.shape=" shape

@@ -98,8 +98,9 @@ static holding holding_now(const invariants *watch) {
 }
 
 static bool is_driven(const world_def *def) {
-    bool driven =
-        def->liquid.source_count > 0 || def->liquid.surface_tension > 0 || spot_length(spot_from(def->air.wind)) > 0;
+    bool driven = def->liquid.source_count > 0 ||
+                  liquid_def_resolved_tension(&def->liquid, def->domain.cell, def->gravity) > 0 ||
+                  spot_length(spot_from(def->air.wind)) > 0;
     for (int i = 0; i < def->obstacle_count; i++) driven |= def->obstacles[i].motion.key_count > 0;
     for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++) {
         driven |= cloth->prestrain != 0 || cloth_pair_greater(cloth->prestress) > 0;

@@ -43,6 +43,7 @@ CASES: dict[str, Callable[[], Section]] = {
         viscous.heap,
         drops.laplace,
         drops.rayleigh,
+        drops.puddle,
         fabric.tensile,
         fabric.cantilever,
         fabric.catenary,

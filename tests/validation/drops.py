@@ -1,10 +1,10 @@
-"""Weightless drops of water, held together by surface tension."""
+"""Drops and puddles of water, held together by surface tension."""
 
 import numpy as np
 
 from fits import fit_oscillation, rms
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, VISCOSITY, Json, cylinder, scene, simulate, sphere
+from runs import DENSITY, GRAVITY, VISCOSITY, Json, box, cylinder, scene, simulate, sphere
 
 TENSION, CELL = 0.072, 0.00025  # N/m, m
 RESOLVED = 8  # cells in a radius
@@ -106,4 +106,46 @@ def rayleigh() -> Section:
         table("drop | cells in R | period in theory, ms | error | change a period | in water", rows),
         figure,
         [Finding("period", worst(errors), 0.05), Finding("loss a period, beyond water's", worst(losses), 0.05)],
+    )
+
+
+def puddle_depth(angle: float) -> float:
+    return float(2 * np.sqrt(TENSION / (DENSITY * GRAVITY)) * np.sin(np.radians(angle) / 2))
+
+
+def puddle() -> Section:
+    figure, (left, right) = panels(("contact angle, degrees", "depth, mm"), ("x, mm", "y, mm"))
+    angles, rows, errors = (45, 90, 135), [], []
+    for cell, name in ((0.0004, "floor"), (0.0004, "obstacle"), (0.001, "floor")):
+        floor, depths = 2.3 * cell * (name == "obstacle"), []
+        for angle in angles:
+            exact = puddle_depth(angle)
+            spill = scene([0.07, 0.01], cell, 2, 10) | {
+                "liquid": {"surface_tension": TENSION, "viscosity": 0.02},
+                "fills": {"spill": box([0.02, floor], [0.05, floor + 1.3 * exact])},
+                "probes": {"middle": {"type": "volume"} | box([0.03, 0], [0.04, 0.01])},
+            }
+            if floor:
+                spill["obstacles"] = {"plate": box([-1, -1], [1, floor]) | {"contact_angle": angle}}
+            else:
+                spill["domain"]["contact_angle"] = angle
+            run = simulate(f"puddle_{name}_{1000 * cell:g}mm_{angle}", spill)
+            depths.append(run.stats["probes.middle"][-5:].mean() / 0.01)
+            errors.append(depths[-1] / exact - 1)
+            speed = 1000 * rms(run.velocities[-1])
+            rows.append((name, f"{1000 * cell:g}", angle, f"{1000 * exact:.2f}", percent(errors[-1]), f"{speed:.1f}"))
+            if floor:
+                right.plot(*(1000 * (run.positions[-1] - [0, floor])).T, ".", markersize=1, zorder=-angle)
+        left.plot(angles, 1000 * np.array(depths), "o", label=f"{name}, {1000 * cell:g} mm")
+    left.plot(range(30, 151), [1000 * puddle_depth(angle) for angle in range(30, 151)], label="theory", **THEORY)
+    left.legend()
+    return Section(
+        "Puddle",
+        "A wide puddle stops spreading at the depth 2 √(σ / ρg) sin(θ / 2), for the contact angle θ.",
+        f"""2D, with σ = {TENSION} N/m and a viscosity of 0.02 Pa·s. A block of liquid 30 mm wide starts 30 % too deep,
+        on the domain's floor or on an obstacle whose top is off the grid's lines. The depth is the mean over the middle
+        10 mm, after 2 s.""",
+        table("on | cell, mm | angle, degrees | depth in theory, mm | error | rms speed, mm/s", rows),
+        figure,
+        [Finding("depth", worst(errors), 0.1)],
     )

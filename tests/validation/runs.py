@@ -92,7 +92,11 @@ def read_stats(path: Path) -> dict[str, Array]:
 
 
 def simulate(name: str, definition: Json, *, frames: bool = True) -> Run:
-    """Runs a scene, and leaves its file in SCRATCH. Without `frames`, only the stats are read."""
+    """Runs a scene, and leaves its file in SCRATCH. Without `frames`, only the stats are read.
+
+    The theories assume no surface tension, so the liquid has none unless the scene gives it one.
+    """
+    definition = definition | {"liquid": {"surface_tension": 0} | definition.get("liquid", {})}
     SCRATCH.mkdir(exist_ok=True)
     path = SCRATCH / f"{name}.json"
     path.write_text(json.dumps(definition) + "\n")

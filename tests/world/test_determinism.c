@@ -21,8 +21,8 @@ static const char BUSY[] = CASES_JSON({
 
 /* The same for obstacles, viscosity and surface tension: a blade turns through the surface, by a ball and a shell. */
 static const char STIRRED[] = CASES_JSON({
-    "domain": {"size": [0.09, 0.25, 0.36], "cell": 0.01}, "time": {"fps": 100},
-    "liquid": {"viscosity": 0.5, "surface_tension": 0.07}, "solver": {"particles_per_cell": 4},
+    "domain": {"size": [0.09, 0.25, 0.36], "cell": 0.01, "contact_angle": 60}, "time": {"fps": 100},
+    "liquid": {"viscosity": 0.5, "surface_tension": 0.25}, "solver": {"particles_per_cell": 4},
     "fills": {"pool": {"shape": {"type": "box", "min": [0, 0, 0], "max": [1, 0.17, 1]}}},
     "sources": {"spray": {"shape": {"type": "box", "min": [0.01, 0.21, 0.2], "max": [0.08, 0.22, 0.34]}, "rate": 0.002, "velocity": [0, -1, 0]}},
     "obstacles": {

@@ -36,7 +36,7 @@ static bool fail_allocation(const world_def *def, int number) {
 
 TEST(each_allocation_that_fails_gives_a_clean_error) {
     const char *variants[] = {NULL,
-                              "cloths=null;liquid={\"viscosity\":50,\"surface_tension\":0.1};"
+                              "cloths=null;liquid={\"viscosity\":50,\"surface_tension\":7};"
                               "obstacles.o.shape={\"type\":\"sphere\",\"center\":[0.15,0.1,0.1],\"radius\":0.06}"};
     for (size_t i = 0; i < CASES_COUNT(variants); i++) {
         scene *parsed = cases_accept(SMALL, variants[i]);

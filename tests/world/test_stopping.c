@@ -32,7 +32,7 @@ drench_status __wrap_host_check(fault *why) {
 /* Thick liquid is poured on a towel that is simulated as a mesh, and lies on an obstacle. */
 static const char EVERYTHING[] = CASES_JSON({
     "domain": {"size": [0.3, 0.3, 0.2], "cell": 0.05}, "time": {"fps": 500},
-    "liquid": {"viscosity": 50, "surface_tension": 0.1},
+    "liquid": {"viscosity": 50, "surface_tension": 7},
     "fills": {"f": {"shape": {"type": "box", "min": [0.1, 0, 0], "max": [0.2, 0.2, 0.1]}, "velocity": [0, -1, 0]}},
     "sources": {"s": {"shape": {"type": "box", "min": [0, 0.2, 0], "max": [0.3, 0.3, 0.2]}, "rate": 0.02}},
     "obstacles": {"o": {"shape": {"type": "sphere", "center": [0.15, 0.04, 0.1], "radius": 0.04}}},

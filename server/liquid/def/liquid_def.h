@@ -55,6 +55,10 @@ static inline float liquid_def_diffusion_number(const liquid_def *def, double ce
 /* Whether the viscosity is high enough for the grid to resolve. If not, the viscosity solve is skipped. */
 bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]);
 
+/* N/m: the surface tension that the grid applies. It is the liquid's own on a fine grid, and fades smoothly to 0 as the
+ * cell grows from 2 to 4 capillary lengths, √(σ / (ρ g)). */
+double liquid_def_resolved_tension(const liquid_def *def, double cell, const double gravity[3]);
+
 /* s: the longest stable step under surface tension, √(ρ h³ / (2π σ)) (Brackbill, Kothe and Zemach 1992). It is
  * infinite if σ is 0. */
 double liquid_def_capillary_step(const liquid_def *def, double cell);

@@ -34,6 +34,7 @@ typedef struct {
     double frame_seconds;          /* s */
     vec3 gravity;                  /* m/s²: g */
     float fall_time;               /* s: T; see liquid_def_fall_time */
+    float tension; /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
     double particle_volume;        /* m³, with a 2D scene one cell deep */
     bounds within_walls;           /* cells: where the walls let particles be */
     bool pressure_recovers_volume; /* the pressure, too, expands cells that are overfull: see pressure.h */
@@ -74,6 +75,16 @@ INLINE bool liquid_excludes(const liquid_params *params, vec3 point) {
 /* ρ h / Δt: the pressure, in Pa, for a scaled pressure p̃ of 1 m/s. */
 INLINE float liquid_pascals(const liquid_params *params, const liquid_step *step) {
     return (float)(params->def->density * params->cell) / step->dt;
+}
+
+/* m/s: σ / h as a scaled pressure, which is that on a free surface whose curvature is 1 / h. */
+INLINE float liquid_capillary_pressure(const liquid_params *params, const liquid_step *step) {
+    return params->tension / (float)params->cell / liquid_pascals(params, step);
+}
+
+/* m/s: √(σ / (ρ h)), about the speed of the shortest ripples that the grid holds. */
+INLINE float liquid_capillary_speed(const liquid_params *params) {
+    return sqrtf(params->tension / (float)(params->def->density * params->cell));
 }
 
 INLINE float liquid_diffusion_number(const liquid_params *params, float seconds) {

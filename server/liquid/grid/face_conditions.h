@@ -25,14 +25,16 @@ INLINE wide face_ghost_fraction(wide liquid_fraction, wide air_fraction) {
 
 /* ---- Prescribed boundaries ---- */
 
-/* 1 / θ at a separating face. The free surface is on the face itself, half a cell from the centre. */
+/* 1 / θ at a separating face. The free surface is on the face itself, half a cell from the centre. Its pressure is
+ * −σ / h, the grid's `adhesion`: air gets in only behind a meniscus as tight as the grid can hold. Without that, no
+ * wall could bear the suction under a meniscus that has climbed it. */
 #define SEPARATING_FACE_LINK 2.0F
 
 /* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
  * scaled pressure p̃. It is negative if the liquid would move into the boundary. */
 INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line, int side, wide scaled_pressure) {
     wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
-    return (side & 1 ? -relative : relative) - SEPARATING_FACE_LINK * scaled_pressure;
+    return (side & 1 ? -relative : relative) - SEPARATING_FACE_LINK * (scaled_pressure + grid->adhesion);
 }
 
 /* Of the faces that may separate, marks those that would under this scaled pressure. */

@@ -82,6 +82,7 @@ typedef struct {
     domain box;
     unsigned walls;      /* a bit for each side of the domain that is closed */
     float particle_mass; /* kg */
+    float adhesion; /* m/s: the scaled suction that parts liquid from a boundary (face_conditions.h) */
     line_map map;
     LIST(grid_line) lines;
     LIST(transfer_line) transfers; /* by line */

@@ -55,6 +55,7 @@ INLINE poisson_face poisson_face_of(const liquid_grid *grid, const grid_line *li
     wide theta = face_ghost_fraction(line->fraction, line_beside(side, line->fraction, other->fraction));
     face.to_air = wide_keep(wide_mask(to_air), 1 / theta);
     face.curvature = line->curvature + theta * (line_beside(side, line->curvature, other->curvature) - line->curvature);
+    face.curvature = wide_keep(~wide_mask(line->edge[side]), face.curvature); /* an open side is flat */
     return face;
 }
 

@@ -92,7 +92,7 @@ static void prepare(projection *now, const pressure_input *input, liquid_grid *g
                 .system = &system->pcg,
                 .is_correction = is_correction,
                 .pascals = pascals,
-                .capillary = is_correction ? 0 : (float)(params->def->surface_tension / params->cell) / pascals,
+                .capillary = is_correction ? 0 : liquid_capillary_pressure(params, input->step),
                 .excess_rate = LIQUID_VOLUME_RECOVERY_RATE * recovery_speed,
                 /* Behind a porous boundary, the confined excess is mostly particles that are about to pass through it.
                  */

@@ -24,6 +24,7 @@ INLINE wide assemble_line(const pressure_pass *pass, const grid_line *line, floa
         poisson_add_face(row, side, &face, aperture);
         rhs += side & 1 ? -face_flow(grid, line, side) : face_flow(grid, line, side);
         if (face.any_air) rhs += aperture * face.to_air * face.curvature * capillary;
+        if (line->separating[side]) rhs -= face.separating * capillary; /* the adhesion */
     }
     return rhs + pass->confined_rate * line->confined_excess + pass->excess_rate * poisson_excess(line, row);
 }
@@ -93,7 +94,7 @@ void KERNEL(pressure_apply)(void *context, int begin, int end) {
             const poisson_face face = poisson_face_of(grid, line, side);
             const wide outwards =
                 poisson_outward_difference(grid, line, side, &face, solution, own, capillary * face.curvature) +
-                face.separating * own;
+                face.separating * (own + capillary);
             line->velocity[side] =
                 enforce_prescribed(grid, line, side, line->velocity[side] + (side & 1 ? outwards : -outwards));
         }

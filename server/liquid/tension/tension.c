@@ -1,56 +1,109 @@
 #include "liquid/tension/tension.h"
 
-enum { SMOOTHINGS = 2 }; /* along each axis; each adds half a cell² of variance */
+enum { SMOOTHINGS = 2 }; /* rounds of blur, for a variance of 1 cell² */
 
-/* Particles are attracted where c is between these: from about 2 cells to 0.7 cells outside a flat free surface.
- * Tuned by eye: a wider band also captures true spray. */
-static const float FURTHEST_ATTRACTED = 0.03F, NEAREST_ATTRACTED = 0.25F;
+/* Rounds of blur in F. Tuned by eye: more removes more noise, and needs more sharpening. */
+enum { MEAN_ROUNDS = 4 };
 
-/* Cells in a capillary step (liquid_def_capillary_step). Tuned by eye: more gathers a drop's particles sooner, and
- * moves them further without a force. */
-static const float ATTRACTION_SPEED = 0.1F;
+enum { FIELDS = 13 };
 
-void tension_scratch_free(tension_scratch *scratch) {
-    list_free(&scratch->smoothed);
-    for (int axis = 0; axis < 3; axis++) list_free(&scratch->normal[axis]);
+static void list_fields(tension_scratch *scratch, cell_field *fields[FIELDS]) {
+    cell_field *const all[FIELDS] = {&scratch->smoothed,    &scratch->gradient[0], &scratch->gradient[1],
+                                     &scratch->gradient[2], &scratch->weight,      &scratch->once,
+                                     &scratch->twice,       &scratch->mass,        &scratch->momentum[0],
+                                     &scratch->momentum[1], &scratch->momentum[2], &scratch->bulk,
+                                     &scratch->thin};
+    for (int i = 0; i < FIELDS; i++) fields[i] = all[i];
 }
 
-bool tension_find_curvature(liquid_grid *grid, tension_scratch *scratch, const compute *cpu) {
+void tension_scratch_free(tension_scratch *scratch) {
+    cell_field *fields[FIELDS];
+    list_fields(scratch, fields);
+    for (int i = 0; i < FIELDS; i++) list_free(fields[i]);
+    wetting_free(&scratch->wetted);
+    blur_free(&scratch->blur);
+}
+
+/* A buried cell can be liquid, with a free surface. It takes the mean curvature of the open cells that it is joined to.
+ */
+static void extend_to_buried(liquid_grid *grid) {
+    for (grid_line *line = grid->lines.at + 1; line < grid->lines.at + grid->lines.count; line++) {
+        if (!line->buried) continue;
+        wide sum = wide_zero(), count = wide_zero();
+        for (int side = 0; side < SIDES; side++) {
+            const grid_line *other = &grid->lines.at[line->next[side]];
+            const wide_int from =
+                wide_mask(grid_joined(line, side) & ~line_bits_beside(side, line->buried, other->buried));
+            sum += wide_keep(from, line_beside(side, line->curvature, other->curvature));
+            count += wide_keep(from, wide_splat(1));
+        }
+        line->curvature = wide_select(wide_mask(line->buried), sum / wide_max(count, wide_splat(1)), line->curvature);
+    }
+}
+
+bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tension_scratch *scratch,
+                            const compute *cpu) {
     const int lines = grid_line_count(grid), dimensions = grid->box.dimensions;
-    if (!list_renew(&scratch->smoothed, lines)) return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (!list_renew(&scratch->normal[axis], lines)) return false;
-    /* The smoothing alternates between two arrays. The second is that of the normals' x, which are not yet needed. */
+    ASSERT(params->tension > 0 && scratch->wetted.index.count == lines);
+    cell_field *fields[FIELDS];
+    list_fields(scratch, fields);
+    for (int i = 0; i < FIELDS; i++)
+        if (!list_renew(fields[i], lines)) return false;
+    if (!blur_lay_out(&scratch->blur, grid)) return false;
+
+    /* The smoothing alternates between c's array and one of the blur's spare ones. */
     tension_pass pass = {.grid = grid,
+                         .scratch = scratch,
                          .fraction = scratch->smoothed.at,
-                         .smoother = scratch->normal[0].at,
-                         .normal = {scratch->normal[0].at, scratch->normal[1].at, scratch->normal[2].at}};
-    kernel_for(cpu, lines, GRID_GRAIN, tension_rescale_fraction, &pass);
-    for (int round = 0; round < SMOOTHINGS * dimensions; round++) {
-        pass.axis = round % dimensions;
+                         .smoother = scratch->blur.spare[0].at,
+                         .capillary_speed = liquid_capillary_speed(params)};
+    kernel_for(cpu, lines, GRID_GRAIN, tension_read_grid, &pass);
+    for (int turn = 0; turn < SMOOTHINGS * dimensions; turn++) {
+        pass.axis = turn % dimensions;
         kernel_for(cpu, lines, GRID_GRAIN, tension_smooth, &pass);
         wide *smoother = pass.smoother;
         pass.smoother = pass.fraction;
         pass.fraction = smoother;
     }
-    ASSERT(pass.fraction == scratch->smoothed.at); /* the number of rounds is even */
-    kernel_for(cpu, lines, GRID_GRAIN, tension_find_normals, &pass);
+    ASSERT(pass.fraction == scratch->smoothed.at); /* the number of turns is even */
+    wide *const carried[] = {scratch->bulk.at, scratch->mass.at, scratch->momentum[0].at, scratch->momentum[1].at,
+                             scratch->momentum[2].at};
+    blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
+
+    kernel_for(cpu, lines, GRID_GRAIN, tension_find_gradients, &pass);
+    kernel_for(cpu, lines, GRID_GRAIN, tension_weigh_divergence, &pass);
+    blur_fields(&scratch->blur, (wide *[]){scratch->weight.at, scratch->once.at, scratch->thin.at}, 3, MEAN_ROUNDS,
+                cpu);
+    kernel_for(cpu, lines, GRID_GRAIN, tension_weigh_again, &pass);
+    blur_fields(&scratch->blur, &scratch->twice.at, 1, MEAN_ROUNDS, cpu);
     kernel_for(cpu, lines, GRID_GRAIN, tension_write_curvature, &pass);
+    extend_to_buried(grid);
     return true;
 }
 
-void tension_attract_subgrid(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
-                             const tension_scratch *scratch, particles *all) {
-    ASSERT(all->has_targets && scratch->smoothed.count == grid_line_count(grid));
-    const float distance = ATTRACTION_SPEED * step->dt / (float)liquid_def_capillary_step(params->def, params->cell);
-    for (int i = 0; i < all->count; i++) {
-        if (!(all->flags[i] & PARTICLE_SUBGRID)) continue;
-        const int cell = grid_cell_at(grid, vec3_load(all->position, i)), line = cell / LANES,
-                  lane = grid_lane_of(cell);
-        const float smoothed = scratch->smoothed.at[line][lane];
-        if (smoothed < FURTHEST_ATTRACTED || smoothed > NEAREST_ATTRACTED) continue;
-        vec3 target = vec3_load(all->target, i);
-        for (int axis = 0; axis < 3; axis++) target[axis] -= distance * scratch->normal[axis].at[line][lane];
-        vec3_store(all->target, i, quad_clamp(target, params->within_walls.low, params->within_walls.high));
+vec3 tension_bulk_gradient(const liquid_grid *grid, const tension_scratch *scratch, int cell) {
+    const float *bulk = (const float *)scratch->bulk.at;
+    const uint8_t *open = scratch->blur.lines.at[cell / LANES].open;
+    vec3 sum = vec3_all(0), faces = vec3_all(0);
+    for (int side = 0; side < SIDES; side++) {
+        if (!(open[side] >> grid_lane_of(cell) & 1)) continue;
+        const float rise = bulk[grid_cell_beside(grid, cell, side)] - bulk[cell];
+        sum[side / 2] += side & 1 ? rise : -rise;
+        faces[side / 2]++;
     }
+    return sum / quad_max(faces, (vec3){1, 1, 1, 1});
+}
+
+vec3 tension_pull(const liquid_params *params, const liquid_grid *grid, const tension_scratch *scratch, int cell,
+                  int side) {
+    const wetted_line *wetted = wetting_of(&scratch->wetted, cell / LANES);
+    ASSERT(wetted);
+    const vec3 normal = wide3_lane(&wetted->normal[side], grid_lane_of(cell));
+    const float cosine = wetted->cosine[side][grid_lane_of(cell)], sine = sqrtf(1 - cosine * cosine);
+    if (vec3_length(tension_bulk_gradient(grid, scratch, cell)) == 0) return vec3_all(0);
+    vec3 along = vec3_all(0);
+    for (int axis = 0; axis < 3; axis++) along[axis] = scratch->gradient[axis].at[cell / LANES][grid_lane_of(cell)];
+    along -= normal * vec3_dot(normal, along);
+    return (normal * (sine * vec3_length(along)) + along * cosine) *
+           (params->tension * (float)params->cell * fabsf(normal[side / 2]));
 }

@@ -16,6 +16,7 @@ static const preset_value TARP[] = {
     {"max_strain", 0.1, .basis = "estimate"},
     {"damping", 2, .basis = "estimate"},
     {"friction", 0.3, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
     {"leak_strain", 0.1, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
@@ -34,6 +35,7 @@ static const preset_value RUBBER[] = {
     {"max_strain", 3, .basis = "estimate"},
     {"damping", 2, .basis = "estimate"},
     {"friction", 1, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
     {"leak_strain", 3, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
@@ -59,6 +61,7 @@ static const preset_value COTTON[] = {
     {"damping", 3, .basis = "estimate"},
     {"friction", 0.2,
      .basis = "measured: Kawabata MIU, against the tester's probe (Kan and Lam); cloth on cloth may be higher"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.3, .basis = "estimate: between down-proof cotton, 0.01 to 0.06, and woven geotextiles, up to 1"},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 0.3, .basis = "estimate"},
@@ -78,6 +81,7 @@ static const preset_value SILK[] = {
     {"max_strain", 0.15, .basis = "estimate"},
     {"damping", 2, .basis = "estimate"},
     {"friction", 0.15, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.3, .basis = "estimate"},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 0.3, .basis = "estimate"},
@@ -106,6 +110,7 @@ static const preset_value DENIM[] = {
      .basis =
          "measured: 0.28 to 0.33 against a probe like a finger (the preprint \"Friction dynamics of denim fabrics with "
          "washing or polishing treatment\")"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.08, .basis = "estimate: a little over down-proof cotton's 0.01 to 0.06"},
     {"leak_strain", 0.06, .basis = "estimate"},
     {"leak_permittivity", 0.1, .basis = "estimate"},
@@ -123,6 +128,7 @@ static const preset_value TOWEL[] = {
     {"max_strain", 0.2, .basis = "estimate"},
     {"damping", 6, .basis = "estimate"},
     {"friction", 0.7, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 1, .basis = "estimate, after needle-punched geotextiles, 0.5 to 5"},
     {"leak_strain", 0.1, .basis = "estimate"},
     {"leak_permittivity", 0.5, .basis = "estimate"},
@@ -143,6 +149,7 @@ static const preset_value CHEESECLOTH[] = {
     {"max_strain", 0.15, .basis = "estimate"},
     {"damping", 4, .basis = "estimate"},
     {"friction", 0.4, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 8, .basis = "estimate: more open than needle-punched geotextiles, 0.5 to 5"},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 4, .basis = "estimate"},
@@ -166,6 +173,7 @@ static const preset_value PVC[] = {
      .basis = "estimate: about its breaking load, 100 to 110 kN/m in the same table, over its stretch"},
     {"damping", 2, .basis = "estimate"},
     {"friction", 0.4, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
     {"leak_strain", 0.1, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
@@ -244,7 +252,7 @@ static const cJSON *first_cloth(const cJSON *tree) {
 
 static bool is_written_out(const cJSON *material, const field_choice *own) {
     for (const preset_value *row = own->preset; row->key; row++)
-        if (!json_member(material, row->key)) return false;
+        if (!row->is_newer && !json_member(material, row->key)) return false;
     return true;
 }
 

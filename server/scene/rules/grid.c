@@ -97,13 +97,8 @@ static void check_obstacle(reading *state, const obstacle_def *obstacle) {
 
 static void check_tension(reading *state, const place *at) {
     const world_def *def = state->def;
-    double cell = def->domain.cell, weight = def->liquid.density * point_length(def->gravity);
+    double cell = def->domain.cell;
     double steps = frame_seconds(def) / liquid_def_capillary_step(&def->liquid, cell);
-    if (def->liquid.surface_tension < weight * cell * cell)
-        findings_warn(state->found, at,
-                      "the capillary length, %.3g m, is under a cell of %g m, so drops and menisci are not resolved: "
-                      "use a smaller domain.cell, or leave the surface tension out",
-                      sqrt(def->liquid.surface_tension / weight), cell);
     if (steps > MANY_STEPS)
         findings_warn(state->found, at,
                       "on cells of %g m, this makes a frame take about %.0f steps: lower it, or use a larger "

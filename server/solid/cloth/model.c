@@ -73,6 +73,7 @@ static const solid_model MODEL = {.begin_step = begin_step,
 static surface_material surface_material_of(const cloth_material *material) {
     const bool is_sealed = material->permittivity == 0 && material->absorbency == 0;
     return (surface_material){.friction = material->friction,
+.contact_angle = material->contact_angle,
                               .thickness = material->thickness,
                               .displacement =
                                   fmin(material->thickness, is_sealed ? INFINITY : material->density / FIBRE_DENSITY),

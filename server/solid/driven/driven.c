@@ -4,7 +4,7 @@ void walls_describe(const domain *box, solid *out) {
     out->kind = "wall";
     out->name = "";
     out->surface = (surface){.form = SURFACE_WALLS,
-                             .material = {.friction = box->friction},
+                             .material = {.friction = box->friction, .contact_angle = box->contact_angle},
                              .walls = {.sides = ~box->open_sides & ((1U << SIDES) - 1)}};
 }
 
@@ -25,7 +25,7 @@ void obstacle_describe(const obstacle *thing, solid *out) {
     out->kind = "obstacle";
     out->name = thing->def->name;
     out->surface = (surface){.form = SURFACE_RIGID,
-                             .material = {.friction = thing->def->friction},
+                             .material = {.friction = thing->def->friction, .contact_angle = thing->def->contact_angle},
                              .rigid = {.shape = shape,
                                        .path = &thing->path,
                                        .has_interior = volume_has_interior(shape),

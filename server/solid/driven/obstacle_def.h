@@ -10,6 +10,7 @@ typedef struct {
     char name[NAME_SIZE];
     volume shape;
     double friction; /* against cloth */
+    double contact_angle; /* degrees, of the liquid on it */
     motion_def motion;
 } obstacle_def;
 

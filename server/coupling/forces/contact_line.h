@@ -1,0 +1,25 @@
+/* The contact line, where the free surface meets a solid. The liquid is told how each solid's surface lies and what its
+ * contact angle is (wetting.h). In return the free surface pulls on the solid, by σ for each length of the line. That
+ * balances Laplace's pressure under a drop, so the solid bears just the drop's weight.
+ *
+ * These are only for a liquid whose grid applies surface tension. */
+#ifndef COUPLING_FORCES_CONTACT_LINE_H
+#define COUPLING_FORCES_CONTACT_LINE_H
+
+#include "coupling/boundary/blocked_faces.h"
+#include "coupling/boundary/cut_cells.h"
+#include "coupling/forces/coupled_nodes.h"
+#include "liquid/liquid.h"
+
+/* Before liquid_classify_cells. False if memory ran out.
+ *
+ * Reads: the cut cells and the blocked faces. Writes: `wetted`. */
+bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, const deformable_surfaces *deformable,
+                           wetted_faces *wetted);
+
+/* After it. They add to the rigid solids' impulses, and to the nodes' forces. */
+void contact_line_load_rigid(const cut_cells *cuts, const liquid *water, float dt, solid_set *solids);
+void contact_line_load_nodes(const blocked_faces *blocked, const deformable_surfaces *deformable, const liquid *water,
+                             coupled_nodes *nodes);
+
+#endif

@@ -1,0 +1,55 @@
+/* What surface tension knows of the boundaries that close the grid's faces: how each lies, and its contact angle θc.
+ * That is the angle, through the liquid, between the boundary and the free surface. With the boundary's normal m and
+ * the free surface's normal n, both pointing away from the solid,
+ *
+ *     n · m = cos θc
+ *
+ * A closed face that nobody describes is square to its axis, half a cell from the centre, and has θc = 90°. */
+#ifndef LIQUID_TENSION_WETTING_H
+#define LIQUID_TENSION_WETTING_H
+
+#include "liquid/grid/grid.h"
+
+/* The boundary on one side of a cell. */
+typedef struct {
+    vec3 normal;    /* m: unit, towards the cell */
+    float cosine;   /* cos θc */
+    float distance; /* cells, along the axis from the centre: 0 to 1 */
+} wetted_face;
+
+/* The same, for every side of a line's cells. */
+typedef struct {
+    wide3 normal[SIDES];
+    wide cosine[SIDES], distance[SIDES];
+} wetted_line;
+
+/* It lasts for one step. Start it zeroed. */
+typedef struct {
+    LIST(int32_t) index; /* by line of the grid: its wetted_line, or -1 if none of its faces is described */
+    LIST(wetted_line) lines;
+} wetted_faces;
+
+void wetting_free(wetted_faces *faces);
+
+/* Starts a step on a new grid, and describes the walls. False if memory ran out. */
+bool wetting_begin(wetted_faces *faces, const liquid_grid *grid);
+
+/* Describes one face. It has no effect on a face that is open. False if memory ran out. */
+bool wetting_describe(wetted_faces *faces, int cell, int side, wetted_face face);
+
+/* cos θc, for θc in degrees. It is exactly 0 for 90. */
+float wetting_cosine(double contact_angle);
+
+/* NULL if none of the line's faces is described. */
+INLINE const wetted_line *wetting_of(const wetted_faces *faces, int line) {
+    return faces->index.at[line] < 0 ? NULL : &faces->lines.at[faces->index.at[line]];
+}
+
+/* The cells of a line whose face on `side` is open to surface tension. A buried cell's fraction is not measured, so
+ * such a cell counts as part of its boundary. */
+INLINE unsigned wetting_open(const liquid_grid *grid, const grid_line *line, int side) {
+    const unsigned beyond = line_bits_beside(side, line->buried, grid->lines.at[line->next[side]].buried);
+    return grid_joined(line, side) & ~(line->buried | beyond);
+}
+
+#endif
