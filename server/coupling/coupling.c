@@ -2,6 +2,7 @@
 
 #include "coupling/boundary/visibility.h"
 #include "coupling/forces/contact_line.h"
+#include "coupling/forces/rigid_friction.h"
 #include "coupling/particles/pinched.h"
 
 bool coupling_init(coupling *coupler, solid_set *solids, double time) {
@@ -85,12 +86,15 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     const liquid_params *params = &coupler->water->params;
     liquid_grid *grid = &coupler->water->grid;
     const deformable_surfaces *deformable = &coupler->surfaces.deformable;
+    friction_scratch *friction = &coupler->water->scratch.friction;
     if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, params->gravity, grid)) return false;
+    rigid_friction_apply(&coupler->cuts, &coupler->surfaces.rigid, params, step->dt, grid, friction, coupler->solids);
     cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, grid, step->cpu);
-    if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, &coupler->nodes))
+    if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, friction, &coupler->nodes))
         return false;
     buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);
-    if (params->tension > 0 && !contact_line_describe(&coupler->cuts, &coupler->blocked, deformable, &coupler->water->scratch.tension.wetted))
+    if (params->tension > 0 &&
+        !contact_line_describe(&coupler->cuts, &coupler->blocked, deformable, &coupler->water->scratch.tension.wetted))
         return false;
     return fraction_fill_crevices(&coupler->fraction, &coupler->blocked, grid);
 }
@@ -112,9 +116,8 @@ void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
 
 bool coupling_load_solids(coupling *coupler, const liquid_step *step) {
     liquid *water = coupler->water;
-    if (!landings_find(&coupler->landings, &coupler->surfaces, &coupler->nodes, &water->params, step, &water->grid,
-                       &water->particles))
-        return false;
+    const film_setting films = liquid_film_setting(water, step);
+    if (!landings_find(&coupler->landings, &coupler->surfaces, &coupler->nodes, &films, step)) return false;
     coupled_nodes_load_solids(&coupler->nodes, &coupler->surfaces.deformable, coupler->landings.loads.at, step->dt,
                               coupler->solids);
     return true;
@@ -129,7 +132,9 @@ drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step
 
     if (!deformable_sweep(&coupler->surfaces.deformable, step->cpu))
         return fault_no_memory(why, "the cloth's triangles");
-    if (!barrier_stop_particles(&coupler->barrier, &coupler->surfaces, params, step, all, coupler->solids))
+    const film_setting films = liquid_film_setting(coupler->water, step);
+    landings_slow_films(&coupler->landings, &coupler->surfaces.deformable, &films);
+    if (!barrier_stop_particles(&coupler->barrier, &coupler->surfaces, &films, step, coupler->solids))
         return host_check(why);
     const seepage_pass pass = {
         &coupler->surfaces, &coupler->blocked, &coupler->rows, params, step, &coupler->water->grid, all,

@@ -62,8 +62,8 @@ void coupling_serialize(coupling *coupler, const compute *cpu, snapshot *state);
  * each particle the cells beyond them. */
 bool coupling_place_boundary(coupling *coupler, const liquid_step *step);
 
-/* After the transfer to the grid: corrects the volume fractions, gives cut cells their velocity, and applies shear and
- * buoyancy. */
+/* After the transfer to the grid: corrects the volume fractions, gives cut cells their velocity, and applies friction,
+ * shear and buoyancy. */
 bool coupling_correct_grid(coupling *coupler, const liquid_step *step);
 
 /* Once the liquid's cells are known: gives the coupled faces the velocity that the solids are predicted to have. */

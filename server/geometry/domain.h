@@ -12,13 +12,14 @@ enum { SIDE_X_LOW, SIDE_X_HIGH, SIDE_Y_LOW, SIDE_Y_HIGH, SIDE_Z_LOW, SIDE_Z_HIGH
 enum { DOMAIN_MAX_CELLS_A_SIDE = 4096 };
 
 typedef struct {
-    int dimensions;      /* 2 or 3 */
-    int cells[3];        /* at least 1 each; cells[2] is 1 in 2D */
-    double cell;         /* m: the cell size, h */
-    double origin[3];    /* m, the lowest corner; z is 0 in 2D */
-    unsigned open_sides; /* a bit for each side that is open; the others are walls */
-    double friction;     /* the Coulomb coefficient of the walls, for cloth */
+    int dimensions;       /* 2 or 3 */
+    int cells[3];         /* at least 1 each; cells[2] is 1 in 2D */
+    double cell;          /* m: the cell size, h */
+    double origin[3];     /* m, the lowest corner; z is 0 in 2D */
+    unsigned open_sides;  /* a bit for each side that is open; the others are walls */
+    double friction;      /* the Coulomb coefficient of the walls, for cloth */
     double contact_angle; /* degrees, of the liquid on the walls */
+    double roughness;     /* m: the walls' equivalent sand grain, for liquid */
 } domain;
 
 static inline bool domain_is_open(const domain *box, int side) { return box->open_sides >> side & 1U; }

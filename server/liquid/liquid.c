@@ -12,9 +12,6 @@
 #include "liquid/transfer/to_particles.h"
 #include "liquid/viscosity/viscosity.h"
 
-/* Cells between a particle and a wall. Tuned by eye: it keeps particles strictly inside, and more shows as a gap. */
-static const float WALL_GAP = 0.05F;
-
 static const float FAR_OUTSIDE = 1e6F; /* cells: stands for no limit, at an open side */
 
 /* The diffusion number over one fall time above which liquid never separates from a prescribed face. Tuned by eye:
@@ -31,8 +28,8 @@ static const float FAST_SHARE = 0.05F, FASTEST_OVER_CFL_SPEED = 2.5F;
 static bounds room_between_walls(const domain *box, unsigned walls) {
     bounds inside = {vec3_all(0.5F), vec3_all(0.5F)};
     for (int axis = 0; axis < box->dimensions; axis++) {
-        inside.low[axis] = !(walls >> 2 * axis & 1) ? -FAR_OUTSIDE : WALL_GAP;
-        inside.high[axis] = !(walls >> (2 * axis + 1) & 1) ? FAR_OUTSIDE : (float)box->cells[axis] - WALL_GAP;
+        inside.low[axis] = !(walls >> 2 * axis & 1) ? -FAR_OUTSIDE : LIQUID_WALL_GAP;
+        inside.high[axis] = !(walls >> (2 * axis + 1) & 1) ? FAR_OUTSIDE : (float)box->cells[axis] - LIQUID_WALL_GAP;
     }
     return inside;
 }
@@ -62,12 +59,14 @@ bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *se
     params->most_particles = setting->most_particles;
     params->limit_name = setting->limit_name;
     params->separates_from_walls = liquid_diffusion_number(params, params->fall_time) < CLINGING_DIFFUSION;
-    params->viscous = liquid_def_is_viscous(next, params->cell, setting->gravity);
+    params->kinematic_viscosity = (float)(next->viscosity / next->density);
+    params->solved_share = liquid_def_solved_share(next, params->cell, setting->gravity);
     params->tension = (float)liquid_def_resolved_tension(next, params->cell, setting->gravity);
     water->grid.walls = params->boundary.walls;
     water->grid.particle_mass = liquid_particle_mass(params);
     viscous_system *viscosity = &water->scratch.viscosity;
-    return !params->viscous || viscosity->dimensions > 0 || viscous_system_init(viscosity, &params->box);
+    return !liquid_solves_viscosity(params) || viscosity->dimensions > 0 ||
+           viscous_system_init(viscosity, &params->box);
 }
 
 static drench_status sort_particles(liquid *water, const compute *cpu, fault *why) {
@@ -93,6 +92,7 @@ void liquid_free(liquid *water) {
     list_free(&water->warm_start);
     grid_free(&water->grid);
     to_grid_scratch_free(&water->scratch.to_grid);
+    friction_scratch_free(&water->scratch.friction);
     inflow_free(&water->scratch.inflow);
     tension_scratch_free(&water->scratch.tension);
     poisson_free(&water->scratch.poisson);
@@ -115,7 +115,8 @@ bool liquid_activate_cells(liquid *water, const liquid_step *step) {
 }
 
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
-    return to_grid_transfer(&water->params, &water->particles, &water->grid, &water->scratch.to_grid, step->cpu);
+    return to_grid_transfer(&water->params, &water->particles, &water->grid, &water->scratch.to_grid, step->cpu) &&
+           boundary_layers_begin(&water->params, step, &water->grid, &water->scratch.friction);
 }
 
 bool liquid_classify_cells(liquid *water, const liquid_step *step) {
@@ -149,8 +150,8 @@ drench_status liquid_project_pressure(liquid *water, const liquid_step *step, co
 drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                      int64_t *iterations, fault *why) {
     liquid_scratch *scratch = &water->scratch;
-    const drench_status status = viscosity_solve(&water->params, step, &scratch->inflow, coupled, &water->grid,
-                                                 &scratch->viscosity, iterations, why);
+    const drench_status status = viscosity_solve(&water->params, step, &scratch->inflow, &scratch->friction, coupled,
+                                                 &water->grid, &scratch->viscosity, iterations, why);
     if (status != DRENCH_OK) return status;
     const pressure_input input = pressure_input_of(water, step, coupled);
     return pressure_correct(&input, &water->grid, &scratch->poisson, &scratch->sealed, iterations, why);
@@ -158,8 +159,10 @@ drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, con
 
 void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     extrapolate_faces(&water->grid, step->cpu);
-    if (to_particles_transfer(&water->params, step, &water->grid, &water->particles))
-        cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
+    if (!to_particles_transfer(&water->params, step, &water->grid, &water->particles)) return;
+    cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
+    const film_setting films = liquid_film_setting(water, step);
+    films_slow_on_walls(&films, step->cpu);
 }
 
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
@@ -180,6 +183,10 @@ double liquid_cfl_speed(const liquid *water, double from, double to) {
 }
 
 /* ---- Between the stages ---- */
+
+film_setting liquid_film_setting(const liquid *water, const liquid_step *step) {
+    return (film_setting){&water->params, step->dt, &water->grid, &water->scratch.friction, &water->particles};
+}
 
 void liquid_remove_particle(liquid *water, int particle) {
     ASSERT(water->particles.has_targets);

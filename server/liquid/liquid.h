@@ -8,6 +8,7 @@
 #define LIQUID_LIQUID_H
 
 #include "liquid/def/liquid_def.h"
+#include "liquid/friction/film.h"
 #include "liquid/grid/grid.h"
 #include "liquid/grid/warm_start.h"
 #include "liquid/pressure/coupled_faces.h"
@@ -29,7 +30,8 @@ typedef struct {
 /* Memory that is kept only to be used again. None of it means anything from one step to the next. */
 typedef struct {
     to_grid_scratch to_grid;
-    liquid_inflow inflow; /* from the sources, for the pressure and the viscosity */
+    friction_scratch friction; /* the boundary's owner and the viscosity read it too */
+    liquid_inflow inflow;      /* from the sources, for the pressure and the viscosity */
     tension_scratch tension;
     poisson_system poisson;
     sealed_regions sealed; /* the sinks read its surplus */
@@ -84,8 +86,8 @@ void liquid_free(liquid *water);
 /* Lays an empty grid under the particles (grid.h). The boundary's owner may then block faces and hide corners. */
 bool liquid_activate_cells(liquid *water, const liquid_step *step);
 
-/* Sums the particles on the grid, and measures each cell's volume fraction (to_grid.h). The boundary's owner may
- * then correct the fractions, and add impulses. */
+/* Sums the particles on the grid, and measures each cell's volume fraction (to_grid.h). Applies the walls' friction
+ * (boundary_layer.h). The boundary's owner may then correct the fractions, and add impulses. */
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step);
 
 /* Decides which cells are liquid, and gives the faces their velocity, with gravity (classify.h). It also prepares
@@ -101,11 +103,12 @@ int liquid_project_density(liquid *water, const liquid_step *step);
 drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                       int64_t *iterations, fault *why);
 
-/* Only for a viscous liquid: applies the viscosity (viscosity.h), and makes the flow incompressible again. */
+/* Only if liquid_solves_viscosity: applies the viscosity (viscosity.h), and makes the flow incompressible again. */
 drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                      int64_t *iterations, fault *why);
 
-/* Gives each particle its new velocity and its target (extrapolate.h and to_particles.h). */
+/* Gives each particle its new velocity and its target (extrapolate.h and to_particles.h), and slows films on the walls
+ * (film.h). */
 void liquid_grid_to_particles(liquid *water, const liquid_step *step);
 
 /* Adds the particles that are born during the step, with their targets (sources.h). The boundary's owner may then
@@ -140,6 +143,9 @@ liquid_totals liquid_particle_totals(const liquid *water, bool at_targets);
 liquid_totals liquid_grid_totals(const liquid *water);
 
 /* ---- For those who work on the liquid between its stages ---- */
+
+/* For slowing films on other boundaries, once the particles have their targets. */
+film_setting liquid_film_setting(const liquid *water, const liquid_step *step);
 
 /* Removes a particle at the next sort, without counting it as drained. Its target must not be changed again. */
 void liquid_remove_particle(liquid *water, int particle);

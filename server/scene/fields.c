@@ -40,6 +40,7 @@ _Static_assert(offsetof(fill_def, name) + offsetof(source_def, name) + offsetof(
 #define SECONDS               NUMBER(0, 1e9, "s")
 #define CONTACT_ANGLE "contact_angle", NUMBER(0, 180, "degrees")
 #define FRICTION              NUMBER(0, 100, NULL)
+#define ROUGHNESS             NUMBER(0, 100, "m"), .fallback = "0"
 #define VOLUME_OR_SHELL       .type = FIELD_VARIANT, .choices = VOLUMES
 #define VOLUME                VOLUME_OR_SHELL, .rule = rules_closed
 #define VERTEX                INTEGER(0, LIMITS_MAX_CLOTH_VERTICES - 1)
@@ -129,7 +130,7 @@ static const field_group KEY = {"key", .size = sizeof(motion_key), .fields = ROW
 static const field_group LIQUID = {"liquid", .fields = ROWS(
     {"density", NUMBER(0.01, 1e5, "kg/m³"), .fallback = "1000", .at = AT(liquid_def, density), .about = "mass per volume"},
     {"viscosity", NUMBER(0, 1e6, "Pa·s"), .fallback = "0.001", .at = AT(liquid_def, viscosity),
-     .about = "dynamic viscosity; a viscous liquid sticks to walls and obstacles"},
+     .about = "dynamic viscosity; with 0, liquid slides freely on smooth surfaces"},
     {"surface_tension", NUMBER(0, 10, "N/m"), .fallback = "0.072", .at = AT(liquid_def, surface_tension),
      .about = "of the liquid against air; it fades out on cells of 2 to 4 capillary lengths, which for water is 5 to 11 mm"})};
 
@@ -217,7 +218,8 @@ static const field_group OBSTACLE = {"obstacle", .size = sizeof(obstacle_def), .
     {"shape", VOLUME_OR_SHELL, REQUIRED, .at = AT(obstacle_def, shape), .about = "where it is at the start"},
     {"solid", .type = FIELD_OVERRIDE, .if_omitted = "as \"auto\": each part is judged by itself",
      .about = "false makes it a thin shell even if it is closed, as a tank is; true makes it solid, holes and all"},
-    {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; it does not act on liquid"},
+    {"friction", FRICTION, .fallback = "0.5", .at = AT(obstacle_def, friction), .about = "of cloth on it; liquid feels `roughness` instead"},
+    {"roughness", ROUGHNESS, .at = AT(obstacle_def, roughness), .about = "the equivalent sand grain, for its friction on liquid; 0 is smooth"},
     {CONTACT_ANGLE, .fallback = "90", .at = AT(obstacle_def, contact_angle), .about = "of the liquid on it; under 90 it wets, and over 90 it beads"},
     {MOTION, .at = AT(obstacle_def, motion.keys), .count_at = AT(obstacle_def, motion.key_count)},
     {PIVOT, .at = AT(obstacle_def, motion.pivot)},
@@ -263,7 +265,8 @@ static const field_group DOMAIN = {"domain", .rule = rules_domain, .fields = ROW
     {"open", .type = FIELD_FLAGS, .choices = SIDE_NAMES, .fallback = "[]", .at = AT(domain, open_sides),
      .about = "the sides that liquid and cloth leave through; the others are walls"},
     {CONTACT_ANGLE, .fallback = "90", .at = AT(domain, contact_angle), .about = "of the liquid on the walls; under 90 it wets, and over 90 it beads"},
-    {"friction", FRICTION, .fallback = "0.5", .at = AT(domain, friction), .about = "of cloth on the walls"})};
+    {"friction", FRICTION, .fallback = "0.5", .at = AT(domain, friction), .about = "of cloth on the walls"},
+    {"roughness", ROUGHNESS, .at = AT(domain, roughness), .about = "the walls' equivalent sand grain, for their friction on liquid; 0 is smooth"})};
 
 static const field_group TIME = {"time", .rule = rules_time, .fields = ROWS(
     {"duration", SECONDS, .absent = INFINITY, .if_omitted = "until stopped", .at = AT(world_def, duration),

@@ -63,7 +63,7 @@ static drench_status project_pressure(stepping *now) {
 }
 
 static drench_status solve_viscosity(stepping *now) {
-    if (!now->water->params.viscous) return DRENCH_OK;
+    if (!liquid_solves_viscosity(&now->water->params)) return DRENCH_OK;
     return liquid_solve_viscosity(now->water, &now->step, &now->faces, &now->sim->profile.viscosity_iterations,
                                   now->why);
 }

@@ -43,9 +43,12 @@ TEST(sealed_cloth_displaces_its_thickness) {
 TEST(an_empty_gap_between_two_layers_under_water_is_no_vacuum) {
     trial run = trial_open(POOL, "cloths.d={\"shape\":{\"type\":\"strip\",\"points\":[[0.1,0.112],[0.3,0.112]],"
                                  "\"resolution\":11},\"pins\":{\"all\":{\"at\":[\"all\"]}}}");
-    trial_run_to(&run, 0.5);
-    expect_near(world_pin_stats_of(run.sim, 0, 0).force[1], 0, 10);
-    expect_near(world_pin_stats_of(run.sim, 1, 0).force[1], 0, 10);
+    trial_run_to(&run, 0.1);
+    double loads[2] = {0}; /* means over four frames */
+    while (trial_before(&run, 0.5))
+        for (int layer = 0; layer < 2; layer++) loads[layer] += world_pin_stats_of(run.sim, layer, 0).force[1] / 4;
+    expect_near(loads[0], 0, 10);
+    expect_near(loads[1], 0, 10);
     expect_below(readings_speed(&run), 0.01);
     trial_close(&run);
 }

@@ -108,15 +108,16 @@ TEST(a_slab_in_3d_collapses_as_in_2d) {
                          2);
 }
 
-TEST(the_origin_and_the_density_change_nothing) {
+TEST(the_origin_and_the_unit_of_mass_change_nothing) {
     expect_same_collapse("domain.origin=[-37.3,-37.3];fills.f.shape.min=[-37.3,-37.3];fills.f.shape.max=[-37.1,-37.02]",
                          1, -37.3, 0.1);
-    expect_same_collapse("liquid.density=13500", 1, 0, 0.1);
+    expect_same_collapse("liquid.density=13500;liquid.viscosity=0.0135", 1, 0, 0.1);
 }
 
-/* Froude: times and speeds go as the square root of the size. */
+/* Froude: times and speeds go as the square root of the size. Reynolds: so viscosity must go as its power 3/2. */
 TEST(a_scale_model_collapses_alike) {
-    expect_same_collapse("domain.size=[70,40];domain.cell=2;time.fps=2;fills.f.shape.max=[20,28]", 100, 0, 0.1);
+    expect_same_collapse("domain.size=[70,40];domain.cell=2;time.fps=2;fills.f.shape.max=[20,28];liquid.viscosity=1",
+                         100, 0, 0.1);
 }
 
 static int64_t steps_in_a_frame(double block_speed, double drop_speed) {
@@ -150,7 +151,7 @@ int main(void) {
         cmocka_unit_test(a_collapsed_column_gains_no_energy_and_keeps_its_volume),
         cmocka_unit_test(a_source_under_water_raises_the_level_by_its_volume),
         cmocka_unit_test(a_slab_in_3d_collapses_as_in_2d),
-        cmocka_unit_test(the_origin_and_the_density_change_nothing),
+        cmocka_unit_test(the_origin_and_the_unit_of_mass_change_nothing),
         cmocka_unit_test(a_scale_model_collapses_alike),
         cmocka_unit_test(a_fast_drop_sets_the_step_only_when_it_far_outruns_the_rest),
     };

@@ -78,8 +78,9 @@ TEST(water_rests_round_thin_slabs_at_any_angle) {
     }
 }
 
+/* With viscosity, its skin friction would rightly stir it. */
 TEST(a_smooth_disc_spins_without_stirring_the_water) {
-    trial run = trial_open(POOL, "obstacles.o.motion=[{\"time\":1,\"rotation\":1800}]");
+    trial run = trial_open(POOL, "liquid.viscosity=0;obstacles.o.motion=[{\"time\":1,\"rotation\":1800}]");
     trial_run_to(&run, 0.5);
     expect_below(readings_speed(&run), 0.03 * 10 * M_PI * 0.09);
     trial_close(&run);

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import bed
 import bodies
 import dam_break
 import drops
@@ -41,6 +42,8 @@ CASES: dict[str, Callable[[], Section]] = {
         viscous.couette,
         viscous.film,
         viscous.heap,
+        bed.bed_friction,
+        bed.thin_film,
         drops.laplace,
         drops.rayleigh,
         drops.puddle,

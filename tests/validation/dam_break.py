@@ -111,8 +111,7 @@ def dam_break() -> Section:
         A real release takes time, and ours takes none. So the error is also given with our clock set back by
         {1000 * SHIFT:.1f} ms, the shift that the Lethe solver's example uses: it is neither measured nor fitted to our
         runs. A shift leaves the front's speed as it is, which is fitted from T = {STEADY}.
-        Friction and surface tension slow a real
-        front, and these runs resolve neither. A height's error is a share of the starting height.""",
+        The floor is smooth, and has the law of the wall. A height's error is a share of the starting height.""",
         """2D. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
         the mean depth within a / 10 of the wall.""",
         table("series | cells across a | mean error, no shift | mean error, shifted | error in speed", rows),

@@ -1,30 +1,29 @@
 #include "coupling/forces/shear.h"
 
-/* The least rate in c_full, for each fall time, with liquid on both sides. It gives about the stress of water's
- * boundary layer at 10 Hz. Tuned by eye. */
-static const float SUBMERGED_SHEAR = 0.015F;
+#include "liquid/friction/wall_law.h"
 
-/* The same with air on one side. It stands for the cling that the grid is too coarse for: the free surface is only
- * placed to a tenth of a cell, and that error would keep a floating sheet flapping. Tuned by eye. */
+/* With air on one side, the least rate in c_full, for each fall time. The free surface is only placed to a tenth of a
+ * cell, and that error would keep a floating sheet flapping. Tuned by eye. */
 static const float FLOATING_SHEAR = 0.15F;
+
+/* Cells in a fall time: the speed of that flapping. The least stress grows no further with speed, so that a flow has
+ * only the friction of the law of the wall. Tuned by eye. */
+static const float FLAPPING_SPEED = 0.1F;
 
 /* The greatest c, in ρh³ / Δt. From 0.5, a free sheet rings. */
 static const float STABLE_SHEAR = 0.15F;
 
+/* A cell whose share_to_push is under this holds no even layer: a quarter of a cell is the least that can be liquid. */
+static const float LEAST_SHARE_MADE_UP = 0.5F;
+
 /* In faces. A node's τ is a mean over its wet area, which is taken to be at least this. */
 static const float LEAST_AREA = 1e-3F;
-
-typedef struct {
-    float drag; /* kg/s: c */
-    float kept; /* 1 − c / c_full */
-} shear_law;
 
 typedef struct {
     shear *set;
     const blocked_faces *blocked;
     const deformable_surfaces *deformable;
     coupled_node *nodes;
-    shear_law laws[2]; /* with air on one side, and with none */
 } shear_pass;
 
 bool shear_init(shear *set, int node_count) {
@@ -38,14 +37,46 @@ void shear_free(shear *set) {
     list_free(&set->faces);
 }
 
-static shear_law law_of(const liquid_params *params, float least_rate, float dt) {
-    const float full = float_max(2 * liquid_diffusion_number(params, dt), least_rate * dt / params->fall_time);
-    const float stable = float_min(full, STABLE_SHEAR);
-    return (shear_law){stable * liquid_cell_mass(params) / dt, 1 - stable / full};
+/* From 0 to 1. A cell with under half of a full one's particles along some axis takes so much less force, which would
+ * otherwise fling the few that it has. */
+static float share_to_push(const liquid_params *params, const liquid_grid *grid, int cell) {
+    const vec3 weights = grid_cell_weights(grid, cell);
+    const float least = float_min(float_min(weights[0], weights[1]), weights[2]);
+    return float_min(2 * least / (float)params->def->particles_per_cell, 1);
 }
 
-static shear_law law_for(const shear_pass *pass, const sheared_face *state) {
-    return pass->laws[state->is_wet[0] && state->is_wet[1]];
+static float sliding_speed(const liquid_grid *grid, const blocked_face *face, int above) {
+    const vec3 relative = grid_cell_relative_velocity(grid, face->cell[above], face->velocity);
+    return vec3_length(relative - face->normal * vec3_dot(relative, face->normal));
+}
+
+/* Sets the coefficients for one wet side of a face. Where that is the foot of a column, eddies also share the stress
+ * out along the column. */
+static void apply_wall_law(const blocked_face *face, int above, const liquid_params *params, float dt,
+                           liquid_grid *grid, friction_scratch *scratch, sheared_face *state) {
+    const float distance = face->distance[above], speed = sliding_speed(grid, face, above);
+    float drag; /* m/s: the law's c */
+    if (boundary_layer_axis(face->normal) == face->axis) {
+        const column_foot foot = {.cell = face->cell[above],
+                                  .side = 2 * face->axis + !above,
+                                  .distance = distance,
+                                  .hidden = boundary_layer_hidden(distance, DEFORMABLE_STANDOFF),
+                                  .normal = face->normal,
+                                  .velocity = face->velocity,
+                                  .is_stress_applied = true};
+        const column_friction column = boundary_layer_slow(params, dt, &foot, grid, scratch);
+        state->unseen[above] = 1 - scratch->seen.at[foot.cell / LANES][grid_lane_of(foot.cell)] / column.first_mass;
+        /* A thin layer is to have its whole drag, though it takes only a share of any force. */
+        drag = column.drag / float_max(share_to_push(params, grid, foot.cell), LEAST_SHARE_MADE_UP);
+    } else {
+        drag = wall_law_at(params, speed, (distance * face->normal[face->axis] + 0.5F) / 2, 0).drag;
+    }
+    const float flapping = FLAPPING_SPEED * liquid_fall_speed(params);
+    if (!state->is_wet[!above])
+        drag = float_max(drag, FLOATING_SHEAR * liquid_fall_speed(params) * flapping / float_max(speed, flapping));
+    const float full = drag * dt / (float)params->cell; /* c_full, in ρh³ / Δt */
+    state->drag[above] = float_min(full, STABLE_SHEAR) * liquid_cell_mass(params) / dt;
+    state->kept[above] = 1 - STABLE_SHEAR / float_max(full, STABLE_SHEAR);
 }
 
 /* Which side of a node a side of a face is: 0 for the front. */
@@ -55,53 +86,45 @@ static int side_of(const coupled_node *node, const blocked_face *face, int above
 
 /* kg/s by axis: the dashpot. Square to the surface there is no shear for it to steady, so it fades on an axis that is
  * within 45° of the normal. */
-static vec3 dashpot_of(const blocked_face *face, shear_law law) {
-    return quad_min(2 * (vec3_all(1) - face->normal * face->normal), vec3_all(1)) * law.drag;
+static vec3 dashpot_of(const blocked_face *face, float drag) {
+    return quad_min(2 * (vec3_all(1) - face->normal * face->normal), vec3_all(1)) * drag;
 }
 
 /* Brings the last step's τ from the nodes to the faces. What really acted was τ less the dashpot's force. */
 static void gather_from_nodes(const shear_pass *pass, const face_crossing *crossing) {
     const blocked_face *face = &pass->blocked->faces.at[crossing->face];
     sheared_face *state = &pass->set->faces.at[crossing->face];
-    const shear_law law = law_for(pass, state);
     const jacobian_row row = blocked_crossing_row(pass->blocked, pass->deformable, crossing);
     for (int corner = 0; corner < 3; corner++) {
         const coupled_node *node = &pass->nodes[row.node[corner]];
         const vec3 *last = pass->set->nodes.at[row.node[corner]].force;
         state->velocity_change += node->velocity_change * row.weights[corner];
         for (int above = 0; above < 2; above++)
-            state->force[above] += (last[side_of(node, face, above)] - node->velocity_change * law.drag) *
-                                   (row.weights[corner] * law.kept);
+            state->force[above] += (last[side_of(node, face, above)] - node->velocity_change * state->drag[above]) *
+                                   (row.weights[corner] * state->kept[above]);
     }
-}
-
-/* From 0 to 1. A cell with under half of a full one's particles along some axis takes so much less force, which would
- * otherwise fling the few that it has. */
-static float share_to_push(const liquid_params *params, const liquid_grid *grid, int cell) {
-    const vec3 weights = grid_cell_weights(grid, cell);
-    const float least = float_min(float_min(weights[0], weights[1]), weights[2]);
-    return float_min(2 * least / (float)params->def->particles_per_cell, 1);
 }
 
 /* Finds τ⁺, and gives the liquid its side of it. The faces of all three axes share the surface's area, each by the
  * normal's component along its axis. */
-static void push_liquid(const blocked_face *face, sheared_face *state, shear_law law, const liquid_params *params,
-                        float dt, liquid_grid *grid) {
+static void push_liquid(const blocked_face *face, sheared_face *state, const liquid_params *params, float dt,
+                        liquid_grid *grid) {
     for (int above = 0; above < 2; above++) {
         const int cell = face->cell[above];
         if (!state->is_wet[above]) continue;
         state->area[above] = face->normal[face->axis] * share_to_push(params, grid, cell);
-        const vec3 force = state->force[above] + grid_cell_relative_velocity(grid, cell, face->velocity) * law.drag;
+        const vec3 force =
+            state->force[above] + grid_cell_relative_velocity(grid, cell, face->velocity) * state->drag[above];
         state->force[above] = force - face->normal * vec3_dot(force, face->normal);
-        const vec3 given_back = state->velocity_change * dashpot_of(face, law);
-        grid_add_cell_impulse(grid, cell, (given_back - state->force[above]) * (state->area[above] * dt));
+        const vec3 given_back = state->velocity_change * dashpot_of(face, state->drag[above]);
+        grid_add_cell_impulse(
+            grid, cell, (given_back - state->force[above]) * (state->area[above] * dt * (1 - state->unseen[above])));
     }
 }
 
 static void scatter_to_nodes(const shear_pass *pass, const face_crossing *crossing) {
     const blocked_face *face = &pass->blocked->faces.at[crossing->face];
     const sheared_face *state = &pass->set->faces.at[crossing->face];
-    const vec3 dashpot = dashpot_of(face, law_for(pass, state));
     const jacobian_row row = blocked_crossing_row(pass->blocked, pass->deformable, crossing);
     for (int corner = 0; corner < 3; corner++) {
         coupled_node *node = &pass->nodes[row.node[corner]];
@@ -112,28 +135,27 @@ static void scatter_to_nodes(const shear_pass *pass, const face_crossing *crossi
             const int side = side_of(node, face, above);
             sums->force[side] += state->force[above] * area;
             sums->area[side] += area;
-            node->shear_drag += dashpot * area;
+            node->shear_drag += dashpot_of(face, state->drag[above]) * area;
         }
     }
 }
 
 bool shear_apply(shear *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                 const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes) {
+                 const liquid_params *params, float dt, liquid_grid *grid, friction_scratch *scratch,
+                 coupled_nodes *nodes) {
     ASSERT(set->nodes.count == nodes->nodes.count);
-    const shear_pass pass = {set,
-                             blocked,
-                             deformable,
-                             nodes->nodes.at,
-                             {law_of(params, FLOATING_SHEAR, dt), law_of(params, SUBMERGED_SHEAR, dt)}};
+    const shear_pass pass = {set, blocked, deformable, nodes->nodes.at};
     if (!list_renew(&set->faces, blocked->faces.count)) return false;
     for (int i = 0; i < set->faces.count; i++) {
-        const int32_t *cell = blocked->faces.at[i].cell;
-        set->faces.at[i] =
-            (sheared_face){.is_wet = {grid_is_over_half_full(grid, cell[0]), grid_is_over_half_full(grid, cell[1])}};
+        const blocked_face *face = &blocked->faces.at[i];
+        sheared_face *state = &set->faces.at[i];
+        *state = (sheared_face){
+            .is_wet = {grid_is_over_half_full(grid, face->cell[0]), grid_is_over_half_full(grid, face->cell[1])}};
+        for (int above = 0; above < 2; above++)
+            if (state->is_wet[above]) apply_wall_law(face, above, params, dt, grid, scratch, state);
     }
     for (int i = 0; i < blocked->crossings.count; i++) gather_from_nodes(&pass, &blocked->crossings.at[i]);
-    for (int i = 0; i < set->faces.count; i++)
-        push_liquid(&blocked->faces.at[i], &set->faces.at[i], law_for(&pass, &set->faces.at[i]), params, dt, grid);
+    for (int i = 0; i < set->faces.count; i++) push_liquid(&blocked->faces.at[i], &set->faces.at[i], params, dt, grid);
 
     /* Each node sums its force, and then keeps the mean over its area as its τ. */
     for (int i = 0; i < set->nodes.count; i++) set->nodes.at[i] = (sheared_node){0};

@@ -3,10 +3,11 @@
  * Coupled faces only tie liquid to the surface across it. Without shear a sheet would slice through a pool as through a
  * vacuum, and honey would skate on it. On each wet side of a blocked face, the force on the area h² is
  *
- *     τ  =  c_full (u − v)_along           c_full  =  max(2 μ h, ρh³ x a least rate)
+ *     τ  =  c_full (u − v)_along           c_full  =  ρ h² x the drag of the law of the wall
  *
- * which is viscous stress over half a cell. It is explicit in u, so a step can bear only some lesser c. The rest is
- * carried over from the last step's force, which in steady flow makes up the whole (an augmented Lagrangian):
+ * for a smooth surface (boundary_layer.h), with a least value where there is air on the other side. It is explicit in
+ * u, so a step can bear only some lesser c. The rest is carried over from the last step's force, which in steady flow
+ * makes up the whole (an augmented Lagrangian):
  *
  *     τ⁺  =  c (u − v̄)_along  +  (1 − c / c_full) τ
  *
@@ -20,6 +21,7 @@
 
 #include "coupling/boundary/blocked_faces.h"
 #include "coupling/forces/coupled_nodes.h"
+#include "liquid/friction/boundary_layer.h"
 
 /* Faces come and go from step to step, so τ is kept on the nodes. Index 0 is in front of the surface, and 1 behind. */
 typedef struct {
@@ -32,6 +34,9 @@ typedef struct {
     vec3 force[2];        /* N: τ */
     vec3 velocity_change; /* m/s: of the surface there, in the last step */
     float area[2];        /* in faces: of the surface that the face stands for */
+    float drag[2];        /* kg/s: c */
+    float kept[2];        /* 1 − c / c_full */
+    float unseen[2];      /* the share of the liquid that moves with the cell, but has no weight on it */
     bool is_wet[2];
 } sheared_face;
 
@@ -47,7 +52,8 @@ void shear_free(shear *set);
 
 /* After the volume fractions have been corrected for hidden weight. False if memory ran out. */
 bool shear_apply(shear *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                 const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes);
+                 const liquid_params *params, float dt, liquid_grid *grid, friction_scratch *scratch,
+                 coupled_nodes *nodes);
 
 /* Archimedes' force, where a surface has liquid on both sides. The grid takes it to have no volume, but it displaces
  * some (surface_material). */

@@ -21,6 +21,7 @@ typedef struct {
     const liquid_params *params;
     const liquid_step *step;
     const particles *all;
+    const film_setting *films;
 } barrier_pass;
 
 typedef struct {
@@ -36,27 +37,41 @@ bool barrier_init(barrier *guard, int rigid_count) {
 
 void barrier_free(barrier *guard) { memory_free(guard->velocity_lost); }
 
+static void load_rigid(const barrier_pass *pass, ptrdiff_t index, vec3 velocity_lost) {
+    ASSERT_INDEX(index, pass->surfaces->rigid.sweeps.count);
+    for (int axis = 0; axis < 3; axis++)
+        atomic_fetch_add(&pass->guard->velocity_lost[index][axis], (int64_t)(velocity_lost[axis] / VELOCITY_UNIT));
+}
+
+static void slow_film(const barrier_pass *pass, int particle) {
+    const rigid_surfaces *rigid = &pass->surfaces->rigid;
+    rigid_hit hit;
+    if (!rigid_nearest(rigid, vec3_load(pass->all->position, particle), FILM_MOST_HEIGHT, &hit) || hit.distance <= 0)
+        return;
+    const film_surface under = {.normal = hit.normal,
+                                .velocity = rigid_point_velocity(rigid, hit.index, hit.point),
+                                .height = hit.distance,
+                                .standoff = RIGID_STANDOFF,
+                                .roughness = (float)rigid->sweeps.solids->rigid[hit.index].surface.material.roughness};
+    load_rigid(pass, hit.index,
+               film_slow(pass->films, particle, &under, film_share_lost(pass->films, particle, &under)));
+}
+
 /* The grid has already brought the liquid that it carries to the surface's velocity. A sub-grid particle is stopped
- * here, in an inelastic collision with friction.
+ * here, in an inelastic collision.
  *
  * A solid with no nodes takes the momentum as a load. One with nodes has felt the particle already, during its own
  * substeps (landings.h), but only by as much as the particle is now pushed back. So the particle loses no more than
  * that.
  */
-static void collide(const barrier_pass *pass, particle_path *path, const surface_hit *hit, bool is_first_hit) {
+static void collide(const barrier_pass *pass, particle_path *path, const surface_hit *hit) {
     const vec3 relative = path->velocity - hit->velocity;
     const float leaving = vec3_dot(relative, hit->normal);
     const float pushed_back = (hit->standoff - hit->distance) * (float)pass->params->cell / pass->step->dt;
     const float braked = hit->body->nodes ? float_min(-leaving, pushed_back) : -leaving;
-    const vec3 sliding = relative - hit->normal * leaving;
-    vec3 lost = hit->normal * -float_max(braked, 0);
-    if (is_first_hit) lost += sliding * film_friction(pass->params, pass->step, sliding, hit->body->surface.form);
+    const vec3 lost = hit->normal * -float_max(braked, 0);
     path->velocity -= lost;
-    if (hit->body->nodes) return;
-    const ptrdiff_t index = hit->body - pass->surfaces->rigid.sweeps.solids->rigid;
-    ASSERT_INDEX(index, pass->surfaces->rigid.sweeps.count);
-    for (int axis = 0; axis < 3; axis++)
-        atomic_fetch_add(&pass->guard->velocity_lost[index][axis], (int64_t)(lost[axis] / VELOCITY_UNIT));
+    if (!hit->body->nodes) load_rigid(pass, hit->body - pass->surfaces->rigid.sweeps.solids->rigid, lost);
 }
 
 /* Pushes the target out to the standoff of each surface that it meets, and tries the new path. Returns whether one was
@@ -71,7 +86,7 @@ static bool push_clear(const barrier_pass *pass, particle_path *path, surface_hi
             if (clear_paths++ == MOST_NUDGES || !surfaces_too_near(pass->surfaces, trial, &hit)) break;
         }
         if (pushes == 0) *first = hit;
-        if (path->is_subgrid) collide(pass, path, &hit, pushes == 0);
+        if (path->is_subgrid) collide(pass, path, &hit);
         trial += hit.normal * float_max(hit.standoff - hit.distance, hit.standoff / LEAST_PUSH_DIVISOR);
         trial = liquid_clamp_to_walls(pass->params->within_walls, trial, &path->velocity);
     }
@@ -128,6 +143,8 @@ static void check_culling(const barrier_pass *pass, const path_culling *culled, 
 
 static void stop_particles(void *context, int begin, int end) {
     const barrier_pass *pass = context;
+    for (int particle = begin; particle < end && pass->surfaces->rigid.sweeps.count > 0; particle++)
+        if (film_may_hold(pass->all, particle)) slow_film(pass, particle);
     path_culling culled; /* not zeroed, for speed */
     culled.surfaces = pass->surfaces;
     culled.all = pass->all;
@@ -136,9 +153,11 @@ static void stop_particles(void *context, int begin, int end) {
     for (int i = 0; i < culled.count; i++) stop_particle(pass, culled.doubtful[i]);
 }
 
-bool barrier_stop_particles(barrier *guard, const step_surfaces *surfaces, const liquid_params *params,
-                            const liquid_step *step, particles *all, solid_set *solids) {
-    barrier_pass pass = {guard, surfaces, params, step, all};
+bool barrier_stop_particles(barrier *guard, const step_surfaces *surfaces, const film_setting *films,
+                            const liquid_step *step, solid_set *solids) {
+    const liquid_params *params = films->params;
+    const particles *all = films->all;
+    barrier_pass pass = {guard, surfaces, params, step, all, films};
     atomic_store(&guard->any_pinched, false);
     if (!pool_try_for(step->cpu->workers, all->count, BARRIER_GRAIN, stop_particles, &pass)) return false;
     const double to_impulse = VELOCITY_UNIT * params->def->density * params->particle_volume;

@@ -6,7 +6,8 @@
  *
  *     target  +=  n (standoff − distance)
  *
- * Every surface counts as waterproof here, and seepage.h then lets some particles through.
+ * Films on rigid surfaces are slowed first (film.h). Every surface counts as waterproof here, and seepage.h then lets
+ * some particles through.
  *
  * Reads: the surfaces, swept to where they ended. Writes: the particles' targets, velocities and flags; the loads on
  * rigid solids. */
@@ -14,6 +15,7 @@
 #define COUPLING_PARTICLES_BARRIER_H
 
 #include "coupling/particles/hits.h"
+#include "liquid/friction/film.h"
 
 #include <stdatomic.h>
 
@@ -30,8 +32,8 @@ bool barrier_init(barrier *guard, int rigid_count);
 void barrier_free(barrier *guard);
 
 /* A particle with no clear path is flagged as pinched, for pinched.h. False if the host has stopped. */
-bool barrier_stop_particles(barrier *guard, const step_surfaces *surfaces, const liquid_params *params,
-                            const liquid_step *step, particles *all, solid_set *solids);
+bool barrier_stop_particles(barrier *guard, const step_surfaces *surfaces, const film_setting *films,
+                            const liquid_step *step, solid_set *solids);
 
 /* ---- For the kernel, which culls the paths that need no exact test ---- */
 

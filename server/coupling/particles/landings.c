@@ -17,11 +17,13 @@ typedef struct {
     const liquid_step *step;
     const liquid_grid *grid;
     const particles *all;
+    const film_setting *films;
 } landing_pass;
 
 void landings_free(landings *set) {
     list_free(&set->loads);
     list_free(&set->batch);
+    list_free(&set->films);
 }
 
 /* ---- Finding the hits ---- */
@@ -45,11 +47,23 @@ static bool find_landing(const landing_pass *pass, int particle, triangle_hit *h
            bins_nearest_at_end(bins, target, DEFORMABLE_STANDOFF + NEAR_MISS, hit);
 }
 
+static film_surface film_surface_of(const deformable_surfaces *set, const triangle_hit *hit) {
+    return (film_surface){.normal = hit->normal,
+                          .velocity = deformable_point_velocity(set, hit->triangle, hit->weights),
+                          .height = float_max(hit->gap, DEFORMABLE_STANDOFF),
+                          .standoff = DEFORMABLE_STANDOFF,
+                          .roughness = (float)deformable_solid_of(set, hit->triangle)->surface.material.roughness};
+}
+
 static void find_hits(void *context, int begin, int end) {
     const landing_pass *pass = context;
     for (particle_hits *hits = pass->set->batch.at + begin; hits < pass->set->batch.at + end; hits++) {
         if (!find_shore(pass, hits->particle, &hits->below)) hits->below.triangle = -1;
         if (!find_landing(pass, hits->particle, &hits->ahead)) hits->ahead.triangle = -1;
+        hits->film_share = 0;
+        if (hits->ahead.triangle < 0 || !film_may_hold(pass->all, hits->particle)) continue;
+        const film_surface under = film_surface_of(&pass->surfaces->deformable, &hits->ahead);
+        hits->film_share = film_share_lost(pass->films, hits->particle, &under);
     }
 }
 
@@ -70,11 +84,12 @@ static void add_dashpot(const landing_pass *pass, const triangle_hit *hit, float
     }
 }
 
-static void add_friction(const landing_pass *pass, const triangle_hit *hit, vec3 relative) {
+static void add_friction(const landing_pass *pass, const particle_hits *hits, vec3 relative) {
+    const triangle_hit *hit = &hits->ahead;
     const vec3 sliding = relative - hit->normal * vec3_dot(relative, hit->normal);
-    const float share = film_friction(pass->params, pass->step, sliding, SURFACE_DEFORMABLE);
-    const float drag = liquid_particle_mass(pass->params) * share / pass->step->dt;
+    const float drag = liquid_particle_mass(pass->params) * hits->film_share / pass->step->dt;
     add_dashpot(pass, hit, drag, sliding * drag);
+    pass->set->films.at[pass->set->films.count++] = *hits;
 }
 
 /* A node has one dashpot for each side, along its own normal, which all of its particles share. So each is projected on
@@ -96,7 +111,9 @@ static void add_push(const landing_pass *pass, const triangle_hit *hit, vec3 sur
     }
 }
 
-static void add_landing(const landing_pass *pass, int particle, const triangle_hit *hit) {
+static void add_landing(const landing_pass *pass, const particle_hits *hits) {
+    const int particle = hits->particle;
+    const triangle_hit *hit = &hits->ahead;
     const deformable_surfaces *set = &pass->surfaces->deformable;
     const vec3 velocity = vec3_load(pass->all->velocity, particle);
     const vec3 surface_velocity = deformable_point_velocity(set, hit->triangle, hit->weights);
@@ -107,33 +124,45 @@ static void add_landing(const landing_pass *pass, int particle, const triangle_h
         pass->all->flags[particle] |= PARTICLE_SEEPING;
         return;
     }
-    if (hit->gap < DEFORMABLE_STANDOFF) add_friction(pass, hit, velocity - surface_velocity);
+    if (hits->film_share > 0) add_friction(pass, hits, velocity - surface_velocity);
     add_push(pass, hit, surface_velocity, closing);
 }
 
 static bool add_batch(landing_pass *pass) {
     landings *set = pass->set;
     const float mass = liquid_particle_mass(pass->params);
-    if (!pool_try_for(pass->step->cpu->workers, set->batch.count, LANDING_GRAIN, find_hits, pass)) return false;
+    if (!list_reserve(&set->films, set->films.count + set->batch.count) ||
+        !pool_try_for(pass->step->cpu->workers, set->batch.count, LANDING_GRAIN, find_hits, pass))
+        return false;
     for (const particle_hits *hits = set->batch.at; hits < set->batch.at + set->batch.count; hits++) {
         /* One at a shore gives the surface its weight and its inertia. */
         if (hits->below.triangle >= 0)
             add_dashpot(pass, &hits->below, mass / pass->step->dt, pass->params->gravity * mass);
-        if (hits->ahead.triangle >= 0) add_landing(pass, hits->particle, &hits->ahead);
+        if (hits->ahead.triangle >= 0) add_landing(pass, hits);
     }
     set->batch.count = 0;
     return true;
 }
 
-bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes,
-                   const liquid_params *params, const liquid_step *step, const liquid_grid *grid, particles *all) {
+bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes, const film_setting *films,
+                   const liquid_step *step) {
+    const particles *all = films->all;
+    set->films.count = 0;
     if (nodes->nodes.count == 0) return true;
     if (!list_renew(&set->loads, nodes->nodes.count) || !list_reserve(&set->batch, LANDING_BATCH)) return false;
     memset(set->loads.at, 0, (size_t)set->loads.count * sizeof *set->loads.at);
-    landing_pass pass = {set, surfaces, nodes, params, step, grid, all};
+    landing_pass pass = {set, surfaces, nodes, films->params, step, films->grid, all, films};
     for (int particle = 0; particle < all->count; particle++) {
         if (all->flags[particle] & PARTICLE_SUBGRID) set->batch.at[set->batch.count++].particle = particle;
         if (set->batch.count == LANDING_BATCH && !add_batch(&pass)) return false;
     }
     return add_batch(&pass);
+}
+
+void landings_slow_films(const landings *set, const deformable_surfaces *deformable, const film_setting *films) {
+    for (int i = 0; i < set->films.count; i++) {
+        const particle_hits *hits = &set->films.at[i];
+        const film_surface under = film_surface_of(deformable, &hits->ahead);
+        film_slow(films, hits->particle, &under, hits->film_share);
+    }
 }

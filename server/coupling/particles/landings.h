@@ -2,11 +2,11 @@
  * such particle, of mass m, loads the point that it is about to hit itself, through that point's row of the Jacobian:
  *
  *     across the surface    F  =  (m / Δt) max(0, closing speed)       a dashpot that only pushes
- *     along it              F  =  (m / Δt) friction (u − v)            the other side of film_friction
+ *     along it              F  =  (m / Δt) share (u − v)               the share that a film loses (film.h)
  *
  * The closing speed leaves out what only takes up the distance to the standoff. As dashpots, these act during the
- * solid's own substeps, so the two meet as in an inelastic collision however light the solid is. The barrier then takes
- * the same momentum from the particle.
+ * solid's own substeps, so the two meet as in an inelastic collision however light the solid is. landings_slow_films
+ * and the barrier then take the same momentum from the particle.
  *
  * Reads: the particles, and the surfaces as predicted. Writes: `loads`; the flag of particles that will seep through.
  */
@@ -15,12 +15,13 @@
 
 #include "coupling/forces/coupled_nodes.h"
 #include "coupling/particles/hits.h"
-#include "liquid/grid/grid.h"
+#include "liquid/friction/film.h"
 
 /* A triangle is -1 for none. */
 typedef struct {
     triangle_hit ahead; /* that it is about to land on, or nearly so */
     triangle_hit below; /* that it rests on, at the shore of a pond */
+    float film_share;   /* of its sliding velocity, that it loses to `ahead` */
     int32_t particle;
 } particle_hits;
 
@@ -28,12 +29,16 @@ typedef struct {
 typedef struct {
     LIST(subgrid_load) loads; /* by node */
     LIST(particle_hits) batch;
+    LIST(particle_hits) films; /* those that have given a surface their friction */
 } landings;
 
 void landings_free(landings *set);
 
 /* Once every particle has its target: sets `loads`. False if memory ran out, or the host has stopped. */
-bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes,
-                   const liquid_params *params, const liquid_step *step, const liquid_grid *grid, particles *all);
+bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes, const film_setting *films,
+                   const liquid_step *step);
+
+/* Once the solids have moved: slows the films, relative to the velocity that the surfaces really had. */
+void landings_slow_films(const landings *set, const deformable_surfaces *deformable, const film_setting *films);
 
 #endif

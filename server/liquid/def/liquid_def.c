@@ -1,12 +1,15 @@
 #include "liquid/def/liquid_def.h"
 
 #include "math/point.h"
+#include "math/quad.h"
 
 static const double EARTH_GRAVITY = 9.81; /* m/s² */
 
-/* The diffusion number over one fall time below which viscosity is skipped. A boundary layer grows by √(μ t / ρ), so
- * at this value it is a tenth of a cell thick, which the grid cannot resolve. */
-static const float LEAST_DIFFUSION = 0.01F;
+/* Diffusion numbers over one fall time, between which the solve takes the viscosity over from the explicit way. Under
+ * the first, a boundary layer grows by less than a tenth of a cell in that time, so the solve would add only cost. The
+ * two differ most at a boundary between cell centres, by about twice the drag. A range of 4 spreads that out, so that
+ * drag always rises with viscosity. */
+static const float LEAST_SOLVED_DIFFUSION = 0.01F, WHOLLY_SOLVED_DIFFUSION = 0.04F;
 
 /* Capillary lengths in a cell, over which surface tension fades. At the second, the tightest curvature that the grid
  * can hold has the pressure of 1/16 cell of liquid, which is less than the error in the free surface's place. Tuned by
@@ -17,8 +20,9 @@ float liquid_def_fall_time(double cell, const double gravity[3]) {
     return (float)sqrt(cell / fmax(point_length(gravity), EARTH_GRAVITY));
 }
 
-bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]) {
-    return liquid_def_diffusion_number(def, cell, liquid_def_fall_time(cell, gravity)) > LEAST_DIFFUSION;
+float liquid_def_solved_share(const liquid_def *def, double cell, const double gravity[3]) {
+    const float diffusion = liquid_def_diffusion_number(def, cell, liquid_def_fall_time(cell, gravity));
+    return float_clamp((diffusion - LEAST_SOLVED_DIFFUSION) / (WHOLLY_SOLVED_DIFFUSION - LEAST_SOLVED_DIFFUSION), 0, 1);
 }
 
 double liquid_def_resolved_tension(const liquid_def *def, double cell, const double gravity[3]) {

@@ -52,8 +52,9 @@ static inline float liquid_def_diffusion_number(const liquid_def *def, double ce
     return (float)(def->viscosity / def->density * seconds / (cell * cell));
 }
 
-/* Whether the viscosity is high enough for the grid to resolve. If not, the viscosity solve is skipped. */
-bool liquid_def_is_viscous(const liquid_def *def, double cell, const double gravity[3]);
+/* The share of the viscosity that is solved for implicitly (viscosity.h). The rest is applied explicitly (explicit.h).
+ */
+float liquid_def_solved_share(const liquid_def *def, double cell, const double gravity[3]);
 
 /* N/m: the surface tension that the grid applies. It is the liquid's own on a fine grid, and fades smoothly to 0 as the
  * cell grows from 2 to 4 capillary lengths, √(σ / (ρ g)). */

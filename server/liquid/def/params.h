@@ -34,13 +34,14 @@ typedef struct {
     double frame_seconds;          /* s */
     vec3 gravity;                  /* m/s²: g */
     float fall_time;               /* s: T; see liquid_def_fall_time */
-    float tension; /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
+    float tension;                 /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
     double particle_volume;        /* m³, with a 2D scene one cell deep */
     bounds within_walls;           /* cells: where the walls let particles be */
     bool pressure_recovers_volume; /* the pressure, too, expands cells that are overfull: see pressure.h */
     int most_particles;            /* a run that needs more fails */
     const char *limit_name;        /* for that failure's message; or NULL */
-    bool viscous;                  /* see liquid_def_is_viscous */
+    float kinematic_viscosity;     /* m²/s: μ / ρ */
+    float solved_share;            /* of the viscosity: see liquid_def_solved_share */
     bool separates_from_walls;     /* it may come away from prescribed faces; very viscous liquid clings instead */
 } liquid_params;
 
@@ -55,6 +56,9 @@ typedef struct {
  * `pressure_recovers_volume`. Tuned by eye: more holds a closed boundary's volume better, and turns more of the
  * particles' noise into motion. */
 #define LIQUID_VOLUME_RECOVERY_RATE 0.09F
+
+/* Cells between a particle and a wall. Tuned by eye: it keeps particles strictly inside, and more shows as a gap. */
+#define LIQUID_WALL_GAP 0.05F
 
 /* Cells: a sub-grid particle that is this near a surface is a film that lies on it. Tuned by eye: more takes low
  * spray for a film. */
@@ -91,12 +95,7 @@ INLINE float liquid_diffusion_number(const liquid_params *params, float seconds)
     return liquid_def_diffusion_number(params->def, params->cell, seconds);
 }
 
-/* The share of its sliding velocity that a film on a boundary keeps through a step. A film of thickness d with a
- * parabolic profile slows at the rate 3 μ / (ρ d²). This takes that implicitly, for d = h / 2. */
-INLINE float liquid_film_slip(const liquid_params *params, const liquid_step *step) {
-    const float three_over_thickness_squared = 12;
-    return params->viscous ? 1 / (1 + three_over_thickness_squared * liquid_diffusion_number(params, step->dt)) : 1;
-}
+INLINE bool liquid_solves_viscosity(const liquid_params *params) { return params->solved_share > 0; }
 
 /* kg: the same for every particle. */
 INLINE float liquid_particle_mass(const liquid_params *params) {

@@ -82,7 +82,7 @@ typedef struct {
     domain box;
     unsigned walls;      /* a bit for each side of the domain that is closed */
     float particle_mass; /* kg */
-    float adhesion; /* m/s: the scaled suction that parts liquid from a boundary (face_conditions.h) */
+    float adhesion;      /* m/s: the scaled suction that parts liquid from a boundary (face_conditions.h) */
     line_map map;
     LIST(grid_line) lines;
     LIST(transfer_line) transfers; /* by line */
@@ -204,15 +204,20 @@ INLINE vec3 grid_cell_relative_velocity(const liquid_grid *grid, int cell, vec3 
     return (sum - weights * boundary) / (weights + GRID_TINY_WEIGHT);
 }
 
-/* Gives the particles round a cell an impulse, in N s, before liquid_classify_cells. */
-INLINE void grid_add_cell_impulse(liquid_grid *grid, int cell, vec3 impulse) {
+/* Adds to the velocity of the particles round a cell, in m/s, before liquid_classify_cells. */
+INLINE void grid_add_cell_velocity(liquid_grid *grid, int cell, vec3 gained) {
     transfer_line *sums = &grid->transfers.at[cell / LANES];
-    const vec3 gained = impulse / (grid->particle_mass * (grid_cell_weights(grid, cell) + GRID_TINY_WEIGHT));
     for (int axis = 0, lane = grid_lane_of(cell); axis < 3; axis++) {
         int low = grid_face_lane(2 * axis), high = grid_face_lane(2 * axis + 1);
         sums->momentum[low][lane] += sums->weight[low][lane] * gained[axis];
         sums->momentum[high][lane] += sums->weight[high][lane] * gained[axis];
     }
+}
+
+/* The same for an impulse, in N s. */
+INLINE void grid_add_cell_impulse(liquid_grid *grid, int cell, vec3 impulse) {
+    grid_add_cell_velocity(grid, cell,
+                           impulse / (grid->particle_mass * (grid_cell_weights(grid, cell) + GRID_TINY_WEIGHT)));
 }
 
 /* kg: the mass that a cell's particles put on one of its faces. */

@@ -6,8 +6,8 @@
  *     u   face velocity, m/s                   d   the density projection's displacement, cells
  *     x   its position, cells                  r   a random step that parts clumps, cells; usually 0
  *
- * A particle that sees no liquid cell ignores the grid: v gains g Δt, ∇v is 0, and on a wall viscosity slows it as a
- * film. Every target is then clamped to the walls. */
+ * A particle that sees no liquid cell ignores the grid: v gains g Δt, and ∇v is 0. Every target is then clamped to the
+ * walls. A thin liquid's viscosity is applied to ∇v here (viscosity/explicit.h). */
 #ifndef LIQUID_TRANSFER_TO_PARTICLES_H
 #define LIQUID_TRANSFER_TO_PARTICLES_H
 

@@ -2,6 +2,7 @@
 #include "liquid/transfer/to_particles.h"
 
 #include "liquid/transfer/stencil.h"
+#include "liquid/viscosity/explicit.h"
 #include "math/random.h"
 
 /* A smooth displacement cannot separate particles that nearly coincide, so those at a volume fraction over this take
@@ -16,10 +17,9 @@ static const float CLUMP_DIFFUSION = 4.5F;
 typedef struct {
     const particles *all;
     bounds inside;      /* cells: within the walls */
-    unsigned axes;      /* a bit for each that the scene has */
     vec3 fall;          /* m/s: g Δt */
     float dt_over_cell; /* s/m: Δt / h */
-    float film_slip;    /* see liquid_film_slip */
+    float viscous_rate; /* see viscosity_explicit_rate */
     float walk_squared; /* cells²: CLUMP_DIFFUSION for this step */
     uint64_t random_key;
 } advection;
@@ -139,10 +139,7 @@ INLINE void part_clumps(const advection *how, const corner_samples cells, const 
 INLINE void fall_freely(const advection *how, int first, int begin, int end, gathered *out) {
     const particles *all = how->all;
     for (int i = begin; i < end; i++) {
-        vec3 position = vec3_load(all->position, first + i), velocity = vec3_load(all->velocity, first + i) + how->fall;
-        quad_int on_wall =
-            (position - how->inside.low < LIQUID_FILM_HEIGHT) | (how->inside.high - position < LIQUID_FILM_HEIGHT);
-        if (quad_bits(on_wall) & how->axes) velocity *= how->film_slip;
+        const vec3 velocity = vec3_load(all->velocity, first + i) + how->fall;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             out->velocity[axis][i] = velocity[axis];
             out->displacement[axis][i] = 0;
@@ -202,16 +199,17 @@ INLINE void advect(const advection *how, int first, int count, int axis, gathere
     memcpy(all->velocity[axis] + first, velocities, (size_t)count * sizeof(float));
 }
 
-/* Transposes the gradients from arrays by component to a struct for each particle. */
-INLINE void store_gradients(const gathered *sampled, int count, velocity_gradient *out) {
+/* Applies explicit viscosity, and transposes the gradients from arrays by component to a struct for each particle. */
+INLINE void store_gradients(const gathered *sampled, int count, float viscous_rate, velocity_gradient *out) {
     for (int i = 0; i < count; i += LANES) {
-        wide rows[LANES];
-        UNROLLED for (int slope = 0; slope < LANES; slope++) rows[slope] = wide_load(&sampled->gradient[slope][i]);
+        wide rows[9];
+        UNROLLED for (int slope = 0; slope < 9; slope++) rows[slope] = wide_load(&sampled->gradient[slope][i]);
+        viscosity_relax_gradients(rows, viscous_rate);
         wide_transpose(rows);
         UNROLLED for (int lane = 0; lane < LANES; lane++) {
             if (i + lane == count) break;
             memcpy(&out[i + lane], &rows[lane], sizeof *rows);
-            out[i + lane].along[2][2] = sampled->gradient[LANES][i + lane];
+            out[i + lane].along[2][2] = rows[LANES][lane];
         }
     }
 }
@@ -236,7 +234,7 @@ static void gather_tile(const advection *how, const liquid_grid *grid, const par
             gather_run(how, cells, &batch, begin, batch.run_ends[run], &sampled);
         }
         for (int axis = 0; axis < 3; axis++) advect(how, first, batch.count, axis, &sampled);
-        store_gradients(&sampled, batch.count, all->gradient + first);
+        store_gradients(&sampled, batch.count, how->viscous_rate, all->gradient + first);
         memcpy(all->flags + first, sampled.flags, (size_t)batch.count);
     }
 }
@@ -249,10 +247,9 @@ void KERNEL(to_particles_gather)(void *context, int begin, int end) {
     const advection how = {
         .all = &all,
         .inside = params->within_walls,
-        .axes = (1U << params->box.dimensions) - 1,
         .fall = params->gravity * dt,
         .dt_over_cell = dt / (float)params->cell,
-        .film_slip = liquid_film_slip(params, pass->step),
+        .viscous_rate = viscosity_explicit_rate(params, dt),
         .walk_squared = CLUMP_DIFFUSION * dt / params->fall_time,
         .random_key = random_at(random_at(params->seed, RANDOM_SCATTER), pass->step->number),
     };

@@ -52,14 +52,6 @@ INLINE wide stress_gradient(const viscous_system *system, int index, int axis) {
     return wide_keep(wide_mask(own->unknown[axis]), sum);
 }
 
-/* 1/cells: Σ 1 / distance to the prescribed boundaries that motion along an axis slides past. The walls are left
- * out. */
-INLINE wide boundary_nearness(const cut_line *cut, int axis) {
-    const int first = (axis + 1) % 3, second = (axis + 2) % 3;
-    return cut->inverse_distance[2 * first] + cut->inverse_distance[2 * first + 1] + cut->inverse_distance[2 * second] +
-           cut->inverse_distance[2 * second + 1];
-}
-
 /* u_b at a low face: the mean velocity of the boundaries and sources at its two cells, weighted by their nearness.
  * It is 0, as a wall's is, if there are none. */
 INLINE wide no_slip_velocity(const viscous_pass *pass, int index, int axis) {
@@ -69,9 +61,9 @@ INLINE wide no_slip_velocity(const viscous_pass *pass, int index, int axis) {
     UNROLLED for (int i = 0; i < 2; i++) {
         const viscous_line *cells = i == 0 ? own : below;
         const cut_line *cut = grid_cut(pass->grid, &pass->grid->lines.at[cells->grid_index]);
-        nearness[i] = boundary_nearness(cut, axis) + SOURCE_NO_SLIP * cells->in_source;
-        weighted_velocity[i] =
-            boundary_nearness(cut, axis) * cut->boundary_velocity[axis] + SOURCE_NO_SLIP * cells->source_velocity[axis];
+        nearness[i] = cells->boundary_nearness[axis] + SOURCE_NO_SLIP * cells->in_source;
+        weighted_velocity[i] = cells->boundary_nearness[axis] * cut->boundary_velocity[axis] +
+                               SOURCE_NO_SLIP * cells->source_velocity[axis];
     }
     return (weighted_velocity[0] + line_beside(2 * axis, weighted_velocity[0], weighted_velocity[1])) /
            (nearness[0] + line_beside(2 * axis, nearness[0], nearness[1]) + GRID_TINY_WEIGHT);
@@ -97,7 +89,7 @@ void KERNEL(viscous_multiply)(void *context, int begin, int end) {
             if (axis >= system->dimensions) continue;
             const viscous_line *own = &system->lines.at[index];
             wide change = pass.change[axis][index];
-            wide product = (own->mass[axis] + own->no_slip[axis]) * change + stress_gradient(system, index, axis);
+            wide product = (own->inertia[axis] + own->no_slip[axis]) * change + stress_gradient(system, index, axis);
             system->blocks[axis].product.at[index] = product;
             sum += product * change;
         }
@@ -114,7 +106,7 @@ INLINE wide traction(const viscous_pass *pass, int index, int axis, const grid_l
     wide sliding_high = VISCOUS_BESIDE(pass->system, index, high, velocity[axis]) +
                         change_beside(pass, axis, index, high) - cut->boundary_velocity[axis];
     wide dragged = own->mass[axis] * sliding_low + VISCOUS_BESIDE(pass->system, index, high, mass[axis]) * sliding_high;
-    return pass->diffusion * boundary_nearness(cut, axis) * dragged / 2 +
+    return pass->diffusion * own->boundary_nearness[axis] * dragged / 2 +
            wide_keep(wide_mask(line->prescribed[low]), own->normal_stress[axis]) -
            wide_keep(wide_mask(line->prescribed[high]), own->normal_stress[axis]);
 }

@@ -25,7 +25,7 @@ bool viscous_system_lay_out(viscous_system *system, const liquid_grid *grid, con
     for (int axis = 0; axis < system->dimensions; axis++)
         if (!pcg_lay_out(&system->blocks[axis], grid->map.places.at + 1, lines - 1, cpu)) return false;
     if (!list_renew(&system->lines, lines)) return false;
-    system->lines.at[0] = (viscous_line){0};
+    system->lines.at[0] = (viscous_line){.fullness = wide_splat(1)};
     for (int line = 1; line < lines; line++) {
         if (host_has_stopped_at(line)) return false;
         viscous_line *own = viscous_system_line(system, grid, line);

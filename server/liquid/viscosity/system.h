@@ -2,14 +2,18 @@
 #ifndef LIQUID_VISCOSITY_SYSTEM_H
 #define LIQUID_VISCOSITY_SYSTEM_H
 
-#include "liquid/grid/grid.h"
+#include "liquid/friction/boundary_layer.h"
 #include "liquid/pcg/pcg.h"
 
 /* An index is an axis. It picks the cell's low face on that axis, its normal stress along it, or its low edge that
  * runs along it. A coefficient is 0 where its term is absent. */
 typedef struct {
-    wide velocity[3];                   /* m/s: u* */
-    wide mass[3];                       /* m */
+    wide velocity[3];         /* m/s: u* */
+    wide mass[3], inertia[3]; /* m and m̂ */
+    wide overhang[3];         /* of a cell's section across the axis: the liquid beyond its sides */
+    wide fullness;            /* of a thin layer; 1 in any other cell */
+    /* 1/cells: Σ 1 / distance to the walls, and to the other boundaries, that motion on the axis slides past. */
+    wide wall_nearness[3], boundary_nearness[3];
     wide no_slip[3];                    /* k */
     wide in_source, source_velocity[3]; /* 1 in the cells of a running source; m/s */
     wide compliance[3]; /* c: the velocity that the cell's coupled faces gain for each m/s of its normal stress */
@@ -42,6 +46,7 @@ viscous_line *viscous_system_line(viscous_system *system, const liquid_grid *gri
 typedef struct {
     viscous_system *system;
     liquid_grid *grid;
+    const thin_layers *layers; /* by line of the grid */
     const compute *cpu;
     float diffusion;       /* ν */
     const wide *change[3]; /* the δ that stresses are found for; NULL beyond the scene's dimensions */
@@ -68,7 +73,8 @@ INLINE const int32_t *viscous_neighbours(const viscous_system *system, int index
                      (system)->lines.at[viscous_neighbours(system, index)[side]].member)
 
 /* The coefficients of the viscous energy (viscosity.h). The kernels take a viscous_pass, and run in this order. */
-KERNEL_DECLARE(viscous_find_masses);      /* the unknown faces, m and u* */
+KERNEL_DECLARE(viscous_measure_cells);    /* the overhang, the fullness and the nearnesses */
+KERNEL_DECLARE(viscous_find_masses);      /* the unknown faces, m, m̂ and u* */
 KERNEL_DECLARE(viscous_find_stiffnesses); /* N, S, k and B */
 KERNEL_DECLARE(viscous_assemble_blocks);  /* each component's own 7-point part of the matrix, and a first guess of 0 */
 

@@ -69,7 +69,8 @@ static double multiply(void *context, bool of_solution) {
 /* False if the host stopped it. */
 static bool assemble(viscous_pass *pass) {
     const int lines = pass->system->lines.count;
-    if (!kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_find_masses, pass) ||
+    if (!kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_measure_cells, pass) ||
+        !kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_find_masses, pass) ||
         !kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_find_stiffnesses, pass) ||
         !kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_assemble_blocks, pass))
         return false;
@@ -78,13 +79,16 @@ static bool assemble(viscous_pass *pass) {
 }
 
 drench_status viscosity_solve(const liquid_params *params, const liquid_step *step, const liquid_inflow *inflow,
-                              const coupled_faces *coupled, liquid_grid *grid, viscous_system *system,
-                              int64_t *iterations, fault *why) {
+                              const friction_scratch *friction, const coupled_faces *coupled, liquid_grid *grid,
+                              viscous_system *system, int64_t *iterations, fault *why) {
     if (!viscous_system_lay_out(system, grid, step->cpu)) return fault_no_memory(why, "the liquid's viscosity");
     mark_sources(inflow, grid, system);
     add_compliances(coupled, grid, system);
-    viscous_pass pass = {
-        .system = system, .grid = grid, .cpu = step->cpu, .diffusion = liquid_diffusion_number(params, step->dt)};
+    viscous_pass pass = {.system = system,
+                         .grid = grid,
+                         .layers = friction->layers.at,
+                         .cpu = step->cpu,
+                         .diffusion = params->solved_share * liquid_diffusion_number(params, step->dt)};
     if (!assemble(&pass)) return host_check(why);
 
     const pcg_blocks blocks = {system->blocks, system->dimensions, multiply, &pass, VISCOSITY_RELATIVE_TOLERANCE};

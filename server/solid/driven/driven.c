@@ -3,9 +3,10 @@
 void walls_describe(const domain *box, solid *out) {
     out->kind = "wall";
     out->name = "";
-    out->surface = (surface){.form = SURFACE_WALLS,
-                             .material = {.friction = box->friction, .contact_angle = box->contact_angle},
-                             .walls = {.sides = ~box->open_sides & ((1U << SIDES) - 1)}};
+    out->surface = (surface){
+        .form = SURFACE_WALLS,
+        .material = {.friction = box->friction, .contact_angle = box->contact_angle, .roughness = box->roughness},
+        .walls = {.sides = ~box->open_sides & ((1U << SIDES) - 1)}};
 }
 
 obstacle obstacle_of(const obstacle_def *def, double frame_seconds) {
@@ -25,7 +26,9 @@ void obstacle_describe(const obstacle *thing, solid *out) {
     out->kind = "obstacle";
     out->name = thing->def->name;
     out->surface = (surface){.form = SURFACE_RIGID,
-                             .material = {.friction = thing->def->friction, .contact_angle = thing->def->contact_angle},
+                             .material = {.friction = thing->def->friction,
+                                          .contact_angle = thing->def->contact_angle,
+                                          .roughness = thing->def->roughness},
                              .rigid = {.shape = shape,
                                        .path = &thing->path,
                                        .has_interior = volume_has_interior(shape),

@@ -9,7 +9,8 @@
 typedef struct {
     char name[NAME_SIZE];
     volume shape;
-    double friction; /* against cloth */
+    double friction;      /* against cloth */
+    double roughness;     /* m: the equivalent sand grain, for liquid */
     double contact_angle; /* degrees, of the liquid on it */
     motion_def motion;
 } obstacle_def;

@@ -1,0 +1,124 @@
+#include "liquid/friction/film.h"
+
+#include "liquid/friction/wall_law.h"
+
+enum { FILM_GRAIN = 8192 }; /* particles in a chunk of work; few of them are in films */
+
+/* In particles for each cell² of the surface. A thinner film is not resolved, and a lone particle is taken to be this
+ * thick. It is about the mean weight that a particle has at its own place. */
+static const float LEAST_THICKNESS = 0.5F;
+
+/* The places at which a film is measured, a cell apart from the particle upstream. Tuned by eye: more keeps a faster
+ * film even, and follows a curved surface worse. */
+enum { UPSTREAM_SAMPLES = 3 };
+
+/* A guard: the least of a normal's two components in plane_weights, which divides by their squares. */
+static const float LEAST_COMPONENT = 0.02F;
+
+/* T(s). For a normal with the two components a and b it is the convolution of two tents of those half-widths, which is
+ * the second difference, over a and over b, of |s|³ / (12 a² b²). With three, the lesser two are taken as one. */
+static wide plane_weights(wide distance, vec3 normal) {
+    static const float DIFFERENCE[3] = {1, -2, 1};
+    const vec3 squares = normal * normal;
+    const float greatest = float_max(float_max(squares[0], squares[1]), squares[2]);
+    const float a = sqrtf(greatest), b = sqrtf(float_max(1 - greatest, LEAST_COMPONENT * LEAST_COMPONENT));
+    wide sum = wide_zero();
+    UNROLLED for (int i = 0; i < 3; i++) UNROLLED for (int j = 0; j < 3; j++) {
+        const wide s = wide_abs(distance + ((float)(i - 1) * a + (float)(j - 1) * b));
+        sum += DIFFERENCE[i] * DIFFERENCE[j] * (s * s * s);
+    }
+    return wide_max(sum / (12 * greatest * b * b), wide_zero());
+}
+
+static vec3 sliding_of(const film_setting *setting, int particle, const film_surface *surface) {
+    const vec3 relative = vec3_load(setting->all->velocity, particle) - surface->velocity;
+    return relative - surface->normal * vec3_dot(relative, surface->normal);
+}
+
+typedef struct {
+    float seen;         /* Σ w φ */
+    float of_unit_film; /* Σ w T(s) */
+} thickness_sums;
+
+/* Adds the corners of the cube round a place in the film. The lanes are those corners. */
+static void sample_film(const film_setting *setting, const film_surface *surface, vec3 place, thickness_sums *sums) {
+    static const wide HIGHER[3] = {{0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
+    const liquid_grid *grid = setting->grid;
+    /* Within half a cell of a side of the domain, all of a particle's weight is on the cells beside it. */
+    const vec3 from_cubes = quad_clamp(place + vec3_all(0.5F), vec3_all(1), domain_size(&grid->box));
+    const quad_int cube = __builtin_convertvector(from_cubes, quad_int);
+    wide weight = wide_splat(1), distance = wide_zero();
+    UNROLLED for (int axis = 0; axis < 3; axis++) {
+        const wide offset = HIGHER[axis] - (from_cubes[axis] - (float)cube[axis]);
+        weight *= 1 - wide_abs(offset);
+        distance += offset * surface->normal[axis];
+    }
+    weight = wide_keep(wide_positive(distance + surface->height), weight);
+    int cells[CORNERS];
+    grid_corner_cells(grid, cube, cells);
+    UNROLLED for (int corner = 0; corner < CORNERS; corner++) sums->seen +=
+        weight[corner] * setting->scratch->seen.at[cells[corner] / LANES][grid_lane_of(cells[corner])];
+    sums->of_unit_film += (float)wide_sum(weight * plane_weights(distance, surface->normal));
+}
+
+float film_share_lost(const film_setting *setting, int particle, const film_surface *surface) {
+    ASSERT(film_may_hold(setting->all, particle));
+    const liquid_params *params = setting->params;
+    const vec3 position = vec3_load(setting->all->position, particle);
+    const vec3 sliding = sliding_of(setting, particle, surface), downstream = vec3_unit(sliding);
+    thickness_sums sums = {0};
+    for (int i = 0; i < UPSTREAM_SAMPLES; i++) sample_film(setting, surface, position - downstream * (float)i, &sums);
+    const float thickness = float_max(sums.seen / (sums.of_unit_film + GRID_TINY_WEIGHT),
+                                      LEAST_THICKNESS / (float)params->def->particles_per_cell);
+    if (surface->height > float_max(surface->standoff + thickness, LIQUID_FILM_HEIGHT)) return 0;
+
+    /* The law is given the speed without this step's gravity, which in steady flow is the one that the step ends with.
+     */
+    const vec3 fall = params->gravity * setting->dt;
+    const float speed = vec3_length(sliding - (fall - surface->normal * vec3_dot(fall, surface->normal)));
+    const float travel =
+        setting->dt * wall_law_at(params, speed, WALL_LAW_MEAN_HEIGHT * thickness, surface->roughness).drag;
+    return travel / (travel + thickness * (float)params->cell);
+}
+
+vec3 film_slow(const film_setting *setting, int particle, const film_surface *surface, float share) {
+    const particles *all = setting->all;
+    const bounds walls = setting->params->within_walls;
+    const vec3 lost = sliding_of(setting, particle, surface) * share;
+    const vec3 target = vec3_load(all->target, particle) - lost * (setting->dt / (float)setting->params->cell);
+    vec3_store(all->velocity, particle, vec3_load(all->velocity, particle) - lost);
+    vec3_store(all->target, particle, quad_clamp(target, walls.low, walls.high));
+    return lost;
+}
+
+/* ---- The domain's walls ---- */
+
+static void slow_on_nearest_wall(const film_setting *setting, int particle) {
+    const liquid_params *params = setting->params;
+    const vec3 position = vec3_load(setting->all->position, particle);
+    film_surface wall = {
+        .height = FILM_MOST_HEIGHT, .standoff = LIQUID_WALL_GAP, .roughness = (float)params->box.roughness};
+    for (int side = 0; side < 2 * params->box.dimensions; side++) {
+        const int axis = side / 2;
+        const float height = side & 1 ? (float)params->box.cells[axis] - position[axis] : position[axis];
+        if (height >= wall.height || !liquid_has_wall(params, side)) continue;
+        wall.height = height;
+        wall.normal = vec3_all(0);
+        wall.normal[axis] = side & 1 ? -1 : 1;
+    }
+    if (wall.height < FILM_MOST_HEIGHT) film_slow(setting, particle, &wall, film_share_lost(setting, particle, &wall));
+}
+
+static void slow_on_walls(void *context, int begin, int end) {
+    const film_setting *setting = context;
+    const uint8_t *flags = setting->all->flags;
+    /* The flags of a sub-grid particle that took no velocity from the grid are just that one bit, as yet. */
+    for (const uint8_t *at = flags + begin; (at = memchr(at, PARTICLE_SUBGRID, (size_t)(flags + end - at))); at++)
+        slow_on_nearest_wall(setting, (int)(at - flags));
+}
+
+void films_slow_on_walls(const film_setting *setting, const compute *cpu) {
+    ASSERT(setting->all->has_targets);
+    film_setting context = *setting;
+    pool_for(cpu->workers, setting->all->sorted, FILM_GRAIN, slow_on_walls, &context);
+}
