@@ -9,13 +9,27 @@
 
 enum { UNSEEN, OVER, UNDER };
 
-/* `sides` is by id. */
-static void look(trial *run, int cloth_index, char *sides, side_audit *audit) {
+/* A pin that gives way may draw the border a little off its wall. No vertical in the slit between them meets the cloth,
+ * so it says nothing of a particle's side. */
+static bool is_in_slit(const domain *box, double x, double cloth_least, double cloth_most) {
+    const double low = box->origin[0], high = low + box->cells[0] * box->cell, widest = box->cell / 2;
+    return (x < cloth_least && cloth_least < low + widest) || (x > cloth_most && cloth_most > high - widest);
+}
+
+/* `sides` is by id. A particle in a slit keeps the side that it had, so one that gets round is still noticed. */
+static void look(trial *run, int cloth_index, vectors cloth, char *sides, side_audit *audit) {
     int count;
     const int64_t *ids = trial_tensor(run, "liquid.id", &count);
     uint8_t *odd = crossings_odd_rays(run, cloth_index);
+    const domain *box = &world_definition(run->sim)->domain;
+    const vectors at = trial_vectors(run, "liquid.position");
+    const double least = vectors_least(cloth, 0), most = vectors_most(cloth, 0);
     audit->under = 0;
     for (int i = 0; i < count; i++) {
+        if (is_in_slit(box, at.at[i][0], least, most)) {
+            audit->under += sides[ids[i]] == UNDER;
+            continue;
+        }
         bool under = odd[i] & CROSSINGS_RAY(1, true);
         audit->under += under;
         audit->crossings += sides[ids[i]] == (under ? OVER : UNDER);
@@ -37,7 +51,7 @@ side_audit side_audit_run(trial *run, const char *cloth_name, double seconds) {
     do {
         world_stats now = trial_stats(run);
         assert_true((now.initial + now.emitted) / now.particle_volume < MOST_IDS);
-        look(run, cloth_index, sides, &audit);
+        look(run, cloth_index, trial_vectors(run, positions), sides, &audit);
         audit.highest = fmax(audit.highest, vectors_most(trial_vectors(run, positions), 1));
     } while (trial_before(run, seconds));
     return audit;
