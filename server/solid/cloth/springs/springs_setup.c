@@ -71,9 +71,6 @@ static void set_thread_constants(spring_model *model) {
     thread_solver *threads = &model->threads;
     for (int along = 0; along < 2; along++) {
         const float slack = stretch->slack_length[along], buckling = stretch->buckling_strain[along];
-        /* After an edit, the last tensions are to mean the same strains. */
-        for (int node = 0; threads_are_solved(threads) && node < model->grid.columns * model->grid.rows; node++)
-            threads->tension[along][node] *= stretch->stiffness[along] / threads->stiffness[along];
         threads->stiffness[along] = stretch->stiffness[along];
         threads->slack_length[along] = slack;
         threads->last_extension[along] = stretch->last_extension[along];
@@ -103,9 +100,18 @@ static void set_weights(const spring_grid *grid, int i, int j) {
     }
 }
 
+/* After an edit of the springs, the threads' last tensions are to mean the same strains. */
+static void rescale_tensions(const spring_model *model) {
+    const thread_solver *threads = &model->threads;
+    for (int along = 0; along < 2; along++)
+        for (int node = 0; node < model->grid.columns * model->grid.rows; node++)
+            threads->tension[along][node] *= model->stretch.stiffness[along] / threads->stiffness[along];
+}
+
 void springs_set_material(spring_model *model, const cloth_def *def, double depth, float *area) {
     const spring_grid *grid = &model->grid;
     set_constants(model, def, depth);
+    if (threads_are_solved(&model->threads)) rescale_tensions(model);
     set_thread_constants(model);
     model->stretch.stiffening = 1;
     for (int j = 0, node = 0; j < grid->rows; j++)
