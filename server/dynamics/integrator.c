@@ -8,7 +8,6 @@ void integrator_begin_step(solid *body, const solid_surroundings *surroundings, 
     body->model->begin_step(body->self, time + dt / 2, cpu);
     nodes_reset_loads(body->nodes, surroundings->gravity);
     pins_aim(body, surroundings->box, time, dt);
-    body->model->add_loads(body->self);
 }
 
 void integrator_kick_chunk(solid *body, int chunk, float span, const compute *cpu) {

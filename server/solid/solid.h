@@ -27,14 +27,12 @@ enum { SOLID_LEAST_SUBSTEP_RATE = 600 };
 typedef struct {
     /* As a step begins: sets the nodes' normals, and the air's terms among their loads, for the wind at `time`. */
     void (*begin_step)(void *self, double time, const compute *cpu);
-    /* After that, and after the pins have been aimed: adds any loads of its own for the step. */
-    void (*add_loads)(void *self);
     /* Finds the internal forces f(x), and returns the longest substep for which they are stable, in seconds. */
     float (*find_forces)(void *self, const compute *cpu);
     /* For a chunk of nodes: v += span (f + loads.force) / m on those that are free. The rest take the impulse as a
      * reaction. */
     void (*apply_forces)(void *self, int begin, int end, float span, const compute *cpu);
-    /* Applies the internal damping that is due for `span` seconds. */
+    /* Once in an interval: applies the internal damping, and any other weak force, that is due for `span` seconds. */
     void (*damp)(void *self, float span, const compute *cpu);
     /* An interval that ends in a collision is taken again. `checkpoint` is called as each begins. `rewind` is called
      * once the nodes are back where they were then, with their `last_substep` at 0. */

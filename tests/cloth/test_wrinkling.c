@@ -1,6 +1,8 @@
 /* Cloth bears no more compression than it takes to buckle it, however coarse its mesh, and comes to rest. */
 #include "support/swatch.h"
 
+#include <stdio.h>
+
 /* clang-format off */
 /* One cell, 0.3 by 0.2 m, whose every vertex is held. It is pushed 10 % shorter. */
 static const char PUSHED[] = CASES_JSON({
@@ -66,6 +68,25 @@ TEST(a_rag_that_is_dropped_edge_on_stays_down) {
     }
 }
 
+/* Its blow is over in a few ms, which at the lower frame rates can be within one step. */
+TEST(a_fine_rag_stays_down_at_any_frame_rate) {
+    const char *const rates[] = {"30", "50", "60", "1000"};
+    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
+        char changes[160];
+        snprintf(changes, sizeof changes,
+                 "time.fps=%s;cloths.c.shape.u=[0.08,0,0];cloths.c.shape.v=[0,0,0.02];cloths.c.shape.resolution=[27,7]",
+                 rates[i]);
+        trial run = trial_open(DROPPED, changes);
+        double lowest = INFINITY;
+        while (trial_before(&run, 0.4)) {
+            const double height = vectors_mean(trial_vectors(&run, "cloths.c.position"), 0);
+            lowest = fmin(lowest, height);
+            expect_below(height - lowest, 0.1 * 0.2);
+        }
+        trial_close(&run);
+    }
+}
+
 /* Friction keeps it flat and wrinkled. */
 TEST(slack_cloth_on_a_floor_comes_to_rest) {
     trial run =
@@ -93,6 +114,7 @@ int main(void) {
         cmocka_unit_test(a_compressed_element_pushes_with_eulers_load),
         cmocka_unit_test(a_plate_that_is_too_stiff_to_buckle_keeps_hookes_law),
         cmocka_unit_test(a_rag_that_is_dropped_edge_on_stays_down),
+        cmocka_unit_test(a_fine_rag_stays_down_at_any_frame_rate),
         cmocka_unit_test(slack_cloth_on_a_floor_comes_to_rest),
         cmocka_unit_test(a_small_stiff_scrap_lands_and_lies_still),
     };

@@ -9,15 +9,7 @@ static void begin_step(void *self, double time, const compute *cpu) {
     cloth *fabric = self;
     fabric->elastic.methods->begin_step(fabric->elastic.self, cpu);
     air_set_drag(&fabric->nodes, fabric->setting.air, fabric->setting.seed, time, cpu);
-}
-
-static void add_loads(void *self) {
-    cloth *fabric = self;
-    const float viscous_time =
-        fabric->def->shape.mesh ? RINGING_DAMPING * fabric->nodes.last_substep : springs_viscous_time(&fabric->springs);
-    const float viscosity = viscous_time * (float)cloth_pair_mean(fabric->def->material.stretch);
-    buckling_add_loads(&fabric->nodes, &fabric->surface, &fabric->elastic, viscosity, fabric->setting.seed,
-                       fabric->steps++);
+    fabric->steps++;
 }
 
 static float find_forces(void *self, const compute *cpu) {
@@ -30,12 +22,21 @@ static void apply_forces(void *self, int begin, int end, float span, const compu
     elastic->methods->apply_forces(elastic->self, begin, end, span, cpu);
 }
 
+static void kink(cloth *fabric, float span) {
+    const float viscous_time =
+        fabric->def->shape.mesh ? RINGING_DAMPING * fabric->nodes.last_substep : springs_viscous_time(&fabric->springs);
+    const float viscosity = viscous_time * (float)cloth_pair_mean(fabric->def->material.stretch);
+    buckling_kink(&fabric->nodes, &fabric->surface, &fabric->elastic, viscosity, span, fabric->setting.seed,
+                  fabric->steps);
+}
+
 static void damp(void *self, float span, const compute *cpu) {
     cloth *fabric = self;
     const double rate = fabric->def->material.damping;
     if (rate > 0)
         damping_apply(&fabric->damping, &fabric->nodes, &fabric->pins.rows, &fabric->surface, (float)rate * span, cpu);
     if (fabric->elastic.methods->damp) fabric->elastic.methods->damp(fabric->elastic.self, span, cpu);
+    kink(fabric, span);
 }
 
 static void checkpoint(void *self) {
@@ -60,7 +61,6 @@ static double permittivity(const void *self, int triangle) {
 static double elastic_energy(const void *self) { return cloth_elastic_energy(self); }
 
 static const solid_model MODEL = {.begin_step = begin_step,
-                                  .add_loads = add_loads,
                                   .find_forces = find_forces,
                                   .apply_forces = apply_forces,
                                   .damp = damp,
@@ -73,7 +73,7 @@ static const solid_model MODEL = {.begin_step = begin_step,
 static surface_material surface_material_of(const cloth_material *material) {
     const bool is_sealed = material->permittivity == 0 && material->absorbency == 0;
     return (surface_material){.friction = material->friction,
-.contact_angle = material->contact_angle,
+                              .contact_angle = material->contact_angle,
                               .thickness = material->thickness,
                               .displacement =
                                   fmin(material->thickness, is_sealed ? INFINITY : material->density / FIBRE_DENSITY),

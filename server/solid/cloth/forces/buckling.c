@@ -22,12 +22,13 @@ static float compression_rate(const node_set *nodes, const int32_t corners[3]) {
     return least;
 }
 
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float viscosity,
-                        uint64_t seed, int64_t step) {
+void buckling_kink(const node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic,
+                   float viscosity, float span, uint64_t seed, int64_t step) {
     const uint64_t key = random_at(seed, RANDOM_KINK);
     for (int triangle = (int)(step % BUCKLING_STRIDE); triangle < sheet->triangle_count; triangle += BUCKLING_STRIDE) {
         const int first = sheet->triangles[triangle][0] % nodes->count;
         const int last = sheet->triangles[triangle][2] % nodes->count;
+        if (!(nodes->is_free[first] > 0 && nodes->is_free[last] > 0)) continue;
         const vec3 normal = vec3_load(nodes->normal, first);
         if (vec3_length(vec3_cross(normal, vec3_load(nodes->normal, last))) > FLAT_ANGLE) continue;
         if (elastic_triangle_strains(elastic, triangle).least > BUCKLING_STRAIN) continue;
@@ -36,7 +37,9 @@ void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const 
         const float thrust =
             (float_min(stress.along[0], stress.along[1]) + of_damping) * sheet->area[first] / sheet->edge;
         const vec3 push = normal * (KINK_ANGLE * thrust * random_offset(random_at(key, (uint64_t)triangle))[0]);
-        nodes_add_load(nodes, first, &(node_load){.force = push});
-        nodes_add_load(nodes, last, &(node_load){.force = -push});
+        for (int axis = 0; axis < 3; axis++) {
+            nodes->velocity[axis][first] += push[axis] * span / nodes->mass[first];
+            nodes->velocity[axis][last] -= push[axis] * span / nodes->mass[last];
+        }
     }
 }

@@ -11,16 +11,17 @@
  * T is what wrinkling leaves of the thrust. Friction can hold cloth on a floor flat and wrinkled for good, and the
  * thrust of its whole strain would keep kicking it up.
  *
- * Reads: the nodes' positions, velocities and unit normals. Writes: their loads. */
+ * Reads: the nodes' positions, velocities and unit normals. Writes: their velocities. */
 #ifndef SOLID_CLOTH_FORCES_BUCKLING_H
 #define SOLID_CLOTH_FORCES_BUCKLING_H
 
 #include "solid/cloth/elastic/elastic_model.h"
 #include "solid/surface.h"
 
-/* `viscosity` is a thread's damping, in N s/m. `step` counts the cloth's steps, and chooses which triangles are looked
+/* Applies those forces for `span` seconds. It is called in every interval, since a blow can be over within a step.
+ * `viscosity` is a thread's damping, in N s/m. `step` counts the cloth's steps, and chooses which triangles are looked
  * at. */
-void buckling_add_loads(node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic, float viscosity,
-                        uint64_t seed, int64_t step);
+void buckling_kink(const node_set *nodes, const deformable_surface *sheet, const elastic_model *elastic,
+                   float viscosity, float span, uint64_t seed, int64_t step);
 
 #endif
