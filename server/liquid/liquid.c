@@ -95,6 +95,8 @@ void liquid_free(liquid *water) {
     friction_scratch_free(&water->scratch.friction);
     inflow_free(&water->scratch.inflow);
     tension_scratch_free(&water->scratch.tension);
+    list_free(&water->scratch.venting.lines);
+    ripple_scratch_free(&water->scratch.ripples);
     poisson_free(&water->scratch.poisson);
     sealed_regions_free(&water->scratch.sealed);
     viscous_system_free(&water->scratch.viscosity);
@@ -106,6 +108,7 @@ void liquid_free(liquid *water) {
 static bool has_tension(const liquid *water) { return water->params.tension > 0; }
 
 bool liquid_activate_cells(liquid *water, const liquid_step *step) {
+    water->grid.fall = water->params.gravity * step->dt;
     water->grid.adhesion = liquid_capillary_pressure(&water->params, step);
     if (!warm_start_store(&water->warm_start, &water->grid, step->cpu) ||
         !grid_activate(&water->grid, &water->particles, has_tension(water) ? TENSION_HALO : 0, step->cpu))
@@ -121,8 +124,12 @@ bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
 
 bool liquid_classify_cells(liquid *water, const liquid_step *step) {
     liquid_grid *grid = &water->grid;
-    return classify_cells(&water->params, step, grid) && poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
+    return classify_cells(&water->params, step, grid) &&
+           venting_spread(&water->params, step, grid, &water->scratch.venting) &&
+           poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
            source_cells_find(&water->params, step, water->sources, grid, &water->scratch.inflow) &&
+           (!liquid_solves_viscosity(&water->params) ||
+            viscosity_prepare(&water->params, step, grid, &water->scratch.viscosity)) &&
            (!has_tension(water) || tension_find_curvature(&water->params, grid, &water->scratch.tension, step->cpu));
 }
 
@@ -143,6 +150,8 @@ static pressure_input pressure_input_of(const liquid *water, const liquid_step *
 
 drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                       int64_t *iterations, fault *why) {
+    if (!ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples))
+        return fault_no_memory(why, "the liquid's grid");
     const pressure_input input = pressure_input_of(water, step, coupled);
     return pressure_project(&input, &water->grid, &water->scratch.poisson, &water->scratch.sealed, iterations, why);
 }

@@ -13,7 +13,9 @@
 #include "liquid/grid/warm_start.h"
 #include "liquid/pressure/coupled_faces.h"
 #include "liquid/pressure/poisson.h"
+#include "liquid/pressure/ripples.h"
 #include "liquid/pressure/sealed.h"
+#include "liquid/pressure/venting.h"
 #include "liquid/supply/emitter.h"
 #include "liquid/supply/sinks.h"
 #include "liquid/tension/tension.h"
@@ -33,6 +35,8 @@ typedef struct {
     friction_scratch friction; /* the boundary's owner and the viscosity read it too */
     liquid_inflow inflow;      /* from the sources, for the pressure and the viscosity */
     tension_scratch tension;
+    venting_scratch venting;
+    ripple_scratch ripples;
     poisson_system poisson;
     sealed_regions sealed; /* the sinks read its surplus */
     viscous_system viscosity;

@@ -1,6 +1,6 @@
 #include "coupling/forces/contact_line.h"
 
-/* Whether a rigid surface ends the liquid on this side of a cell, as surface tension sees it (wetting_open). */
+/* Whether a rigid surface ends the liquid on this side of a cell, as surface tension sees it (grid_open). */
 static bool is_closed(const cut_cell *cell, int side) {
     return cell->kind == CELL_CUT && (cell->faces[side].blocked || cell->faces[side].to_buried);
 }

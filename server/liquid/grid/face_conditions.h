@@ -31,10 +31,16 @@ INLINE wide face_ghost_fraction(wide liquid_fraction, wide air_fraction) {
 #define SEPARATING_FACE_LINK 2.0F
 
 /* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
- * scaled pressure p̃. It is negative if the liquid would move into the boundary. */
+ * scaled pressure p̃. It is negative if the liquid would move into the boundary.
+ *
+ * Where a pool's surface meets an overhanging boundary, the middle of a face may be above the surface. The suction
+ * there holds up no liquid, and to let go of it would stir the pool. So at the surface gravity's own pull is left out.
+ */
 INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line, int side, wide scaled_pressure) {
     wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
-    return (side & 1 ? -relative : relative) - SEPARATING_FACE_LINK * (scaled_pressure + grid->adhesion);
+    const float falling_away = float_max(side & 1 ? -grid->fall[side / 2] : grid->fall[side / 2], 0);
+    return (side & 1 ? -relative : relative) - wide_keep(wide_mask(line->at_surface), wide_splat(falling_away)) -
+           SEPARATING_FACE_LINK * (scaled_pressure + grid->adhesion);
 }
 
 /* Of the faces that may separate, marks those that would under this scaled pressure. */

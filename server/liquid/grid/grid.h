@@ -41,15 +41,19 @@ typedef union {
  *
  *     grid/                  next, edge, and the last step's pressure
  *     the boundary's owner   cut, blocked, prescribed and buried; fraction and velocity beside a boundary
- *     transfer/              fraction, has_particles, liquid, may_separate, velocity, known and reached
+ *     transfer/              fraction, has_particles, liquid, at_surface, may_separate, velocity, chord_divergence,
+ *                            agitation, spin, known and reached
  *     tension/               curvature
- *     pressure/              displacement, confined_excess, pcg_line, separating, pressure and velocity
+ *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
  *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
     wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
     wide fraction;            /* φ: the density of particles at the centre, over that of the liquid */
     wide confined_excess;     /* the part of φ - 1 that the density projection found no room for (density.h) */
+    wide chord_divergence;    /* m/s: the net outflow at which straight paths keep the volume (deformation.h) */
+    wide agitation;           /* 0 to 1: how much there is to disorder the particles (deformation.h) */
+    wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */
     wide pressure;            /* Pa; the last step's until the projection */
     wide viscous_pressure;    /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */
     wide curvature;           /* 1/cell, of the free surface nearby; 0 without surface tension */
@@ -62,6 +66,8 @@ typedef struct {
     uint8_t prescribed[SIDES];   /* and that boundary's velocity is prescribed: see cut_line */
     uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the prescribed boundary there */
     uint8_t may_separate[SIDES]; /* air could get between them */
+    uint8_t at_surface;          /* it is liquid, and joined to an air cell */
+    uint8_t vented;              /* air is beside the cell, or can get there along a boundary (venting.h) */
     uint8_t buried;              /* the centre is in the interior of a boundary */
     uint8_t has_particles;       /* some particle has weight on the centre */
     uint8_t liquid;              /* φ is over GRID_LIQUID_FRACTION; any other cell is air */
@@ -83,6 +89,7 @@ typedef struct {
     unsigned walls;      /* a bit for each side of the domain that is closed */
     float particle_mass; /* kg */
     float adhesion;      /* m/s: the scaled suction that parts liquid from a boundary (face_conditions.h) */
+    vec3 fall;           /* m/s: g Δt */
     line_map map;
     LIST(grid_line) lines;
     LIST(transfer_line) transfers; /* by line */
@@ -154,7 +161,22 @@ INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *lin
     return grid_joined(line, side) & line_bits_beside(side, line->liquid, grid->lines.at[line->next[side]].liquid);
 }
 
+/* The cells of a line whose face on `side` is joined, with no buried cell on either side. A buried cell's fraction is
+ * not measured, so to a blur such a cell is part of its boundary. */
+INLINE unsigned grid_open(const liquid_grid *grid, const grid_line *line, int side) {
+    const unsigned beyond = line_bits_beside(side, line->buried, grid->lines.at[line->next[side]].buried);
+    return grid_joined(line, side) & ~(line->buried | beyond);
+}
+
 INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }
+
+/* The cells of a line that have a face which a prescribed boundary inside the domain closes, wholly or in part. */
+INLINE unsigned grid_touching(const liquid_grid *grid, const grid_line *line) {
+    unsigned cells = 0;
+    for (int side = 0; side < SIDES && line->cut; side++)
+        cells |= wide_bits(wide_less(grid_cut(grid, line)->aperture[side], wide_splat(1)));
+    return cells;
+}
 
 /* The number of the cell that holds a point of the domain: under LANES if the grid lacks it. */
 INLINE int grid_cell_at(const liquid_grid *grid, vec3 point) {

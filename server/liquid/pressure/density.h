@@ -5,7 +5,8 @@
  *     (Gᵀ A G + ε) ψ = α e,      d = −G ψ
  *
  *     ψ   a potential, cells; 0 on the free surface      d   the displacement of a face, cells
- *     e   the excess volume fraction, φ − 1              α   the share of it to remove in this step
+ *     e   the excess volume fraction, φ − 1              α   the share of it to remove in this step,
+ *                                                            times the agitation (deformation.h)
  *     ε   a small regularization                         G, A   see poisson.h
  *
  * Walls and blocked faces are closed. So in a region with no free surface the mean excess cannot be removed, and ε
@@ -17,7 +18,8 @@
 
 /* Returns the iterations.
  *
- * Reads: each line's `fraction`, `liquid` and boundaries. Writes: each line's `displacement` and `confined_excess`. */
+ * Reads: each line's `fraction`, `agitation`, `liquid` and boundaries. Writes: each line's `displacement` and
+ * `confined_excess`. */
 int density_project(const liquid_params *params, const liquid_step *step, liquid_grid *grid, poisson_system *system);
 
 /* ---- Kernels, over the grid's lines ---- */

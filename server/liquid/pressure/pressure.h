@@ -18,7 +18,8 @@
  * and is solved by active sets: solve with a guess of the separating faces, and solve again if the result clearly
  * contradicts it.
  *
- * Outflow. s is what a source drives out of the cell (inflow.h). If `pressure_recovers_volume`, it also has
+ * Outflow. s is the chord divergence (deformation.h), and what a source drives out of the cell (inflow.h). If
+ * `pressure_recovers_volume`, it also has
  *
  *     (h / T) (LIQUID_VOLUME_RECOVERY_RATE × e + CONFINED_RECOVERY_RATE × confined_excess)
  *

@@ -66,16 +66,16 @@ bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tens
         pass.fraction = smoother;
     }
     ASSERT(pass.fraction == scratch->smoothed.at); /* the number of turns is even */
-    wide *const carried[] = {scratch->bulk.at, scratch->mass.at, scratch->momentum[0].at, scratch->momentum[1].at,
-                             scratch->momentum[2].at};
+    cell_field *const carried[] = {&scratch->bulk, &scratch->mass, &scratch->momentum[0], &scratch->momentum[1],
+                                   &scratch->momentum[2]};
     blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
 
     kernel_for(cpu, lines, GRID_GRAIN, tension_find_gradients, &pass);
     kernel_for(cpu, lines, GRID_GRAIN, tension_weigh_divergence, &pass);
-    blur_fields(&scratch->blur, (wide *[]){scratch->weight.at, scratch->once.at, scratch->thin.at}, 3, MEAN_ROUNDS,
+    blur_fields(&scratch->blur, (cell_field *[]){&scratch->weight, &scratch->once, &scratch->thin}, 3, MEAN_ROUNDS,
                 cpu);
     kernel_for(cpu, lines, GRID_GRAIN, tension_weigh_again, &pass);
-    blur_fields(&scratch->blur, &scratch->twice.at, 1, MEAN_ROUNDS, cpu);
+    blur_fields(&scratch->blur, (cell_field *[]){&scratch->twice}, 1, MEAN_ROUNDS, cpu);
     kernel_for(cpu, lines, GRID_GRAIN, tension_write_curvature, &pass);
     extend_to_buried(grid);
     return true;

@@ -24,7 +24,8 @@
 #ifndef LIQUID_TENSION_TENSION_H
 #define LIQUID_TENSION_TENSION_H
 
-#include "liquid/tension/blur.h"
+#include "liquid/grid/blur.h"
+#include "liquid/tension/wetting.h"
 
 /* The cells of grid that the smoothing and the normals need, beyond those that particles touch. */
 enum { TENSION_HALO = 3 };

@@ -45,11 +45,4 @@ INLINE const wetted_line *wetting_of(const wetted_faces *faces, int line) {
     return faces->index.at[line] < 0 ? NULL : &faces->lines.at[faces->index.at[line]];
 }
 
-/* The cells of a line whose face on `side` is open to surface tension. A buried cell's fraction is not measured, so
- * such a cell counts as part of its boundary. */
-INLINE unsigned wetting_open(const liquid_grid *grid, const grid_line *line, int side) {
-    const unsigned beyond = line_bits_beside(side, line->buried, grid->lines.at[line->next[side]].buried);
-    return grid_joined(line, side) & ~(line->buried | beyond);
-}
-
 #endif

@@ -1,5 +1,7 @@
 #include "liquid/transfer/classify.h"
 
+#include "liquid/transfer/deformation.h"
+
 /* The two copies of a joined face are equal, if any particle has weight on it. The comparisons let a NaN pass. */
 static void check_copies_agree(const liquid_grid *grid) {
     for (int index = 1; index < grid_line_count(grid); index++) UNROLLED for (int low = 0; low < SIDES; low += 2) {
@@ -18,5 +20,6 @@ bool classify_cells(const liquid_params *params, const liquid_step *step, liquid
     classify_pass pass = {params, step, grid};
     if (!kernel_try_for(step->cpu, grid_line_count(grid), GRID_GRAIN, classify_lines, &pass)) return false;
     if (CHECKED_BUILD) check_copies_agree(grid);
-    return true;
+    return kernel_try_for(step->cpu, grid_line_count(grid), GRID_GRAIN, deformation_measure,
+                          (&(deformation_pass){params, step, grid}));
 }

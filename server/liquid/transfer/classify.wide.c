@@ -21,21 +21,25 @@ INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide moment
     }
 }
 
-/* Liquid can separate from a boundary only if air can get in between. That is assumed at the domain's walls, at
- * faces overhead, where a free surface would be unstable, and in cells beside air. Elsewhere a boundary can pull on
- * the liquid, as the back of a paddle does. */
-INLINE void find_may_separate(const liquid_params *params, const liquid_grid *grid, grid_line *line) {
+/* The liquid cells of a line that are joined to an air cell. */
+INLINE unsigned find_surface(const liquid_grid *grid, const grid_line *line) {
     unsigned beside_air = 0;
     UNROLLED for (int side = 0; side < SIDES; side++) {
-        if (!line->cut) break;
         wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
         beside_air |= grid_joined(line, side) & ~wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), beyond));
     }
+    return line->liquid & beside_air;
+}
+
+/* Liquid can separate from a boundary only if air can get in between. That is assumed at the domain's walls, at
+ * faces overhead, where a free surface would be unstable, and in cells beside air. pressure/venting.h finds more. */
+INLINE void find_may_separate(const liquid_params *params, const liquid_grid *grid, grid_line *line) {
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         const bool overhead =
             (side & 1 ? -1.0F : 1.0F) * params->gravity[side / 2] > OVERHEAD_COSINE * vec3_length(params->gravity);
-        line->may_separate[side] = line->liquid & (grid_walled(grid, line, side) |
-                                                   (line->prescribed[side] & (overhead ? ALL_LANES : beside_air)));
+        line->may_separate[side] =
+            line->liquid &
+            (grid_walled(grid, line, side) | (line->prescribed[side] & (overhead ? ALL_LANES : line->at_surface)));
     }
 }
 
@@ -44,12 +48,13 @@ void KERNEL(classify_lines)(void *context, int begin, int end) {
     const liquid_params *params = pass->params;
     const liquid_grid *grid = pass->grid;
     const float from_pascals = 1 / liquid_pascals(params, pass->step);
-    const vec3 fall = params->gravity * pass->step->dt;
+    const vec3 fall = grid->fall;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         grid_fetch_ahead(grid, line);
         line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), line->fraction));
         line->known = line->liquid; /* where the extrapolation will start */
+        line->vented = line->at_surface = line->liquid ? (uint8_t)find_surface(grid, line) : 0;
         if (params->separates_from_walls) find_may_separate(params, grid, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide momentum[2], weight[2];

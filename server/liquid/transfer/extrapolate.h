@@ -4,6 +4,8 @@
  *     u = that cell's copy of the face, if the face is the one that they share;
  *     u = the mean, over the known neighbours, of their nearest face on the same axis, otherwise.
  *
+ * The velocity also turns with the neighbours' spin (deformation.h), or the rim of a spinning drop would lag behind it.
+ *
  * Nothing passes through a blocked face, and no velocity leads into a prescribed one. Cells that are not reached
  * keep their particles' own velocity, and so fall freely. */
 #ifndef LIQUID_TRANSFER_EXTRAPOLATE_H

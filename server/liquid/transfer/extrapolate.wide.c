@@ -24,6 +24,29 @@ INLINE void extend_field(const known_neighbours *near, size_t offset, wide out[L
     }
 }
 
+/* Where a transfer_line has room for a component of the spin, beside the faces. */
+INLINE wide *proposed_spin(transfer_line *proposed, int axis) {
+    return axis < 2 ? &proposed->velocity[LANE_CENTRE + 4 * axis] : &proposed->displacement[LANE_CENTRE];
+}
+
+/* Gives the cells their known neighbours' mean spin, and adds to their faces what that spin makes of the way from there. */
+INLINE void extend_spin(const known_neighbours *near, transfer_line *out) {
+    wide3 spin = {0}, turned = {0};
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        wide3 beside;
+        UNROLLED for (int axis = 0; axis < 3; axis++) beside.along[axis] =
+            wide_keep(near->from[side], line_beside(side, near->own->spin[axis], near->beside[side]->spin[axis]));
+        const int first = (side / 2 + 1) % 3, second = (side / 2 + 2) % 3;
+        const float way = side & 1 ? -1 : 1;
+        spin = wide3_add(spin, beside);
+        turned.along[first] += way * beside.along[second];
+        turned.along[second] -= way * beside.along[first];
+    }
+    UNROLLED for (int axis = 0; axis < 3; axis++) *proposed_spin(out, axis) = spin.along[axis] * near->share;
+    UNROLLED for (int face = 0; face < SIDES; face++) out->velocity[grid_face_lane(face)] +=
+        wide_keep(~near->from[face], turned.along[face / 2] * near->share);
+}
+
 void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
     const liquid_grid *grid = context;
     for (int index = int_max(begin, 1); index < end; index++) {
@@ -47,10 +70,11 @@ void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
         near.share = 1 / wide_max(count, wide_splat(1));
         extend_field(&near, offsetof(grid_line, velocity), grid->transfers.at[index].velocity);
         extend_field(&near, offsetof(grid_line, displacement), grid->transfers.at[index].displacement);
+        extend_spin(&near, &grid->transfers.at[index]);
     }
 }
 
-INLINE void commit(const liquid_grid *grid, grid_line *line, const transfer_line *proposed) {
+INLINE void commit(const liquid_grid *grid, grid_line *line, transfer_line *proposed) {
     if (!line->reached) return;
     wide_int reached = wide_mask(line->reached);
     UNROLLED for (int side = 0; side < SIDES; side++) {
@@ -59,6 +83,8 @@ INLINE void commit(const liquid_grid *grid, grid_line *line, const transfer_line
         line->displacement[side] =
             wide_select(reached, proposed->displacement[grid_face_lane(side)], line->displacement[side]);
     }
+    UNROLLED for (int axis = 0; axis < 3; axis++) line->spin[axis] =
+        wide_select(reached, *proposed_spin(proposed, axis), line->spin[axis]);
     line->known |= line->reached;
 }
 

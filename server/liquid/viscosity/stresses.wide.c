@@ -19,6 +19,7 @@ INLINE wide difference_across(const viscous_pass *pass, int axis, int index, int
 
 void KERNEL(viscous_find_stresses)(void *context, int begin, int end) {
     const viscous_pass pass = *(const viscous_pass *)context;
+    const chord_strain *chords = pass.system->chords.at;
     for (int index = int_max(begin, 1); index < end; index++) {
         viscous_line *own = &pass.system->lines.at[index];
         const grid_line *line = &pass.grid->lines.at[own->grid_index];
@@ -26,7 +27,8 @@ void KERNEL(viscous_find_stresses)(void *context, int begin, int end) {
         wide stretch[3];
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             stretch[axis] = change_beside(&pass, axis, index, 2 * axis + 1) - change_of(&pass, axis, index);
-            if (pass.with_velocity) stretch[axis] += faces[2 * axis + 1] - faces[2 * axis];
+            if (pass.with_velocity)
+                stretch[axis] += faces[2 * axis + 1] - faces[2 * axis] - chords[own->grid_index].normal[axis];
         }
         wide bulk = own->bulk_stiffness * (stretch[0] + stretch[1] + stretch[2]);
         if (pass.with_velocity)
@@ -35,8 +37,10 @@ void KERNEL(viscous_find_stresses)(void *context, int begin, int end) {
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             const int first = (axis + 1) % 3, second = (axis + 2) % 3;
             own->normal_stress[axis] = own->normal_stiffness[axis] * stretch[axis] + bulk;
-            own->shear_stress[axis] = own->shear_stiffness[axis] * (difference_across(&pass, first, index, second) +
-                                                                    difference_across(&pass, second, index, first));
+            wide shear =
+                difference_across(&pass, first, index, second) + difference_across(&pass, second, index, first);
+            if (pass.with_velocity) shear -= chord_shear_at_edge(pass.grid, chords, own->grid_index, axis);
+            own->shear_stress[axis] = own->shear_stiffness[axis] * shear;
         }
     }
 }

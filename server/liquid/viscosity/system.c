@@ -10,6 +10,7 @@ bool viscous_system_init(viscous_system *system, const domain *box) {
 void viscous_system_free(viscous_system *system) {
     for (int axis = 0; axis < 3; axis++) pcg_free(&system->blocks[axis]);
     list_free(&system->lines);
+    list_free(&system->chords);
 }
 
 viscous_line *viscous_system_line(viscous_system *system, const liquid_grid *grid, int grid_index) {

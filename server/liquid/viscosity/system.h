@@ -4,6 +4,7 @@
 
 #include "liquid/friction/boundary_layer.h"
 #include "liquid/pcg/pcg.h"
+#include "liquid/viscosity/chord.h"
 
 /* An index is an axis. It picks the cell's low face on that axis, its normal stress along it, or its low edge that
  * runs along it. A coefficient is 0 where its term is absent. */
@@ -28,7 +29,8 @@ typedef struct {
 typedef struct {
     int dimensions; /* 0 until viscous_system_init */
     pcg blocks[3];
-    LIST(viscous_line) lines; /* numbered as the blocks' lines are */
+    LIST(viscous_line) lines;  /* numbered as the blocks' lines are */
+    LIST(chord_strain) chords; /* by line of the grid, from viscosity_prepare on */
 } viscous_system;
 
 bool viscous_system_init(viscous_system *system, const domain *box);

@@ -78,6 +78,13 @@ static bool assemble(viscous_pass *pass) {
     return kernel_try_for(pass->cpu, lines, GRID_GRAIN, viscous_find_rhs, pass);
 }
 
+bool viscosity_prepare(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                       viscous_system *system) {
+    if (!list_renew(&system->chords, grid_line_count(grid))) return false;
+    chord_pass pass = {grid, step->dt / (float)params->cell, system->chords.at};
+    return kernel_try_for(step->cpu, grid_line_count(grid), GRID_GRAIN, chord_find_strains, &pass);
+}
+
 drench_status viscosity_solve(const liquid_params *params, const liquid_step *step, const liquid_inflow *inflow,
                               const friction_scratch *friction, const coupled_faces *coupled, liquid_grid *grid,
                               viscous_system *system, int64_t *iterations, fault *why) {

@@ -29,6 +29,11 @@
 #include "liquid/pressure/coupled_faces.h"
 #include "liquid/viscosity/system.h"
 
+/* Before the pressure: finds the strains of chord.h, which the solve takes off each D u. False if memory ran out, or
+ * the host stopped it. */
+bool viscosity_prepare(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                       viscous_system *system);
+
 /* Adds its iterations to *iterations. The flow must be projected before and after it. Were it only projected after,
  * the pressure would act unresisted for a whole step, and tar would flow like honey.
  *

@@ -2,11 +2,11 @@
  *
  *     f + (f below − f) / 4 + (f above − f) / 4
  *
- * and so adds half a cell² of variance. Nothing passes a closed face (wetting_open), and absent cells hold 0. */
-#ifndef LIQUID_TENSION_BLUR_H
-#define LIQUID_TENSION_BLUR_H
+ * and so adds half a cell² of variance. Nothing passes a closed face (grid_open), and absent cells hold 0. */
+#ifndef LIQUID_GRID_BLUR_H
+#define LIQUID_GRID_BLUR_H
 
-#include "liquid/tension/wetting.h"
+#include "liquid/grid/grid.h"
 
 /* A value for each cell, by line of the grid. */
 typedef LIST(wide) cell_field;
@@ -31,8 +31,9 @@ void blur_free(blur_scratch *blur);
 /* Takes the grid's faces as they now are. False if memory ran out. */
 bool blur_lay_out(blur_scratch *blur, const liquid_grid *grid);
 
-/* Blurs `count` fields in place, by an even number of rounds. */
-void blur_fields(blur_scratch *blur, wide *const fields[], int count, int rounds, const compute *cpu);
+/* Blurs `count` fields by so many rounds. A field may be left in another array, which it has traded with the scratch.
+ */
+void blur_fields(blur_scratch *blur, cell_field *const fields[], int count, int rounds, const compute *cpu);
 
 /* The rise of a field from a line's cells to those on one side; 0 where the face is closed. */
 INLINE wide blur_rise(const blur_scratch *blur, const wide *field, int index, int side) {

@@ -1,0 +1,45 @@
+/* Damps ripples that are too short for the grid.
+ *
+ * The pressure takes each liquid cell to be full, while the particles fill those at the free surface only in part.
+ * Along a level surface that part is the same everywhere. Along one that crosses the grid it changes from cell to cell,
+ * so one ripple raises another by more than the second raises the first. Gravity then feeds ripples a few cells long,
+ * as wind feeds a wing's flutter, and a tilted pool never rests. This opposes them with a pressure on the free surface:
+ *
+ *     p  =  ρ D √(g h) (u − ū) · e
+ *
+ *     u   the velocity at the centre of a cell beside air       ū   its mean over the cells beside air within one cell
+ *     e   the direction of a face to air                        D   RIPPLE_DAMPING
+ *
+ * A wave of wavenumber k fades as (k h)³, so those that the grid resolves hardly feel it. p is no more than the error
+ * that it answers, a small part of a cell's head, so splashes do not feel it either. Without gravity it is 0. */
+#ifndef LIQUID_PRESSURE_RIPPLES_H
+#define LIQUID_PRESSURE_RIPPLES_H
+
+#include "liquid/grid/blur.h"
+
+/* Start it zeroed. */
+typedef struct {
+    blur_scratch blur;
+    cell_field weight, velocity[3]; /* 1 and u in the cells beside air, and 0 in others; then their blurs */
+} ripple_scratch;
+
+void ripple_scratch_free(ripple_scratch *scratch);
+
+/* Before pressure_project. False if memory ran out, or the host stopped it.
+ *
+ * Reads: each line's `liquid`, `at_surface`, `fraction` and boundaries. Writes: the `velocity` of faces to air. */
+bool ripples_damp(const liquid_params *params, const liquid_step *step, liquid_grid *grid, ripple_scratch *scratch);
+
+/* ---- Kernels, over the grid's lines ---- */
+
+typedef struct {
+    liquid_grid *grid;
+    const ripple_scratch *scratch;
+    float rate; /* Δt √(g / h) */
+    float fall; /* m/s: g Δt, the scaled pressure under one cell of liquid */
+} ripple_pass;
+
+KERNEL_DECLARE(ripples_read_grid);
+KERNEL_DECLARE(ripples_press);
+
+#endif
