@@ -1,5 +1,6 @@
 #include "coupling/coupling.h"
 
+#include "coupling/boundary/cut_loads.h"
 #include "coupling/boundary/visibility.h"
 #include "coupling/forces/contact_line.h"
 #include "coupling/forces/rigid_friction.h"
@@ -111,7 +112,7 @@ bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
 
 void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
     face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
-    cut_cells_load_solids(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
+    cut_loads_add(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
 }
 
 bool coupling_load_solids(coupling *coupler, const liquid_step *step) {

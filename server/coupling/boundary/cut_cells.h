@@ -3,9 +3,9 @@
  *     A u  +  (1 − A) v
  *
  * for the liquid's velocity u and the surface's v. These solids have no degrees of freedom, so v is a known term of the
- * pressure's equation. The load on one is the transpose of that term: p (1 − A) h² on each face, along its axis.
+ * pressure's equation. cut_loads.h has its transpose, the load on the solid.
  *
- * Reads: the rigid surfaces. Writes: the grid's cut lines, blocked faces and volume fractions; the solids' loads. */
+ * Reads: the rigid surfaces. Writes: the grid's cut lines, blocked faces and volume fractions. */
 #ifndef COUPLING_BOUNDARY_CUT_CELLS_H
 #define COUPLING_BOUNDARY_CUT_CELLS_H
 
@@ -42,10 +42,6 @@ bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *
  * that a surface hides particles from. */
 void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, liquid_grid *grid,
                          const compute *cpu);
-
-/* After the pressure and the viscosity: adds the step's impulses to the solids' loads. */
-void cut_cells_load_solids(const cut_cells *cuts, const liquid_params *params, const liquid_grid *grid, float dt,
-                           solid_set *solids);
 
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *cut_cells_of(const cut_cells *cuts, int cut) {
