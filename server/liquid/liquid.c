@@ -152,6 +152,7 @@ drench_status liquid_project_pressure(liquid *water, const liquid_step *step, co
                                       int64_t *iterations, fault *why) {
     if (!ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples))
         return fault_no_memory(why, "the liquid's grid");
+    source_cells_subtract_inlets(&water->params, step, &water->scratch.inflow, &water->grid);
     const pressure_input input = pressure_input_of(water, step, coupled);
     return pressure_project(&input, &water->grid, &water->scratch.poisson, &water->scratch.sealed, iterations, why);
 }
@@ -167,6 +168,7 @@ drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, con
 }
 
 void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
+    source_cells_add_inlets(&water->scratch.inflow, &water->grid);
     extrapolate_faces(&water->grid, step->cpu);
     if (!to_particles_transfer(&water->params, step, &water->grid, &water->particles)) return;
     cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);

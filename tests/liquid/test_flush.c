@@ -106,6 +106,15 @@ TEST(a_flush_source_gives_the_fountain_of_a_thick_one) {
     }
 }
 
+/* To half the spacing of the particles. The last source is mostly buried. */
+TEST(a_flush_source_gives_one_fountain_wherever_the_grid_lies) {
+    const double on_wall = height_of_fountain(0, 0, 0);
+    for (int i = 0; i < 5; i++) {
+        expect_near(height_of_fountain(0.05 + 0.002 * i, 0, 0), on_wall, 0.0025);
+        expect_near(height_of_fountain(0.05 + 0.002 * i, -0.04, 0), on_wall, 0.0025);
+    }
+}
+
 /* Of a 3D pool that is 0.3 m square and 0.15 m deep, after 0.5 s: the jet's area, by Torricelli, over the hole's. */
 static double discharge_through(double radius, double at, double floor) {
     trial run =
@@ -178,6 +187,7 @@ int main(void) {
         cmocka_unit_test(a_fast_film_does_not_skip_a_flush_drain),
         cmocka_unit_test(no_sink_drains_through_an_obstacle_or_cloth),
         cmocka_unit_test(a_flush_source_gives_the_fountain_of_a_thick_one),
+        cmocka_unit_test(a_flush_source_gives_one_fountain_wherever_the_grid_lies),
         cmocka_unit_test(a_small_drain_runs_by_its_area_wherever_the_grid_lies),
         cmocka_unit_test(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies),
         cmocka_unit_test(viscosity_holds_back_a_small_drain),

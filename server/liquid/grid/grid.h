@@ -45,6 +45,7 @@ typedef union {
  *                            agitation, spin, known and reached
  *     tension/               curvature
  *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
+ *     supply/                velocity and separating, at inlets
  *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
