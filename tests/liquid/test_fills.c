@@ -66,6 +66,24 @@ TEST(a_fill_however_small_gets_one_particle) {
     trial_close(&run);
 }
 
+/* clang-format off */
+/* A layer that ends on a slope of 45 degrees. That runs through a row of the pattern's points, to within rounding. */
+static const char ON_SLOPE[] = CASES_JSON({
+    "domain": {"size": [1.99, 1.98], "cell": 0.005}, "time": {"fps": 200}, "gravity": [6.9367, -6.9367],
+    "liquid": {"surface_tension": 0},
+    "fills": {"a": {"shape": {"type": "cylinder", "from": [0.03292893218813452, 0.022071067811865477],
+                              "to": [1.9421172413918133, 1.931259377015544], "radius": 0.01}}},
+    "obstacles": {"o": {"shape": {"type": "cylinder", "from": [-0.3135533905932739, -1.0456601717798213],
+                                  "to": [3.0098484809835, 2.277741699796952], "radius": 0.5}}}});
+/* clang-format on */
+
+TEST(liquid_that_starts_right_on_a_surface_is_not_crushed) {
+    trial run = trial_open(ON_SLOPE, NULL);
+    trial_run_to(&run, 0.005);
+    expect_percent(trial_stats(&run).free, 0.02 * 2.7, 100 * 0.0025 / 0.02); /* to a row of particles */
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_between_grid_lines_gets_its_volume_place_and_velocity),
@@ -74,6 +92,7 @@ int main(void) {
         cmocka_unit_test(only_what_is_in_the_domain_is_filled),
         cmocka_unit_test(an_overlap_is_filled_once),
         cmocka_unit_test(a_fill_however_small_gets_one_particle),
+        cmocka_unit_test(liquid_that_starts_right_on_a_surface_is_not_crushed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,9 +16,31 @@ typedef struct {
     int64_t count;
 } seeding;
 
+/* Returns whether a particle can start at this point. One that is flush with a prescribed boundary is on neither side
+ * of it to within rounding, and would have no clear path. So it is lifted off, along an axis and within the fill. */
+static bool find_room(const liquid_params *params, const fill_def *fill, vec3 *position) {
+    const liquid_boundary *boundary = liquid_inner_boundary(params);
+    vec3 foot;
+    if (!boundary || !boundary->nearest(boundary->context, *position, LIQUID_FLUSH / 2, &foot)) return true;
+    if (liquid_excludes(params, *position)) return false;
+    for (int side = 0; side < 2 * params->box.dimensions; side++) {
+        vec3 lifted = *position;
+        double point[3];
+        lifted[side / 2] += (side & 1 ? 2 : -2) * LIQUID_FLUSH;
+        lifted = quad_clamp(lifted, params->within_walls.low, params->within_walls.high);
+        domain_point_to_metres(&params->box, lifted, point);
+        if (!volume_contains(&fill->shape, point) ||
+            boundary->nearest(boundary->context, lifted, LIQUID_FLUSH / 2, &foot))
+            continue;
+        *position = lifted;
+        return true;
+    }
+    return false;
+}
+
 static void add(seeding *seeds, const fill_def *fill, vec3 position) {
     position = quad_clamp(position, seeds->params->within_walls.low, seeds->params->within_walls.high);
-    if (liquid_excludes(seeds->params, position)) return;
+    if (!find_room(seeds->params, fill, &position)) return;
     seeds->count++;
     if (seeds->adding) particles_add(seeds->all, position, position, vec3_of(fill->velocity));
 }
