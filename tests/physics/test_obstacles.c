@@ -46,7 +46,15 @@ TEST(a_sunken_body_is_lifted_by_the_weight_that_it_displaces) {
     expect_still_and_lifted(POOL, NULL, M_PI * 0.09 * 0.09, 2);
     expect_still_and_lifted(POOL, "obstacles.o.shape={\"type\":\"box\",\"min\":[0.21,0.08],\"max\":[0.4,0.193]}",
                             0.19 * 0.113, 3);
-    expect_still_and_lifted(TANK, NULL, M_PI * 0.07 * 0.07 * 0.21, 5);
+    expect_still_and_lifted(TANK, NULL, M_PI * 0.07 * 0.07 * 0.21, 2);
+}
+
+/* A polygon through the points where the grid's edges meet it would lack a tenth of the sphere's volume. */
+TEST(so_is_one_that_is_only_three_cells_across) {
+    const double ball = 4 * M_PI / 3 * 0.045 * 0.045 * 0.045;
+    expect_still_and_lifted(
+        TANK, "obstacles.o.shape={\"type\":\"sphere\",\"center\":[0.203,0.131,0.188],\"radius\":0.045}", ball, 1);
+    expect_still_and_lifted(POOL, "obstacles.o.shape.radius=0.03", M_PI * 0.03 * 0.03, 1);
 }
 
 TEST(one_that_breaks_the_surface_is_lifted_by_its_wet_part) {
@@ -220,6 +228,7 @@ TEST(liquid_with_no_way_out_fails_the_run_with_the_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunken_body_is_lifted_by_the_weight_that_it_displaces),
+        cmocka_unit_test(so_is_one_that_is_only_three_cells_across),
         cmocka_unit_test(one_that_breaks_the_surface_is_lifted_by_its_wet_part),
         cmocka_unit_test(water_rests_in_a_gap_narrower_than_a_cell),
         cmocka_unit_test(water_rests_round_thin_slabs_at_any_angle),

@@ -82,26 +82,85 @@ static face_corners corners_of(const rigid_surfaces *set, quad_int cell_above, i
     return corners;
 }
 
-/* Marching squares: the area of the polygon through the open corners, and through the points where the edges from them
- * enter an interior. */
-static float aperture_of(const rigid_surfaces *set, const face_corners *corners) {
-    static const float SQUARE[4][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-    float polygon[8][2], twice_area = 0;
+/* A corner of the open part of a face. Its vectors are in the face's own axes, in which the face is the unit square. */
+typedef struct {
+    vec3 at;
+    vec3 normal;       /* of the interior's surface there, projected on the face; 0 at one of the face's own corners */
+    bool starts_chord; /* the side from here to the next corner cuts across the face */
+} outline_point;
+
+static vec3 point_on_face(const face_corners *corners, vec3 at) {
+    return corners->at[0] + at[0] * (corners->at[1] - corners->at[0]) + at[1] * (corners->at[3] - corners->at[0]);
+}
+
+/* The share of the way from one point to another at which a surface is met; 1 if none is. */
+static float share_to_surface(const rigid_surfaces *set, vec3 from, vec3 to, rigid_hit *hit) {
+    *hit = (rigid_hit){0};
+    return rigid_blocks(set, from, to, hit) ? vec3_length(hit->point - from) / vec3_length(to - from) : 1;
+}
+
+/* The area between a chord and the surface, which is positive if the interior bulges out over the chord.
+ *
+ * The surface's tangents at the chord's ends meet at an apex, at the height H over the chord. The surface is found on
+ * the line from the chord's middle to that apex, at the height y, and is taken to be a conic. For a chord of length c,
+ *
+ *     area  =  c y (5 − 2 y / H) / 6
+ *
+ * That is exact for a parabola (y = H / 2) and for a sharp corner (y = H), and within 1 % for a quarter of a circle. */
+static float bulge_over_chord(const rigid_surfaces *set, const face_corners *corners, const outline_point *from,
+                              const outline_point *to) {
+    const float least_area = 1e-5F; /* a guard against rounding, which also spares flat surfaces the search */
+    const vec3 along = to->at - from->at, outwards = {-along[1], along[0], 0, 0}, middle = (from->at + to->at) / 2;
+
+    /* These are in proportion to the sines and cosines of the angles between the chord and the two tangents. */
+    const float sin_from = -vec3_dot(from->normal, along), cos_from = vec3_dot(from->normal, outwards);
+    const float sin_to = vec3_dot(to->normal, along), cos_to = vec3_dot(to->normal, outwards);
+    const float sines = sin_from * sin_to, sense = sin_from > 0 ? 1 : -1;
+    if (sines < least_area * least_area) return 0;
+
+    /* A step along `to_apex` rises by c. Tangents that do not meet give c / H = 0. */
+    const vec3 to_apex = sense * (outwards + along * ((sin_to * cos_from - sin_from * cos_to) / (2 * sines)));
+    const float chord_over_apex = float_max(sense * (sin_from * cos_to + sin_to * cos_from) / sines, 0);
+    float steps = 1 / chord_over_apex;
+    for (int k = 0; k < 2; k++)
+        if (to_apex[k] != 0) steps = float_min(steps, ((to_apex[k] > 0 ? 1.0F : 0.0F) - middle[k]) / to_apex[k]);
+    const float chord_squared = vec3_dot(along, along);
+    if (steps * chord_squared < least_area) return 0;
+
+    /* The search starts from the end that is in the open. If neither is, the interior reaches all the way. */
+    const vec3 near = point_on_face(corners, middle), far = point_on_face(corners, middle + steps * to_apex);
+    rigid_hit hit = {0};
+    if (sense < 0)
+        steps *= share_to_surface(set, near, far, &hit);
+    else if (!rigid_contains(set, far))
+        steps *= 1 - share_to_surface(set, far, near, &hit);
+    return hit.on_shell ? 0 : sense * chord_squared * steps * (5 - 2 * steps * chord_over_apex) / 6;
+}
+
+/* Marching squares gives the polygon through the open corners, and through the points where the edges from them enter
+ * an interior. Its chords cut off whatever is curved or pointed, which is then put back. */
+static float aperture_of(const rigid_surfaces *set, const face_corners *corners, int axis) {
+    static const vec3 SQUARE[4] = {{0, 0, 0, 0}, {1, 0, 0, 0}, {1, 1, 0, 0}, {0, 1, 0, 0}};
+    outline_point outline[8];
     int count = 0;
     for (int i = 0; i < 4; i++) {
         const int next = (i + 1) % 4, from = corners->open[i] ? i : next, to = corners->open[i] ? next : i;
-        if (corners->open[i]) memcpy(polygon[count++], SQUARE[i], sizeof SQUARE[i]);
+        if (corners->open[i]) outline[count++] = (outline_point){.at = SQUARE[i]};
         if (corners->open[i] == corners->open[next]) continue;
-        rigid_hit hit = {.point = corners->at[to]};
-        rigid_blocks(set, corners->at[from], corners->at[to], &hit);
-        const float share =
-            vec3_length(hit.point - corners->at[from]) / vec3_length(corners->at[to] - corners->at[from]);
-        for (int k = 0; k < 2; k++) polygon[count][k] = SQUARE[from][k] + share * (SQUARE[to][k] - SQUARE[from][k]);
-        count++;
+        rigid_hit hit;
+        const float share = share_to_surface(set, corners->at[from], corners->at[to], &hit);
+        const vec3 normal = {hit.normal[(axis + 1) % 3], hit.normal[(axis + 2) % 3], 0, 0};
+        outline[count++] = (outline_point){.at = SQUARE[from] + share * (SQUARE[to] - SQUARE[from]),
+                                           .normal = hit.on_shell ? vec3_all(0) : normal,
+                                           .starts_chord = corners->open[i]};
     }
-    for (int i = 0; i < count; i++)
-        twice_area += polygon[i][0] * polygon[(i + 1) % count][1] - polygon[i][1] * polygon[(i + 1) % count][0];
-    return twice_area / 2;
+    float area = 0;
+    for (int i = 0; i < count; i++) {
+        const outline_point *from = &outline[i], *to = &outline[(i + 1) % count];
+        area += (from->at[0] * to->at[1] - from->at[1] * to->at[0]) / 2;
+        if (from->starts_chord) area -= bulge_over_chord(set, corners, from, to);
+    }
+    return float_clamp(area, 0, 1);
 }
 
 /* By a straight line or, round the bulge of an interior, by way of an open corner of the face. */
@@ -117,22 +176,21 @@ static bool anchors_are_joined(const rigid_surfaces *set, vec3 below, vec3 above
 
 /* Both of a face's cells work it out, from the same numbers in the same order, so they agree. */
 static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, const anchored_cell *own,
-                          cut_face *face) {
+                          const anchored_cell *other, cut_face *face) {
     const quad_int beyond = cell + __builtin_convertvector(towards(side), quad_int);
     const int axis = side / 2;
     const bool at_edge = beyond[axis] < 0 || beyond[axis] >= rigid_surfaces_domain(set)->cells[axis];
-    const anchored_cell other = anchor_cell(set, beyond);
-    face->to_buried = !at_edge && other.kind == CELL_BURIED;
+    face->to_buried = !at_edge && other->kind == CELL_BURIED;
     face->aperture = 1;
-    if (!at_edge && other.kind == CELL_CLEAR) return;
+    if (!at_edge && other->kind == CELL_CLEAR) return;
     const face_corners corners = corners_of(set, side & 1 ? beyond : cell, axis);
-    face->aperture = other.kind == CELL_COVERED && !at_edge ? 0 : aperture_of(set, &corners);
+    face->aperture = other->kind == CELL_COVERED && !at_edge ? 0 : aperture_of(set, &corners, axis);
     if (face->aperture < LEAST_APERTURE) face->aperture = 0;
-    if (face->aperture == 0 || (at_edge && other.kind >= CELL_BURIED))
+    if (face->aperture == 0 || (at_edge && other->kind >= CELL_BURIED))
         face->blocked = face->aperture == 0;
     else
-        face->blocked = !anchors_are_joined(set, side & 1 ? own->anchor : other.anchor,
-                                            side & 1 ? other.anchor : own->anchor, &corners);
+        face->blocked = !anchors_are_joined(set, side & 1 ? own->anchor : other->anchor,
+                                            side & 1 ? other->anchor : own->anchor, &corners);
 }
 
 /* ---- Cells ---- */
@@ -149,6 +207,21 @@ static float visible_share(const rigid_hit *planes, int count) {
     return share;
 }
 
+/* Between two points of a surface, the normal turns by the curvature times their distance: Δn = κ Δx. This fits κ by
+ * least squares, to the points that are nearest to a cell and to its neighbours. */
+static float curvature_of(const anchored_cell *own, const anchored_cell neighbours[SIDES], int dimensions) {
+    float turn = 0, spread = 1e-6F; /* a guard against 0 / 0 */
+    for (int side = 0; side < 2 * dimensions; side++) {
+        const rigid_hit *other = &neighbours[side].nearest;
+        if (neighbours[side].kind == CELL_CLEAR || vec3_dot(other->normal, own->nearest.normal) <= SAME_SURFACE)
+            continue;
+        const vec3 apart = other->point - own->nearest.point;
+        turn += vec3_dot(other->normal - own->nearest.normal, apart);
+        spread += vec3_dot(apart, apart);
+    }
+    return (float)(dimensions - 1) * turn / spread;
+}
+
 static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out) {
     const anchored_cell own = anchor_cell(set, cell);
     *out = (cut_cell){.kind = own.kind, .owner = own.nearest.index, .visible_share = 1, .anchor = own.anchor};
@@ -157,11 +230,13 @@ static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out
     const vec3 centre = cell_sample_point(cell);
     rigid_hit planes[1 + SIDES] = {own.nearest};
     int plane_count = 1;
+    anchored_cell neighbours[SIDES];
     for (int side = 0; side < SIDES; side++) {
         cut_face *face = &out->faces[side];
         *face = (cut_face){.aperture = 1};
         if (side >= 2 * rigid_surfaces_domain(set)->dimensions) continue;
-        open_or_block(set, cell, side, &own, face);
+        neighbours[side] = anchor_cell(set, cell + __builtin_convertvector(towards(side), quad_int));
+        open_or_block(set, cell, side, &own, &neighbours[side], face);
 
         /* Look for a surface between this centre and the next. */
         rigid_hit closer = own.nearest, hit;
@@ -177,6 +252,7 @@ static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out
         face->offset = closer.point - centre;
         face->owner = (int16_t)closer.index;
     }
+    out->curvature = curvature_of(&own, neighbours, rigid_surfaces_domain(set)->dimensions);
     out->visible_share = visible_share(planes, plane_count);
     ASSERT(out->visible_share > 0 && out->visible_share <= 1);
 }

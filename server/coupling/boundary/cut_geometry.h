@@ -31,6 +31,7 @@ typedef struct {
     cell_kind kind;
     int owner;           /* the nearest rigid solid */
     float visible_share; /* of the transfer's weights round its centre, the part that is on its side of the surfaces */
+    float curvature;     /* 1/cells: the sum of the nearest surface's principal curvatures; positive if it is convex */
     vec3 anchor;
     cut_face faces[SIDES]; /* only for one that is cut or buried */
 } cut_cell;

@@ -1,7 +1,12 @@
 #include "coupling/boundary/cut_loads.h"
 
 /* The pressure on the closed part of each face, carried from the centre to the surface as if the liquid were at rest;
- * and the momentum that the particles lose on the faces that are blocked. Liquid that is separating gives neither. */
+ * and the momentum that the particles lose on the faces that are blocked. Liquid that is separating gives neither.
+ *
+ * One point stands for all of the cell's patch of surface, though both the normal and the pressure vary over a curved
+ * one. Such a patch has a variance of 1/12 cells² along each of its axes. For the sum κ of its curvatures, the total
+ * over a body is then right to second order if the point is moved κ / 24 out along the normal. Without that, a sphere
+ * of R cells' radius would lack 1 / (12 R²) of its buoyancy. It applies to interiors only, which close apertures. */
 static void load_from_cell(const liquid_params *params, const liquid_grid *grid, const cut_cell *cell, int number,
                            float dt, solid_set *solids) {
     const grid_line *line = grid_line_of(grid, number);
@@ -12,10 +17,11 @@ static void load_from_cell(const liquid_params *params, const liquid_grid *grid,
         if (line->separating[side] >> lane & 1) continue;
         const cut_face *face = &cell->faces[side];
         solid *body = &solids->rigid[face->owner];
-        const double pressure =
-            line->pressure[lane] + params->def->density * h * vec3_dot(params->gravity, face->offset);
-        solid_add_impulse(body, side / 2,
-                          (side & 1 ? 1 : -1) * pressure * (1 - cut->aperture[side][lane]) * h * h * dt);
+        const vec3 gradient = params->gravity * (float)(params->def->density * h); /* Pa a cell */
+        const double pressure = line->pressure[lane] + vec3_dot(gradient, face->offset);
+        const double from_curvature = vec3_dot(gradient, face->normal) * cell->curvature / 24;
+        const double push = pressure * (1 - cut->aperture[side][lane]) + from_curvature * (1 - face->aperture);
+        solid_add_impulse(body, side / 2, (side & 1 ? push : -push) * h * h * dt);
         if (line->prescribed[side] >> lane & 1)
             solid_add_impulse(body, side / 2, grid_momentum_lost(grid, number, side, cut->slip_velocity[side][lane]));
     }
