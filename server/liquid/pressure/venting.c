@@ -53,7 +53,7 @@ static bool pass_on(const liquid_params *params, liquid_grid *grid, venting_scra
 }
 
 bool venting_spread(const liquid_params *params, const liquid_step *step, liquid_grid *grid, venting_scratch *scratch) {
-    if (!params->separates_from_walls || grid->cuts.count <= 1 || step->number == 0) return true;
+    if (!params->separates_from_walls || grid->cuts.count <= 1) return true;
     const float from_pascals = 1 / liquid_pascals(params, step);
     scratch->lines.count = 0;
     for (int index = 1; index < grid_line_count(grid); index++)
@@ -64,7 +64,8 @@ bool venting_spread(const liquid_params *params, const liquid_step *step, liquid
         grid_line *line = &grid->lines.at[scratch->lines.at[i]];
         for (int side = 0; side < SIDES; side++) {
             line->may_separate[side] |= line->vented & line->prescribed[side];
-            face_choose_separating(grid, line, side, line->pressure * from_pascals);
+            /* The first step has no pressure to guess from, and leaves the choice to the projection's review. */
+            if (step->number > 0) face_choose_separating(grid, line, side, line->pressure * from_pascals);
         }
     }
     return true;
