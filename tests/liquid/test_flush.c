@@ -23,10 +23,10 @@ static double by_torricelli(double width) { return 1 - pow(1 - width / 0.6 * sqr
 #define RAISED \
     "fills.f.shape.min.1=%g;fills.f.shape.max.1=%g;obstacles.o.solid=%s;obstacles.o.shape=" BOX("0,%g", "0.6,%g")
 
-/* The jet is at least that of a sharp slot, and at most as wide as the void that the sink leaves, with its sides. */
+/* The drain is as wide as the pool is deep, so it draws the surface down. The jet is at least that of a sharp slot. */
 TEST(a_flush_drain_runs_at_one_rate_wherever_the_grid_lies) {
     const double flush = share_drained(trial_open(POOL, "seed=0" ON_FLOOR("0")), 0.3);
-    expect_between(flush, by_torricelli(0.61 * 0.2), by_torricelli(0.2 + 2 * 0.025));
+    expect_between(flush, by_torricelli(0.61 * 0.2), by_torricelli(0.2));
     const char *others[] = {
         "seed=0" ON_FLOOR("0.004"),
         "time.fps=500" ON_FLOOR("0"),
@@ -126,10 +126,10 @@ static double discharge_through(double radius, double at, double floor) {
     return fall / (sqrt(TRIAL_GRAVITY / 0.3) * 0.5) * 0.09 / (M_PI * radius * radius);
 }
 
-TEST(a_small_drain_runs_by_its_area_wherever_the_grid_lies) {
-    for (int i = 0; i < 9; i++) {
-        const double radius = (const double[]){0.005, 0.012, 0.025}[i / 3], at = 0.14 + 0.005 * (i % 3);
-        expect_between(discharge_through(radius, at, i % 3 == 1 ? 0.067 : 0), 0.9, 1.25);
+TEST(a_drain_runs_by_its_area_wherever_the_grid_lies) {
+    for (int i = 0; i < 12; i++) {
+        const double radius = (const double[]){0.005, 0.012, 0.025, 0.06}[i / 3], at = 0.14 + 0.005 * (i % 3);
+        expect_percent(discharge_through(radius, at, i % 3 == 1 ? 0.067 : 0), 1, 5);
     }
     for (int i = 0; i < 4; i++) {
         const double from = 0.29 + 0.005 * i;
@@ -151,18 +151,35 @@ TEST(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies) {
 }
 
 /* Creeping flow through a slot: pi width² x pressure / (32 x viscosity), in m²/s. */
-TEST(viscosity_holds_back_a_small_drain) {
-    const double flow = M_PI * 0.02 * 0.02 * 1000 * TRIAL_GRAVITY * 0.2 / (32 * 20);
-    trial run = trial_open(POOL, "liquid.viscosity=20" DRAIN BOX("0.29,0", "0.31,0"));
-    expect_percent(share_drained(run, 1), flow / 0.12, 30);
+TEST(viscosity_holds_back_a_drain_of_any_width) {
+    for (int cells = 1; cells <= 7; cells += 2) {
+        const double width = 0.02 * cells, viscosity = 20.0 * cells * cells;
+        const double flow = M_PI * width * width * 1000 * TRIAL_GRAVITY * 0.2 / (32 * viscosity);
+        trial run = trial_vary(POOL, "liquid.viscosity=%g" DRAIN BOX("0.23,0", "%g,0"), viscosity, 0.23 + width);
+        expect_percent(share_drained(run, 1), 1 - exp(-flow / 0.12), 10);
+    }
 }
 
+TEST(a_falling_stream_is_not_drawn_in_from_afar) {
+    trial run = trial_open(POOL, "domain.open=[\"y-\"];fills.f.shape=" BOX("0.2,0.25", "0.3,0.4")
+                                     DRAIN BOX("0.315,0", "0.6,0.24"));
+    expect_near(share_drained(run, 0.2), 0, 0.005);
+    /* It has fallen by 0.049 m, which leaves it just over half a cell short. */
+    run = trial_open(POOL, "fills.f.shape=" BOX("0.2,0.25", "0.3,0.4") DRAIN BOX("0,0", "0.6,0.188"));
+    expect_near(share_drained(run, 0.1), 0, 0.005);
+}
+
+/* In its floor, and in its lid. */
 TEST(a_full_tank_passes_all_that_it_is_fed_through_a_small_drain) {
-    trial run = trial_open(POOL, "domain.size.1=0.2;sources.s={\"rate\":0.08,\"shape\":" BOX(
-                                     "0.05,0.05", "0.15,0.15") "}" DRAIN BOX("0.49,0", "0.51,0"));
-    trial_run_to(&run, 2);
-    expect_percent(trial_stats(&run).drained, 0.16, 5);
-    trial_close(&run);
+    for (int lid = 0; lid < 2; lid++) {
+        trial run = trial_vary(POOL,
+                               "domain.size.1=0.2;sources.s={\"rate\":0.08,\"shape\":" BOX(
+                                   "0.05,0.05", "0.15,0.15") "}" DRAIN BOX("0.49,%g", "0.51,%g"),
+                               0.2 * lid, 0.2 * lid);
+        trial_run_to(&run, 2);
+        expect_percent(trial_stats(&run).drained, 0.16, 5);
+        trial_close(&run);
+    }
 }
 
 #define CUP                                                                                        \
@@ -188,9 +205,10 @@ int main(void) {
         cmocka_unit_test(no_sink_drains_through_an_obstacle_or_cloth),
         cmocka_unit_test(a_flush_source_gives_the_fountain_of_a_thick_one),
         cmocka_unit_test(a_flush_source_gives_one_fountain_wherever_the_grid_lies),
-        cmocka_unit_test(a_small_drain_runs_by_its_area_wherever_the_grid_lies),
+        cmocka_unit_test(a_drain_runs_by_its_area_wherever_the_grid_lies),
         cmocka_unit_test(a_small_sink_in_open_water_runs_at_one_rate_wherever_the_grid_lies),
-        cmocka_unit_test(viscosity_holds_back_a_small_drain),
+        cmocka_unit_test(viscosity_holds_back_a_drain_of_any_width),
+        cmocka_unit_test(a_falling_stream_is_not_drawn_in_from_afar),
         cmocka_unit_test(a_full_tank_passes_all_that_it_is_fed_through_a_small_drain),
         cmocka_unit_test(a_shell_that_stands_on_a_sink_holds_and_one_with_a_plughole_drains),
     };

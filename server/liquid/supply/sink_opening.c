@@ -1,18 +1,25 @@
 #include "liquid/supply/sink_opening.h"
 
-/* Rays each way across a side. Tuned by eye: more measure a partly covered sink better, and cost time in every step. */
+#include "math/random.h"
+
+/* Rays each way across a side. Tuned by eye: more measure a sink better in each step, and cost time in every step. */
 enum { SINK_RAYS = 8 };
 
 /* Cells. A ring of rays with no area goes round the others, this far inside the edge, so that a shell that covers
  * all but a narrow margin is not taken to cover the whole side. Tuned by eye. */
 static const double RING_MARGIN = 0.25;
 
-/* Cells, in mean width: a narrower opening is metered. Tuned by eye: the grid resolves the flow into a wider one. */
-static const double METERED_WIDTH = 4.5;
+/* Cells: how far in front of an opening its head is read. Tuned by eye: nearer, the pressure jumps as the void opens
+ * and closes, and further, the head may be another wave's. */
+enum { HEAD_CELLS = 16 };
 
-/* The cells in front of an opening in which its head is looked for. Tuned by eye: more reach past the loss of head
- * near the opening, and may meet unrelated liquid. */
-enum { HEAD_CELLS = 4 };
+/* A gap in front of an opening may be the sink's own void, with a pool pressing in behind it. But liquid there may also
+ * be in free flight, and is then left to arrive or to pass by itself. So across a gap, the head is at most this many
+ * times the greatest pressure head in that liquid. Tuned by eye: less chokes a drain, and more draws on a stream. */
+static const double HEAD_OVER_PRESSURE = 10;
+
+/* The additive sequence R2 (Roberts 2018), in 64-bit fractions. It moves the rays from step to step. */
+static const uint64_t PHASE_STEPS[2] = {0xC13FA9A902A6328F, 0x91E10DA5C79E7B1C};
 
 typedef struct {
     const liquid_params *params;
@@ -22,6 +29,7 @@ typedef struct {
     const volume *shape;
     volume inside;          /* the part of its bounding box that is in the domain */
     double low[3], high[3]; /* m: its whole bounding box */
+    double phase[2];        /* 0 to 1: where the rays lie in their squares, in this step */
 } survey;
 
 /* What is open of the sink, as seen from one side. */
@@ -34,30 +42,54 @@ typedef struct {
     int fewest_shells;  /* flush with it, at any ray */
 } side_view;
 
-/* m/s: Torricelli's speed v at a point of the sink. By Bernoulli, p / ρ + u² / 2 − g · x is the same all along the
- * way there. Some is lost near the opening, so this takes the most that any liquid cell in front of it has. */
-static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_compressed) {
-    const liquid_params *params = sink->params;
+/* The liquid cell that holds the point `ahead`, or 0 if there is none or a boundary hides it from `from`. */
+static int liquid_cell_in_sight(const survey *sink, vec3 from, vec3 ahead) {
     const liquid_grid *grid = sink->grid;
-    double most = 0;
+    if (quad_bits((ahead < 0) | (ahead > domain_size(&grid->box)))) return 0;
+    const int cell = grid_cell_at(grid, ahead);
+    if (cell < LANES || !grid_is_liquid(grid, cell)) return 0;
+    /* A cell's liquid is on its centre's side of any shell, unless that centre is buried. */
+    const bool is_buried = grid_line_of(grid, cell)->buried >> grid_lane_of(cell) & 1;
+    const vec3 within = is_buried ? ahead : cell_sample_point(grid_cell_place(grid, cell));
+    return sink->boundary && sink->boundary->blocks(sink->boundary->context, from, within) ? 0 : cell;
+}
+
+/* m/s: how fast a cell's liquid comes towards an opening that has this normal. */
+static float approach_speed(const liquid_grid *grid, int cell, vec3 normal) {
+    float speed = 0;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++)
+        speed -= grid_line_of(grid, cell)->velocity[side][grid_lane_of(cell)] / 2 * normal[side / 2];
+    return float_max(speed, 0);
+}
+
+/* m/s: Torricelli's speed v at a point of the sink. By Bernoulli, p / ρ + u² / 2 − g · x is the same all along the
+ * way there. The grid does not resolve the flow near the opening, so the head is read at the furthest cell of the
+ * liquid in front of it. */
+static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_compressed) {
+    const liquid_grid *grid = sink->grid;
+    int furthest = 0;
+    bool touches = false;
+    double most_pressure = 0;
     for (int i = 0; i < HEAD_CELLS; i++) {
-        const vec3 ahead = point + normal * ((float)i + 0.5F);
-        if (quad_bits((ahead < 0) | (ahead > domain_size(&grid->box)))) break;
-        const int cell = grid_cell_at(grid, ahead), lane = grid_lane_of(cell);
-        if (cell < LANES || !grid_is_liquid(grid, cell)) continue;
-        const vec3 centre = cell_sample_point(grid_cell_place(grid, cell));
-        if (sink->boundary &&
-            sink->boundary->blocks(sink->boundary->context, point + normal * (2 * LIQUID_FLUSH), centre))
-            continue;
-        *is_compressed |= sink->surplus->flow > 0 && sink->surplus->cells.at[cell / LANES] >> lane & 1;
-        const grid_line *line = grid_line_of(grid, cell);
-        vec3 velocity = vec3_all(0);
-        for (int side = 0; side < 2 * grid->box.dimensions; side++)
-            velocity[side / 2] += line->velocity[side][lane] / 2;
-        most = fmax(most, line->pressure[lane] / params->def->density + vec3_dot(velocity, velocity) / 2 +
-                              grid->box.cell * vec3_dot(params->gravity, point - centre));
+        const int cell =
+            liquid_cell_in_sight(sink, point + normal * (2 * LIQUID_FLUSH), point + normal * ((float)i + 0.5F));
+        if (!cell && !furthest && (float)i < SINK_CATCHMENT) continue;
+        if (!cell) break;
+        touches |= i == 0;
+        most_pressure = fmax(most_pressure, grid_line_of(grid, cell)->pressure[grid_lane_of(cell)]);
+        furthest = cell;
     }
-    return sqrt(2 * most);
+    if (!furthest) return 0;
+    const int lane = grid_lane_of(furthest);
+    *is_compressed |= sink->surplus->flow > 0 && sink->surplus->cells.at[furthest / LANES] >> lane & 1;
+    const double speed = approach_speed(grid, furthest, normal);
+    const vec3 way = point - cell_sample_point(grid_cell_place(grid, furthest));
+    const double head = grid_line_of(grid, furthest)->pressure[lane] / sink->params->def->density + speed * speed / 2 +
+                        grid->box.cell * vec3_dot(sink->params->gravity, way);
+    /* Surface tension alone may give liquid in flight a pressure of up to about σ / h. */
+    const double pressing = fmax(most_pressure - sink->params->tension / grid->box.cell, 0);
+    const double most = touches ? INFINITY : HEAD_OVER_PRESSURE * pressing / sink->params->def->density;
+    return sqrt(2 * fmin(fmax(head, 0), most));
 }
 
 /* Adds what one ray meets to `seen`. `start` gives its place across the side, in metres, and `area` is its share of
@@ -107,9 +139,11 @@ static double survey_side(const survey *sink, int side, side_view *seen) {
         double start[3] = {0}, ray_area = area;
         for (int i = 0; i < count; i++) {
             const double margin = fmin(RING_MARGIN * box->cell, spacing[i] / 2);
+            const double offset = (steps[i] - 1 + sink->phase[i]) * spacing[i];
+            const bool is_on_ring = steps[i] == 0 || steps[i] > SINK_RAYS;
             start[across[i]] = sink->inside.min[across[i]] +
-                               fmin(fmax((steps[i] - 0.5) * spacing[i], margin), SINK_RAYS * spacing[i] - margin);
-            if (steps[i] == 0 || steps[i] > SINK_RAYS) ray_area = 0;
+                               (is_on_ring ? fmin(fmax(offset, margin), SINK_RAYS * spacing[i] - margin) : offset);
+            if (is_on_ring) ray_area = 0;
         }
         cast_ray(sink, side, start, ray_area, seen);
     }
@@ -129,8 +163,8 @@ static double flow_through(const liquid_params *params, const side_view *seen, d
     return (sqrt(b * b + ideal * ideal) - b) * seen->wet_area * box->cell * box->cell;
 }
 
-sink_opening sink_opening_of(const liquid_params *params, const liquid_grid *grid, const sealed_surplus *surplus,
-                             const volume *shape) {
+sink_opening sink_opening_of(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                             const sealed_surplus *surplus, const volume *shape) {
     const domain *box = &params->box;
     survey sink = {.params = params,
                    .grid = grid,
@@ -139,8 +173,8 @@ sink_opening sink_opening_of(const liquid_params *params, const liquid_grid *gri
                    .shape = shape,
                    .inside = volume_bounds_in_domain(shape, box, 0)};
     volume_bounds(shape, sink.low, sink.high);
+    for (int i = 0; i < 2; i++) sink.phase[i] = random_unit((sink_sequence_index(step) + 1) * PHASE_STEPS[i]);
     sink_opening opening = {0};
-    double widest = 0;
     bool is_compressed = false;
     for (int side = 0; side < 2 * box->dimensions; side++) {
         side_view seen;
@@ -148,11 +182,9 @@ sink_opening sink_opening_of(const liquid_params *params, const liquid_grid *gri
         if (seen.fewest_shells < INT32_MAX) opening.own_shells = int_max(opening.own_shells, seen.fewest_shells);
         is_compressed |= seen.is_compressed;
         if (seen.flow == 0) continue;
-        widest = fmax(widest, width);
         opening.flow += flow_through(params, &seen, width);
     }
     /* A sealed region's pressure is only relative to its top, so it gives no head. All of its surplus must leave. */
     if (is_compressed) opening.flow = fmax(opening.flow, surplus->flow);
-    opening.is_metered = opening.flow > 0 && widest < METERED_WIDTH;
     return opening;
 }

@@ -3,28 +3,39 @@
  *
  *     v = √(2 (p / ρ + u² / 2 + g · Δx)),      Q = Σ sides  S (√(b² + v̄²) − b)
  *
- *     p, u   the pressure and velocity of a liquid cell in front of the opening      Δx   from there to the opening
+ *     p, u   the pressure of a liquid cell in front of the opening, and its speed towards it
+ *     Δx     from that cell to the opening
  *     S      the open area under liquid, on one side      v̄   the mean of v over it
  *     b      m/s: creeping flow at the speed v loses the head b v, in J/kg
  *
  * The area is measured by a lattice of rays from each of the six sides. A patch dS with the normal n shows |nₐ| dS
- * to the rays along the axis a, and Σ nₐ² = 1. So rays that are weighted by |nₐ| add up to the area. */
+ * to the rays along the axis a, and Σ nₐ² = 1. So rays that are weighted by |nₐ| add up to the area. The lattice
+ * moves from step to step, so that on average it misses nothing, however thin. */
 #ifndef LIQUID_SUPPLY_SINK_OPENING_H
 #define LIQUID_SUPPLY_SINK_OPENING_H
 
 #include "liquid/pressure/sealed.h"
 
+/* Cells: a sink draws from this far. If it empties all of that, the grid resolves the void, and more liquid follows.
+ * Tuned by eye: more takes liquid from further than a true drain would, and less chokes a wide one. */
+#define SINK_CATCHMENT 2.0F
+
 typedef struct {
-    double flow;     /* m³/s: Q, or the surplus of a sealed region that it drains if that is more */
-    bool is_metered; /* it is under liquid, and too narrow for the grid to resolve that flow */
+    double flow; /* m³/s: Q, or the surplus of a sealed region that it drains if that is more */
     /* The shells that lie flush on the whole of one of its sides. The sink is a drain in those, and any more cover
      * it. */
     int own_shells;
 } sink_opening;
 
 /* Reads: the step's final pressure and face velocities. */
-sink_opening sink_opening_of(const liquid_params *params, const liquid_grid *grid, const sealed_surplus *surplus,
-                             const volume *shape);
+sink_opening sink_opening_of(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                             const sealed_surplus *surplus, const volume *shape);
+
+/* A step's place in the sequences that sinks draw on. It rises by 1 with each of equal steps. Unlike the step's number,
+ * it is the same in a run that has been taken up from a frame. */
+static inline uint64_t sink_sequence_index(const liquid_step *step) {
+    return (uint64_t)fmin(round(step->time / step->dt), 0x1p62);
+}
 
 /* Moves a point of a sink on to the domain's side, if it is flush with that. False if it is further out. The
  * domain's size is rounded to whole cells, so a sink that the scene puts on a high side may be half a cell beyond

@@ -5,19 +5,12 @@
 
 enum { GRAIN = 8192 }; /* particles in a chunk of work */
 
-/* Cells. A cell is air if under half of its weights lie on liquid. They reach one cell each way, so a void of this
- * thickness takes at least 0.6 of some cell's weights, wherever the grid lies. */
-static const float VOID_THICKNESS = 1.25F;
-
-/* Cells: a metered sink draws from this far. If it empties all of that, the grid resolves the void, and more liquid
- * follows. Tuned by eye: more takes liquid from further than a true drain would. */
-static const float CATCHMENT = 2;
-
 /* The bins of distance, within the catchment, by which the nearest particles are found. */
 enum { RINGS = 64 };
 
 typedef struct {
     const liquid_params *params;
+    const liquid_step *step;
     const liquid_grid *grid;
     const sealed_surplus *surplus;
     const liquid_boundary *boundary; /* or NULL */
@@ -25,24 +18,20 @@ typedef struct {
     sink_opening *openings;
 } draining;
 
-/* A sink with the margins that apply to one kind of particle: those of a pool, or spray. */
 typedef struct {
     const draining *pass;
     const volume *shape;
     const sink_opening *opening;
-    volume thickened;
-    float thickness; /* cells: the least thickness of `thickened` */
-    float height;    /* cells: how far over a surface it reaches */
+    volume thickened; /* to LIQUID_FLUSH, so that rounding cannot hide a flat sink */
 } intake;
 
 static const domain *box_of(const intake *sink) { return &sink->pass->params->box; }
 
-static intake intake_of(const draining *pass, int index, float thickness, float height) {
+static intake intake_of(const draining *pass, int index) {
     const domain *box = &pass->params->box;
     const volume *shape = &pass->params->def->sinks[index].shape;
-    return (intake){
-        pass,      shape, &pass->openings[index], volume_thickened(shape, box->dimensions, thickness * box->cell),
-        thickness, height};
+    return (intake){pass, shape, &pass->openings[index],
+                    volume_thickened(shape, box->dimensions, LIQUID_FLUSH * box->cell)};
 }
 
 /* Cells: the sink's nearest point to one in metres. */
@@ -78,20 +67,6 @@ static bool meets_exposed(const intake *sink, vec3 particle, vec3 from, vec3 to,
     return is_exposed(sink, particle, nearest_in(sink, start), up);
 }
 
-/* A mesh has no thickened form, so its thickness is tested here. A target at a small gap from the mesh is drained if
- * the mesh is so thin that the point (thickness − gap) further on has left it again. */
-static bool is_beside_thin_mesh(const intake *sink, vec3 position, vec3 target) {
-    const domain *box = box_of(sink);
-    const double thickness = sink->thickness * box->cell;
-    double point[3], nearest[3];
-    domain_point_to_metres(box, target, point);
-    const double gap = volume_nearest(sink->shape, 3, point, thickness / 2, nearest);
-    if (gap == 0 || gap >= thickness / 2) return false;
-    for (int axis = 0; axis < 3; axis++) point[axis] += (nearest[axis] - point[axis]) * (thickness - gap) / gap;
-    return !volume_contains(sink->shape, point) &&
-           is_exposed(sink, position, domain_point_to_cells(box, nearest), vec3_all(0));
-}
-
 /* Tests the path straight down to `foot`, which is just under a surface, and then the particle's path as projected
  * on to that surface. */
 static bool passes_over(const intake *sink, vec3 position, vec3 target, vec3 foot) {
@@ -100,18 +75,15 @@ static bool passes_over(const intake *sink, vec3 position, vec3 target, vec3 foo
            meets_exposed(sink, position, foot, foot + move - up * vec3_dot(move, up), up);
 }
 
-/* The second and third rules of sinks.h: the thickened sink, then the walls, and then the nearest prescribed
- * boundary. */
-static bool is_taken_in(const intake *sink, vec3 position, vec3 target) {
+/* Whether a film lies on the sink, where that covers a wall or the nearest prescribed boundary. */
+static bool lies_on_sink(const intake *sink, vec3 position, vec3 target) {
     const domain *box = box_of(sink);
-    if (meets_exposed(sink, position, position, target, vec3_all(0)) ||
-        (sink->shape->type == VOLUME_MESH && is_beside_thin_mesh(sink, position, target)))
-        return true;
     for (int side = 0; side < 2 * box->dimensions; side++) {
         const int axis = side / 2;
         vec3 foot = position;
         foot[axis] = side % 2 ? (float)box->cells[axis] : 0;
-        if (!liquid_has_wall(sink->pass->params, side) || fabsf(foot[axis] - target[axis]) >= sink->height) continue;
+        if (!liquid_has_wall(sink->pass->params, side) || fabsf(foot[axis] - target[axis]) >= LIQUID_FILM_HEIGHT)
+            continue;
         /* Just under the wall, allowing for sink_clamp_to_domain's half cell on a high side. */
         foot[axis] += side % 2 ? 0.5F + LIQUID_FLUSH : -LIQUID_FLUSH;
         if (passes_over(sink, position, target, foot)) return true;
@@ -119,10 +91,11 @@ static bool is_taken_in(const intake *sink, vec3 position, vec3 target) {
     const liquid_boundary *boundary = sink->pass->boundary;
     vec3 foot;
     if (!boundary ||
-        !boundary->nearest(boundary->context, position, sink->height + vec3_length(target - position), &foot))
+        !boundary->nearest(boundary->context, position, LIQUID_FILM_HEIGHT + vec3_length(target - position), &foot))
         return false;
     const vec3 up = vec3_unit(position - foot);
-    return vec3_dot(target - foot, up) < sink->height && passes_over(sink, position, target, foot - up * LIQUID_FLUSH);
+    return vec3_dot(target - foot, up) < LIQUID_FILM_HEIGHT &&
+           passes_over(sink, position, target, foot - up * LIQUID_FLUSH);
 }
 
 /* Cells: a generous box round a sink. No path that stays outside it is drained. */
@@ -130,15 +103,14 @@ static bounds reach_of(const domain *box, const volume *shape) {
     double low[3], high[3];
     volume_bounds(shape, low, high);
     return bounds_grown((bounds){domain_point_to_cells(box, low), domain_point_to_cells(box, high)},
-                        float_max(1.5F * VOID_THICKNESS, CATCHMENT) + 0.5F);
+                        SINK_CATCHMENT + 0.5F);
 }
 
 static void drain_into(const draining *pass, int index, bounds paths, int begin, int end) {
     const particles *all = pass->particles;
     const domain *box = &pass->params->box;
-    const intake of_pool = intake_of(pass, index, VOID_THICKNESS, VOID_THICKNESS),
-                 of_spray = intake_of(pass, index, LIQUID_FLUSH, LIQUID_FILM_HEIGHT);
-    const volume *shape = of_pool.shape;
+    const intake sink = intake_of(pass, index);
+    const volume *shape = sink.shape;
     const bounds around = reach_of(box, shape);
     if (!bounds_overlap(around, paths)) return;
     for (int i = begin; i < end; i++) {
@@ -148,8 +120,7 @@ static void drain_into(const draining *pass, int index, bounds paths, int begin,
         domain_point_to_metres(box, position, from);
         domain_point_to_metres(box, target, to);
         const bool falls_freely = (all->flags[i] & (PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED)) == PARTICLE_SUBGRID;
-        if (volume_meets_path(shape, from, to) || ((falls_freely || !of_pool.opening->is_metered) &&
-                                                   is_taken_in(falls_freely ? &of_spray : &of_pool, position, target)))
+        if (volume_meets_path(shape, from, to) || (falls_freely && lies_on_sink(&sink, position, target)))
             all->target[0][i] = PARTICLE_GONE;
     }
 }
@@ -164,13 +135,31 @@ static void drain_particles(void *context, int begin, int end) {
     for (int sink = 0; sink < def->sink_count; sink++) drain_into(pass, sink, paths, begin, end);
 }
 
+/* Whether a particle has the head to get to a point. It has not if that is above the free surface, as a weir may be.
+ * Sealed liquid's pressure gives no head, and its surplus must leave.  */
+static bool can_rise_to(const draining *pass, int particle, vec3 point) {
+    if (pass->surplus->flow > 0) return true;
+    const liquid_grid *grid = pass->grid;
+    const vec3 position = vec3_load(pass->particles->position, particle);
+    const float speed =
+        float_max(vec3_dot(vec3_load(pass->particles->velocity, particle), vec3_unit(point - position)), 0);
+    const int cell = grid_cell_at(grid, position);
+    const double pressure = fmax(grid_line_of(grid, cell)->pressure[grid_lane_of(cell)], 0);
+    return pressure / pass->params->def->density + speed * speed / 2 +
+               grid->box.cell * vec3_dot(pass->params->gravity, point - position) >=
+           0;
+}
+
 /* The ring of a particle's distance from the sink, or RINGS if it is beyond the catchment or cannot reach the sink. */
-static int ring_of(const intake *sink, vec3 position) {
+static int ring_of(const intake *sink, int particle) {
+    const vec3 position = vec3_load(sink->pass->particles->position, particle);
     double point[3];
     domain_point_to_metres(box_of(sink), position, point);
     const vec3 nearest = nearest_in(sink, point);
-    const float share = vec3_length(position - nearest) / CATCHMENT;
-    return share < 1 && is_exposed(sink, position, nearest, vec3_all(0)) ? (int)(share * RINGS) : RINGS;
+    const float share = vec3_length(position - nearest) / SINK_CATCHMENT;
+    return share < 1 && can_rise_to(sink->pass, particle, nearest) && is_exposed(sink, position, nearest, vec3_all(0))
+               ? (int)(share * RINGS)
+               : RINGS;
 }
 
 /* Counts the particles in each ring, and returns the number in the catchment that are marked as gone already. If
@@ -184,7 +173,7 @@ static int sweep_rings(const intake *sink, int counts[RINGS], const int *quota) 
         if (!bounds_overlap(origins, (bounds){origin, origin})) continue;
         for (int i = tile->begin; i < tile->end; i++) {
             const vec3 position = vec3_load(all->position, i);
-            const int ring = bounds_overlap(around, (bounds){position, position}) ? ring_of(sink, position) : RINGS;
+            const int ring = bounds_overlap(around, (bounds){position, position}) ? ring_of(sink, i) : RINGS;
             if (ring == RINGS) continue;
             if (all->target[0][i] == PARTICLE_GONE)
                 gone++;
@@ -196,14 +185,15 @@ static int sweep_rings(const intake *sink, int counts[RINGS], const int *quota) 
 }
 
 /* Drains what is due, less what has entered the sink by itself, from the innermost rings. */
-static void meter(const draining *pass, int index, const liquid_step *step) {
+static void meter(const draining *pass, int index) {
     static const uint64_t GOLDEN = 0x9E3779B97F4A7C15; /* 2⁶⁴ over the golden ratio */
     const liquid_params *params = pass->params;
-    const intake sink = intake_of(pass, index, 0, 0);
+    const intake sink = intake_of(pass, index);
+    const liquid_step *step = pass->step;
     const uint64_t key = random_at(random_at(params->seed, RANDOM_SINK), (uint64_t)index);
     int quota[RINGS] = {0};
-    double due =
-        floor(sink.opening->flow * step->dt / params->particle_volume + random_unit(key + step->number * GOLDEN));
+    double due = floor(sink.opening->flow * step->dt / params->particle_volume +
+                       random_unit(key + sink_sequence_index(step) * GOLDEN));
     due -= sweep_rings(&sink, quota, NULL);
     if (due <= 0) return;
     for (int ring = 0; ring < RINGS; ring++) {
@@ -217,7 +207,7 @@ static void survey_sinks(void *context, int begin, int end) {
     const draining *pass = context;
     for (int i = begin; i < end; i++)
         pass->openings[i] =
-            sink_opening_of(pass->params, pass->grid, pass->surplus, &pass->params->def->sinks[i].shape);
+            sink_opening_of(pass->params, pass->step, pass->grid, pass->surplus, &pass->params->def->sinks[i].shape);
 }
 
 void sinks_scratch_free(sinks_scratch *scratch) { list_free(&scratch->openings); }
@@ -228,10 +218,10 @@ bool sinks_drain(const liquid_params *params, const liquid_step *step, const liq
     if (count == 0 || all->count == 0) return true;
     ASSERT(all->has_targets);
     if (!list_renew(&scratch->openings, count)) return false;
-    draining pass = {params, grid, surplus, liquid_inner_boundary(params), all, scratch->openings.at};
+    draining pass = {params, step, grid, surplus, liquid_inner_boundary(params), all, scratch->openings.at};
     if (pool_try_for(step->cpu->workers, count, 1, survey_sinks, &pass) &&
         pool_try_for(step->cpu->workers, all->count, GRAIN, drain_particles, &pass))
         for (int i = 0; i < count && !host_has_stopped(); i++)
-            if (pass.openings[i].is_metered) meter(&pass, i, step);
+            if (pass.openings[i].flow > 0) meter(&pass, i);
     return true;
 }

@@ -1,15 +1,9 @@
-/* Sinks. A sink drains a pool by leaving a void in it, where the pressure is 0 as at any free surface. The grid
- * cannot resolve a void that is much thinner than a cell, and no flow runs into a wall. So a particle is drained if
+/* Sinks. A particle is drained if its path meets a sink, however fast it goes. So is a film that lies on a part of a
+ * wall or a prescribed boundary that a sink covers.
  *
- *     its path meets the sink, however fast it goes;
- *     or its path meets the sink as thickened to a void that the grid resolves;
- *     or it comes that close over a part of a wall or a prescribed boundary that the sink covers.
- *
- * The last two never reach through a boundary. Spray and films need no void, and are drained if they lie on the
- * sink.
- *
- * The flow into the void of a narrow sink would depend on where the grid lies. So under liquid such a sink is
- * metered instead. In each step it takes the particles that are nearest to it, to the number
+ * That alone would not drain a pool. The grid cannot resolve a void that is much thinner than a cell, and no flow runs
+ * into a wall. So a sink under liquid is also metered: in each step it takes the particles that are nearest to it, and
+ * never through a boundary, until it has had
  *
  *     floor(Q Δt / particle volume + ξ)
  *
