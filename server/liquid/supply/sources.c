@@ -53,12 +53,28 @@ bool sources_carry_over(const liquid_params *params, source_state **states, cons
     return true;
 }
 
+/* Takes the points of that many births from the source's sequence, so that the next is born where it would have been.
+ * The boundary as it was then is not known, and is left out. */
+static void skip_points(emitter source, source_state *state, double time, int64_t births) {
+    const uint64_t most_tries =
+        1 << 22; /* a guard against a long wait; beyond it the sequence goes on from elsewhere */
+    const pose at = emitter_pose(&source, time);
+    double rest[3];
+    vec3 position;
+    source.boundary = NULL;
+    for (const uint64_t first = state->tries; births > 0 && state->tries - first < most_tries && !host_has_stopped();
+         births--) {
+        if (!emitter_next_point(&source, &at, &state->tries, rest, &position)) return;
+        state->last_birth = position;
+    }
+}
+
 void sources_skip_to(const liquid_params *params, source_state *states, double time) {
     for (int i = 0; i < params->def->source_count; i++) {
         const double owed = owed_by(params, &params->def->sources[i], &states[i], time);
         const int64_t skipped = (int64_t)fmin(fmax(owed, 0), 0x1p53);
         states[i].emitted += skipped;
-        states[i].tries += (uint64_t)skipped;
+        skip_points(emitter_of(params, states, i), &states[i], time, skipped);
     }
 }
 
