@@ -13,6 +13,7 @@ from pathlib import Path
 
 import bed
 import bodies
+import conservation
 import dam_break
 import drops
 import fabric
@@ -37,13 +38,19 @@ CASES: dict[str, Callable[[], Section]] = {
         waves.slosh,
         waves.wavemaker,
         jet.jet,
+        jet.orifice,
+        conservation.vortex,
+        conservation.spin,
+        conservation.free_fall,
         bodies.buoyancy,
         bodies.added_mass,
         viscous.couette,
         viscous.film,
         viscous.heap,
+        viscous.sweep,
         bed.bed_friction,
         bed.thin_film,
+        bed.chute,
         drops.laplace,
         drops.rayleigh,
         drops.puddle,

@@ -1,9 +1,9 @@
-"""The friction of a bed on water, and on films that are thinner than a cell."""
+"""The friction of a bed on water and on films that are thinner than a cell, and the lack of it without viscosity."""
 
 import numpy as np
 
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, GRAVITY, VISCOSITY, Array, Json, Run, box, scene, simulate
+from runs import DENSITY, GRAVITY, VISCOSITY, Array, Json, Run, box, cylinder, scene, simulate
 
 DEPTH, SPEED, DURATION = 0.02, 2.0, 1.0  # m, m/s, s
 BEDS = ("wall", "solid", "plate", "cloth")
@@ -99,4 +99,49 @@ def thin_film() -> Section:
         table("bed | " + " | ".join(f"{n}/8 cell" for n in eighths), rows),
         figure,
         [Finding("mean speed", worst(errors), 0.05)],
+    )
+
+
+def slide(degrees: float, thickness: float, fps: int) -> float:
+    """The speed of a slab down a chute at the end, over that of free sliding."""
+    angle, duration, top = np.radians(degrees), 0.5, np.array([0.113, 0.907])
+    down, up = np.array([np.cos(angle), -np.sin(angle)]), np.array([np.sin(angle), np.cos(angle)])
+
+    def bar(start: float, end: float, height: float) -> Json:
+        """Along the chute, from its surface to this height."""
+        middle = top + height / 2 * up
+        return cylinder(list(middle + start * down), list(middle + end * down), abs(height) / 2)
+
+    made = scene([1.4, 1], 0.01, duration, fps, ["x-", "x+", "y-"]) | {
+        "liquid": {"viscosity": 0},
+        "fills": {"slab": bar(0.1, 0.3, 0.03)},
+        "obstacles": {"chute": bar(-1, 3, -thickness)},
+    }
+    run = simulate(f"chute_{degrees}_{thickness}_{fps}", made)
+    return float(run.velocities[-1].mean(axis=0) @ down / (GRAVITY * np.sin(angle) * duration))
+
+
+def chute() -> Section:
+    slopes, thicknesses = (10, 25, 40), {"thick": 0.1, "thin": 0.002}
+    figure, (plot,) = panels(("slope, degrees", "speed / that of free sliding"))
+    rows, findings = [], []
+    for kind, thickness in thicknesses.items():
+        errors = []
+        for fps in (10, 1000):
+            ratios = np.array([slide(degrees, thickness, fps) for degrees in slopes])
+            errors += list(ratios - 1)
+            rows.append((f"{1000 * thickness:g}", fps, *map(percent, ratios - 1)))
+            plot.plot(slopes, ratios, "o-", label=f"{kind}, {fps} fps")
+        findings.append(Finding(f"speed on a {kind} one", worst(errors), 0.05))
+    plot.axhline(1, **THEORY)
+    plot.legend()
+    return Section(
+        "Chute",
+        """Without viscosity, a smooth chute at the slope θ pushes only square to itself. So the liquid's mean speed
+        along it is g t sin θ, whatever the chute's thickness.""",
+        """2D, with cells of 10 mm. A slab 30 mm deep and 0.2 m long slides from rest for 0.5 s. The table has the error
+        at each slope.""",
+        table("thickness, mm | fps | " + " | ".join(f"{degrees}°" for degrees in slopes), rows),
+        figure,
+        findings,
     )

@@ -8,7 +8,7 @@ import numpy as np
 import martin_moyce as measured
 from martin_moyce import BASE
 from report import Finding, Section, panels, percent, table, worst
-from runs import GRAVITY, Array, box, scene, simulate
+from runs import GRAVITY, TENSION, Array, box, scene, simulate
 
 RESOLUTIONS = (20, 40)  # cells across the base
 TIME_UNIT = np.sqrt(BASE / GRAVITY)  # s: of τ
@@ -47,7 +47,8 @@ def collapse(aspect: int, cells: int) -> dict[str, Array]:
     """Z, H and the time in s, for each frame."""
     cell, strip = BASE / cells, BASE / 10
     tank = scene([20 * BASE, 2.5 * BASE], cell, 7.5 * TIME_UNIT, 10 / TIME_UNIT, ["x+"])
-    run = simulate(f"dam_break_{aspect}_{cells}", tank | {"fills": {"column": box([0, 0], [BASE, aspect * BASE])}})
+    tank |= {"liquid": {"surface_tension": TENSION}, "fills": {"column": box([0, 0], [BASE, aspect * BASE])}}
+    run = simulate(f"dam_break_{aspect}_{cells}", tank)
     each = run.stats["liquid.particle_volume"][0]
     return {
         "time": run.times,
@@ -110,9 +111,15 @@ def dam_break() -> Section:
 
         A real release takes time, and ours takes none. So the error is also given with our clock set back by
         {1000 * SHIFT:.1f} ms, the shift that the Lethe solver's example uses: it is neither measured nor fitted to our
-        runs. A shift leaves the front's speed as it is, which is fitted from T = {STEADY}.
-        The floor is smooth, and has the law of the wall. A height's error is a share of the starting height.""",
-        """2D. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
+        runs. A shift leaves the front's speed as it is, which is fitted from T = {STEADY}. A height's error is a share
+        of the starting height.
+
+        The measured clocks cannot all start at the release. By them the taller column reaches Z = 1.44 at τ = 0.84,
+        later than the square one at 0.80, though it presses twice as hard. So the error with no shift measures those
+        clocks as well as Drench. Our front is too fast for the square column and too slow for the late part of the tall
+        one, so more friction or less would mend one speed and spoil the other.""",
+        f"""2D, with water's surface tension of {TENSION} N/m. The copies describe neither the floor nor the channel's
+        width, so we assume the defaults, a smooth floor and a contact angle of 90°, and no side walls. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
         the mean depth within a / 10 of the wall.""",
         table("series | cells across a | mean error, no shift | mean error, shifted | error in speed", rows),
         figure,

@@ -4,9 +4,9 @@ import numpy as np
 
 from fits import fit_oscillation, rms
 from report import THEORY, Finding, Section, panels, percent, table, worst
-from runs import DENSITY, GRAVITY, VISCOSITY, Json, box, cylinder, scene, simulate, sphere
+from runs import DENSITY, GRAVITY, TENSION, VISCOSITY, Json, box, cylinder, scene, simulate, sphere
 
-TENSION, CELL = 0.072, 0.00025  # N/m, m
+CELL = 0.00025  # m
 RESOLVED = 8  # cells in a radius
 
 

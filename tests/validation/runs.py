@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Json = dict[str, Any]
 
-GRAVITY = 9.81  # m/s²; this and the next two are a scene's defaults
+GRAVITY = 9.81  # m/s²; this and the next three are a scene's defaults
 DENSITY = 1000.0  # kg/m³
 VISCOSITY = 0.001  # Pa s
+TENSION = 0.072  # N/m
 
 PROGRAM = Path(os.environ.get("DRENCH", "build/drench"))
 SCRATCH = PROGRAM.parent / "validation"

@@ -145,3 +145,45 @@ def heap() -> Section:
         figure,
         [Finding("final radius", worst(errors), 0.03)],
     )
+
+
+def stokes_loss(viscosity: Array | float, depth: float, time: float) -> Array:
+    """The share of its speed that a layer has lost to the floor, by the sum of its modes."""
+    wavenumbers = (np.arange(500) + 0.5) * np.pi / depth
+    left = np.exp(-np.multiply.outer(viscosity / DENSITY * time, wavenumbers**2)) * 2 / (wavenumbers * depth) ** 2
+    return np.asarray(1 - left.sum(axis=-1))
+
+
+def sweep() -> Section:
+    depth, speed, duration, length = 0.01, 0.005, 2.0, 0.12
+    viscosities = (0.0003, VISCOSITY, 0.003, 0.01, 0.03, 0.1)
+    figure, (plot,) = panels(("viscosity, Pa·s", "share of the speed lost"))
+    rows, errors = [], []
+    for cells in (8, 16):
+        losses = []
+        for viscosity in viscosities:
+            layer = scene([length, 1.5 * depth], depth / cells, duration, 1, ["x-", "x+"]) | {
+                "gravity": [0, 0],
+                "liquid": {"viscosity": viscosity},
+                "fills": {"layer": box([0, 0], [length, depth]) | {"velocity": [speed, 0]}},
+            }
+            run = simulate(f"sweep_{cells}_{viscosity}", layer)
+            losses.append(1 - middle_profile(run, length, depth)[1].mean() / speed)
+        own = np.array(losses) / stokes_loss(np.array(viscosities), depth, duration) - 1
+        errors += list(own)
+        rows.append((cells, *map(percent, own)))
+        plot.loglog(viscosities, losses, "o", label=f"{cells} cells deep")
+    smooth = np.geomspace(viscosities[0], viscosities[-1])
+    plot.loglog(smooth, stokes_loss(smooth, depth, duration), label="Stokes", **THEORY)
+    plot.legend()
+    return Section(
+        "Sweep over viscosity",
+        """A layer of depth h that coasts slowly over a floor loses the share 2 √(νt / π) / h of its speed at first
+        (Stokes, 1851), and the sum of its modes gives the rest. So every viscosity gives another run, however thin the
+        liquid is.""",
+        f"""2D, with no gravity. A layer {1000 * depth:g} mm deep coasts from {1000 * speed:g} mm/s for {duration:g} s.
+        The table has the error in the speed lost, at each viscosity in Pa·s.""",
+        table("cells deep | " + " | ".join(map(str, viscosities)), rows),
+        figure,
+        [Finding("speed lost", worst(errors), 0.1)],
+    )

@@ -79,7 +79,8 @@ def make_waves(kh: float) -> tuple[Array, Array, float]:
     times = np.arange(0, duration + period / 32, period / 32)
     ramp = np.sin(np.pi / 2 * np.minimum(times / (RAMP * period), 1)) ** 2
     offsets = WAVE_HEIGHT / biesel(kh) / 2 * ramp * np.sin(2 * np.pi * times / period)
-    far = (group_speed * duration + gauges[-1]) / 2
+    # The start also makes longer waves, which outrun the rest. None is faster than √(gh).
+    far = (np.sqrt(GRAVITY * FLUME_DEPTH) * duration + gauges[-1]) / 2
     flume = scene([far, 1.25 * FLUME_DEPTH], FLUME_DEPTH / FLUME_CELLS, duration, 32 / period) | {
         "fills": {"pool": box([start, 0], [far + 1, FLUME_DEPTH])},
         "obstacles": {"piston": box([-1, -1], [start, 1]) | along_x(times, offsets, 2)},
