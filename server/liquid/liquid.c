@@ -169,7 +169,7 @@ drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, con
 
 void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     source_cells_add_inlets(&water->scratch.inflow, &water->grid);
-    extrapolate_faces(&water->grid, step->cpu);
+    extrapolate_faces(&water->grid, step->dt / (float)water->params.cell, step->cpu);
     if (!to_particles_transfer(&water->params, step, &water->grid, &water->particles)) return;
     cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
     const film_setting films = liquid_film_setting(water, step);

@@ -18,6 +18,13 @@ static const char COLUMN[] = CASES_JSON({
 static const char BALL[] = CASES_JSON({
     "domain": {"size": [1, 1.5, 0.5], "cell": 0.025},
     "fills": {"f": {"shape": {"type": "sphere", "center": [0.2, 1.2, 0.25], "radius": 0.09}, "velocity": [1, 1, 0]}}});
+
+/* Two cells in radius, at 1 m/s. */
+static const char TAP[] = CASES_JSON({
+    "domain": {"size": [0.1, 0.44, 0.1], "cell": 0.01, "open": ["y-"]}, "time": {"fps": 40},
+    "liquid": {"surface_tension": 0},
+    "sources": {"s": {"shape": {"type": "cylinder", "from": [0.0533, 0.405, 0.0461], "to": [0.0533, 0.395, 0.0461], "radius": 0.02},
+                      "rate": 0.0012566, "velocity": [0, -1, 0]}}});
 /* clang-format on */
 
 static double centre(trial *run, int axis) { return vectors_mean(trial_vectors(run, "liquid.position"), axis); }
@@ -38,6 +45,14 @@ TEST(a_still_pool_stays_still) {
     expect_still("fills.f.shape.max.1=0.2");
     expect_still("domain.size=[0.04,0.4,0.04]");
     expect_still("solver.particles_per_cell=5");
+}
+
+/* There its top cells waver between liquid and air. The bound is 1/5000 of the speed of a wave. */
+TEST(so_does_one_whose_level_is_at_the_centres_of_cells) {
+    trial run = trial_open(COLUMN, "domain.size=[0.4,0.4];fills.f.shape.max=[0.4,0.21]");
+    trial_run_to(&run, 10);
+    expect_below(speed(&run), 0.0002 * sqrt(TRIAL_GRAVITY * 0.21));
+    trial_close(&run);
 }
 
 TEST(a_closed_tank_that_is_brim_full_stays_still) { expect_still("fills.f.shape.max.1=1"); }
@@ -67,6 +82,25 @@ TEST(a_ball_and_a_lone_drop_fly_on_a_parabola) {
         expect_near(vectors_most(at, 2) - vectors_least(at, 2), 2 * radii[i], 0.005);
         trial_close(&run);
     }
+}
+
+/* The same flow passes every height, so r² v is constant. A disc has a mean square radius of r² / 2. */
+TEST(a_thin_jet_narrows_as_it_falls) {
+    trial run = trial_open(TAP, NULL);
+    trial_run_to(&run, 0.4);
+    double sum = 0, count = 0;
+    while (trial_before(&run, 0.6)) {
+        const vectors all = trial_vectors(&run, "liquid.position");
+        for (int i = 0; i < all.count; i++) {
+            const float *at = all.at[i];
+            if (at[1] > 0.2) continue;
+            const double fall_speed = sqrt(1 + 2 * TRIAL_GRAVITY * (0.4 - at[1]));
+            sum += 2 * (pow(at[0] - 0.0533, 2) + pow(at[2] - 0.0461, 2)) * fall_speed;
+            count++;
+        }
+    }
+    expect_percent(sqrt(sum / count), 0.02, 4.5);
+    trial_close(&run);
 }
 
 /* J/kg. */
@@ -145,9 +179,11 @@ TEST(a_fast_drop_sets_the_step_only_when_it_far_outruns_the_rest) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_pool_stays_still),
+        cmocka_unit_test(so_does_one_whose_level_is_at_the_centres_of_cells),
         cmocka_unit_test(a_closed_tank_that_is_brim_full_stays_still),
         cmocka_unit_test(a_tank_sloshes_with_the_period_of_linear_theory),
         cmocka_unit_test(a_ball_and_a_lone_drop_fly_on_a_parabola),
+        cmocka_unit_test(a_thin_jet_narrows_as_it_falls),
         cmocka_unit_test(a_collapsed_column_gains_no_energy_and_keeps_its_volume),
         cmocka_unit_test(a_source_under_water_raises_the_level_by_its_volume),
         cmocka_unit_test(a_slab_in_3d_collapses_as_in_2d),

@@ -7,9 +7,10 @@
 
 /* ---- The free surface ---- */
 
-/* The least θ, which bounds the matrix's coefficients 1 / θ. Tuned by eye: less places the free surface more
- * exactly, and conditions the system worse. */
-#define LEAST_GHOST_FRACTION 0.03F
+/* The least θ, which bounds the matrix's coefficients 1 / θ. The free surface jumps by this many cells as it passes a
+ * centre, and a pool whose level is there chatters. Tuned by eye: ten times this keeps such a pool stirring at 1 mm/s
+ * on cells of 2 cm, and less magnifies the rounding of the pressure. */
+#define LEAST_GHOST_FRACTION 0.003F
 
 /* Cells: the distance d from a centre to a flat free surface. The particles' weights form a tent of radius 1, and
  * the share of it that lies beyond that surface is (1 - d)² / 2. */

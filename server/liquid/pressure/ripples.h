@@ -11,7 +11,8 @@
  *     e   the direction of a face to air                        D   RIPPLE_DAMPING
  *
  * A wave of wavenumber k fades as (k h)³, so those that the grid resolves hardly feel it. p is no more than the error
- * that it answers, a small part of a cell's head, so splashes do not feel it either. Without gravity it is 0. */
+ * that it answers, a small part of a cell's head, so splashes do not feel it either. That head is the one that the
+ * liquid really has, so p is 0 without gravity and in free fall, where it would keep a jet from narrowing. */
 #ifndef LIQUID_PRESSURE_RIPPLES_H
 #define LIQUID_PRESSURE_RIPPLES_H
 
@@ -27,7 +28,8 @@ void ripple_scratch_free(ripple_scratch *scratch);
 
 /* Before pressure_project. False if memory ran out, or the host stopped it.
  *
- * Reads: each line's `liquid`, `at_surface`, `fraction` and boundaries. Writes: the `velocity` of faces to air. */
+ * Reads: each line's `liquid`, `at_surface`, `fraction`, boundaries and last `pressure`. Writes: the `velocity` of
+ * faces to air. */
 bool ripples_damp(const liquid_params *params, const liquid_step *step, liquid_grid *grid, ripple_scratch *scratch);
 
 /* ---- Kernels, over the grid's lines ---- */
@@ -35,8 +37,9 @@ bool ripples_damp(const liquid_params *params, const liquid_step *step, liquid_g
 typedef struct {
     liquid_grid *grid;
     const ripple_scratch *scratch;
-    float rate; /* Δt √(g / h) */
-    float fall; /* m/s: g Δt, the scaled pressure under one cell of liquid */
+    float rate;         /* Δt √(g / h) */
+    float fall;         /* m/s: g Δt, the scaled pressure under one cell of liquid */
+    float from_pascals; /* Δt / (ρ h) */
 } ripple_pass;
 
 KERNEL_DECLARE(ripples_read_grid);

@@ -29,16 +29,26 @@ void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     }
 }
 
+/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
+ * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
+INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
+    wide most = wide_max(line->pressure, wide_zero());
+    UNROLLED for (int side = 0; side < SIDES; side++) most =
+        wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
+    return most;
+}
+
 /* A scaled pressure p̃ on the free surface takes p̃ / θ from the outward velocity of its face (poisson.h). */
 void KERNEL(ripples_press)(void *context, int begin, int end) {
     const ripple_pass *pass = context;
     const liquid_grid *grid = pass->grid;
     const wide damping = wide_splat(RIPPLE_DAMPING * pass->rate);
-    const float most = MOST_RIPPLE_HEAD * pass->fall;
     for (int index = begin; index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         if (!line->at_surface) continue;
         const wide weight = pass->scratch->weight.at[index];
+        const wide head = wide_min(2 * pass->from_pascals * pressure_nearby(grid, line), wide_splat(pass->fall));
+        const wide most = MOST_RIPPLE_HEAD * head;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == grid->box.dimensions) break;
             const wide ripple =
@@ -49,7 +59,8 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
                 if (!cells) continue;
                 const wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
                 const wide theta = face_ghost_fraction(line->fraction, beyond);
-                const wide pressure = wide_clamp(wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple, -most, most);
+                const wide unlimited = wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple;
+                const wide pressure = wide_min(wide_max(unlimited, -most), most);
                 line->velocity[side] -= wide_keep(wide_mask(cells), pressure / theta);
             }
         }

@@ -4,8 +4,9 @@
 
 typedef struct {
     const grid_line *own, *beside[SIDES];
-    wide_int from[SIDES]; /* the cells that have a known neighbour on that side */
-    wide share;           /* one over the number of those */
+    wide_int from[SIDES];   /* the cells that have a known neighbour on that side */
+    unsigned closed[SIDES]; /* the cells whose face there is blocked, or on a wall */
+    wide share;             /* one over the number of those */
 } known_neighbours;
 
 /* `offset` is that of `velocity` or of `displacement` in a grid_line. */
@@ -29,7 +30,8 @@ INLINE wide *proposed_spin(transfer_line *proposed, int axis) {
     return axis < 2 ? &proposed->velocity[LANE_CENTRE + 4 * axis] : &proposed->displacement[LANE_CENTRE];
 }
 
-/* Gives the cells their known neighbours' mean spin, and adds to their faces what that spin makes of the way from there. */
+/* Gives the cells their known neighbours' mean spin, and adds to their faces what that spin makes of the way from
+ * there. */
 INLINE void extend_spin(const known_neighbours *near, transfer_line *out) {
     wide3 spin = {0}, turned = {0};
     UNROLLED for (int side = 0; side < SIDES; side++) {
@@ -42,13 +44,29 @@ INLINE void extend_spin(const known_neighbours *near, transfer_line *out) {
         turned.along[first] += way * beside.along[second];
         turned.along[second] -= way * beside.along[first];
     }
-    UNROLLED for (int axis = 0; axis < 3; axis++) *proposed_spin(out, axis) = spin.along[axis] * near->share;
+    UNROLLED for (int axis = 0; axis < 3; axis++) * proposed_spin(out, axis) = spin.along[axis] * near->share;
     UNROLLED for (int face = 0; face < SIDES; face++) out->velocity[grid_face_lane(face)] +=
         wide_keep(~near->from[face], turned.along[face / 2] * near->share);
 }
 
+/* Adds a displacement that cancels the divergence of the extended velocity, at the faces that look away from the known
+ * neighbours. */
+INLINE void keep_volume(const known_neighbours *near, float dt_over_cell, transfer_line *out) {
+    wide outflow = wide_zero(), count = wide_zero();
+    wide_int is_outer[SIDES];
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        outflow += side & 1 ? out->velocity[grid_face_lane(side)] : -out->velocity[grid_face_lane(side)];
+        is_outer[side] = near->from[side ^ 1] & ~near->from[side] & ~wide_mask(near->closed[side]);
+        count += wide_keep(is_outer[side], wide_splat(1));
+    }
+    const wide inwards = dt_over_cell * outflow / wide_max(count, wide_splat(1));
+    UNROLLED for (int side = 0; side < SIDES; side++) out->displacement[grid_face_lane(side)] +=
+        wide_keep(is_outer[side], side & 1 ? -inwards : inwards);
+}
+
 void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
-    const liquid_grid *grid = context;
+    const extrapolate_pass *pass = context;
+    const liquid_grid *grid = pass->grid;
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         unsigned unknown = line->has_particles & ~line->known, reached = 0;
@@ -62,6 +80,7 @@ void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
             unsigned from =
                 unknown & grid_joined(line, side) & line_bits_beside(side, line->known, near.beside[side]->known);
             near.from[side] = wide_mask(from);
+            near.closed[side] = line->blocked[side] | grid_walled(grid, line, side);
             count += wide_keep(near.from[side], wide_splat(1));
             reached |= from;
         }
@@ -71,6 +90,7 @@ void KERNEL(extrapolate_propose)(void *context, int begin, int end) {
         extend_field(&near, offsetof(grid_line, velocity), grid->transfers.at[index].velocity);
         extend_field(&near, offsetof(grid_line, displacement), grid->transfers.at[index].displacement);
         extend_spin(&near, &grid->transfers.at[index]);
+        keep_volume(&near, pass->dt_over_cell, &grid->transfers.at[index]);
     }
 }
 
