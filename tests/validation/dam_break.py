@@ -119,8 +119,9 @@ def dam_break() -> Section:
         clocks as well as Drench. Our front is too fast for the square column and too slow for the late part of the tall
         one, so more friction or less would mend one speed and spoil the other.""",
         f"""2D, with water's surface tension of {TENSION} N/m. The copies describe neither the floor nor the channel's
-        width, so we assume the defaults, a smooth floor and a contact angle of 90°, and no side walls. The front is the furthest point where the liquid is half a cell deep over two cells, and the height is
-        the mean depth within a / 10 of the wall.""",
+        width, so we assume the defaults, a smooth floor and a contact angle of 90°, and no side walls. The front is
+        the furthest point where the liquid is half a cell deep over two cells, and the height is the mean depth within
+        a / 10 of the wall.""",
         table("series | cells across a | mean error, no shift | mean error, shifted | error in speed", rows),
         figure,
         [Finding(what, worst(values), 0.05) for what, values in errors.items()],
