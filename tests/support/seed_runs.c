@@ -55,28 +55,29 @@ bool seed_is_sound(const seed_series *series, uint64_t seed) {
     return kept;
 }
 
-/* `range` is FIRST-LAST, or one seed. */
-static int run_range(const seed_series *series, const char *range) {
+static bool is_sound_in_time(const void *series, uint64_t seed) {
+    (void)signal(SIGPROF, lose_patience);
+    out_of_patience = false;
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PATIENCE}, NULL);
+    return seed_is_sound(series, seed);
+}
+
+int seeds_run_range(const char *range, bool (*passes)(const void *context, uint64_t seed), const void *context) {
     char *rest;
     const uint64_t first = strtoull(range, &rest, 10), last = *rest == '-' ? strtoull(rest + 1, &rest, 10) : first;
     if (rest == range || *rest != '\0' || last < first) {
         print_error("SEEDS must be a seed, or a range such as 100-399\n");
         return 2;
     }
-    (void)signal(SIGPROF, lose_patience);
     int failed = 0;
-    for (uint64_t seed = first; seed <= last; seed++) {
-        out_of_patience = false;
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = PATIENCE}, NULL);
-        failed += !seed_is_sound(series, seed);
-    }
+    for (uint64_t seed = first; seed <= last; seed++) failed += !passes(context, seed);
     print_error("%d of %llu seeds failed\n", failed, (unsigned long long)(last - first) + 1);
     return failed > 0;
 }
 
 bool seeds_run_by_hand(const seed_series *series, int *exit_status) {
     const char *range = getenv("SEEDS"), *seed = getenv("SCENE");
-    *exit_status = range ? run_range(series, range) : 0;
+    *exit_status = range ? seeds_run_range(range, is_sound_in_time, series) : 0;
     if (seed && !range) {
         char *text = series->scene_of(strtoull(seed, NULL, 10));
         puts(text);

@@ -13,6 +13,9 @@ typedef struct {
 /* Prints what is wrong, if anything is. With the variable MARGINS set, it prints a line in any case. */
 bool seed_is_sound(const seed_series *series, uint64_t seed);
 
+/* Tries each seed of `range`, which is a seed or FIRST-LAST. Returns the program's exit status. */
+int seeds_run_range(const char *range, bool (*passes)(const void *context, uint64_t seed), const void *context);
+
 /* Obeys the variable SEEDS, which is a seed or FIRST-LAST, or SCENE, which is a seed whose scene is to be printed.
  * False if neither is set, and otherwise *exit_status is the program's. */
 bool seeds_run_by_hand(const seed_series *series, int *exit_status);
