@@ -79,14 +79,26 @@ INLINE bool rows_is_pinned(const row_solids *bodies, const jacobian_row *row) {
 /* Makes the pins that hold any of its nodes compliant, for the `left` seconds of the step. */
 void rows_yield_pins(const row_solids *bodies, const jacobian_row *row, float left);
 
+/* Whether it is between two parts of one solid. The weights of its two sides then cancel; against a rigid surface they
+ * sum to 1. */
+INLINE bool rows_is_within_one_solid(const row_solids *bodies, const jacobian_row *row) {
+    return fabsf(row->weights[0] + row->weights[1] + row->weights[2] + row->weights[3]) < 0.5F &&
+           bodies->paths[row->node[0]].owner == bodies->paths[row->node[ROW_NODES - 1]].owner;
+}
+
 /* For an impulse of `impulse` N s that pressed with a mean force of `pressing` N through the step: adds each node's
- * share of the force to its contact_force, and each pinned node's share of the impulse to its reaction. */
+ * share of the force to its contact_force, and each pinned node's share of the impulse to its reaction.
+ *
+ * A pinned node's contact_force decides whether its pin yields, so it leaves out the node's own solid. A fold that is
+ * flung at its pin is not in the pin's way, however heavy its load. */
 INLINE void rows_add_reactions(const row_solids *bodies, const jacobian_row *row, vec3 impulse, float pressing) {
     for (int i = 0, entries = row_entries(row); i < entries; i++) {
         const solid_node at = rows_node(bodies, row->node[i]);
         const node_set *nodes = at.body->nodes;
-        nodes->contact_force[at.index] += pressing * fabsf(row->weights[i]);
-        if (nodes->is_free[at.index] == 0)
+        const bool is_pinned = nodes->is_free[at.index] == 0;
+        if (!is_pinned || !rows_is_within_one_solid(bodies, row))
+            nodes->contact_force[at.index] += pressing * fabsf(row->weights[i]);
+        if (is_pinned)
             vec3_store(nodes->reaction, at.index, vec3_load(nodes->reaction, at.index) + impulse * row->weights[i]);
     }
 }
