@@ -73,8 +73,9 @@ const char CASES_VESSELS[] = CASES_JSON({
 drench_status cases_parse(const char *text, const char *settings, scene **out, scene_report *report) {
     const char *list[16] = {0};
     int count = 0;
-    char *copy = settings ? strdup(settings) : NULL;
-    for (char *rest = copy; rest && count < (int)CASES_COUNT(list);) list[count++] = strsep(&rest, ";");
+    char *copy = settings ? strdup(settings) : NULL, *rest = copy;
+    while (rest && count < (int)CASES_COUNT(list)) list[count++] = strsep(&rest, ";");
+    assert_null(rest); /* or there are too many settings */
     drench_status status = scene_parse(text, strlen(text), list, count, out, report);
     free(copy);
     return status;
