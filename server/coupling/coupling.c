@@ -90,7 +90,7 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     friction_scratch *friction = &coupler->water->scratch.friction;
     if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, params->gravity, grid)) return false;
     rigid_friction_apply(&coupler->cuts, &coupler->surfaces.rigid, params, step->dt, grid, friction, coupler->solids);
-    cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, grid, step->cpu);
+    cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, step, grid);
     if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, friction, &coupler->nodes))
         return false;
     buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);

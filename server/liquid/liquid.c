@@ -92,6 +92,7 @@ void liquid_free(liquid *water) {
     list_free(&water->warm_start);
     grid_free(&water->grid);
     to_grid_scratch_free(&water->scratch.to_grid);
+    list_free(&water->scratch.residuals);
     friction_scratch_free(&water->scratch.friction);
     inflow_free(&water->scratch.inflow);
     tension_scratch_free(&water->scratch.tension);
@@ -119,6 +120,8 @@ bool liquid_activate_cells(liquid *water, const liquid_step *step) {
 
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
     return to_grid_transfer(&water->params, &water->particles, &water->grid, &water->scratch.to_grid, step->cpu) &&
+           (step->residual_share == 0 ||
+            residual_measure(&water->params, step, &water->grid, &water->particles, &water->scratch.residuals)) &&
            boundary_layers_begin(&water->params, step, &water->grid, &water->scratch.friction);
 }
 
@@ -150,7 +153,8 @@ static pressure_input pressure_input_of(const liquid *water, const liquid_step *
 
 drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                       int64_t *iterations, fault *why) {
-    if (!ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples))
+    if (!ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples) ||
+        (has_tension(water) && !balance_drops(&water->params, step, &water->grid, &water->scratch.tension.balance)))
         return fault_no_memory(why, "the liquid's grid");
     source_cells_subtract_inlets(&water->params, step, &water->scratch.inflow, &water->grid);
     const pressure_input input = pressure_input_of(water, step, coupled);

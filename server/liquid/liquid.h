@@ -19,6 +19,7 @@
 #include "liquid/supply/emitter.h"
 #include "liquid/supply/sinks.h"
 #include "liquid/tension/tension.h"
+#include "liquid/transfer/residual.h"
 #include "liquid/transfer/to_grid.h"
 #include "liquid/viscosity/system.h"
 
@@ -32,6 +33,7 @@ typedef struct {
 /* Memory that is kept only to be used again. None of it means anything from one step to the next. */
 typedef struct {
     to_grid_scratch to_grid;
+    residual_scratch residuals;
     friction_scratch friction; /* the boundary's owner and the viscosity read it too */
     liquid_inflow inflow;      /* from the sources, for the pressure and the viscosity */
     tension_scratch tension;

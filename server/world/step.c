@@ -142,11 +142,12 @@ static stage_need needs_met_by(const world *sim) {
     return sim->has_liquid ? WITH_LIQUID : ALWAYS;
 }
 
-static drench_status take_step(world *sim, double time, float dt, fault *why) {
+/* `longest` is the step that the flow would have allowed. */
+static drench_status take_step(world *sim, double time, float dt, double longest, fault *why) {
     stepping now = {.sim = sim,
                     .water = &sim->water,
                     .coupler = world_is_coupled(sim) ? &sim->coupler : NULL,
-                    .step = {&sim->cpu, (uint64_t)sim->steps++, time, dt},
+                    .step = {&sim->cpu, (uint64_t)sim->steps++, time, dt, residual_share(dt, longest)},
                     .why = why};
     const stage_need met = needs_met_by(sim);
     const ledger_subject subject = ledger_subject_of(sim);
@@ -189,8 +190,9 @@ static drench_status advance(world *sim, fault *why) {
     solid_set_begin_frame(&sim->solids);
     if (CHECKED_BUILD) ledger_begin_frame(&sim->ledger, &subject);
     for (double left = length; left > 0;) {
-        const double time = start + (length - left), steps = fmax(ceil(left / longest_step(sim, time) - rounding), 1);
-        const drench_status status = take_step(sim, time, (float)(left / steps), why);
+        const double time = start + (length - left), longest = longest_step(sim, time);
+        const double steps = fmax(ceil(left / longest - rounding), 1);
+        const drench_status status = take_step(sim, time, (float)(left / steps), longest, why);
         if (status != DRENCH_OK) return status;
         if (sim->water.fastest > RUNAWAY_SPEED)
             return fault_set(why, DRENCH_FAILED, "the liquid became unstable at %.4g s", time);

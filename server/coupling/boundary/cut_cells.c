@@ -1,11 +1,10 @@
 #include "coupling/boundary/cut_cells.h"
 
 #include "coupling/surfaces/surfaces.h"
+#include "liquid/pressure/forecast.h"
+#include "liquid/transfer/to_grid.h"
 
 enum { CUT_GRAIN = 16 }; /* lines in a chunk of work */
-
-/* A face that is more open than this is as good as whole. Tuned by eye. */
-static const float WIDE_APERTURE = 0.9F;
 
 /* In a buried cell's volume fraction, a neighbour straight above or below counts for this, beside 1 more for one at its
  * own level. Tuned by eye. */
@@ -15,6 +14,7 @@ typedef struct {
     cut_cells *cuts;
     const rigid_surfaces *rigid;
     const liquid_params *params;
+    const liquid_step *step;
     liquid_grid *grid;
 } cut_pass;
 
@@ -126,37 +126,77 @@ static void close_empty_buried(const liquid_grid *grid, const cut_cell *cell, in
             block(line, grid_cut(grid, line), grid_lane_of(number), side);
 }
 
-/* Whether each face of the cell is either blocked or as good as whole. */
-static bool has_wide_faces(const cut_cell *cell) {
-    bool are_wide = cell->kind == CELL_CUT;
-    for (int side = 0; side < SIDES; side++)
-        are_wide &= cell->faces[side].blocked || cell->faces[side].aperture > WIDE_APERTURE;
-    return are_wide;
+/* m/s: of the face's solid, at the middle of the face. */
+static vec3 velocity_at_face(const cut_pass *pass, const cut_face *face, int number, int side) {
+    vec3 middle = cell_sample_point(grid_cell_place(pass->grid, number));
+    middle[side / 2] += side & 1 ? 0.5F : -0.5F;
+    return rigid_point_velocity(pass->rigid, face->owner, middle);
 }
 
-/* The closed part of a face moves with its solid.
+/* The closed part of a face moves with its solid. */
+static void prescribe_face(const cut_pass *pass, const cut_face *face, int number, int side) {
+    const liquid_grid *grid = pass->grid;
+    const int lane = grid_lane_of(number), axis = side / 2;
+    cut_line *cut = grid_cut(grid, grid_line_of(grid, number));
+    if (cut->aperture[side][lane] == 1) return;
+    const float velocity = velocity_at_face(pass, face, number, side)[axis];
+    cut->slip_velocity[side][lane] = velocity;
+    cut->boundary_flux[side][lane] = (1 - cut->aperture[side][lane]) * velocity;
+}
+
+/* m/s: a face's part of the liquid's velocity along the surface, at the end of the step. */
+static float slip_of(const cut_face *face, int side, vec3 relative, vec3 gain) {
+    return split_velocity_of(relative + gain, face->normal, side / 2).slip;
+}
+
+/* Blocked faces make a staircase of a slanted wall, on which liquid would stick. So the liquid against one keeps its
+ * velocity along the true surface: its slip.
  *
- * Blocked faces make a staircase of a slanted wall, on which liquid would stick. So the liquid against one keeps its
- * velocity along the true surface: its slip. The slip also counts as flux through the face, but only in a cell with
- * `wide_faces`. Forced on through a small aperture, it would come back larger in every step. */
-static void prescribe_face(const cut_pass *pass, const cut_face *face, int number, int side, bool wide_faces) {
+ * With true apertures, liquid that slides along a wall flows out of each cell as fast as it flows in. But a blocked
+ * face may be partly open in truth, beside a thin wall or a sliver of a cell. So of the two faces on an axis, the slip
+ * goes through the narrower as if it were as wide as the other. That restores the balance, and never asks more of the
+ * open faces than they carry already. */
+static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
     const liquid_grid *grid = pass->grid;
     const grid_line *line = grid_line_of(grid, number);
-    const int lane = grid_lane_of(number), axis = side / 2;
     cut_line *cut = grid_cut(grid, line);
-    if (cut->aperture[side][lane] == 1) return;
-    vec3 middle = cell_sample_point(grid_cell_place(grid, number));
-    middle[axis] += side & 1 ? 0.5F : -0.5F;
-    const vec3 velocity = rigid_point_velocity(pass->rigid, face->owner, middle);
-    if (!(line->prescribed[side] >> lane & 1)) {
-        cut->boundary_flux[side][lane] = (1 - face->aperture) * velocity[axis];
-        return;
+    const int lane = grid_lane_of(number);
+    wide faces[SIDES];
+    vec3 mean = vec3_all(0);
+    for (int axis = 0; axis < grid->box.dimensions; axis++) {
+        to_grid_velocities(grid, number / LANES, axis, faces + 2 * axis);
+        mean[axis] = (faces[2 * axis][lane] + faces[2 * axis + 1][lane]) / 2;
     }
-    const vec3 relative = grid_cell_relative_velocity(grid, number, velocity);
-    const bool slides = pass->params->separates_from_walls && has_particles(grid, number);
-    const float slip = slides ? split_velocity_of(relative, face->normal, axis).slip : 0;
-    cut->slip_velocity[side][lane] = velocity[axis] + slip;
-    cut->boundary_flux[side][lane] = velocity[axis] + (wide_faces ? face->aperture * slip : 0);
+    const vec3 gain = forecast_gain(pass->params, pass->step, grid, number);
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        const float missing = cut->aperture[side ^ 1][lane] - cut->aperture[side][lane];
+        const bool is_blocked = line->prescribed[side] >> lane & 1;
+        if (!is_blocked && missing <= 0) continue;
+        const cut_face *face = &cell->faces[side];
+        vec3 relative = mean - velocity_at_face(pass, face, number, side);
+        if (missing > 0) cut->boundary_flux[side][lane] += missing * slip_of(face, side, relative, gain);
+        if (!is_blocked) continue;
+
+        /* The face keeps its own particles' velocity. The cell's mean is that of half a cell away, and would carry
+         * momentum along the wall in every step, however short. */
+        relative[side / 2] = faces[side][lane] - cut->slip_velocity[side][lane];
+        cut->slip_velocity[side][lane] += slip_of(face, side, relative, gain);
+    }
+}
+
+static void slide_lines(void *context, int begin, int end) {
+    const cut_pass *pass = context;
+    for (int cut = int_max(begin, 1); cut < end; cut++) {
+        const int index = pass->cuts->lines.at[cut].line;
+        const grid_line *line = &pass->grid->lines.at[index];
+        unsigned blocked = 0;
+        for (int side = 0; side < SIDES; side++) blocked |= line->prescribed[side];
+        for (unsigned cells = blocked & line->has_particles; cells; cells &= cells - 1) {
+            const int lane = __builtin_ctz(cells);
+            const cut_cell *cell = &cut_cells_of(pass->cuts, cut)[lane];
+            if (cell->kind != CELL_COVERED) slide_cell(pass, cell, index * LANES + lane);
+        }
+    }
 }
 
 static void prescribe_lines(void *context, int begin, int end) {
@@ -171,9 +211,8 @@ static void prescribe_lines(void *context, int begin, int end) {
             (*fraction)[lane] = cell->kind == CELL_CUT ? (*fraction)[lane] / cell->visible_share : 0;
             if (cell->kind == CELL_COVERED) continue;
             close_empty_buried(grid, cell, number);
-            const bool wide_faces = has_wide_faces(cell);
             for (int side = 0; side < 2 * grid->box.dimensions; side++)
-                prescribe_face(pass, &cell->faces[side], number, side, wide_faces);
+                prescribe_face(pass, &cell->faces[side], number, side);
             const vec3 velocity = rigid_point_velocity(pass->rigid, cell->owner, cell->anchor);
             for (int axis = 0; axis < 3; axis++) grid->cuts.at[cut].boundary_velocity[axis][lane] = velocity[axis];
         }
@@ -224,9 +263,10 @@ static void extrapolate_fraction(const cut_pass *pass) {
     }
 }
 
-void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, liquid_grid *grid,
-                         const compute *cpu) {
-    cut_pass pass = {cuts, rigid, params, grid};
-    pool_for(cpu->workers, cuts->lines.count, CUT_GRAIN, prescribe_lines, &pass);
+void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params,
+                         const liquid_step *step, liquid_grid *grid) {
+    cut_pass pass = {cuts, rigid, params, step, grid};
+    pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, prescribe_lines, &pass);
     extrapolate_fraction(&pass);
+    if (params->separates_from_walls) pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, slide_lines, &pass);
 }

@@ -40,8 +40,7 @@ bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *
 
 /* After the transfer to the grid: gives the faces the surfaces' velocity, and corrects the volume fraction of cells
  * that a surface hides particles from. */
-void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, liquid_grid *grid,
-                         const compute *cpu);
+void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, const liquid_step *step, liquid_grid *grid);
 
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *cut_cells_of(const cut_cells *cuts, int cut) {

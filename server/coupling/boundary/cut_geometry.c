@@ -1,5 +1,6 @@
 #include "coupling/boundary/cut_geometry.h"
 
+#include "coupling/boundary/rims.h"
 #include "geometry/spatial/cube.h"
 
 /* Cells: the height of a buried cell's anchor over the surface. Tuned by eye. */
@@ -17,6 +18,9 @@ static const float LEAST_APERTURE = 0.02F;
 
 /* Surfaces whose normals have a greater cosine than this are taken to be one. Tuned by eye. */
 static const float SAME_SURFACE = 0.5F;
+
+/* Between cells whose nearest normals have a greater cosine than this there is no rim. It only saves the search. */
+static const float SMOOTH_SURFACE = 0.9F;
 
 /* Cells. Points are tested this far inside the domain, well over rounding, so that a solid that is flush with a wall is
  * sealed to it. */
@@ -163,11 +167,10 @@ static float aperture_of(const rigid_surfaces *set, const face_corners *corners,
     return float_clamp(area, 0, 1);
 }
 
-/* By a straight line or, round the bulge of an interior, by way of an open corner of the face. */
+/* By a straight line or, round a bulge or a rim, by way of an open corner of the face. */
 static bool anchors_are_joined(const rigid_surfaces *set, vec3 below, vec3 above, const face_corners *corners) {
-    rigid_hit hit;
-    if (!rigid_blocks(set, below, above, &hit)) return true;
-    for (int i = 0; i < 4 && !hit.on_shell; i++)
+    if (!rigid_blocks(set, below, above, NULL)) return true;
+    for (int i = 0; i < 4; i++)
         if (corners->open[i] && !rigid_blocks(set, below, corners->at[i], NULL) &&
             !rigid_blocks(set, above, corners->at[i], NULL))
             return true;
@@ -185,12 +188,17 @@ static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, co
     if (!at_edge && other->kind == CELL_CLEAR) return;
     const face_corners corners = corners_of(set, side & 1 ? beyond : cell, axis);
     face->aperture = other->kind == CELL_COVERED && !at_edge ? 0 : aperture_of(set, &corners, axis);
-    if (face->aperture < LEAST_APERTURE) face->aperture = 0;
-    if (face->aperture == 0 || (at_edge && other->kind >= CELL_BURIED))
-        face->blocked = face->aperture == 0;
-    else
-        face->blocked = !anchors_are_joined(set, side & 1 ? own->anchor : other->anchor,
-                                            side & 1 ? other->anchor : own->anchor, &corners);
+    if (face->aperture >= LEAST_APERTURE && !(at_edge && other->kind >= CELL_BURIED)) {
+        rim_face beside = {axis,
+                           .anchors = {side & 1 ? own->anchor : other->anchor, side & 1 ? other->anchor : own->anchor}};
+        memcpy(beside.corners, corners.at, sizeof corners.at);
+        face->blocked = !anchors_are_joined(set, beside.anchors[0], beside.anchors[1], &corners);
+        if (!face->blocked && !at_edge && vec3_dot(own->nearest.normal, other->nearest.normal) < SMOOTH_SURFACE)
+            face->aperture = float_min(face->aperture, rim_aperture(set, &beside));
+    }
+    if (face->aperture >= LEAST_APERTURE) return;
+    face->aperture = 0;
+    face->blocked = true;
 }
 
 /* ---- Cells ---- */

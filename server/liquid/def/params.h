@@ -47,9 +47,10 @@ typedef struct {
 
 typedef struct {
     const compute *cpu;
-    uint64_t number; /* of steps before this one */
-    double time;     /* s, at its start */
-    float dt;        /* s: Δt */
+    uint64_t number;      /* of steps before this one */
+    double time;          /* s, at its start */
+    float dt;             /* s: Δt */
+    float residual_share; /* β: 0, unless the frame rate has cut the step short (transfer/residual.h) */
 } liquid_step;
 
 /* The share of a cell's excess volume fraction that the pressure removes in a fall time, if

@@ -28,8 +28,13 @@ INLINE wide face_ghost_fraction(wide liquid_fraction, wide air_fraction) {
 
 /* 1 / θ at a separating face. The free surface is on the face itself, half a cell from the centre. Its pressure is
  * −σ / h, the grid's `adhesion`: air gets in only behind a meniscus as tight as the grid can hold. Without that, no
- * wall could bear the suction under a meniscus that has climbed it. */
-#define SEPARATING_FACE_LINK 2.0F
+ * wall could bear the suction under a meniscus that has climbed it.
+ *
+ * θ is also the face's mass. In a buried cell the face is inside the boundary, and has none. Given half a cell, its
+ * velocity would be energy from nowhere, and would pump a sliver's liquid out faster in every step. */
+INLINE wide face_separating_link(const grid_line *line) {
+    return wide_select(wide_mask(line->buried), wide_splat(1 / LEAST_GHOST_FRACTION), wide_splat(2));
+}
 
 /* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
  * scaled pressure p̃. It is negative if the liquid would move into the boundary.
@@ -41,7 +46,7 @@ INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line
     wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
     const float falling_away = float_max(side & 1 ? -grid->fall[side / 2] : grid->fall[side / 2], 0);
     return (side & 1 ? -relative : relative) - wide_keep(wide_mask(line->at_surface), wide_splat(falling_away)) -
-           SEPARATING_FACE_LINK * (scaled_pressure + grid->adhesion);
+           face_separating_link(line) * (scaled_pressure + grid->adhesion);
 }
 
 /* Of the faces that may separate, marks those that would under this scaled pressure. */

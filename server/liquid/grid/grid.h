@@ -23,6 +23,14 @@ enum { LANE_CENTRE = 3 };
 
 INLINE int grid_face_lane(int side) { return (side & 1) * 4 + side / 2; }
 
+/* Lays out the values of a line's faces and centres by cell. */
+INLINE void grid_lay_out_by_cell(const wide faces[SIDES], wide centre, wide out[LANES]) {
+    wide block[LANES] = {[LANE_CENTRE] = centre};
+    UNROLLED for (int side = 0; side < SIDES; side++) block[grid_face_lane(side)] = faces[side];
+    wide_transpose(block);
+    UNROLLED for (int cell = 0; cell < LANES; cell++) out[cell] = block[cell];
+}
+
 /* What passes between the particles and a line. The two directions never overlap in time, so they share the memory. */
 typedef union {
     /* From the particles: Σ w v, in m/s, and Σ w, over the cell's own share of each face (to_grid.h). They are by
@@ -53,7 +61,7 @@ typedef struct {
     wide fraction;            /* φ: the density of particles at the centre, over that of the liquid */
     wide confined_excess;     /* the part of φ - 1 that the density projection found no room for (density.h) */
     wide chord_divergence;    /* m/s: the net outflow at which straight paths keep the volume (deformation.h) */
-    wide agitation;           /* 0 to 1: how much there is to disorder the particles (deformation.h) */
+    wide agitation;           /* from 0: how much there is to disorder the particles (deformation.h) */
     wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */
     wide pressure;            /* Pa; the last step's until the projection */
     wide viscous_pressure;    /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */

@@ -16,7 +16,7 @@
 
 /* The most strain in a step that the term in (∇u)² may stand for. Beyond it the grid has not resolved the flow, as
  * where two jets meet. Tuned by eye. */
-static const float MOST_CHORD_STRAIN = 0.1F;
+static const float MOST_CHORD_STRAIN = 0.25F;
 
 /* m/s for each cell: of[a][b] is the derivative of component a along the axis b. */
 typedef struct {

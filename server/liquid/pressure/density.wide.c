@@ -20,7 +20,8 @@ void KERNEL(density_assemble)(void *context, int begin, int end) {
         matrix_line *matrix = &level->matrix.at[line->pcg_line];
         UNROLLED for (int axis = 0; axis < 3; axis++) matrix->link[axis] = row.link[axis];
         matrix->extra_diagonal = wide_keep(is_liquid, row.to_air + DENSITY_REGULARIZATION);
-        level->rhs.at[line->pcg_line] = wide_keep(is_liquid, pass.share * line->agitation * poisson_excess(line, &row));
+        const wide share = wide_min(pass.share * line->agitation, wide_splat(1));
+        level->rhs.at[line->pcg_line] = wide_keep(is_liquid, share * poisson_excess(line, &row));
         pass.system->solution.at[line->pcg_line] = wide_zero();
     }
 }

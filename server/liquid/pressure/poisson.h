@@ -39,7 +39,7 @@ INLINE int poisson_index(const liquid_grid *grid, int cell) {
 typedef struct {
     wide to_liquid;  /* 1 */
     wide to_air;     /* 1 / θ */
-    wide separating; /* SEPARATING_FACE_LINK */
+    wide separating; /* face_separating_link */
     wide curvature;  /* 1/cell, interpolated to the free surface */
     bool any_air;
 } poisson_face;
@@ -50,7 +50,7 @@ INLINE poisson_face poisson_face_of(const liquid_grid *grid, const grid_line *li
     unsigned to_air = line->liquid & ~(to_liquid | line->blocked[side] | grid_walled(grid, line, side));
     poisson_face face = {.to_liquid = wide_keep(wide_mask(to_liquid), wide_splat(1)), .any_air = to_air != 0};
     if (line->separating[side])
-        face.separating = wide_keep(wide_mask(line->separating[side]), wide_splat(SEPARATING_FACE_LINK));
+        face.separating = wide_keep(wide_mask(line->separating[side]), face_separating_link(line));
     if (!to_air) return face;
     wide theta = face_ghost_fraction(line->fraction, line_beside(side, line->fraction, other->fraction));
     face.to_air = wide_keep(wide_mask(to_air), 1 / theta);
@@ -63,7 +63,7 @@ INLINE poisson_face poisson_face_of(const liquid_grid *grid, const grid_line *li
 typedef struct {
     wide link[3];    /* A, at the low faces that lead to liquid */
     wide to_air;     /* Σ A / θ */
-    wide separating; /* Σ SEPARATING_FACE_LINK */
+    wide separating; /* Σ face_separating_link */
 } poisson_row;
 
 INLINE void poisson_add_face(poisson_row *row, int side, const poisson_face *face, wide aperture) {

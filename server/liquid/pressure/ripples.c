@@ -14,8 +14,8 @@ bool ripples_damp(const liquid_params *params, const liquid_step *step, liquid_g
                                   &scratch->velocity[2]};
     for (int i = 0; i < count; i++)
         if (!list_renew(fields[i], lines)) return false;
-    ripple_pass pass = {grid, scratch, step->dt * sqrtf(gravity / (float)params->cell), gravity * step->dt,
-                        1 / liquid_pascals(params, step)};
+    ripple_pass pass = {grid, scratch, step->dt * sqrtf(gravity / (float)params->cell),
+                        1 / liquid_pascals(params, step), gravity * step->dt};
     if (!blur_lay_out(&scratch->blur, grid) || !kernel_try_for(step->cpu, lines, GRID_GRAIN, ripples_read_grid, &pass))
         return false;
     blur_fields(&scratch->blur, fields, count, 1, step->cpu);

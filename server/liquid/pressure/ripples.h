@@ -38,8 +38,8 @@ typedef struct {
     liquid_grid *grid;
     const ripple_scratch *scratch;
     float rate;         /* Δt √(g / h) */
+    float from_pascals; /* see liquid_pascals */
     float fall;         /* m/s: g Δt, the scaled pressure under one cell of liquid */
-    float from_pascals; /* Δt / (ρ h) */
 } ripple_pass;
 
 KERNEL_DECLARE(ripples_read_grid);

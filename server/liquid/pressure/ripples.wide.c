@@ -29,13 +29,30 @@ void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     }
 }
 
-/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
- * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
-INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
-    wide most = wide_max(line->pressure, wide_zero());
-    UNROLLED for (int side = 0; side < SIDES; side++) most =
-        wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
-    return most;
+/* The faces to air of a line's cells. Each member is 0 at any other face. */
+typedef struct {
+    wide theta[SIDES];
+    wide slope[SIDES]; /* m/s: the fall of the last p̃ towards the face, from the cell behind; 0 if that is not known */
+    wide centre;       /* m/s: the mean of slope × θ, which is the p̃ that each face alone would give the centre */
+} air_faces;
+
+INLINE air_faces air_faces_of(const ripple_pass *pass, const grid_line *line) {
+    const liquid_grid *grid = pass->grid;
+    air_faces faces = {0};
+    wide slopes = wide_splat(GRID_TINY_WEIGHT);
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        const unsigned cells = line->at_surface & grid_joined(line, side) & ~grid_beside_liquid(grid, line, side);
+        if (!cells) continue;
+        const wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
+        const wide behind = line_beside(side ^ 1, line->pressure, grid->lines.at[line->next[side ^ 1]].pressure);
+        faces.theta[side] = wide_keep(wide_mask(cells), face_ghost_fraction(line->fraction, beyond));
+        faces.slope[side] = wide_keep(wide_mask(cells & grid_beside_liquid(grid, line, side ^ 1)),
+                                      wide_max(behind - line->pressure, wide_zero()) * pass->from_pascals);
+        faces.centre += faces.slope[side] * faces.slope[side] * faces.theta[side];
+        slopes += faces.slope[side];
+    }
+    faces.centre /= slopes;
+    return faces;
 }
 
 /* A scaled pressure p̃ on the free surface takes p̃ / θ from the outward velocity of its face (poisson.h). */
@@ -46,22 +63,18 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         if (!line->at_surface) continue;
-        const wide weight = pass->scratch->weight.at[index];
-        const wide head = wide_min(2 * pass->from_pascals * pressure_nearby(grid, line), wide_splat(pass->fall));
-        const wide most = MOST_RIPPLE_HEAD * head;
+        const air_faces faces = air_faces_of(pass, line);
+        const wide weight = pass->scratch->weight.at[index] + GRID_TINY_WEIGHT;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == grid->box.dimensions) break;
-            const wide ripple =
-                at_centre(line, axis) - pass->scratch->velocity[axis].at[index] / (weight + GRID_TINY_WEIGHT);
+            const wide ripple = at_centre(line, axis) - pass->scratch->velocity[axis].at[index] / weight;
             UNROLLED for (int side = 2 * axis; side < 2 * axis + 2; side++) {
-                const unsigned cells =
-                    line->at_surface & grid_joined(line, side) & ~grid_beside_liquid(grid, line, side);
-                if (!cells) continue;
-                const wide beyond = line_beside(side, line->fraction, grid->lines.at[line->next[side]].fraction);
-                const wide theta = face_ghost_fraction(line->fraction, beyond);
-                const wide unlimited = wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple;
-                const wide pressure = wide_min(wide_max(unlimited, -most), most);
-                line->velocity[side] -= wide_keep(wide_mask(cells), pressure / theta);
+                const wide theta = faces.theta[side], slope = faces.slope[side];
+                const wide mismatch = wide_keep(wide_positive(slope), faces.centre - slope * theta);
+                const wide against =
+                    wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple + (side & 1 ? mismatch : -mismatch);
+                line->velocity[side] -=
+                    wide_keep(wide_positive(theta), wide_clamp(against, -most, most) / (theta + GRID_TINY_WEIGHT));
             }
         }
     }

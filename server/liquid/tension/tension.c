@@ -22,6 +22,7 @@ void tension_scratch_free(tension_scratch *scratch) {
     for (int i = 0; i < FIELDS; i++) list_free(fields[i]);
     wetting_free(&scratch->wetted);
     blur_free(&scratch->blur);
+    balance_scratch_free(&scratch->balance);
 }
 
 /* A buried cell can be liquid, with a free surface. It takes the mean curvature of the open cells that it is joined to.

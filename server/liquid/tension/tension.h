@@ -25,6 +25,7 @@
 #define LIQUID_TENSION_TENSION_H
 
 #include "liquid/grid/blur.h"
+#include "liquid/tension/balance.h"
 #include "liquid/tension/wetting.h"
 
 /* The cells of grid that the smoothing and the normals need, beyond those that particles touch. */
@@ -34,6 +35,7 @@ enum { TENSION_HALO = 3 };
 typedef struct {
     wetted_faces wetted;
     blur_scratch blur;
+    balance_scratch balance;
     cell_field smoothed, gradient[3]; /* c and ∇c */
     cell_field weight;                /* blur(w) */
     cell_field once, twice;           /* κ₁; and blur(w κ₁), which is κ₂ × weight */

@@ -1,25 +1,11 @@
 #include "liquid/transfer/classify.h"
 
 #include "liquid/grid/face_conditions.h"
+#include "liquid/transfer/to_grid.h"
 
 /* A face is overhead if its normal into the liquid has more than this cosine with gravity. Tuned by eye: less lets
  * liquid fall away from steeper faces. */
 static const float OVERHEAD_COSINE = 0.5F;
-
-/* The sums for a cell's low and high face on an axis. A joined face includes those of its other copy. */
-INLINE void join_faces(const liquid_grid *grid, int index, int axis, wide momentum[2], wide weight[2]) {
-    const grid_line *line = &grid->lines.at[index];
-    const transfer_line *own = &grid->transfers.at[index];
-    UNROLLED for (int high = 0; high < 2; high++) {
-        int side = 2 * axis + high, lane = grid_face_lane(side), facing = grid_face_lane(side ^ 1);
-        const transfer_line *other = &grid->transfers.at[line->next[side]];
-        wide_int joined = wide_mask(grid_joined(line, side));
-        momentum[high] =
-            own->momentum[lane] + wide_keep(joined, line_beside(side, own->momentum[facing], other->momentum[facing]));
-        weight[high] =
-            own->weight[lane] + wide_keep(joined, line_beside(side, own->weight[facing], other->weight[facing]));
-    }
-}
 
 /* The liquid cells of a line that are joined to an air cell. */
 INLINE unsigned find_surface(const liquid_grid *grid, const grid_line *line) {
@@ -57,16 +43,12 @@ void KERNEL(classify_lines)(void *context, int begin, int end) {
         line->vented = line->at_surface = line->liquid ? (uint8_t)find_surface(grid, line) : 0;
         if (params->separates_from_walls) find_may_separate(params, grid, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
-            wide momentum[2], weight[2];
-            join_faces(grid, index, axis, momentum, weight);
+            wide velocity[2];
+            to_grid_velocities(grid, index, axis, velocity);
             UNROLLED for (int high = 0; high < 2; high++) {
                 const int side = 2 * axis + high;
-                /* A face with no weight takes the velocity of the cell's opposite face. */
-                wide_int has_weight = wide_positive(weight[high]);
-                wide velocity =
-                    wide_select(has_weight, momentum[high], momentum[!high]) /
-                    wide_max(wide_select(has_weight, weight[high], weight[!high]), wide_splat(GRID_TINY_WEIGHT));
-                line->velocity[side] = face_prevent_penetration(grid, line, side, ~line->liquid, velocity + fall[axis]);
+                line->velocity[side] =
+                    face_prevent_penetration(grid, line, side, ~line->liquid, velocity[high] + fall[axis]);
                 /* This guess uses the last step's pressure. The projection revises it if it is clearly wrong. */
                 if (pass->step->number > 0) face_choose_separating(grid, line, side, line->pressure * from_pascals);
             }

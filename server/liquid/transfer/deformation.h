@@ -13,7 +13,12 @@
  * neither. Its volume fractions still waver as it crosses the grid, and to mend that would shake particles that are
  * where they belong.
  *
- *     agitation  =  min(1,  a (T |strain rate|  +  |p| T² / (ρ h²)))          T: the fall time       a: AGITATION_GAIN
+ *     agitation  =  max(min(1,  a (2 T S  +  |p| T² / (ρ h²))),  T S)
+ *
+ *     S   the rate of strain, 1/s        T   the fall time        a   AGITATION_GAIN
+ *
+ * It is over 1 where the flow is strained faster than liquid falls, as in a jet, and the particles crowd as much
+ * sooner.
  */
 #ifndef LIQUID_TRANSFER_DEFORMATION_H
 #define LIQUID_TRANSFER_DEFORMATION_H

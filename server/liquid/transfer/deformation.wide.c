@@ -29,6 +29,7 @@ void KERNEL(deformation_measure)(void *context, int begin, int end) {
         const wide rigid_share = wide_max(turning - straining, wide_zero()) / (turning + GRID_TINY_WEIGHT);
         UNROLLED for (int axis = 0; axis < 3; axis++) line->spin[axis] = rigid_share * spin[axis];
         line->chord_divergence = wide_keep(wide_mask(line->liquid), wide_clamp(dt_over_cell * minors, -most, most));
-        line->agitation = wide_min(2 * by_strain * straining + by_pressure * wide_abs(line->pressure), wide_splat(1));
+        const wide stirred = 2 * by_strain * straining + by_pressure * wide_abs(line->pressure);
+        line->agitation = wide_max(wide_min(stirred, wide_splat(1)), straining / speed);
     }
 }

@@ -113,20 +113,14 @@ void KERNEL(extrapolate_commit)(void *context, int begin, int end) {
     for (int index = begin; index < end; index++) commit(grid, &grid->lines.at[index], &grid->transfers.at[index]);
 }
 
-INLINE void publish(const wide faces[SIDES], wide centre, wide out[LANES]) {
-    wide block[LANES] = {[LANE_CENTRE] = centre};
-    UNROLLED for (int side = 0; side < SIDES; side++) block[grid_face_lane(side)] = faces[side];
-    wide_transpose(block);
-    UNROLLED for (int cell = 0; cell < LANES; cell++) out[cell] = block[cell];
-}
-
 void KERNEL(extrapolate_publish)(void *context, int begin, int end) {
     const liquid_grid *grid = context;
     for (int index = begin; index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         transfer_line *samples = &grid->transfers.at[index];
         commit(grid, line, samples);
-        publish(line->velocity, line->fraction, samples->velocity);
-        publish(line->displacement, wide_keep(wide_mask(line->liquid), wide_splat(1)), samples->displacement);
+        grid_lay_out_by_cell(line->velocity, line->fraction, samples->velocity);
+        grid_lay_out_by_cell(line->displacement, wide_keep(wide_mask(line->liquid), wide_splat(1)),
+                             samples->displacement);
     }
 }

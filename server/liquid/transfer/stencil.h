@@ -98,4 +98,9 @@ INLINE void stencil_fetch_ahead(const particles *all, int index, const wide *las
 /* The lane of a corner cell's face that lies inside the cube, along an axis. */
 INLINE int stencil_inner_lane(int corner, int axis) { return grid_face_lane(2 * axis + !(corner >> axis & 1)); }
 
+/* A bit for each axis along which a corner's neighbour is among the `known` corners. */
+INLINE unsigned stencil_known_axes(unsigned known, int corner) {
+    return (known >> (corner ^ 1) & 1) | (known >> (corner ^ 2) & 1) << 1 | (known >> (corner ^ 4) & 1) << 2;
+}
+
 #endif

@@ -61,16 +61,32 @@ INLINE void sort_by_corner(const wide faces[3][2], wide centres, wide corners[CO
     wide_transpose_halves(corners + 4);
 }
 
-/* A hidden cell gets nothing. The sum for its face inside the cube goes to the visible cell that shares that face,
- * if there is one. */
-static void hide_corners(wide corners[CORNERS], unsigned seen) {
-    for (unsigned hidden = ~seen & ALL_CORNERS; hidden; hidden &= hidden - 1) {
-        const int corner = __builtin_ctz(hidden);
+/* The transpose of the way that a particle fills in the corners that it cannot see (to_particles.wide.c), so that the
+ * two transfers keep momentum. A hidden cell's sums go to the known corners that it would be filled in from, the last
+ * layer first. Its weight on the centre goes nowhere. */
+static void hide_corners(wide corners[CORNERS], unsigned known) {
+    if (!known) {
+        memset(corners, 0, CORNERS * sizeof *corners);
+        return;
+    }
+    unsigned layer = 0;
+    for (int corner = 0; corner < CORNERS; corner++)
+        if (!(known >> corner & 1) && stencil_known_axes(known, corner)) layer |= 1U << corner;
+    if ((known | layer) != ALL_CORNERS) hide_corners(corners, known | layer);
+    for (; layer; layer &= layer - 1) {
+        const int corner = __builtin_ctz(layer);
+        const unsigned axes = stencil_known_axes(known, corner);
+        wide rest = corners[corner];
+        rest[LANE_CENTRE] = rest[LANES - 1] = 0;
         for (int axis = 0; axis < 3; axis++) {
+            if (!(axes >> axis & 1)) continue;
             const int other = corner ^ 1 << axis;
-            if (seen >> other & 1)
-                corners[other][stencil_inner_lane(other, axis)] += corners[corner][stencil_inner_lane(corner, axis)];
+            corners[other][stencil_inner_lane(other, axis)] += rest[axis] + rest[4 + axis];
+            rest[axis] = rest[4 + axis] = 0;
         }
+        rest /= (float)__builtin_popcount(axes);
+        for (int axis = 0; axis < 3; axis++)
+            if (axes >> axis & 1) corners[corner ^ 1 << axis] += rest;
         corners[corner] = wide_zero();
     }
 }

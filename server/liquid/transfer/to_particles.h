@@ -7,7 +7,8 @@
  *     x   its position, cells                  r   a random step that parts clumps, cells; usually 0
  *
  * A particle that sees no liquid cell ignores the grid: v gains g Δt, and ∇v is 0. Every target is then clamped to the
- * walls. A thin liquid's viscosity is applied to ∇v here (viscosity/explicit.h). */
+ * walls. A thin liquid's viscosity is applied to ∇v here (viscosity/explicit.h), and in very short steps v keeps
+ * some of its residual (residual.h). */
 #ifndef LIQUID_TRANSFER_TO_PARTICLES_H
 #define LIQUID_TRANSFER_TO_PARTICLES_H
 
@@ -20,7 +21,7 @@
 bool to_particles_transfer(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
                            particles *all);
 
-/* ---- The kernel, over tiles ---- */
+/* ---- Kernels, over tiles ---- */
 
 typedef struct {
     const liquid_params *params;
@@ -30,5 +31,6 @@ typedef struct {
 } to_particles_pass;
 
 KERNEL_DECLARE(to_particles_gather);
+KERNEL_DECLARE(to_particles_find_residuals); /* see residual.h */
 
 #endif

@@ -16,11 +16,12 @@ static const float CLUMP_DIFFUSION = 4.5F;
 /* What is the same for every particle in a step. */
 typedef struct {
     const particles *all;
-    bounds inside;      /* cells: within the walls */
-    vec3 fall;          /* m/s: g Δt */
-    float dt_over_cell; /* s/m: Δt / h */
-    float viscous_rate; /* see viscosity_explicit_rate */
-    float walk_squared; /* cells²: CLUMP_DIFFUSION for this step */
+    bounds inside;        /* cells: within the walls */
+    vec3 fall;            /* m/s: g Δt */
+    float dt_over_cell;   /* s/m: Δt / h */
+    float viscous_rate;   /* see viscosity_explicit_rate */
+    float walk_squared;   /* cells²: CLUMP_DIFFUSION for this step */
+    float residual_share; /* β (residual.h) */
     uint64_t random_key;
 } advection;
 
@@ -182,16 +183,34 @@ INLINE void gather_run(const advection *how, corner_samples cells, const stencil
     }
 }
 
+/* Which of eight particles took their velocity from the grid. */
+INLINE wide_int on_grid(const gathered *sampled, int i) {
+    unsigned lanes = 0;
+    UNROLLED for (int lane = 0; lane < LANES; lane++) lanes |= (unsigned)(sampled->flags[i + lane] != PARTICLE_SUBGRID)
+                                                               << lane;
+    return wide_mask(lanes);
+}
+
+INLINE void store_residuals(const advection *how, int first, int count, const gathered *sampled) {
+    const particles *all = how->all;
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < count; i++)
+            all->target[axis][first + i] =
+                how->residual_share * (all->velocity[axis][first + i] - sampled->velocity[axis][i]);
+}
+
 /* Sets the targets, and stops particles at the walls as liquid_clamp_to_walls does. */
 INLINE void advect(const advection *how, int first, int count, int axis, gathered *sampled) {
     const particles *all = how->all;
     /* Each target takes the place of its displacement, since a vector cannot be stored beyond the batch's particles. */
     float *targets = sampled->displacement[axis], *velocities = sampled->velocity[axis];
     for (int i = 0; i < count; i += LANES) {
-        const wide velocity = wide_load(velocities + i);
+        wide velocity = wide_load(velocities + i);
         const wide unhindered =
             wide_load(all->position[axis] + first + i) + velocity * how->dt_over_cell + wide_load(targets + i);
         const wide allowed = wide_clamp(unhindered, how->inside.low[axis], how->inside.high[axis]);
+        if (how->residual_share > 0)
+            velocity += wide_keep(on_grid(sampled, i), wide_load(all->target[axis] + first + i));
         wide_store(targets + i, allowed);
         wide_store(velocities + i, wide_keep(~wide_positive((unhindered - allowed) * velocity), velocity));
     }
@@ -214,7 +233,7 @@ INLINE void store_gradients(const gathered *sampled, int count, float viscous_ra
     }
 }
 
-static void gather_tile(const advection *how, const liquid_grid *grid, const particle_tile *tile) {
+INLINE void gather_tile(const advection *how, const liquid_grid *grid, const particle_tile *tile, bool for_residuals) {
     const particles *all = how->all;
     stencil_batch batch;
     stencil_row near = {.row = -1};
@@ -233,14 +252,17 @@ static void gather_tile(const advection *how, const liquid_grid *grid, const par
                 stencil_fetch(all->gradient + first + begin, CACHE_LINE * line);
             gather_run(how, cells, &batch, begin, batch.run_ends[run], &sampled);
         }
+        if (for_residuals) {
+            store_residuals(how, first, batch.count, &sampled);
+            continue;
+        }
         for (int axis = 0; axis < 3; axis++) advect(how, first, batch.count, axis, &sampled);
         store_gradients(&sampled, batch.count, how->viscous_rate, all->gradient + first);
         memcpy(all->flags + first, sampled.flags, (size_t)batch.count);
     }
 }
 
-void KERNEL(to_particles_gather)(void *context, int begin, int end) {
-    const to_particles_pass *pass = context;
+INLINE void gather_tiles(const to_particles_pass *pass, int begin, int end, bool for_residuals) {
     const liquid_params *params = pass->params;
     const particles all = *pass->all; /* a copy, whose pointers no store can change */
     const float dt = pass->step->dt;
@@ -251,7 +273,12 @@ void KERNEL(to_particles_gather)(void *context, int begin, int end) {
         .dt_over_cell = dt / (float)params->cell,
         .viscous_rate = viscosity_explicit_rate(params, dt),
         .walk_squared = CLUMP_DIFFUSION * dt / params->fall_time,
+        .residual_share = pass->step->residual_share,
         .random_key = random_at(random_at(params->seed, RANDOM_SCATTER), pass->step->number),
     };
-    for (int tile = begin; tile < end; tile++) gather_tile(&how, pass->grid, &all.tiles.at[tile]);
+    for (int tile = begin; tile < end; tile++) gather_tile(&how, pass->grid, &all.tiles.at[tile], for_residuals);
 }
+
+void KERNEL(to_particles_gather)(void *context, int begin, int end) { gather_tiles(context, begin, end, false); }
+
+void KERNEL(to_particles_find_residuals)(void *context, int begin, int end) { gather_tiles(context, begin, end, true); }
