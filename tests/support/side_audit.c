@@ -38,6 +38,17 @@ static void look(trial *run, int cloth_index, vectors cloth, char *sides, side_a
     free(odd);
 }
 
+/* m. Every moment is within half a frame of one, so this allows for each vertex's travel in that time. */
+static double highest_reach(trial *run, int cloth_index) {
+    int count;
+    const float(*at)[3] = trial_cloth_tensor(run, cloth_index, "position", &count);
+    const float(*velocity)[3] = trial_cloth_tensor(run, cloth_index, "velocity", NULL);
+    double highest = -INFINITY;
+    for (int i = 0; i < count; i++)
+        highest = fmax(highest, at[i][1] + fabsf(velocity[i][1]) / (2 * world_definition(run->sim)->fps));
+    return highest;
+}
+
 side_audit side_audit_run(trial *run, const char *cloth_name, double seconds) {
     enum { MOST_IDS = 1 << 20 };
     static char sides[MOST_IDS];
@@ -52,7 +63,7 @@ side_audit side_audit_run(trial *run, const char *cloth_name, double seconds) {
         world_stats now = trial_stats(run);
         assert_true((now.initial + now.emitted) / now.particle_volume < MOST_IDS);
         look(run, cloth_index, trial_vectors(run, positions), sides, &audit);
-        audit.highest = fmax(audit.highest, vectors_most(trial_vectors(run, positions), 1));
+        audit.highest = fmax(audit.highest, highest_reach(run, cloth_index));
     } while (trial_before(run, seconds));
     return audit;
 }

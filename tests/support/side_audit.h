@@ -10,7 +10,7 @@
 typedef struct {
     int crossings;  /* changes of side, over all the particles and frames */
     int under;      /* particles, in the last frame */
-    double highest; /* m: the most y that the cloth had in any frame */
+    double highest; /* m: the most y that the cloth may have had, between frames too */
 } side_audit;
 
 /* Runs on to `seconds`, looking at the cloth of that name in every frame. */
