@@ -58,6 +58,7 @@ static void expect_same_elastic_energy(const char *settings) {
 TEST(every_kernel_agrees_with_its_baseline) {
     if (!compute_has_avx2()) skip();
     expect_same_bits(NULL);
+    expect_same_bits("time.fps=500;fills.pool.shape.max=[0.1,0.1,0.1];fills.pool.velocity=[0,0,0]");
     expect_same_bits("liquid.viscosity=5;liquid.surface_tension=2;domain.contact_angle=60");
     expect_same_bits("cloths.sheet.material.stretch=1e5;cloths.sheet.shape.resolution=[11,10]");
     expect_same_elastic_energy(NULL);

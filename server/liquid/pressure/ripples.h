@@ -10,6 +10,10 @@
  *     u   the velocity at the centre of a cell beside air       ū   its mean over the cells beside air within one cell
  *     e   the direction of a face to air                        D   RIPPLE_DAMPING
  *
+ * A cell that has air on two sides or more also has a θ for each, from volume fractions that are never quite those of
+ * one plane. The difference would drive liquid in at one face and out at another for ever. But a free surface is an
+ * isobar, so the last step's pressure gives its slope. Each face gets the further p that makes it agree with the rest.
+ *
  * A wave of wavenumber k fades as (k h)³, so those that the grid resolves hardly feel it. p is no more than the error
  * that it answers, a small part of a cell's head, so splashes do not feel it either. That head is the one that the
  * liquid really has, so p is 0 without gravity and in free fall, where it would keep a jet from narrowing. */
@@ -28,7 +32,7 @@ void ripple_scratch_free(ripple_scratch *scratch);
 
 /* Before pressure_project. False if memory ran out, or the host stopped it.
  *
- * Reads: each line's `liquid`, `at_surface`, `fraction`, boundaries and last `pressure`. Writes: the `velocity` of
+ * Reads: each line's `liquid`, `at_surface`, `fraction`, last `pressure` and boundaries. Writes: the `velocity` of
  * faces to air. */
 bool ripples_damp(const liquid_params *params, const liquid_step *step, liquid_grid *grid, ripple_scratch *scratch);
 
