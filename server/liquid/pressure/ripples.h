@@ -16,7 +16,10 @@
  *
  * A wave of wavenumber k fades as (k h)³, so those that the grid resolves hardly feel it. p is no more than the error
  * that it answers, a small part of a cell's head, so splashes do not feel it either. That head is the one that the
- * liquid really has, so p is 0 without gravity and in free fall, where it would keep a jet from narrowing. */
+ * liquid really has, so p is 0 without gravity and in free fall, where it would keep a jet from narrowing.
+ *
+ * A cell on a boundary gets none of it along that boundary. It lags behind the cells above it by the boundary's
+ * friction, which p would undo: a puddle would then drive itself across a floor. */
 #ifndef LIQUID_PRESSURE_RIPPLES_H
 #define LIQUID_PRESSURE_RIPPLES_H
 

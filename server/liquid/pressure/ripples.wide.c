@@ -29,6 +29,15 @@ void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     }
 }
 
+/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
+ * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
+INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
+    wide most = wide_max(line->pressure, wide_zero());
+    UNROLLED for (int side = 0; side < SIDES; side++) most =
+        wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
+    return most;
+}
+
 /* The faces to air of a line's cells. Each member is 0 at any other face. */
 typedef struct {
     wide theta[SIDES];
@@ -55,6 +64,14 @@ INLINE air_faces air_faces_of(const ripple_pass *pass, const grid_line *line) {
     return faces;
 }
 
+/* The cells of a line that have a boundary on one of the other axes. */
+INLINE unsigned sliding_along(const liquid_grid *grid, const grid_line *line, int axis) {
+    unsigned cells = 0;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++)
+        if (side / 2 != axis) cells |= line->blocked[side] | grid_walled(grid, line, side);
+    return cells;
+}
+
 /* A scaled pressure p̃ on the free surface takes p̃ / θ from the outward velocity of its face (poisson.h). */
 void KERNEL(ripples_press)(void *context, int begin, int end) {
     const ripple_pass *pass = context;
@@ -64,9 +81,12 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
         grid_line *line = &grid->lines.at[index];
         if (!line->at_surface) continue;
         const air_faces faces = air_faces_of(pass, line);
+        const wide head = wide_min(2 * pass->from_pascals * pressure_nearby(grid, line), wide_splat(pass->fall));
+        const wide most = MOST_RIPPLE_HEAD * head;
         const wide weight = pass->scratch->weight.at[index] + GRID_TINY_WEIGHT;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == grid->box.dimensions) break;
+            const wide_int is_free = ~wide_mask(sliding_along(grid, line, axis));
             const wide ripple = at_centre(line, axis) - pass->scratch->velocity[axis].at[index] / weight;
             UNROLLED for (int side = 2 * axis; side < 2 * axis + 2; side++) {
                 const wide theta = faces.theta[side], slope = faces.slope[side];
@@ -74,7 +94,8 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
                 const wide against =
                     wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple + (side & 1 ? mismatch : -mismatch);
                 line->velocity[side] -=
-                    wide_keep(wide_positive(theta), wide_clamp(against, -most, most) / (theta + GRID_TINY_WEIGHT));
+                    wide_keep(is_free & wide_positive(theta),
+                              wide_min(wide_max(against, -most), most) / (theta + GRID_TINY_WEIGHT));
             }
         }
     }
