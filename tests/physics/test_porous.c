@@ -174,11 +174,11 @@ TEST(and_closes_again_as_the_load_drains) {
         trial_open(SIEVE, "cloths.c.pins.all.at=[\"start\",\"end\"];cloths.c.shape.points=[[0,0.3],[0.4,0.3]];"
                           "fills.f.shape.min.1=0.3;fills.f.shape.max.1=0.45;cloths.c.material={\"stretch\":4000,"
                           "\"max_strain\":1,\"damping\":20,\"leak_strain\":0.05,\"leak_permittivity\":1}");
-    trial_run_to(&run, 25);
+    trial_run_to(&run, 35); /* the excess fades in about 5 s, and is then under one particle */
     const world_stats settled = trial_stats(&run);
     expect_between(settled.free / settled.initial, 0.2, 0.7);
     expect_percent(world_cloth_stats_of(run.sim, 0).max_strain, 0.05, 10);
-    trial_run_to(&run, 27);
+    trial_run_to(&run, 37);
     expect_percent(trial_stats(&run).free, settled.free, 1);
     trial_close(&run);
 }
