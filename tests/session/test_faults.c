@@ -1,6 +1,7 @@
 /* Limits that are outgrown, damage, crashes and failed allocations: each fails one session, and loses no frame. */
 #include "session/producer/producer.h"
 #include "support/failing_allocator.h"
+#include "support/producing.h"
 #include "support/sample_frames.h"
 #include "support/sample_sessions.h"
 
@@ -107,7 +108,7 @@ static void slow_frames_get_a_checkpoint_before_they_come_to_a_minute(void **sta
     for (int number = 0; number <= 5; number++) {
         frame *next = NULL;
         if (number > 0) making.work_seconds += 20;
-        assert_int_equal(producer_advance(&making, &next, &why), DRENCH_OK);
+        assert_int_equal(producing_next(&making, &next, &why), DRENCH_OK);
         frame_release(next);
         assert_int_equal(recorder_await_checkpoint(making.writer, &why), DRENCH_OK);
         assert_int_equal(recording_progress_of(file).checkpoint, number - number % 2);

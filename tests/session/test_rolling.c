@@ -1,6 +1,7 @@
 /* Sessions that keep only their scene and latest state. */
 #include "scene/edit/edit.h"
 #include "session/producer/producer.h"
+#include "support/producing.h"
 #include "support/sample_sessions.h"
 
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static void what_it_stores_does_not_grow_with_frames_edits_or_files(void **state
     for (int edit = 1; edit <= 205; edit++) {
         for (int i = 0; i < 2 && edit <= 100; i++) {
             frame *next = NULL;
-            assert_int_equal(producer_advance(&making, &next, &why), DRENCH_OK);
+            assert_int_equal(producing_next(&making, &next, &why), DRENCH_OK);
             frame_release(next);
         }
         char patch[128];

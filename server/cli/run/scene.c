@@ -11,8 +11,11 @@ static drench_status simulate(const run_request *request, run_folder *folder, pr
     while (status == DRENCH_OK && making->frames <= scene_last_frame(request->wanted)) {
         if (atomic_load(request->cancel)) return fault_set(why, DRENCH_CANCELLED, "stopped");
         frame *next = NULL;
-        status = producer_advance(making, &next, why);
+        status = producer_make_frame(making, &next, why);
+        if (status == DRENCH_OK) status = producer_queue_frame(making, next, why);
+        /* Before the checkpoint, which a signal can cut short: a frame that is recorded must be exported too. */
         if (status == DRENCH_OK) status = run_exports_add(&folder->exports, next, why);
+        if (status == DRENCH_OK) status = producer_checkpoint_if_due(making, why);
         if (status == DRENCH_OK && request->on_frame) request->on_frame(request->context, making->frames);
         frame_release(next);
         cache_drain_up_to(folder->drain, recording_progress_of(folder->file).bytes);

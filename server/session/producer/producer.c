@@ -140,12 +140,6 @@ drench_status producer_queue_frame(producer *self, frame *next, fault *why) {
     return DRENCH_OK;
 }
 
-drench_status producer_advance(producer *self, frame **out, fault *why) {
-    drench_status status = producer_make_frame(self, out, why);
-    if (status == DRENCH_OK) status = producer_queue_frame(self, *out, why);
-    return status == DRENCH_OK ? producer_checkpoint_if_due(self, why) : status;
-}
-
 drench_status producer_make_edit(producer *self, scene *next, fault *why) {
     drench_status status = producer_change_scene(self, next, why);
     return status == DRENCH_OK ? queue_withheld(self, why) : status;

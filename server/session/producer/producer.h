@@ -51,9 +51,6 @@ drench_status producer_queue_edit(producer *self, char *patch, fault *why);
 /* Also waits for an earlier checkpoint, if a crash would otherwise cost more than PRODUCER_MOST_LOST_FRAMES. */
 drench_status producer_checkpoint_if_due(producer *self, fault *why);
 
-/* All three calls, for a frame that has no readers. The caller releases *out. */
-drench_status producer_advance(producer *self, frame **out, fault *why);
-
 /* With a recording: waits until the newest frame and every edit are stored. */
 drench_status producer_flush(producer *self, fault *why);
 
