@@ -120,7 +120,7 @@ def puddle() -> Section:
         floor, depths = 2.3 * cell * (name == "obstacle"), []
         for angle in angles:
             exact = puddle_depth(angle)
-            spill = scene([0.07, 0.01], cell, 2, 10) | {
+            spill: Json = scene([0.07, 0.01], cell, 2, 10) | {
                 "liquid": {"surface_tension": TENSION, "viscosity": 0.02},
                 "fills": {"spill": box([0.02, floor], [0.05, floor + 1.3 * exact])},
                 "probes": {"middle": {"type": "volume"} | box([0.03, 0], [0.04, 0.01])},
