@@ -141,6 +141,21 @@ TEST(and_so_it_does_without_weight) {
     trial_close(&run);
 }
 
+/* The water round it is only 2.25 cells thick, but no air can reach its back. */
+TEST(a_small_ball_loses_the_momentum_that_it_gives_the_water) {
+    trial run =
+        trial_open(TANK, "gravity=[0,0,0];time.fps=100;"
+                         "fills.f.shape={\"type\":\"sphere\",\"center\":[0.203,0.191,0.188],\"radius\":0.1125};"
+                         "obstacles.o.shape={\"type\":\"sphere\",\"center\":[0.203,0.191,0.188],\"radius\":0.045};"
+                         "obstacles.o.motion=[{\"time\":0.01},{\"time\":1.01,\"offset\":[0.02,0,0]}]");
+    const double impulse = -0.02 * readings_mean_force(&run, 0, 0.02);
+    const double gained = 1000 * trial_stats(&run).free * vectors_mean(trial_vectors(&run, "liquid.velocity"), 0);
+    const double share = pow(0.045 / 0.1125, 3), displaced = 1000 * 4 * M_PI / 3 * pow(0.045, 3);
+    expect_percent(impulse, gained, 3);
+    expect_percent(impulse, displaced * (1 - share) / (2 + share) * 0.02, 15);
+    trial_close(&run);
+}
+
 /* Water on a smooth slope of 30 degrees gains g / 2 along it, which a staircase would not allow. */
 TEST(a_sheet_of_water_slides_freely_down_a_slope) {
     trial run = trial_open(
@@ -238,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_wall_of_any_thickness_holds_the_hydrostatic_force),
         cmocka_unit_test(a_cylinder_that_starts_to_move_feels_its_added_mass),
         cmocka_unit_test(and_so_it_does_without_weight),
+        cmocka_unit_test(a_small_ball_loses_the_momentum_that_it_gives_the_water),
         cmocka_unit_test(a_sheet_of_water_slides_freely_down_a_slope),
         cmocka_unit_test(a_jet_pushes_a_plate_with_its_momentum),
         cmocka_unit_test(a_thin_plate_sweeps_all_the_water_before_it_however_fast),

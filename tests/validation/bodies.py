@@ -111,7 +111,8 @@ def added_mass() -> Section:
         *Hydrodynamics*). In our tank, its images in the walls and the surface make that {exact["tank"]:.3f}. In a free
         ball of water it is (1 - λ) / (2 + λ) = {exact["ball"]:.3f}, with λ the ratio of their volumes; there the water
         must pull on the back of the sphere, as real water does where no air can get in. A force that grows with speed
-        is drag, which potential flow does not have.""",
+        is drag, which potential flow does not have. On the coarsest grids the force starts too low, and that drag then
+        makes up for it, so the mean is better than any one frame.""",
         f"""3D. A sphere of radius {RADIUS} m sets off sideways at {ACCELERATION:g} m/s², in the middle of water
         {SURROUND} times as wide: a cubic tank under gravity, or a weightless ball.""",
         table("cells in the radius | mean error, tank | at first | mean error, ball | at first", rows),

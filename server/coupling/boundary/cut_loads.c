@@ -1,5 +1,23 @@
 #include "coupling/boundary/cut_loads.h"
 
+static float mass_on_face(const liquid_grid *grid, int cell, int side) {
+    return grid->particle_mass * grid->transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
+}
+
+/* kg m/s, for one of the two cells of an open face. The pressure's load is the reaction to a mass of A ρ h³ on the
+ * face, but it is the particles' mass m that takes the face's change of velocity. Beside a surface the two differ,
+ * since the transfer spreads particles on to faces that are closed. This is the reaction to the rest, m − A ρ h³. */
+static float momentum_beyond_aperture(const liquid_params *params, const liquid_grid *grid, int cell, int side) {
+    const grid_line *line = grid_line_of(grid, cell);
+    const int lane = grid_lane_of(cell), other = grid_cell_beside(grid, cell, side);
+    const float mass = mass_on_face(grid, cell, side) + mass_on_face(grid, other, side ^ 1);
+    if (mass == 0) return 0;
+    const float velocity = line->velocity[side][lane];
+    const float lost =
+        grid_momentum_lost(grid, cell, side, velocity) + grid_momentum_lost(grid, other, side ^ 1, velocity);
+    return lost / mass * (mass - grid_cut(grid, line)->aperture[side][lane] * liquid_cell_mass(params)) / 2;
+}
+
 /* The pressure on the closed part of each face, carried from the centre to the surface as if the liquid were at rest;
  * and the momentum that the particles lose on the faces that are blocked. Liquid that is separating gives neither.
  *
@@ -24,6 +42,9 @@ static void load_from_cell(const liquid_params *params, const liquid_grid *grid,
         solid_add_impulse(body, side / 2, (side & 1 ? push : -push) * h * h * dt);
         if (line->prescribed[side] >> lane & 1)
             solid_add_impulse(body, side / 2, grid_momentum_lost(grid, number, side, cut->slip_velocity[side][lane]));
+        /* At the free surface, the mass that a face lacks is air, and has nothing to do with the solid. */
+        if ((grid_joined(line, side) & ~line->at_surface) >> lane & 1)
+            solid_add_impulse(body, side / 2, momentum_beyond_aperture(params, grid, number, side));
     }
 }
 

@@ -2,9 +2,10 @@
  *
  *     p (1 − A) h²
  *
- * on each face with the aperture A, along its axis.
+ * on each face with the aperture A, along its axis. To that is added the momentum that the particles lose beside the
+ * surface and that the pressure does not account for, so that the solid gains what the liquid loses.
  *
- * Reads: the cut cells, and the grid's pressure and traction. Writes: the solids' loads. */
+ * Reads: the cut cells, and the grid's pressure, velocities, sums and traction. Writes: the solids' loads. */
 #ifndef COUPLING_BOUNDARY_CUT_LOADS_H
 #define COUPLING_BOUNDARY_CUT_LOADS_H
 

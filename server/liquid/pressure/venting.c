@@ -19,6 +19,10 @@ static unsigned drawing_air(const liquid_params *params, const liquid_grid *grid
     }
     const float light = VENTED_PRESSURE_COEFFICIENT * (float)params->def->density / 2;
     unsigned cells = wide_bits(wide_less(line->pressure, light * speed_squared));
+    /* A free surface that does not meet the boundary lets air through only as part of a fast sheet. Suction that the
+     * flow's speed cannot explain comes from a boundary that accelerates, and the liquid over it follows it whole. */
+    cells &=
+        ~(line->at_surface & ~grid_touching(grid, line) & wide_bits(wide_less(line->pressure, -light * speed_squared)));
     for (int side = 0; side < SIDES; side++) {
         if (!line->prescribed[side]) continue;
         cells |=
