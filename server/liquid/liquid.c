@@ -20,7 +20,7 @@ static const float CLINGING_DIFFUSION = 0.3F;
 
 /* This share of the particles may be faster than liquid_cfl_speed, by up to this factor. Tuned by eye: more of
  * either gives longer steps, and moves spray less exactly. */
-static const float FAST_SHARE = 0.05F, FASTEST_OVER_CFL_SPEED = 2.5F;
+static const float FAST_SHARE = 0.2F, FASTEST_OVER_CFL_SPEED = 2.5F;
 
 /* ---- Making, editing and freeing ---- */
 

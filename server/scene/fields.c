@@ -282,7 +282,7 @@ static const field_group AIR = {"air", .fields = ROWS(
 
 static const field_group SOLVER = {"solver", .fields = ROWS(
     {"cfl", NUMBER(0.1, 4, NULL), .fallback = "1", .at = AT(world_def, cfl),
-     .about = "the cells that liquid may cross in a step; the fastest twentieth of it may go up to 2.5 times as far"},
+     .about = "the cells that liquid may cross in a step; the fastest fifth of it may go up to 2.5 times as far"},
     {"particles_per_cell", INTEGER(4, 64), .fallback = "8", .fallback_2d = "4",
      .at = AT(world_def, liquid.particles_per_cell), .about = "in a cell that is full of liquid"})};
 
