@@ -43,39 +43,6 @@ static float prescribe_side(const face_pass *pass, const blocked_face *face, int
     return grid_momentum_lost(pass->grid, cell, side, velocity);
 }
 
-/* Blends a face whose sides have been set with an open one, on which the particles of both sides would share one
- * velocity, and fall. */
-static void blend_with_open_face(const face_pass *pass, const blocked_face *face, const int32_t wet_cell[2],
-                                 face_state *state) {
-    const float trace = 1e-6F; /* of the face's mass, moving with the surface, for a face that has no particles */
-    const liquid_grid *grid = pass->grid;
-    const int axis = face->axis;
-    float mass = trace * state->mass, momentum = mass * face->velocity[axis], slip = 0;
-    for (int above = 0; above < 2; above++) {
-        if (!wet_cell[above]) continue;
-        mass += grid_face_mass(grid, wet_cell[above], 2 * axis + !above);
-        momentum += grid_momentum_lost(grid, wet_cell[above], 2 * axis + !above, 0);
-        slip += velocity_beside(grid, face, above).slip / (wet_cell[!above] ? 2.0F : 1.0F);
-    }
-    const float area = (float)(pass->params->cell * pass->params->cell);
-    const float if_open = momentum / mass + state->gravity_force * pass->dt / state->mass;
-    state->porosity = state->mass / (state->mass + pass->dt * area * face->resistance);
-    ASSERT(state->porosity >= 0 && state->porosity <= 1);
-    state->through_velocity = state->porosity * (if_open - face->velocity[axis] - slip);
-    for (int above = 0; above < 2; above++) {
-        if (!wet_cell[above]) continue;
-        wide *velocity = &grid_line_of(grid, wet_cell[above])->velocity[2 * axis + !above];
-        const int lane = grid_lane_of(wet_cell[above]);
-        (*velocity)[lane] += state->porosity * (if_open - (*velocity)[lane]);
-    }
-    /* Only the share 1 − α of the face takes momentum from the particles. That is most of the drag on a net, which
-     * would swing if it got it late. So the share α min(m_f / the particles' mass, 1) of it acts in this step, and only
-     * the rest joins the deficit. */
-    state->momentum_lost *= 1 - state->porosity;
-    state->pore_drag = state->momentum_lost * state->porosity * float_min(state->mass / mass, 1) / pass->dt;
-    state->momentum_lost -= state->pore_drag * pass->dt;
-}
-
 /* For a face with a liquid cell on one side at least. False if memory ran out. */
 static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *face, bool below, bool above) {
     const float cell_mass = liquid_cell_mass(pass->params);
@@ -90,8 +57,9 @@ static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *
         state.momentum_lost += prescribe_side(pass, face, side);
     }
     coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
-    if (is_porous) blend_with_open_face(pass, face, coupled.cell, &state);
-    coupled.pore_response = state.porosity * cell_mass / state.mass;
+    const porous_face porous = {face, coupled.cell, state.mass, state.gravity_force};
+    if (is_porous) state.pores = pores_blend(&porous, pass->params, pass->dt, pass->grid, &state.momentum_lost);
+    coupled.pore_response = state.pores.porosity * cell_mass / state.mass;
     return list_push(&set->faces, coupled) && list_push(&set->states, state);
 }
 
@@ -122,14 +90,14 @@ static bool list_rows(face_rows *set, const blocked_faces *blocked, const deform
         const int axis = set->faces.at[face].axis;
         const jacobian_row whole = blocked_crossing_row(blocked, deformable, crossing);
         face_row part = {.row = whole, .face = face, .axis = axis};
-        part.row.weights *= 1 - state->porosity;
+        part.row.weights *= 1 - state->pores.porosity;
         if (!list_push(&set->rows, part)) return false;
         for (int corner = 0; corner < 3; corner++) {
             const float weight = part.row.weights[corner];
             coupled_node *node = &nodes->nodes.at[whole.node[corner]];
             node->added_mass[axis] += weight * state->mass;
             node->normal_momentum[axis] += weight * state->mass * state->normal_velocity;
-            node->force[axis] += weight * state->gravity_force + whole.weights[corner] * state->pore_drag;
+            node->force[axis] += weight * state->gravity_force + whole.weights[corner] * state->pores.drag;
             node->deficit[axis] += whole.weights[corner] * state->momentum_lost;
         }
     }
@@ -183,7 +151,7 @@ static void prepare_operator(face_rows *set, const liquid_params *params, const 
 
 /* Each face's weights sum to 1 − α. With the α that goes through, none of the pressure's force is lost. */
 static void check_rows(face_rows *set) {
-    for (int i = 0; i < set->faces.count; i++) set->faces.at[i].velocity_change = set->states.at[i].porosity;
+    for (int i = 0; i < set->faces.count; i++) set->faces.at[i].velocity_change = set->states.at[i].pores.porosity;
     for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
         for (int corner = 0; corner < ROW_NODES; corner++)
             set->faces.at[part->face].velocity_change += part->row.weights[corner];

@@ -15,13 +15,8 @@
  * The liquid puts u into its divergence (liquid/pressure/coupled_faces.h). C is symmetric and positive semidefinite, so
  * the system stays fit for conjugate gradients, and the term adds no energy.
  *
- * On a porous surface the face's liquid has a velocity of its own, tied to the surface's by Darcy's drag h² r, for the
- * face's resistance r. Taken implicitly, that makes the face a blend of an open one and a waterproof one, with
- *
- *     α  =  m_f / (m_f + h² r Δt)
- *
- * and the row of J is scaled by 1 − α. So the law holds in slow flow, inertia takes over in fast flow, and a net
- * carries little liquid along with it.
+ * On a porous surface the face is a blend of an open one and a waterproof one (pores.h), and its row of J is scaled by
+ * 1 − α.
  *
  * Reads: the blocked faces, and the particles' sums on the grid. Writes: the velocity of blocked faces; the coupled
  * nodes' added mass, force and deficit. Its own arrays last for one step. */
@@ -30,17 +25,16 @@
 
 #include "coupling/boundary/blocked_faces.h"
 #include "coupling/forces/coupled_nodes.h"
+#include "coupling/forces/pores.h"
 #include "liquid/pressure/coupled_faces.h"
 
 /* What the liquid need not know of a coupled face. Vectors are along its axis. */
 typedef struct {
-    float mass;             /* kg: m_f */
-    float gravity_force;    /* N: on the liquid between the wet centres and the surface */
-    float momentum_lost;    /* N s: by particles, in taking the face's velocity. It goes to the nodes' deficit. */
-    float normal_velocity;  /* m/s: the mean velocity of those, across the surface and relative to it */
-    float porosity;         /* α */
-    float through_velocity; /* m/s through the surface, before the pressure acts */
-    float pore_drag;        /* N: with which liquid that was already coming through pulls the surface */
+    float mass;            /* kg: m_f */
+    float gravity_force;   /* N: on the liquid between the wet centres and the surface */
+    float momentum_lost;   /* N s: by particles, in taking the face's velocity. It goes to the nodes' deficit. */
+    float normal_velocity; /* m/s: the mean velocity of those, across the surface and relative to it */
+    pore_flow pores;
 } face_state;
 
 /* One crossing's entries in J. A face with several layers has the sum of several. */

@@ -155,7 +155,8 @@ static float flow_at(const seepage_pass *pass, const face_crossing *crossing, in
     const coupled_face *solved = &pass->rows->faces.at[coupled];
     const vec3 gained =
         deformable_point_velocity(&pass->surfaces->deformable, crossing->triangle, crossing->weights) - face->velocity;
-    return state->through_velocity + solved->pore_response * solved->total_jump - state->porosity * gained[face->axis];
+    return state->pores.through_velocity + solved->pore_response * solved->total_jump -
+           state->pores.porosity * gained[face->axis];
 }
 
 /* The cell's permits, which are made if it has none; NULL if memory ran out. */
@@ -172,7 +173,7 @@ static cell_permits *permits_in(seepage *set, int cell) {
 static bool earn(seepage *set, const seepage_pass *pass, const face_crossing *crossing) {
     const blocked_face *face = &pass->blocked->faces.at[crossing->face];
     const int coupled = pass->rows->of_blocked.at[crossing->face];
-    if (coupled < 0 || pass->rows->states.at[coupled].porosity == 0) return true;
+    if (coupled < 0 || pass->rows->states.at[coupled].pores.porosity == 0) return true;
     const float flow = flow_at(pass, crossing, coupled);
     const int upstream = pass->rows->faces.at[coupled].cell[flow < 0];
     if (!upstream) return true;
@@ -190,7 +191,7 @@ static bool earn(seepage *set, const seepage_pass *pass, const face_crossing *cr
     cell_permits *permits = permits_in(set, upstream);
     if (!permits) return false;
     permits->count += whole;
-    permits->porosity = float_max(permits->porosity, pass->rows->states.at[coupled].porosity);
+    permits->porosity = float_max(permits->porosity, pass->rows->states.at[coupled].pores.porosity);
     permits->direction += flow > 0 ? face->normal : -face->normal;
     permits->span = float_max(permits->span, (1 - face->distance[0] - face->distance[1]) * face->normal[face->axis]);
     return list_push(&set->issues,
