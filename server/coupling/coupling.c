@@ -111,6 +111,7 @@ bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
 }
 
 void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
+    cut_cells_hold_at_rims(&coupler->cuts, step->dt / (float)coupler->water->params.cell, &coupler->water->grid);
     face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
     cut_loads_add(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
 }

@@ -270,3 +270,20 @@ void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liq
     extrapolate_fraction(&pass);
     if (params->separates_from_walls) pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, slide_lines, &pass);
 }
+
+void cut_cells_hold_at_rims(const cut_cells *cuts, float dt_over_cell, liquid_grid *grid) {
+    for (int index = 1; index < cuts->lines.count; index++) {
+        grid_line *line = &grid->lines.at[cuts->lines.at[index].line];
+        const cut_line *cut = &grid->cuts.at[index];
+        for (unsigned cells = line->liquid; cells; cells &= cells - 1) {
+            const int lane = __builtin_ctz(cells);
+            const cut_cell *cell = &cut_cells_of(cuts, index)[lane];
+            if (cell->kind == CELL_CLEAR || cell->kind == CELL_COVERED) continue;
+            for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+                const float relative = line->velocity[side][lane] - cut->boundary_velocity[side / 2][lane];
+                if (cut->aperture[side][lane] > 0)
+                    line->displacement[side][lane] -= cell->faces[side].shadow * relative * dt_over_cell;
+            }
+        }
+    }
+}

@@ -40,7 +40,12 @@ bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *
 
 /* After the transfer to the grid: gives the faces the surfaces' velocity, and corrects the volume fraction of cells
  * that a surface hides particles from. */
-void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, const liquid_step *step, liquid_grid *grid);
+void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params,
+                         const liquid_step *step, liquid_grid *grid);
+
+/* After the pressure. A face's velocity is that of its open part, but particles take it across the whole face. Beside a
+ * rim they would then carry more through a hole than the grid does. This takes the rest off their displacement. */
+void cut_cells_hold_at_rims(const cut_cells *cuts, float dt_over_cell, liquid_grid *grid);
 
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *cut_cells_of(const cut_cells *cuts, int cut) {

@@ -194,7 +194,8 @@ static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, co
         memcpy(beside.corners, corners.at, sizeof corners.at);
         face->blocked = !anchors_are_joined(set, beside.anchors[0], beside.anchors[1], &corners);
         if (!face->blocked && !at_edge && vec3_dot(own->nearest.normal, other->nearest.normal) < SMOOTH_SURFACE)
-            face->aperture = float_min(face->aperture, rim_aperture(set, &beside));
+            face->shadow = float_max(face->aperture - rim_aperture(set, &beside), 0);
+        face->aperture -= face->shadow;
     }
     if (face->aperture >= LEAST_APERTURE) return;
     face->aperture = 0;

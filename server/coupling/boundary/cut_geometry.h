@@ -21,6 +21,7 @@ typedef struct {
     vec3 normal;            /* of the surface that closes it, or else of the nearest */
     vec3 offset;            /* from the cell's centre to that surface */
     float aperture;         /* whether or not it is blocked */
+    float shadow;           /* the share of it that is open, but that the aperture leaves out for a rim (rims.h) */
     float inverse_distance; /* 1 over the distance from the centre to the surface that way; 0 if there is none */
     int16_t owner;          /* the rigid solid that has that surface */
     bool blocked;
