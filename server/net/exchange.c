@@ -28,13 +28,23 @@ static enum MHD_Result refuse(const exchange_host *host, exchange *current) {
     return reply_send(current->connection, current->slot, &current->request, &current->refusal);
 }
 
-static enum MHD_Result answer(const exchange_host *host, exchange *current) {
+static void drop_body(exchange_host *host, exchange *current) {
+    atomic_fetch_sub(&host->bodies_bytes, current->capacity);
+    free(current->body);
+    current->body = NULL;
+    current->capacity = 0;
+    asset_draft_destroy(current->request.upload);
+    current->request.upload = NULL;
+}
+
+static enum MHD_Result answer(exchange_host *host, exchange *current) {
     if (current->refusal.status) return refuse(host, current);
     current->request.body = current->body ? current->body : "";
     current->request.body_size = current->body ? current->received : 0;
     connection_stop_clock(current->slot);
     double began = clock_seconds();
     http_reply reply = router_answer(&current->request);
+    drop_body(host, current); /* now, since a client that has the reply may send its next body at once */
     traffic_count(host->tally, current->request.matched, reply.status, clock_seconds() - began);
     if (reply.status != 101) return reply_send(current->connection, current->slot, &current->request, &reply);
     /* The hub has a copy of the socket. The library is about to shut down and close ours, so give it a stand-in. */
@@ -61,15 +71,6 @@ static http_reply refuse_size(const exchange_host *host, const exchange *current
  * refused body is read and dropped, up to this size. */
 static size_t most_to_drop(const exchange_host *host, const exchange *current) {
     return most_to_keep(host, current) + 3 * (size_t)SCENE_MAX_BYTES;
-}
-
-static void drop_body(exchange_host *host, exchange *current) {
-    atomic_fetch_sub(&host->bodies_bytes, current->capacity);
-    free(current->body);
-    current->body = NULL;
-    current->capacity = 0;
-    asset_draft_destroy(current->request.upload);
-    current->request.upload = NULL;
 }
 
 static bool grow_body(exchange_host *host, exchange *current, size_t needed) {
