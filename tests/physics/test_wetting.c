@@ -147,7 +147,7 @@ TEST(a_spill_one_or_two_cells_deep_stays_one_puddle) {
     const double cells[] = {0.002, 0.003};
     for (size_t k = 0; k < CASES_COUNT(cells); k++) {
         trial run = trial_vary(SPILL, "domain.cell=%g", cells[k]);
-        trial_run_to(&run, 1.2);
+        trial_run_to(&run, 1.7); /* it swings from its first collapse, and that fades in about 0.9 s */
         const vectors at = trial_vectors(&run, "liquid.position");
         const double x = vectors_mean(at, 0), z = vectors_mean(at, 2);
         for (int i = 0; i < at.count; i++) expect_below(hypot(at.at[i][0] - x, at.at[i][2] - z), 0.022);

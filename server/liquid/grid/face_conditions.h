@@ -36,17 +36,20 @@ INLINE wide face_separating_link(const grid_line *line) {
     return wide_select(wide_mask(line->buried), wide_splat(1 / LEAST_GHOST_FRACTION), wide_splat(2));
 }
 
-/* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
- * scaled pressure p̃. It is negative if the liquid would move into the boundary.
- *
- * Where a pool's surface meets an overhanging boundary, the middle of a face may be above the surface. The suction
- * there holds up no liquid, and to let go of it would stir the pool. So at the surface gravity's own pull is left out.
- */
-INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line, int side, wide scaled_pressure) {
-    wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
+/* m/s: the scaled suction on a separating face. Beside the grid's `adhesion`, it has a part for where a pool's surface
+ * meets an overhanging boundary. The middle of a face may be above the surface there, by up to half a cell. The suction
+ * at that point holds up no liquid, and to let go of it would stir the pool. */
+INLINE wide face_suction(const liquid_grid *grid, const grid_line *line, int side) {
     const float falling_away = float_max(side & 1 ? -grid->fall[side / 2] : grid->fall[side / 2], 0);
-    return (side & 1 ? -relative : relative) - wide_keep(wide_mask(line->at_surface), wide_splat(falling_away)) -
-           face_separating_link(line) * (scaled_pressure + grid->adhesion);
+    return grid->adhesion + line->support * (falling_away / 2);
+}
+
+/* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's
+ * scaled pressure p̃. It is negative if the liquid would move into the boundary. */
+INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line, int side, wide scaled_pressure) {
+    const wide relative = line->velocity[side] - grid_cut(grid, line)->slip_velocity[side];
+    return (side & 1 ? -relative : relative) -
+           face_separating_link(line) * (scaled_pressure + face_suction(grid, line, side));
 }
 
 /* Of the faces that may separate, marks those that would under this scaled pressure. */

@@ -49,12 +49,10 @@ typedef union {
  *
  *     grid/                  next, edge, and the last step's pressure
  *     the boundary's owner   cut, blocked, prescribed and buried; fraction and velocity beside a boundary
- *     transfer/              fraction, has_particles, liquid, at_surface, may_separate, velocity, chord_divergence,
- *                            agitation, spin, known and reached
- *     tension/               curvature
- *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
- *     supply/                velocity and separating, at inlets
- *     viscosity/             viscous_pressure and velocity */
+ *     transfer/              fraction, has_particles, liquid, at_surface, support, may_separate, velocity,
+ * chord_divergence, agitation, spin, known and reached tension/               curvature pressure/              vented,
+ * displacement, confined_excess, pcg_line, separating, pressure and velocity supply/                velocity and
+ * separating, at inlets viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
     wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
@@ -63,12 +61,13 @@ typedef struct {
     wide chord_divergence;    /* m/s: the net outflow at which straight paths keep the volume (deformation.h) */
     wide agitation;           /* from 0: how much there is to disorder the particles (deformation.h) */
     wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */
-    wide pressure;            /* Pa; the last step's until the projection */
-    wide viscous_pressure;    /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */
-    wide curvature;           /* 1/cell, of the free surface nearby; 0 without surface tension */
-    int32_t next[SIDES];      /* the neighbouring lines */
-    int32_t pcg_line;         /* its line in the Poisson system (poisson.h); 0 if it has no liquid cell */
-    int32_t cut;              /* its cut_line; 0, which is wholly open, if no prescribed boundary is near */
+    wide support;  /* at the free surface: 1 where the liquid below bears its weight, and 0 where it falls freely */
+    wide pressure; /* Pa; the last step's until the projection */
+    wide viscous_pressure; /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */
+    wide curvature;        /* 1/cell, of the free surface nearby; 0 without surface tension */
+    int32_t next[SIDES];   /* the neighbouring lines */
+    int32_t pcg_line;      /* its line in the Poisson system (poisson.h); 0 if it has no liquid cell */
+    int32_t cut;           /* its cut_line; 0, which is wholly open, if no prescribed boundary is near */
     /* The rest have a bit for each cell. */
     uint8_t edge[SIDES];         /* the face is on a side of the domain */
     uint8_t blocked[SIDES];      /* a boundary inside the domain closes the face */

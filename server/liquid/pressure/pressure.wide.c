@@ -12,6 +12,11 @@ INLINE wide face_flow(const liquid_grid *grid, const grid_line *line, int side) 
                                                   cut->aperture[side] * line->velocity[side]);
 }
 
+/* m/s, on a separating face. A correction has none, since it has acted already. */
+INLINE wide suction_of(const pressure_pass *pass, const grid_line *line, int side) {
+    return pass->is_correction ? wide_zero() : face_suction(pass->grid, line, side);
+}
+
 /* Returns a line's right-hand side for the present velocities, without the sources, and writes its row of the
  * matrix. The known pressure on the free surface, `capillary` × the curvature, goes to the right-hand side. */
 INLINE wide assemble_line(const pressure_pass *pass, const grid_line *line, float capillary, poisson_row *row) {
@@ -24,7 +29,7 @@ INLINE wide assemble_line(const pressure_pass *pass, const grid_line *line, floa
         poisson_add_face(row, side, &face, aperture);
         rhs += side & 1 ? -face_flow(grid, line, side) : face_flow(grid, line, side);
         if (face.any_air) rhs += aperture * face.to_air * face.curvature * capillary;
-        if (line->separating[side]) rhs -= face.separating * capillary; /* the adhesion */
+        if (line->separating[side]) rhs -= face.separating * suction_of(pass, line, side);
     }
     return rhs + line->chord_divergence + pass->confined_rate * line->confined_excess +
            pass->excess_rate * poisson_excess(line, row);
@@ -95,7 +100,7 @@ void KERNEL(pressure_apply)(void *context, int begin, int end) {
             const poisson_face face = poisson_face_of(grid, line, side);
             const wide outwards =
                 poisson_outward_difference(grid, line, side, &face, solution, own, capillary * face.curvature) +
-                face.separating * (own + capillary);
+                face.separating * (own + suction_of(pass, line, side));
             line->velocity[side] =
                 enforce_prescribed(grid, line, side, line->velocity[side] + (side & 1 ? outwards : -outwards));
         }

@@ -29,15 +29,6 @@ void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     }
 }
 
-/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
- * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
-INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
-    wide most = wide_max(line->pressure, wide_zero());
-    UNROLLED for (int side = 0; side < SIDES; side++) most =
-        wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
-    return most;
-}
-
 /* The faces to air of a line's cells. Each member is 0 at any other face. */
 typedef struct {
     wide theta[SIDES];
@@ -81,8 +72,7 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
         grid_line *line = &grid->lines.at[index];
         if (!line->at_surface) continue;
         const air_faces faces = air_faces_of(pass, line);
-        const wide head = wide_min(2 * pass->from_pascals * pressure_nearby(grid, line), wide_splat(pass->fall));
-        const wide most = MOST_RIPPLE_HEAD * head;
+        const wide most = MOST_RIPPLE_HEAD * pass->fall * line->support;
         const wide weight = pass->scratch->weight.at[index] + GRID_TINY_WEIGHT;
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == grid->box.dimensions) break;

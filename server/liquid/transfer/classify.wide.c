@@ -17,6 +17,15 @@ INLINE unsigned find_surface(const liquid_grid *grid, const grid_line *line) {
     return line->liquid & beside_air;
 }
 
+/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
+ * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
+INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
+    wide most = wide_max(line->pressure, wide_zero());
+    UNROLLED for (int side = 0; side < SIDES; side++) most =
+        wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
+    return most;
+}
+
 /* Liquid can separate from a boundary only if air can get in between. That is assumed at the domain's walls, at
  * faces overhead, where a free surface would be unstable, and in cells beside air. pressure/venting.h finds more. */
 INLINE void find_may_separate(const liquid_params *params, const liquid_grid *grid, grid_line *line) {
@@ -35,12 +44,17 @@ void KERNEL(classify_lines)(void *context, int begin, int end) {
     const liquid_grid *grid = pass->grid;
     const float from_pascals = 1 / liquid_pascals(params, pass->step);
     const vec3 fall = grid->fall;
+    const float per_half_cell = vec3_length(fall) > 0 ? 2 * from_pascals / vec3_length(fall) : 0; /* 1/Pa */
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
         grid_fetch_ahead(grid, line);
         line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), line->fraction));
         line->known = line->liquid; /* where the extrapolation will start */
         line->vented = line->at_surface = line->liquid ? (uint8_t)find_surface(grid, line) : 0;
+        line->support = wide_zero();
+        if (line->at_surface)
+            line->support = wide_keep(wide_mask(line->at_surface),
+                                      wide_min(pressure_nearby(grid, line) * per_half_cell, wide_splat(1)));
         if (params->separates_from_walls) find_may_separate(params, grid, line);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide velocity[2];
