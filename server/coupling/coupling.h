@@ -66,7 +66,8 @@ bool coupling_place_boundary(coupling *coupler, const liquid_step *step);
  * shear and buoyancy. */
 bool coupling_correct_grid(coupling *coupler, const liquid_step *step);
 
-/* Once the liquid's cells are known: gives the coupled faces the velocity that the solids are predicted to have. */
+/* Once the liquid's cells are known: gives the coupled faces the velocity that the solids are predicted to have, and
+ * the solids the pull of the contact line. */
 bool coupling_build_rows(coupling *coupler, const liquid_step *step);
 
 /* After the pressure and the viscosity: turns them into forces on the nodes, and loads on the rigid solids. */

@@ -170,8 +170,8 @@ static double pressure_at(const world *sim, vec3 point) {
         if (!grid_is_liquid(grid, cells[corner])) continue;
         vec3 centre = __builtin_convertvector(cube_corner_cell(cube, corner, grid->box.cells), vec3) + vec3_all(0.5F);
         double head = water->params.def->density * grid->box.cell * vec3_dot(water->params.gravity, point - centre);
-        double viscous =
-            line->viscous_pressure[grid_lane_of(cells[corner])] * water->params.def->viscosity / grid->box.cell;
+        double viscous = line->viscous_pressure[grid_lane_of(cells[corner])] * water->params.solved_share *
+                         water->params.def->viscosity / grid->box.cell;
         pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + viscous + head);
         on_liquid += weight;
     }

@@ -1,5 +1,6 @@
 #include "world/world_def.h"
 
+#include "math/wide.h"
 #include "solid/cloth/elastic/stability.h"
 
 #include <math.h>
@@ -20,6 +21,10 @@ enum { BYTES_A_MOIST_VERTEX = 400 };
  * motion key has ten, and anything that has a name about twenty. And for each triangle of a mesh that is not cloth,
  * with its file. */
 enum { BYTES_A_VALUE = 160, VALUES_A_KEY = 10, VALUES_A_THING = 20, BYTES_A_RIGID_TRIANGLE = 200 };
+
+/* For each line of the grid that lies round a fill, and so is in no particle's share; and the cells that the grid
+ * reaches beyond the liquid. The second of each is with surface tension. */
+static const double BYTES_A_LINE[2] = {1800, 2400}, GRID_MARGIN[2] = {1, 4};
 
 /* The directories of the sparse grids, of which only the pages in use are ever resident. */
 static const double BYTES_A_CELL = 0.1;
@@ -80,6 +85,24 @@ double world_def_bytes(const world_def *def) {
     return bytes;
 }
 
+/* Bytes: the grid round the fills' boxes. A line is eight cells along x, of which half are spare at either end. */
+static double bytes_round_fills(const world_def *def) {
+    const domain *box = &def->domain;
+    const bool has_tension = liquid_def_resolved_tension(&def->liquid, box->cell, def->gravity) > 0;
+    double cells = 0;
+    for (int i = 0; i < def->liquid.fill_count; i++) {
+        const volume around = volume_bounds_in_domain(&def->liquid.fills[i].shape, box, 0);
+        double inner = 1, outer = 1;
+        for (int axis = 0; axis < box->dimensions; axis++) {
+            const double width = fmax(around.max[axis] - around.min[axis], 0) / box->cell;
+            inner *= width;
+            outer *= fmin(width + 2 * GRID_MARGIN[has_tension] + (axis == 0 ? LANES : 0), box->cells[axis]);
+        }
+        cells += fmax(outer - inner, 0);
+    }
+    return fmin(cells, (double)box->cells[0] * box->cells[1] * box->cells[2]) / LANES * BYTES_A_LINE[has_tension];
+}
+
 world_size world_def_estimate(const world_def *def) {
     const domain *box = &def->domain;
     const liquid_def *liquid = &def->liquid;
@@ -101,9 +124,9 @@ world_size world_def_estimate(const world_def *def) {
     size.starting_particles = round(fmin(filled * particles_a_unit, full));
     size.particles = round(fmin((filled + poured) * particles_a_unit, full));
     for (int i = 0; i < def->cloth_count; i++) size.cloth_vertices += vertices_of(&def->cloths[i]);
-    size.memory_bytes =
-        round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles + BYTES_A_VERTEX * size.cloth_vertices +
-              BYTES_A_MOIST_VERTEX * moist_vertices + BYTES_A_CELL * size.cells + world_def_bytes(def));
+    size.memory_bytes = round(BYTES_AT_LEAST + BYTES_A_PARTICLE * size.particles +
+                              BYTES_A_VERTEX * size.cloth_vertices + BYTES_A_MOIST_VERTEX * moist_vertices +
+                              BYTES_A_CELL * size.cells + bytes_round_fills(def) + world_def_bytes(def));
     for (const cloth_def *cloth = def->cloths; cloth < def->cloths + def->cloth_count; cloth++)
         if (cloth->shape.mesh) size.memory_bytes += (double)BYTES_A_TRIANGLE * cloth->shape.mesh->triangle_count;
     return size;

@@ -76,15 +76,22 @@ TEST(a_partition_bears_the_hydrostatic_thrust) {
     trial_close(&run);
 }
 
+/* The left pool sways a little by itself, as it settles against the cloth. So it is set against a twin with no wave. */
 TEST(a_wave_on_one_side_of_a_partition_leaves_the_other_still) {
     trial run = trial_open(PARTITION, "fills.wave.shape={\"type\":\"box\",\"min\":[0.48,0,0],\"max\":[0.6,0.3,1]}");
+    trial alone = trial_open(PARTITION, NULL);
     const int on_left = 10 * 8 * 5 * 8; /* which have the first ids */
-    while (trial_before(&run, 0.8)) {
-        vectors velocity = trial_vectors(&run, "liquid.velocity");
-        double wave = vectors_rms((vectors){velocity.at + on_left, velocity.count - on_left});
+    while (trial_before(&run, 0.8) && trial_before(&alone, 0.8)) {
+        const vectors velocity = trial_vectors(&run, "liquid.velocity"),
+                      calm = trial_vectors(&alone, "liquid.velocity");
+        const double wave = vectors_rms((vectors){velocity.at + on_left, velocity.count - on_left});
+        double squares = 0;
+        for (int i = 0; i < on_left; i++)
+            for (int axis = 0; axis < 3; axis++) squares += pow(velocity.at[i][axis] - calm.at[i][axis], 2);
         expect_above(wave, 0.2);
-        expect_below(vectors_rms((vectors){velocity.at, on_left}), 0.02 * wave);
+        expect_below(sqrt(squares / on_left), 0.01 * wave);
     }
+    trial_close(&alone);
     trial_close(&run);
 }
 

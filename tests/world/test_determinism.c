@@ -61,6 +61,13 @@ TEST(threads_and_kernels_change_no_bit) {
     trial_close(&alone);
 }
 
+TEST(nor_do_they_in_steps_so_short_that_particles_keep_their_residuals) {
+    const world_options options = {.workers = pool_of(3), .baseline_kernels = true};
+    assert_int_equal(outcome(BUSY, "time.fps=5000", options, 0.0006),
+                     outcome(BUSY, "time.fps=5000", (world_options){0}, 0.0006));
+    pool_destroy(options.workers);
+}
+
 /* A stiff sheet of several chunks, whose threads are solved in bundles. */
 TEST(solved_threads_give_the_same_bits_on_any_pool) {
     const char *dry = "fills=null;sources=null;cloths.c.material.stretch=1e5;cloths.c.shape.resolution=[45,95]";
@@ -154,6 +161,7 @@ TEST(a_hosts_rounding_mode_changes_nothing_and_is_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_kernels_change_no_bit),
+        cmocka_unit_test(nor_do_they_in_steps_so_short_that_particles_keep_their_residuals),
         cmocka_unit_test(solved_threads_give_the_same_bits_on_any_pool),
         cmocka_unit_test(nor_do_they_with_obstacles_viscosity_and_surface_tension),
         cmocka_unit_test(nor_do_they_with_wet_cloth),

@@ -54,6 +54,7 @@ static void expect_twins(const char *text, const char *settings, int frames, con
 TEST(every_frame_restores_to_the_same_run) {
     expect_twins(MIXED, NULL, 10, NULL);
     expect_twins(MIXED, "liquid.viscosity=5;liquid.surface_tension=4;domain.contact_angle=60", 4, NULL);
+    expect_twins(MIXED, "time.fps=2000", 4, NULL);
     expect_twins(CASES_STRIP, NULL, 15, NULL);
 }
 

@@ -5,7 +5,8 @@
  * for the liquid's velocity u and the surface's v. These solids have no degrees of freedom, so v is a known term of the
  * pressure's equation. cut_loads.h has its transpose, the load on the solid.
  *
- * Reads: the rigid surfaces. Writes: the grid's cut lines, blocked faces and volume fractions. */
+ * Reads: the rigid surfaces; the particles' sums on the grid, and its last pressure. Writes: the grid's cut lines,
+ * blocked faces and volume fractions. */
 #ifndef COUPLING_BOUNDARY_CUT_CELLS_H
 #define COUPLING_BOUNDARY_CUT_CELLS_H
 

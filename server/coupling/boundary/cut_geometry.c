@@ -30,12 +30,6 @@ static vec3 in_domain(const rigid_surfaces *set, vec3 point) {
     return quad_clamp(point, vec3_all(INSIDE_WALLS), domain_size(rigid_surfaces_domain(set)) - vec3_all(INSIDE_WALLS));
 }
 
-static vec3 towards(int side) {
-    vec3 direction = vec3_all(0);
-    direction[side / 2] = side & 1 ? 1 : -1;
-    return direction;
-}
-
 /* ---- Anchors ---- */
 
 typedef struct {
@@ -89,8 +83,8 @@ static face_corners corners_of(const rigid_surfaces *set, quad_int cell_above, i
 /* A corner of the open part of a face. Its vectors are in the face's own axes, in which the face is the unit square. */
 typedef struct {
     vec3 at;
-    vec3 normal;       /* of the interior's surface there, projected on the face; 0 at one of the face's own corners */
-    bool starts_chord; /* the side from here to the next corner cuts across the face */
+    vec3 normal;        /* of the interior's surface there, projected on the face; 0 at one of the face's own corners */
+    bool starts_secant; /* the side from here to the next corner cuts across the face */
 } outline_point;
 
 static vec3 point_on_face(const face_corners *corners, vec3 at) {
@@ -103,20 +97,21 @@ static float share_to_surface(const rigid_surfaces *set, vec3 from, vec3 to, rig
     return rigid_blocks(set, from, to, hit) ? vec3_length(hit->point - from) / vec3_length(to - from) : 1;
 }
 
-/* The area between a chord and the surface, which is positive if the interior bulges out over the chord.
+/* The area between a secant and the surface, which is positive if the interior bulges out over the secant.
  *
- * The surface's tangents at the chord's ends meet at an apex, at the height H over the chord. The surface is found on
- * the line from the chord's middle to that apex, at the height y, and is taken to be a conic. For a chord of length c,
+ * The surface's tangents at the secant's ends meet at an apex, at the height H over the secant. The surface is found on
+ * the line from the secant's middle to that apex, at the height y, and is taken to be a conic. For a secant of length
+ * c,
  *
  *     area  =  c y (5 − 2 y / H) / 6
  *
  * That is exact for a parabola (y = H / 2) and for a sharp corner (y = H), and within 1 % for a quarter of a circle. */
-static float bulge_over_chord(const rigid_surfaces *set, const face_corners *corners, const outline_point *from,
-                              const outline_point *to) {
+static float bulge_over_secant(const rigid_surfaces *set, const face_corners *corners, const outline_point *from,
+                               const outline_point *to) {
     const float least_area = 1e-5F; /* a guard against rounding, which also spares flat surfaces the search */
     const vec3 along = to->at - from->at, outwards = {-along[1], along[0], 0, 0}, middle = (from->at + to->at) / 2;
 
-    /* These are in proportion to the sines and cosines of the angles between the chord and the two tangents. */
+    /* These are in proportion to the sines and cosines of the angles between the secant and the two tangents. */
     const float sin_from = -vec3_dot(from->normal, along), cos_from = vec3_dot(from->normal, outwards);
     const float sin_to = vec3_dot(to->normal, along), cos_to = vec3_dot(to->normal, outwards);
     const float sines = sin_from * sin_to, sense = sin_from > 0 ? 1 : -1;
@@ -124,12 +119,12 @@ static float bulge_over_chord(const rigid_surfaces *set, const face_corners *cor
 
     /* A step along `to_apex` rises by c. Tangents that do not meet give c / H = 0. */
     const vec3 to_apex = sense * (outwards + along * ((sin_to * cos_from - sin_from * cos_to) / (2 * sines)));
-    const float chord_over_apex = float_max(sense * (sin_from * cos_to + sin_to * cos_from) / sines, 0);
-    float steps = 1 / chord_over_apex;
+    const float secant_over_apex = float_max(sense * (sin_from * cos_to + sin_to * cos_from) / sines, 0);
+    float steps = 1 / secant_over_apex;
     for (int k = 0; k < 2; k++)
         if (to_apex[k] != 0) steps = float_min(steps, ((to_apex[k] > 0 ? 1.0F : 0.0F) - middle[k]) / to_apex[k]);
-    const float chord_squared = vec3_dot(along, along);
-    if (steps * chord_squared < least_area) return 0;
+    const float secant_squared = vec3_dot(along, along);
+    if (steps * secant_squared < least_area) return 0;
 
     /* The search starts from the end that is in the open. If neither is, the interior reaches all the way. */
     const vec3 near = point_on_face(corners, middle), far = point_on_face(corners, middle + steps * to_apex);
@@ -138,11 +133,11 @@ static float bulge_over_chord(const rigid_surfaces *set, const face_corners *cor
         steps *= share_to_surface(set, near, far, &hit);
     else if (!rigid_contains(set, far))
         steps *= 1 - share_to_surface(set, far, near, &hit);
-    return hit.on_shell ? 0 : sense * chord_squared * steps * (5 - 2 * steps * chord_over_apex) / 6;
+    return hit.on_shell ? 0 : sense * secant_squared * steps * (5 - 2 * steps * secant_over_apex) / 6;
 }
 
 /* Marching squares gives the polygon through the open corners, and through the points where the edges from them enter
- * an interior. Its chords cut off whatever is curved or pointed, which is then put back. */
+ * an interior. Its secants cut off whatever is curved or pointed, which is then put back. */
 static float aperture_of(const rigid_surfaces *set, const face_corners *corners, int axis) {
     static const vec3 SQUARE[4] = {{0, 0, 0, 0}, {1, 0, 0, 0}, {1, 1, 0, 0}, {0, 1, 0, 0}};
     outline_point outline[8];
@@ -156,13 +151,13 @@ static float aperture_of(const rigid_surfaces *set, const face_corners *corners,
         const vec3 normal = {hit.normal[(axis + 1) % 3], hit.normal[(axis + 2) % 3], 0, 0};
         outline[count++] = (outline_point){.at = SQUARE[from] + share * (SQUARE[to] - SQUARE[from]),
                                            .normal = hit.on_shell ? vec3_all(0) : normal,
-                                           .starts_chord = corners->open[i]};
+                                           .starts_secant = corners->open[i]};
     }
     float area = 0;
     for (int i = 0; i < count; i++) {
         const outline_point *from = &outline[i], *to = &outline[(i + 1) % count];
         area += (from->at[0] * to->at[1] - from->at[1] * to->at[0]) / 2;
-        if (from->starts_chord) area -= bulge_over_chord(set, corners, from, to);
+        if (from->starts_secant) area -= bulge_over_secant(set, corners, from, to);
     }
     return float_clamp(area, 0, 1);
 }
@@ -180,7 +175,7 @@ static bool anchors_are_joined(const rigid_surfaces *set, vec3 below, vec3 above
 /* Both of a face's cells work it out, from the same numbers in the same order, so they agree. */
 static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, const anchored_cell *own,
                           const anchored_cell *other, cut_face *face) {
-    const quad_int beyond = cell + __builtin_convertvector(towards(side), quad_int);
+    const quad_int beyond = cell + __builtin_convertvector(side_outwards(side), quad_int);
     const int axis = side / 2;
     const bool at_edge = beyond[axis] < 0 || beyond[axis] >= rigid_surfaces_domain(set)->cells[axis];
     face->to_buried = !at_edge && other->kind == CELL_BURIED;
@@ -244,14 +239,14 @@ static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out
         cut_face *face = &out->faces[side];
         *face = (cut_face){.aperture = 1};
         if (side >= 2 * rigid_surfaces_domain(set)->dimensions) continue;
-        neighbours[side] = anchor_cell(set, cell + __builtin_convertvector(towards(side), quad_int));
+        neighbours[side] = anchor_cell(set, cell + __builtin_convertvector(side_outwards(side), quad_int));
         open_or_block(set, cell, side, &own, &neighbours[side], face);
 
         /* Look for a surface between this centre and the next. */
         rigid_hit closer = own.nearest, hit;
         if (own.kind == CELL_BURIED) {
             face->inverse_distance = 1 / LEAST_WALL_DISTANCE;
-        } else if (rigid_blocks(set, centre, in_domain(set, centre + towards(side)), &hit)) {
+        } else if (rigid_blocks(set, centre, in_domain(set, centre + side_outwards(side)), &hit)) {
             planes[plane_count++] = hit;
             if (face->blocked) closer = hit;
             if (face->blocked || face->to_buried)

@@ -1,16 +1,12 @@
 #include "coupling/boundary/cut_loads.h"
 
-static float mass_on_face(const liquid_grid *grid, int cell, int side) {
-    return grid->particle_mass * grid->transfers.at[cell / LANES].weight[grid_face_lane(side)][grid_lane_of(cell)];
-}
-
 /* kg m/s, for one of the two cells of an open face. The pressure's load is the reaction to a mass of A ρ h³ on the
  * face, but it is the particles' mass m that takes the face's change of velocity. Beside a surface the two differ,
  * since the transfer spreads particles on to faces that are closed. This is the reaction to the rest, m − A ρ h³. */
 static float momentum_beyond_aperture(const liquid_params *params, const liquid_grid *grid, int cell, int side) {
     const grid_line *line = grid_line_of(grid, cell);
     const int lane = grid_lane_of(cell), other = grid_cell_beside(grid, cell, side);
-    const float mass = mass_on_face(grid, cell, side) + mass_on_face(grid, other, side ^ 1);
+    const float mass = grid_face_mass(grid, cell, side) + grid_face_mass(grid, other, side ^ 1);
     if (mass == 0) return 0;
     const float velocity = line->velocity[side][lane];
     const float lost =

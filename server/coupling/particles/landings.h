@@ -8,7 +8,8 @@
  * solid's own substeps, so the two meet as in an inelastic collision however light the solid is. landings_slow_films
  * and the barrier then take the same momentum from the particle.
  *
- * Reads: the particles, and the surfaces as predicted. Writes: `loads`; the flag of particles that will seep through.
+ * Reads: the particles, and the surfaces as predicted. Writes: `loads` and `films`; the flag of particles that will
+ * seep through.
  */
 #ifndef COUPLING_PARTICLES_LANDINGS_H
 #define COUPLING_PARTICLES_LANDINGS_H

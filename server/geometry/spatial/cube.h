@@ -26,6 +26,13 @@ INLINE quad_int cube_corner_cell(quad_int cube, int corner, const int cells[3]) 
     return cell;
 }
 
+/* The unit vector out of a cell through one of its sides. */
+INLINE vec3 side_outwards(int side) {
+    vec3 direction = vec3_all(0);
+    direction[side / 2] = side & 1 ? 1 : -1;
+    return direction;
+}
+
 /* The point that stands for a cell in tests of which side of a surface it is on. It is the centre, plus small arbitrary
  * offsets: a surface at round coordinates would often pass exactly through the centre itself. */
 INLINE vec3 cell_sample_point(quad_int cell) {

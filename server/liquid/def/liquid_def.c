@@ -16,6 +16,10 @@ static const float LEAST_SOLVED_DIFFUSION = 0.01F, WHOLLY_SOLVED_DIFFUSION = 0.0
  * eye: greater ones spend time on a curvature that changes nothing. */
 static const double WHOLE_TENSION_CELL = 2, NO_TENSION_CELL = 4;
 
+/* m/s²: the capillary length is found for no less gravity than this. Weightless water then loses its tension on cells
+ * of 17 to 34 cm, where a drop of five cells' radius would swing once in some minutes. Tuned by eye. */
+static const double LEAST_TENSION_GRAVITY = 0.01;
+
 float liquid_def_fall_time(double cell, const double gravity[3]) {
     return (float)sqrt(cell / fmax(point_length(gravity), EARTH_GRAVITY));
 }
@@ -27,7 +31,8 @@ float liquid_def_solved_share(const liquid_def *def, double cell, const double g
 
 double liquid_def_resolved_tension(const liquid_def *def, double cell, const double gravity[3]) {
     if (def->surface_tension == 0) return 0;
-    const double lengths = cell * sqrt(def->density * point_length(gravity) / def->surface_tension);
+    const double lengths =
+        cell * sqrt(def->density * fmax(point_length(gravity), LEAST_TENSION_GRAVITY) / def->surface_tension);
     const double share = fmin(fmax((NO_TENSION_CELL - lengths) / (NO_TENSION_CELL - WHOLE_TENSION_CELL), 0), 1);
     return def->surface_tension * share * share * (3 - 2 * share);
 }

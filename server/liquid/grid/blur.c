@@ -23,7 +23,7 @@ bool blur_lay_out(blur_scratch *blur, const liquid_grid *grid) {
 void blur_fields(blur_scratch *blur, cell_field *const fields[], int count, int rounds, const compute *cpu) {
     ASSERT(count <= BLUR_MOST_FIELDS);
     blur_pass pass = {.blur = blur, .count = count};
-    for (int turn = 0; turn < rounds * blur->dimensions; turn++) {
+    for (int turn = 0; turn < rounds * blur->dimensions && !host_has_stopped(); turn++) {
         for (int i = 0; i < count; i++) {
             const cell_field before = *fields[i];
             *fields[i] = blur->spare[i];

@@ -32,7 +32,7 @@ void blur_free(blur_scratch *blur);
 bool blur_lay_out(blur_scratch *blur, const liquid_grid *grid);
 
 /* Blurs `count` fields by so many rounds. A field may be left in another array, which it has traded with the scratch.
- */
+ * It ends early if the host has stopped. */
 void blur_fields(blur_scratch *blur, cell_field *const fields[], int count, int rounds, const compute *cpu);
 
 /* The rise of a field from a line's cells to those on one side; 0 where the face is closed. */

@@ -49,7 +49,7 @@ typedef union {
  *
  *     grid/                  next, edge, and the last step's pressure
  *     the boundary's owner   cut, blocked, prescribed and buried; fraction and velocity beside a boundary
- *     transfer/              fraction, has_particles, liquid, at_surface, support, may_separate, velocity,
+ *     transfer/              fraction, has_particles, liquid, at_surface, vented, support, may_separate, velocity,
  * chord_divergence, agitation, spin, known and reached tension/               curvature pressure/              vented,
  * displacement, confined_excess, pcg_line, separating, pressure and velocity supply/                velocity and
  * separating, at inlets viscosity/             viscous_pressure and velocity */
@@ -63,7 +63,7 @@ typedef struct {
     wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */
     wide support;  /* at the free surface: 1 where the liquid below bears its weight, and 0 where it falls freely */
     wide pressure; /* Pa; the last step's until the projection */
-    wide viscous_pressure; /* m/s: the pressure that the viscosity solve adds, × h / μ (viscosity.h) */
+    wide viscous_pressure; /* m/s: the pressure that the viscosity solve adds, × h / the μ that it solves for */
     wide curvature;        /* 1/cell, of the free surface nearby; 0 without surface tension */
     int32_t next[SIDES];   /* the neighbouring lines */
     int32_t pcg_line;      /* its line in the Poisson system (poisson.h); 0 if it has no liquid cell */
@@ -174,6 +174,11 @@ INLINE unsigned grid_beside_liquid(const liquid_grid *grid, const grid_line *lin
 INLINE unsigned grid_open(const liquid_grid *grid, const grid_line *line, int side) {
     const unsigned beyond = line_bits_beside(side, line->buried, grid->lines.at[line->next[side]].buried);
     return grid_joined(line, side) & ~(line->buried | beyond);
+}
+
+/* m/s: a component of the velocity at the centres of a line. */
+INLINE wide grid_centre_velocity(const grid_line *line, int axis) {
+    return (line->velocity[2 * axis] + line->velocity[2 * axis + 1]) / 2;
 }
 
 INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }

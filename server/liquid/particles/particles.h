@@ -52,7 +52,7 @@ typedef struct {
     /* ---- Set during a step ---- */
     uint8_t *visible_corners; /* a bit for each corner of its cube that no boundary hides; the sort sets them all */
     uint8_t *flags;
-    float *target[3]; /* cells: where the particle will be when the step ends */
+    float *target[3]; /* cells: where it will be when the step ends. Until then, see transfer/residual.h. */
     bool has_targets; /* the transfer to the particles has set them since the last sort */
 
     particle_scratch scratch;

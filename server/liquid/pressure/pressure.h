@@ -14,9 +14,9 @@
  * Free surface. There the pressure is Laplace's, σ κ for the curvature κ (tension.h). It enters as poisson.h's ψ₀.
  *
  * Separation. A prescribed face that `may_separate` can push but not pull. Either the liquid moves with the
- * boundary, or the face is a free surface with p = 0 and the liquid moves away. That is a complementarity problem,
- * and is solved by active sets: solve with a guess of the separating faces, and solve again if the result clearly
- * contradicts it.
+ * boundary, or the face is a free surface at its suction (face_conditions.h) and the liquid moves away. That is a
+ * complementarity problem, and is solved by active sets: solve with a guess of the separating faces, and solve again if
+ * the result clearly contradicts it.
  *
  * Outflow. s is the chord divergence (deformation.h), and what a source drives out of the cell (inflow.h). If
  * `pressure_recovers_volume`, it also has

@@ -12,10 +12,6 @@ static const float MOST_RIPPLE_HEAD = 0.1F;
  * many times u − ū, of which the centre then gets a half, and the particles less. Tuned by eye: more is unstable. */
 static const float MOST_RIPPLE_RESPONSE = 8;
 
-INLINE wide at_centre(const grid_line *line, int axis) {
-    return (line->velocity[2 * axis] + line->velocity[2 * axis + 1]) / 2;
-}
-
 void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     const ripple_pass *pass = context;
     const liquid_grid *grid = pass->grid;
@@ -25,7 +21,7 @@ void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
         pass->scratch->weight.at[index] = wide_keep(wide_mask(cells), wide_splat(1));
         for (int axis = 0; axis < grid->box.dimensions; axis++)
             pass->scratch->velocity[axis].at[index] =
-                cells ? wide_keep(wide_mask(cells), at_centre(line, axis)) : wide_zero();
+                cells ? wide_keep(wide_mask(cells), grid_centre_velocity(line, axis)) : wide_zero();
     }
 }
 
@@ -77,7 +73,7 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             if (axis == grid->box.dimensions) break;
             const wide_int is_free = ~wide_mask(sliding_along(grid, line, axis));
-            const wide ripple = at_centre(line, axis) - pass->scratch->velocity[axis].at[index] / weight;
+            const wide ripple = grid_centre_velocity(line, axis) - pass->scratch->velocity[axis].at[index] / weight;
             UNROLLED for (int side = 2 * axis; side < 2 * axis + 2; side++) {
                 const wide theta = faces.theta[side], slope = faces.slope[side];
                 const wide mismatch = wide_keep(wide_positive(slope), faces.centre - slope * theta);

@@ -13,8 +13,7 @@ static unsigned drawing_air(const liquid_params *params, const liquid_grid *grid
     const wide scaled_pressure = line->pressure * from_pascals;
     wide speed_squared = wide_zero();
     for (int axis = 0; axis < 3; axis++) {
-        const wide relative = (line->velocity[2 * axis] + line->velocity[2 * axis + 1]) / 2 -
-                              grid_cut(grid, line)->boundary_velocity[axis];
+        const wide relative = grid_centre_velocity(line, axis) - grid_cut(grid, line)->boundary_velocity[axis];
         speed_squared += relative * relative;
     }
     const float light = VENTED_PRESSURE_COEFFICIENT * (float)params->def->density / 2;
@@ -63,7 +62,8 @@ bool venting_spread(const liquid_params *params, const liquid_step *step, liquid
     for (int index = 1; index < grid_line_count(grid); index++)
         if (grid->lines.at[index].at_surface && !list_push(&scratch->lines, index)) return false;
     for (int next = 0; next < scratch->lines.count; next++)
-        if (!pass_on(params, grid, scratch, scratch->lines.at[next], from_pascals)) return false;
+        if (host_has_stopped_at(next) || !pass_on(params, grid, scratch, scratch->lines.at[next], from_pascals))
+            return false;
     for (int i = 0; i < scratch->lines.count; i++) {
         grid_line *line = &grid->lines.at[scratch->lines.at[i]];
         for (int side = 0; side < SIDES; side++) {

@@ -13,10 +13,10 @@ typedef struct {
     LIST(int32_t) lines; /* whose `vented` cells have yet to pass the air on */
 } venting_scratch;
 
-/* After classify_cells. False if memory ran out.
+/* After classify_cells. False if memory ran out, or the host stopped it.
  *
- * Reads: each line's `liquid`, `velocity`, boundaries and last `pressure`. Writes: `vented`, `may_separate` and
- * `separating`. */
+ * Reads: each line's `liquid`, `at_surface`, `vented`, `velocity`, boundaries and last `pressure`. Writes: `vented`,
+ * `may_separate` and `separating`. */
 bool venting_spread(const liquid_params *params, const liquid_step *step, liquid_grid *grid, venting_scratch *scratch);
 
 #endif

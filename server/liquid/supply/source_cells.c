@@ -41,19 +41,12 @@ static bool meets(const emitter *source, const pose *at, vec3 from, vec3 to) {
     return volume_meets_path(&source->def->shape, start, end);
 }
 
-/* The unit vector out of a cell through one of its faces. */
-static vec3 out_through(int side) {
-    vec3 direction = {0};
-    direction[side / 2] = side & 1 ? 1 : -1;
-    return direction;
-}
-
 /* Whether the source lies between a centre and a neighbouring one that is beyond a side of the domain or a prescribed
  * face. */
 static bool lies_on_boundary(const emitter *source, const pose *at, const grid_line *line, int lane, vec3 centre) {
     for (int side = 0; side < 2 * source->params->box.dimensions; side++)
         if ((line->edge[side] | line->prescribed[side]) >> lane & 1 &&
-            meets(source, at, centre, centre + out_through(side)))
+            meets(source, at, centre, centre + side_outwards(side)))
             return true;
     return false;
 }
@@ -86,7 +79,7 @@ static float weight_of(const emitter *source, const pose *at, const grid_line *l
  * source does not touch the boundary there. */
 static float inlet_share(const emitter *source, const pose *at, const grid_line *line, int lane, int side,
                          vec3 centre) {
-    const vec3 out = out_through(side), far_face = centre - out * 0.5F, next_centre = centre + out;
+    const vec3 out = side_outwards(side), far_face = centre - out * 0.5F, next_centre = centre + out;
     double start[3], end[3];
     undo_pose(source, at, far_face, start);
     undo_pose(source, at, next_centre, end);

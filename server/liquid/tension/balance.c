@@ -100,6 +100,7 @@ bool balance_drops(const liquid_params *params, const liquid_step *step, liquid_
     const int lines = grid_line_count(grid);
     for (int index = 1; index < lines; index++)
         if (grid->lines.at[index].liquid) join_spans(grid, scratch, index);
+    if (host_has_stopped()) return false;
     for (int index = 1; index < lines; index++)
         if (grid->lines.at[index].liquid) add_line(grid, scratch, index);
     for (int index = 1; index < lines; index++)

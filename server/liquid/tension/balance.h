@@ -31,7 +31,7 @@ typedef struct {
 
 void balance_scratch_free(balance_scratch *scratch);
 
-/* After tension_find_curvature, and before the pressure. False if memory ran out.
+/* After tension_find_curvature, and before the pressure. False if memory ran out, or the host stopped it.
  *
  * Reads: each line's `liquid`, `fraction`, `curvature` and boundaries. Writes: the `velocity` of liquid cells. */
 bool balance_drops(const liquid_params *params, const liquid_step *step, liquid_grid *grid, balance_scratch *scratch);

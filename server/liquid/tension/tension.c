@@ -71,6 +71,7 @@ bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tens
                                    &scratch->momentum[2]};
     blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
 
+    if (host_has_stopped()) return false;
     kernel_for(cpu, lines, GRID_GRAIN, tension_find_gradients, &pass);
     kernel_for(cpu, lines, GRID_GRAIN, tension_weigh_divergence, &pass);
     blur_fields(&scratch->blur, (cell_field *[]){&scratch->weight, &scratch->once, &scratch->thin}, 3, MEAN_ROUNDS,

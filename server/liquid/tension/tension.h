@@ -46,7 +46,7 @@ typedef struct {
 
 void tension_scratch_free(tension_scratch *scratch);
 
-/* False if memory ran out.
+/* False if memory ran out, or the host stopped it.
  *
  * Reads: each line's `fraction`, `liquid`, `velocity` and boundaries, and the wetted faces. Writes: each line's
  * `curvature`. */

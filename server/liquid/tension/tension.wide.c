@@ -88,10 +88,6 @@ INLINE void find_slopes(const tension_pass *pass, int index, int axis, float clo
     }
 }
 
-INLINE wide centre_velocity(const grid_line *line, int axis) {
-    return (line->velocity[2 * axis] + line->velocity[2 * axis + 1]) / 2;
-}
-
 void KERNEL(tension_read_grid)(void *context, int begin, int end) {
     const tension_pass *pass = context;
     const tension_scratch *scratch = pass->scratch;
@@ -101,7 +97,7 @@ void KERNEL(tension_read_grid)(void *context, int begin, int end) {
         scratch->mass.at[index] = line->fraction;
         scratch->bulk.at[index] = wide_keep(wide_mask(line->liquid), line->fraction);
         UNROLLED for (int axis = 0; axis < 3; axis++) scratch->momentum[axis].at[index] =
-            line->fraction * centre_velocity(line, axis);
+            line->fraction * grid_centre_velocity(line, axis);
     }
 }
 
@@ -203,7 +199,7 @@ INLINE wide fine_outward_speed(const tension_pass *pass, int index) {
     wide speed = wide_zero();
     for (int axis = 0; axis < pass->grid->box.dimensions; axis++) {
         const wide mean = scratch->momentum[axis].at[index] / (scratch->mass.at[index] + GRID_TINY_WEIGHT);
-        speed -= (centre_velocity(line, axis) - mean) * scratch->gradient[axis].at[index];
+        speed -= (grid_centre_velocity(line, axis) - mean) * scratch->gradient[axis].at[index];
     }
     return speed / SURFACE_SLOPE * wide_min(line->fraction / SPARSE_FRACTION, wide_splat(1));
 }

@@ -1,17 +1,13 @@
 #include "liquid/tension/wetting.h"
 
+#include "math/trig.h"
+
 void wetting_free(wetted_faces *faces) {
     list_free(&faces->index);
     list_free(&faces->lines);
 }
 
-float wetting_cosine(double contact_angle) { return (float)sin((90 - contact_angle) * M_PI / 180); }
-
-static vec3 away_from(int side) {
-    vec3 normal = vec3_all(0);
-    normal[side / 2] = side & 1 ? -1 : 1;
-    return normal;
-}
+float wetting_cosine(double contact_angle) { return (float)trig_of_degrees(contact_angle).cosine; }
 
 /* Finds a line's description, or adds one of faces that nobody has described. NULL if memory ran out. */
 static wetted_line *line_to_describe(wetted_faces *faces, int line) {
@@ -19,7 +15,7 @@ static wetted_line *line_to_describe(wetted_faces *faces, int line) {
     if (faces->index.at[line] < 0) {
         wetted_line plain;
         for (int side = 0; side < SIDES; side++) {
-            plain.normal[side] = wide3_splat(away_from(side));
+            plain.normal[side] = wide3_splat(-side_outwards(side));
             plain.cosine[side] = wide_zero();
             plain.distance[side] = wide_splat(0.5F);
         }

@@ -1,6 +1,6 @@
 /* What surface tension knows of the boundaries that close the grid's faces: how each lies, and its contact angle θc.
- * That is the angle, through the liquid, between the boundary and the free surface. With the boundary's normal m and
- * the free surface's normal n, both pointing away from the solid,
+ * That is the angle, through the liquid, between the boundary and the free surface. With the boundary's normal m, out
+ * of the solid, and the free surface's normal n, out of the liquid,
  *
  *     n · m = cos θc
  *

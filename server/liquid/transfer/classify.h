@@ -12,7 +12,8 @@
 /* False if the host stopped it.
  *
  * Reads: the transfer lines, and each line's `fraction`, `pressure` and boundaries. Writes: each line's `liquid`,
- * `at_surface`, `support`, `velocity`, `may_separate`, `separating` and `known`, and what deformation.h lists. */
+ * `at_surface`, `vented`, `support`, `velocity`, `may_separate`, `separating` and `known`, and what deformation.h
+ * lists. */
 bool classify_cells(const liquid_params *params, const liquid_step *step, liquid_grid *grid);
 
 /* ---- The kernel, over the grid's lines ---- */

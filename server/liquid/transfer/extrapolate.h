@@ -17,9 +17,9 @@
 
 #include "liquid/grid/grid.h"
 
-/* Reads: each line's `liquid`, `fraction` and boundaries, and `known`, which must equal `liquid`. Writes: `velocity`
- * and `displacement` in air cells, `known` and `reached`. It then replaces the sums in the transfer lines by what
- * the particles will sample. */
+/* Reads: each line's `liquid`, `fraction`, `spin` and boundaries, and `known`, which must equal `liquid`. Writes:
+ * `velocity` `spin` and `displacement` in air cells, `known` and `reached`. It then replaces the sums in the transfer
+ * lines by what the particles will sample. */
 void extrapolate_faces(liquid_grid *grid, float dt_over_cell, const compute *cpu);
 
 /* ---- Kernels, over the grid's lines. The first has this as its context, and the others have the grid. ---- */

@@ -204,13 +204,17 @@ INLINE void advect(const advection *how, int first, int count, int axis, gathere
     const particles *all = how->all;
     /* Each target takes the place of its displacement, since a vector cannot be stored beyond the batch's particles. */
     float *targets = sampled->displacement[axis], *velocities = sampled->velocity[axis];
+    float residuals[BATCH_ROOM]; /* a copy, since the targets beyond the batch may be another thread's */
+    if (how->residual_share > 0) {
+        memcpy(residuals, all->target[axis] + first, (size_t)count * sizeof(float));
+        wide_store(residuals + count, wide_zero());
+    }
     for (int i = 0; i < count; i += LANES) {
         wide velocity = wide_load(velocities + i);
         const wide unhindered =
             wide_load(all->position[axis] + first + i) + velocity * how->dt_over_cell + wide_load(targets + i);
         const wide allowed = wide_clamp(unhindered, how->inside.low[axis], how->inside.high[axis]);
-        if (how->residual_share > 0)
-            velocity += wide_keep(on_grid(sampled, i), wide_load(all->target[axis] + first + i));
+        if (how->residual_share > 0) velocity += wide_keep(on_grid(sampled, i), wide_load(residuals + i));
         wide_store(targets + i, allowed);
         wide_store(velocities + i, wide_keep(~wide_positive((unhindered - allowed) * velocity), velocity));
     }

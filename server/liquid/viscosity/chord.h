@@ -1,6 +1,6 @@
 /* The part of a straight step's strain that a rigid turn has too, and that viscosity must not resist: (Δt / 2) sym(∇u)²
- * (grid/velocity_gradient.h). It is found before the pressure, which leaves far more strain in tar than it really has.
- */
+ * (grid/velocity_gradient.h). It is found from the velocity before the pressure. After that, tar has the strain of a
+ * liquid with no viscosity, whose square would be far too great. */
 #ifndef LIQUID_VISCOSITY_CHORD_H
 #define LIQUID_VISCOSITY_CHORD_H
 
