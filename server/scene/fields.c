@@ -170,6 +170,8 @@ static const field_group MATERIAL = {"material", .shorthand = "preset", .fields 
     {CONTACT_ANGLE, FROM_PRESET, .at = AT(cloth_material, contact_angle), .about = "of the liquid on it; under 90 it wets, and over 90 it beads"},
     {"permittivity", NUMBER(0, 1e4, "1/s"), FROM_PRESET, .at = AT(cloth_material, permittivity),
      .about = "flow through the cloth per head of water; 0 is waterproof"},
+    {"loss_coefficient", NUMBER(0, 1e6, NULL), FROM_PRESET, .at = AT(cloth_material, loss_coefficient),
+     .about = "K: liquid that goes through at the speed u loses a further pressure of ½ ρ K u²"},
     {"leak_strain", NUMBER(0, 1e30, NULL), .above_min = true, FROM_PRESET, .at = AT(cloth_material, leak_strain),
      .about = "the strain at which `leak_permittivity` starts to be added"},
     {"leak_permittivity", NUMBER(0, 1e4, "1/s"), FROM_PRESET, .at = AT(cloth_material, leak_permittivity),

@@ -162,6 +162,7 @@ static drench_status parse(const char *text, size_t length, const char *const *s
     findings found = {.report = report};
     locale_t before = c_locale_enter();
     cJSON *tree = scene_tree_read(text, length, &found);
+    presets_complete_former(tree, &found);
     if (setting_count > 0) presets_mark_values(tree);
     for (int i = 0; tree && i < setting_count; i++) settings_apply(tree, settings[i], &found);
     presets_forget_marked(tree, &found);

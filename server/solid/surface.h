@@ -8,12 +8,13 @@
 #include "solid/nodes.h"
 
 typedef struct {
-    double friction;      /* Coulomb's coefficient. That of two surfaces is the geometric mean of theirs. */
-    double contact_angle; /* degrees, of the liquid on it */
-    double roughness;     /* m: the equivalent sand grain, which sets its friction on liquid */
-    double thickness;     /* m, of a deformable surface, whose triangles are its middle */
-    double displacement;  /* m³ for each m² of a deformable surface: the liquid that it displaces when under it */
-    bool may_be_porous;   /* see solid_model's `permittivity` */
+    double friction;         /* Coulomb's coefficient. That of two surfaces is the geometric mean of theirs. */
+    double contact_angle;    /* degrees, of the liquid on it */
+    double roughness;        /* m: the equivalent sand grain, which sets its friction on liquid */
+    double thickness;        /* m, of a deformable surface, whose triangles are its middle */
+    double displacement;     /* m³ for each m² of a deformable surface: the liquid that it displaces when under it */
+    double loss_coefficient; /* K: liquid that goes through at the speed u loses ρ K u² / 2, beside Darcy's term */
+    bool may_be_porous;      /* see solid_model's `permittivity` */
 } surface_material;
 
 static inline double surface_friction(const surface_material *one, const surface_material *other) {

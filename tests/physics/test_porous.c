@@ -1,4 +1,4 @@
-/* Liquid going through cloth, against Darcy's law. */
+/* Liquid going through cloth, against the law of Darcy and Forchheimer. */
 #include "support/trial.h"
 
 /* clang-format off */
@@ -77,6 +77,41 @@ TEST(the_flow_goes_with_pressure_and_against_viscosity) {
     expect_percent(emptying_rate(SIEVE, "liquid.viscosity=1;cloths.c.material.permittivity=300"), 0.3, 4);
 }
 
+/* m: what is left after some seconds of a column of 0.3 m that starts at rest, with air below its sieve. */
+static double depth_left(double permittivity, double loss_coefficient, double seconds) {
+    const int steps = 10000;
+    double depth = 0.3, speed = 0;
+    for (int step = 0; step < steps; step++) {
+        const double drag = TRIAL_GRAVITY * speed / permittivity + loss_coefficient * speed * speed / 2;
+        speed += (TRIAL_GRAVITY - drag / depth) * seconds / steps;
+        depth -= speed * seconds / steps;
+    }
+    return depth;
+}
+
+static void expect_column_to_drain(const char *text, double permittivity, double loss_coefficient, double shift) {
+    trial run = trial_vary(text,
+                           "cloths.c.material.permittivity=%g;cloths.c.material.loss_coefficient=%g;"
+                           "domain.origin=[0,%g%s];domain.size.1=0.8",
+                           permittivity, loss_coefficient, shift - 0.3, text == FINE_SIEVE ? ",0" : "");
+    const double first = count_above(&run, SIEVE_HEIGHT);
+    trial_run_to(&run, 0.4);
+    expect_percent(log(first / count_above(&run, SIEVE_HEIGHT)),
+                   log(0.3 / depth_left(permittivity, loss_coefficient, 0.4)), 4);
+    trial_close(&run);
+}
+
+TEST(the_streams_under_an_open_sieve_do_not_suck) {
+    for (int quarter = 0; quarter < 4; quarter++) expect_column_to_drain(SIEVE, 3, 0, 0.005 * quarter);
+    expect_column_to_drain(FINE_SIEVE, 3, 0, 0);
+}
+
+TEST(a_head_falls_against_the_loss_coefficient) {
+    expect_column_to_drain(SIEVE, 1e4, 20, 0);
+    expect_column_to_drain(SIEVE, 3, 20, 0.01);
+    expect_column_to_drain(FINE_SIEVE, 1e4, 20, 0);
+}
+
 TEST(layers_in_one_cell_resist_in_series) {
     const char *second = "cloths.d=" CASES_JSON({
         "shape" : {"type" : "strip", "points" : [ [ 0, 0.096 ], [ 0.4, 0.096 ] ], "resolution" : 14},
@@ -119,12 +154,38 @@ TEST(it_leaves_a_close_weave_square_on) {
 }
 
 TEST(the_drag_on_a_plunger_is_darcys) {
-    const double permittivities[] = {0.5, 4};
+    const double permittivities[] = {0.5, 4, 32};
     for (size_t i = 0; i < CASES_COUNT(permittivities); i++) {
         trial run = trial_vary(PLUNGER, "cloths.c.material.permittivity=%g", permittivities[i]);
         trial_run_to(&run, 0.4);
-        expect_percent(trial_mean_pin_load(&run, 1, 1.4), 9810 * 0.1 / permittivities[i] * 0.2, 6);
+        expect_percent(trial_mean_pin_load(&run, 1, 1.4), 9810 * 0.1 / permittivities[i] * 0.2, 3);
         expect_below(vectors_rms(trial_vectors(&run, "liquid.velocity")), 0.02);
+        trial_close(&run);
+    }
+}
+
+/* No air can get under it, so it lifts the water above it although that takes suction. The tank is an obstacle, since
+ * liquid may always come away from the domain's own walls. */
+TEST(a_plunger_that_is_pulled_up_holds_on_to_the_water_below) {
+    trial run = trial_open(PLUNGER,
+                           "cloths.c.material.permittivity=0.1;cloths.c.pins.all.motion.0.offset.1=0.06;"
+                           "domain.origin=[-0.04,-0.04];domain.size=[0.28,0.48];obstacles.tank=" CASES_JSON(
+                               {"shape" : {"type" : "box", "min" : [ 0, 0 ], "max" : [ 0.2, 0.42 ]}, "solid" : false}));
+    trial_run_to(&run, 0.4);
+    expect_percent(-trial_mean_pin_load(&run, 1, 1.4), 9810 * 0.04 / 0.1 * 0.2, 3);
+    trial_close(&run);
+}
+
+TEST(the_drag_on_a_net_gains_the_square_of_its_speed) {
+    const double speeds[] = {0.05, 0.1};
+    for (size_t i = 0; i < CASES_COUNT(speeds); i++) {
+        const double speed = speeds[i];
+        trial run = trial_vary(PLUNGER, "cloths.c.material.permittivity=100;cloths.c.pins.all.motion.0.offset.1=%g",
+                               -1.5 * speed);
+        trial_edit(&run, CASES_JSON({"cloths" : {"c" : {"material" : {"loss_coefficient" : 10}}}}));
+        trial_run_to(&run, 0.4);
+        expect_percent(trial_mean_pin_load(&run, 1, 1.4), (9810 * speed / 100 + 1000 * 10 * speed * speed / 2) * 0.2,
+                       3);
         trial_close(&run);
     }
 }
@@ -159,6 +220,33 @@ TEST(drops_go_through_by_their_speed_and_films_by_their_weight) {
     trial_close(&run);
 }
 
+/* With no Darcy term the share s that passes has 1 - s = K s² / 2, at any speed: a half, for K = 4. */
+TEST(the_loss_coefficient_stops_drops) {
+    trial run =
+        trial_open(SHOWER, "cloths.c.material.permittivity=1e4;cloths.c.material.loss_coefficient=4;time.fps=100");
+    trial_run_to(&run, 0.35);
+    const vectors position = trial_vectors(&run, "liquid.position"), velocity = trial_vectors(&run, "liquid.velocity");
+    int slowed = 0; /* the rest have fallen freely, and are fast or gone */
+    for (int i = 0; i < position.count; i++) slowed += velocity.at[i][1] > -1.7F;
+    expect_percent(slowed, 500, 10);
+    trial_close(&run);
+}
+
+/* It goes through at sqrt(2 g d / K), so the root of its depth d falls steadily. */
+TEST(a_film_drains_against_the_loss_coefficient_at_any_step) {
+    const double depth = 0.0075, root_left = 1 - 0.5 * sqrt(TRIAL_GRAVITY / (2 * 2000 * depth));
+    for (int fps = 20; fps <= 200; fps *= 10) {
+        trial run = trial_vary(SIEVE,
+                               "time.fps=%d;domain.size.0=2;solver.particles_per_cell=16;fills.f.shape.min.1=0.1;"
+                               "fills.f.shape.max=[2,0.107];cloths.c.shape.points=[[0,0.1],[2,0.1]];"
+                               "cloths.c.material.permittivity=1e4;cloths.c.material.loss_coefficient=2000",
+                               fps);
+        trial_run_to(&run, 0.5);
+        expect_percent(count_above(&run, 0.1) * 0.02 * 0.02 / 16 / 2, depth * root_left * root_left, 10);
+        trial_close(&run);
+    }
+}
+
 /* The fixed strip has the strain that it is given. */
 TEST(the_weave_opens_between_the_leak_strain_and_twice_that) {
 #define STRAINED(by)                                                                                               \
@@ -187,12 +275,18 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_head_falls_at_the_permittivity_on_any_grid_and_mesh),
         cmocka_unit_test(the_flow_goes_with_pressure_and_against_viscosity),
+        cmocka_unit_test(the_streams_under_an_open_sieve_do_not_suck),
+        cmocka_unit_test(a_head_falls_against_the_loss_coefficient),
         cmocka_unit_test(layers_in_one_cell_resist_in_series),
         cmocka_unit_test(it_comes_through_evenly),
         cmocka_unit_test(it_leaves_a_close_weave_square_on),
         cmocka_unit_test(the_drag_on_a_plunger_is_darcys),
+        cmocka_unit_test(a_plunger_that_is_pulled_up_holds_on_to_the_water_below),
+        cmocka_unit_test(the_drag_on_a_net_gains_the_square_of_its_speed),
         cmocka_unit_test(a_net_sinks_through_water_that_a_tarp_must_push_aside),
         cmocka_unit_test(drops_go_through_by_their_speed_and_films_by_their_weight),
+        cmocka_unit_test(the_loss_coefficient_stops_drops),
+        cmocka_unit_test(a_film_drains_against_the_loss_coefficient_at_any_step),
         cmocka_unit_test(the_weave_opens_between_the_leak_strain_and_twice_that),
         cmocka_unit_test(and_closes_again_as_the_load_drains),
     };

@@ -154,8 +154,34 @@ TEST(a_setting_or_a_sweep_may_change_one_direction) {
     EXPECT(errors, FLAT, {STRETCH ".2=500", "/cloths/c/material/stretch", "no such item"});
 }
 
-/* As release 0.4.0 resolved cotton. The caller frees it. */
-static char *stored_by_0_4_0(const char *text) { return resolved_of(text, STRETCH "=5360"); }
+/* As release 0.4.0 resolved cotton, without the keys that are newer. The caller frees it. */
+static char *stored_by_0_4_0(const char *text) {
+    char *resolved = resolved_of(text, STRETCH "=5360");
+    const char *const newer[] = {"\"contact_angle\":", "\"loss_coefficient\":"};
+    for (size_t i = 0; i < CASES_COUNT(newer); i++) {
+        char *member = strstr(strstr(resolved, "\"material\":"), newer[i]);
+        const char *next = strchr(member, ',') + 1;
+        memmove(member, next, strlen(next) + 1);
+    }
+    return resolved;
+}
+
+static void expect_loss_coefficient(scene *parsed, double wanted) {
+    expect_near(scene_definition(parsed)->cloths->material.loss_coefficient, wanted, 0);
+    scene_destroy(parsed);
+}
+
+TEST(an_old_scene_has_no_loss_coefficient_until_it_asks_for_one) {
+    char *old = stored_by_0_4_0(FLAT);
+    expect_loss_coefficient(cases_accept(FLAT, NULL), 82);
+    expect_loss_coefficient(cases_accept(old, NULL), 0);
+    expect_loss_coefficient(cases_accept(old, C "material.friction=0.9"), 0);
+    expect_loss_coefficient(edited(old, NULL, "{\"gravity\":[0,0,0]}"), 0);
+    expect_loss_coefficient(swept(old, "seed=1", "\"air.gusts\":[0.5]"), 0);
+    expect_loss_coefficient(edited(old, NULL, MATERIAL("{\"loss_coefficient\":null}")), 82);
+    expect_loss_coefficient(edited(old, NULL, MATERIAL("{\"preset\":\"net\"}")), 0.32);
+    free(old);
+}
 
 TEST(a_former_value_outlives_any_change_but_that_of_its_preset) {
     char *old = stored_by_0_4_0(FLAT);
@@ -278,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_mean_that_the_user_wrote_for_woven_cloth_stays),
         cmocka_unit_test(a_written_pair_needs_a_weave),
         cmocka_unit_test(a_setting_or_a_sweep_may_change_one_direction),
+        cmocka_unit_test(an_old_scene_has_no_loss_coefficient_until_it_asks_for_one),
         cmocka_unit_test(a_former_value_outlives_any_change_but_that_of_its_preset),
         cmocka_unit_test(a_change_of_preset_takes_effect_in_every_key_of_an_old_scene),
         cmocka_unit_test(stored_runs_resume_with_their_own_stretch),

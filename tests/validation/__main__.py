@@ -68,6 +68,7 @@ CASES: dict[str, Callable[[], Section]] = {
         loads.bag,
         wet.falling_head,
         wet.plunger,
+        wet.fast_net,
         wet.wicking,
     )
 }

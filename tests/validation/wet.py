@@ -1,6 +1,7 @@
 """Liquid through cloth and in it: Darcy's law, and diffusion."""
 
 import numpy as np
+from scipy.integrate import solve_ivp
 
 from report import THEORY, Finding, Section, panels, percent, table, worst
 from runs import DENSITY, GRAVITY, Array, Json, box, scene, simulate, sphere
@@ -24,35 +25,48 @@ def slope(x: Array, y: Array) -> float:
     return float(np.polyfit(x, y, 1)[0])
 
 
+def share_left(permittivity: float, times: Array) -> Array:
+    """Of a column that starts at rest on a sieve, and is slowed by Darcy's drag."""
+
+    def rates(_: float, state: Array) -> list[float]:
+        depth, speed = state
+        return [-speed, GRAVITY * (1 - speed / (permittivity * depth))]
+
+    return np.asarray(solve_ivp(rates, (0, times[-1]), [HEAD, 0], "LSODA", times, rtol=1e-8).y[0] / HEAD)
+
+
 def falling_head() -> Section:
     figure, (plot,) = panels(("permittivity x time", "share left"))
     rows = []
     slow: list[float] = []
     fast: list[float] = []
     runs = ((0.05, 0.02, 21), (0.2, 0.02, 21), (0.2, 0.01, 21), (0.2, 0.02, 2), (0.2, 0.02, 121), (0.5, 0.02, 21))
-    for permittivity, cell, vertices in (*runs, (1, 0.02, 21), (2, 0.02, 21)):
+    for permittivity, cell, vertices in (*runs, (1, 0.02, 21), (2, 0.02, 21), (3, 0.02, 21)):
         room = scene([WIDTH, 0.7], cell, 1 / permittivity, 20 * permittivity, ["y-"])
         water = box([0, SIEVE], [WIDTH, SIEVE + HEAD])
         things = {"fills": {"head": water}, "cloths": {"sieve": sieve(vertices, permittivity)}}
         run = simulate(f"falling_head_{permittivity}_{cell}_{vertices}", room | things)
         left = np.array([(at[:, 1] > SIEVE).sum() for at in run.positions]) / len(run.positions[0])
-        error = -slope(run.times[4:], np.log(left[4:])) / permittivity - 1
+        exact = share_left(permittivity, run.times)
+        rate, exact_rate = (-slope(run.times[4:], np.log(share[4:])) for share in (left, exact))
+        error = rate / exact_rate - 1
         (slow if permittivity <= 0.5 else fast).append(error)
-        rows.append((permittivity, cell, f"{WIDTH / (vertices - 1) / cell:.2g}", percent(error)))
+        edge = f"{WIDTH / (vertices - 1) / cell:.2g}"
+        rows.append((permittivity, cell, edge, f"{exact_rate / permittivity:.3f}", percent(error)))
         if (cell, vertices) == (0.02, 21):
-            plot.plot(permittivity * run.times, left, ".-", label=f"{permittivity}/s")
-    plot.plot(permittivity * run.times, np.exp(-permittivity * run.times), label="Darcy", **THEORY)
+            plot.plot(permittivity * run.times, left, ".", label=f"{permittivity}/s")
+            plot.plot(permittivity * run.times, exact, **THEORY)
     plot.legend()
     return Section(
         "Falling head",
         """Water goes through cloth at its permittivity times the depth on it, so the depth falls as
-        exp(-permittivity t). This is the laboratory's own test. It leaves out the water's inertia, and takes the
-        underside to be in air. In fast flow Drench's water hangs there in streams, which suck.""",
+        exp(-permittivity t). This is the laboratory's own test. In fast flow the water's inertia matters too, so
+        the reference is a column of depth d and speed u, with air below it: du/dt = g - g u / (permittivity d).""",
         f"""2D. {HEAD} m of water stands on a fixed strip, over an open floor. The rate is fitted to the particles above
         the strip, from 0.2 to 1 over the permittivity.""",
-        table("permittivity, 1/s | cell, m | cloth edge, cells | error in the rate", rows),
+        table("permittivity, 1/s | cell, m | cloth edge, cells | exact rate / permittivity | error in the rate", rows),
         figure,
-        [Finding("rate, up to 0.5/s", worst(slow), 0.05), Finding("rate, at 1 and 2/s", worst(fast), 0.05)],
+        [Finding("rate, up to 0.5/s", worst(slow), 0.05), Finding("rate, from 1 to 3/s", worst(fast), 0.05)],
     )
 
 
@@ -81,6 +95,37 @@ def plunger() -> Section:
         "A net that water cannot go round feels a pressure of ρ g times its speed over its permittivity.",
         f"2D. A strip from wall to wall is pushed down through a tank at {speed} m/s.",
         table("cell, m | error at " + " | ".join(f"{each:g}/s" for each in permittivities), rows),
+        figure,
+        [Finding("drag", worst(errors), 0.05)],
+    )
+
+
+def fast_net() -> Section:
+    figure, (plot,) = panels(("speed, m/s", "drag, N/m"))
+    speeds, permittivity, travel = np.array([0.1, 0.3, 1]), 100, 0.6  # m/s, 1/s, m
+    rows, errors = [], []
+    for loss in (0.3, 3, 20):
+        exact = DENSITY * (GRAVITY * speeds / permittivity + loss * speeds**2 / 2) * WIDTH
+        drags = []
+        for speed in speeds:
+            seconds = travel / speed
+            shape = {"type": "strip", "points": [[0, 0.807], [WIDTH, 0.807]], "resolution": 21}
+            net = fixed(shape, density=0.001, permittivity=permittivity, loss_coefficient=loss)
+            net["pins"]["all"]["motion"] = [{"time": 1.2 * seconds, "offset": [0, -1.2 * travel]}]
+            things = {"fills": {"tank": box([0, 0], [WIDTH, 1])}, "cloths": {"net": net}}
+            room = scene([WIDTH, 1.2], 0.04, seconds, 20 / seconds)
+            run = simulate(f"fast_net_{loss}_{speed}", room | things, frames=False)
+            drags.append(run.late("cloths.net.pins.all.force", seconds / 2)[1])
+        errors += list(drags / exact - 1)
+        rows.append((loss, *map(percent, drags / exact - 1)))
+        plot.loglog(speeds, drags, "o", label=f"K = {loss}")
+        plot.loglog(speeds, exact, **THEORY)
+    plot.legend()
+    return Section(
+        "A net in fast flow",
+        "At the speed u, a net with the loss coefficient K feels a pressure of ρ K u² / 2 as well as Darcy's.",
+        f"2D. A strip from wall to wall, with a permittivity of {permittivity}/s, is pushed down through a tank.",
+        table("K | error at " + " | ".join(f"{each:g} m/s" for each in speeds), rows),
         figure,
         [Finding("drag", worst(errors), 0.05)],
     )

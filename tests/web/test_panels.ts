@@ -38,6 +38,7 @@ test("a slider shows the mean of warp and weft, and keeps their ratio", () => {
     stretch: [100, 300],
     bend: 1e-5,
     permittivity: 0,
+    loss_coefficient: 0,
     absorbency: 0,
   };
   const knobs = knobsOf({ ...scene, cloths: { c: { material } } } as unknown as Scene, 0).at(-1)?.knobs ?? [];

@@ -35,7 +35,7 @@ void blocked_faces_free(blocked_faces *blocked) {
     memory_free(blocked->chunks);
 }
 
-/* ---- Darcy's resistance ---- */
+/* ---- Resistance ---- */
 
 /* Whether a wall or a rigid surface closes the face above this cell as well. */
 static bool is_backed(const step_surfaces *surfaces, quad_int below, int axis) {
@@ -56,6 +56,13 @@ static float resistance_of(const step_surfaces *surfaces, int index, quad_int be
     const deformable_surfaces *set = &surfaces->deformable;
     const float conductance = set->triangles.at[index].conductance * fabsf(set->sweeps.at[index].start.normal[axis]);
     return conductance > 0 && !is_backed(surfaces, below, axis) ? 1 / conductance : INFINITY;
+}
+
+/* What a porous triangle adds to a face's K_f. The speed through it is q / |n_axis|, so that is K / n_axis². */
+static float loss_coefficient_of(const deformable_surfaces *set, int index, int axis) {
+    const float least_square = 1e-12F; /* a guard against overflow, for a triangle that lies along the axis */
+    const float facing = set->sweeps.at[index].start.normal[axis];
+    return deformable_loss_coefficient(set, index) / float_max(facing * facing, least_square);
 }
 
 /* ---- Crossings ---- */
@@ -171,6 +178,7 @@ static bool merge_crossing(blocked_faces *blocked, const deformable_surfaces *se
     blocked_face *face = &blocked->faces.at[index];
     face->layers++;
     face->resistance += met->resistance;
+    if (met->resistance < INFINITY) face->loss_coefficient += loss_coefficient_of(set, met->triangle, met->axis);
     face->distance[0] = float_min(face->distance[0], met->from_below);
     face->distance[1] = float_min(face->distance[1], 1 - met->from_below);
     face->velocity += deformable_point_velocity(set, met->triangle, met->weights);

@@ -13,12 +13,13 @@
 typedef struct {
     int32_t cell[2]; /* below and above; 0 for one that the grid lacks, as beyond a wall */
     int axis;
-    int layers;           /* the number of its crossings */
-    int32_t next_in_line; /* another face of the same line, or -1 */
-    float distance[2];    /* cells, from each centre to the nearest crossing */
-    float resistance;     /* r: Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
-    vec3 velocity;        /* m/s: the mean of v̄ at its crossings */
-    vec3 normal;          /* their mean unit normal, turned to point up the axis */
+    int layers;             /* the number of its crossings */
+    int32_t next_in_line;   /* another face of the same line, or -1 */
+    float distance[2];      /* cells, from each centre to the nearest crossing */
+    float resistance;       /* r: Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
+    float loss_coefficient; /* K_f: the flow q through it costs a further ρ K_f q² / 2, in Pa */
+    vec3 velocity;          /* m/s: the mean of v̄ at its crossings */
+    vec3 normal;            /* their mean unit normal, turned to point up the axis */
 } blocked_face;
 
 /* Where the segment between two centres meets a triangle. */

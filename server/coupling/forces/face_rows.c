@@ -68,7 +68,9 @@ static bool list_faces(face_rows *set, const face_pass *pass, const blocked_face
     if (!list_renew(&set->of_blocked, blocked->faces.count)) return false;
     for (int index = 0; index < blocked->faces.count; index++) {
         const blocked_face *face = &blocked->faces.at[index];
-        const bool below = grid_is_liquid(pass->grid, face->cell[0]), above = grid_is_liquid(pass->grid, face->cell[1]);
+        bool is_wet[2] = {grid_is_liquid(pass->grid, face->cell[0]), grid_is_liquid(pass->grid, face->cell[1])};
+        if (face->resistance < INFINITY) pores_vent_outlet(face, pass->params, pass->dt, pass->grid, is_wet);
+        const bool below = is_wet[0], above = is_wet[1];
         set->of_blocked.at[index] = below || above ? set->faces.count : -1;
         if ((below || above) && !add_face(set, pass, face, below, above)) return false;
     }

@@ -1,14 +1,25 @@
-/* A coupled face on a porous surface. Its liquid has a velocity of its own, tied to the surface's by Darcy's drag h² r,
- * for the face's resistance r. Taken implicitly, that makes the face a blend of an open one and a waterproof one, with
+/* A coupled face on a porous surface. Its liquid has a velocity of its own, and the pores resist the difference q from
+ * the surface's with the pressure of Darcy and Forchheimer:
  *
- *     α  =  m_f / (m_f + h² r Δt)
+ *     Δp  =  (r  +  ρ K_f |q| / 2) q
  *
- *     α     the face's porosity, from 0 to 1
- *     m_f   its mass: half a cell of liquid for each wet side
+ * Taken implicitly, that makes the face a blend of an open one and a waterproof one, with
  *
- * So the law holds in slow flow, inertia takes over in fast flow, and a net carries little liquid along with it.
+ *     α  =  m_f / (m_f  +  h² Δt (r + ρ K_f |q| / 2))
  *
- * Reads: a blocked face, and the particles' sums on the grid. Writes: that face's velocity. */
+ *     α       the face's porosity, from 0 to 1
+ *     m_f     its mass: half a cell of liquid for each wet side
+ *     r, K_f  its resistance and loss coefficient (blocked_faces.h)
+ *
+ * So the law holds in steady flow, inertia takes over in sudden flow, and a net carries little liquid along with it. To
+ * keep the pressure's system linear, |q| is estimated from the last step.
+ *
+ * Liquid leaves the pores as many small jets. Where air can get between those they cannot pull on the liquid behind
+ * them, though the grid sees one body of liquid. So that side of the face is then a free surface, as at a boundary from
+ * which liquid separates (liquid/pressure/pressure.h), and only the other side is coupled.
+ *
+ * Reads: a blocked face, the particles' sums on the grid, and the last step's pressure. Writes: that face's velocity,
+ * and its `separating` bit. */
 #ifndef COUPLING_FORCES_PORES_H
 #define COUPLING_FORCES_PORES_H
 
@@ -28,6 +39,11 @@ typedef struct {
     float through_velocity; /* m/s through the surface, before the pressure acts */
     float drag;             /* N: with which liquid that was already coming through pulls the surface */
 } pore_flow;
+
+/* `is_wet` says whether the cells below and above a porous face are liquid. If the liquid that has come through
+ * separates from the face, this marks it so on the grid, and clears its side. */
+void pores_vent_outlet(const blocked_face *face, const liquid_params *params, float dt, liquid_grid *grid,
+                       bool is_wet[2]);
 
 /* Blends the face with an open one, on which the particles of both sides would share one velocity, and fall.
  * `momentum_lost`, in N s, is what they would lose on a waterproof face. It becomes what is left for the nodes'

@@ -60,10 +60,12 @@ static void find_hits(void *context, int begin, int end) {
     for (particle_hits *hits = pass->set->batch.at + begin; hits < pass->set->batch.at + end; hits++) {
         if (!find_shore(pass, hits->particle, &hits->below)) hits->below.triangle = -1;
         if (!find_landing(pass, hits->particle, &hits->ahead)) hits->ahead.triangle = -1;
-        hits->film_share = 0;
+        hits->film_share = hits->film_depth = 0;
         if (hits->ahead.triangle < 0 || !film_may_hold(pass->all, hits->particle)) continue;
         const film_surface under = film_surface_of(&pass->surfaces->deformable, &hits->ahead);
         hits->film_share = film_share_lost(pass->films, hits->particle, &under);
+        if (hits->film_share > 0 && pass->surfaces->deformable.may_be_porous)
+            hits->film_depth = film_thickness(pass->films, hits->particle, &under) * (float)pass->params->cell;
     }
 }
 
@@ -117,10 +119,20 @@ static void add_landing(const landing_pass *pass, const particle_hits *hits) {
     const deformable_surfaces *set = &pass->surfaces->deformable;
     const vec3 velocity = vec3_load(pass->all->velocity, particle);
     const vec3 surface_velocity = deformable_point_velocity(set, hit->triangle, hit->weights);
-    const float closing = float_min((DEFORMABLE_STANDOFF - hit->gap) * (float)pass->params->cell / pass->step->dt,
-                                    vec3_dot(surface_velocity - velocity, hit->normal));
-    if (set->may_be_porous && closing > 0 &&
-        seepage_admits_drop(pass->surfaces, pass->params, pass->step, pass->all, particle, hit, closing)) {
+    const float approach = vec3_dot(surface_velocity - velocity, hit->normal);
+    float closing = float_min((DEFORMABLE_STANDOFF - hit->gap) * (float)pass->params->cell / pass->step->dt, approach);
+    if (closing > 0 && set->triangles.at[hit->triangle].conductance > 0) {
+        /* A drop that was braked over two steps would get two chances to go through. So its path is lengthened, by
+         * less than a step's travel, until this step takes all of its speed. */
+        const bounds walls = pass->params->within_walls;
+        const vec3 further = hit->normal * ((closing - approach) * pass->step->dt / (float)pass->params->cell);
+        const vec3 target = vec3_load(pass->all->target, particle) + further;
+        vec3_store(pass->all->target, particle, quad_clamp(target, walls.low, walls.high));
+        closing = approach;
+    }
+    const drop_impact impact = {closing, float_max(closing, hits->film_depth / pass->step->dt)};
+    if (closing > 0 &&
+        seepage_admits_drop(pass->surfaces, pass->params, pass->step, pass->all, particle, hit, impact)) {
         pass->all->flags[particle] |= PARTICLE_SEEPING;
         return;
     }

@@ -9,7 +9,7 @@
  * and the barrier then take the same momentum from the particle.
  *
  * Reads: the particles, and the surfaces as predicted. Writes: `loads` and `films`; the flag of particles that will
- * seep through.
+ * seep through, and the targets of those that land on porous surfaces.
  */
 #ifndef COUPLING_PARTICLES_LANDINGS_H
 #define COUPLING_PARTICLES_LANDINGS_H
@@ -23,6 +23,7 @@ typedef struct {
     triangle_hit ahead; /* that it is about to land on, or nearly so */
     triangle_hit below; /* that it rests on, at the shore of a pond */
     float film_share;   /* of its sliding velocity, that it loses to `ahead` */
+    float film_depth;   /* m: of its film, if it is in one on a surface that may be porous; otherwise 0 */
     int32_t particle;
 } particle_hits;
 

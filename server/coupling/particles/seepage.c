@@ -37,11 +37,22 @@ void seepage_free(seepage *set) {
 
 /* ---- The way through ---- */
 
+/* The pressure across some layers is r u + ρ K u² / 2, at the speed u. */
+typedef struct {
+    float linear;           /* r, in Pa s/m */
+    float loss_coefficient; /* K */
+} pore_resistance;
+
+static pore_resistance with_layer(pore_resistance others, const deformable_surfaces *set, int index) {
+    return (pore_resistance){others.linear + 1 / set->triangles.at[index].conductance,
+                             others.loss_coefficient + deformable_loss_coefficient(set, index)};
+}
+
 /* A straight way through one or more layers, square to the first, as things stand when the step ends. */
 typedef struct {
     vec3 entry, direction;
-    float last;       /* cells, to the furthest layer */
-    float resistance; /* Pa s/m, of the layers after the first */
+    float last;             /* cells, to the furthest layer */
+    pore_resistance behind; /* of the layers after the first */
 } way_through;
 
 /* It enters under `wanted`, where the particle would end if nothing stopped it. False if the triangle is waterproof, or
@@ -67,7 +78,7 @@ static bool find_layers(const deformable_surfaces *set, float within, way_throug
         met = quad_clamp(met, search.box.low, search.box.high);
         if (quad_bits(bins_range(&set->bins, (bounds){met, met}).low != search.cube)) continue;
         way->last = float_max(way->last, vec3_dot(met - way->entry, way->direction));
-        way->resistance += 1 / set->triangles.at[index].conductance;
+        way->behind = with_layer(way->behind, set, index);
     }
     return true;
 }
@@ -84,18 +95,23 @@ static bool is_clear(const step_surfaces *surfaces, vec3 from, vec3 to) {
     return !rigid_first_crossed(&surfaces->rigid, from, to, &rigid);
 }
 
-/* With r = 1 / κ, the probability x / (1 + x) is ρv / (ρv + r). For a film, v is what gravity adds in a step, so it
- * drains at the same rate as a pond. The first layer alone rules out most particles, before any other is looked for. */
+/* Whether `share` is less than the s of seepage.h. */
+static bool can_pass(float share, pore_resistance layers, float density, drop_impact impact) {
+    const float quadratic = density * layers.loss_coefficient * impact.supply / 2;
+    return share * (layers.linear + quadratic * share) < density * impact.closing * (1 - share);
+}
+
+/* The first layer alone rules out most particles, before any other is looked for. */
 bool seepage_admits_drop(const step_surfaces *surfaces, const liquid_params *params, const liquid_step *step,
-                         const particles *all, int particle, const triangle_hit *hit, float closing) {
+                         const particles *all, int particle, const triangle_hit *hit, drop_impact impact) {
     const deformable_surfaces *set = &surfaces->deformable;
-    const float conductance = set->triangles.at[hit->triangle].conductance;
-    const float impedance = (float)params->def->density * closing; /* ρv, in Pa s/m */
-    const double drawn = random_unit(random_at(key_of(params, step, RANDOM_SEEPAGE), (uint64_t)particle));
-    if (conductance == 0 || drawn * (impedance + 1 / conductance) >= impedance) return false;
+    if (set->triangles.at[hit->triangle].conductance == 0) return false;
+    const float density = (float)params->def->density;
+    const float drawn = (float)random_unit(random_at(key_of(params, step, RANDOM_SEEPAGE), (uint64_t)particle));
     way_through way;
-    if (!find_entry(set, hit, vec3_load(all->target, particle), &way) || !find_layers(set, ROOM_FOR_A_DROP, &way) ||
-        drawn * (impedance + 1 / conductance + way.resistance) >= impedance)
+    if (!can_pass(drawn, with_layer((pore_resistance){0}, set, hit->triangle), density, impact) ||
+        !find_entry(set, hit, vec3_load(all->target, particle), &way) || !find_layers(set, ROOM_FOR_A_DROP, &way) ||
+        !can_pass(drawn, with_layer(way.behind, set, hit->triangle), density, impact))
         return false;
     const vec3 beyond = way.entry + way.direction * (way.last + ROOM_FOR_A_DROP / 2);
     const bool in_wall = quad_bits(beyond != quad_clamp(beyond, params->within_walls.low, params->within_walls.high));

@@ -1,7 +1,7 @@
 /* Which particles go through porous surfaces. The barrier has stopped them all, as if every surface were waterproof.
  *
- * For liquid on the grid, the pressure solve has found the flow q through each coupled face by Darcy's law
- * (forces/face_rows.h), and the particles must follow it. A triangle earns *credit*, in particles, from the faces that
+ * For liquid on the grid, the pressure solve has found the flow q through each coupled face by the pores' law
+ * (forces/pores.h), and the particles must follow it. A triangle earns *credit*, in particles, from the faces that
  * it crosses:
  *
  *     credit  +=  |q| Δt / h  x  particles per cell
@@ -10,8 +10,14 @@
  * Permits that are not used go back to the triangle. So the count follows the flow, and is even on a mesh of any
  * fineness.
  *
- * A sub-grid particle has no face. Stopped from the speed v, it would press with ρ v², and by Darcy's law the share
- * x / (1 + x) of it would go through, with x = κ ρ v. So it goes through with that probability.
+ * A sub-grid particle has no face. It stands for a layer of the depth d that reaches the surface within a step, at the
+ * speed v. If the share s of that goes through, at u = s d / Δt, then stopping the rest gives the pressure that drives
+ * it:
+ *
+ *     ρ v (1 − s) d / Δt  =  u / κ  +  ρ K u² / 2
+ *
+ * So it goes through with the probability s. For drops d = v Δt. For a film d is its thickness, and v is what gravity
+ * adds in a step, so it drains at the same rate as a pond.
  *
  * Reads: the surfaces, the blocked faces and their rows. Writes: the targets and velocities of particles that go
  * through; the coupled nodes' deficit. */
@@ -53,10 +59,15 @@ typedef struct {
 bool seepage_init(seepage *set, int triangle_count, uint64_t seed);
 void seepage_free(seepage *set);
 
-/* Whether a sub-grid particle goes through the surface that it is about to hit, which would brake it by `closing` m/s.
- */
+/* How a sub-grid particle meets a surface, in m/s. */
+typedef struct {
+    float closing; /* v: by which the surface would brake it */
+    float supply;  /* d / Δt */
+} drop_impact;
+
+/* Whether a sub-grid particle goes through the surface that it is about to hit. */
 bool seepage_admits_drop(const step_surfaces *surfaces, const liquid_params *params, const liquid_step *step,
-                         const particles *all, int particle, const triangle_hit *hit, float closing);
+                         const particles *all, int particle, const triangle_hit *hit, drop_impact impact);
 
 /* What seepage_let_through reads, and then what it writes. */
 typedef struct {

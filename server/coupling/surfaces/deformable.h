@@ -88,6 +88,11 @@ INLINE const solid *deformable_solid_of(const deformable_surfaces *set, int inde
     return &set->solids->deformable[set->triangles.at[index].solid];
 }
 
+/* K, of a porous triangle. */
+INLINE float deformable_loss_coefficient(const deformable_surfaces *set, int index) {
+    return (float)deformable_solid_of(set, index)->surface.material.loss_coefficient;
+}
+
 /* ---- Pores ---- */
 
 /* Water's viscosity over the liquid's, which scales every flow through or along porous cloth. */

@@ -61,15 +61,20 @@ static void sample_film(const film_setting *setting, const film_surface *surface
     sums->of_unit_film += (float)wide_sum(weight * plane_weights(distance, surface->normal));
 }
 
-float film_share_lost(const film_setting *setting, int particle, const film_surface *surface) {
+float film_thickness(const film_setting *setting, int particle, const film_surface *surface) {
     ASSERT(film_may_hold(setting->all, particle));
-    const liquid_params *params = setting->params;
     const vec3 position = vec3_load(setting->all->position, particle);
-    const vec3 sliding = sliding_of(setting, particle, surface), downstream = vec3_unit(sliding);
+    const vec3 downstream = vec3_unit(sliding_of(setting, particle, surface));
     thickness_sums sums = {0};
     for (int i = 0; i < UPSTREAM_SAMPLES; i++) sample_film(setting, surface, position - downstream * (float)i, &sums);
-    const float thickness = float_max(sums.seen / (sums.of_unit_film + GRID_TINY_WEIGHT),
-                                      LEAST_THICKNESS / (float)params->def->particles_per_cell);
+    return float_max(sums.seen / (sums.of_unit_film + GRID_TINY_WEIGHT),
+                     LEAST_THICKNESS / (float)setting->params->def->particles_per_cell);
+}
+
+float film_share_lost(const film_setting *setting, int particle, const film_surface *surface) {
+    const liquid_params *params = setting->params;
+    const vec3 sliding = sliding_of(setting, particle, surface);
+    const float thickness = film_thickness(setting, particle, surface);
     if (surface->height > float_max(surface->standoff + thickness, LIQUID_FILM_HEIGHT)) return 0;
 
     /* The law is given the speed without this step's gravity, which in steady flow is the one that the step ends with.

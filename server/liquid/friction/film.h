@@ -46,6 +46,9 @@ INLINE bool film_may_hold(const particles *all, int particle) {
            (all->flags[particle] & (PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED)) == PARTICLE_SUBGRID;
 }
 
+/* d in cells, for such a particle. */
+float film_thickness(const film_setting *setting, int particle, const film_surface *surface);
+
 /* x / (1 + x), for such a particle. It is 0 if the particle is above the film. */
 float film_share_lost(const film_setting *setting, int particle, const film_surface *surface);
 

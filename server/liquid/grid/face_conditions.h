@@ -54,9 +54,10 @@ INLINE wide face_separation_speed(const liquid_grid *grid, const grid_line *line
 
 /* Of the faces that may separate, marks those that would under this scaled pressure. */
 INLINE void face_choose_separating(const liquid_grid *grid, grid_line *line, int side, wide scaled_pressure) {
-    if (line->may_separate[side])
-        line->separating[side] = line->may_separate[side] &
-                                 wide_bits(wide_positive(face_separation_speed(grid, line, side, scaled_pressure)));
+    if (!line->may_separate[side]) return;
+    const unsigned leaving = wide_bits(wide_positive(face_separation_speed(grid, line, side, scaled_pressure)));
+    line->separating[side] =
+        (line->separating[side] & ~line->may_separate[side]) | (leaving & line->may_separate[side]);
 }
 
 /* Returns `velocity`, clamped at the prescribed faces of `cells` so that it may lead away from the boundary but not

@@ -48,11 +48,13 @@ typedef union {
 /* The fields that the stages hand on to each other. Each has these writers, in the order of a step:
  *
  *     grid/                  next, edge, and the last step's pressure
- *     the boundary's owner   cut, blocked, prescribed and buried; fraction and velocity beside a boundary
+ *     the boundary's owner   cut, blocked, prescribed and buried; fraction, velocity and separating beside a boundary
  *     transfer/              fraction, has_particles, liquid, at_surface, vented, support, may_separate, velocity,
- * chord_divergence, agitation, spin, known and reached tension/               curvature pressure/              vented,
- * displacement, confined_excess, pcg_line, separating, pressure and velocity supply/                velocity and
- * separating, at inlets viscosity/             viscous_pressure and velocity */
+ *                            chord_divergence, agitation, spin, known and reached
+ *     tension/               curvature
+ *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
+ *     supply/                velocity and separating, at inlets
+ *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
     wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
@@ -72,7 +74,7 @@ typedef struct {
     uint8_t edge[SIDES];         /* the face is on a side of the domain */
     uint8_t blocked[SIDES];      /* a boundary inside the domain closes the face */
     uint8_t prescribed[SIDES];   /* and that boundary's velocity is prescribed: see cut_line */
-    uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the prescribed boundary there */
+    uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the boundary there */
     uint8_t may_separate[SIDES]; /* air could get between them */
     uint8_t at_surface;          /* it is liquid, and joined to an air cell */
     uint8_t vented;              /* air is beside the cell, or can get there along a boundary (venting.h) */

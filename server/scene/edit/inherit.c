@@ -167,6 +167,11 @@ static const former_default OF_0_4_0[] = {
     {"material", "stretch", "5360", "cotton"},
     {"material", "stretch", "1280", "silk"},
     {"material", "stretch", "8890", "denim"},
+    {"material", "loss_coefficient", "0", "cotton"},
+    {"material", "loss_coefficient", "0", "silk"},
+    {"material", "loss_coefficient", "0", "denim"},
+    {"material", "loss_coefficient", "0", "towel"},
+    {"material", "loss_coefficient", "0", "cheesecloth"},
     {0},
 };
 

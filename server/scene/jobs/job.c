@@ -166,6 +166,7 @@ static void apply_settings(cJSON *tree, const char *const *settings, int setting
                                             : "a job needs a scene here, as an object");
         return;
     }
+    presets_complete_former(tree, found);
     if (setting_count > 0) presets_mark_values(tree);
     for (int i = 0; i < setting_count; i++) settings_apply(tree, settings[i], found);
     presets_forget_marked(tree, found);

@@ -58,6 +58,7 @@ typedef struct {
     double weft;       /* 0 if the one value holds in both directions */
     double former;     /* what release 0.4.0 gave, and wrote into its resolved scenes; 0 if that is the same */
     bool is_newer;     /* release 0.4.0 had no such key, so its resolved scenes lack it */
+    bool was_zero;     /* and it ran them as with the value 0, which is not this one */
 } preset_value;
 
 typedef struct {

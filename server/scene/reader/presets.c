@@ -5,6 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+/* Idelchik's Handbook of Hydraulic Resistance gives this for a screen of round wires, at high Reynolds numbers. */
+#define SCREEN_OPEN_BY(share)                                                                                          \
+    "estimate: Idelchik's 1.3 (1 - β) + (1 / β - 1)² for a wire screen, with a guess of " share " for the open share " \
+    "β"
+
 static const preset_value TARP[] = {
     {"density", 0.19, .basis = "specification: the relief tarpaulin of the IOM Emergency Manual, 0.19 to 0.20"},
     {"thickness", 0.00023,
@@ -18,6 +23,7 @@ static const preset_value TARP[] = {
     {"friction", 0.3, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
+    {"loss_coefficient", 0, .basis = "waterproof", .is_newer = true},
     {"leak_strain", 0.1, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
     {"absorbency", 0, .basis = "waterproof"},
@@ -37,6 +43,7 @@ static const preset_value RUBBER[] = {
     {"friction", 1, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
+    {"loss_coefficient", 0, .basis = "waterproof", .is_newer = true},
     {"leak_strain", 3, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
     {"absorbency", 0, .basis = "waterproof"},
@@ -63,6 +70,7 @@ static const preset_value COTTON[] = {
      .basis = "measured: Kawabata MIU, against the tester's probe (Kan and Lam); cloth on cloth may be higher"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.3, .basis = "estimate: between down-proof cotton, 0.01 to 0.06, and woven geotextiles, up to 1"},
+    {"loss_coefficient", 82, .basis = SCREEN_OPEN_BY("0.1"), .is_newer = true, .was_zero = true},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 0.3, .basis = "estimate"},
     {"absorbency", 0.2, .basis = "estimate: a little over its own mass"},
@@ -83,6 +91,7 @@ static const preset_value SILK[] = {
     {"friction", 0.15, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.3, .basis = "estimate"},
+    {"loss_coefficient", 82, .basis = SCREEN_OPEN_BY("0.1"), .is_newer = true, .was_zero = true},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 0.3, .basis = "estimate"},
     {"absorbency", 0.1, .basis = "estimate: a little over its own mass"},
@@ -112,6 +121,7 @@ static const preset_value DENIM[] = {
          "washing or polishing treatment\")"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0.08, .basis = "estimate: a little over down-proof cotton's 0.01 to 0.06"},
+    {"loss_coefficient", 360, .basis = SCREEN_OPEN_BY("0.05"), .is_newer = true, .was_zero = true},
     {"leak_strain", 0.06, .basis = "estimate"},
     {"leak_permittivity", 0.1, .basis = "estimate"},
     {"absorbency", 0.45, .basis = "estimate: a little over its own mass"},
@@ -130,6 +140,7 @@ static const preset_value TOWEL[] = {
     {"friction", 0.7, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 1, .basis = "estimate, after needle-punched geotextiles, 0.5 to 5"},
+    {"loss_coefficient", 17, .basis = SCREEN_OPEN_BY("0.2"), .is_newer = true, .was_zero = true},
     {"leak_strain", 0.1, .basis = "estimate"},
     {"leak_permittivity", 0.5, .basis = "estimate"},
     {"absorbency", 1.5,
@@ -151,6 +162,7 @@ static const preset_value CHEESECLOTH[] = {
     {"friction", 0.4, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 8, .basis = "estimate: more open than needle-punched geotextiles, 0.5 to 5"},
+    {"loss_coefficient", 0.57, .basis = SCREEN_OPEN_BY("0.7"), .is_newer = true, .was_zero = true},
     {"leak_strain", 0.08, .basis = "estimate"},
     {"leak_permittivity", 4, .basis = "estimate"},
     {"absorbency", 0.1, .basis = "estimate: 4 times its mass, with the water that bridges its holes"},
@@ -175,10 +187,30 @@ static const preset_value PVC[] = {
     {"friction", 0.4, .basis = "estimate"},
     {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
     {"permittivity", 0, .basis = "waterproof"},
+    {"loss_coefficient", 0, .basis = "waterproof", .is_newer = true},
     {"leak_strain", 0.1, .basis = "no effect, as it never leaks"},
     {"leak_permittivity", 0, .basis = "waterproof"},
     {"absorbency", 0, .basis = "waterproof"},
     {"wicking", 0, .basis = "waterproof"},
+    {0},
+};
+
+static const preset_value NET[] = {
+    {"density", 0.22, .basis = "estimate: 100 m of twine in each m², at 2.2 g/m"},
+    {"thickness", 0.002, .basis = "estimate: that of the twine"},
+    {"stretch", 12500, .basis = "estimate: 50 twines in each metre, with a modulus of 80 MPa"},
+    {"shear", 5, .basis = "estimate: square meshes fold almost freely"},
+    {"bend", 1e-5, .basis = "estimate"},
+    {"max_strain", 0.25, .basis = "estimate"},
+    {"damping", 4, .basis = "estimate"},
+    {"friction", 0.3, .basis = "estimate"},
+    {"contact_angle", 90, .basis = "neutral: it depends on the finish and the liquid", .is_newer = true},
+    {"permittivity", 10000, .basis = "estimate: the viscous drag of the twine, which matters only below 1 cm/s"},
+    {"loss_coefficient", 0.32, .basis = SCREEN_OPEN_BY("0.8"), .is_newer = true},
+    {"leak_strain", 0.25, .basis = "no effect, as it is open already"},
+    {"leak_permittivity", 0, .basis = "it is open already"},
+    {"absorbency", 0.1, .basis = "estimate: the room between the twine's fibres"},
+    {"wicking", 5e-6, .basis = "estimate"},
     {0},
 };
 
@@ -191,6 +223,7 @@ const field_choice PRESETS[] = {
     {.name = "towel", .preset = TOWEL, .about = "Cotton terry."},
     {.name = "cheesecloth", .preset = CHEESECLOTH, .about = "One layer of open cotton gauze."},
     {.name = "pvc", .preset = PVC, .about = "PVC-coated polyester, as of a tensile roof."},
+    {.name = "net", .preset = NET, .about = "Knotless nylon netting, of 2 mm twine in square meshes of 20 mm."},
     {0},
 };
 
@@ -231,7 +264,8 @@ static bool is_exactly(const preset_value *row, const cJSON *value) {
 
 bool presets_could_give(const preset_value *row, const cJSON *value) {
     const double number = cJSON_GetNumberValue(value);
-    return is_exactly(row, value) || number == mean_of(row) || (row->former && number == row->former);
+    return is_exactly(row, value) || number == mean_of(row) || (row->former && number == row->former) ||
+           (row->was_zero && number == 0);
 }
 
 /* ---- Values that follow a change of preset ---- */
@@ -254,6 +288,25 @@ static bool is_written_out(const cJSON *material, const field_choice *own) {
     for (const preset_value *row = own->preset; row->key; row++)
         if (!row->is_newer && !json_member(material, row->key)) return false;
     return true;
+}
+
+static bool has_newer_key(const cJSON *material, const field_choice *own) {
+    for (const preset_value *row = own->preset; row->key; row++)
+        if (row->is_newer && json_member(material, row->key)) return true;
+    return false;
+}
+
+void presets_complete_former(cJSON *tree, findings *found) {
+    for (const cJSON *cloth = first_cloth(tree); cloth; cloth = cloth->next) {
+        cJSON *material = json_member(cloth, "material");
+        const field_choice *own = preset_of(material);
+        if (!own || !is_written_out(material, own) || has_newer_key(material, own)) continue;
+        bool ok = true;
+        for (const preset_value *row = own->preset; row->key; row++)
+            if (row->was_zero) json_add(material, row->key, cJSON_CreateNumber(0), &ok);
+        if (!ok) findings_out_of_memory(found);
+        json_sort(material, NULL, found);
+    }
 }
 
 void presets_mark_values(cJSON *tree) {
@@ -327,7 +380,7 @@ static double share_overridden(const cJSON *material, const field_choice *own, c
     int differing = 0, from_other = 0;
     for (const preset_value *row = own->preset; row->key; row++) {
         const preset_value *others = row_in(other, row->key);
-        if (others->value == row->value && others->weft == row->weft) continue;
+        if (row->is_newer || (others->value == row->value && others->weft == row->weft)) continue;
         const cJSON *written = json_member(material, row->key);
         if (!written || presets_could_give(row, written)) return 0;
         differing++;

@@ -16,6 +16,10 @@ bool presets_could_give(const preset_value *row, const cJSON *value);
 
 /* Those below take a scene's tree, which may be NULL, and need not have been checked. */
 
+/* A material that release 0.4.0 resolved has every key of that release, and none that is newer. This writes in the
+ * newer values that keep its meaning, where its preset would now give others. */
+void presets_complete_former(cJSON *tree, findings *found);
+
 /* A resolved material writes out every value of its preset, and those would outlive a change of preset. So they are
  * marked before settings or a patch are applied, and presets_forget_marked must follow. A material with only some
  * values is as the user wrote it, and gets no marks. */

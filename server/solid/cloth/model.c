@@ -77,6 +77,7 @@ static surface_material surface_material_of(const cloth_material *material) {
                               .thickness = material->thickness,
                               .displacement =
                                   fmin(material->thickness, is_sealed ? INFINITY : material->density / FIBRE_DENSITY),
+                              .loss_coefficient = material->loss_coefficient,
                               .may_be_porous = material->permittivity > 0 || material->leak_permittivity > 0};
 }
 

@@ -109,6 +109,7 @@ export interface Material {
   stretch: Pair;
   bend: Pair;
   permittivity: number;
+  loss_coefficient: number;
   absorbency: number;
 }
 

@@ -28,6 +28,7 @@ const MATERIAL_KNOBS: [keyof Omit<Material, "preset">, Omit<Knob, "value" | "pat
   ["stretch", { label: "Stretch stiffness", unit: "N/m", range: [50, 1e7], logarithmic: true }],
   ["bend", { label: "Bend stiffness", unit: "N·m", range: [1e-7, 1e-2], logarithmic: true }],
   ["permittivity", { label: "Permittivity", unit: "/s", range: [0, 3] }],
+  ["loss_coefficient", { label: "Loss coefficient", unit: "", range: [0, 20] }],
   ["absorbency", { label: "Absorbency", unit: "L/m²", range: [0, 3] }],
 ];
 

@@ -21,8 +21,9 @@ typedef struct {
     double max_strain;        /* above 0: see elastic/strain_limit.h */
     double damping;           /* 1/s: see forces/damping.h */
     double friction;          /* Coulomb's coefficient */
-    double contact_angle; /* degrees, of the liquid on it */
+    double contact_angle;     /* degrees, of the liquid on it */
     double permittivity;      /* 1/s: the speed of water through it, for each metre of head */
+    double loss_coefficient;  /* K: the pressure across it gains ρ K u² / 2 */
     double leak_strain;       /* beyond which the fabric opens */
     double leak_permittivity; /* 1/s: what it has gained at twice that strain */
     double absorbency;        /* litres/m², when soaked */
