@@ -94,8 +94,8 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, friction, &coupler->nodes))
         return false;
     buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);
-    if (params->tension > 0 &&
-        !contact_line_describe(&coupler->cuts, &coupler->blocked, deformable, &coupler->water->scratch.tension.wetted))
+    if (params->tension > 0 && !contact_line_describe(&coupler->cuts, &coupler->blocked, &coupler->surfaces,
+                                                      &coupler->water->scratch.tension.wetted))
         return false;
     return fraction_fill_crevices(&coupler->fraction, &coupler->blocked, grid);
 }

@@ -156,6 +156,21 @@ TEST(a_spill_one_or_two_cells_deep_stays_one_puddle) {
     }
 }
 
+/* Its two lines have 0.105 Pa·s each. The floor takes Stokes's share, 2 √(ν t / π) / d, of a layer that is set going.
+ */
+TEST(a_sliding_puddle_is_slowed_by_the_friction_of_its_contact_lines) {
+    const double length = 0.02, depth = 0.0038, seconds = 0.3;
+    trial run = trial_vary(DROP,
+                           "domain={\"size\":[0.06,0.008],\"cell\":0.0005};gravity=[0,-9.81];time.fps=10;"
+                           "fills.f={\"velocity\":[0.05,0],\"shape\":" BOX("0.01,0", "%g,%g") "}",
+                           0.01 + length, depth);
+    trial_run_to(&run, seconds);
+    const double e_foldings = log(0.05 / vectors_mean(trial_vectors(&run, "liquid.velocity"), 0));
+    expect_percent(e_foldings, 2 * 0.105 * seconds / (1000 * length * depth) + 2 * sqrt(1e-6 * seconds / M_PI) / depth,
+                   25);
+    trial_close(&run);
+}
+
 TEST(an_open_side_does_not_suck_on_the_liquid_that_fills_it) {
     trial run =
         trial_open(DROP, "domain={\"size\":[0.004,0.002],\"cell\":0.00025,\"open\":[\"x+\"]};"
@@ -239,6 +254,7 @@ int main(void) {
         cmocka_unit_test(liquid_rises_in_a_slot_that_it_wets_and_sinks_in_one_that_it_does_not),
         cmocka_unit_test(a_meniscus_climbs_a_wall_and_holds_to_it),
         cmocka_unit_test(a_spill_one_or_two_cells_deep_stays_one_puddle),
+        cmocka_unit_test(a_sliding_puddle_is_slowed_by_the_friction_of_its_contact_lines),
         cmocka_unit_test(an_open_side_does_not_suck_on_the_liquid_that_fills_it),
         cmocka_unit_test(a_round_drop_has_under_a_fiftieth_of_its_capillary_speed),
         cmocka_unit_test(a_droplet_three_cells_across_holds_together),

@@ -5,26 +5,28 @@ static bool is_closed(const cut_cell *cell, int side) {
     return cell->kind == CELL_CUT && (cell->faces[side].blocked || cell->faces[side].to_buried);
 }
 
-static bool describe_rigid(const cut_cell *cell, int number, const solid_set *solids, wetted_faces *wetted) {
+static bool describe_rigid(const cut_cell *cell, int number, const rigid_surfaces *rigid, wetted_faces *wetted) {
     for (int side = 0; side < SIDES; side++) {
         if (!is_closed(cell, side)) continue;
         const cut_face *face = &cell->faces[side];
         const wetted_face described = {
             .normal = face->normal,
-            .cosine = wetting_cosine(solids->rigid[face->owner].surface.material.contact_angle),
+            .cosine = wetting_cosine(rigid->sweeps.solids->rigid[face->owner].surface.material.contact_angle),
             .distance = face->inverse_distance > 0 ? float_min(1 / face->inverse_distance, 1) : 1,
+            .velocity = rigid_point_velocity(rigid, face->owner, cell->anchor),
         };
         if (!wetting_describe(wetted, number, side, described)) return false;
     }
     return true;
 }
 
-bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, const deformable_surfaces *deformable,
+bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, const step_surfaces *surfaces,
                            wetted_faces *wetted) {
+    const deformable_surfaces *deformable = &surfaces->deformable;
     for (int cut = 1; cut < cuts->lines.count; cut++)
         for (int lane = 0; lane < LANES; lane++)
             if (!describe_rigid(&cut_cells_of(cuts, cut)[lane], cuts->lines.at[cut].line * LANES + lane,
-                                deformable->solids, wetted))
+                                &surfaces->rigid, wetted))
                 return false;
     /* Where several layers cross one face, the last gives it its angle. */
     for (int i = 0; i < blocked->crossings.count; i++) {
@@ -33,7 +35,8 @@ bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, 
         const float cosine =
             wetting_cosine(deformable_solid_of(deformable, crossing->triangle)->surface.material.contact_angle);
         for (int above = 0; above < 2; above++) {
-            const wetted_face described = {above ? face->normal : -face->normal, cosine, face->distance[above]};
+            const wetted_face described = {above ? face->normal : -face->normal, cosine, face->distance[above],
+                                           face->velocity};
             if (face->cell[above] && !wetting_describe(wetted, face->cell[above], 2 * face->axis + !above, described))
                 return false;
         }

@@ -14,7 +14,7 @@
 /* Before liquid_classify_cells. False if memory ran out.
  *
  * Reads: the cut cells and the blocked faces. Writes: `wetted`. */
-bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, const deformable_surfaces *deformable,
+bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, const step_surfaces *surfaces,
                            wetted_faces *wetted);
 
 /* After it. They add to the rigid solids' impulses, and to the nodes' forces. */

@@ -60,7 +60,7 @@ static void add_line(const liquid_grid *grid, const balance_scratch *scratch, in
     wide push[3] = {0}, mass[3] = {wide_splat(1), wide_splat(1), wide_splat(1)};
     unsigned touching = grid_touching(grid, line);
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-        touching |= line->blocked[side];
+        touching |= line->blocked[side] | line->edge[side];
         if (!line->at_surface) continue;
         const poisson_face face = poisson_face_of(grid, line, side);
         const wide_int to_air = wide_positive(face.to_air);
@@ -74,8 +74,8 @@ static void add_line(const liquid_grid *grid, const balance_scratch *scratch, in
         for (int axis = 0; axis < grid->box.dimensions; axis++) {
             drop->push[axis] += wide_sum(wide_keep(wide_mask(cells), push[axis]));
             drop->mass[axis] += wide_sum(wide_keep(wide_mask(cells), mass[axis]));
-            if (cells & (touching | line->edge[2 * axis] | line->edge[2 * axis + 1])) drop->held |= 1U << axis;
         }
+        drop->is_held |= (cells & touching) != 0;
     }
 }
 
@@ -84,8 +84,8 @@ static void push_back(liquid_grid *grid, const balance_scratch *scratch, int ind
     int span = scratch->first_span.at[index];
     for (unsigned starts = scratch->starts.at[index]; starts; starts &= starts - 1, span++) {
         const drop_sums *drop = &scratch->sums.at[union_find_root(scratch->parents.at, span)];
+        if (drop->is_held) continue;
         for (int axis = 0; axis < grid->box.dimensions; axis++) {
-            if (drop->held >> axis & 1) continue;
             ASSERT(!(drop->mass[axis] <= 0));
             const wide change = wide_keep(wide_mask(span_cells(line, starts)),
                                           wide_splat(capillary * drop->push[axis] / drop->mass[axis]));

@@ -8,8 +8,7 @@
  *     Σ    over its faces to air                    e   a face's outward direction
  *     p̃₀   the scaled pressure σ κ there            m   its mass, in cells, as the pressure sees it (poisson.h)
  *
- * which takes that push back. A boundary does bear a force. So this is left out
- * across a side of the domain that the drop touches, and altogether if it touches any other boundary. */
+ * which takes that push back. A boundary does bear a force. So a drop that touches one is left alone. */
 #ifndef LIQUID_TENSION_BALANCE_H
 #define LIQUID_TENSION_BALANCE_H
 
@@ -18,7 +17,7 @@
 /* The sums of one drop, by axis. */
 typedef struct {
     vec3 push, mass;
-    unsigned held; /* a bit for each axis along which a boundary bears it */
+    bool is_held; /* it touches a boundary, or an open side */
 } drop_sums;
 
 /* Start it zeroed. A *span* is a row of joined liquid cells within one line. */

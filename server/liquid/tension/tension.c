@@ -52,13 +52,19 @@ bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tens
         if (!list_renew(fields[i], lines)) return false;
     if (!blur_lay_out(&scratch->blur, grid)) return false;
 
-    /* The smoothing alternates between c's array and one of the blur's spare ones. */
     tension_pass pass = {.grid = grid,
                          .scratch = scratch,
                          .fraction = scratch->smoothed.at,
-                         .smoother = scratch->blur.spare[0].at,
-                         .capillary_speed = liquid_capillary_speed(params)};
+                         .capillary_speed = liquid_capillary_speed(params),
+                         .line_friction = wetting_line_friction(params)};
     kernel_for(cpu, lines, GRID_GRAIN, tension_read_grid, &pass);
+    cell_field *const carried[] = {&scratch->bulk, &scratch->mass, &scratch->momentum[0], &scratch->momentum[1],
+                                   &scratch->momentum[2]};
+    blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
+    kernel_for(cpu, lines, GRID_GRAIN, tension_move_angles, &pass);
+
+    /* The smoothing alternates between c's array and one of the blur's spare ones. */
+    pass.smoother = scratch->blur.spare[0].at;
     for (int turn = 0; turn < SMOOTHINGS * dimensions; turn++) {
         pass.axis = turn % dimensions;
         kernel_for(cpu, lines, GRID_GRAIN, tension_smooth, &pass);
@@ -67,9 +73,6 @@ bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tens
         pass.fraction = smoother;
     }
     ASSERT(pass.fraction == scratch->smoothed.at); /* the number of turns is even */
-    cell_field *const carried[] = {&scratch->bulk, &scratch->mass, &scratch->momentum[0], &scratch->momentum[1],
-                                   &scratch->momentum[2]};
-    blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
 
     if (host_has_stopped()) return false;
     kernel_for(cpu, lines, GRID_GRAIN, tension_find_gradients, &pass);

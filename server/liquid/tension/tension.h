@@ -49,7 +49,7 @@ void tension_scratch_free(tension_scratch *scratch);
 /* False if memory ran out, or the host stopped it.
  *
  * Reads: each line's `fraction`, `liquid`, `velocity` and boundaries, and the wetted faces. Writes: each line's
- * `curvature`. */
+ * `curvature`, and the wetted faces' cosines. */
 bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tension_scratch *scratch,
                             const compute *cpu);
 
@@ -74,10 +74,12 @@ typedef struct {
     wide *smoother;        /* the output of tension_smooth */
     int axis;              /* for tension_smooth */
     float capillary_speed; /* m/s */
+    float line_friction;   /* s/m: see wetting_line_friction */
 } tension_pass;
 
-KERNEL_DECLARE(tension_read_grid); /* starts c, mass, momentum and bulk */
-KERNEL_DECLARE(tension_smooth);    /* as a blur, but with the contact angle's slope across closed faces */
+KERNEL_DECLARE(tension_read_grid);   /* starts c, mass, momentum and bulk */
+KERNEL_DECLARE(tension_move_angles); /* gives the wetted faces the angle of a moving contact line (wetting.h) */
+KERNEL_DECLARE(tension_smooth);      /* as a blur, but with the contact angle's slope across closed faces */
 KERNEL_DECLARE(tension_find_gradients);
 KERNEL_DECLARE(tension_weigh_divergence); /* starts `weight`, `once` and `thin` */
 KERNEL_DECLARE(tension_weigh_again);      /* finishes `once`, and starts `twice` */

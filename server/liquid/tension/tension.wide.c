@@ -42,6 +42,10 @@ static const float LEAST_DAMPING = 0.023F, DAMPING = 2.5F;
  */
 static const float SPARSE_FRACTION = 0.25F;
 
+/* The most that advancing takes off cos θc. Water that rests at 90° has been seen to advance at no more than 114°
+ * (Yokoi et al. 2009). Tuned by eye to that. A line that recedes fast leaves a film, so its angle may go to 0. */
+static const float MOST_COSINE_FALL = 0.5F;
+
 static const float TINY_SURFACE_WEIGHT = 1e-12F;  /* a guard, far from the free surface */
 static const float TINY_GRADIENT_SQUARED = 1e-8F; /* a guard, where c is uniform */
 
@@ -98,6 +102,34 @@ void KERNEL(tension_read_grid)(void *context, int begin, int end) {
         scratch->bulk.at[index] = wide_keep(wide_mask(line->liquid), line->fraction);
         UNROLLED for (int axis = 0; axis < 3; axis++) scratch->momentum[axis].at[index] =
             line->fraction * grid_centre_velocity(line, axis);
+    }
+}
+
+/* The line moves with ū, and outwards is down the slope of the blurred mass. That slope is taken over its whole length,
+ * so that it fades out under a thin layer, where there is no line. Nor is there one under a deep layer, far from air.
+ */
+void KERNEL(tension_move_angles)(void *context, int begin, int end) {
+    const tension_pass *pass = context;
+    const tension_scratch *scratch = pass->scratch;
+    tension_pass of_mass = *pass;
+    of_mass.fraction = scratch->mass.at;
+    for (int index = begin; index < end; index++) {
+        if (scratch->wetted.index.at[index] < 0) continue;
+        wetted_line *wetted = &scratch->wetted.lines.at[scratch->wetted.index.at[index]];
+        const wide3 gradient = measured_gradient(&of_mass, index);
+        const wide near_air = wide_clamp(4 * (1 - scratch->mass.at[index]), 0, 1);
+        const wide scale =
+            pass->line_friction * near_air / wide_max(length_of(gradient), wide_splat(SURFACE_SLOPE / 4));
+        wide3 mean = {0};
+        for (int axis = 0; axis < pass->grid->box.dimensions; axis++)
+            mean.along[axis] = scratch->momentum[axis].at[index] / (scratch->mass.at[index] + GRID_TINY_WEIGHT);
+        for (int side = 0; side < 2 * pass->grid->box.dimensions; side++) {
+            const wide3 relative = wide3_subtract(mean, wetted->velocity[side]), normal = wetted->normal[side];
+            const wide receding =
+                wide3_dot(relative, gradient) - wide3_dot(relative, normal) * wide3_dot(gradient, normal);
+            const wide change = wide_max(scale * receding, wide_splat(-MOST_COSINE_FALL));
+            wetted->cosine[side] = wide_clamp(wetted->cosine[side] + change, -1, 1);
+        }
     }
 }
 

@@ -4,6 +4,13 @@
  *
  *     n · m = cos θc
  *
+ * A contact line resists being moved. One that advances at U has a greater angle, and one that recedes a lesser:
+ *
+ *     cos θc  =  cos θ₀  −  ζ U / σ
+ *
+ * within a bound, for the angle θ₀ at rest and the line's friction ζ (Blake and Haynes 1969). Without it, a spill would
+ * spread too far, and any drops that it left would skate away.
+ *
  * A closed face that nobody describes is square to its axis, half a cell from the centre, and has θc = 90°. */
 #ifndef LIQUID_TENSION_WETTING_H
 #define LIQUID_TENSION_WETTING_H
@@ -15,11 +22,12 @@ typedef struct {
     vec3 normal;    /* m: unit, towards the cell */
     float cosine;   /* cos θc */
     float distance; /* cells, along the axis from the centre: 0 to 1 */
+    vec3 velocity;  /* m/s */
 } wetted_face;
 
 /* The same, for every side of a line's cells. */
 typedef struct {
-    wide3 normal[SIDES];
+    wide3 normal[SIDES], velocity[SIDES];
     wide cosine[SIDES], distance[SIDES];
 } wetted_line;
 
@@ -39,6 +47,9 @@ bool wetting_describe(wetted_faces *faces, int cell, int side, wetted_face face)
 
 /* cos θc, for θc in degrees. It is exactly 0 for 90. */
 float wetting_cosine(double contact_angle);
+
+/* s/m: ζ / σ. */
+float wetting_line_friction(const liquid_params *params);
 
 /* NULL if none of the line's faces is described. */
 INLINE const wetted_line *wetting_of(const wetted_faces *faces, int line) {
