@@ -171,6 +171,20 @@ TEST(a_sliding_puddle_is_slowed_by_the_friction_of_its_contact_lines) {
     trial_close(&run);
 }
 
+/* On the way it is under half a cell deep in the middle, and its rim is a ring. At rest it is 17 mm in radius. */
+TEST(a_ball_of_water_that_spreads_too_far_draws_back_into_one_puddle) {
+    trial run =
+        trial_open(SPILL, "domain.cell=0.002;domain.size.1=0.02;"
+                          "fills.f.shape={\"type\":\"sphere\",\"center\":[0.0603,0.009,0.0597],\"radius\":0.009}");
+    trial_run_to(&run, 1);
+    const vectors at = trial_vectors(&run, "liquid.position");
+    const double x = vectors_mean(at, 0), z = vectors_mean(at, 2);
+    int strays = 0;
+    for (int i = 0; i < at.count; i++) strays += hypot(at.at[i][0] - x, at.at[i][2] - z) > 0.025;
+    expect_below(strays, 0.03 * at.count);
+    trial_close(&run);
+}
+
 TEST(an_open_side_does_not_suck_on_the_liquid_that_fills_it) {
     trial run =
         trial_open(DROP, "domain={\"size\":[0.004,0.002],\"cell\":0.00025,\"open\":[\"x+\"]};"
@@ -255,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_meniscus_climbs_a_wall_and_holds_to_it),
         cmocka_unit_test(a_spill_one_or_two_cells_deep_stays_one_puddle),
         cmocka_unit_test(a_sliding_puddle_is_slowed_by_the_friction_of_its_contact_lines),
+        cmocka_unit_test(a_ball_of_water_that_spreads_too_far_draws_back_into_one_puddle),
         cmocka_unit_test(an_open_side_does_not_suck_on_the_liquid_that_fills_it),
         cmocka_unit_test(a_round_drop_has_under_a_fiftieth_of_its_capillary_speed),
         cmocka_unit_test(a_droplet_three_cells_across_holds_together),

@@ -5,14 +5,14 @@ enum { SMOOTHINGS = 2 }; /* rounds of blur, for a variance of 1 cell² */
 /* Rounds of blur in F. Tuned by eye: more removes more noise, and needs more sharpening. */
 enum { MEAN_ROUNDS = 4 };
 
-enum { FIELDS = 13 };
+enum { FIELDS = 14 };
 
 static void list_fields(tension_scratch *scratch, cell_field *fields[FIELDS]) {
     cell_field *const all[FIELDS] = {&scratch->smoothed,    &scratch->gradient[0], &scratch->gradient[1],
                                      &scratch->gradient[2], &scratch->weight,      &scratch->once,
                                      &scratch->twice,       &scratch->mass,        &scratch->momentum[0],
                                      &scratch->momentum[1], &scratch->momentum[2], &scratch->bulk,
-                                     &scratch->thin};
+                                     &scratch->thin,        &scratch->film};
     for (int i = 0; i < FIELDS; i++) fields[i] = all[i];
 }
 
@@ -61,6 +61,8 @@ bool tension_find_curvature(const liquid_params *params, liquid_grid *grid, tens
     cell_field *const carried[] = {&scratch->bulk, &scratch->mass, &scratch->momentum[0], &scratch->momentum[1],
                                    &scratch->momentum[2]};
     blur_fields(&scratch->blur, carried, 2 + dimensions, SMOOTHINGS, cpu);
+    kernel_for(cpu, lines, GRID_GRAIN, tension_find_films, &pass);
+    blur_fields(&scratch->blur, (cell_field *[]){&scratch->film}, 1, SMOOTHINGS, cpu);
     kernel_for(cpu, lines, GRID_GRAIN, tension_move_angles, &pass);
 
     /* The smoothing alternates between c's array and one of the blur's spare ones. */

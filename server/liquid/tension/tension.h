@@ -41,6 +41,7 @@ typedef struct {
     cell_field once, twice;           /* κ₁; and blur(w κ₁), which is κ₂ × weight */
     cell_field thin;                  /* blur(w T), for the thinness T */
     cell_field mass, momentum[3];     /* blur(φ) and blur(φ u), whose ratio is ū */
+    cell_field film;                  /* blur(φ) of the cells that are clear of any liquid cell */
     cell_field bulk;                  /* b: blur(φ) of the liquid cells alone */
 } tension_scratch;
 
@@ -78,6 +79,7 @@ typedef struct {
 } tension_pass;
 
 KERNEL_DECLARE(tension_read_grid);   /* starts c, mass, momentum and bulk */
+KERNEL_DECLARE(tension_find_films);  /* starts `film` */
 KERNEL_DECLARE(tension_move_angles); /* gives the wetted faces the angle of a moving contact line (wetting.h) */
 KERNEL_DECLARE(tension_smooth);      /* as a blur, but with the contact angle's slope across closed faces */
 KERNEL_DECLARE(tension_find_gradients);

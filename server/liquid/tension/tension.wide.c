@@ -46,6 +46,15 @@ static const float SPARSE_FRACTION = 0.25F;
  * (Yokoi et al. 2009). Tuned by eye to that. A line that recedes fast leaves a film, so its angle may go to 0. */
 static const float MOST_COSINE_FALL = 0.5F;
 
+/* A cell whose b is under the first is clear of the liquid cells: over two cells from them, and beyond the reach of
+ * their particles. A surface is wholly covered where the blurred φ of such cells is over the second. Tuned by eye: if
+ * more counts as film, a puddle's own rim stirs it, and if less, a thin puddle tears into a ring. */
+static const float CLEAR_BULK = 0.03F, COVERING_FILM = 0.011F;
+
+/* A film ahead of a line that is advancing is the liquid's own thin tip, and wets nothing. It fades out by this fall in
+ * cos θc. Tuned by eye: with more a spill runs out after its tip, and with less its rim draws back more slowly. */
+static const float OWN_TIP_CHANGE = 0.125F;
+
 static const float TINY_SURFACE_WEIGHT = 1e-12F;  /* a guard, far from the free surface */
 static const float TINY_GRADIENT_SQUARED = 1e-8F; /* a guard, where c is uniform */
 
@@ -105,6 +114,13 @@ void KERNEL(tension_read_grid)(void *context, int begin, int end) {
     }
 }
 
+void KERNEL(tension_find_films)(void *context, int begin, int end) {
+    const tension_pass *pass = context;
+    for (int index = begin; index < end; index++)
+        pass->scratch->film.at[index] = wide_keep(wide_less(pass->scratch->bulk.at[index], wide_splat(CLEAR_BULK)),
+                                                  pass->grid->lines.at[index].fraction);
+}
+
 /* The line moves with ū, and outwards is down the slope of the blurred mass. That slope is taken over its whole length,
  * so that it fades out under a thin layer, where there is no line. Nor is there one under a deep layer, far from air.
  */
@@ -117,6 +133,7 @@ void KERNEL(tension_move_angles)(void *context, int begin, int end) {
         if (scratch->wetted.index.at[index] < 0) continue;
         wetted_line *wetted = &scratch->wetted.lines.at[scratch->wetted.index.at[index]];
         const wide3 gradient = measured_gradient(&of_mass, index);
+        const wide covered = wide_min(scratch->film.at[index] / COVERING_FILM, wide_splat(1));
         const wide near_air = wide_clamp(4 * (1 - scratch->mass.at[index]), 0, 1);
         const wide scale =
             pass->line_friction * near_air / wide_max(length_of(gradient), wide_splat(SURFACE_SLOPE / 4));
@@ -128,7 +145,9 @@ void KERNEL(tension_move_angles)(void *context, int begin, int end) {
             const wide receding =
                 wide3_dot(relative, gradient) - wide3_dot(relative, normal) * wide3_dot(gradient, normal);
             const wide change = wide_max(scale * receding, wide_splat(-MOST_COSINE_FALL));
-            wetted->cosine[side] = wide_clamp(wetted->cosine[side] + change, -1, 1);
+            const wide is_behind = wide_clamp(1 + change / OWN_TIP_CHANGE, 0, 1);
+            const wide if_dry = wide_clamp(wetted->cosine[side] + change, -1, 1);
+            wetted->cosine[side] = if_dry + covered * is_behind * (1 - if_dry);
         }
     }
 }

@@ -9,7 +9,8 @@
  *     cos θc  =  cos θ₀  −  ζ U / σ
  *
  * within a bound, for the angle θ₀ at rest and the line's friction ζ (Blake and Haynes 1969). Without it, a spill would
- * spread too far, and any drops that it left would skate away.
+ * spread too far, and any drops that it left would skate away. Where the liquid has left a film that is too thin for
+ * the grid, the angle is 0, since there is no line. That film is what draws the rim of a spill back.
  *
  * A closed face that nobody describes is square to its axis, half a cell from the centre, and has θc = 90°. */
 #ifndef LIQUID_TENSION_WETTING_H
