@@ -106,6 +106,17 @@ TEST(the_streams_under_an_open_sieve_do_not_suck) {
     expect_column_to_drain(FINE_SIEVE, 3, 0, 0);
 }
 
+/* The drag on a column of the depth d is ρ g u / permittivity, and u adds up to the depth that it loses. */
+TEST(an_open_sieve_bears_darcys_drag_wherever_the_grid_lies) {
+    for (int quarter = 0; quarter < 4; quarter++) {
+        trial run =
+            trial_vary(SIEVE, "cloths.c.material.permittivity=3;cloths.c.material.density=0.001;domain.origin=[0,%g]",
+                       -0.005 * quarter);
+        expect_percent(-trial_mean_pin_load(&run, 1, 0.4) * 0.4, 9810 / 3.0 * (0.3 - depth_left(3, 0, 0.4)) * 0.4, 5);
+        trial_close(&run);
+    }
+}
+
 TEST(a_head_falls_against_the_loss_coefficient) {
     expect_column_to_drain(SIEVE, 1e4, 20, 0);
     expect_column_to_drain(SIEVE, 3, 20, 0.01);
@@ -276,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_head_falls_at_the_permittivity_on_any_grid_and_mesh),
         cmocka_unit_test(the_flow_goes_with_pressure_and_against_viscosity),
         cmocka_unit_test(the_streams_under_an_open_sieve_do_not_suck),
+        cmocka_unit_test(an_open_sieve_bears_darcys_drag_wherever_the_grid_lies),
         cmocka_unit_test(a_head_falls_against_the_loss_coefficient),
         cmocka_unit_test(layers_in_one_cell_resist_in_series),
         cmocka_unit_test(it_comes_through_evenly),

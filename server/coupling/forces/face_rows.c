@@ -57,9 +57,9 @@ static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *
         state.momentum_lost += prescribe_side(pass, face, side);
     }
     coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
-    const porous_face porous = {face, coupled.cell, state.mass, state.gravity_force};
+    const porous_face porous = {face, coupled.cell, state.gravity_force};
     if (is_porous) state.pores = pores_blend(&porous, pass->params, pass->dt, pass->grid, &state.momentum_lost);
-    coupled.pore_response = state.pores.porosity * cell_mass / state.mass;
+    coupled.pore_response = state.pores.response;
     return list_push(&set->faces, coupled) && list_push(&set->states, state);
 }
 

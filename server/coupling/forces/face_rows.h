@@ -3,14 +3,14 @@
  * A blocked face with liquid on a side is a *coupled face*, and a row of a Jacobian J over the nodes: the barycentric
  * weights of its crossing, along the face's axis. The face moves with the nodes, and loads them with the same weights:
  *
- *     u  =  u*  +  C [p̃]            C  =  ρh³ J M̃⁻¹ Jᵀ  +  diag(α ρh³ / m_f)
+ *     u  =  u*  +  C [p̃]            C  =  ρh³ J M̃⁻¹ Jᵀ  +  diag(α ρh³ / m)
  *     F  +=  Jᵀ h² [p]
  *
  *     [p]   the pressure below the face less that above it, Pa; [p̃] = [p] Δt / (ρ h) is its *jump*, m/s
  *     u*    the face's velocity before the pressure: J v⁺ as predicted without it, plus the liquid's slip
  *     M̃, F  the nodes' mass and force (coupled_nodes.h)
  *     m_f   the face's mass: half a cell of liquid for each wet side. The nodes' added mass is m_a = Jᵀ m_f.
- *     α     the face's porosity, from 0 to 1
+ *     α, m  the face's porosity, from 0 to 1, and the mass that goes through it (pores.h)
  *
  * The liquid puts u into its divergence (liquid/pressure/coupled_faces.h). C is symmetric and positive semidefinite, so
  * the system stays fit for conjugate gradients, and the term adds no energy.

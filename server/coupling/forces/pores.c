@@ -45,13 +45,24 @@ void pores_vent_outlet(const blocked_face *face, const liquid_params *params, fl
 
 /* ---- The blend ---- */
 
+/* Cells: the least depth of liquid between a centre and the surface. It bounds the face's entry in the pressure's
+ * matrix, and moves the surface by no more than this. */
+static const float LEAST_DEPTH = 0.05F;
+
+/* kg: m. */
+static float mass_of(const porous_face *face, const liquid_params *params) {
+    const bool is_submerged = face->wet_cell[0] && face->wet_cell[1];
+    const float depth = is_submerged ? 1 : face->blocked->distance[face->wet_cell[1] != 0];
+    return liquid_cell_mass(params) * float_max(depth, LEAST_DEPTH);
+}
+
 /* α, from two estimates of |q|. One is the speed that the particles are `arriving` with, which is too low while the
  * flow builds up. The other is α x `unhindered`, the speed that the last pressure would give if the pores did not
  * resist. That is too low where the surface has just passed a cell's centre, and left its jump behind. So the greater
  * one counts. */
 static float porosity_of(const porous_face *face, const liquid_params *params, float dt, float arriving,
                          float unhindered) {
-    const float per_mass = dt * (float)(params->cell * params->cell) / face->mass;
+    const float per_mass = dt * (float)(params->cell * params->cell) / mass_of(face, params);
     const float linear = 1 + per_mass * face->blocked->resistance;
     const float per_speed = per_mass * (float)params->def->density * face->blocked->loss_coefficient / 2;
     /* This is the root of q (linear + per_speed q) = unhindered. */
@@ -65,7 +76,8 @@ pore_flow pores_blend(const porous_face *face, const liquid_params *params, floa
     const blocked_face *blocked = face->blocked;
     const int32_t *wet_cell = face->wet_cell;
     const int axis = blocked->axis;
-    float mass = trace * face->mass, momentum = mass * blocked->velocity[axis], slip = 0, last_jump = 0;
+    const float face_mass = mass_of(face, params);
+    float mass = trace * face_mass, momentum = mass * blocked->velocity[axis], slip = 0, last_jump = 0;
     for (int above = 0; above < 2; above++) {
         if (!wet_cell[above]) continue;
         mass += grid_face_mass(grid, wet_cell[above], 2 * axis + !above);
@@ -74,11 +86,12 @@ pore_flow pores_blend(const porous_face *face, const liquid_params *params, floa
         slip += split_velocity_of(relative, blocked->normal, axis).slip / (wet_cell[!above] ? 2.0F : 1.0F);
         last_jump += (above ? -1.0F : 1.0F) * last_pressure(params, dt, grid, wet_cell[above]);
     }
-    const float fall = face->gravity_force * dt / face->mass, if_open = momentum / mass + fall;
+    const float fall = face->gravity_force * dt / face_mass, if_open = momentum / mass + fall;
     const float approach = if_open - blocked->velocity[axis] - slip;
-    const float unhindered = approach + last_jump * liquid_cell_mass(params) / face->mass;
+    const float unhindered = approach + last_jump * liquid_cell_mass(params) / face_mass;
     pore_flow flow = {.porosity = porosity_of(face, params, dt, approach - fall, unhindered)};
     ASSERT(!(flow.porosity < 0 || flow.porosity > 1));
+    flow.response = flow.porosity * liquid_cell_mass(params) / face_mass;
     flow.through_velocity = flow.porosity * approach;
     for (int above = 0; above < 2; above++) {
         if (!wet_cell[above]) continue;
@@ -86,17 +99,20 @@ pore_flow pores_blend(const porous_face *face, const liquid_params *params, floa
         const int lane = grid_lane_of(wet_cell[above]);
         (*velocity)[lane] += flow.porosity * (if_open - (*velocity)[lane]);
     }
-    /* With liquid on both sides the face is full, however few particles have weight on it. The pressure takes its mass
-     * to be m_f, and so must the drag, or it would not be the law's. */
+    /* The pressure takes the face's mass to be m, and so must the drag, or it would not be the law's. With liquid on
+     * both sides the face is full, however few particles have weight on it. With one, the particles' own mass counts
+     * for the speed that they lose, and m for the speed that they keep. */
     if (wet_cell[0] && wet_cell[1]) {
-        *momentum_lost *= face->mass / mass;
-        mass = face->mass;
+        *momentum_lost *= face_mass / mass;
+        mass = face_mass;
+    } else {
+        *momentum_lost -= (mass - face_mass) * flow.porosity * unhindered;
     }
     /* Only the share 1 − α of the face takes momentum from the particles. That is most of the drag on a net, which
-     * would swing if it got it late. So the share α min(m_f / the particles' mass, 1) of it acts in this step, and only
+     * would swing if it got it late. So the share α min(m / the particles' mass, 1) of it acts in this step, and only
      * the rest joins the deficit. */
     *momentum_lost *= 1 - flow.porosity;
-    flow.drag = *momentum_lost * flow.porosity * float_min(face->mass / mass, 1) / dt;
+    flow.drag = *momentum_lost * flow.porosity * float_min(face_mass / mass, 1) / dt;
     *momentum_lost -= flow.drag * dt;
     return flow;
 }

@@ -5,10 +5,10 @@
  *
  * Taken implicitly, that makes the face a blend of an open one and a waterproof one, with
  *
- *     α  =  m_f / (m_f  +  h² Δt (r + ρ K_f |q| / 2))
+ *     α  =  m / (m  +  h² Δt (r + ρ K_f |q| / 2))
  *
  *     α       the face's porosity, from 0 to 1
- *     m_f     its mass: half a cell of liquid for each wet side
+ *     m       the mass that its jump drives: of the liquid between the two centres, or from one centre to the surface
  *     r, K_f  its resistance and loss coefficient (blocked_faces.h)
  *
  * So the law holds in steady flow, inertia takes over in sudden flow, and a net carries little liquid along with it. To
@@ -29,13 +29,13 @@
 typedef struct {
     const blocked_face *blocked;
     const int32_t *wet_cell; /* below and above; 0 for a side that has no liquid */
-    float mass;              /* kg: m_f */
     float gravity_force;     /* N: on the liquid between the wet centres and the surface */
 } porous_face;
 
 /* All are 0 on a waterproof face. */
 typedef struct {
     float porosity;         /* α */
+    float response;         /* α ρh³ / m: the flow through it, for a jump of 1 */
     float through_velocity; /* m/s through the surface, before the pressure acts */
     float drag;             /* N: with which liquid that was already coming through pulls the surface */
 } pore_flow;
