@@ -106,8 +106,8 @@ bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
         contact_line_load_rigid(&coupler->cuts, water, step->dt, coupler->solids);
         contact_line_load_nodes(&coupler->blocked, &coupler->surfaces.deformable, water, &coupler->nodes);
     }
-    return face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->water->params,
-                           step->dt, &coupler->water->grid, &coupler->nodes);
+    return face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->shear,
+                           &coupler->water->params, step, &coupler->water->grid, &coupler->nodes);
 }
 
 void coupling_take_pressure(coupling *coupler, const liquid_step *step) {

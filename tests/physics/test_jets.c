@@ -54,17 +54,22 @@ TEST(and_at_any_frame_rate) {
     expect_percent(discharge_coefficient(0.12, 0.1, 0.02, 2000), discharge_coefficient(0.12, 0.1, 0.02, 10), 3);
 }
 
-/* After 0.4 s, over that of free sliding. */
-static double speed_down_chute(double thickness, int fps) {
-    const double cosine = 3 / sqrt(10), sine = 1 / sqrt(10), under = thickness / 2 / cosine;
-    trial run = trial_vary(
-        CHUTE, "time.fps=%d;obstacles.o.shape.from.1=%g;obstacles.o.shape.to.1=%g;obstacles.o.shape.radius=%g", fps,
-        0.6 - under, 0.1 - under, thickness / 2);
+static const double COSINE = 0.9486833, SINE = 0.3162278; /* of the slope */
+
+/* After 0.4 s, over that of free sliding. It closes the run. */
+static double speed_of(trial run) {
     trial_run_to(&run, 0.4);
     const vectors velocity = trial_vectors(&run, "liquid.velocity");
-    const double speed = vectors_mean(velocity, 0) * cosine - vectors_mean(velocity, 1) * sine;
+    const double speed = vectors_mean(velocity, 0) * COSINE - vectors_mean(velocity, 1) * SINE;
     trial_close(&run);
-    return speed / (TRIAL_GRAVITY * sine * 0.4);
+    return speed / (TRIAL_GRAVITY * SINE * 0.4);
+}
+
+static double speed_down_chute(double thickness, int fps) {
+    const double under = thickness / 2 / COSINE;
+    return speed_of(trial_vary(
+        CHUTE, "time.fps=%d;obstacles.o.shape.from.1=%g;obstacles.o.shape.to.1=%g;obstacles.o.shape.radius=%g", fps,
+        0.6 - under, 0.1 - under, thickness / 2));
 }
 
 TEST(a_shallow_layer_slides_freely_down_a_chute_of_any_thickness) {
@@ -75,11 +80,24 @@ TEST(a_shallow_layer_slides_freely_down_a_chute_of_any_thickness) {
     }
 }
 
+/* Cloth keeps a least friction, which takes about 3 %. */
+TEST(and_nearly_so_down_a_tarp) {
+    for (int fps = 10; fps <= 1000; fps *= 100)
+        expect_between(
+            speed_of(trial_vary(
+                CHUTE,
+                "time.fps=%d;obstacles=null;cloths.c={\"material\":\"tarp\",\"pins\":{\"all\":{\"at\":[\"all\"]}},"
+                "\"shape\":{\"type\":\"strip\",\"points\":[[0.01,0.53],[1.09,0.17]],\"resolution\":40}}",
+                fps)),
+            0.9, 1.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slot_drains_by_kirchhoffs_coefficient_wherever_the_grid_lies),
         cmocka_unit_test(and_at_any_frame_rate),
         cmocka_unit_test(a_shallow_layer_slides_freely_down_a_chute_of_any_thickness),
+        cmocka_unit_test(and_nearly_so_down_a_tarp),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,23 @@
 #include "coupling/forces/face_rows.h"
 
+#include "liquid/pressure/forecast.h"
+
 /* Blocked faces make a staircase of a slanted surface, on which liquid would stick. So a face lets through the liquid's
  * velocity along the true surface, its *slip*, less this share in each fall time. That brings a pond to rest. Tuned by
  * eye. */
 static const float SLIP_DRAG = 0.225F;
 
+/* Cells in a fall time: the speed of a pond that stirs. The drag grows no further with speed, so that a flow has only
+ * the friction of the law of the wall. Tuned by eye. */
+static const float STIRRING_SPEED = 0.1F;
+
 /* What setting the faces' velocities works with. */
 typedef struct {
     const liquid_params *params;
     liquid_grid *grid;
-    float dt;
-    float slip_kept; /* through the step */
+    const liquid_step *step;
+    const blocked_faces *blocked;
+    const shear *sheared;
 } face_pass;
 
 void face_rows_free(face_rows *set) {
@@ -23,22 +30,38 @@ void face_rows_free(face_rows *set) {
 
 /* ---- The faces' velocity: the surface's v̄, and the slip ---- */
 
-/* Viscosity slows the slip as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)². */
-static float slip_kept_through(const liquid_params *params, float dt) {
-    return 1 / (1 + SLIP_DRAG * dt / params->fall_time + 4 * liquid_diffusion_number(params, dt));
-}
-
 /* Of the particles in the cell on one side of a face, relative to the surface. */
 static split_velocity velocity_beside(const liquid_grid *grid, const blocked_face *face, int above) {
     return split_velocity_of(grid_cell_relative_velocity(grid, face->cell[above], face->velocity), face->normal,
                              face->axis);
 }
 
+/* m/s along the face's axis, at the end of the step: the liquid will gain what is forecast, and the surface what it did
+ * in the last step. Along that axis it is from the face's own particles, as on a rigid wall (cut_cells.c). Viscosity
+ * slows it as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)². */
+static float slip_beside(const face_pass *pass, const blocked_face *face, int above) {
+    const liquid_params *params = pass->params;
+    const int cell = face->cell[above];
+    /* As in the forecast, more than gravity's gain is a blow. Fed back, a whipping surface's would grow without end. */
+    vec3 gain = forecast_gain(params, pass->step, pass->grid, cell) -
+                pass->sheared->faces.at[face - pass->blocked->faces.at].velocity_change;
+    gain *= float_min(vec3_length(pass->grid->fall) / float_max(vec3_length(gain), TINY_LENGTH), 1);
+    const int side = 2 * face->axis + !above;
+    const float mass = grid_face_mass(pass->grid, cell, side);
+    vec3 relative = grid_cell_relative_velocity(pass->grid, cell, face->velocity);
+    if (mass > 0) relative[face->axis] = grid_momentum_lost(pass->grid, cell, side, face->velocity[face->axis]) / mass;
+    const float speed = vec3_length(relative - face->normal * vec3_dot(relative, face->normal));
+    const float calm = STIRRING_SPEED * liquid_fall_speed(params), dt = pass->step->dt;
+    const float drag = SLIP_DRAG * dt / params->fall_time * calm / float_max(speed, calm);
+    return split_velocity_of(relative + gain, face->normal, face->axis).slip /
+           (1 + drag + 4 * liquid_diffusion_number(params, dt));
+}
+
 /* Sets one side of a face moving with the surface, but for its slip. Returns the momentum that this will take from the
  * particles, in N s. It is the solid's. */
 static float prescribe_side(const face_pass *pass, const blocked_face *face, int above) {
     const int cell = face->cell[above], side = 2 * face->axis + !above;
-    const float velocity = face->velocity[face->axis] + velocity_beside(pass->grid, face, above).slip * pass->slip_kept;
+    const float velocity = face->velocity[face->axis] + slip_beside(pass, face, above);
     grid_line_of(pass->grid, cell)->velocity[side][grid_lane_of(cell)] = velocity;
     return grid_momentum_lost(pass->grid, cell, side, velocity);
 }
@@ -58,7 +81,7 @@ static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *
     }
     coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
     const porous_face porous = {face, coupled.cell, state.gravity_force};
-    if (is_porous) state.pores = pores_blend(&porous, pass->params, pass->dt, pass->grid, &state.momentum_lost);
+    if (is_porous) state.pores = pores_blend(&porous, pass->params, pass->step->dt, pass->grid, &state.momentum_lost);
     coupled.pore_response = state.pores.response;
     return list_push(&set->faces, coupled) && list_push(&set->states, state);
 }
@@ -69,7 +92,7 @@ static bool list_faces(face_rows *set, const face_pass *pass, const blocked_face
     for (int index = 0; index < blocked->faces.count; index++) {
         const blocked_face *face = &blocked->faces.at[index];
         bool is_wet[2] = {grid_is_liquid(pass->grid, face->cell[0]), grid_is_liquid(pass->grid, face->cell[1])};
-        if (face->resistance < INFINITY) pores_vent_outlet(face, pass->params, pass->dt, pass->grid, is_wet);
+        if (face->resistance < INFINITY) pores_vent_outlet(face, pass->params, pass->step->dt, pass->grid, is_wet);
         const bool below = is_wet[0], above = is_wet[1];
         set->of_blocked.at[index] = below || above ? set->faces.count : -1;
         if ((below || above) && !add_face(set, pass, face, below, above)) return false;
@@ -161,15 +184,16 @@ static void check_rows(face_rows *set) {
 }
 
 bool face_rows_build(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                     const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes) {
-    const face_pass pass = {params, grid, dt, slip_kept_through(params, dt)};
+                     const shear *sheared, const liquid_params *params, const liquid_step *step, liquid_grid *grid,
+                     coupled_nodes *nodes) {
+    const face_pass pass = {params, grid, step, blocked, sheared};
     if (!list_renew(&set->velocity_change, nodes->nodes.count) || !list_faces(set, &pass, blocked) ||
         !list_rows(set, blocked, deformable, nodes))
         return false;
     if (CHECKED_BUILD) check_rows(set); /* it sums in each face's velocity_change, which is set just below */
 
     /* The faces have J v̄ so far. Add J (v⁺ − v̄), as predicted with no pressure. */
-    coupled_nodes_predict(nodes, params, dt, set->velocity_change.at);
+    coupled_nodes_predict(nodes, params, step->dt, set->velocity_change.at);
     gather_changes(set);
     coupled_faces_add_velocity(grid, set->faces.at, set->faces.count);
 

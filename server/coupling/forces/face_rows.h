@@ -18,14 +18,15 @@
  * On a porous surface the face is a blend of an open one and a waterproof one (pores.h), and its row of J is scaled by
  * 1 − α.
  *
- * Reads: the blocked faces, and the particles' sums on the grid. Writes: the velocity of blocked faces; the coupled
- * nodes' added mass, force and deficit. Its own arrays last for one step. */
+ * Reads: the blocked faces, their shear, and the grid's sums and last pressure. Writes: the velocity of blocked faces;
+ * the coupled nodes' added mass, force and deficit. Its own arrays last for one step. */
 #ifndef COUPLING_FORCES_FACE_ROWS_H
 #define COUPLING_FORCES_FACE_ROWS_H
 
 #include "coupling/boundary/blocked_faces.h"
 #include "coupling/forces/coupled_nodes.h"
 #include "coupling/forces/pores.h"
+#include "coupling/forces/shear.h"
 #include "liquid/pressure/coupled_faces.h"
 
 /* What the liquid need not know of a coupled face. Vectors are along its axis. */
@@ -59,7 +60,8 @@ void face_rows_free(face_rows *set);
 /* Once the liquid's cells are known: lists the coupled faces and their rows, and sets u* on the grid. False if memory
  * ran out. */
 bool face_rows_build(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                     const liquid_params *params, float dt, liquid_grid *grid, coupled_nodes *nodes);
+                     const shear *sheared, const liquid_params *params, const liquid_step *step, liquid_grid *grid,
+                     coupled_nodes *nodes);
 
 /* The faces and C, for the liquid's solves. It lasts until the rows are built again. */
 coupled_faces face_rows_for_liquid(face_rows *set);
