@@ -216,7 +216,9 @@ static double sinking_speed(double density, double permittivity) {
 /* Its weight is a head of density / 1000 metres. The water that it drags down adds a little. */
 TEST(a_net_sinks_through_water_that_a_tarp_must_push_aside) {
     expect_between(sinking_speed(2, 100), 0.2, 0.28);
-    expect_between(sinking_speed(0.025, 1e4), 0.25, 0.32);
+    /* Less its buoyancy it has 0.024 kg/m², so Darcy's law gives 0.24 m/s through the water, which it also drags down.
+     */
+    expect_between(sinking_speed(0.025, 1e4), 0.24, 0.32);
     expect_below(sinking_speed(2, 0), 0.05);
 }
 
