@@ -2,6 +2,7 @@
 
 #include "coupling/boundary/cut_loads.h"
 #include "coupling/boundary/visibility.h"
+#include "coupling/forces/column_weight.h"
 #include "coupling/forces/contact_line.h"
 #include "coupling/forces/rigid_friction.h"
 #include "coupling/particles/pinched.h"
@@ -106,13 +107,16 @@ bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
         contact_line_load_rigid(&coupler->cuts, water, step->dt, coupler->solids);
         contact_line_load_nodes(&coupler->blocked, &coupler->surfaces.deformable, water, &coupler->nodes);
     }
-    return face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->shear,
+    return landings_begin(&coupler->landings, &coupler->nodes) &&
+           face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->shear,
                            &coupler->water->params, step, &coupler->water->grid, &coupler->nodes);
 }
 
 void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
     cut_cells_hold_at_rims(&coupler->cuts, step->dt / (float)coupler->water->params.cell, &coupler->water->grid);
     face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
+    column_weights_add(&coupler->rows, &coupler->blocked, &coupler->water->params, step->dt, &coupler->water->grid,
+                       coupler->landings.loads.at);
     cut_loads_add(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
 }
 

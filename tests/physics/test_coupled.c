@@ -11,6 +11,15 @@ static const char MEMBRANE[] = CASES_JSON({
         "material": {"density": 0.6, "stretch": 4000, "bend": 0, "max_strain": 1},
         "pins": {"left": {"at": ["start"]}, "right": {"at": ["end"]}}}}});
 
+/* A taut roof of 2 m, on to whose middle a tap runs for 2 s. */
+static const char AWNING[] = CASES_JSON({
+    "domain": {"size": [2.4, 0.8], "cell": 0.05, "open": ["y-"]}, "time": {"fps": 10},
+    "sources": {"s": {"shape": {"type": "box", "min": [0.9, 0.61], "max": [1.5, 0.66]}, "rate": 0.01, "stop": 2}},
+    "cloths": {"c": {
+        "shape": {"type": "strip", "points": [[0.2, 0.6], [2.2, 0.6]], "resolution": 21}, "prestrain": 0.01,
+        "material": {"density": 0.1, "stretch": 1e5, "bend": 0, "damping": 5},
+        "pins": {"left": {"at": ["start"]}, "right": {"at": ["end"]}}}}});
+
 /* A slack tarp, clear of the walls, into which 5 litres are poured. */
 static const char TARP[] = CASES_JSON({
     "domain": {"size": [0.48, 0.48, 0.48], "cell": 0.02}, "time": {"fps": 10},
@@ -56,6 +65,36 @@ TEST(a_strip_sags_under_a_pond_as_statics_says) {
     expect_percent(load, weight, 2);
     expect_percent(sag, level * (1 / cos(k * 0.2) - 1), 3);
     expect_percent(pull, 4000 * (1.2 * (1 + longer) - 1) / (1 + longer), 2);
+    trial_close(&run);
+}
+
+/* The same membrane, with a pond that is narrower than the span. Each shore is a quarter wave, π / 2k, from the middle,
+ * so the pond's depth is k x its area / 2, and beyond the shore the strip is straight, with the slope k x that depth.
+ */
+TEST(a_thin_pond_has_its_weight_and_its_sag_wherever_the_grid_lies) {
+    const double areas[] = {0.008, 0.02, 0.04}; /* m²: from a third of a cell deep to one cell */
+    for (size_t i = 0; i < CASES_COUNT(areas); i++)
+        for (int quarter = 0; quarter < 4; quarter++) {
+            trial run = trial_vary(AWNING, "sources.s.rate=%g;domain.origin=[0,%g]", areas[i] / 2, 0.0125 * quarter);
+            trial_run_to(&run, 10);
+            double sag = 0, pull = 0, load = 0;
+            while (trial_before(&run, 14)) {
+                sag += (0.6 - vectors_least(trial_vectors(&run, "cloths.c.position"), 1)) / 40;
+                pull += world_pin_stats_of(run.sim, 0, 0).force[0] / 40;
+                load -= trial_pin_load(&run, 1) / 40;
+            }
+            const double k = sqrt(1000 * TRIAL_GRAVITY / pull), depth = k * trial_stats(&run).free / 2;
+            expect_percent(load, water_weight(&run) + 0.1 * 2 * TRIAL_GRAVITY, 3);
+            const double when_dry = 0.1 * TRIAL_GRAVITY / (2 * pull);
+            expect_percent(sag, depth * (1 + k - acos(0)) + when_dry, 8);
+            trial_close(&run);
+        }
+}
+
+TEST(a_film_does_not_keep_its_roof_bouncing) {
+    trial run = trial_vary(AWNING, "sources.s.rate=0.004;time.fps=30");
+    trial_run_to(&run, 10);
+    while (trial_before(&run, 11)) expect_below(vectors_rms(trial_vectors(&run, "cloths.c.velocity")), 0.05);
     trial_close(&run);
 }
 
@@ -130,6 +169,8 @@ TEST(a_far_origin_gives_the_same_sag) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_strip_sags_under_a_pond_as_statics_says),
+        cmocka_unit_test(a_thin_pond_has_its_weight_and_its_sag_wherever_the_grid_lies),
+        cmocka_unit_test(a_film_does_not_keep_its_roof_bouncing),
         cmocka_unit_test(a_tarp_keeps_what_is_poured_and_its_pins_carry_it),
         cmocka_unit_test(a_partition_bears_the_hydrostatic_thrust),
         cmocka_unit_test(a_wave_on_one_side_of_a_partition_leaves_the_other_still),

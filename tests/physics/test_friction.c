@@ -170,6 +170,12 @@ TEST(a_film_runs_at_nusselts_speed_from_an_eighth_of_a_cell_to_over_one) {
     }
 }
 
+/* m: the mean x of the middle third of the particles. Each alone also shifts as the film's pressure evens them out. */
+static double middle_of_film(trial *run) {
+    const vectors at = trial_vectors(run, "liquid.position");
+    return vectors_mean((vectors){at.at + at.count / 3, at.count / 3}, 0);
+}
+
 TEST(a_film_does_so_on_an_obstacle_and_on_cloth_and_loads_them) {
     const char *const floors[] = {
         "obstacles.o.shape={\"type\":\"box\",\"min\":[-1,-1],\"max\":[1,0.0066]}",
@@ -178,11 +184,9 @@ TEST(a_film_does_so_on_an_obstacle_and_on_cloth_and_loads_them) {
     for (size_t i = 0; i < CASES_COUNT(floors); i++) {
         trial run = trial_vary(FILM, "fills.f.shape.min=[0.02,0.0066];fills.f.shape.max=[0.38,0.0071];%s", floors[i]);
         trial_run_to(&run, 0.3);
-        const float *start = trial_tensor(&run, "liquid.position", NULL);
-        const int middle = trial_vectors(&run, "liquid.position").count / 2;
-        const double before = start[3 * middle];
+        const double before = middle_of_film(&run);
         trial_run_to(&run, 0.5);
-        expect_percent((trial_vectors(&run, "liquid.position").at[middle][0] - before) / 0.2, nusselt_speed(0.0005), 6);
+        expect_percent((middle_of_film(&run) - before) / 0.2, nusselt_speed(0.0005), 6);
         if (i == 0) expect_percent(readings_force(&run, 0), 1000 * 1 * 0.0005 * 0.36, 3);
         trial_close(&run);
     }

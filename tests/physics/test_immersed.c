@@ -130,7 +130,7 @@ TEST(the_shore_of_a_shallow_pond_weighs_on_the_cloth) {
         share += -trial_mean_pin_load(&run, 1, 5) / (1000 * TRIAL_GRAVITY * trial_stats(&run).free) / 4;
         trial_close(&run);
     }
-    expect_percent(share, 1, 8);
+    expect_percent(share, 1, 6);
 }
 
 TEST(a_bag_falls_freely_with_water_or_tar_in_it) {

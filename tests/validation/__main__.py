@@ -62,6 +62,7 @@ CASES: dict[str, Callable[[], Section]] = {
         friction.slope,
         friction.capstan,
         pond.pond,
+        pond.awning,
         loads.tarp,
         loads.curtain,
         loads.blob,

@@ -87,7 +87,14 @@ static bool push_clear(const barrier_pass *pass, particle_path *path, surface_hi
         }
         if (pushes == 0) *first = hit;
         if (path->is_subgrid) collide(pass, path, &hit);
-        trial += hit.normal * float_max(hit.standoff - hit.distance, hit.standoff / LEAST_PUSH_DIVISOR);
+        /* A landing has loaded the nodes as one that ends at the standoff exactly (landings.h). Lifted any higher, a
+         * film would gain energy in every step, and shake its cloth for ever. A particle that sees no cell is in a
+         * fold, and not in a film. */
+        const bool is_landing = pushes == 0 && hit.body->nodes && film_may_hold(pass->all, path->index) &&
+                                pass->all->visible_corners[path->index] &&
+                                vec3_dot(hit.normal, pass->params->gravity) < 0;
+        trial +=
+            hit.normal * float_max(hit.standoff - hit.distance, is_landing ? 0 : hit.standoff / LEAST_PUSH_DIVISOR);
         trial = liquid_clamp_to_walls(pass->params->within_walls, trial, &path->velocity);
     }
     return clear_paths > 0;

@@ -26,18 +26,51 @@ void landings_free(landings *set) {
     list_free(&set->films);
 }
 
+bool landings_begin(landings *set, const coupled_nodes *nodes) {
+    if (!list_renew(&set->loads, nodes->nodes.count)) return false;
+    for (int i = 0; i < set->loads.count; i++) set->loads.at[i] = (subgrid_load){0};
+    return true;
+}
+
 /* ---- Finding the hits ---- */
 
+/* The share of a particle's bilinear weight that is in columns with no liquid cell on the surface under it. The columns
+ * run along the axis that is nearest to gravity, and the surface is taken to be the plane of the hit. */
+static float share_in_dry_columns(const landing_pass *pass, vec3 at, const triangle_hit *hit) {
+    const vec3 foot = triangle_point(&pass->surfaces->deformable.sweeps.at[hit->triangle].start, hit->weights);
+    const int axis = boundary_layer_axis(pass->params->gravity), across[2] = {(axis + 1) % 3, (axis + 2) % 3};
+    const float up = pass->params->gravity[axis] < 0 ? 1 : -1;
+    if (!(up * hit->normal[axis] > 0)) return 0;
+    const float highest_corner = floorf(up * at[axis] + 0.5F) + 0.5F;
+    float dry = 0, seen = 0;
+    for (int column = 0; column < 4; column++) {
+        vec3 centre = foot;
+        float weight = 1;
+        for (int i = 0; i < 2; i++) {
+            centre[across[i]] = floorf(at[across[i]] - 0.5F) + 0.5F + (float)(column >> i & 1);
+            weight *= 1 - fabsf(centre[across[i]] - at[across[i]]);
+        }
+        /* The height of the first centre over the plane. A column that starts above the particle's corners is hidden.
+         */
+        const float plane = up * (foot[axis] - vec3_dot(centre - foot, hit->normal) / hit->normal[axis]);
+        const float first = floorf(plane + 0.5F) + 0.5F;
+        if (!(first <= highest_corner)) continue;
+        centre[axis] = up * first;
+        seen += weight;
+        if (!grid_is_liquid(pass->grid, grid_cell_at(pass->grid, quad_max(centre, vec3_all(0))))) dry += weight;
+    }
+    return dry / (seen + GRID_TINY_WEIGHT);
+}
+
 /* At a pond's shore the surface has no liquid cell over it for the pressure to act in, yet the particles there move
- * with the pond, and do not fall. This finds the surface within a cell below such a particle. */
-static bool find_shore(const landing_pass *pass, int particle, triangle_hit *hit) {
-    const deformable_surfaces *set = &pass->surfaces->deformable;
+ * with the pond, and do not fall. This finds the surface within a cell below such a particle, and returns the share of
+ * its mass that no column of liquid cells has (column_weight.h). */
+static float find_shore(const landing_pass *pass, int particle, triangle_hit *hit) {
     const vec3 down = vec3_unit(pass->params->gravity), at = vec3_load(pass->all->position, particle);
     if (!(pass->all->flags[particle] & PARTICLE_EXTRAPOLATED) || !quad_bits(down != 0) ||
-        !bins_first_crossed(&set->bins, at, at + down, hit))
-        return false;
-    const vec3 over_surface = triangle_point(&set->sweeps.at[hit->triangle].start, hit->weights) - down / 2;
-    return !grid_is_liquid(pass->grid, grid_cell_at(pass->grid, quad_max(over_surface, vec3_all(0))));
+        !bins_first_crossed(&pass->surfaces->deformable.bins, at, at + down, hit))
+        return 0;
+    return share_in_dry_columns(pass, at, hit);
 }
 
 static bool find_landing(const landing_pass *pass, int particle, triangle_hit *hit) {
@@ -55,17 +88,22 @@ static film_surface film_surface_of(const deformable_surfaces *set, const triang
                           .roughness = (float)deformable_solid_of(set, hit->triangle)->surface.material.roughness};
 }
 
+/* Also spreads the films, so that their friction acts on the velocity that their pressure leaves. */
 static void find_hits(void *context, int begin, int end) {
     const landing_pass *pass = context;
     for (particle_hits *hits = pass->set->batch.at + begin; hits < pass->set->batch.at + end; hits++) {
-        if (!find_shore(pass, hits->particle, &hits->below)) hits->below.triangle = -1;
-        if (!find_landing(pass, hits->particle, &hits->ahead)) hits->ahead.triangle = -1;
+        hits->shore_share = find_shore(pass, hits->particle, &hits->below);
+        if (!(pass->all->flags[hits->particle] & PARTICLE_SUBGRID) || !find_landing(pass, hits->particle, &hits->ahead))
+            hits->ahead.triangle = -1;
         hits->film_share = hits->film_depth = 0;
         if (hits->ahead.triangle < 0 || !film_may_hold(pass->all, hits->particle)) continue;
         const film_surface under = film_surface_of(&pass->surfaces->deformable, &hits->ahead);
         hits->film_share = film_share_lost(pass->films, hits->particle, &under);
-        if (hits->film_share > 0 && pass->surfaces->deformable.may_be_porous)
+        if (!(hits->film_share > 0)) continue;
+        if (pass->surfaces->deformable.may_be_porous)
             hits->film_depth = film_thickness(pass->films, hits->particle, &under) * (float)pass->params->cell;
+        hits->spreading = film_spreading(pass->films, hits->particle, &under);
+        film_push(pass->films, hits->particle, hits->spreading);
     }
 }
 
@@ -86,11 +124,14 @@ static void add_dashpot(const landing_pass *pass, const triangle_hit *hit, float
     }
 }
 
+/* On a slope the film's pressure holds up some of a particle's weight, and passes it on to the surface. So the surface
+ * also takes the upright part of the spreading's reaction. The rest acts between particles, and sums to 0. */
 static void add_friction(const landing_pass *pass, const particle_hits *hits, vec3 relative) {
     const triangle_hit *hit = &hits->ahead;
     const vec3 sliding = relative - hit->normal * vec3_dot(relative, hit->normal);
-    const float drag = liquid_particle_mass(pass->params) * hits->film_share / pass->step->dt;
-    add_dashpot(pass, hit, drag, sliding * drag);
+    const float mass_rate = liquid_particle_mass(pass->params) / pass->step->dt, drag = mass_rate * hits->film_share;
+    const vec3 down = vec3_unit(pass->params->gravity);
+    add_dashpot(pass, hit, drag, sliding * drag - down * (vec3_dot(hits->spreading, down) * mass_rate));
     pass->set->films.at[pass->set->films.count++] = *hits;
 }
 
@@ -148,8 +189,8 @@ static bool add_batch(landing_pass *pass) {
         return false;
     for (const particle_hits *hits = set->batch.at; hits < set->batch.at + set->batch.count; hits++) {
         /* One at a shore gives the surface its weight and its inertia. */
-        if (hits->below.triangle >= 0)
-            add_dashpot(pass, &hits->below, mass / pass->step->dt, pass->params->gravity * mass);
+        const float on_shore = mass * hits->shore_share;
+        if (on_shore > 0) add_dashpot(pass, &hits->below, on_shore / pass->step->dt, pass->params->gravity * on_shore);
         if (hits->ahead.triangle >= 0) add_landing(pass, hits);
     }
     set->batch.count = 0;
@@ -161,11 +202,11 @@ bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_n
     const particles *all = films->all;
     set->films.count = 0;
     if (nodes->nodes.count == 0) return true;
-    if (!list_renew(&set->loads, nodes->nodes.count) || !list_reserve(&set->batch, LANDING_BATCH)) return false;
-    memset(set->loads.at, 0, (size_t)set->loads.count * sizeof *set->loads.at);
+    if (!list_reserve(&set->batch, LANDING_BATCH)) return false;
     landing_pass pass = {set, surfaces, nodes, films->params, step, films->grid, all, films};
     for (int particle = 0; particle < all->count; particle++) {
-        if (all->flags[particle] & PARTICLE_SUBGRID) set->batch.at[set->batch.count++].particle = particle;
+        if (all->flags[particle] & (PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED))
+            set->batch.at[set->batch.count++].particle = particle;
         if (set->batch.count == LANDING_BATCH && !add_batch(&pass)) return false;
     }
     return add_batch(&pass);

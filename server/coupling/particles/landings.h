@@ -8,8 +8,12 @@
  * solid's own substeps, so the two meet as in an inelastic collision however light the solid is. landings_slow_films
  * and the barrier then take the same momentum from the particle.
  *
- * Reads: the particles, and the surfaces as predicted. Writes: `loads` and `films`; the flag of particles that will
- * seep through, and the targets of those that land on porous surfaces.
+ * A particle at a pond's shore takes its velocity from the grid, and so never falls. The share of it that lies in
+ * columns with no liquid cell gives the surface under it its weight, and a dashpot for its inertia.
+ *
+ * Reads: the particles, and the surfaces as predicted. Writes: `loads` and `films`; the velocities and targets of
+ * films, which spread; the flag of particles that will seep through, and the targets of those that land on porous
+ * surfaces.
  */
 #ifndef COUPLING_PARTICLES_LANDINGS_H
 #define COUPLING_PARTICLES_LANDINGS_H
@@ -22,6 +26,8 @@
 typedef struct {
     triangle_hit ahead; /* that it is about to land on, or nearly so */
     triangle_hit below; /* that it rests on, at the shore of a pond */
+    vec3 spreading;     /* m/s, that the film's pressure has given it, if `film_share` is over 0 */
+    float shore_share;  /* of its mass, that `below` bears */
     float film_share;   /* of its sliding velocity, that it loses to `ahead` */
     float film_depth;   /* m: of its film, if it is in one on a surface that may be porous; otherwise 0 */
     int32_t particle;
@@ -36,7 +42,10 @@ typedef struct {
 
 void landings_free(landings *set);
 
-/* Once every particle has its target: sets `loads`. False if memory ran out, or the host has stopped. */
+/* Empties `loads`, for a step. False if memory ran out. */
+bool landings_begin(landings *set, const coupled_nodes *nodes);
+
+/* Once every particle has its target: adds to `loads`. False if memory ran out, or the host has stopped. */
 bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes, const film_setting *films,
                    const liquid_step *step);
 

@@ -35,18 +35,20 @@ static vec3 sliding_of(const film_setting *setting, int particle, const film_sur
     return relative - surface->normal * vec3_dot(relative, surface->normal);
 }
 
+/* The corners of the cube round a place in the film. The lanes are those corners. */
 typedef struct {
-    float seen;         /* Σ w φ */
-    float of_unit_film; /* Σ w T(s) */
-} thickness_sums;
+    int cells[CORNERS];
+    wide seen;         /* w φ */
+    wide of_unit_film; /* w T(s) */
+} film_corners;
 
-/* Adds the corners of the cube round a place in the film. The lanes are those corners. */
-static void sample_film(const film_setting *setting, const film_surface *surface, vec3 place, thickness_sums *sums) {
+static film_corners corners_round(const film_setting *setting, const film_surface *surface, vec3 place) {
     static const wide HIGHER[3] = {{0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
     const liquid_grid *grid = setting->grid;
     /* Within half a cell of a side of the domain, all of a particle's weight is on the cells beside it. */
     const vec3 from_cubes = quad_clamp(place + vec3_all(0.5F), vec3_all(1), domain_size(&grid->box));
     const quad_int cube = __builtin_convertvector(from_cubes, quad_int);
+    film_corners corners;
     wide weight = wide_splat(1), distance = wide_zero();
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         const wide offset = HIGHER[axis] - (from_cubes[axis] - (float)cube[axis]);
@@ -54,20 +56,26 @@ static void sample_film(const film_setting *setting, const film_surface *surface
         distance += offset * surface->normal[axis];
     }
     weight = wide_keep(wide_positive(distance + surface->height), weight);
-    int cells[CORNERS];
-    grid_corner_cells(grid, cube, cells);
-    UNROLLED for (int corner = 0; corner < CORNERS; corner++) sums->seen +=
-        weight[corner] * setting->scratch->seen.at[cells[corner] / LANES][grid_lane_of(cells[corner])];
-    sums->of_unit_film += (float)wide_sum(weight * plane_weights(distance, surface->normal));
+    corners.of_unit_film = weight * plane_weights(distance, surface->normal);
+    grid_corner_cells(grid, cube, corners.cells);
+    UNROLLED for (int corner = 0; corner < CORNERS; corner++) {
+        const int cell = corners.cells[corner];
+        corners.seen[corner] = weight[corner] * setting->scratch->seen.at[cell / LANES][grid_lane_of(cell)];
+    }
+    return corners;
 }
 
 float film_thickness(const film_setting *setting, int particle, const film_surface *surface) {
     ASSERT(film_may_hold(setting->all, particle));
     const vec3 position = vec3_load(setting->all->position, particle);
     const vec3 downstream = vec3_unit(sliding_of(setting, particle, surface));
-    thickness_sums sums = {0};
-    for (int i = 0; i < UPSTREAM_SAMPLES; i++) sample_film(setting, surface, position - downstream * (float)i, &sums);
-    return float_max(sums.seen / (sums.of_unit_film + GRID_TINY_WEIGHT),
+    float seen = 0, of_unit_film = 0;
+    for (int i = 0; i < UPSTREAM_SAMPLES; i++) {
+        const film_corners corners = corners_round(setting, surface, position - downstream * (float)i);
+        UNROLLED for (int corner = 0; corner < CORNERS; corner++) seen += corners.seen[corner];
+        of_unit_film += (float)wide_sum(corners.of_unit_film);
+    }
+    return float_max(seen / (of_unit_film + GRID_TINY_WEIGHT),
                      LEAST_THICKNESS / (float)setting->params->def->particles_per_cell);
 }
 
@@ -87,13 +95,64 @@ float film_share_lost(const film_setting *setting, int particle, const film_surf
 }
 
 vec3 film_slow(const film_setting *setting, int particle, const film_surface *surface, float share) {
+    const vec3 lost = sliding_of(setting, particle, surface) * share;
+    film_push(setting, particle, -lost);
+    return lost;
+}
+
+/* ---- The film's own pressure ---- */
+
+/* Cells: d. */
+static float thickness_of(const film_corners *corners) {
+    return (float)wide_sum(corners->seen) / ((float)wide_sum(corners->of_unit_film) + GRID_TINY_WEIGHT);
+}
+
+/* ∇d along the surface, by central differences. A whole cell to each side, the particle's own weight counts the same.
+ * At any other distance it would push the particle, and hold a lone drop still on a gentle slope. */
+static vec3 thickness_slope(const film_setting *setting, const film_surface *surface, vec3 position) {
+    const vec3 normal = surface->normal;
+    const bool is_across_z = setting->params->box.dimensions == 2 || fabsf(normal[2]) < fabsf(normal[0]);
+    vec3 tangent = vec3_unit(vec3_cross(normal, is_across_z ? (vec3){0, 0, 1} : (vec3){1, 0, 0})), slope = {0};
+    for (int i = 1; i < setting->params->box.dimensions; i++) {
+        const film_corners ahead = corners_round(setting, surface, position + tangent);
+        const film_corners behind = corners_round(setting, surface, position - tangent);
+        slope += tangent * ((thickness_of(&ahead) - thickness_of(&behind)) / 2);
+        tangent = vec3_cross(normal, tangent);
+    }
+    return slope;
+}
+
+/* m/s: the mean velocity of the film round a particle, less the particle's own. */
+static vec3 velocity_round(const film_setting *setting, const film_corners *corners, int particle) {
+    const vec3 own = vec3_load(setting->all->velocity, particle);
+    vec3 sum = {0};
+    for (int corner = 0; corner < CORNERS; corner++) {
+        const grid_line *line = grid_line_of(setting->grid, corners->cells[corner]);
+        const int lane = grid_lane_of(corners->cells[corner]);
+        for (int side = 0; side < 2 * setting->params->box.dimensions; side++)
+            sum[side / 2] += corners->seen[corner] * (line->velocity[side][lane] - own[side / 2]) / 2;
+    }
+    return sum / ((float)wide_sum(corners->seen) + GRID_TINY_WEIGHT);
+}
+
+vec3 film_spreading(const film_setting *setting, int particle, const film_surface *surface) {
+    const float pressing = -vec3_dot(setting->params->gravity, surface->normal), cell = (float)setting->params->cell;
+    /* A particle that sees no cell is no part of the layer that the grid has measured. */
+    if (!(pressing > 0) || !setting->all->visible_corners[particle]) return vec3_all(0);
+    const vec3 position = vec3_load(setting->all->position, particle);
+    const film_corners corners = corners_round(setting, surface, position);
+    const float wave_travel = sqrtf(pressing * thickness_of(&corners) * cell) * setting->dt / cell; /* y */
+    const vec3 mixing = velocity_round(setting, &corners, particle) * (wave_travel / (1 + wave_travel));
+    return mixing - surface->normal * vec3_dot(mixing, surface->normal) -
+           thickness_slope(setting, surface, position) * (pressing * setting->dt);
+}
+
+void film_push(const film_setting *setting, int particle, vec3 gained) {
     const particles *all = setting->all;
     const bounds walls = setting->params->within_walls;
-    const vec3 lost = sliding_of(setting, particle, surface) * share;
-    const vec3 target = vec3_load(all->target, particle) - lost * (setting->dt / (float)setting->params->cell);
-    vec3_store(all->velocity, particle, vec3_load(all->velocity, particle) - lost);
+    const vec3 target = vec3_load(all->target, particle) + gained * (setting->dt / (float)setting->params->cell);
+    vec3_store(all->velocity, particle, vec3_load(all->velocity, particle) + gained);
     vec3_store(all->target, particle, quad_clamp(target, walls.low, walls.high));
-    return lost;
 }
 
 /* ---- The domain's walls ---- */

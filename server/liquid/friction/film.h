@@ -1,4 +1,4 @@
-/* The friction of films: sub-grid particles that lie on a surface, with no liquid cell near them.
+/* The friction and the pressure of films: sub-grid particles that lie on a surface, with no liquid cell near them.
  *
  * Each such particle stands for a patch of a layer of the thickness d, and has that layer's mean velocity v. The law of
  * the wall (wall_law.h) gives the layer's drag c. Taken implicitly, the particle loses in a step
@@ -12,7 +12,16 @@
  *     d  =  Σ w φ / Σ w T(s)                      over the centres round it, on its side of the surface
  *
  * with trilinear weights w. The sums also cover a few places upstream. A change of thickness travels down a film faster
- * than its liquid does, so this is upwinding: without it, the particles would gather into lumps, and run too fast. */
+ * than its liquid does, so this is upwinding: without it, the particles would gather into lumps, and run too fast.
+ *
+ * The pressure solve does not see a film, which would heap up in a hollow. So on a surface whose shape depends on where
+ * the weight lies, the film has the hydrostatic pressure of the shallow-water equations. In a step a particle gains
+ *
+ *     −g_n Δt ∇d  +  (v̄ − v)_along  y / (1 + y)          y  =  √(g_n d) Δt / h
+ *
+ * where g_n is the gravity into the surface, and v̄ the mean velocity of the film round the particle. The second term is
+ * a numerical viscosity of the order of the wave speed x h, as in Rusanov's scheme. Without it streams of particles
+ * would pass through each other, where real ones meet in a bore. */
 #ifndef LIQUID_FRICTION_FILM_H
 #define LIQUID_FRICTION_FILM_H
 
@@ -54,6 +63,12 @@ float film_share_lost(const film_setting *setting, int particle, const film_surf
 
 /* Takes that share of a particle's sliding velocity, and shortens its path to match. Returns the velocity lost. */
 vec3 film_slow(const film_setting *setting, int particle, const film_surface *surface, float share);
+
+/* m/s: what the film's own pressure adds to the velocity of such a particle in this step, along the surface. */
+vec3 film_spreading(const film_setting *setting, int particle, const film_surface *surface);
+
+/* Adds to a particle's velocity, and changes its path to match. */
+void film_push(const film_setting *setting, int particle, vec3 gained);
 
 /* Once the particles have their targets: slows the films on the domain's walls.
  *

@@ -61,8 +61,8 @@ typedef struct {
 enum {
     /* Spray or a film: less than half of its weight lies on liquid cells. */
     PARTICLE_SUBGRID = 1 << 0,
-    /* It is sub-grid, but has a liquid cell at some corner, so it takes the grid's velocity and does not fall
-     * freely. */
+    /* It has both liquid and air cells at its corners, so some of its velocity is extrapolated. Even if it is sub-grid,
+     * it does not fall freely. */
     PARTICLE_EXTRAPOLATED = 1 << 1,
     /* This bit and those above are for the boundary's owner. liquid_grid_to_particles clears them. */
     PARTICLE_FIRST_SPARE_FLAG = 1 << 2,

@@ -116,11 +116,11 @@ INLINE void sample_grid(const corner_samples cells, const stencil_batch *batch, 
     memset(&out->flags[i], 0, LANES);
 }
 
-/* Flags the particles that have less than half of their weight on liquid cells. */
+/* For a cube with both liquid and air at its corners. Sub-grid particles have under half their weight on the liquid. */
 INLINE void mark_subgrid(const corner_samples cells, const stencil_batch *batch, int i, gathered *out) {
     const unsigned subgrid = wide_bits(wide_less(centre_value(cells, OF_DISPLACEMENT, batch, i), wide_splat(0.5F)));
     UNROLLED for (int lane = 0; lane < LANES; lane++) out->flags[i + lane] =
-        subgrid >> lane & 1 ? PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED : 0;
+        subgrid >> lane & 1 ? PARTICLE_SUBGRID | PARTICLE_EXTRAPOLATED : PARTICLE_EXTRAPOLATED;
 }
 
 /* Adds the random step r to the displacements. */
