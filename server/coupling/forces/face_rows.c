@@ -7,9 +7,10 @@
  * eye. */
 static const float SLIP_DRAG = 0.225F;
 
-/* Cells in a fall time: the speed of a pond that stirs. The drag grows no further with speed, so that a flow has only
- * the friction of the law of the wall. Tuned by eye. */
-static const float STIRRING_SPEED = 0.1F;
+/* Cells in a fall time: a speed that a stirring pond stays under. The drag grows no further with speed, so that a flow
+ * has little but the friction of the law of the wall. Under it a face has its cell's mean velocity, which smooths the
+ * stirring away. Tuned by eye: less leaves ponds stirring, and more brakes a flow. */
+static const float STIRRING_SPEED = 0.2F;
 
 /* What setting the faces' velocities works with. */
 typedef struct {
@@ -37,7 +38,7 @@ static split_velocity velocity_beside(const liquid_grid *grid, const blocked_fac
 }
 
 /* m/s along the face's axis, at the end of the step: the liquid will gain what is forecast, and the surface what it did
- * in the last step. Along that axis it is from the face's own particles, as on a rigid wall (cut_cells.c). Viscosity
+ * in the last step. In a flow it is from the face's own particles, as on a rigid wall (cut_cells.c). Viscosity
  * slows it as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)². */
 static float slip_beside(const face_pass *pass, const blocked_face *face, int above) {
     const liquid_params *params = pass->params;
@@ -49,10 +50,13 @@ static float slip_beside(const face_pass *pass, const blocked_face *face, int ab
     const int side = 2 * face->axis + !above;
     const float mass = grid_face_mass(pass->grid, cell, side);
     vec3 relative = grid_cell_relative_velocity(pass->grid, cell, face->velocity);
-    if (mass > 0) relative[face->axis] = grid_momentum_lost(pass->grid, cell, side, face->velocity[face->axis]) / mass;
     const float speed = vec3_length(relative - face->normal * vec3_dot(relative, face->normal));
     const float calm = STIRRING_SPEED * liquid_fall_speed(params), dt = pass->step->dt;
-    const float drag = SLIP_DRAG * dt / params->fall_time * calm / float_max(speed, calm);
+    const float stirring = calm / float_max(speed, calm), drag = SLIP_DRAG * dt / params->fall_time * stirring;
+    if (mass > 0) {
+        const float own = grid_momentum_lost(pass->grid, cell, side, face->velocity[face->axis]) / mass;
+        relative[face->axis] += (1 - stirring) * (own - relative[face->axis]);
+    }
     return split_velocity_of(relative + gain, face->normal, face->axis).slip /
            (1 + drag + 4 * liquid_diffusion_number(params, dt));
 }
