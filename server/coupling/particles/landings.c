@@ -34,8 +34,13 @@ bool landings_begin(landings *set, const coupled_nodes *nodes) {
 
 /* ---- Finding the hits ---- */
 
-/* The share of a particle's bilinear weight that is in columns with no liquid cell on the surface under it. The columns
- * run along the axis that is nearest to gravity, and the surface is taken to be the plane of the hit. */
+static bool is_liquid_at(const liquid_grid *grid, vec3 at) {
+    return grid_is_liquid(grid, grid_cell_at(grid, quad_max(at, vec3_all(0))));
+}
+
+/* The share of a particle's bilinear weight that is in columns with no liquid cell on either side of the surface under
+ * it. A surface afloat is not what holds the particle up, as in column_weight.c. The columns run along the axis that is
+ * nearest to gravity, and the surface is taken to be the plane of the hit. */
 static float share_in_dry_columns(const landing_pass *pass, vec3 at, const triangle_hit *hit) {
     const vec3 foot = triangle_point(&pass->surfaces->deformable.sweeps.at[hit->triangle].start, hit->weights);
     const int axis = boundary_layer_axis(pass->params->gravity), across[2] = {(axis + 1) % 3, (axis + 2) % 3};
@@ -56,8 +61,10 @@ static float share_in_dry_columns(const landing_pass *pass, vec3 at, const trian
         const float first = floorf(plane + 0.5F) + 0.5F;
         if (!(first <= highest_corner)) continue;
         centre[axis] = up * first;
+        vec3 under = centre;
+        under[axis] -= up;
         seen += weight;
-        if (!grid_is_liquid(pass->grid, grid_cell_at(pass->grid, quad_max(centre, vec3_all(0))))) dry += weight;
+        if (!is_liquid_at(pass->grid, centre) && !is_liquid_at(pass->grid, under)) dry += weight;
     }
     return dry / (seen + GRID_TINY_WEIGHT);
 }
