@@ -28,6 +28,7 @@ const isBlue = ({ red, blue }: Pixel) => blue > red + 70;
 const isOrange = ({ red, blue }: Pixel) => red > blue + 50;
 const isGreen = ({ red, green, blue }: Pixel) => green > red + 30 && green > blue + 10;
 const isRed = ({ red, green }: Pixel) => red > green + 30;
+const isPurple = ({ red, green, blue }: Pixel) => red > green + 20 && blue > green + 20;
 const isGrey = ({ red, blue }: Pixel) => red > 80 && Math.abs(blue - red) < 40;
 
 let studio: Studio;
@@ -71,8 +72,11 @@ test("a pond on a tarp", async (pondTest) => {
   }
 
   await pondTest.test("has a legend for each quantity that is shown by colour", async () => {
+    // The top of the tension's scale is as orange as plain cloth. Its lower half is purple, as the slack corners are.
+    assert.deepEqual(await found(isPurple), []);
     await studio.setLook({ liquid: "particles", cloth: "tension" });
-    assert.equal((await studio.print()).around(0.5, 0.5, 0.15).every(isOrange), false);
+    const slack = await found(isPurple);
+    assert.ok(slack.length > 500, `${slack.length} pixels`);
     const [speed, tension] = await legends();
     assert.deepEqual([speed.unit, tension.unit], ["m/s", "N/m"]);
     assert.ok(speed.high >= 0.5 && tension.high > 10, `${speed.high}, ${tension.high}`);
