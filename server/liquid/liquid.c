@@ -97,6 +97,7 @@ void liquid_free(liquid *water) {
     inflow_free(&water->scratch.inflow);
     tension_scratch_free(&water->scratch.tension);
     list_free(&water->scratch.venting.lines);
+    filament_scratch_free(&water->scratch.filaments);
     ripple_scratch_free(&water->scratch.ripples);
     poisson_free(&water->scratch.poisson);
     sealed_regions_free(&water->scratch.sealed);
@@ -127,7 +128,8 @@ bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
 
 bool liquid_classify_cells(liquid *water, const liquid_step *step) {
     liquid_grid *grid = &water->grid;
-    return classify_cells(&water->params, step, grid) &&
+    return filaments_release_cells(&water->params, grid, &water->scratch.filaments, step->cpu) &&
+           classify_cells(&water->params, step, grid) &&
            venting_spread(&water->params, step, grid, &water->scratch.venting) &&
            poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
            source_cells_find(&water->params, step, water->sources, grid, &water->scratch.inflow) &&
@@ -171,17 +173,18 @@ drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, con
     return pressure_correct(&input, &water->grid, &scratch->poisson, &scratch->sealed, iterations, why);
 }
 
-void liquid_grid_to_particles(liquid *water, const liquid_step *step) {
+bool liquid_grid_to_particles(liquid *water, const liquid_step *step) {
     source_cells_add_inlets(&water->scratch.inflow, &water->grid);
     extrapolate_faces(&water->grid, step->dt / (float)water->params.cell, step->cpu);
-    if (!to_particles_transfer(&water->params, step, &water->grid, &water->particles)) return;
+    if (!to_particles_transfer(&water->params, step, &water->grid, &water->particles)) return false;
     cohesion_apply(&water->params, step, &water->grid, &water->scratch.tension, &water->particles);
     const film_setting films = liquid_film_setting(water, step);
     films_slow_on_walls(&films, step->cpu);
+    return filaments_narrow(&water->params, step, &water->grid, &water->particles, &water->scratch.filaments);
 }
 
 drench_status liquid_emit(liquid *water, const liquid_step *step, fault *why) {
-    return sources_emit(&water->params, step, water->sources, &water->particles, why);
+    return sources_emit(&water->params, step, &water->grid, water->sources, &water->particles, why);
 }
 
 drench_status liquid_move_particles(liquid *water, const liquid_step *step, fault *why) {

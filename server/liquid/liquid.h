@@ -18,6 +18,7 @@
 #include "liquid/pressure/venting.h"
 #include "liquid/supply/emitter.h"
 #include "liquid/supply/sinks.h"
+#include "liquid/tension/filaments.h"
 #include "liquid/tension/tension.h"
 #include "liquid/transfer/residual.h"
 #include "liquid/transfer/to_grid.h"
@@ -37,6 +38,7 @@ typedef struct {
     friction_scratch friction; /* the boundary's owner and the viscosity read it too */
     liquid_inflow inflow;      /* from the sources, for the pressure and the viscosity */
     tension_scratch tension;
+    filament_scratch filaments;
     venting_scratch venting;
     ripple_scratch ripples;
     poisson_system poisson;
@@ -113,9 +115,9 @@ drench_status liquid_project_pressure(liquid *water, const liquid_step *step, co
 drench_status liquid_solve_viscosity(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                      int64_t *iterations, fault *why);
 
-/* Gives each particle its new velocity and its target (extrapolate.h and to_particles.h), and slows films on the walls
- * (film.h). */
-void liquid_grid_to_particles(liquid *water, const liquid_step *step);
+/* Gives each particle its new velocity and its target (extrapolate.h and to_particles.h), and sees to sub-grid
+ * particles (cohesion.h, filaments.h and film.h). */
+bool liquid_grid_to_particles(liquid *water, const liquid_step *step);
 
 /* Adds the particles that are born during the step, with their targets (sources.h). The boundary's owner may then
  * change any target. */

@@ -70,8 +70,7 @@ static drench_status solve_viscosity(stepping *now) {
 
 static drench_status transfer_to_particles(stepping *now) {
     if (now->coupler) coupling_take_pressure(now->coupler, &now->step);
-    liquid_grid_to_particles(now->water, &now->step);
-    return DRENCH_OK;
+    return enough_memory(now, liquid_grid_to_particles(now->water, &now->step));
 }
 
 static drench_status emit(stepping *now) { return liquid_emit(now->water, &now->step, now->why); }

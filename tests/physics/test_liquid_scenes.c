@@ -267,12 +267,13 @@ static bool seed_agrees(__attribute__((unused)) const void *context, uint64_t se
     return asked.breaches == 0;
 }
 
-/* A scene in 3D costs four times as much, so only two are among these. */
+/* A scene in 3D costs four times as much, so only three are among these. */
 TEST(each_family_agrees_with_itself_however_it_is_staged) {
     int failed = 0;
     for (uint64_t seed = 0; seed < LIQUID_FAMILIES; seed++) failed += !seed_agrees(NULL, seed);
     failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_POOL);
     failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_DRAIN);
+    failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_SLIDE);
     assert_int_equal(failed, 0);
 }
 

@@ -48,6 +48,28 @@ void volume_bounds(const volume *shape, double low[3], double high[3]) {
     }
 }
 
+double volume_width(const volume *shape, const double direction[3]) {
+    if (shape->type == VOLUME_SPHERE) return 2 * shape->radius * point_length(direction);
+    double size[3], across[3];
+    if (shape->type == VOLUME_BOX) {
+        point_subtract(shape->max, shape->min, size);
+        return fabs(size[0] * direction[0]) + fabs(size[1] * direction[1]) + fabs(size[2] * direction[2]);
+    }
+    if (shape->type == VOLUME_CYLINDER) {
+        point_subtract(shape->to, shape->from, size);
+        point_cross(size, direction, across);
+        return fabs(point_dot(size, direction)) + 2 * shape->radius * point_length(across) / point_length(size);
+    }
+    const mesh_arrays *given = mesh_given(shape->mesh);
+    double least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < 3 * given->triangle_count; i++) {
+        const double along = point_dot(&given->vertices[3 * (size_t)given->triangles[i]], direction);
+        least = fmin(least, along);
+        most = fmax(most, along);
+    }
+    return most - least;
+}
+
 volume volume_thickened(const volume *shape, int dimensions, double thickness) {
     volume grown = *shape;
     if (shape->type == VOLUME_SPHERE || shape->type == VOLUME_CYLINDER)

@@ -29,6 +29,9 @@ bool volume_meets_path(const volume *shape, const double start[3], const double 
 /* The bounding box. */
 void volume_bounds(const volume *shape, double low[3], double high[3]);
 
+/* How far it extends along a unit direction; 0 for a direction of 0. */
+double volume_width(const volume *shape, const double direction[3]);
+
 /* The part of a shape's bounding box that is in the domain, or within `margin` cells of it. If there is no such part,
  * min exceeds max. */
 volume volume_bounds_in_domain(const volume *shape, const domain *box, double margin);

@@ -21,6 +21,10 @@ typedef struct {
     motion_def motion;
 } source_def;
 
+static inline bool source_def_runs_at(const source_def *def, double time) {
+    return def->rate > 0 && time >= def->start && time < def->stop;
+}
+
 typedef struct {
     char name[NAME_SIZE];
     volume shape;

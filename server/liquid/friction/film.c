@@ -16,11 +16,13 @@ enum { UPSTREAM_SAMPLES = 3 };
 static const float LEAST_COMPONENT = 0.02F;
 
 /* T(s). For a normal with the two components a and b it is the convolution of two tents of those half-widths, which is
- * the second difference, over a and over b, of |s|³ / (12 a² b²). With three, the lesser two are taken as one. */
+ * the second difference, over a and over b, of |s|³ / (12 a² b²). With three, the lesser two are taken as one. With
+ * one, it is the tent itself. */
 static wide plane_weights(wide distance, vec3 normal) {
     static const float DIFFERENCE[3] = {1, -2, 1};
     const vec3 squares = normal * normal;
     const float greatest = float_max(float_max(squares[0], squares[1]), squares[2]);
+    if (greatest == 1) return wide_max(1 - wide_abs(distance), wide_zero());
     const float a = sqrtf(greatest), b = sqrtf(float_max(1 - greatest, LEAST_COMPONENT * LEAST_COMPONENT));
     wide sum = wide_zero();
     UNROLLED for (int i = 0; i < 3; i++) UNROLLED for (int j = 0; j < 3; j++) {

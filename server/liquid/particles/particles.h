@@ -6,6 +6,8 @@
 #include "geometry/spatial/cube.h"
 #include "liquid/def/params.h"
 
+#include <string.h>
+
 enum { TILE_EDGE = 8, TILE_CUBES = TILE_EDGE * TILE_EDGE * TILE_EDGE };
 
 /* 8 x 8 x 8 cubes, of which at least one holds a particle. */
@@ -98,6 +100,13 @@ float particles_speed_of_share(const particles *all, float share, float fastest)
 
 INLINE quad_int particles_cube_in_tile(const particle_tile *tile, int cube) {
     return tile->origin + (quad_int){cube & 7, cube >> 3 & 7, cube >> 6, 0};
+}
+
+/* Straight after the transfer to the particles: the first from `from` on that took no velocity from the grid, or `end`.
+ * The particles of a run see the same cells, so that is true of all of them or of none. */
+INLINE int particles_next_free(const particles *all, int from, int end) {
+    const uint8_t *found = from < end ? memchr(all->flags + from, PARTICLE_SUBGRID, (size_t)(end - from)) : NULL;
+    return found ? (int)(found - all->flags) : end;
 }
 
 /* The end of the run that starts at `first`. A run is consecutive particles that share a cube, and see the same

@@ -1,6 +1,7 @@
 #include "liquid/supply/source_cells.h"
 
 #include "liquid/grid/face_conditions.h"
+#include "liquid/supply/nozzle.h"
 #include "math/point.h"
 
 /* The mean volume fractions of a source's liquid cells between which its submerged share rises from 0 to 1.
@@ -203,14 +204,15 @@ bool source_cells_find(const liquid_params *params, const liquid_step *step, con
     inflow->cells.count = inflow->sources.count = 0;
     for (int index = 0; index < params->def->source_count; index++) {
         const source_def *def = &params->def->sources[index];
-        if (!(def->rate > 0 && step->time >= def->start && step->time < def->stop)) continue;
+        if (!source_def_runs_at(def, step->time)) continue;
         const emitter source = emitter_of(params, states, index);
+        const pose at = emitter_pose(&source, step->time);
+        const nozzle tap = nozzle_of(&source, &at, grid);
         const int first = inflow->cells.count;
         if (host_has_stopped() ||
             !list_push(&inflow->sources, ((running_source){def->name, states[index].last_birth})) ||
-            !list_cells(&source, step->time, grid, inflow))
+            (!nozzle_is_bypassed(&tap) && !list_cells(&source, step->time, grid, inflow)))
             return false;
-        const pose at = emitter_pose(&source, step->time);
         set_outflow(&source, &at, grid, inflow, first);
     }
     return true;

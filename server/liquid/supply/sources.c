@@ -1,5 +1,6 @@
 #include "liquid/supply/sources.h"
 
+#include "liquid/supply/nozzle.h"
 #include "math/point.h"
 
 #include <string.h>
@@ -78,8 +79,25 @@ void sources_skip_to(const liquid_params *params, source_state *states, double t
     }
 }
 
+/* Moves a place of birth into a tap's stream, unless a boundary or a side of the domain is in the way. Returns whether
+ * it did. */
+static bool gather_into_stream(const emitter *source, const nozzle *tap, const pose *at, const double rest[3],
+                               vec3 *position) {
+    const domain *box = &source->params->box;
+    double gathered[3], posed[3];
+    nozzle_gather(tap, rest, gathered);
+    pose_apply(at, gathered, posed);
+    const vec3 moved = domain_point_to_cells(box, posed);
+    if (quad_bits((moved < 0) | (moved > domain_size(box)))) return false;
+    const vec3 allowed = quad_clamp(moved, source->params->within_walls.low, source->params->within_walls.high);
+    if (source->boundary && source->boundary->blocks(source->boundary->context, *position, allowed)) return false;
+    *position = allowed;
+    return true;
+}
+
 /* False if the source has no place for a particle. */
-static bool give_birth(const emitter *source, source_state *state, double time, double step_end, particles *all) {
+static bool give_birth(const emitter *source, const nozzle *tap, source_state *state, double time, double step_end,
+                       particles *all) {
     const liquid_params *params = source->params;
     const pose at = emitter_pose(source, time);
     double rest[3];
@@ -87,6 +105,7 @@ static bool give_birth(const emitter *source, source_state *state, double time, 
     if (!emitter_next_point(source, &at, &state->tries, rest, &position)) return false;
     const float age = (float)fmax(step_end - time, 0);
     vec3 velocity = emitter_velocity(source, &at, rest, time) + params->gravity * age;
+    if (tap->gathers && gather_into_stream(source, tap, &at, rest, &position)) velocity += pose_rotate(&at, tap->gain);
     state->last_birth = position;
     const vec3 unhindered = position + velocity * (age / (float)params->cell);
     const vec3 target = liquid_clamp_to_walls(params->within_walls, unhindered, &velocity);
@@ -99,8 +118,8 @@ static bool overfills_domain(const liquid_params *params, double particle_count)
            particle_count > FULL_DOMAIN * liquid_domain_capacity(params);
 }
 
-static drench_status emit_from(const emitter *source, source_state *state, double step_end, particles *all,
-                               fault *why) {
+static drench_status emit_from(const emitter *source, const nozzle *tap, source_state *state, double step_end,
+                               particles *all, fault *why) {
     const liquid_params *params = source->params;
     const source_def *def = source->def;
     const double owed = owed_by(params, def, state, step_end);
@@ -115,7 +134,7 @@ static drench_status emit_from(const emitter *source, source_state *state, doubl
         if (host_has_stopped()) return host_check(why);
         const double time = fmax(def->start, state->edited) +
                             ((double)state->emitted + 0.5 - state->due_before) / particles_per_second(params, def);
-        if (!give_birth(source, state, time, step_end, all))
+        if (!give_birth(source, tap, state, time, step_end, all))
             return fault_set(
                 why, DRENCH_FAILED,
                 "the source \"%s\" cannot meet its rate at %.3g s: it is outside the domain, or inside an obstacle",
@@ -124,14 +143,36 @@ static drench_status emit_from(const emitter *source, source_state *state, doubl
     return DRENCH_OK;
 }
 
-drench_status sources_emit(const liquid_params *params, const liquid_step *step, source_state *states, particles *all,
-                           fault *why) {
+/* Gives the source's velocity to the particles inside it that took none from the grid. */
+static void hold_particles(const emitter *source, const pose *at, const liquid_step *step, particles *all) {
+    const liquid_params *params = source->params;
+    for (int i = particles_next_free(all, 0, all->sorted); i < all->sorted;
+         i = particles_next_free(all, i + 1, all->sorted)) {
+        const vec3 position = vec3_load(all->position, i);
+        double posed[3], rest[3];
+        domain_point_to_metres(&params->box, position, posed);
+        pose_apply_inverse(at, posed, rest);
+        if (!volume_contains(&source->def->shape, rest)) continue;
+        vec3 velocity = emitter_velocity(source, at, rest, step->time);
+        const vec3 unhindered = position + velocity * (step->dt / (float)params->cell);
+        vec3_store(all->target, i, liquid_clamp_to_walls(params->within_walls, unhindered, &velocity));
+        vec3_store(all->velocity, i, velocity);
+    }
+}
+
+drench_status sources_emit(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
+                           source_state *states, particles *all, fault *why) {
     const double step_end = step->time + step->dt;
     drench_status status = DRENCH_OK;
     for (int index = 0; index < params->def->source_count && status == DRENCH_OK; index++) {
-        if (owed_by(params, &params->def->sources[index], &states[index], step_end) <= 0) continue;
+        const source_def *def = &params->def->sources[index];
+        const bool owes = owed_by(params, def, &states[index], step_end) > 0;
+        if (!owes && !source_def_runs_at(def, step->time)) continue;
         const emitter source = emitter_of(params, states, index);
-        status = emit_from(&source, &states[index], step_end, all, why);
+        const pose at = emitter_pose(&source, step->time);
+        const nozzle tap = nozzle_of(&source, &at, grid);
+        if (tap.holds) hold_particles(&source, &at, step, all);
+        if (owes) status = emit_from(&source, &tap, &states[index], step_end, all, why);
     }
     return status;
 }

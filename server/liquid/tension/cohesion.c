@@ -4,6 +4,9 @@
  * surface the energy σ if it has this strength. */
 static const float ATTRACTION = 5;
 
+/* A guard, in cells², against 0 / 0 and rounding, for particles that lie side by side. */
+static const float LEAST_SPREAD = 1e-5F;
+
 enum { COHESION_GRAIN = 16 }; /* tiles in a chunk of work */
 
 typedef struct {
@@ -26,13 +29,46 @@ static vec3 bulk_gradient(const cohesion_pass *pass, vec3 point) {
     return tension_bulk_gradient(grid, pass->scratch, cell);
 }
 
-/* The share of their velocity about `mean` that a run of particles loses in the step. */
-static float share_lost(const cohesion_pass *pass, int first, int end, vec3 mean) {
+/* The motion of a run of particles that tension does not oppose. */
+typedef struct {
+    vec3 centre;   /* cells */
+    vec3 velocity; /* m/s: their mean */
+    vec3 along;    /* its unit direction */
+    float stretch; /* m/s for each cell that way, by least squares; not under 0 */
+} smooth_motion;
+
+static smooth_motion smooth_motion_of(const particles *all, int first, int end) {
+    smooth_motion smooth = {0};
+    for (int i = first; i < end; i++) {
+        smooth.centre += vec3_load(all->position, i);
+        smooth.velocity += vec3_load(all->velocity, i);
+    }
+    smooth.centre /= (float)(end - first);
+    smooth.velocity /= (float)(end - first);
+    smooth.along = vec3_unit(smooth.velocity);
+    float products = 0, lengths = LEAST_SPREAD;
+    for (int i = first; i < end; i++) {
+        const float ahead = vec3_dot(vec3_load(all->position, i) - smooth.centre, smooth.along);
+        products += ahead * vec3_dot(vec3_load(all->velocity, i) - smooth.velocity, smooth.along);
+        lengths += ahead * ahead;
+    }
+    smooth.stretch = float_max(products / lengths, 0);
+    return smooth;
+}
+
+/* m/s: a particle's velocity, less that of the smooth motion at its place. */
+static vec3 deviation_of(const particles *all, int particle, const smooth_motion *smooth) {
+    const float ahead = vec3_dot(vec3_load(all->position, particle) - smooth->centre, smooth->along);
+    return vec3_load(all->velocity, particle) - smooth->velocity - smooth->along * (smooth->stretch * ahead);
+}
+
+/* The share of their deviations that a run of particles loses in the step. */
+static float share_lost(const cohesion_pass *pass, int first, int end, const smooth_motion *smooth) {
     const liquid_params *params = pass->params;
     const float count = (float)(end - first), cell = (float)params->cell;
     float sum = 0;
     for (int i = first; i < end; i++) {
-        const vec3 relative = vec3_load(pass->all->velocity, i) - mean;
+        const vec3 relative = deviation_of(pass->all, i, smooth);
         sum += vec3_dot(relative, relative);
     }
     if (!(sum > 0)) return 0;
@@ -47,14 +83,12 @@ static float share_lost(const cohesion_pass *pass, int first, int end, vec3 mean
 static void hold_run(const cohesion_pass *pass, int first, int end) {
     const liquid_params *params = pass->params;
     particles *all = pass->all;
-    vec3 mean = vec3_all(0);
-    for (int i = first; i < end; i++) mean += vec3_load(all->velocity, i);
-    mean /= (float)(end - first);
-    const float lost = share_lost(pass, first, end, mean), dt_over_cell = pass->dt / (float)params->cell;
+    const smooth_motion smooth = smooth_motion_of(all, first, end);
+    const float lost = share_lost(pass, first, end, &smooth), dt_over_cell = pass->dt / (float)params->cell;
     const float speed = liquid_capillary_speed(params), pull = ATTRACTION * speed * speed * dt_over_cell;
     if (lost == 0 && pull == 0) return;
     for (int i = first; i < end; i++) {
-        vec3 velocity = vec3_load(all->velocity, i), change = (mean - velocity) * lost;
+        vec3 velocity = vec3_load(all->velocity, i), change = deviation_of(all, i, &smooth) * -lost;
         if (pull > 0) change += bulk_gradient(pass, vec3_load(all->position, i)) * pull;
         velocity += change;
         const vec3 unhindered = vec3_load(all->target, i) + change * dt_over_cell;
@@ -63,17 +97,14 @@ static void hold_run(const cohesion_pass *pass, int first, int end) {
     }
 }
 
-/* The particles of a run see the same cells, so either all of them have this flag alone, or none has. */
 static void hold_tiles(void *context, int begin, int end) {
     const cohesion_pass *pass = context;
     const particles *all = pass->all;
     for (const particle_tile *tile = all->tiles.at + begin; tile < all->tiles.at + end; tile++)
-        for (int from = tile->begin; from < tile->end;) {
-            const uint8_t *found = memchr(all->flags + from, PARTICLE_SUBGRID, (size_t)(tile->end - from));
-            if (!found) break;
-            const int first = (int)(found - all->flags);
-            from = particles_run_end(all, first, tile->end);
-            hold_run(pass, first, from);
+        for (int first = particles_next_free(all, tile->begin, tile->end); first < tile->end;) {
+            const int run_end = particles_run_end(all, first, tile->end);
+            hold_run(pass, first, run_end);
+            first = particles_next_free(all, run_end, tile->end);
         }
 }
 

@@ -2,8 +2,9 @@
  *
  * They hold to each other. Those in one cube are a piece of spray, thread or film of thickness d, which its tension can
  * accelerate by σ / (ρ d h). Their velocities about their mean all shrink by one factor, such that the root mean square
- * falls at that rate. This keeps their momentum, only takes energy, and leaves a fast splash to fly apart. It acts on
- * a grid of any size.
+ * falls at that rate. Stretching along the mean is spared, since the tension on a piece of a stream is the same at both
+ * its ends. This keeps their momentum, only takes energy, and leaves a fast splash to fly apart. It acts on a grid of
+ * any size.
  *
  * They are also drawn to liquid cells nearby, where the grid applies surface tension:
  *
