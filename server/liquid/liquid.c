@@ -155,7 +155,8 @@ static pressure_input pressure_input_of(const liquid *water, const liquid_step *
 
 drench_status liquid_project_pressure(liquid *water, const liquid_step *step, const coupled_faces *coupled,
                                       int64_t *iterations, fault *why) {
-    if (!ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples) ||
+    if (!sinks_swallow(&water->params, step, &water->grid, &water->scratch.sinks) ||
+        !ripples_damp(&water->params, step, &water->grid, &water->scratch.ripples) ||
         (has_tension(water) && !balance_drops(&water->params, step, &water->grid, &water->scratch.tension.balance)))
         return fault_no_memory(why, "the liquid's grid");
     source_cells_subtract_inlets(&water->params, step, &water->scratch.inflow, &water->grid);

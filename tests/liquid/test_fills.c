@@ -1,4 +1,5 @@
 /* The liquid that is there at the start. */
+#include "liquid/supply/fill_pattern.h"
 #include "support/trial.h"
 
 /* clang-format off */
@@ -84,6 +85,24 @@ TEST(liquid_that_starts_right_on_a_surface_is_not_crushed) {
     trial_close(&run);
 }
 
+/* The density's wave along a diagonal has the power 1 if all the particles lie in planes, and 1 / count at random. */
+TEST(a_fill_does_not_lie_in_diagonal_planes) {
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        const fill_pattern pattern = fill_pattern_of(1 << dimensions, dimensions);
+        for (int diagonal = 0; diagonal < (dimensions == 2 ? 2 : 6); diagonal++) {
+            double cosines = 0, sines = 0;
+            for (int i = 0; i < pattern.count; i++) {
+                const vec3 at = pattern.in_cell[i];
+                const double phase =
+                    2 * M_PI * (at[diagonal / 2] + (diagonal % 2 ? 1.0 : -1.0) * at[(diagonal / 2 + 1) % 3]);
+                cosines += cos(phase) / pattern.count;
+                sines += sin(phase) / pattern.count;
+            }
+            expect_below(cosines * cosines + sines * sines, 1.01 / pattern.count);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_between_grid_lines_gets_its_volume_place_and_velocity),
@@ -93,6 +112,7 @@ int main(void) {
         cmocka_unit_test(an_overlap_is_filled_once),
         cmocka_unit_test(a_fill_however_small_gets_one_particle),
         cmocka_unit_test(liquid_that_starts_right_on_a_surface_is_not_crushed),
+        cmocka_unit_test(a_fill_does_not_lie_in_diagonal_planes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

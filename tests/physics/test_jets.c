@@ -92,12 +92,55 @@ TEST(and_nearly_so_down_a_tarp) {
             0.9, 1.05);
 }
 
+/* clang-format off */
+static const char COLUMN[] = CASES_JSON({
+    "domain": {"size": [0.36, 0.4], "cell": 0.01}, "time": {"fps": 50},
+    "fills": {"f": {"shape": {"type": "box", "min": [0, 0], "max": [0.13, 0.18]}}},
+    "obstacles": {"o": {"shape": {"type": "box", "min": [0, -1], "max": [0, 1]}}}});
+/* clang-format on */
+
+/* m: the mean height that the liquid's energy would lift it to. */
+static double mean_head(trial *run) {
+    return vectors_mean(trial_vectors(run, "liquid.position"), 1) + pow(readings_speed(run), 2) / (2 * TRIAL_GRAVITY);
+}
+
+/* The free surface is placed to a tenth of a cell. These walls are just short of a cell's centre. */
+TEST(a_wave_that_runs_up_a_wall_gains_no_head) {
+    for (int i = 0; i < 4; i++) {
+        const double wall = i % 2 ? 0.3245 : 0.323;
+        trial run = trial_vary(COLUMN, "obstacles.o.shape.min.0=%g;obstacles.o.shape.max.0=%g", wall,
+                               wall + (i < 2 ? 1e-4 : 1));
+        double least = mean_head(&run);
+        while (trial_before(&run, 0.4)) {
+            expect_below(mean_head(&run), least + 0.1 * 0.01);
+            least = fmin(least, mean_head(&run));
+        }
+        trial_close(&run);
+    }
+}
+
+/* The pool's level falls by a twelfth meanwhile, which changes its speed by less than that. */
+TEST(a_drain_runs_without_hammering) {
+    trial run = trial_open(COLUMN, "obstacles=null;time.fps=200;fills.f.shape.max.0=0.36;"
+                                   "sinks.k.shape={\"type\":\"box\",\"min\":[0.173,-1],\"max\":[0.19,0]}");
+    trial_run_to(&run, 0.1);
+    double sum = 0, squares = 0, count = 0;
+    for (; trial_before(&run, 0.3); count++) {
+        sum += readings_speed(&run);
+        squares += pow(readings_speed(&run), 2);
+    }
+    expect_below(sqrt(squares * count / (sum * sum) - 1), 0.15);
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slot_drains_by_kirchhoffs_coefficient_wherever_the_grid_lies),
         cmocka_unit_test(and_at_any_frame_rate),
         cmocka_unit_test(a_shallow_layer_slides_freely_down_a_chute_of_any_thickness),
         cmocka_unit_test(and_nearly_so_down_a_tarp),
+        cmocka_unit_test(a_wave_that_runs_up_a_wall_gains_no_head),
+        cmocka_unit_test(a_drain_runs_without_hammering),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,9 +6,14 @@
 
 enum { CUT_GRAIN = 16 }; /* lines in a chunk of work */
 
-/* In a buried cell's volume fraction, a neighbour straight above or below counts for this, beside 1 more for one at its
+/* In a hidden cell's volume fraction, a neighbour straight above or below counts for this, beside 1 more for one at its
  * own level. Tuned by eye. */
 #define VERTICAL_NEIGHBOUR_WEIGHT 0.02
+
+/* A cell that sees up to this share of its weights may lack so much of its neighbours' volume fraction by chance, but
+ * under the last value it is truly empty. Tuned by eye: they trade holes under water against gaps that close too soon.
+ */
+static const float NOISY_SHARE = 0.7F, MOST_CHANCE_SHORTFALL = 0.3F, EMPTY_FRACTION = 0.15F;
 
 typedef struct {
     cut_cells *cuts;
@@ -144,9 +149,11 @@ static void prescribe_face(const cut_pass *pass, const cut_face *face, int numbe
     cut->boundary_flux[side][lane] = (1 - cut->aperture[side][lane]) * velocity;
 }
 
-/* m/s: a face's part of the liquid's velocity along the surface, at the end of the step. */
-static float slip_of(const cut_face *face, int side, vec3 relative, vec3 gain) {
-    return split_velocity_of(relative + gain, face->normal, side / 2).slip;
+/* m/s: a face's part of the liquid's velocity along the surface, at the end of the step. In a crease, liquid that slid
+ * along one surface would run into the other, and the cell would swallow it for ever. */
+static float slip_of(const cut_cell *cell, int side, vec3 relative, vec3 gain) {
+    if (cell->in_crease) return cell->crease[side / 2] * vec3_dot(cell->crease, relative + gain);
+    return split_velocity_of(relative + gain, cell->faces[side].normal, side / 2).slip;
 }
 
 /* Blocked faces make a staircase of a slanted wall, on which liquid would stick. So the liquid against one keeps its
@@ -174,13 +181,13 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
         if (!is_blocked && missing <= 0) continue;
         const cut_face *face = &cell->faces[side];
         vec3 relative = mean - velocity_at_face(pass, face, number, side);
-        if (missing > 0) cut->boundary_flux[side][lane] += missing * slip_of(face, side, relative, gain);
+        if (missing > 0) cut->boundary_flux[side][lane] += missing * slip_of(cell, side, relative, gain);
         if (!is_blocked) continue;
 
         /* The face keeps its own particles' velocity. The cell's mean is that of half a cell away, and would carry
          * momentum along the wall in every step, however short. */
         relative[side / 2] = faces[side][lane] - cut->slip_velocity[side][lane];
-        cut->slip_velocity[side][lane] += slip_of(face, side, relative, gain);
+        cut->slip_velocity[side][lane] += slip_of(cell, side, relative, gain);
     }
 }
 
@@ -208,8 +215,10 @@ static void prescribe_lines(void *context, int begin, int end) {
             const int number = pass->cuts->lines.at[cut].line * LANES + lane;
             if (cell->kind == CELL_CLEAR) continue;
             wide *fraction = &grid_line_of(grid, number)->fraction;
-            (*fraction)[lane] = cell->kind == CELL_CUT ? (*fraction)[lane] / cell->visible_share : 0;
+            (*fraction)[lane] = cell->kind != CELL_COVERED ? (*fraction)[lane] / cell->visible_share : 0;
             if (cell->kind == CELL_COVERED) continue;
+            cut_reference *listed = &pass->cuts->lines.at[cut];
+            listed->lacked = listed->lacks |= (unsigned)(cut_cell_trust(cell) < 1) << lane;
             close_empty_buried(grid, cell, number);
             for (int side = 0; side < 2 * grid->box.dimensions; side++)
                 prescribe_face(pass, &cell->faces[side], number, side);
@@ -218,9 +227,9 @@ static void prescribe_lines(void *context, int begin, int end) {
         }
 }
 
-/* ---- The volume fraction of buried cells ---- */
+/* ---- The volume fraction of cells that are mostly hidden ---- */
 
-/* The mean of the cells that a buried one opens on to, of those that have a fraction; -1 if none has. Cells at its own
+/* The mean of the cells that one opens on to, of those that have a fraction; -1 if none has. Cells at its own
  * level count most, so that the free surface runs level into a sloping wall. */
 static float fraction_from_neighbours(const cut_pass *pass, int number) {
     const liquid_grid *grid = pass->grid;
@@ -230,7 +239,7 @@ static float fraction_from_neighbours(const cut_pass *pass, int number) {
     for (int side = 0, lane = grid_lane_of(number); side < SIDES; side++) {
         const int other = grid_cell_beside(grid, number, side);
         const grid_line *beyond = grid_line_of(grid, other);
-        const unsigned unknown = beyond->buried & ~pass->cuts->lines.at[beyond->cut].had_fraction;
+        const unsigned unknown = pass->cuts->lines.at[beyond->cut].lacked;
         if (!(grid_joined(line, side) >> lane & 1) || unknown >> grid_lane_of(other) & 1) continue;
         const float levelness = (float)(1 + VERTICAL_NEIGHBOUR_WEIGHT) - down[side / 2] * down[side / 2];
         const float weight = grid_cut(grid, line)->aperture[side][lane] * levelness;
@@ -240,8 +249,8 @@ static float fraction_from_neighbours(const cut_pass *pass, int number) {
     return weights > 0 ? sum / weights : -1;
 }
 
-/* Too little of a buried cell is open for its own particles to say how full it is. So the fraction is extrapolated into
- * such cells, a layer in each round. */
+/* Too little of a buried cell, or of one in a crevice, may be open for its own particles to say how full it is. So the
+ * fraction is extrapolated into such cells, a layer in each round. */
 static void extrapolate_fraction(const cut_pass *pass) {
     const cut_cells *cuts = pass->cuts;
     for (bool spreading = true; spreading;) {
@@ -249,17 +258,39 @@ static void extrapolate_fraction(const cut_pass *pass) {
         for (int cut = 1; cut < cuts->lines.count; cut++) {
             cut_reference *listed = &cuts->lines.at[cut];
             grid_line *line = &pass->grid->lines.at[listed->line];
-            for (unsigned cells = line->buried & line->has_particles & ~listed->had_fraction; cells;
-                 cells &= cells - 1) {
+            for (unsigned cells = listed->lacked & line->has_particles; cells; cells &= cells - 1) {
                 const int lane = __builtin_ctz(cells);
-                const float fraction = fraction_from_neighbours(pass, listed->line * LANES + lane);
-                line->fraction[lane] = float_max(fraction, 0);
-                listed->has_fraction |= (unsigned)(fraction >= 0) << lane;
-                spreading |= fraction >= 0;
+                const float round_it = fraction_from_neighbours(pass, listed->line * LANES + lane);
+                if (round_it < 0) continue;
+                line->fraction[lane] =
+                    round_it + cut_cell_trust(&cut_cells_of(cuts, cut)[lane]) * (line->fraction[lane] - round_it);
+                listed->lacks &= ~(1U << lane);
+                spreading = true;
             }
         }
-        for (int cut = 1; cut < cuts->lines.count; cut++)
-            cuts->lines.at[cut].had_fraction = cuts->lines.at[cut].has_fraction;
+        for (int cut = 1; cut < cuts->lines.count; cut++) cuts->lines.at[cut].lacked = cuts->lines.at[cut].lacks;
+    }
+    /* A buried cell that no neighbour has reached is dry. */
+    for (int cut = 1; cut < cuts->lines.count; cut++) {
+        grid_line *line = &pass->grid->lines.at[cuts->lines.at[cut].line];
+        line->fraction = wide_keep(~wide_mask(cuts->lines.at[cut].lacks & line->buried), line->fraction);
+    }
+}
+
+/* A cell that sees only a particle or two may read under half by chance. At the bottom of a pool it would then be a
+ * vacuum. So one that is not empty is at most so much emptier than the cells round it. */
+static void fill_chance_holes(const cut_pass *pass) {
+    for (int cut = 1; cut < pass->cuts->lines.count; cut++) {
+        const int index = pass->cuts->lines.at[cut].line;
+        wide *fraction = &pass->grid->lines.at[index].fraction;
+        const unsigned doubtful = wide_bits(wide_less(wide_splat(EMPTY_FRACTION), *fraction) &
+                                            ~wide_less(wide_splat(GRID_LIQUID_FRACTION), *fraction));
+        for (unsigned cells = doubtful; cells; cells &= cells - 1) {
+            const int lane = __builtin_ctz(cells);
+            if (cut_cells_of(pass->cuts, cut)[lane].visible_share > NOISY_SHARE) continue;
+            (*fraction)[lane] = float_max((*fraction)[lane],
+                                          fraction_from_neighbours(pass, index * LANES + lane) - MOST_CHANCE_SHORTFALL);
+        }
     }
 }
 
@@ -268,6 +299,7 @@ void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liq
     cut_pass pass = {cuts, rigid, params, step, grid};
     pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, prescribe_lines, &pass);
     extrapolate_fraction(&pass);
+    fill_chance_holes(&pass);
     if (params->separates_from_walls) pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, slide_lines, &pass);
 }
 

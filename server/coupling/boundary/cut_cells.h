@@ -17,8 +17,9 @@
 typedef struct {
     int32_t line;   /* of the grid */
     int32_t cached; /* in `cache` */
-    /* A bit for each buried cell that has been given a volume fraction: before this round of doing so, and by now. */
-    uint8_t had_fraction, has_fraction;
+    /* A bit for each cell whose volume fraction waits for its neighbours': before this round of giving it, and by now.
+     */
+    uint8_t lacked, lacks;
 } cut_reference;
 
 typedef struct {

@@ -16,8 +16,14 @@ static const float LEAST_WALL_DISTANCE = 0.1F;
  */
 static const float LEAST_APERTURE = 0.02F;
 
+/* A guard: the least share of a cell's weights that one surface leaves. */
+static const float LEAST_VISIBLE = 0.01F;
+
 /* Surfaces whose normals have a greater cosine than this are taken to be one. Tuned by eye. */
 static const float SAME_SURFACE = 0.5F;
+
+/* Surfaces that face each other are parallel if the sine of their angle is less. Tuned by eye. */
+static const float LEAST_CREASE_SINE = 0.1F;
 
 /* Between cells whose nearest normals have a greater cosine than this there is no rim. It only saves the search. */
 static const float SMOOTH_SURFACE = 0.9F;
@@ -172,6 +178,29 @@ static bool anchors_are_joined(const rigid_surfaces *set, vec3 below, vec3 above
     return false;
 }
 
+/* Cells: from a centre to a wall on one side that is too thin to bury the next centre, and that faces it more nearly
+ * along that axis than along `axis`. It is negative if there is none. */
+static float distance_to_thin_wall(const rigid_surfaces *set, vec3 centre, int side, int axis) {
+    const vec3 next = in_domain(set, centre + side_outwards(side));
+    rigid_hit hit;
+    if (!rigid_blocks(set, centre, next, &hit) || fabsf(hit.normal[side / 2]) <= fabsf(hit.normal[axis]) ||
+        rigid_contains(set, next))
+        return -1;
+    return fabsf(hit.point[side / 2] - centre[side / 2]);
+}
+
+/* The aperture of a face between two centres that a thin wall runs past; 1 if none does. The liquid of those cells
+ * reaches to the wall, which may be up to half a cell short of their sides, or beyond them. */
+static float aperture_along_thin_walls(const rigid_surfaces *set, vec3 below, vec3 above, int axis) {
+    float widths[3] = {1, 1, 1};
+    for (int side = 0; side < 2 * rigid_surfaces_domain(set)->dimensions; side++) {
+        const float from_below = side / 2 == axis ? -1 : distance_to_thin_wall(set, below, side, axis);
+        const float from_above = from_below < 0 ? -1 : distance_to_thin_wall(set, above, side, axis);
+        if (from_above >= 0) widths[side / 2] += (from_below + from_above) / 2 - 0.5F;
+    }
+    return widths[0] * widths[1] * widths[2];
+}
+
 /* Both of a face's cells work it out, from the same numbers in the same order, so they agree. */
 static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, const anchored_cell *own,
                           const anchored_cell *other, cut_face *face) {
@@ -191,6 +220,8 @@ static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, co
         if (!face->blocked && !at_edge && vec3_dot(own->nearest.normal, other->nearest.normal) < SMOOTH_SURFACE)
             face->shadow = float_max(face->aperture - rim_aperture(set, &beside), 0);
         face->aperture -= face->shadow;
+        if (!face->blocked && !at_edge && face->aperture == 1 && own->kind == CELL_CUT && other->kind == CELL_CUT)
+            face->aperture = aperture_along_thin_walls(set, beside.anchors[0], beside.anchors[1], axis);
     }
     if (face->aperture >= LEAST_APERTURE) return;
     face->aperture = 0;
@@ -199,16 +230,37 @@ static void open_or_block(const rigid_surfaces *set, quad_int cell, int side, co
 
 /* ---- Cells ---- */
 
-/* Each surface is taken to be a plane. In a corner or a crevice, each cuts its share of what the others leave. */
+/* Each surface is taken to be a plane. In a corner, each cuts its share of what the others leave. The two sides of a
+ * crevice cut off parts that do not overlap. */
 static float visible_share(const rigid_hit *planes, int count) {
     float share = 1;
     for (int i = 0; i < count; i++) {
         bool counted = false;
-        for (int earlier = 0; earlier < i; earlier++)
-            counted |= vec3_dot(planes[i].normal, planes[earlier].normal) > SAME_SURFACE;
-        if (!counted) share *= share_before_plane(planes[i].distance);
+        float left = 1; /* by an earlier plane that faces this one */
+        for (int earlier = 0; earlier < i; earlier++) {
+            const float cosine = vec3_dot(planes[i].normal, planes[earlier].normal);
+            counted |= cosine > SAME_SURFACE;
+            if (cosine < -SAME_SURFACE) left = float_min(left, share_before_plane(planes[earlier].distance));
+        }
+        if (!counted) share *= float_max(1 - (1 - share_before_plane(planes[i].distance)) / left, LEAST_VISIBLE);
     }
     return share;
+}
+
+/* Planes that are parallel, as the sides of a slot are, make no crease. */
+static void find_crease(const rigid_hit *planes, int count, int dimensions, cut_cell *cell) {
+    vec3 second = planes[0].normal;
+    for (int i = 1; i < count; i++) {
+        const vec3 normal = planes[i].normal, along = vec3_cross(planes[0].normal, normal);
+        if (vec3_dot(normal, planes[0].normal) > SAME_SURFACE || vec3_dot(normal, second) > SAME_SURFACE) continue;
+        if (cell->in_crease) {
+            if (fabsf(vec3_dot(cell->crease, normal)) > LEAST_CREASE_SINE) cell->crease = vec3_all(0);
+        } else if (vec3_length(along) > LEAST_CREASE_SINE) {
+            cell->in_crease = true;
+            cell->crease = dimensions == 3 ? vec3_unit(along) : vec3_all(0);
+            second = normal;
+        }
+    }
 }
 
 /* Between two points of a surface, the normal turns by the curvature times their distance: Δn = κ Δx. This fits κ by
@@ -246,6 +298,9 @@ static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out
         rigid_hit closer = own.nearest, hit;
         if (own.kind == CELL_BURIED) {
             face->inverse_distance = 1 / LEAST_WALL_DISTANCE;
+            if (rigid_blocks(set, own.anchor, in_domain(set, own.anchor + side_outwards(side)), &hit)) {
+                planes[plane_count++] = hit;
+            }
         } else if (rigid_blocks(set, centre, in_domain(set, centre + side_outwards(side)), &hit)) {
             planes[plane_count++] = hit;
             if (face->blocked) closer = hit;
@@ -256,6 +311,8 @@ static void cut_one_cell(const rigid_surfaces *set, quad_int cell, cut_cell *out
         face->offset = closer.point - centre;
         face->owner = (int16_t)closer.index;
     }
+    for (int i = 1; i < plane_count; i++) planes[i].distance = vec3_dot(centre - planes[i].point, planes[i].normal);
+    find_crease(planes, plane_count, rigid_surfaces_domain(set)->dimensions, out);
     out->curvature = curvature_of(&own, neighbours, rigid_surfaces_domain(set)->dimensions);
     out->visible_share = visible_share(planes, plane_count);
     ASSERT(out->visible_share > 0 && out->visible_share <= 1);

@@ -3,7 +3,8 @@
  * A face has an *aperture*: the share of it that is outside every interior, which makes a curved wall smooth (Ng, Min
  * and Gibou 2009). Apertures cannot see a wall that is thinner than a cell. So each cell also has an *anchor*, a point
  * in the open that says which side of such a wall the cell is on. A face is blocked outright unless some path through
- * it joins the anchors of its two cells. Points and lengths are in cells. */
+ * it joins the anchors of its two cells. A face that such a wall runs past is as wide as the liquid beside it, so its
+ * aperture is from ½ to 1½. Points and lengths are in cells. */
 #ifndef COUPLING_BOUNDARY_CUT_GEOMETRY_H
 #define COUPLING_BOUNDARY_CUT_GEOMETRY_H
 
@@ -34,8 +35,21 @@ typedef struct {
     float visible_share; /* of the transfer's weights round its centre, the part that is on its side of the surfaces */
     float curvature;     /* 1/cells: the sum of the nearest surface's principal curvatures; positive if it is convex */
     vec3 anchor;
+    bool in_crease;        /* two surfaces or more meet near it */
+    vec3 crease;           /* then: the unit direction that runs along them all, or 0 if none does */
     cut_face faces[SIDES]; /* only for one that is cut or buried */
 } cut_cell;
+
+/* From 0 to 1: how far a cell's own particles can say how full it is. Between these shares of its weights that it sees,
+ * its neighbours take over. Tuned by eye: less lets the noise of a few particles stir a pool, and more leaves a layer
+ * of up to a whole cell with no pressure. */
+#define LEAST_TRUSTED_SHARE 0.2F
+#define WHOLLY_TRUSTED_SHARE 0.4F
+
+INLINE float cut_cell_trust(const cut_cell *cell) {
+    return float_clamp((cell->visible_share - LEAST_TRUSTED_SHARE) / (WHOLLY_TRUSTED_SHARE - LEAST_TRUSTED_SHARE), 0,
+                       1);
+}
 
 /* One line of cells. It is a cache, which holds for as long as no solid near it has moved. */
 typedef struct {
@@ -52,10 +66,11 @@ bounds cut_geometry_bounds(const line_place *place);
 void cut_geometry_renew(const rigid_surfaces *set, const line_place *place, cut_geometry *line);
 
 /* The share of a cell's transfer weights that is on the near side of a plane at this distance from its centre. The
- * weights are a tent that reaches one cell out, so the plane cuts off (1 − d)² / 2 of them. */
+ * weights are a tent that reaches one cell out, so the plane cuts off (1 − d)² / 2 of them. The distance is negative if
+ * the centre is behind the plane, which then leaves only so much. */
 INLINE float share_before_plane(float distance) {
-    const float cut = 1 - float_clamp(distance, 0, 1);
-    return 1 - cut * cut / 2;
+    const float beyond = 1 - float_min(fabsf(distance), 1), tail = beyond * beyond / 2;
+    return distance < 0 ? tail : 1 - tail;
 }
 
 #endif

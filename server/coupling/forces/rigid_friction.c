@@ -15,17 +15,32 @@ static column_foot foot_of(const rigid_surfaces *rigid, const liquid_grid *grid,
                          .roughness = (float)rigid->sweeps.solids->rigid[face->owner].surface.material.roughness};
 }
 
+/* Whether a cell that a surface cuts is over half full, by as much as its own particles are trusted. */
+static bool is_wet(const cut_cells *cuts, const liquid_grid *grid, const friction_scratch *scratch, int number) {
+    const int cut = grid_line_of(grid, number)->cut, lane = grid_lane_of(number);
+    if (cut == 0) return false;
+    const cut_cell *cell = &cut_cells_of(cuts, cut)[lane];
+    const float trust = cell->kind == CELL_BURIED ? cut_cell_trust(cell) : 1;
+    return trust * scratch->seen.at[number / LANES][lane] > GRID_LIQUID_FRACTION * cell->visible_share;
+}
+
 void rigid_friction_apply(const cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, float dt,
                           liquid_grid *grid, friction_scratch *scratch, solid_set *solids) {
     for (int cut = 1; cut < cuts->lines.count; cut++)
         for (int lane = 0, line = cuts->lines.at[cut].line; lane < LANES; lane++) {
             const cut_cell *cell = &cut_cells_of(cuts, cut)[lane];
-            if (cell->kind != CELL_CUT || scratch->seen.at[line][lane] <= GRID_LIQUID_FRACTION * cell->visible_share)
-                continue;
+            if (cell->kind != CELL_CUT) continue;
+            const int number = line * LANES + lane;
             for (int side = 0; side < 2 * grid->box.dimensions; side++) {
                 const cut_face *face = &cell->faces[side];
                 if (face->inverse_distance == 0 || boundary_layer_axis(face->normal) != side / 2) continue;
-                const column_foot foot = foot_of(rigid, grid, face, line * LANES + lane, side);
+                column_foot foot = foot_of(rigid, grid, face, number, side);
+                if (!is_wet(cuts, grid, scratch, number)) {
+                    /* A layer may be so thin that only the buried cell under this one is liquid. */
+                    const int under = grid_cell_beside(grid, number, side);
+                    if (!face->to_buried || face->blocked || !is_wet(cuts, grid, scratch, under)) continue;
+                    foot.hidden = float_min(foot.hidden, scratch->seen.at[under / LANES][grid_lane_of(under)]);
+                }
                 const vec3 gained =
                     boundary_layer_slow(params, dt, &foot, grid, scratch).momentum * liquid_cell_mass(params);
                 for (int axis = 0; axis < 3; axis++) solid_add_impulse(&solids->rigid[face->owner], axis, gained[axis]);

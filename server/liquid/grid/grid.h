@@ -53,7 +53,7 @@ typedef union {
  *                            chord_divergence, agitation, spin, known and reached
  *     tension/               curvature
  *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
- *     supply/                velocity and separating, at inlets
+ *     supply/                velocity and separating, at inlets; chord_divergence, at sinks
  *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
@@ -86,9 +86,9 @@ typedef struct {
 
 /* How prescribed boundaries cut the cells of a line (Ng, Min and Gibou 2009). Velocities are in m/s. */
 typedef struct {
-    wide aperture[SIDES];         /* A: the share of the face that is open; 0 if such a boundary blocks it */
-    wide boundary_flux[SIDES];    /* the flow through the rest of the face, over the area of a whole face */
-    wide slip_velocity[SIDES];    /* the velocity of liquid that lies against a blocked face */
+    wide aperture[SIDES];      /* A: the share of the face that is open; 0 if blocked, and up to 1½ by a thin wall */
+    wide boundary_flux[SIDES]; /* the flow through the rest of the face, over the area of a whole face */
+    wide slip_velocity[SIDES]; /* the velocity of liquid that lies against a blocked face */
     wide inverse_distance[SIDES]; /* 1/cells, from the centre to the boundary on that side; 0 if there is none */
     wide boundary_velocity[3];    /* the velocity of the nearest surface */
     wide traction[3];             /* the momentum that viscosity gave the boundary in this step, over ρ h³ */

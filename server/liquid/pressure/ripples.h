@@ -19,7 +19,8 @@
  * liquid really has, so p is 0 without gravity and in free fall, where it would keep a jet from narrowing.
  *
  * A cell on a boundary gets none of it along that boundary. It lags behind the cells above it by the boundary's
- * friction, which p would undo: a puddle would then drive itself across a floor. */
+ * friction, which p would undo: a puddle would then drive itself across a floor. The waterline of a pool, whose
+ * pressure rises behind the face, does get it. */
 #ifndef LIQUID_PRESSURE_RIPPLES_H
 #define LIQUID_PRESSURE_RIPPLES_H
 

@@ -12,6 +12,10 @@ static const float MOST_RIPPLE_HEAD = 0.1F;
  * many times u − ū, of which the centre then gets a half, and the particles less. Tuned by eye: more is unstable. */
 static const float MOST_RIPPLE_RESPONSE = 8;
 
+/* Cells of head in a cell. Where the pressure falls towards air faster than this, a pool lies behind the face. Tuned by
+ * eye: less takes a puddle's rim for one, and more leaves the waterline of a tilted tank undamped. */
+static const float POOL_SLOPE = 0.3F;
+
 void KERNEL(ripples_read_grid)(void *context, int begin, int end) {
     const ripple_pass *pass = context;
     const liquid_grid *grid = pass->grid;
@@ -80,7 +84,7 @@ void KERNEL(ripples_press)(void *context, int begin, int end) {
                 const wide against =
                     wide_min(damping, MOST_RIPPLE_RESPONSE * theta) * ripple + (side & 1 ? mismatch : -mismatch);
                 line->velocity[side] -=
-                    wide_keep(is_free & wide_positive(theta),
+                    wide_keep((is_free | wide_less(wide_splat(POOL_SLOPE * pass->fall), slope)) & wide_positive(theta),
                               wide_min(wide_max(against, -most), most) / (theta + GRID_TINY_WEIGHT));
             }
         }

@@ -1,4 +1,5 @@
-/* Where a fill's particles go in each cell. */
+/* Where a fill's particles go in each cell: one in each of as many layers along every axis, and in no plane together.
+ */
 #ifndef LIQUID_SUPPLY_FILL_PATTERN_H
 #define LIQUID_SUPPLY_FILL_PATTERN_H
 

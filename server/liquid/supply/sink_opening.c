@@ -18,6 +18,9 @@ enum { HEAD_CELLS = 16 };
  * times the greatest pressure head in that liquid. Tuned by eye: less chokes a drain, and more draws on a stream. */
 static const double HEAD_OVER_PRESSURE = 10;
 
+/* Cells of head: a guard, over what the tolerance of the pressure leaves in liquid that has none. */
+static const double UNSURE_HEAD = 0.01;
+
 /* The additive sequence R2 (Roberts 2018), in 64-bit fractions. It moves the rays from step to step. */
 static const uint64_t PHASE_STEPS[2] = {0xC13FA9A902A6328F, 0x91E10DA5C79E7B1C};
 
@@ -87,7 +90,10 @@ static double speed_into(const survey *sink, vec3 point, vec3 normal, bool *is_c
     const double head = grid_line_of(grid, furthest)->pressure[lane] / sink->params->def->density + speed * speed / 2 +
                         grid->box.cell * vec3_dot(sink->params->gravity, way);
     /* Surface tension alone may give liquid in flight a pressure of up to about σ / h. */
-    const double pressing = fmax(most_pressure - sink->params->tension / grid->box.cell, 0);
+    const double fall_speed = liquid_fall_speed(sink->params);
+    const double in_flight =
+        sink->params->tension / grid->box.cell + UNSURE_HEAD * sink->params->def->density * fall_speed * fall_speed;
+    const double pressing = fmax(most_pressure - in_flight, 0);
     const double most = touches ? INFINITY : HEAD_OVER_PRESSURE * pressing / sink->params->def->density;
     return sqrt(2 * fmin(fmax(head, 0), most));
 }
@@ -164,7 +170,7 @@ static double flow_through(const liquid_params *params, const side_view *seen, d
 }
 
 sink_opening sink_opening_of(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
-                             const sealed_surplus *surplus, const volume *shape) {
+                             const sealed_surplus *surplus, double swallowed, const volume *shape) {
     const domain *box = &params->box;
     survey sink = {.params = params,
                    .grid = grid,
@@ -185,6 +191,6 @@ sink_opening sink_opening_of(const liquid_params *params, const liquid_step *ste
         opening.flow += flow_through(params, &seen, width);
     }
     /* A sealed region's pressure is only relative to its top, so it gives no head. All of its surplus must leave. */
-    if (is_compressed) opening.flow = fmax(opening.flow, surplus->flow);
+    if (is_compressed) opening.flow = fmax(opening.flow, surplus->flow + swallowed);
     return opening;
 }

@@ -27,9 +27,11 @@ typedef struct {
     int own_shells;
 } sink_opening;
 
-/* Reads: the step's final pressure and face velocities. */
+/* `swallowed` is the flow, in m³/s, that the pressure has already let it have, and that `surplus` therefore lacks.
+ *
+ * Reads: the grid's pressure and face velocities. */
 sink_opening sink_opening_of(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
-                             const sealed_surplus *surplus, const volume *shape);
+                             const sealed_surplus *surplus, double swallowed, const volume *shape);
 
 /* A step's place in the sequences that sinks draw on. It rises by 1 with each of equal steps. Unlike the step's number,
  * it is the same in a run that has been taken up from a frame. */

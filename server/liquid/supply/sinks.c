@@ -16,6 +16,7 @@ typedef struct {
     const liquid_boundary *boundary; /* or NULL */
     particles *particles;
     sink_opening *openings;
+    const float *swallowed;
 } draining;
 
 typedef struct {
@@ -206,19 +207,105 @@ static void meter(const draining *pass, int index) {
 static void survey_sinks(void *context, int begin, int end) {
     const draining *pass = context;
     for (int i = begin; i < end; i++)
-        pass->openings[i] =
-            sink_opening_of(pass->params, pass->step, pass->grid, pass->surplus, &pass->params->def->sinks[i].shape);
+        pass->openings[i] = sink_opening_of(pass->params, pass->step, pass->grid, pass->surplus, pass->swallowed[i],
+                                            &pass->params->def->sinks[i].shape);
 }
 
-void sinks_scratch_free(sinks_scratch *scratch) { list_free(&scratch->openings); }
+/* ---- What the pressure lets a sink swallow ---- */
+
+/* m/s: a liquid cell's net inflow, over h². */
+static float inflow_of(const liquid_grid *grid, const grid_line *line, int lane) {
+    const cut_line *cut = grid_cut(grid, line);
+    float inflow = 0;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        const float open = grid_prescribed(grid, line, side) >> lane & 1 ? 0 : cut->aperture[side][lane];
+        const float flow = cut->boundary_flux[side][lane] + open * line->velocity[side][lane];
+        inflow += side & 1 ? -flow : flow;
+    }
+    return inflow;
+}
+
+/* Lists the liquid cells of the catchment, with weights that fall steeply from the opening, and adds up their inflow.
+ * False if memory ran out. */
+static bool list_catchment(const intake *sink, sinks_scratch *scratch, double *inflow) {
+    const liquid_grid *grid = sink->pass->grid;
+    const liquid_boundary *boundary = sink->pass->boundary;
+    const bounds around = reach_of(box_of(sink), sink->shape);
+    scratch->cells.count = 0;
+    for (int index = 1; index < grid_line_count(grid); index++) {
+        const vec3 first = cell_sample_point(grid_cell_place(grid, index * LANES));
+        if (!bounds_overlap(around, (bounds){first, first + (vec3){LANES - 1, 0, 0, 0}})) continue;
+        const grid_line *line = &grid->lines.at[index];
+        for (unsigned cells = line->liquid; cells; cells &= cells - 1) {
+            const int lane = __builtin_ctz(cells);
+            vec3 place = first + (vec3){(float)lane, 0, 0, 0}, foot;
+            /* A buried cell's liquid lies on the boundary. */
+            if (line->buried >> lane & 1 && boundary->nearest(boundary->context, place, 1, &foot))
+                place = foot + vec3_unit(foot - place) * LIQUID_WALL_GAP;
+            double point[3];
+            domain_point_to_metres(box_of(sink), place, point);
+            const vec3 nearest = nearest_in(sink, point);
+            const float near = 1 - vec3_length(place - nearest) / SINK_CATCHMENT;
+            if (!(near > 0) || !is_exposed(sink, place, nearest, vec3_all(0))) continue;
+            *inflow += inflow_of(grid, line, lane);
+            if (!list_push(&scratch->cells,
+                           ((sink_cell){vec3_unit(nearest - place), index * LANES + lane, near * near * near * near})))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* `flow` is in m/s, over h². A face that a flush sink lies on has no velocity, so particles would slow down before they
+ * got there, and the meter would empty the whole cell to reach them. A displacement carries them on. */
+static void swallow_in_cell(liquid_grid *grid, const sink_cell *own, float flow, float dt_over_cell) {
+    grid_line *line = grid_line_of(grid, own->cell);
+    const int lane = grid_lane_of(own->cell);
+    line->chord_divergence[lane] -= flow;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++)
+        if (grid_prescribed(grid, line, side) >> lane & 1 && vec3_dot(own->towards, side_outwards(side)) > 0)
+            line->displacement[side][lane] += own->towards[side / 2] * flow * dt_over_cell;
+}
+
+bool sinks_swallow(const liquid_params *params, const liquid_step *step, liquid_grid *grid, sinks_scratch *scratch) {
+    const int count = params->def->sink_count;
+    if (!list_renew(&scratch->openings, count) || !list_renew(&scratch->swallowed, count)) return false;
+    const sealed_surplus none = {0};
+    const draining pass = {params, step, grid, &none, liquid_inner_boundary(params), .openings = scratch->openings.at};
+    const double area = params->cell * params->cell;
+    for (int index = 0; index < count; index++) {
+        scratch->swallowed.at[index] = 0;
+        if (liquid_solves_viscosity(params)) continue;
+        scratch->openings.at[index] = sink_opening_of(params, step, grid, &none, 0, &params->def->sinks[index].shape);
+        if (host_has_stopped()) return false;
+        if (!(scratch->openings.at[index].flow > 0)) continue;
+        const intake sink = intake_of(&pass, index);
+        double inflow = 0, weights = 0;
+        if (!list_catchment(&sink, scratch, &inflow)) return false;
+        const double swallowed = fmin(inflow, sink.opening->flow / area);
+        if (!(swallowed > 0)) continue;
+        scratch->swallowed.at[index] = (float)(swallowed * area);
+        for (int i = 0; i < scratch->cells.count; i++) weights += scratch->cells.at[i].weight;
+        for (const sink_cell *own = scratch->cells.at; own < scratch->cells.at + scratch->cells.count; own++)
+            swallow_in_cell(grid, own, (float)(swallowed * own->weight / weights), step->dt / (float)params->cell);
+    }
+    return true;
+}
+
+void sinks_scratch_free(sinks_scratch *scratch) {
+    list_free(&scratch->openings);
+    list_free(&scratch->swallowed);
+    list_free(&scratch->cells);
+}
 
 bool sinks_drain(const liquid_params *params, const liquid_step *step, const liquid_grid *grid,
                  const sealed_surplus *surplus, particles *all, sinks_scratch *scratch) {
     const int count = params->def->sink_count;
     if (count == 0 || all->count == 0) return true;
     ASSERT(all->has_targets);
-    if (!list_renew(&scratch->openings, count)) return false;
-    draining pass = {params, step, grid, surplus, liquid_inner_boundary(params), all, scratch->openings.at};
+    ASSERT(scratch->swallowed.count == count);
+    draining pass = {
+        params, step, grid, surplus, liquid_inner_boundary(params), all, scratch->openings.at, scratch->swallowed.at};
     if (pool_try_for(step->cpu->workers, count, 1, survey_sinks, &pass) &&
         pool_try_for(step->cpu->workers, all->count, GRAIN, drain_particles, &pass))
         for (int i = 0; i < count && !host_has_stopped(); i++)

@@ -5,6 +5,9 @@ enum { SMOOTHINGS = 2 }; /* rounds of blur, for a variance of 1 cell² */
 /* Rounds of blur in F. Tuned by eye: more removes more noise, and needs more sharpening. */
 enum { MEAN_ROUNDS = 4 };
 
+/* About the noise in a volume fraction that eight particles give. */
+static const float FRACTION_NOISE = 0.1F;
+
 enum { FIELDS = 14 };
 
 static void list_fields(tension_scratch *scratch, cell_field *fields[FIELDS]) {
@@ -30,15 +33,18 @@ void tension_scratch_free(tension_scratch *scratch) {
 static void extend_to_buried(liquid_grid *grid) {
     for (grid_line *line = grid->lines.at + 1; line < grid->lines.at + grid->lines.count; line++) {
         if (!line->buried) continue;
-        wide sum = wide_zero(), count = wide_zero();
+        wide sum = wide_zero(), weights = wide_zero();
         for (int side = 0; side < SIDES; side++) {
             const grid_line *other = &grid->lines.at[line->next[side]];
             const wide_int from =
                 wide_mask(grid_joined(line, side) & ~line_bits_beside(side, line->buried, other->buried));
-            sum += wide_keep(from, line_beside(side, line->curvature, other->curvature));
-            count += wide_keep(from, wide_splat(1));
+            /* κ varies across the free surface, so a neighbour counts by how like its volume fraction is. */
+            const wide unlike = line_beside(side, line->fraction, other->fraction) - line->fraction;
+            const wide weight = wide_keep(from, 1 / (unlike * unlike + FRACTION_NOISE * FRACTION_NOISE));
+            sum += weight * line_beside(side, line->curvature, other->curvature);
+            weights += weight;
         }
-        line->curvature = wide_select(wide_mask(line->buried), sum / wide_max(count, wide_splat(1)), line->curvature);
+        line->curvature = wide_select(wide_mask(line->buried), sum / (weights + GRID_TINY_WEIGHT), line->curvature);
     }
 }
 
