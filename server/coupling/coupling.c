@@ -21,6 +21,7 @@ bool coupling_add_liquid(coupling *coupler, liquid *water) {
            seepage_init(&coupler->seepage, solids->triangle_count, water->params.seed) &&
            cut_cells_init(&coupler->cuts, solids->surroundings.box) &&
            blocked_faces_init(&coupler->blocked, solids->triangle_count) &&
+           face_weights_init(&coupler->weights, &coupler->surfaces.deformable) &&
            barrier_init(&coupler->barrier, solids->rigid_count);
 }
 
@@ -32,8 +33,12 @@ void coupling_free(coupling *coupler) {
     seepage_free(&coupler->seepage);
     cut_cells_free(&coupler->cuts);
     blocked_faces_free(&coupler->blocked);
+    face_weights_free(&coupler->weights);
     fraction_scratch_free(&coupler->fraction);
     face_rows_free(&coupler->rows);
+    bodies_free(&coupler->bodies);
+    confinement_free(&coupler->confined);
+    momentum_balance_free(&coupler->balance);
     landings_free(&coupler->landings);
     barrier_free(&coupler->barrier);
 }
@@ -55,10 +60,13 @@ void coupling_serialize(coupling *coupler, const compute *cpu, snapshot *state) 
     snapshot_array(state, "velocity_change", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, velocity_change));
     snapshot_array(state, "added_mass", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, added_mass));
     snapshot_array(state, "restoring_force", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, restoring_force));
-    snapshot_array(state, "deficit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, deficit));
+    snapshot_array(state, "wet_area", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, wet_area));
+    snapshot_array(state, "lag", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, lag));
+    snapshot_array(state, "turned_momentum", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, turned_momentum));
+    snapshot_array(state, "turned_mass", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(nodes, count, turned_mass));
     snapshot_array(state, "shear", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(coupler->shear.nodes.at, count, force));
     snapshot_array(state, "credit", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(coupler->seepage.triangles.at, triangles, credit));
-    snapshot_array(state, "acceleration", SNAPSHOT_FLOATS, SNAPSHOT_ONE(coupler->limit.acceleration));
+    snapshot_array(state, "peak", SNAPSHOT_FLOATS, SNAPSHOT_ONE(coupler->limit.peak));
     snapshot_array(state, "settled", SNAPSHOT_FLOATS, SNAPSHOT_ONE(coupler->limit.settled));
     snapshot_array(state, "has_stepped", SNAPSHOT_FLAGS, SNAPSHOT_ONE(coupler->limit.has_stepped));
     snapshot_array(state, "binned", SNAPSHOT_FLOATS, SNAPSHOT_COLUMN(swept, count, binned));
@@ -76,10 +84,11 @@ static visibility visibility_of(const coupling *coupler) {
 bool coupling_place_boundary(coupling *coupler, const liquid_step *step) {
     liquid *water = coupler->water;
     const visibility view = visibility_of(coupler);
-    coupled_nodes_begin_step(&coupler->nodes, coupler->solids);
+    coupled_nodes_begin_step(&coupler->nodes, coupler->solids, step->dt);
     return cut_cells_place(&coupler->cuts, &coupler->surfaces.rigid, &water->grid, step->cpu) &&
            deformable_predict(&coupler->surfaces.deformable, &water->params, step) &&
            blocked_faces_find(&coupler->blocked, &coupler->surfaces, &water->grid, step->cpu) &&
+           face_weights_find(&coupler->weights, &coupler->surfaces.deformable, &coupler->blocked) &&
            visibility_hide_corners(&view, &water->particles, step->cpu);
 }
 
@@ -92,7 +101,8 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, params->gravity, grid)) return false;
     rigid_friction_apply(&coupler->cuts, &coupler->surfaces.rigid, params, step->dt, grid, friction, coupler->solids);
     cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, step, grid);
-    if (!shear_apply(&coupler->shear, &coupler->blocked, deformable, params, step->dt, grid, friction, &coupler->nodes))
+    if (!shear_apply(&coupler->shear, &coupler->blocked, &coupler->weights, params, step->dt, grid, friction,
+                     &coupler->nodes))
         return false;
     buoyancy_apply(&coupler->blocked, deformable, params, grid, &coupler->nodes);
     if (params->tension > 0 && !contact_line_describe(&coupler->cuts, &coupler->blocked, &coupler->surfaces,
@@ -102,22 +112,33 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
 }
 
 bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
-    const liquid *water = coupler->water;
+    liquid *water = coupler->water;
     if (water->params.tension > 0) {
         contact_line_load_rigid(&coupler->cuts, water, step->dt, coupler->solids);
-        contact_line_load_nodes(&coupler->blocked, &coupler->surfaces.deformable, water, &coupler->nodes);
+        contact_line_load_nodes(&coupler->blocked, &coupler->weights, water, &coupler->nodes);
     }
     return landings_begin(&coupler->landings, &coupler->nodes) &&
-           face_rows_build(&coupler->rows, &coupler->blocked, &coupler->surfaces.deformable, &coupler->shear,
-                           &coupler->water->params, step, &coupler->water->grid, &coupler->nodes);
+           face_rows_build(&coupler->rows, &coupler->blocked, &coupler->weights, &coupler->surfaces.deformable,
+                           &coupler->shear, &water->params, step, &water->grid, &coupler->nodes) &&
+           face_rows_find_bodies(&coupler->rows, &water->grid, &coupler->bodies) &&
+           confinement_find(&coupler->confined, &coupler->rows, &coupler->blocked, &coupler->bodies, &water->params,
+                            &water->grid);
 }
 
-void coupling_take_pressure(coupling *coupler, const liquid_step *step) {
+bool coupling_take_pressure(coupling *coupler, const liquid_step *step) {
     cut_cells_hold_at_rims(&coupler->cuts, step->dt / (float)coupler->water->params.cell, &coupler->water->grid);
     face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
     column_weights_add(&coupler->rows, &coupler->blocked, &coupler->water->params, step->dt, &coupler->water->grid,
                        coupler->landings.loads.at);
     cut_loads_add(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
+    return confinement_list_rows(&coupler->confined, &coupler->rows, &coupler->surfaces.deformable,
+                                 &coupler->water->grid, coupler->solids) &&
+           momentum_balance_begin(&coupler->balance, &coupler->rows, &coupler->bodies, &coupler->water->grid,
+                                  &coupler->water->particles);
+}
+
+void coupling_count_momentum(coupling *coupler) {
+    momentum_balance_count_particles(&coupler->balance, &coupler->water->grid, &coupler->water->particles);
 }
 
 bool coupling_load_solids(coupling *coupler, const liquid_step *step) {
@@ -133,8 +154,13 @@ drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step
     const liquid_params *params = &coupler->water->params;
     particles *all = &coupler->water->particles;
     coupled_nodes_follow_solids(&coupler->nodes, &coupler->surfaces.deformable, step->dt);
+    confinement_add_pressure(coupler->solids, step->dt, &coupler->nodes);
     step_limit_measure(&coupler->limit, &coupler->rows, &coupler->nodes, params, step->dt);
     if (all->count == 0) return DRENCH_OK;
+    const given_loads given = {&coupler->water->grid, &coupler->bodies, &coupler->blocked,
+                               &coupler->rows,        &coupler->shear,  &coupler->landings,
+                               &coupler->nodes,       params,           step->dt};
+    momentum_balance_settle(&coupler->balance, &given, all);
 
     if (!deformable_sweep(&coupler->surfaces.deformable, step->cpu))
         return fault_no_memory(why, "the cloth's triangles");

@@ -12,10 +12,11 @@
 
 #include "coupling/boundary/cut_cells.h"
 #include "coupling/boundary/fraction.h"
+#include "coupling/forces/confinement.h"
 #include "coupling/forces/shear.h"
 #include "coupling/forces/step_limit.h"
 #include "coupling/particles/barrier.h"
-#include "coupling/particles/landings.h"
+#include "coupling/particles/momentum_balance.h"
 #include "coupling/particles/seepage.h"
 #include "liquid/liquid.h"
 
@@ -37,8 +38,12 @@ typedef struct {
 
     /* Scratch for one step. */
     blocked_faces blocked;
+    face_weights weights;
     fraction_scratch fraction;
     face_rows rows;
+    liquid_bodies bodies;
+    confinement confined;
+    momentum_balance balance;
     landings landings;
     barrier barrier;
 
@@ -71,7 +76,10 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step);
 bool coupling_build_rows(coupling *coupler, const liquid_step *step);
 
 /* After the pressure and the viscosity: turns them into forces on the nodes, and loads on the rigid solids. */
-void coupling_take_pressure(coupling *coupler, const liquid_step *step);
+bool coupling_take_pressure(coupling *coupler, const liquid_step *step);
+
+/* Straight after the transfer to the particles. */
+void coupling_count_momentum(coupling *coupler);
 
 /* Once every particle has its target: loads the solids' nodes for the step, with the sub-grid particles' landings. */
 bool coupling_load_solids(coupling *coupler, const liquid_step *step);

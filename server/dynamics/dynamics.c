@@ -5,6 +5,7 @@
 #include "dynamics/impact/response.h"
 #include "dynamics/integrator.h"
 #include "dynamics/pin_constraint.h"
+#include "dynamics/rows/volume_constraint.h"
 #include "dynamics/substep.h"
 
 #include <string.h>
@@ -115,7 +116,7 @@ static drench_status advance_island(dynamics *stepper, int root, const interval 
     for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i])
         if (!checkpoint_take(&stepper->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
 
-    const island_substeps island = {solids, &stepper->islands, root, &stepper->solver, stepper->kick_spans, now->cpu};
+    const island_substeps island = {stepper->solids, &stepper->islands, root, &stepper->solver, stepper->kick_spans, now->cpu};
     const float longest = contact_solver_longest_substep(&stepper->solver, &contacts);
     bool has_moving_pins = false;
     for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i]) has_moving_pins |= pins_are_moving(&solids[i]);
@@ -144,6 +145,7 @@ static drench_status attempt_interval(dynamics *stepper, const interval *now) {
     const solid_set *solids = stepper->solids;
     collision_detector *detector = &stepper->detector;
     detector_begin_interval(detector, now->time + now->span);
+    volumes_begin_attempt(&stepper->solids->volumes);
     if (!islands_build(&stepper->islands, &detector->swept, &detector->narrow.contacts) ||
         !pinches_find(&stepper->pinches, &stepper->bodies, &detector->swept, &detector->rigids,
                       &detector->narrow.contacts))
@@ -226,6 +228,7 @@ static drench_status take_interval(dynamics *stepper, interval *now) {
     if (status != DRENCH_OK) return status;
     if (!detector_end_interval(&stepper->detector, now->span)) return fault_no_memory(now->why, "contacts");
     rows_end_interval(&stepper->bodies);
+    volumes_end_interval(&stepper->solids->volumes);
     return DRENCH_OK;
 }
 
@@ -241,6 +244,7 @@ drench_status dynamics_advance(dynamics *stepper, double time, float dt, const c
     solid *const first = stepper->solids->deformable, *const last = first + stepper->solids->deformable_count;
     for (solid *body = first; body < last; body++)
         memset(body->nodes->contact_force, 0, (size_t)body->nodes->count * sizeof *body->nodes->contact_force);
+    volumes_begin_step(stepper->solids);
     drench_status status = detector_begin_step(&stepper->detector, dt, cpu, why);
 
     float fall_time = INFINITY;

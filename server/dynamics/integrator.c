@@ -11,6 +11,7 @@ void integrator_begin_step(solid *body, const solid_surroundings *surroundings, 
 }
 
 void integrator_kick_chunk(solid *body, int chunk, float span, const compute *cpu) {
+    if (span == 0) return;
     const int begin = chunk * body->nodes->grain, end = nodes_chunk_end(body->nodes, chunk);
     body->model->apply_forces(body->self, begin, end, span, cpu);
     KERNEL_FOR(cpu, integrator_apply_dashpots)(&(node_pass){body->nodes, span}, begin, end);
@@ -37,6 +38,10 @@ static void advance_chunks(void *context, int begin, int end) {
     }
 }
 
+void integrator_kick(solid *body, float span, const compute *cpu) {
+    pool_for(cpu->workers, nodes_chunks(body->nodes), 1, advance_chunks, &(chunk_pass){body, *cpu, span, false});
+}
+
 void integrator_kick_and_drift(solid *body, float span, const compute *cpu) {
     pool_for(cpu->workers, nodes_chunks(body->nodes), 1, advance_chunks, &(chunk_pass){body, *cpu, span, true});
 }
@@ -47,7 +52,7 @@ float integrator_begin_substep(solid *body, float length, float damping_seconds,
     float span = (length + body->nodes->last_substep) / 2;
     if (damping_seconds > 0) {
         span /= 2;
-        pool_for(cpu->workers, nodes_chunks(body->nodes), 1, advance_chunks, &(chunk_pass){body, *cpu, span, false});
+        integrator_kick(body, span, cpu);
         body->model->damp(body->self, damping_seconds, cpu);
     }
     body->nodes->last_substep = length;

@@ -30,7 +30,8 @@ float integrator_begin_substep(solid *body, float length, float damping_seconds,
 void integrator_kick_chunk(solid *body, int chunk, float span, const compute *cpu);
 void integrator_drift_chunk(solid *body, int chunk, const compute *cpu);
 
-/* Both, on every chunk of a solid that has no contacts. */
+/* On every chunk: the kick alone; and both, for a solid that has no contacts. */
+void integrator_kick(solid *body, float span, const compute *cpu);
 void integrator_kick_and_drift(solid *body, float span, const compute *cpu);
 
 /* Adds up the pins' loads, and freezes a solid that has left the domain. False if it has become unstable. */

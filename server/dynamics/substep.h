@@ -8,7 +8,7 @@
 #include "dynamics/counts.h"
 
 typedef struct {
-    solid *solids; /* solid_set's `deformable` */
+    solid_set *solids;
     const island_set *islands;
     int root;
     contact_solver *solver; /* which has begun this island */

@@ -43,8 +43,7 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
                    .cell = box->cell,
                    .frame_seconds = setting->frame_seconds,
                    .particle_volume = box->cell * box->cell * box->cell / def->particles_per_cell,
-                   .within_walls = room_between_walls(box, setting->boundary.walls),
-                   .pressure_recovers_volume = setting->pressure_recovers_volume},
+                   .within_walls = room_between_walls(box, setting->boundary.walls)},
     };
     return grid_init(&water->grid, box) && poisson_init(&water->scratch.poisson, box) &&
            liquid_edit(water, def, setting, 0);

@@ -69,7 +69,6 @@ typedef struct {
     uint64_t seed;
     double frame_seconds;
     liquid_boundary boundary;
-    bool pressure_recovers_volume; /* see pressure.h; it is needed if there can be coupled faces */
     int most_particles;            /* a run that needs more fails */
     const char *limit_name;        /* for that failure's message; or NULL */
 } liquid_setting;

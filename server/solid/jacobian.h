@@ -10,11 +10,12 @@
  * momentum. These are all rows:
  *
  *     a point of a triangle   barycentric weights, which sum to 1          deformable_point_row
- *     a coupled face          such a point, along the face's axis          coupling/forces/face_rows.h
+ *     a coupled face          a mean of such points, along its axis        coupling/boundary/face_weights.h
  *     a contact               one point less another, along a normal and   collision/contact.h
  *                             across it: the weights sum to 0, or to 1 if
  *                             the other point is on a rigid surface
  *     a pin                   one node with the weight 1, along each axis  pins.h
+ *     a closed volume         all the nodes round it, along their areas    volume_rows.h
  *
  * A solid with no nodes has no entries in any row. Its velocity is a known term, and the impulse that it takes is only
  * added up, as its load (solid_add_impulse). */

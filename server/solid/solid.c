@@ -12,7 +12,11 @@ bool solid_set_init(solid_set *set, int deformable_count, int rigid_count) {
     return true;
 }
 
-void solid_set_free(solid_set *set) { memory_free(set->deformable); }
+void solid_set_free(solid_set *set) {
+    memory_free(set->deformable);
+    list_free(&set->volumes.rows);
+    list_free(&set->volumes.entries);
+}
 
 /* The walls are planes along the axes, so a node's contact with them is a bound on each of its coordinates. Beyond an
  * open side the bound is the domain's longest side away. */

@@ -14,6 +14,7 @@
 
 #include "solid/pins.h"
 #include "solid/surface.h"
+#include "solid/volume_rows.h"
 
 /* The fewest substeps in a second. A very soft solid would be stable with fewer, but the damping of its ringing grows
  * with their length. Tuned by eye. */
@@ -75,6 +76,7 @@ typedef struct {
     solid *deformable, *rigid, *walls; /* parts of one array, in this order. One solid has all of the walls. */
     int deformable_count, rigid_count;
     int node_count, triangle_count; /* of all of them */
+    volume_rows volumes;
 } solid_set;
 
 /* With room for so many, which their kinds then describe. False if memory ran out. Free the set either way. */

@@ -69,8 +69,11 @@ static drench_status solve_viscosity(stepping *now) {
 }
 
 static drench_status transfer_to_particles(stepping *now) {
-    if (now->coupler) coupling_take_pressure(now->coupler, &now->step);
-    return enough_memory(now, liquid_grid_to_particles(now->water, &now->step));
+    if ((now->coupler && !coupling_take_pressure(now->coupler, &now->step)) ||
+        !liquid_grid_to_particles(now->water, &now->step))
+        return enough_memory(now, false);
+    if (now->coupler) coupling_count_momentum(now->coupler);
+    return DRENCH_OK;
 }
 
 static drench_status emit(stepping *now) { return liquid_emit(now->water, &now->step, now->why); }

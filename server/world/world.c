@@ -39,7 +39,6 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
         .boundary = surfaces_as_boundary(&sim->coupler.surfaces, &sim->solids),
-        .pressure_recovers_volume = sim->solids.node_count > 0,
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
         .limit_name = sim->particle_limit_name,
     };

@@ -1,4 +1,5 @@
 /* Liquid and cloth together, against statics and the conservation of momentum. */
+#include "support/readings.h"
 #include "support/side_audit.h"
 
 /* clang-format off */
@@ -101,7 +102,11 @@ TEST(a_film_does_not_keep_its_roof_bouncing) {
 TEST(a_tarp_keeps_what_is_poured_and_its_pins_carry_it) {
     trial run = trial_open(TARP, "sources.s.shape.center.1=0.39;sources.s.rate=0.003");
     assert_int_equal(side_audit_run(&run, "c", 2).under, 0);
-    expect_above(vectors_least(trial_vectors(&run, "liquid.position"), 1), 0.2);
+    /* The tap is higher than the rim, so a drop or two may splash over it. */
+    const vectors water = trial_vectors(&run, "liquid.position");
+    int spilt = 0;
+    for (int i = 0; i < water.count; i++) spilt += water.at[i][1] < 0.1;
+    expect_below(spilt, 0.002 * water.count);
     double load = -trial_mean_pin_load(&run, 1, 3);
     expect_percent(load, water_weight(&run) + 0.4 * 0.36 * 0.36 * TRIAL_GRAVITY, 8);
     trial_close(&run);
@@ -141,11 +146,35 @@ static void expect_momentum_kept(trial run) {
     vectors velocity = trial_vectors(&run, "cloths.c.velocity");
     double in_cloth = 15 * 0.02 * (21 * vectors_mean(velocity, 0) - (velocity.at[0][0] + velocity.at[20][0]) / 2);
     expect_above(in_cloth, 0.2 * mass * 0.8);
-    expect_percent(in_cloth + mass * vectors_mean(trial_vectors(&run, "liquid.velocity"), 0), mass * 0.8, 4);
+    expect_percent(in_cloth + mass * vectors_mean(trial_vectors(&run, "liquid.velocity"), 0), mass * 0.8, 1);
     trial_close(&run);
 }
 
 TEST(a_blob_shares_its_momentum_with_a_free_strip) { expect_momentum_kept(trial_open(IMPACT, NULL)); }
+
+/* Most of its particles are in cells that are under half full. */
+TEST(so_does_one_that_is_under_three_cells_across) {
+    for (int place = 0; place < 3; place++)
+        expect_momentum_kept(
+            trial_vary(IMPACT, "fills.f.shape.radius=0.017;fills.f.shape.center.1=%g", 0.5 + 0.004 * place));
+}
+
+/* Three tonnes for each metre fall 1.5 m on to a loose tarp, and fling it about. */
+TEST(a_whipping_tarp_gives_water_no_energy) {
+    for (int seed = 0; seed < 6; seed++) {
+        trial run = trial_vary(IMPACT,
+                               "seed=%d;domain={\"size\":[10,10]};gravity=null;air=null;time.fps=10;"
+                               "fills.f={\"shape\":{\"type\":\"sphere\",\"center\":[3.5,8],\"radius\":1}};"
+                               "cloths.c.shape.points=[[1.3,5.5],[8.7,5.5]];cloths.c.shape.resolution=28;"
+                               "cloths.c.material=\"tarp\"",
+                               seed);
+        while (trial_before(&run, 2)) {
+            const double speed = readings_speed(&run), height = vectors_mean(trial_vectors(&run, "liquid.position"), 1);
+            expect_below(height + speed * speed / (2 * TRIAL_GRAVITY), 8.01);
+        }
+        trial_close(&run);
+    }
+}
 
 /* The grid does not carry one particle. It moves 6.7 mm in a step. */
 TEST(a_lone_drop_hands_over_its_momentum_however_late_in_a_step_it_lands) {
@@ -175,6 +204,8 @@ int main(void) {
         cmocka_unit_test(a_partition_bears_the_hydrostatic_thrust),
         cmocka_unit_test(a_wave_on_one_side_of_a_partition_leaves_the_other_still),
         cmocka_unit_test(a_blob_shares_its_momentum_with_a_free_strip),
+        cmocka_unit_test(so_does_one_that_is_under_three_cells_across),
+        cmocka_unit_test(a_whipping_tarp_gives_water_no_energy),
         cmocka_unit_test(a_lone_drop_hands_over_its_momentum_however_late_in_a_step_it_lands),
         cmocka_unit_test(a_far_origin_gives_the_same_sag),
     };

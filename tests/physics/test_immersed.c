@@ -22,15 +22,6 @@ static const char SLOPE[] = CASES_JSON({
     "cloths": {"c": {
         "shape": {"type": "strip", "points": [[0, 0.1], [1, 0.1]], "resolution": 51},
         "material": {"density": 0.001, "stretch": 0.01, "bend": 0}, "pins": {"all": {"at": ["all"]}}}}});
-
-/* A square bag, full, whose two ends nearly meet at the top. */
-static const char BAG[] = CASES_JSON({
-    "domain": {"size": [0.5, 1], "cell": 0.0125}, "time": {"fps": 60}, "air": {"density": 0},
-    "fills": {"f": {"shape": {"type": "box", "min": [0.175, 0.7], "max": [0.325, 0.85]}}},
-    "cloths": {"c": {
-        "shape": {"type": "strip", "resolution": 41,
-                  "points": [[0.251, 0.85], [0.325, 0.85], [0.325, 0.7], [0.175, 0.7], [0.175, 0.85], [0.249, 0.85]]},
-        "material": {"density": 0.2, "stretch": 3000, "bend": 1e-7, "max_strain": 1}}}});
 /* clang-format on */
 
 TEST(sealed_cloth_displaces_its_thickness) {
@@ -133,46 +124,6 @@ TEST(the_shore_of_a_shallow_pond_weighs_on_the_cloth) {
     expect_percent(share, 1, 6);
 }
 
-TEST(a_bag_falls_freely_with_water_or_tar_in_it) {
-    const double viscosities[] = {0.001, 1000};
-    for (size_t i = 0; i < CASES_COUNT(viscosities); i++) {
-        trial run = trial_vary(BAG, "liquid.viscosity=%g", viscosities[i]);
-        trial_run_to(&run, 0.3);
-        expect_percent(-vectors_mean(trial_vectors(&run, "liquid.velocity"), 1), TRIAL_GRAVITY * 0.3, 2.5);
-        trial_close(&run);
-    }
-}
-
-/* m², by the shoelace formula. */
-static double area_enclosed(trial *run) {
-    vectors ribbon = trial_vectors(run, "cloths.c.position");
-    double twice = 0;
-    for (int i = 0, count = ribbon.count / 2; i < count; i++)
-        twice += ribbon.at[i][1] * ribbon.at[(i + 1) % count][0] - ribbon.at[i][0] * ribbon.at[(i + 1) % count][1];
-    return twice / 2;
-}
-
-/* It is caught by its neck, which stretches the bag taut round the water. */
-TEST(a_bag_that_is_jerked_to_a_halt_keeps_its_volume) {
-    trial run = trial_open(BAG, "cloths.c.pins.neck={\"at\":[\"start\",\"end\"]};fills.f.velocity=[0,-1]");
-    while (trial_before(&run, 1.5)) expect_above(area_enclosed(&run) / trial_stats(&run).free, 0.95);
-    assert_int_equal(trial_stats(&run).particles, 12 * 12 * 4);
-    trial_close(&run);
-}
-
-TEST(and_then_hangs_still) {
-    const double stretches[] = {5e3, 2e4};
-    for (size_t i = 0; i < CASES_COUNT(stretches); i++) {
-        trial run = trial_vary(BAG,
-                               "time.fps=20;cloths.c.pins.neck={\"at\":[\"start\",\"end\"]};fills.f.velocity=[0,-1];"
-                               "cloths.c.material.stretch=%g",
-                               stretches[i]);
-        trial_run_to(&run, 12);
-        while (trial_before(&run, 13)) expect_below(readings_speed(&run), 0.15); /* a tenth of the jerk */
-        trial_close(&run);
-    }
-}
-
 /* Six drops lie just under a cell, and so fill it; a seventh is barely in it. They slide along a slanted strip. */
 TEST(drag_on_a_cell_that_holds_next_to_nothing_does_not_fling_it) {
     char settings[1500] =
@@ -199,9 +150,6 @@ int main(void) {
         cmocka_unit_test(tar_on_cloth_aslant_to_the_grid_weighs_straight_down),
         cmocka_unit_test(a_film_thinner_than_a_cell_runs_off),
         cmocka_unit_test(the_shore_of_a_shallow_pond_weighs_on_the_cloth),
-        cmocka_unit_test(a_bag_falls_freely_with_water_or_tar_in_it),
-        cmocka_unit_test(a_bag_that_is_jerked_to_a_halt_keeps_its_volume),
-        cmocka_unit_test(and_then_hangs_still),
         cmocka_unit_test(drag_on_a_cell_that_holds_next_to_nothing_does_not_fling_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ TEST(stiff_piles_gain_no_energy) {
 
 /* Small pools of liquid that taut or whipping cloth lets go of, or meets. */
 TEST(light_cloth_does_not_bat_liquid_away) {
-    const uint64_t seeds[] = {504, 678, 790, 952};
+    const uint64_t seeds[] = {336, 374, 504, 678, 790, 952};
     for (size_t i = 0; i < CASES_COUNT(seeds); i++) assert_true(seed_is_sound(&HARSH, seeds[i]));
 }
 

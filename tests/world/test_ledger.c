@@ -86,7 +86,7 @@ TEST(a_stretched_band_stores_its_elastic_energy) {
 TEST(volume_comes_from_sources_and_moves_by_soaking_and_drips) {
     trial run = trial_open(
         BAND,
-        TAP ";cloths.band.material={\"preset\":\"towel\"};cloths.band.wetness=1;"
+        TAP ";cloths.band.material={\"preset\":\"towel\"};cloths.band.wetness=0.6;"
             "cloths.band.material.absorbency=10;cloths.band.shape.points=[[0.3,0.7],[0.7,0.3]];domain.open=[\"y-\"]");
     const double absorbed_at_first = trial_stats(&run).absorbed;
     trial_run_to(&run, 4);

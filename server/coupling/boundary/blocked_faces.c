@@ -181,7 +181,6 @@ static bool merge_crossing(blocked_faces *blocked, const deformable_surfaces *se
     if (met->resistance < INFINITY) face->loss_coefficient += loss_coefficient_of(set, met->triangle, met->axis);
     face->distance[0] = float_min(face->distance[0], met->from_below);
     face->distance[1] = float_min(face->distance[1], 1 - met->from_below);
-    face->velocity += deformable_point_velocity(set, met->triangle, met->weights);
     face->normal += normal[met->axis] > 0 ? normal : -normal;
     return list_push(&blocked->crossings, ((face_crossing){index, met->triangle, met->weights}));
 }
@@ -199,10 +198,7 @@ bool blocked_faces_find(blocked_faces *blocked, const step_surfaces *surfaces, l
         for (int i = 0; i < chunk->crossings.count; i++)
             if (!merge_crossing(blocked, set, grid, &chunk->crossings.at[i])) return false;
     }
-    for (int index = 0; index < blocked->faces.count; index++) {
-        blocked_face *face = &blocked->faces.at[index];
-        face->velocity /= (float)face->layers;
+    for (blocked_face *face = blocked->faces.at; face < blocked->faces.at + blocked->faces.count; face++)
         face->normal = vec3_unit(face->normal);
-    }
     return true;
 }

@@ -18,8 +18,9 @@ typedef struct {
     float distance[2];      /* cells, from each centre to the nearest crossing */
     float resistance;       /* r: Pa for each m/s through it, of its layers in series; infinite if one is waterproof */
     float loss_coefficient; /* K_f: the flow q through it costs a further ρ K_f q² / 2, in Pa */
-    vec3 velocity;          /* m/s: the mean of v̄ at its crossings */
+    vec3 velocity;          /* m/s: J v̄ (face_weights.h) */
     vec3 normal;            /* their mean unit normal, turned to point up the axis */
+    vec3 pull;              /* N: of the contact line on it, once forces/contact_line.h has found that */
 } blocked_face;
 
 /* Where the segment between two centres meets a triangle. */
@@ -45,12 +46,5 @@ void blocked_faces_free(blocked_faces *blocked);
 
 /* False if memory ran out, or the host has stopped. */
 bool blocked_faces_find(blocked_faces *blocked, const step_surfaces *surfaces, liquid_grid *grid, const compute *cpu);
-
-/* A crossing's part of its face's row of the Jacobian: the face moves as the mean of its layers. */
-INLINE jacobian_row blocked_crossing_row(const blocked_faces *blocked, const deformable_surfaces *deformable,
-                                         const face_crossing *crossing) {
-    const float layers = (float)blocked->faces.at[crossing->face].layers;
-    return deformable_point_row(deformable, crossing->triangle, crossing->weights / layers);
-}
 
 #endif

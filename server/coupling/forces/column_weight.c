@@ -33,25 +33,21 @@ static float mass_missed(const liquid_params *params, const liquid_grid *grid, c
     return 0;
 }
 
-void column_weights_add(const face_rows *rows, const blocked_faces *blocked, const liquid_params *params, float dt,
+void column_weights_add(face_rows *rows, const blocked_faces *blocked, const liquid_params *params, float dt,
                         const liquid_grid *grid, subgrid_load *loads) {
-    /* The rows are those of the crossings of coupled faces, in the same order. */
-    const face_row *part = rows->rows.at;
-    for (int index = 0; index < blocked->crossings.count; index++) {
-        const int number = blocked->crossings.at[index].face;
-        if (rows->of_blocked.at[number] < 0) continue;
-        const face_row *own = part++;
-        ASSERT(own->face == rows->of_blocked.at[number]);
-        const blocked_face *face = &blocked->faces.at[number];
+    const face_entry *entry = rows->entries.at, *const last = entry + rows->entries.count;
+    while (entry < last) {
+        const int number = entry->face;
+        const blocked_face *face = &blocked->faces.at[rows->states.at[number].blocked];
         const float gravity = params->gravity[face->axis];
         const int above = gravity < 0;
         /* With liquid under it too, the face is not what holds the column up. */
-        if (gravity == 0 || grid_is_liquid(grid, face->cell[!above])) continue;
-        const float missed = mass_missed(params, grid, face, above);
-        for (int corner = 0; corner < 3; corner++) {
-            subgrid_load *load = &loads[own->row.node[corner]];
-            load->film_force[face->axis] += own->row.weights[corner] * missed * gravity;
-            load->film_drag += own->row.weights[corner] * float_max(missed, 0) / dt;
+        const bool holds_up = gravity != 0 && !grid_is_liquid(grid, face->cell[!above]);
+        const float missed = holds_up ? mass_missed(params, grid, face, above) : 0;
+        rows->states.at[number].missed_mass = missed;
+        for (; entry < last && entry->face == number; entry++) {
+            loads[entry->node].film_force[face->axis] += entry->weight * missed * gravity;
+            loads[entry->node].film_drag += entry->weight * float_max(missed, 0) / dt;
         }
     }
 }

@@ -23,7 +23,7 @@
 #include "coupling/forces/face_rows.h"
 
 /* After the pressure, and before the transfer to the particles: adds Jᵀ F to `loads`, which are by node. */
-void column_weights_add(const face_rows *rows, const blocked_faces *blocked, const liquid_params *params, float dt,
+void column_weights_add(face_rows *rows, const blocked_faces *blocked, const liquid_params *params, float dt,
                         const liquid_grid *grid, subgrid_load *loads);
 
 #endif

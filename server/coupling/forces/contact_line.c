@@ -57,18 +57,13 @@ void contact_line_load_rigid(const cut_cells *cuts, const liquid *water, float d
             }
 }
 
-void contact_line_load_nodes(const blocked_faces *blocked, const deformable_surfaces *deformable, const liquid *water,
+void contact_line_load_nodes(blocked_faces *blocked, const face_weights *weights, const liquid *water,
                              coupled_nodes *nodes) {
-    for (int i = 0; i < blocked->crossings.count; i++) {
-        const face_crossing *crossing = &blocked->crossings.at[i];
-        const blocked_face *face = &blocked->faces.at[crossing->face];
-        vec3 pull = vec3_all(0);
+    for (blocked_face *face = blocked->faces.at; face < blocked->faces.at + blocked->faces.count; face++)
         for (int above = 0; above < 2; above++)
             if (face->cell[above])
-                pull += tension_pull(&water->params, &water->grid, &water->scratch.tension, face->cell[above],
-                                     2 * face->axis + !above);
-        const jacobian_row row = blocked_crossing_row(blocked, deformable, crossing);
-        for (int corner = 0; corner < 3; corner++)
-            nodes->nodes.at[row.node[corner]].force += pull * row.weights[corner];
-    }
+                face->pull += tension_pull(&water->params, &water->grid, &water->scratch.tension, face->cell[above],
+                                           2 * face->axis + !above);
+    for (const face_weight *entry = weights->entries.at; entry < weights->entries.at + weights->entries.count; entry++)
+        nodes->nodes.at[entry->node].force += blocked->faces.at[entry->face].pull * entry->weight;
 }

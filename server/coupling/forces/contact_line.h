@@ -6,8 +6,8 @@
 #ifndef COUPLING_FORCES_CONTACT_LINE_H
 #define COUPLING_FORCES_CONTACT_LINE_H
 
-#include "coupling/boundary/blocked_faces.h"
 #include "coupling/boundary/cut_cells.h"
+#include "coupling/boundary/face_weights.h"
 #include "coupling/forces/coupled_nodes.h"
 #include "liquid/liquid.h"
 
@@ -19,7 +19,7 @@ bool contact_line_describe(const cut_cells *cuts, const blocked_faces *blocked, 
 
 /* After it. They add to the rigid solids' impulses, and to the nodes' forces. */
 void contact_line_load_rigid(const cut_cells *cuts, const liquid *water, float dt, solid_set *solids);
-void contact_line_load_nodes(const blocked_faces *blocked, const deformable_surfaces *deformable, const liquid *water,
+void contact_line_load_nodes(blocked_faces *blocked, const face_weights *weights, const liquid *water,
                              coupled_nodes *nodes);
 
 #endif

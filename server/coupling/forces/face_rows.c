@@ -25,17 +25,11 @@ void face_rows_free(face_rows *set) {
     list_free(&set->of_blocked);
     list_free(&set->faces);
     list_free(&set->states);
-    list_free(&set->rows);
+    list_free(&set->entries);
     list_free(&set->velocity_change);
 }
 
 /* ---- The faces' velocity: the surface's v̄, and the slip ---- */
-
-/* Of the particles in the cell on one side of a face, relative to the surface. */
-static split_velocity velocity_beside(const liquid_grid *grid, const blocked_face *face, int above) {
-    return split_velocity_of(grid_cell_relative_velocity(grid, face->cell[above], face->velocity), face->normal,
-                             face->axis);
-}
 
 /* m/s along the face's axis, at the end of the step: the liquid will gain what is forecast, and the surface what it did
  * in the last step. In a flow it is from the face's own particles, as on a rigid wall (cut_cells.c). Viscosity
@@ -75,14 +69,14 @@ static bool add_face(face_rows *set, const face_pass *pass, const blocked_face *
     const float cell_mass = liquid_cell_mass(pass->params);
     const bool is_porous = face->resistance < INFINITY;
     face_state state = {
-        .mass = cell_mass * (float)(below + above) / 2,
         .gravity_force = cell_mass * pass->params->gravity[face->axis] * (below && above ? 1 : face->distance[above]),
+        .blocked = (int)(face - pass->blocked->faces.at),
     };
     for (int side = !below; side <= above; side++) {
-        if (!is_porous)
-            state.normal_velocity += velocity_beside(pass->grid, face, side).normal / (float)(below + above);
         state.momentum_lost += prescribe_side(pass, face, side);
+        state.mass += grid_face_mass(pass->grid, face->cell[side], 2 * face->axis + !side);
     }
+    state.mass = float_max(state.mass, cell_mass * (float)(below + above) / 2);
     coupled_face coupled = {.cell = {below ? face->cell[0] : 0, above ? face->cell[1] : 0}, .axis = face->axis};
     const porous_face porous = {face, coupled.cell, state.gravity_force};
     if (is_porous) state.pores = pores_blend(&porous, pass->params, pass->step->dt, pass->grid, &state.momentum_lost);
@@ -106,36 +100,34 @@ static bool list_faces(face_rows *set, const face_pass *pass, const blocked_face
 
 /* ---- The rows ---- */
 
-/* Lists J, and applies Jᵀ to the faces' mass, weight and momentum. What the pores pass on is shared by the crossing's
- * own weights, without the factor 1 − α. */
-static bool list_rows(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                      coupled_nodes *nodes) {
-    set->rows.count = 0;
-    for (int index = 0; index < blocked->crossings.count; index++) {
-        const face_crossing *crossing = &blocked->crossings.at[index];
-        const int face = set->of_blocked.at[crossing->face];
-        if (face < 0) continue;
-        const face_state *state = &set->states.at[face];
-        const int axis = set->faces.at[face].axis;
-        const jacobian_row whole = blocked_crossing_row(blocked, deformable, crossing);
-        face_row part = {.row = whole, .face = face, .axis = axis};
-        part.row.weights *= 1 - state->pores.porosity;
-        if (!list_push(&set->rows, part)) return false;
-        for (int corner = 0; corner < 3; corner++) {
-            const float weight = part.row.weights[corner];
-            coupled_node *node = &nodes->nodes.at[whole.node[corner]];
-            node->added_mass[axis] += weight * state->mass;
-            node->normal_momentum[axis] += weight * state->mass * state->normal_velocity;
-            node->force[axis] += weight * state->gravity_force + whole.weights[corner] * state->pores.drag;
-            node->deficit[axis] += whole.weights[corner] * state->momentum_lost;
-        }
+/* Lists J, and applies Jᵀ to the faces' mass, area, weight and momentum. The momentum has the factor 1 − α already. */
+static bool list_entries(face_rows *set, const face_pass *pass, const face_weights *weights,
+                         const deformable_surfaces *deformable, coupled_nodes *nodes) {
+    const float area = (float)(pass->params->cell * pass->params->cell), rate = 1 / pass->step->dt;
+    set->entries.count = 0;
+    if (!list_reserve(&set->entries, weights->entries.count)) return false;
+    for (const face_weight *whole = weights->entries.at; whole < weights->entries.at + weights->entries.count;
+         whole++) {
+        const int number = set->of_blocked.at[whole->face];
+        if (number < 0) continue;
+        const blocked_face *face = &pass->blocked->faces.at[whole->face];
+        const face_state *state = &set->states.at[number];
+        const int axis = face->axis;
+        const float weight = whole->weight * (1 - state->pores.porosity);
+        const float behind = face->velocity[axis] - deformable->nodes.at[whole->node].velocity[axis];
+        set->entries.at[set->entries.count++] = (face_entry){number, whole->node, axis, .weight = weight};
+        coupled_node *node = &nodes->nodes.at[whole->node];
+        node->added_mass[axis] += weight * state->mass;
+        node->wet_area[axis] += vec3_dot(face->normal, node->normal) > 0 ? weight * area : -weight * area;
+        node->force[axis] +=
+            weight * (state->gravity_force + state->mass * behind * rate) + whole->weight * state->momentum_lost * rate;
     }
     return true;
 }
 
-/* The degree of freedom that an entry of a row is on, in the nodes' change of velocity. */
-INLINE float *change_at(const face_rows *set, const face_row *part, int corner) {
-    return (float *)&set->velocity_change.at[part->row.node[corner]] + part->axis;
+/* The degree of freedom that an entry is on, in the nodes' change of velocity. */
+INLINE float *change_at(const face_rows *set, const face_entry *entry) {
+    return (float *)&set->velocity_change.at[entry->node] + entry->axis;
 }
 
 /* Sets each face's change of velocity to J x that of the nodes, plus what its own jump drives through its pores. */
@@ -143,33 +135,25 @@ static void gather_changes(face_rows *set) {
     coupled_face *faces = set->faces.at;
     for (coupled_face *face = faces; face < faces + set->faces.count; face++)
         face->velocity_change = face->pore_response * face->jump;
-    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
-        UNROLLED for (int corner = 0; corner < 3; corner++) {
-            faces[part->face].velocity_change += part->row.weights[corner] * *change_at(set, part, corner);
-        }
+    for (const face_entry *entry = set->entries.at; entry < set->entries.at + set->entries.count; entry++)
+        faces[entry->face].velocity_change += entry->weight * *change_at(set, entry);
 }
 
 /* C x the jumps, without a matrix: scatter them to the nodes as changes of velocity, and gather those. */
 static void apply_coupling(void *context) {
     face_rows *set = context;
-    const face_row *const first = set->rows.at, *const last = first + set->rows.count;
-    for (const face_row *part = first; part < last; part++)
-        UNROLLED for (int corner = 0; corner < 3; corner++) * change_at(set, part, corner) = 0;
-    for (const face_row *part = first; part < last; part++) {
-        const quad change = part->response * set->faces.at[part->face].jump;
-        UNROLLED for (int corner = 0; corner < 3; corner++) * change_at(set, part, corner) += change[corner];
-    }
+    const face_entry *const first = set->entries.at, *const last = first + set->entries.count;
+    for (const face_entry *entry = first; entry < last; entry++) *change_at(set, entry) = 0;
+    for (const face_entry *entry = first; entry < last; entry++)
+        *change_at(set, entry) += entry->response * set->faces.at[entry->face].jump;
     gather_changes(set);
 }
 
 /* Sets the rows' responses, and the row sums of C, which are what each face gains when all have a jump of 1. */
 static void prepare_operator(face_rows *set, const liquid_params *params, const coupled_nodes *nodes) {
     const float cell_mass = liquid_cell_mass(params);
-    for (face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
-        for (int corner = 0; corner < 3; corner++) {
-            const float inverse_mass = nodes->nodes.at[part->row.node[corner]].inverse_mass[part->axis];
-            part->response[corner] = part->row.weights[corner] * cell_mass * inverse_mass;
-        }
+    for (face_entry *entry = set->entries.at; entry < set->entries.at + set->entries.count; entry++)
+        entry->response = entry->weight * cell_mass * nodes->nodes.at[entry->node].inverse_mass[entry->axis];
     for (int i = 0; i < set->faces.count; i++) set->faces.at[i].jump = 1;
     apply_coupling(set);
     for (int i = 0; i < set->faces.count; i++) {
@@ -181,23 +165,22 @@ static void prepare_operator(face_rows *set, const liquid_params *params, const 
 /* Each face's weights sum to 1 − α. With the α that goes through, none of the pressure's force is lost. */
 static void check_rows(face_rows *set) {
     for (int i = 0; i < set->faces.count; i++) set->faces.at[i].velocity_change = set->states.at[i].pores.porosity;
-    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
-        for (int corner = 0; corner < ROW_NODES; corner++)
-            set->faces.at[part->face].velocity_change += part->row.weights[corner];
+    for (const face_entry *entry = set->entries.at; entry < set->entries.at + set->entries.count; entry++)
+        set->faces.at[entry->face].velocity_change += entry->weight;
     for (int i = 0; i < set->faces.count; i++) ASSERT(!(fabsf(set->faces.at[i].velocity_change - 1) > 1e-3F));
 }
 
-bool face_rows_build(face_rows *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                     const shear *sheared, const liquid_params *params, const liquid_step *step, liquid_grid *grid,
-                     coupled_nodes *nodes) {
+bool face_rows_build(face_rows *set, const blocked_faces *blocked, const face_weights *weights,
+                     const deformable_surfaces *deformable, const shear *sheared, const liquid_params *params,
+                     const liquid_step *step, liquid_grid *grid, coupled_nodes *nodes) {
     const face_pass pass = {params, grid, step, blocked, sheared};
     if (!list_renew(&set->velocity_change, nodes->nodes.count) || !list_faces(set, &pass, blocked) ||
-        !list_rows(set, blocked, deformable, nodes))
+        !list_entries(set, &pass, weights, deformable, nodes))
         return false;
     if (CHECKED_BUILD) check_rows(set); /* it sums in each face's velocity_change, which is set just below */
 
     /* The faces have J v̄ so far. Add J (v⁺ − v̄), as predicted with no pressure. */
-    coupled_nodes_predict(nodes, params, step->dt, set->velocity_change.at);
+    coupled_nodes_predict(nodes, step->dt, set->velocity_change.at);
     gather_changes(set);
     coupled_faces_add_velocity(grid, set->faces.at, set->faces.count);
 
@@ -209,10 +192,21 @@ coupled_faces face_rows_for_liquid(face_rows *set) {
     return (coupled_faces){set->faces.at, set->faces.count, apply_coupling, set};
 }
 
+bool face_rows_find_bodies(face_rows *set, const liquid_grid *grid, liquid_bodies *bodies) {
+    bodies->bodies.count = 0;
+    if (set->faces.count > 0 && !bodies_begin(bodies, grid)) return false;
+    for (int i = 0; i < set->faces.count; i++)
+        for (int above = 0; above < 2; above++) {
+            const int cell = set->faces.at[i].cell[above];
+            set->states.at[i].body[above] = cell ? bodies_find(bodies, grid, cell) : -1;
+            if (cell && set->states.at[i].body[above] < 0) return false;
+        }
+    return true;
+}
+
 void face_rows_load_nodes(const face_rows *set, const liquid_params *params, float dt, coupled_nodes *nodes) {
     const float jump_to_force = liquid_cell_mass(params) / dt; /* h² [p] = ρh³ [p̃] / Δt */
-    for (const face_row *part = set->rows.at; part < set->rows.at + set->rows.count; part++)
-        for (int corner = 0; corner < 3; corner++)
-            nodes->nodes.at[part->row.node[corner]].force[part->axis] +=
-                part->row.weights[corner] * set->faces.at[part->face].total_jump * jump_to_force;
+    for (const face_entry *entry = set->entries.at; entry < set->entries.at + set->entries.count; entry++)
+        nodes->nodes.at[entry->node].force[entry->axis] +=
+            entry->weight * set->faces.at[entry->face].total_jump * jump_to_force;
 }

@@ -104,15 +104,9 @@ pore_flow pores_blend(const porous_face *face, const liquid_params *params, floa
      * for the speed that they lose, and m for the speed that they keep. */
     if (wet_cell[0] && wet_cell[1]) {
         *momentum_lost *= face_mass / mass;
-        mass = face_mass;
     } else {
         *momentum_lost -= (mass - face_mass) * flow.porosity * unhindered;
     }
-    /* Only the share 1 − α of the face takes momentum from the particles. That is most of the drag on a net, which
-     * would swing if it got it late. So the share α min(m / the particles' mass, 1) of it acts in this step, and only
-     * the rest joins the deficit. */
-    *momentum_lost *= 1 - flow.porosity;
-    flow.drag = *momentum_lost * flow.porosity * float_min(face_mass / mass, 1) / dt;
-    *momentum_lost -= flow.drag * dt;
+    *momentum_lost *= 1 - flow.porosity; /* only that share of the face takes it from the particles */
     return flow;
 }

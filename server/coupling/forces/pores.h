@@ -37,7 +37,6 @@ typedef struct {
     float porosity;         /* α */
     float response;         /* α ρh³ / m: the flow through it, for a jump of 1 */
     float through_velocity; /* m/s through the surface, before the pressure acts */
-    float drag;             /* N: with which liquid that was already coming through pulls the surface */
 } pore_flow;
 
 /* `is_wet` says whether the cells below and above a porous face are liquid. If the liquid that has come through
@@ -46,9 +45,7 @@ void pores_vent_outlet(const blocked_face *face, const liquid_params *params, fl
                        bool is_wet[2]);
 
 /* Blends the face with an open one, on which the particles of both sides would share one velocity, and fall.
- * `momentum_lost`, in N s, is what they would lose on a waterproof face. It becomes what is left for the nodes'
- * deficit.
- */
+ * `momentum_lost`, in N s, is what they would lose on a waterproof face. It becomes what they lose on this one. */
 pore_flow pores_blend(const porous_face *face, const liquid_params *params, float dt, liquid_grid *grid,
                       float *momentum_lost);
 

@@ -22,7 +22,6 @@ static const float LEAST_AREA = 1e-3F;
 typedef struct {
     shear *set;
     const blocked_faces *blocked;
-    const deformable_surfaces *deformable;
     coupled_node *nodes;
 } shear_pass;
 
@@ -91,18 +90,15 @@ static vec3 dashpot_of(const blocked_face *face, float drag) {
 }
 
 /* Brings the last step's τ from the nodes to the faces. What really acted was τ less the dashpot's force. */
-static void gather_from_nodes(const shear_pass *pass, const face_crossing *crossing) {
-    const blocked_face *face = &pass->blocked->faces.at[crossing->face];
-    sheared_face *state = &pass->set->faces.at[crossing->face];
-    const jacobian_row row = blocked_crossing_row(pass->blocked, pass->deformable, crossing);
-    for (int corner = 0; corner < 3; corner++) {
-        const coupled_node *node = &pass->nodes[row.node[corner]];
-        const vec3 *last = pass->set->nodes.at[row.node[corner]].force;
-        state->velocity_change += node->velocity_change * row.weights[corner];
-        for (int above = 0; above < 2; above++)
-            state->force[above] += (last[side_of(node, face, above)] - node->velocity_change * state->drag[above]) *
-                                   (row.weights[corner] * state->kept[above]);
-    }
+static void gather_from_node(const shear_pass *pass, const face_weight *entry) {
+    const blocked_face *face = &pass->blocked->faces.at[entry->face];
+    sheared_face *state = &pass->set->faces.at[entry->face];
+    const coupled_node *node = &pass->nodes[entry->node];
+    const vec3 *last = pass->set->nodes.at[entry->node].force;
+    state->velocity_change += node->velocity_change * entry->weight;
+    for (int above = 0; above < 2; above++)
+        state->force[above] += (last[side_of(node, face, above)] - node->velocity_change * state->drag[above]) *
+                               (entry->weight * state->kept[above]);
 }
 
 /* Finds τ⁺, and gives the liquid its side of it. The faces of all three axes share the surface's area, each by the
@@ -117,34 +113,31 @@ static void push_liquid(const blocked_face *face, sheared_face *state, const liq
             state->force[above] + grid_cell_relative_velocity(grid, cell, face->velocity) * state->drag[above];
         state->force[above] = force - face->normal * vec3_dot(force, face->normal);
         const vec3 given_back = state->velocity_change * dashpot_of(face, state->drag[above]);
+        state->net_force += (state->force[above] - given_back) * state->area[above];
         grid_add_cell_impulse(
             grid, cell, (given_back - state->force[above]) * (state->area[above] * dt * (1 - state->unseen[above])));
     }
 }
 
-static void scatter_to_nodes(const shear_pass *pass, const face_crossing *crossing) {
-    const blocked_face *face = &pass->blocked->faces.at[crossing->face];
-    const sheared_face *state = &pass->set->faces.at[crossing->face];
-    const jacobian_row row = blocked_crossing_row(pass->blocked, pass->deformable, crossing);
-    for (int corner = 0; corner < 3; corner++) {
-        coupled_node *node = &pass->nodes[row.node[corner]];
-        sheared_node *sums = &pass->set->nodes.at[row.node[corner]];
-        for (int above = 0; above < 2; above++) {
-            if (!state->is_wet[above]) continue;
-            const float area = row.weights[corner] * state->area[above];
-            const int side = side_of(node, face, above);
-            sums->force[side] += state->force[above] * area;
-            sums->area[side] += area;
-            node->shear_drag += dashpot_of(face, state->drag[above]) * area;
-        }
+static void scatter_to_node(const shear_pass *pass, const face_weight *entry) {
+    const blocked_face *face = &pass->blocked->faces.at[entry->face];
+    const sheared_face *state = &pass->set->faces.at[entry->face];
+    coupled_node *node = &pass->nodes[entry->node];
+    sheared_node *sums = &pass->set->nodes.at[entry->node];
+    for (int above = 0; above < 2; above++) {
+        if (!state->is_wet[above]) continue;
+        const float area = entry->weight * state->area[above];
+        const int side = side_of(node, face, above);
+        sums->force[side] += state->force[above] * area;
+        sums->area[side] += area;
+        node->shear_drag += dashpot_of(face, state->drag[above]) * area;
     }
 }
 
-bool shear_apply(shear *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                 const liquid_params *params, float dt, liquid_grid *grid, friction_scratch *scratch,
-                 coupled_nodes *nodes) {
+bool shear_apply(shear *set, const blocked_faces *blocked, const face_weights *weights, const liquid_params *params,
+                 float dt, liquid_grid *grid, friction_scratch *scratch, coupled_nodes *nodes) {
     ASSERT(set->nodes.count == nodes->nodes.count);
-    const shear_pass pass = {set, blocked, deformable, nodes->nodes.at};
+    const shear_pass pass = {set, blocked, nodes->nodes.at};
     if (!list_renew(&set->faces, blocked->faces.count)) return false;
     for (int i = 0; i < set->faces.count; i++) {
         const blocked_face *face = &blocked->faces.at[i];
@@ -154,12 +147,12 @@ bool shear_apply(shear *set, const blocked_faces *blocked, const deformable_surf
         for (int above = 0; above < 2; above++)
             if (state->is_wet[above]) apply_wall_law(face, above, params, dt, grid, scratch, state);
     }
-    for (int i = 0; i < blocked->crossings.count; i++) gather_from_nodes(&pass, &blocked->crossings.at[i]);
+    for (int i = 0; i < weights->entries.count; i++) gather_from_node(&pass, &weights->entries.at[i]);
     for (int i = 0; i < set->faces.count; i++) push_liquid(&blocked->faces.at[i], &set->faces.at[i], params, dt, grid);
 
     /* Each node sums its force, and then keeps the mean over its area as its τ. */
     for (int i = 0; i < set->nodes.count; i++) set->nodes.at[i] = (sheared_node){0};
-    for (int i = 0; i < blocked->crossings.count; i++) scatter_to_nodes(&pass, &blocked->crossings.at[i]);
+    for (int i = 0; i < weights->entries.count; i++) scatter_to_node(&pass, &weights->entries.at[i]);
     for (int i = 0; i < set->nodes.count; i++)
         for (int side = 0; side < 2; side++) {
             sheared_node *sums = &set->nodes.at[i];

@@ -19,7 +19,7 @@
 #ifndef COUPLING_FORCES_SHEAR_H
 #define COUPLING_FORCES_SHEAR_H
 
-#include "coupling/boundary/blocked_faces.h"
+#include "coupling/boundary/face_weights.h"
 #include "coupling/forces/coupled_nodes.h"
 #include "liquid/friction/boundary_layer.h"
 
@@ -38,6 +38,7 @@ typedef struct {
     float kept[2];        /* 1 − c / c_full */
     float unseen[2];      /* the share of the liquid that moves with the cell, but has no weight on it */
     bool is_wet[2];
+    vec3 net_force; /* N: on the liquid, with its sign changed */
 } sheared_face;
 
 /* Start it zeroed. */
@@ -51,9 +52,8 @@ bool shear_init(shear *set, int node_count);
 void shear_free(shear *set);
 
 /* After the volume fractions have been corrected for hidden weight. False if memory ran out. */
-bool shear_apply(shear *set, const blocked_faces *blocked, const deformable_surfaces *deformable,
-                 const liquid_params *params, float dt, liquid_grid *grid, friction_scratch *scratch,
-                 coupled_nodes *nodes);
+bool shear_apply(shear *set, const blocked_faces *blocked, const face_weights *weights, const liquid_params *params,
+                 float dt, liquid_grid *grid, friction_scratch *scratch, coupled_nodes *nodes);
 
 /* Archimedes' force, where a surface has liquid on both sides. The grid takes it to have no volume, but it displaces
  * some (surface_material). */

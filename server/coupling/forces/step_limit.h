@@ -1,12 +1,13 @@
 /* The limit that the coupling puts on the step.
  *
  * The pressure solve expects a solid to push back as it did a step ago (coupled_nodes.h). So when the restoring force
- * rises by ΔR, liquid sinks into the surface by ΔR Δt² / M̃, and a bag that lands would lose much of its volume.
- * Overfull cells swell back slowly. The step is shortened while R / M̃ changes faster than they do, until
+ * rises by ΔR, liquid sinks into the surface by ΔR Δt² / M̃, and the density projection has to find it room again. The
+ * step is shortened while R / M̃ changes quickly, until
  *
  *     | a − ā | Δt²  <  DEEPEST_SINKING x h
  *
- * where a is the mean of |R| / M̃ over the coupled faces, and ā follows it at the rate of that swelling. */
+ * where a is the mean of |R| / M̃ over the coupled faces, and ā follows it slowly. A step that changed in time with a
+ * bounce would pump that bounce, so | a − ā | is held at its last peak, which fades. */
 #ifndef COUPLING_FORCES_STEP_LIMIT_H
 #define COUPLING_FORCES_STEP_LIMIT_H
 
@@ -14,11 +15,11 @@
 
 /* All of it is a warm start. Start it zeroed. */
 typedef struct {
-    float acceleration, settled; /* m/s²: a and ā */
+    float settled, peak; /* m/s²: ā, and that of | a − ā | */
     bool has_stepped;
 } step_limit;
 
-/* After coupled_nodes_follow_solids. */
+/* Once R is known. */
 void step_limit_measure(step_limit *limit, const face_rows *rows, const coupled_nodes *nodes,
                         const liquid_params *params, float dt);
 

@@ -24,6 +24,7 @@ void landings_free(landings *set) {
     list_free(&set->loads);
     list_free(&set->batch);
     list_free(&set->films);
+    list_free(&set->shores);
 }
 
 bool landings_begin(landings *set, const coupled_nodes *nodes) {
@@ -73,9 +74,10 @@ static float share_in_dry_columns(const landing_pass *pass, vec3 at, const trian
  * with the pond, and do not fall. This finds the surface within a cell below such a particle, and returns the share of
  * its mass that no column of liquid cells has (column_weight.h). */
 static float find_shore(const landing_pass *pass, int particle, triangle_hit *hit) {
-    const vec3 down = vec3_unit(pass->params->gravity), at = vec3_load(pass->all->position, particle);
-    if (!(pass->all->flags[particle] & PARTICLE_EXTRAPOLATED) || !quad_bits(down != 0) ||
-        !bins_first_crossed(&pass->surfaces->deformable.bins, at, at + down, hit))
+    const vec3 gravity = pass->params->gravity, at = vec3_load(pass->all->position, particle);
+    const int axis = boundary_layer_axis(gravity);
+    if (!(pass->all->flags[particle] & PARTICLE_EXTRAPOLATED) || gravity[axis] == 0 ||
+        !bins_first_along_axis(&pass->surfaces->deformable.bins, at, axis, gravity[axis] < 0 ? -1 : 1, hit))
         return 0;
     return share_in_dry_columns(pass, at, hit);
 }
@@ -192,12 +194,16 @@ static bool add_batch(landing_pass *pass) {
     landings *set = pass->set;
     const float mass = liquid_particle_mass(pass->params);
     if (!list_reserve(&set->films, set->films.count + set->batch.count) ||
+        !list_reserve(&set->shores, set->shores.count + set->batch.count) ||
         !pool_try_for(pass->step->cpu->workers, set->batch.count, LANDING_GRAIN, find_hits, pass))
         return false;
     for (const particle_hits *hits = set->batch.at; hits < set->batch.at + set->batch.count; hits++) {
         /* One at a shore gives the surface its weight and its inertia. */
         const float on_shore = mass * hits->shore_share;
-        if (on_shore > 0) add_dashpot(pass, &hits->below, on_shore / pass->step->dt, pass->params->gravity * on_shore);
+        if (on_shore > 0) {
+            add_dashpot(pass, &hits->below, on_shore / pass->step->dt, pass->params->gravity * on_shore);
+            set->shores.at[set->shores.count++] = (shore_load){row_of(pass, &hits->below), on_shore, hits->particle};
+        }
         if (hits->ahead.triangle >= 0) add_landing(pass, hits);
     }
     set->batch.count = 0;
@@ -207,7 +213,7 @@ static bool add_batch(landing_pass *pass) {
 bool landings_find(landings *set, const step_surfaces *surfaces, const coupled_nodes *nodes, const film_setting *films,
                    const liquid_step *step) {
     const particles *all = films->all;
-    set->films.count = 0;
+    set->films.count = set->shores.count = 0;
     if (nodes->nodes.count == 0) return true;
     if (!list_reserve(&set->batch, LANDING_BATCH)) return false;
     landing_pass pass = {set, surfaces, nodes, films->params, step, films->grid, all, films};

@@ -33,11 +33,19 @@ typedef struct {
     int32_t particle;
 } particle_hits;
 
+/* A particle's share that a shore bears. */
+typedef struct {
+    jacobian_row row;
+    float mass; /* kg */
+    int32_t particle;
+} shore_load;
+
 /* Scratch for one step. Start it zeroed. */
 typedef struct {
     LIST(subgrid_load) loads; /* by node */
     LIST(particle_hits) batch;
     LIST(particle_hits) films; /* those that have given a surface their friction */
+    LIST(shore_load) shores;   /* in order of particle */
 } landings;
 
 void landings_free(landings *set);

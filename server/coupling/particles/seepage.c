@@ -119,16 +119,19 @@ bool seepage_admits_drop(const step_surfaces *surfaces, const liquid_params *par
 }
 
 /* Pores turn the flow square to the surface, as far as they hold it back at all. Returns the particle's new velocity.
- * The momentum that it loses goes to the nodes' deficit. */
+ * The nodes get the momentum that it loses in the next step, as in an inelastic collision. */
 static vec3 straighten(const seepage_pass *pass, const triangle_hit *hit, vec3 direction, vec3 velocity,
                        float porosity) {
     const deformable_surfaces *set = &pass->surfaces->deformable;
     const vec3 relative = velocity - deformable_point_velocity(set, hit->triangle, hit->weights);
     const vec3 lost = (relative - direction * vec3_dot(relative, direction)) * (1 - porosity);
     const jacobian_row row = deformable_point_row(set, hit->triangle, hit->weights);
-    for (int corner = 0; corner < 3; corner++)
-        pass->nodes->nodes.at[row.node[corner]].deficit +=
-            lost * (row.weights[corner] * liquid_particle_mass(pass->params));
+    for (int corner = 0; corner < 3; corner++) {
+        coupled_node *node = &pass->nodes->nodes.at[row.node[corner]];
+        const float mass = float_max(row.weights[corner], 0) * liquid_particle_mass(pass->params);
+        node->turned_momentum += lost * mass;
+        node->turned_mass += (1 - porosity) * mass;
+    }
     return velocity - lost;
 }
 

@@ -165,3 +165,17 @@ vec3 deformable_follow_node(deformable_surfaces *set, const solid *body, int own
     node->velocity = (node->end - node->start) * ((float)set->solids->surroundings.box->cell / dt);
     return node->velocity - before;
 }
+
+void deformable_find_areas(const deformable_surfaces *set, vec3 *areas) {
+    const domain *box = set->solids->surroundings.box;
+    const float layer_share = box->dimensions == 2 ? 1 / (RIBBON_FRONT - RIBBON_BACK) : 1;
+    const float to_corner = (float)(box->cell * box->cell) * layer_share / 6;
+    for (int node = 0; node < set->nodes.count; node++) areas[node] = vec3_all(0);
+    for (int index = 0; index < set->sweeps.count; index++) {
+        const moving_triangle *sweep = &set->sweeps.at[index];
+        vec3 middle[3];
+        for (int corner = 0; corner < 3; corner++) middle[corner] = (sweep->start.corner[corner] + sweep->end.corner[corner]) / 2;
+        const vec3 share = vec3_cross(middle[1] - middle[0], middle[2] - middle[0]) * to_corner;
+        for (int corner = 0; corner < 3; corner++) areas[set->triangles.at[index].node[corner]] += share;
+    }
+}

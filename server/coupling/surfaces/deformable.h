@@ -66,6 +66,9 @@ bool deformable_make_bins(deformable_surfaces *set, const compute *cpu);
 /* Once the solids have moved: sets a node's `end` and v̄. `own` is its number in its solid. Returns the change in v̄. */
 vec3 deformable_follow_node(deformable_surfaces *set, const solid *body, int own, float dt);
 
+/* m², by node: its share of the surface as a vector along the normal, half way through the sweeps. */
+void deformable_find_areas(const deformable_surfaces *set, vec3 *areas);
+
 /* ---- Points of triangles ---- */
 
 /* The Jacobian's row for the point of a triangle that has these barycentric weights. */

@@ -16,6 +16,10 @@ bool islands_build(island_set *islands, const swept_mesh *swept, const contact_l
     /* A row has at most two solids, and its first and last nodes are one of each. */
     for (const contact *each = contacts->at; each < contacts->at + contacts->count; each++)
         union_find_join(root, paths[each->row.node[0]].owner, paths[each->row.node[ROW_NODES - 1]].owner);
+    const volume_rows *volumes = &swept->solids->volumes;
+    for (const volume_row *row = volumes->rows.at; row < volumes->rows.at + volumes->rows.count && count > 1; row++)
+        for (int i = row->first + 1; i < row->end; i++)
+            union_find_join(root, volumes->entries.at[row->first].owner, volumes->entries.at[i].owner);
     for (int i = 0; i < count; i++) {
         root[i] = union_find_root(root, i);
         ASSERT(root[i] <= i);

@@ -154,6 +154,24 @@ bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, triangle_
     return earliest < INFINITY;
 }
 
+bool bins_first_along_axis(const triangle_bins *bins, vec3 from, int axis, float length, triangle_hit *out) {
+    float earliest = INFINITY;
+    vec3 to = from;
+    to[axis] += length;
+    bin_search search = search_along(bins, from, to);
+    for (int index = bins_next(&search); index >= 0; index = bins_next(&search)) {
+        const triangle *shape = &bins->triangles[index].start;
+        vec3 weights;
+        if (!triangle_meets_axis_line(shape, axis, from, &weights)) continue;
+        const float share = (triangle_point(shape, weights)[axis] - from[axis]) / length,
+                    height = triangle_height(shape, from);
+        if (share < 0 || share > 1 || share >= earliest) continue;
+        earliest = share;
+        *out = (triangle_hit){index, weights, height > 0 ? shape->normal : -shape->normal, fabsf(height)};
+    }
+    return earliest < INFINITY;
+}
+
 bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, triangle_hit *out) {
     float least = within;
     bin_search search =

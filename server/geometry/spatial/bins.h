@@ -112,6 +112,10 @@ typedef struct {
 /* The first triangle that a point passes through, going from `from` to `to` during the step. */
 bool bins_first_crossed(const triangle_bins *bins, vec3 from, vec3 to, triangle_hit *out);
 
+/* The first that a segment along an axis meets, as the step starts. Its `length` may be negative. The hit's `normal`
+ * and `gap` are those of the start too. */
+bool bins_first_along_axis(const triangle_bins *bins, vec3 from, int axis, float length, triangle_hit *out);
+
 /* The triangle nearest to a point at the end of the step, if one is `within` a distance. */
 bool bins_nearest_at_end(const triangle_bins *bins, vec3 point, float within, triangle_hit *out);
 

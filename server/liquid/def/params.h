@@ -37,7 +37,6 @@ typedef struct {
     float tension;                 /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
     double particle_volume;        /* m³, with a 2D scene one cell deep */
     bounds within_walls;           /* cells: where the walls let particles be */
-    bool pressure_recovers_volume; /* the pressure, too, expands cells that are overfull: see pressure.h */
     int most_particles;            /* a run that needs more fails */
     const char *limit_name;        /* for that failure's message; or NULL */
     float kinematic_viscosity;     /* m²/s: μ / ρ */
@@ -52,11 +51,6 @@ typedef struct {
     float dt;             /* s: Δt */
     float residual_share; /* β: 0, unless the frame rate has cut the step short (transfer/residual.h) */
 } liquid_step;
-
-/* The share of a cell's excess volume fraction that the pressure removes in a fall time, if
- * `pressure_recovers_volume`. Tuned by eye: more holds a closed boundary's volume better, and turns more of the
- * particles' noise into motion. */
-#define LIQUID_VOLUME_RECOVERY_RATE 0.09F
 
 /* Cells between a particle and a wall. Tuned by eye: it keeps particles strictly inside, and more shows as a gap. */
 #define LIQUID_WALL_GAP 0.05F

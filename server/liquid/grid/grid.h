@@ -48,18 +48,19 @@ typedef union {
 /* The fields that the stages hand on to each other. Each has these writers, in the order of a step:
  *
  *     grid/                  next, edge, and the last step's pressure
- *     the boundary's owner   cut, blocked, prescribed and buried; fraction, velocity and separating beside a boundary
+ *     the boundary's owner   cut, blocked, prescribed and buried; fraction, velocity and separating beside a boundary;
+ *                            recovery
  *     transfer/              fraction, has_particles, liquid, at_surface, vented, support, may_separate, velocity,
  *                            chord_divergence, agitation, spin, known and reached
  *     tension/               curvature
- *     pressure/              vented, displacement, confined_excess, pcg_line, separating, pressure and velocity
+ *     pressure/              vented, displacement, pcg_line, separating, pressure and velocity
  *     supply/                velocity and separating, at inlets; chord_divergence, at sinks
  *     viscosity/             viscous_pressure and velocity */
 typedef struct {
     wide velocity[SIDES];     /* m/s: u, along the face's axis */
     wide displacement[SIDES]; /* cells: the density projection's, along the face's axis */
     wide fraction;            /* φ: the density of particles at the centre, over that of the liquid */
-    wide confined_excess;     /* the part of φ - 1 that the density projection found no room for (density.h) */
+    wide recovery;            /* m/s: the net outflow that gives confined liquid back its volume */
     wide chord_divergence;    /* m/s: the net outflow at which straight paths keep the volume (deformation.h) */
     wide agitation;           /* from 0: how much there is to disorder the particles (deformation.h) */
     wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */

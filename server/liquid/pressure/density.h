@@ -10,7 +10,7 @@
  *     ε   a small regularization                         G, A   see poisson.h
  *
  * Walls and blocked faces are closed. So in a region with no free surface the mean excess cannot be removed, and ε
- * absorbs it: ε ψ / α tends to that mean. It is kept as `confined_excess`, for the pressure to remove. */
+ * absorbs it. */
 #ifndef LIQUID_PRESSURE_DENSITY_H
 #define LIQUID_PRESSURE_DENSITY_H
 
@@ -18,8 +18,7 @@
 
 /* Returns the iterations.
  *
- * Reads: each line's `fraction`, `agitation`, `liquid` and boundaries. Writes: each line's `displacement` and
- * `confined_excess`. */
+ * Reads: each line's `fraction`, `agitation`, `liquid` and boundaries. Writes: each line's `displacement`. */
 int density_project(const liquid_params *params, const liquid_step *step, liquid_grid *grid, poisson_system *system);
 
 /* ---- Kernels, over the grid's lines ---- */

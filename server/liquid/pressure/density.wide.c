@@ -34,7 +34,6 @@ void KERNEL(density_apply)(void *context, int begin, int end) {
         grid_fetch_ahead(grid, line);
         if (!line->liquid) continue;
         const wide own = potential[line->pcg_line];
-        line->confined_excess = wide_max(own, wide_zero()) * (DENSITY_REGULARIZATION / pass.share);
         UNROLLED for (int side = 0; side < SIDES; side++) {
             const poisson_face face = poisson_face_of(grid, line, side);
             const wide outwards = poisson_outward_difference(grid, line, side, &face, potential, own, wide_zero());

@@ -15,11 +15,6 @@ enum { MOST_REVISIONS = 2 };
  * for another solve. Tuned by eye: less costs more solves. */
 static const float MISJUDGED_SPEED = 0.25F;
 
-/* The share of `confined_excess` that is removed in a fall time. That is a mean over a closed region, and so is free
- * of the particles' noise, which allows a much higher rate than a single cell's. Tuned by eye: with more, a stiff
- * boundary that is full of liquid bounces for ever. */
-static const float CONFINED_RECOVERY_RATE = 1;
-
 /* One projection in progress. */
 typedef struct {
     const pressure_input *input;
@@ -72,17 +67,10 @@ static double add_unlumped_term(void *context, const wide *x, wide *product) {
 
 /* ---- The solve ---- */
 
-static bool any_seepage(const coupled_faces *coupled) {
-    for (int i = 0; i < coupled->count; i++)
-        if (coupled->faces[i].pore_response > 0) return true;
-    return false;
-}
-
 static void prepare(projection *now, const pressure_input *input, liquid_grid *grid, poisson_system *system,
                     sealed_regions *sealed, bool is_correction) {
     const liquid_params *params = input->params;
     const float pascals = liquid_pascals(params, input->step);
-    const float recovery_speed = params->pressure_recovers_volume ? liquid_fall_speed(params) : 0;
     *now = (projection){
         .input = input,
         .sealed = sealed,
@@ -93,10 +81,6 @@ static void prepare(projection *now, const pressure_input *input, liquid_grid *g
                 .is_correction = is_correction,
                 .pascals = pascals,
                 .capillary = is_correction ? 0 : liquid_capillary_pressure(params, input->step),
-                .excess_rate = LIQUID_VOLUME_RECOVERY_RATE * recovery_speed,
-                /* Behind a porous boundary, the confined excess is mostly particles that are about to pass through it.
-                 */
-                .confined_rate = any_seepage(input->coupled) ? 0 : CONFINED_RECOVERY_RATE * recovery_speed,
                 .clear_speed = MISJUDGED_SPEED * (float)params->cell / params->fall_time,
             },
         .tolerance = PRESSURE_TOLERANCE * float_max(liquid_fall_speed(params), input->median_speed),

@@ -18,14 +18,8 @@
  * complementarity problem, and is solved by active sets: solve with a guess of the separating faces, and solve again if
  * the result clearly contradicts it.
  *
- * Outflow. s is the chord divergence (deformation.h), and what a source drives out of the cell (inflow.h). If
- * `pressure_recovers_volume`, it also has
- *
- *     (h / T) (LIQUID_VOLUME_RECOVERY_RATE × e + CONFINED_RECOVERY_RATE × confined_excess)
- *
- * for the fall time T and the excess e (poisson.h). The density projection takes coupled faces to be closed, so only
- * the pressure can give an overfull region more room by moving them. Its rates are low, since an expansion by the
- * pressure adds energy.
+ * Outflow. s is the chord divergence (deformation.h), what a source drives out of the cell (inflow.h), and the
+ * `recovery` that the owner of the coupled faces asks for, to give confined liquid back its volume.
  *
  * Regions with no free surface are made solvable by sealed.h. */
 #ifndef LIQUID_PRESSURE_PRESSURE_H
@@ -67,7 +61,6 @@ typedef struct {
     bool is_correction;
     float pascals;                    /* see liquid_pascals */
     float capillary;                  /* m/s: p̃ on a free surface whose curvature is 1 / h */
-    float excess_rate, confined_rate; /* m/s: the factors of e and of `confined_excess` in s */
     float clear_speed;     /* m/s: a face is misjudged if its separation speed has the wrong sign by more than this */
     atomic_bool misjudged; /* pressure_review has found such a face */
     float allowed_divergence; /* m/s, for pressure_check_divergence */

@@ -31,8 +31,7 @@ INLINE wide assemble_line(const pressure_pass *pass, const grid_line *line, floa
         if (face.any_air) rhs += aperture * face.to_air * face.curvature * capillary;
         if (line->separating[side]) rhs -= face.separating * suction_of(pass, line, side);
     }
-    return rhs + line->chord_divergence + pass->confined_rate * line->confined_excess +
-           pass->excess_rate * poisson_excess(line, row);
+    return rhs + line->chord_divergence + line->recovery;
 }
 
 void KERNEL(pressure_assemble)(void *context, int begin, int end) {
