@@ -99,8 +99,9 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     const deformable_surfaces *deformable = &coupler->surfaces.deformable;
     friction_scratch *friction = &coupler->water->scratch.friction;
     if (!fraction_correct_hidden(&coupler->fraction, &coupler->blocked, params->gravity, grid)) return false;
+    cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, step, friction, grid);
     rigid_friction_apply(&coupler->cuts, &coupler->surfaces.rigid, params, step->dt, grid, friction, coupler->solids);
-    cut_cells_prescribe(&coupler->cuts, &coupler->surfaces.rigid, params, step, grid);
+    cut_cells_slide(&coupler->cuts, &coupler->surfaces.rigid, params, step, grid);
     if (!shear_apply(&coupler->shear, &coupler->blocked, &coupler->weights, params, step->dt, grid, friction,
                      &coupler->nodes))
         return false;

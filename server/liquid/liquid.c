@@ -57,7 +57,8 @@ bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *se
     params->fall_time = liquid_def_fall_time(params->cell, setting->gravity);
     params->most_particles = setting->most_particles;
     params->limit_name = setting->limit_name;
-    params->separates_from_walls = liquid_diffusion_number(params, params->fall_time) < CLINGING_DIFFUSION;
+    params->clinging = float_min(liquid_diffusion_number(params, params->fall_time) / CLINGING_DIFFUSION, 1);
+    params->separates_from_walls = params->clinging < 1;
     params->kinematic_viscosity = (float)(next->viscosity / next->density);
     params->solved_share = liquid_def_solved_share(next, params->cell, setting->gravity);
     params->tension = (float)liquid_def_resolved_tension(next, params->cell, setting->gravity);

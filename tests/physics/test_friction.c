@@ -92,6 +92,18 @@ TEST(a_rough_floor_slows_it_more_in_2d_and_3d) {
     trial_close(&run);
 }
 
+/* The drag of one step is about a thousandth of the speed. */
+TEST(a_wall_leaves_alone_a_stream_that_runs_against_the_one_beside_it) {
+    trial run = trial_open(
+        SHEET, "gravity=[0,0];time.fps=1000;domain.roughness=0.002;fills.f.shape.max.1=0.01;fills.f.velocity.0=1;"
+               "fills.g={\"shape\":{\"type\":\"box\",\"min\":[0,0.01],\"max\":[2,0.05]},\"velocity\":[-1,0]}");
+    trial_run_to(&run, 0.002);
+    const vectors at = trial_vectors(&run, "liquid.position"), velocity = trial_vectors(&run, "liquid.velocity");
+    for (int i = 0; i < at.count; i++)
+        if (fabs(at.at[i][0] - 1) < 0.5 && at.at[i][1] > 0.025) expect_percent(velocity.at[i][0], -1, 1);
+    trial_close(&run);
+}
+
 TEST(liquid_with_no_viscosity_slides_freely) {
     trial run = trial_open(SHEET, "liquid.viscosity=0");
     trial_run_to(&run, 0.3);
@@ -198,6 +210,7 @@ int main(void) {
         cmocka_unit_test(the_law_has_its_three_limits),
         cmocka_unit_test(a_floor_slows_water_alike_at_any_cell_and_frame_rate),
         cmocka_unit_test(a_rough_floor_slows_it_more_in_2d_and_3d),
+        cmocka_unit_test(a_wall_leaves_alone_a_stream_that_runs_against_the_one_beside_it),
         cmocka_unit_test(liquid_with_no_viscosity_slides_freely),
         cmocka_unit_test(a_solid_or_a_thin_plate_slows_it_as_the_floor_does_wherever_it_lies),
         cmocka_unit_test(a_belt_drags_still_water_along_and_feels_it),

@@ -10,6 +10,17 @@ enum { CUT_GRAIN = 16 }; /* lines in a chunk of work */
  * own level. Tuned by eye. */
 #define VERTICAL_NEIGHBOUR_WEIGHT 0.02
 
+/* The share of its slip that a viscous liquid keeps on a face that a thin wall blocks. Tuned by eye: with none, the
+ * steps of a thin slanted wall stop a shallow layer, and with all they lose their part of the wall's drag. */
+static const float CLINGING_SLIP = 0.95F;
+
+/* Cells: on a floor, a thinner layer is a film. The grid would trap it in the steps of the blocked faces. */
+static const float LEAST_LAYER = 0.5F;
+
+/* The cosine from up to a surface's normal at which it starts to count as a floor. Tuned by eye: less stirs the
+ * waterline of a slope, and more misreads a layer on one. */
+static const float FLOOR_COSINE = 0.95F;
+
 /* A cell that sees up to this share of its weights may lack so much of its neighbours' volume fraction by chance, but
  * under the last value it is truly empty. Tuned by eye: they trade holes under water against gaps that close too soon.
  */
@@ -21,6 +32,7 @@ typedef struct {
     const liquid_params *params;
     const liquid_step *step;
     liquid_grid *grid;
+    const wide *seen; /* by line: φ as the transfer left it */
 } cut_pass;
 
 bool cut_cells_init(cut_cells *cuts, const domain *box) {
@@ -174,7 +186,9 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
         to_grid_velocities(grid, number / LANES, axis, faces + 2 * axis);
         mean[axis] = (faces[2 * axis][lane] + faces[2 * axis + 1][lane]) / 2;
     }
-    const vec3 gain = forecast_gain(pass->params, pass->step, grid, number);
+    /* In a viscous liquid the wall's drag cancels what gravity and the pressure would add. */
+    const float viscous = pass->params->clinging;
+    const vec3 gain = (1 - viscous) * forecast_gain(pass->params, pass->step, grid, number);
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         const float missing = cut->aperture[side ^ 1][lane] - cut->aperture[side][lane];
         const bool is_blocked = line->prescribed[side] >> lane & 1;
@@ -187,7 +201,8 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
         /* The face keeps its own particles' velocity. The cell's mean is that of half a cell away, and would carry
          * momentum along the wall in every step, however short. */
         relative[side / 2] = faces[side][lane] - cut->slip_velocity[side][lane];
-        cut->slip_velocity[side][lane] += slip_of(cell, side, relative, gain);
+        const float kept = 1 - viscous * (1 - CLINGING_SLIP * face->aperture);
+        cut->slip_velocity[side][lane] += kept * slip_of(cell, side, relative, gain);
     }
 }
 
@@ -294,13 +309,61 @@ static void fill_chance_holes(const cut_pass *pass) {
     }
 }
 
+/* Scaling φ up by the share that a cell sees is right where the free surface cuts the hidden part as it does the rest.
+ * Under a layer on a floor that part is all full, and the layer would read too shallow. So a cell on a floor, with air
+ * over it, takes its φ from the depth that the particles of the two cells make. */
+static void measure_layer(const cut_pass *pass, const cut_cell *cell, int number, int down) {
+    const liquid_grid *grid = pass->grid;
+    const cut_face *floor = &cell->faces[down];
+    grid_line *line = grid_line_of(grid, number);
+    const int lane = grid_lane_of(number), over = grid_cell_beside(grid, number, down ^ 1);
+    const float upwards = -vec3_dot(floor->normal, vec3_unit(pass->params->gravity));
+    if (upwards <= FLOOR_COSINE || !(grid_joined(line, down ^ 1) >> lane & 1) || grid_is_over_half_full(grid, over))
+        return;
+    const float height = -vec3_dot(floor->offset, floor->normal); /* of the centre over the floor */
+    const float rise = float_max(fabsf(floor->normal[down / 2]), FLOOR_COSINE), under = float_max(height / rise, 0);
+    const float beside_others =
+        float_min(cell->visible_share / float_max(share_before_plane(height), cell->visible_share), 1);
+    const float seen =
+        (pass->seen[number / LANES][lane] + pass->seen[over / LANES][grid_lane_of(over)]) / beside_others;
+    /* The weight that a layer has on the centre under the floor is on no cell. */
+    const float depth = rise * (seen + under * under / 2);
+    const bool is_layer = depth >= LEAST_LAYER && depth > height && 2 * cut_cell_trust(cell) >= 1;
+    const float level =
+        is_layer ? share_before_plane(depth - height) : float_min(line->fraction[lane], GRID_LIQUID_FRACTION);
+    const float share = (upwards - FLOOR_COSINE) / (1 - FLOOR_COSINE);
+    line->fraction[lane] += share * (level - line->fraction[lane]);
+}
+
+static void measure_layers(const cut_pass *pass) {
+    const vec3 gravity = pass->params->gravity;
+    const int axis = boundary_layer_axis(gravity), down = 2 * axis + (gravity[axis] > 0);
+    for (int cut = 1; cut < pass->cuts->lines.count; cut++) {
+        const int index = pass->cuts->lines.at[cut].line;
+        const grid_line *line = &pass->grid->lines.at[index];
+        const unsigned partial = wide_bits(wide_less(line->fraction, wide_splat(1)));
+        for (unsigned cells = line->has_particles & partial; cells; cells &= cells - 1) {
+            const int lane = __builtin_ctz(cells);
+            const cut_cell *cell = &cut_cells_of(pass->cuts, cut)[lane];
+            if (cell->kind == CELL_BURIED || (cell->kind == CELL_CUT && cell->faces[down].blocked))
+                measure_layer(pass, cell, index * LANES + lane, down);
+        }
+    }
+}
+
 void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params,
-                         const liquid_step *step, liquid_grid *grid) {
-    cut_pass pass = {cuts, rigid, params, step, grid};
+                         const liquid_step *step, const friction_scratch *friction, liquid_grid *grid) {
+    cut_pass pass = {cuts, rigid, params, step, grid, friction->seen.at};
     pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, prescribe_lines, &pass);
     extrapolate_fraction(&pass);
     fill_chance_holes(&pass);
-    if (params->separates_from_walls) pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, slide_lines, &pass);
+    measure_layers(&pass);
+}
+
+void cut_cells_slide(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, const liquid_step *step,
+                     liquid_grid *grid) {
+    cut_pass pass = {cuts, rigid, params, step, .grid = grid};
+    pool_for(step->cpu->workers, cuts->lines.count, CUT_GRAIN, slide_lines, &pass);
 }
 
 void cut_cells_hold_at_rims(const cut_cells *cuts, float dt_over_cell, liquid_grid *grid) {

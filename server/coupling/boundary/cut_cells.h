@@ -11,7 +11,7 @@
 #define COUPLING_BOUNDARY_CUT_CELLS_H
 
 #include "coupling/boundary/cut_geometry.h"
-#include "liquid/grid/grid.h"
+#include "liquid/friction/boundary_layer.h"
 
 /* One of the grid's cut lines. */
 typedef struct {
@@ -43,7 +43,11 @@ bool cut_cells_place(cut_cells *cuts, const rigid_surfaces *rigid, liquid_grid *
 /* After the transfer to the grid: gives the faces the surfaces' velocity, and corrects the volume fraction of cells
  * that a surface hides particles from. */
 void cut_cells_prescribe(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params,
-                         const liquid_step *step, liquid_grid *grid);
+                         const liquid_step *step, const friction_scratch *friction, liquid_grid *grid);
+
+/* After that, and after the friction: lets the liquid on blocked faces slide along the true surfaces. */
+void cut_cells_slide(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, const liquid_step *step,
+                     liquid_grid *grid);
 
 /* After the pressure. A face's velocity is that of its open part, but particles take it across the whole face. Beside a
  * rim they would then carry more through a hole than the grid does. This takes the rest off their displacement. */

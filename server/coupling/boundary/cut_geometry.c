@@ -2,6 +2,7 @@
 
 #include "coupling/boundary/rims.h"
 #include "geometry/spatial/cube.h"
+#include "liquid/friction/boundary_layer.h"
 
 /* Cells: the height of a buried cell's anchor over the surface. Tuned by eye. */
 static const float ANCHOR_HEIGHT = 0.25F;
@@ -179,11 +180,11 @@ static bool anchors_are_joined(const rigid_surfaces *set, vec3 below, vec3 above
 }
 
 /* Cells: from a centre to a wall on one side that is too thin to bury the next centre, and that faces it more nearly
- * along that axis than along `axis`. It is negative if there is none. */
-static float distance_to_thin_wall(const rigid_surfaces *set, vec3 centre, int side, int axis) {
+ * along that axis than along any other. It is negative if there is none. */
+static float distance_to_thin_wall(const rigid_surfaces *set, vec3 centre, int side) {
     const vec3 next = in_domain(set, centre + side_outwards(side));
     rigid_hit hit;
-    if (!rigid_blocks(set, centre, next, &hit) || fabsf(hit.normal[side / 2]) <= fabsf(hit.normal[axis]) ||
+    if (!rigid_blocks(set, centre, next, &hit) || boundary_layer_axis(hit.normal) != side / 2 ||
         rigid_contains(set, next))
         return -1;
     return fabsf(hit.point[side / 2] - centre[side / 2]);
@@ -194,8 +195,8 @@ static float distance_to_thin_wall(const rigid_surfaces *set, vec3 centre, int s
 static float aperture_along_thin_walls(const rigid_surfaces *set, vec3 below, vec3 above, int axis) {
     float widths[3] = {1, 1, 1};
     for (int side = 0; side < 2 * rigid_surfaces_domain(set)->dimensions; side++) {
-        const float from_below = side / 2 == axis ? -1 : distance_to_thin_wall(set, below, side, axis);
-        const float from_above = from_below < 0 ? -1 : distance_to_thin_wall(set, above, side, axis);
+        const float from_below = side / 2 == axis ? -1 : distance_to_thin_wall(set, below, side);
+        const float from_above = from_below < 0 ? -1 : distance_to_thin_wall(set, above, side);
         if (from_above >= 0) widths[side / 2] += (from_below + from_above) / 2 - 0.5F;
     }
     return widths[0] * widths[1] * widths[2];

@@ -15,15 +15,6 @@ static column_foot foot_of(const rigid_surfaces *rigid, const liquid_grid *grid,
                          .roughness = (float)rigid->sweeps.solids->rigid[face->owner].surface.material.roughness};
 }
 
-/* Whether a cell that a surface cuts is over half full, by as much as its own particles are trusted. */
-static bool is_wet(const cut_cells *cuts, const liquid_grid *grid, const friction_scratch *scratch, int number) {
-    const int cut = grid_line_of(grid, number)->cut, lane = grid_lane_of(number);
-    if (cut == 0) return false;
-    const cut_cell *cell = &cut_cells_of(cuts, cut)[lane];
-    const float trust = cell->kind == CELL_BURIED ? cut_cell_trust(cell) : 1;
-    return trust * scratch->seen.at[number / LANES][lane] > GRID_LIQUID_FRACTION * cell->visible_share;
-}
-
 void rigid_friction_apply(const cut_cells *cuts, const rigid_surfaces *rigid, const liquid_params *params, float dt,
                           liquid_grid *grid, friction_scratch *scratch, solid_set *solids) {
     for (int cut = 1; cut < cuts->lines.count; cut++)
@@ -35,10 +26,10 @@ void rigid_friction_apply(const cut_cells *cuts, const rigid_surfaces *rigid, co
                 const cut_face *face = &cell->faces[side];
                 if (face->inverse_distance == 0 || boundary_layer_axis(face->normal) != side / 2) continue;
                 column_foot foot = foot_of(rigid, grid, face, number, side);
-                if (!is_wet(cuts, grid, scratch, number)) {
+                if (!grid_is_over_half_full(grid, number)) {
                     /* A layer may be so thin that only the buried cell under this one is liquid. */
                     const int under = grid_cell_beside(grid, number, side);
-                    if (!face->to_buried || face->blocked || !is_wet(cuts, grid, scratch, under)) continue;
+                    if (!face->to_buried || face->blocked || !grid_is_over_half_full(grid, under)) continue;
                     foot.hidden = float_min(foot.hidden, scratch->seen.at[under / LANES][grid_lane_of(under)]);
                 }
                 const vec3 gained =

@@ -1,5 +1,6 @@
 #include "coupling/particles/barrier.h"
 
+#include "liquid/tension/wetting.h"
 #include "math/random.h"
 
 /* Bounds on the search for a clear path. They set the cost, and how often a particle counts as pinched. */
@@ -48,13 +49,14 @@ static void slow_film(const barrier_pass *pass, int particle) {
     rigid_hit hit;
     if (!rigid_nearest(rigid, vec3_load(pass->all->position, particle), FILM_MOST_HEIGHT, &hit) || hit.distance <= 0)
         return;
+    const solid *body = &rigid->sweeps.solids->rigid[hit.index];
     const film_surface under = {.normal = hit.normal,
                                 .velocity = rigid_point_velocity(rigid, hit.index, hit.point),
                                 .height = hit.distance,
                                 .standoff = RIGID_STANDOFF,
-                                .roughness = (float)rigid->sweeps.solids->rigid[hit.index].surface.material.roughness};
-    load_rigid(pass, hit.index,
-               film_slow(pass->films, particle, &under, film_share_lost(pass->films, particle, &under)));
+                                .roughness = (float)body->surface.material.roughness,
+                                .beading = 1 - wetting_cosine(body->surface.material.contact_angle)};
+    load_rigid(pass, hit.index, film_run(pass->films, particle, &under));
 }
 
 /* The grid has already brought the liquid that it carries to the surface's velocity. A sub-grid particle is stopped

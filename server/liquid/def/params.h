@@ -30,18 +30,19 @@ typedef struct {
     liquid_boundary boundary;
     domain box;
     uint64_t seed;
-    double cell;                   /* m: h */
-    double frame_seconds;          /* s */
-    vec3 gravity;                  /* m/s²: g */
-    float fall_time;               /* s: T; see liquid_def_fall_time */
-    float tension;                 /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
-    double particle_volume;        /* m³, with a 2D scene one cell deep */
-    bounds within_walls;           /* cells: where the walls let particles be */
-    int most_particles;            /* a run that needs more fails */
-    const char *limit_name;        /* for that failure's message; or NULL */
-    float kinematic_viscosity;     /* m²/s: μ / ρ */
-    float solved_share;            /* of the viscosity: see liquid_def_solved_share */
-    bool separates_from_walls;     /* it may come away from prescribed faces; very viscous liquid clings instead */
+    double cell;               /* m: h */
+    double frame_seconds;      /* s */
+    vec3 gravity;              /* m/s²: g */
+    float fall_time;           /* s: T; see liquid_def_fall_time */
+    float tension;             /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
+    double particle_volume;    /* m³, with a 2D scene one cell deep */
+    bounds within_walls;       /* cells: where the walls let particles be */
+    int most_particles;        /* a run that needs more fails */
+    const char *limit_name;    /* for that failure's message; or NULL */
+    float kinematic_viscosity; /* m²/s: μ / ρ */
+    float solved_share;        /* of the viscosity: see liquid_def_solved_share */
+    float clinging;            /* it rises with the viscosity from 0, to 1 where liquid no longer separates */
+    bool separates_from_walls; /* it may come away from prescribed faces; very viscous liquid clings instead */
 } liquid_params;
 
 typedef struct {

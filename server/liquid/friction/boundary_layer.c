@@ -8,6 +8,10 @@ static const float LEAST_MASS = 0.1F;
 /* A guard against a surface with no normal. A unit one has 1 / √3 or more along its nearest axis. */
 static const float LEAST_RISE = 0.5F;
 
+/* The most liquid cells in a column whose mean speed goes into the law. Tuned by eye: with fewer, a slanted wall drags
+ * too much, and with more a boundary layer that is still thin drags too little. */
+enum { SHALLOW_CELLS = 3 };
+
 enum { WALL_GRAIN = 1024 }; /* lines in a chunk of work; few of them are at a wall */
 
 void friction_scratch_free(friction_scratch *scratch) {
@@ -73,6 +77,8 @@ typedef struct {
     float height;      /* cells: y, for the law */
     float speed;       /* m/s: U */
     vec3 along;        /* the unit direction of U */
+    /* The same two of the first cell alone. They differ in a shallow layer of several cells. */
+    float first_height, first_speed;
 } column;
 
 INLINE column measure_column(const liquid_grid *grid, const friction_scratch *scratch, const column_foot *foot) {
@@ -82,12 +88,28 @@ INLINE column measure_column(const liquid_grid *grid, const friction_scratch *sc
     if (!is_buried(grid, measured.under)) measured.under = 0;
     measured.first.mass = float_max(measured.first.mass + foot->hidden, LEAST_MASS);
     /* The first cell moves as one with all that is under it, so its height is that of their middle. */
-    measured.height = measured.rise * (measured.first.is_top ? WALL_LAW_MEAN_HEIGHT * measured.first.mass
-                                                             : (foot->distance + 0.5F) / 2);
-    const vec3 relative = grid_cell_relative_velocity(grid, foot->cell, foot->velocity);
+    measured.height = measured.first_height =
+        measured.rise *
+        (measured.first.is_top ? WALL_LAW_MEAN_HEIGHT * measured.first.mass : (foot->distance + 0.5F) / 2);
+    const vec3 own = grid_cell_relative_velocity(grid, foot->cell, foot->velocity);
+    vec3 relative = own;
+    column_cell layer[SHALLOW_CELLS] = {measured.first};
+    int top = 0;
+    for (; !layer[top].is_top && top + 1 < SHALLOW_CELLS; top++)
+        layer[top + 1] = column_cell_at(grid, scratch, layer[top].next, foot->side ^ 1);
+    float depth = measured.first.mass;
+    /* The layer must end in air. A caller that applies the stress needs the drag for the first cell's own speed. */
+    const bool is_shallow = layer[top].is_top && layer[top].next && !foot->is_stress_applied;
+    for (int i = 1; i <= top && is_shallow; i++) {
+        depth += layer[i].mass;
+        relative +=
+            (grid_cell_relative_velocity(grid, layer[i].cell, foot->velocity) - relative) * (layer[i].mass / depth);
+        measured.height = measured.rise * WALL_LAW_MEAN_HEIGHT * depth;
+    }
     const vec3 sliding = relative - foot->normal * vec3_dot(relative, foot->normal);
     measured.speed = vec3_length(sliding);
     measured.along = sliding / float_max(measured.speed, TINY_LENGTH);
+    measured.first_speed = float_max(vec3_dot(own, measured.along), 0);
     return measured;
 }
 
@@ -109,16 +131,20 @@ INLINE vec3 slow_column(const liquid_params *params, float dt, const column_foot
     column_cell own = measured->first;
     if (liquid_solves_viscosity(params) && !foot->is_stress_applied && own.is_top)
         mark_thin_layer(grid, foot, measured, scratch);
-    float speed = measured->speed, profile_speed = speed, centre = foot->distance * measured->rise, total = 0;
-    const float to_momentum =
-        own.mass * speed * dt / ((float)params->cell * own.mass * measured->rise + law->drag * dt); /* I / c */
+    const bool is_averaged = measured->height != measured->first_height;
+    float speed = measured->first_speed,
+          profile_speed = is_averaged ? wall_law_speed(law, measured->first_height) : speed;
+    float centre = foot->distance * measured->rise, total = 0;
+    const float to_momentum = own.mass * measured->speed * dt /
+                              ((float)params->cell * own.mass * measured->rise + law->drag * dt); /* I / c */
     const float applied = foot->is_stress_applied ? law->drag : params->solved_share * law->viscous_drag;
 
     /* The momentum that eddies have yet to share out, and that which only the first cell gives. */
     float shared = law->drag * law->turbulent_share * to_momentum;
     float unshared = (law->drag - applied) * to_momentum - shared;
     for (;;) {
-        float given = float_min(shared, own.mass * speed);
+        /* A cell that moves against the first one has nothing to give. */
+        float given = float_min(shared, own.mass * float_max(speed, 0));
         if (!own.is_top && shared > 0) {
             centre += measured->rise;
             const float next_speed =

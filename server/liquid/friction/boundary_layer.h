@@ -14,7 +14,8 @@
  * not touched, and nothing depends on the cell or the step. The share of I that is not turbulent stays in the first
  * cell, and viscosity spreads it. The viscosity solve applies its own share of the viscous stress c_v U.
  *
- * In a column with one liquid cell, U is the mean speed of the whole layer, and the law takes it as that. */
+ * In a column of up to three liquid cells, U is the mean speed of the whole layer, and the law takes it as that. The
+ * transfers mix so few cells, above all along a slanted wall, and the first alone would be too fast. */
 #ifndef LIQUID_FRICTION_BOUNDARY_LAYER_H
 #define LIQUID_FRICTION_BOUNDARY_LAYER_H
 

@@ -1,6 +1,7 @@
 #include "liquid/friction/film.h"
 
 #include "liquid/friction/wall_law.h"
+#include "liquid/tension/wetting.h"
 
 enum { FILM_GRAIN = 8192 }; /* particles in a chunk of work; few of them are in films */
 
@@ -11,6 +12,13 @@ static const float LEAST_THICKNESS = 0.5F;
 /* The places at which a film is measured, a cell apart from the particle upstream. Tuned by eye: more keeps a faster
  * film even, and follows a curved surface worse. */
 enum { UPSTREAM_SAMPLES = 3 };
+
+/* P. Tuned by eye: the tension acts on a rim that the grid does not resolve, and with less a spill runs out past the
+ * size of its puddle. With more, a ring is left where it stops. */
+static const float PINNING = 8;
+
+/* The slope at which pinning has faded out, since a film that runs keeps its way wet. Tuned by eye. */
+static const float RUNNING_SLOPE = 0.08F;
 
 /* A guard: the least of a normal's two components in plane_weights, which divides by their squares. */
 static const float LEAST_COMPONENT = 0.02F;
@@ -109,19 +117,29 @@ static float thickness_of(const film_corners *corners) {
     return (float)wide_sum(corners->seen) / ((float)wide_sum(corners->of_unit_film) + GRID_TINY_WEIGHT);
 }
 
-/* ∇d along the surface, by central differences. A whole cell to each side, the particle's own weight counts the same.
- * At any other distance it would push the particle, and hold a lone drop still on a gentle slope. */
-static vec3 thickness_slope(const film_setting *setting, const film_surface *surface, vec3 position) {
+/* How a film's thickness changes along the surface. */
+typedef struct {
+    vec3 slope; /* ∇d, with d no less than a puddle's depth */
+    vec3 edge;  /* e: towards the film, and of a length near 1 at its very edge */
+} film_shape;
+
+/* By central differences. A whole cell to each side, the particle's own weight counts the same. At any other distance
+ * it would push the particle, and hold a lone drop still on a gentle slope. */
+static film_shape shape_at(const film_setting *setting, const film_surface *surface, vec3 position, float puddle) {
     const vec3 normal = surface->normal;
     const bool is_across_z = setting->params->box.dimensions == 2 || fabsf(normal[2]) < fabsf(normal[0]);
-    vec3 tangent = vec3_unit(vec3_cross(normal, is_across_z ? (vec3){0, 0, 1} : (vec3){1, 0, 0})), slope = {0};
+    vec3 tangent = vec3_unit(vec3_cross(normal, is_across_z ? (vec3){0, 0, 1} : (vec3){1, 0, 0}));
+    film_shape shape = {0};
     for (int i = 1; i < setting->params->box.dimensions; i++) {
-        const film_corners ahead = corners_round(setting, surface, position + tangent);
-        const film_corners behind = corners_round(setting, surface, position - tangent);
-        slope += tangent * ((thickness_of(&ahead) - thickness_of(&behind)) / 2);
+        const film_corners in_front = corners_round(setting, surface, position + tangent);
+        const film_corners at_back = corners_round(setting, surface, position - tangent);
+        const float ahead = thickness_of(&in_front), behind = thickness_of(&at_back);
+        shape.slope += tangent * ((float_max(ahead, puddle) - float_max(behind, puddle)) / 2);
+        shape.edge += tangent * ((ahead - behind) /
+                                 (ahead + behind + LEAST_THICKNESS / (float)setting->params->def->particles_per_cell));
         tangent = vec3_cross(normal, tangent);
     }
-    return slope;
+    return shape;
 }
 
 /* m/s: the mean velocity of the film round a particle, less the particle's own. */
@@ -137,16 +155,47 @@ static vec3 velocity_round(const film_setting *setting, const film_corners *corn
     return sum / ((float)wide_sum(corners->seen) + GRID_TINY_WEIGHT);
 }
 
-vec3 film_spreading(const film_setting *setting, int particle, const film_surface *surface) {
-    const float pressing = -vec3_dot(setting->params->gravity, surface->normal), cell = (float)setting->params->cell;
+/* m/s: what the numerical viscosity adds along the surface, for waves of this speed squared, in cells m/s². */
+static vec3 mixing_of(const film_setting *setting, int particle, const film_surface *surface,
+                      const film_corners *corners, float wave_squared) {
+    const float cell = (float)setting->params->cell,
+                wave_travel = sqrtf(wave_squared * cell) * setting->dt / cell; /* y */
+    const vec3 mixing = velocity_round(setting, corners, particle) * (wave_travel / (1 + wave_travel));
+    return mixing - surface->normal * vec3_dot(mixing, surface->normal);
+}
+
+/* m/s: what a particle gains in a step, apart from its friction. */
+typedef struct {
+    vec3 spreading; /* from other particles */
+    vec3 pinning;   /* from the surface */
+} film_gain;
+
+static film_gain gain_of(const film_setting *setting, int particle, const film_surface *surface) {
+    const liquid_params *params = setting->params;
+    const float pressing = -vec3_dot(params->gravity, surface->normal);
     /* A particle that sees no cell is no part of the layer that the grid has measured. */
-    if (!(pressing > 0) || !setting->all->visible_corners[particle]) return vec3_all(0);
+    if (!(pressing > 0) || !setting->all->visible_corners[particle]) return (film_gain){0};
+    const float beading = (float)(params->def->surface_tension / params->def->density) * surface->beading;
+    const float puddle = sqrtf(2 * beading / pressing) / (float)params->cell;
     const vec3 position = vec3_load(setting->all->position, particle);
     const film_corners corners = corners_round(setting, surface, position);
-    const float wave_travel = sqrtf(pressing * thickness_of(&corners) * cell) * setting->dt / cell; /* y */
-    const vec3 mixing = velocity_round(setting, &corners, particle) * (wave_travel / (1 + wave_travel));
-    return mixing - surface->normal * vec3_dot(mixing, surface->normal) -
-           thickness_slope(setting, surface, position) * (pressing * setting->dt);
+    const float thickness = thickness_of(&corners);
+    if (thickness >= puddle)
+        return (film_gain){.spreading = mixing_of(setting, particle, surface, &corners, pressing * thickness) -
+                                        shape_at(setting, surface, position, puddle).slope * (pressing * setting->dt)};
+
+    const float levelness = 1 - vec3_length(params->gravity + surface->normal * pressing) / (RUNNING_SLOPE * pressing);
+    if (!(levelness > 0)) return (film_gain){0};
+    const float tension = levelness * pressing * puddle * (puddle - thickness) / 2 /
+                          float_max(thickness, LEAST_THICKNESS / (float)params->def->particles_per_cell); /* a */
+    const vec3 mixing = mixing_of(setting, particle, surface, &corners, levelness * pressing * thickness + tension);
+    const vec3 edge = shape_at(setting, surface, position, puddle).edge, inwards = vec3_unit(edge);
+    const float advancing = float_max(-vec3_dot(sliding_of(setting, particle, surface) + mixing, inwards), 0);
+    return (film_gain){mixing, inwards * float_min(PINNING * vec3_length(edge) * tension * setting->dt, advancing)};
+}
+
+vec3 film_spreading(const film_setting *setting, int particle, const film_surface *surface) {
+    return gain_of(setting, particle, surface).spreading;
 }
 
 void film_push(const film_setting *setting, int particle, vec3 gained) {
@@ -157,13 +206,26 @@ void film_push(const film_setting *setting, int particle, vec3 gained) {
     vec3_store(all->target, particle, quad_clamp(target, walls.low, walls.high));
 }
 
+/* The upright part of the spreading is weight that the film's pressure passes on to the surface. The rest acts between
+ * particles, and sums to 0. */
+vec3 film_run(const film_setting *setting, int particle, const film_surface *surface) {
+    const float share = film_share_lost(setting, particle, surface);
+    if (!(share > 0)) return vec3_all(0);
+    const film_gain gain = 1 ? gain_of(setting, particle, surface) : (film_gain){0};
+    const vec3 down = vec3_unit(setting->params->gravity);
+    film_push(setting, particle, gain.spreading + gain.pinning);
+    return film_slow(setting, particle, surface, share) - gain.pinning - down * vec3_dot(gain.spreading, down);
+}
+
 /* ---- The domain's walls ---- */
 
-static void slow_on_nearest_wall(const film_setting *setting, int particle) {
+static void slow_on_nearest_wall(const film_setting *setting, int particle, float beading) {
     const liquid_params *params = setting->params;
     const vec3 position = vec3_load(setting->all->position, particle);
-    film_surface wall = {
-        .height = FILM_MOST_HEIGHT, .standoff = LIQUID_WALL_GAP, .roughness = (float)params->box.roughness};
+    film_surface wall = {.height = FILM_MOST_HEIGHT,
+                         .standoff = LIQUID_WALL_GAP,
+                         .roughness = (float)params->box.roughness,
+                         .beading = beading};
     for (int side = 0; side < 2 * params->box.dimensions; side++) {
         const int axis = side / 2;
         const float height = side & 1 ? (float)params->box.cells[axis] - position[axis] : position[axis];
@@ -172,15 +234,16 @@ static void slow_on_nearest_wall(const film_setting *setting, int particle) {
         wall.normal = vec3_all(0);
         wall.normal[axis] = side & 1 ? -1 : 1;
     }
-    if (wall.height < FILM_MOST_HEIGHT) film_slow(setting, particle, &wall, film_share_lost(setting, particle, &wall));
+    if (wall.height < FILM_MOST_HEIGHT) film_run(setting, particle, &wall);
 }
 
 static void slow_on_walls(void *context, int begin, int end) {
     const film_setting *setting = context;
+    const float beading = 1 - wetting_cosine(setting->params->box.contact_angle);
     const uint8_t *flags = setting->all->flags;
     /* The flags of a sub-grid particle that took no velocity from the grid are just that one bit, as yet. */
     for (const uint8_t *at = flags + begin; (at = memchr(at, PARTICLE_SUBGRID, (size_t)(flags + end - at))); at++)
-        slow_on_nearest_wall(setting, (int)(at - flags));
+        slow_on_nearest_wall(setting, (int)(at - flags), beading);
 }
 
 void films_slow_on_walls(const film_setting *setting, const compute *cpu) {

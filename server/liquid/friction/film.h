@@ -14,14 +14,22 @@
  * with trilinear weights w. The sums also cover a few places upstream. A change of thickness travels down a film faster
  * than its liquid does, so this is upwinding: without it, the particles would gather into lumps, and run too fast.
  *
- * The pressure solve does not see a film, which would heap up in a hollow. So on a surface whose shape depends on where
- * the weight lies, the film has the hydrostatic pressure of the shallow-water equations. In a step a particle gains
+ * The pressure solve does not see a film, which would heap up in a hollow. So the film has the hydrostatic pressure of
+ * the shallow-water equations. In a step a particle gains
  *
  *     −g_n Δt ∇d  +  (v̄ − v)_along  y / (1 + y)          y  =  √(g_n d) Δt / h
  *
  * where g_n is the gravity into the surface, and v̄ the mean velocity of the film round the particle. The second term is
  * a numerical viscosity of the order of the wave speed x h, as in Rusanov's scheme. Without it streams of particles
- * would pass through each other, where real ones meet in a bore. */
+ * would pass through each other, where real ones meet in a bore.
+ *
+ * On a rigid surface, tension stops the spreading at the depth of a puddle, d₀ = √(2 σ (1 − cos θc) / (ρ g_n)). Where
+ * that surface is level, it also pins the edge of a thinner film. A particle that moves outwards there is slowed at
+ *
+ *     P |e| a / h          a  =  g_n d₀ (d₀ − d) / 2d          e  =  (d₊ − d₋) / (d₊ + d₋)
+ *
+ * for the thicknesses d₊ and d₋ a cell to each side, and P = PINNING. As d falls, a ρ d tends to the tension
+ * σ (1 − cos θc). It is added to g_n d in y. Pinning never draws a film back, so the noise in e cannot drive one. */
 #ifndef LIQUID_FRICTION_FILM_H
 #define LIQUID_FRICTION_FILM_H
 
@@ -47,6 +55,7 @@ typedef struct {
     float height;    /* cells, from the surface to the particle */
     float standoff;  /* cells: how far from it particles are kept */
     float roughness; /* m */
+    float beading;   /* 1 − cos θc, for its contact angle; 0 if the film is to spread however thin it is */
 } film_surface;
 
 /* Whether a particle, once it has its target, was on the grid in this step but took no velocity from it. */
@@ -67,10 +76,14 @@ vec3 film_slow(const film_setting *setting, int particle, const film_surface *su
 /* m/s: what the film's own pressure adds to the velocity of such a particle in this step, along the surface. */
 vec3 film_spreading(const film_setting *setting, int particle, const film_surface *surface);
 
+/* On a surface that does not yield: spreads such a particle, if it is in the film, and slows it. Returns the velocity
+ * that the surface took from it. */
+vec3 film_run(const film_setting *setting, int particle, const film_surface *surface);
+
 /* Adds to a particle's velocity, and changes its path to match. */
 void film_push(const film_setting *setting, int particle, vec3 gained);
 
-/* Once the particles have their targets: slows the films on the domain's walls.
+/* Once the particles have their targets: spreads and slows the films on the domain's walls.
  *
  * Writes: the particles' velocities and targets. */
 void films_slow_on_walls(const film_setting *setting, const compute *cpu);
