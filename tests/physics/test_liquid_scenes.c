@@ -248,10 +248,11 @@ static void compare_cells(inquiry *asked, const baseline *plain) {
 }
 
 /* Water would slosh for hundreds of periods, so the liquid is a syrup. The slowest wave then decays at least as
- * exp(−2 ν π² t), which is to under a thousandth. */
+ * exp(−2 ν π² t), which is to under a thousandth. But a shallow pool creeps to its level, at the rate π² d³ / 3ν. The
+ * sides of a 3D tank cut that to about a third, which is 0.2 at the least depth. */
 static void leave_alone(inquiry *asked, liquid_staging staging) {
     asked->recipe.viscosity = 0.02;
-    asked->recipe.duration = 20;
+    asked->recipe.duration = asked->recipe.dimensions == 2 ? 20 : 40;
     reading at[SAMPLES + 1];
     run_staged(asked, "alone", &staging, at);
     audit(asked, &staging, at);
@@ -267,13 +268,15 @@ static bool seed_agrees(__attribute__((unused)) const void *context, uint64_t se
     return asked.breaches == 0;
 }
 
-/* A scene in 3D costs four times as much, so only three are among these. */
+/* A scene in 3D costs four times as much, so only four are among these. Seed 40 has a ball that is wedged between three
+ * walls. */
 TEST(each_family_agrees_with_itself_however_it_is_staged) {
     int failed = 0;
     for (uint64_t seed = 0; seed < LIQUID_FAMILIES; seed++) failed += !seed_agrees(NULL, seed);
     failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_POOL);
     failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_DRAIN);
     failed += !seed_agrees(NULL, LIQUID_FAMILIES + LIQUID_SLIDE);
+    failed += !seed_agrees(NULL, 40);
     assert_int_equal(failed, 0);
 }
 

@@ -168,13 +168,21 @@ static float slip_of(const cut_cell *cell, int side, vec3 relative, vec3 gain) {
     return split_velocity_of(relative + gain, cell->faces[side].normal, side / 2).slip;
 }
 
+/* Whether a face is blocked though some of it is in the open, as it is beside a thin wall. */
+static bool has_lost_opening(const cut_cell *cell, int dimensions) {
+    for (int side = 0; side < 2 * dimensions; side++)
+        if (cell->faces[side].blocked && cell->faces[side].aperture > 0) return true;
+    return false;
+}
+
 /* Blocked faces make a staircase of a slanted wall, on which liquid would stick. So the liquid against one keeps its
  * velocity along the true surface: its slip.
  *
  * With true apertures, liquid that slides along a wall flows out of each cell as fast as it flows in. But a blocked
  * face may be partly open in truth, beside a thin wall or a sliver of a cell. So of the two faces on an axis, the slip
  * goes through the narrower as if it were as wide as the other. That restores the balance, and never asks more of the
- * open faces than they carry already. */
+ * open faces than they carry already. In a crease between solids the narrower face may be a true dead end, and gets
+ * none. */
 static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
     const liquid_grid *grid = pass->grid;
     const grid_line *line = grid_line_of(grid, number);
@@ -188,6 +196,7 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
     }
     /* In a viscous liquid the wall's drag cancels what gravity and the pressure would add. */
     const float viscous = pass->params->clinging;
+    const bool may_be_dead_end = cell->in_crease && !has_lost_opening(cell, grid->box.dimensions);
     const vec3 gain = (1 - viscous) * forecast_gain(pass->params, pass->step, grid, number);
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         const float missing = cut->aperture[side ^ 1][lane] - cut->aperture[side][lane];
@@ -195,7 +204,8 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
         if (!is_blocked && missing <= 0) continue;
         const cut_face *face = &cell->faces[side];
         vec3 relative = mean - velocity_at_face(pass, face, number, side);
-        if (missing > 0) cut->boundary_flux[side][lane] += missing * slip_of(cell, side, relative, gain);
+        if (missing > 0 && !may_be_dead_end)
+            cut->boundary_flux[side][lane] += missing * slip_of(cell, side, relative, gain);
         if (!is_blocked) continue;
 
         /* The face keeps its own particles' velocity. The cell's mean is that of half a cell away, and would carry

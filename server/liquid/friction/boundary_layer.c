@@ -81,7 +81,33 @@ typedef struct {
     float first_height, first_speed;
 } column;
 
-INLINE column measure_column(const liquid_grid *grid, const friction_scratch *scratch, const column_foot *foot) {
+/* Whether a cell had more head in the last step than a shallow layer gives. It spares most columns the search. */
+INLINE bool is_under_pressure(const liquid_params *params, const liquid_grid *grid, int cell) {
+    const float speed = liquid_fall_speed(params);
+    return grid_line_of(grid, cell)->pressure[grid_lane_of(cell)] >
+           (SHALLOW_CELLS + 1) * (float)params->def->density * speed * speed;
+}
+
+/* If air ends the column within SHALLOW_CELLS, turns the first cell's relative velocity into the layer's mean, and sets
+ * the height to match. This is not for a caller that applies the stress, which needs the first cell's own drag. */
+static void average_if_shallow(const liquid_grid *grid, const friction_scratch *scratch, const column_foot *foot,
+                               column *measured, vec3 *relative) {
+    column_cell layer[SHALLOW_CELLS] = {measured->first};
+    int top = 0;
+    for (; !layer[top].is_top && top + 1 < SHALLOW_CELLS; top++)
+        layer[top + 1] = column_cell_at(grid, scratch, layer[top].next, foot->side ^ 1);
+    if (!layer[top].is_top || !layer[top].next) return;
+    float depth = measured->first.mass;
+    for (int i = 1; i <= top; i++) {
+        depth += layer[i].mass;
+        *relative +=
+            (grid_cell_relative_velocity(grid, layer[i].cell, foot->velocity) - *relative) * (layer[i].mass / depth);
+    }
+    measured->height = measured->rise * WALL_LAW_MEAN_HEIGHT * depth;
+}
+
+INLINE column measure_column(const liquid_params *params, const liquid_grid *grid, const friction_scratch *scratch,
+                             const column_foot *foot) {
     column measured = {.first = column_cell_at(grid, scratch, foot->cell, foot->side ^ 1),
                        .under = cell_through(grid, foot->cell, foot->side),
                        .rise = float_max(fabsf(foot->normal[foot->side / 2]), LEAST_RISE)};
@@ -93,19 +119,8 @@ INLINE column measure_column(const liquid_grid *grid, const friction_scratch *sc
         (measured.first.is_top ? WALL_LAW_MEAN_HEIGHT * measured.first.mass : (foot->distance + 0.5F) / 2);
     const vec3 own = grid_cell_relative_velocity(grid, foot->cell, foot->velocity);
     vec3 relative = own;
-    column_cell layer[SHALLOW_CELLS] = {measured.first};
-    int top = 0;
-    for (; !layer[top].is_top && top + 1 < SHALLOW_CELLS; top++)
-        layer[top + 1] = column_cell_at(grid, scratch, layer[top].next, foot->side ^ 1);
-    float depth = measured.first.mass;
-    /* The layer must end in air. A caller that applies the stress needs the drag for the first cell's own speed. */
-    const bool is_shallow = layer[top].is_top && layer[top].next && !foot->is_stress_applied;
-    for (int i = 1; i <= top && is_shallow; i++) {
-        depth += layer[i].mass;
-        relative +=
-            (grid_cell_relative_velocity(grid, layer[i].cell, foot->velocity) - relative) * (layer[i].mass / depth);
-        measured.height = measured.rise * WALL_LAW_MEAN_HEIGHT * depth;
-    }
+    if (!measured.first.is_top && !foot->is_stress_applied && !is_under_pressure(params, grid, foot->cell))
+        average_if_shallow(grid, scratch, foot, &measured, &relative);
     const vec3 sliding = relative - foot->normal * vec3_dot(relative, foot->normal);
     measured.speed = vec3_length(sliding);
     measured.along = sliding / float_max(measured.speed, TINY_LENGTH);
@@ -168,7 +183,7 @@ INLINE vec3 slow_column(const liquid_params *params, float dt, const column_foot
 
 column_friction boundary_layer_slow(const liquid_params *params, float dt, const column_foot *foot, liquid_grid *grid,
                                     friction_scratch *scratch) {
-    const column measured = measure_column(grid, scratch, foot);
+    const column measured = measure_column(params, grid, scratch, foot);
     const wall_law law = wall_law_at(params, measured.speed, measured.height, foot->roughness);
     return (column_friction){slow_column(params, dt, foot, &measured, &law, grid, scratch), law.drag,
                              measured.first.mass};
@@ -200,7 +215,7 @@ static void slow_wall_cells(const wall_pass *pass, const int cells[WALL_LAW_BATC
     quad speeds = {0}, heights = {1, 1, 1, 1};
     for (int i = 0; i < count; i++) {
         foot.cell = cells[i];
-        measured[i] = measure_column(pass->grid, pass->scratch, &foot);
+        measured[i] = measure_column(pass->params, pass->grid, pass->scratch, &foot);
         speeds[i] = measured[i].speed;
         heights[i] = measured[i].height;
     }

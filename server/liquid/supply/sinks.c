@@ -240,7 +240,7 @@ static bool list_catchment(const intake *sink, sinks_scratch *scratch, double *i
             const int lane = __builtin_ctz(cells);
             vec3 place = first + (vec3){(float)lane, 0, 0, 0}, foot;
             /* A buried cell's liquid lies on the boundary. */
-            if (line->buried >> lane & 1 && boundary->nearest(boundary->context, place, 1, &foot))
+            if (boundary && line->buried >> lane & 1 && boundary->nearest(boundary->context, place, 1, &foot))
                 place = foot + vec3_unit(foot - place) * LIQUID_WALL_GAP;
             double point[3];
             domain_point_to_metres(box_of(sink), place, point);

@@ -83,6 +83,7 @@ static float share_lost(const cohesion_pass *pass, int first, int end, const smo
 static void hold_run(const cohesion_pass *pass, int first, int end) {
     const liquid_params *params = pass->params;
     particles *all = pass->all;
+    if (end - first == 1 && params->tension == 0) return;
     const smooth_motion smooth = smooth_motion_of(all, first, end);
     const float lost = share_lost(pass, first, end, &smooth), dt_over_cell = pass->dt / (float)params->cell;
     const float speed = liquid_capillary_speed(params), pull = ATTRACTION * speed * speed * dt_over_cell;

@@ -60,11 +60,12 @@ static void find_bodies(void *context, int begin, int end) {
 
 /* The cells of a line that are bodies, or are over half full and beside one. A cell that has only such cells round it
  * counts too: it is inside a wide stream whose source has left it a little short of particles. */
-static unsigned near_bodies(const release_pass *pass, int index) {
+INLINE unsigned near_bodies(const release_pass *pass, int index) {
     const filament_marks own = pass->marks[index];
     if (own.body == own.over_half) return own.body;
     unsigned near = own.body, enclosed = ALL_LANES;
-    for (int side = 0; side < 2 * pass->grid->box.dimensions; side++) {
+    UNROLLED for (int side = 0; side < SIDES; side++) {
+        if (side == 2 * pass->grid->box.dimensions) break;
         const filament_marks other = pass->marks[pass->grid->lines.at[index].next[side]];
         near |= line_bits_beside(side, own.body, other.body);
         enclosed &= line_bits_beside(side, own.over_half, other.over_half);
