@@ -158,10 +158,6 @@ drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step
     confinement_add_pressure(coupler->solids, step->dt, &coupler->nodes);
     step_limit_measure(&coupler->limit, &coupler->rows, &coupler->nodes, params, step->dt);
     if (all->count == 0) return DRENCH_OK;
-    const given_loads given = {&coupler->water->grid, &coupler->bodies, &coupler->blocked,
-                               &coupler->rows,        &coupler->shear,  &coupler->landings,
-                               &coupler->nodes,       params,           step->dt};
-    momentum_balance_settle(&coupler->balance, &given, all);
 
     if (!deformable_sweep(&coupler->surfaces.deformable, step->cpu))
         return fault_no_memory(why, "the cloth's triangles");
@@ -174,6 +170,11 @@ drench_status coupling_stop_particles(coupling *coupler, const liquid_step *step
         &coupler->nodes};
     if (coupler->surfaces.deformable.may_be_porous && !seepage_let_through(&coupler->seepage, &pass))
         return fault_no_memory(why, "the flow through the cloth");
+    /* After the barrier, which must take from a particle just what its landing has given. */
+    const given_loads given = {&coupler->water->grid, &coupler->bodies, &coupler->blocked,
+                               &coupler->rows,        &coupler->shear,  &coupler->landings,
+                               &coupler->nodes,       params,           step->dt};
+    momentum_balance_settle(&coupler->balance, &given, all);
     if (!atomic_load(&coupler->barrier.any_pinched)) return DRENCH_OK;
     return pinched_relocate(&coupler->surfaces, params, step->time, all, &coupler->pinched_particles, why);
 }

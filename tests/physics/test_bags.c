@@ -83,9 +83,22 @@ TEST(so_does_one_that_is_made_of_two_cloths) {
     trial run = trial_open(TWO_HALVES, NULL);
     const double between_pins = 0.15 * 0.002;
     while (trial_before(&run, 1))
-        expect_percent(area_enclosed(&run, "cloths.c.position") + area_enclosed(&run, "cloths.d.position") + between_pins,
+        expect_percent(area_enclosed(&run, "cloths.c.position") + area_enclosed(&run, "cloths.d.position") +
+                           between_pins,
                        trial_stats(&run).free, 2);
     trial_close(&run);
+}
+
+/* The cloth and the scale's top may lie between the same two centres, with the lower one in the open or buried. */
+TEST(a_bag_on_a_scale_has_its_weight_and_volume_wherever_the_grid_lies) {
+    for (int place = 0; place < 4; place++) {
+        trial run = trial_vary(BAG, TAUT "liquid.viscosity=20;obstacles.scale.shape=" BOX("0.05,0.6", "0.45,%g"),
+                               0.682 + 0.0031 * place);
+        trial_run_to(&run, 1);
+        expect_percent(-readings_mean_force(&run, 1, 2), 1000 * TRIAL_GRAVITY * trial_stats(&run).free, 3);
+        expect_percent(share_filled(&run), 1, 2);
+        trial_close(&run);
+    }
 }
 
 int main(void) {
@@ -95,6 +108,7 @@ int main(void) {
         cmocka_unit_test(and_then_hangs_still),
         cmocka_unit_test(a_taut_bag_keeps_its_volume_as_it_falls_and_lands),
         cmocka_unit_test(so_does_one_that_is_made_of_two_cloths),
+        cmocka_unit_test(a_bag_on_a_scale_has_its_weight_and_volume_wherever_the_grid_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

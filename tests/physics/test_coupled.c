@@ -159,6 +159,10 @@ TEST(so_does_one_that_is_under_three_cells_across) {
             trial_vary(IMPACT, "fills.f.shape.radius=0.017;fills.f.shape.center.1=%g", 0.5 + 0.004 * place));
 }
 
+TEST(and_one_that_goes_through_the_strip) {
+    expect_momentum_kept(trial_open(IMPACT, "fills.f.shape.radius=0.017;cloths.c.material.permittivity=3"));
+}
+
 /* Three tonnes for each metre fall 1.5 m on to a loose tarp, and fling it about. */
 TEST(a_whipping_tarp_gives_water_no_energy) {
     for (int seed = 0; seed < 6; seed++) {
@@ -205,6 +209,7 @@ int main(void) {
         cmocka_unit_test(a_wave_on_one_side_of_a_partition_leaves_the_other_still),
         cmocka_unit_test(a_blob_shares_its_momentum_with_a_free_strip),
         cmocka_unit_test(so_does_one_that_is_under_three_cells_across),
+        cmocka_unit_test(and_one_that_goes_through_the_strip),
         cmocka_unit_test(a_whipping_tarp_gives_water_no_energy),
         cmocka_unit_test(a_lone_drop_hands_over_its_momentum_however_late_in_a_step_it_lands),
         cmocka_unit_test(a_far_origin_gives_the_same_sag),

@@ -6,6 +6,7 @@
 typedef struct {
     vec3 weights;
     int32_t triangle, axis, cell[2];
+    int32_t hidden;   /* one of the two cells, if a rigid surface hides the crossing from it; it is then 0 in `cell` */
     float from_below; /* cells, from the lower centre */
     float resistance;
 } new_crossing;
@@ -74,6 +75,12 @@ static int cell_or_none(const liquid_grid *grid, quad_int at, int axis) {
     return cell < LANES ? 0 : cell;
 }
 
+static bool is_hidden(const crossing_search *search, int cell, quad_int place, vec3 crossing) {
+    const grid_line *line = grid_line_of(search->grid, cell);
+    return line->cut && (line->buried >> grid_lane_of(cell) & 1 ||
+                         rigid_blocks(&search->surfaces->rigid, cell_sample_point(place), crossing, NULL));
+}
+
 /* The row of centres along `axis` that starts at the cell `at` meets a triangle. False if memory ran out. */
 static bool add_crossing(const crossing_search *search, int index, vec3 weights, int axis, quad_int at,
                          crossing_chunk *found) {
@@ -84,12 +91,16 @@ static bool add_crossing(const crossing_search *search, int index, vec3 weights,
     at[axis] = along < 0 ? -1 : (int)along;
     const quad_int below = at;
     at[axis]++;
-    const int32_t cell[2] = {cell_or_none(grid, below, axis), cell_or_none(grid, at, axis)};
-    if (!cell[0] && !cell[1]) return true;
-    const float from_below = along - (float)below[axis],
-                resistance = resistance_of(search->surfaces, index, below, axis);
-    return list_push(&found->crossings,
-                     ((new_crossing){weights, index, axis, {cell[0], cell[1]}, from_below, resistance}));
+    new_crossing met = {weights, index, axis, {cell_or_none(grid, below, axis), cell_or_none(grid, at, axis)},
+                        .from_below = along - (float)below[axis]};
+    for (int above = 0; above < 2; above++) {
+        if (!is_hidden(search, met.cell[above], above ? at : below, triangle_point(shape, weights))) continue;
+        met.hidden = met.cell[above];
+        met.cell[above] = 0;
+    }
+    if (!met.cell[0] && !met.cell[1]) return true;
+    met.resistance = resistance_of(search->surfaces, index, below, axis);
+    return list_push(&found->crossings, met);
 }
 
 /* Tries each row of centres along an axis that runs between these cubes: those of cells low to high - 1. */
@@ -161,10 +172,8 @@ static int face_between(blocked_faces *blocked, liquid_grid *grid, const int32_t
     }
     const blocked_face face = {.cell = {cell[0], cell[1]}, .axis = axis, .next_in_line = *first, .distance = {1, 1}};
     if (!list_push(&blocked->faces, face)) return -1;
-    for (int above = 0; above < 2; above++) {
-        if (!cell[above]) continue;
-        grid_line_of(grid, cell[above])->blocked[2 * axis + !above] |= 1U << grid_lane_of(cell[above]);
-    }
+    for (int above = 0; above < 2; above++)
+        if (cell[above]) grid_screen_face(grid, cell[above], 2 * axis + !above);
     *first = blocked->faces.count - 1;
     return *first;
 }
@@ -174,6 +183,8 @@ static bool merge_crossing(blocked_faces *blocked, const deformable_surfaces *se
     ASSERT(!(met->from_below < 0 || met->from_below > 1) && met->resistance >= 0);
     const int index = face_between(blocked, grid, met->cell, met->axis);
     if (index < 0) return false;
+    const int hidden_side = 2 * met->axis + !met->cell[0];
+    if (met->hidden && !grid_is_screened(grid, met->hidden, hidden_side)) grid_close_face(grid, met->hidden, hidden_side);
     const vec3 normal = set->sweeps.at[met->triangle].start.normal;
     blocked_face *face = &blocked->faces.at[index];
     face->layers++;

@@ -1,6 +1,7 @@
 /* Deformable surfaces on the liquid's grid. They are far thinner than a cell, so they have no apertures: a face is
  * *blocked* if a triangle lies between the centres of its two cells as the step starts. The half segment from a centre
- * to a wall counts too, or a bag on the floor would have no bottom.
+ * to a wall counts too, or a bag on the floor would have no bottom. Where a rigid surface lies between the centres
+ * as well, each cell has the one that it sees.
  *
  * Reads: the surfaces. Writes: the grid's `blocked` bits, and the lists below, which last for one step. */
 #ifndef COUPLING_BOUNDARY_BLOCKED_FACES_H
@@ -11,7 +12,7 @@
 
 /* Several layers in one face act as one, at the mean of their crossings. */
 typedef struct {
-    int32_t cell[2]; /* below and above; 0 for one that the grid lacks, as beyond a wall */
+    int32_t cell[2]; /* below and above; 0 for one that the grid lacks, or that a wall or a rigid surface hides */
     int axis;
     int layers;             /* the number of its crossings */
     int32_t next_in_line;   /* another face of the same line, or -1 */

@@ -83,18 +83,14 @@ static void renew_geometry(void *context, int begin, int end) {
     }
 }
 
-static void block(grid_line *line, cut_line *cut, int lane, int side) {
-    line->blocked[side] |= 1U << lane;
-    line->prescribed[side] |= 1U << lane;
-    cut->aperture[side][lane] = 0;
-}
-
-static void place_cell(const liquid_grid *grid, const cut_cell *cell, grid_line *line, int lane) {
+static void place_cell(const liquid_grid *grid, const cut_cell *cell, int number) {
+    grid_line *line = grid_line_of(grid, number);
+    const int lane = grid_lane_of(number);
     cut_line *cut = grid_cut(grid, line);
     line->buried |= (unsigned)(cell->kind >= CELL_BURIED) << lane;
     for (int side = 0; side < 2 * grid->box.dimensions && cell->kind != CELL_CLEAR; side++) {
         if (cell->kind == CELL_COVERED || cell->faces[side].blocked)
-            block(line, cut, lane, side);
+            grid_close_face(grid, number, side);
         else
             cut->aperture[side][lane] = cell->faces[side].aperture;
         if (cell->kind != CELL_COVERED) cut->inverse_distance[side][lane] = cell->faces[side].inverse_distance;
@@ -108,7 +104,7 @@ static void place_lines(void *context, int begin, int end) {
         grid_line *line = &grid->lines.at[pass->cuts->lines.at[cut].line];
         line->cut = cut;
         grid->cuts.at[cut] = grid->cuts.at[0]; /* which is wholly open */
-        for (int lane = 0; lane < LANES; lane++) place_cell(grid, &cut_cells_of(pass->cuts, cut)[lane], line, lane);
+        for (int lane = 0; lane < LANES; lane++) place_cell(grid, &cut_cells_of(pass->cuts, cut)[lane], pass->cuts->lines.at[cut].line * LANES + lane);
     }
 }
 
@@ -136,11 +132,10 @@ static bool has_particles(const liquid_grid *grid, int cell) {
 /* A buried cell that no particle has reached would be taken for air, even under water. It is closed off instead, from
  * both sides of each face. */
 static void close_empty_buried(const liquid_grid *grid, const cut_cell *cell, int number) {
-    grid_line *line = grid_line_of(grid, number);
     const bool is_empty = cell->kind == CELL_BURIED && !has_particles(grid, number);
     for (int side = 0; side < 2 * grid->box.dimensions; side++)
-        if (is_empty || (cell->faces[side].to_buried && !has_particles(grid, grid_cell_beside(grid, number, side))))
-            block(line, grid_cut(grid, line), grid_lane_of(number), side);
+        if (is_empty || (cell->faces[side].to_buried && !grid_is_screened(grid, number, side) && !has_particles(grid, grid_cell_beside(grid, number, side))))
+            grid_close_face(grid, number, side);
 }
 
 /* m/s: of the face's solid, at the middle of the face. */
@@ -231,6 +226,17 @@ static void slide_lines(void *context, int begin, int end) {
     }
 }
 
+/* A surface behind a deformable one hides no more weight than that does, and fraction.h has made up for that. */
+static float share_seen(const liquid_grid *grid, const cut_cell *cell, int number) {
+    float before_screened = 1;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
+        const cut_face *face = &cell->faces[side];
+        if ((face->blocked || face->to_buried) && grid_is_screened(grid, number, side))
+            before_screened = float_min(before_screened, share_before_plane(fabsf(vec3_dot(face->offset, face->normal))));
+    }
+    return float_min(cell->visible_share / before_screened, 1);
+}
+
 static void prescribe_lines(void *context, int begin, int end) {
     const cut_pass *pass = context;
     const liquid_grid *grid = pass->grid;
@@ -240,7 +246,7 @@ static void prescribe_lines(void *context, int begin, int end) {
             const int number = pass->cuts->lines.at[cut].line * LANES + lane;
             if (cell->kind == CELL_CLEAR) continue;
             wide *fraction = &grid_line_of(grid, number)->fraction;
-            (*fraction)[lane] = cell->kind != CELL_COVERED ? (*fraction)[lane] / cell->visible_share : 0;
+            (*fraction)[lane] = cell->kind != CELL_COVERED ? (*fraction)[lane] / share_seen(grid, cell, number) : 0;
             if (cell->kind == CELL_COVERED) continue;
             cut_reference *listed = &pass->cuts->lines.at[cut];
             listed->lacked = listed->lacks |= (unsigned)(cut_cell_trust(cell) < 1) << lane;

@@ -1,7 +1,10 @@
 #include "coupling/particles/momentum_balance.h"
 
+#include "math/union_find.h"
+
 void momentum_balance_free(momentum_balance *balance) {
     list_free(&balance->bodies);
+    list_free(&balance->groups);
     list_free(&balance->runs);
 }
 
@@ -11,7 +14,7 @@ static void add_impulse(body_balance *body, vec3 impulse) {
 
 /* The body on either side of a face. */
 static body_balance *body_of_face(const momentum_balance *balance, const face_state *face) {
-    return &balance->bodies.at[int_max(face->body[0], face->body[1])];
+    return &balance->bodies.at[balance->groups.at[int_max(face->body[0], face->body[1])]];
 }
 
 /* ---- The particles' side ---- */
@@ -37,7 +40,7 @@ static int body_of_run(const momentum_balance *balance, const liquid_bodies *bod
     grid_corner_cells(grid, cube, cells);
     for (int corner = 0; corner < CORNERS; corner++) {
         const int body = seen >> corner & 1 ? bodies_known(bodies, grid, cells[corner]) : -1;
-        if (body >= 0) return balance->bodies.at[body].is_balanced ? body : -1;
+        if (body >= 0) return balance->bodies.at[body].is_balanced ? balance->groups.at[body] : -1;
     }
     return -1;
 }
@@ -70,14 +73,18 @@ static void add_momentum(momentum_balance *balance, const particles *all, float 
 bool momentum_balance_begin(momentum_balance *balance, const face_rows *rows, const liquid_bodies *bodies,
                             const liquid_grid *grid, const particles *all) {
     balance->runs.count = 0;
-    if (!list_renew(&balance->bodies, bodies->bodies.count)) return false;
-    for (int i = 0; i < balance->bodies.count; i++)
-        balance->bodies.at[i] = (body_balance){.is_balanced = !bodies->bodies.at[i].touches_prescribed};
-    for (const face_state *face = rows->states.at; face < rows->states.at + rows->states.count; face++) {
-        const bool parts_two = face->body[0] >= 0 && face->body[1] >= 0 && face->body[0] != face->body[1];
-        for (int above = 0; above < 2 && (parts_two || face->pores.porosity > 0); above++)
-            if (face->body[above] >= 0) balance->bodies.at[face->body[above]].is_balanced = false;
+    const int count = bodies->bodies.count;
+    if (!list_renew(&balance->bodies, count) || !list_renew(&balance->groups, count)) return false;
+    body_balance *sums = balance->bodies.at;
+    int32_t *groups = balance->groups.at;
+    for (int i = 0; i < count; i++) sums[i] = (body_balance){.is_balanced = true}, groups[i] = i;
+    for (const face_state *face = rows->states.at; face < rows->states.at + rows->states.count; face++)
+        if (face->body[0] >= 0 && face->body[1] >= 0) union_find_join(groups, face->body[0], face->body[1]);
+    for (int i = 0; i < count; i++) {
+        groups[i] = union_find_root(groups, i);
+        sums[groups[i]].is_balanced &= !bodies->bodies.at[i].touches_prescribed;
     }
+    for (int i = 0; i < count; i++) sums[i].is_balanced = sums[groups[i]].is_balanced;
     if (!list_runs(balance, bodies, grid, all)) return false;
     for (const body_run *run = balance->runs.at; run < balance->runs.at + balance->runs.count; run++)
         balance->bodies.at[run->body].particles += run->end - run->begin;
@@ -98,9 +105,11 @@ static void add_faces(momentum_balance *balance, const given_loads *given) {
         const face_state *face = &rows->states.at[i];
         vec3 impulse = given->sheared->faces.at[face->blocked].net_force * given->dt;
         const int axis = rows->faces.at[i].axis;
-        impulse[axis] += liquid_cell_mass(given->params) * rows->faces.at[i].total_jump + face->momentum_lost +
-                         (face->gravity_force + face->missed_mass * given->params->gravity[axis]) * given->dt;
+        const float weight = face->gravity_force + face->missed_mass * given->params->gravity[axis];
+        const float pushed = liquid_cell_mass(given->params) * rows->faces.at[i].total_jump + weight * given->dt;
+        impulse[axis] += (1 - face->pores.porosity) * pushed + face->momentum_lost;
         add_impulse(body_of_face(balance, face), impulse);
+        body_of_face(balance, face)->on_faces[axis] += (1 - face->pores.porosity) * face->mass;
     }
     for (const face_entry *entry = rows->entries.at; entry < rows->entries.at + rows->entries.count; entry++) {
         const face_state *face = &rows->states.at[entry->face];
@@ -128,7 +137,7 @@ static void add_contact_lines(momentum_balance *balance, const given_loads *give
     const blocked_face *const faces = given->blocked->faces.at;
     for (const blocked_face *face = faces; face < faces + given->blocked->faces.count; face++) {
         const int body = quad_bits(face->pull != 0) ? body_that_pulls(given, face) : -1;
-        if (body >= 0) add_impulse(&balance->bodies.at[body], face->pull * given->dt);
+        if (body >= 0) add_impulse(&balance->bodies.at[balance->groups.at[body]], face->pull * given->dt);
     }
 }
 
@@ -152,8 +161,8 @@ void momentum_balance_settle(momentum_balance *balance, const given_loads *given
     add_contact_lines(balance, given);
     for (const body_run *run = balance->runs.at; run < balance->runs.at + balance->runs.count; run++) {
         const body_balance *body = &balance->bodies.at[run->body];
-        const double mass = body->particles * (double)liquid_particle_mass(given->params);
-        vec3 lost = vec3_of(body->surplus) / (float)mass;
+        const float mass = (float)body->particles * liquid_particle_mass(given->params);
+        vec3 lost = vec3_of(body->surplus) / quad_max(vec3_all(mass), body->on_faces);
         if (given->params->box.dimensions == 2) lost[2] = 0;
         for (int particle = run->begin; particle < run->end; particle++)
             vec3_store(all->velocity, particle, vec3_load(all->velocity, particle) - lost);

@@ -10,9 +10,13 @@
  *     v, v⁺   their velocity before and after the transfers
  *     I       the impulse that the body has given to the solids' nodes in this step
  *
+ * A body of a few particles can weigh less than its added mass, and would be flung by that mass's momentum. So the
+ * divisor is at least that mass.
+ *
  * The next step's pressure passes it on. So such a body also weighs just what its particles weigh.
  *
- * A body is left alone if I cannot be told: if it touches a prescribed boundary, another body or a porous surface. */
+ * Bodies on the two sides of a face count as one. A body that touches a prescribed boundary is left alone, since that
+ * takes a part of I that is not counted. */
 #ifndef COUPLING_PARTICLES_MOMENTUM_BALANCE_H
 #define COUPLING_PARTICLES_MOMENTUM_BALANCE_H
 
@@ -22,6 +26,7 @@
 typedef struct {
     bool is_balanced;
     int particles;
+    vec3 on_faces; /* kg, by axis: the added mass that it gives the nodes */
     double surplus[3]; /* N s: the sum in the brackets, so far */
 } body_balance;
 
@@ -33,6 +38,7 @@ typedef struct {
 /* Scratch for one step. Start it zeroed. */
 typedef struct {
     LIST(body_balance) bodies; /* numbered as the liquid's are */
+    LIST(int32_t) groups; /* by body: the one whose sums it shares */
     LIST(body_run) runs;       /* in order */
 } momentum_balance;
 

@@ -186,6 +186,30 @@ INLINE wide grid_centre_velocity(const grid_line *line, int axis) {
 
 INLINE cut_line *grid_cut(const liquid_grid *grid, const grid_line *line) { return &grid->cuts.at[line->cut]; }
 
+/* Closes a cell's face with a prescribed boundary. Its line must have a cut_line. */
+INLINE void grid_close_face(const liquid_grid *grid, int cell, int side) {
+    grid_line *line = grid_line_of(grid, cell);
+    ASSERT(line->cut > 0);
+    line->blocked[side] |= 1U << grid_lane_of(cell);
+    line->prescribed[side] |= 1U << grid_lane_of(cell);
+    grid_cut(grid, line)->aperture[side][grid_lane_of(cell)] = 0;
+}
+
+/* Blocks it with a boundary that can move, which lies in front of any prescribed one. */
+INLINE void grid_screen_face(const liquid_grid *grid, int cell, int side) {
+    grid_line *line = grid_line_of(grid, cell);
+    line->blocked[side] |= 1U << grid_lane_of(cell);
+    line->prescribed[side] &= ~(1U << grid_lane_of(cell));
+    if (!line->cut) return;
+    grid_cut(grid, line)->aperture[side][grid_lane_of(cell)] = 1;
+    grid_cut(grid, line)->inverse_distance[side][grid_lane_of(cell)] = 0;
+}
+
+INLINE bool grid_is_screened(const liquid_grid *grid, int cell, int side) {
+    const grid_line *line = grid_line_of(grid, cell);
+    return (line->blocked[side] & ~line->prescribed[side]) >> grid_lane_of(cell) & 1;
+}
+
 /* The cells of a line that have a face which a prescribed boundary inside the domain closes, wholly or in part. */
 INLINE unsigned grid_touching(const liquid_grid *grid, const grid_line *line) {
     unsigned cells = 0;
