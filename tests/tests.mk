@@ -55,6 +55,12 @@ test-readers: ## read the exports with VTK, Blender, OpenUSD and safetensors, an
 	$(SET_UP) build python readers
 	$(call run_tests,tests/readers/readers.sh)
 
+test-wet-scenes: export SEEDS ?= 0-4999
+test-wet-scenes: ## audit 5,000 random scenes of water on cloth (SEEDS=FIRST-LAST picks others)
+	$(SET_UP) build test
+	$(MAKE) $(JOBS) CHECKED=1 BUILD=$(TESTED) $(TESTED)/tests/physics/test_wet_scenes
+	$(TESTED)/tests/physics/test_wet_scenes
+
 test-install: ## test the source tarball and what it installs
 	$(SET_UP) build run
 	sh tests/run.sh tests/install/test_install.sh
@@ -88,4 +94,4 @@ test-c:
 	$(SET_UP) build test
 	$(call run_tests,$(filter-out $(foreach folder,$(WITHOUT),$(BUILD)/tests/$(folder)/%),$(C_TESTS)))
 
-.PHONY: test test-browser test-readers test-install test-asan test-tsan test-c validation bench bench-peers
+.PHONY: test test-browser test-readers test-wet-scenes test-install test-asan test-tsan test-c validation bench bench-peers

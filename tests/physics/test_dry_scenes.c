@@ -4,7 +4,7 @@
 #include "support/energy_audit.h"
 #include "support/seed_runs.h"
 
-static const seed_series DRY = {.scene_of = dry_scene, .audits_energy = true};
+static const seed_series DRY = {.scene_of = dry_scene};
 
 TEST(each_family_preset_and_shape_keeps_every_invariant) {
     for (uint64_t seed = 0; seed < DRY_SCENE_KINDS; seed++) assert_true(seed_is_sound(&DRY, seed));

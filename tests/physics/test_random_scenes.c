@@ -10,7 +10,7 @@
 
 /* ---- Seeds ---- */
 
-static const seed_series HARSH = {.scene_of = random_scene};
+static const seed_series HARSH = {.scene_of = random_scene, .is_harsh = true};
 
 TEST(one_seed_of_each_kind_keeps_every_invariant) {
     for (uint64_t seed = 0; seed < RANDOM_SCENE_KINDS; seed++) assert_true(seed_is_sound(&HARSH, seed));

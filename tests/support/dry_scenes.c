@@ -1,7 +1,7 @@
 #include "support/dry_scenes.h"
 
+#include "support/fabric_draft.h"
 #include "support/figures.h"
-#include "support/random_draft.h"
 
 #include <stdio.h>
 
@@ -17,69 +17,20 @@ enum { FRAMES = 50 };
 static const double MOST_WORK = 2e7;
 enum { FEWEST_EDGES = 3, MOST_EDGES = 32, MOST_STRIP_EDGES = 80 };
 
-static const char *const PRESET_NAMES[] = {"tarp", "rubber", "cotton", "silk", "denim", "towel", "cheesecloth", "pvc"};
-static const draft_kind KINDS[] = {DRAFT_SHEET, DRAFT_WOVEN_MESH, DRAFT_STRIP, DRAFT_SHEET, DRAFT_PLAIN_MESH};
-static const char *const KIND_NAMES[] = {[DRAFT_STRIP] = "strip",
-                                         [DRAFT_SHEET] = "sheet",
-                                         [DRAFT_WOVEN_MESH] = "woven mesh",
-                                         [DRAFT_PLAIN_MESH] = "plain mesh"};
-
 typedef struct {
     draft plan;
-    const char *preset;
-    draft_kind kind;
+    fabric cloth;
     double seconds;
     double top;              /* of all that has been drawn, in the draft's unit */
-    cloth_material material; /* of the latest cloth */
-    spot heading;            /* likewise: the unit vector along its length */
+    spot heading;            /* the unit vector along the latest cloth's length */
 } dry_draft;
 
 /* ---- Cloth ---- */
 
-static cloth_material material_of(const char *preset) {
-    char setting[64];
-    (void)snprintf(setting, sizeof setting, "cloths.tarp.material=\"%s\"", preset);
-    scene *parsed = cases_accept(CASES_TARP, setting);
-    const cloth_material material = scene_definition(parsed)->cloths->material;
-    scene_destroy(parsed);
-    return material;
-}
-
-/* Only threads that have a direction can differ. */
-static void add_pair(const dry_draft *dry, cJSON *parent, const char *key, const double pair[2]) {
-    const bool is_woven = dry->kind == DRAFT_SHEET || dry->kind == DRAFT_WOVEN_MESH;
-    cJSON_AddItemToObject(parent, key, is_woven ? cJSON_CreateDoubleArray(pair, 2) : cJSON_CreateNumber(pair[0]));
-}
-
-/* The preset, or one in three times a membrane that is made from it. */
-static cJSON *draw_material(dry_draft *dry) {
-    draft *plan = &dry->plan;
-    cloth_material *own = &dry->material;
-    *own = material_of(dry->preset);
-    cJSON *material = cJSON_CreateObject();
-    cJSON_AddStringToObject(material, "preset", dry->preset);
-    if (!draft_chance(plan, 1.0 / 3)) return material;
-    const int stiffer = draft_chance(plan, 0.5);
-    own->stretch[stiffer] = draft_scale(plan, 1e4, 1e7);
-    own->stretch[!stiffer] = own->stretch[stiffer] * draft_scale(plan, 0.1, 1);
-    own->density = fmax(own->density, own->stretch[stiffer] / 1e7); /* no faster than sound in PET or glass cloth */
-    for (int i = 0; i < 2; i++) own->bend[i] *= draft_scale(plan, 0.3, 3);
-    cJSON_AddNumberToObject(material, "density", own->density);
-    add_pair(dry, material, "stretch", own->stretch);
-    add_pair(dry, material, "bend", own->bend);
-    if (draft_chance(plan, 0.5))
-        cJSON_AddNumberToObject(material, "shear", own->stretch[!stiffer] * draft_scale(plan, 0.005, 0.3));
-    return material;
-}
-
-static double wave_speed(const cloth_material *material) {
-    return sqrt(cloth_pair_greater(material->stretch) / material->density);
-}
-
 static int draw_edges(dry_draft *dry) {
     draft *plan = &dry->plan;
     const double wanted = draft_scale(plan, FEWEST_EDGES, 1 + (plan->flat ? MOST_STRIP_EDGES : MOST_EDGES));
-    const double substeps_an_edge = 1.35 * wave_speed(&dry->material) * dry->seconds / (LENGTH * plan->unit);
+    const double substeps_an_edge = 1.35 * fabric_wave_speed(&dry->cloth) * dry->seconds / (LENGTH * plan->unit);
     return (int)fmax(FEWEST_EDGES, fmin(wanted, pow(MOST_WORK / substeps_an_edge, plan->flat ? 1.0 / 2 : 1.0 / 3)));
 }
 
@@ -96,7 +47,7 @@ static spot turned(spot p, int axis, double angle) {
  * level or upright, since nothing then breaks its symmetry. */
 static cJSON *add_cloth(dry_draft *dry, double most_tilt) {
     draft *plan = &dry->plan;
-    cJSON *material = draw_material(dry);
+    cJSON *material = fabric_draw_material(plan, &dry->cloth);
     const int edges = draw_edges(dry);
     const double aspect = plan->flat ? 0 : draft_between(plan, 0.4, 1);
     spot u = {{LENGTH, 0, 0}}, v = {{0, 0, aspect * LENGTH}};
@@ -109,15 +60,15 @@ static cJSON *add_cloth(dry_draft *dry, double most_tilt) {
         u = turned(u, axis, angle);
         v = turned(v, axis, angle);
     }
-    const double clearance = dry->material.thickness / plan->unit + LENGTH * draft_scale(plan, 0.03, 0.6);
+    const double clearance = dry->cloth.material.thickness / plan->unit + LENGTH * draft_scale(plan, 0.03, 0.6);
     const double height = fabs(u.at[1]) + fabs(v.at[1]);
     spot center = {{MIDDLE, dry->top + clearance + height / 2, DRAFT_DEPTH / 2}};
     for (int axis = 0; axis < 3; axis += 2) center.at[axis] += LENGTH * draft_between(plan, -0.15, 0.15);
     const spot corner = spot_step(spot_step(center, -0.5, u), -0.5, v);
     const int rows = plan->flat ? 1 : 1 + (int)fmax(2, edges * aspect * draft_between(plan, 0.7, 1.3));
-    cJSON *cloth = draft_panel(plan, dry->kind, corner.at, u.at, v.at, edges + 1, rows);
+    cJSON *cloth = draft_panel(plan, dry->cloth.kind, corner.at, u.at, v.at, edges + 1, rows);
     cJSON_AddItemToObject(cloth, "material", material);
-    dry->top += clearance + height + dry->material.thickness / plan->unit;
+    dry->top += clearance + height + dry->cloth.material.thickness / plan->unit;
     dry->heading = spot_step((spot){{0}}, 1 / LENGTH, u);
     return cloth;
 }
@@ -125,15 +76,6 @@ static cJSON *add_cloth(dry_draft *dry, double most_tilt) {
 static cJSON *add_obstacle(dry_draft *dry) {
     dry->top = OBSTACLE_TOP;
     return draft_obstacle(&dry->plan, MIDDLE, OBSTACLE_TOP);
-}
-
-static void prestress(dry_draft *dry, cJSON *cloth, double strain) {
-    const cloth_material *material = &dry->material;
-    double tension[2];
-    for (int i = 0; i < 2; i++)
-        tension[i] = fmin(material->stretch[0], material->stretch[1]) * fmin(strain, material->max_strain / 2) *
-                     draft_between(&dry->plan, 0.5, 1);
-    add_pair(dry, cloth, "prestress", tension);
 }
 
 /* ---- Families ---- */
@@ -159,12 +101,12 @@ static void taut(dry_draft *dry) {
     cJSON *cloth = add_cloth(dry, 0.8);
     if (draft_chance(plan, 0.3)) {
         const double speed = draft_scale(plan, 0.5, 5) * sqrt(TRIAL_GRAVITY * LENGTH * plan->unit);
-        prestress(dry, cloth, speed / wave_speed(&dry->material));
+        fabric_prestress(plan, &dry->cloth, cloth, speed / fabric_wave_speed(&dry->cloth));
         draft_pin(plan, cloth, DRAFT_START);
         cJSON_AddNumberToObject(draft_pin(plan, cloth, DRAFT_END), "release", dry->seconds / 5);
         return;
     }
-    if (draft_chance(plan, 0.8)) prestress(dry, cloth, draft_scale(plan, 1e-4, 0.02));
+    if (draft_chance(plan, 0.8)) fabric_prestress(plan, &dry->cloth, cloth, draft_scale(plan, 1e-4, 0.02));
     draft_pin(plan, cloth, draft_chance(plan, 0.6) ? DRAFT_BORDER : DRAFT_ENDS);
     if (draft_chance(plan, 0.4)) add_cloth(dry, 0.8);
 }
@@ -175,8 +117,8 @@ static void layers(dry_draft *dry) {
     if (draft_chance(plan, 0.6)) add_obstacle(dry);
     const double most_tilt = draft_chance(plan, 0.5) ? 0.05 : 0.8;
     add_cloth(dry, most_tilt);
-    const size_t count = CASES_COUNT(PRESET_NAMES), other = (size_t)draft_between(plan, 0, 2 * (double)count);
-    if (other < count) dry->preset = PRESET_NAMES[other];
+    const size_t count = FABRIC_DRY_PRESETS, other = (size_t)draft_between(plan, 0, 2 * (double)count);
+    if (other < count) dry->cloth.preset = fabric_preset(other);
     add_cloth(dry, most_tilt);
 }
 
@@ -218,14 +160,13 @@ static void add_setting(dry_draft *dry) {
 
 char *dry_scene(uint64_t seed) {
     const size_t family = seed % CASES_COUNT(FAMILIES);
-    dry_draft dry = {.preset = PRESET_NAMES[seed % CASES_COUNT(PRESET_NAMES)],
-                     .kind = KINDS[seed % CASES_COUNT(KINDS)]};
-    dry.plan = (draft){.root = cJSON_CreateObject(), .stream = seed, .flat = dry.kind == DRAFT_STRIP, .dry = true};
+    dry_draft dry = {.cloth = {fabric_preset(seed % FABRIC_DRY_PRESETS), fabric_kind(seed)}};
+    dry.plan = (draft){.root = cJSON_CreateObject(), .stream = seed, .flat = dry.cloth.kind == DRAFT_STRIP, .dry = true};
     const double length = draft_scale(&dry.plan, 0.01, 100);
     dry.plan.unit = length / LENGTH;
     dry.seconds = FALL_TIMES * sqrt(length / TRIAL_GRAVITY);
     char name[64];
-    (void)snprintf(name, sizeof name, "%s, %s %s, %.3g m", FAMILIES[family].name, dry.preset, KIND_NAMES[dry.kind],
+    (void)snprintf(name, sizeof name, "%s, %s %s, %.3g m", FAMILIES[family].name, dry.cloth.preset, fabric_kind_name(dry.cloth.kind),
                    length);
     cJSON_AddStringToObject(dry.plan.root, "name", name);
     cJSON_AddNumberToObject(dry.plan.root, "seed", (double)seed);

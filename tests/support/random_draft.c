@@ -269,6 +269,22 @@ static void add_ball_mesh(const draft *plan, cJSON *shape, double x, double y, d
     }
 }
 
+cJSON *draft_balloon(draft *plan, double x, double y, double radius, int cuts) {
+    cJSON *shape, *cloth = add_shaped(plan, "cloths", plan->flat ? "strip" : "mesh", &shape);
+    plan->columns = plan->rows = 1;
+    if (!plan->flat) {
+        add_ball_mesh(plan, shape, x, y, radius, cuts);
+        return cloth;
+    }
+    for (int i = 0; i < 4 * cuts; i++) {
+        const double turn = M_PI * i / (2 * cuts);
+        cJSON_AddItemToArray(list_in(shape, "points"), vector_of(plan, x + radius * sin(turn), y + radius * cos(turn), 0));
+    }
+    cJSON_AddTrueToObject(shape, "closed");
+    cJSON_AddNumberToObject(shape, "resolution", 4 * cuts);
+    return cloth;
+}
+
 double draft_bag(draft *plan, double x, double y, double radius, cJSON **cloth) {
     if (plan->flat) {
         const double mouth = 0.06; /* radians */

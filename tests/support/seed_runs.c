@@ -2,6 +2,7 @@
 
 #include "support/energy_audit.h"
 #include "support/invariants.h"
+#include "support/momentum_audit.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -31,13 +32,15 @@ static bool runs_soundly(const seed_series *series, uint64_t seed, const char *t
     const clock_t began = clock();
     trial run = trial_open_with(text, NULL, &(world_options){.cancel = &out_of_patience});
     invariants *watch = invariants_open(&run);
-    energy_audit audit = {.message = "ok"};
+    energy_audit audit = {.is_harsh = series->is_harsh, .message = "ok"};
+    momentum_audit momentum = {0};
     fault why;
     const char *problem = invariants_breach(watch, trial_stats(&run));
     int64_t frame = 0;
     for (; !problem && frame < scene_last_frame(run.parsed); frame++) {
         problem = trial_advance(&run, &why) ? invariants_breach(watch, trial_stats(&run)) : why.message;
-        if (!problem && series->audits_energy) problem = energy_audit_breach(&audit, &run);
+        if (!problem && energy_audit_can_count(&run)) problem = energy_audit_breach(&audit, &run);
+        if (!problem && series->audits_momentum) problem = momentum_audit_breach(&momentum, &run);
     }
     if (problem || getenv("MARGINS"))
         print_error("seed %llu (%s), frame %lld, after %.2f CPU s: %s\n", (unsigned long long)seed,

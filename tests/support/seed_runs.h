@@ -7,7 +7,8 @@
 
 typedef struct {
     char *(*scene_of)(uint64_t seed); /* JSON, from malloc */
-    bool audits_energy;               /* by support/energy_audit.h, beside support/invariants.h */
+    bool is_harsh; /* for support/energy_audit.h */
+    bool audits_momentum;             /* by support/momentum_audit.h */
 } seed_series;
 
 /* Prints what is wrong, if anything is. With the variable MARGINS set, it prints a line in any case. */

@@ -189,3 +189,15 @@ double vectors_rms(vectors all) {
         for (int axis = 0; axis < 3; axis++) sum += (double)all.at[i][axis] * all.at[i][axis];
     return sqrt(sum / all.count);
 }
+
+double trial_starting_mass(const trial *run) {
+    const world_def *def = world_definition(run->sim);
+    return trial_stats(run).initial * domain_depth(&def->domain) * def->liquid.density;
+}
+
+double trial_starting_speed(const trial *run) {
+    const liquid_def *def = &world_definition(run->sim)->liquid;
+    double speed = 0;
+    for (int i = 0; i < def->fill_count; i++) speed = fmax(speed, sqrt(point_dot(def->fills[i].velocity, def->fills[i].velocity)));
+    return speed;
+}

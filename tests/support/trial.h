@@ -46,6 +46,10 @@ const void *trial_tensor(trial *run, const char *name, int *rows);
 /* The same for one of a cloth's, such as "position". Cloths are numbered in order of name. */
 const void *trial_cloth_tensor(trial *run, int cloth_index, const char *kind, int *rows);
 
+/* Of the fills: kg, with a 2D scene one cell deep, as in the ledger; and m/s, of the fastest. */
+double trial_starting_mass(const trial *run);
+double trial_starting_speed(const trial *run);
+
 /* A hash of every tensor. */
 uint64_t trial_digest(trial *run);
 
