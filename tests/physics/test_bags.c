@@ -27,17 +27,9 @@ static const char TWO_HALVES[] = CASES_JSON({
     "cloths.c.shape.points=[[0.175,0.85],[0.325,0.85],[0.325,0.7],[0.175,0.7]];cloths.c.shape.closed=true;" \
     "cloths.c.prestrain=0.2;"
 
-/* m², by the shoelace formula, with the ends joined. It is positive if the strip runs clockwise. */
-static double area_enclosed(trial *run, const char *tensor) {
-    vectors ribbon = trial_vectors(run, tensor);
-    double twice = 0;
-    for (int i = 0, count = ribbon.count / 2; i < count; i++)
-        twice += (double)ribbon.at[i][1] * ribbon.at[(i + 1) % count][0] -
-                 (double)ribbon.at[i][0] * ribbon.at[(i + 1) % count][1];
-    return twice / 2;
+static double share_filled(trial *run) {
+    return readings_area_enclosed(run, "cloths.c.position") / trial_stats(run).free;
 }
-
-static double share_filled(trial *run) { return area_enclosed(run, "cloths.c.position") / trial_stats(run).free; }
 
 TEST(a_bag_falls_freely_with_water_or_tar_in_it) {
     const double viscosities[] = {0.001, 1000};
@@ -83,8 +75,8 @@ TEST(so_does_one_that_is_made_of_two_cloths) {
     trial run = trial_open(TWO_HALVES, NULL);
     const double between_pins = 0.15 * 0.002;
     while (trial_before(&run, 1))
-        expect_percent(area_enclosed(&run, "cloths.c.position") + area_enclosed(&run, "cloths.d.position") +
-                           between_pins,
+        expect_percent(readings_area_enclosed(&run, "cloths.c.position") +
+                           readings_area_enclosed(&run, "cloths.d.position") + between_pins,
                        trial_stats(&run).free, 2);
     trial_close(&run);
 }

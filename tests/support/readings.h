@@ -35,4 +35,14 @@ static inline void readings_expect_even_tension(trial *run, double wanted) {
     for (int i = 0; i < count; i++) expect_percent(tension[i], wanted, 1);
 }
 
+/* m², by the shoelace formula, with the ends joined. It is positive if the strip runs clockwise. */
+static inline double readings_area_enclosed(trial *run, const char *tensor) {
+    vectors ribbon = trial_vectors(run, tensor);
+    double twice = 0;
+    for (int i = 0, count = ribbon.count / 2; i < count; i++)
+        twice += (double)ribbon.at[i][1] * ribbon.at[(i + 1) % count][0] -
+                 (double)ribbon.at[i][0] * ribbon.at[(i + 1) % count][1];
+    return twice / 2;
+}
+
 #endif
