@@ -43,6 +43,7 @@ static void print_ledger(const world_ledger *ledger) {
         {"solid_kinetic", LEDGER_SOLID_KINETIC, 1},
         {"potential", LEDGER_POTENTIAL, 1},
         {"elastic", LEDGER_ELASTIC, 1},
+        {"trapped_air", LEDGER_TRAPPED_AIR, 1},
     };
     printf("  \"ledger\": {\n    ");
     print_numbers("gravity_impulse", ledger->gravity_impulse, 3);

@@ -1,5 +1,6 @@
 #include "coupling/coupling.h"
 
+#include "coupling/boundary/air_walls.h"
 #include "coupling/boundary/cut_loads.h"
 #include "coupling/boundary/visibility.h"
 #include "coupling/forces/column_weight.h"
@@ -112,6 +113,12 @@ bool coupling_correct_grid(coupling *coupler, const liquid_step *step) {
     return fraction_fill_crevices(&coupler->fraction, &coupler->blocked, grid);
 }
 
+bool coupling_classify_cells(coupling *coupler, const liquid_step *step) {
+    air_walls walls = {&coupler->cuts, &coupler->surfaces.rigid};
+    const air_boundary boundary = air_walls_as_boundary(&walls);
+    return liquid_classify_cells(coupler->water, step, &boundary);
+}
+
 bool coupling_build_rows(coupling *coupler, const liquid_step *step) {
     liquid *water = coupler->water;
     if (water->params.tension > 0) {
@@ -131,6 +138,8 @@ bool coupling_take_pressure(coupling *coupler, const liquid_step *step) {
     face_rows_load_nodes(&coupler->rows, &coupler->water->params, step->dt, &coupler->nodes);
     column_weights_add(&coupler->rows, &coupler->blocked, &coupler->water->params, step->dt, &coupler->water->grid,
                        coupler->landings.loads.at);
+    air_walls_load(&coupler->water->params, &coupler->water->scratch.air_regions, &coupler->water->air, step->dt,
+                   coupler->solids);
     cut_loads_add(&coupler->cuts, &coupler->water->params, &coupler->water->grid, step->dt, coupler->solids);
     return confinement_list_rows(&coupler->confined, &coupler->rows, &coupler->surfaces.deformable,
                                  &coupler->water->grid, coupler->solids) &&

@@ -71,6 +71,9 @@ bool coupling_place_boundary(coupling *coupler, const liquid_step *step);
  * shear and buoyancy. */
 bool coupling_correct_grid(coupling *coupler, const liquid_step *step);
 
+/* liquid_classify_cells, with the rigid surfaces as the walls of its air. */
+bool coupling_classify_cells(coupling *coupler, const liquid_step *step);
+
 /* Once the liquid's cells are known: gives the coupled faces the velocity that the solids are predicted to have, and
  * the solids the pull of the contact line. */
 bool coupling_build_rows(coupling *coupler, const liquid_step *step);

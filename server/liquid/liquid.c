@@ -46,7 +46,7 @@ bool liquid_init(liquid *water, const liquid_def *def, const liquid_setting *set
                    .within_walls = room_between_walls(box, setting->boundary.walls)},
     };
     return grid_init(&water->grid, box) && poisson_init(&water->scratch.poisson, box) &&
-           liquid_edit(water, def, setting, 0);
+           air_regions_init(&water->scratch.air_regions, box) && liquid_edit(water, def, setting, 0);
 }
 
 bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *setting, double time) {
@@ -55,6 +55,7 @@ bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *se
     params->def = next;
     params->gravity = vec3_of(setting->gravity);
     params->fall_time = liquid_def_fall_time(params->cell, setting->gravity);
+    params->atmosphere = (float)setting->atmosphere;
     params->most_particles = setting->most_particles;
     params->limit_name = setting->limit_name;
     params->clinging = float_min(liquid_diffusion_number(params, params->fall_time) / CLINGING_DIFFUSION, 1);
@@ -62,6 +63,7 @@ bool liquid_edit(liquid *water, const liquid_def *next, const liquid_setting *se
     params->kinematic_viscosity = (float)(next->viscosity / next->density);
     params->solved_share = liquid_def_solved_share(next, params->cell, setting->gravity);
     params->tension = (float)liquid_def_resolved_tension(next, params->cell, setting->gravity);
+    water->grid.atmosphere = params->atmosphere;
     water->grid.walls = params->boundary.walls;
     water->grid.particle_mass = liquid_particle_mass(params);
     viscous_system *viscosity = &water->scratch.viscosity;
@@ -96,8 +98,12 @@ void liquid_free(liquid *water) {
     friction_scratch_free(&water->scratch.friction);
     inflow_free(&water->scratch.inflow);
     tension_scratch_free(&water->scratch.tension);
-    list_free(&water->scratch.venting.lines);
     filament_scratch_free(&water->scratch.filaments);
+    trapped_air_free(&water->air);
+    air_regions_free(&water->scratch.air_regions);
+    pockets_scratch_free(&water->scratch.pockets);
+    pocket_term_free(&water->scratch.pocket_term);
+    venting_scratch_free(&water->scratch.venting);
     ripple_scratch_free(&water->scratch.ripples);
     poisson_free(&water->scratch.poisson);
     sealed_regions_free(&water->scratch.sealed);
@@ -112,6 +118,7 @@ static bool has_tension(const liquid *water) { return water->params.tension > 0;
 bool liquid_activate_cells(liquid *water, const liquid_step *step) {
     water->grid.fall = water->params.gravity * step->dt;
     water->grid.adhesion = liquid_capillary_pressure(&water->params, step);
+    water->grid.per_pascal = 1 / liquid_pascals(&water->params, step);
     if (!warm_start_store(&water->warm_start, &water->grid, step->cpu) ||
         !grid_activate(&water->grid, &water->particles, has_tension(water) ? TENSION_HALO : 0, step->cpu))
         return false;
@@ -120,18 +127,24 @@ bool liquid_activate_cells(liquid *water, const liquid_step *step) {
 }
 
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step) {
+    pockets_restore(&water->params, &water->air, &water->grid);
     return to_grid_transfer(&water->params, &water->particles, &water->grid, &water->scratch.to_grid, step->cpu) &&
            (step->residual_share == 0 ||
             residual_measure(&water->params, step, &water->grid, &water->particles, &water->scratch.residuals)) &&
            boundary_layers_begin(&water->params, step, &water->grid, &water->scratch.friction);
 }
 
-bool liquid_classify_cells(liquid *water, const liquid_step *step) {
+bool liquid_classify_cells(liquid *water, const liquid_step *step, const air_boundary *boundary) {
     liquid_grid *grid = &water->grid;
-    return filaments_release_cells(&water->params, grid, &water->scratch.filaments, step->cpu) &&
-           classify_cells(&water->params, step, grid) &&
-           venting_spread(&water->params, step, grid, &water->scratch.venting) &&
-           poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
+    air_regions *regions = &water->scratch.air_regions;
+    if (!filaments_release_cells(&water->params, grid, &water->scratch.filaments, step->cpu) ||
+        !air_regions_find(&water->params, step->cpu, boundary, grid, regions) ||
+        !classify_cells(&water->params, step, grid) ||
+        !venting_spread(&water->params, step->cpu, grid, regions, &water->scratch.venting) ||
+        !pockets_carry_over(&water->params, regions, grid, &water->air, &water->scratch.pockets))
+        return false;
+    venting_guess(step, grid, &water->scratch.venting);
+    return poisson_lay_out(&water->scratch.poisson, grid, step->cpu) &&
            source_cells_find(&water->params, step, water->sources, grid, &water->scratch.inflow) &&
            (!liquid_solves_viscosity(&water->params) ||
             viscosity_prepare(&water->params, step, grid, &water->scratch.viscosity)) &&
@@ -142,12 +155,15 @@ int liquid_project_density(liquid *water, const liquid_step *step) {
     return density_project(&water->params, step, &water->grid, &water->scratch.poisson);
 }
 
-static pressure_input pressure_input_of(const liquid *water, const liquid_step *step, const coupled_faces *coupled) {
+static pressure_input pressure_input_of(liquid *water, const liquid_step *step, const coupled_faces *coupled) {
     return (pressure_input){
         .params = &water->params,
         .step = step,
         .inflow = &water->scratch.inflow,
         .coupled = coupled,
+        .regions = &water->scratch.air_regions,
+        .air = &water->air,
+        .pockets = &water->scratch.pocket_term,
         .particle_count = water->particles.count,
         .median_speed = particles_speed_of_share(&water->particles, 0.5F, water->fastest),
     };

@@ -7,11 +7,13 @@
 #ifndef LIQUID_LIQUID_H
 #define LIQUID_LIQUID_H
 
+#include "liquid/air/pockets.h"
 #include "liquid/def/liquid_def.h"
 #include "liquid/friction/film.h"
 #include "liquid/grid/grid.h"
 #include "liquid/grid/warm_start.h"
 #include "liquid/pressure/coupled_faces.h"
+#include "liquid/pressure/pocket_term.h"
 #include "liquid/pressure/poisson.h"
 #include "liquid/pressure/ripples.h"
 #include "liquid/pressure/sealed.h"
@@ -39,6 +41,9 @@ typedef struct {
     liquid_inflow inflow;      /* from the sources, for the pressure and the viscosity */
     tension_scratch tension;
     filament_scratch filaments;
+    air_regions air_regions; /* the boundary's owner reads their walls */
+    pockets_scratch pockets;
+    pocket_term pocket_term;
     venting_scratch venting;
     ripple_scratch ripples;
     poisson_system poisson;
@@ -55,6 +60,7 @@ typedef struct {
     float fastest; /* m/s: the greatest speed at the last sort */
     liquid_accounts accounts;
     source_state *sources; /* one for each of the definition's */
+    trapped_air air;
     warm_start warm_start; /* taken from the grid when a step starts, or a state is saved */
 
     /* ---- Made anew in every step ---- */
@@ -68,9 +74,10 @@ typedef struct {
     const double *gravity;
     uint64_t seed;
     double frame_seconds;
+    double atmosphere; /* Pa, absolute */
     liquid_boundary boundary;
-    int most_particles;            /* a run that needs more fails */
-    const char *limit_name;        /* for that failure's message; or NULL */
+    int most_particles;     /* a run that needs more fails */
+    const char *limit_name; /* for that failure's message; or NULL */
 } liquid_setting;
 
 /* Makes a liquid with no particles yet. `def` is borrowed. Free the liquid whether or not this succeeds. */
@@ -98,9 +105,9 @@ bool liquid_activate_cells(liquid *water, const liquid_step *step);
 bool liquid_particles_to_grid(liquid *water, const liquid_step *step);
 
 /* Decides which cells are liquid, and gives the faces their velocity, with gravity (classify.h). It also prepares
- * the solves: their lines, the sources' cells and the curvature. The boundary's owner may then set the velocity of
- * blocked faces. */
-bool liquid_classify_cells(liquid *water, const liquid_step *step);
+ * the solves: the trapped air (pockets.h), their lines, the sources' cells and the curvature. The boundary's owner may
+ * then set the velocity of blocked faces. */
+bool liquid_classify_cells(liquid *water, const liquid_step *step, const air_boundary *boundary);
 
 /* Finds the displacement that evens out the particles (density.h). Returns the iterations. */
 int liquid_project_density(liquid *water, const liquid_step *step);

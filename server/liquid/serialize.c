@@ -59,6 +59,29 @@ static void serialize_warm_start(warm_start *warm, const liquid_grid *grid, cons
             snapshot_expect(state, lines[i].place.at[axis] < grid->map.size[axis], "line");
 }
 
+/* A state from before air was trapped has none. Its pockets then start at the atmosphere's pressure. */
+static void serialize_air(trapped_air *air, const liquid_grid *grid, snapshot *state) {
+    snapshot_enter(state, "liquid.air.");
+    if (snapshot_length(state, "pressure", 0) < 0 || !SNAPSHOT_LIST(state, "pressure", &air->pockets) ||
+        !SNAPSHOT_LIST(state, "line", &air->cells))
+        return;
+    air_pocket *pockets = air->pockets.at;
+    pocket_cells *cells = air->cells.at;
+    const int count = air->pockets.count, lines = air->cells.count;
+    snapshot_array(state, "pressure", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(pockets, count, pressure));
+    snapshot_array(state, "amount", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(pockets, count, amount));
+    snapshot_array(state, "volume", SNAPSHOT_DOUBLES, SNAPSHOT_COLUMN(pockets, count, volume));
+    snapshot_array(state, "line", SNAPSHOT_INTS(0, INT32_MAX), SNAPSHOT_COLUMN(cells, lines, place));
+    snapshot_array(state, "pocket", SNAPSHOT_INTS(0, count - 1), SNAPSHOT_COLUMN(cells, lines, pocket));
+    snapshot_array(state, "cells", SNAPSHOT_BYTES, SNAPSHOT_COLUMN(cells, lines, cells));
+    snapshot_array(state, "swept", SNAPSHOT_BYTES, SNAPSHOT_COLUMN(cells, lines, swept));
+    for (int i = 0; i < count; i++)
+        snapshot_expect(state, pockets[i].pressure >= 0 && pockets[i].amount >= 0, "pressure");
+    for (int i = 0; i < lines; i++)
+        for (int axis = 0; axis < 3; axis++)
+            snapshot_expect(state, cells[i].place.at[axis] < grid->map.size[axis], "line");
+}
+
 static void serialize_source(source_state *source, const char *name, snapshot *state) {
     snapshot_enter(state, "sources.%s.", name);
     snapshot_array(state, "emitted", SNAPSHOT_COUNTS, SNAPSHOT_ONE(source->emitted));
@@ -79,6 +102,7 @@ void liquid_serialize(liquid *water, const compute *cpu, snapshot *state) {
         snapshot_array(state, "fastest", SNAPSHOT_FLOATS, SNAPSHOT_ONE(water->fastest));
         serialize_warm_start(&water->warm_start, &water->grid, cpu, state);
     }
+    serialize_air(&water->air, &water->grid, state);
     for (int i = 0; i < water->params.def->source_count; i++)
         serialize_source(&water->sources[i], water->params.def->sources[i].name, state);
 }

@@ -278,6 +278,8 @@ static const field_group TIME = {"time", .rule = rules_time, .fields = ROWS(
 
 static const field_group AIR = {"air", .fields = ROWS(
     {"density", NUMBER(0, 1e4, "kg/m³"), .fallback = "1.2", .at = AT(air_def, density), .about = "0 turns drag off"},
+    {"pressure", NUMBER(0, 1e8, "Pa"), .fallback = "101325", .at = AT(air_def, pressure),
+     .about = "the atmosphere's, absolute; it is the most suction that liquid bears"},
     {"wind", VELOCITY, .at = AT(air_def, wind), .about = "the air's mean velocity"},
     {"gusts", NUMBER(0, 10, NULL), .fallback = "0.1", .at = AT(air_def, gusts),
      .about = "seeded fluctuation, as a share of the wind"})};
@@ -310,7 +312,7 @@ static const field_group SCENE = {"scene", .rule = rules_scene, .fields = ROWS(
     {"gravity", VECTOR(1e4, "m/s²"), .fallback = "[0, -9.81, 0]", LIVE, .at = AT(world_def, gravity), .about = "any way may be down"},
     {"seed", .type = FIELD_LONG, .min = -9007199254740991., .max = 9007199254740991., .fallback = "0",
      .at = AT(world_def, seed), .about = "for all randomness"},
-    {"air", SECTION(AIR), LIVE, .at = AT(world_def, air), .about = "drag and wind, which act on cloth"},
+    {"air", SECTION(AIR), LIVE, .at = AT(world_def, air), .about = "its pressure, and the drag and wind that act on cloth"},
     {"liquid", SECTION(LIQUID), .at = AT(world_def, liquid), .about = "what the liquid is"},
     {"fills", NAMED(1024, FILL), .at = AT(world_def, liquid.fills), .count_at = AT(world_def, liquid.fill_count),
      .about = "liquid that is there at the start"},

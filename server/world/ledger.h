@@ -18,6 +18,7 @@ typedef enum {
     LEDGER_SOLID_KINETIC,
     LEDGER_POTENTIAL, /* J, of both, in gravity */
     LEDGER_ELASTIC,
+    LEDGER_TRAPPED_AIR, /* J: see world_air_energy */
     LEDGER_ITEMS
 } ledger_item;
 

@@ -74,6 +74,7 @@ static void add_up(ledger_keeper *keeper, const ledger_subject *subject) {
     totals[LEDGER_LIQUID_KINETIC] = keeper->liquid.kinetic;
     totals[LEDGER_SOLID_KINETIC] = keeper->nodes.kinetic;
     totals[LEDGER_ELASTIC] = keeper->elastic;
+    totals[LEDGER_TRAPPED_AIR] = pockets_energy(&subject->water->params, &subject->water->air);
 }
 
 /* The particles that were ever made, less those that are free, absorbed or drained. It is 0, unless a saved state said

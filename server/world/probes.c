@@ -149,7 +149,7 @@ static double depth_at(const world *sim, const double at[3]) {
 /* ---- Pressure and volume ---- */
 
 /* Pa, in the last step. It comes from the liquid cells on the point's side of any cloth or wall, each carried to the
- * point as if at rest; with all eight, those corrections cancel. */
+ * point as if at rest; with all eight, those corrections cancel. In air it is the air's. */
 static double pressure_at(const world *sim, vec3 point) {
     const liquid *water = &sim->water;
     const liquid_grid *grid = &water->grid;
@@ -175,7 +175,8 @@ static double pressure_at(const world *sim, vec3 point) {
         pressure += weight * (line->pressure[grid_lane_of(cells[corner])] + viscous + head);
         on_liquid += weight;
     }
-    return on_liquid > 0 && fraction > on_all / 2 ? pressure / on_liquid : 0;
+    if (on_liquid > 0 && fraction > on_all / 2) return pressure / on_liquid;
+    return pockets_pressure_at(&water->params, &water->air, __builtin_convertvector(point, quad_int));
 }
 
 /* m³. */

@@ -23,6 +23,10 @@ world_stats world_stats_of(const world *sim) {
     };
 }
 
+double world_air_energy(const world *sim) {
+    return pockets_energy(&sim->water.params, &sim->water.air) / domain_depth(&sim->def->domain);
+}
+
 world_cloth_stats world_cloth_stats_of(const world *sim, int cloth_index) {
     ASSERT_INDEX(cloth_index, sim->def->cloth_count);
     const double absorbed = moisture_total(absorption_held_by(&sim->absorbed, cloth_index));

@@ -43,9 +43,10 @@ static drench_status place_boundary(stepping *now) {
 }
 
 static drench_status transfer_to_grid(stepping *now) {
-    return enough_memory(now, liquid_particles_to_grid(now->water, &now->step) &&
-                                  (!now->coupler || coupling_correct_grid(now->coupler, &now->step)) &&
-                                  liquid_classify_cells(now->water, &now->step));
+    if (!liquid_particles_to_grid(now->water, &now->step)) return enough_memory(now, false);
+    if (!now->coupler) return enough_memory(now, liquid_classify_cells(now->water, &now->step, &(air_boundary){0}));
+    return enough_memory(now, coupling_correct_grid(now->coupler, &now->step) &&
+                                  coupling_classify_cells(now->coupler, &now->step));
 }
 
 static drench_status project_density(stepping *now) {

@@ -38,6 +38,7 @@ static liquid_setting liquid_setting_of(const world *sim) {
         .gravity = def->gravity,
         .seed = def->seed,
         .frame_seconds = 1 / def->fps,
+        .atmosphere = def->air.pressure,
         .boundary = surfaces_as_boundary(&sim->coupler.surfaces, &sim->solids),
         .most_particles = sim->most_particles > 0 ? int_min(sim->most_particles, most) : most,
         .limit_name = sim->particle_limit_name,

@@ -124,6 +124,9 @@ typedef struct {
 
 world_profile world_profile_of(const world *sim);
 
+/* J, or J/m in 2D: the work that trapped air would do in coming to the atmosphere's pressure. */
+double world_air_energy(const world *sim);
+
 /* NULL unless this is a checked build. It lasts as long as the world. */
 const world_ledger *world_ledger_of(const world *sim);
 

@@ -184,7 +184,7 @@ TEST(a_full_tank_passes_all_that_it_is_fed_through_a_small_drain) {
 
 #define CUP                                                                                        \
     "fills.f.shape=" BOX("0.04,%g", "0.56,0.25") ";obstacles.cup={\"solid\":false,\"shape\":" BOX( \
-        "0.02,%g", "0.58,0.39") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g") DRAIN BOX("%g,-0.1", "%g,%g")
+        "0.02,%g", "0.58,0.5") "};obstacles.o.shape=" BOX("0,-1", "0.6,%g") DRAIN BOX("%g,-0.1", "%g,%g")
 
 TEST(a_shell_that_stands_on_a_sink_holds_and_one_with_a_plughole_drains) {
     for (int i = 0; i < 3; i++) {

@@ -21,7 +21,7 @@ static void fill(liquid *water) {
 
 static void to_grid(liquid *water) {
     assert_true(liquid_activate_cells(water, &STEP) && liquid_particles_to_grid(water, &STEP) &&
-                liquid_classify_cells(water, &STEP));
+                liquid_classify_cells(water, &STEP, &(air_boundary){0}));
 }
 
 static void expect_falling_block(liquid_totals totals, double seconds) {

@@ -34,7 +34,7 @@ typedef struct {
     double centre[3], velocity[3]; /* means over the particles, as the next three are */
     double speed;                  /* root mean square */
     double spin;                   /* the angular momentum about the centre, along z */
-    double energy;                 /* kinetic and potential; a total, over the volume at the start */
+    double energy;                 /* kinetic, potential and the air's; a total, over the volume at the start */
     double drained;                /* over the volume at the start */
     double load[3];                /* on all the obstacles */
 } reading;
@@ -93,6 +93,8 @@ static reading read_frame(const liquid_recipe *recipe, const liquid_staging *sta
     read_particles(recipe, staging, run, &now);
     now.energy =
         (now.speed * now.speed / 2 + (recipe->family == LIQUID_BLOBS ? 0 : now.centre[1])) * stats.free / stats.initial;
+    now.energy += world_air_energy(run->sim) /
+                  (liquid_staged_density(recipe, staging) * stats.initial * TRIAL_GRAVITY * staging->unit);
     double load[3] = {0};
     for (int i = 0; i < scene_definition(run->parsed)->obstacle_count; i++) {
         double force[3];

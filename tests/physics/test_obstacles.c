@@ -21,12 +21,13 @@ static const char DAM[] = CASES_JSON({
     "obstacles": {"o": {"shape": {"type": "box", "min": [0.303, -1], "max": [0.305, 1]}}}});
 
 /* An open box without thickness, turned so that no side lies along the grid. */
+/* It reaches through the ceiling, since the splash runs up its corners at over 4 m/s. */
 static const char CUP[] = CASES_JSON({
     "domain": {"size": [0.6, 0.84, 0.48], "cell": 0.03, "open": ["y-"]}, "time": {"fps": 10},
     "fills": {"f": {"shape": {"type": "sphere", "center": [0.3, 0.21, 0.24], "radius": 0.088}}},
     "obstacles": {"o": {"shape": {"type": "mesh", "rotation": [5, 25, 0], "offset": [0.3, 0.1, 0.24],
         "vertices": [[-0.1, 0, -0.1], [0.1, 0, -0.1], [0.1, 0, 0.1], [-0.1, 0, 0.1],
-                     [-0.1, 0.7, -0.1], [0.1, 0.7, -0.1], [0.1, 0.7, 0.1], [-0.1, 0.7, 0.1]],
+                     [-0.1, 0.8, -0.1], [0.1, 0.8, -0.1], [0.1, 0.8, 0.1], [-0.1, 0.8, 0.1]],
         "triangles": [[0, 1, 2], [0, 2, 3], [0, 1, 5], [0, 5, 4], [1, 2, 6], [1, 6, 5],
                       [2, 3, 7], [2, 7, 6], [3, 0, 4], [3, 4, 7]]}}}});
 /* clang-format on */

@@ -89,17 +89,39 @@ static void expect_free_fall(const char *settings) {
     trial_close(&run);
 }
 
-TEST(water_falls_from_a_ceiling_or_from_under_an_obstacle) {
-    expect_free_fall("fills.f.shape.min.1=0.45;fills.f.shape.max.1=0.6");
-    expect_free_fall("fills.f.shape.min.1=0.35;fills.f.shape.max.1=0.6;"
-                     "obstacles.o.shape={\"type\":\"box\",\"min\":[-1,0.51,-1],\"max\":[1,1,1]}");
+#define UNDER_CEILING "fills.f.shape.min.1=0.45;fills.f.shape.max.1=0.6"
+#define UNDER_OBSTACLE                                                                                           \
+    "fills.f.shape.min.1=0.35;fills.f.shape.max.1=0.6;obstacles.o.shape={\"type\":\"box\",\"min\":[-1,0.51,-1]," \
+    "\"max\":[1,1,1]}"
+
+/* Air has to get in over a patch, from its edges, so its fall starts a little late. */
+static void expect_patch_to_fall(const char *settings) {
+    trial run = trial_vary(POOL, "fills.f.shape.min.0=0.1;fills.f.shape.max.0=0.3;%s", settings);
+    const double top = vectors_most(trial_vectors(&run, "liquid.position"), 1);
+    trial_run_to(&run, 0.2);
+    expect_between(vectors_mean(trial_vectors(&run, "liquid.velocity"), 1) / (-TRIAL_GRAVITY * 0.2), 0.9, 1.02);
+    expect_above(top - vectors_most(trial_vectors(&run, "liquid.position"), 1),
+                 0.04); /* none is left in the top cell */
+    trial_close(&run);
 }
 
+/* A layer from wall to wall has no edges, and falls freely from an obstacle only in a vacuum. */
+TEST(water_falls_from_a_ceiling_or_from_under_an_obstacle) {
+    expect_free_fall(UNDER_CEILING);
+    expect_patch_to_fall(UNDER_OBSTACLE);
+    expect_free_fall("air.pressure=0;" UNDER_OBSTACLE);
+}
+
+/* Air gets behind the whole of a low block at once. A high one comes away whole only in a vacuum. */
 TEST(water_that_moves_away_from_a_wall_leaves_nothing_on_it) {
-    trial run = trial_open(POOL, "gravity=[0,0,0];fills.f.shape.max.0=0.15;fills.f.velocity=[0.5,0,0]");
-    trial_run_to(&run, 0.3);
-    expect_near(vectors_least(trial_vectors(&run, "liquid.position"), 0), 0.15, 0.01);
-    trial_close(&run);
+    const char *const settings[] = {"fills.f.shape.max.1=0.12", "air.pressure=0"};
+    for (size_t i = 0; i < CASES_COUNT(settings); i++) {
+        trial run =
+            trial_vary(POOL, "gravity=[0,0,0];fills.f.shape.max.0=0.15;fills.f.velocity=[0.5,0,0];%s", settings[i]);
+        trial_run_to(&run, 0.3);
+        expect_near(vectors_least(trial_vectors(&run, "liquid.position"), 0), 0.15, 0.01);
+        trial_close(&run);
+    }
 }
 
 TEST(pressure_is_hydrostatic_at_any_depth_and_zero_in_the_air) {

@@ -16,7 +16,7 @@ static void defaults_are_written_out(void **state) {
                         "{\"version\":1,\"domain\":{\"size\":[2,1,1],\"origin\":[0,0,0],\"cell\":0.03125,\"open\":[],"
                         "\"contact_angle\":90,\"friction\":0.5,\"roughness\":0},"
                         "\"time\":{\"fps\":30},\"gravity\":[0,-9.81,0],\"seed\":0,"
-                        "\"air\":{\"density\":1.2,\"wind\":[0,0,0],\"gusts\":0.1},"
+                        "\"air\":{\"density\":1.2,\"pressure\":101325,\"wind\":[0,0,0],\"gusts\":0.1},"
                         "\"liquid\":{\"density\":1000,\"viscosity\":0.001,\"surface_tension\":0.072},"
                         "\"fills\":{},\"sources\":{},\"sinks\":{},\"obstacles\":{},\"cloths\":{},\"probes\":{},"
                         "\"solver\":{\"cfl\":1,\"particles_per_cell\":8}}");

@@ -77,10 +77,10 @@ static double soaked_up(const invariants *watch, int cloth_index, const float *w
            watch->cloths[cloth_index].area[vertex];
 }
 
-/* Without elastic energy. */
+/* With the energy of trapped air, and without elastic energy. */
 static holding holding_now(const invariants *watch) {
     const world_def *def = watch->def;
-    holding sum = {0};
+    holding sum = {.energy = world_air_energy(watch->run->sim)};
     vectors drops = trial_vectors(watch->run, "liquid.position"), flow = trial_vectors(watch->run, "liquid.velocity");
     const double drop_mass = def->liquid.density * trial_stats(watch->run).particle_volume;
     for (int i = 0; i < drops.count; i++) hold(def, &sum, drop_mass, drops.at[i], flow.at[i]);

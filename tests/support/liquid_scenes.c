@@ -174,7 +174,9 @@ static void add_domain(writer *out) {
 static void add_tank(writer *out) {
     const block room = room_of(out->recipe);
     if (out->staging->tank == TANK_OF_WALLS) return;
-    if (out->staging->tank == TANK_OF_SHELL) {
+    /* Air under a lid would hold up liquid that drains, and the domain's own walls hold no air. */
+    const bool has_lid = out->recipe->family != LIQUID_DRAIN;
+    if (out->staging->tank == TANK_OF_SHELL && has_lid) {
         cJSON_AddFalseToObject(add_block(out, "obstacles", room), "solid");
         return;
     }
@@ -188,7 +190,7 @@ static void add_tank(writer *out) {
             wall.low[side / 2] = room.high[side / 2];
         else
             wall.high[side / 2] = room.low[side / 2];
-        add_block(out, "obstacles", wall);
+        if (has_lid || side != 3) add_block(out, "obstacles", wall);
     }
 }
 

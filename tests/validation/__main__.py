@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import air
 import bed
 import bodies
 import conservation
@@ -44,6 +45,8 @@ CASES: dict[str, Callable[[], Section]] = {
         conservation.free_fall,
         bodies.buoyancy,
         bodies.added_mass,
+        air.boyle,
+        air.bubble,
         viscous.couette,
         viscous.film,
         viscous.heap,

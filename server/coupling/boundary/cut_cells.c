@@ -58,7 +58,24 @@ static bool is_near_any(const rigid_surfaces *rigid, const line_place *place) {
     return box_search_next(&near) >= 0;
 }
 
-/* Lists the grid's lines that are in some solid's box, and finds or makes the place of each in the cache. */
+/* Finds or makes a line's place in the cache. 0 if memory ran out. */
+static int cached_line(cut_cells *cuts, const line_place *place) {
+    const int cached = line_map_add(&cuts->cache_map, place->at[0], place->at[1], place->at[2]);
+    if (cached == 0 || !list_reserve(&cuts->cache, cached + 1)) return 0;
+    for (; cuts->cache.count <= cached; cuts->cache.count++) cuts->cache.at[cuts->cache.count].step = 0;
+    return cached;
+}
+
+const cut_cell *cut_cells_at(cut_cells *cuts, const rigid_surfaces *rigid, const line_place *place) {
+    static const cut_cell CLEAR[LANES] = {{.kind = CELL_CLEAR}};
+    if (!is_near_any(rigid, place)) return CLEAR;
+    const int cached = cached_line(cuts, place);
+    if (cached == 0) return NULL;
+    cut_geometry_renew(rigid, place, &cuts->cache.at[cached]);
+    return cuts->cache.at[cached].cells;
+}
+
+/* Lists the grid's lines that are in some solid's box. */
 static bool list_near_lines(const cut_pass *pass) {
     cut_cells *cuts = pass->cuts;
     cuts->lines.count = 0;
@@ -66,10 +83,8 @@ static bool list_near_lines(const cut_pass *pass) {
     for (int line = 1; line < grid_line_count(pass->grid); line++) {
         const line_place *place = &pass->grid->map.places.at[line];
         if (!is_near_any(pass->rigid, place)) continue;
-        const int cached = line_map_add(&cuts->cache_map, place->at[0], place->at[1], place->at[2]);
-        if (cached == 0 || !list_reserve(&cuts->cache, cached + 1)) return false;
-        for (; cuts->cache.count <= cached; cuts->cache.count++) cuts->cache.at[cuts->cache.count].step = 0;
-        if (!list_push(&cuts->lines, ((cut_reference){.line = line, .cached = cached}))) return false;
+        const int cached = cached_line(cuts, place);
+        if (cached == 0 || !list_push(&cuts->lines, ((cut_reference){.line = line, .cached = cached}))) return false;
     }
     return true;
 }
@@ -199,8 +214,11 @@ static void slide_cell(const cut_pass *pass, const cut_cell *cell, int number) {
         if (!is_blocked && missing <= 0) continue;
         const cut_face *face = &cell->faces[side];
         vec3 relative = mean - velocity_at_face(pass, face, number, side);
-        if (missing > 0 && !may_be_dead_end)
-            cut->boundary_flux[side][lane] += missing * slip_of(cell, side, relative, gain);
+        if (missing > 0 && !may_be_dead_end) {
+            const float through = missing * slip_of(cell, side, relative, gain);
+            cut->boundary_flux[side][lane] += through;
+            cut->slip_outflow[lane] += side & 1 ? through : -through;
+        }
         if (!is_blocked) continue;
 
         /* The face keeps its own particles' velocity. The cell's mean is that of half a cell away, and would carry

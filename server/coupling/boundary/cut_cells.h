@@ -53,6 +53,9 @@ void cut_cells_slide(cut_cells *cuts, const rigid_surfaces *rigid, const liquid_
  * rim they would then carry more through a hole than the grid does. This takes the rest off their displacement. */
 void cut_cells_hold_at_rims(const cut_cells *cuts, float dt_over_cell, liquid_grid *grid);
 
+/* The cells of the line at any place, on the grid or not. They last until the next call. NULL if memory ran out. */
+const cut_cell *cut_cells_at(cut_cells *cuts, const rigid_surfaces *rigid, const line_place *place);
+
 /* The cells of one of the grid's cut lines. */
 INLINE const cut_cell *cut_cells_of(const cut_cells *cuts, int cut) {
     ASSERT(cut > 0 && cut < cuts->lines.count);

@@ -1,5 +1,7 @@
 #include "coupling/boundary/cut_loads.h"
 
+#include "liquid/grid/face_conditions.h"
+
 /* kg m/s, for one of the two cells of an open face. The pressure's load is the reaction to a mass of A ρ h³ on the
  * face, but it is the particles' mass m that takes the face's change of velocity. Beside a surface the two differ,
  * since the transfer spreads particles on to faces that are closed. This is the reaction to the rest, m − A ρ h³. */
@@ -15,7 +17,8 @@ static float momentum_beyond_aperture(const liquid_params *params, const liquid_
 }
 
 /* The pressure on the closed part of each face, carried from the centre to the surface as if the liquid were at rest;
- * and the momentum that the particles lose on the faces that are blocked. Liquid that is separating gives neither.
+ * and the momentum that the particles lose on the faces that are blocked. Where liquid is separating there is only the
+ * pressure in the gap.
  *
  * One point stands for all of the cell's patch of surface, though both the normal and the pressure vary over a curved
  * one. Such a patch has a variance of 1/12 cells² along each of its axes. For the sum κ of its curvatures, the total
@@ -28,9 +31,13 @@ static void load_from_cell(const liquid_params *params, const liquid_grid *grid,
     const int lane = grid_lane_of(number);
     const double h = params->cell;
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-        if (line->separating[side] >> lane & 1) continue;
         const cut_face *face = &cell->faces[side];
         solid *body = &solids->rigid[face->owner];
+        if (line->separating[side] >> lane & 1) {
+            const double push = face_gap_pressure(grid, line, side)[lane] * (1 - cut->aperture[side][lane]);
+            solid_add_impulse(body, side / 2, (side & 1 ? push : -push) * h * h * dt);
+            continue;
+        }
         const vec3 gradient = params->gravity * (float)(params->def->density * h); /* Pa a cell */
         const double pressure = line->pressure[lane] + vec3_dot(gradient, face->offset);
         const double from_curvature = vec3_dot(gradient, face->normal) * cell->curvature / 24;

@@ -35,6 +35,7 @@ typedef struct {
     vec3 gravity;              /* m/s²: g */
     float fall_time;           /* s: T; see liquid_def_fall_time */
     float tension;             /* N/m: σ, as the grid applies it; see liquid_def_resolved_tension */
+    float atmosphere;          /* Pa, absolute. Every other pressure is gauge, unless it says otherwise. */
     double particle_volume;    /* m³, with a 2D scene one cell deep */
     bounds within_walls;       /* cells: where the walls let particles be */
     int most_particles;        /* a run that needs more fails */
@@ -60,7 +61,20 @@ typedef struct {
  * spray for a film. */
 #define LIQUID_FILM_HEIGHT 0.25F
 
+/* Cells: a sink draws from this far. If it empties all of that, the grid resolves the void, and more liquid follows.
+ * Tuned by eye: more takes liquid from further than a true drain would, and less chokes a wide one. */
+#define SINK_CATCHMENT 2.0F
+
 INLINE bool liquid_has_wall(const liquid_params *params, int side) { return params->boundary.walls >> side & 1U; }
+
+/* The side of the domain that is most against gravity; with none, the high one along y. */
+INLINE int liquid_upward_side(const liquid_params *params) {
+    const vec3 gravity = params->gravity;
+    int axis = 1;
+    for (int other = 0; other < 3; other++)
+        if (fabsf(gravity[other]) > fabsf(gravity[axis])) axis = other;
+    return 2 * axis + (gravity[axis] <= 0);
+}
 
 /* The boundary, or NULL if the walls are all of it. */
 INLINE const liquid_boundary *liquid_inner_boundary(const liquid_params *params) {

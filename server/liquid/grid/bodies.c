@@ -43,7 +43,6 @@ int bodies_find(liquid_bodies *found, const liquid_grid *grid, int cell) {
         const grid_line *line = &grid->lines.at[from.line];
         body.touches_prescribed |= from.cells & grid_touching(grid, line);
         for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-            body.touches_prescribed |= from.cells & grid_walled(grid, line, side);
             const unsigned closed = line->blocked[side] | grid_walled(grid, line, side);
             body.is_confined &=
                 !(from.cells & (~(grid_beside_liquid(grid, line, side) | closed) | line->separating[side]));

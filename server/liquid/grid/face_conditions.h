@@ -27,8 +27,8 @@ INLINE wide face_ghost_fraction(wide liquid_fraction, wide air_fraction) {
 /* ---- Prescribed boundaries ---- */
 
 /* 1 / θ at a separating face. The free surface is on the face itself, half a cell from the centre. Its pressure is
- * −σ / h, the grid's `adhesion`: air gets in only behind a meniscus as tight as the grid can hold. Without that, no
- * wall could bear the suction under a meniscus that has climbed it.
+ * the gap's less σ / h, the grid's `adhesion`: air gets in only behind a meniscus as tight as the grid can hold.
+ * Without that, no wall could bear the suction under a meniscus that has climbed it.
  *
  * θ is also the face's mass. In a buried cell the face is inside the boundary, and has none. Given half a cell, its
  * velocity would be energy from nowhere, and would pump a sliver's liquid out faster in every step. */
@@ -36,12 +36,18 @@ INLINE wide face_separating_link(const grid_line *line) {
     return wide_select(wide_mask(line->buried), wide_splat(1 / LEAST_GHOST_FRACTION), wide_splat(2));
 }
 
+/* Pa: the pressure in a gap that opens at a prescribed face. It is a vacuum unless air can get there (venting.h). */
+INLINE wide face_gap_pressure(const liquid_grid *grid, const grid_line *line, int side) {
+    return wide_select(wide_mask(line->may_separate[side] & ~line->vented), wide_splat(-grid->atmosphere),
+                       line->air_pressure);
+}
+
 /* m/s: the scaled suction on a separating face. Beside the grid's `adhesion`, it has a part for where a pool's surface
  * meets an overhanging boundary. The middle of a face may be above the surface there, by up to half a cell. The suction
  * at that point holds up no liquid, and to let go of it would stir the pool. */
 INLINE wide face_suction(const liquid_grid *grid, const grid_line *line, int side) {
     const float falling_away = float_max(side & 1 ? -grid->fall[side / 2] : grid->fall[side / 2], 0);
-    return grid->adhesion + line->support * (falling_away / 2);
+    return grid->adhesion + line->support * (falling_away / 2) - face_gap_pressure(grid, line, side) * grid->per_pascal;
 }
 
 /* m/s: how fast the liquid would move away from a prescribed face if that were a free surface, given its cell's

@@ -36,7 +36,7 @@ static bool activate_tile(liquid_grid *grid, const particle_tile *tile, int halo
     return true;
 }
 
-static void mark_edges(const int cells[3], const int at[3], uint8_t edge[SIDES]) {
+void grid_mark_edges(const int cells[3], const int at[3], uint8_t edge[SIDES]) {
     int last_x = cells[0] - 1;
     edge[SIDE_X_LOW] = at[0] == 0;
     edge[SIDE_X_HIGH] = (uint8_t)((at[0] == last_x / LANES) << last_x % LANES);
@@ -50,7 +50,7 @@ static void empty_lines(void *context, int begin, int end) {
     memset(grid->transfers.at + begin, 0, (size_t)(end - begin) * sizeof *grid->transfers.at);
     for (int line = int_max(begin, 1); line < end; line++) {
         line_map_neighbours(&grid->map, line, grid->lines.at[line].next);
-        mark_edges(grid->box.cells, grid->map.places.at[line].at, grid->lines.at[line].edge);
+        grid_mark_edges(grid->box.cells, grid->map.places.at[line].at, grid->lines.at[line].edge);
     }
 }
 

@@ -50,6 +50,7 @@ typedef union {
  *     grid/                  next, edge, and the last step's pressure
  *     the boundary's owner   cut, blocked, prescribed and buried; fraction, velocity and separating beside a boundary;
  *                            recovery
+ *     air/                   air_pressure and was_pocket; fraction where air is too small for the grid
  *     transfer/              fraction, has_particles, liquid, at_surface, vented, support, may_separate, velocity,
  *                            chord_divergence, agitation, spin, known and reached
  *     tension/               curvature
@@ -64,8 +65,9 @@ typedef struct {
     wide chord_divergence;    /* m/s: the net outflow at which straight paths keep the volume (deformation.h) */
     wide agitation;           /* from 0: how much there is to disorder the particles (deformation.h) */
     wide spin[3];             /* m/s for each cell: the rigid part of its turning (deformation.h) */
-    wide support;  /* at the free surface: 1 where the liquid below bears its weight, and 0 where it falls freely */
-    wide pressure; /* Pa; the last step's until the projection */
+    wide support;      /* at the free surface: 1 where the liquid below bears its weight, and 0 where it falls freely */
+    wide pressure;     /* Pa; the last step's until the projection */
+    wide air_pressure; /* Pa: of the air that can reach the cell; the last step's until its pocket is known */
     wide viscous_pressure; /* m/s: the pressure that the viscosity solve adds, × h / the μ that it solves for */
     wide curvature;        /* 1/cell, of the free surface nearby; 0 without surface tension */
     int32_t next[SIDES];   /* the neighbouring lines */
@@ -76,9 +78,10 @@ typedef struct {
     uint8_t blocked[SIDES];      /* a boundary inside the domain closes the face */
     uint8_t prescribed[SIDES];   /* and that boundary's velocity is prescribed: see cut_line */
     uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the boundary there */
-    uint8_t may_separate[SIDES]; /* air could get between them */
+    uint8_t may_separate[SIDES]; /* it is prescribed, and the liquid does not cling to it */
     uint8_t at_surface;          /* it is liquid, and joined to an air cell */
     uint8_t vented;              /* air is beside the cell, or can get there along a boundary (venting.h) */
+    uint8_t was_pocket;          /* trapped air had the cell in the last step */
     uint8_t buried;              /* the centre is in the interior of a boundary */
     uint8_t has_particles;       /* some particle has weight on the centre */
     uint8_t liquid;              /* φ is over GRID_LIQUID_FRACTION; any other cell is air */
@@ -91,6 +94,7 @@ typedef struct {
     wide boundary_flux[SIDES]; /* the flow through the rest of the face, over the area of a whole face */
     wide slip_velocity[SIDES]; /* the velocity of liquid that lies against a blocked face */
     wide inverse_distance[SIDES]; /* 1/cells, from the centre to the boundary on that side; 0 if there is none */
+    wide slip_outflow;            /* the part of the cell's net `boundary_flux` outwards that is the liquid's slip */
     wide boundary_velocity[3];    /* the velocity of the nearest surface */
     wide traction[3];             /* the momentum that viscosity gave the boundary in this step, over ρ h³ */
 } cut_line;
@@ -100,12 +104,20 @@ typedef struct {
     unsigned walls;      /* a bit for each side of the domain that is closed */
     float particle_mass; /* kg */
     float adhesion;      /* m/s: the scaled suction that parts liquid from a boundary (face_conditions.h) */
+    float atmosphere;    /* Pa, absolute */
+    float per_pascal;    /* m/s: the scaled pressure of 1 Pa */
     vec3 fall;           /* m/s: g Δt */
     line_map map;
     LIST(grid_line) lines;
     LIST(transfer_line) transfers; /* by line */
     LIST(cut_line) cuts;
 } liquid_grid;
+
+/* Some of the cells of one line. */
+typedef struct {
+    int32_t line;
+    uint8_t cells;
+} line_cells;
 
 enum { GRID_GRAIN = 128 }; /* lines in a chunk of work */
 
@@ -119,6 +131,9 @@ void grid_free(liquid_grid *grid);
  *
  * Reads: the particles' tiles. Writes: the whole grid. */
 bool grid_activate(liquid_grid *grid, const particles *all, int halo, const compute *cpu);
+
+/* Sets a bit for each face of the line at `at` that is on a side of a domain of so many cells. */
+void grid_mark_edges(const int cells[3], const int at[3], uint8_t edge[SIDES]);
 
 INLINE int grid_line_count(const liquid_grid *grid) { return grid->lines.count; }
 INLINE grid_line *grid_line_of(const liquid_grid *grid, int cell) { return &grid->lines.at[cell >> 3]; }
@@ -210,9 +225,10 @@ INLINE bool grid_is_screened(const liquid_grid *grid, int cell, int side) {
     return (line->blocked[side] & ~line->prescribed[side]) >> grid_lane_of(cell) & 1;
 }
 
-/* The cells of a line that have a face which a prescribed boundary inside the domain closes, wholly or in part. */
+/* The cells of a line that have a face which a wall or a prescribed boundary closes, wholly or in part. */
 INLINE unsigned grid_touching(const liquid_grid *grid, const grid_line *line) {
     unsigned cells = 0;
+    for (int side = 0; side < 2 * grid->box.dimensions; side++) cells |= grid_walled(grid, line, side);
     for (int side = 0; side < SIDES && line->cut; side++)
         cells |= wide_bits(wide_less(grid_cut(grid, line)->aperture[side], wide_splat(1)));
     return cells;

@@ -1,5 +1,5 @@
 /* The pressures that one step hands to the next, as first guesses for its solves, and for all that goes by the last
- * pressure: the forecast, the agitation, the support and venting. They are all of the grid that
+ * pressure: the forecast, the agitation, the support and the pockets. They are all of the grid that
  * lasts, and so all of it that is saved. Each step numbers its lines anew, so they are held here by place. */
 #ifndef LIQUID_GRID_WARM_START_H
 #define LIQUID_GRID_WARM_START_H

@@ -12,7 +12,7 @@ vec3 forecast_gain(const liquid_params *params, const liquid_step *step, const l
         if (!(grid_joined(line, side) >> lane & 1)) continue;
         const int other = grid_cell_beside(grid, cell, side);
         const grid_line *beyond = grid_line_of(grid, other);
-        float pressure = 0, distance = 1;
+        float pressure = line->air_pressure[lane], distance = 1;
         if (grid_is_over_half_full(grid, other)) {
             pressure = beyond->pressure[grid_lane_of(other)];
             if (pressure == 0) continue;

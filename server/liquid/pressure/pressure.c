@@ -20,6 +20,7 @@ typedef struct {
     const pressure_input *input;
     sealed_regions *sealed;
     pressure_pass pass;
+    pocket_pass pockets;
     float tolerance;   /* m/s */
     pcg_result result; /* of the last solve */
 } projection;
@@ -48,9 +49,8 @@ static void add_lumped_term(const coupled_faces *coupled, const liquid_grid *gri
     }
 }
 
-/* A pcg_term for the rest: Gᵀ (C − lumped C) G. */
-static double add_unlumped_term(void *context, const wide *x, wide *product) {
-    const projection *now = context;
+/* The rest, Gᵀ (C − lumped C) G, as a pcg_term adds it. */
+static double add_unlumped_term(const projection *now, const wide *x, wide *product) {
     const coupled_faces *coupled = now->input->coupled;
     const liquid_grid *grid = now->pass.grid;
     float *outflow = (float *)product;
@@ -66,6 +66,13 @@ static double add_unlumped_term(void *context, const wide *x, wide *product) {
 }
 
 /* ---- The solve ---- */
+
+/* A pcg_term for all that the 7-point matrix lacks. */
+static double add_terms(void *context, const wide *x, wide *product) {
+    const projection *now = context;
+    const double coupled = now->input->coupled->count > 0 ? add_unlumped_term(now, x, product) : 0;
+    return coupled + pocket_term_add(&now->pockets, x, product);
+}
 
 static void prepare(projection *now, const pressure_input *input, liquid_grid *grid, poisson_system *system,
                     sealed_regions *sealed, bool is_correction) {
@@ -85,6 +92,8 @@ static void prepare(projection *now, const pressure_input *input, liquid_grid *g
             },
         .tolerance = PRESSURE_TOLERANCE * float_max(liquid_fall_speed(params), input->median_speed),
     };
+    now->pockets = (pocket_pass){input->regions,     input->air, input->pockets,      grid,
+                                 params->atmosphere, pascals,    now->pass.capillary, is_correction};
 }
 
 static void add_source_outflow(const liquid_inflow *inflow, const liquid_grid *grid, wide *rhs) {
@@ -96,6 +105,7 @@ static void add_source_outflow(const liquid_inflow *inflow, const liquid_grid *g
 
 static bool has_misjudged_face(void *context) {
     projection *now = context;
+    pocket_term_apply(&now->pockets, now->pass.system->solution.at);
     kernel_for(now->input->step->cpu, grid_line_count(now->pass.grid), GRID_GRAIN, pressure_review, &now->pass);
     return atomic_load(&now->pass.misjudged);
 }
@@ -109,14 +119,15 @@ static drench_status solve(projection *now, bool with_review, int64_t *iteration
     kernel_for(input->step->cpu, grid_line_count(grid), GRID_GRAIN, pressure_assemble, &now->pass);
     add_lumped_term(input->coupled, grid, level->matrix.at);
     add_source_outflow(input->inflow, grid, level->rhs.at);
+    pocket_term_assemble(&now->pockets, level->rhs.at);
     const sealed_input surroundings = {input->params, input->step,    grid,
                                        input->inflow, input->coupled, input->particle_count};
     const drench_status status = sealed_make_solvable(&surroundings, now->sealed, level, why);
     if (status != DRENCH_OK) return status;
-    const pcg_term term = {add_unlumped_term, now};
+    const pcg_term term = {add_terms, now};
     const pcg_goal goal = {now->tolerance, MOST_PRESSURE_ITERATIONS, with_review ? has_misjudged_face : NULL, now};
     atomic_store(&now->pass.misjudged, false);
-    now->result = pcg_solve(now->pass.system, input->coupled->count > 0 ? &term : NULL, &goal, input->step->cpu);
+    now->result = pcg_solve(now->pass.system, &term, &goal, input->step->cpu);
     *iterations += now->result.iterations;
     return host_check(why);
 }
@@ -143,6 +154,7 @@ static void apply(projection *now) {
     const coupled_faces *coupled = now->input->coupled;
     const compute *cpu = now->input->step->cpu;
     liquid_grid *grid = now->pass.grid;
+    pocket_term_apply(&now->pockets, now->pass.system->solution.at);
     if (CHECKED_BUILD) now->pass.allowed_divergence = allowed_divergence(now);
     kernel_for(cpu, grid_line_count(grid), GRID_GRAIN, pressure_apply, &now->pass);
     if (coupled->count > 0) {
@@ -157,6 +169,10 @@ drench_status pressure_project(const pressure_input *input, liquid_grid *grid, p
                                sealed_regions *sealed, int64_t *iterations, fault *why) {
     projection now;
     prepare(&now, input, grid, system, sealed, false);
+    if (!vessels_find(input->params, grid, input->regions, input->inflow, PRESSURE_REGULARIZATION,
+                      &input->pockets->vessels) ||
+        !pocket_term_begin(&now.pockets, input->params, input->step->dt / (float)input->params->cell))
+        return fault_no_memory(why, "trapped air");
     drench_status status = solve(&now, input->params->separates_from_walls, iterations, why);
     for (int revisions = 1; status == DRENCH_OK && atomic_load(&now.pass.misjudged); revisions++) {
         kernel_for(input->step->cpu, grid_line_count(grid), GRID_GRAIN, pressure_revise, &now.pass);

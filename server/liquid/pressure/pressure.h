@@ -13,30 +13,36 @@
  *
  * Free surface. There the pressure is Laplace's, σ κ for the curvature κ (tension.h). It enters as poisson.h's ψ₀.
  *
- * Separation. A prescribed face that `may_separate` can push but not pull. Either the liquid moves with the
- * boundary, or the face is a free surface at its suction (face_conditions.h) and the liquid moves away. That is a
- * complementarity problem, and is solved by active sets: solve with a guess of the separating faces, and solve again if
- * the result clearly contradicts it.
+ * Separation. A prescribed face that `may_separate` pulls no harder than a gap there would (venting.h). Either the
+ * liquid moves with the boundary, or the face is a free surface at its suction (face_conditions.h) and the liquid moves
+ * away. That is a complementarity problem, and is solved by active sets: solve with a guess of the separating faces,
+ * and solve again if the result clearly contradicts it.
  *
  * Outflow. s is the chord divergence (deformation.h), what a source drives out of the cell (inflow.h), and the
  * `recovery` that the owner of the coupled faces asks for, to give confined liquid back its volume.
  *
- * Regions with no free surface are made solvable by sealed.h. */
+ * Trapped air adds a term of its own (pocket_term.h). Regions with no free surface are made solvable by sealed.h. */
 #ifndef LIQUID_PRESSURE_PRESSURE_H
 #define LIQUID_PRESSURE_PRESSURE_H
 
 #include "liquid/grid/inflow.h"
 #include "liquid/pressure/coupled_faces.h"
-#include "liquid/pressure/poisson.h"
+#include "liquid/pressure/pocket_term.h"
 #include "liquid/pressure/sealed.h"
 
 #include <stdatomic.h>
+
+/* ε: a guard that keeps the matrix definite where liquid has no free surface. */
+static const float PRESSURE_REGULARIZATION = 1e-6F;
 
 typedef struct {
     const liquid_params *params;
     const liquid_step *step;
     const liquid_inflow *inflow;
     const coupled_faces *coupled;
+    const air_regions *regions;
+    trapped_air *air;     /* its pressures are written */
+    pocket_term *pockets; /* scratch */
     int particle_count;
     float median_speed; /* m/s, of the particles */
 } pressure_input;
@@ -59,8 +65,8 @@ typedef struct {
     liquid_grid *grid;
     pcg *system;
     bool is_correction;
-    float pascals;                    /* see liquid_pascals */
-    float capillary;                  /* m/s: p̃ on a free surface whose curvature is 1 / h */
+    float pascals;         /* see liquid_pascals */
+    float capillary;       /* m/s: p̃ on a free surface whose curvature is 1 / h */
     float clear_speed;     /* m/s: a face is misjudged if its separation speed has the wrong sign by more than this */
     atomic_bool misjudged; /* pressure_review has found such a face */
     float allowed_divergence; /* m/s, for pressure_check_divergence */

@@ -1,8 +1,5 @@
 #include "liquid/pressure/pressure.h"
 
-/* ε: a guard that keeps the matrix definite where liquid has no free surface. */
-static const float PRESSURE_REGULARIZATION = 1e-6F;
-
 /* m/s: A u + b, the flow through a whole face along its axis. At a prescribed face, b is the boundary's whole flow,
  * and liquid that separates adds its own velocity relative to that. */
 INLINE wide face_flow(const liquid_grid *grid, const grid_line *line, int side) {

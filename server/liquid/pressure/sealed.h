@@ -18,12 +18,6 @@ typedef struct {
     LIST(uint8_t) cells; /* by line, a bit for each cell of such a region; valid only if `flow` is positive */
 } sealed_surplus;
 
-/* Some of the cells of one line. */
-typedef struct {
-    int32_t line;
-    uint8_t cells;
-} line_cells;
-
 typedef struct {
     int count; /* of the regions whose equations were changed */
     sealed_surplus surplus;

@@ -16,10 +16,6 @@
 
 #include "liquid/pressure/sealed.h"
 
-/* Cells: a sink draws from this far. If it empties all of that, the grid resolves the void, and more liquid follows.
- * Tuned by eye: more takes liquid from further than a true drain would, and less chokes a wide one. */
-#define SINK_CATCHMENT 2.0F
-
 typedef struct {
     double flow; /* m³/s: Q, or the surplus of a sealed region that it drains if that is more */
     /* The shells that lie flush on the whole of one of its sides. The sink is a drain in those, and any more cover

@@ -3,10 +3,6 @@
 #include "liquid/grid/face_conditions.h"
 #include "liquid/transfer/to_grid.h"
 
-/* A face is overhead if its normal into the liquid has more than this cosine with gravity. Tuned by eye: less lets
- * liquid fall away from steeper faces. */
-static const float OVERHEAD_COSINE = 0.5F;
-
 /* The liquid cells of a line that are joined to an air cell. */
 INLINE unsigned find_surface(const liquid_grid *grid, const grid_line *line) {
     unsigned beside_air = 0;
@@ -17,25 +13,13 @@ INLINE unsigned find_surface(const liquid_grid *grid, const grid_line *line) {
     return line->liquid & beside_air;
 }
 
-/* Pa: the greatest pressure in each cell and its neighbours. One of those is over half a cell deeper than the free
- * surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
+/* Pa: the greatest pressure in each cell and its neighbours, over the air's. One of those is over half a cell deeper
+ * than the free surface, so under gravity this is over half a cell of head. In free fall it is about 0. */
 INLINE wide pressure_nearby(const liquid_grid *grid, const grid_line *line) {
-    wide most = wide_max(line->pressure, wide_zero());
+    wide most = wide_max(line->pressure, line->air_pressure);
     UNROLLED for (int side = 0; side < SIDES; side++) most =
         wide_max(most, line_beside(side, line->pressure, grid->lines.at[line->next[side]].pressure));
-    return most;
-}
-
-/* Liquid can separate from a boundary only if air can get in between. That is assumed at the domain's walls, at
- * faces overhead, where a free surface would be unstable, and in cells beside air. pressure/venting.h finds more. */
-INLINE void find_may_separate(const liquid_params *params, const liquid_grid *grid, grid_line *line) {
-    for (int side = 0; side < 2 * grid->box.dimensions; side++) {
-        const bool overhead =
-            (side & 1 ? -1.0F : 1.0F) * params->gravity[side / 2] > OVERHEAD_COSINE * vec3_length(params->gravity);
-        line->may_separate[side] =
-            line->liquid &
-            (grid_walled(grid, line, side) | (line->prescribed[side] & (overhead ? ALL_LANES : line->at_surface)));
-    }
+    return most - line->air_pressure;
 }
 
 void KERNEL(classify_lines)(void *context, int begin, int end) {
@@ -44,6 +28,7 @@ void KERNEL(classify_lines)(void *context, int begin, int end) {
     const liquid_grid *grid = pass->grid;
     const float from_pascals = 1 / liquid_pascals(params, pass->step);
     const vec3 fall = grid->fall;
+    const int ceiling = liquid_upward_side(params);
     const float per_half_cell = vec3_length(fall) > 0 ? 2 * from_pascals / vec3_length(fall) : 0; /* 1/Pa */
     for (int index = int_max(begin, 1); index < end; index++) {
         grid_line *line = &grid->lines.at[index];
@@ -51,11 +36,13 @@ void KERNEL(classify_lines)(void *context, int begin, int end) {
         line->liquid = (uint8_t)wide_bits(wide_less(wide_splat(GRID_LIQUID_FRACTION), line->fraction));
         line->known = line->liquid; /* where the extrapolation will start */
         line->vented = line->at_surface = line->liquid ? (uint8_t)find_surface(grid, line) : 0;
+        line->vented |= line->liquid & grid_walled(grid, line, ceiling); /* see pressure/venting.h */
         line->support = wide_zero();
         if (line->at_surface)
             line->support = wide_keep(wide_mask(line->at_surface),
                                       wide_min(pressure_nearby(grid, line) * per_half_cell, wide_splat(1)));
-        if (params->separates_from_walls) find_may_separate(params, grid, line);
+        for (int side = 0; side < 2 * grid->box.dimensions && params->separates_from_walls; side++)
+            line->may_separate[side] = line->liquid & grid_prescribed(grid, line, side);
         UNROLLED for (int axis = 0; axis < 3; axis++) {
             wide velocity[2];
             to_grid_velocities(grid, index, axis, velocity);

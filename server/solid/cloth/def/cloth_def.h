@@ -79,9 +79,10 @@ typedef struct {
 } cloth_def;
 
 typedef struct {
-    double density; /* kg/m³; 0 turns drag off */
-    double wind[3]; /* m/s */
-    double gusts;   /* the fluctuation, as a share of the wind */
+    double density;  /* kg/m³; 0 turns drag off */
+    double pressure; /* Pa, absolute */
+    double wind[3];  /* m/s */
+    double gusts;    /* the fluctuation, as a share of the wind */
 } air_def;
 
 /* The vertices that are simulated. A strip counts its front row alone. */
