@@ -112,6 +112,18 @@ TEST(a_tarp_keeps_what_is_poured_and_its_pins_carry_it) {
     trial_close(&run);
 }
 
+/* A tap off the middle sets it whirling in its own plane, which the pond cannot feel but by friction. */
+TEST(a_tarp_comes_to_rest_under_its_pond) {
+    trial run =
+        trial_open(TARP, "sources.s.shape.center=[0.22,0.39,0.25];sources.s.rate=0.001;cloths.c.material.damping=10");
+    trial_run_to(&run, 5);
+    while (trial_before(&run, 5.5)) {
+        const vectors velocity = trial_vectors(&run, "cloths.c.velocity");
+        expect_below(hypot(vectors_mean(velocity, 0), vectors_mean(velocity, 2)), 0.002);
+    }
+    trial_close(&run);
+}
+
 TEST(a_partition_bears_the_hydrostatic_thrust) {
     trial run = trial_open(PARTITION, NULL);
     trial_run_to(&run, 0.5);
@@ -205,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_thin_pond_has_its_weight_and_its_sag_wherever_the_grid_lies),
         cmocka_unit_test(a_film_does_not_keep_its_roof_bouncing),
         cmocka_unit_test(a_tarp_keeps_what_is_poured_and_its_pins_carry_it),
+        cmocka_unit_test(a_tarp_comes_to_rest_under_its_pond),
         cmocka_unit_test(a_partition_bears_the_hydrostatic_thrust),
         cmocka_unit_test(a_wave_on_one_side_of_a_partition_leaves_the_other_still),
         cmocka_unit_test(a_blob_shares_its_momentum_with_a_free_strip),

@@ -31,16 +31,21 @@ void face_rows_free(face_rows *set) {
 
 /* ---- The faces' velocity: the surface's v̄, and the slip ---- */
 
-/* m/s along the face's axis, at the end of the step: the liquid will gain what is forecast, and the surface what it did
- * in the last step. In a flow it is from the face's own particles, as on a rigid wall (cut_cells.c). Viscosity
- * slows it as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)². */
+/* m/s: what the liquid will gain on the surface in this step. It gains what is forecast, less the part of that which
+ * the surface also gained in the last step, as a falling bag does. The rest of the surface's gain is left out: a step
+ * late, it would be negative damping, and keep a tarp whirling under its pond. */
+static vec3 relative_gain(const face_pass *pass, const blocked_face *face, int cell) {
+    const vec3 gain = forecast_gain(pass->params, pass->step, pass->grid, cell);
+    const vec3 of_surface = pass->sheared->faces.at[face - pass->blocked->faces.at].velocity_change;
+    return gain * (1 - float_clamp(vec3_dot(of_surface, gain) / (vec3_dot(gain, gain) + TINY_SQUARE), 0, 1));
+}
+
+/* m/s along the face's axis, at the end of the step. In a flow it is from the face's own particles, as on a rigid wall
+ * (cut_cells.c). Viscosity slows it as it would half a cell of liquid, half a cell from a wall: at the rate ν / (h/2)².
+ */
 static float slip_beside(const face_pass *pass, const blocked_face *face, int above) {
     const liquid_params *params = pass->params;
     const int cell = face->cell[above];
-    /* As in the forecast, more than gravity's gain is a blow. Fed back, a whipping surface's would grow without end. */
-    vec3 gain = forecast_gain(params, pass->step, pass->grid, cell) -
-                pass->sheared->faces.at[face - pass->blocked->faces.at].velocity_change;
-    gain *= float_min(vec3_length(pass->grid->fall) / float_max(vec3_length(gain), TINY_LENGTH), 1);
     const int side = 2 * face->axis + !above;
     const float mass = grid_face_mass(pass->grid, cell, side);
     vec3 relative = grid_cell_relative_velocity(pass->grid, cell, face->velocity);
@@ -51,7 +56,7 @@ static float slip_beside(const face_pass *pass, const blocked_face *face, int ab
         const float own = grid_momentum_lost(pass->grid, cell, side, face->velocity[face->axis]) / mass;
         relative[face->axis] += (1 - stirring) * (own - relative[face->axis]);
     }
-    return split_velocity_of(relative + gain, face->normal, face->axis).slip /
+    return split_velocity_of(relative + relative_gain(pass, face, cell), face->normal, face->axis).slip /
            (1 + drag + 4 * liquid_diffusion_number(params, dt));
 }
 
