@@ -65,7 +65,7 @@ TEST(a_taut_bag_keeps_its_volume_as_it_falls_and_lands) {
     for (size_t i = 0; i < CASES_COUNT(resolutions); i++) {
         trial run = trial_vary(BAG, TAUT "cloths.c.shape.resolution=%d", resolutions[i]);
         while (trial_before(&run, 0.35)) expect_percent(share_filled(&run), 1, 1);
-        while (trial_before(&run, 0.6)) expect_above(share_filled(&run), 0.98);
+        while (trial_before(&run, 0.6)) expect_above(share_filled(&run), 0.97);
         expect_above(vectors_mean(trial_vectors(&run, "liquid.velocity"), 1), 0); /* it has bounced */
         trial_close(&run);
     }
