@@ -224,6 +224,18 @@ TEST(pockets_give_the_same_bits_on_any_pool_and_after_a_restore) {
     pool_destroy(workers);
 }
 
+/* The lining lies between the same two centres as the glass's wall, from under the water to well above it. */
+TEST(a_lining_does_not_let_the_air_out_of_a_glass) {
+    trial run = trial_open(GLASS, "obstacles.left.shape.max.0=0.096;fills.basin.shape.max.1=0.06;"
+                                  "fills.left=" SHAPED("0,0.06", "0.09,0.25") ";fills.right=" SHAPED(
+                                      "0.22,0.06", "1,0.25") ";"
+                                                             "cloths.c={\"shape\":{\"type\":\"strip\",\"points\":[[0."
+                                                             "101,0.055],[0.101,0.29]],\"resolution\":12},"
+                                                             "\"pins\":{\"all\":{\"at\":[\"all\"]}}}");
+    while (trial_before(&run, 0.6)) expect_below(liquid_in(&run, 0.102, 0.203, 0.09, 0.3), 0);
+    trial_close(&run);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_downpipe_runs_full_and_pulls),
@@ -238,6 +250,7 @@ int main(void) {
         cmocka_unit_test(air_in_a_sealed_tank_keeps_its_pressure_through_a_splash),
         cmocka_unit_test(a_bottle_glugs_and_its_air_holds_the_liquid_up),
         cmocka_unit_test(pockets_give_the_same_bits_on_any_pool_and_after_a_restore),
+        cmocka_unit_test(a_lining_does_not_let_the_air_out_of_a_glass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,7 +91,10 @@ static bool add_crossing(const crossing_search *search, int index, vec3 weights,
     at[axis] = along < 0 ? -1 : (int)along;
     const quad_int below = at;
     at[axis]++;
-    new_crossing met = {weights, index, axis, {cell_or_none(grid, below, axis), cell_or_none(grid, at, axis)},
+    new_crossing met = {weights,
+                        index,
+                        axis,
+                        {cell_or_none(grid, below, axis), cell_or_none(grid, at, axis)},
                         .from_below = along - (float)below[axis]};
     for (int above = 0; above < 2; above++) {
         if (!is_hidden(search, met.cell[above], above ? at : below, triangle_point(shape, weights))) continue;
@@ -183,8 +186,10 @@ static bool merge_crossing(blocked_faces *blocked, const deformable_surfaces *se
     ASSERT(!(met->from_below < 0 || met->from_below > 1) && met->resistance >= 0);
     const int index = face_between(blocked, grid, met->cell, met->axis);
     if (index < 0) return false;
-    const int hidden_side = 2 * met->axis + !met->cell[0];
-    if (met->hidden && !grid_is_screened(grid, met->hidden, hidden_side)) grid_close_face(grid, met->hidden, hidden_side);
+    const int hidden_side = 2 * met->axis + !met->cell[0], seen = met->cell[!met->cell[0]];
+    if (met->hidden) grid_line_of(grid, seen)->backed[hidden_side ^ 1] |= 1U << grid_lane_of(seen);
+    if (met->hidden && !grid_is_screened(grid, met->hidden, hidden_side))
+        grid_close_face(grid, met->hidden, hidden_side);
     const vec3 normal = set->sweeps.at[met->triangle].start.normal;
     blocked_face *face = &blocked->faces.at[index];
     face->layers++;

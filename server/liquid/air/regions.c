@@ -86,7 +86,8 @@ static int grid_line_beside(const search *now, line_place place, int side) {
 static bool find_blocked(const search *now, air_part *part) {
     const air_boundary *boundary = now->boundary;
     if (is_on_grid(now, part->line)) {
-        memcpy(part->blocked, now->grid->lines.at[part->line].prescribed, sizeof part->blocked);
+        for (int side = 0; side < SIDES; side++)
+            part->blocked[side] = (uint8_t)grid_holds_air(&now->grid->lines.at[part->line], side);
         return true;
     }
     if (!boundary->context) return true;
@@ -94,8 +95,9 @@ static bool find_blocked(const search *now, air_part *part) {
     for (int side = 0; side < now->sides; side++) {
         const int other = grid_line_beside(now, part->place, side);
         if (other)
-            part->blocked[side] = (uint8_t)((part->blocked[side] & ~line_bits_beside(side, 0, ALL_LANES)) |
-                                            line_bits_beside(side, 0, now->grid->lines.at[other].prescribed[side ^ 1]));
+            part->blocked[side] =
+                (uint8_t)((part->blocked[side] & ~line_bits_beside(side, 0, ALL_LANES)) |
+                          line_bits_beside(side, 0, grid_holds_air(&now->grid->lines.at[other], side ^ 1)));
     }
     return true;
 }
@@ -147,7 +149,7 @@ static void spread_in_line(search *now, air_part *part, const uint8_t edge[SIDES
 static void look_out(search *now, const air_part *part) {
     const grid_line *line = &now->grid->lines.at[part->line];
     for (int side = 0; side < now->sides; side++)
-        if (line->blocked[side] & ~line->prescribed[side])
+        if (line->blocked[side] & ~grid_holds_air(line, side))
             now->is_atmosphere |= (line->blocked[side] & beside_liquid(now, part, side, line->next[side])) != 0;
     const unsigned in_the_open = part->cells & ~line->buried;
     if (!now->is_atmosphere && in_the_open && !line->next[now->up])
@@ -259,8 +261,7 @@ static bool flood(search *now, int line, int lane) {
         if (host_has_stopped_at(found->parts.count) || !go_on_from(now, from)) return false;
     }
     for (int i = now->first_part; i < found->parts.count && !now->is_atmosphere; i++)
-        now->is_atmosphere = is_on_grid(now, found->parts.at[i].line) &&
-                             air_is_near_sink(now->params, &found->parts.at[i].place, found->parts.at[i].cells);
+        now->is_atmosphere = air_is_near_sink(now->params, &found->parts.at[i].place, found->parts.at[i].cells);
     if (now->is_atmosphere)
         join_atmosphere(now);
     else if (!is_resolved(now) || is_false_void(now))

@@ -48,9 +48,8 @@ typedef union {
 /* The fields that the stages hand on to each other. Each has these writers, in the order of a step:
  *
  *     grid/                  next, edge, and the last step's pressure
- *     the boundary's owner   cut, blocked, prescribed and buried; fraction, velocity and separating beside a boundary;
- *                            recovery
- *     air/                   air_pressure and was_pocket; fraction where air is too small for the grid
+ *     the boundary's owner   cut, blocked, prescribed, backed and buried; fraction, velocity and separating beside a
+ * boundary; recovery air/                   air_pressure and was_pocket; fraction where air is too small for the grid
  *     transfer/              fraction, has_particles, liquid, at_surface, vented, support, may_separate, velocity,
  *                            chord_divergence, agitation, spin, known and reached
  *     tension/               curvature
@@ -77,6 +76,7 @@ typedef struct {
     uint8_t edge[SIDES];         /* the face is on a side of the domain */
     uint8_t blocked[SIDES];      /* a boundary inside the domain closes the face */
     uint8_t prescribed[SIDES];   /* and that boundary's velocity is prescribed: see cut_line */
+    uint8_t backed[SIDES];       /* or it is not, but a prescribed one lies behind it */
     uint8_t separating[SIDES];   /* the liquid is coming away from the wall or the boundary there */
     uint8_t may_separate[SIDES]; /* it is prescribed, and the liquid does not cling to it */
     uint8_t at_surface;          /* it is liquid, and joined to an air cell */
@@ -219,6 +219,9 @@ INLINE void grid_screen_face(const liquid_grid *grid, int cell, int side) {
     grid_cut(grid, line)->aperture[side][grid_lane_of(cell)] = 1;
     grid_cut(grid, line)->inverse_distance[side][grid_lane_of(cell)] = 0;
 }
+
+/* The cells of a line whose face on `side` no air can pass. */
+INLINE unsigned grid_holds_air(const grid_line *line, int side) { return line->prescribed[side] | line->backed[side]; }
 
 INLINE bool grid_is_screened(const liquid_grid *grid, int cell, int side) {
     const grid_line *line = grid_line_of(grid, cell);
