@@ -116,7 +116,8 @@ static drench_status advance_island(dynamics *stepper, int root, const interval 
     for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i])
         if (!checkpoint_take(&stepper->checkpoints[i], &solids[i])) return fault_no_memory(now->why, "contacts");
 
-    const island_substeps island = {stepper->solids, &stepper->islands, root, &stepper->solver, stepper->kick_spans, now->cpu};
+    const island_substeps island = {stepper->solids,  &stepper->islands,   root,
+                                    &stepper->solver, stepper->kick_spans, now->cpu};
     const float longest = contact_solver_longest_substep(&stepper->solver, &contacts);
     bool has_moving_pins = false;
     for (int i = root; i >= 0; i = stepper->islands.next_solid.at[i]) has_moving_pins |= pins_are_moving(&solids[i]);

@@ -68,7 +68,8 @@ static void constrain_volumes(const island_substeps *island, float length) {
         if (!has_row(island, row)) continue;
         for (int i = island->root; i >= 0; i = island->islands->next_solid.at[i]) {
             solid *body = &island->solids->deformable[i];
-            if (!body->nodes->frozen && island->kick_spans[i] > 0) integrator_kick(body, island->kick_spans[i], island->cpu);
+            if (!body->nodes->frozen && island->kick_spans[i] > 0)
+                integrator_kick(body, island->kick_spans[i], island->cpu);
             island->kick_spans[i] = 0;
         }
         volume_constrain(island->solids, row, length);

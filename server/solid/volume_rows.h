@@ -20,8 +20,8 @@ typedef struct {
 
 /* How far a row has got in its step. */
 typedef struct {
-    double wanted;  /* m³: what Σ b · x should be by now */
-    double impulse; /* Pa s: p, summed so far */
+    double wanted;   /* m³: what Σ b · x should be by now */
+    double impulse;  /* Pa s: p, summed so far */
     double hindered; /* m³/s that contacts took off the rate in the last substep */
 } volume_progress;
 

@@ -41,7 +41,8 @@ static double weight_of(const trial *run, double water, double length) {
 
 /* N/m: downwards, on all the obstacles and pins, averaged over the frames from here to `seconds`. */
 static double mean_support(trial *run, double seconds) {
-    double sum = 0, frames = 0;
+    double sum = 0;
+    int frames = 0;
     for (; trial_before(run, seconds); frames++) {
         sum -= trial_pin_load(run, 1);
         for (int i = 0; i < world_definition(run->sim)->obstacle_count; i++) {

@@ -100,7 +100,7 @@ TEST(a_wall_leaves_alone_a_stream_that_runs_against_the_one_beside_it) {
     trial_run_to(&run, 0.002);
     const vectors at = trial_vectors(&run, "liquid.position"), velocity = trial_vectors(&run, "liquid.velocity");
     for (int i = 0; i < at.count; i++)
-        if (fabs(at.at[i][0] - 1) < 0.5 && at.at[i][1] > 0.025) expect_percent(velocity.at[i][0], -1, 1);
+        if (fabsf(at.at[i][0] - 1) < 0.5 && at.at[i][1] > 0.025) expect_percent(velocity.at[i][0], -1, 1);
     trial_close(&run);
 }
 

@@ -125,7 +125,8 @@ TEST(a_drain_runs_without_hammering) {
                                    "sinks.k.shape={\"type\":\"box\",\"min\":[0.173,-1],\"max\":[0.19,0]}");
     trial_run_to(&run, 0.1);
     double sum = 0, squares = 0, count = 0;
-    for (; trial_before(&run, 0.3); count++) {
+    while (trial_before(&run, 0.3)) {
+        count++;
         sum += readings_speed(&run);
         squares += pow(readings_speed(&run), 2);
     }

@@ -21,8 +21,8 @@ typedef struct {
     draft plan;
     fabric cloth;
     double seconds;
-    double top;              /* of all that has been drawn, in the draft's unit */
-    spot heading;            /* the unit vector along the latest cloth's length */
+    double top;   /* of all that has been drawn, in the draft's unit */
+    spot heading; /* the unit vector along the latest cloth's length */
 } dry_draft;
 
 /* ---- Cloth ---- */
@@ -161,13 +161,14 @@ static void add_setting(dry_draft *dry) {
 char *dry_scene(uint64_t seed) {
     const size_t family = seed % CASES_COUNT(FAMILIES);
     dry_draft dry = {.cloth = {fabric_preset(seed % FABRIC_DRY_PRESETS), fabric_kind(seed)}};
-    dry.plan = (draft){.root = cJSON_CreateObject(), .stream = seed, .flat = dry.cloth.kind == DRAFT_STRIP, .dry = true};
+    dry.plan =
+        (draft){.root = cJSON_CreateObject(), .stream = seed, .flat = dry.cloth.kind == DRAFT_STRIP, .dry = true};
     const double length = draft_scale(&dry.plan, 0.01, 100);
     dry.plan.unit = length / LENGTH;
     dry.seconds = FALL_TIMES * sqrt(length / TRIAL_GRAVITY);
     char name[64];
-    (void)snprintf(name, sizeof name, "%s, %s %s, %.3g m", FAMILIES[family].name, dry.cloth.preset, fabric_kind_name(dry.cloth.kind),
-                   length);
+    (void)snprintf(name, sizeof name, "%s, %s %s, %.3g m", FAMILIES[family].name, dry.cloth.preset,
+                   fabric_kind_name(dry.cloth.kind), length);
     cJSON_AddStringToObject(dry.plan.root, "name", name);
     cJSON_AddNumberToObject(dry.plan.root, "seed", (double)seed);
     FAMILIES[family].write(&dry);

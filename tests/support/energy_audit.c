@@ -105,5 +105,6 @@ const char *energy_audit_breach(energy_audit *audit, const trial *run) {
     audit->rise = fmax(audit->rise, (balance - audit->least_balance - unseen_energy(run)) / spent);
     (void)snprintf(audit->message, sizeof audit->message, "energy: a rise of %.4f of the %.3g J to spend", audit->rise,
                    spent);
-    return isfinite(balance) && audit->rise <= (audit->is_harsh ? MOST_RISE_IF_HARSH : MOST_RISE) ? NULL : audit->message;
+    return isfinite(balance) && audit->rise <= (audit->is_harsh ? MOST_RISE_IF_HARSH : MOST_RISE) ? NULL
+                                                                                                  : audit->message;
 }

@@ -4,17 +4,22 @@
 #include <stdio.h>
 
 const char *fabric_preset(uint64_t number) {
-    static const char *const NAMES[FABRIC_PRESETS] = {"tarp", "rubber", "cotton", "silk", "denim", "towel", "cheesecloth", "pvc", "net"};
+    static const char *const NAMES[FABRIC_PRESETS] = {"tarp",  "rubber",      "cotton", "silk", "denim",
+                                                      "towel", "cheesecloth", "pvc",    "net"};
     return NAMES[number % FABRIC_PRESETS];
 }
 
 draft_kind fabric_kind(uint64_t number) {
-    static const draft_kind KINDS[FABRIC_KINDS] = {DRAFT_SHEET, DRAFT_WOVEN_MESH, DRAFT_STRIP, DRAFT_SHEET, DRAFT_PLAIN_MESH};
+    static const draft_kind KINDS[FABRIC_KINDS] = {DRAFT_SHEET, DRAFT_WOVEN_MESH, DRAFT_STRIP, DRAFT_SHEET,
+                                                   DRAFT_PLAIN_MESH};
     return KINDS[number % FABRIC_KINDS];
 }
 
 const char *fabric_kind_name(draft_kind kind) {
-    static const char *const NAMES[] = {[DRAFT_STRIP] = "strip", [DRAFT_SHEET] = "sheet", [DRAFT_WOVEN_MESH] = "woven mesh", [DRAFT_PLAIN_MESH] = "plain mesh"};
+    static const char *const NAMES[] = {[DRAFT_STRIP] = "strip",
+                                        [DRAFT_SHEET] = "sheet",
+                                        [DRAFT_WOVEN_MESH] = "woven mesh",
+                                        [DRAFT_PLAIN_MESH] = "plain mesh"};
     return NAMES[kind];
 }
 

@@ -22,7 +22,8 @@ const char *momentum_audit_breach(momentum_audit *audit, const trial *run) {
         const char *name = world_stage_name(stage);
         if (strcmp(name, "sort") == 0) continue;
         if (strcmp(name, "sources") == 0) {
-            audit->most_exchanged = fmax(audit->most_exchanged, spot_length(spot_from(change + LEDGER_LIQUID_MOMENTUM)));
+            audit->most_exchanged =
+                fmax(audit->most_exchanged, spot_length(spot_from(change + LEDGER_LIQUID_MOMENTUM)));
             continue;
         }
         of_liquid = spot_step(of_liquid, 1, spot_from(change + LEDGER_LIQUID_MOMENTUM));
@@ -31,8 +32,10 @@ const char *momentum_audit_breach(momentum_audit *audit, const trial *run) {
     }
     audit->most_exchanged = fmax(audit->most_exchanged, spot_length(of_liquid));
     audit->most_error = fmax(audit->most_error, spot_length(error));
-    if (trial_stats(run).frame < scene_last_frame(run->parsed) || has_wall(&world_definition(run->sim)->domain)) return NULL;
-    const double had = fmax(fmax(spot_length(weight), audit->most_exchanged), trial_starting_mass(run) * trial_starting_speed(run));
+    if (trial_stats(run).frame < scene_last_frame(run->parsed) || has_wall(&world_definition(run->sim)->domain))
+        return NULL;
+    const double had =
+        fmax(fmax(spot_length(weight), audit->most_exchanged), trial_starting_mass(run) * trial_starting_speed(run));
     (void)snprintf(audit->message, sizeof audit->message, "momentum: an error of %.3f of the %.3g N s in play",
                    audit->most_error / had, had);
     return audit->most_error <= MOST_ERROR * had ? NULL : audit->message;

@@ -278,7 +278,8 @@ cJSON *draft_balloon(draft *plan, double x, double y, double radius, int cuts) {
     }
     for (int i = 0; i < 4 * cuts; i++) {
         const double turn = M_PI * i / (2 * cuts);
-        cJSON_AddItemToArray(list_in(shape, "points"), vector_of(plan, x + radius * sin(turn), y + radius * cos(turn), 0));
+        cJSON_AddItemToArray(list_in(shape, "points"),
+                             vector_of(plan, x + radius * sin(turn), y + radius * cos(turn), 0));
     }
     cJSON_AddTrueToObject(shape, "closed");
     cJSON_AddNumberToObject(shape, "resolution", 4 * cuts);

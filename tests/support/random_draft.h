@@ -64,7 +64,8 @@ cJSON *draft_cloth(draft *plan, draft_course course);
 /* A closed mesh, or in 2D a ring whose ends nearly meet, at the top. Returns the radius that is clear inside it. */
 double draft_bag(draft *plan, double x, double y, double radius, cJSON **cloth);
 
-/* A closed ball or ring, with 4 x `cuts` edges round it. The caller gives it a material. DRAFT_CORNER pins one vertex. */
+/* A closed ball or ring, with 4 x `cuts` edges round it. The caller gives it a material. DRAFT_CORNER pins one vertex.
+ */
 cJSON *draft_balloon(draft *plan, double x, double y, double radius, int cuts);
 
 typedef enum { DRAFT_STRIP, DRAFT_SHEET, DRAFT_WOVEN_MESH, DRAFT_PLAIN_MESH } draft_kind;

@@ -7,7 +7,7 @@
 
 typedef struct {
     char *(*scene_of)(uint64_t seed); /* JSON, from malloc */
-    bool is_harsh; /* for support/energy_audit.h */
+    bool is_harsh;                    /* for support/energy_audit.h */
     bool audits_momentum;             /* by support/momentum_audit.h */
 } seed_series;
 

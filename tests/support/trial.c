@@ -198,6 +198,7 @@ double trial_starting_mass(const trial *run) {
 double trial_starting_speed(const trial *run) {
     const liquid_def *def = &world_definition(run->sim)->liquid;
     double speed = 0;
-    for (int i = 0; i < def->fill_count; i++) speed = fmax(speed, sqrt(point_dot(def->fills[i].velocity, def->fills[i].velocity)));
+    for (int i = 0; i < def->fill_count; i++)
+        speed = fmax(speed, sqrt(point_dot(def->fills[i].velocity, def->fills[i].velocity)));
     return speed;
 }

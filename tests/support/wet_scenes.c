@@ -55,11 +55,14 @@ static double speed_of(const wet_draft *wet, double froude) {
 /* From a cell in radius, over this height. */
 static cJSON *add_blob(wet_draft *wet, double bottom) {
     draft *plan = &wet->plan;
-    const double radius = draft_scale(plan, wet->cell, LENGTH / 4), x = MIDDLE + LENGTH * draft_between(plan, -0.2, 0.2);
+    const double radius = draft_scale(plan, wet->cell, LENGTH / 4),
+                 x = MIDDLE + LENGTH * draft_between(plan, -0.2, 0.2);
     return draft_ball(plan, "fills", x, bottom + radius + wet->cell * draft_between(plan, 0.5, 2), radius);
 }
 
-static void add_slab(wet_draft *wet, double top) { draft_box(&wet->plan, "obstacles", -0.1, top - 2 * wet->cell, 0.6, top); }
+static void add_slab(wet_draft *wet, double top) {
+    draft_box(&wet->plan, "obstacles", -0.1, top - 2 * wet->cell, 0.6, top);
+}
 
 /* ---- Families ---- */
 
@@ -109,7 +112,8 @@ static void splash(wet_draft *wet) {
 static void collision(wet_draft *wet) {
     draft *plan = &wet->plan;
     add_cloth(wet, HEIGHT, draft_between(plan, -0.4, 0.4));
-    draft_vector(plan, add_blob(wet, HEIGHT + LENGTH / 8), "velocity", 0, -speed_of(wet, draft_between(plan, 0.15, 0.3)), 0);
+    draft_vector(plan, add_blob(wet, HEIGHT + LENGTH / 8), "velocity", 0,
+                 -speed_of(wet, draft_between(plan, 0.15, 0.3)), 0);
     draft_vector(plan, plan->root, "gravity", 0, 0, 0);
 }
 

@@ -119,7 +119,8 @@ static void place_lines(void *context, int begin, int end) {
         grid_line *line = &grid->lines.at[pass->cuts->lines.at[cut].line];
         line->cut = cut;
         grid->cuts.at[cut] = grid->cuts.at[0]; /* which is wholly open */
-        for (int lane = 0; lane < LANES; lane++) place_cell(grid, &cut_cells_of(pass->cuts, cut)[lane], pass->cuts->lines.at[cut].line * LANES + lane);
+        for (int lane = 0; lane < LANES; lane++)
+            place_cell(grid, &cut_cells_of(pass->cuts, cut)[lane], pass->cuts->lines.at[cut].line * LANES + lane);
     }
 }
 
@@ -149,7 +150,8 @@ static bool has_particles(const liquid_grid *grid, int cell) {
 static void close_empty_buried(const liquid_grid *grid, const cut_cell *cell, int number) {
     const bool is_empty = cell->kind == CELL_BURIED && !has_particles(grid, number);
     for (int side = 0; side < 2 * grid->box.dimensions; side++)
-        if (is_empty || (cell->faces[side].to_buried && !grid_is_screened(grid, number, side) && !has_particles(grid, grid_cell_beside(grid, number, side))))
+        if (is_empty || (cell->faces[side].to_buried && !grid_is_screened(grid, number, side) &&
+                         !has_particles(grid, grid_cell_beside(grid, number, side))))
             grid_close_face(grid, number, side);
 }
 
@@ -250,7 +252,8 @@ static float share_seen(const liquid_grid *grid, const cut_cell *cell, int numbe
     for (int side = 0; side < 2 * grid->box.dimensions; side++) {
         const cut_face *face = &cell->faces[side];
         if ((face->blocked || face->to_buried) && grid_is_screened(grid, number, side))
-            before_screened = float_min(before_screened, share_before_plane(fabsf(vec3_dot(face->offset, face->normal))));
+            before_screened =
+                float_min(before_screened, share_before_plane(fabsf(vec3_dot(face->offset, face->normal))));
     }
     return float_min(cell->visible_share / before_screened, 1);
 }

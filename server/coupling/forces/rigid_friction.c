@@ -24,7 +24,9 @@ void rigid_friction_apply(const cut_cells *cuts, const rigid_surfaces *rigid, co
             const int number = line * LANES + lane;
             for (int side = 0; side < 2 * grid->box.dimensions; side++) {
                 const cut_face *face = &cell->faces[side];
-                if (face->inverse_distance == 0 || boundary_layer_axis(face->normal) != side / 2 || grid_is_screened(grid, number, side)) continue;
+                if (face->inverse_distance == 0 || boundary_layer_axis(face->normal) != side / 2 ||
+                    grid_is_screened(grid, number, side))
+                    continue;
                 column_foot foot = foot_of(rigid, grid, face, number, side);
                 if (!grid_is_over_half_full(grid, number)) {
                     /* A layer may be so thin that only the buried cell under this one is liquid. */

@@ -26,7 +26,7 @@
 typedef struct {
     bool is_balanced;
     int particles;
-    vec3 on_faces; /* kg, by axis: the added mass that it gives the nodes */
+    vec3 on_faces;     /* kg, by axis: the added mass that it gives the nodes */
     double surplus[3]; /* N s: the sum in the brackets, so far */
 } body_balance;
 
@@ -38,7 +38,7 @@ typedef struct {
 /* Scratch for one step. Start it zeroed. */
 typedef struct {
     LIST(body_balance) bodies; /* numbered as the liquid's are */
-    LIST(int32_t) groups; /* by body: the one whose sums it shares */
+    LIST(int32_t) groups;      /* by body: the one whose sums it shares */
     LIST(body_run) runs;       /* in order */
 } momentum_balance;
 

@@ -174,7 +174,8 @@ void deformable_find_areas(const deformable_surfaces *set, vec3 *areas) {
     for (int index = 0; index < set->sweeps.count; index++) {
         const moving_triangle *sweep = &set->sweeps.at[index];
         vec3 middle[3];
-        for (int corner = 0; corner < 3; corner++) middle[corner] = (sweep->start.corner[corner] + sweep->end.corner[corner]) / 2;
+        for (int corner = 0; corner < 3; corner++)
+            middle[corner] = (sweep->start.corner[corner] + sweep->end.corner[corner]) / 2;
         const vec3 share = vec3_cross(middle[1] - middle[0], middle[2] - middle[0]) * to_corner;
         for (int corner = 0; corner < 3; corner++) areas[set->triangles.at[index].node[corner]] += share;
     }

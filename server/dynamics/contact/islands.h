@@ -1,5 +1,6 @@
-/* An *island* is a set of deformable solids that contacts or volume rows join, directly or through others. Its solids take their
- * substeps together, and each island at its own pace. A rigid solid joins nothing, since no impulse moves it.
+/* An *island* is a set of deformable solids that contacts or volume rows join, directly or through others. Its solids
+ * take their substeps together, and each island at its own pace. A rigid solid joins nothing, since no impulse moves
+ * it.
  *
  * An island is named by its *root*: the lowest index, in solid_set's `deformable`, of its solids.
  *

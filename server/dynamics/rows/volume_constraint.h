@@ -1,5 +1,5 @@
-/* The constraint on a closed volume (solid/volume_rows.h). After a substep's kick, and before its contacts, each row gives
- * its nodes the impulse b λ:
+/* The constraint on a closed volume (solid/volume_rows.h). After a substep's kick, and before its contacts, each row
+ * gives its nodes the impulse b λ:
  *
  *     W λ  =  Q  +  d  +  β e / δt  −  Σ b · v          W  =  Σ b · (M + s D)⁻¹ b
  *

@@ -1,5 +1,7 @@
 #include "liquid/air/pockets.h"
 
+#include "math/logarithm.h"
+
 #include <string.h>
 
 /* Cells: the most drift that counts, for each face of a pocket's free surface. It bounds the speed of the recovery. Air
@@ -162,9 +164,10 @@ double pockets_energy(const liquid_params *params, const trapped_air *air) {
     double sum = 0;
     for (int i = 0; i < air->pockets.count; i++) {
         const air_pocket *pocket = &air->pockets.at[i];
-        const double ratio = pocket->pressure / params->atmosphere;
-        if (pocket->amount > 0 && ratio > 0 && isfinite(ratio))
-            sum += pocket->amount * (log(ratio) + 1 / ratio - 1);
+        const float ratio = (float)(pocket->pressure / params->atmosphere);
+        const float greater = float_max(ratio, 1 / ratio); /* quad_log takes nothing under 1 */
+        if (pocket->amount > 0 && ratio > 0 && isfinite(greater))
+            sum += pocket->amount * (copysignf(quad_log(vec3_all(greater))[0], ratio - 1) + 1.0 / ratio - 1);
         else
             sum += fmax(params->atmosphere - pocket->pressure, 0) * pocket->volume;
     }

@@ -82,8 +82,8 @@ INLINE wide poisson_outward_difference(const liquid_grid *grid, const grid_line 
 /* The limits of the excess e. Tuned by eye: wider ones correct a void or a clump sooner, and more violently. */
 static const float LEAST_EXCESS = -0.5F, MOST_EXCESS = 4;
 
-/* e = φ − 1, the excess volume fraction that the density projection removes. A cell at the free surface is not expected to
- * be full, so only an excess above 0 counts there. A buried cell's fraction is not measured, and it has none. */
+/* e = φ − 1, the excess volume fraction that the density projection removes. A cell at the free surface is not expected
+ * to be full, so only an excess above 0 counts there. A buried cell's fraction is not measured, and it has none. */
 INLINE wide poisson_excess(const grid_line *line, const poisson_row *row) {
     const wide_int at_surface = wide_positive(row->to_air + row->separating);
     wide excess = wide_max(line->fraction - 1, wide_keep(~at_surface, wide_splat(LEAST_EXCESS)));
