@@ -102,11 +102,7 @@ TEST(a_film_does_not_keep_its_roof_bouncing) {
 TEST(a_tarp_keeps_what_is_poured_and_its_pins_carry_it) {
     trial run = trial_open(TARP, "sources.s.shape.center.1=0.39;sources.s.rate=0.003");
     assert_int_equal(side_audit_run(&run, "c", 2).under, 0);
-    /* The tap is higher than the rim, so a drop or two may splash over it. */
-    const vectors water = trial_vectors(&run, "liquid.position");
-    int spilt = 0;
-    for (int i = 0; i < water.count; i++) spilt += water.at[i][1] < 0.1;
-    expect_below(spilt, 0.002 * water.count);
+    expect_above(vectors_least(trial_vectors(&run, "liquid.position"), 1), 0.2);
     double load = -trial_mean_pin_load(&run, 1, 3);
     expect_percent(load, water_weight(&run) + 0.4 * 0.36 * 0.36 * TRIAL_GRAVITY, 8);
     trial_close(&run);
